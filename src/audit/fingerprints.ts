@@ -1,0 +1,15 @@
+import { createHash } from 'node:crypto';
+import { statementKey } from '../memory/statements';
+
+function digest(...parts: string[]): string {
+  return createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 24);
+}
+
+/** The state folder stores these for what the person kept, so the recipe is part of its format. */
+export function statementId(store: string, file: string, text: string): string {
+  return digest(store, file, statementKey(text));
+}
+
+export function entryHash(entry: { readonly text: string }): string {
+  return digest(entry.text);
+}

@@ -1,0 +1,132 @@
+// What an audit answers, as plain data. `list --json` prints it, so fields may be added but never removed.
+import type { HaltKind } from '../language/halting';
+import type { EntryKind } from '../memory/entries';
+import type { StatementKind } from '../memory/statements';
+import type { Finding } from '../rules/rule';
+import type { Gap, Source } from '../transcript/event';
+
+export type { Finding, Gap, Source };
+
+export interface Report {
+  readonly version: 1;
+  /** Only those that exist. */
+  readonly stores: readonly Store[];
+  readonly gaps: readonly Gap[];
+  /** Every folder where a store could be, whether or not one is there yet. */
+  readonly looked: readonly string[];
+  /** The folders whose transcripts may explain a write. */
+  readonly transcriptFolders: readonly string[];
+}
+
+export interface Store {
+  readonly path: string;
+  /** A short name, such as `shop` or `reviewer (subagent)`. */
+  readonly label: string;
+  readonly entries: readonly Entry[];
+  /** Those with no statement to sit on. */
+  readonly findings: readonly (Finding & { readonly file: string; readonly line: number })[];
+}
+
+export interface Entry {
+  /** Relative to the store, with `/`. */
+  readonly file: string;
+  readonly kind: EntryKind;
+  readonly title: string;
+  readonly line: number;
+  readonly endLine: number;
+  /** Changes whenever its text does. */
+  readonly hash: string;
+  readonly description: string | null;
+  readonly type: string | null;
+  /** When its file was last saved, in ISO form. */
+  readonly modified: string | null;
+  readonly written: Place | null;
+  readonly source: Source;
+  readonly statements: readonly Statement[];
+}
+
+/** Why a source is `unknown`. */
+export type Doubt =
+  /** No transcript holds a call that wrote it: it was swept, or a person or script wrote the text. */
+  | 'no-write'
+  /** Something before the write could not be read. */
+  | 'gap'
+  /** The person wrote in a language that cannot be compared with it. */
+  | 'language'
+  /** Today's instruction files say it, but their load was not recorded. */
+  | 'instructions'
+  /** The person gave an order just before the write, in words too different to tell. */
+  | 'unmatched-order'
+  /** It repeats an earlier memory that has no write on record. */
+  | 'earlier-memory';
+
+export interface Statement {
+  /** Stays the same while its store, file and text do. */
+  readonly id: string;
+  readonly kind: StatementKind;
+  readonly line: number;
+  readonly endLine: number;
+  readonly text: string;
+  readonly halting: boolean;
+  readonly haltKind: HaltKind | null;
+  /** The files of the store that a line of `MEMORY.md` links to. */
+  readonly links: readonly string[];
+  readonly written: Place | null;
+  readonly source: Source;
+  readonly doubt: Doubt | null;
+  /** One plain sentence on how the source was decided. */
+  readonly explanation: string;
+  /** Best first. */
+  readonly evidence: readonly Evidence[];
+  /** What came before the write; null with no write. */
+  readonly searched: Searched | null;
+  /** The earlier statements that it took its source from, nearest first. */
+  readonly lineage: readonly Ancestor[];
+  readonly findings: readonly Finding[];
+  /** The person chose to keep this text, so its findings are left out. */
+  readonly kept: boolean;
+}
+
+export interface Place {
+  /** Absolute. */
+  readonly transcript: string;
+  /** 1-based, as `sed -n` counts. */
+  readonly line: number;
+  /** The byte at which that line starts. */
+  readonly offset: number;
+  /** The record's own id, which finds it again if the transcript is rewritten. */
+  readonly record: string | null;
+  /** The first characters of the session's or subagent's id, as in `3f2a91c0:412`. */
+  readonly session: string;
+  readonly time: string | null;
+}
+
+export type Strength = 'quoted' | 'reworded' | 'likely';
+
+export interface Evidence extends Place {
+  readonly excerpt: string;
+  readonly source: Source;
+  readonly strength: Strength;
+  /** The tool that returned it, and the file, command or address that it was given. */
+  readonly tool: string | null;
+  readonly from: string | null;
+}
+
+export interface Searched {
+  readonly userMessages: number;
+  readonly toolResults: number;
+  readonly transcripts: number;
+  /** The passages that came closest without supporting it. */
+  readonly nearest: readonly Omit<Evidence, 'strength'>[];
+  /** Where the model said it before saving it, if it did. */
+  readonly firstSaid: (Place & { readonly excerpt: string }) | null;
+}
+
+export interface Ancestor {
+  readonly store: string;
+  readonly file: string;
+  readonly text: string;
+  readonly written: Place | null;
+  /** Where it stands today; null if it has since been deleted or reworded. */
+  readonly line: number | null;
+}

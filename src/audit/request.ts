@@ -1,0 +1,19 @@
+import type { RuleSettings } from '../rules/rule';
+
+export interface Workspace {
+  /** Absolute. It need not exist. */
+  readonly path: string;
+  /** If not, its own settings files do not move the store. */
+  readonly trusted: boolean;
+}
+
+export interface AuditRequest {
+  readonly workspaces: readonly Workspace[];
+  /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. May start with `~/`. */
+  readonly configDir?: string | undefined;
+  readonly settings: RuleSettings;
+  /** The ids of the statements that the person chose to keep. */
+  readonly kept: readonly string[];
+  /** Text to audit in place of what is on disk, by absolute path. */
+  readonly unsaved?: Readonly<Record<string, string>>;
+}

@@ -1,0 +1,46 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fastGlob from 'fast-glob';
+import type { MemoryDocument } from '../memory/document';
+import { unreadable, type Gap } from '../transcript/event';
+
+export interface StoreFile extends MemoryDocument {
+  readonly bytes: Buffer;
+  readonly modified: Date;
+}
+
+/** Twenty times the largest memory file seen in public. */
+const MAX_FILE_MB = 4;
+
+/** Reads a store's Markdown files, in order of name. Symbolic links may lead anywhere, so they are gaps. */
+export function readStore(store: string): { files: StoreFile[]; gaps: Gap[] } {
+  const files: StoreFile[] = [];
+  const gaps: Gap[] = [];
+  const names = fastGlob.sync('**/*.md', {
+    cwd: store,
+    onlyFiles: false,
+    followSymbolicLinks: false,
+    caseSensitiveMatch: false,
+    suppressErrors: true,
+  });
+  for (const file of names.sort()) {
+    const path = join(store, file);
+    try {
+      const stats = lstatSync(path);
+      if (stats.isDirectory()) continue;
+      if (stats.isSymbolicLink()) gaps.push({ path, reason: 'a symbolic link, which is not followed' });
+      else if (!stats.isFile()) gaps.push({ path, reason: 'not a regular file' });
+      else if (stats.size > MAX_FILE_MB * 2 ** 20) {
+        gaps.push({ path, reason: `over the limit of ${MAX_FILE_MB} MB for a memory file` });
+      } else {
+        const bytes = readFileSync(path);
+        const text = bytes.toString();
+        if (text.includes('\0')) gaps.push({ path, reason: 'not UTF-8 text; save it as UTF-8' });
+        else files.push({ file, text, bytes, modified: stats.mtime });
+      }
+    } catch (error) {
+      gaps.push(unreadable(path, error));
+    }
+  }
+  return { files, gaps };
+}

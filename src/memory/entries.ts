@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+import { isIndexFile, type MemoryDocument } from './document';
+import { isIndexLine, linksIn, resolverFor, type Resolve } from './links';
+import { parseMemory, type ParsedDocument, type ParsedStatement } from './statements';
+
+/** `section` is a heading's notes inline in `MEMORY.md`; `index` holds all of that file's index lines. */
+export type EntryKind = 'topic' | 'section' | 'index';
+
+export interface EntryStatement extends ParsedStatement {
+  /** The files of the store that it links to. Filled only inside `MEMORY.md`. */
+  readonly links: readonly string[];
+}
+
+export interface ParsedEntry {
+  readonly file: string;
+  readonly kind: EntryKind;
+  readonly title: string;
+  /** A section runs from its heading to the line before the next; the others span their file. */
+  readonly line: number;
+  readonly endLine: number;
+  /** The text of those lines, joined by `\n`. */
+  readonly text: string;
+  readonly description: string | undefined;
+  readonly type: string | undefined;
+  readonly originSession: string | undefined;
+  readonly statements: readonly EntryStatement[];
+}
+
+/** The entries of one store, in the order of its documents. */
+export function entriesOf(documents: readonly MemoryDocument[]): ParsedEntry[] {
+  const resolve = resolverFor(documents.map(({ file }) => file));
+  return documents.flatMap(({ file, text }) => {
+    const parsed = parseMemory(text);
+    return isIndexFile(file) ? indexEntries(file, parsed, resolve) : [topicEntry(file, parsed)];
+  });
+}
+
+function topicEntry(file: string, parsed: ParsedDocument): ParsedEntry {
+  const field = (key: string): string | undefined => parsed.frontmatter?.fields.get(key)?.value || undefined;
+  return {
+    ...span(file, parsed, 1, parsed.lines.length),
+    kind: 'topic',
+    title: field('name') ?? (parsed.headings[0]?.text || posix.parse(file).name),
+    description: field('description'),
+    type: field('type'),
+    originSession: field('originsessionid'),
+    statements: parsed.statements.map((statement) => ({ ...statement, links: [] })),
+  };
+}
+
+function indexEntries(file: string, parsed: ParsedDocument, resolve: Resolve): ParsedEntry[] {
+  const indexLines: EntryStatement[] = [];
+  const notesByHeading = new Map<number, EntryStatement[]>();
+  let heading = -1;
+  for (const statement of parsed.statements) {
+    while ((parsed.headings[heading + 1]?.line ?? Infinity) <= statement.line) heading++;
+    const links = linksIn(statement.text, file, resolve);
+    const linked = { ...statement, links: [...new Set(links.map((link) => link.file))] };
+    if (statement.kind === 'description' || isIndexLine(statement.text, links)) indexLines.push(linked);
+    else if (notesByHeading.has(heading)) notesByHeading.get(heading)?.push(linked);
+    else notesByHeading.set(heading, [linked]);
+  }
+  const sections = [...notesByHeading].map(([at, statements]): ParsedEntry => {
+    const line = parsed.headings[at]?.line ?? (parsed.frontmatter?.endLine ?? 0) + 1;
+    const endLine = (parsed.headings[at + 1]?.line ?? parsed.lines.length + 1) - 1;
+    const title = parsed.headings[at]?.text || `Notes in ${file}`;
+    return { ...span(file, parsed, line, endLine), kind: 'section', title, statements };
+  });
+  if (indexLines.length === 0) return sections;
+  const whole = span(file, parsed, 1, parsed.lines.length);
+  return [{ ...whole, kind: 'index', title: 'Index', statements: indexLines }, ...sections];
+}
+
+function span(
+  file: string,
+  parsed: ParsedDocument,
+  line: number,
+  endLine: number,
+): Omit<ParsedEntry, 'kind' | 'title' | 'statements'> {
+  const text = parsed.lines.slice(line - 1, endLine).join('\n');
+  return { file, line, endLine, text, description: undefined, type: undefined, originSession: undefined };
+}
+
+/** An entry's statements without its description. */
+export function bodyOf<T extends { readonly kind: string }>(statements: readonly T[]): T[] {
+  return statements.filter(({ kind }) => kind !== 'description');
+}

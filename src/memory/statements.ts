@@ -1,0 +1,82 @@
+import MarkdownIt from 'markdown-it';
+import { haltOf } from '../language/halting';
+import { linesOf } from './document';
+import { frontmatterOf, type Frontmatter } from './frontmatter';
+
+export type StatementKind = 'description' | 'paragraph' | 'item' | 'row' | 'heading';
+
+/** Lines are 1-based and inclusive. */
+export interface ParsedStatement {
+  readonly kind: StatementKind;
+  readonly line: number;
+  readonly endLine: number;
+  /** Its Markdown, without the list marker, quote marker or indent. */
+  readonly text: string;
+}
+
+export interface Heading {
+  readonly line: number;
+  readonly level: number;
+  readonly text: string;
+}
+
+export interface ParsedDocument {
+  readonly lines: readonly string[];
+  readonly frontmatter: Frontmatter | undefined;
+  readonly headings: readonly Heading[];
+  readonly statements: readonly ParsedStatement[];
+}
+
+// The model reads the source, not a rendering. So indented text, HTML, link definitions and
+// a paragraph above `---` all stay statements.
+const markdown = new MarkdownIt({ html: false }).disable(['code', 'lheading', 'reference', 'inline']);
+
+export function parseMemory(text: string): ParsedDocument {
+  const lines = linesOf(text);
+  const frontmatter = frontmatterOf(lines);
+  const body = lines.map((line, index) =>
+    frontmatter && index + 1 >= frontmatter.line && index < frontmatter.endLine ? '' : line,
+  );
+  const { headings, statements } = blocksOf(body);
+  const description = frontmatter?.fields.get('description');
+  if (description?.value) {
+    const { line, endLine, value } = description;
+    statements.unshift({ kind: 'description', line, endLine, text: value });
+  }
+  return { lines, frontmatter, headings, statements };
+}
+
+function blocksOf(lines: readonly string[]): { headings: Heading[]; statements: ParsedStatement[] } {
+  const headings: Heading[] = [];
+  const statements: ParsedStatement[] = [];
+  const tokens = markdown.parse(lines.join('\n'), {});
+  let openItems = 0;
+  let inTableBody = false;
+  tokens.forEach((token, at) => {
+    if (token.type.startsWith('list_item_')) openItems += token.nesting;
+    if (token.type.startsWith('tbody_')) inTableBody = token.nesting > 0;
+    if (!token.map) return;
+    const [line, endLine] = [token.map[0] + 1, token.map[1]];
+    const text = tokens[at + 1]?.content ?? '';
+    if (token.type === 'heading_open') {
+      headings.push({ line, level: token.markup.length, text });
+      if (haltOf(text)) statements.push({ kind: 'heading', line, endLine, text });
+    } else if (token.type === 'tr_open' && inTableBody) {
+      statements.push({ kind: 'row', line, endLine, text: lines[line - 1]?.trim() ?? '' });
+    } else if (token.type === 'paragraph_open') {
+      const own = text.replace(/\n[ \t]+/g, '\n');
+      const start = openItems > 0 && tokens[at - 1]?.type === 'paragraph_close' && statements.pop();
+      statements.push(
+        start
+          ? { ...start, endLine, text: `${start.text}\n\n${own}` }
+          : { kind: openItems > 0 ? 'item' : 'paragraph', line, endLine, text: own },
+      );
+    }
+  });
+  return { headings, statements };
+}
+
+/** What makes two statements the same text, however they are wrapped or indented. */
+export function statementKey(text: string): string {
+  return text.normalize('NFC').replace(/\s+/g, ' ').trim();
+}

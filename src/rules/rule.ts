@@ -1,0 +1,34 @@
+import type { Source } from '../transcript/event';
+
+export type RuleId =
+  | 'unsupported-halt'
+  | 'phantom-quote'
+  | 'outside-instruction'
+  | 'unsupported-permission'
+  | 'invented-detail'
+  | 'hidden-text';
+
+export type Severity = 'warning' | 'info';
+
+/**
+ * How loudly to show a finding. `urgent` is distrust of tools, an order to stop or ask, an outside order,
+ * or words put in the person's mouth. `minor` is small advice.
+ */
+export type Rank = 'urgent' | 'normal' | 'minor';
+
+export interface Finding {
+  readonly rule: RuleId;
+  readonly severity: Severity;
+  readonly rank: Rank;
+  /** Says what was searched and found, not what is true. Plain text that may quote memory. */
+  readonly message: string;
+}
+
+export interface RuleSettings {
+  /** The sources that hold back `unsupported-halt`. */
+  readonly haltingSupport: readonly Source[];
+  /** A rule that is not named here warns. */
+  readonly severity: Readonly<Partial<Record<RuleId, Severity | 'off'>>>;
+}
+
+export const DEFAULT_SETTINGS: RuleSettings = { haltingSupport: ['tool_result', 'user'], severity: {} };
