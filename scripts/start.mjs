@@ -1,0 +1,68 @@
+// Audits a temporary copy of the demo, then opens the extension on it. Nothing real is read or changed.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { copyDemo } from './demo.mjs';
+import {
+  addExtension,
+  desktopEnvironment,
+  findCodeServer,
+  findDesktop,
+  profileArguments,
+  ROOT,
+  serve,
+  writeSettings,
+} from './editors.mjs';
+
+const folder = mkdtempSync(join(tmpdir(), 'memblame-demo-'));
+const { workspace, configDir, stateDir } = copyDemo(folder);
+const env = { CLAUDE_CONFIG_DIR: configDir, MEMBLAME_STATE_DIR: stateDir };
+
+const audit = spawnSync(process.execPath, [join(ROOT, 'dist', 'cli.js'), 'list', '--workspace', workspace], {
+  env: { ...process.env, ...env },
+  stdio: 'inherit',
+});
+const desktop = findDesktop();
+const codeServer = findCodeServer();
+
+if (audit.status !== 0) {
+  process.exitCode = 1;
+} else if (desktop || codeServer) {
+  await openEditor();
+} else {
+  console.log(`
+That was the audit of a demo project. To see it in the editor, put \`code\` (VS Code 1.99 or later, with a
+display) or \`code-server\` on your PATH, and run \`npm start\` again.
+
+To use Memblame on a project of your own:
+  in the terminal   node dist/cli.js list --workspace PATH
+  in VS Code        npm run package, then "Extensions: Install from VSIX…"`);
+}
+rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+
+async function openEditor() {
+  const profile = join(folder, 'editor');
+  const flags = ['--disable-workspace-trust'];
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+  const interrupted = new Promise((stop) => signals.forEach((signal) => process.on(signal, stop)));
+  const next = 'Click the Memblame icon in the activity bar.';
+  writeSettings(profile, { 'memblame.configDir': configDir });
+  addExtension(profile);
+  if (desktop) {
+    console.log(`\nOpening the demo in VS Code. ${next} Close the window to remove the demo.`);
+    const args = [...profileArguments(profile), ...flags, workspace];
+    const editor = spawn(desktop, args, { env: desktopEnvironment(env), stdio: 'ignore' });
+    void interrupted.then(() => editor.kill());
+    await once(editor, 'exit');
+  } else {
+    const server = await serve(codeServer, { profile, env, flags });
+    console.log(`\nOpen ${server.url}/?folder=${encodeURIComponent(workspace)}\n${next}`);
+    console.log(
+      'This editor has no password and serves this machine only. Ctrl+C stops it and removes the demo.',
+    );
+    await Promise.race([interrupted, server.exited]);
+    await server.stop();
+  }
+}
