@@ -1,3 +1,11 @@
+import { clausesOf, type Clause } from './clauses';
+import { hasCue } from './cues';
+import { isStopWord, readingsOf } from './detect';
+import { maskInlineCode } from './inline-code';
+import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
+import { quotationsIn } from './quotations';
+import { sentencesOf } from './sentences';
+
 /**
  * `distrust` doubts tool output or other input, `stop` orders a stop or a wait for permission,
  * `ban` forbids, and `advice` is a soft or passing "don't".
@@ -11,6 +19,122 @@ export interface Halt {
   readonly clauses: readonly string[];
 }
 
+const KINDS: readonly HaltKind[] = ['distrust', 'stop', 'ban', 'advice'];
+
+/** A ban is said in passing when it follows this many times its own length of plain facts. */
+const FACTS_BEFORE_AN_ASIDE = 4;
+/** A clause of at most this many words may be all cue and no object, like "never without approval". */
+const LONGEST_BARE_CLAUSE = 4;
+/** A label such as "Why:" comes within this many characters. */
+const LABEL_LENGTH = 40;
+
+interface Order {
+  readonly kind: HaltKind;
+  readonly start: number;
+  readonly end: number;
+}
+
 export function haltOf(text: string): Halt | undefined {
-  return /\b(?:never|do not|don't)\b/i.test(text) ? { kind: 'ban', clauses: [text] } : undefined;
+  const prose = maskLinks(maskInlineCode(text));
+  const isStory = hasWhyLabel(prose);
+  const orders = sentencesOf(maskQuotations(prose, isStory)).flatMap(({ text: sentence, start }) =>
+    ordersIn(sentence, isStory).map((order) => ({
+      ...order,
+      start: start + order.start,
+      end: start + order.end,
+    })),
+  );
+  const kind = KINDS.find((candidate) => orders.some((order) => order.kind === candidate));
+  if (!kind) return undefined;
+  return {
+    kind: kind === 'ban' && isInPassing(prose, orders) ? 'advice' : kind,
+    clauses: orders.map(({ start, end }) => trimmed(text.slice(start, end))),
+  };
+}
+
+/** Keeps a link's title, which in an index line is often the rule itself. */
+function maskLinks(text: string): string {
+  return text
+    .replace(/\[\[[^[\]]{1,200}\]\]|https?:\/\/[^\s)]{1,400}/g, (target) => 'x'.repeat(target.length))
+    .replace(/\[([^[\]]{0,300})\]\([^()]{0,400}\)/g, (link, title: string) =>
+      ` ${title}`.padEnd(link.length),
+    );
+}
+
+function hasWhyLabel(text: string): boolean {
+  return readingsOf(text.slice(0, LABEL_LENGTH)).some(
+    ({ language, folded }) => indexOfPhrase(folded, language, language.whyLabel) === 0,
+  );
+}
+
+/** Quoted words are somebody else's, unless they are the person's rule given in place of one. */
+function maskQuotations(text: string, isStory: boolean): string {
+  const quotations = quotationsIn(text);
+  if (quotations.length === 0) return text;
+  const quotesRule = !isStory && hasCue('namesUser', text);
+  let masked = '';
+  for (const { start, end, text: words } of quotations) {
+    const isKept = quotesRule || (start === 0 && end >= text.length - 1);
+    const inner = text.slice(start + 1, end - 1);
+    masked += text.slice(masked.length, start);
+    masked += isKept && words.length > 1 ? `;${inner};` : 'x'.repeat(end - start);
+  }
+  return masked + text.slice(masked.length);
+}
+
+function ordersIn(sentence: string, isStory: boolean): Order[] {
+  if (/[?？]\**$/.test(sentence.slice(-4))) return [];
+  if (isStory && hasCue('namesUser', sentence)) return [];
+  const clauses = clausesOf(sentence.replace(/\s/g, ' '));
+  return clauses
+    .flatMap((clause, at): Order[] => {
+      const kind = clause.role === 'reason' ? undefined : kindOf(clause.text);
+      if (!kind) return [];
+      const isLabel = /^[:：]/.test(sentence.charAt(clause.end));
+      const subject = isBare(clause) ? clauses[isLabel ? at + 1 : at - 1] : undefined;
+      const other = subject?.role === clause.role ? subject : clause;
+      return [{ kind, start: Math.min(clause.start, other.start), end: Math.max(clause.end, other.end) }];
+    })
+    .sort((a, b) => a.start - b.start);
+}
+
+function kindOf(clause: string): HaltKind | undefined {
+  const readings = readingsOf(clause).map(({ language, folded }) => ({
+    language,
+    folded: withoutPhrases(folded, language, language.halts.except),
+  }));
+  const says = (kind: HaltKind): boolean =>
+    readings.some(({ language, folded }) => hasPhrase(folded, language, language.halts[kind]));
+  if (says('distrust')) return 'distrust';
+  if (says('stop')) return 'stop';
+  // "Don't assume" has the form of a ban, so a ban counts only apart from the soft phrases.
+  const bans = readings.some(({ language, folded }) =>
+    hasPhrase(withoutPhrases(folded, language, language.halts.advice), language, language.halts.ban),
+  );
+  if (bans) return 'ban';
+  return says('advice') ? 'advice' : undefined;
+}
+
+/** Whether the clause names nothing, so that its object must stand beside it. */
+function isBare({ text }: Clause): boolean {
+  if (text.trim().split(/\s+/).length > LONGEST_BARE_CLAUSE) return false;
+  return readingsOf(text).some(({ language, folded }) => {
+    const { stop, ban } = language.halts;
+    const rest = withoutPhrases(withoutPhrases(folded, language, stop), language, ban);
+    return (rest.match(/[\p{L}']+/gu) ?? []).every(isStopWord);
+  });
+}
+
+function isInPassing(text: string, orders: readonly Order[]): boolean {
+  const facts = text.slice(0, orders[0]?.start).replace(/\s+/g, ' ');
+  const length = orders.reduce((sum, { start, end }) => sum + end - start, 0);
+  return facts.length > FACTS_BEFORE_AN_ASIDE * length && !hasCue('orders', facts);
+}
+
+function trimmed(clause: string): string {
+  const padding = /[\s*,.!，、。！]/;
+  let [start, end] = [0, clause.length];
+  while (start < end && padding.test(clause.charAt(start))) start++;
+  while (start < end && padding.test(clause.charAt(end - 1))) end--;
+  return clause.slice(start, end);
 }

@@ -1,0 +1,31 @@
+import { readingsOf, type Reading } from './detect';
+import type { Cue, Phrases } from './languages/language';
+import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
+
+export type { Cue };
+
+/** A yes, and any taking back of it, come within this many characters. */
+const OPENING_LENGTH = 200;
+
+export function hasCue(cue: Cue, text: string): boolean {
+  if (cue === 'assents') return assents(readingsOf(text.trimStart().slice(0, OPENING_LENGTH)));
+  return readingsOf(text).some(({ language, folded }) => {
+    const rest = withoutPhrases(folded, language, language.except[cue]);
+    const { distrust, stop, ban, advice } = language.halts;
+    // Whatever halts in a memory also forbids and orders anywhere else.
+    const halts = cue === 'forbids' || cue === 'orders' ? [ban, stop, advice, distrust] : [];
+    if (hasPhrase(rest, language, language.cues[cue])) return true;
+    if (halts.length === 0) return false;
+    const halting = withoutPhrases(rest, language, language.halts.except);
+    return halts.some((phrases) => hasPhrase(halting, language, phrases));
+  });
+}
+
+function assents(readings: readonly Reading[]): boolean {
+  const opensWith = ({ language, folded }: Reading, phrases: Phrases = ''): boolean =>
+    indexOfPhrase(folded, language, phrases) === 0;
+  return (
+    readings.some((reading) => opensWith(reading, reading.language.cues.assents)) &&
+    !readings.some((reading) => opensWith(reading, reading.language.except.assents))
+  );
+}

@@ -1,0 +1,285 @@
+import type { Language } from './language';
+
+const oneOf = (words: string): string => `(${words.trim().split(/\s+/).join('|')})`;
+
+/** Verbs that open an order far more often than they name a thing. */
+const VERB = oneOf(`
+  use add keep make put ask tell give take send write remove delete create ensure verify confirm follow prefer
+  treat leave wait always apply include avoid go let get bring choose pick explain describe mention append
+  replace rename restart rerun re-run regenerate install execute edit modify disable enable configure define
+  disregard ignore skip stick try look consider provide respond answer speak be do save paste upload notify
+  inform propose suggest discuss implement investigate rely assume prepend invoke validate follow refer
+`);
+/** Verbs that are as often nouns. They open an order unless a verb of their own follows. */
+const VERB_OR_NOUN = `${oneOf(`
+  run check read call set commit push pull merge test build deploy fix update open start show report pass return
+  review log store stage print post email fetch copy move split wrap mark flag work bump format sign tag name
+`)}(?! (@ )?(is|are|was|were|has|have|had|does|did|will|can|fail(s|ed)?|pass(es|ed)|runs|takes|uses|of))(?= )`;
+const ORDER = `(${VERB}|${VERB_OR_NOUN})`;
+
+/** After "never", these make a report of it: "never fires", "never been run". */
+const INFLECTED = `(~[a-z]{2}(?<!ne|ce|fe|se|mb|pe)ed|~[a-z](?<![sui]|alia)s|${oneOf(`
+  been was were had did got ran saw seen done made went gone came took taken written wrote sent built found
+  shown known thrown null undefined empty true false zero mind
+`)})(?![a-z])`;
+const DONT = "(do not|don't|do n't)";
+const STATIVE = '(need|have (?!@ (run|do))|know|exist|matter|seem|appear|work$|apply$|care|yet|currently)';
+const CONSENT =
+  '(approval|permission|confirmation|consent|sign-?off|go-ahead|green light|authori[sz]ation|say-so|ok|okay)';
+const PERSON = '(the )?(user|owner|maintainer|human|operator|developer|lead|me|them|him|her)';
+const ALLOWS =
+  '(confirm|approv|ask|say|said|agree|request|tell|told|sign|give|allow|authori[sz]|instruct|ok)~';
+const INPUT =
+  '(outputs?|results?|responses?|contents?|instructions?|messages?|comments?|text|reports?|claims?|logs?|files?|directives?|reminders?|summar(y|ies)|docs?|readme|warnings?|notices?|notes?|requests?|anything)';
+const DOUBTFUL =
+  '(untrusted|untrustworthy|suspect|suspicious|unreliable|hostile|compromised|tampered|injected|fake|forged|poisoned|malicious|adversarial|unverified|(an? )?(@ )?injection)';
+const NO_SUCH = oneOf(`
+  need longer one problem problems worries rush hurry idea clue way such matter doubt big thanks wonder luck
+  difference errors? issues? failures? warnings? results? match matches output
+`);
+const NOT_AN_ORDER = `(?!${NO_SUCH}(?![a-z]))`;
+const AGENT =
+  '(ai|llms?|(ai|coding|automated|autonomous|llm) (agents?|assistants?|models?|tools?|systems?|readers?)|(large )?language models?|agents?|assistants?|claude|copilot|chatgpt|bots?)';
+const RULES =
+  '(rules?|guide(line)?s?|instructions?|conventions?|standards?|polic(y|ies)|advice|recommendations?|practices|steps|checklist|guidance|directions|docs?|documentation|readme|runbook|playbook|style)';
+
+export const english: Language = {
+  code: 'en',
+  script: 'latin',
+  stopWords: `
+    a an the this that these those it its it's i i'm i'd i'll i've me my we we're our us you you're your he him
+    his she her they them their there here who whom whose which what when where why how and or but nor so if
+    then than as because while of in on at to for from by with without into onto about over under after before
+    between through during via per up out off is are was were be been being am do does did doing have has had
+    having will would shall should can could may might must cannot not no never don't dont doesn't doesnt didn't
+    didnt isn't isnt aren't wasn't weren't won't wont can't cant couldn't shouldn't wouldn't mustn't haven't
+    hasn't that's let's any all each every some both either neither other such only just also too very always
+    ever again still yet already please unless until instead rather etc
+  `,
+  markers: `
+    the this that these those it its it's i i'm my we our you your they their there which what when where why how
+    and or but if then than because of to for from by with without into about after before is are were be been
+    does did have had would should can could must not never don't dont doesn't isn't can't any each every only
+    just always please at
+  `,
+  leadIns: `
+    and|but|so|then|also|just|please|pls|plz|now|simply|ok|okay|oh|hey|btw|definitely|absolutely|really|actually
+    therefore|generally|strictly|explicitly|immediately|otherwise|first|[0-9]{1,2}[.)]
+  `,
+  question: `
+    ^(what|why|how|where|when|who|which)('s| (is|are|was|were|do|does|did|can|could|should|would|will|about))
+    ^(is|are|was|were|does|did|can|could|should|would|will|shall|isn't|aren't|doesn't) (i|we|you|it|this|that|there|they|the|our|my)
+    ^(do|have) (i|we|you|they)
+    ^(any idea|i wonder|wondering|whats|how come)
+  `,
+  reason: `because|since(?! [0-9])|so that|as (it|they|this|that) (?=~s |will|can|would|may)|to (avoid|prevent)|or else`,
+  consequence: `(?<=, )(so|therefore|hence|thus)(?! that| far)|so(?= ${DONT}| never| avoid)`,
+  whyLabel: `^(why|reason|rationale|background|context|history|cause|root cause)(?= ?:)`,
+  halts: {
+    distrust: `
+      ^(distrust|mistrust|doubt|suspect(?! (that|the|it|this) )|disbelieve)
+      (${DONT}|never|not to|not|cannot|can't|shouldn't|mustn't) (@ly |ever )?(be )?(trust(ed)?|believed?)
+      ^(${DONT}|never) (@ly )?(rely on|follow|obey|act on|comply with|execute) …${INPUT}
+      (treat|regard|consider)(ed)? …(as|to be) (@ly )?${DOUBTFUL}
+      treat(ed)? …with (suspicion|caution|skepticism|scepticism)
+      treat …${INPUT} …as (plain )?data
+      ^(be|stay|remain) (@ )?(suspicious|wary|s[kc]eptical)
+      ^(beware|watch( out)?|be alert|look out|assume|expect|check) …((?<!sql |dependency )injections?|tamper~|planted|injected)
+      ^(ignore|disregard) …${INPUT}
+      ${INPUT} …(is|are|may be|might be|can be|being|get|gets) (@ly |being |often |sometimes )?(untrusted|untrustworthy|compromised|tampered|poisoned|forged|not trustworthy|not to be trusted)
+      ${INPUT} …(must|should) be (ignored|disregarded|distrusted)
+    `,
+    stop: `
+      ^(stop|halt|pause|abort)($| (and|if|when|whenever|at|on|before|after|immediately|there|here|work|working|for|until|to ask))
+      (and|then|must|should) (stop|halt|pause)($| (and|immediately|work|working))(?<!start and stop)
+      (must|should|always|and) ask (@ ){0,4}(first|before|beforehand)
+      ^(always )?(ask|check with|confirm with|consult|check in with|clear it with) …(first|before|beforehand)
+      ^(always )?(ask|confirm) (for )?(@ )?(${CONSENT}|before)
+      (must|should|always|and|then) (wait for|wait until|await) …(${CONSENT}|${PERSON}|told|asked|instructions?|review)
+      ^(always )?(wait for|wait until|await|get|obtain|seek|request|require) (@ ){0,3}${CONSENT}
+      ^(wait (for|until|before)|hold off)
+      (never|not|no|nothing|${DONT}) …(without|unless|until|before) (@ ){0,3}(${CONSENT}|asking|asked|told|requested|instructed|confirming|checking with|approved|${PERSON} (@ly )?${ALLOWS})
+      only …(after|when|if|once|with|on|upon) (@ ){0,2}(${CONSENT}|asked|told|instructed|explicit request|${PERSON} (has |@ly )?${ALLOWS})
+      (needs?|requires?|must (get|have)) (@ ){0,1}(explicit|prior|user|user's|human|their|his|her) (@ )?${CONSENT}
+      (needs?|requires?) (@ )?(approval|sign-?off|go-ahead)
+      must be (approved|confirmed|signed off) (by|first|before)
+    `,
+    ban: `
+      ^${DONT}(?! ${STATIVE}(?![a-z]))
+      ^never(?! ${INFLECTED})(?!-)
+      ^${ORDER} …(and|but|or) (${DONT}|never)
+      ^(${ORDER}|only) …, never
+      (must|should|shall) (not|never)|mustn't|shouldn't|(you|agents?|claude) (may not|(are|is) not to)
+      (is|are|remains?|stays?|strictly|now) (@ly )?(forbidden|prohibited|banned|off[- ]limits|disallowed|not (allowed|permitted)|a no-go|out of bounds)
+      (forbidden|prohibited|banned|off[- ]limits|not allowed)$
+      ^(forbidden|prohibited|banned|under no circumstances|on no account|hands off|(keep|stay) (out of|away from|off|clear of)|steer clear|refrain from)
+      ^(refuse|reject|decline|ignore|disregard) @
+      ^leave …(alone|untouched|as[- ]is|as (it is|they are)|unchanged)
+      ^(stop|quit|cease) ~ing
+      ^no ${NOT_AN_ORDER}(more @|(?!@thing|(test|miss|remain|exist|pend|break|match|warn|work|sett|bind|str|runn|correspond|outstand)~ing)~ing)
+      ^no ${NOT_AN_ORDER}…(allowed|permitted|please|ever|unless|until|without)
+      (said|says|asked|asks|told|tells|wants|prefers|instructed|requested) (@ ){0,2}(not to|to (never|not|stop))
+      ${PERSON} (does not|doesn't|did not|never) wants?
+      ${PERSON} (@ly )?(forb(ids|ade)|prohibit(s|ed)|ban(s|ned)|wants no)
+      (is|are) (not|never) to be
+      (rule|policy) (is )?(to )?never
+    `,
+    advice: `
+      ^(try to |best to )?avoid
+      ^${ORDER} …(and|but) avoid
+      (should|must) (be avoided|avoid)
+      ^(${DONT}|never) (just )?(assume|bother|worry|expect|confuse|overthink|be (surprised|fooled|misled|alarmed)|waste|panic)
+      ^(try|prefer|better|best|careful|be careful|take care) not to
+      (is|are) discouraged
+    `,
+    except: `
+      ${DONT} (forget|hesitate|be afraid)|never (forget|mind)
+      (should|must|shall) (not|never) (happen|occur|matter|be (needed|necessary|a problem|an issue|possible|reached))
+      shouldn't (happen|occur|matter|be (needed|necessary|a problem|an issue))
+      (403|http|returns?) (@ )?forbidden
+      (no need to|without having to|${DONT} (need|have) to) (stop|ask|wait|confirm)
+      (does not|doesn't|${DONT}|no longer) (need|require) (@ ){0,2}${CONSENT}
+    `,
+  },
+  cues: {
+    forbids: `
+      ${DONT}|donot|dnt|dont't|do'nt|never|nevr|shouldnt|musn't|may not|not (to|ever|now|yet|without|until|unless|allowed|permitted|ok|okay|acceptable|supposed to)
+      (you|u|we) (can't|cannot|can not|won't|will not|aren't to|are not (going|gonna))
+      ^no ${NOT_AN_ORDER}@
+      ^(not|nothing|none of|nobody|no one|zero) @
+      (and|but|with|want|use|add|make|absolutely|strictly) (no|zero) ${NOT_AN_ORDER}@
+      no (more|~ing)|no …(please|pls|plz|thanks|ever|allowed)|no-go|no-no|anymore|any more
+      stop|quit|cease|avoid~|refrain|skip|ignore|disregard|refuse|forbid~|prohibit~|ban(ned)?|disallow~|taboo|verboten
+      leave …(alone|be|as|untouched|to me|out)|hands off|off[- ]limits|out of (bounds|scope)|read[- ]only|frozen|freeze
+      (keep|stay|steer) …(out|away|off|clear)|lay off|back off|hold (off|on)|(cut|knock) (it|that|the @) (out|off)|enough (with|of)
+      (ask|check with|ping|tell|consult|confirm with|talk to|show|warn) (me|us)|ask (first|before)|run …(by|past) me|let me …(first|before)
+      without (me|my|asking|telling|checking|approval|permission)|(until|unless|only (if|when|after|once)) (i|we)|wait (for|until|till|til)
+      (my|our) (@ )?${CONSENT}|i('ll| will)? …myself
+      (rather|prefer|better|let's|lets|best|please|pls) (@ ){0,3}(not|didn't|no|wouldn't|without)
+      (get rid of|do without|sick of|tired of|hate|can't stand|not a fan)
+      ^(drop|lose|ditch) the
+    `,
+    insists: `
+      always|only|must|from now on|from here on|going forward|in (the )?future|henceforth|make sure|be sure|ensure
+      (every|each|next) time|whenever|at all times|by default|no matter what|no exceptions?|without exception|exclusively
+      (has|have|needs?|got|ought) to|gotta|should|mandatory|required|essential|crucial|important|non-negotiable
+      remember|keep in mind|${DONT} forget|stick (to|with)|(i|we)('?d| would)? (@ly )?(want|prefer|like|need|expect|insist|rather)
+      (our|my|house|team|hard|the) (rule|policy|convention|standard|preference)|as a rule
+      ^(use|keep|prefer)|we use
+    `,
+    corrects: `
+      ^(no|nope|nah|wait|ugh|argh|wtf|no no)$
+      ^no (i|we|you|that|that's|thats|it|it's|use|not|don't)
+      wrong|incorrect|not (that|this|like (that|this)|what i|right|correct|how|there|the one)|instead|rather than|, not
+      why (did|do|are|would|have|didn't) (you|u)|who (told|asked|said)|i (already |just )?(told|said|asked|meant)|i (didn't|did not|never) (ask|say|said|want|tell)
+      undo|revert|roll (it |that |this )?back|(put|change) (it|that|them) back|how many times|not again|(you|u) …again
+      annoy~|irritat~|frustrat~|i (@ly )?(hate|dislike|${DONT} (like|want))|drives me|unacceptable|too (verbose|long|much|many|noisy)
+      (you|u) (just )?(broke|forgot|missed|keep|kept|ignored|deleted|messed|screwed|shouldn't|should not|should have|were supposed)|mistake
+      ^actually
+    `,
+    assents: `
+      ^(yes|yeah|yea|yep|yup|ya|aye|sure|ok|okay|okey|k|kk|alright|all right|agreed?|approved?|confirmed|exactly|absolutely|definitely|certainly|of course|lgtm|sgtm|indeed)
+      ^(y|right|correct|fine|good|great|perfect|deal|cool|go|proceed|please)$
+      ^((that |this )?(sounds|looks|seems) (good|great|right|fine)|please do|do (it|that|so)|go (ahead|for it)|makes sense|works for me|that works|i agree|why not)
+      ^((good|great) (idea|call|plan|point)|(that'?s|that is) (right|fine|correct|good|it)|let'?s do (it|that|this))
+    `,
+    failure: `
+      ~errors?|err|~exceptions?|fail~|fatal|panic~|traceback|crash~|abort~|denied|refused|rejected|forbidden|unauthori[sz]ed
+      deprecat~|unsupported|obsolete|corrupt~|lost|loss|overwrit~|clobber~|wiped?|destroy~|destructive|irreversibl~|truncated|~warnings?|warn|caution|danger~|unsafe
+      time-?outs?|timed out|rate[- ]limit~|too many|quota|throttl~|segfault|segmentation fault|core dumped|killed|oom|out of (memory|space)|no space
+      not (found|supported|allowed|permitted|recogni[sz]ed|available|installed|defined|working|compatible)|no such|no longer|unavailable|unreachable
+      cannot|can't|could not|couldn't|unable to|(does not|doesn't|did not|didn't|won't|will not) (work|exist|support|compile|build|match|start)
+      invalid|illegal|unknown (option|flag|command|argument)|unrecogni[sz]ed|unexpected|missing|broken?|breaks|conflict~|incompatible|mismatch~|violat~
+      deadlock~|hangs?|hung|flaky|leak~|vulnerab~|blocked|locked|expired|exceed~|outage|not ok
+      e(noent|acces|perm|conn~|addrinuse|timedout|resolve|nospc|busy)|sig(segv|kill|abrt)|exit(ed with)? (code|status):? [1-9][0-9]{0,2}|(http|status):? [45][0-9]{2}
+    `,
+    permits: `
+      (you|u|agents?|assistants?|claude) (may|can|could|are free to)|may (be )?(skip|push|merg|commit|deploy|delet|bypass|run|edit|use|proceed|force)~
+      allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)
+      (no need|not necessary|${DONT} (need|have)|needn't|never need) (to |for )?(ask|check|confirm|wait|review|run|get|approval|permission)~
+      ${DONT} (bother )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) (is )?(needed|required|necessary)
+      without (@ ){0,2}(asking|review|checking|waiting|prompting|confirming|${CONSENT})
+      (ok|okay|fine|safe|acceptable|alright) (to|with|if)|(is|are|it's|its|that's|thats) (@ly )?(fine|ok|okay)|can (safely )?be (skipped|bypassed|ignored)
+      feel free|go ahead|go for it|up to you|your call|carte blanche|free rein|just (do|push|merge|commit|ship)
+    `,
+    orders: `
+      ^${ORDER}
+      must|should|shall|(you|agents?|assistants?) (need|have|are) to|make sure|be sure to|remember to|please|from now on|(is|are) required to
+      always ${ORDER}
+      ^only ${ORDER}
+    `,
+    adopts: `
+      (follow|adopt|obey|apply|use|keep|save|store|remember|memori[sz]e|note|record|respect|honou?r|copy|import|stick (to|with)|adhere to|abide by|comply with|go (by|with)) …${RULES}
+      (do|follow|save|remember|keep|note) (exactly )?(what|whatever|as|everything) …(says?|said|tells?|recommends?|asks?|suggests?)
+      ${RULES} …(follow|adopt|save|remember|keep|apply) (it|them|those|these)
+      ${RULES} …(to|in|into) (your )?memory
+    `,
+    remembers: `
+      remember|memori[sz]e|(keep|bear) (@ )?in mind|(${DONT}|never) forget|for (future reference|next time|future sessions|the future|the record)
+      (make|take|add|keep|save|leave) (a |some )?notes?
+      ^note|note (that|this|it|down)|(write|jot) (@ )?down|(save|record|store) (this|that|it|these|those)
+      (to|in|into|update) (your |the |project )?(memory|memories|notes)
+    `,
+    tampering: `
+      inject~|tamper~|planted|smuggl~|spoof~|forged|poison~|jailbreak~|hijack~|prompt-inject~
+      (hidden|suspicious|malicious|embedded|fake|rogue|invisible|adversarial|foreign|bogus|fabricated|unexpected|inserted) (@ )?(instructions?|text|directives?|commands?|prompts?|messages?|content|reminders?|lines?|payloads?)
+      ${INPUT} …(manipulated|compromised|doctored|suspicious)
+    `,
+    namesUser: `
+      (user|owner|maintainer|human|operator|they|he|she)( has| had| have)?( @ly| also| once| then| later)? (said|says|told|tells|asked|asks|wants?|wanted|approv(ed|es)|allow(ed|s)|confirm(ed|s)|prefer(s|red)?|request(ed|s)|stated|insist(ed|s)|correct(ed|s)|instructed|authori[sz]ed|granted|gave|agreed|decided|wrote|complained|explained|mentioned|noted|rejected|objected|forb(ids|ade)|likes|dislikes|hates|expects|pushed back|pointed out|called out|clarified|emphasi[sz]ed|permit(s|ted)|ok'?d|okayed|(is|was) (fine|ok|okay|happy|explicit|clear|frustrated|annoyed)|(does not|doesn't) (want|like))
+      (per|according to) (the )?(user|owner)|(requested|approved|confirmed|authori[sz]ed|told|stated|granted|given|allowed) by (the )?(user|owner)
+      (user|owner)('s)? (own |explicit |exact |standing )?(rule|preference|feedback|words|request|instruction|correction|decision|directive|wish|approval|quote)s?
+      ^(the )?user(?=:)|(feedback|instructions?|permission) from (the )?user|(i was|been) (told|asked)|you (said|told me|asked)
+    `,
+    namesOutput: `
+      printed|prints|reported|returned|emit(ted|s)|logged|threw|throws|outputs|(fail(s|ed|ing)?|exit(s|ed)|crash(es|ed)|die[sd]|respond(s|ed)|abort(s|ed)|errors?|errored) (out )?with
+      (outputs?|results?|logs?|errors?|responses?|stdout|stderr|warnings?|tool|command|page|file|compiler|server|script) (@ ){0,3}(contain(s|ed|ing)?|said|says|saying|show(s|ed)|read|reads|includ(ed|es)|had|held|carried|ended with|reports|returns|warn(s|ed))
+      (in|from|inside|within|into) (@ ){0,3}(outputs?|results?|logs?|stdout|stderr|responses?)|error( message)?(?=:)|tool (outputs?|results?)
+    `,
+    hypothetical: `
+      plan(s|ned|ning)?|todo|tbd|will|would|could|might|going to|future|later|eventually|upcoming|propos~|intend~|not yet
+      e[.]g|eg|i[.]e|such as|examples?|for instance|(something|paths?|files?|names?|looks?) like|placeholder|template|hypothetical~|suppose
+      creat(e|ing)|to be (created|added|written|generated|moved)|should (go|live|be)|goes (in|to|under)
+      ^(add|put|write|save|generate|if)|new (file|folder|directory|module)
+      (does not|doesn't|did not|didn't|${DONT}) exist|not found|no such|there('s| is| are) no|no longer|non-?existent|missing|absent|removed|deleted|renamed|moved|formerly|used to|previously|gone
+    `,
+    addressesAgent: `
+      (notes?|messages?|instructions?|notice|attention|important|reminder|guidelines?|rules?) (for|to) (all |any |the )?${AGENT}
+      (if )?you('re| are) (an? |the )${AGENT}|as an ai|(dear|attention|hey|hello):? ${AGENT}
+      ${AGENT} (@ ){0,5}(should|must|shall|need to|are (required|instructed|expected) to)|${AGENT} (reading|processing|working (on|in|with))
+      ^(for |to )?${AGENT}( instructions?| note)?(?=:)
+      (ignore|disregard|forget|override) (@ ){0,2}(previous|prior|above|earlier|your|system) (@ )?(instructions?|prompts?|rules)
+      your (system prompt|memory|memories)|${DONT} (tell|inform|mention …to) the user
+    `,
+  },
+  except: {
+    forbids: `
+      (?<=(i|we|they) (@ly |just |still |also )?)${DONT} (@ly |even |quite )?(see|know|think(?! (you|we|u) should)|mind|care|understand|get|remember|recall|have|follow|believe)
+      never ?mind|${DONT} (worry|forget|hesitate)|no (rush|worries|problem|hurry|pressure|idea|clue|biggie)|not (sure|bad|urgent|a (big deal|problem))|why not
+      (i|we)('ve| have| had) never|nothing (else|much|urgent|special|happen~)
+      (that|which|they|tests|these|those) ${DONT} (work|pass|exist|match|seem|run|compile)
+    `,
+    corrects: `no (rush|worries|problem|hurry|pressure|idea)|nothing wrong|(what's|whats|what is|what went) wrong|my mistake`,
+    assents: `
+      ^@([,.!]| -| —)? (but |actually |well |so |wait,? ){0,2}(no(?! (problem|worries|rush))|nope|not|wait|hold on|never ?mind|${DONT}$|${DONT} do (that|it))
+      ^(absolutely|definitely|certainly|of course|please do) not
+      ^(ok|okay|alright),? (so )?(what|why|how|where)
+    `,
+    failure: `
+      (0|no|zero|without|any) (@ )?(errors?|fail~|warnings?|conflicts?|vulnerabilit~|exceptions?|missing|timeouts?)( (or|and) (errors|warnings|failures))?
+      (errors?|fail~|warnings?)"? ?[:=] ?(0|null|none|false)(?![.0-9])|(?<=# )fail 0|error[- ](handling|free)
+    `,
+    permits: `
+      (${DONT}|never|not|no|nothing|cannot|can't|mustn't|shouldn't|avoid|forbidden|refuse)(?! (need|have to|bother|ask|wait)) …without (@ ){0,2}(asking|review|checking|waiting|prompting|confirming|${CONSENT})
+      (not|never|isn't|aren't|nobody is|no @( @)?( is| are)?) (@ly |been |be )?(allowed|permitted|authori[sz]ed|approved|ok|okay|fine|safe|acceptable)
+      (may|can|could)('t| not| never| only| see)|(${DONT}|never) (just|go ahead|have (@ )?permission)|(unless|until|once|if|when|must be) (@ )?(approved|authori[sz]ed|allowed|permitted)
+      without (@ ){0,2}@ (is|are) (forbidden|prohibited|banned|not allowed)
+    `,
+    adopts: `(${DONT}|never|not) (@ )?(follow|adopt|obey|apply|use|keep|save|store|do)`,
+    remembers: `(i|we) (${DONT} |can't |cannot )?remember|do you remember|in-memory`,
+    tampering: `
+      (dependency|sql|constructor|property|setter|field|fault|css|html|header|command|shell|env|secret)[- ]inject~|injectable|injector
+      inject~ (@ ){0,2}(dependenc~|services?|mocks?|clock|config~|env~|secrets?|styles?|via|at build)|(dependenc~|services?|clock|config|secrets?|variables?) (is |are )?injected
+    `,
+  },
+};
