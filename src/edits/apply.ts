@@ -1,0 +1,47 @@
+import { changeKept, readKept } from '../history/kept';
+import { changeState, refuseStateInside } from '../history/state-folder';
+import { dropOldRecords, dropRecord, saveRecord, type UndoRecord } from '../history/undo-records';
+import { changeFiles, currentMode, HalfDone, refuseIfChanged } from './memory-files';
+import type { Plan } from './plan';
+
+export interface Applied {
+  /** Give it to `undo` to reverse just this change. */
+  readonly id: string;
+}
+
+/** Carries out all of a plan, or throws a `Refusal`. */
+export async function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
+  refuseStateInside(stateDir, plan.stores);
+  return changeState(stateDir, () => {
+    plan.files.forEach(refuseIfChanged);
+    const record = recordOf(plan, new Set(readKept(stateDir)));
+    // Saved first: after a kill at any later moment, undo can mend what was done.
+    const id = saveRecord(stateDir, record);
+    try {
+      changeFiles(record.files, () => changeKept(stateDir, record.keep, record.unkeep));
+    } catch (error) {
+      if (!(error instanceof HalfDone)) dropRecord(stateDir, id);
+      throw error;
+    }
+    dropOldRecords(stateDir);
+    return { id };
+  });
+}
+
+function recordOf(plan: Plan, kept: ReadonlySet<string>): UndoRecord {
+  return {
+    time: new Date().toISOString(),
+    label: plan.label,
+    stores: plan.stores,
+    files: plan.files.map(({ store, file, before, after }) => ({
+      store,
+      file,
+      before,
+      after,
+      mode: currentMode({ store, file }),
+    })),
+    // Only what really changes, so that undo leaves earlier choices alone.
+    keep: plan.keep.filter((id) => !kept.has(id)),
+    unkeep: plan.unkeep.filter((id) => kept.has(id)),
+  };
+}

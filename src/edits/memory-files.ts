@@ -1,0 +1,95 @@
+// The only code that writes inside a store.
+import { lstatSync, mkdirSync, statSync, unlinkSync } from 'node:fs';
+import { dirname, isAbsolute, join, sep } from 'node:path';
+import { causeOf, Refusal } from '../history/refusal';
+import type { RecordedFile } from '../history/undo-records';
+import { readIfPresent, writeWhole } from '../history/whole-file';
+import { bytesOf, type StoredFile } from './plan';
+
+const PERMISSION_BITS = 0o777;
+
+/** Some files were changed and could not be changed back, so the undo record is still needed. */
+export class HalfDone extends Refusal {}
+
+/** Refuses all but a Markdown file inside the store. The store itself may be a symbolic link. */
+export function pathInside({ store, file }: StoredFile): string {
+  const parts = file.split('/');
+  const leaves = parts.some((part) => ['', '.', '..'].includes(part) || part.includes(sep));
+  if (leaves || !isAbsolute(store) || !/\.md$/i.test(file)) {
+    throw new Refusal(`${file} is not a memory file inside ${store}.`);
+  }
+  if (!statSync(store, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Refusal(`The memory folder ${store} is gone.`);
+  }
+  let path = store;
+  parts.forEach((part, at) => {
+    path = join(path, part);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isSymbolicLink())
+      throw new Refusal(`${path} is a symbolic link, which Memblame does not follow.`);
+    const isLast = at === parts.length - 1;
+    if (stats && !(isLast ? stats.isFile() : stats.isDirectory())) {
+      throw new Refusal(`${path} is not a ${isLast ? 'regular file' : 'folder'}.`);
+    }
+  });
+  return path;
+}
+
+export function currentBytes(file: StoredFile): Buffer | null {
+  return readIfPresent(pathInside(file));
+}
+
+export function currentMode(file: StoredFile): number | null {
+  return lstatSync(pathInside(file), { throwIfNoEntry: false })?.mode ?? null;
+}
+
+export function refuseIfChanged(change: Omit<RecordedFile, 'mode'>): void {
+  if ((currentBytes(change)?.toString('base64') ?? null) !== change.before) {
+    throw new Refusal(`${change.file} changed a moment ago, so it was left alone. Look at it and try again.`);
+  }
+}
+
+/** Makes every change and then runs `finish`. If any of that fails, the files are put back. */
+export function changeFiles(changes: readonly RecordedFile[], finish: () => void): void {
+  const done: RecordedFile[] = [];
+  try {
+    for (const change of changes) {
+      changeFile(change);
+      done.unshift(change);
+    }
+    finish();
+  } catch (error) {
+    const stuck = done.filter((change) => !putBack(change)).map(({ file }) => file);
+    if (stuck.length > 0) {
+      throw new HalfDone(
+        `Stopped half way (${causeOf(error)}), and could not put back ${stuck.join(', ')}. Remove the cause, then undo.`,
+      );
+    }
+    throw error instanceof Refusal
+      ? error
+      : new Refusal(`Nothing was changed: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+function changeFile(change: RecordedFile): void {
+  const path = pathInside(change);
+  const after = bytesOf(change.after);
+  // The agent takes no lock, so its file is compared at the last possible moment.
+  if (after) {
+    const mode = change.mode === null ? undefined : change.mode & PERMISSION_BITS;
+    mkdirSync(dirname(path), { recursive: true });
+    writeWhole(path, after, mode, () => refuseIfChanged(change));
+  } else {
+    refuseIfChanged(change);
+    unlinkSync(path);
+  }
+}
+
+function putBack(change: RecordedFile): boolean {
+  try {
+    changeFile({ ...change, before: change.after, after: change.before });
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+
+/** One file's part in a plan. */
+export interface FileChange {
+  readonly store: string;
+  /** Relative to the store, with `/`. */
+  readonly file: string;
+  /** Absolute. */
+  readonly path: string;
+  /** Its text afterwards, byte order mark included, or null if it is removed. */
+  readonly text: string | null;
+  /** Its exact bytes in base64, or null where there is no file. */
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+export interface StoredFile {
+  readonly store: string;
+  readonly file: string;
+}
+
+/** A statement that stays, and says what a deleted one said. */
+export interface Leftover extends StoredFile {
+  /** Where it stands once the plan is applied. */
+  readonly line: number;
+  readonly text: string;
+}
+
+/** A change to memory, or to what is kept, as plain data. It is applied whole, and undone in one step. */
+export interface Plan {
+  /** Names the change, as in `Delete db.md`. */
+  readonly label: string;
+  readonly stores: readonly string[];
+  readonly files: readonly FileChange[];
+  /** Statement ids to add to, and to take from, those kept. */
+  readonly keep: readonly string[];
+  readonly unkeep: readonly string[];
+  /** How many entries go. */
+  readonly entries: number;
+  /** How many statements go, those of whole entries included. */
+  readonly statements: number;
+  /** How many index lines go along with them, or lose a link. */
+  readonly indexLines: number;
+  /** What goes, in words: `db.md`, `the section “Build” of MEMORY.md`, `2 statements of api.md`. */
+  readonly subjects: readonly string[];
+  /** Entries that stay, but lose their last line in the index. */
+  readonly unlisted: readonly StoredFile[];
+  readonly leftovers: readonly Leftover[];
+}
+
+export const EMPTY_PLAN: Plan = {
+  label: '',
+  stores: [],
+  files: [],
+  keep: [],
+  unkeep: [],
+  entries: 0,
+  statements: 0,
+  indexLines: 0,
+  subjects: [],
+  unlisted: [],
+  leftovers: [],
+};
+
+export function fileChange(
+  { store, file }: StoredFile,
+  before: Buffer | null,
+  after: Buffer | null,
+): FileChange {
+  return {
+    store,
+    file,
+    path: join(store, file),
+    text: after?.toString() ?? null,
+    before: before?.toString('base64') ?? null,
+    after: after?.toString('base64') ?? null,
+  };
+}
+
+export function bytesOf(base64: string | null): Buffer | null {
+  return base64 === null ? null : Buffer.from(base64, 'base64');
+}

@@ -1,0 +1,107 @@
+import { changeKept } from '../history/kept';
+import { Refusal } from '../history/refusal';
+import { changeState, readState, realPath, refuseStateInside } from '../history/state-folder';
+import {
+  dropRecord,
+  readRecord,
+  recordIds,
+  type RecordedFile,
+  type UndoRecord,
+} from '../history/undo-records';
+import { changeFiles, currentBytes, currentMode } from './memory-files';
+import { bytesOf, fileChange, type FileChange } from './plan';
+import { reverseEdit } from './reverse-edit';
+
+export interface UndoChoice {
+  /** As `applyPlan` returned it. Without it, the last change is meant. */
+  readonly id?: string | undefined;
+  /** Only a change to these stores is undone, and nothing outside them is touched. */
+  readonly stores?: readonly string[] | undefined;
+}
+
+export interface Undoing {
+  readonly id: string;
+  /** The label and time of the change that it reverses. */
+  readonly label: string;
+  readonly time: string;
+  /** What it does to each file. */
+  readonly files: readonly FileChange[];
+  /** The files that were edited after the change. Those edits stay. */
+  readonly editedSince: readonly string[];
+}
+
+/** What `undo` would do now, or undefined with nothing to undo. Refuses whatever `undo` would refuse. */
+export function peekUndo(stateDir: string, choice: UndoChoice = {}): Promise<Undoing | undefined> {
+  return readState(stateDir, () => {
+    const found = find(stateDir, choice);
+    return found && undoingOf(found.id, found.record);
+  });
+}
+
+/** Reverses all of one change, or throws a `Refusal` and keeps its record. */
+export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<Undoing> {
+  const nothing = new Refusal(
+    choice.id === undefined
+      ? 'There is nothing to undo.'
+      : 'That change was already undone, or is too old to undo.',
+  );
+  // Looking first spares creating a state folder only to find it empty.
+  if (!(await readState(stateDir, () => find(stateDir, choice)))) throw nothing;
+  return changeState(stateDir, () => {
+    const found = find(stateDir, choice);
+    if (!found) throw nothing;
+    const { id, record } = found;
+    refuseStateInside(stateDir, record.stores);
+    const undoing = undoingOf(id, record);
+    const changes = undoing.files.map((change) => {
+      const recorded = record.files.find(({ store, file }) => store === change.store && file === change.file);
+      return { ...change, mode: currentMode(change) ?? recorded?.mode ?? null };
+    });
+    changeFiles(changes, () => changeKept(stateDir, record.unkeep, record.keep));
+    dropRecord(stateDir, id);
+    return undoing;
+  });
+}
+
+function find(stateDir: string, choice: UndoChoice): { id: string; record: UndoRecord } | undefined {
+  const allowed = choice.stores && new Set(choice.stores.map(realPath));
+  for (const id of recordIds(stateDir)) {
+    const record = (choice.id ?? id) === id && readRecord(stateDir, id);
+    if (!record) continue;
+    const others = record.stores.filter((store) => allowed && !allowed.has(realPath(store)));
+    if (others.length === 0) return { id, record };
+    if (others.length < record.stores.length || choice.id !== undefined) {
+      throw new Refusal(
+        `“${record.label}” changed ${others.join(', ')}, which is not part of this workspace. Undo it where it was made.`,
+      );
+    }
+  }
+  return undefined;
+}
+
+function undoingOf(id: string, record: UndoRecord): Undoing {
+  const files: FileChange[] = [];
+  const editedSince: string[] = [];
+  for (const recorded of record.files) {
+    const current = currentBytes(recorded);
+    const now = current?.toString('base64') ?? null;
+    if (now === recorded.before) continue;
+    if (now === recorded.after) files.push(fileChange(recorded, current, bytesOf(recorded.before)));
+    else {
+      files.push(fileChange(recorded, current, keepingEdits(recorded, current)));
+      editedSince.push(recorded.file);
+    }
+  }
+  return { id, label: record.label, time: record.time, files, editedSince };
+}
+
+function keepingEdits(recorded: RecordedFile, current: Buffer | null): Buffer {
+  const [before, after] = [bytesOf(recorded.before), bytesOf(recorded.after)];
+  if (!before || !after) {
+    throw new Refusal(
+      `${recorded.file} has been written anew since, and undo would overwrite it. Rename or move it, then undo again.`,
+    );
+  }
+  // A file that someone removed gets back the lines that Memblame took, and not the rest.
+  return reverseEdit(before, after, current ?? Buffer.alloc(0));
+}

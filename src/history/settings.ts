@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { DEFAULT_SETTINGS, type RuleSettings } from '../rules/rule';
+import { changeState, isObject, isStrings, readJson, readState, writeJson } from './state-folder';
+
+const SETTINGS_FILE = 'rule-settings.json';
+const SEVERITIES: readonly unknown[] = ['warning', 'info', 'off'];
+
+/** The editor's settings as it last mirrored them, or the defaults. */
+export function readSettings(stateDir: string): Promise<RuleSettings> {
+  return readState(stateDir, () => ({
+    ...DEFAULT_SETTINGS,
+    ...readJson(join(stateDir, SETTINGS_FILE), isSettings),
+  }));
+}
+
+/** Mirrors the editor's settings, so that the command line gives the same verdicts. */
+export async function writeSettings(stateDir: string, settings: RuleSettings): Promise<void> {
+  // The editor's settings file is typed by hand, and a slip there must not stop the command line.
+  const valid = {
+    haltingSupport: isStrings(settings.haltingSupport) ? settings.haltingSupport : undefined,
+    severity: Object.fromEntries(
+      Object.entries(settings.severity).filter(([, severity]) => SEVERITIES.includes(severity)),
+    ),
+  };
+  await changeState(stateDir, () => writeJson(join(stateDir, SETTINGS_FILE), valid));
+}
+
+function isSettings(value: unknown): value is Partial<RuleSettings> {
+  if (!isObject(value)) return false;
+  const { haltingSupport = [], severity = {} } = value;
+  return (
+    isStrings(haltingSupport) &&
+    isObject(severity) &&
+    Object.values(severity).every((level) => SEVERITIES.includes(level))
+  );
+}

@@ -1,0 +1,117 @@
+// The folder's layout is a promise to later releases. docs/deleting.md describes it.
+import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import envPaths from 'env-paths';
+import { lock } from 'proper-lockfile';
+import { causeOf, Refusal } from './refusal';
+import { readIfPresent, writeWhole } from './whole-file';
+
+const FORMAT_VERSION = 1;
+const FORMAT_FILE = 'format.json';
+const PRIVATE_FOLDER = 0o700;
+const PRIVATE_FILE = 0o600;
+
+/** A lock this old was left by a killed process. Waiting lasts longer, so that it is taken over. */
+const STALE_LOCK_MS = 10_000;
+const LOCK_RETRIES = { retries: 150, minTimeout: 20, maxTimeout: 100 };
+
+export function defaultStateDir(): string {
+  return resolve(process.env.MEMBLAME_STATE_DIR || envPaths('memblame', { suffix: '' }).data);
+}
+
+/** Runs `read` on a folder whose format is known. The folder need not exist, and is not created. */
+export function readState<T>(stateDir: string, read: () => T): Promise<T> {
+  return refusingOnFailure(stateDir, () => {
+    checkFormat(stateDir);
+    return Promise.resolve(read());
+  });
+}
+
+/** Runs `change` while no other window or command can. Creates the folder on first use. */
+export function changeState<T>(stateDir: string, change: () => T): Promise<T> {
+  return refusingOnFailure(stateDir, async () => {
+    checkFormat(stateDir);
+    mkdirSync(stateDir, { recursive: true, mode: PRIVATE_FOLDER });
+    // A folder that holds other things may be shared, such as /tmp. Our files in it are private anyway.
+    if (readdirSync(stateDir).length === 0) chmodSync(stateDir, PRIVATE_FOLDER);
+    const release = await lock(stateDir, {
+      lockfilePath: join(stateDir, 'memblame.lock'),
+      stale: STALE_LOCK_MS,
+      retries: LOCK_RETRIES,
+    });
+    try {
+      if (!checkFormat(stateDir)) writeJson(join(stateDir, FORMAT_FILE), { version: FORMAT_VERSION });
+      return change();
+    } finally {
+      await release();
+    }
+  });
+}
+
+/** The agent reads whatever lies in a store, and would find there the text that was deleted. */
+export function refuseStateInside(stateDir: string, stores: readonly string[]): void {
+  const store = stores.find((path) => (realPath(stateDir) + sep).startsWith(realPath(path) + sep));
+  if (store !== undefined) {
+    throw new Refusal(
+      `The state folder ${stateDir} is inside the memory folder ${store}, where the agent would read it. Choose another.`,
+    );
+  }
+}
+
+/** A path with its symbolic links resolved, as far as it exists. */
+export function realPath(path: string): string {
+  const full = resolve(path);
+  if (existsSync(full)) return realpathSync.native(full);
+  return dirname(full) === full ? full : join(realPath(dirname(full)), basename(full));
+}
+
+/** Undefined if there is no such file. A damaged one is refused, so that nothing is written over it. */
+export function readJson<T>(path: string, isValid: (value: unknown) => value is T): T | undefined {
+  const bytes = readIfPresent(path);
+  if (!bytes) return undefined;
+  const damaged = new Refusal(`${path} is damaged. Mend it or remove it, then try again.`);
+  let value: unknown;
+  try {
+    value = JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    throw damaged;
+  }
+  if (!isValid(value)) throw damaged;
+  return value;
+}
+
+export function writeJson(path: string, value: unknown): void {
+  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
+  writeWhole(path, `${JSON.stringify(value, null, 2)}\n`, PRIVATE_FILE);
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isStrings(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
+/** Whether the folder has been used before. */
+function checkFormat(stateDir: string): boolean {
+  const format = readJson(
+    join(stateDir, FORMAT_FILE),
+    (value): value is { version: number } => isObject(value) && Number.isInteger(value.version),
+  );
+  if (format && format.version > FORMAT_VERSION) {
+    throw new Refusal(
+      `The state folder ${stateDir} was written by a newer Memblame (format ${format.version}; this one reads ${FORMAT_VERSION}). Update Memblame.`,
+    );
+  }
+  return format !== undefined;
+}
+
+async function refusingOnFailure<T>(stateDir: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(`Could not use the state folder ${stateDir}: ${causeOf(error)}`, { cause: error });
+  }
+}

@@ -1,0 +1,97 @@
+// Everything here is for use inside `readState` or `changeState`.
+import { randomBytes } from 'node:crypto';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isObject, isStrings, readJson, writeJson } from './state-folder';
+
+export interface RecordedFile {
+  readonly store: string;
+  /** Relative to the store, with `/`. */
+  readonly file: string;
+  /** Its bytes in base64, or null where there is no file. */
+  readonly before: string | null;
+  readonly after: string | null;
+  /** Its permission bits before the change. */
+  readonly mode: number | null;
+}
+
+/** All that is needed to reverse one change. */
+export interface UndoRecord {
+  readonly time: string;
+  readonly label: string;
+  readonly stores: readonly string[];
+  readonly files: readonly RecordedFile[];
+  /** The statement ids that the change added to, and took from, those kept. */
+  readonly keep: readonly string[];
+  readonly unkeep: readonly string[];
+}
+
+/** More records reach further back, and hold on to deleted text for longer. */
+export const MAX_RECORDS = 200;
+const MAX_TOTAL_BYTES = 100 * 2 ** 20;
+
+/** A count orders the records whatever the clock does. The random part keeps an id from being used twice. */
+const RECORD_NAME = /^(\d{10}-[\da-f]{8})\.json$/;
+const COUNT_DIGITS = 10;
+
+/** Newest first. */
+export function recordIds(stateDir: string): string[] {
+  const folder = join(stateDir, 'undo');
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names
+    .flatMap((name) => RECORD_NAME.exec(name)?.[1] ?? [])
+    .sort()
+    .reverse();
+}
+
+export function readRecord(stateDir: string, id: string): UndoRecord | undefined {
+  return readJson(pathOf(stateDir, id), isRecord);
+}
+
+/** Returns the record's id. */
+export function saveRecord(stateDir: string, record: UndoRecord): string {
+  const count = parseInt(recordIds(stateDir)[0] ?? '0', 10) + 1;
+  const id = `${String(count).padStart(COUNT_DIGITS, '0')}-${randomBytes(4).toString('hex')}`;
+  writeJson(pathOf(stateDir, id), record);
+  return id;
+}
+
+export function dropRecord(stateDir: string, id: string): void {
+  rmSync(pathOf(stateDir, id), { force: true });
+}
+
+/** The newest record stays, whatever its size. */
+export function dropOldRecords(stateDir: string): void {
+  let bytes = 0;
+  recordIds(stateDir).forEach((id, newer) => {
+    bytes += statSync(pathOf(stateDir, id)).size;
+    if (newer >= MAX_RECORDS || (newer > 0 && bytes > MAX_TOTAL_BYTES)) dropRecord(stateDir, id);
+  });
+}
+
+function pathOf(stateDir: string, id: string): string {
+  return join(stateDir, 'undo', `${id}.json`);
+}
+
+function isRecord(value: unknown): value is UndoRecord {
+  if (!isObject(value)) return false;
+  const { time, label, stores, files, keep, unkeep } = value;
+  return (
+    isStrings([time, label]) &&
+    isStrings(stores) &&
+    isStrings(keep) &&
+    isStrings(unkeep) &&
+    Array.isArray(files) &&
+    files.every((file) => isRecordedFile(file) && stores.includes(file.store))
+  );
+}
+
+function isRecordedFile(value: unknown): value is RecordedFile {
+  if (!isObject(value)) return false;
+  const { store, file, before, after, mode } = value;
+  return (
+    isStrings([store, file]) &&
+    [before, after].every((bytes) => bytes === null || typeof bytes === 'string') &&
+    (mode === null || Number.isInteger(mode))
+  );
+}

@@ -1,0 +1,65 @@
+import { entryHash, statementId } from '../audit/fingerprints';
+import type { Entry, Statement } from '../audit/report';
+import type { StoredFile } from '../edits/plan';
+import { Refusal } from '../history/refusal';
+import type { EntryKind, EntryStatement, ParsedEntry } from '../memory/entries';
+
+export interface EntryTarget extends StoredFile {
+  /** `Entry.hash`, as it was shown. */
+  readonly entry: string;
+  /** The index and a section that fills its file have the same hash; so have two identical sections. */
+  readonly kind?: EntryKind;
+  readonly line?: number;
+}
+
+export interface StatementTarget extends StoredFile {
+  /** `Statement.id`, as it was shown. */
+  readonly statement: string;
+  /** Chooses between statements with the same text. */
+  readonly line: number;
+}
+
+/** Something to delete, as the person saw it. */
+export type Target = EntryTarget | StatementTarget;
+
+export function entryTarget(store: string, { file, hash, kind, line }: Entry): Target {
+  return { store, file, entry: hash, kind, line };
+}
+
+export function statementTarget(store: string, { file }: Entry, { id, line }: Statement): Target {
+  return { store, file, statement: id, line };
+}
+
+export function findEntry(target: EntryTarget, entries: readonly ParsedEntry[]): ParsedEntry {
+  const matches = inFile(target, entries).filter((entry) => entryHash(entry) === target.entry);
+  const deletable = matches.filter(({ kind }) => kind !== 'index');
+  if (target.kind === 'index' || (matches.length > 0 && deletable.length === 0)) {
+    throw new Refusal(
+      `${target.file} is the index, and is not deleted as a whole. Delete an entry or one line.`,
+    );
+  }
+  const entry = nearest(deletable, target.line ?? 1);
+  if (entry) return entry;
+  throw new Refusal(
+    `${target.file} has changed since it was shown, so nothing was deleted. Look at it again.`,
+  );
+}
+
+export function findStatement(target: StatementTarget, entries: readonly ParsedEntry[]): EntryStatement {
+  const matches = inFile(target, entries)
+    .flatMap(({ statements }) => statements)
+    .filter(({ text }) => statementId(target.store, target.file, text) === target.statement);
+  const statement = nearest(matches, target.line);
+  if (statement) return statement;
+  throw new Refusal(`That statement is no longer in ${target.file} as it was shown, so nothing was deleted.`);
+}
+
+function inFile({ file }: Target, entries: readonly ParsedEntry[]): ParsedEntry[] {
+  const found = entries.filter((entry) => entry.file === file);
+  if (found.length === 0) throw new Refusal(`${file} is gone, empty or unreadable, so nothing was deleted.`);
+  return found;
+}
+
+function nearest<T extends { readonly line: number }>(items: readonly T[], line: number): T | undefined {
+  return items.toSorted((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
+}
