@@ -40,7 +40,8 @@ export function currentBytes(file: StoredFile): Buffer | null {
 }
 
 export function currentMode(file: StoredFile): number | null {
-  return lstatSync(pathInside(file), { throwIfNoEntry: false })?.mode ?? null;
+  const stats = lstatSync(pathInside(file), { throwIfNoEntry: false });
+  return stats ? stats.mode & PERMISSION_BITS : null;
 }
 
 export function refuseIfChanged(change: Omit<RecordedFile, 'mode'>): void {

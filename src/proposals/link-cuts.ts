@@ -73,7 +73,8 @@ function asAside({ text, room, own, previous }: LinkPlace): Span | undefined {
 function asPointer(place: LinkPlace): Span | undefined {
   const { text, room, own, previous, next } = place;
   const from = previous?.end ?? room.start;
-  const opening = matchesIn(text, CLAUSE_BREAK, { start: from, end: own.start }).at(-1);
+  const breaks = matchesIn(text, CLAUSE_BREAK, { start: from, end: own.start });
+  const opening = !previous && isLabel(text.slice(from, own.start)) ? undefined : breaks.at(-1);
   if (previous && !opening) return undefined;
   const lead = text.slice(opening?.end ?? from, own.start);
   const tail = text.slice(own.end, next?.start ?? room.end);
@@ -88,6 +89,12 @@ function asPointer(place: LinkPlace): Span | undefined {
   // A label heads the whole line, unless the next link has one of its own.
   const sharesLabel = next && LABEL_END.test(lead) && closing.end === next.start;
   return { start: sharesLabel ? own.start : room.start, end: closing.end };
+}
+
+/** `Tests, CI: ` and `Tests (` are one label each, for all their punctuation. */
+function isLabel(lead: string): boolean {
+  const endsLikeOne = LABEL_END.test(lead) || lead.endsWith('(');
+  return endsLikeOne && wordCount(lead) <= MAX_LABEL_WORDS && !SENTENCE_END.test(lead);
 }
 
 /** The punctuation that ends a pointer. A hook runs up to the next link's clause, any other to its full stop. */

@@ -1,8 +1,10 @@
+import { relative } from 'node:path';
 import { readStore } from '../audit/store-files';
 import { counted } from '../edits/outcome';
 import { fileChange, type FileChange, type Plan } from '../edits/plan';
+import { Refusal } from '../history/refusal';
 import { repeats } from '../language/restating';
-import type { MemoryDocument } from '../memory/document';
+import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { resolverFor, type Resolve } from '../memory/links';
 import { Draft, linesIn } from './draft';
@@ -29,7 +31,11 @@ export class StoreDeletion {
   readonly #goneLinks = new Map<Listing, Set<string>>();
 
   constructor(store: string) {
-    const { files } = readStore(store);
+    const { files, gaps } = readStore(store);
+    // Its line for the entry could not be taken out, and would go on saying what was deleted.
+    const index = gaps.find(({ path }) => isIndexFile(relative(store, path)));
+    if (index)
+      throw new Refusal(`Nothing was deleted, because ${index.path} cannot be edited: ${index.reason}.`);
     this.#store = store;
     this.#bytes = new Map(files.map(({ file, bytes }) => [file, bytes]));
     this.#entries = entriesOf(files);
