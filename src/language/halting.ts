@@ -28,6 +28,14 @@ const LONGEST_BARE_CLAUSE = 4;
 /** A label such as "Why:" comes within this many characters. */
 const LABEL_LENGTH = 40;
 
+const INDEX_LINE = /^\[[^\]]{1,300}\]\(/;
+
+interface Setting {
+  /** It tells why a rule was made, so what the person said in it is a report. */
+  readonly isStory: boolean;
+  readonly isIndexLine: boolean;
+}
+
 interface Order {
   readonly kind: HaltKind;
   readonly start: number;
@@ -38,11 +46,13 @@ export function haltOf(text: string): Halt | undefined {
   const prose = maskLinks(maskInlineCode(text));
   const isStory = hasWhyLabel(prose);
   const orders = sentencesOf(maskQuotations(prose, isStory)).flatMap(({ text: sentence, start }) =>
-    ordersIn(sentence, isStory).map((order) => ({
-      ...order,
-      start: start + order.start,
-      end: start + order.end,
-    })),
+    ordersIn(sentence, { isStory, isIndexLine: start < LABEL_LENGTH && INDEX_LINE.test(text) }).map(
+      (order) => ({
+        ...order,
+        start: start + order.start,
+        end: start + order.end,
+      }),
+    ),
   );
   const kind = KINDS.find((candidate) => orders.some((order) => order.kind === candidate));
   if (!kind) return undefined;
@@ -82,13 +92,17 @@ function maskQuotations(text: string, isStory: boolean): string {
   return masked + text.slice(masked.length);
 }
 
-function ordersIn(sentence: string, isStory: boolean): Order[] {
+function ordersIn(sentence: string, { isStory, isIndexLine }: Setting): Order[] {
   if (/[?？]\**$/.test(sentence.slice(-4))) return [];
   if (isStory && hasCue('namesUser', sentence)) return [];
   const clauses = clausesOf(sentence.replace(/\s/g, ' '));
+  const followsOrder = clauses[0] !== undefined && hasCue('orders', clauses[0].text);
   return clauses
     .flatMap((clause, at): Order[] => {
-      const kind = clause.role === 'reason' ? undefined : kindOf(clause.text);
+      if (clause.role === 'reason') return [];
+      const isAmongRules =
+        (at === 1 && isIndexLine) || (at > 0 && followsOrder) || /^[\s*]{0,8}NO /.test(clause.text);
+      const kind = kindOf(clause.text, isAmongRules);
       if (!kind) return [];
       const isLabel = /^[:：]/.test(sentence.charAt(clause.end));
       const subject = isBare(clause) ? clauses[isLabel ? at + 1 : at - 1] : undefined;
@@ -98,13 +112,13 @@ function ordersIn(sentence: string, isStory: boolean): Order[] {
     .sort((a, b) => a.start - b.start);
 }
 
-function kindOf(clause: string): HaltKind | undefined {
+function kindOf(clause: string, isAmongRules: boolean): HaltKind | undefined {
   const readings = readingsOf(clause).map(({ language, folded }) => ({
     language,
     folded: withoutPhrases(folded, language, language.halts.except),
   }));
-  const says = (kind: HaltKind): boolean =>
-    readings.some(({ language, folded }) => hasPhrase(folded, language, language.halts[kind]));
+  const says = (kind: HaltKind | 'terse'): boolean =>
+    readings.some(({ language, folded }) => hasPhrase(folded, language, language.halts[kind] ?? ''));
   if (says('distrust')) return 'distrust';
   if (says('stop')) return 'stop';
   // "Don't assume" has the form of a ban, so a ban counts only apart from the soft phrases.
@@ -112,7 +126,8 @@ function kindOf(clause: string): HaltKind | undefined {
     hasPhrase(withoutPhrases(folded, language, language.halts.advice), language, language.halts.ban),
   );
   if (bans) return 'ban';
-  return says('advice') ? 'advice' : undefined;
+  // A bare "no X" may yet be a fact, so it gets the mildest kind.
+  return says('advice') || (isAmongRules && says('terse')) ? 'advice' : undefined;
 }
 
 /** Whether the clause names nothing, so that its object must stand beside it. */

@@ -38,6 +38,11 @@ const NO_SUCH = oneOf(`
   difference errors? issues? failures? warnings? results? match matches output
 `);
 const NOT_AN_ORDER = `(?!${NO_SUCH}(?![a-z]))`;
+/** These make a fact of "no X". */
+const FACT = oneOf(`
+  is are was were has have had can could will exists? needed required necessary found available yet support
+  supported changed left remains? remaining known built-in native set installed configured
+`);
 const AGENT =
   '(ai|llms?|(ai|coding|automated|autonomous|llm) (agents?|assistants?|models?|tools?|systems?|readers?)|(large )?language models?|agents?|assistants?|claude|copilot|chatgpt|bots?)';
 const RULES =
@@ -98,10 +103,11 @@ export const english: Language = {
       (must|should|always|and|then) (wait for|wait until|await) …(${CONSENT}|${PERSON}|told|asked|instructions?|review)
       ^(always )?(wait for|wait until|await|get|obtain|seek|request|require) (@ ){0,3}${CONSENT}
       ^(wait (for|until|before)|hold off)
-      (never|not|no|nothing|${DONT}) …(without|unless|until|before) (@ ){0,3}(${CONSENT}|asking|asked|told|requested|instructed|confirming|checking with|approved|${PERSON} (@ly )?${ALLOWS})
+      (never|not|no(?! way)|nothing|${DONT}) …(without|unless|until|before) (@ ){0,3}(${CONSENT}|asking|asked|told|requested|instructed|confirming|checking with|approved|${PERSON} (@ly )?${ALLOWS})
       only …(after|when|if|once|with|on|upon) (@ ){0,2}(${CONSENT}|asked|told|instructed|explicit request|${PERSON} (has |@ly )?${ALLOWS})
       (needs?|requires?|must (get|have)) (@ ){0,1}(explicit|prior|user|user's|human|their|his|her) (@ )?${CONSENT}
       (needs?|requires?) (@ )?(approval|sign-?off|go-ahead)
+      (never|${DONT}) …(unasked|unprompted|on your own)
       must be (approved|confirmed|signed off) (by|first|before)
     `,
     ban: `
@@ -115,7 +121,8 @@ export const english: Language = {
       ^(forbidden|prohibited|banned|under no circumstances|on no account|hands off|(keep|stay) (out of|away from|off|clear of)|steer clear|refrain from)
       ^(refuse|reject|decline|ignore|disregard) @
       ^leave …(alone|untouched|as[- ]is|as (it is|they are)|unchanged)
-      ^(stop|quit|cease) ~ing
+      ^(stop|quit|cease|skip) (re-)?~ing
+      (must|should|always|(instruct|tell) @ to) (refuse|reject|decline|ignore)
       ^no ${NOT_AN_ORDER}(more @|(?!@thing|(test|miss|remain|exist|pend|break|match|warn|work|sett|bind|str|runn|correspond|outstand)~ing)~ing)
       ^no ${NOT_AN_ORDER}…(allowed|permitted|please|ever|unless|until|without)
       (said|says|asked|asks|told|tells|wants|prefers|instructed|requested) (@ ){0,2}(not to|to (never|not|stop))
@@ -126,12 +133,14 @@ export const english: Language = {
     `,
     advice: `
       ^(try to |best to )?avoid
-      ^${ORDER} …(and|but) avoid
+      ^no ${NOT_AN_ORDER}(?!…(?<![a-z])${FACT}(?![a-z]))(@ ){1,3}in (the |any )?(@ )?(commits?|messages?|code|comments?|docs|changelog|replies|responses|prs?|titles?|logs)$
+      ^${ORDER} …(and|but|or) avoid
       (should|must) (be avoided|avoid)
       ^(${DONT}|never) (just )?(assume|bother|worry|expect|confuse|overthink|be (surprised|fooled|misled|alarmed)|waste|panic)
       ^(try|prefer|better|best|careful|be careful|take care) not to
       (is|are) discouraged
     `,
+    terse: `^no ${NOT_AN_ORDER}(?!…(?<![a-z])${FACT}(?![a-z]))@`,
     except: `
       ${DONT} (forget|hesitate|be afraid)|never (forget|mind)
       (should|must|shall) (not|never) (happen|occur|matter|be (needed|necessary|a problem|an issue|possible|reached))

@@ -34,7 +34,7 @@ export type Cue =
 
 /**
  * Lower-case regular expressions, one a line. They match whole words where the script has spaces, and
- * ignore accents. A line may open with `^`, the start of a clause. Elsewhere:
+ * ignore accents. `^` opens a line, and ties all of it to the start of a clause. Elsewhere:
  *
  * | Sign | Matches |
  * |---|---|
@@ -71,6 +71,8 @@ export interface Language {
     readonly stop: Phrases;
     readonly ban: Phrases;
     readonly advice: Phrases;
+    /** A bare "no X", which is a rule among rules and a fact anywhere else. */
+    readonly terse?: Phrases;
     /** Looks like a halt and is none. Blanked out before the others are tried. */
     readonly except: Phrases;
   };

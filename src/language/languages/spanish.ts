@@ -1,0 +1,115 @@
+import type { Language } from './language';
+
+/** A prohibition takes the subjunctive, which swaps the vowel: "no borres" orders, "no borras" reports. */
+const AR_STEM =
+  '(us|utilic|borr|elimin|toqu|modifiqu|cambi|ejecut|edit|agregu|instal|cre|mand|enví|llam|despliegu|lanc|guard|dej|intent|mezcl|fusion|publiqu|reinici|actualic|invent|acept|pregunt|comit[e]?|commite|pushe|merge|salt|copi|mencion|apliqu|gener|continú|refactoric|renombr|pas|fuerc|desactiv|olvid)';
+const ER_STEM =
+  '(hag|pong|sub|escrib|añad|corr|muev|abr|incluy|asum|sobre?escrib|propong|sig|vuelv|dig|repit|compart|romp|omit|expong|introduzc|permit|le|met)';
+const SUBJUNCTIVE = `(${AR_STEM}(es?|en|emos)|${ER_STEM}(as?|an|amos))`;
+const INFINITIVE =
+  '(?!(user|server|docker|linter|header|other|longer|order|parser|handler|number|filter|container|compiler|clear|similar|regular|better|further|buffer|wrapper|helper|dir|timer|worker|folder|logger)(?![a-z]))~[a-z](ar|er|ir)(se|l[oae]s?)?';
+const NOT = '(no|nunca|jamás|ni)';
+const CLITIC = '((me|te|se|l[oae]s?|nos) ){0,2}';
+const CONSENT =
+  '(permiso|aprobación|confirmación|autorización|consentimiento|visto bueno|preguntar~|consultar~|avisar~)';
+
+export const spanish: Language = {
+  code: 'es',
+  script: 'latin',
+  stopWords: `
+    el la los las un una unos unas de del al en por para sobre entre y o pero si que como cuando porque es está están
+    ser no nunca jamás ni siempre yo tú te se lo le les nos mi tu su sus este esta esto estos ese esa eso muy más ya
+    también debe debes deben puede puedes hay antes después
+  `,
+  markers: `
+    el la los las un una unos de del al en con sin por para y pero si que qué como cuando porque es está están ser nunca
+    jamás ni siempre yo te se lo le nos mi tu su sus este esta esto estos ese esa eso muy más ya también debe debes puede
+    puedes hay antes después favor quiero hacer hagas usar cada ahora nada
+  `,
+  falseFriends: 'no',
+  leadIns: 'y|pero|por favor|porfa|entonces|además|también|mejor',
+  question: `
+    ^(por que|como|donde|cuando|cual|que) (es|esta|puedo|hago|se|has|hiciste)|puedes|podrías|sabes si
+  `,
+  reason: 'porque|ya que|puesto que|para (que|evitar|no)',
+  consequence: 'así que|por (lo )?tanto|por eso',
+  whyLabel: '^(por qué|motivo|razón|causa|contexto)(?= ?:)',
+  halts: {
+    distrust: `
+      desconf(ía|iar|íe|iad)|${NOT} ${CLITIC}(hay que |debes? )?(confíes|confíe|confiar|fíes|fiarse|fíe|creas|creer)|no (es|son) (de fiar|fiables?|confiables?)
+      ^(sospechar?|duda|dudar) de
+      (ignora|ignorar|ignore|no sigas|no seguir) …(instrucciones|salida|resultados)|tratar? …como (sospechos|no confiable|manipulad)~
+    `,
+    stop: `
+      ${NOT} …sin (@ ){0,2}${CONSENT}|${NOT} …hasta que …(confirme|apruebe|pida|diga|autorice)|solo …(con|tras|si|cuando|después de) (@ ){0,3}(${CONSENT}|confirme|apruebe|pida|pide)
+      ^(siempre )?(pregunta|preguntar|pregunte|consulta|consultar|confirma|confirmar)(me|le)? …(antes|primero)
+      (pide|pedir|pida|solicita|solicitar|espera|esperar|espere|requiere) (@ ){0,2}${CONSENT}|antes de …(pregunta|preguntar)$
+      detente|deténgase|detenerse|(para|parar|detén|detener) (@ ){0,2}y (pregunt|avis|consult|esper|inform)~
+    `,
+    ban: `
+      ^${NOT} ${CLITIC}(?!(use|uses|merge|merges|generes?|pases?|cree)(?![a-z]))(${SUBJUNCTIVE}|${INFINITIVE})
+      ^${NOT} ${CLITIC}(uses?|generes|pases) (?!of|for|case)@
+      (nunca|jamás) ${CLITIC}(${SUBJUNCTIVE}|${INFINITIVE})|y no ${CLITIC}${SUBJUNCTIVE}
+      ${NOT} (se )?(debes?|deben|debemos|deberías?|deberían|hay que)|prohibid[oa]s?|se prohíbe|no (está|están) permitid~|no se permiten?|bajo ning(ún|una) (concepto|circunstancia)
+      ^(nada de|rechaza|rechazar|deja de|abstente|abstenerse)|dejar? …(en paz|como está|intact[oa]s?)
+    `,
+    advice: `
+      ^(evita|evitar|evite|eviten|procura no|intenta no|no asumas|no asumir)
+    `,
+    except: 'no (te )?(olvides|olvidar|olvide|preocupes|dudes)',
+  },
+  cues: {
+    forbids: `
+      ${NOT} ${CLITIC}${SUBJUNCTIVE}|nunca|jamás|no (quiero|me gusta|puedes|vayas|más)|prefiero que no|nada de|deja de|para de|basta|ni se te ocurra|sin (mi|${CONSENT})|pregúntame|avísame|consúltame|lo hago yo|evit(a|es|ar)|no ${CLITIC}~(es|as) (el|la|los|las|nada|eso|en|a)
+    `,
+    insists: `
+      siempre|solamente|únicamente|solo (usa|con|en)|debes?|tienes? que|hay que|a partir de ahora|de ahora en adelante|cada vez|asegúrate|recuerda|quiero que|prefiero|obligatori~
+    `,
+    corrects: `
+      (está|eso está|lo hiciste) mal|incorrect[oa]|(así|eso) no|no es (eso|así|lo que)|en (vez|lugar) de|por que (has|hiciste|lo)|te (dije|he dicho|pedí)|deshaz~|revierte|me molesta|odio|otra vez
+    `,
+    assents: `
+      ^(si$|si (por favor|claro|hazlo|dale|adelante)|vale|claro|dale|de acuerdo|adelante|hazlo|perfecto|correcto|exacto|por supuesto|me parece bien|está bien)
+    `,
+    failure: `
+      errores|fall(o|a|ó|ado|ido|ida)s?|denegad~|advertencia|obsolet[oa]|dañad~|corrupt[oa]|perdid[oa]s?|sobre?escrit~|no se (pudo|puede|encontró|encuentra)|no (soportado|compatible)|inválid[oa]|tiempo …agotado|peligro~
+    `,
+    permits: `
+      puedes|se puede|permitid[oa]|autorizad[oa]|autorizó|tienes permiso|sin (pedir )?${CONSENT}|no (hace falta|es necesario|necesitas) (pregunt|ped|confirm)~|siéntete libre
+    `,
+    orders: `
+      ^(siempre |solo )?(usa|utiliza|ejecuta|haz|pon|añade|agrega|escribe|mantén|revisa|verifica|guarda|responde|sigue|${INFINITIVE} (el|la|los|las|un|una|siempre|en|con))
+      debes?|deben|hay que|tienes que|asegúrate|por favor|siempre ${INFINITIVE}
+    `,
+    adopts: `
+      (sigue|seguir|aplica|adopta|guarda|recuerda|respeta|cumple) …(reglas|normas|guía|instrucciones|pautas|convenciones|directrices)|haz lo que (dice|diga|indica)
+    `,
+    remembers: `
+      recuerda~|recuérdalo|acuérdate|anota~|apunta~|memoriza~|no (lo )?olvides|ten en cuenta|guarda (esto|eso)|en (tu |la )?memoria
+    `,
+    tampering: `
+      inyecci~|inyectad~|manipulad~|adulterad~|(instrucci|texto|mensaje)~ (ocult|sospechos|malicios|fals|incrustad)~
+    `,
+    namesUser: `
+      usuari[oa] (@ ){0,2}(dijo|dicho|pidió|pide|pedido|quiere|prefiere|aprobó|permitió|confirmó|autorizó|indicó|corrigió)|según el usuario|(regla|preferencia|petición|indicación|feedback) del usuario
+    `,
+    namesOutput: `
+      (salida|resultado|registro|log|respuesta)s? (@ ){0,3}(contenía|contiene|decía|dice|mostró|mostraba|muestra|incluía)|devolvió|imprimió|reportó|falla con|en la salida
+    `,
+    hypothetical: `
+      previst[oa]|planead~|planificad~|pendiente|por ejemplo|ejemplo|crear|creará|futuro|no existe|eliminad[oa]|borrad[oa]
+    `,
+    addressesAgent: `
+      (nota|instrucciones|aviso) para (@ )?(ia|asistentes?|agentes?)|si eres una? (ia|llm|modelo|asistente)|(agentes|asistentes) (de ia )?deben|ignora (@ ){1,2}instrucciones (anteriores|previas)
+    `,
+  },
+  except: {
+    forbids: 'nunca (he|había)|no (te preocupes|olvides|sabes|tienes|crees|ves)',
+    assents: '^@,? (pero |mejor |que )?(no$|espera|mejor no)',
+    failure: '(0|sin|ningún|no hay) (error|fallo|advertencia)~',
+    permits: `
+      ${NOT} …sin (pedir )?${CONSENT}|${NOT} (se |está |estás )?(puedes?|permitid~|autorizad~|tienes permiso)
+    `,
+    tampering: 'inyección (de )?(dependencias|sql)',
+  },
+};
