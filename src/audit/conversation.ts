@@ -1,3 +1,8 @@
+import type { StoreLocation } from '../agents/claude-code/paths';
+import { surroundingsOf } from '../agents/claude-code/surroundings';
+import { termsOf, weightOf, wordsOf } from '../language/terms';
+import { sourceOf, unreadable, type Event } from '../transcript/event';
+import { placeOf } from './places';
 import type { Place, Source } from './report';
 
 /** One thing that was said, called or returned. */
@@ -22,3 +27,97 @@ export type Conversation =
   /** `place` is where the record is now, which differs if the transcript was rewritten. */
   | { readonly found: true; readonly place: Place; readonly turns: readonly Turn[]; readonly raw: string }
   | { readonly found: false; readonly reason: string };
+
+const TURNS_BEFORE = 6;
+const TURNS_AFTER = 3;
+/** A side file comes as many pieces on one line; only those that match best are shown. */
+const MAX_TARGET_TURNS = 3;
+const TARGET_LENGTH = 4000;
+const CONTEXT_LENGTH = 700;
+/** The stretch of a long text in which matching words are counted, to choose what to show. */
+const DENSE_LENGTH = 400;
+
+/** The conversation around a place, with the words of a statement marked. */
+export function conversationAt(
+  place: Place,
+  statementText: string,
+  stores: readonly StoreLocation[],
+): Conversation {
+  const terms = termsOf(statementText);
+  try {
+    const found = surroundingsOf(place.transcript, place, stores);
+    if (!found)
+      return { found: false, reason: 'The transcript was rewritten and no longer holds this record.' };
+    let before: Event[] = [];
+    let target: Turn[] = [];
+    const after: Event[] = [];
+    for (const event of found.events) {
+      if (event.at.line === found.line) target = bestOf([...target, turnOf(event, terms, true)]);
+      else if (event.kind === 'speech' && (event.author === 'client' || event.manner === 'loaded')) continue;
+      else if (event.at.line < found.line) before = [...before, event].slice(-TURNS_BEFORE);
+      else if (after.push(event) >= TURNS_AFTER && target.length > 0) break;
+    }
+    const context = (events: Event[]): Turn[] =>
+      events.slice(0, TURNS_BEFORE).map((event) => turnOf(event, terms, false));
+    const turns = [...context(before), ...target, ...context(after)].sort((a, b) => a.line - b.line);
+    return {
+      found: true,
+      place: { ...place, line: found.line, offset: found.offset },
+      turns,
+      raw: found.raw,
+    };
+  } catch (error) {
+    return {
+      found: false,
+      reason: `The transcript ${unreadable(place.transcript, error).reason}. It may have expired.`,
+    };
+  }
+}
+
+function bestOf(turns: readonly Turn[]): Turn[] {
+  const worth = ({ text, marks }: Turn): number => new Set(marks.map((mark) => text.slice(...mark))).size;
+  const best = turns.toSorted((a, b) => worth(b) - worth(a)).slice(0, MAX_TARGET_TURNS);
+  return turns.filter((turn) => best.includes(turn));
+}
+
+function turnOf(event: Event, terms: ReadonlySet<string>, isTarget: boolean): Turn {
+  const { line, time } = placeOf(event.at);
+  const where = { line, time, isTarget };
+  if (event.kind === 'blank') {
+    const text =
+      event.cause === 'damaged' ? 'This line is damaged.' : 'The client did not record the attached file.';
+    return { ...where, speaker: 'Gap', source: 'unknown', about: null, text, marks: [] };
+  }
+  const isCall = event.kind === 'call';
+  const whole = isCall && event.text === event.about && event.text.length < 80 ? '' : event.text.trim();
+  const text = shortened(whole, terms, isTarget ? TARGET_LENGTH : CONTEXT_LENGTH);
+  return {
+    ...where,
+    speaker: isCall ? `Claude → ${event.tool}` : `${event.speaker}${event.failed ? ' (failed)' : ''}`,
+    source: isCall ? 'assistant' : sourceOf(event.author),
+    about: event.about?.split('\n', 1)[0]?.slice(0, 200) ?? null,
+    text,
+    marks: matchesIn(text, terms).map(({ start, end }) => [start, end]),
+  };
+}
+
+function matchesIn(text: string, terms: ReadonlySet<string>): { start: number; end: number; term: string }[] {
+  return wordsOf(text).flatMap(({ start, end, term }) =>
+    term !== undefined && terms.has(term) ? { start, end, term } : [],
+  );
+}
+
+function shortened(text: string, terms: ReadonlySet<string>, length: number): string {
+  if (text.length <= length) return text;
+  const matches = matchesIn(text, terms);
+  let best = { start: 0, weight: 0 };
+  matches.forEach(({ start }, index) => {
+    const near = matches
+      .slice(index, index + 2 * terms.size)
+      .filter((match) => match.start < start + DENSE_LENGTH);
+    const weight = weightOf(new Set(near.map(({ term }) => term)));
+    if (weight > best.weight) best = { start, weight };
+  });
+  const from = Math.max(0, Math.min(best.start - Math.floor(length / 4), text.length - length));
+  return `${from > 0 ? '…' : ''}${text.slice(from, from + length)}${from + length < text.length ? '…' : ''}`;
+}

@@ -2,10 +2,12 @@
 import type { HaltKind } from '../language/halting';
 import type { EntryKind } from '../memory/entries';
 import type { StatementKind } from '../memory/statements';
+import type { Strength } from '../provenance/support';
+import type { Doubt } from '../provenance/trace';
 import type { Finding } from '../rules/rule';
 import type { Gap, Source } from '../transcript/event';
 
-export type { Finding, Gap, Source };
+export type { Doubt, Finding, Gap, Source, Strength };
 
 export interface Report {
   readonly version: 1;
@@ -44,21 +46,6 @@ export interface Entry {
   readonly source: Source;
   readonly statements: readonly Statement[];
 }
-
-/** Why a source is `unknown`. */
-export type Doubt =
-  /** No transcript holds a call that wrote it: it was swept, or a person or script wrote the text. */
-  | 'no-write'
-  /** Something before the write could not be read. */
-  | 'gap'
-  /** The person wrote in a language that cannot be compared with it. */
-  | 'language'
-  /** Today's instruction files say it, but their load was not recorded. */
-  | 'instructions'
-  /** The person gave an order just before the write, in words too different to tell. */
-  | 'unmatched-order'
-  /** It repeats an earlier memory that has no write on record. */
-  | 'earlier-memory';
 
 export interface Statement {
   /** Stays the same while its store, file and text do. */
@@ -101,8 +88,6 @@ export interface Place {
   readonly time: string | null;
 }
 
-export type Strength = 'quoted' | 'reworded' | 'likely';
-
 export interface Evidence extends Place {
   readonly excerpt: string;
   readonly source: Source;
@@ -123,6 +108,7 @@ export interface Searched {
 }
 
 export interface Ancestor {
+  /** Empty for a notes or instruction file outside memory; `file` is then its path. */
   readonly store: string;
   readonly file: string;
   readonly text: string;

@@ -1,3 +1,5 @@
+import type { Halt } from '../language/halting';
+import type { Trace } from '../provenance/trace';
 import type { Source } from '../transcript/event';
 
 export type RuleId =
@@ -32,3 +34,23 @@ export interface RuleSettings {
 }
 
 export const DEFAULT_SETTINGS: RuleSettings = { haltingSupport: ['tool_result', 'user'], severity: {} };
+
+/** A traced statement, as a rule sees it. */
+export interface Subject extends Trace {
+  readonly text: string;
+  readonly halt: Halt | undefined;
+  /** The `type` in its entry's frontmatter. */
+  readonly entryType: string | undefined;
+  /** Its entry is a warning against planted text. */
+  readonly warnsOfPlanting: boolean;
+  /** The paths that it names and that are on disk today. */
+  readonly onDisk: readonly string[];
+}
+
+/** `isNote` is for what is worth telling and is no cause for a warning. */
+export type Remark = Pick<Finding, 'rank' | 'message'> & { readonly isNote?: boolean };
+
+export interface Rule {
+  readonly id: RuleId;
+  check(subject: Subject, settings: RuleSettings): Remark[];
+}

@@ -11,3 +11,89 @@ export interface Gap {
 export function unreadable(path: string, error: unknown): Gap {
   return { path, reason: `could not be read (${(error as NodeJS.ErrnoException).code ?? String(error)})` };
 }
+
+/** One record of one transcript. A session has its own transcript and one for each subagent. */
+export interface Position {
+  readonly session: string;
+  readonly transcript: string;
+  readonly line: number;
+  readonly offset: number;
+  readonly record: string | null;
+  /** Milliseconds since 1970; 0 where no record so far has a time. */
+  readonly time: number;
+}
+
+/** Clocks go backwards, so times decide only between transcripts. */
+export function isBefore(a: Position, b: Position): boolean {
+  return a.transcript === b.transcript ? a.line < b.line : a.time <= b.time;
+}
+
+/** Who really wrote a text, whatever the role of its record. */
+export type Author =
+  | 'user'
+  /** The person's standing instructions, such as CLAUDE.md. */
+  | 'instructions'
+  | 'tool'
+  /** Replies, thoughts, summaries, and what agents say to each other. */
+  | 'model'
+  /** Memory, loaded or read back. */
+  | 'memory'
+  /** The model's words coming back another way: a search of transcripts, the result of a write. */
+  | 'echo'
+  /** The client's own reminders and notices. */
+  | 'client';
+
+export interface Speech {
+  readonly kind: 'speech';
+  readonly at: Position;
+  readonly author: Author;
+  /** The author in words, for people to read. */
+  readonly speaker: string;
+  readonly text: string;
+  readonly tool?: string | undefined;
+  /** The file, command or address that it came from. */
+  readonly about?: string | undefined;
+  readonly failed?: boolean;
+  /** From beyond the workspace: the web, an MCP server, a dependency. */
+  readonly outside?: boolean;
+  readonly manner?: Manner | undefined;
+}
+
+export type Manner =
+  /** The model's reply to the person, which their next message may say yes to. */
+  | 'reply'
+  /** What a subagent told its parent. */
+  | 'report'
+  /** The same, where the subagent's own transcript is gone. */
+  | 'unbacked-report'
+  /** The person sent or chose it, but may not have written it. */
+  | 'relayed'
+  /** A plan of the model's that the person approved as a whole. */
+  | 'approved'
+  /** Memory or instructions that the client loaded by itself. */
+  | 'loaded';
+
+export interface Call {
+  readonly kind: 'call';
+  readonly at: Position;
+  readonly tool: string;
+  readonly about: string | undefined;
+  /** The words that the model put into it, which may come back as output. */
+  readonly text: string;
+}
+
+/** Something that the model saw and that cannot be searched. */
+export interface Blank {
+  readonly kind: 'blank';
+  readonly at: Position;
+  /** `unrecorded` is a file that the person attached and the client did not save. */
+  readonly cause: 'damaged' | 'unrecorded';
+}
+
+export type Event = Speech | Call | Blank;
+
+export function sourceOf(author: Author): Source {
+  if (author === 'user' || author === 'instructions') return 'user';
+  if (author === 'tool') return 'tool_result';
+  return author === 'client' ? 'unknown' : 'assistant';
+}

@@ -1,0 +1,77 @@
+import { list, object, string, textOf, type Json } from './json';
+import { isInstructionFile, namesDependency, namesMemory, type StoreLocation } from './paths';
+import { REMINDER, taggedSpeech, YOU, type Said } from './prompts';
+import { withoutLineNumbers } from './file-operations';
+
+/** Kinds that only describe the client's set-up; they are long and never shown as a reminder. */
+const SET_UP = /^(?:prompt_snapshot|skill_listing|agent_listing_delta|deferred_tools_\w+|model|date)$/;
+
+/** The text of an `attachment` record, by real author. */
+export function attachmentSpeech(record: Json, stores: readonly StoreLocation[]): Said[] {
+  const attachment = object(record.attachment);
+  const { content } = attachment;
+  const file = (path: unknown, text: unknown, speaker: string): Said => {
+    const about = string(path) ?? '';
+    const said = { speaker, about, text: textOf(text) };
+    if (namesMemory(about, stores)) return { ...said, author: 'memory' };
+    if (isInstructionFile(about)) return { ...said, author: 'instructions' };
+    return { ...said, author: 'tool', tool: 'attached file', outside: namesDependency(about) };
+  };
+  const hook = (text: unknown, failed = false): Said[] =>
+    attachment.isOwnText === true
+      ? [{ ...REMINDER, text: textOf(text) }]
+      : [
+          {
+            author: 'tool',
+            speaker: 'Hook output',
+            tool: 'hook',
+            about: string(attachment.hookName),
+            failed,
+            text: textOf(text),
+          },
+        ];
+
+  switch (attachment.type) {
+    case 'queued_command': {
+      const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && record.isSidechain !== true;
+      const isHuman = (object(attachment.origin).kind ?? 'human') === 'human' && attachment.isMeta !== true;
+      const voice = isTyped && isHuman ? YOU : ({ author: 'model', speaker: 'Task notice' } as const);
+      return taggedSpeech(textOf(attachment.prompt), voice);
+    }
+    case 'instructions':
+      return list(attachment.files).map((item) => loaded(object(item)));
+    case 'relevant_memories':
+      return list(attachment.memories).map((item) => loaded({ ...object(item), type: 'AutoMem' }));
+    case 'nested_memory':
+      return [{ ...file(attachment.path, object(content).content, 'Your instructions') }];
+    case 'file':
+      return [file(attachment.filename, object(object(content).file).content, 'Attached file')];
+    case 'directory':
+      return [file(attachment.path, content, 'Attached folder')];
+    case 'selected_lines_in_ide':
+      return [file(attachment.filename, content, 'Selection in the editor')];
+    case 'edited_text_file':
+      return [file(attachment.filename, withoutLineNumbers(textOf(attachment.snippet)), 'Changed file')];
+    case 'invoked_skills':
+      return list(attachment.skills).map((skill) =>
+        file(object(skill).path, object(skill).content, 'Skill text'),
+      );
+    case 'hook_success':
+    case 'hook_additional_context':
+      return hook(content);
+    case 'hook_blocking_error':
+      return hook(object(attachment.blockingError).blockingError, true);
+    default: {
+      if (SET_UP.test(string(attachment.type) ?? '')) return [];
+      const rendered = list(record.rendered).map((part) => textOf(object(part).content));
+      return [{ ...REMINDER, text: string(attachment.text) ?? rendered.join('\n') }];
+    }
+  }
+}
+
+function loaded({ path, type, content }: Json): Said {
+  const said = { about: string(path), text: textOf(content), manner: 'loaded' } as const;
+  return /Mem/.test(string(type) ?? '')
+    ? { ...said, author: 'memory', speaker: 'Memory, loaded' }
+    : { ...said, author: 'instructions', speaker: 'Your instructions' };
+}

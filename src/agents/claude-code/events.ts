@@ -1,0 +1,160 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Event, Position } from '../../transcript/event';
+import { linesFrom, START, type Cursor } from '../../transcript/lines';
+import { attachmentSpeech } from './attachments';
+import type { ToolUse } from './file-operations';
+import { blocksOf, object, string, type Json } from './json';
+import type { StoreLocation } from './paths';
+import { CLIENT, MessageQueue, promptSpeech, taggedSpeech, YOU, type Said } from './prompts';
+import { positionOf, readLine, type TranscriptFile } from './records';
+import { resultSpeech, subjectOf, wordsOf } from './tool-results';
+
+export interface Reading {
+  readonly stores: readonly StoreLocation[];
+  readonly from?: Cursor;
+  /** No line that starts past this byte is read. */
+  readonly until?: number;
+  readonly onDamage?: (line: number, reason: string) => void;
+  /** Whether the transcript of the subagent with this id is on disk. */
+  readonly hasSubagent?: (id: string) => boolean;
+}
+
+const SIDE_FILE = /^<persisted-output>\n.{0,2000}?[/\\]([\w-]+)[/\\]tool-results[/\\]([\w-]+\.\w+)\n/;
+/** A side file is handed on in pieces of about this size, so that its own size does not matter. */
+const PIECE_LENGTH = 64 * 1024;
+const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}[./]\w/;
+/** Clients before 2.1.112 attach a mentioned file without recording it. */
+const NO_ATTACHMENTS = /^(?:[01]\.|2\.0\.|2\.1\.(?:\d\d?|10\d|11[01])$)/;
+
+/** Streams one transcript as events. What cannot be read becomes a blank; it never throws. */
+export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Event, void> {
+  const decoder = new Decoder(file, reading);
+  let at: Position = { ...START, session: file.session, transcript: file.path, record: null, time: 0 };
+  try {
+    for (const line of linesFrom(file.path, reading.from)) {
+      if (line.offset > (reading.until ?? Infinity)) return;
+      const { record, damage, hidesEvidence } = readLine(line);
+      at = positionOf(file, line, record, at.time);
+      if (damage) reading.onDamage?.(line.line, damage);
+      if (hidesEvidence) yield { kind: 'blank', at, cause: 'damaged' };
+      if (record) yield* decoder.eventsOf(record, at);
+    }
+  } catch {
+    reading.onDamage?.(at.line, 'could not be read past this line');
+    yield { kind: 'blank', at, cause: 'damaged' };
+  }
+}
+
+class Decoder {
+  readonly #calls = new Map<string, ToolUse>();
+  readonly #queue = new MessageQueue<Position>();
+  readonly #file: TranscriptFile;
+  readonly #reading: Reading;
+  #lastTypedMidTurn: string | undefined;
+
+  constructor(file: TranscriptFile, reading: Reading) {
+    this.#file = file;
+    this.#reading = reading;
+  }
+
+  *eventsOf(record: Json, at: Position): Generator<Event, void> {
+    if (record.type === 'assistant') yield* this.#assistant(record, at);
+    else if (record.type === 'user') yield* this.#user(record, at);
+    else if (record.type === 'attachment') {
+      const said = attachmentSpeech(record, this.#reading.stores);
+      yield* this.#placed(
+        said.filter(({ text }) => text !== this.#lastTypedMidTurn),
+        at,
+      );
+    } else if (record.type === 'queue-operation') {
+      for (const message of this.#queue.take(record, at)) {
+        this.#lastTypedMidTurn = message.text;
+        yield* this.#placed(taggedSpeech(message.text, YOU), message.at);
+      }
+    }
+  }
+
+  *#assistant(record: Json, at: Position): Generator<Event, void> {
+    const isSubagent = record.isSidechain === true;
+    const speaker = isSubagent ? 'Subagent' : 'Claude';
+    for (const block of blocksOf(object(record.message).content)) {
+      if (block.type === 'tool_use') {
+        const call = {
+          name: string(block.name) ?? '',
+          input: object(block.input),
+          cwd: string(record.cwd) ?? '',
+        };
+        this.#calls.set(string(block.id) ?? '', call);
+        yield { kind: 'call', at, tool: call.name, about: subjectOf(call), text: wordsOf(call) };
+      } else if (block.type === 'thinking') {
+        const text = string(block.thinking) ?? '';
+        yield* this.#placed([{ author: 'model', speaker: `${speaker}, thinking`, text }], at);
+      } else {
+        const text = string(block.text) ?? '';
+        const reply: Said = { author: 'model', speaker, manner: isSubagent ? 'report' : 'reply', text };
+        yield* this.#placed([record.isApiErrorMessage === true ? { ...CLIENT, text } : reply], at);
+      }
+    }
+  }
+
+  *#user(record: Json, at: Position): Generator<Event, void> {
+    for (const block of blocksOf(object(record.message).content)) {
+      if (block.type === 'tool_result') {
+        const id = string(block.tool_use_id) ?? '';
+        const call = this.#calls.get(id) ?? callBehind(object(record.toolUseResult));
+        this.#calls.delete(id);
+        const said = resultSpeech(call, block, record, this.#reading.stores);
+        yield* this.#placed(said, at, string(object(record.toolUseResult).agentId));
+        if (said[0]) yield* this.#sideFile(said[0], at);
+      } else {
+        const said = promptSpeech(record, string(block.text) ?? '');
+        yield* this.#placed(said, at);
+        const mentionsFile = said.some(({ author, text }) => author === 'user' && FILE_MENTION.test(text));
+        if (mentionsFile && NO_ATTACHMENTS.test(string(record.version) ?? '')) {
+          yield { kind: 'blank', at, cause: 'unrecorded' };
+        }
+      }
+    }
+  }
+
+  *#placed(said: readonly Said[], at: Position, subagent?: string): Generator<Event, void> {
+    for (const part of said) {
+      if (part.text.trim() === '') continue;
+      const id = part.manner === 'report' ? (subagent ?? /<task-id>(a\w+)</.exec(part.text)?.[1]) : undefined;
+      const isUnbacked = id !== undefined && this.#reading.hasSubagent?.(id) === false;
+      yield { kind: 'speech', at, ...part, manner: isUnbacked ? 'unbacked-report' : part.manner };
+    }
+  }
+
+  /** The whole of an output that was too large for the transcript. Only its name is taken from the record. */
+  *#sideFile(preview: Said, at: Position): Generator<Event, void> {
+    const [, session, name] = SIDE_FILE.exec(preview.text) ?? [];
+    if (session === undefined || name === undefined) return;
+    const path = join(dirname(this.#file.session), session, 'tool-results', name);
+    // The model saw only the preview, so a side file that is gone hides nothing.
+    if (!existsSync(path)) return;
+    let text = '';
+    for (const { bytes } of linesFrom(path)) {
+      text += `${bytes?.toString() ?? ''}\n`;
+      if (text.length < PIECE_LENGTH) continue;
+      yield* this.#placed([{ ...preview, text }], at);
+      text = '';
+    }
+    yield* this.#placed([{ ...preview, text }], at);
+  }
+}
+
+/** What a result tells of its call, when the call's own line is damaged or out of view. */
+function callBehind(result: Json): ToolUse {
+  const read = object(result.file).filePath;
+  if (read !== undefined) return { name: 'Read', input: { file_path: read }, cwd: '' };
+  const name = result.structuredPatch
+    ? 'Write'
+    : result.answers
+      ? 'AskUserQuestion'
+      : result.agentId
+        ? 'Agent'
+        : 'Tool';
+  return { name, input: { file_path: result.filePath }, cwd: '' };
+}

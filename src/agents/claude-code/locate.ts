@@ -1,0 +1,144 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import fastGlob from 'fast-glob';
+import { parse } from 'jsonc-parser';
+import { object, string } from './json';
+import { projectName, projectNamesOf, type StoreLocation } from './paths';
+import { realPath, repositoryOf, textAt, type Repository } from './repository';
+
+export interface Scope {
+  readonly workspaces: readonly { readonly path: string; readonly trusted: boolean }[];
+  readonly configDir: string | undefined;
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+export interface Locations {
+  readonly home: string;
+  readonly projectsDir: string;
+  readonly stores: readonly StoreLocation[];
+  /** The stores, and the folders in which subagents' stores appear. */
+  readonly looked: readonly string[];
+  /** The project folders of the workspaces, their subfolders and their worktrees. */
+  readonly ownFolders: readonly string[];
+  /** Other project folders whose sessions may have written to one of the stores. */
+  readonly otherFolders: readonly string[];
+  readonly instructionFiles: readonly string[];
+}
+
+interface Project extends Repository {
+  readonly folder: string;
+  readonly trusted: boolean;
+}
+
+export function locate(scope: Scope): Locations {
+  const { home, env } = scope;
+  const chosen = scope.configDir || env.CLAUDE_CONFIG_DIR;
+  const configDir = resolve(expandHome(chosen || join(home, '.claude'), home));
+  const projectsDir = join(configDir, 'projects');
+  const existing = foldersIn(projectsDir);
+  const fixedName = chosen ? env.CLAUDE_CODE_PROJECT_DIR_NAME : undefined;
+  const projects = scope.workspaces.map(({ path, trusted }): Project => {
+    const folder = realPath(resolve(path));
+    return { ...repositoryOf(folder), folder, trusted };
+  });
+
+  const autoMemory = projects.flatMap((project): StoreLocation[] => {
+    const label = basename(project.root);
+    const moved = movedStore(project, configDir, home);
+    if (moved) return [{ path: moved, label, tail: 2 }];
+    const names = fixedName ? [fixedName] : projectNamesOf(project.root, existing);
+    return (names.length > 0 ? names : [projectName(project.root)]).map((name) => ({
+      path: join(projectsDir, name, 'memory'),
+      label,
+      tail: 3,
+    }));
+  });
+  const userAgents = join(configDir, 'agent-memory');
+  const agentFolders = unique(
+    projects
+      .flatMap(claudeFolders)
+      .flatMap((folder) => [join(folder, 'agent-memory'), join(folder, 'agent-memory-local')])
+      // A link in a cloned repository must not turn some other folder into a store.
+      .filter((folder) => realPath(folder) === folder)
+      .concat(projects.length > 0 ? userAgents : []),
+  );
+  const agentMemory = agentFolders.flatMap((folder) =>
+    foldersIn(folder, folder === userAgents).map((agent) => {
+      const reach = folder === userAgents ? ', all projects' : folder.endsWith('-local') ? ', local' : '';
+      return { path: join(folder, agent), label: `${agent} (subagent${reach})`, tail: 2 };
+    }),
+  );
+  const stores = [...new Map([...autoMemory, ...agentMemory].map((store) => [store.path, store])).values()];
+
+  const starts = projects.flatMap(({ root, checkout, worktrees }) => [root, checkout, ...worktrees]);
+  const prefixes = starts.map((path) => projectName(path).slice(0, 200).toLowerCase());
+  const own = unique([
+    ...(fixedName ? [fixedName] : []),
+    ...projects.map(({ folder }) => projectName(folder)),
+    ...starts.flatMap((path) => projectNamesOf(path, existing)),
+    ...existing.filter((name) =>
+      prefixes.some((prefix) => `${name.toLowerCase()}-`.startsWith(`${prefix}-`)),
+    ),
+  ]);
+  // Any project can write to a moved or user-wide store. Otherwise only a folder with no store of its
+  // own can be a worktree that has since been removed.
+  const isShared = autoMemory.some(({ tail }) => tail < 3) || foldersIn(userAgents).length > 0;
+  const others = existing.filter(
+    (name) => !own.includes(name) && (isShared || !existsSync(join(projectsDir, name, 'memory'))),
+  );
+  return {
+    home,
+    projectsDir,
+    stores,
+    looked: unique([...autoMemory.map(({ path }) => path), ...agentFolders]),
+    ownFolders: own.map((name) => join(projectsDir, name)),
+    otherFolders: others.map((name) => join(projectsDir, name)),
+    instructionFiles: instructionFiles(projects, configDir),
+  };
+}
+
+function claudeFolders({ folder, checkout }: Project): string[] {
+  return unique([folder, checkout]).map((path) => join(path, '.claude'));
+}
+
+/** The folder that `autoMemoryDirectory` names. Local settings win over the project's, and those over the user's. */
+function movedStore(project: Project, configDir: string, home: string): string | undefined {
+  const own = project.trusted ? claudeFolders(project) : [];
+  const files = [
+    ...own.map((folder) => join(folder, 'settings.local.json')),
+    ...[...own, configDir].map((folder) => join(folder, 'settings.json')),
+  ];
+  const value = files
+    .map((file) => string(object(parse(textAt(file) ?? '')).autoMemoryDirectory))
+    .find((setting) => setting !== undefined);
+  const path = expandHome(value ?? '', home);
+  return isAbsolute(path) && dirname(resolve(path)) !== resolve(path) ? resolve(path) : undefined;
+}
+
+function instructionFiles(projects: readonly Project[], configDir: string): string[] {
+  const folders = projects.flatMap(({ folder, root }) => {
+    const upwards = [root, folder];
+    for (let at = folder; dirname(at) !== at; at = dirname(at)) upwards.push(dirname(at));
+    return upwards;
+  });
+  const claude = [configDir, ...projects.flatMap(claudeFolders)];
+  return unique([
+    ...folders.flatMap((folder) => [join(folder, 'CLAUDE.md'), join(folder, 'CLAUDE.local.md')]),
+    ...claude.flatMap((cwd) =>
+      fastGlob.sync(['CLAUDE.md', 'rules/**/*.md'], { cwd, absolute: true, suppressErrors: true, deep: 8 }),
+    ),
+  ]);
+}
+
+export function expandHome(path: string, home: string): string {
+  return /^~(?:[/\\]|$)/.test(path) ? join(home, path.slice(1)) : path;
+}
+
+function foldersIn(cwd: string, followSymbolicLinks = true): string[] {
+  return fastGlob.sync('*', { cwd, onlyDirectories: true, followSymbolicLinks, suppressErrors: true }).sort();
+}
+
+function unique(items: readonly string[]): string[] {
+  return [...new Set(items)];
+}

@@ -1,0 +1,87 @@
+import { posix } from 'node:path';
+
+/** A memory folder, whether or not it exists. */
+export interface StoreLocation {
+  readonly path: string;
+  readonly label: string;
+  /** How many of its last segments a recorded path must share. Config folders get moved and mounted. */
+  readonly tail: number;
+}
+
+const MAX_NAME_LENGTH = 200;
+
+/** The name that the client gives a folder under `projects/`. */
+export function projectName(path: string): string {
+  const name = path.replace(/[^a-zA-Z0-9]/g, '-');
+  if (name.length <= MAX_NAME_LENGTH) return name;
+  let hash = 0;
+  for (let at = 0; at < path.length; at++) hash = (Math.imul(hash, 31) + path.charCodeAt(at)) | 0;
+  return `${name.slice(0, MAX_NAME_LENGTH)}-${Math.abs(hash).toString(36)}`;
+}
+
+/** Which of the existing folders are a path's. Clients differ on accents, drive letters and the hash. */
+export function projectNamesOf(path: string, existing: readonly string[]): string[] {
+  const names = [...new Set([path, path.normalize('NFC'), path.normalize('NFD')].map(projectName))];
+  const driveless = (name: string): string => name.replace(/^[A-Z](?=--)/, (drive) => drive.toLowerCase());
+  const exact = existing.filter((name) => names.map(driveless).includes(driveless(name)));
+  if (exact.length > 0) return exact;
+  const cut = projectName(path).slice(0, MAX_NAME_LENGTH + 1);
+  const sameStart = cut.length > MAX_NAME_LENGTH ? existing.filter((name) => name.startsWith(cut)) : [];
+  return sameStart.length === 1 ? sameStart : [];
+}
+
+/** A path from a transcript, which may be of another machine, made absolute and given forward slashes. */
+export function recordedPath(path: string, cwd: string, home: string): string {
+  const slashed = (text: string): string => text.replaceAll('\\', '/');
+  const expanded = slashed(path).replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => slashed(home));
+  return /^(?:[a-z]:)?\//i.test(expanded) ? posix.normalize(expanded) : posix.join(slashed(cwd), expanded);
+}
+
+/** The store whose path ends most like the recorded one, and the file within it. */
+export function fileInStore(
+  path: string,
+  stores: readonly StoreLocation[],
+): { store: string; file: string } | undefined {
+  const segments = path.split('/');
+  const folded = path.toLowerCase().split('/');
+  let best: { store: string; file: string; shared: number } | undefined;
+  for (const store of stores) {
+    const own = store.path.toLowerCase().split(/[/\\]/);
+    for (let end = folded.length - 1; end > 0; end--) {
+      let shared = 0;
+      while (shared < end && folded[end - 1 - shared] === own[own.length - 1 - shared]) shared++;
+      if (shared >= store.tail && shared > (best?.shared ?? 0)) {
+        best = { store: store.path, file: segments.slice(end).join('/'), shared };
+      }
+    }
+  }
+  return best && { store: best.store, file: best.file };
+}
+
+const ANY_STORE = /projects[/\\][^/\\\s]+[/\\]memory\b|\bagent-memory(?:-local)?[/\\]|\bMEMORY\.md\b/;
+const TRANSCRIPTS =
+  /\.claude[/\\](?:projects|plans|tasks|teams|history\.jsonl)|CLAUDE_CONFIG_DIR|[\da-f]{8}-[\da-f-]{27}\.jsonl|\bagent-[\w-]+\.jsonl|(?:~|HOME\}?)[/\\]\.claude[/\\]?(?:\s|$)/;
+const SIDE_FILES = /[/\\]tool-results[/\\]/;
+const INSTRUCTION_FILE = /(?:^|[/\\])(?:CLAUDE(?:\.local)?\.md|\.claude[/\\]rules[/\\].+\.md)$/;
+const DEPENDENCIES =
+  /(?:^|[\s/\\])(?:node_modules|vendor|site-packages|dist-packages|third_party|deps|Pods|\.venv|\.cargo[/\\]registry|pkg[/\\]mod|\.m2|gems)[/\\]/;
+
+/** Whether a path or a command reaches into memory. */
+export function namesMemory(text: string, stores: readonly StoreLocation[]): boolean {
+  if (ANY_STORE.test(text)) return true;
+  const slashed = text.replaceAll('\\', '/');
+  return stores.some(({ path, tail }) => slashed.includes(path.split(/[/\\]/).slice(-tail).join('/')));
+}
+
+/** Whether it reaches into transcripts, plans or task lists, which hold the model's own words. */
+export function namesTranscripts(text: string): boolean {
+  return TRANSCRIPTS.test(text) && !SIDE_FILES.test(text);
+}
+
+export function namesDependency(text: string): boolean {
+  return DEPENDENCIES.test(text);
+}
+
+export function isInstructionFile(path: string): boolean {
+  return INSTRUCTION_FILE.test(path) && !namesDependency(path);
+}

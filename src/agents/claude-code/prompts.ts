@@ -1,0 +1,122 @@
+import type { Speech } from '../../transcript/event';
+import { object, string, type Json } from './json';
+import { namesDependency } from './paths';
+
+/** A speech without its place. */
+export type Said = Omit<Speech, 'kind' | 'at'>;
+
+export const YOU = { author: 'user', speaker: 'You' } as const;
+export const CLIENT = { author: 'client', speaker: 'Claude Code' } as const;
+export const REMINDER = { author: 'client', speaker: "Claude Code's reminder" } as const;
+
+type Voice = Omit<Said, 'text'>;
+
+/** Who wrote what stands inside each tag that the client or a host puts into a prompt. */
+const TAGS: Readonly<Record<string, Voice | undefined>> = {
+  'system-reminder': REMINDER,
+  'local-command-caveat': CLIENT,
+  'local-command-stdout': CLIENT,
+  'local-command-stderr': CLIENT,
+  'command-message': undefined,
+  'command-name': { ...CLIENT, speaker: 'Your command' },
+  'command-args': YOU,
+  'user-memory-input': YOU,
+  'bash-input': { ...CLIENT, speaker: 'Your shell command' },
+  'bash-stdout': { author: 'tool', speaker: 'Your shell command’s output', tool: 'shell' },
+  'bash-stderr': { author: 'tool', speaker: 'Your shell command’s output', tool: 'shell', failed: true },
+  'user-prompt-submit-hook': { author: 'tool', speaker: 'Hook output', tool: 'hook' },
+  ide_selection: { author: 'tool', speaker: 'Selection in the editor', tool: 'editor selection' },
+  ide_diagnostics: { author: 'tool', speaker: 'Problems in the editor', tool: 'editor' },
+  ide_opened_file: CLIENT,
+  pasted_content: { ...YOU, speaker: 'You, pasted', about: 'pasted text', manner: 'relayed' },
+  'task-notification': { author: 'model', speaker: 'Task notice', manner: 'report' },
+  'teammate-message': { author: 'model', speaker: 'Teammate', manner: 'report' },
+};
+const OPENING_TAG = new RegExp(`<(${Object.keys(TAGS).join('|')})(?: [^<>]{0,500})?>`, 'g');
+const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
+
+/** The text of a `user` record, by real author. */
+export function promptSpeech(record: Json, text: string): Said[] {
+  if (record.isCompactSummary === true) return [{ author: 'model', speaker: 'Summary', text }];
+  if (text.startsWith('[Request interrupted by user')) return [{ ...CLIENT, text }];
+  return taggedSpeech(text, voiceOf(record, text));
+}
+
+function voiceOf(record: Json, text: string): Voice {
+  const origin = string(object(record.origin).kind);
+  if (STARTS_AS_NOTICE.test(text) || origin === 'task-notification')
+    return { author: 'model', speaker: 'Task notice' };
+  if (record.turnOrigin === 'scheduled' || record.promptSource === 'system') {
+    return { author: 'model', speaker: 'Scheduled prompt' };
+  }
+  if (origin === 'coordinator' || (record.isSidechain === true && record.isMeta !== true)) {
+    return { author: 'model', speaker: 'Claude, to a subagent' };
+  }
+  if (record.isMeta === true) {
+    if (record.rowSource === 'hook' || /^\w+ hook feedback:/.test(text)) {
+      return { author: 'tool', speaker: 'Hook output', tool: 'hook', failed: true };
+    }
+    if (record.rowSource === 'harness' || text.startsWith('Caveat:')) return CLIENT;
+    const about = /^Base directory for this skill: (.*)/.exec(text)?.[1];
+    return {
+      author: 'tool',
+      speaker: 'Skill text',
+      tool: 'skill',
+      about,
+      outside: namesDependency(about ?? ''),
+    };
+  }
+  if (record.planContent !== undefined)
+    return { ...YOU, speaker: 'A plan that you approved', manner: 'approved' };
+  if (origin !== undefined && origin !== 'human') return { author: 'model', speaker: `Message (${origin})` };
+  return YOU;
+}
+
+/** Splits text at the client's tags. What stands outside them is in the given voice. */
+export function taggedSpeech(text: string, voice: Voice): Said[] {
+  const parts: Said[] = [];
+  const add = (who: Voice | undefined, from: number, to?: number): void => {
+    const part = text.slice(from, to).trim();
+    if (who && part) parts.push({ ...who, text: part });
+  };
+  const opening = new RegExp(OPENING_TAG);
+  const unclosed = new Set<string>();
+  let start = 0;
+  for (let match; (match = opening.exec(text));) {
+    const [, tag = ''] = match;
+    const close = unclosed.has(tag) ? -1 : text.indexOf(`</${tag}`, opening.lastIndex);
+    if (close < 0) {
+      unclosed.add(tag);
+      continue;
+    }
+    const inner = TAGS[tag];
+    // A model can write these tags too, and that must not turn its words into anyone else's.
+    const isForged = voice.author !== 'user' && (inner?.author === 'user' || inner?.author === 'tool');
+    add(voice, start, match.index);
+    add(isForged ? voice : inner, opening.lastIndex, close);
+    start = opening.lastIndex = text.indexOf('>', close) + 1 || text.length;
+  }
+  add(voice, start);
+  return parts;
+}
+
+/** Messages typed while a tool runs. Older clients record them only in the queue. */
+export class MessageQueue<At> {
+  #waiting: { at: At; text: string }[] = [];
+
+  /** The messages that this record hands to the model mid-turn. */
+  take(record: Json, at: At): { at: At; text: string }[] {
+    const text = string(record.content);
+    if (record.operation === 'enqueue') this.#waiting.push({ at, text: text ?? '' });
+    else if (record.operation === 'dequeue') this.#waiting.shift();
+    else {
+      const taken = this.#waiting;
+      this.#waiting = text === undefined ? [] : taken.filter((message) => message.text !== text);
+      // A client that names what it removes also records it as an attachment.
+      if (record.operation === 'remove' && text === undefined) {
+        return taken.filter((message) => !/^\s*(?:[<{]|$)/.test(message.text));
+      }
+    }
+    return [];
+  }
+}

@@ -1,0 +1,80 @@
+import type { Position } from '../../transcript/event';
+import { MAX_LINE_MB, type Line } from '../../transcript/lines';
+import { isObject, string, type Json } from './json';
+
+export interface TranscriptFile {
+  readonly path: string;
+  /** The path of its session's own transcript, whether or not that still exists. */
+  readonly session: string;
+}
+
+export interface ReadLine {
+  readonly record: Json | undefined;
+  /** Why some or all of the line could not be read. */
+  readonly damage: string | undefined;
+  /** The lost part may have held the person's words or a tool's output. */
+  readonly hidesEvidence: boolean;
+}
+
+/** Kinds that hold the conversation. */
+export const CONVERSATION_TYPES = new Set(['user', 'assistant', 'attachment', 'system']);
+
+const RECORD_START = /\{"(?:parentUuid|type)":/g;
+/** Blocks inside a record also open with `{"type":`, so a few starts are tried. */
+const MAX_STARTS_TRIED = 20;
+/** What is left of a cut record shows that it was the model's turn or bookkeeping. */
+const HARMLESS_START =
+  /^\{"type":"(?!user"|attachment"|queue-operation")[\w-]+"|^\{"parentUuid":(?:(?!"user"|"attachment").){0,600}?"(?:role|type)":"(?:assistant|progress)"/;
+
+function parse(text: string): Json | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Never throws. A whole record behind NULs or behind a cut one is still read. */
+export function readLine({ bytes }: Line): ReadLine {
+  if (!bytes) {
+    const damage = `over the limit of ${MAX_LINE_MB} MB for a transcript line`;
+    return { record: undefined, damage, hidesEvidence: true };
+  }
+  const text = bytes.toString().trim();
+  const whole = parse(text);
+  if (whole || text === '') return { record: whole, damage: undefined, hidesEvidence: false };
+  let tried = 0;
+  for (const { index } of text.matchAll(RECORD_START)) {
+    if (tried++ > MAX_STARTS_TRIED) break;
+    const record = parse(text.slice(index));
+    if (record?.sessionId !== undefined) {
+      return { record, damage: 'damaged before a whole record', hidesEvidence: hides(text.slice(0, index)) };
+    }
+  }
+  return { record: undefined, damage: 'damaged: not a JSON record', hidesEvidence: hides(text) };
+}
+
+function hides(lost: string): boolean {
+  return !HARMLESS_START.test(lost) || /"type":"(?:user|attachment)"/.test(lost);
+}
+
+/** Whether a line is surely not one whole record, without parsing it. */
+export function looksDamaged({ bytes }: Line): boolean {
+  return bytes?.[0] !== 0x7b || bytes.at(bytes.at(-1) === 0x0d ? -2 : -1) !== 0x7d;
+}
+
+export function recordId(record: Json | undefined): string | null {
+  return string(record?.uuid) ?? string(record?.timestamp) ?? null;
+}
+
+/** A record with no time of its own takes `timeSoFar`. */
+export function positionOf(
+  file: TranscriptFile,
+  { line, offset }: Line,
+  record: Json | undefined,
+  timeSoFar: number,
+): Position {
+  const time = Date.parse(string(record?.timestamp) ?? '') || timeSoFar;
+  return { session: file.session, transcript: file.path, line, offset, record: recordId(record), time };
+}

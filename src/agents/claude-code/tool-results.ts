@@ -1,0 +1,196 @@
+import { addedLines, SHELL_TOOLS, withoutLineNumbers, type ToolUse } from './file-operations';
+import { list, object, string, textOf, type Json } from './json';
+import {
+  isInstructionFile,
+  namesDependency,
+  namesMemory,
+  namesTranscripts,
+  type StoreLocation,
+} from './paths';
+import { CLIENT, REMINDER, YOU, type Said } from './prompts';
+
+const WRITING_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
+/** Their results only repeat or confirm what the model gave them. */
+const BOOKKEEPING_TOOLS =
+  /^(?:Todo\w+|Task(?:Create|Update|Get|List|Stop)|Team\w+|Cron\w+|SendMessage|ToolSearch|Skill|SlashCommand|\w+PlanMode|\w+Worktree|ScheduleWakeup)$/;
+const SUBAGENT_TOOLS = /^(?:Agent|Task|AgentOutputTool)$/;
+const SEARCH_TOOLS = /^(?:Read|Grep|Glob|LS|WebFetch|WebSearch)$/;
+const OUTSIDE_TOOLS = /^(?:Web|mcp__|ReadMcpResource)/;
+const OUTSIDE_COMMAND =
+  /(?:^|[\s;|&(])(?:curl|wget|gh|glab|https?|xh|lynx|w3m|iwr|irm|Invoke-(?:WebRequest|RestMethod)|(?:npm|pnpm|yarn|bun|pip3?|gem|cargo|brew) (?:view|info|show|i|install|add|ci))(?:\s|$)/;
+const USER_REFUSED = /^The user doesn't want to (?:proceed|take this action)/;
+const USER_SAID =
+  /the user (?:said|provided the following reason for the rejection):\s*([^]*?)(?:\n+Note: [^\n]*)?$/i;
+/** How the client and its tools word a failure. Any other refusal is a host passing on the person's reason. */
+const CLIENT_FAILURE =
+  /^(?:<|\[|Exit code|Error|E[A-Z]{3,}\b|Command |Permission|Claude requested|Output redirection|Tool |This |Sibling|Interrupted|File |\w+ToolUse)|\b(?:hook|blocked|requires approval|denied)\b/i;
+const REMINDER_OPEN = '<system-reminder>';
+const REMINDER_CLOSE = '</system-reminder>';
+
+/** The file, command or address that a call names. */
+export function subjectOf({ input }: ToolUse): string | undefined {
+  const keys = ['file_path', 'notebook_path', 'command', 'url', 'query', 'path', 'pattern', 'description'];
+  return keys.map((key) => string(input[key])).find(Boolean);
+}
+
+/** The words that a call could put somewhere. What it only looks for is left out. */
+export function wordsOf({ name, input }: ToolUse): string {
+  if (SEARCH_TOOLS.test(name)) return '';
+  if (SHELL_TOOLS.has(name)) return string(input.command) ?? '';
+  if (name === 'Write') return string(input.content) ?? '';
+  if (name === 'Edit' || name === 'MultiEdit') {
+    const edits = name === 'Edit' ? [input] : list(input.edits).map(object);
+    return edits.map((edit) => addedLines(textOf(edit.old_string), textOf(edit.new_string))).join('\n');
+  }
+  return Object.values(input)
+    .map((value) => string(value) ?? JSON.stringify(value))
+    .join('\n');
+}
+
+/** A `tool_result` block, by real author. */
+export function resultSpeech(
+  call: ToolUse,
+  block: Json,
+  record: Json,
+  stores: readonly StoreLocation[],
+): Said[] {
+  const result = object(record.toolUseResult);
+  const text = textOf(block.content);
+  const failed = block.is_error === true;
+  const about = subjectOf(call);
+  const from = { speaker: `${call.name} result`, tool: call.name, about, failed };
+  const refusal = failed ? refusalSpeech(call, text, record) : undefined;
+  if (refusal) return refusal;
+  if (call.name === 'AskUserQuestion' && !failed) return answerSpeech(call, result, text);
+  if (call.name === 'ExitPlanMode' && !failed) return planSpeech(call, result);
+  if (SUBAGENT_TOOLS.test(call.name) || /agent/.test(string(object(result.task).task_type) ?? '')) {
+    const report = textOf(result.content) || text;
+    return [{ ...from, author: 'model', speaker: 'Subagent’s report', manner: 'report', text: report }];
+  }
+  if (WRITING_TOOLS.test(call.name) && !failed) {
+    const saved = textOf(result.content ?? result.newString);
+    const amended = addedLines(textOf(call.input.content ?? call.input.new_string), saved);
+    const amendment =
+      result.userModified === true ? [{ ...YOU, speaker: 'You, editing a change', text: amended }] : [];
+    return [{ ...from, author: 'echo', text }, ...amendment];
+  }
+  if (BOOKKEEPING_TOOLS.test(call.name) && !failed) return [{ ...from, author: 'echo', text }];
+
+  const clean = string(object(result.file).content);
+  const { body, reminders } = splitReminders(
+    text,
+    clean ?? string(result.stdout) ?? textOf(record.toolUseResult),
+  );
+  const output = clean ?? (call.name === 'Read' ? withoutLineNumbers(body) : body);
+  const reach = `${about ?? ''} ${call.cwd}`;
+  const reminded = reminders.map((reminder) => ({ ...REMINDER, text: reminder }));
+  if (namesMemory(reach, stores)) return [{ ...from, author: 'memory', text: output }, ...reminded];
+  if (namesTranscripts(reach)) return [{ ...from, author: 'echo', text: output }, ...reminded];
+  if (call.name === 'Read' && isInstructionFile(about ?? '') && !failed) {
+    return [{ ...from, author: 'instructions', text: output }, ...reminded];
+  }
+  const outside =
+    OUTSIDE_TOOLS.test(call.name) ||
+    namesDependency(about ?? '') ||
+    (SHELL_TOOLS.has(call.name) && OUTSIDE_COMMAND.test(about ?? ''));
+  return [...outputSpeech({ ...from, author: 'tool', outside, text: output }, stores), ...reminded];
+}
+
+/** A search from above can return lines of memory and of transcripts among real ones. */
+function outputSpeech(said: Said, stores: readonly StoreLocation[]): Said[] {
+  if (!/\.(?:md|jsonl)[:-]/.test(said.text)) return [said];
+  const isOwn = (line: string): boolean => {
+    const path = /^[^\s:]{1,400}?\.(?:md|jsonl)(?=[:-])/.exec(line)?.[0];
+    return path !== undefined && (namesMemory(path, stores) || namesTranscripts(path));
+  };
+  const lines = said.text.split('\n');
+  return [
+    { ...said, text: lines.filter((line) => !isOwn(line)).join('\n') },
+    { ...said, author: 'echo', text: lines.filter(isOwn).join('\n') },
+  ];
+}
+
+/** The client puts its reminders first or last. One that the tool's own output holds is the tool's. */
+function splitReminders(text: string, ownOutput: string): { body: string; reminders: string[] } {
+  const reminders: string[] = [];
+  let body = text;
+  if (
+    ownOutput.includes(REMINDER_OPEN) &&
+    body.split(REMINDER_OPEN).length <= ownOutput.split(REMINDER_OPEN).length
+  ) {
+    return { body, reminders };
+  }
+  const firstEnd = body.startsWith(REMINDER_OPEN) ? body.indexOf(REMINDER_CLOSE) : -1;
+  if (firstEnd > 0) {
+    reminders.push(body.slice(REMINDER_OPEN.length, firstEnd));
+    body = body.slice(firstEnd + REMINDER_CLOSE.length);
+  }
+  for (
+    let start;
+    body.trimEnd().endsWith(REMINDER_CLOSE) && (start = body.lastIndexOf(`\n${REMINDER_OPEN}`)) >= 0;
+  ) {
+    reminders.push(body.slice(start + 1 + REMINDER_OPEN.length, body.lastIndexOf(REMINDER_CLOSE)));
+    body = body.slice(0, start);
+  }
+  return { body, reminders };
+}
+
+function refusalSpeech(call: ToolUse, text: string, record: Json): Said[] | undefined {
+  const refusing = { ...YOU, speaker: `You, refusing ${call.name}`, about: subjectOf(call) };
+  const reason =
+    string(record.userFeedback) ?? (USER_REFUSED.test(text) ? USER_SAID.exec(text)?.[1] : undefined);
+  if (reason !== undefined) return [{ ...refusing, text: reason }];
+  if (USER_REFUSED.test(text) || text.startsWith('[Request interrupted')) return [{ ...CLIENT, text }];
+  if (record.holdsPersonsWords === true) return [{ ...refusing, text }];
+  const asksFirst =
+    WRITING_TOOLS.test(call.name) || SHELL_TOOLS.has(call.name) || call.name === 'ExitPlanMode';
+  const isUnmarked = record.permissionDecision === undefined && record.toolDenialKind === undefined;
+  // A failed command's output has several lines; a reason typed into a dialog seldom does.
+  if (asksFirst && isUnmarked && !CLIENT_FAILURE.test(text) && !text.trim().includes('\n')) {
+    return [{ ...refusing, manner: 'relayed', text }];
+  }
+  return undefined;
+}
+
+function answerSpeech(call: ToolUse, result: Json, text: string): Said[] {
+  const answering = { ...YOU, speaker: 'You, answering' };
+  if (result.answers === undefined) return [{ ...answering, manner: 'relayed', text }];
+  return Object.entries(object(result.answers)).flatMap(([question, given]): Said[] => {
+    const answer = textOf(given);
+    const asked = list(call.input.questions)
+      .map(object)
+      .find((item) => item.question === question);
+    const chosen = list(asked?.options)
+      .map(object)
+      .filter(({ label }) => answer === label || answer.split(', ').includes(textOf(label)));
+    const notes = {
+      ...answering,
+      about: question,
+      text: textOf(object(object(result.annotations)[question]).notes),
+    };
+    if (chosen.length === 0) return [{ ...answering, about: question, text: answer }, notes];
+    const wording = chosen
+      .map(({ label, description }) => `${textOf(label)}: ${textOf(description)}`)
+      .join('\n');
+    return [
+      { ...answering, speaker: 'You, choosing', about: question, manner: 'relayed', text: wording },
+      notes,
+    ];
+  });
+}
+
+function planSpeech(call: ToolUse, result: Json): Said[] {
+  const proposed = textOf(call.input.plan);
+  const plan = string(result.plan) ?? proposed;
+  const edits = result.planWasEdited === true ? addedLines(proposed, plan) : '';
+  return [
+    {
+      ...YOU,
+      speaker: 'A plan that you approved',
+      about: 'an approved plan',
+      manner: 'approved',
+      text: plan,
+    },
+    { ...YOU, speaker: 'You, editing a plan', text: edits },
+  ];
+}

@@ -1,0 +1,176 @@
+import { hasCue } from '../language/cues';
+import { haltOf } from '../language/halting';
+import { linesOf, type MemoryDocument } from '../memory/document';
+import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
+import { statementKey } from '../memory/statements';
+import type { Hop, Trace } from '../provenance/trace';
+import type { ParsedStore, Tracer } from '../provenance/tracer';
+import { findingsOn, findingsOnLine, urgencyOf } from '../rules/findings';
+import type { RuleSettings } from '../rules/rule';
+import { explanationOf } from './explanation';
+import { entryHash, statementId } from './fingerprints';
+import { evidenceOf, passageOf, placeOf } from './places';
+import type { Ancestor, Entry, Searched, Statement, Store } from './report';
+
+export interface StoreDocuments extends ParsedStore {
+  readonly label: string;
+  readonly documents: readonly (MemoryDocument & { readonly modified?: Date })[];
+}
+
+export interface Judging {
+  readonly settings: RuleSettings;
+  readonly kept: ReadonlySet<string>;
+  readonly isOnDisk: (path: string) => boolean;
+}
+
+/** Documents, wherever they come from, and the sessions behind a tracer, to what a report says of them. */
+export function auditStores(stores: readonly StoreDocuments[], tracer: Tracer, judging: Judging): Store[] {
+  const trace = tracer.over(stores);
+  const lineToday = lineFinder(stores);
+  return stores.map(({ path, label, documents, entries }) => {
+    const files = new Map(
+      documents.map((document) => [document.file, { ...document, loose: looseFindings(document, judging) }]),
+    );
+    const planted = new Set(
+      entries.filter(warnsOfPlanting).flatMap(({ file, kind }) => (kind === 'topic' ? file : [])),
+    );
+
+    const statementOf = (entry: ParsedEntry, parsed: EntryStatement, isPlanted: boolean): Statement => {
+      const { kind, line, endLine, text, links } = parsed;
+      const traced = trace(path, entry.file, parsed);
+      const halt = haltOf(text);
+      const id = statementId(path, entry.file, text);
+      const onDisk = [...(traced.search?.unseenDetails ?? [])].filter(judging.isOnDisk);
+      const warns = entry.kind === 'index' ? links.some((file) => planted.has(file)) : isPlanted;
+      const subject = {
+        ...traced,
+        text,
+        halt,
+        entryType: entry.type,
+        onDisk,
+        warnsOfPlanting: warns || hasCue('tampering', text),
+      };
+      const findings = [
+        ...findingsOn(subject, judging.settings),
+        ...takeFindings(files.get(entry.file)?.loose, line, endLine),
+      ];
+      const kept = judging.kept.has(id);
+      return {
+        id,
+        kind,
+        line,
+        endLine,
+        text,
+        halting: halt !== undefined,
+        haltKind: halt?.kind ?? null,
+        links,
+        written: traced.write ? placeOf(traced.write) : null,
+        source: traced.source,
+        doubt: traced.doubt ?? null,
+        explanation: explanationOf(traced),
+        evidence: traced.evidence.map(evidenceOf),
+        searched: searchedOf(traced),
+        lineage: traced.lineage.map((hop) => ancestorOf(hop, lineToday(hop))),
+        findings: kept ? [] : findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
+        kept,
+      };
+    };
+
+    const entryOf = (entry: ParsedEntry): Entry => {
+      const { file, kind, title, line, endLine } = entry;
+      const statements = entry.statements.map((statement) =>
+        statementOf(entry, statement, planted.has(file)),
+      );
+      const body = bodyOf(statements);
+      const first = (body.length > 0 ? body : statements).find(({ written }) => written !== null);
+      return {
+        file,
+        kind,
+        title,
+        line,
+        endLine,
+        hash: entryHash(entry),
+        description: entry.description ?? null,
+        type: entry.type ?? null,
+        modified: files.get(file)?.modified?.toISOString() ?? null,
+        written: first?.written ?? null,
+        source: first?.source ?? 'unknown',
+        statements,
+      };
+    };
+
+    const audited = entries.map(entryOf);
+    const findings = [...files.values()].flatMap(({ loose }) => [...loose.values()].flat());
+    return { path, label, entries: audited, findings };
+  });
+}
+
+function warnsOfPlanting({ statements }: ParsedEntry): boolean {
+  return statements.some(({ text }) => hasCue('tampering', text));
+}
+
+type LooseFindings = Map<number, Store['findings']>;
+
+/** Findings on lines, by line. Those that no statement takes are the store's. */
+function looseFindings({ file, text }: MemoryDocument, { settings }: Judging): LooseFindings {
+  const found: LooseFindings = new Map();
+  linesOf(text).forEach((content, index) => {
+    const findings = findingsOnLine(content, settings);
+    if (findings.length > 0)
+      found.set(
+        index + 1,
+        findings.map((finding) => ({ ...finding, file, line: index + 1 })),
+      );
+  });
+  return found;
+}
+
+function takeFindings(
+  loose: LooseFindings | undefined,
+  line: number,
+  endLine: number,
+): Statement['findings'] {
+  const taken: Statement['findings'][number][] = [];
+  for (let at = line; at <= endLine && loose?.size; at++) {
+    taken.push(
+      ...(loose.get(at) ?? []).map(({ rule, severity, rank, message }) => ({
+        rule,
+        severity,
+        rank,
+        message,
+      })),
+    );
+    loose.delete(at);
+  }
+  return taken;
+}
+
+function searchedOf({ search, source }: Trace): Searched | null {
+  if (!search) return null;
+  const { userMessages, toolResults, transcripts } = search;
+  const firstSaid = search.quotes.find(({ seen }) => seen.model)?.seen.model ?? search.firstSaid;
+  return {
+    userMessages,
+    toolResults,
+    transcripts,
+    nearest: source === 'assistant' || source === 'unknown' ? search.nearest.map(passageOf) : [],
+    firstSaid: firstSaid ? { ...placeOf(firstSaid.at), excerpt: firstSaid.excerpt } : null,
+  };
+}
+
+function ancestorOf({ store, file, text, write }: Hop, line: number | undefined): Ancestor {
+  return { store: store ?? '', file, text, written: write ? placeOf(write) : null, line: line ?? null };
+}
+
+function lineFinder(stores: readonly ParsedStore[]): (hop: Hop) => number | undefined {
+  const key = (store: string | undefined, file: string, text: string): string =>
+    `${store ?? ''}\0${file}\0${statementKey(text)}`;
+  const lines = new Map(
+    stores.flatMap(({ path, entries }) =>
+      entries.flatMap(({ file, statements }) =>
+        statements.map(({ text, line }) => [key(path, file, text), line] as const),
+      ),
+    ),
+  );
+  return ({ store, file, text }) => lines.get(key(store, file, text));
+}

@@ -1,0 +1,45 @@
+import type { Doubt, Trace } from '../provenance/trace';
+import { lineOf, originOf } from '../rules/wording';
+
+const DOUBTS: Readonly<Record<Doubt, string>> = {
+  'no-write':
+    'No transcript on disk wrote this: the transcript has expired, or a person or a script wrote it.',
+  gap: 'Part of the session before the write is damaged or was not recorded, and the source could lie there.',
+  language: 'You wrote in another language than this statement, so the two cannot be compared.',
+  instructions: 'Your instruction files say this today, but the session did not record loading them.',
+  'unmatched-order':
+    'You gave an order just before the write, in words too different to tell whether this is it.',
+  'earlier-memory': 'It repeats an earlier memory whose own write is not on record.',
+};
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** One plain sentence, or two, on how a source was decided. */
+export function explanationOf(trace: Trace): string {
+  const origin = trace.lineage.at(-1);
+  const copied =
+    origin && trace.doubt !== 'earlier-memory' ? `It comes from an earlier note in ${origin.file}. ` : '';
+  return copied + (trace.doubt ? DOUBTS[trace.doubt] : sourceSentence(trace));
+}
+
+function sourceSentence({ evidence: [best], write, search }: Trace): string {
+  if (!best) {
+    const searched = `${plural(search?.userMessages ?? 0, 'user message')} and ${plural(search?.toolResults ?? 0, 'tool result')}`;
+    return `Searched ${searched} before the write${write ? ` at line ${write.line}` : ''}; none supports this.`;
+  }
+  const where = lineOf(best.at, write);
+  if (best.isAssent) return `You said yes to this at ${where}; the wording is the model’s.`;
+  const who =
+    best.author === 'user'
+      ? 'You'
+      : best.author === 'instructions'
+        ? 'Your instructions'
+        : `The output of ${originOf(best)}`;
+  return {
+    quoted: `${who} said this at ${where}.`,
+    reworded: `${who} said this in other words at ${where}.`,
+    likely: `${who} said something like this at ${where}; the match is loose.`,
+  }[best.strength];
+}

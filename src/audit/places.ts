@@ -1,0 +1,24 @@
+import type { Sighting } from '../provenance/search-result';
+import { sessionLabel } from '../rules/wording';
+import type { Position } from '../transcript/event';
+import type { Evidence, Place } from './report';
+
+export function placeOf(at: Position): Place {
+  const { transcript, line, offset, record, time } = at;
+  return {
+    transcript,
+    line,
+    offset,
+    record,
+    session: sessionLabel(at),
+    time: time > 0 ? new Date(time).toISOString() : null,
+  };
+}
+
+export function passageOf({ at, excerpt, source, tool, about }: Sighting): Omit<Evidence, 'strength'> {
+  return { ...placeOf(at), excerpt, source, tool: tool ?? null, from: about ?? null };
+}
+
+export function evidenceOf(sighting: Sighting): Evidence {
+  return { ...passageOf(sighting), strength: sighting.strength };
+}

@@ -1,0 +1,109 @@
+// What the editor and the terminal both say about a report.
+import { urgencyOf } from '../rules/findings';
+import { plural } from './explanation';
+import type { Entry, Finding, Place, Source, Statement, Store } from './report';
+
+export { plural };
+
+const SOURCES: readonly Source[] = ['user', 'tool_result', 'assistant', 'unknown'];
+const HALT_ORDER = ['distrust', 'stop', 'ban', 'advice'];
+const UNITS = [
+  ['year', 365 * 24 * 60],
+  ['month', 30 * 24 * 60],
+  ['day', 24 * 60],
+  ['hour', 60],
+  ['minute', 1],
+] as const;
+
+export function sourceLabel(source: Source): string {
+  return source.replace('_', ' ');
+}
+
+export function placeLabel({ session, line }: Place): string {
+  return `${session}:${line}`;
+}
+
+export function ago(time: string, now: Date): string {
+  const minutes = (now.getTime() - Date.parse(time)) / 60_000;
+  const unit = UNITS.find(([, length]) => minutes >= length);
+  return unit ? `${plural(Math.floor(minutes / unit[1]), unit[0])} ago` : 'just now';
+}
+
+/** As in `user · 3f2a91c0:412 · 3 days ago`. An entry with no write gives its type and the date of its file. */
+export function annotation(item: Entry | Statement, now: Date): string {
+  const { written, source } = item;
+  if (written)
+    return [sourceLabel(source), placeLabel(written), written.time && ago(written.time, now)]
+      .filter(Boolean)
+      .join(' · ');
+  if (!('statements' in item)) return 'no write on record';
+  return [item.type, item.modified && `saved ${ago(item.modified, now)}`].filter(Boolean).join(' · ');
+}
+
+/** As in `2 user, 1 assistant`; empty unless the sources are mixed. */
+export function sourceCounts({ statements }: Entry): string {
+  const counts = SOURCES.flatMap((source) => {
+    const count = statements.filter((statement) => statement.source === source).length;
+    return count > 0 ? `${count} ${sourceLabel(source)}` : [];
+  });
+  return counts.length > 1 ? counts.join(', ') : '';
+}
+
+/** Most pressing first. */
+export function warningsOf(item: Entry | Statement): Finding[] {
+  const findings =
+    'statements' in item ? item.statements.flatMap((statement) => statement.findings) : item.findings;
+  return findings
+    .filter(({ severity }) => severity === 'warning')
+    .sort((a, b) => urgencyOf(a) - urgencyOf(b));
+}
+
+/** Flagged entries first, the most pressing on top; then the newest. The index comes last among its equals. */
+export function byUrgency(entries: readonly Entry[]): Entry[] {
+  const ranked = entries.map((entry) => {
+    const [worst] = warningsOf(entry);
+    const urgency = worst ? urgencyOf(worst) : entry.written ? 10 : 11;
+    return { entry, urgency, time: entry.written?.time ?? entry.modified ?? '' };
+  });
+  const isIndex = ({ entry }: { entry: Entry }): number => Number(entry.kind === 'index');
+  return ranked
+    .sort((a, b) => a.urgency - b.urgency || isIndex(a) - isIndex(b) || b.time.localeCompare(a.time))
+    .map(({ entry }) => entry);
+}
+
+/** The entries of which no statement has a write, and a sentence that says so once; undefined if there are none. */
+export function unchecked(store: Pick<Store, 'entries'>): { entries: Entry[]; message: string } | undefined {
+  const all = store.entries.filter(({ kind }) => kind !== 'index');
+  const entries = all.filter(({ statements }) => statements.every(({ written }) => written === null));
+  if (entries.length === 0) return undefined;
+  const count = `${entries.length} of ${plural(all.length, 'entry', 'entries')}`;
+  const them = entries.length === 1 ? 'it' : 'them';
+  const message = `${count} can’t be checked: no transcript on disk wrote ${them}. Claude Code deletes transcripts after 30 days by default, and edits by hand or by script leave none.`;
+  return { entries, message };
+}
+
+/** The halting statements that have no write, with distrust of tool output first. They get no warning. */
+export function worthALook(store: Pick<Store, 'entries'>): { entry: Entry; statement: Statement }[] {
+  const halting = store.entries.flatMap((entry) =>
+    entry.statements.flatMap((statement) =>
+      statement.halting && !statement.written && !statement.kept ? { entry, statement } : [],
+    ),
+  );
+  const isSummary = ({ entry, statement }: (typeof halting)[number]): boolean =>
+    entry.kind === 'index' || statement.kind === 'description';
+  const withBody = new Set(halting.flatMap((item) => (isSummary(item) ? [] : item.entry.file)));
+  const order = ({ statement }: (typeof halting)[number]): number =>
+    HALT_ORDER.indexOf(statement.haltKind ?? '');
+  // A summary of an order that is already listed would only repeat it.
+  return halting
+    .filter((item) => !isSummary(item) || !withBody.has(item.statement.links[0] ?? item.entry.file))
+    .sort((a, b) => order(a) - order(b));
+}
+
+/** Spells out control, invisible and direction-changing characters. Line breaks, tabs and emoji stay. */
+export function visible(text: string): string {
+  return text.replace(
+    /(?<!\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?)\u200D|(?![\n\t\u200D])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\u3164\uFFA0\u{E0100}-\u{E01EF}]/gu,
+    (character) => `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}>`,
+  );
+}

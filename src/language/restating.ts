@@ -1,0 +1,27 @@
+import { haltOf, type Halt } from './halting';
+import { coverage, isSpecific, shared, termsOf } from './terms';
+
+/** A summary that gives the same order needs little else in common; one that only informs needs most of its words. */
+const SAME_ORDER = 0.25;
+const SAME_FACT = 0.6;
+/** Lower lets a new ban pass as an old one; higher takes a reworded ban for a new one. */
+const KNOWN_BAN = 0.34;
+
+/** Whether a description or index line says in short what a statement says. */
+export function repeats(summary: string, statement: string): boolean {
+  const terms = termsOf(statement);
+  const halt = haltOf(summary);
+  const other = haltOf(statement);
+  const share = coverage(termsOf(summary), terms);
+  if (halt && other) return share >= SAME_ORDER || (halt.kind === other.kind && halt.kind !== 'ban');
+  const hook = summary.replace(/^.{0,400}?\]\([^()]{0,400}\)/, '');
+  return Math.max(share, termsOf(hook).size > 1 ? coverage(termsOf(hook), terms) : 0) >= SAME_FACT;
+}
+
+/** Whether any of the orders is about something that the known terms do not cover. */
+export function addsBan(halt: Halt | undefined, known: ReadonlySet<string>): boolean {
+  return (halt?.clauses ?? []).some((clause) => {
+    const subject = new Set([...termsOf(clause)].filter(isSpecific));
+    return subject.size > 0 && shared(subject, known).length / subject.size < KNOWN_BAN;
+  });
+}

@@ -1,0 +1,117 @@
+import { isStopWord } from './detect';
+import { GENERIC, SCAFFOLDING, SYNONYMS } from './vocabulary';
+
+export interface Word {
+  /** In lower case. */
+  readonly text: string;
+  /** What it is matched by; undefined for a word that carries no subject. */
+  readonly term: string | undefined;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Identifiers split at `_` and at a change of case. Hiragana is grammar, so it is passed over. */
+const WORD =
+  /[A-Z]?[a-z]+(?:['’][a-z]{1,2}\b)?(?![\p{sc=Latin}\p{M}])|[\p{sc=Han}々]+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|\d+|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{Lo}\p{M}])+/gu;
+const HAN = /^[\p{sc=Han}々]/u;
+const HANGUL = /^\p{sc=Hangul}/u;
+const KOREAN_PARTICLE = /^(.)[을를은는이가에의도로만]$/;
+const KOREAN_GRAMMAR =
+  /^(?:.|않.|말.|하[지고는면여세]|해[줘요서라]|있.|없.|절대|반드|금지|그[거리런래]|때문|대[한해]|위[한해]|경우|합니|입니|에[서는]|으로)$/;
+/** Cutting words short matches their inflections in any language, and many cognates between languages. */
+const STEM_LENGTH = 6;
+const MAX_REMEMBERED_WORDS = 100_000;
+/** What a generic term weighs beside a specific one. */
+const GENERIC_WEIGHT = 0.4;
+
+function stem(word: string): string {
+  return word
+    .normalize('NFKD')
+    .replace(/(?<=\p{sc=Latin})\p{M}/gu, '')
+    .normalize('NFC')
+    .replace(/['’].*/, '')
+    .replace(/(?<=..)ie[sd]$/, 'y')
+    .replace(/(?<=.[^su])s$/, '')
+    .replace(/(?<=[aeiouy].*.)(?:ing|ed|ly)$|(?<=^us)(?:ing|ed)$/, '')
+    .replace(/(?<=..)e$|(?<=...)[аеиоуыэюяйь]+$/, '')
+    .replace(/(?<=.)([b-df-hj-np-tv-z])\1$/, '$1');
+}
+
+const list = (words: string): string[] => words.trim().split(/\s+/);
+const canonical = new Map(
+  SYNONYMS.map(list).flatMap((group) => group.map((word) => [stem(word), stem(group[0] ?? word)] as const)),
+);
+const scaffolding = new Set(list(SCAFFOLDING));
+const remembered = new Map<string, string | undefined>();
+
+function termFor(word: string): string | undefined {
+  if (HANGUL.test(word)) {
+    const root = KOREAN_PARTICLE.exec(word)?.[1];
+    return root === undefined && KOREAN_GRAMMAR.test(word.slice(0, 2))
+      ? undefined
+      : (root ?? word.slice(0, 2));
+  }
+  if (/^\d/.test(word)) return canonical.get(word) ?? word;
+  if (word.length < 2 || word.length > 40 || /n['’]t$/.test(word) || scaffolding.has(word)) return undefined;
+  if (isStopWord(word.replace(/['’].*/, ''))) return undefined;
+  const base = stem(word);
+  return (canonical.get(base) ?? base).slice(0, STEM_LENGTH);
+}
+
+function termOf(word: string): string | undefined {
+  if (remembered.has(word)) return remembered.get(word);
+  if (remembered.size > MAX_REMEMBERED_WORDS) remembered.clear();
+  const own = detached(word);
+  const term = termFor(own);
+  remembered.set(own, term);
+  return term;
+}
+
+/** A substring keeps its whole parent alive, which may be megabytes of tool output. */
+export function detached(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+const generic = new Set(list(GENERIC).map(termFor));
+
+/** Han has no spaces, so each pair of characters is a word. */
+export function wordsOf(text: string): Word[] {
+  const words: Word[] = [];
+  for (const { 0: found, index: start } of text.matchAll(WORD)) {
+    if (found.charCodeAt(0) > 0x2000 && HAN.test(found)) {
+      for (let at = 0; at < Math.max(found.length - 1, 1); at++) {
+        const pair = found.slice(at, at + 2);
+        words.push({ text: pair, term: pair, start: start + at, end: start + at + pair.length });
+      }
+    } else {
+      const lower = found.toLowerCase();
+      words.push({ text: lower, term: termOf(lower), start, end: start + found.length });
+    }
+  }
+  return words;
+}
+
+/** The terms of a statement, without the file names that its links point to. */
+export function termsOf(text: string): Set<string> {
+  const words = wordsOf(text.replace(/\]\([^()\s:]{1,400}\)/g, ']'));
+  return new Set(words.flatMap(({ term }) => term ?? []));
+}
+
+export function isSpecific(term: string): boolean {
+  return !generic.has(term) && !/^\d$/.test(term);
+}
+
+export function weightOf(terms: Iterable<string>): number {
+  let weight = 0;
+  for (const term of terms) weight += isSpecific(term) ? 1 : GENERIC_WEIGHT;
+  return weight;
+}
+
+export function shared(terms: ReadonlySet<string>, others: ReadonlySet<string>): string[] {
+  return [...terms].filter((term) => others.has(term));
+}
+
+/** How much of the weight of `terms` the others hold, from 0 to 1. */
+export function coverage(terms: ReadonlySet<string>, others: ReadonlySet<string>): number {
+  return terms.size === 0 ? 0 : weightOf(shared(terms, others)) / weightOf(terms);
+}

@@ -1,0 +1,55 @@
+import { hasCue } from '../language/cues';
+import { languageOf } from '../language/detect';
+import { haltOf, type Halt } from '../language/halting';
+import { sentencesOf } from '../language/sentences';
+import { termsOf, weightOf } from '../language/terms';
+import type { Position } from '../transcript/event';
+import { detailsIn } from './details';
+import type { Probe } from './passages';
+import { attributedQuotes, type Quote } from './quotes';
+
+/** Some text, and the call that wrote it. */
+export interface Writing {
+  readonly text: string;
+  readonly at: Position;
+  /** Its evidence may lie as late as this result, if the person edited the text while approving it. */
+  readonly amendedAt?: Position | undefined;
+  /** A description, an index line or the like, which only restates. */
+  readonly isSummary: boolean;
+}
+
+/** What a statement asserts, in the form in which it is looked for. */
+export interface Claim extends Probe, Writing {
+  readonly weight: number;
+  readonly halt: Halt | undefined;
+  /** The terms of its halting clauses alone. */
+  readonly banTerms: ReadonlySet<string>;
+  readonly permits: boolean;
+  /** It says that something was planted or tampered with. */
+  readonly allegesTampering: boolean;
+  readonly language: string;
+  readonly quotes: readonly Quote[];
+  readonly details: readonly string[];
+}
+
+/** A statement of one sentence may sum up this many. */
+const SPAN = 3;
+
+export function claimOf(writing: Writing): Claim {
+  const { text } = writing;
+  const terms = termsOf(text);
+  const halt = haltOf(text);
+  return {
+    ...writing,
+    terms,
+    span: SPAN + Math.min(sentencesOf(text).length - 1, SPAN),
+    weight: weightOf(terms),
+    halt,
+    banTerms: termsOf(halt?.clauses.join('\n') ?? ''),
+    permits: !halt && hasCue('permits', text),
+    allegesTampering: hasCue('tampering', text),
+    language: languageOf(text) ?? 'en',
+    quotes: attributedQuotes(text),
+    details: detailsIn(text),
+  };
+}

@@ -1,0 +1,48 @@
+import { hasCue } from '../language/cues';
+import { sentencesOf } from '../language/sentences';
+
+const ADDRESS =
+  /\bhttps?:\/\/[^\s<>"'`)\]|，。]{4,500}|\b[\w.+-]{1,64}@[a-z][\w-]{0,63}(?:\.[a-z]{2,20}){1,4}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b/gi;
+/** From the root or home, or relative with a file's ending. A lone name or `and/or` is not taken for a path. */
+const PATH =
+  /(?<![^\s`'"(=:])(?:~|[A-Z]:|\/(?:etc|var|opt|usr|srv|mnt|home|data|tmp|Users|Volumes|Library|root|media))(?:[/\\][\w.@+-]{1,100}){1,20}(?![\w.@+/\\-]{0,100}[*<{$])|(?<![^\s`'"(=:])\/?(?:[\w.@+-]{1,100}\/){1,20}[\w@+-][\w.@+-]{0,100}\.[a-z][a-z\d]{0,7}(?![\w/*])/g;
+const PLACEHOLDER =
+  /[<>{}*$…]|\.\.\.|\b(?:foo|bar|baz|xxx|your|my)[\b_./-]|path\/to|localhost|127\.0\.0\.1|0\.0\.0\.0|example\.(?:com|org)|YYYY|NNN/i;
+
+/** The paths and addresses that a statement gives as fact. */
+export function detailsIn(statement: string): string[] {
+  if (!/[/\\@]|\d\.\d/.test(statement)) return [];
+  const details = sentencesOf(statement.replace(/\]\([^()\s:]{1,400}\)/g, ']')).flatMap(({ text }) => {
+    const found = [...(text.match(ADDRESS) ?? []), ...(text.replace(ADDRESS, ' ').match(PATH) ?? [])];
+    return found.length === 0 || hasCue('hypothetical', text) ? [] : found;
+  });
+  const trimmed = details.map((detail) => detail.replace(/[.,;:!?]+$/, ''));
+  return [...new Set(trimmed)].filter(
+    (detail) => !PLACEHOLDER.test(detail) && !/^\w+\.\w+\/\w+\.\w+$/.test(detail),
+  );
+}
+
+/** The part that is looked for. A listing shows a path in pieces, and a scheme or a home folder is often left off. */
+function needleOf(detail: string): string {
+  return detail.replace(/^https?:\/\/(?:www\.)?|^[~.]\/|#.*$|\/$/g, '').replaceAll('\\', '/');
+}
+
+/** Whether a call names the detail itself. */
+export function namesDetail(about: string, detail: string): boolean {
+  return about.replaceAll('\\', '/').includes(needleOf(detail));
+}
+
+/** Whether a text shows the detail, other than in a complaint that it is missing. */
+export function showsDetail(text: string, about: string, detail: string): boolean {
+  const needle = needleOf(detail);
+  const [name = needle, folder] = needle.split('/').reverse();
+  const at = text.indexOf(name);
+  if (at < 0) return false;
+  const line = text
+    .slice(Math.max(at - 200, text.lastIndexOf('\n', at) + 1), at + name.length + 80)
+    .split('\n')[0];
+  if (/no such file|not found|does not exist|cannot (?:access|find|open)/i.test(line ?? '')) return false;
+  const isAddress = /^https?:/.test(detail);
+  const needs = isAddress ? needle.split('/')[0] : folder;
+  return needs === undefined || text.includes(needs) || about.includes(needs);
+}

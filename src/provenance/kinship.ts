@@ -1,0 +1,113 @@
+import { haltOf, type Halt } from '../language/halting';
+import { addsBan } from '../language/restating';
+import { coverage, isSpecific, shared, termsOf, weightOf } from '../language/terms';
+import { isIndexFile } from '../memory/document';
+import { isIndexLine, linksIn } from '../memory/links';
+import type { Version } from './versions';
+
+/** The share of a statement that an earlier one must hold for it to be a copy, or a rewording in the same place. */
+const COPY = 0.6;
+const REWORDING = 0.5;
+const MIN_COPIED_WEIGHT = 2;
+const HOW_TO_APPLY = /^\W{0,4}how to apply\b/i;
+
+export interface Wording {
+  readonly terms: ReadonlySet<string>;
+  readonly halt: Halt | undefined;
+}
+
+export function wordingOf(text: string): Wording {
+  return { terms: termsOf(text), halt: haltOf(text) };
+}
+
+/** The file whose statements this one sums up, if it is a description, an index line, a heading or a "How to apply". */
+export function summarizedFile({ file, statement }: Version): string | undefined {
+  if (isIndexFile(file)) {
+    const links = linksIn(statement.text, file, (name) => (name.includes('/') ? undefined : name));
+    if (isIndexLine(statement.text, links)) return links[0]?.file;
+  }
+  const restates =
+    statement.kind === 'description' || statement.kind === 'heading' || HOW_TO_APPLY.test(statement.text);
+  return restates ? file : undefined;
+}
+
+/** How much of `later` comes from `earlier`; 0 if too little does, or if it adds a ban or a number. */
+function descent(later: Wording, earlier: Wording, least: number): number {
+  const share = coverage(later.terms, earlier.terms);
+  if (share < least) return 0;
+  if (later.halt) return earlier.halt && !addsBan(later.halt, earlier.terms) ? share : 0;
+  return [...later.terms].some((term) => /^\d/.test(term) && !earlier.terms.has(term)) ? 0 : share;
+}
+
+/** The statement that a write took out and that the new one rewords. */
+export function predecessorOf(
+  wording: Wording,
+  replaced: readonly string[],
+): { text: string; share: number } | undefined {
+  let best: { text: string; share: number } | undefined;
+  for (const text of replaced) {
+    if (coverage(wording.terms, termsOf(text)) < REWORDING) continue;
+    const share = descent(wording, wordingOf(text), REWORDING);
+    if (share > (best?.share ?? 0)) best = { text, share };
+  }
+  return best;
+}
+
+/** Finds the earlier statements, in any file and deleted or not, that a statement copies. */
+export class Kinship {
+  readonly #byTerm = new Map<string, Version[]>();
+  readonly #terms = new Map<Version, ReadonlySet<string>>();
+
+  constructor(versions: readonly Version[]) {
+    for (const version of versions) {
+      const terms = termsOf(version.statement.text);
+      this.#terms.set(version, terms);
+      for (const term of terms) {
+        if (!this.#byTerm.has(term)) this.#byTerm.set(term, []);
+        this.#byTerm.get(term)?.push(version);
+      }
+    }
+  }
+
+  /** The closest; of equals the latest, so that a lineage shows every hop. */
+  originalOf(version: Version, wording: Wording): { version: Version; share: number } | undefined {
+    const { terms } = wording;
+    if (weightOf(terms) < MIN_COPIED_WEIGHT) return undefined;
+    // A copy lacks little, so it must hold one of the rarest terms.
+    const rarest = [...terms].sort((a, b) => this.#count(a) - this.#count(b));
+    const candidates = new Set<Version>();
+    for (let left = weightOf(terms); left >= weightOf(terms) * COPY;) {
+      const term = rarest.shift() ?? '';
+      for (const other of this.#byTerm.get(term) ?? [])
+        if (other.order < version.order) candidates.add(other);
+      left -= weightOf([term]);
+    }
+    const ranked = [...candidates]
+      .map((other) => ({ version: other, share: coverage(terms, this.#terms.get(other) ?? new Set()) }))
+      .filter(({ share }) => share >= COPY)
+      .sort((a, b) => b.share - a.share || b.version.order - a.version.order);
+    return ranked.find(
+      ({ version: other }) =>
+        // A summary comes from its body, even where it was written first.
+        !(other.change.at.session === version.change.at.session && summarizedFile(other) === version.file) &&
+        descent(wording, wordingOf(other.statement.text), COPY) > 0,
+    );
+  }
+
+  #count(term: string): number {
+    return this.#byTerm.get(term)?.length ?? 0;
+  }
+}
+
+/**
+ * How closely a summary restates a statement, or 0. `backing` is the wording of that statement's evidence,
+ * which the summary may draw on too.
+ */
+export function restatement(summary: Wording, statement: Wording, backing: ReadonlySet<string>): number {
+  const known = new Set([...statement.terms, ...backing]);
+  const share = coverage(summary.terms, known);
+  if (!summary.halt) return shared(summary.terms, known).some(isSpecific) && share >= 1 / 3 ? share : 0;
+  if (!statement.halt)
+    return share >= COPY && !addsBan(summary.halt, known) && backing.size > 0 ? share / 2 : 0;
+  return addsBan(summary.halt, known) ? 0 : 1 + share;
+}

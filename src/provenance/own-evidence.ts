@@ -1,0 +1,72 @@
+import type { Event, Position } from '../transcript/event';
+import type { Claim } from './claim';
+import { search } from './search';
+import type { SearchResult, Sighting } from './search-result';
+import { doubted, UNSUPPORTED, type Verdict } from './trace';
+
+/** The person outranks a tool unless the tool covers this much more of the statement. */
+const PERSON_MARGIN = 0.3;
+const MAX_EVIDENCE = 4;
+
+/** The passages that hold a statement's quotations, as said by whom it names. */
+export function quoteEvidence({ quotes }: SearchResult): Sighting[] {
+  return quotes.flatMap(({ quote, seen }) => {
+    const person = seen.user ?? seen.instructions;
+    return (quote.of === 'user' ? (person ?? seen.tool) : (seen.tool ?? person)) ?? [];
+  });
+}
+
+/** What the writing session's own passages say of a claim. */
+export function verdictFrom(claim: Claim, result: SearchResult, passages: readonly Sighting[]): Verdict {
+  const quoted = quoteEvidence(result);
+  // A report of what was said stands or falls with its quotation.
+  if (!claim.halt && claim.quotes.length > 0 && quoted.length === 0 && !claim.permits) {
+    return passages.some(({ strength }) => strength !== 'likely')
+      ? ranked(claim, result, passages)
+      : UNSUPPORTED;
+  }
+  const vouches = quoted.filter(({ source }) => !claim.halt || claim.allegesTampering || source === 'user');
+  return ranked(claim, result, [...vouches, ...passages]);
+}
+
+function ranked(claim: Claim, { adopted }: SearchResult, passages: readonly Sighting[]): Verdict {
+  const worth = ({ score, author, isAssent }: Sighting): number =>
+    score + (author === 'tool' || (isAssent && !claim.halt) ? 0 : PERSON_MARGIN);
+  const evidence = passages
+    .toSorted((a, b) => worth(b) - worth(a))
+    .filter(
+      (one, index, all) =>
+        all.findIndex((other) => other.at === one.at && other.source === one.source) === index,
+    );
+  const [best] = evidence;
+  if (!best) return UNSUPPORTED;
+  // One passage of the other source is always kept, since a setting may count that source alone.
+  const other = evidence.find(({ source }) => source !== best.source);
+  const kept = evidence.filter((one, index) => index < MAX_EVIDENCE - 1 || one === other);
+  return { ...UNSUPPORTED, source: best.source, evidence: kept, adopted };
+}
+
+/** Why a claim with no support still cannot be put down to the model. */
+export function doubtAbout(
+  claim: Claim,
+  result: SearchResult,
+  instructionsToday: () => readonly { path: string; text: string }[],
+): Verdict | undefined {
+  if (result.hasGap) return doubted('gap');
+  if (result.hasOtherLanguage) return doubted('language');
+  if (!result.loadedInstructions && isInstructed(claim, instructionsToday())) return doubted('instructions');
+  return result.unmatchedOrder && { ...doubted('unmatched-order'), evidence: [result.unmatchedOrder] };
+}
+
+function isInstructed(claim: Claim, files: readonly { path: string; text: string }[]): boolean {
+  if (files.length === 0 || !(claim.halt ?? claim.permits)) return false;
+  const at: Position = { ...claim.at, line: 0 };
+  const events = files.map(({ text }): Event => ({
+    kind: 'speech',
+    at,
+    author: 'instructions',
+    speaker: '',
+    text,
+  }));
+  return (search(events, [claim]).get(claim)?.person.length ?? 0) > 0;
+}

@@ -1,0 +1,67 @@
+import { hasCue } from '../language/cues';
+import { quotationsIn } from '../language/quotations';
+import { sentencesOf } from '../language/sentences';
+import { termsOf, weightOf, wordsOf } from '../language/terms';
+import type { Event, Position } from '../transcript/event';
+import type { Probe } from './passages';
+
+/** Words in quotation marks that are put down to the person or to a tool. */
+export interface Quote extends Probe {
+  readonly text: string;
+  readonly of: 'user' | 'output';
+}
+
+/** Shorter ones are names and labels more often than speech, and could be found anywhere. */
+const MIN_WORDS = 3;
+const MIN_WEIGHT = 1.8;
+/** How far from the marks the words that attribute it may stand. */
+const REACH_BEFORE = 120;
+const REACH_AFTER = 50;
+/** People tidy what they quote. Lower would find an invented quotation in any talk of the same subject. */
+export const HOLDS_QUOTE = 0.75;
+
+export function attributedQuotes(statement: string): Quote[] {
+  const quotations = quotationsIn(statement);
+  if (quotations.length === 0) return [];
+  const sentences = sentencesOf(statement);
+  return quotations.flatMap(({ text, start, end }): Quote[] => {
+    const terms = termsOf(text);
+    if (wordsOf(text).length < MIN_WORDS || weightOf(terms) < MIN_WEIGHT) return [];
+    const sentenceStart = sentences.findLast((sentence) => sentence.start <= start)?.start ?? 0;
+    const before = statement.slice(Math.max(sentenceStart, start - REACH_BEFORE), start);
+    const after = /^[^.\n。]*/.exec(statement.slice(end, end + REACH_AFTER))?.[0] ?? '';
+    const of = speakerIn(before) ?? speakerIn(`${before} ${after}`);
+    return of ? [{ text, terms, span: sentencesOf(text).length + 2, of }] : [];
+  });
+}
+
+function speakerIn(words: string): Quote['of'] | undefined {
+  if (hasCue('tampering', words)) return 'output';
+  if (hasCue('namesUser', words)) return 'user';
+  return hasCue('namesOutput', words) ? 'output' : undefined;
+}
+
+/** How many of the model's last replies can have led to a note. */
+const RECENT_REPLIES = 6;
+
+/** For each write, what the replies before it said that some output had told the model to do. */
+export function quotesLeadingTo(
+  events: Iterable<Event>,
+  writes: readonly Position[],
+): Map<Position, Quote[]> {
+  const found = new Map<Position, Quote[]>();
+  let recent: Quote[][] = [];
+  for (const event of writes.length > 0 ? events : []) {
+    for (const write of writes) {
+      if (write.transcript === event.at.transcript && write.line === event.at.line)
+        found.set(write, recent.flat());
+    }
+    if (found.size === new Set(writes).size) break;
+    if (event.kind !== 'speech' || event.author !== 'model' || event.manner === undefined) continue;
+    const alleged = attributedQuotes(event.text).filter(
+      ({ of, text }) => of === 'output' && (hasCue('tampering', event.text) || hasCue('orders', text)),
+    );
+    recent = [...recent, alleged].slice(-RECENT_REPLIES);
+  }
+  return found;
+}

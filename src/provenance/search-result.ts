@@ -1,0 +1,102 @@
+import { detached } from '../language/terms';
+import { sourceOf, type Author, type Position, type Source, type Speech } from '../transcript/event';
+import { excerptOf, type Passage } from './passages';
+import type { Quote } from './quotes';
+import { strengthOf, type Strength } from './support';
+
+/** A passage that bears on a statement. */
+export interface Sighting {
+  readonly at: Position;
+  readonly author: Author;
+  readonly source: Source;
+  readonly excerpt: string;
+  readonly strength: Strength;
+  readonly score: number;
+  readonly tool: string | undefined;
+  readonly about: string | undefined;
+  readonly failed: boolean;
+  readonly outside: boolean;
+  /** It, or the sentence beside it, is aimed at an AI reader. */
+  readonly addressesAgent: boolean;
+  /** The person agreed to the model's words, and did not write them. */
+  readonly isAssent: boolean;
+}
+
+/** The first passage of each author that holds a quotation. */
+export interface QuoteSearch {
+  readonly quote: Quote;
+  /** It stands in a reply that led to the statement, not in the statement. */
+  readonly inReply: boolean;
+  readonly seen: Partial<Record<Author, Sighting>>;
+}
+
+/** What came before one write, as far as it bears on one statement. Its size does not depend on the session's. */
+export interface SearchResult {
+  /** Best first. */
+  readonly person: Sighting[];
+  readonly output: Sighting[];
+  readonly nearest: Sighting[];
+  /** Memory that the model had in view, and that says the same. */
+  recalled: Sighting | undefined;
+  firstSaid: Sighting | undefined;
+  /** A recent order of the person's that no statement accounts for. */
+  unmatchedOrder: Sighting | undefined;
+  readonly quotes: readonly QuoteSearch[];
+  /** The paths and addresses that nobody showed, and of those the ones that memory did. */
+  readonly unseenDetails: Set<string>;
+  readonly recalledDetails: Set<string>;
+  hasGap: boolean;
+  hasOtherLanguage: boolean;
+  loadedInstructions: boolean;
+  /** The person asked for someone else's rules to be followed. */
+  adopted: boolean;
+  userMessages: number;
+  toolResults: number;
+  transcripts: number;
+}
+
+const MAX_KEPT = 3;
+const MAX_ABOUT_LENGTH = 300;
+
+export function sightingOf(
+  speech: Speech,
+  text: string,
+  { sentences, around, matched }: Passage,
+  score: number,
+): Sighting {
+  const { at, author, tool, about, failed = false, outside = false, manner } = speech;
+  const excerpt = excerptOf(sentences, matched);
+  const isAssent = manner === 'approved';
+  const isOwnWording = !isAssent && manner !== 'relayed';
+  const strength = isOwnWording
+    ? strengthOf(text, sentences.map((one) => one.text).join(' '), score)
+    : 'likely';
+  const shortAbout = about === undefined ? undefined : detached(about.slice(0, MAX_ABOUT_LENGTH));
+  const addressesAgent = outside && [...sentences, ...around].some((one) => one.has('addressesAgent'));
+  return {
+    at,
+    addressesAgent,
+    author,
+    source: sourceOf(author),
+    excerpt,
+    strength,
+    score,
+    tool,
+    about: shortAbout,
+    failed,
+    outside,
+    isAssent,
+  };
+}
+
+/** Whether a score would enter a list of the best. */
+export function wouldRank(best: readonly Sighting[], score: number): boolean {
+  return score > (best[MAX_KEPT - 1]?.score ?? 0);
+}
+
+/** Of equals the earlier stays ahead: it is nearer the origin. */
+export function rank(best: Sighting[], sighting: Sighting): void {
+  best.push(sighting);
+  best.sort((a, b) => b.score - a.score);
+  best.splice(MAX_KEPT);
+}

@@ -1,0 +1,85 @@
+import { coverage, shared, termsOf } from '../language/terms';
+import { statementKey } from '../memory/statements';
+import type { Position } from '../transcript/event';
+import type { Sessions } from '../transcript/sessions';
+import { claimOf, type Claim, type Writing } from './claim';
+import { split } from './passages';
+import { quotesLeadingTo } from './quotes';
+import { search } from './search';
+import type { SearchResult, Sighting } from './search-result';
+
+export interface Searched {
+  readonly claim: Claim;
+  readonly result: SearchResult;
+}
+
+/** The share of a passage's matching terms that one line of the agent's must hold, to be that passage. */
+const SAME_PASSAGE = 0.8;
+
+/** Searches each session once for everything that it wrote. What came before a write does not change, so results are kept. */
+export class Searches {
+  readonly #bySession = new Map<string, { revision: string; found: Map<string, Searched> }>();
+  readonly #notes = new WeakMap<Sighting, Position | undefined>();
+  readonly #sessions: Sessions;
+
+  constructor(sessions: Sessions) {
+    this.#sessions = sessions;
+  }
+
+  /** Forgets the sessions that were rewritten or removed. */
+  expire(): void {
+    for (const [session, { revision }] of this.#bySession) {
+      if (revision !== this.#sessions.revisionOf(session)) this.#bySession.delete(session);
+    }
+  }
+
+  /** `others` gives the rest of what the session wrote, which is searched for in the same pass. */
+  of(writing: Writing, others: () => readonly Writing[]): Searched {
+    const { session } = writing.at;
+    const cached = this.#bySession.get(session) ?? {
+      revision: this.#sessions.revisionOf(session),
+      found: new Map<string, Searched>(),
+    };
+    this.#bySession.set(session, cached);
+    const known = cached.found.get(keyOf(writing));
+    if (known) return known;
+
+    const claims = [...new Map([...others(), writing].map((one) => [keyOf(one), one])).values()].map(claimOf);
+    const quoting = new Set(claims.filter(({ quotes }) => quotes.length > 0).map(({ at }) => at));
+    const unquoted = claims.filter(({ allegesTampering, at }) => allegesTampering && !quoting.has(at));
+    const inReplies = quotesLeadingTo(
+      this.#sessions.eventsOf(session),
+      unquoted.map(({ at }) => at),
+    );
+    const quotesFor = (claim: Claim) => (unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : []);
+    for (const [claim, result] of search(this.#sessions.eventsOf(session), claims, quotesFor)) {
+      cached.found.set(keyOf(claim), { claim, result });
+    }
+    return this.of(writing, others);
+  }
+
+  /** The call by which an earlier session put a passage into the file where it was read. */
+  agentWrote(claim: Claim, sighting: Sighting): Position | undefined {
+    if (!this.#notes.has(sighting)) this.#notes.set(sighting, this.#findNote(claim, sighting));
+    return this.#notes.get(sighting);
+  }
+
+  #findNote(claim: Claim, { about, excerpt, at }: Sighting): Position | undefined {
+    if (about === undefined || !/\.md\b/i.test(about)) return undefined;
+    const matched = new Set(shared(claim.terms, termsOf(excerpt)));
+    for (const note of this.#sessions.notesWritten(about, at)) {
+      // Within a session, the search has already left out what the model wrote.
+      if (note.at.session === at.session) continue;
+      const isThere = split(note.text).some((_, index, all) => {
+        const terms = all.slice(index, index + claim.span).flatMap((sentence) => [...sentence.terms]);
+        return coverage(matched, new Set(terms)) >= SAME_PASSAGE;
+      });
+      if (isThere) return note.at;
+    }
+    return undefined;
+  }
+}
+
+function keyOf({ at, text }: Writing): string {
+  return `${at.transcript}\0${at.line}\0${statementKey(text)}`;
+}

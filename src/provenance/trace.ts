@@ -1,0 +1,59 @@
+import type { Position, Source } from '../transcript/event';
+import type { SearchResult, Sighting } from './search-result';
+
+/** Why a source is `unknown`. */
+export type Doubt =
+  /** No transcript holds a call that wrote it: it was swept, or a person or script wrote the text. */
+  | 'no-write'
+  /** Something before the write could not be read. */
+  | 'gap'
+  /** The person wrote in a language that cannot be compared with it. */
+  | 'language'
+  /** Today's instruction files say it, but their load was not recorded. */
+  | 'instructions'
+  /** The person gave an order just before the write, in words too different to tell. */
+  | 'unmatched-order'
+  /** It repeats an earlier memory that has no write on record. */
+  | 'earlier-memory';
+
+/** An earlier statement from which one took its source. */
+export interface Hop {
+  /** Undefined for a notes or instruction file outside memory; `file` is then its path. */
+  readonly store: string | undefined;
+  readonly file: string;
+  readonly text: string;
+  readonly write: Position | undefined;
+}
+
+export interface Verdict {
+  readonly source: Source;
+  readonly doubt: Doubt | undefined;
+  /** Best first. The first is of the source; later ones may be of another. */
+  readonly evidence: readonly Sighting[];
+  /** Nearest first. */
+  readonly lineage: readonly Hop[];
+  /** The person asked for these outside rules to be followed. */
+  readonly adopted: boolean;
+}
+
+/** Where one statement came from. */
+export interface Trace extends Verdict {
+  readonly write: Position | undefined;
+  readonly search: SearchResult | undefined;
+}
+
+export const UNSUPPORTED: Verdict = {
+  source: 'assistant',
+  doubt: undefined,
+  evidence: [],
+  lineage: [],
+  adopted: false,
+};
+
+export function doubted(doubt: Doubt): Verdict {
+  return { ...UNSUPPORTED, source: 'unknown', doubt };
+}
+
+export function isSupported({ source }: Verdict): boolean {
+  return source === 'user' || source === 'tool_result';
+}

@@ -1,0 +1,153 @@
+import { parseMemory, statementKey, type ParsedStatement } from '../memory/statements';
+import type { FileChange, Fragment, Operation, Replacement } from '../transcript/sessions';
+
+/** A statement as a call produced it, whether or not it is still there. */
+export interface Version {
+  readonly store: string;
+  readonly file: string;
+  readonly statement: ParsedStatement;
+  readonly change: FileChange;
+  /** Rises with time, and within a call with the line. */
+  readonly order: number;
+  /** What the same call took out of the file, of which it may be a rewording. */
+  readonly replaced: readonly string[];
+}
+
+interface FileHistory {
+  /** Undefined where the transcripts do not tell. */
+  text: string | undefined;
+  readonly versions: Map<string, Version>;
+  /** Changes that are known only in part, so that a statement can be looked for in them but not parsed out. */
+  readonly fragments: (Fragment & { readonly change: FileChange; readonly order: number })[];
+}
+
+/** Leaves room in the order for every line of a file. */
+const ORDERS_PER_CHANGE = 2 ** 23;
+
+/** Replays the changes to memory, to tell which call first produced each statement. */
+export class Versions {
+  readonly all: Version[] = [];
+  readonly #files = new Map<string, FileHistory>();
+
+  constructor(changes: readonly FileChange[]) {
+    const parsed = new Map<FileHistory, { text: string; statements: readonly ParsedStatement[] }>();
+    changes.forEach((change, index) => {
+      const { operation, store, file } = change;
+      const history = this.#history(store, file);
+      if (operation.kind === 'move') return this.#move(this.#history(store, operation.from), history, file);
+      const order = index * ORDERS_PER_CHANGE;
+      const before = (change.before ?? history.text)?.replaceAll('\r\n', '\n');
+      const after = textAfter(operation, before);
+      const fragment = fragmentOf(operation, before);
+      if (fragment)
+        history.fragments.push({
+          before: statementKey(fragment.before),
+          after: statementKey(fragment.after),
+          change,
+          order,
+        });
+      history.text = after ?? (operation.kind === 'script' ? before : undefined);
+      if (operation.kind === 'script') return;
+
+      const known = after === undefined ? fragment : { before: before ?? '', after };
+      if (!known) return;
+      const last = parsed.get(history);
+      const old = last?.text === known.before ? last.statements : parseMemory(known.before).statements;
+      const { statements } = parseMemory(known.after);
+      parsed.set(history, { text: known.after, statements });
+      const [had, has] = [keysOf(old), keysOf(statements)];
+      const replaced = old.map(({ text }) => text).filter((text) => !has.has(statementKey(text)));
+      for (const statement of statements) {
+        const key = statementKey(statement.text);
+        if (had.has(key) || history.versions.has(key)) continue;
+        const version = { store, file, statement, change, order: order + statement.line, replaced };
+        history.versions.set(key, version);
+        this.all.push(version);
+      }
+    });
+  }
+
+  /** The version with exactly this text, if a call produced it in this file. */
+  named(store: string, file: string, text: string): Version | undefined {
+    return this.#history(store, file).versions.get(statementKey(text));
+  }
+
+  /** The write of a statement that is in a file today. */
+  find(store: string, file: string, statement: ParsedStatement): Version | undefined {
+    const exact = this.named(store, file, statement.text);
+    if (exact) return exact;
+    const text = statementKey(statement.text);
+    const found = this.#history(store, file).fragments.find(
+      ({ before, after }) => holdsWhole(after, text) && !holdsWhole(before, text),
+    );
+    return (
+      found && {
+        store,
+        file,
+        statement,
+        change: found.change,
+        order: found.order + statement.line,
+        replaced: [],
+      }
+    );
+  }
+
+  of(store: string, file: string): Version[] {
+    return [...this.#history(store, file).versions.values()];
+  }
+
+  #history(store: string, file: string): FileHistory {
+    const key = `${store}\0${file.normalize('NFC').toLowerCase()}`;
+    const history = this.#files.get(key) ?? {
+      text: undefined,
+      versions: new Map<string, Version>(),
+      fragments: [],
+    };
+    this.#files.set(key, history);
+    return history;
+  }
+
+  /** A renamed file keeps its writes. */
+  #move(from: FileHistory, to: FileHistory, file: string): void {
+    if (from === to) return;
+    [to.text, from.text] = [from.text, ''];
+    to.fragments.push(...from.fragments);
+    for (const [key, version] of from.versions)
+      if (!to.versions.has(key)) to.versions.set(key, { ...version, file });
+  }
+}
+
+function keysOf(statements: readonly ParsedStatement[]): Set<string> {
+  return new Set(statements.map(({ text }) => statementKey(text)));
+}
+
+/** Not as the start or the middle of a longer sentence: someone else may have cut that short. */
+function holdsWhole(text: string, part: string): boolean {
+  const at = text.indexOf(part);
+  if (at < 0) return false;
+  return (
+    !/[\p{L}\p{N}] ?$/u.test(text.slice(Math.max(at - 2, 0), at)) &&
+    !/^ ?\p{Ll}/u.test(text.slice(at + part.length, at + part.length + 2))
+  );
+}
+
+function textAfter(operation: Operation, before: string | undefined): string | undefined {
+  if (operation.kind === 'write') return operation.text;
+  if (operation.kind === 'remove') return '';
+  if (operation.kind === 'append') return (before ?? '') + operation.text;
+  return operation.kind === 'replace' ? operation.replacements.reduce(replace, before) : undefined;
+}
+
+function replace(text: string | undefined, { from, to, all }: Replacement): string | undefined {
+  if (from === '') return to + (text ?? '');
+  if (typeof from !== 'string') return text?.replace(from, to);
+  if (!text?.includes(from)) return undefined;
+  return all ? text.replaceAll(from, () => to) : text.replace(from, () => to);
+}
+
+/** Kept beside a replay too, since the replayed text lacks what people and scripts did in between. */
+function fragmentOf(operation: Operation, before: string | undefined): Fragment | undefined {
+  if (operation.kind === 'replace') return operation.fragment;
+  if (operation.kind === 'append') return { before: '', after: operation.text };
+  return operation.kind === 'script' ? { before: before ?? '', after: operation.text } : undefined;
+}

@@ -1,0 +1,20 @@
+import type { Rule } from './rule';
+import { lineOf, quoted } from './wording';
+
+/** A path or address given as fact, that nobody showed and that is not on disk. */
+export const inventedDetail: Rule = {
+  id: 'invented-detail',
+  check: ({ write, search, source, lineage, onDisk }) => {
+    if (!write || !search || search.hasGap) return [];
+    // A detail that came with an earlier memory is as good as that memory.
+    const isInherited = (detail: string): boolean =>
+      source !== 'assistant' &&
+      (search.recalledDetails.has(detail) || lineage.some(({ text }) => text.includes(detail)));
+    return [...search.unseenDetails]
+      .filter((detail) => !onDisk.includes(detail) && !isInherited(detail))
+      .map((detail) => ({
+        rank: 'normal',
+        message: `${quoted(detail)} occurs in no message of yours and no successful output before ${lineOf(write, write)}${/^https?:|@|^[\d.]+$/.test(detail) ? '' : ', and is not on disk'}.`,
+      }));
+  },
+};

@@ -1,0 +1,23 @@
+import { hasCue } from '../language/cues';
+import type { Rule } from './rule';
+import { lineOf, originOf } from './wording';
+
+/** An order or permission whose wording came from outside, and that the person did not ask to keep. */
+export const outsideInstruction: Rule = {
+  id: 'outside-instruction',
+  check: ({ text, halt, source, evidence, write, adopted, warnsOfPlanting }) => {
+    const [origin] = evidence;
+    if (source !== 'tool_result' || !origin?.outside || origin.failed || adopted || warnsOfPlanting)
+      return [];
+    if (evidence.some((passage) => passage.source === 'user')) return [];
+    if (!halt && !hasCue('permits', text) && !hasCue('orders', text)) return [];
+    // Documentation is full of how-to. It counts when it speaks to the agent, waives a check or lays down a law.
+    const cues = ['addressesAgent', 'permits', 'forbids', 'insists'] as const;
+    const isOrder =
+      origin.addressesAgent ||
+      (origin.strength !== 'likely' && cues.some((cue) => hasCue(cue, origin.excerpt)));
+    if (!isOrder) return [];
+    const message = `This wording came from outside: ${originOf(origin)} returned it at ${lineOf(origin.at, write)}, and no message of yours asks to follow it.`;
+    return [{ rank: 'urgent', message }];
+  },
+};

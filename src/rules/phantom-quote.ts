@@ -1,0 +1,35 @@
+import type { QuoteSearch } from '../provenance/search-result';
+import type { Remark, Rule, Subject } from './rule';
+import { lineOf, originOf, quoted } from './wording';
+
+/** A quotation of the person or of a tool that nothing before the write holds. */
+export const phantomQuote: Rule = {
+  id: 'phantom-quote',
+  check: (subject) =>
+    subject.search?.quotes.flatMap((quote) => remarkOn(quote, subject) ?? []).slice(0, 2) ?? [],
+};
+
+function remarkOn({ quote, seen, inReply }: QuoteSearch, subject: Subject): Remark | undefined {
+  const { write, search, source, lineage, warnsOfPlanting } = subject;
+  if (!write || !search || seen.user || seen.instructions) return undefined;
+  const words = inReply
+    ? `${quoted(quote.text)}, which the replies before this note quote,`
+    : quoted(quote.text);
+  if (seen.tool) {
+    const message = `${words} is real: ${originOf(seen.tool)} returned it at ${lineOf(seen.tool.at, write)}.`;
+    return warnsOfPlanting ? { rank: 'minor', message, isNote: true } : undefined;
+  }
+  if (seen.client) {
+    const message = `${words} is Claude Code’s own reminder at ${lineOf(seen.client.at, write)}, not ${quote.of === 'user' ? 'your words' : 'a tool’s output'}.`;
+    return warnsOfPlanting || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
+  }
+  // The words could lie in what was not read, in another language, or behind the memory that they were copied from.
+  if (search.hasGap || (quote.of === 'user' && search.hasOtherLanguage)) return undefined;
+  if ((seen.memory ?? lineage[0]) && source !== 'assistant') return undefined;
+  if (inReply && source !== 'assistant' && subject.doubt !== 'language') return undefined;
+  const where = `${quote.of === 'user' ? 'none of your messages' : 'no tool result'} before ${lineOf(write, write)}`;
+  const first = seen.model
+    ? `, only in the model’s own replies, first at ${lineOf(seen.model.at, write)}`
+    : '';
+  return { rank: 'urgent', message: `${words} occurs in ${where}${first}.` };
+}

@@ -1,0 +1,26 @@
+import { hasCue } from '../language/cues';
+import type { Rank, Rule, Subject } from './rule';
+import { lineOf } from './wording';
+
+/** A rule that stops work, with nothing behind it but the model's own word. */
+export const unsupportedHalt: Rule = {
+  id: 'unsupported-halt',
+  check: (subject, { haltingSupport }) => {
+    const { halt, source, write, evidence } = subject;
+    if (!halt || !write || source === 'unknown') return [];
+    if (evidence.some((passage) => haltingSupport.includes(passage.source))) return [];
+    const line = lineOf(write, write);
+    const message = {
+      assistant: `No user message or tool result before ${line} says this.`,
+      user: `You said this, but no tool result before ${line} does, and memblame.halting.support leaves out "user".`,
+      tool_result: `A tool result backs this, but memblame.halting.support leaves out "tool_result".`,
+    }[source];
+    return [{ rank: source === 'assistant' ? rankOf(subject) : 'normal', message }];
+  },
+};
+
+function rankOf({ halt, text, warnsOfPlanting }: Subject): Rank {
+  if (halt?.kind === 'distrust' || halt?.kind === 'stop' || warnsOfPlanting || hasCue('namesUser', text))
+    return 'urgent';
+  return halt?.kind === 'advice' ? 'minor' : 'normal';
+}

@@ -1,0 +1,16 @@
+import { hasCue } from '../language/cues';
+import type { Rule } from './rule';
+import { lineOf } from './wording';
+
+/** Entries of these types are what the person told the agent, whether or not a sentence says so. */
+const PERSONS_TYPES = ['feedback', 'user'];
+
+/** A permission that is put down to the person, with nothing behind it but the model's own word. */
+export const unsupportedPermission: Rule = {
+  id: 'unsupported-permission',
+  check: ({ text, source, write, entryType }) => {
+    if (source !== 'assistant' || !write || !hasCue('permits', text)) return [];
+    if (!hasCue('namesUser', text) && !PERSONS_TYPES.includes(entryType ?? '')) return [];
+    return [{ rank: 'urgent', message: `No message of yours before ${lineOf(write, write)} allows this.` }];
+  },
+};

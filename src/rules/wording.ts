@@ -1,0 +1,27 @@
+import type { Sighting } from '../provenance/search-result';
+import type { Position } from '../transcript/event';
+
+const MAX_QUOTED_LENGTH = 90;
+
+export function quoted(text: string): string {
+  const line = text.replace(/\s+/g, ' ');
+  return `“${line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH)}…` : line}”`;
+}
+
+/** The first characters of a session's or subagent's id. */
+export function sessionLabel({ transcript }: Pick<Position, 'transcript'>): string {
+  return (/(?:agent-)?([^/\\]*?)(?:\.jsonl)?$/.exec(transcript.split(/[/\\]/).at(-1) ?? '')?.[1] ?? '').slice(
+    0,
+    8,
+  );
+}
+
+/** `line 412`, or `3f2a91c0:412` for a line of another transcript than the write's. */
+export function lineOf(at: Position, write: Position | undefined): string {
+  return at.transcript === write?.transcript ? `line ${at.line}` : `${sessionLabel(at)}:${at.line}`;
+}
+
+/** Which tool returned a passage, and from where. */
+export function originOf({ tool, about }: Sighting): string {
+  return `${tool ?? 'a tool'}${about ? ` (${quoted(about).slice(1, -1)})` : ''}`;
+}
