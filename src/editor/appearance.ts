@@ -1,0 +1,45 @@
+// The icons, colours and phrases that all surfaces share. What is returned here is not yet escaped.
+import type { Entry, Evidence, Finding, Source, Statement } from '../audit/report';
+import { annotation, sourceCounts } from '../audit/summary';
+import { isLoud } from './subject';
+
+/** No source is a tick or is green: knowing where a note came from does not make it right. */
+export const SOURCES: Readonly<Record<Source, { icon: string; color: string; name: string }>> = {
+  user: { icon: 'account', color: 'charts.blue', name: 'You' },
+  tool_result: { icon: 'terminal', color: 'charts.purple', name: 'Tool results' },
+  assistant: { icon: 'hubot', color: 'icon.foreground', name: 'The assistant alone' },
+  unknown: { icon: 'note', color: 'descriptionForeground', name: 'Unknown' },
+};
+
+export function flagOf(findings: readonly Finding[]): { icon: string; color: string } | undefined {
+  if (findings.some(isLoud)) return { icon: 'warning', color: 'problemsWarningIcon.foreground' };
+  if (findings.some(({ severity }) => severity === 'warning')) {
+    return { icon: 'warning', color: 'descriptionForeground' };
+  }
+  return findings.length > 0 ? { icon: 'info', color: 'problemsInfoIcon.foreground' } : undefined;
+}
+
+/** As in `user · 3f2a91c0:412 · 3 days ago`, with the counts by source for an entry that mixes them. */
+export function blameOf(item: Entry | Statement): string {
+  const counts = 'statements' in item && sourceCounts(item);
+  return joined(annotation(item, new Date()), counts);
+}
+
+/** Claims no more than the strength of the match allows: a weak one never says "you said this". */
+export function supportOf({ source, strength, tool }: Evidence): string {
+  const sure = strength !== 'likely';
+  if (source === 'user') return sure ? `You said this (${strength})` : 'Likely from something you said';
+  if (source !== 'tool_result') return `Said earlier (${strength})`;
+  const output = `${tool ?? 'tool'} output`;
+  return sure ? `From ${output} (${strength})` : `Likely from ${output}`;
+}
+
+export function timeOf(time: string): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return time;
+  return date.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+export function joined(...parts: readonly (string | null | undefined | false)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}

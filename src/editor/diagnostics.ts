@@ -1,0 +1,109 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Finding } from '../audit/report';
+import { MARKDOWN_FILES } from './lenses';
+import type { LiveAudit } from './live-audit';
+import { label } from './plain-text';
+import { pointerTo } from './selection';
+import { pathOf, statementsOf, type StatementSubject, type Subject } from './subject';
+
+const SOURCE = 'Memblame';
+/** The editor cuts a range to the line's real length. */
+const END_OF_LINE = 100_000;
+
+export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vscode.Disposable {
+  const collection = vscode.languages.createDiagnosticCollection('memblame');
+  let shown = new Map<string, vscode.Uri>();
+
+  function diagnosticOf(finding: Finding, line: number, endLine: number): vscode.Diagnostic {
+    const range = new vscode.Range(line - 1, 0, endLine - 1, END_OF_LINE);
+    const diagnostic = new vscode.Diagnostic(range, label(finding.message, 1000), severityOf(finding));
+    diagnostic.source = SOURCE;
+    diagnostic.code = { value: finding.rule, target: ruleLink(finding.rule) };
+    return diagnostic;
+  }
+
+  /** A fragment means nothing to the text editor, but the Markdown preview follows it. */
+  function ruleLink(rule: string): vscode.Uri {
+    return vscode.Uri.from({
+      scheme: 'command',
+      path: 'memblame.explainRule',
+      query: JSON.stringify([rule]),
+    });
+  }
+
+  function update(): void {
+    const byPath = new Map<string, vscode.Diagnostic[]>();
+    const add = (path: string, it: vscode.Diagnostic): unknown =>
+      byPath.get(path)?.push(it) ?? byPath.set(path, [it]);
+    for (const store of audit.snapshot?.report.stores ?? []) {
+      for (const subject of statementsOf(store)) {
+        const { findings, line, endLine } = subject.statement;
+        for (const finding of findings) add(pathOf(subject), diagnosticOf(finding, line, endLine));
+      }
+      for (const it of store.findings) add(join(store.path, it.file), diagnosticOf(it, it.line, it.line));
+    }
+    // A file that was opened through a symbolic link has its own address, and needs its squiggles there.
+    const open = new Map(
+      vscode.workspace.textDocuments.map(({ uri }) => [audit.snapshot?.fileAt(uri)?.path, uri]),
+    );
+    const next = new Map<string, vscode.Uri>();
+    for (const [path, diagnostics] of byPath) {
+      const uri = open.get(path) ?? vscode.Uri.file(path);
+      next.set(uri.toString(), uri);
+      collection.set(uri, diagnostics);
+    }
+    for (const [key, uri] of shown) if (!next.has(key)) collection.delete(uri);
+    shown = next;
+  }
+
+  const quickFixes: vscode.CodeActionProvider = {
+    async provideCodeActions(document, range, { diagnostics }) {
+      await audit.caughtUpWith(document);
+      const subject = audit.snapshot?.statementAt(document.uri, range.start);
+      const own = diagnostics.filter(({ source }) => source === SOURCE);
+      return subject ? fixesFor(subject).map((fix) => Object.assign(fix, { diagnostics: own })) : [];
+    },
+  };
+
+  return vscode.Disposable.from(
+    collection,
+    audit.onDidChange(update),
+    vscode.workspace.onDidOpenTextDocument(({ uri }) => {
+      if (audit.snapshot?.fileAt(uri)) update();
+    }),
+    vscode.commands.registerCommand('memblame.explainRule', (rule: string) =>
+      vscode.commands.executeCommand('markdown.showPreview', rulesPage.with({ fragment: rule })),
+    ),
+    vscode.languages.registerCodeActionsProvider(MARKDOWN_FILES, quickFixes, {
+      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+    }),
+  );
+}
+
+/** A hint has quick fixes, but stays out of the Problems panel. */
+function severityOf({ severity, rank }: Finding): vscode.DiagnosticSeverity {
+  if (rank === 'minor') return vscode.DiagnosticSeverity.Hint;
+  return severity === 'warning' ? vscode.DiagnosticSeverity.Warning : vscode.DiagnosticSeverity.Information;
+}
+
+function fixesFor(subject: StatementSubject): vscode.CodeAction[] {
+  const { store, entry, statement } = subject;
+  if (statement.findings.length === 0) return [];
+  const entries = store.entries.filter((it) =>
+    entry.kind === 'index' ? it.kind === 'topic' && statement.links.includes(it.file) : it === entry,
+  );
+  return [
+    fix('Delete this statement', 'deleteStatement', subject),
+    ...entries.map((it) =>
+      fix(`Delete the entry “${label(it.title, 60)}”`, 'deleteEntry', { store, entry: it }),
+    ),
+    fix('Keep this statement', 'keep', subject),
+  ];
+}
+
+function fix(title: string, command: string, subject: Subject): vscode.CodeAction {
+  const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
+  action.command = { title, command: `memblame.${command}`, arguments: [pointerTo(subject)] };
+  return action;
+}

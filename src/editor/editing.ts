@@ -1,0 +1,110 @@
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import { describeOutcome, describeUndo } from '../edits/outcome';
+import type { FileChange, Plan } from '../edits/plan';
+import { Refusal } from '../history/refusal';
+import type { Target } from '../proposals/targets';
+import type { LiveAudit } from './live-audit';
+import { inform, registerCommand, warn } from './notices';
+import { openLine } from './open-line';
+import { chosenSubject, type Pointer } from './selection';
+import { targetOf } from './subject';
+import type { WorkerClient } from './worker/protocol';
+
+interface Dependencies {
+  readonly audit: LiveAudit;
+  readonly worker: WorkerClient;
+  /** The rows selected in the tree. */
+  readonly selectedRows: () => readonly Pointer[];
+}
+
+/** Delete, keep and undo: the only commands that change anything. */
+export function registerEditing({ audit, worker, selectedRows }: Dependencies): vscode.Disposable {
+  async function remove(targets: readonly Target[]): Promise<void> {
+    const retry = (): Promise<void> => remove(targets);
+    const shown = targets.map(({ store, file }) => ({ path: join(store, file) }));
+    if (refusedAsUnsaved(shown, 'Delete', retry)) return;
+    const plan = await worker.call('planDeletion', targets);
+    if (!refusedAsUnsaved(plan.files, 'Delete', retry)) await apply(plan);
+  }
+
+  async function apply(plan: Plan): Promise<void> {
+    const { id } = await worker.call('apply', plan);
+    await showResult(plan.files);
+    const [copy] = plan.leftovers;
+    inform(describeOutcome(plan).join(' '), {
+      Undo: () => undo(id),
+      ...(copy && { 'Show Copy': () => openLine(join(copy.store, copy.file), copy.line) }),
+    });
+  }
+
+  async function undo(id?: string): Promise<void> {
+    const stores = audit.snapshot?.folders ?? [];
+    const next = await worker.call('peekUndo', { id, stores });
+    if (!next) {
+      inform(id ? 'That was already undone.' : 'There is nothing to undo in this workspace.');
+      return;
+    }
+    if (refusedAsUnsaved(next.files, 'Undo', () => undo(next.id))) return;
+    const done = await worker.call('undo', { id: next.id, stores });
+    await showResult(done.files);
+    inform(describeUndo(done).join(' '));
+  }
+
+  /** Changing a file under unsaved edits would make the person choose which of the two to lose. */
+  function refusedAsUnsaved(
+    files: readonly { readonly path: string }[],
+    verb: 'Delete' | 'Undo',
+    retry: () => Promise<void>,
+  ): boolean {
+    const unsaved = audit.unsavedDocuments();
+    const documents = [...new Set(files.flatMap(({ path }) => unsaved.get(path) ?? []))];
+    if (documents.length === 0) return false;
+    const names = documents.map(({ fileName }) => basename(fileName)).join(', ');
+    warn(`${names} ${documents.length > 1 ? 'have' : 'has'} unsaved edits, so nothing was changed.`, {
+      [`Save and ${verb}`]: async () => {
+        for (const document of documents.filter(({ isDirty }) => isDirty)) {
+          if (!(await document.save())) throw new Refusal(`${names} was not saved, so nothing was changed.`);
+        }
+        // The save must be seen apart from what follows, to be known as the person's own.
+        await audit.refresh();
+        await retry();
+      },
+    });
+    return true;
+  }
+
+  /** The tab of a deleted file would bring the file back at the next save. */
+  async function showResult(files: readonly FileChange[]): Promise<void> {
+    const gone = new Set(files.filter(({ after }) => after === null).map(({ path }) => path));
+    const tabs = vscode.window.tabGroups.all
+      .flatMap((group) => group.tabs)
+      .filter(({ input, isDirty }) => {
+        const uri = input instanceof vscode.TabInputText ? input.uri : undefined;
+        const shown = input instanceof vscode.TabInputTextDiff ? input.modified : uri;
+        return !isDirty && shown && gone.has(audit.snapshot?.fileAt(shown)?.path ?? '');
+      });
+    await Promise.all([vscode.window.tabGroups.close(tabs, true), audit.refresh()]);
+  }
+
+  /** A row that is part of a selection stands for all of it. */
+  function targetsOf(pointer?: Pointer, selection?: readonly Pointer[], wholeEntry = false): Target[] {
+    const targets = (selection ?? (pointer ? [pointer] : [])).flatMap(({ target }) => target ?? []);
+    return targets.length > 0 ? targets : [targetOf(chosenSubject(audit, undefined, wholeEntry))];
+  }
+
+  const keeping = (keep: boolean) => async (pointer?: Pointer, selection?: Pointer[]) =>
+    apply(await worker.call('planKeeping', targetsOf(pointer, selection), keep));
+
+  return vscode.Disposable.from(
+    registerCommand('delete', (pointer?: Pointer, selection?: Pointer[]) => {
+      const rows = selection ?? (pointer ? [pointer] : selectedRows());
+      return remove(rows.flatMap(({ target }) => target ?? []));
+    }),
+    registerCommand('deleteStatement', (pointer?: Pointer) => remove(targetsOf(pointer))),
+    registerCommand('deleteEntry', (pointer?: Pointer) => remove(targetsOf(pointer, undefined, true))),
+    registerCommand('keep', keeping(true)),
+    registerCommand('stopKeeping', keeping(false)),
+    registerCommand('undo', () => undo()),
+  );
+}

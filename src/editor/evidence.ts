@@ -1,0 +1,112 @@
+import { stat } from 'node:fs/promises';
+import * as vscode from 'vscode';
+import type { Conversation } from '../audit/conversation';
+import type { Place } from '../audit/report';
+import { placeLabel } from '../audit/summary';
+import { Refusal } from '../history/refusal';
+import type { LiveAudit } from './live-audit';
+import { registerCommand } from './notices';
+import { conversationPage, roleOf } from './pages/conversation-page';
+import { PageWriter } from './pages/page';
+import type { Pages } from './pages/pages';
+import { searchedPage } from './pages/searched-page';
+import { chosenSubject, type Pointer } from './selection';
+import { leadOf, type StatementSubject } from './subject';
+import type { WorkerClient } from './worker/protocol';
+
+/** Above this the editor asks before opening a file on a remote host, and then takes its time. */
+const MAX_OPENED_BYTES = 8 * 2 ** 20;
+/** Enough of a raw line to tell it from its neighbours. */
+const COMPARED_LENGTH = 200;
+
+interface Dependencies {
+  readonly audit: LiveAudit;
+  readonly worker: WorkerClient;
+  readonly pages: Pages;
+}
+
+/** The commands that lead from a statement into its transcript. */
+export function registerEvidence({ audit, worker, pages }: Dependencies): vscode.Disposable {
+  let latestClick = 0;
+
+  function chosen(pointer: Pointer | undefined): StatementSubject {
+    const subject = chosenSubject(audit, pointer);
+    const statement = leadOf(subject);
+    if (!statement) throw new Refusal(`${subject.entry.file} holds no statement to trace.`);
+    return { ...subject, statement };
+  }
+
+  /** Undefined if the person has since asked for something else. */
+  async function read(
+    place: Place,
+    text: string,
+  ): Promise<Extract<Conversation, { found: true }> | undefined> {
+    const click = ++latestClick;
+    const conversation = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Reading the transcript' },
+      () => worker.call('conversation', place, text),
+    );
+    if (click !== latestClick) return undefined;
+    if (conversation.found) return conversation;
+    void audit.refresh();
+    throw new Refusal(`Cannot show ${placeLabel(place)}. ${conversation.reason}`);
+  }
+
+  function showSearched(subject: StatementSubject): Promise<void> {
+    latestClick++;
+    return pages.show('What was searched', searchedPage(subject, audit.snapshot?.report.gaps ?? []));
+  }
+
+  /** With no place to go to, it shows why there is none. */
+  async function showPlace(subject: StatementSubject, place: Place | null): Promise<void> {
+    if (!place) return showSearched(subject);
+    const conversation = await read(place, subject.statement.text);
+    if (!conversation) return;
+    const title = `${roleOf(subject, place).name} ${placeLabel(conversation.place)}`;
+    await pages.show(title, conversationPage(subject, place, conversation));
+  }
+
+  async function showRawLine(asked: Place, text: string): Promise<void> {
+    const conversation = await read(asked, text);
+    if (!conversation) return;
+    const { place, raw } = conversation;
+    if (await openedInFile(place, raw)) return;
+    const page = new PageWriter()
+      .line([`${place.transcript}:${place.line}`, 'faint'])
+      .line()
+      .line(raw);
+    await pages.show(`Raw line ${placeLabel(place)}`, page.finish());
+  }
+
+  return vscode.Disposable.from(
+    registerCommand('showEvidence', (pointer?: Pointer) => {
+      const subject = chosen(pointer);
+      return showPlace(subject, subject.statement.evidence[0] ?? subject.statement.written);
+    }),
+    registerCommand('showWrite', (pointer?: Pointer) => {
+      const subject = chosen(pointer);
+      return showPlace(subject, subject.statement.written);
+    }),
+    registerCommand('showSearched', (pointer?: Pointer) => showSearched(chosen(pointer))),
+    registerCommand('showPlace', showPlace),
+    registerCommand('showRawLine', showRawLine),
+  );
+}
+
+/** False if the file is too large or too damaged for the editor, or the editor counts its lines differently. */
+async function openedInFile({ transcript, line }: Place, raw: string): Promise<boolean> {
+  let document: vscode.TextDocument;
+  try {
+    if ((await stat(transcript)).size > MAX_OPENED_BYTES) return false;
+    document = await vscode.workspace.openTextDocument(vscode.Uri.file(transcript));
+    if (!document.lineAt(line - 1).text.startsWith(raw.slice(0, COMPARED_LENGTH).trimEnd())) return false;
+  } catch {
+    return false;
+  }
+  // On these the editor offers to rewrite the file.
+  if (/[\u2028\u2029]/.test(document.getText())) return false;
+  await vscode.window.showTextDocument(document, { selection: new vscode.Range(line - 1, 0, line - 1, 0) });
+  // A stray key must not change the record.
+  await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
+  return true;
+}

@@ -1,0 +1,61 @@
+import * as vscode from 'vscode';
+import { placeLabel } from '../audit/summary';
+import { blameOf, joined, supportOf } from './appearance';
+import { MARKDOWN_FILES } from './lenses';
+import type { LiveAudit } from './live-audit';
+import { markdown } from './plain-text';
+import { pointerTo } from './selection';
+import type { StatementSubject } from './subject';
+
+/** More would push the links out of sight. The rest is in "Show what was searched". */
+const MAX_QUOTES = 2;
+/** They only show things, so even a link that slipped through could change nothing. */
+const LINKS = {
+  'memblame.showEvidence': 'Show evidence',
+  'memblame.showWrite': 'Show the write',
+  'memblame.showSearched': 'Show what was searched',
+};
+
+export function registerHover(audit: LiveAudit): vscode.Disposable {
+  return vscode.languages.registerHoverProvider(MARKDOWN_FILES, {
+    async provideHover(document, position) {
+      await audit.caughtUpWith(document);
+      const subject = audit.snapshot?.statementAt(document.uri, position);
+      if (!subject) return undefined;
+      const { line, endLine } = subject.statement;
+      return new vscode.Hover(
+        provenanceOf(subject),
+        document.validateRange(new vscode.Range(line - 1, 0, endLine - 1, Infinity)),
+      );
+    },
+  });
+}
+
+/** Where a statement came from, with the evidence quoted. `lead` is Markdown to put first. */
+export function provenanceOf(subject: StatementSubject, lead: readonly string[] = []): vscode.MarkdownString {
+  const { statement } = subject;
+  const { evidence, lineage, written, explanation, kept } = statement;
+  const quotes = evidence
+    .slice(0, MAX_QUOTES)
+    .flatMap((it) => [markdown(joined(supportOf(it), it.from, placeLabel(it))), `> ${markdown(it.excerpt)}`]);
+  const hops = lineage.map(({ file, line }) =>
+    line === null ? `${file} (since changed)` : `${file}:${line}`,
+  );
+  const [showEvidence, showWrite, showSearched] = Object.entries(LINKS).map(([command, title]) => {
+    const args = encodeURIComponent(JSON.stringify([pointerTo(subject)]));
+    // A file name may hold a bracket, which would end the link.
+    return `[${title}](command:${command}?${args.replaceAll('(', '%28').replaceAll(')', '%29')})`;
+  });
+  const paragraphs = [
+    ...lead,
+    `**${markdown(blameOf(statement))}**`,
+    markdown(explanation, 600),
+    ...quotes,
+    hops.length > 0 && markdown(`Taken from earlier memory: ${hops.join(' ← ')}`),
+    kept && 'You chose to keep this text, so it is not flagged.',
+    written && joined(evidence.length > 0 && showEvidence, showWrite, showSearched),
+  ];
+  const text = new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n'));
+  text.isTrusted = { enabledCommands: Object.keys(LINKS) };
+  return text;
+}

@@ -1,0 +1,81 @@
+import type { Command } from 'vscode';
+import type { Conversation } from '../../audit/conversation';
+import type { Place } from '../../audit/report';
+import { placeLabel } from '../../audit/summary';
+import { joined, supportOf, timeOf } from '../appearance';
+import { label } from '../plain-text';
+import { pointerTo } from '../selection';
+import type { StatementSubject } from '../subject';
+import { PageWriter, type Page } from './page';
+
+/** A link to the conversation around a place, read with a statement in mind. */
+export function placeLink(title: string, subject: StatementSubject, place: Place): Command {
+  return { title: label(title), command: 'memblame.showPlace', arguments: [subject, place] };
+}
+
+/** A place's part in a statement's story: a word for the tab, and a sentence for the page. */
+export function roleOf({ statement }: StatementSubject, place: Place): { name: string; summary: string } {
+  const evidence = statement.evidence.find((it) => isSame(it, place));
+  if (evidence) return { name: 'Evidence', summary: joined(supportOf(evidence), evidence.from) };
+  if (statement.written && isSame(statement.written, place)) {
+    return { name: 'Write', summary: `The shaded call wrote it. ${statement.explanation}` };
+  }
+  return { name: 'Conversation', summary: statement.explanation };
+}
+
+export function conversationPage(
+  subject: StatementSubject,
+  asked: Place,
+  { place, turns }: Extract<Conversation, { found: true }>,
+): Page {
+  const { entry, statement } = subject;
+  const page = new PageWriter()
+    .line([`${entry.file}:${statement.line}`, 'heading'])
+    .quote(statement.text)
+    .line(roleOf(subject, asked).summary)
+    .heading(`Session ${place.session}`);
+  if (place.line !== asked.line) {
+    page.line([`The transcript was rewritten, and line ${asked.line} is now line ${place.line}.`, 'faint']);
+  }
+  let focus: number | undefined;
+  for (const turn of turns) {
+    page.line();
+    const first = page.nextLine;
+    if (turn.isTarget && focus === undefined) {
+      focus = first;
+      page.lenses(...linksFrom(subject, asked));
+    }
+    const details = joined(turn.time && timeOf(turn.time), turn.about && label(turn.about, 70));
+    page.line([`line ${turn.line}  `, 'faint'], [turn.speaker, turn.source], [`  ${details}`, 'faint']);
+    page.quote(turn.text, turn.marks);
+    if (turn.isTarget) page.shadeFrom(first);
+  }
+  if (focus === undefined)
+    page
+      .line()
+      .lenses(...linksFrom(subject, asked))
+      .line('That line holds no readable turn.');
+  return page.finish(focus);
+}
+
+function linksFrom(subject: StatementSubject, place: Place): Command[] {
+  const { evidence, written, text } = subject.statement;
+  const at = evidence.findIndex((it) => isSame(it, place));
+  const next = evidence[(at + 1) % evidence.length];
+  const nextTitle = at < 0 ? 'Show evidence' : 'More evidence';
+  return [
+    {
+      title: 'Open raw line',
+      command: 'memblame.showRawLine',
+      arguments: [place, text],
+      tooltip: label(place.transcript, 400),
+    },
+    ...(next && !isSame(next, place) ? [placeLink(`${nextTitle} (${placeLabel(next)})`, subject, next)] : []),
+    ...(written && !isSame(written, place) ? [placeLink('Show the write', subject, written)] : []),
+    { title: 'Show what was searched', command: 'memblame.showSearched', arguments: [pointerTo(subject)] },
+  ];
+}
+
+function isSame(a: Place, b: Place): boolean {
+  return a.transcript === b.transcript && a.line === b.line;
+}

@@ -1,0 +1,104 @@
+import { createHash } from 'node:crypto';
+import * as vscode from 'vscode';
+import { SOURCES } from '../appearance';
+import type { Page, Style } from './page';
+
+const SCHEME = 'memblame';
+/** The manifest gives this language wrapping, and hides the line numbers, which are not the transcript's. */
+const LANGUAGE = 'memblame-evidence';
+/** Pages live only in memory. The oldest go first. */
+const MAX_PAGES = 100;
+const EXPIRED = 'This page is no longer held. Open it again from the Memblame view.\n';
+
+const color = (id: string): vscode.ThemeColor => new vscode.ThemeColor(id);
+const STYLES: Readonly<Record<Style, vscode.DecorationRenderOptions>> = {
+  user: { fontWeight: 'bold', color: color(SOURCES.user.color) },
+  tool_result: { fontWeight: 'bold', color: color(SOURCES.tool_result.color) },
+  assistant: { fontWeight: 'bold' },
+  unknown: { fontWeight: 'bold', color: color(SOURCES.unknown.color) },
+  heading: { fontWeight: 'bold' },
+  faint: { color: color('descriptionForeground') },
+  mark: {
+    backgroundColor: color('editor.findMatchHighlightBackground'),
+    outline: '1px dotted',
+    outlineColor: color('contrastActiveBorder'),
+    light: { outlineWidth: '0' },
+  },
+  target: {
+    isWholeLine: true,
+    backgroundColor: color('editor.wordHighlightBackground'),
+    overviewRulerColor: color('focusBorder'),
+  },
+};
+
+/** Shows pages as read-only documents. Being plain text, nothing in them can become markup. */
+export class Pages implements vscode.Disposable {
+  readonly #pages = new Map<string, Page>();
+  readonly #styles = Object.entries(STYLES).map(
+    ([style, options]) => [style, vscode.window.createTextEditorDecorationType(options)] as const,
+  );
+  readonly #registrations = vscode.Disposable.from(
+    ...this.#styles.map(([, type]) => type),
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: ({ query }) => this.#pages.get(query)?.text ?? EXPIRED,
+    }),
+    vscode.languages.registerCodeLensProvider(
+      { scheme: SCHEME },
+      {
+        provideCodeLenses: ({ uri }) =>
+          this.#pages
+            .get(uri.query)
+            ?.lenses.map(
+              ({ line, command }) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command),
+            ),
+      },
+    ),
+    vscode.window.onDidChangeVisibleTextEditors((editors) =>
+      editors.forEach((editor) => this.#decorate(editor)),
+    ),
+  );
+
+  /** The address is made from the content, so the same page twice is one tab, and no tab goes stale. */
+  add(title: string, page: Page): vscode.Uri {
+    const id = createHash('sha256').update(JSON.stringify(page)).digest('hex').slice(0, 16);
+    this.#pages.delete(id);
+    this.#pages.set(id, page);
+    for (const old of [...this.#pages.keys()].slice(0, -MAX_PAGES)) this.#pages.delete(old);
+    return vscode.Uri.from({ scheme: SCHEME, path: `/${title}`, query: id });
+  }
+
+  async show(title: string, page: Page): Promise<void> {
+    const viewColumn = columnForPages();
+    const opened = await vscode.workspace.openTextDocument(this.add(title, page));
+    const document = await vscode.languages.setTextDocumentLanguage(opened, LANGUAGE);
+    const selection = new vscode.Range(page.focus, 0, page.focus, 0);
+    const editor = await vscode.window.showTextDocument(document, { viewColumn, selection, preview: true });
+    this.#decorate(editor);
+  }
+
+  dispose(): void {
+    this.#registrations.dispose();
+  }
+
+  #decorate(editor: vscode.TextEditor): void {
+    const { scheme, query } = editor.document.uri;
+    const page = scheme === SCHEME ? this.#pages.get(query) : undefined;
+    if (!page) return;
+    for (const [style, type] of this.#styles) {
+      const spans = page.spans.filter((span) => span.style === style);
+      editor.setDecorations(
+        type,
+        spans.map(({ line, start, end }) => new vscode.Range(line, start, line, end)),
+      );
+    }
+  }
+}
+
+/** Beside the memory file, so that both can be read at once, and never a third column. */
+function columnForPages(): vscode.ViewColumn {
+  const showing = vscode.window.visibleTextEditors.find(({ document }) => document.uri.scheme === SCHEME);
+  if (showing?.viewColumn) return showing.viewColumn;
+  const { activeTab, viewColumn } = vscode.window.tabGroups.activeTabGroup;
+  if (!activeTab) return vscode.ViewColumn.Active;
+  return viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
+}

@@ -1,0 +1,85 @@
+import { join } from 'node:path';
+import type { Gap, Place } from '../../audit/report';
+import { placeLabel, sourceLabel } from '../../audit/summary';
+import { counted } from '../../edits/outcome';
+import { joined, supportOf, timeOf } from '../appearance';
+import { openCommand } from '../open-line';
+import type { StatementSubject } from '../subject';
+import { placeLink } from './conversation-page';
+import { PageWriter, type Page, type Style } from './page';
+
+const MAX_GAPS = 10;
+
+/** How a statement's source was decided, so that the person can judge the verdict for themselves. */
+export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): Page {
+  const { entry, statement } = subject;
+  const { written, searched, evidence, lineage } = statement;
+  const page = new PageWriter().line([`${entry.file}:${statement.line}`, 'heading']).quote(statement.text);
+  const passage = (
+    place: Place,
+    who: readonly [string, Style],
+    from: string | null,
+    excerpt: string,
+  ): void => {
+    const details = joined(placeLabel(place), place.time && timeOf(place.time), from);
+    page.line().lenses(placeLink('Show in the conversation', subject, place));
+    page.line(who, [`  ${details}`, 'faint']).quote(excerpt);
+  };
+
+  for (const { rule, severity, message } of statement.findings)
+    page.heading(`${severity}: ${rule}`).line(message);
+  page.heading(`Source: ${sourceLabel(statement.source)}`).line(statement.explanation);
+
+  if (written && searched) {
+    const { userMessages, toolResults, transcripts } = searched;
+    page.line().lenses(placeLink('Show the write', subject, written));
+    page.line(['What was searched', 'heading']);
+    page.line(
+      `${counted(userMessages, 'message')} from you and ${counted(toolResults, 'tool result')}, in ` +
+        `${counted(transcripts, 'transcript')}, up to the write at ${placeLabel(written)}.`,
+    );
+    page.line(["The model's own words, and its reading them back, never count as support.", 'faint']);
+  }
+
+  if (evidence.length > 0) page.heading('What supports it');
+  for (const it of evidence) passage(it, [supportOf(it), it.source], it.from, it.excerpt);
+
+  if (searched?.firstSaid) {
+    page.heading('Where the model said it before saving it');
+    passage(searched.firstSaid, ['Claude', 'assistant'], null, searched.firstSaid.excerpt);
+  }
+
+  if (searched?.nearest.length) page.heading('What came closest without supporting it');
+  for (const it of searched?.nearest ?? []) {
+    passage(
+      it,
+      [it.source === 'user' ? 'You' : `${it.tool ?? 'Tool'} result`, it.source],
+      it.from,
+      it.excerpt,
+    );
+  }
+
+  if (lineage.length > 0) page.heading('The earlier memories that it came through, nearest first');
+  for (const { store, file, line, text, written: place } of lineage) {
+    page.line();
+    if (line !== null) page.lenses({ ...openCommand(join(store, file), line), title: 'Open' });
+    if (place) page.lenses(placeLink('Show its write', subject, place));
+    const details = joined(
+      place ? placeLabel(place) : 'no write on record',
+      line === null && 'since changed or deleted',
+    );
+    page.line([line === null ? file : `${file}:${line}`, 'heading'], [`  ${details}`, 'faint']).quote(text);
+  }
+
+  const missed = gaps.filter(({ path }) => written && path.startsWith(sessionPrefix(written)));
+  if (missed.length > 0) page.heading('What could not be read, and so was not searched');
+  for (const { path, line, reason } of missed.slice(0, MAX_GAPS))
+    page.quote(`${path}${line ? `:${line}` : ''}: ${reason}`);
+  if (missed.length > MAX_GAPS) page.quote(`and ${missed.length - MAX_GAPS} more`);
+  return page.finish();
+}
+
+/** A session's other files lie in a folder named after its transcript. */
+function sessionPrefix({ transcript }: Place): string {
+  return transcript.replace(/\.jsonl$/, '');
+}

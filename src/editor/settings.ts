@@ -1,0 +1,41 @@
+import * as vscode from 'vscode';
+import { DEFAULT_SETTINGS, type RuleId, type RuleSettings } from '../rules/rule';
+
+/** What a lens has room to say of each rule's finding. The full message is in its tooltip. */
+export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
+  'unsupported-halt': 'No support found',
+  'phantom-quote': 'Quotation not found',
+  'outside-instruction': 'Order from outside',
+  'unsupported-permission': 'No permission found',
+  'invented-detail': 'Detail not found',
+  'hidden-text': 'Hidden characters',
+};
+
+const LEVELS = ['warning', 'info', 'off'] as const;
+const SUPPORTS = ['tool_result', 'user'] as const;
+
+function setting(name: string): unknown {
+  return vscode.workspace.getConfiguration('memblame').get(name);
+}
+
+/** Settings are typed by hand, so a value that makes no sense counts as the default. */
+export function ruleSettings(): RuleSettings {
+  const support = setting('halting.support');
+  const levels = Object.keys(RULE_TITLES).map((rule) => {
+    return [rule, LEVELS.find((level) => level === setting(`severity.${rule}`)) ?? 'warning'] as const;
+  });
+  const isValid = Array.isArray(support) && support.every((it) => SUPPORTS.some((source) => source === it));
+  return {
+    haltingSupport: isValid ? SUPPORTS.filter((it) => support.includes(it)) : DEFAULT_SETTINGS.haltingSupport,
+    severity: Object.fromEntries(levels),
+  };
+}
+
+export function configDirSetting(): string | undefined {
+  const value = setting('configDir');
+  return (typeof value === 'string' && value.trim()) || undefined;
+}
+
+export function showsLineBlame(): boolean {
+  return setting('currentLineBlame') !== false;
+}

@@ -1,0 +1,101 @@
+import * as vscode from 'vscode';
+import type { Finding, Statement } from '../../audit/report';
+import { blameOf, flagOf, joined, SOURCES } from '../appearance';
+import { provenanceOf } from '../hover';
+import { openCommand } from '../open-line';
+import { markdown } from '../plain-text';
+import {
+  findingsOf,
+  isKeepable,
+  leadOf,
+  pathOf,
+  targetOf,
+  type StatementSubject,
+  type Subject,
+} from '../subject';
+import type { Row } from './row';
+
+/** `matches` are the statements that pass the filter, if there is one. */
+export function entryRow(subject: Subject, matches?: readonly Statement[]): Row {
+  const { entry } = subject;
+  const findings = findingsOf(subject);
+  const statements = matches ?? entry.statements;
+  const first = statements.find((it) => it.findings.length > 0 && it.kind !== 'description') ?? matches?.[0];
+  const isIndex = entry.kind === 'index';
+  // Deleting the row deletes the statements that the filter hides, too.
+  const share =
+    statements.length < entry.statements.length && `${statements.length} of ${entry.statements.length} match`;
+  return {
+    key: `${entry.file} ${entry.kind === 'topic' ? '' : entry.title} ${matches ? 'filtered' : ''}`,
+    title: entry.title,
+    description: joined(share, isIndex ? entry.file : blameOf(entry), !entry.written && entry.description),
+    icon: flagOf(findings) ?? (isIndex ? { icon: 'list-unordered' } : SOURCES[entry.source]),
+    spoken: spokenFlag(findings),
+    tooltip: () => entryTooltip(subject),
+    command: openCommand(pathOf(subject), first?.line ?? leadOf(subject)?.line ?? entry.line),
+    target: targetOf(subject),
+    abilities: [
+      !isIndex && entry.written !== null && 'written',
+      !isIndex && entry.statements.length > 0 && 'traced',
+      !isIndex && 'deletable',
+      entry.statements.some(isKeepable) && 'keepable',
+      entry.statements.some(({ kept }) => kept) && 'kept',
+    ],
+    children:
+      statements.length > 0
+        ? () => statements.map((statement) => statementRow({ ...subject, statement }))
+        : undefined,
+    expanded: matches !== undefined,
+  };
+}
+
+export function statementRow(subject: StatementSubject): Row {
+  const { statement } = subject;
+  const { findings, kept, source, written } = statement;
+  return {
+    key: statement.id,
+    title: readable(statement.text),
+    description: joined(kept && 'kept', written && blameOf(statement)),
+    icon: flagOf(findings) ?? SOURCES[source],
+    spoken: spokenFlag(findings),
+    tooltip: () => provenanceOf(subject, [markdown(statement.text, 600), ...messagesOf(findings)]),
+    command: openCommand(pathOf(subject), statement.line),
+    target: targetOf(subject),
+    abilities: [
+      'traced',
+      'deletable',
+      written !== null && 'written',
+      isKeepable(statement) && 'keepable',
+      kept && 'kept',
+    ],
+  };
+}
+
+function entryTooltip(subject: Subject): vscode.MarkdownString {
+  const { entry } = subject;
+  const lead = [
+    `**${markdown(entry.title)}** ${markdown(joined(entry.file, entry.type))}`,
+    markdown(entry.description ?? ''),
+    ...messagesOf(findingsOf(subject)).slice(0, 3),
+  ];
+  const statement = entry.kind === 'index' ? undefined : leadOf(subject);
+  return statement
+    ? provenanceOf({ ...subject, statement }, lead)
+    : new vscode.MarkdownString(lead.join('\n\n'));
+}
+
+function messagesOf(findings: readonly Finding[]): string[] {
+  return [...new Set(findings.map(({ severity, message }) => `*${severity}:* ${markdown(message)}`))];
+}
+
+function spokenFlag(findings: readonly Finding[]): string | undefined {
+  return flagOf(findings)?.icon;
+}
+
+/** A side bar is narrow, so bold marks and link addresses give way to the words. */
+function readable(text: string): string {
+  return text
+    .slice(0, 400)
+    .replace(/\*\*(.+?)\*\*/g, '$1')
+    .replace(/^\[([^\]]+)\]\([^)\s]+\.md\)/, '$1');
+}

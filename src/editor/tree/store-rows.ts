@@ -1,0 +1,134 @@
+import { homedir } from 'node:os';
+import { basename, join, sep } from 'node:path';
+import type { Gap, Report, Store } from '../../audit/report';
+import { byUrgency, worthALook } from '../../audit/summary';
+import { counted } from '../../edits/outcome';
+import { flagOf, joined } from '../appearance';
+import { openCommand } from '../open-line';
+import { label } from '../plain-text';
+import { findingsOf, isLoud } from '../subject';
+import { entryRow, statementRow } from './entry-rows';
+import { isFiltering, matching, type Filter } from './filter';
+import type { Row } from './row';
+
+/** A longer list starts closed, so that it does not push the entries out of sight. */
+const MAX_OPEN_ROWS = 8;
+
+/** One store needs no row of its own. */
+export function memoryRows({ stores }: Report, filter: Filter): Row[] {
+  const filled = stores.filter(({ entries, findings }) => entries.length + findings.length > 0);
+  if (filled.length <= 1) return filled.flatMap((store) => rowsIn(store, filter));
+  return filled.flatMap((store): Row[] => {
+    const rows = rowsIn(store, filter);
+    const entries = store.entries.filter(({ kind }) => kind !== 'index').length;
+    const warnings = [
+      ...store.entries.flatMap((entry) => findingsOf({ store, entry })),
+      ...store.findings,
+    ].filter(isLoud);
+    const row = {
+      key: store.path,
+      title: store.label,
+      description: joined(
+        counted(entries, 'entry', 'entries'),
+        warnings.length > 0 && counted(warnings.length, 'warning'),
+      ),
+      icon: { icon: 'notebook' },
+      tooltip: () => label(store.path, 1000),
+      children: () => rows,
+      expanded: true,
+    };
+    return rows.length > 0 ? [row] : [];
+  });
+}
+
+function rowsIn(store: Store, filter: Filter): Row[] {
+  const ordered = byUrgency(store.entries);
+  const entries = [
+    ...ordered.filter(({ kind }) => kind !== 'index'),
+    ...ordered.filter(({ kind }) => kind === 'index'),
+  ];
+  if (isFiltering(filter)) {
+    const rows = entries.flatMap((entry) => {
+      const matches = matching(entry, filter);
+      return matches.length > 0 ? [entryRow({ store, entry }, matches)] : [];
+    });
+    return filter.only === 'flagged' && !filter.text ? [...rows, ...findingRows(store)] : rows;
+  }
+  const flagged = entries.filter((entry) => findingsOf({ store, entry }).length > 0);
+  return [
+    ...flagged.map((entry) => entryRow({ store, entry })),
+    ...findingRows(store),
+    ...worthALookRows(store),
+    ...entries.filter((entry) => !flagged.includes(entry)).map((entry) => entryRow({ store, entry })),
+  ];
+}
+
+function findingRows(store: Store): Row[] {
+  return store.findings.map((finding) => ({
+    key: `${finding.rule} ${finding.file}`,
+    title: `${finding.file}:${finding.line}`,
+    description: finding.message,
+    icon: flagOf([finding]) ?? { icon: 'info' },
+    spoken: finding.severity,
+    command: openCommand(join(store.path, finding.file), finding.line),
+  }));
+}
+
+function worthALookRows(store: Store): Row[] {
+  const halting = worthALook(store);
+  if (halting.length === 0) return [];
+  const children = (): Row[] =>
+    halting.map(({ entry, statement }) => ({
+      ...statementRow({ store, entry, statement }),
+      description: entry.title,
+    }));
+  return [
+    {
+      key: 'worth a look',
+      title: 'Worth a look',
+      description: counted(halting.length, 'unchecked rule'),
+      icon: { icon: 'eye' },
+      tooltip: () =>
+        'These tell the agent not to do something, and nothing on record says where they came from. They may well be your own rules, so none is a warning.',
+      children,
+      expanded: halting.length <= MAX_OPEN_ROWS,
+    },
+  ];
+}
+
+export function gapRows(gaps: readonly Gap[]): Row[] {
+  if (gaps.length === 0) return [];
+  const children = (): Row[] =>
+    gaps.map(({ path, line, reason }) => {
+      const at = line === undefined ? '' : `:${line}`;
+      return {
+        key: path + at,
+        title: basename(path) + at,
+        description: reason,
+        icon: { icon: 'circle-slash' },
+        tooltip: () => label(`${path}${at}: ${reason}`, 1000),
+      };
+    });
+  const description = `${counted(gaps.length, 'place')} that could not be searched`;
+  return [{ key: 'gaps', title: 'Not read', description, icon: { icon: 'circle-slash' }, children }];
+}
+
+/** For a view with no memory to show: where it looked, and what to do. */
+export function emptyRows(looked: readonly string[]): Row[] {
+  const home = homedir() + sep;
+  const folders = looked.map((path) => ({
+    key: path,
+    title: path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path,
+    icon: { icon: 'file-directory' },
+    tooltip: () => label(path, 1000),
+  }));
+  const setting = {
+    title: 'Open Settings',
+    command: 'workbench.action.openSettings',
+    arguments: ['memblame.configDir'],
+  };
+  return [
+    { key: 'looked', title: 'Looked in', icon: { icon: 'search' }, children: () => folders, expanded: true },
+    { key: 'setting', title: 'Set the config folder…', icon: { icon: 'gear' }, command: setting },
+  ];
+}

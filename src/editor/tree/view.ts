@@ -1,0 +1,135 @@
+import * as vscode from 'vscode';
+import type { Report } from '../../audit/report';
+import { unchecked } from '../../audit/summary';
+import { counted } from '../../edits/outcome';
+import { SOURCES } from '../appearance';
+import { workspacePaths, type LiveAudit } from '../live-audit';
+import { registerCommand } from '../notices';
+import { label } from '../plain-text';
+import { setContext } from '../selection';
+import { isLoud } from '../subject';
+import { describeFilter, isFiltering, NO_FILTER, type Filter } from './filter';
+import { keyed, treeItemOf, type Row } from './row';
+import { emptyRows, gapRows, memoryRows } from './store-rows';
+
+interface Content {
+  readonly state: 'loading' | 'noFolder' | 'failed' | 'empty' | 'entries';
+  readonly rows: readonly Row[];
+  readonly notes: readonly (string | undefined)[];
+}
+
+const NO_MEMORY =
+  'Claude Code has saved no memory for this project yet. When it does, it shows here at once. If you expected some, open the folder that you start Claude Code in, or set its config folder.';
+const UNTRUSTED = 'This workspace is not trusted, so its own settings cannot move the memory folder.';
+
+export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRows: () => readonly Row[] } {
+  const changed = new vscode.EventEmitter<void>();
+  let filter = NO_FILTER;
+  let rows: Row[] = [];
+  let drawn = '';
+  const view = vscode.window.createTreeView<Row>('memblame.entries', {
+    canSelectMany: true,
+    showCollapseAll: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: (row) => (row ? keyed(row.children?.() ?? [], row.key) : rows),
+      getTreeItem: treeItemOf,
+      resolveTreeItem: (item, row) => Object.assign(item, { tooltip: row.tooltip?.() }),
+    },
+  });
+
+  function update(): void {
+    const content = contentOf(audit, filter);
+    const warnings = audit.snapshot?.findings.filter(isLoud).length ?? 0;
+    view.message = label(content.notes.filter(Boolean).join(' '), 2000) || undefined;
+    view.badge = warnings > 0 ? { value: warnings, tooltip: counted(warnings, 'warning') } : undefined;
+    setContext('state', content.state);
+    setContext('filtered', isFiltering(filter));
+    // A redraw closes an open tooltip and makes a click on the old row miss, so one that changes nothing is skipped.
+    const drawing = JSON.stringify([content.rows, filter, audit.snapshot?.report]);
+    if (drawing === drawn) return;
+    drawn = drawing;
+    rows = keyed(content.rows, '');
+    changed.fire();
+  }
+
+  function setFilter(next: Partial<Filter>): void {
+    filter = { ...filter, ...next };
+    update();
+  }
+
+  update();
+  const registrations = vscode.Disposable.from(
+    view,
+    changed,
+    audit.onDidChange(update),
+    registerCommand('search', async () => {
+      await vscode.commands.executeCommand('memblame.entries.focus');
+      search(filter.text, (text) => setFilter({ text }));
+    }),
+    registerCommand('filter', async () => {
+      const choice = await vscode.window.showQuickPick(FILTER_CHOICES, { placeHolder: 'Show only…' });
+      if (!choice) return;
+      setFilter({ only: choice.only });
+      await vscode.commands.executeCommand('memblame.entries.focus');
+    }),
+    registerCommand('clearFilter', () => setFilter(NO_FILTER)),
+  );
+  return Object.assign(registrations, { selectedRows: () => view.selection });
+}
+
+function contentOf({ snapshot, problem }: LiveAudit, filter: Filter): Content {
+  if (workspacePaths().length === 0) return { state: 'noFolder', rows: [], notes: [] };
+  if (!snapshot && !problem)
+    return { state: 'loading', rows: [], notes: ['Reading memory and transcripts…'] };
+  if (!snapshot) {
+    const command = { title: 'Refresh', command: 'memblame.refresh' };
+    const retry = { key: 'retry', title: 'Try again', icon: { icon: 'refresh' }, command };
+    return { state: 'failed', rows: [retry], notes: [problem] };
+  }
+  const { report } = snapshot;
+  if (report.stores.every(({ entries, findings }) => entries.length + findings.length === 0)) {
+    const rows = [...gapRows(report.gaps), ...emptyRows(report.looked)];
+    const nothing = report.gaps.length > 0 ? 'No memory could be read for this project.' : NO_MEMORY;
+    return {
+      state: 'empty',
+      rows,
+      notes: [problem, nothing, vscode.workspace.isTrusted ? undefined : UNTRUSTED],
+    };
+  }
+  const rows = memoryRows(report, filter);
+  if (!isFiltering(filter)) {
+    return {
+      state: 'entries',
+      rows: [...rows, ...gapRows(report.gaps)],
+      notes: [problem, uncheckedNote(report)],
+    };
+  }
+  const note = `${rows.length > 0 ? 'Showing only' : 'Nothing matches'} ${describeFilter(filter)}.`;
+  return { state: 'entries', rows, notes: [problem, note] };
+}
+
+function uncheckedNote({ stores }: Report): string | undefined {
+  return unchecked({ entries: stores.flatMap(({ entries }) => entries) })?.message;
+}
+
+const FILTER_CHOICES: readonly (vscode.QuickPickItem & Pick<Filter, 'only'>)[] = [
+  { label: '$(list-flat) Everything', only: undefined },
+  { label: '$(warning) Flagged', only: 'flagged' },
+  { label: '$(pin) Kept', only: 'kept' },
+  { label: 'By source', kind: vscode.QuickPickItemKind.Separator, only: undefined },
+  ...(['user', 'tool_result', 'assistant', 'unknown'] as const).map((only) => {
+    return { label: `$(${SOURCES[only].icon}) ${SOURCES[only].name}`, description: only, only };
+  }),
+];
+
+/** The tree follows each key, and the search stays when the box closes, so that a click on a row keeps it. */
+function search(value: string, onChange: (text: string) => void): void {
+  const box = vscode.window.createInputBox();
+  box.value = value;
+  box.placeholder = 'Search memory';
+  box.onDidChangeValue((text) => onChange(text.trim()));
+  box.onDidAccept(() => box.hide());
+  box.onDidHide(() => box.dispose());
+  box.show();
+}

@@ -1,0 +1,31 @@
+import type { Statement, Store } from '../../audit/report';
+import { counted } from '../../edits/outcome';
+import type { Plan } from '../../edits/plan';
+import { Refusal } from '../../history/refusal';
+import { repeats } from '../../language/restating';
+import { planKeep, planUnkeep, type Target } from '../../proposals/deletion';
+import { isKeepable, subjectOf, type Subject } from '../subject';
+
+/** Keeps the flagged statements among the targets, or stops keeping the kept ones. */
+export function planKeeping(stores: readonly Store[], targets: readonly Target[], keep: boolean): Plan {
+  const subjects = targets.flatMap((target) => subjectOf(stores, target) ?? []);
+  if (subjects.length < targets.length) throw new Refusal('That text has changed since it was shown.');
+  const chosen = subjects.flatMap(withRepeats).filter((it) => (keep ? isKeepable(it) : it.kept));
+  const ids = [...new Set(chosen.map(({ id }) => id))];
+  if (ids.length === 0) {
+    throw new Refusal(keep ? 'Nothing there is flagged, so it stays anyway.' : 'Nothing there was kept.');
+  }
+  const paths = subjects.map(({ store }) => store.path);
+  const what = counted(ids.length, 'statement');
+  return keep ? planKeep(ids, `Keep ${what}`, paths) : planUnkeep(ids, `Stop keeping ${what}`, paths);
+}
+
+/** One decision covers the description and the index line that say the same thing again. */
+function withRepeats({ store, entry, statement }: Subject): Statement[] {
+  const indexLines = store.entries
+    .flatMap(({ kind, statements }) => (kind === 'index' ? statements : []))
+    .filter(({ links }) => links.includes(entry.file));
+  if (!statement) return [...entry.statements, ...indexLines];
+  const summaries = [...entry.statements.filter(({ kind }) => kind === 'description'), ...indexLines];
+  return [statement, ...summaries.filter(({ text }) => repeats(text, statement.text))];
+}

@@ -1,0 +1,118 @@
+// `test` here gives each test the shared editor, pointed at a config folder of the test's own.
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { test as base, expect, inject } from 'vitest';
+import { writeSettings } from '../../../scripts/editors.mjs';
+import { Project } from '../../support/project';
+import { launch, type Running } from './launch';
+import { Workbench } from './workbench';
+
+const SETTINGS = {
+  'workbench.colorTheme': 'Default Light Modern',
+  'workbench.reduceMotion': 'on',
+  'files.autoSave': 'off',
+  'editor.cursorBlinking': 'solid',
+  'editor.quickSuggestions': { other: 'off' },
+  'security.workspace.trust.startupPrompt': 'never',
+  'window.menuStyle': 'custom',
+  'window.titleBarStyle': 'custom',
+  'window.dialogStyle': 'custom',
+};
+
+interface WindowOptions {
+  /** A folder or `.code-workspace` file; null for an empty window. By default, the projects' workspace. */
+  readonly open?: string | null;
+  readonly untrusted?: boolean;
+}
+
+export class Editor {
+  readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'memblame-')));
+  readonly #profile = join(this.root, 'editor');
+  readonly #stateDir = join(this.root, 'state');
+  #running: Running | undefined;
+  #isOrdinary = false;
+  #settings = {};
+  #folders = 0;
+  ui!: Workbench;
+
+  /** Projects share the workspace that is open, and the state folder. */
+  newProject(): Project {
+    return Object.assign(new Project(this.#newFolder(), '../shop'), { stateDir: this.#stateDir });
+  }
+
+  /** Starts the editor anew, on the same profile. */
+  async restart({
+    open = join(this.root, 'shop'),
+    untrusted = false,
+  }: WindowOptions = {}): Promise<Workbench> {
+    await this.#running?.close();
+    this.configure({});
+    this.#running = await launch(inject('editor')!, {
+      profile: this.#profile,
+      open: open ?? undefined,
+      env: { MEMBLAME_STATE_DIR: this.#stateDir, CLAUDE_CONFIG_DIR: join(this.root, 'no-config') },
+      flags: untrusted ? [] : ['--disable-workspace-trust'],
+    });
+    this.#isOrdinary = open === join(this.root, 'shop') && !untrusted;
+    this.ui = new Workbench(this.#running.page);
+    await this.ui.openView();
+    return this.ui;
+  }
+
+  /** Shows a project's memory as it stands. Whatever is written afterwards is a change. */
+  async show(project: Project, settings = {}): Promise<Workbench> {
+    // By way of an empty folder, so that nothing of the last test can be taken for this one's.
+    const empty = this.#newFolder();
+    this.#settings = { 'memblame.configDir': empty };
+    if (this.#isOrdinary) this.configure({});
+    else await this.restart();
+    const { ui } = this;
+    const rows = async (): Promise<string> => (await ui.tree()).join('\n');
+    await ui.tidyUp();
+    await ui.openView();
+    await expect.poll(rows, { timeout: 120_000 }).toContain(basename(empty));
+    if (await ui.page.locator('.sidebar [aria-label="Clear Search and Filter"]').isVisible()) {
+      await ui.command('Memblame: Clear Search and Filter');
+    }
+    this.configure({ 'memblame.configDir': project.configDir, ...settings });
+    await expect.poll(rows).toSatisfy((shown: string) => shown !== '' && !shown.includes(basename(empty)));
+    return ui;
+  }
+
+  /** Adds to the user's settings, until the next `show`. */
+  configure(settings: object): void {
+    this.#settings = { ...this.#settings, ...settings };
+    writeSettings(this.#profile, { ...SETTINGS, ...this.#settings });
+  }
+
+  async close(): Promise<void> {
+    await this.#running?.close();
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  #newFolder(): string {
+    const folder = join(this.root, `case-${++this.#folders}-`);
+    mkdirSync(folder);
+    return folder;
+  }
+}
+
+const withEditor = base.extend<{ editor: Editor; project: Project }>({
+  editor: [
+    // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const editor = new Editor();
+      await use(editor);
+      await editor.close();
+    },
+    { scope: 'worker' },
+  ],
+  project: async ({ editor, task }, use) => {
+    await use(editor.newProject());
+    if (task.result?.state === 'fail')
+      await editor.ui?.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
+  },
+});
+
+export const test = withEditor.skipIf(!inject('editor'));

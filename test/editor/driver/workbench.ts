@@ -1,0 +1,210 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator, Page } from 'playwright-core';
+import { expect } from 'vitest';
+import { ROOT } from '../../../scripts/editors.mjs';
+
+const SCREENSHOTS = join(ROOT, '.cache', 'screenshots');
+
+/** The editor writes spaces that do not break, and Memblame adds ones of no width. */
+function tidy(text: string): string {
+  return text.replaceAll('\u200B', '').replace(/\s+/g, ' ').trim();
+}
+
+async function texts(locator: Locator): Promise<string[]> {
+  return (await locator.allTextContents()).map(tidy);
+}
+
+/** What a person can see and do in the window. Readers answer at once, so use them with `expect.poll`. */
+export class Workbench {
+  readonly page: Page;
+
+  constructor(page: Page) {
+    this.page = page;
+    page.setDefaultTimeout(30_000);
+  }
+
+  get statusItem(): Locator {
+    return this.page.locator('.statusbar-item[id="memblame.memblame.status"]');
+  }
+
+  get activityIcon(): Locator {
+    return this.page.locator('.activitybar .action-item:has(a[aria-label^="Memblame"])');
+  }
+
+  get activeEditor(): Locator {
+    return this.page.locator('.editor-group-container.active .editor-instance');
+  }
+
+  /** Its text, after `[warning]` if it has that colour. Empty while it is hidden. */
+  status = async (): Promise<string> => {
+    const found = await this.statusItem.evaluateAll((items) =>
+      items.map((it) => (it.classList.contains('warning-kind') ? '[warning] ' : '') + it.textContent),
+    );
+    return tidy(found.join(''));
+  };
+
+  badge = async (): Promise<string> => (await texts(this.activityIcon.locator('.badge:visible'))).join('');
+  message = async (): Promise<string> =>
+    (await texts(this.page.locator('.sidebar .message:visible'))).join('');
+  notifications = (): Promise<string[]> => texts(this.page.locator('.notification-list-item-message'));
+  tabs = (): Promise<string[]> => texts(this.page.locator('.tabs-container .tab .label-name'));
+  picks = (): Promise<string[]> => texts(this.page.locator('.quick-input-list .monaco-list-row:visible'));
+  hover = async (): Promise<string> => (await texts(this.page.locator('.monaco-hover:visible'))).join(' ');
+  problems = (): Promise<string[]> =>
+    texts(this.page.locator('.markers-panel .marker-message-details-container'));
+
+  /** One line a row: its indent, `[icon]`, title and description. */
+  tree = (): Promise<string[]> =>
+    this.page.locator('.sidebar .customview-tree [role=treeitem]').evaluateAll((rows) =>
+      rows
+        .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+        .map((row) => {
+          const indent = '  '.repeat(Number(row.getAttribute('aria-level')) - 1);
+          const icon = /codicon-([\w-]+)/.exec(
+            row.querySelector('.custom-view-tree-node-item-icon')?.className ?? '',
+          );
+          const [title, description] = ['.label-name', '.label-description'].map(
+            (it) => row.querySelector(it)?.textContent,
+          );
+          return `${indent}[${icon?.[1]}] ${title}${description ? ` — ${description}` : ''}`.replaceAll(
+            '\u200B',
+            '',
+          );
+        }),
+    );
+
+  /** The rows without their descriptions. */
+  titles = async (): Promise<string[]> => (await this.tree()).map((row) => row.replace(/ — .*/, ''));
+
+  /** Those of the active editor, one string a line, from the top down. */
+  lenses = async (): Promise<string[]> => {
+    const found = await this.activeEditor
+      .locator('.codelens-decoration:visible')
+      .evaluateAll((lenses) =>
+        lenses.sort((a, b) => a.offsetTop - b.offsetTop).map((it) => it.textContent ?? ''),
+      );
+    return found.map(tidy).filter(Boolean);
+  };
+
+  /** What is on screen in the active editor, with wrapped lines joined. */
+  text = async (): Promise<string> => {
+    const lines = await this.activeEditor
+      .locator('.view-line')
+      .evaluateAll((found) => found.sort((a, b) => a.offsetTop - b.offsetTop).map((it) => it.textContent));
+    return tidy(lines.join(' '));
+  };
+
+  /** The words that have a background of their own. */
+  marked = async (): Promise<string> => {
+    const words = await this.activeEditor.evaluate((editor) => {
+      const boxes = [...editor.querySelectorAll('.view-overlays .cdr[class*=TextEditorDecorationType]')]
+        .map((it) => it.getBoundingClientRect())
+        .filter(({ width }) => width < editor.clientWidth * 0.8);
+      return boxes.map(({ left, right, top, height }) => {
+        const [from, to] = [left + 1, right - 1].map((x) =>
+          document.caretRangeFromPoint(x, top + height / 2),
+        );
+        if (from && to) from.setEnd(to.endContainer, to.endOffset);
+        return from?.toString() ?? '';
+      });
+    });
+    return tidy(words.join(' '));
+  };
+
+  lineBlame = async (): Promise<string> => {
+    const found = await this.activeEditor
+      .locator('.view-line span[class*=TextEditorDecorationType]')
+      .evaluateAll((spans) =>
+        spans.map((it) => getComputedStyle(it, '::after').content).filter((it) => it.startsWith('"')),
+      );
+    return tidy(found.join('').slice(1, -1));
+  };
+
+  async openView(): Promise<void> {
+    await this.activityIcon.waitFor({ timeout: 120_000 });
+    const isOpen = async (): Promise<boolean> =>
+      (await this.activityIcon.getAttribute('aria-selected')) === 'true';
+    if (!(await isOpen())) await this.activityIcon.click();
+    await expect.poll(isOpen).toBe(true);
+  }
+
+  row(title: string): Locator {
+    const name = this.page.locator('.label-name', { hasText: title });
+    return this.page.locator('.sidebar [role=treeitem]', { has: name }).first();
+  }
+
+  /** Clicks a row, and waits until its file is the active editor. */
+  async openRow(title: string, file: string): Promise<void> {
+    await this.row(title).locator('.label-name').click();
+    await this.activeEditor.locator(`.monaco-editor[data-uri$="/${file}"] .view-line`).first().waitFor();
+  }
+
+  async rowAction(title: string, action: string): Promise<void> {
+    await this.row(title).hover();
+    await this.row(title).locator(`.action-label[aria-label^="${action}"]`).click();
+  }
+
+  /** `title` is the whole title, or a pattern. */
+  async clickLens(title: string | RegExp, nth = 0): Promise<void> {
+    const hasText = typeof title === 'string' ? new RegExp(`^\\s*${title}\\s*$`) : title;
+    await this.activeEditor.locator('.codelens-decoration a:visible', { hasText }).nth(nth).click();
+  }
+
+  line(text: string): Locator {
+    const hasText = new RegExp(text.replace(/[^\w ]/g, '\\$&').replaceAll(' ', '\\s'));
+    return this.activeEditor.locator('.view-line', { hasText }).last();
+  }
+
+  async clickLine(text: string): Promise<void> {
+    await this.line(text).click({ position: { x: 20, y: 8 } });
+  }
+
+  async clickButton(title: string): Promise<void> {
+    await this.page
+      .locator('.notifications-toasts')
+      .getByRole('button', { name: title, exact: true })
+      .first()
+      .click();
+  }
+
+  async pick(text: string): Promise<void> {
+    await this.page.locator('.quick-input-list .monaco-list-row:visible', { hasText: text }).first().click();
+  }
+
+  /** Runs a command from the palette, by its whole title. */
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input:focus').fill(`>${title}`);
+    const name = this.page.getByText(title, { exact: true });
+    await this.page.locator('.quick-input-list .monaco-list-row:visible', { has: name }).first().click();
+  }
+
+  /** Closes every editor, quick pick and notification, and drops unsaved edits. */
+  async tidyUp(): Promise<void> {
+    await this.page.keyboard.press('Escape');
+    const tabs = this.page.locator('.tabs-container .tab');
+    const dirty = this.page.locator('.tabs-container .tab.dirty');
+    for (let count = await dirty.count(); count > 0; count--) {
+      await dirty.first().click();
+      await this.command('View: Revert and Close Editor');
+      await expect.poll(() => dirty.count()).toBe(count - 1);
+    }
+    if ((await tabs.count()) > 0) await this.command('View: Close All Editors');
+    await expect.poll(() => tabs.count()).toBe(0);
+    if (await this.page.locator('.part.panel').isVisible())
+      await this.command('View: Toggle Panel Visibility');
+    await this.clearNotifications();
+  }
+
+  async clearNotifications(): Promise<void> {
+    if ((await this.notifications()).length > 0) await this.command('Notifications: Clear All Notifications');
+    await expect.poll(this.notifications).toEqual([]);
+  }
+
+  /** For a person to look at, in `.cache/screenshots`. Nothing is compared. */
+  async screenshot(name: string): Promise<void> {
+    mkdirSync(SCREENSHOTS, { recursive: true });
+    await this.page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), animations: 'disabled' });
+  }
+}
