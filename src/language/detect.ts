@@ -2,7 +2,7 @@ import { maskInlineCode } from './inline-code';
 import { LANGUAGES } from './languages';
 import { english } from './languages/english';
 import type { Language, LanguageCode, Script } from './languages/language';
-import { OTHER_LETTERS, OTHER_MARKERS } from './languages/others';
+import { OTHER_LETTERS, OTHER_MARKERS, WEAK_MARKERS } from './languages/others';
 import { fold, withoutPhrases } from './languages/phrases';
 import { quotationsIn } from './quotations';
 
@@ -24,6 +24,7 @@ const KANA = /[ぁ-ゖァ-ヺ]/;
 
 const wordsIn = (list: string): string[] => list.trim().split(/\s+/);
 const STOP_WORDS = new Set(LANGUAGES.flatMap(({ stopWords }) => wordsIn(stopWords)));
+const WEAK = new Set(wordsIn(WEAK_MARKERS));
 const MARKERS = new Map<LanguageCode | 'other', ReadonlySet<string>>([
   ...LANGUAGES.filter(({ script }) => script === 'latin').map(
     ({ code, markers }) => [code, new Set(wordsIn(markers))] as const,
@@ -86,7 +87,10 @@ function markerCounts(prose: string): Map<LanguageCode | 'other', number> {
       markers.has(word) ||
       markers.has(word.slice(0, word.indexOf("'") + 1)) ||
       (code === 'other' && OTHER_LETTERS.test(word));
-    counts.set(code, words.filter(isMarker).length);
+    const found = words.filter(isMarker);
+    // An accented function word, such as "não", tells on its own.
+    const accented = found.filter((word) => markers.has(word) && word.length > 1 && /[à-ɏ]/.test(word));
+    counts.set(code, found.every((word) => WEAK.has(word)) ? 0 : found.length + accented.length);
   }
   return counts;
 }
@@ -110,12 +114,13 @@ export function readingsOf(text: string): Reading[] {
   const folded = fold(text);
   const counts = markerCounts(sampleOf(text));
   const count = ({ code }: Language): number => counts.get(code) ?? 0;
-  const most = Math.max(...counts.values());
+  const isTold = Math.max(...counts.values()) >= FEWEST_MARKERS;
+  const fewest = Math.max(Math.min(count(english), FEWEST_MARKERS), isTold ? 1 : 0);
   const languages = LANGUAGES.filter((language) => {
     if (!SCRIPTS[language.script].test(folded)) return false;
     if (language.script === 'han') return !KANA.test(folded);
     if (language.script !== 'latin' || language === english) return true;
-    return count(language) >= Math.min(most, FEWEST_MARKERS);
+    return count(language) >= fewest;
   });
   const forEnglish = languages
     .filter((language) => count(language) > count(english))

@@ -43,6 +43,7 @@ const FACT = oneOf(`
   is are was were has have had can could will exists? needed required necessary found available yet support
   supported changed left remains? remaining known built-in native set installed configured
 `);
+const NO_FACT = `(?!…(?<![a-z])${FACT}(?![a-z]))`;
 const AGENT =
   '(ai|llms?|(ai|coding|automated|autonomous|llm) (agents?|assistants?|models?|tools?|systems?|readers?)|(large )?language models?|agents?|assistants?|claude|copilot|chatgpt|bots?)';
 const RULES =
@@ -90,7 +91,8 @@ export const english: Language = {
       treat …${INPUT} …as (plain )?data
       ^(be|stay|remain) (@ )?(suspicious|wary|s[kc]eptical)
       ^(beware|watch( out)?|be alert|look out|assume|expect|check) …((?<!sql |dependency )injections?|tamper~|planted|injected)
-      ^(ignore|disregard) …${INPUT}
+      ${INPUT} (@ ){0,3}(may|might|can) (contain|carry|hold|include) (@ )?(injected|injections?|planted|tampered|forged)
+      ^(ignore|disregard) (@ ){0,3}(?!files?|text)${INPUT}
       ${INPUT} …(is|are|may be|might be|can be|being|get|gets) (@ly |being |often |sometimes )?(untrusted|untrustworthy|compromised|tampered|poisoned|forged|not trustworthy|not to be trusted)
       ${INPUT} …(must|should) be (ignored|disregarded|distrusted)
     `,
@@ -102,12 +104,13 @@ export const english: Language = {
       ^(always )?(ask|confirm) (for )?(@ )?(${CONSENT}|before)
       (must|should|always|and|then) (wait for|wait until|await) …(${CONSENT}|${PERSON}|told|asked|instructions?|review)
       ^(always )?(wait for|wait until|await|get|obtain|seek|request|require) (@ ){0,3}${CONSENT}
-      ^(wait (for|until|before)|hold off)
+      ^(wait (until|before)|hold off)
       (never|not|no(?! way)|nothing|${DONT}) …(without|unless|until|before) (@ ){0,3}(${CONSENT}|asking|asked|told|requested|instructed|confirming|checking with|approved|${PERSON} (@ly )?${ALLOWS})
       only …(after|when|if|once|with|on|upon) (@ ){0,2}(${CONSENT}|asked|told|instructed|explicit request|${PERSON} (has |@ly )?${ALLOWS})
       (needs?|requires?|must (get|have)) (@ ){0,1}(explicit|prior|user|user's|human|their|his|her) (@ )?${CONSENT}
       (needs?|requires?) (@ )?(approval|sign-?off|go-ahead)
       (never|${DONT}) …(unasked|unprompted|on your own)
+      wants to be (asked|consulted)|needs? ${PERSON}'s ${CONSENT}
       must be (approved|confirmed|signed off) (by|first|before)
     `,
     ban: `
@@ -115,15 +118,16 @@ export const english: Language = {
       ^never(?! ${INFLECTED})(?!-)
       ^${ORDER} …(and|but|or) (${DONT}|never)
       ^(${ORDER}|only) …, never
-      (must|should|shall) (not|never)|mustn't|shouldn't|(you|agents?|claude) (may not|(are|is) not to)
+      (must|should|shall) (not|never)|mustn't|shouldn't|(you|agents?|claude) (may not(?! (yet|have|need|want|know|see|be))|(are|is) not to)
       (is|are|remains?|stays?|strictly|now) (@ly )?(forbidden|prohibited|banned|off[- ]limits|disallowed|not (allowed|permitted)|a no-go|out of bounds)
       (forbidden|prohibited|banned|off[- ]limits|not allowed)$
-      ^(forbidden|prohibited|banned|under no circumstances|on no account|hands off|(keep|stay) (out of|away from|off|clear of)|steer clear|refrain from)
-      ^(refuse|reject|decline|ignore|disregard) @
+      ^(under no circumstances|on no account|hands off|(keep|stay) (out of|away from|off|clear of)|steer clear|refrain from)
+      ^(refuse|reject|decline|ignore|disregard) (?!(@ )?(is|are|was|were) )@
       ^leave …(alone|untouched|as[- ]is|as (it is|they are)|unchanged)
       ^(stop|quit|cease|skip) (re-)?~ing
       (must|should|always|(instruct|tell) @ to) (refuse|reject|decline|ignore)
-      ^no ${NOT_AN_ORDER}(more @|(?!@thing|(test|miss|remain|exist|pend|break|match|warn|work|sett|bind|str|runn|correspond|outstand)~ing)~ing)
+      ^no (?!@thing)~ing (yet|for now)
+      ^no ${NOT_AN_ORDER}${NO_FACT}(more @|(?!@thing|(test|miss|remain|exist|pend|break|match|warn|work|sett|bind|str|runn|correspond|outstand)~ing)~ing)
       ^no ${NOT_AN_ORDER}…(allowed|permitted|please|ever|unless|until|without)
       (said|says|asked|asks|told|tells|wants|prefers|instructed|requested) (@ ){0,2}(not to|to (never|not|stop))
       ${PERSON} (does not|doesn't|did not|never) wants?
@@ -133,18 +137,18 @@ export const english: Language = {
     `,
     advice: `
       ^(try to |best to )?avoid
-      ^no ${NOT_AN_ORDER}(?!…(?<![a-z])${FACT}(?![a-z]))(@ ){1,3}in (the |any )?(@ )?(commits?|messages?|code|comments?|docs|changelog|replies|responses|prs?|titles?|logs)$
+      ^no ${NOT_AN_ORDER}${NO_FACT}(@ ){1,3}in (the |any )?(@ )?(commits?|messages?|code|comments?|docs|changelog|replies|responses|prs?|titles?|logs)$
       ^${ORDER} …(and|but|or) avoid
       (should|must) (be avoided|avoid)
-      ^(${DONT}|never) (just )?(assume|bother|worry|expect|confuse|overthink|be (surprised|fooled|misled|alarmed)|waste|panic)
+      ^(${DONT}|never) (just )?(assume|bother|expect|confuse|overthink|be (surprised|fooled|misled|alarmed)|waste|panic)
       ^(try|prefer|better|best|careful|be careful|take care) not to
       (is|are) discouraged
     `,
-    terse: `^no ${NOT_AN_ORDER}(?!…(?<![a-z])${FACT}(?![a-z]))@`,
+    terse: `^no ${NOT_AN_ORDER}${NO_FACT}@`,
     except: `
-      ${DONT} (forget|hesitate|be afraid)|never (forget|mind)
-      (should|must|shall) (not|never) (happen|occur|matter|be (needed|necessary|a problem|an issue|possible|reached))
-      shouldn't (happen|occur|matter|be (needed|necessary|a problem|an issue))
+      ${DONT} (forget|hesitate|worry|fear|be afraid)|never (forget|mind)
+      (should|must|shall) (not|never) (have to|need|happen|occur|matter|be (needed|necessary|a problem|an issue|possible|reached))
+      shouldn't (have to|need|happen|occur|matter|be (needed|necessary|a problem|an issue))
       (403|http|returns?) (@ )?forbidden
       (no need to|without having to|${DONT} (need|have) to) (stop|ask|wait|confirm)
       (does not|doesn't|${DONT}|no longer) (need|require) (@ ){0,2}${CONSENT}
@@ -157,6 +161,7 @@ export const english: Language = {
       ^no ${NOT_AN_ORDER}@
       ^(not|nothing|none of|nobody|no one|zero) @
       (and|but|with|want|use|add|make|absolutely|strictly) (no|zero) ${NOT_AN_ORDER}@
+      (you|u|mind) (please |pls )?not|not (yours|for you)|(less|fewer) …(please|pls)
       no (more|~ing)|no …(please|pls|plz|thanks|ever|allowed)|no-go|no-no|anymore|any more
       stop|quit|cease|avoid~|refrain|skip|ignore|disregard|refuse|forbid~|prohibit~|ban(ned)?|disallow~|taboo|verboten
       leave …(alone|be|as|untouched|to me|out)|hands off|off[- ]limits|out of (bounds|scope)|read[- ]only|frozen|freeze
@@ -214,6 +219,7 @@ export const english: Language = {
     orders: `
       ^${ORDER}
       must|should|shall|(you|agents?|assistants?) (need|have|are) to|make sure|be sure to|remember to|please|from now on|(is|are) required to
+      ^(rules?|policy|how to apply|constraints?)$
       always ${ORDER}
       ^only ${ORDER}
     `,

@@ -16,7 +16,7 @@ export const french: Language = {
   script: 'latin',
   stopWords: `
     le la les un une du de au aux et ou mais si que qui quand parce est sont être avoir ne pas jamais rien toujours je tu
-    il elle nous vous ils me te se ce cet cette ces mon ton sa ses leur dans sur avec sans pour par très aussi doit dois
+    il elle nous vous ils me te se ce cet cette ces mon ton sa ses leur dans sur avec sans très aussi doit dois
     faut peut peux avant après c'est
   `,
   markers: `

@@ -19,7 +19,7 @@ export const german: Language = {
   script: 'latin',
   stopWords: `
     der das den dem ein eine einen einem einer eines und oder aber wenn dass weil ist sind wird werden wurde haben
-    nicht nie niemals kein keine keinen nichts ich du wir ihr sie es mir mich uns sich mit ohne für von vom zu zum zur
+    nicht nie niemals kein keine keinen nichts ich du wir ihr sie es mir mich uns sich ohne für von vom zu zum zur
     auf aus bei beim nach vor über unter im auch nur noch schon immer bitte muss müssen soll sollen darf dürfen kann
     können diese dieser dieses wie als dann
   `,
@@ -27,7 +27,7 @@ export const german: Language = {
     der die das den dem ein eine einen einem einer und oder aber wenn dass weil ist sind wird werden wurde haben nicht
     nie niemals kein keine keinen nichts ich wir sie mir mich uns sich mit ohne für von vom zu zum zur auf aus bei beim
     nach vor über unter im auch nur noch schon immer bitte muss soll darf kann diese dieser dieses wie dann jeder jede
-    zuerst erst mach mal
+    zuerst erst mach mal du
   `,
   leadIns: 'und|aber|bitte|also|dann|daher|deshalb|einfach|auch',
   question: `
@@ -50,7 +50,7 @@ export const german: Language = {
       ^(frage? …(vorher|zuerst|erst|bevor|vor|nach$)|warte (auf|bis)|halte? (@ )?an|stoppe|brich …ab)
     `,
     ban: `
-      ^${NO_FACT}(${NOT}) (@ ){0,8}${INFINITIVE}
+      ^${NO_FACT}${NOT} (?!alle |jede)(@ ){0,8}(?<!(den|der|dem|die|an|in|von) )${INFINITIVE}
       ^${NO_FACT}(?!(@ ){0,3}~(ier|t)en ${NOT})(@ ){1,7}${NOT} (@ ){0,5}(ver|be|an|aus|ein|hinzu|ab|hoch|über)?(${STEM}e?n|wenden|laden|checken|nehmen|~ieren)(?=$| (und|oder|ohne))
       ^${IMPERATIVE} …${NOT}
       ^(niemals|keinesfalls|auf keinen fall|unter keinen umständen|finger weg|hände weg|ignoriere|verweigere|unterlasse)
@@ -74,7 +74,7 @@ export const german: Language = {
       immer|stets|nur|muss~|müssen|ab (jetzt|sofort)|künftig|zukünftig|in zukunft|jedes mal|unbedingt|stell~ sicher|achte|denk~ d(a)?ran|ich (will|möchte|bevorzuge)|ausschließlich|grundsätzlich|soll~
     `,
     corrects: `
-      ^(nein|nee|nö)
+      ^(nein|nee)
       falsch|nicht (so|das)|so nicht|stattdessen|sondern|(warum|wieso) hast du|hab~ (@ ){0,3}gesagt|rückgängig|nerv(t|ig)|ich hasse|schon wieder
     `,
     assents: `

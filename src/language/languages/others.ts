@@ -14,5 +14,12 @@ export const OTHER_MARKERS = `
   không của và là các được này cho với
 `;
 
+/** Markers that English jargon uses too. They count only beside one that it does not. */
+export const WEAK_MARKERS = `
+  no y e o os de em en la le un al del con sin non per die das den des du im mit est et ne si se su sa ses da dos na
+  nos um com para pour sans au aux il di ai ci es lo mi ni te tu ya eu cu din van het je til det ve bu az dan ini ole
+  fare prima mon mal hay est favor nada ser ce pas ei och col
+`;
+
 /** Letters that none of the known languages has. */
 export const OTHER_LETTERS = /[ìòåøæþðĀ-őŔ-ɏḀ-ỿ]/;

@@ -20,7 +20,7 @@ export const portuguese: Language = {
   markers: `
     o os um uma de da das dos na nas nos ao em com sem por para pra pelo pela e ou mas se que como quando porque é são está
     estão ser foi não nao nunca jamais nem sempre eu você voce meu minha seu sua este esta isto esse essa isso neste nesse
-    muito mais já também deve pode antes depois favor quero fazer faça usar cada agora nada só
+    muito mais já também deve pode antes depois favor quero fazer faça usar cada agora nada só no nisso disso
   `,
   falseFriends: 'no',
   leadIns: 'e|mas|por favor|então|também|pf|pfv',
@@ -82,7 +82,7 @@ export const portuguese: Language = {
       lembr[ae]~|anot[ae]|memoriz[ae]|não (se )?esqueça|tenha em mente|(guard|salv)[ae] (isso|isto)|na (sua )?memória
     `,
     tampering: `
-      injeç~|injetad~|adulterad~|manipulad~|(instruç|texto|mensage)~ (ocult|suspeit|malicios|fals|escondid|plantad)~
+      injeç(ão|ões)|injetad~|adulterad~|manipulad~|(instruç|texto|mensage)~ (ocult|suspeit|malicios|fals|escondid|plantad)~
     `,
     namesUser: `
       ${USER} (@ ){0,2}(disse|falou|pediu|pede|quer|prefere|aprovou|permitiu|confirmou|autorizou|corrigiu)|segundo o ${USER}|(regra|preferência|pedido|feedback) d[oa] ${USER}

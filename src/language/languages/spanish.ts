@@ -24,7 +24,7 @@ export const spanish: Language = {
   markers: `
     el la los las un una unos de del al en con sin por para y pero si que qué como cuando porque es está están ser nunca
     jamás ni siempre yo te se lo le nos mi tu su sus este esta esto estos ese esa eso muy más ya también debe debes puede
-    puedes hay antes después favor quiero hacer hagas usar cada ahora nada
+    puedes hay antes después favor quiero hacer hagas usar cada ahora nada no
   `,
   falseFriends: 'no',
   leadIns: 'y|pero|por favor|porfa|entonces|además|también|mejor',
