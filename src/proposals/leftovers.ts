@@ -1,18 +1,85 @@
 import type { Leftover } from '../edits/plan';
 import { repeats } from '../language/restating';
+import { termsOf, weightOf } from '../language/terms';
 import type { ParsedEntry } from '../memory/entries';
 import { statementKey } from '../memory/statements';
+
+export interface GoneText {
+  readonly text: string;
+  /** The topic files that it stood in, or listed. */
+  readonly topics: readonly string[];
+}
+
+interface Weighed extends GoneText {
+  readonly terms: ReadonlySet<string>;
+  readonly weight: number;
+}
+
+/**
+ * Within a topic, two orders of a kind are most often one order. Elsewhere in the store they are not,
+ * so a copy must hold this share of the words, of which there must be enough to tell.
+ */
+const COPY_SHARE = 0.7;
+const MIN_COPY_TERMS = 4;
+
+/** Such as "Why:", which stands in many entries and says nothing. */
+const BARE_LABEL = /^\S{1,20}:[*_]*$/;
 
 /** The statements of `remaining` that say what one of the `gone` texts said. */
 export function leftoversOf(
   store: string,
-  gone: readonly string[],
+  gone: readonly GoneText[],
   remaining: readonly ParsedEntry[],
 ): Leftover[] {
-  const keys = new Set(gone.map(statementKey));
-  const saysTheSame = (text: string): boolean =>
-    keys.has(statementKey(text)) || gone.some((old) => repeats(old, text) || repeats(text, old));
+  const olds = gone.filter(({ text }) => !BARE_LABEL.test(text)).map(weighed);
+  const keys = new Set(olds.map(({ text }) => statementKey(text)));
+  // Looked up, because comparing every pair takes a minute when hundreds of entries go at once.
+  const byTerm = grouped(olds, ({ terms }) => terms);
+  const byTopic = grouped(olds, ({ topics }) => topics);
+
+  const isLeftover = (text: string, topics: readonly string[]): boolean => {
+    if (keys.has(statementKey(text))) return true;
+    const near = [
+      ...topics.flatMap((topic) => byTopic.get(topic) ?? []),
+      ...alike(weighed({ text, topics }), byTerm),
+    ];
+    return near.some((old) => repeats(old.text, text) || repeats(text, old.text));
+  };
   return remaining.flatMap(({ file, statements }) =>
-    statements.filter(({ text }) => saysTheSame(text)).map(({ line, text }) => ({ store, file, line, text })),
+    statements
+      .filter(({ text, links }) => isLeftover(text, [file, ...links]))
+      .map(({ line, text }) => ({ store, file, line, text })),
   );
+}
+
+/** Those that hold most of its words, or most of whose words it holds. */
+function alike(own: Weighed, byTerm: ReadonlyMap<string, readonly Weighed[]>): Weighed[] {
+  const shared = new Map<Weighed, number>();
+  for (const term of own.terms) {
+    const weight = weightOf([term]);
+    for (const old of byTerm.get(term) ?? []) shared.set(old, (shared.get(old) ?? 0) + weight);
+  }
+  const isMostOf = ({ terms, weight }: Weighed, part: number): boolean =>
+    terms.size >= MIN_COPY_TERMS && part >= weight * COPY_SHARE;
+  return [...shared].filter(([old, part]) => isMostOf(old, part) || isMostOf(own, part)).map(([old]) => old);
+}
+
+function weighed(text: GoneText): Weighed {
+  const terms = termsOf(text.text);
+  return { ...text, terms, weight: weightOf(terms) };
+}
+
+function grouped(
+  items: readonly Weighed[],
+  keysOf: (item: Weighed) => Iterable<string>,
+): Map<string, Weighed[]> {
+  const groups = new Map<string, Weighed[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) {
+      const group = groups.get(key) ?? [];
+      group.push(item);
+      groups.set(key, group);
+    }
+  }
+  return groups;
 }

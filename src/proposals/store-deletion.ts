@@ -3,7 +3,6 @@ import { readStore } from '../audit/store-files';
 import { counted } from '../edits/outcome';
 import { fileChange, type FileChange, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { repeats } from '../language/restating';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { resolverFor, type Resolve } from '../memory/links';
@@ -11,6 +10,7 @@ import { Draft, linesIn } from './draft';
 import { leftoversOf } from './leftovers';
 import { listingsOf, unlist, type Listing } from './listings';
 import { sectionLines } from './sections';
+import { goesWith } from './summaries';
 import { findEntry, findStatement, type Target } from './targets';
 
 export type StorePlan = Omit<Plan, 'label' | 'stores' | 'keep' | 'unkeep'>;
@@ -52,7 +52,11 @@ export class StoreDeletion {
     for (const entry of this.#entries) if (this.#isEmptied(entry)) this.#dropEntry(entry);
     const files = this.#changes();
     const remaining = entriesOf(this.#documentsAfter(files));
-    const gone = [...this.#goneStatements].map(({ text }) => text);
+    const gone = this.#entries.flatMap(({ kind, file, statements }) =>
+      statements
+        .filter((statement) => !this.#stays(statement))
+        .map(({ text, links }) => ({ text, topics: kind === 'topic' ? [file] : links })),
+    );
     return {
       files,
       entries: this.#goneEntries.size,
@@ -77,13 +81,11 @@ export class StoreDeletion {
     for (const topic of this.#entries.filter(({ kind }) => kind === 'topic')) {
       const listsTopic = listed?.files.includes(topic.file) ?? false;
       if (!listsTopic && !topic.statements.includes(statement)) continue;
-      const isSummary = listsTopic || statement.kind === 'description';
-      const goesToo = ({ text }: EntryStatement): boolean =>
-        repeats(text, statement.text) || (isSummary && repeats(statement.text, text));
       const description = topic.statements.find(({ kind }) => kind === 'description');
-      if (description && goesToo(description)) this.#goneStatements.add(description);
+      if (description && goesWith(description, statement, topic)) this.#goneStatements.add(description);
       for (const listing of this.#listingsOf(topic)) {
-        if (listing.isIndexLine && goesToo(listing.statement)) this.#dropLink(listing, topic);
+        if (listing.isIndexLine && goesWith(listing.statement, statement, topic))
+          this.#dropLink(listing, topic);
       }
     }
   }

@@ -80,12 +80,8 @@ test('changes are undone newest first, or by id, and each only once', async () =
   await expect(undo(store.stateDir, { id })).rejects.toThrow('already undone');
   expect((await undo(store.stateDir)).label).toBe('Delete c.md');
   expect((await undo(store.stateDir)).label).toBe('Delete b.md');
-  expect(
-    store
-      .files()
-      ['MEMORY.md']?.split(/(?<=\n)/)
-      .sort(),
-  ).toEqual([A, B, C]);
+  const index = store.files()['MEMORY.md'] ?? '';
+  expect(index.split(/(?<=\n)/).sort()).toEqual([A, B, C]);
   await expect(undo(store.stateDir)).rejects.toThrow('nothing to undo');
 });
 

@@ -96,6 +96,26 @@ test('it does not say "deleted" while a copy remains', async () => {
   expect(outcome).not.toMatch(/deleted/i);
 });
 
+test('the summaries of one order to stop do not go with another', async () => {
+  const index = '- [Deploys](db.md) — stop and ask before a production deploy\n';
+  const deploys = '- Stop and ask before any production deploy.\n';
+  const store = new ScratchStore({
+    'MEMORY.md': index,
+    'db.md': `${deploys}- Stop and ask if a test is flaky.\n`,
+  });
+  await store.delete(store.statement('db.md', 2));
+  expect(store.files()).toEqual({ 'MEMORY.md': index, 'db.md': deploys });
+});
+
+test('a reworded copy in another entry is a leftover, and another order of the same kind is not', async () => {
+  const store = new ScratchStore({
+    'a.md': 'Stop and ask before running the database migrations on staging.\n',
+    'b.md': 'On staging, stop and ask before you run database migrations.\n',
+    'c.md': 'Stop and ask if a test is flaky.\n',
+  });
+  expect((await store.delete(store.entry('a.md'))).leftovers).toMatchObject([{ file: 'b.md' }]);
+});
+
 test('a statement that moved is found by its text', async () => {
   const store = new ScratchStore({ 'db.md': `- ${BAN}\n` });
   const shown = store.statement('db.md', 1);
