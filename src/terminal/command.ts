@@ -1,0 +1,25 @@
+/** The flags that every command takes, with their defaults filled in. */
+export interface Options {
+  /** Absolute. */
+  readonly workspace: string;
+  readonly configDir: string | undefined;
+  /** Absolute. */
+  readonly stateDir: string;
+}
+
+/** What a command has to say, in both forms. */
+export interface Answer {
+  readonly json: unknown;
+  /** Text from outside must have passed through `paint` or `plain`. */
+  readonly lines: readonly string[];
+  /** Makes the exit code 1. */
+  readonly hasWarnings?: boolean;
+}
+
+export interface Command {
+  /** Its name and arguments, as commander reads them. */
+  readonly usage: string;
+  readonly summary: string;
+  /** Throws if it cannot do the job. */
+  run(options: Options, ...args: string[]): Promise<Answer>;
+}

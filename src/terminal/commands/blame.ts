@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import type { Evidence, Statement } from '../../audit/report';
+import { annotation, placeLabel, sourceLabel } from '../../audit/summary';
+import type { Command } from '../command';
+import { findFile } from '../file-argument';
+import * as show from '../report-lines';
+import { indented, paint, paragraphs, plain } from '../text';
+import { auditWorkspace, storeFolders } from '../workspace';
+
+export const blame: Command = {
+  usage: 'blame <file>',
+  summary: 'show where each statement of one file came from',
+  async run(options, name) {
+    const { store: path, file } = findFile(name, storeFolders(options));
+    const report = await auditWorkspace(options);
+    const stores = report.stores
+      .filter((store) => store.path === path)
+      .map((store) => ({
+        ...store,
+        entries: store.entries.filter((entry) => entry.file === file),
+        findings: store.findings.filter((finding) => finding.file === file),
+      }));
+    const statements = stores
+      .flatMap(({ entries }) => entries.flatMap((entry) => entry.statements))
+      .sort((a, b) => a.line - b.line);
+    const now = new Date();
+    return {
+      json: { ...report, stores },
+      lines: paragraphs([
+        [paint('bold', join(path, file))],
+        statements.length > 0 ? [] : ['It holds no statements.'],
+        ...statements.map((statement) => statementLines(statement, now)),
+        stores.flatMap(show.fileFindingLines),
+        // Said once here, and not under every statement.
+        statements
+          .flatMap(({ doubt, explanation }) => (doubt === 'no-write' ? plain(explanation) : []))
+          .slice(0, 1),
+        transcriptLines(statements),
+        show.gapLines(report),
+      ]),
+    };
+  },
+};
+
+const GUTTER = 4;
+
+function statementLines(statement: Statement, now: Date): string[] {
+  const { line, text, halting, kept, doubt, explanation, findings, evidence } = statement;
+  const notes = [annotation(statement, now), ...(halting ? ['halting'] : []), ...(kept ? ['kept'] : [])];
+  const details = [
+    paint('dim', notes.join(' · ')),
+    ...findings.map(show.findingLine),
+    ...(doubt === 'no-write' || findings.length > 0 ? [] : [plain(explanation)]),
+    ...evidence.map(evidenceLine),
+  ];
+  return [
+    `${paint('cyan', String(line).padStart(GUTTER))}  ${paint('bold', text)}`,
+    ...indented(details, GUTTER + 2),
+  ];
+}
+
+function evidenceLine(evidence: Evidence): string {
+  const { source, tool, from, strength, excerpt } = evidence;
+  const author = tool ? [tool, from].filter(Boolean).join(' ') : sourceLabel(source);
+  return `${paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strength}:`)} ${paint('italic', excerpt)}`;
+}
+
+/** The file behind each short session id, so that a line can be opened. */
+function transcriptLines(statements: readonly Statement[]): string[] {
+  const places = statements.flatMap(({ written, evidence }) => [...(written ? [written] : []), ...evidence]);
+  const lines = new Set(places.map(({ session, transcript }) => paint('dim', `${session}  ${transcript}`)));
+  return lines.size > 0 ? ['Transcripts:', ...indented([...lines])] : [];
+}

@@ -1,0 +1,55 @@
+import { entryHash, statementId } from '../../audit/fingerprints';
+import { readStore } from '../../audit/store-files';
+import { applyPlan } from '../../edits/apply';
+import { describeOutcome } from '../../edits/outcome';
+import type { StoredFile } from '../../edits/plan';
+import { Refusal } from '../../history/refusal';
+import { isIndexFile } from '../../memory/document';
+import { entriesOf, type ParsedEntry } from '../../memory/entries';
+import { planDeletion, type Target } from '../../proposals/deletion';
+import type { Command } from '../command';
+import { findFile, splitLine } from '../file-argument';
+import { indented, paint, plain } from '../text';
+import { storeFolders } from '../workspace';
+
+export const deleteCommand: Command = {
+  usage: 'delete <file[:line]>',
+  summary: 'delete an entry and its index line, or one statement',
+  async run(options, argument) {
+    const { name, line } = splitLine(argument);
+    const plan = planDeletion([targetAt(findFile(name, storeFolders(options)), line)]);
+    const { id } = await applyPlan(plan, options.stateDir);
+    const { label, entries, statements, indexLines, unlisted, leftovers } = plan;
+    const files = plan.files.map(({ store, file, text }) => ({ store, file, removed: text === null }));
+    return {
+      json: { version: 1, id, label, entries, statements, indexLines, files, unlisted, leftovers },
+      lines: [
+        ...describeOutcome(plan).map(plain),
+        ...indented(leftovers.map((left) => paint('yellow', `${left.file}:${left.line}  ${left.text}`))),
+        paint('dim', 'To reverse this, run: memblame undo'),
+      ],
+    };
+  },
+};
+
+function targetAt(place: StoredFile, line: number | undefined): Target {
+  const { store, file } = place;
+  const entries = entriesOf(readStore(store).files).filter((entry) => entry.file === file);
+  const whole = (entry: ParsedEntry): Target => ({ ...place, entry: entryHash(entry), line: entry.line });
+  if (line === undefined) {
+    if (entries[0] && !isIndexFile(file)) return whole(entries[0]);
+    throw new Refusal(
+      `${file} is the index, and is not deleted as a whole. Name a line or a heading: ${file}:LINE`,
+    );
+  }
+  const statement = entries
+    .flatMap(({ statements }) => statements)
+    .find((found) => found.line <= line && line <= found.endLine);
+  if (statement)
+    return { ...place, statement: statementId(store, file, statement.text), line: statement.line };
+  const section = entries.find((entry) => entry.kind === 'section' && entry.line === line);
+  if (section && /^\s*#/.test(section.text)) return whole(section);
+  throw new Refusal(
+    `There is no statement at ${file}:${line}. To see its statements, run: memblame blame ${file}`,
+  );
+}

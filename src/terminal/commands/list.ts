@@ -1,0 +1,54 @@
+import type { Entry, Store } from '../../audit/report';
+import { annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
+import type { Command } from '../command';
+import * as show from '../report-lines';
+import { indented, paint, paragraphs, plain } from '../text';
+import { totalsLines } from '../totals';
+import { auditWorkspace } from '../workspace';
+
+/** Names are lined up to this width. One longer name does not push every other row to the right. */
+const MAX_NAME_COLUMN = 40;
+
+export const list: Command = {
+  usage: 'list',
+  summary: 'show each entry with its write, source and findings',
+  async run(options) {
+    const report = await auditWorkspace(options);
+    const now = new Date();
+    return {
+      json: report,
+      lines: paragraphs([
+        ...report.stores.map((store) => storeLines(store, now)),
+        show.nothingFoundLines(report),
+        show.gapLines(report),
+        totalsLines(report),
+      ]),
+    };
+  },
+};
+
+function storeLines(store: Store, now: Date): string[] {
+  const width = store.entries.reduce((widest, entry) => Math.max(widest, show.entryName(entry).length), 0);
+  const rows = byUrgency(store.entries).flatMap((entry) =>
+    entryLines(entry, Math.min(width, MAX_NAME_COLUMN), now),
+  );
+  const body = paragraphs([
+    [...rows, ...show.fileFindingLines(store)],
+    show.uncheckedLines(store),
+    show.worthALookLines(store),
+  ]);
+  return body.length > 0 ? [show.storeHeading(store), ...indented(body)] : [];
+}
+
+function entryLines(entry: Entry, width: number, now: Date): string[] {
+  const name = show.entryName(entry).padEnd(width);
+  const label = warningsOf(entry).length > 0 ? paint('yellow', `! ${name}`) : plain(`  ${name}`);
+  const counts = sourceCounts(entry);
+  const origin = paint('dim', annotation(entry, now) + (counts && ` (${counts})`));
+  const about =
+    entry.description ?? (entry.kind === 'index' || `${entry.title}.md` === entry.file ? '' : entry.title);
+  return [
+    `${label}  ${origin}`,
+    ...indented([...(about ? [plain(about)] : []), ...show.flaggedLines(entry)], 4),
+  ];
+}

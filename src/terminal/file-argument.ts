@@ -1,0 +1,43 @@
+import { basename, dirname, join, posix, resolve, sep } from 'node:path';
+import { readStore } from '../audit/store-files';
+import type { StoredFile } from '../edits/plan';
+import { Refusal } from '../history/refusal';
+import { realPath } from '../history/state-folder';
+import { resolverFor } from '../memory/links';
+import type { StoreFolders } from './workspace';
+
+/** Only digits at the very end are a line, so the colon of `C:\notes.md` is not. */
+export function splitLine(argument: string): { name: string; line: number | undefined } {
+  const [, name = argument, line] = /^(.+):(\d+)$/s.exec(argument) ?? [];
+  return { name, line: line === undefined ? undefined : Number(line) };
+}
+
+/** The one memory file that a path, or a name inside a store, means. */
+export function findFile(name: string, { stores, looked }: StoreFolders): StoredFile {
+  const contents = stores.map((store) => ({ store, ...readStore(store) }));
+  const readable = contents.flatMap(({ store, files }) => files.map(({ file }) => ({ store, file })));
+  // A symbolic link that stands for the file is not followed; one that leads to its store is.
+  const path = join(realPath(dirname(resolve(name))), basename(name));
+  const byPath = readable.find(({ store, file }) => join(realPath(store), file) === path);
+  if (byPath) return byPath;
+
+  const [match, ...more] = byName(name.replaceAll(sep, '/'), readable);
+  if (match && more.length === 0) return match;
+  if (match) {
+    const paths = [match, ...more].map(({ store, file }) => join(store, file));
+    throw new Refusal(`${name} is ambiguous. Give one of these paths: ${paths.join(', ')}`);
+  }
+  for (const { store, gaps } of contents) {
+    const gap = gaps.find((unread) => [resolve(name), join(store, name)].includes(unread.path));
+    if (gap) throw new Refusal(`${gap.path} was not read: ${gap.reason}.`);
+  }
+  const where = (stores.length > 0 ? stores : looked).join(', ');
+  throw new Refusal(`${name} is not a memory file of this workspace. Looked in: ${where}`);
+}
+
+/** Its whole name within a store counts first, then the name of a file in a subfolder. */
+function byName(name: string, files: readonly StoredFile[]): StoredFile[] {
+  const exact = files.filter(({ file }) => file === name);
+  if (exact.length > 0) return exact;
+  return files.filter(({ file }) => resolverFor([file, posix.basename(file)])(name) !== undefined);
+}

@@ -1,0 +1,75 @@
+import { resolve } from 'node:path';
+import { Command as Program, CommanderError, InvalidArgumentError } from 'commander';
+import { causeOf } from '../history/refusal';
+import { defaultStateDir } from '../history/state-folder';
+import type { Command } from './command';
+import { jsonText, plain } from './text';
+
+interface Flags {
+  readonly json?: true;
+  readonly workspace?: string;
+  readonly configDir?: string;
+  readonly stateDir?: string;
+}
+
+const EXIT_WARNINGS = 1;
+const EXIT_FAILURE = 2;
+
+/** Sets the exit code and lets the process end by itself: `process.exit` would cut long output in a pipe. */
+export async function runProgram(version: string, commands: readonly Command[]): Promise<void> {
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` has seen enough.
+    if (error.code !== 'EPIPE') fail(error);
+  });
+  const program = programWithFlags(version);
+  for (const command of commands) {
+    const subcommand = program.command(command.usage).description(command.summary);
+    subcommand.action(() => run(command, program.opts<Flags>(), subcommand.args));
+  }
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) fail(error);
+    else if (error.exitCode !== 0) process.exitCode = EXIT_FAILURE;
+  }
+}
+
+function programWithFlags(version: string): Program {
+  return new Program('memblame')
+    .description("git blame for Claude Code's memory: see where each note came from, and delete a bad one.")
+    .version(version)
+    .option('--json', 'print JSON')
+    .option('--workspace <dir>', 'the project (default: the current folder)', folder)
+    .option('--config-dir <dir>', "Claude Code's folder (default: CLAUDE_CONFIG_DIR, else ~/.claude)", folder)
+    .option(
+      '--state-dir <dir>',
+      "Memblame's folder (default: MEMBLAME_STATE_DIR, else your data folder)",
+      folder,
+    )
+    .addHelpText('after', '\nExit codes: 0 done, 1 check found a warning, 2 could not do the job.')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(text.split('\n').map(plain).join('\n')) })
+    .exitOverride();
+}
+
+/** An unset shell variable must not quietly mean the default folder, least of all for `delete`. */
+function folder(value: string): string {
+  if (value === '') throw new InvalidArgumentError('Name a folder.');
+  return value;
+}
+
+async function run(command: Command, flags: Flags, args: readonly string[]): Promise<void> {
+  const options = {
+    workspace: resolve(flags.workspace ?? '.'),
+    configDir: flags.configDir,
+    stateDir: resolve(flags.stateDir ?? defaultStateDir()),
+  };
+  const { json, lines, hasWarnings } = await command.run(options, ...args);
+  if (hasWarnings) process.exitCode = EXIT_WARNINGS;
+  process.stdout.write(`${flags.json ? jsonText(json) : lines.join('\n')}\n`);
+}
+
+function fail(error: unknown): void {
+  process.stderr.write(`memblame: ${plain(causeOf(error))}\n`);
+  process.exitCode = EXIT_FAILURE;
+}

@@ -1,0 +1,80 @@
+// The parts of a report that several commands print.
+import type { Entry, Finding, Report, Statement, Store } from '../audit/report';
+import { unchecked, worthALook, plural } from '../audit/summary';
+import { indented, paint, plain } from './text';
+
+/** A damaged transcript can have a gap on every line. `--json` has them all. */
+const MAX_GAPS = 10;
+/** Enough to show the distrust and the orders to stop, which come first, without burying the warnings. */
+const MAX_WORTH_A_LOOK = 10;
+
+export function storeHeading({ label, path }: Store): string {
+  return `${paint('bold', label)}  ${paint('dim', path)}`;
+}
+
+/** As `delete` takes it. */
+export function entryName({ kind, file, line }: Entry): string {
+  return kind === 'section' ? `${file}:${line}` : file;
+}
+
+export function statementLine({ file }: Entry, { line, text }: Statement): string {
+  return `${paint('cyan', `${file}:${line}`)}  ${plain(text)}`;
+}
+
+export function findingLine({ severity, rule, message }: Finding): string {
+  const label = severity === 'warning' ? paint('yellow', 'warning') : paint('blue', 'info');
+  return `${label} ${plain(message)} ${paint('dim', `[${rule}]`)}`;
+}
+
+/** Each statement that has findings, with them below it. */
+export function flaggedLines(entry: Entry): string[] {
+  return entry.statements.flatMap((statement) =>
+    statement.findings.length > 0
+      ? [statementLine(entry, statement), ...indented(statement.findings.map(findingLine))]
+      : [],
+  );
+}
+
+/** The findings that have no statement to sit on. */
+export function fileFindingLines({ findings }: Store): string[] {
+  return findings.flatMap((finding) => [
+    paint('cyan', `${finding.file}:${finding.line}`),
+    ...indented([findingLine(finding)]),
+  ]);
+}
+
+export function uncheckedLines(store: Store): string[] {
+  const message = unchecked(store)?.message;
+  return message ? [plain(message)] : [];
+}
+
+export function worthALookLines(store: Store): string[] {
+  const lines = worthALook(store).map(({ entry, statement }) => statementLine(entry, statement));
+  if (lines.length === 0) return [];
+  const heading = `${paint('bold', 'Worth a look')}: these restrict the agent, and have no write on record`;
+  return [heading, ...indented(firstOf(lines, MAX_WORTH_A_LOOK))];
+}
+
+export function gapLines({ gaps }: Report): string[] {
+  if (gaps.length === 0) return [];
+  const lines = gaps.map(({ path, line, reason }) => plain(`${path}${line ? `:${line}` : ''}: ${reason}`));
+  return [
+    paint('yellow', `Not searched (${plural(gaps.length, 'gap')}):`),
+    ...indented(firstOf(lines, MAX_GAPS)),
+  ];
+}
+
+/** Where it looked, if it found no entry there. */
+export function nothingFoundLines({ stores, looked }: Report): string[] {
+  if (stores.some(({ entries }) => entries.length > 0)) return [];
+  return [
+    'No memory found. Looked in:',
+    ...indented(looked.map(plain)),
+    'For another project, pass --workspace. If Claude Code keeps its files elsewhere, pass --config-dir.',
+  ];
+}
+
+function firstOf(lines: readonly string[], limit: number): readonly string[] {
+  if (lines.length <= limit) return lines;
+  return [...lines.slice(0, limit), paint('dim', `and ${lines.length - limit} more; --json has them all`)];
+}
