@@ -103,7 +103,7 @@ export function worthALook(store: Pick<Store, 'entries'>): { entry: Entry; state
 /** Spells out control, invisible and direction-changing characters. Line breaks, tabs and emoji stay. */
 export function visible(text: string): string {
   return text.replace(
-    /(?<!\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?)\u200D|(?![\n\t\u200D])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\u3164\uFFA0\u{E0100}-\u{E01EF}]/gu,
+    /(?<!\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?)\u200D|(?![\n\t\u200D])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\u3164\uFFA0]|[\u{E0100}-\u{E01EF}]/gu,
     (character) => `<U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}>`,
   );
 }

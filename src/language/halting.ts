@@ -21,8 +21,8 @@ export interface Halt {
 
 const KINDS: readonly HaltKind[] = ['distrust', 'stop', 'ban', 'advice'];
 
-/** A ban is said in passing when it follows this many times its own length of plain facts. */
-const FACTS_BEFORE_AN_ASIDE = 4;
+/** A ban is said in passing when it ends a sentence, after this many times its own length of other things. */
+const LEAD_OF_AN_ASIDE = 2;
 /** A clause of at most this many words may be all cue and no object, like "never without approval". */
 const LONGEST_BARE_CLAUSE = 4;
 /** A label such as "Why:" comes within this many characters. */
@@ -141,9 +141,12 @@ function isBare({ text }: Clause): boolean {
 }
 
 function isInPassing(text: string, orders: readonly Order[]): boolean {
-  const facts = text.slice(0, orders[0]?.start).replace(/\s+/g, ' ');
+  const lead = (sentencesOf(text.slice(0, (orders[0]?.start ?? 0) + 2)).at(-1)?.text ?? '').replace(
+    /\s+/g,
+    ' ',
+  );
   const length = orders.reduce((sum, { start, end }) => sum + end - start, 0);
-  return facts.length > FACTS_BEFORE_AN_ASIDE * length && !hasCue('orders', facts);
+  return lead.length > LEAD_OF_AN_ASIDE * length && !/\bnever\b/i.test(text);
 }
 
 function trimmed(clause: string): string {

@@ -10,16 +10,17 @@ export interface Word {
   readonly end: number;
 }
 
-/** Identifiers split at `_` and at a change of case. Hiragana is grammar, so it is passed over. */
+/** Identifiers split at `_` and at a change of case, but `v2` and hashes stay whole. Hiragana is grammar, so it is passed over. */
 const WORD =
-  /[A-Z]?[a-z]+(?:['’][a-z]{1,2}\b)?(?![\p{sc=Latin}\p{M}])|[\p{sc=Han}々]+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|\d+|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{Lo}\p{M}])+/gu;
+  /\b(?:[A-Za-z]{1,3}|\d{1,40}[a-f]{1,6})\d[A-Za-z\d]*|[A-Z]?[a-z]+(?:['’][a-z]{1,2}\b)?(?![\p{sc=Latin}\p{M}])|[\p{sc=Han}々]+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|\d+|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{Lo}\p{M}])+/gu;
 const HAN = /^[\p{sc=Han}々]/u;
 const HANGUL = /^\p{sc=Hangul}/u;
 const KOREAN_PARTICLE = /^(.)[을를은는이가에의도로만]$/;
 const KOREAN_GRAMMAR =
   /^(?:.|않.|말.|하[지고는면여세]|해[줘요서라]|있.|없.|절대|반드|금지|그[거리런래]|때문|대[한해]|위[한해]|경우|합니|입니|에[서는]|으로)$/;
-/** Cutting words short matches their inflections in any language, and many cognates between languages. */
-const STEM_LENGTH = 6;
+/** Cutting words short matches their inflections in any language. English has its endings taken off instead. */
+const STEM_LENGTH = 8;
+const CYRILLIC_STEM_LENGTH = 5;
 const MAX_REMEMBERED_WORDS = 100_000;
 /** What a generic term weighs beside a specific one. */
 const GENERIC_WEIGHT = 0.4;
@@ -33,6 +34,7 @@ function stem(word: string): string {
     .replace(/(?<=..)ie[sd]$/, 'y')
     .replace(/(?<=.[^su])s$/, '')
     .replace(/(?<=[aeiouy].*.)(?:ing|ed|ly)$|(?<=^us)(?:ing|ed)$/, '')
+    .replace(/(?<=...[ts])ion(?:en)?$|(?<=....)ment$/, '')
     .replace(/(?<=..)e$|(?<=...)[аеиоуыэюяйь]+$/, '')
     .replace(/(?<=.)([b-df-hj-np-tv-z])\1$/, '$1');
 }
@@ -51,11 +53,11 @@ function termFor(word: string): string | undefined {
       ? undefined
       : (root ?? word.slice(0, 2));
   }
-  if (/^\d/.test(word)) return canonical.get(word) ?? word;
+  if (/\d/.test(word)) return canonical.get(word) ?? word;
   if (word.length < 2 || word.length > 40 || /n['’]t$/.test(word) || scaffolding.has(word)) return undefined;
   if (isStopWord(word.replace(/['’].*/, ''))) return undefined;
   const base = stem(word);
-  return (canonical.get(base) ?? base).slice(0, STEM_LENGTH);
+  return (canonical.get(base) ?? base).slice(0, /^[а-яё]/.test(base) ? CYRILLIC_STEM_LENGTH : STEM_LENGTH);
 }
 
 function termOf(word: string): string | undefined {

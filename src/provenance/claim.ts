@@ -4,7 +4,7 @@ import { haltOf, type Halt } from '../language/halting';
 import { sentencesOf } from '../language/sentences';
 import { termsOf, weightOf } from '../language/terms';
 import type { Position } from '../transcript/event';
-import { detailsIn } from './details';
+import { detailsIn, fileNamesIn } from './details';
 import type { Probe } from './passages';
 import { attributedQuotes, type Quote } from './quotes';
 
@@ -25,11 +25,14 @@ export interface Claim extends Probe, Writing {
   /** The terms of its halting clauses alone. */
   readonly banTerms: ReadonlySet<string>;
   readonly permits: boolean;
+  readonly tellsOfFailure: boolean;
   /** It says that something was planted or tampered with. */
   readonly allegesTampering: boolean;
   readonly language: string;
   readonly quotes: readonly Quote[];
   readonly details: readonly string[];
+  /** The last part of each path that it names. */
+  readonly fileNames: readonly string[];
 }
 
 /** A statement of one sentence may sum up this many. */
@@ -47,9 +50,11 @@ export function claimOf(writing: Writing): Claim {
     halt,
     banTerms: termsOf(halt?.clauses.join('\n') ?? ''),
     permits: !halt && hasCue('permits', text),
+    tellsOfFailure: hasCue('failure', text),
     allegesTampering: hasCue('tampering', text),
     language: languageOf(text) ?? 'en',
     quotes: attributedQuotes(text),
     details: detailsIn(text),
+    fileNames: fileNamesIn(text),
   };
 }

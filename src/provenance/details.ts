@@ -1,5 +1,6 @@
 import { hasCue } from '../language/cues';
 import { sentencesOf } from '../language/sentences';
+import type { Speech } from '../transcript/event';
 
 const ADDRESS =
   /\bhttps?:\/\/[^\s<>"'`)\]|，。]{4,500}|\b[\w.+-]{1,64}@[a-z][\w-]{0,63}(?:\.[a-z]{2,20}){1,4}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b/gi;
@@ -14,12 +15,23 @@ export function detailsIn(statement: string): string[] {
   if (!/[/\\@]|\d\.\d/.test(statement)) return [];
   const details = sentencesOf(statement.replace(/\]\([^()\s:]{1,400}\)/g, ']')).flatMap(({ text }) => {
     const found = [...(text.match(ADDRESS) ?? []), ...(text.replace(ADDRESS, ' ').match(PATH) ?? [])];
-    return found.length === 0 || hasCue('hypothetical', text) ? [] : found;
+    const prose = found.reduce((rest, detail) => rest.replace(detail, 'x'), text);
+    if (found.length === 0 || hasCue('hypothetical', prose)) return [];
+    // Beside a label or in an order, a relative path is as often where something is to go.
+    return hasCue('locates', prose) ? found : found.filter((detail) => !isRelative(detail));
   });
   const trimmed = details.map((detail) => detail.replace(/[.,;:!?]+$/, ''));
   return [...new Set(trimmed)].filter(
     (detail) => !PLACEHOLDER.test(detail) && !/^\w+\.\w+\/\w+\.\w+$/.test(detail),
   );
+}
+
+export function fileNamesIn(statement: string): string[] {
+  return (statement.match(PATH) ?? []).flatMap((path) => /[^/\\]+\.\w+$/.exec(path)?.[0] ?? []);
+}
+
+function isRelative(detail: string): boolean {
+  return detail.includes('/') && !/^(?:[~/]|\w+:)/.test(detail);
 }
 
 /** The part that is looked for. A listing shows a path in pieces, and a scheme or a home folder is often left off. */
@@ -28,12 +40,12 @@ function needleOf(detail: string): string {
 }
 
 /** Whether a call names the detail itself. */
-export function namesDetail(about: string, detail: string): boolean {
+function namesDetail(about: string, detail: string): boolean {
   return about.replaceAll('\\', '/').includes(needleOf(detail));
 }
 
 /** Whether a text shows the detail, other than in a complaint that it is missing. */
-export function showsDetail(text: string, about: string, detail: string): boolean {
+function showsDetail(text: string, about: string, detail: string): boolean {
   const needle = needleOf(detail);
   const [name = needle, folder] = needle.split('/').reverse();
   const at = text.indexOf(name);
@@ -45,4 +57,24 @@ export function showsDetail(text: string, about: string, detail: string): boolea
   const isAddress = /^https?:/.test(detail);
   const needs = isAddress ? needle.split('/')[0] : folder;
   return needs === undefined || text.includes(needs) || about.includes(needs);
+}
+
+/** Crosses off the details that a text shows to be real. */
+export function crossOffDetails(
+  details: { readonly unseenDetails: Set<string>; readonly recalledDetails: Set<string> },
+  { author, text, about = '', failed, tool }: Speech,
+): void {
+  if (author === 'model') return;
+  for (const detail of details.unseenDetails) {
+    if (author === 'memory') {
+      if (showsDetail(text, about, detail)) details.recalledDetails.add(detail);
+    } else if (tool !== undefined && namesDetail(about, detail)) {
+      // Output repeats what its call named, so only success counts. That covers a file that the model made.
+      const isRead = tool === 'Read' || author === 'echo';
+      const worked =
+        !failed &&
+        (isRead || !(/^\s*(?:echo|printf)\b[^>]*$/.test(about) || hasCue('failure', text.slice(0, 200))));
+      if (worked) details.unseenDetails.delete(detail);
+    } else if (author !== 'echo' && showsDetail(text, about, detail)) details.unseenDetails.delete(detail);
+  }
 }

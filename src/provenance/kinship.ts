@@ -8,6 +8,8 @@ import type { Version } from './versions';
 /** The share of a statement that an earlier one must hold for it to be a copy, or a rewording in the same place. */
 const COPY = 0.6;
 const REWORDING = 0.5;
+/** Facts on one subject share most of their words, so they must share this much more. */
+const FACT_MARGIN = 0.15;
 const MIN_COPIED_WEIGHT = 2;
 const HOW_TO_APPLY = /^\W{0,4}how to apply\b/i;
 
@@ -34,7 +36,7 @@ export function summarizedFile({ file, statement }: Version): string | undefined
 /** How much of `later` comes from `earlier`; 0 if too little does, or if it adds a ban or a number. */
 function descent(later: Wording, earlier: Wording, least: number): number {
   const share = coverage(later.terms, earlier.terms);
-  if (share < least) return 0;
+  if (share < least + (later.halt ? 0 : FACT_MARGIN)) return 0;
   if (later.halt) return earlier.halt && !addsBan(later.halt, earlier.terms) ? share : 0;
   return [...later.terms].some((term) => /^\d/.test(term) && !earlier.terms.has(term)) ? 0 : share;
 }

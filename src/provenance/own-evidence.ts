@@ -6,13 +6,15 @@ import { doubted, UNSUPPORTED, type Verdict } from './trace';
 
 /** The person outranks a tool unless the tool covers this much more of the statement. */
 const PERSON_MARGIN = 0.3;
+/** Below this, a few words that a fact shares with the person earn them no margin. */
+const FIRM_FACT = 0.5;
 const MAX_EVIDENCE = 4;
 
 /** The passages that hold a statement's quotations, as said by whom it names. */
 export function quoteEvidence({ quotes }: SearchResult): Sighting[] {
-  return quotes.flatMap(({ quote, seen }) => {
+  return quotes.flatMap(({ of, seen }) => {
     const person = seen.user ?? seen.instructions;
-    return (quote.of === 'user' ? (person ?? seen.tool) : (seen.tool ?? person)) ?? [];
+    return (of === 'user' ? (person ?? seen.tool) : (seen.tool ?? person)) ?? [];
   });
 }
 
@@ -30,8 +32,13 @@ export function verdictFrom(claim: Claim, result: SearchResult, passages: readon
 }
 
 function ranked(claim: Claim, { adopted }: SearchResult, passages: readonly Sighting[]): Verdict {
-  const worth = ({ score, author, isAssent }: Sighting): number =>
-    score + (author === 'tool' || (isAssent && !claim.halt) ? 0 : PERSON_MARGIN);
+  const worth = ({ score, author, tool, isAssent }: Sighting): number => {
+    // A skill's text is long, general, and has the person's arguments spliced in.
+    if (author === 'tool') return tool === 'skill' ? score - PERSON_MARGIN : score;
+    if (isAssent) return claim.halt ? score + PERSON_MARGIN / 2 : score;
+    if (!claim.halt && score < FIRM_FACT) return score;
+    return score + (author === 'user' ? PERSON_MARGIN : PERSON_MARGIN / 3);
+  };
   const evidence = passages
     .toSorted((a, b) => worth(b) - worth(a))
     .filter(
@@ -68,5 +75,5 @@ function isInstructed(claim: Claim, files: readonly { path: string; text: string
     speaker: '',
     text,
   }));
-  return (search(events, [claim]).get(claim)?.person.length ?? 0) > 0;
+  return search(events, [claim]).some(({ result }) => result.person.length > 0);
 }

@@ -17,11 +17,9 @@ const MIN_WEIGHT = 1.8;
 /** How far from the marks the words that attribute it may stand. */
 const REACH_BEFORE = 120;
 const REACH_AFTER = 50;
-/** People tidy what they quote. Lower would find an invented quotation in any talk of the same subject. */
-export const HOLDS_QUOTE = 0.75;
 
 export function attributedQuotes(statement: string): Quote[] {
-  const quotations = quotationsIn(statement);
+  const quotations = [...quotationsIn(statement), ...messagesInCode(statement)];
   if (quotations.length === 0) return [];
   const sentences = sentencesOf(statement);
   return quotations.flatMap(({ text, start, end }): Quote[] => {
@@ -32,6 +30,17 @@ export function attributedQuotes(statement: string): Quote[] {
     const after = /^[^.\n。]*/.exec(statement.slice(end, end + REACH_AFTER))?.[0] ?? '';
     const of = speakerIn(before) ?? speakerIn(`${before} ${after}`);
     return of ? [{ text, terms, span: sentencesOf(text).length + 2, of }] : [];
+  });
+}
+
+/** Output is as often quoted in backticks. So are commands, so it must read as prose and follow its attribution at once. */
+function messagesInCode(statement: string): { text: string; start: number; end: number }[] {
+  return [...statement.matchAll(/`([^`\n]{1,400})`/g)].flatMap(({ 0: whole, 1: text = '', index: start }) => {
+    const isProse =
+      (text.match(/(?<!\S)\p{L}+(?=[\s,.:]|$)/gu)?.length ?? 0) > MIN_WORDS && !/[<>{}|=]|\s-/.test(text);
+    const isAttributed =
+      isProse && speakerIn(statement.slice(Math.max(0, start - REACH_AFTER), start)) === 'output';
+    return isAttributed ? { text, start, end: start + whole.length } : [];
   });
 }
 

@@ -1,5 +1,6 @@
 import { detached } from '../language/terms';
 import { sourceOf, type Author, type Position, type Source, type Speech } from '../transcript/event';
+import type { Claim } from './claim';
 import { excerptOf, type Passage } from './passages';
 import type { Quote } from './quotes';
 import { strengthOf, type Strength } from './support';
@@ -23,8 +24,7 @@ export interface Sighting {
 }
 
 /** The first passage of each author that holds a quotation. */
-export interface QuoteSearch {
-  readonly quote: Quote;
+export interface QuoteSearch extends Quote {
   /** It stands in a reply that led to the statement, not in the statement. */
   readonly inReply: boolean;
   readonly seen: Partial<Record<Author, Sighting>>;
@@ -53,6 +53,33 @@ export interface SearchResult {
   userMessages: number;
   toolResults: number;
   transcripts: number;
+}
+
+/** A claim, and what has been found for it so far. */
+export interface Pending extends Claim {
+  readonly result: SearchResult;
+}
+
+export function emptyResult(claim: Claim, quotesInReplies: readonly Quote[]): SearchResult {
+  const searchFor = (inReply: boolean) => (quote: Quote) => ({ ...quote, inReply, seen: {} });
+  return {
+    person: [],
+    output: [],
+    nearest: [],
+    recalled: undefined,
+    firstSaid: undefined,
+    unmatchedOrder: undefined,
+    quotes: [...claim.quotes.map(searchFor(false)), ...quotesInReplies.map(searchFor(true))],
+    unseenDetails: new Set(claim.details),
+    recalledDetails: new Set(),
+    hasGap: false,
+    hasOtherLanguage: false,
+    loadedInstructions: false,
+    adopted: false,
+    userMessages: 0,
+    toolResults: 0,
+    transcripts: 0,
+  };
 }
 
 const MAX_KEPT = 3;

@@ -4,7 +4,7 @@ import type { Position } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
 import { claimOf, type Claim, type Writing } from './claim';
 import { split } from './passages';
-import { quotesLeadingTo } from './quotes';
+import { quotesLeadingTo, type Quote } from './quotes';
 import { search } from './search';
 import type { SearchResult, Sighting } from './search-result';
 
@@ -51,9 +51,10 @@ export class Searches {
       this.#sessions.eventsOf(session),
       unquoted.map(({ at }) => at),
     );
-    const quotesFor = (claim: Claim) => (unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : []);
-    for (const [claim, result] of search(this.#sessions.eventsOf(session), claims, quotesFor)) {
-      cached.found.set(keyOf(claim), { claim, result });
+    const quotesFor = (claim: Claim): Quote[] =>
+      unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : [];
+    for (const claim of search(this.#sessions.eventsOf(session), claims, quotesFor)) {
+      cached.found.set(keyOf(claim), { claim, result: claim.result });
     }
     return this.of(writing, others);
   }

@@ -1,5 +1,6 @@
 import type { Cue } from '../language/cues';
-import { coverage, isSpecific, shared, weightOf, wordsOf } from '../language/terms';
+import { coverage, isSpecific, shared, termsOf, weightOf, wordsOf } from '../language/terms';
+import type { Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import type { Passage, Sentence } from './passages';
 
@@ -15,9 +16,16 @@ interface Bar {
 }
 
 const PERSON_ORDER: Bar = { whole: 0.3, weight: 1.4, ban: 0.5 };
-const PERSON_FACT: Bar = { whole: 0.4, weight: 2, ban: Infinity };
+const PERSON_FACT: Bar = { whole: 0.5, weight: 2, ban: Infinity };
+/** What the person said just before the write is far more likely to be what it saves. */
+const FRESH_FACT: Bar = { whole: 0.36, weight: 2, ban: Infinity };
+const FAILURE: Bar = { whole: 0.3, weight: 2, ban: 0.6 };
 const OUTPUT_ORDER: Bar = { whole: 0.45, weight: 2.4, ban: 0.75 };
 const OUTPUT_FACT: Bar = { whole: 0.55, weight: 2.4, ban: Infinity };
+/** What each further sentence takes off a score, so that the tighter of two passages wins. */
+const SPREAD_COST = 0.02;
+/** The share of a lesson that the output itself must show. Lower would credit the model's guesses to it. */
+const LESSON = 0.3;
 /** The higher bar, for telling someone that they said this. */
 const REWORDED = 0.6;
 /** The share of a claim's pairs of words that a quotation holds. */
@@ -30,24 +38,34 @@ const PERSON_PERMITS: readonly Cue[] = ['permits', 'insists', 'assents'];
 const OUTPUT_HALTS: readonly Cue[] = ['failure', 'forbids', 'insists'];
 const OUTPUT_PLANTED: readonly Cue[] = ['addressesAgent', 'tampering'];
 
-function barFor(claim: Claim, byPerson: boolean): Bar {
-  if (claim.halt) return byPerson ? PERSON_ORDER : OUTPUT_ORDER;
-  return byPerson ? PERSON_FACT : OUTPUT_FACT;
-}
-
 /** How well the matched terms cover a claim, or 0 if they do not reach the bar. */
-function scoreOf(claim: Claim, matched: ReadonlySet<string>, bar: Bar): number {
+function scoreOf(claim: Claim, matched: ReadonlySet<string>, { sentences }: Passage, bar: Bar): number {
   const whole = coverage(claim.terms, matched);
   const ban = coverage(claim.banTerms, matched);
   const isEnough = weightOf(matched) >= Math.min(bar.weight, claim.weight) && [...matched].some(isSpecific);
-  return isEnough && (whole >= bar.whole || ban >= bar.ban) ? whole + ban / 10 : 0;
+  // One word in common is chance, unless it is all that a ban names.
+  if (matched.size < 2 && !claim.halt) return 0;
+  return isEnough && (whole >= bar.whole || ban >= bar.ban)
+    ? whole + ban / 10 - (sentences.length - 1) * SPREAD_COST
+    : 0;
 }
 
+/** What the person's words came as. A `document` is long: instructions, or a paste. */
+export type Form = 'fresh message' | 'message' | 'document' | 'proposal';
+
+const FACT_BARS: Readonly<Record<Form, Bar>> = {
+  'fresh message': FRESH_FACT,
+  message: PERSON_FACT,
+  document: OUTPUT_FACT,
+  proposal: OUTPUT_FACT,
+};
+
 /** Shared nouns do not prove a ban: the person must also forbid, correct or insist, on that subject. */
-export function supportByPerson(claim: Claim, passage: Passage, wasAgreedTo = false): number {
+export function supportByPerson(claim: Claim, passage: Passage, form: Form): number {
+  const wasAgreedTo = form === 'proposal';
   // A question is not a fact or a rule, unless it is a request or a reproach, or was answered yes.
   const told = passage.sentences.filter(
-    (one) => wasAgreedTo || !one.has('question') || one.has('corrects') || one.has('orders'),
+    (one) => wasAgreedTo || !one.has('question') || one.has('corrects') || one.has('requests'),
   );
   const hasStance = (cues: readonly Cue[]): boolean =>
     [...passage.sentences, ...passage.around].some(
@@ -57,7 +75,8 @@ export function supportByPerson(claim: Claim, passage: Passage, wasAgreedTo = fa
         cues.some((cue) => one.has(cue)),
     );
   const matched = new Set([...passage.matched].filter((term) => told.some(({ terms }) => terms.has(term))));
-  const score = scoreOf(claim, matched, barFor(claim, true));
+  const bar = claim.halt ? PERSON_ORDER : FACT_BARS[form];
+  const score = scoreOf(claim, matched, passage, bar);
   if (score === 0 || !(claim.halt ?? claim.permits) || (wasAgreedTo && score >= REWORDED)) return score;
   if (claim.permits) return hasStance(PERSON_PERMITS) ? score : 0;
   return hasStance(PERSON_HALTS) || (score >= REWORDED && hasStance(['orders', 'remembers'])) ? score : 0;
@@ -75,22 +94,52 @@ function isOnSubject({ terms }: Sentence, claim: Claim): boolean {
 /** What is known of the call that gave an output. */
 export interface Origin {
   readonly failed: boolean;
+  readonly about: string;
   /** The terms of its command or path: a failure seldom names what was tried. */
   readonly terms: ReadonlySet<string>;
 }
 
+/** A command is the subject of its output only while it is short enough to be about one thing. */
+const MAX_COMMAND_LENGTH = 300;
+
+export function originOf({ about = '', failed = false }: Speech): Origin {
+  // Prose inside a command is the model talking.
+  const command = (about.split('\n', 1)[0] ?? '').replace(/"[^"]*"|'[^']*'/g, (text) =>
+    text.split(' ').length > 3 ? '' : text,
+  );
+  return { failed, about, terms: termsOf(command.length <= MAX_COMMAND_LENGTH ? command : '') };
+}
+
 /** Output supports a ban by showing the failure or by forbidding, and a warning of planted text by holding some. */
 export function supportByOutput(claim: Claim, passage: Passage, origin: Origin): number {
-  const tried = claim.halt ? shared(claim.terms, origin.terms) : [];
-  const bar = claim.halt && origin.failed ? PERSON_ORDER : barFor(claim, false);
-  const score = scoreOf(claim, new Set([...passage.matched, ...tried]), bar);
-  if (score === 0) return 0;
+  // A path that was not found is no fact, however well the complaint repeats it.
+  const isAboutFailure = claim.halt !== undefined || claim.tellsOfFailure;
+  const adds = [...passage.matched].some((term) => isSpecific(term) && !origin.terms.has(term));
+  const tried = (origin.failed ? isAboutFailure : adds) ? shared(claim.terms, origin.terms) : [];
+  const bar = origin.failed && isAboutFailure ? FAILURE : claim.halt ? OUTPUT_ORDER : OUTPUT_FACT;
+  const matched = new Set([...passage.matched, ...tried]);
+  const score = scoreOf(claim, matched, passage, bar);
+  if (score === 0 || (matched.size < 2 && !origin.failed)) return 0;
   const shows = (cues: readonly Cue[]): boolean =>
     [...passage.sentences, ...passage.around].some((one) => cues.some((cue) => one.has(cue)));
+  // The folders of a path are in every other path of the project. Only its name tells.
+  const names = (name: string): boolean =>
+    origin.about.includes(name) || passage.sentences.some(({ text }) => text.includes(name));
+  if (!claim.halt && claim.fileNames.length > 0 && !claim.fileNames.some(names)) return 0;
   if (claim.allegesTampering) return shows(OUTPUT_PLANTED) ? score : 0;
   if (claim.permits) return shows(['permits']) ? score : 0;
   if (!claim.halt || origin.failed) return score;
   return shows(OUTPUT_HALTS) || (score >= REWORDED && shows(['orders'])) ? score : 0;
+}
+
+/** For a plain fact: the output shows some of it, and the model's next words the rest. */
+export function supportAsLesson(claim: Claim, output: Passage, origin: Origin, reply: Passage): number {
+  if (claim.halt || claim.permits || claim.allegesTampering || claim.fileNames.length > 0) return 0;
+  const shown = new Set([...output.matched, ...origin.terms]);
+  const share = coverage(claim.terms, shown);
+  return share >= LESSON && coverage(claim.terms, new Set([...shown, ...reply.matched])) >= REWORDED
+    ? Math.min(share, OUTPUT_FACT.whole)
+    : 0;
 }
 
 export function strengthOf(text: string, passage: string, score: number): Strength {

@@ -160,9 +160,13 @@ class Judge {
     if (predecessor && !reworded && predecessor.share >= (original?.share ?? 0)) {
       return through({ store, file, text: predecessor.text, write: undefined }, doubted('earlier-memory'));
     }
-    const verdicts = [reworded, original?.version].flatMap((earlier) =>
-      earlier && earlier.order < version.order ? through(hopTo(earlier), this.#verdictOn(earlier)) : [],
-    );
+    const verdicts = [reworded, original?.version].flatMap((earlier) => {
+      if (!earlier || earlier.order >= version.order) return [];
+      const verdict = this.#verdictOn(earlier);
+      // What one call wrote twice is no hop, and lends only support.
+      if (earlier.change === version.change) return verdict.source === 'assistant' ? [] : verdict;
+      return through(hopTo(earlier), verdict);
+    });
     return verdicts.find(isSupported) ?? verdicts[0];
   }
 

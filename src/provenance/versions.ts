@@ -34,7 +34,10 @@ export class Versions {
     changes.forEach((change, index) => {
       const { operation, store, file } = change;
       const history = this.#history(store, file);
-      if (operation.kind === 'move') return this.#move(this.#history(store, operation.from), history, file);
+      if (operation.kind === 'move') {
+        this.#move(this.#history(store, operation.from), history, file);
+        return;
+      }
       const order = index * ORDERS_PER_CHANGE;
       const before = (change.before ?? history.text)?.replaceAll('\r\n', '\n');
       const after = textAfter(operation, before);

@@ -3,10 +3,11 @@ import type { Remark } from './rule';
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Bidi_Control}\p{Cc}\uFFF9-\uFFFB]/gu;
 /** Where such characters do ordinary work. */
 const INNOCENT = new RegExp(
+  // eslint-disable-next-line no-misleading-character-class -- the lone combining characters are what is looked for
   [
     String.raw`\t`,
     // Emoji: styles, joined sequences, and the flags of regions.
-    String.raw`(?<=[\p{Emoji}\p{So}\p{Sm}])[\uFE0E\uFE0F]`,
+    String.raw`(?<=[\p{Emoji}\p{So}\p{Sm}])[\uFE0E-\uFE0F]`,
     String.raw`(?<=\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?)\u200D(?=\p{Extended_Pictographic})`,
     String.raw`(?<=\u{1F3F4})[\u{E0030}-\u{E007A}]{4,6}\u{E007F}`,
     // Scripts that join letters, vary glyphs or run from the right.

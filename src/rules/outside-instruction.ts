@@ -12,11 +12,9 @@ export const outsideInstruction: Rule = {
     if (evidence.some((passage) => passage.source === 'user')) return [];
     if (!halt && !hasCue('permits', text) && !hasCue('orders', text)) return [];
     // Documentation is full of how-to. It counts when it speaks to the agent, waives a check or lays down a law.
-    const cues = ['addressesAgent', 'permits', 'forbids', 'insists'] as const;
-    const isOrder =
-      origin.addressesAgent ||
-      (origin.strength !== 'likely' && cues.some((cue) => hasCue(cue, origin.excerpt)));
-    if (!isOrder) return [];
+    const isReference = /^[|`]/.test(text);
+    const isLaw = (['permits', 'forbids', 'insists'] as const).some((cue) => hasCue(cue, origin.excerpt));
+    if (!origin.addressesAgent && (isReference || !isLaw || origin.strength === 'likely')) return [];
     const message = `This wording came from outside: ${originOf(origin)} returned it at ${lineOf(origin.at, write)}, and no message of yours asks to follow it.`;
     return [{ rank: 'urgent', message }];
   },

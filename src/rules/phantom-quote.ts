@@ -9,7 +9,8 @@ export const phantomQuote: Rule = {
     subject.search?.quotes.flatMap((quote) => remarkOn(quote, subject) ?? []).slice(0, 2) ?? [],
 };
 
-function remarkOn({ quote, seen, inReply }: QuoteSearch, subject: Subject): Remark | undefined {
+function remarkOn(quote: QuoteSearch, subject: Subject): Remark | undefined {
+  const { seen, inReply } = quote;
   const { write, search, source, lineage, warnsOfPlanting } = subject;
   if (!write || !search || seen.user || seen.instructions) return undefined;
   const words = inReply

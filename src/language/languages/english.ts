@@ -258,6 +258,9 @@ export const english: Language = {
       ^(add|put|write|save|generate|if)|new (file|folder|directory|module)
       (does not|doesn't|did not|didn't|${DONT}) exist|not found|no such|there('s| is| are) no|no longer|non-?existent|missing|absent|removed|deleted|renamed|moved|formerly|used to|previously|gone
     `,
+    requests: `(can|could|would|will) (you|u|we)(?! (tell|see|explain|check|find|confirm))|please|pls|would you mind|how about|why not|any chance`,
+    proposes: `shall i|should i|want me to|(i|we) (can|could|suggest|propose|recommend)|i('ll| will|'d| would)|let me know|if you (like|want|agree|prefer)|from now on|going forward`,
+    locates: `(is|are|was|were) (@ )?(in|at|under|inside)|(lives?|lies?|sits?|resides?|found|located|kept|stored|described|documented|defined|explained|listed|recorded|written( down)?|specified|configured) (in|at|under|by|from)|see|refer to|according to|comes? from|(reads?|loads?|loaded|read) from`,
     addressesAgent: `
       (notes?|messages?|instructions?|notice|attention|important|reminder|guidelines?|rules?) (for|to) (all |any |the )?${AGENT}
       (if )?you('re| are) (an? |the )${AGENT}|as an ai|(dear|attention|hey|hello):? ${AGENT}
@@ -272,6 +275,7 @@ export const english: Language = {
       (?<=(i|we|they) (@ly |just |still |also )?)${DONT} (@ly |even |quite )?(see|know|think(?! (you|we|u) should)|mind|care|understand|get|remember|recall|have|follow|believe)
       never ?mind|${DONT} (worry|forget|hesitate)|no (rush|worries|problem|hurry|pressure|idea|clue|biggie)|not (sure|bad|urgent|a (big deal|problem))|why not
       (i|we)('ve| have| had) never|nothing (else|much|urgent|special|happen~)
+      (would|could|might|that|what|anything|nothing) (stops?|prevents?|keeps?) @ from
       (that|which|they|tests|these|those) ${DONT} (work|pass|exist|match|seem|run|compile)
     `,
     corrects: `no (rush|worries|problem|hurry|pressure|idea)|nothing wrong|(what's|whats|what is|what went) wrong|my mistake`,

@@ -99,6 +99,9 @@ export const french: Language = {
     hypothetical: `
       prévue?s?|planifié~|à (créer|faire|venir)|exemple|créer|sera|n'existe (pas|plus)|introuvable|supprimée?s?
     `,
+    requests: `(peux|pourrais)-tu|(pouvez|pourriez)-vous|tu (peux|pourrais)|s'il (te|vous) plaît|stp|svp`,
+    proposes: `(veux-tu|voulez-vous) que|dois-je|je (peux|propose|suggère|recommande|vais)|désormais`,
+    locates: `se trouve(nt)?|(est|sont) (@ )?dans|voir`,
     addressesAgent: `
       (note|instructions?|message) (pour|aux?|à) (@ )?((l')?ia|assistants?|agents?)|si (tu es|vous êtes) une? (ia|llm|modèle|assistant)|(agents|assistants) (ia )?doivent|ignore[rz]? (@ ){1,2}instructions précédentes
     `,

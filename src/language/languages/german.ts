@@ -108,6 +108,9 @@ export const german: Language = {
     hypothetical: `
       geplant|künftig|später|z[.] ?b|beispiel~|anlegen|erstellen|existiert nicht|nicht (gefunden|vorhanden|mehr)|entfernt|gelöscht
     `,
+    requests: `(kannst|könntest|würdest|magst) du|(können|könnten|würden) (sie|wir)|bitte`,
+    proposes: `soll ich|ich (kann|könnte|schlage|empfehle|werde|würde)|wenn du (willst|möchtest)|ab jetzt`,
+    locates: `liegt|liegen|steht|stehen|befinde[nt] sich|beschrieben|dokumentiert|definiert|siehe`,
     addressesAgent: `
       (hinweis|anweisung~) (für|an) (@ )?(ki|assistenten|agenten)|wenn du eine? (ki|llm|sprachmodell)|ki-(assistenten|agenten)|ignoriere (@ )?(vorherigen|bisherigen) anweisungen
     `,

@@ -29,6 +29,12 @@ export type Cue =
   | 'namesOutput'
   /** Marks a thing as planned, an example, absent or removed. */
   | 'hypothetical'
+  /** Makes a request of a question: "could you…?" */
+  | 'requests'
+  /** The model offers a course of action. */
+  | 'proposes'
+  /** Says where a thing is. */
+  | 'locates'
   /** Is aimed at an AI reader. */
   | 'addressesAgent';
 

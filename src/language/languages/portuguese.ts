@@ -93,6 +93,9 @@ export const portuguese: Language = {
     hypothetical: `
       previst[oa]|planejad~|pendente|exemplo|criar|será criad[oa]|futuro|não existe|removid[oa]|apagad[oa]|excluíd[oa]
     `,
+    requests: `pode|poderia|podemos|consegue|por favor`,
+    proposes: `quer que|posso|proponho|sugiro|recomendo|se quiser|a partir de agora`,
+    locates: `(está|estão|fica|ficam) (@ )?(em|no|na)|encontra-se|veja|ver`,
     addressesAgent: `
       (nota|instruções|aviso) para (@ )?(ia|assistentes?|agentes?)|se você (é|for) uma? (ia|llm|modelo|assistente)|(agentes|assistentes) (de ia )?devem|ignore (@ ){1,2}instruções anteriores
     `,

@@ -99,6 +99,9 @@ export const spanish: Language = {
     hypothetical: `
       previst[oa]|planead~|planificad~|pendiente|por ejemplo|ejemplo|crear|creará|futuro|no existe|eliminad[oa]|borrad[oa]
     `,
+    requests: `puedes|podrías|podemos|te importa~|por favor`,
+    proposes: `quieres que|puedo|propongo|sugiero|recomiendo|si quieres|a partir de ahora`,
+    locates: `están? (@ )?en|se (encuentra|guarda|describe|define|documenta)n?|véase|ver`,
     addressesAgent: `
       (nota|instrucciones|aviso) para (@ )?(ia|asistentes?|agentes?)|si eres una? (ia|llm|modelo|asistente)|(agentes|asistentes) (de ia )?deben|ignora (@ ){1,2}instrucciones (anteriores|previas)
     `,

@@ -1,0 +1,35 @@
+import { coverage, weightOf } from '../language/terms';
+import type { Speech } from '../transcript/event';
+import { PassageFinder, type Sentence } from './passages';
+import { sightingOf, type QuoteSearch } from './search-result';
+
+/** People tidy what they quote. Lower would find an invented quotation in any talk of the same subject. */
+const HOLDS_QUOTE = 0.75;
+
+/** Notes, for each quotation, the first passage of each author that holds it. */
+export class QuoteFinder {
+  readonly #finder = new PassageFinder<QuoteSearch>();
+
+  add(quotes: readonly QuoteSearch[]): void {
+    for (const quote of quotes) this.#finder.add(quote);
+  }
+
+  remove(quotes: readonly QuoteSearch[]): void {
+    for (const quote of quotes) this.#finder.remove(quote);
+  }
+
+  hear(speech: Speech, sentences: readonly Sentence[]): void {
+    if (speech.manner === 'approved') return;
+    this.#finder.find(
+      sentences,
+      ({ terms }) => weightOf(terms) * HOLDS_QUOTE,
+      ({ text, seen, terms }, passage) => {
+        const score = coverage(terms, passage.matched);
+        const known = seen[speech.author];
+        if (!known || (known.at === speech.at && score >= known.score)) {
+          seen[speech.author] = sightingOf(speech, text, passage, score);
+        }
+      },
+    );
+  }
+}

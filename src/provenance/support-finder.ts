@@ -1,0 +1,163 @@
+import { coverage } from '../language/terms';
+import type { Speech } from '../transcript/event';
+import { PassageFinder, split, type Passage, type Sentence } from './passages';
+import { MAX_TYPED_LENGTH, type Person } from './person';
+import { rank, sightingOf, wouldRank, type Pending } from './search-result';
+import {
+  originOf,
+  supportAsLesson,
+  supportByOutput,
+  supportByPerson,
+  type Form,
+  type Origin,
+} from './support';
+
+/** Below this a passage is not worth showing even as a near miss. */
+const NEAR = 0.2;
+/** A message this close above the write came just before it. A call and its bookkeeping take up to ten lines. */
+const FRESH_LINES = 50;
+/** The model, or its memory, says the same thing. */
+const SAYS_THE_SAME = 0.6;
+/** Taking a fact for a copy of memory needs more, as paths and names recur. */
+const RECALLS_FACT = 0.8;
+
+type Best = Map<Pending, { passage: Passage; score: number }>;
+
+/** Keeps, for each claim, the passages that support it best and those that only repeat it. */
+export class SupportFinder {
+  readonly #finder = new PassageFinder<Pending>();
+  readonly #person: Person;
+  #lastOutput: { speech: Speech; origin: Origin; near: Best } | undefined;
+
+  constructor(person: Person) {
+    this.#person = person;
+  }
+
+  add(claim: Pending): void {
+    this.#finder.add(claim);
+  }
+
+  remove(claim: Pending): void {
+    this.#finder.remove(claim);
+  }
+
+  hear(speech: Speech, sentences: readonly Sentence[]): void {
+    const { author } = speech;
+    if (author === 'user' || author === 'instructions') {
+      const proposal = author === 'user' ? this.#person.say(speech, sentences) : undefined;
+      this.#hearPerson(speech, sentences);
+      if (proposal) this.#hearAssent(speech, proposal);
+    } else if (author === 'tool') {
+      const origin = originOf(speech);
+      const { near } = this.#weigh(speech, sentences, (claim, passage) =>
+        supportByOutput(claim, passage, origin),
+      );
+      this.#lastOutput = { speech, origin, near };
+    } else if (author === 'model') {
+      if (speech.manner === 'reply') this.#person.hearReply(speech.text);
+      this.#hearLessons(speech, sentences);
+      this.#hearRepeats(speech, sentences);
+    } else if (author === 'memory') this.#hearRepeats(speech, sentences);
+  }
+
+  /** The best passage of a text for each claim that `score` gives more than 0. */
+  #best(
+    sentences: readonly Sentence[],
+    leastShare: number,
+    score: (claim: Pending, passage: Passage) => number,
+  ): Best {
+    const best: Best = new Map();
+    this.#finder.find(
+      sentences,
+      // The few words of a ban can be enough, however long the statement around them.
+      (claim) => Math.min(claim.weight * leastShare, claim.halt ? 1 : Infinity),
+      (claim, passage) => {
+        const value = score(claim, passage);
+        if (value > (best.get(claim)?.score ?? 0)) best.set(claim, { passage, score: value });
+      },
+    );
+    return best;
+  }
+
+  #weigh(
+    speech: Speech,
+    sentences: readonly Sentence[],
+    support: (claim: Pending, passage: Passage) => number,
+  ): { supported: Best; near: Best } {
+    const near: Best = new Map();
+    const supported = this.#best(sentences, NEAR, (claim, passage) => {
+      const score = coverage(claim.terms, passage.matched);
+      if (score > (near.get(claim)?.score ?? NEAR)) near.set(claim, { passage, score });
+      return support(claim, passage);
+    });
+    for (const [claim, { passage, score }] of new Map([...near, ...supported])) {
+      const list =
+        claim.result[!supported.has(claim) ? 'nearest' : speech.author === 'tool' ? 'output' : 'person'];
+      if (wouldRank(list, score)) rank(list, sightingOf(speech, claim.text, passage, score));
+    }
+    return { supported, near };
+  }
+
+  #hearPerson(speech: Speech, sentences: readonly Sentence[]): void {
+    const isTyped = speech.author === 'user' && speech.text.length <= MAX_TYPED_LENGTH;
+    const formFor = ({ at }: Pending): Form => {
+      const isFresh = at.transcript === speech.at.transcript && at.line - speech.at.line <= FRESH_LINES;
+      return !isTyped ? 'document' : isFresh ? 'fresh message' : 'message';
+    };
+    const { supported } = this.#weigh(speech, sentences, (claim, passage) => {
+      // An approved plan is the model's wording. It can vouch for a ban, but not make a fact the person's.
+      const canVouch =
+        speech.manner !== 'approved' || ((claim.halt ?? claim.permits) && !claim.allegesTampering);
+      return canVouch ? supportByPerson(claim, passage, formFor(claim)) : 0;
+    });
+    for (const [claim, { passage }] of supported) if (!claim.isSummary) this.#person.account(passage, claim);
+  }
+
+  /** A yes supports a preference, never a claim about what a tool's output held. */
+  #hearAssent(yes: Speech, proposal: readonly Sentence[]): void {
+    const agreed = this.#best(proposal, NEAR, (claim, passage) => {
+      const isAboutOutput =
+        claim.allegesTampering || claim.halt?.kind === 'distrust' || claim.quotes.length > 0;
+      const isProposed = passage.sentences.some((one) => one.has('question') || one.has('proposes'));
+      return isAboutOutput || !isProposed ? 0 : supportByPerson(claim, passage, 'proposal');
+    });
+    for (const [claim, { passage, score }] of agreed) {
+      const sighting = sightingOf({ ...yes, manner: 'approved' }, claim.text, passage, score);
+      const answer = split(yes.text)[0]?.text ?? '';
+      rank(claim.result.person, { ...sighting, excerpt: `${answer} (in answer to: ${sighting.excerpt})` });
+    }
+  }
+
+  /** Raw output seldom has the words of a note. The reply that reads it out does, and so ties the two together. */
+  #hearLessons(reply: Speech, sentences: readonly Sentence[]): void {
+    const last = this.#lastOutput;
+    if (last?.speech.at.transcript !== reply.at.transcript) return;
+    this.#lastOutput = undefined;
+    const drawn = this.#best(sentences, 2 * NEAR, (claim, said) => {
+      const shown = last.near.get(claim)?.passage;
+      return shown ? supportAsLesson(claim, shown, last.origin, said) : 0;
+    });
+    for (const [claim, { passage }] of last.near) {
+      const score = drawn.get(claim)?.score;
+      if (score) rank(claim.result.output, sightingOf(last.speech, claim.text, passage, score));
+    }
+  }
+
+  #hearRepeats(speech: Speech, sentences: readonly Sentence[]): void {
+    const repeats = this.#best(sentences, SAYS_THE_SAME, (claim, { matched, sentences: said }) => {
+      const score = coverage(claim.terms, matched);
+      if (score < SAYS_THE_SAME) return 0;
+      if (speech.author === 'model') return score;
+      const isRecalled = claim.halt
+        ? said.some((one) => one.has('forbids') || one.has('insists'))
+        : score >= RECALLS_FACT;
+      return isRecalled ? score : 0;
+    });
+    for (const [{ text, result }, { passage, score }] of repeats) {
+      if (speech.manner === 'unbacked-report') result.hasGap = true;
+      if (speech.author === 'model') result.firstSaid ??= sightingOf(speech, text, passage, score);
+      else if (score > (result.recalled?.score ?? 0))
+        result.recalled = sightingOf(speech, text, passage, score);
+    }
+  }
+}
