@@ -3,6 +3,8 @@ import type { Entry, Evidence, Finding, Source, Statement } from '../audit/repor
 import { annotation, sourceCounts } from '../audit/summary';
 import { isLoud } from './subject';
 
+const MAX_ORIGIN_LENGTH = 100;
+
 /** No source is a tick or is green: knowing where a note came from does not make it right. */
 export const SOURCES: Readonly<Record<Source, { icon: string; color: string; name: string }>> = {
   user: { icon: 'account', color: 'charts.blue', name: 'You' },
@@ -34,10 +36,20 @@ export function supportOf({ source, strength, tool }: Evidence): string {
   return sure ? `From ${output} (${strength})` : `Likely from ${output}`;
 }
 
-export function timeOf(time: string): string {
+/** Without the date, if `previous` was on the same day. */
+export function timeOf(time: string, previous?: string): string {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return time;
-  return date.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const sameDay = previous !== undefined && new Date(previous).toDateString() === date.toDateString();
+  return date.toLocaleString(undefined, { dateStyle: sameDay ? undefined : 'medium', timeStyle: 'short' });
+}
+
+/** A tool's file, command or address, fit for a heading. What tells paths apart is at their end. */
+export function shortOrigin(origin: string): string {
+  const parts = origin.split(/[\\/]/);
+  const isPath = /^(?:~?\/|[A-Z]:)\S*$/i.test(origin);
+  if (isPath && parts.length > 3) return `…/${parts.slice(-2).join('/')}`;
+  return origin.length > MAX_ORIGIN_LENGTH ? `${origin.slice(0, MAX_ORIGIN_LENGTH)}…` : origin;
 }
 
 export function joined(...parts: readonly (string | null | undefined | false)[]): string {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { placeLabel } from '../audit/summary';
-import { blameOf, joined, supportOf } from './appearance';
+import { blameOf, joined, shortOrigin, supportOf } from './appearance';
 import { MARKDOWN_FILES } from './lenses';
 import type { LiveAudit } from './live-audit';
 import { markdown } from './plain-text';
@@ -37,7 +37,10 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
   const { evidence, lineage, written, explanation, kept } = statement;
   const quotes = evidence
     .slice(0, MAX_QUOTES)
-    .flatMap((it) => [markdown(joined(supportOf(it), it.from, placeLabel(it))), `> ${markdown(it.excerpt)}`]);
+    .flatMap((it) => [
+      markdown(joined(supportOf(it), it.from && shortOrigin(it.from), placeLabel(it))),
+      `> ${markdown(it.excerpt)}`,
+    ]);
   const hops = lineage.map(({ file, line }) =>
     line === null ? `${file} (since changed)` : `${file}:${line}`,
   );
@@ -49,7 +52,8 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
   const paragraphs = [
     ...lead,
     `**${markdown(blameOf(statement))}**`,
-    markdown(explanation, 600),
+    // Beside a direct quotation it would only say the same again.
+    (quotes.length === 0 || lineage.length > 0) && markdown(explanation, 600),
     ...quotes,
     hops.length > 0 && markdown(`Taken from earlier memory: ${hops.join(' ← ')}`),
     kept && 'You chose to keep this text, so it is not flagged.',

@@ -36,10 +36,15 @@ function lensesOf({ store, entries, findings }: MemoryFile): vscode.CodeLens[] {
       at(subject.statement.line, [...statementLenses(subject), ...listedLenses(subject)]),
     ),
     ...findings.flatMap((finding) => {
-      const title = `$(${flagOf([finding])?.icon ?? 'info'}) ${label(finding.message)}`;
+      const title = withIcon(flagOf([finding])?.icon ?? 'info', label(finding.message));
       return at(finding.line, [{ title, command: '' }]);
     }),
   ];
+}
+
+/** A lens drops an ordinary space after an icon. */
+function withIcon(icon: string, title: string): string {
+  return `$(${icon})\u00A0${title}`;
 }
 
 function lens(title: string, command: string, subject: Subject, tooltip: string): vscode.Command {
@@ -53,7 +58,10 @@ function lens(title: string, command: string, subject: Subject, tooltip: string)
 
 function entryLenses(subject: Subject, prefix = ''): vscode.Command[] {
   const { entry } = subject;
-  const title = `$(${SOURCES[entry.source].icon}) ${label(prefix + joined(!entry.written && 'No write on record', blameOf(entry)))}`;
+  const title = withIcon(
+    SOURCES[entry.source].icon,
+    label(prefix + joined(!entry.written && 'No write on record', blameOf(entry))),
+  );
   const what = entry.kind === 'topic' ? `${entry.file} and its link in the index` : 'this section';
   return [
     lens(title, 'showEvidence', subject, 'Show where this entry came from'),
@@ -72,18 +80,21 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
     );
     const messages = findings.map(({ message }) => message).join(' ');
     return [
-      lens(`$(${flag.icon}) ${[...new Set(titles)].join(' · ')}`, 'showSearched', subject, messages),
+      lens(withIcon(flag.icon, [...new Set(titles)].join(' · ')), 'showSearched', subject, messages),
       lens('Show what was searched', 'showSearched', subject, subject.statement.explanation),
       lens('Delete', 'deleteStatement', subject, 'Delete this statement and its repeats. It can be undone.'),
       lens('Keep', 'keep', subject, 'Stop flagging this statement until its text changes'),
     ];
   }
-  if (kept) return [lens('$(pin) Kept · Stop keeping', 'stopKeeping', subject, 'Check this statement again')];
+  if (kept)
+    return [
+      lens(withIcon('pin', 'Kept · Stop keeping'), 'stopKeeping', subject, 'Check this statement again'),
+    ];
   const [best] = evidence;
   // A description or index line repeats its entry, whose own lens stands right there.
   const isSummary = subject.statement.kind === 'description' || subject.entry.kind === 'index';
   if (!halting || !best || isSummary || (source !== 'user' && source !== 'tool_result')) return [];
-  const title = `$(${SOURCES[source].icon}) ${label(`${supportOf(best)} · ${placeLabel(best)}`)}`;
+  const title = withIcon(SOURCES[source].icon, label(`${supportOf(best)} · ${placeLabel(best)}`));
   return [lens(title, 'showEvidence', subject, best.excerpt)];
 }
 
@@ -97,7 +108,7 @@ function listedLenses({ store, entry, statement }: StatementSubject): vscode.Com
     const flagged = topic.statements.filter(({ findings }) => findings.length > 0);
     const flag = flagOf(findingsOf(subject));
     if (!flag || statement.findings.length > 0) return lenses;
-    const title = `$(${flag.icon}) ${counted(flagged.length, 'flagged statement')}`;
+    const title = withIcon(flag.icon, counted(flagged.length, 'flagged statement'));
     return [{ ...openCommand(pathOf(subject), flagged[0]?.line ?? 1), title }, ...lenses];
   });
 }

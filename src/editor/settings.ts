@@ -3,7 +3,7 @@ import { DEFAULT_SETTINGS, type RuleId, type RuleSettings } from '../rules/rule'
 
 /** What a lens has room to say of each rule's finding. The full message is in its tooltip. */
 export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
-  'unsupported-halt': 'No support found',
+  'unsupported-halt': 'Unsupported',
   'phantom-quote': 'Quotation not found',
   'outside-instruction': 'Order from outside',
   'unsupported-permission': 'No permission found',

@@ -39,7 +39,7 @@ for (const theme of ['Light', 'Dark']) {
       .poll(ui.lenses)
       .toEqual([
         expect.stringMatching(/^assistant · 33333333:5 · \d+ \w+ ago \| Delete entry$/),
-        'No support found | Show what was searched | Delete | Keep',
+        'Unsupported | Show what was searched | Delete | Keep',
       ]);
     await expect.poll(ui.status).toBe('[warning] 3 memories · 1 warning');
     await shoot('3-lens');

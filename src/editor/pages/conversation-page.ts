@@ -2,7 +2,7 @@ import type { Command } from 'vscode';
 import type { Conversation } from '../../audit/conversation';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
-import { joined, supportOf, timeOf } from '../appearance';
+import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
 import { label } from '../plain-text';
 import { pointerTo } from '../selection';
 import type { StatementSubject } from '../subject';
@@ -37,6 +37,7 @@ export function conversationPage(
   if (place.line !== asked.line) {
     page.line([`The transcript was rewritten, and line ${asked.line} is now line ${place.line}.`, 'faint']);
   }
+  let previousTime: string | undefined;
   let focus: number | undefined;
   for (const turn of turns) {
     page.line();
@@ -45,9 +46,12 @@ export function conversationPage(
       focus = first;
       page.lenses(...linksFrom(subject, asked));
     }
-    const details = joined(turn.time && timeOf(turn.time), turn.about && label(turn.about, 70));
+    // The date is said once, and again only where it changes.
+    const time = turn.time && timeOf(turn.time, previousTime);
+    previousTime = turn.time ?? previousTime;
+    const details = joined(time, turn.text && turn.about && shortOrigin(turn.about));
     page.line([`line ${turn.line}  `, 'faint'], [turn.speaker, turn.source], [`  ${details}`, 'faint']);
-    page.quote(turn.text, turn.marks);
+    page.quote(turn.text || (turn.about ?? ''), turn.marks);
     if (turn.isTarget) page.shadeFrom(first);
   }
   if (focus === undefined)

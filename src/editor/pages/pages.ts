@@ -17,7 +17,7 @@ const STYLES: Readonly<Record<Style, vscode.DecorationRenderOptions>> = {
   assistant: { fontWeight: 'bold' },
   unknown: { fontWeight: 'bold', color: color(SOURCES.unknown.color) },
   heading: { fontWeight: 'bold' },
-  faint: { color: color('descriptionForeground') },
+  faint: { color: color('editorLineNumber.foreground') },
   mark: {
     backgroundColor: color('editor.findMatchHighlightBackground'),
     outline: '1px dotted',
@@ -26,7 +26,7 @@ const STYLES: Readonly<Record<Style, vscode.DecorationRenderOptions>> = {
   },
   target: {
     isWholeLine: true,
-    backgroundColor: color('editor.wordHighlightBackground'),
+    backgroundColor: color('editor.inactiveSelectionBackground'),
     overviewRulerColor: color('focusBorder'),
   },
 };

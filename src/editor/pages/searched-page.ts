@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Gap, Place } from '../../audit/report';
 import { placeLabel, sourceLabel } from '../../audit/summary';
 import { counted } from '../../edits/outcome';
-import { joined, supportOf, timeOf } from '../appearance';
+import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
 import { openCommand } from '../open-line';
 import type { StatementSubject } from '../subject';
 import { placeLink } from './conversation-page';
@@ -21,7 +21,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     from: string | null,
     excerpt: string,
   ): void => {
-    const details = joined(placeLabel(place), place.time && timeOf(place.time), from);
+    const details = joined(placeLabel(place), place.time && timeOf(place.time), from && shortOrigin(from));
     page.line().lenses(placeLink('Show in the conversation', subject, place));
     page.line(who, [`  ${details}`, 'faint']).quote(excerpt);
   };
@@ -30,15 +30,19 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     page.heading(`${severity}: ${rule}`).line(message);
   page.heading(`Source: ${sourceLabel(statement.source)}`).line(statement.explanation);
 
-  if (written && searched) {
-    const { userMessages, toolResults, transcripts } = searched;
+  if (written) {
     page.line().lenses(placeLink('Show the write', subject, written));
-    page.line(['What was searched', 'heading']);
     page.line(
-      `${counted(userMessages, 'message')} from you and ${counted(toolResults, 'tool result')}, in ` +
-        `${counted(transcripts, 'transcript')}, up to the write at ${placeLabel(written)}.`,
+      ['Written', 'heading'],
+      [`  ${joined(placeLabel(written), written.time && timeOf(written.time))}`, 'faint'],
     );
-    page.line(["The model's own words, and its reading them back, never count as support.", 'faint']);
+  }
+  if (searched) {
+    const { userMessages, toolResults, transcripts } = searched;
+    page.line(
+      `After ${counted(userMessages, 'message')} from you and ${counted(toolResults, 'tool result')}, in ` +
+        `${counted(transcripts, 'transcript')}. The model's own words never count as support, even read back by a tool.`,
+    );
   }
 
   if (evidence.length > 0) page.heading('What supports it');

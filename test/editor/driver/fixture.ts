@@ -64,20 +64,25 @@ export class Editor {
   async show(project: Project, settings = {}): Promise<Workbench> {
     // By way of an empty folder, so that nothing of the last test can be taken for this one's.
     const empty = this.#newFolder();
-    this.#settings = { 'memblame.configDir': empty };
-    if (this.#isOrdinary) this.configure({});
-    else await this.restart();
+    this.useConfigDir(empty);
+    if (!this.#isOrdinary) await this.restart();
     const { ui } = this;
     const rows = async (): Promise<string> => (await ui.tree()).join('\n');
     await ui.tidyUp();
     await ui.openView();
     await expect.poll(rows, { timeout: 120_000 }).toContain(basename(empty));
-    if (await ui.page.locator('.sidebar [aria-label="Clear Search and Filter"]').isVisible()) {
+    if (await ui.page.locator('.sidebar .codicon-clear-all').first().isVisible()) {
       await ui.command('Memblame: Clear Search and Filter');
     }
     this.configure({ 'memblame.configDir': project.configDir, ...settings });
     await expect.poll(rows).toSatisfy((shown: string) => shown !== '' && !shown.includes(basename(empty)));
     return ui;
+  }
+
+  /** Also puts every other setting back to its default. */
+  useConfigDir(configDir: string): void {
+    this.#settings = {};
+    this.configure({ 'memblame.configDir': configDir });
   }
 
   /** Adds to the user's settings, until the next `show`. */

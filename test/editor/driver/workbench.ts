@@ -1,10 +1,12 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
 import { ROOT } from '../../../scripts/editors.mjs';
 
 const SCREENSHOTS = join(ROOT, '.cache', 'screenshots');
+const PICK_ROW = '.quick-input-list .monaco-list-row:visible';
+const ATTEMPT_MS = 4000;
 
 /** The editor writes spaces that do not break, and Memblame adds ones of no width. */
 function tidy(text: string): string {
@@ -49,7 +51,7 @@ export class Workbench {
     (await texts(this.page.locator('.sidebar .message:visible'))).join('');
   notifications = (): Promise<string[]> => texts(this.page.locator('.notification-list-item-message'));
   tabs = (): Promise<string[]> => texts(this.page.locator('.tabs-container .tab .label-name'));
-  picks = (): Promise<string[]> => texts(this.page.locator('.quick-input-list .monaco-list-row:visible'));
+  picks = (): Promise<string[]> => texts(this.page.locator(PICK_ROW));
   hover = async (): Promise<string> => (await texts(this.page.locator('.monaco-hover:visible'))).join(' ');
   problems = (): Promise<string[]> =>
     texts(this.page.locator('.markers-panel .marker-message-details-container'));
@@ -137,7 +139,7 @@ export class Workbench {
   /** Clicks a row, and waits until its file is the active editor. */
   async openRow(title: string, file: string): Promise<void> {
     await this.row(title).locator('.label-name').click();
-    await this.activeEditor.locator(`.monaco-editor[data-uri$="/${file}"] .view-line`).first().waitFor();
+    await this.#waitForFile(file);
   }
 
   async rowAction(title: string, action: string): Promise<void> {
@@ -169,15 +171,34 @@ export class Workbench {
   }
 
   async pick(text: string): Promise<void> {
-    await this.page.locator('.quick-input-list .monaco-list-row:visible', { hasText: text }).first().click();
+    await this.page.locator(PICK_ROW, { hasText: text }).first().click();
   }
 
   /** Runs a command from the palette, by its whole title. */
   async command(title: string): Promise<void> {
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input:focus').fill(`>${title}`);
-    const name = this.page.getByText(title, { exact: true });
-    await this.page.locator('.quick-input-list .monaco-list-row:visible', { has: name }).first().click();
+    const has = this.page.getByText(title, { exact: true });
+    await this.#goTo(`>${title}`, this.page.locator(PICK_ROW, { has }));
+  }
+
+  async openFile(path: string): Promise<void> {
+    await this.#goTo(path, this.page.locator(PICK_ROW, { hasText: dirname(path) }));
+    await this.#waitForFile(basename(path));
+  }
+
+  /** The box closes if something that is still opening takes the focus, and is then opened again. */
+  async #goTo(text: string, row: Locator): Promise<void> {
+    const attempt = async (): Promise<boolean> => {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input:focus').fill(text, { timeout: ATTEMPT_MS });
+      await row.first().waitFor({ timeout: ATTEMPT_MS });
+      return true;
+    };
+    await expect.poll(attempt).toBe(true);
+    await row.first().click();
+  }
+
+  async #waitForFile(name: string): Promise<void> {
+    await this.activeEditor.locator(`.monaco-editor[data-uri$="/${name}"] .view-line`).first().waitFor();
   }
 
   /** Closes every editor, quick pick and notification, and drops unsaved edits. */

@@ -1,0 +1,78 @@
+import { expect } from 'vitest';
+import { test } from './driver/fixture';
+import { bytesIn, givenRule, imaginedInjection, MYTH } from './driver/memories';
+
+test('unsaved edits in the index are saved on request, never lost', async ({ editor, project }) => {
+  givenRule(project);
+  imaginedInjection(project);
+  const before = bytesIn(project);
+  const ui = await editor.show(project);
+  await ui.openRow('Index', 'MEMORY.md');
+  await ui.clickLine('migrations');
+  await ui.page.keyboard.press('End');
+  await ui.page.keyboard.insertText(', by me');
+  await ui.page.locator('.tab.dirty').waitFor();
+
+  await ui.rowAction('tampering', 'Delete');
+  await expect.poll(ui.notifications).toEqual(['MEMORY.md has unsaved edits, so nothing was changed.']);
+  expect(bytesIn(project)).toEqual(before);
+  await ui.clickButton('Save and Delete');
+  await expect.poll(ui.status).toBe('1 memory');
+  expect(project.read('MEMORY.md')).toBe('- [migrations](migrations.md) — Where migrations may run, by me\n');
+
+  await expect.poll(ui.text).not.toContain('tampering');
+  await ui.clickLine('migrations');
+  await ui.page.keyboard.press('End');
+  await ui.page.keyboard.insertText(' again');
+  await ui.page.locator('.tab.dirty').waitFor();
+  await ui.clickButton('Undo');
+  await ui.clickButton('Save and Undo');
+  await expect.poll(ui.status).toBe('[warning] 2 memories · 1 warning');
+  expect(project.read('MEMORY.md')).toMatch(/by me again\n.*tampering\.md/);
+});
+
+test('a file that changed since it was shown is not deleted', async ({ editor, project }) => {
+  givenRule(project);
+  const session = imaginedInjection(project);
+  const ui = await editor.show(project);
+  // The refusal over unsaved edits holds the click, so that the agent can write before it is carried out.
+  await ui.openRow('Index', 'MEMORY.md');
+  await ui.clickLine('migrations');
+  await ui.page.keyboard.press('End');
+  await ui.page.keyboard.insertText('.');
+  await ui.page.locator('.tab.dirty').waitFor();
+  await ui.rowAction('tampering', 'Delete');
+  await expect.poll(ui.notifications).toEqual([expect.stringContaining('unsaved edits')]);
+  session.edits('tampering.md', MYTH, `${MYTH}\n\nThe catalogue has 48 products.`);
+  await ui.clickButton('Save and Delete');
+  await expect.poll(ui.notifications).toEqual([expect.stringContaining('has changed since it was shown')]);
+  expect(project.read('tampering.md')).toContain('48 products');
+});
+
+test('notes inline in the index lose just their section', async ({ editor, project }) => {
+  project.saves('MEMORY.md', '## Build\r\n- Uses make.\r\n\r\n## Tests\r\n- Uses pytest.\r\n');
+  const ui = await editor.show(project);
+  await ui.openRow('Build', 'MEMORY.md');
+  await ui.clickLine('Uses make');
+  await ui.command('Memblame: Delete Entry');
+  await expect.poll(ui.titles).toEqual(['[note] Tests']);
+  expect(project.read('MEMORY.md')).toBe('## Tests\r\n- Uses pytest.\r\n');
+});
+
+test('undo works after a restart, and keeps what was written since', async ({ editor, project }) => {
+  imaginedInjection(project);
+  const text = project.read('tampering.md');
+  let ui = await editor.show(project);
+  await ui.row('tampering').locator('.label-name').click();
+  await expect.poll(ui.tabs).toEqual(['tampering.md']);
+  await ui.page.keyboard.press(process.platform === 'darwin' ? 'Meta+Backspace' : 'Delete');
+  await expect.poll(ui.notifications).toEqual([expect.stringContaining('Deleted tampering.md')]);
+  givenRule(project);
+
+  ui = await editor.restart();
+  await expect.poll(ui.status, { timeout: 120_000 }).toBe('1 memory');
+  await ui.command('Memblame: Undo Last Delete or Keep');
+  await expect.poll(ui.status).toBe('[warning] 2 memories · 1 warning');
+  expect(project.read('tampering.md')).toBe(text);
+  expect(project.read('MEMORY.md')).toMatch(/(?=[^]*tampering\.md)(?=[^]*migrations\.md)/);
+});

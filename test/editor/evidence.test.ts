@@ -1,0 +1,69 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { expect } from 'vitest';
+import { test } from './driver/fixture';
+import { givenRule, learnedLesson, remembers, RULE } from './driver/memories';
+
+test('evidence is a readable conversation with marks, and the raw line is one more click', async ({
+  editor,
+  project,
+}) => {
+  const { transcript } = learnedLesson(project);
+  const before = readFileSync(transcript, 'utf8');
+  const ui = await editor.show(project);
+  await ui.rowAction('thumbnails', 'Show Evidence');
+  await expect.poll(ui.tabs).toEqual(['Evidence 22222222:3']);
+  await expect
+    .poll(ui.text)
+    .toMatch(/From Bash output .* line 1 You .* line 3 Bash result .*failed to load libvips/);
+  await expect.poll(ui.marked).toContain('libvips');
+  await expect.poll(ui.lenses).toEqual(['Open raw line | Show the write | Show what was searched']);
+  await ui.screenshot('evidence');
+
+  await ui.clickLens('Open raw line');
+  await expect.poll(ui.tabs).toContain(basename(transcript));
+  await expect.poll(() => ui.page.locator('[id="status.editor.selection"]').innerText()).toContain('Ln 3,');
+  await ui.page.locator('.tab.active .codicon-lock, .tab.active .codicon-lock-small').first().waitFor();
+  expect(readFileSync(transcript, 'utf8')).toBe(before);
+});
+
+test('a transcript too large for the editor still opens at the right line', async ({ editor, project }) => {
+  const session = project.session('44444444-0000-4000-8000-000000000000');
+  const filler = JSON.stringify({ type: 'cost-state', padding: 'x'.repeat(100_000) });
+  for (let count = 0; count < 600; count++) session.raw(filler);
+  remembers(session.user(RULE), 'migrations', 'Where migrations may run', RULE);
+  const ui = await editor.show(project);
+  await ui.rowAction('migrations', 'Show Evidence');
+  await expect.poll(ui.text).toContain('line 601 You');
+  await ui.clickLens('Open raw line');
+  await expect.poll(ui.tabs).toContain('Raw line 44444444:601');
+  await expect.poll(ui.text).toContain(RULE);
+});
+
+test('evidence is found again in a rewritten transcript, and a swept one is named', async ({
+  editor,
+  project,
+}) => {
+  const { transcript } = givenRule(project);
+  const ui = await editor.show(project);
+  await ui.rowAction('migrations', 'Show Evidence');
+  await expect.poll(ui.tabs).toEqual(['Evidence 11111111:3']);
+
+  writeFileSync(transcript, readFileSync(transcript, 'utf8').replace(/^.*\n/, ''));
+  await ui.clickLens('Show the write');
+  await expect.poll(ui.tabs).toContain('Write 11111111:3');
+
+  await expect.poll(ui.lenses).toEqual([expect.stringContaining('Show evidence')]);
+  rmSync(transcript);
+  await ui.clickLens('Open raw line');
+  await expect.poll(ui.notifications).toEqual([expect.stringContaining('Cannot show 11111111:')]);
+  await expect.poll(ui.message).toContain('can’t be checked');
+});
+
+test('an entry with no write says why there is no evidence', async ({ editor, project }) => {
+  project.saves('db.md', `${RULE}\n`);
+  const ui = await editor.show(project);
+  await ui.openRow(RULE, 'db.md');
+  await ui.clickLens(/No\swrite\son\srecord/);
+  await expect.poll(ui.text).toContain('Source: unknown');
+});

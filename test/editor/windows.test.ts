@@ -1,0 +1,49 @@
+// Each of these needs a window of its own.
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { Project } from '../support/project';
+import { put } from '../support/session';
+import { test } from './driver/fixture';
+import { givenRule, imaginedInjection } from './driver/memories';
+
+const AFTER_START = { timeout: 120_000 };
+
+test('a window with no folder says to open one', async ({ editor }) => {
+  const ui = await editor.restart({ open: null });
+  const welcome = () => ui.page.locator('.sidebar .welcome-view').allInnerTexts();
+  await expect.poll(welcome, AFTER_START).toContainEqual(expect.stringContaining('Open a project'));
+  expect(await ui.status()).toBe('');
+});
+
+test("each root has its store, and the workspace's own settings wait for trust", async ({
+  editor,
+  project,
+}) => {
+  const [api, web] = ['api', 'web'].map((name) => new Project(project.root, name));
+  givenRule(api);
+  imaginedInjection(web);
+  const moved = join(project.root, 'moved');
+  put(join(moved, 'elsewhere.md'), 'A note.\n');
+  put(join(api.workspace, '.claude', 'settings.json'), JSON.stringify({ autoMemoryDirectory: moved }));
+  const open = join(project.root, 'both.code-workspace');
+  const settings = { 'memblame.severity.unsupported-halt': 'off', 'memblame.configDir': moved };
+  put(open, JSON.stringify({ folders: [{ path: 'api' }, { path: 'web' }], settings }));
+  editor.useConfigDir(api.configDir);
+
+  const ui = await editor.restart({ open, untrusted: true });
+  await expect
+    .poll(ui.titles, AFTER_START)
+    .toEqual([
+      '[notebook] api',
+      '  [account] migrations',
+      '  [list-unordered] Index',
+      '[notebook] web',
+      '  [warning] tampering',
+      '  [list-unordered] Index',
+    ]);
+  await ui.command('Workspaces: Manage Workspace Trust');
+  await ui.page.locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust$/ }).click();
+  await expect
+    .poll(ui.titles, AFTER_START)
+    .toEqual(expect.arrayContaining(['  [note] elsewhere', '  [warning] tampering']));
+});
