@@ -1,10 +1,12 @@
 // Asks the built command, which has only HOME and its working folder to go by.
 import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { Report, Statement } from '../../../src/audit/report';
-import { CLI } from '../../cli/run';
 import type { Sandbox } from './sandbox';
 import { placeName } from './transcripts';
+
+const CLI = join(import.meta.dirname, '../../../dist/cli.js');
 
 export function memblame({ home, workspace }: Sandbox, ...args: string[]): string {
   const options = { cwd: workspace, env: { HOME: home }, encoding: 'utf8' } as const;
