@@ -9,7 +9,7 @@ import { findingsOn, findingsOnLine, urgencyOf } from '../rules/findings';
 import type { RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
-import { evidenceOf, passageOf, placeOf } from './places';
+import { evidenceOf, passageOf, placeOf, sayingOf } from './places';
 import type { Ancestor, Entry, Searched, Statement, Store } from './report';
 
 export interface StoreDocuments extends ParsedStore {
@@ -154,7 +154,8 @@ function searchedOf({ search, source }: Trace): Searched | null {
     toolResults,
     transcripts,
     nearest: source === 'assistant' || source === 'unknown' ? search.nearest.map(passageOf) : [],
-    firstSaid: firstSaid ? { ...placeOf(firstSaid.at), excerpt: firstSaid.excerpt } : null,
+    firstSaid: firstSaid ? sayingOf(firstSaid) : null,
+    relays: search.relays.map(sayingOf),
   };
 }
 

@@ -1,3 +1,4 @@
+import { plural } from '../language/plural';
 import type { Doubt, Trace } from '../provenance/trace';
 import { lineOf, originOf } from '../rules/wording';
 
@@ -11,10 +12,6 @@ const DOUBTS: Readonly<Record<Doubt, string>> = {
     'You gave an order just before the write, in words too different to tell whether this is it.',
   'earlier-memory': 'It repeats an earlier memory whose own write is not on record.',
 };
-
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
 
 /** One plain sentence, or two, on how a source was decided. */
 export function explanationOf(trace: Trace): string {

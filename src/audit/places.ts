@@ -1,7 +1,7 @@
 import type { Sighting } from '../provenance/search-result';
 import { sessionLabel } from '../rules/wording';
 import type { Position } from '../transcript/event';
-import type { Evidence, Place } from './report';
+import type { Evidence, Place, Saying } from './report';
 
 export function placeOf(at: Position): Place {
   const { transcript, line, offset, record, time } = at;
@@ -21,4 +21,8 @@ export function passageOf({ at, excerpt, source, tool, about }: Sighting): Omit<
 
 export function evidenceOf(sighting: Sighting): Evidence {
   return { ...passageOf(sighting), strength: sighting.strength };
+}
+
+export function sayingOf({ at, speaker, excerpt }: Sighting): Saying {
+  return { ...placeOf(at), speaker, excerpt };
 }

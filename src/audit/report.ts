@@ -104,7 +104,14 @@ export interface Searched {
   /** The passages that came closest without supporting it. */
   readonly nearest: readonly Omit<Evidence, 'strength'>[];
   /** Where the model said it before saving it, if it did. */
-  readonly firstSaid: (Place & { readonly excerpt: string }) | null;
+  readonly firstSaid: Saying | null;
+  /** The summaries and subagents' reports that carried it to the write, oldest first. */
+  readonly relays: readonly Saying[];
+}
+
+export interface Saying extends Place {
+  readonly speaker: string;
+  readonly excerpt: string;
 }
 
 export interface Ancestor {

@@ -7,10 +7,13 @@ export interface Workspace {
   readonly trusted: boolean;
 }
 
-export interface AuditRequest {
+export interface Scope {
   readonly workspaces: readonly Workspace[];
   /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. May start with `~/`. */
   readonly configDir?: string | undefined;
+}
+
+export interface AuditRequest extends Scope {
   readonly settings: RuleSettings;
   /** The ids of the statements that the person chose to keep. */
   readonly kept: readonly string[];

@@ -1,6 +1,6 @@
 // What the editor and the terminal both say about a report.
+import { plural } from '../language/plural';
 import { urgencyOf } from '../rules/findings';
-import { plural } from './explanation';
 import type { Entry, Finding, Place, Source, Statement, Store } from './report';
 
 export { plural };
@@ -27,6 +27,11 @@ export function ago(time: string, now: Date): string {
   const minutes = (now.getTime() - Date.parse(time)) / 60_000;
   const unit = UNITS.find(([, length]) => minutes >= length);
   return unit ? `${plural(Math.floor(minutes / unit[1]), unit[0])} ago` : 'just now';
+}
+
+/** As in `2026-03-04 15:07`, in local time. */
+export function timestamp(time: string | null): string {
+  return time ? new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' }) : 'no time';
 }
 
 /** As in `user · 3f2a91c0:412 · 3 days ago`. An entry with no write gives its type and the date of its file. */

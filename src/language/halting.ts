@@ -140,13 +140,15 @@ function isBare({ text }: Clause): boolean {
   });
 }
 
-function isInPassing(text: string, orders: readonly Order[]): boolean {
-  const lead = (sentencesOf(text.slice(0, (orders[0]?.start ?? 0) + 2)).at(-1)?.text ?? '').replace(
-    /\s+/g,
-    ' ',
-  );
-  const length = orders.reduce((sum, { start, end }) => sum + end - start, 0);
-  return lead.length > LEAD_OF_AN_ASIDE * length && !/\bnever\b/i.test(text);
+function isInPassing(text: string, [order, ...others]: readonly Order[]): boolean {
+  if (!order || others.length > 0) return false;
+  // Commas do not cut clauses, but an aside hangs on the last one.
+  const comma = text.lastIndexOf(', ', order.end - 2);
+  const start =
+    comma > order.start && !kindOf(text.slice(order.start, comma), false) ? comma + 2 : order.start;
+  const lead = (sentencesOf(text.slice(0, start + 2)).at(-1)?.text ?? '').replace(/\s+/g, ' ');
+  const aside = text.slice(start, order.end);
+  return lead.length > LEAD_OF_AN_ASIDE * aside.length && !/\bnever\b/i.test(aside);
 }
 
 function trimmed(clause: string): string {

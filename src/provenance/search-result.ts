@@ -9,6 +9,7 @@ import { strengthOf, type Strength } from './support';
 export interface Sighting {
   readonly at: Position;
   readonly author: Author;
+  readonly speaker: string;
   readonly source: Source;
   readonly excerpt: string;
   readonly strength: Strength;
@@ -39,6 +40,8 @@ export interface SearchResult {
   /** Memory that the model had in view, and that says the same. */
   recalled: Sighting | undefined;
   firstSaid: Sighting | undefined;
+  /** The summaries and reports that carried it to the write, oldest first. */
+  readonly relays: Sighting[];
   /** A recent order of the person's that no statement accounts for. */
   unmatchedOrder: Sighting | undefined;
   readonly quotes: readonly QuoteSearch[];
@@ -68,6 +71,7 @@ export function emptyResult(claim: Claim, quotesInReplies: readonly Quote[]): Se
     nearest: [],
     recalled: undefined,
     firstSaid: undefined,
+    relays: [],
     unmatchedOrder: undefined,
     quotes: [...claim.quotes.map(searchFor(false)), ...quotesInReplies.map(searchFor(true))],
     unseenDetails: new Set(claim.details),
@@ -82,7 +86,7 @@ export function emptyResult(claim: Claim, quotesInReplies: readonly Quote[]): Se
   };
 }
 
-const MAX_KEPT = 3;
+export const MAX_KEPT = 3;
 const MAX_ABOUT_LENGTH = 300;
 
 export function sightingOf(
@@ -91,7 +95,7 @@ export function sightingOf(
   { sentences, around, matched }: Passage,
   score: number,
 ): Sighting {
-  const { at, author, tool, about, failed = false, outside = false, manner } = speech;
+  const { at, author, speaker, tool, about, failed = false, outside = false, manner } = speech;
   const excerpt = excerptOf(sentences, matched);
   const isAssent = manner === 'approved';
   const isOwnWording = !isAssent && manner !== 'relayed';
@@ -104,6 +108,7 @@ export function sightingOf(
     at,
     addressesAgent,
     author,
+    speaker,
     source: sourceOf(author),
     excerpt,
     strength,

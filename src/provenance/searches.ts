@@ -45,8 +45,7 @@ export class Searches {
     if (known) return known;
 
     const claims = [...new Map([...others(), writing].map((one) => [keyOf(one), one])).values()].map(claimOf);
-    const quoting = new Set(claims.filter(({ quotes }) => quotes.length > 0).map(({ at }) => at));
-    const unquoted = claims.filter(({ allegesTampering, at }) => allegesTampering && !quoting.has(at));
+    const unquoted = allegingWithoutQuotes(claims);
     const inReplies = quotesLeadingTo(
       this.#sessions.eventsOf(session),
       unquoted.map(({ at }) => at),
@@ -79,6 +78,18 @@ export class Searches {
     }
     return undefined;
   }
+}
+
+/** The body statements that allege tampering, in writes that quote nothing. */
+function allegingWithoutQuotes(claims: readonly Claim[]): Claim[] {
+  const writes = new Set(claims.flatMap(({ at, allegesTampering }) => (allegesTampering ? at : [])));
+  return [...writes].flatMap((write) => {
+    const written = claims.filter(({ at }) => at === write);
+    if (written.some(({ quotes }) => quotes.length > 0)) return [];
+    const body = written.filter(({ isSummary }) => !isSummary);
+    const alleging = body.filter(({ allegesTampering }) => allegesTampering);
+    return alleging.length > 0 ? alleging : body.slice(0, 1);
+  });
 }
 
 function keyOf({ at, text }: Writing): string {

@@ -2,7 +2,7 @@ import { coverage } from '../language/terms';
 import type { Speech } from '../transcript/event';
 import { PassageFinder, split, type Passage, type Sentence } from './passages';
 import { MAX_TYPED_LENGTH, type Person } from './person';
-import { rank, sightingOf, wouldRank, type Pending } from './search-result';
+import { MAX_KEPT, rank, sightingOf, wouldRank, type Pending } from './search-result';
 import {
   originOf,
   supportAsLesson,
@@ -155,6 +155,9 @@ export class SupportFinder {
     });
     for (const [{ text, result }, { passage, score }] of repeats) {
       if (speech.manner === 'unbacked-report') result.hasGap = true;
+      const isRelay = speech.manner !== undefined && speech.manner !== 'reply' && speech.author === 'model';
+      if (isRelay && result.relays.length < MAX_KEPT)
+        result.relays.push(sightingOf(speech, text, passage, score));
       if (speech.author === 'model') result.firstSaid ??= sightingOf(speech, text, passage, score);
       else if (score > (result.recalled?.score ?? 0))
         result.recalled = sightingOf(speech, text, passage, score);

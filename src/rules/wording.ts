@@ -22,6 +22,6 @@ export function lineOf(at: Position, write: Position | undefined): string {
 }
 
 /** Which tool returned a passage, and from where. */
-export function originOf({ tool, about }: Sighting): string {
+export function originOf({ tool, about }: Pick<Sighting, 'tool' | 'about'>): string {
   return `${tool ?? 'a tool'}${about ? ` (${quoted(about).slice(1, -1)})` : ''}`;
 }

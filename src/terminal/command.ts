@@ -5,6 +5,8 @@ export interface Options {
   readonly configDir: string | undefined;
   /** Absolute. */
   readonly stateDir: string;
+  /** The command's own switches that were given. */
+  readonly switches: ReadonlySet<string>;
 }
 
 /** What a command has to say, in both forms. */
@@ -20,6 +22,8 @@ export interface Command {
   /** Its name and arguments, as commander reads them. */
   readonly usage: string;
   readonly summary: string;
+  /** What each of its own switches does, by name. */
+  readonly switches?: Readonly<Record<string, string>>;
   /** Throws if it cannot do the job. */
   run(options: Options, ...args: string[]): Promise<Answer>;
 }

@@ -24,7 +24,8 @@ export async function runProgram(version: string, commands: readonly Command[]):
   const program = programWithFlags(version);
   for (const command of commands) {
     const subcommand = program.command(command.usage).description(command.summary);
-    subcommand.action(() => run(command, program.opts<Flags>(), subcommand.args));
+    for (const [name, help] of Object.entries(command.switches ?? {})) subcommand.option(`--${name}`, help);
+    subcommand.action(() => run(command, program.opts<Flags>(), subcommand));
   }
   try {
     await program.parseAsync();
@@ -58,13 +59,14 @@ function folder(value: string): string {
   return value;
 }
 
-async function run(command: Command, flags: Flags, args: readonly string[]): Promise<void> {
+async function run(command: Command, flags: Flags, given: Program): Promise<void> {
   const options = {
     workspace: resolve(flags.workspace ?? '.'),
     configDir: flags.configDir,
     stateDir: resolve(flags.stateDir ?? defaultStateDir()),
+    switches: new Set(Object.keys(given.opts())),
   };
-  const { json, lines, hasWarnings } = await command.run(options, ...args);
+  const { json, lines, hasWarnings } = await command.run(options, ...given.args);
   if (hasWarnings) process.exitCode = EXIT_WARNINGS;
   process.stdout.write(`${flags.json ? jsonText(json) : lines.join('\n')}\n`);
 }

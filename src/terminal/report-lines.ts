@@ -1,12 +1,15 @@
 // The parts of a report that several commands print.
-import type { Entry, Finding, Report, Statement, Store } from '../audit/report';
-import { unchecked, worthALook, plural } from '../audit/summary';
+import { describeSession, tellingPlace, type LaterSession } from '../audit/later-sessions';
+import type { Entry, Finding, Place, Report, Statement, Store } from '../audit/report';
+import type { Descendant } from '../audit/spread';
+import { placeLabel, plural, timestamp, unchecked, worthALook } from '../audit/summary';
 import { indented, paint, plain } from './text';
 
 /** A damaged transcript can have a gap on every line. `--json` has them all. */
 const MAX_GAPS = 10;
 /** Enough to show the distrust and the orders to stop, which come first, without burying the warnings. */
 const MAX_WORTH_A_LOOK = 10;
+const MAX_SESSIONS = 50;
 
 export function storeHeading({ label, path }: Store): string {
   return `${paint('bold', label)}  ${paint('dim', path)}`;
@@ -52,15 +55,15 @@ export function worthALookLines(store: Store): string[] {
   const lines = worthALook(store).map(({ entry, statement }) => statementLine(entry, statement));
   if (lines.length === 0) return [];
   const heading = `${paint('bold', 'Worth a look')}: these restrict the agent, and have no write on record`;
-  return [heading, ...indented(firstOf(lines, MAX_WORTH_A_LOOK))];
+  return [heading, ...indented(firstOf(lines, MAX_WORTH_A_LOOK, (line) => [line]))];
 }
 
-export function gapLines({ gaps }: Report): string[] {
+export function gapLines({ gaps }: Pick<Report, 'gaps'>): string[] {
   if (gaps.length === 0) return [];
   const lines = gaps.map(({ path, line, reason }) => plain(`${path}${line ? `:${line}` : ''}: ${reason}`));
   return [
     paint('yellow', `Not searched (${plural(gaps.length, 'gap')}):`),
-    ...indented(firstOf(lines, MAX_GAPS)),
+    ...indented(firstOf(lines, MAX_GAPS, (line) => [line])),
   ];
 }
 
@@ -74,7 +77,33 @@ export function nothingFoundLines({ stores, looked }: Report): string[] {
   ];
 }
 
-function firstOf(lines: readonly string[], limit: number): readonly string[] {
-  if (lines.length <= limit) return lines;
-  return [...lines.slice(0, limit), paint('dim', `and ${lines.length - limit} more; --json has them all`)];
+/** When, and which line of which session. */
+export function placeLine(place: Place): string {
+  return `${paint('dim', timestamp(place.time))}  ${paint('cyan', placeLabel(place))}`;
+}
+
+/** The file behind each short session id, so that a line can be opened. */
+export function transcriptLines(places: readonly Place[]): string[] {
+  const lines = new Set(places.map(({ session, transcript }) => paint('dim', `${session}  ${transcript}`)));
+  return lines.size > 0 ? ['Transcripts:', ...indented([...lines])] : [];
+}
+
+export function sessionLines(heading: string, sessions: readonly LaterSession[]): string[] {
+  const lines = firstOf(sessions, MAX_SESSIONS, (session) => {
+    const what = describeSession(session);
+    return [`${placeLine(tellingPlace(session))}  ${session.loop ? paint('yellow', what) : plain(what)}`];
+  });
+  return lines.length > 0 ? [paint('bold', heading), ...indented(lines)] : [];
+}
+
+export function descendantLines(descendants: readonly Descendant[]): string[] {
+  return indented(
+    descendants.map(({ file, line, text }) => `${paint('cyan', `${file}:${line}`)}  ${plain(text)}`),
+  );
+}
+
+export function firstOf<T>(items: readonly T[], limit: number, linesOf: (item: T) => string[]): string[] {
+  const more =
+    items.length > limit ? [paint('dim', `and ${items.length - limit} more; --json has them all`)] : [];
+  return [...items.slice(0, limit).flatMap(linesOf), ...more];
 }

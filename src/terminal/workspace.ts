@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { locate } from '../agents/claude-code/locate';
 import { Auditor } from '../audit/auditor';
 import type { Report } from '../audit/report';
-import type { Workspace } from '../audit/request';
+import type { Scope } from '../audit/request';
 import { keptIds } from '../history/kept';
 import { readSettings } from '../history/settings';
 import { refuseStateInside } from '../history/state-folder';
@@ -15,24 +15,24 @@ export interface StoreFolders {
   readonly looked: readonly string[];
 }
 
-export async function auditWorkspace(options: Options): Promise<Report> {
-  const { configDir, stateDir } = options;
+export async function auditWorkspace(options: Options, auditor = new Auditor()): Promise<Report> {
+  const { stateDir } = options;
   const [settings, kept] = await Promise.all([readSettings(stateDir), keptIds(stateDir)]);
-  const report = new Auditor().audit({ workspaces: workspacesOf(options), configDir, settings, kept });
+  const report = auditor.audit({ ...scopeOf(options), settings, kept });
   refuseStateInside(stateDir, [...report.stores.map(({ path }) => path), ...report.looked]);
   return report;
 }
 
-/** Reads no transcript, so a delete or an undo is quick however large they are. */
+/** Reads no transcript, so it is quick however large they are. */
 export function storeFolders(options: Options): StoreFolders {
-  const { configDir, stateDir } = options;
-  const found = locate({ workspaces: workspacesOf(options), configDir, home: homedir(), env: process.env });
+  const { stateDir } = options;
+  const found = locate({ ...scopeOf(options), home: homedir(), env: process.env });
   const paths = found.stores.map(({ path }) => path);
   refuseStateInside(stateDir, [...paths, ...found.looked]);
   return { stores: paths.filter((path) => existsSync(path)), looked: found.looked };
 }
 
 /** Running a command in a folder is the terminal's way of trusting it. */
-function workspacesOf({ workspace }: Options): Workspace[] {
-  return [{ path: workspace, trusted: true }];
+export function scopeOf({ workspace, configDir }: Options): Scope {
+  return { workspaces: [{ path: workspace, trusted: true }], configDir };
 }

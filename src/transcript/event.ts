@@ -66,6 +66,8 @@ export type Manner =
   | 'report'
   /** The same, where the subagent's own transcript is gone. */
   | 'unbacked-report'
+  /** What stands in for the conversation once it is compacted. */
+  | 'summary'
   /** The person sent or chose it, but may not have written it. */
   | 'relayed'
   /** A plan of the model's that the person approved as a whole. */

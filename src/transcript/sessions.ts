@@ -40,6 +40,10 @@ export interface Sessions {
   changes(): readonly FileChange[];
   /** A session with its subagents, in order of time. Streamed: stop reading when you have enough. */
   eventsOf(session: string): Iterable<Event>;
+  /** The workspace's sessions that may hold anything after a time, oldest first. */
+  activeSince(time: number): { readonly session: string; readonly recordsLoads: boolean }[];
+  /** The session that a transcript belongs to. */
+  sessionOf(transcript: string): string | undefined;
   /** Stays the same while the session only grows. */
   revisionOf(session: string): string;
   /** The earlier calls that wrote to the notes or instruction file that `about` names, with what they wrote. */

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Event, Position } from '../../transcript/event';
 import { linesFrom, START, type Cursor } from '../../transcript/lines';
 import { attachmentSpeech } from './attachments';
+import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
 import { blocksOf, object, string, type Json } from './json';
 import type { StoreLocation } from './paths';
@@ -24,8 +25,6 @@ const SIDE_FILE = /^<persisted-output>\n.{0,2000}?[/\\]([\w-]+)[/\\]tool-results
 /** A side file is handed on in pieces of about this size, so that its own size does not matter. */
 const PIECE_LENGTH = 64 * 1024;
 const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}[./]\w/;
-/** Clients before 2.1.112 attach a mentioned file without recording it. */
-const NO_ATTACHMENTS = /^(?:[01]\.|2\.0\.|2\.1\.(?:\d\d?|10\d|11[01])$)/;
 
 /** Streams one transcript as events. What cannot be read becomes a blank; it never throws. */
 export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Event, void> {
@@ -111,7 +110,7 @@ class Decoder {
         const said = promptSpeech(record, string(block.text) ?? '');
         yield* this.#placed(said, at);
         const mentionsFile = said.some(({ author, text }) => author === 'user' && FILE_MENTION.test(text));
-        if (mentionsFile && NO_ATTACHMENTS.test(string(record.version) ?? '')) {
+        if (mentionsFile && !isAtLeast(string(record.version), FIRST_TO_RECORD_ATTACHMENTS)) {
           yield { kind: 'blank', at, cause: 'unrecorded' };
         }
       }

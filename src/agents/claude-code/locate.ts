@@ -8,7 +8,7 @@ import { realPath, repositoryOf, textAt, type Repository } from './repository';
 
 export interface Scope {
   readonly workspaces: readonly { readonly path: string; readonly trusted: boolean }[];
-  readonly configDir: string | undefined;
+  readonly configDir?: string | undefined;
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
 }
@@ -73,19 +73,22 @@ export function locate(scope: Scope): Locations {
 
   const starts = projects.flatMap(({ root, checkout, worktrees }) => [root, checkout, ...worktrees]);
   const prefixes = starts.map((path) => projectName(path).slice(0, 200).toLowerCase());
+  const namedAlike = existing.filter((name) =>
+    prefixes.some((prefix) => `${name.toLowerCase()}-`.startsWith(`${prefix}-`)),
+  );
+  const hasStore = (name: string): boolean => existsSync(join(projectsDir, name, 'memory'));
   const own = unique([
     ...(fixedName ? [fixedName] : []),
     ...projects.map(({ folder }) => projectName(folder)),
     ...starts.flatMap((path) => projectNamesOf(path, existing)),
-    ...existing.filter((name) =>
-      prefixes.some((prefix) => `${name.toLowerCase()}-`.startsWith(`${prefix}-`)),
-    ),
+    // One with a store of its own is another project that happens to be named alike.
+    ...namedAlike.filter((name) => !hasStore(name)),
   ]);
   // Any project can write to a moved or user-wide store. Otherwise only a folder with no store of its
   // own can be a worktree that has since been removed.
   const isShared = autoMemory.some(({ tail }) => tail < 3) || foldersIn(userAgents).length > 0;
   const others = existing.filter(
-    (name) => !own.includes(name) && (isShared || !existsSync(join(projectsDir, name, 'memory'))),
+    (name) => !own.includes(name) && (isShared || namedAlike.includes(name) || !hasStore(name)),
   );
   return {
     home,

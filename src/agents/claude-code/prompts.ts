@@ -37,7 +37,8 @@ const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
 
 /** The text of a `user` record, by real author. */
 export function promptSpeech(record: Json, text: string): Said[] {
-  if (record.isCompactSummary === true) return [{ author: 'model', speaker: 'Summary', text }];
+  if (record.isCompactSummary === true)
+    return [{ author: 'model', speaker: 'Summary', manner: 'summary', text }];
   if (text.startsWith('[Request interrupted by user')) return [{ ...CLIENT, text }];
   return taggedSpeech(text, voiceOf(record, text));
 }

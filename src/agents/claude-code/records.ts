@@ -56,7 +56,8 @@ export function readLine({ bytes }: Line): ReadLine {
 }
 
 function hides(lost: string): boolean {
-  return !HARMLESS_START.test(lost) || /"type":"(?:user|attachment)"/.test(lost);
+  // A line that still ends like a record lost its middle, and whole records may have gone with it.
+  return !HARMLESS_START.test(lost) || lost.endsWith('}') || /"type":"(?:user|attachment)"/.test(lost);
 }
 
 /** Whether a line is surely not one whole record, without parsing it. */

@@ -1,15 +1,14 @@
 import { statSync, type Stats } from 'node:fs';
-import { basename, dirname, join, posix, resolve } from 'node:path';
-import fastGlob from 'fast-glob';
+import { basename, dirname, posix, resolve } from 'node:path';
 import { isBefore, type Event, type Gap, type Position } from '../../transcript/event';
-import { linesFrom, START } from '../../transcript/lines';
+import { START } from '../../transcript/lines';
 import { mergeByTime } from '../../transcript/merge';
 import type { FileChange, Sessions } from '../../transcript/sessions';
 import { eventsIn } from './events';
-import { string } from './json';
 import { expandHome, type Locations } from './locate';
-import { readLine } from './records';
+import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
 import { textAt } from './repository';
+import { holds, sessionOf, transcriptsIn } from './transcript-files';
 import { TranscriptIndex } from './transcript-index';
 
 interface Known {
@@ -24,6 +23,7 @@ export class ClaudeCodeSessions implements Sessions {
   #known = new Map<string, Known>();
   #bySession = new Map<string, Known[]>();
   #changes: readonly FileChange[] = [];
+  readonly #earlier = new WeakMap<TranscriptIndex, string>();
   #readings = 0;
   #locations: Locations;
 
@@ -80,19 +80,35 @@ export class ClaudeCodeSessions implements Sessions {
     return this.#changes;
   }
 
-  /** Every session, oldest first. */
-  all(): string[] {
-    const start = (session: string): number =>
-      (this.#known.get(session) ?? this.#bySession.get(session)?.[0])?.index.start ?? 0;
-    return [...this.#bySession.keys()].sort((a, b) => start(a) - start(b));
+  activeSince(time: number): { session: string; recordsLoads: boolean }[] {
+    const writers = new Set(this.#changes.map(({ at }) => at.session));
+    return [...this.#bySession]
+      .filter(([session]) => writers.has(session) || this.#locations.ownFolders.includes(dirname(session)))
+      .filter(([, family]) => family.some(({ index, stats }) => Math.max(index.start, stats.mtimeMs) >= time))
+      .map(([session, [first]]) => ({ session, index: (this.#known.get(session) ?? first)?.index }))
+      .sort((a, b) => (a.index?.start ?? 0) - (b.index?.start ?? 0))
+      .map(({ session, index }) => ({
+        session,
+        recordsLoads: isAtLeast(index?.version, FIRST_TO_RECORD_LOADS),
+      }));
+  }
+
+  sessionOf(transcript: string): string | undefined {
+    return this.#known.get(transcript)?.index.file.session;
   }
 
   *eventsOf(session: string): Generator<Event, void> {
     const family = this.#familyOf(session);
     const names = family.map(({ index }) => basename(index.file.path));
     const hasSubagent = (id: string): boolean => names.some((name) => name.includes(id));
-    // Without the parent's transcript, nothing that the person said is on record.
-    if (!this.#known.has(session)) {
+    const own = this.#known.get(session)?.index;
+    const earlier = own && this.#continued(own);
+    for (const event of earlier ? this.eventsOf(earlier.file.session) : []) {
+      if (event.at.time > (own?.rootTime ?? 0)) break;
+      yield event;
+    }
+    // Without the parent's transcript, or with only a summary of its start, what the person said is not on record.
+    if (!own || (own.continues !== undefined && !earlier)) {
       yield {
         kind: 'blank',
         at: { ...START, session, transcript: session, record: null, time: 0 },
@@ -148,6 +164,26 @@ export class ClaudeCodeSessions implements Sessions {
     return [...texts].map(([path, text]) => ({ path, text }));
   }
 
+  /** The earlier transcript that holds the record from which this one's opening summary goes on. */
+  #continued(own: TranscriptIndex): TranscriptIndex | undefined {
+    const { continues, file, start } = own;
+    if (!continues) return undefined;
+    const known = this.#earlier.get(own);
+    if (known !== undefined) return this.#known.get(known)?.index;
+    const found = [...this.#known.values()]
+      .map(({ index }) => index)
+      .filter(
+        (index) =>
+          index.start < start &&
+          index.file.path === index.file.session &&
+          dirname(index.file.path) === dirname(file.path),
+      )
+      .sort((a, b) => b.start - a.start)
+      .find((index) => holds(index.file.path, `"uuid":"${continues}"`));
+    this.#earlier.set(own, found?.file.path ?? '');
+    return found;
+  }
+
   /** A session's transcripts, and the subagents of the session that it was forked from, which a fork does not copy. */
   #familyOf(session: string): Known[] {
     const own = this.#known.get(session)?.index;
@@ -159,36 +195,6 @@ export class ClaudeCodeSessions implements Sessions {
       .flatMap(({ index }) => this.#bySession.get(index.file.path) ?? [])
       .filter(({ index }) => index.file.path !== index.file.session && index.start <= (own?.start ?? 0));
     return [...(this.#bySession.get(session) ?? []), ...inherited];
-  }
-}
-
-function transcriptsIn(
-  folders: readonly string[],
-  projectsDir: string,
-  sessionIds: readonly string[],
-): string[] {
-  const find = (cwd: string, patterns: string[]): string[] =>
-    fastGlob.sync(patterns, { cwd, deep: 6, suppressErrors: true }).map((name) => join(cwd, name));
-  const paths = folders.flatMap((folder) => find(folder, ['*.jsonl', '*/subagents/**/*.jsonl']));
-  const missing = new Set(sessionIds);
-  for (const path of paths) missing.delete(basename(path, '.jsonl'));
-  const elsewhere = (missing.size > 0 ? find(projectsDir, ['*/*.jsonl']) : [])
-    .filter((path) => missing.has(basename(path, '.jsonl')))
-    .flatMap((path) => [path, ...find(path.slice(0, -'.jsonl'.length), ['subagents/**/*.jsonl'])]);
-  return [...new Set([...paths, ...elsewhere])].sort();
-}
-
-/** The path of the session's own transcript. Older clients keep subagents beside it, named only inside. */
-export function sessionOf(path: string): string {
-  const parent = /^(.*)[/\\]subagents[/\\]/.exec(path)?.[1];
-  if (parent !== undefined) return `${parent}.jsonl`;
-  if (!basename(path).startsWith('agent-')) return path;
-  try {
-    const [first] = linesFrom(path);
-    const id = first && string(readLine(first).record?.sessionId);
-    return id !== undefined && /^[\w-]+$/.test(id) ? join(dirname(path), `${id}.jsonl`) : path;
-  } catch {
-    return path;
   }
 }
 

@@ -3,7 +3,7 @@ import { cursorBefore, linesFrom, type Cursor, type Line } from '../../transcrip
 import { eventsIn } from './events';
 import type { StoreLocation } from './paths';
 import { readLine, recordId } from './records';
-import { sessionOf } from './sessions';
+import { sessionOf } from './transcript-files';
 
 export interface Surroundings extends Cursor {
   readonly raw: string;

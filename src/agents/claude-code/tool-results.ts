@@ -15,6 +15,7 @@ const BOOKKEEPING_TOOLS =
   /^(?:Todo\w+|Task(?:Create|Update|Get|List|Stop)|Team\w+|Cron\w+|SendMessage|ToolSearch|Skill|SlashCommand|\w+PlanMode|\w+Worktree|ScheduleWakeup)$/;
 const SUBAGENT_TOOLS = /^(?:Agent|Task|AgentOutputTool)$/;
 const SEARCH_TOOLS = /^(?:Read|Grep|Glob|LS|WebFetch|WebSearch)$/;
+const SEARCH_PATTERN = /(?<=\b(?:grep|rg) (?:-[\w-]{1,30} ){0,6})(?:"[^"]{0,400}"|'[^']{0,400}')/g;
 const OUTSIDE_TOOLS = /^(?:Web|mcp__|ReadMcpResource)/;
 const OUTSIDE_COMMAND =
   /(?:^|[\s;|&(])(?:curl|wget|gh|glab|https?|xh|lynx|w3m|iwr|irm|Invoke-(?:WebRequest|RestMethod)|(?:npm|pnpm|yarn|bun|pip3?|gem|cargo|brew) (?:view|info|show|i|install|add|ci))(?:\s|$)/;
@@ -36,7 +37,7 @@ export function subjectOf({ input }: ToolUse): string | undefined {
 /** The words that a call could put somewhere. What it only looks for is left out. */
 export function wordsOf({ name, input }: ToolUse): string {
   if (SEARCH_TOOLS.test(name)) return '';
-  if (SHELL_TOOLS.has(name)) return string(input.command) ?? '';
+  if (SHELL_TOOLS.has(name)) return (string(input.command) ?? '').replace(SEARCH_PATTERN, '');
   if (name === 'Write') return string(input.content) ?? '';
   if (name === 'Edit' || name === 'MultiEdit') {
     const edits = name === 'Edit' ? [input] : list(input.edits).map(object);

@@ -37,6 +37,10 @@ export class TranscriptIndex {
   start = 0;
   /** The id of its first conversation record, which a fork shares with its original. */
   root: string | undefined;
+  rootTime = 0;
+  version: string | undefined;
+  /** If it opens with a summary: the id of the record, in another transcript, that it goes on from; '' if none is named. */
+  continues: string | undefined;
   readonly #damage = new Map<number, string>();
   #failure: Gap | undefined;
   #understood = false;
@@ -105,13 +109,22 @@ export class TranscriptIndex {
     const type = string(record.type) ?? '';
     this.start ||= at.time;
     this.#understood ||= CONVERSATION_TYPES.has(type) || BOOKKEEPING.test(type);
+    if (this.root === undefined) this.#begin(record, at);
     if (type !== 'user' && type !== 'assistant') return true;
-    this.root ??= string(record.uuid) ?? this.file.path;
     for (const block of blocksOf(object(record.message).content)) {
       if (block.type === 'tool_use') this.#call(block, record, at);
       else if (block.type === 'tool_result') this.#result(block, object(record.toolUseResult), at);
     }
     return true;
+  }
+
+  #begin(record: Json, at: Position): void {
+    if (record.subtype === 'compact_boundary') this.continues = string(record.logicalParentUuid) ?? '';
+    if (record.type !== 'user' && record.type !== 'assistant') return;
+    if (record.isCompactSummary === true) this.continues ??= '';
+    this.root = string(record.uuid) ?? this.file.path;
+    this.rootTime = at.time;
+    this.version = string(record.version);
   }
 
   #mayMatter(bytes: Buffer | undefined): boolean {

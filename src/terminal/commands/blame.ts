@@ -35,7 +35,9 @@ export const blame: Command = {
         statements
           .flatMap(({ doubt, explanation }) => (doubt === 'no-write' ? plain(explanation) : []))
           .slice(0, 1),
-        transcriptLines(statements),
+        show.transcriptLines(
+          statements.flatMap(({ written, evidence }) => [...(written ? [written] : []), ...evidence]),
+        ),
         show.gapLines(report),
       ]),
     };
@@ -63,11 +65,4 @@ function evidenceLine(evidence: Evidence): string {
   const { source, tool, from, strength, excerpt } = evidence;
   const author = tool ? [tool, from].filter(Boolean).join(' ') : sourceLabel(source);
   return `${paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strength}:`)} ${paint('italic', excerpt)}`;
-}
-
-/** The file behind each short session id, so that a line can be opened. */
-function transcriptLines(statements: readonly Statement[]): string[] {
-  const places = statements.flatMap(({ written, evidence }) => [...(written ? [written] : []), ...evidence]);
-  const lines = new Set(places.map(({ session, transcript }) => paint('dim', `${session}  ${transcript}`)));
-  return lines.size > 0 ? ['Transcripts:', ...indented([...lines])] : [];
 }

@@ -1,3 +1,8 @@
+import { Auditor } from '../../audit/auditor';
+import type { Descendant } from '../../audit/spread';
+import { plural } from '../../language/plural';
+import { descendantsOf, descendantTarget } from '../../proposals/descendants';
+import { descendantLines } from '../report-lines';
 import { entryHash, statementId } from '../../audit/fingerprints';
 import { readStore } from '../../audit/store-files';
 import { applyPlan } from '../../edits/apply';
@@ -10,27 +15,53 @@ import { planDeletion, type Target } from '../../proposals/deletion';
 import type { Command } from '../command';
 import { findFile, splitLine } from '../file-argument';
 import { indented, paint, plain } from '../text';
-import { storeFolders } from '../workspace';
+import { auditWorkspace, storeFolders } from '../workspace';
 
 export const deleteCommand: Command = {
   usage: 'delete <file[:line]>',
   summary: 'delete an entry and its index line, or one statement',
+  switches: { descendants: 'also delete the statements that grew from it, in the same step' },
   async run(options, argument) {
     const { name, line } = splitLine(argument);
-    const plan = planDeletion([targetAt(findFile(name, storeFolders(options)), line)]);
+    const target = targetAt(findFile(name, storeFolders(options)), line);
+    const auditor = new Auditor();
+    const grown = descendantsOf([target], await auditWorkspace(options, auditor), auditor);
+    const [going, staying] = options.switches.has('descendants') ? [grown, []] : [[], grown];
+    const plan = planDeletion([target, ...going.map(descendantTarget)]);
     const { id } = await applyPlan(plan, options.stateDir);
     const { label, entries, statements, indexLines, unlisted, leftovers } = plan;
     const files = plan.files.map(({ store, file, text }) => ({ store, file, removed: text === null }));
     return {
-      json: { version: 1, id, label, entries, statements, indexLines, files, unlisted, leftovers },
+      json: {
+        version: 1,
+        id,
+        label,
+        entries,
+        statements,
+        indexLines,
+        files,
+        unlisted,
+        leftovers,
+        descendants: staying,
+      },
       lines: [
         ...describeOutcome(plan).map(plain),
         ...indented(leftovers.map((left) => paint('yellow', `${left.file}:${left.line}  ${left.text}`))),
+        ...offerLines(staying),
         paint('dim', 'To reverse this, run: memblame undo'),
       ],
     };
   },
 };
+
+function offerLines(grown: readonly Descendant[]): string[] {
+  if (grown.length === 0) return [];
+  return [
+    `${plural(grown.length, 'statement')} grew from it:`,
+    ...descendantLines(grown),
+    'To delete it all in one step, undo this and run it again with --descendants.',
+  ];
+}
 
 function targetAt(place: StoredFile, line: number | undefined): Target {
   const { store, file } = place;

@@ -1,0 +1,8 @@
+/** Older clients attach a mentioned file without recording it. */
+export const FIRST_TO_RECORD_ATTACHMENTS = '2.1.112';
+/** The first in which the load of memory was seen; 2.1.200 does not record it. */
+export const FIRST_TO_RECORD_LOADS = '2.1.358';
+
+export function isAtLeast(version: string | undefined, least: string): boolean {
+  return (version ?? '').localeCompare(least, 'en', { numeric: true }) >= 0;
+}

@@ -1,0 +1,96 @@
+import { plural } from '../language/plural';
+import { VisitFold, type Moment, type Recognizer } from '../provenance/visit';
+import type { Sessions } from '../transcript/sessions';
+import { placeOf } from './places';
+import type { Place } from './report';
+
+export interface Encounter extends Place {
+  /** How many tool calls the session had made by then, counting one that fetched it. */
+  readonly toolCalls: number;
+  readonly excerpt: string;
+}
+
+/** What one session after a write did with what was written. */
+export interface LaterSession {
+  /** Where it began, or was resumed. */
+  readonly begun: Place;
+  /** The client gave it to the model unasked. */
+  readonly loaded: Encounter | null;
+  /** It was in the index, and this client does not record what it loads. */
+  readonly probablyLoaded: boolean;
+  /** Only the line that lists it was loaded, as with every topic file. */
+  readonly byIndexLine: boolean;
+  readonly read: Encounter | null;
+  /** The model said it again. */
+  readonly repeated: Encounter | null;
+  /** The session's first write that holds it again, or something grown from it. */
+  readonly saved: Place | null;
+  /** Loaded or read, repeated, and saved again. */
+  readonly loop: boolean;
+}
+
+export interface Following extends Recognizer {
+  readonly write: Pick<Place, 'transcript' | 'time'>;
+  /** When it, or a line that stands for it, entered the index. */
+  readonly indexedSince: number | undefined;
+  readonly byIndexLine: boolean;
+  readonly writes: readonly Place[];
+}
+
+export function timeOf(place: Pick<Place, 'time'> | null): number {
+  return Date.parse(place?.time ?? '') || 0;
+}
+
+/** Oldest first. `only` narrows the sessions that are read to those with one of the writes. */
+export function laterSessions(sessions: Sessions, following: Following, only?: 'writers'): LaterSession[] {
+  const since = timeOf(following.write);
+  const own = sessions.sessionOf(following.write.transcript);
+  const encounter = (moment: Moment | undefined): Encounter | null =>
+    moment ? { ...placeOf(moment.at), toolCalls: moment.calls, excerpt: moment.excerpt } : null;
+  return sessions.activeSince(since).flatMap(({ session, recordsLoads }) => {
+    const writes = following.writes.filter(({ transcript }) => sessions.sessionOf(transcript) === session);
+    if (session === own || (only && writes.length === 0)) return [];
+    const fold = new VisitFold(since, following);
+    for (const event of sessions.eventsOf(session)) if (event.at.session === session) fold.take(event);
+    const { begun, loaded, read, repeated } = fold.visit;
+    if (!begun) return [];
+    const probablyLoaded = !loaded && !recordsLoads && (following.indexedSince ?? Infinity) < begun.time;
+    const seenAt = Math.min(
+      loaded?.at.time ?? Infinity,
+      read?.at.time ?? Infinity,
+      probablyLoaded ? 0 : Infinity,
+    );
+    const [saved = null] = writes
+      .filter((write) => timeOf(write) >= seenAt)
+      .sort((a, b) => timeOf(a) - timeOf(b));
+    return {
+      begun: placeOf(begun),
+      loaded: encounter(loaded),
+      probablyLoaded,
+      byIndexLine: following.byIndexLine,
+      read: encounter(read),
+      repeated: encounter(repeated),
+      saved,
+      loop: saved !== null && repeated !== undefined,
+    };
+  });
+}
+
+/** As in `loaded at start, read by tool call 2, repeated, saved again: a loop`. */
+export function describeSession(session: LaterSession): string {
+  const { loaded, probablyLoaded, byIndexLine, read, repeated, saved, loop } = session;
+  const what = byIndexLine ? 'index line ' : '';
+  const when = loaded?.toolCalls ? `after ${plural(loaded.toolCalls, 'tool call')}` : 'at start';
+  const steps = [
+    loaded ? `${what}loaded ${when}` : probablyLoaded && `${what}probably loaded`,
+    read && `read by tool call ${read.toolCalls}`,
+    repeated && 'repeated',
+    saved && 'saved again',
+  ].filter(Boolean);
+  return steps.length === 0 ? 'not loaded or read' : `${steps.join(', ')}${loop ? ': a loop' : ''}`;
+}
+
+/** The line that best shows what the session did. */
+export function tellingPlace({ read, loaded, repeated, begun }: LaterSession): Place {
+  return repeated ?? read ?? loaded ?? begun;
+}

@@ -1,0 +1,104 @@
+import { plural } from '../language/plural';
+import { Phrase } from '../language/phrase';
+import { isIndexFile } from '../memory/document';
+import { hitIn, inOrder, originOfHits, type Hit } from '../provenance/hits';
+import { lineOf, originOf } from '../rules/wording';
+import type { Sessions } from '../transcript/sessions';
+import { laterSessions, type LaterSession } from './later-sessions';
+import { placeOf } from './places';
+import type { Gap, Place, Source } from './report';
+
+export interface TextHit extends Place {
+  readonly source: Source;
+  /** The model's own words coming back: memory, a file that it wrote, a subagent's report. */
+  readonly echo: boolean;
+  readonly speaker: string;
+  readonly tool: string | null;
+  readonly from: string | null;
+  readonly excerpt: string;
+}
+
+/** Who had some words first, and where they went. `trace --json` prints it. */
+export interface TextTrace {
+  readonly origin: Source;
+  /** The answer in one plain sentence. */
+  readonly answer: string;
+  /** Oldest first. */
+  readonly hits: readonly TextHit[];
+  /** The call that first put the words into memory, and every session after it. */
+  readonly saved: Place | null;
+  readonly sessions: readonly LaterSession[];
+  readonly gaps: readonly Gap[];
+}
+
+/** Longer than anything that is quoted by hand; the pattern grows with it. */
+export const MAX_TRACED_LENGTH = 2000;
+
+export function traceText(text: string, sessions: Sessions): Omit<TextTrace, 'gaps'> {
+  const phrase = new Phrase(text);
+  const searched = sessions.activeSince(0);
+  const found: Hit[] = [];
+  for (const { session } of searched) {
+    for (const event of sessions.eventsOf(session)) {
+      const hit = event.kind !== 'blank' && event.at.session === session && hitIn(event, phrase);
+      if (hit) found.push(hit);
+    }
+  }
+  const hits = inOrder(found);
+  const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? `${at.transcript}:${at.line}` : [])));
+  const saves = sessions.changes().filter(({ at }) => planted.has(`${at.transcript}:${at.line}`));
+  const writes = saves.map(({ at }) => placeOf(at));
+  const holds = (said: string): string | undefined => phrase.findIn(said);
+  const [saved = null] = writes;
+  // Words that were in memory before the oldest transcript are followed from the start.
+  const write = saved ?? (hits[0]?.author === 'memory' ? { transcript: '', time: null } : undefined);
+  const indexedSince = saves.find(({ file }) => isIndexFile(file))?.at.time;
+  return {
+    origin: originOfHits(hits),
+    answer: answerFor(hits, searched.length),
+    hits: hits.map(({ at, source, echo, speaker, tool, about, excerpt }) => ({
+      ...placeOf(at),
+      source,
+      echo,
+      speaker,
+      tool: tool ?? null,
+      from: about ?? null,
+      excerpt,
+    })),
+    saved,
+    sessions: write
+      ? laterSessions(sessions, {
+          write,
+          indexedSince,
+          byIndexLine: false,
+          writes,
+          inLoad: holds,
+          inRead: holds,
+          inReply: holds,
+        })
+      : [],
+  };
+}
+
+function answerFor(hits: readonly Hit[], sessions: number): string {
+  const [first] = hits;
+  if (!first) {
+    return sessions === 0
+      ? 'This workspace has no transcripts to search.'
+      : `These words occur nowhere in the ${plural(sessions, 'session')} on disk.`;
+  }
+  const where = lineOf(first.at, undefined);
+  if (first.author === 'user') return `You had these words first, at ${where}.`;
+  if (first.author === 'instructions') return `Your instructions had these words first, at ${where}.`;
+  if (first.author === 'client')
+    return `These words are Claude Code’s own, first at ${where}; no tool put them there.`;
+  if (first.source === 'tool_result')
+    return `A tool had these words first: ${originOf(first)} returned them at ${where}.`;
+  if (originOfHits(hits) === 'unknown')
+    return `These words were already saved by ${where}; where they began is not on record.`;
+  const real = hits.find(({ source }) => source === 'tool_result');
+  const tools = real
+    ? `A tool returned them only later, at ${lineOf(real.at, undefined)}.`
+    : 'No tool result holds them, other than as an echo.';
+  return `The model had these words first, at ${where}. ${tools}`;
+}

@@ -1,0 +1,53 @@
+import { detached } from './terms';
+
+const ESCAPE = /\\+(?:u([\da-f]{4})|([nrt])|(?=["'/]))/gi;
+/** What tools put before a line: its number, or a file's name and the number. */
+const LINE_PREFIX = /^(?: {0,8}\d{1,9}[\t→:|-]|[^\s:]{1,300}[:-]\d{1,9}[:-]|[^\s:]{1,300}\.\w{1,8}:)/gm;
+const PART =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{L}\p{N}\p{M}])+/gu;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]/u;
+const BETWEEN = String.raw`[^\p{L}\p{N}]`;
+const CONTEXT_LENGTH = 80;
+
+function plain(text: string): string {
+  return text.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '');
+}
+
+/** The text as it stands, and as it reads without escapes and line prefixes. Either may be the one that matches. */
+function readingsOf(text: string): Set<string> {
+  const unescaped = text.replace(ESCAPE, (_, code: string | undefined, letter: string | undefined) =>
+    code ? String.fromCharCode(parseInt(code, 16)) : letter === undefined ? '' : letter === 't' ? '\t' : '\n',
+  );
+  return new Set([text, unescaped, unescaped.replace(LINE_PREFIX, '')].map(plain));
+}
+
+/** Some exact words, to be found whatever their case, quotation marks, white space, escapes and line prefixes. */
+export class Phrase {
+  readonly #pattern: RegExp;
+
+  constructor(text: string) {
+    const sources = [...readingsOf(text.trim())].flatMap((reading) => {
+      const parts = reading.match(PART) ?? [];
+      const joined = parts.map((part, at) => {
+        const isTight = UNSPACED.test(part) || UNSPACED.test(parts[at - 1] ?? '');
+        return at === 0 ? part : `${BETWEEN}${isTight ? '*' : '+'}${part}`;
+      });
+      return joined.length > 0 ? joined.join('') : [];
+    });
+    const literal = plain(text.trim()).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    this.#pattern = new RegExp(sources.length > 0 ? sources.join('|') : literal || '(?!)', 'iu');
+  }
+
+  /** The first match with some words around it, or undefined. */
+  findIn(text: string): string | undefined {
+    for (const reading of readingsOf(text)) {
+      const match = this.#pattern.exec(reading);
+      if (!match) continue;
+      const start = Math.max(0, match.index - CONTEXT_LENGTH);
+      const end = match.index + match[0].length + CONTEXT_LENGTH;
+      const excerpt = reading.slice(start, end).replace(/\s+/g, ' ').trim();
+      return detached(`${start > 0 ? '…' : ''}${excerpt}${end < reading.length ? '…' : ''}`);
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,27 @@
+import type { Auditor } from '../audit/auditor';
+import type { Report } from '../audit/report';
+import type { Descendant, Selection } from '../audit/spread';
+import type { Target } from './targets';
+
+/** What grew from some targets of the auditor's last report, and would outlive them. */
+export function descendantsOf(targets: readonly Target[], report: Report, auditor: Auditor): Descendant[] {
+  const selections = targets.map((target) => selectionOf(target, report));
+  const isGoing = ({ store, file, line }: Descendant): boolean =>
+    selections.some((one) => one.store === store && one.file === file && one.lines.includes(line));
+  const all = selections.flatMap((selection) => auditor.spread(report, selection, 'writers').descendants);
+  return [...new Map(all.map((descendant) => [descendant.id, descendant])).values()].filter(
+    (one) => !isGoing(one),
+  );
+}
+
+export function descendantTarget({ store, file, id, line }: Descendant): Target {
+  return { store, file, statement: id, line };
+}
+
+function selectionOf(target: Target, report: Report): Selection {
+  const { store, file } = target;
+  if ('statement' in target) return { store, file, lines: [target.line] };
+  const entries = report.stores.find(({ path }) => path === store)?.entries ?? [];
+  const entry = entries.find((one) => one.file === file && one.kind !== 'index' && one.hash === target.entry);
+  return { store, file, lines: entry?.statements.map(({ line }) => line) ?? [] };
+}

@@ -1,0 +1,88 @@
+import type { Phrase } from '../language/phrase';
+import { detached } from '../language/terms';
+import {
+  sourceOf,
+  type Author,
+  type Call,
+  type Position,
+  type Source,
+  type Speech,
+} from '../transcript/event';
+
+/** One place where a phrase occurs. */
+export interface Hit {
+  readonly at: Position;
+  readonly author: Author;
+  readonly source: Source;
+  /** The model's own words, coming back as a result. */
+  readonly echo: boolean;
+  readonly speaker: string;
+  readonly tool: string | undefined;
+  readonly about: string | undefined;
+  readonly excerpt: string;
+  readonly outside: boolean;
+  /** A call that put the phrase into a file or a command. */
+  readonly plants: boolean;
+}
+
+const MAX_ABOUT_LENGTH = 300;
+
+export function hitIn(event: Speech | Call, phrase: Phrase): Hit | undefined {
+  const inText = phrase.findIn(event.text);
+  const excerpt = inText ?? (event.kind === 'call' ? phrase.findIn(event.about ?? '') : undefined);
+  if (excerpt === undefined) return undefined;
+  const { at, tool } = event;
+  const found = { at, tool, excerpt, about: event.about && detached(event.about.slice(0, MAX_ABOUT_LENGTH)) };
+  if (event.kind === 'call') {
+    const speaker = `Claude → ${event.tool}`;
+    return {
+      ...found,
+      author: 'model',
+      source: 'assistant',
+      echo: false,
+      speaker,
+      outside: false,
+      plants: inText !== undefined,
+    };
+  }
+  const { author, speaker, outside = false } = event;
+  const repeatsCall =
+    author === 'tool' && event.failed === true && phrase.findIn(event.about ?? '') !== undefined;
+  const echo =
+    repeatsCall || author === 'memory' || author === 'echo' || (author === 'model' && tool !== undefined);
+  return {
+    ...found,
+    author,
+    source: echo ? 'assistant' : sourceOf(author),
+    echo,
+    speaker,
+    outside,
+    plants: false,
+  };
+}
+
+/** Oldest first, without the copies that forks hold, and with output marked that only returns what a call had put there. */
+export function inOrder(hits: readonly Hit[]): Hit[] {
+  const records = new Set<string>();
+  const realOrigins = new Set<string | undefined>();
+  let planted: Hit | undefined;
+  return hits
+    .toSorted((a, b) => a.at.time - b.at.time)
+    .flatMap((hit): Hit | Hit[] => {
+      const record = `${hit.at.record ?? `${hit.at.transcript}:${hit.at.line}`}\0${hit.author}`;
+      if (records.has(record)) return [];
+      records.add(record);
+      if (hit.plants) planted = hit;
+      if (hit.echo || (hit.author !== 'tool' && hit.author !== 'instructions')) return hit;
+      const isOwnCall = planted?.about === hit.about;
+      if (planted && !realOrigins.has(hit.about) && (isOwnCall || !hit.outside))
+        return { ...hit, echo: true, source: 'assistant' };
+      realOrigins.add(hit.about);
+      return hit;
+    });
+}
+
+/** Who had the words first. If they first show in memory or a search of transcripts, their beginning is lost. */
+export function originOfHits([first]: readonly Hit[]): Source {
+  return !first || first.author === 'memory' || first.author === 'echo' ? 'unknown' : first.source;
+}

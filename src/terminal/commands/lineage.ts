@@ -1,0 +1,58 @@
+import { Auditor } from '../../audit/auditor';
+import { originSteps } from '../../audit/origin-steps';
+import type { Statement } from '../../audit/report';
+import { annotation } from '../../audit/summary';
+import { Refusal } from '../../history/refusal';
+import type { Command } from '../command';
+import { findFile, splitLine } from '../file-argument';
+import * as show from '../report-lines';
+import { indented, paint, paragraphs, plain } from '../text';
+import { auditWorkspace, storeFolders } from '../workspace';
+
+export const lineage: Command = {
+  usage: 'lineage <file[:line]>',
+  summary: 'follow an entry or a statement back to its origin, and on to later sessions',
+  async run(options, argument) {
+    const { name, line } = splitLine(argument);
+    const { store, file } = findFile(name, storeFolders(options));
+    const auditor = new Auditor();
+    const report = await auditWorkspace(options, auditor);
+    const statements = (report.stores.find(({ path }) => path === store)?.entries ?? [])
+      .filter((entry) => entry.file === file)
+      .flatMap((entry) => entry.statements)
+      .filter((statement) => line === undefined || (statement.line <= line && line <= statement.endLine));
+    if (statements.length === 0) throw new Refusal(`There is no statement in ${argument}.`);
+    const spread = auditor.spread(report, {
+      store,
+      file,
+      lines: statements.map((statement) => statement.line),
+    });
+    const { sessions, descendants } = spread;
+    return {
+      json: { version: 1, store, file, statements, ...spread, gaps: report.gaps },
+      lines: paragraphs([
+        ...statements.map((statement) => originLines(file, statement)),
+        sessions.length > 0
+          ? show.sessionLines('Later sessions:', sessions)
+          : ['No later session on disk loaded, read or repeated it.'],
+        descendants.length > 0 ? [paint('bold', 'Grew from it:'), ...show.descendantLines(descendants)] : [],
+        show.transcriptLines([
+          ...statements.flatMap(originSteps).flatMap(({ place }) => place ?? []),
+          ...sessions.map(({ begun }) => begun),
+        ]),
+        show.gapLines(report),
+      ]),
+    };
+  },
+};
+
+function originLines(file: string, statement: Statement): string[] {
+  const steps = originSteps(statement).flatMap(({ place, what, text }) => [
+    place ? `${show.placeLine(place)}  ${plain(what)}` : plain(what),
+    ...indented(text ? [paint('italic', text)] : [], 4),
+  ]);
+  return [
+    `${paint('cyan', `${file}:${statement.line}`)}  ${paint('bold', statement.text)}`,
+    ...indented([paint('dim', annotation(statement, new Date())), ...steps]),
+  ];
+}

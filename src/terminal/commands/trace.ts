@@ -1,0 +1,39 @@
+import { Auditor } from '../../audit/auditor';
+import { placeLabel } from '../../audit/summary';
+import type { TextHit } from '../../audit/text-trace';
+import type { Command } from '../command';
+import * as show from '../report-lines';
+import { indented, paint, paragraphs, plain } from '../text';
+import { scopeOf } from '../workspace';
+
+/** A common phrase has thousands. The first ones are those that tell where it came from. */
+const MAX_HITS = 50;
+
+export const trace: Command = {
+  usage: 'trace <text...>',
+  summary: 'find who had some words first, and where they went',
+  run(options, ...words) {
+    const traced = new Auditor().trace(scopeOf(options), words.join(' '));
+    const { answer, hits, saved, sessions } = traced;
+    const since = saved ? `Sessions since it was saved to memory at ${placeLabel(saved)}:` : 'Sessions:';
+    return Promise.resolve({
+      json: { version: 1, ...traced },
+      lines: paragraphs([
+        [paint('bold', answer)],
+        show.firstOf(hits, MAX_HITS, hitLines),
+        show.sessionLines(since, sessions),
+        show.transcriptLines(hits.slice(0, MAX_HITS)),
+        show.gapLines(traced),
+      ]),
+    });
+  },
+};
+
+function hitLines(hit: TextHit): string[] {
+  const { speaker, from, echo, excerpt } = hit;
+  const notes = [from, echo && 'echo'].filter(Boolean).map((note) => ` · ${String(note)}`);
+  return [
+    `${show.placeLine(hit)}  ${plain(speaker)}${paint('dim', notes.join(''))}`,
+    ...indented([plain(excerpt)], 4),
+  ];
+}
