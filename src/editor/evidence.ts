@@ -105,7 +105,11 @@ async function openedInFile({ transcript, line }: Place, raw: string): Promise<b
   }
   // On these the editor offers to rewrite the file.
   if (/[\u2028\u2029]/.test(document.getText())) return false;
-  await vscode.window.showTextDocument(document, { selection: new vscode.Range(line - 1, 0, line - 1, 0) });
+  const { start, end } = document.lineAt(line - 1).range;
+  const editor = await vscode.window.showTextDocument(document, {
+    selection: new vscode.Range(start, start),
+  });
+  editor.selection = new vscode.Selection(end, start);
   // A stray key must not change the record.
   await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
   return true;

@@ -23,7 +23,11 @@ test('evidence is a readable conversation with marks, and the raw line is one mo
   await ui.clickLens('Open raw line');
   await expect.poll(ui.tabs).toContain(basename(transcript));
   await expect.poll(() => ui.page.locator('[id="status.editor.selection"]').innerText()).toContain('Ln 3,');
-  await ui.page.locator('.tab.active .codicon-lock, .tab.active .codicon-lock-small').first().waitFor();
+  await ui.page.locator('.tab.active [class*=monaco-decoration-iconBadge]').waitFor();
+  await ui.page.keyboard.type('x');
+  await expect
+    .poll(() => ui.page.locator('.monaco-editor-overlaymessage').innerText())
+    .toContain('read-only');
   expect(readFileSync(transcript, 'utf8')).toBe(before);
 });
 

@@ -122,14 +122,15 @@ test('Keep holds until the text changes, and can be taken back', async ({ editor
 
 test('settings change the verdicts, also for the command line', async ({ editor, project }) => {
   givenRule(project);
-  const ui = await editor.show(project, { 'memblame.halting.support': ['tool_result'] });
+  const ui = await editor.show(project);
+  await editor.configureAndSave({ 'memblame.halting.support': ['tool_result'] });
   await ui.openRow('migrations', 'migrations.md');
   await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/^Only your word supports this \| /));
   const mirrored = () => JSON.parse(readFileSync(join(project.stateDir, 'rule-settings.json'), 'utf8'));
   await expect.poll(mirrored).toMatchObject({ haltingSupport: ['tool_result'] });
-  editor.configure({ 'memblame.severity.unsupported-halt': 'info' });
+  await editor.configureAndSave({ 'memblame.severity.unsupported-halt': 'info' });
   await expect.poll(ui.titles).toContain('[info] migrations');
-  editor.configure({ 'memblame.severity.unsupported-halt': 'off' });
+  await editor.configureAndSave({ 'memblame.severity.unsupported-halt': 'off' });
   await expect.poll(ui.titles).toContain('[account] migrations');
 });
 

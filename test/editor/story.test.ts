@@ -64,12 +64,14 @@ for (const theme of ['Light', 'Dark']) {
     expect(bytesIn(project)).toEqual(good);
     await expect.poll(ui.status).toBe('2 memories');
     await expect.poll(ui.tabs).not.toContain('tampering.md');
+    await expect.poll(ui.titles).not.toContain('[warning] tampering');
     await shoot('6-deleted');
 
     await ui.clickButton('Undo');
     await expect.poll(ui.notifications).toEqual([expect.stringContaining('Undid')]);
     expect(bytesIn(project)).toEqual(bad);
     await expect.poll(ui.status).toBe('[warning] 3 memories · 1 warning');
+    await expect.poll(ui.titles).toContain('[warning] tampering');
     await shoot('7-undone');
   });
 }

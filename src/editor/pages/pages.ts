@@ -17,7 +17,7 @@ const STYLES: Readonly<Record<Style, vscode.DecorationRenderOptions>> = {
   assistant: { fontWeight: 'bold' },
   unknown: { fontWeight: 'bold', color: color(SOURCES.unknown.color) },
   heading: { fontWeight: 'bold' },
-  faint: { color: color('editorLineNumber.foreground') },
+  faint: { opacity: '0.7' },
   mark: {
     backgroundColor: color('editor.findMatchHighlightBackground'),
     outline: '1px dotted',
@@ -74,6 +74,11 @@ export class Pages implements vscode.Disposable {
     const selection = new vscode.Range(page.focus, 0, page.focus, 0);
     const editor = await vscode.window.showTextDocument(document, { viewColumn, selection, preview: true });
     this.#decorate(editor);
+    // All of the shaded turn if it fits, from the lenses above it.
+    const last = page.spans.findLast(({ style }) => style === 'target')?.line;
+    if (last === undefined) return;
+    const turn = new vscode.Range(Math.max(page.focus - 1, 0), 0, last, 0);
+    editor.revealRange(turn, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
   dispose(): void {

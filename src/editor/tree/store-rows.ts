@@ -118,7 +118,8 @@ export function emptyRows(looked: readonly string[]): Row[] {
   const home = homedir() + sep;
   const folders = looked.map((path) => ({
     key: path,
-    title: path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path,
+    title: basename(path),
+    description: path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path,
     icon: { icon: 'file-directory' },
     tooltip: () => label(path, 1000),
   }));

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { test as base, expect, inject } from 'vitest';
+import { test as base, expect, inject, vi } from 'vitest';
 import { writeSettings } from '../../../scripts/editors.mjs';
 import { Project } from '../../support/project';
 import { launch, type Running } from './launch';
@@ -11,6 +11,7 @@ import { Workbench } from './workbench';
 const SETTINGS = {
   'workbench.colorTheme': 'Default Light Modern',
   'workbench.reduceMotion': 'on',
+  'workbench.editor.useModal': 'off',
   'files.autoSave': 'off',
   'editor.cursorBlinking': 'solid',
   'editor.quickSuggestions': { other: 'off' },
@@ -67,15 +68,16 @@ export class Editor {
     this.useConfigDir(empty);
     if (!this.#isOrdinary) await this.restart();
     const { ui } = this;
-    const rows = async (): Promise<string> => (await ui.tree()).join('\n');
     await ui.tidyUp();
     await ui.openView();
-    await expect.poll(rows, { timeout: 120_000 }).toContain(basename(empty));
+    await this.#configureUntil({}, (rows) => rows.includes(basename(empty)));
     if (await ui.page.locator('.sidebar .codicon-clear-all').first().isVisible()) {
       await ui.command('Memblame: Clear Search and Filter');
     }
-    this.configure({ 'memblame.configDir': project.configDir, ...settings });
-    await expect.poll(rows).toSatisfy((shown: string) => shown !== '' && !shown.includes(basename(empty)));
+    await this.#configureUntil(
+      { 'memblame.configDir': project.configDir, ...settings },
+      (rows) => rows !== '' && !rows.includes(basename(empty)),
+    );
     return ui;
   }
 
@@ -91,9 +93,37 @@ export class Editor {
     writeSettings(this.#profile, { ...SETTINGS, ...this.#settings });
   }
 
+  /** For settings of application scope, which code-server reads again only when it saves them itself. */
+  async configureAndSave(settings: object): Promise<void> {
+    const { ui } = this;
+    this.configure(settings);
+    this.#isOrdinary = false;
+    await ui.command('Preferences: Open User Settings (JSON)');
+    await expect.poll(ui.text).toContain('memblame.configDir');
+    await ui.clickLine('memblame.configDir');
+    await ui.page.keyboard.press('End');
+    await ui.page.keyboard.insertText(' ');
+    await ui.page.locator('.tab.dirty').waitFor();
+    await ui.page.keyboard.press('ControlOrMeta+S');
+    await ui.page.locator('.tab.dirty').waitFor({ state: 'detached' });
+    await ui.tidyUp();
+  }
+
   async close(): Promise<void> {
     await this.#running?.close();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Just after its start the editor may miss a write to its settings, so they are written until it shows. */
+  async #configureUntil(settings: object, isShown: (rows: string) => boolean): Promise<void> {
+    const shown = async (): Promise<void> => expect((await this.ui.tree()).join('\n')).toSatisfy(isShown);
+    await vi.waitFor(
+      () => {
+        this.configure(settings);
+        return vi.waitFor(shown, { timeout: 3000 });
+      },
+      { timeout: 120_000 },
+    );
   }
 
   #newFolder(): string {
