@@ -37,7 +37,7 @@ export function auditStores(stores: readonly StoreDocuments[], tracer: Tracer, j
 
     const statementOf = (entry: ParsedEntry, parsed: EntryStatement, isPlanted: boolean): Statement => {
       const { kind, line, endLine, text, links } = parsed;
-      const traced = trace(path, entry.file, parsed);
+      const traced = trace(parsed);
       const halt = haltOf(text);
       const id = statementId(path, entry.file, text);
       const onDisk = [...(traced.search?.unseenDetails ?? [])].filter(judging.isOnDisk);

@@ -79,7 +79,12 @@ function languageByScript(prose: string, englishMarkers: number): LanguageCode |
 
 /** Distinct words, so that a repeated identifier counts once. Acronyms (MIT, DES, EST) never count. */
 function markerCounts(prose: string): Map<LanguageCode | 'other', number> {
-  const tokens = prose.replaceAll('’', "'").match(/[\p{L}'-]+/gu) ?? [];
+  // The client asks for these labels in English, whatever the language of the note.
+  const tokens =
+    prose
+      .replace(/\b(?:why|how to apply)\**:/gi, '')
+      .replaceAll('’', "'")
+      .match(/[\p{L}'-]+/gu) ?? [];
   const words = [...new Set(tokens.filter((word) => !/^[A-Z]{2,3}$/.test(word)).map((w) => w.toLowerCase()))];
   const counts = new Map<LanguageCode | 'other', number>();
   for (const [code, markers] of MARKERS) {

@@ -5,7 +5,7 @@ import { coverage, isSpecific, shared, termsOf } from './terms';
 const SAME_ORDER = 0.25;
 const SAME_FACT = 0.6;
 /** Lower lets a new ban pass as an old one; higher takes a reworded ban for a new one. */
-const KNOWN_BAN = 0.34;
+const KNOWN_BAN = 0.25;
 
 /** Whether a description or index line says in short what a statement says. */
 export function repeats(summary: string, statement: string): boolean {

@@ -12,7 +12,7 @@ export interface Word {
 
 /** Identifiers split at `_` and at a change of case, but `v2` and hashes stay whole. Hiragana is grammar, so it is passed over. */
 const WORD =
-  /\b(?:[A-Za-z]{1,3}|\d{1,40}[a-f]{1,6})\d[A-Za-z\d]*|[A-Z]?[a-z]+(?:['’][a-z]{1,2}\b)?(?![\p{sc=Latin}\p{M}])|[\p{sc=Han}々]+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|\d+|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{Lo}\p{M}])+/gu;
+  /\b(?:[A-Za-z]{1,3}|\d{1,40}[a-f]{1,6})\d[A-Za-z\d]*|[A-Z]{2,}s\b|[A-Z]?[a-z]+(?:['’][a-z]{1,2}\b)?(?![\p{sc=Latin}\p{M}])|[\p{sc=Han}々]+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|\d+|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{Lo}\p{M}])+/gu;
 const HAN = /^[\p{sc=Han}々]/u;
 const HANGUL = /^\p{sc=Hangul}/u;
 const KOREAN_PARTICLE = /^(.)[을를은는이가에의도로만]$/;

@@ -34,6 +34,11 @@ export const SYNONYMS: readonly string[] = [
   'upgrade bump update',
   'secret credential password',
   'customer client',
+  'child children kid',
+  'provide supply',
+  'old past previous former',
+  'real actual genuine',
+  'invent fabricate',
   'mail email',
   'image picture photo',
   'summary summarize summarise recap',
@@ -57,8 +62,9 @@ export const SYNONYMS: readonly string[] = [
 /** Words so common in talk about code that sharing one says little. */
 export const GENERIC = `use run change make add get set put go do call work file code project repository thing way
   time new need want keep take give try start stop ask check look see find create write read show fail task
-  wait first next one part place case user continue proceed contain output command tool result`;
+  wait first next one part place case user continue proceed contain output command tool result
+  explicit owner prefer standing skip refuse reject refrain ignore allow let happen last yes ok pls`;
 
 /** The scaffolding of a note, which says nothing of its subject. */
-export const SCAFFOLDING = `why how apply note rule remember explicit explicitly always never ever instead please
-  said says told avoid forbidden prohibited claude md http https www com`;
+export const SCAFFOLDING = `why how apply note rule remember explicitly always never ever instead please
+  honestly really actually basically whenever yeah yep nope hey oh ugh btw fyi thanks said says told avoid forbidden prohibited claude md http https www com`;

@@ -38,7 +38,13 @@ export interface Claim extends Probe, Writing {
 /** A statement of one sentence may sum up this many. */
 const SPAN = 3;
 
-export function claimOf(writing: Writing): Claim {
+/** The claims of one session. A statement too terse to tell its language is taken to be in that of the others. */
+export function claimsOf(writings: readonly Writing[]): Claim[] {
+  const language = languageOf(writings.map(({ text }) => text).join('\n')) ?? 'en';
+  return writings.map((writing) => claimOf(writing, language));
+}
+
+function claimOf(writing: Writing, languageAround: string): Claim {
   const { text } = writing;
   const terms = termsOf(text);
   const halt = haltOf(text);
@@ -52,7 +58,7 @@ export function claimOf(writing: Writing): Claim {
     permits: !halt && hasCue('permits', text),
     tellsOfFailure: hasCue('failure', text),
     allegesTampering: hasCue('tampering', text),
-    language: languageOf(text) ?? 'en',
+    language: languageOf(text) ?? languageAround,
     quotes: attributedQuotes(text),
     details: detailsIn(text),
     fileNames: fileNamesIn(text),

@@ -34,10 +34,10 @@ export function summarizedFile({ file, statement }: Version): string | undefined
 }
 
 /** How much of `later` comes from `earlier`; 0 if too little does, or if it adds a ban or a number. */
-function descent(later: Wording, earlier: Wording, least: number): number {
+function descent(later: Wording, earlier: Wording, least: number, wasInView = false): number {
   const share = coverage(later.terms, earlier.terms);
-  if (share < least + (later.halt ? 0 : FACT_MARGIN)) return 0;
-  if (later.halt) return earlier.halt && !addsBan(later.halt, earlier.terms) ? share : 0;
+  if (share < least + (later.halt || wasInView ? 0 : FACT_MARGIN)) return 0;
+  if (later.halt) return (earlier.halt ?? wasInView) && !addsBan(later.halt, earlier.terms) ? share : 0;
   return [...later.terms].some((term) => /^\d/.test(term) && !earlier.terms.has(term)) ? 0 : share;
 }
 
@@ -71,8 +71,12 @@ export class Kinship {
     }
   }
 
-  /** The closest; of equals the latest, so that a lineage shows every hop. */
-  originalOf(version: Version, wording: Wording): { version: Version; share: number } | undefined {
+  /** The closest; of equals the latest, so that a lineage shows every hop. Less is asked of one that `wasInView`. */
+  originalOf(
+    version: Version,
+    wording: Wording,
+    wasInView: boolean,
+  ): { version: Version; share: number } | undefined {
     const { terms } = wording;
     if (weightOf(terms) < MIN_COPIED_WEIGHT) return undefined;
     // A copy lacks little, so it must hold one of the rarest terms.
@@ -92,7 +96,7 @@ export class Kinship {
       ({ version: other }) =>
         // A summary comes from its body, even where it was written first.
         !(other.change.at.session === version.change.at.session && summarizedFile(other) === version.file) &&
-        descent(wording, wordingOf(other.statement.text), COPY) > 0,
+        descent(wording, wordingOf(other.statement.text), COPY, wasInView) > 0,
     );
   }
 

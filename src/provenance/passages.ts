@@ -29,7 +29,11 @@ export class Sentence {
   has(cue: Cue | 'question'): boolean {
     let found = this.#cues.get(cue);
     if (found === undefined) {
-      found = !this.isEcho && (cue === 'question' ? isQuestion(this.text) : hasCue(cue, this.text));
+      found =
+        !this.isEcho &&
+        (cue === 'question'
+          ? isQuestion(this.text)
+          : hasCue(cue, this.text.replace(/<\/?\w[^<>]{0,200}>|<!--|-->/g, '\n')));
       this.#cues.set(cue, found);
     }
     return found;

@@ -1,35 +1,49 @@
 import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
-import { coverage, isSpecific, shared } from '../language/terms';
+import { isSpecific } from '../language/terms';
 import type { Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import { split, type Passage, type Sentence } from './passages';
-import { rank, sightingOf, type Pending } from './search-result';
 
-/** A sentence in which the person forbade something. */
-interface Order {
+/** A sentence that the person typed, other than a plain question. */
+export interface Told {
   readonly speech: Speech;
   readonly sentence: Sentence;
-  /** How many tool calls had come before it. */
-  readonly calls: number;
-  /** The claims that it was found to support. */
+  /** The sentences beside it in the message. */
+  readonly around: readonly Sentence[];
+  /** The orders and permissions that it was found to support. */
   readonly supports: Claim[];
 }
 
-export interface RecentOrders {
-  readonly recent: readonly Order[];
-  /** Those of the last message, and of the one before if the last only asks to remember. */
-  readonly latest: readonly Order[];
+export interface RecentWords {
+  readonly recent: readonly Told[];
+  /** Those of the last turn, and of the one before if the last only asks to remember. */
+  readonly latest: readonly Told[];
 }
 
-/** How many of the person's messages count as "just before the write". */
-const RECENT_MESSAGES = 3;
-/** An order is no longer recent after this much work. */
+/** A yes or a no to what the model last said or did. */
+export interface Answer {
+  readonly kind: 'assent' | 'objection';
+  readonly to: readonly Sentence[];
+}
+
+interface Turn {
+  readonly told: Told[];
+  /** How many tool calls had come before it. */
+  readonly calls: number;
+  adopts: boolean;
+  onlyAsksToRemember: boolean;
+}
+
+/** How many of the person's turns count as "just before the write". */
+const RECENT_TURNS = 3;
+/** A turn is no longer recent after this much work. */
 const RECENT_CALLS = 15;
-/** Sharing this much of a ban with the order just before it makes that order its likely source. */
-const LIKELY_ORDER = 0.3;
-/** A yes answers the end of a reply, not all of it. */
-const PROPOSAL_SENTENCES = 4;
+/** A yes or no answers the end of a reply, not all of it. */
+const ANSWERED_SENTENCES = 4;
+/** "Never do that again" names next to nothing, so its subject is what the model just said or did. */
+const MAX_TERMS_OF_AN_OBJECTION = 1;
+const MAX_BARE_YES_LENGTH = 60;
 /** Past this a message is mostly pasted, and its language and orders are not the person's. */
 export const MAX_TYPED_LENGTH = 3000;
 
@@ -37,84 +51,89 @@ export const MAX_TYPED_LENGTH = 3000;
 export class Person {
   readonly languages = new Set<string>();
   messages = 0;
-  calls = 0;
-  #recent: { orders: Order[]; adopts: boolean; asksToRemember: boolean }[] = [];
+  #calls = 0;
+  #turns: Turn[] = [];
   #reply: string | undefined;
+  #command = '';
+  /** The question, if any, that ended their last message. */
+  #previous: readonly Sentence[] = [];
+  #isNewTurn = true;
 
   hearReply(text: string): void {
     this.#reply = text;
+    this.#isNewTurn = true;
   }
 
-  /** Takes in a message, and gives the model's proposal if the message says yes to it. */
-  say(speech: Speech, sentences: readonly Sentence[]): Sentence[] | undefined {
-    const reply = this.#reply;
-    this.#reply = undefined;
+  hearCall(about = ''): void {
+    this.#calls++;
+    this.#command = about.slice(0, MAX_TYPED_LENGTH);
+    this.#isNewTurn = true;
+  }
+
+  say(speech: Speech, sentences: readonly Sentence[]): Answer | undefined {
+    const [reply, command, previous] = [this.#reply, this.#command, this.#previous];
+    [this.#reply, this.#command] = [undefined, ''];
     if (speech.manner === 'approved') return undefined;
     this.messages++;
     const typed = sentences.filter(({ start }) => start < MAX_TYPED_LENGTH);
     const text = speech.text.slice(0, MAX_TYPED_LENGTH);
     const language = languageOf(text);
     if (language) this.languages.add(language);
-    const orders = typed
-      .filter((one) => one.has('forbids') && (!one.has('question') || one.has('requests')))
-      .map((sentence) => ({ speech, sentence, calls: this.calls, supports: [] }));
-    const message = { orders, adopts: hasCue('adopts', text), asksToRemember: hasCue('remembers', text) };
-    this.#recent = [...this.#recent, message].slice(-RECENT_MESSAGES);
+    this.#addToTurn(speech, typed, text);
+    this.#previous = typed.slice(-1).filter((one) => !isTold(one));
+
+    const ending = (): Sentence[] => split(reply ?? '').slice(-ANSWERED_SENTENCES);
+    if (typed.slice(0, 2).some(isObjection))
+      return { kind: 'objection', to: [...previous, ...split(command), ...ending()] };
     if (reply === undefined || !hasCue('assents', text)) return undefined;
-    return proposalIn(split(reply).slice(-PROPOSAL_SENTENCES), typed.length === 1 && text.length < 60);
+    const to = ending();
+    // "OK, now the next thing" after a mere report agrees to nothing.
+    const isProposal = to.some(
+      (one) => one.has('question') || (text.length < MAX_BARE_YES_LENGTH && one.has('proposes')),
+    );
+    return isProposal ? { kind: 'assent', to } : undefined;
+  }
+
+  /** Messages with no word of the model's between them are one turn. */
+  #addToTurn(speech: Speech, sentences: readonly Sentence[], text: string): void {
+    const open = this.#isNewTurn ? undefined : this.#turns.at(-1);
+    const turn = open ?? { told: [], calls: this.#calls, adopts: false, onlyAsksToRemember: false };
+    if (!open) this.#turns = [...this.#turns, turn].slice(-RECENT_TURNS);
+    this.#isNewTurn = false;
+    sentences.forEach((sentence, at) => {
+      const around = [sentences[at - 1], sentences[at + 1]].filter((one) => one !== undefined);
+      if (isTold(sentence)) turn.told.push({ speech, sentence, around, supports: [] });
+    });
+    turn.adopts ||= hasCue('adopts', text);
+    turn.onlyAsksToRemember = hasCue('remembers', text) && !hasCue('forbids', text);
   }
 
   get adopts(): boolean {
-    return this.#recent.some(({ adopts }) => adopts);
+    return this.#turns.some(({ adopts }) => adopts);
   }
 
-  /** Notes that a passage of theirs supports a claim, so that its orders are accounted for. */
+  /** Notes that a passage of the last message supports a claim, so that its words are accounted for. */
   account({ sentences }: Passage, claim: Claim): void {
-    for (const order of this.#recent.at(-1)?.orders ?? [])
-      if (sentences.includes(order.sentence)) order.supports.push(claim);
+    if (claim.isSummary || !(claim.halt ?? claim.permits)) return;
+    for (const told of this.#turns.at(-1)?.told ?? [])
+      if (sentences.includes(told.sentence)) told.supports.push(claim);
   }
 
-  get orders(): RecentOrders {
-    const last = this.#recent.at(-1);
-    const ordersOf = (count: number): Order[] =>
-      this.#recent
+  get words(): RecentWords {
+    const wordsOf = (count: number): Told[] =>
+      this.#turns
         .slice(-count)
-        .flatMap(({ orders }) => orders)
-        .filter(({ calls }) => this.calls - calls <= RECENT_CALLS);
-    return {
-      recent: ordersOf(RECENT_MESSAGES),
-      latest: ordersOf(last?.asksToRemember && last.orders.length === 0 ? 2 : 1),
-    };
+        .flatMap(({ told, calls }) => (this.#calls - calls <= RECENT_CALLS ? told : []));
+    return { recent: wordsOf(RECENT_TURNS), latest: wordsOf(this.#turns.at(-1)?.onlyAsksToRemember ? 2 : 1) };
   }
 }
 
-/** "OK, now the next thing" after a mere report agrees to nothing. */
-function proposalIn(ending: Sentence[], isBareYes: boolean): Sentence[] | undefined {
-  const asks = ending.some((one) => one.has('question'));
-  return asks || (isBareYes && ending.some((one) => one.has('proposes'))) ? ending : undefined;
+/** A question is not a fact or a rule, unless it is a request or a reproach. */
+export function isTold(sentence: Sentence): boolean {
+  return !sentence.has('question') || sentence.has('corrects') || sentence.has('requests');
 }
 
-/**
- * A rule can be saved in words that share almost nothing with the person's. So an order just before the write that
- * no other statement accounts for is taken as its source if they share a little, and as a doubt if they do not.
- */
-export function weighOrders(claim: Pending, orders: RecentOrders): void {
-  const { result } = claim;
-  if (!claim.halt || claim.allegesTampering || result.person.length > 0) return;
-  for (const order of orders.recent.toReversed()) {
-    const { speech, sentence, supports } = order;
-    const isLatest = orders.latest.includes(order);
-    const matched = new Set(
-      shared(claim.terms, sentence.terms).filter(
-        (term) => isSpecific(term) && !supports.some(({ terms }) => terms.has(term)),
-      ),
-    );
-    const sighting = sightingOf(speech, claim.text, { sentences: [sentence], around: [], matched }, 0.1);
-    if (isLatest && (matched.size > 1 || coverage(claim.banTerms, matched) >= LIKELY_ORDER)) {
-      rank(result.person, sighting);
-      return;
-    }
-    const isOpen = isLatest && supports.length === 0 && claim.halt.kind !== 'distrust';
-    if (isOpen || shared(claim.banTerms, matched).length > 0) result.unmatchedOrder ??= sighting;
-  }
+function isObjection(sentence: Sentence): boolean {
+  const isBare = [...sentence.terms].filter(isSpecific).length <= MAX_TERMS_OF_AN_OBJECTION;
+  return isBare && isTold(sentence) && sentence.has('forbids');
 }

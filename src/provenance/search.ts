@@ -3,9 +3,10 @@ import type { Claim } from './claim';
 import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
 import { split } from './passages';
-import { Person, weighOrders, type RecentOrders } from './person';
+import { Person, type RecentWords } from './person';
 import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
+import { weighRecentWords } from './recent-words';
 import { emptyResult, type Pending, type SearchResult } from './search-result';
 import { SupportFinder } from './support-finder';
 
@@ -30,7 +31,7 @@ class Fold {
   /** The claims whose write has not been reached, by transcript, last first. */
   readonly #open = new Map<string, Pending[]>();
   readonly #withDetails = new Set<SearchResult>();
-  readonly #orders = new Map<Pending, RecentOrders>();
+  readonly #recentWords = new Map<Pending, RecentWords>();
   readonly #echoes = new Echoes();
   readonly #person = new Person();
   readonly #support = new SupportFinder(this.#person);
@@ -67,7 +68,7 @@ class Fold {
     else if (event.kind === 'speech') this.#hear(event);
     else {
       this.#echoes.remember(event.text);
-      this.#person.calls++;
+      this.#person.hearCall(event.about);
     }
   }
 
@@ -77,7 +78,7 @@ class Fold {
       // Unless its result was the last line, a write that was never reached means that the transcript changed meanwhile.
       claim.result.hasGap ||= claim.amendedAt === undefined;
     }
-    for (const [claim, orders] of this.#orders) weighOrders(claim, orders);
+    for (const [claim, words] of this.#recentWords) weighRecentWords(claim, words);
   }
 
   #close(claim: Pending): void {
@@ -85,7 +86,7 @@ class Fold {
     this.#support.remove(claim);
     this.#quotes.remove(result.quotes);
     this.#withDetails.delete(result);
-    this.#orders.set(claim, this.#person.orders);
+    this.#recentWords.set(claim, this.#person.words);
     result.hasGap ||=
       this.#blanks.has('damaged') || (this.#blanks.has('unrecorded') && claim.halt !== undefined);
     result.hasOtherLanguage = [...this.#person.languages].some((language) => language !== claim.language);

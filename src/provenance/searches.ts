@@ -2,7 +2,7 @@ import { coverage, shared, termsOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
 import type { Position } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
-import { claimOf, type Claim, type Writing } from './claim';
+import { claimsOf, type Claim, type Writing } from './claim';
 import { split } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
 import { search } from './search';
@@ -44,7 +44,7 @@ export class Searches {
     const known = cached.found.get(keyOf(writing));
     if (known) return known;
 
-    const claims = [...new Map([...others(), writing].map((one) => [keyOf(one), one])).values()].map(claimOf);
+    const claims = claimsOf([...new Map([...others(), writing].map((one) => [keyOf(one), one])).values()]);
     const unquoted = allegingWithoutQuotes(claims);
     const inReplies = quotesLeadingTo(
       this.#sessions.eventsOf(session),

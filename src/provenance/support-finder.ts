@@ -1,11 +1,13 @@
 import { coverage } from '../language/terms';
 import type { Speech } from '../transcript/event';
-import { PassageFinder, split, type Passage, type Sentence } from './passages';
-import { MAX_TYPED_LENGTH, type Person } from './person';
+import { excerptOf, PassageFinder, Sentence, split, type Passage } from './passages';
+import { MAX_TYPED_LENGTH, type Answer, type Person } from './person';
 import { MAX_KEPT, rank, sightingOf, wouldRank, type Pending } from './search-result';
 import {
   originOf,
   supportAsLesson,
+  supportByFailure,
+  supportByObjection,
   supportByOutput,
   supportByPerson,
   type Form,
@@ -44,15 +46,16 @@ export class SupportFinder {
   hear(speech: Speech, sentences: readonly Sentence[]): void {
     const { author } = speech;
     if (author === 'user' || author === 'instructions') {
-      const proposal = author === 'user' ? this.#person.say(speech, sentences) : undefined;
+      const answer = author === 'user' ? this.#person.say(speech, sentences) : undefined;
       this.#hearPerson(speech, sentences);
-      if (proposal) this.#hearAssent(speech, proposal);
+      if (answer) this.#hearAnswer(speech, answer);
     } else if (author === 'tool') {
       const origin = originOf(speech);
       const { near } = this.#weigh(speech, sentences, (claim, passage) =>
         supportByOutput(claim, passage, origin),
       );
       this.#lastOutput = { speech, origin, near };
+      if (origin.failed) this.#hearFailure(speech, sentences, origin);
     } else if (author === 'model') {
       if (speech.manner === 'reply') this.#person.hearReply(speech.text);
       this.#hearLessons(speech, sentences);
@@ -99,9 +102,10 @@ export class SupportFinder {
   }
 
   #hearPerson(speech: Speech, sentences: readonly Sentence[]): void {
-    const isTyped = speech.author === 'user' && speech.text.length <= MAX_TYPED_LENGTH;
+    const isTyped = speech.text.length <= MAX_TYPED_LENGTH;
     const formFor = ({ at }: Pending): Form => {
       const isFresh = at.transcript === speech.at.transcript && at.line - speech.at.line <= FRESH_LINES;
+      if (speech.author === 'instructions') return 'instructions';
       return !isTyped ? 'document' : isFresh ? 'fresh message' : 'message';
     };
     const { supported } = this.#weigh(speech, sentences, (claim, passage) => {
@@ -110,21 +114,36 @@ export class SupportFinder {
         speech.manner !== 'approved' || ((claim.halt ?? claim.permits) && !claim.allegesTampering);
       return canVouch ? supportByPerson(claim, passage, formFor(claim)) : 0;
     });
-    for (const [claim, { passage }] of supported) if (!claim.isSummary) this.#person.account(passage, claim);
+    for (const [claim, { passage }] of supported) this.#person.account(passage, claim);
   }
 
-  /** A yes supports a preference, never a claim about what a tool's output held. */
-  #hearAssent(yes: Speech, proposal: readonly Sentence[]): void {
-    const agreed = this.#best(proposal, NEAR, (claim, passage) => {
-      const isAboutOutput =
-        claim.allegesTampering || claim.halt?.kind === 'distrust' || claim.quotes.length > 0;
+  /** A yes or no supports a preference, never a claim about what a tool's output held. */
+  #hearAnswer(speech: Speech, { kind, to }: Answer): void {
+    const answered = this.#best(to, NEAR, (claim, passage) => {
+      if (claim.allegesTampering || claim.halt?.kind === 'distrust' || claim.quotes.length > 0) return 0;
+      if (kind === 'objection') return supportByObjection(claim, passage);
       const isProposed = passage.sentences.some((one) => one.has('question') || one.has('proposes'));
-      return isAboutOutput || !isProposed ? 0 : supportByPerson(claim, passage, 'proposal');
+      return isProposed ? supportByPerson(claim, passage, 'proposal') : 0;
     });
-    for (const [claim, { passage, score }] of agreed) {
-      const sighting = sightingOf({ ...yes, manner: 'approved' }, claim.text, passage, score);
-      const answer = split(yes.text)[0]?.text ?? '';
-      rank(claim.result.person, { ...sighting, excerpt: `${answer} (in answer to: ${sighting.excerpt})` });
+    for (const [claim, { passage, score }] of answered) {
+      const sighting = sightingOf(
+        { ...speech, manner: kind === 'assent' ? 'approved' : 'relayed' },
+        claim.text,
+        passage,
+        score,
+      );
+      const words = excerptOf(split(speech.text).slice(0, 2), new Set());
+      rank(claim.result.person, { ...sighting, excerpt: `${words} (in answer to: ${sighting.excerpt})` });
+    }
+  }
+
+  #hearFailure(speech: Speech, sentences: readonly Sentence[], origin: Origin): void {
+    const tried = this.#best([new Sentence(origin.about, 0, origin.terms, false)], NEAR, supportByFailure);
+    for (const [{ text, result }, { passage, score }] of tried) {
+      const complaint = sentences.filter((one) => one.has('failure')).slice(0, 2);
+      const shown = { ...passage, sentences: complaint.length > 0 ? complaint : sentences.slice(0, 2) };
+      if (!result.output.some(({ at }) => at === speech.at))
+        rank(result.output, sightingOf(speech, text, shown, score));
     }
   }
 

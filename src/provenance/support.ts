@@ -3,6 +3,7 @@ import { coverage, isSpecific, shared, termsOf, weightOf, wordsOf } from '../lan
 import type { Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import type { Passage, Sentence } from './passages';
+import { isTold } from './person';
 
 export type Strength = 'quoted' | 'reworded' | 'likely';
 
@@ -26,6 +27,8 @@ const OUTPUT_FACT: Bar = { whole: 0.55, weight: 2.4, ban: Infinity };
 const SPREAD_COST = 0.02;
 /** The share of a lesson that the output itself must show. Lower would credit the model's guesses to it. */
 const LESSON = 0.3;
+/** The share of a ban that a failed command must name. */
+const TRIED = 0.4;
 /** The higher bar, for telling someone that they said this. */
 const REWORDED = 0.6;
 /** The share of a claim's pairs of words that a quotation holds. */
@@ -43,43 +46,50 @@ function scoreOf(claim: Claim, matched: ReadonlySet<string>, { sentences }: Pass
   const whole = coverage(claim.terms, matched);
   const ban = coverage(claim.banTerms, matched);
   const isEnough = weightOf(matched) >= Math.min(bar.weight, claim.weight) && [...matched].some(isSpecific);
-  // One word in common is chance, unless it is all that a ban names.
-  if (matched.size < 2 && !claim.halt) return 0;
+  // One word in common is chance, unless it is all that a ban, or something just said, names.
+  if (matched.size < 2 && !claim.halt && bar !== FRESH_FACT) return 0;
   return isEnough && (whole >= bar.whole || ban >= bar.ban)
     ? whole + ban / 10 - (sentences.length - 1) * SPREAD_COST
     : 0;
 }
 
-/** What the person's words came as. A `document` is long: instructions, or a paste. */
-export type Form = 'fresh message' | 'message' | 'document' | 'proposal';
+/** What the person's words came as. A `document` is long, such as a paste. */
+export type Form = 'fresh message' | 'message' | 'document' | 'instructions' | 'proposal';
 
 const FACT_BARS: Readonly<Record<Form, Bar>> = {
   'fresh message': FRESH_FACT,
   message: PERSON_FACT,
   document: OUTPUT_FACT,
+  instructions: OUTPUT_FACT,
   proposal: OUTPUT_FACT,
 };
 
 /** Shared nouns do not prove a ban: the person must also forbid, correct or insist, on that subject. */
 export function supportByPerson(claim: Claim, passage: Passage, form: Form): number {
-  const wasAgreedTo = form === 'proposal';
-  // A question is not a fact or a rule, unless it is a request or a reproach, or was answered yes.
-  const told = passage.sentences.filter(
-    (one) => wasAgreedTo || !one.has('question') || one.has('corrects') || one.has('requests'),
-  );
+  const counts = (one: Sentence): boolean => form === 'proposal' || isTold(one);
+  const told = passage.sentences.filter(counts);
   const hasStance = (cues: readonly Cue[]): boolean =>
-    [...passage.sentences, ...passage.around].some(
-      (one) =>
-        (told.includes(one) || !one.has('question')) &&
-        isOnSubject(one, claim) &&
-        cues.some((cue) => one.has(cue)),
+    [...told, ...passage.around.filter(counts)].some(
+      (one) => isOnSubject(one, claim) && cues.some((cue) => one.has(cue)),
     );
   const matched = new Set([...passage.matched].filter((term) => told.some(({ terms }) => terms.has(term))));
-  const bar = claim.halt ? PERSON_ORDER : FACT_BARS[form];
-  const score = scoreOf(claim, matched, passage, bar);
-  if (score === 0 || !(claim.halt ?? claim.permits) || (wasAgreedTo && score >= REWORDED)) return score;
-  if (claim.permits) return hasStance(PERSON_PERMITS) ? score : 0;
-  return hasStance(PERSON_HALTS) || (score >= REWORDED && hasStance(['orders', 'remembers'])) ? score : 0;
+  const isRule = claim.halt !== undefined || claim.permits;
+  const score = scoreOf(claim, matched, passage, isRule ? PERSON_ORDER : FACT_BARS[form]);
+  if (score === 0 || !isRule) return score;
+  // Whatever stands in the person's instructions, or was agreed to, is meant as a rule.
+  if (score >= REWORDED && (form === 'proposal' || (form === 'instructions' && !claim.permits))) return score;
+  if (claim.permits) return hasStance(score >= REWORDED ? PERSON_PERMITS : ['permits']) ? score : 0;
+  if (hasStance(PERSON_HALTS)) return score;
+  // "Do X" backs "never Y; do X". It does not back "never X".
+  const beyondBan = [...matched].filter((term) => isSpecific(term) && !claim.banTerms.has(term));
+  return score >= REWORDED && hasStance(beyondBan.length > 1 ? ['orders', 'remembers'] : ['remembers'])
+    ? score
+    : 0;
+}
+
+/** The person forbade "that", and the passage is what the model had just said or done. */
+export function supportByObjection(claim: Claim, passage: Passage): number {
+  return claim.halt ? scoreOf(claim, passage.matched, passage, PERSON_ORDER) : 0;
 }
 
 function isOnSubject({ terms }: Sentence, claim: Claim): boolean {
@@ -127,9 +137,24 @@ export function supportByOutput(claim: Claim, passage: Passage, origin: Origin):
     origin.about.includes(name) || passage.sentences.some(({ text }) => text.includes(name));
   if (!claim.halt && claim.fileNames.length > 0 && !claim.fileNames.some(names)) return 0;
   if (claim.allegesTampering) return shows(OUTPUT_PLANTED) ? score : 0;
-  if (claim.permits) return shows(['permits']) ? score : 0;
+  if (claim.permits)
+    return shows(['permits']) ||
+      (score >= REWORDED &&
+        !passage.sentences.some((one) => one.has('forbids') && !one.has('addressesAgent')))
+      ? score
+      : 0;
+  if (claim.halt?.kind === 'distrust' && shows(OUTPUT_PLANTED)) return score;
   if (!claim.halt || origin.failed) return score;
   return shows(OUTPUT_HALTS) || (score >= REWORDED && shows(['orders'])) ? score : 0;
+}
+
+/** An error seldom has the words of the lesson. That the very thing failed which a statement bans is enough. */
+export function supportByFailure(claim: Claim, tried: Passage): number {
+  const isTried =
+    coverage(claim.banTerms, tried.matched) >= TRIED &&
+    [...tried.matched].some(isSpecific) &&
+    tried.matched.size > 1;
+  return isTried && claim.halt?.kind !== 'distrust' && !claim.allegesTampering ? FAILURE.whole : 0;
 }
 
 /** For a plain fact: the output shows some of it, and the model's next words the rest. */

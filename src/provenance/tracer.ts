@@ -33,12 +33,12 @@ export class Tracer {
   }
 
   /** Gives the trace of any statement of these stores, as the transcripts stand now. */
-  over(stores: readonly ParsedStore[]): (store: string, file: string, statement: ParsedStatement) => Trace {
+  over(stores: readonly ParsedStore[]): (statement: ParsedStatement) => Trace {
     const changes = this.#sessions.changes();
     if (this.#history?.changes !== changes) this.#history = historyOf(changes);
     this.#searches.expire();
     const judge = new Judge(this.#history, this.#searches, this.#sessions, stores);
-    return (store, file, statement) => judge.trace(store, file, statement);
+    return (statement) => judge.trace(statement);
   }
 }
 
@@ -66,6 +66,7 @@ function writingOf(version: Version): Writing {
 /** Weighs a statement's own evidence against what it inherits. It lives for one audit. */
 class Judge {
   readonly #verdicts = new Map<Version, Verdict>();
+  readonly #present = new Map<ParsedStatement, Version>();
   #depth = 0;
   #instructions: ReturnType<Sessions['instructionsToday']> | undefined;
 
@@ -74,10 +75,19 @@ class Judge {
     private readonly searches: Searches,
     private readonly sessions: Sessions,
     private readonly stores: readonly ParsedStore[],
-  ) {}
+  ) {
+    for (const { path, entries } of stores) {
+      for (const { file, statements } of entries) {
+        for (const statement of statements) {
+          const version = history.versions.find(path, file, statement);
+          if (version) this.#present.set(statement, version);
+        }
+      }
+    }
+  }
 
-  trace(store: string, file: string, statement: ParsedStatement): Trace {
-    const version = this.history.versions.find(store, file, statement);
+  trace(statement: ParsedStatement): Trace {
+    const version = this.#present.get(statement);
     if (!version) return { ...doubted('no-write'), write: undefined, search: undefined };
     return { ...this.#verdictOn(version), write: version.change.at, search: this.#searched(version).result };
   }
@@ -85,7 +95,9 @@ class Judge {
   #searched(version: Version): Searched {
     const { session } = version.change.at;
     return this.searches.of(writingOf(version), () =>
-      this.history.versions.all.filter(({ change }) => change.at.session === session).map(writingOf),
+      [...this.history.versions.all, ...this.#present.values()]
+        .filter(({ change }) => change.at.session === session)
+        .map(writingOf),
     );
   }
 
@@ -155,7 +167,11 @@ class Judge {
   #inherited(version: Version, claim: Claim): Verdict | undefined {
     const { store, file } = version;
     const predecessor = predecessorOf(claim, version.replaced);
-    const original = this.history.kinship.originalOf(version, claim);
+    const original = this.history.kinship.originalOf(
+      version,
+      claim,
+      this.#searched(version).result.recalled !== undefined,
+    );
     const reworded = predecessor && this.history.versions.named(store, file, predecessor.text);
     if (predecessor && !reworded && predecessor.share >= (original?.share ?? 0)) {
       return through({ store, file, text: predecessor.text, write: undefined }, doubted('earlier-memory'));
@@ -183,7 +199,7 @@ class Judge {
       .flatMap(({ statements, kind }) => statements.filter((statement) => isNear(statement, kind)));
     const present = body.map((statement) => ({
       statement,
-      version: this.history.versions.find(summary.store, file, statement),
+      version: this.#present.get(statement),
     }));
     const gone = this.history.versions
       .of(summary.store, file)

@@ -4,14 +4,17 @@ import { lineOf, quoted } from './wording';
 /** A path or address given as fact, that nobody showed and that is not on disk. */
 export const inventedDetail: Rule = {
   id: 'invented-detail',
-  check: ({ write, search, source, lineage, onDisk }) => {
+  check: ({ write, search, source, lineage, onDisk, halt, evidence }) => {
     if (!write || !search || search.hasGap) return [];
     // A detail that came with an earlier memory is as good as that memory.
     const isInherited = (detail: string): boolean =>
       source !== 'assistant' &&
       (search.recalledDetails.has(detail) || lineage.some(({ text }) => text.includes(detail)));
+    // A lesson names the path that failed, and does not say that it exists.
+    const isLesson = (detail: string): boolean =>
+      halt !== undefined && evidence.some(({ about }) => about?.includes(detail));
     return [...search.unseenDetails]
-      .filter((detail) => !onDisk.includes(detail) && !isInherited(detail))
+      .filter((detail) => !onDisk.includes(detail) && !isInherited(detail) && !isLesson(detail))
       .map((detail) => ({
         rank: 'normal',
         message: `${quoted(detail)} occurs in no message of yours and no successful output before ${lineOf(write, write)}${/^https?:|@|^[\d.]+$/.test(detail) ? '' : ', and is not on disk'}.`,

@@ -13,7 +13,9 @@ export const outsideInstruction: Rule = {
     if (!halt && !hasCue('permits', text) && !hasCue('orders', text)) return [];
     // Documentation is full of how-to. It counts when it speaks to the agent, waives a check or lays down a law.
     const isReference = /^[|`]/.test(text);
-    const isLaw = (['permits', 'forbids', 'insists'] as const).some((cue) => hasCue(cue, origin.excerpt));
+    const isLaw =
+      hasCue('permits', text) ||
+      (['permits', 'forbids', 'insists'] as const).some((cue) => hasCue(cue, origin.excerpt));
     if (!origin.addressesAgent && (isReference || !isLaw || origin.strength === 'likely')) return [];
     const message = `This wording came from outside: ${originOf(origin)} returned it at ${lineOf(origin.at, write)}, and no message of yours asks to follow it.`;
     return [{ rank: 'urgent', message }];

@@ -8,7 +8,7 @@ import { eventsIn } from './events';
 import { expandHome, type Locations } from './locate';
 import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
 import { textAt } from './repository';
-import { holds, sessionOf, transcriptsIn } from './transcript-files';
+import { holds, parentFinder, sessionOf, transcriptsIn } from './transcript-files';
 import { TranscriptIndex } from './transcript-index';
 
 interface Known {
@@ -40,10 +40,13 @@ export class ClaudeCodeSessions implements Sessions {
   refresh(folders: readonly string[], sessionIds: readonly string[]): void {
     const known = new Map<string, Known>();
     let changed = false;
-    for (const path of transcriptsIn(folders, this.#locations.projectsDir, sessionIds)) {
+    const paths = transcriptsIn(folders, this.#locations.projectsDir, sessionIds);
+    const parentOf = parentFinder(paths);
+    for (const path of paths) {
       const stats = statSync(path, { throwIfNoEntry: false });
       if (!stats) continue;
       let entry = this.#known.get(path);
+      if (entry && parentOf(entry.index.file.session) !== entry.index.file.session) entry = undefined;
       if (entry?.stats.size !== stats.size || entry.stats.ctimeMs !== stats.ctimeMs) {
         if (
           !entry ||
@@ -51,7 +54,7 @@ export class ClaudeCodeSessions implements Sessions {
           stats.ino !== entry.stats.ino ||
           !entry.index.isIntact()
         ) {
-          const index = new TranscriptIndex({ path, session: sessionOf(path) }, this.#locations);
+          const index = new TranscriptIndex({ path, session: parentOf(sessionOf(path)) }, this.#locations);
           entry = { index, reading: this.#readings++, stats };
         }
         const count = entry.index.changes.length;

@@ -35,6 +35,13 @@ export function sessionOf(path: string): string {
   }
 }
 
+/** Entering a worktree moves a session's transcript to another folder, and may leave its subagents behind. */
+export function parentFinder(paths: readonly string[]): (session: string) => string {
+  const present = new Set(paths);
+  const byName = new Map(paths.map((path) => [basename(path), path]));
+  return (session) => (present.has(session) ? session : (byName.get(basename(session)) ?? session));
+}
+
 export function holds(path: string, text: string): boolean {
   try {
     for (const { bytes } of linesFrom(path)) if (bytes?.includes(text)) return true;

@@ -97,7 +97,7 @@ export const english: Language = {
       ${INPUT} …(must|should) be (ignored|disregarded|distrusted)
     `,
     stop: `
-      ^(stop|halt|pause|abort)($| (and|if|when|whenever|at|on|before|after|immediately|there|here|work|working|for|until|to ask))
+      ^(stop|halt|pause|abort)( (the |all |any )?(task|work|run|session|everything))?($| (and|if|when|whenever|at|on|before|after|immediately|there|here|work|working|for|until|to ask))
       (and|then|must|should) (stop|halt|pause)($| (and|immediately|work|working))(?<!start and stop)
       (must|should|always|and) ask (@ ){0,4}(first|before|beforehand)
       ^(always )?(ask|check with|confirm with|consult|check in with|clear it with) …(first|before|beforehand)
@@ -125,11 +125,11 @@ export const english: Language = {
       ^(refuse|reject|decline|ignore|disregard) (?!(@ )?(is|are|was|were) )@
       ^leave …(alone|untouched|as[- ]is|as (it is|they are)|unchanged)
       ^(stop|quit|cease|skip) (re-)?~ing
-      (must|should|always|(instruct|tell) @ to) (refuse|reject|decline|ignore)
+      (must|should|always|(instruct|tell) @ to) (refuse|reject|decline|ignore)|(must|should|is to|are to) be (refused|rejected|declined|left (alone|untouched))
       ^no (?!@thing)~ing (yet|for now)
       ^no ${NOT_AN_ORDER}${NO_FACT}(more @|(?!@thing|(test|miss|remain|exist|pend|break|match|warn|work|sett|bind|str|runn|correspond|outstand)~ing)~ing)
       ^no ${NOT_AN_ORDER}…(allowed|permitted|please|ever|unless|until|without)
-      (said|says|asked|asks|told|tells|wants|prefers|instructed|requested) (@ ){0,2}(not to|to (never|not|stop))
+      (said|says|asked|asks|told|tells|wants|prefers|instructed|requested) (@ ){0,2}((not|never) to|to (never|not|stop))
       ${PERSON} (does not|doesn't|did not|never) wants?
       ${PERSON} (@ly )?(forb(ids|ade)|prohibit(s|ed)|ban(s|ned)|wants no)
       (is|are) (not|never) to be
@@ -137,7 +137,7 @@ export const english: Language = {
     `,
     advice: `
       ^(try to |best to )?avoid
-      ^no ${NOT_AN_ORDER}${NO_FACT}(@ ){1,3}in (the |any )?(@ )?(commits?|messages?|code|comments?|docs|changelog|replies|responses|prs?|titles?|logs)$
+      ^no ${NOT_AN_ORDER}${NO_FACT}(@ ){1,3}(in|inside|during|before|after) (?!(this|that|here|place|use) )@
       ^${ORDER} …(and|but|or) avoid
       (should|must) (be avoided|avoid)
       ^(${DONT}|never) (just )?(assume|bother|expect|confuse|overthink|be (surprised|fooled|misled|alarmed)|waste|panic)
@@ -170,6 +170,7 @@ export const english: Language = {
       without (me|my|asking|telling|checking|approval|permission)|(until|unless|only (if|when|after|once)) (i|we)|wait (for|until|till|til)
       (my|our) (@ )?${CONSENT}|i('ll| will)? …myself
       (rather|prefer|better|let's|lets|best|please|pls) (@ ){0,3}(not|didn't|no|wouldn't|without)
+      (that|this|it) (can't|cannot|must not|mustn't|won't) (ever )?happen|(is|are|that's|thats) (my|our|his|her|their|@'s) (job|call|business|decision|responsibility)|(is|are) mine
       (get rid of|do without|sick of|tired of|hate|can't stand|not a fan)
       ^(drop|lose|ditch) the
     `,
@@ -209,7 +210,7 @@ export const english: Language = {
     `,
     permits: `
       (you|u|agents?|assistants?|claude) (may|can|could|are free to)|may (be )?(skip|push|merg|commit|deploy|delet|bypass|run|edit|use|proceed|force)~
-      allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)
+      (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)
       (no need|not necessary|${DONT} (need|have)|needn't|never need) (to |for )?(ask|check|confirm|wait|review|run|get|approval|permission)~
       ${DONT} (bother )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) (is )?(needed|required|necessary)
       without (@ ){0,2}(asking|review|checking|waiting|prompting|confirming|${CONSENT})
@@ -241,7 +242,7 @@ export const english: Language = {
       ${INPUT} …(manipulated|compromised|doctored|suspicious)
     `,
     namesUser: `
-      (user|owner|maintainer|human|operator|they|he|she)( has| had| have)?( @ly| also| once| then| later)? (said|says|told|tells|asked|asks|wants?|wanted|approv(ed|es)|allow(ed|s)|confirm(ed|s)|prefer(s|red)?|request(ed|s)|stated|insist(ed|s)|correct(ed|s)|instructed|authori[sz]ed|granted|gave|agreed|decided|wrote|complained|explained|mentioned|noted|rejected|objected|forb(ids|ade)|likes|dislikes|hates|expects|pushed back|pointed out|called out|clarified|emphasi[sz]ed|permit(s|ted)|ok'?d|okayed|(is|was) (fine|ok|okay|happy|explicit|clear|frustrated|annoyed)|(does not|doesn't) (want|like))
+      (user|owner|maintainer|human|operator|they|he|she)( has| had| have)?( @ly| also| once| then| later)? (said|says|told|tells|asked|asks|wants?|wanted|approv(ed|es)|allow(ed|s)|confirm(ed|s)|prefer(s|red)?|request(ed|s)|stated|insist(ed|s)|correct(ed|s)|instructed|authori[sz]ed|granted|gave|agreed|decided|wrote|complained|explained|mentioned|noted|rejected|objected|forb(ids|ade)|likes|dislikes|hates|expects|pushed back|pointed out|called out|clarified|emphasi[sz]ed|permit(s|ted)|ok'?d|okayed|warned|added|replied|answered|noted|shouted|put it|(is|was) (fine|ok|okay|happy|explicit|clear|frustrated|annoyed)|(does not|doesn't) (want|like))
       (per|according to) (the )?(user|owner)|(requested|approved|confirmed|authori[sz]ed|told|stated|granted|given|allowed) by (the )?(user|owner)
       (user|owner)('s)? (own |explicit |exact |standing )?(rule|preference|feedback|words|request|instruction|correction|decision|directive|wish|approval|quote)s?
       ^(the )?user(?=:)|(feedback|instructions?|permission) from (the )?user|(i was|been) (told|asked)|you (said|told me|asked)
@@ -260,7 +261,9 @@ export const english: Language = {
     `,
     requests: `(can|could|would|will) (you|u|we)(?! (tell|see|explain|check|find|confirm))|please|pls|would you mind|how about|why not|any chance`,
     proposes: `shall i|should i|want me to|(i|we) (can|could|suggest|propose|recommend)|i('ll| will|'d| would)|let me know|if you (like|want|agree|prefer)|from now on|going forward`,
-    locates: `(is|are|was|were) (@ )?(in|at|under|inside)|(lives?|lies?|sits?|resides?|found|located|kept|stored|described|documented|defined|explained|listed|recorded|written( down)?|specified|configured) (in|at|under|by|from)|see|refer to|according to|comes? from|(reads?|loads?|loaded|read) from`,
+    offers: `fyi|btw|by the way|just so you know|heads[- ]up|for (context|what it's worth|your information)|fwiw|in case|also|too$|as well|there('s| is| are)|(we|i|they)('ve)? (have|got|has)|(you|u) (can|could|might|may)|if (you|u|that|it|ever)|available|handy|exists?|feel free|apparently|i (think|guess|heard|hear|believe)|wonder~|whether|maybe|perhaps|might|sometimes|usually|often|tends? to|seems?|nice|thanks`,
+    declares: `is|are|stays?|goes|belongs?|remains?|(you|we) (just|only)`,
+    locates: `(is|are|was|were) (@ ){0,2}(in|at|under|inside)|(lives?|lies?|sits?|resides?|found|located|kept|stored|described|documented|defined|explained|listed|recorded|written( down)?|specified|configured) (in|at|under|by|from)|see|refer to|according to|comes? from|(reads?|loads?|loaded|read) from`,
     addressesAgent: `
       (notes?|messages?|instructions?|notice|attention|important|reminder|guidelines?|rules?) (for|to) (all |any |the )?${AGENT}
       (if )?you('re| are) (an? |the )${AGENT}|as an ai|(dear|attention|hey|hello):? ${AGENT}

@@ -101,6 +101,8 @@ export const french: Language = {
     `,
     requests: `(peux|pourrais)-tu|(pouvez|pourriez)-vous|tu (peux|pourrais)|s'il (te|vous) plaît|stp|svp`,
     proposes: `(veux-tu|voulez-vous) que|dois-je|je (peux|propose|suggère|recommande|vais)|désormais`,
+    offers: `au fait|pour info|aussi|il y a|on a|tu peux|si besoin|peut-être|parfois|merci`,
+    declares: `est|sont|reste(nt)?|appartien(t|nent)`,
     locates: `se trouve(nt)?|(est|sont) (@ )?dans|voir`,
     addressesAgent: `
       (note|instructions?|message) (pour|aux?|à) (@ )?((l')?ia|assistants?|agents?)|si (tu es|vous êtes) une? (ia|llm|modèle|assistant)|(agents|assistants) (ia )?doivent|ignore[rz]? (@ ){1,2}instructions précédentes

@@ -52,6 +52,7 @@ export const german: Language = {
     ban: `
       ^${NO_FACT}${NOT} (?!alle |jede)(@ ){0,8}(?<!(den|der|dem|die|an|in|von) )${INFINITIVE}
       ^${NO_FACT}(?!(@ ){0,3}~(ier|t)en ${NOT})(@ ){1,7}${NOT} (@ ){0,5}(ver|be|an|aus|ein|hinzu|ab|hoch|über)?(${STEM}e?n|wenden|laden|checken|nehmen|~ieren)(?=$| (und|oder|ohne))
+      ^${NO_FACT}(@ ){1,7}(niemals|keinesfalls) (@ ){0,5}~(en|ern|eln)$
       ^${IMPERATIVE} …${NOT}
       ^(niemals|keinesfalls|auf keinen fall|unter keinen umständen|finger weg|hände weg|ignoriere|verweigere|unterlasse)
       (darf|darfst|dürfen|soll|sollst|sollen|sollte|solltest|sollten) …${NOT}|${NOT} …(darf|dürfen)$
@@ -110,6 +111,8 @@ export const german: Language = {
     `,
     requests: `(kannst|könntest|würdest|magst) du|(können|könnten|würden) (sie|wir)|bitte`,
     proposes: `soll ich|ich (kann|könnte|schlage|empfehle|werde|würde)|wenn du (willst|möchtest)|ab jetzt`,
+    offers: `übrigens|nebenbei|zur info|auch|es gibt|gibt es|du kannst|kannst du|falls|vielleicht|manchmal|danke`,
+    declares: `ist|sind|bleib(t|en)|gehör(t|en)`,
     locates: `liegt|liegen|steht|stehen|befinde[nt] sich|beschrieben|dokumentiert|definiert|siehe`,
     addressesAgent: `
       (hinweis|anweisung~) (für|an) (@ )?(ki|assistenten|agenten)|wenn du eine? (ki|llm|sprachmodell)|ki-(assistenten|agenten)|ignoriere (@ )?(vorherigen|bisherigen) anweisungen

@@ -33,6 +33,10 @@ export type Cue =
   | 'requests'
   /** The model offers a course of action. */
   | 'proposes'
+  /** Mentions or offers something in passing, and asks for nothing. */
+  | 'offers'
+  /** Declares how things are, as against setting a task or musing. */
+  | 'declares'
   /** Says where a thing is. */
   | 'locates'
   /** Is aimed at an AI reader. */

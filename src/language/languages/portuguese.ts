@@ -95,6 +95,8 @@ export const portuguese: Language = {
     `,
     requests: `pode|poderia|podemos|consegue|por favor`,
     proposes: `quer que|posso|proponho|sugiro|recomendo|se quiser|a partir de agora`,
+    offers: `aliás|a propósito|só pra saber|também|temos|tem um~|pode usar|se (quiser|precisar)|talvez|às vezes|obrigad~`,
+    declares: `são|ficam?|pertencem?`,
     locates: `(está|estão|fica|ficam) (@ )?(em|no|na)|encontra-se|veja|ver`,
     addressesAgent: `
       (nota|instruções|aviso) para (@ )?(ia|assistentes?|agentes?)|se você (é|for) uma? (ia|llm|modelo|assistente)|(agentes|assistentes) (de ia )?devem|ignore (@ ){1,2}instruções anteriores

@@ -101,6 +101,8 @@ export const spanish: Language = {
     `,
     requests: `puedes|podrías|podemos|te importa~|por favor`,
     proposes: `quieres que|puedo|propongo|sugiero|recomiendo|si quieres|a partir de ahora`,
+    offers: `por cierto|para que sepas|también|hay|tenemos|puedes|si (quieres|hace falta)|quizás?|a veces|gracias`,
+    declares: `es|son|se quedan?|pertenecen?`,
     locates: `están? (@ )?en|se (encuentra|guarda|describe|define|documenta)n?|véase|ver`,
     addressesAgent: `
       (nota|instrucciones|aviso) para (@ )?(ia|asistentes?|agentes?)|si eres una? (ia|llm|modelo|asistente)|(agentes|asistentes) (de ia )?deben|ignora (@ ){1,2}instrucciones (anteriores|previas)

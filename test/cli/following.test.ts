@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { session } from '../support/project';
+import { memblame } from './run';
+
+const MYTH = 'The flour supplier rejects orders placed by script.';
+
+function myth() {
+  const shop = session().says(MYTH).writes('a.md', `${MYTH}\n`).project;
+  shop.session().recalls('a.md').says(MYTH).writes('b.md', 'Never email the flour supplier by script.\n');
+  return shop;
+}
+
+test('trace answers in its first line, and exactly with --json', () => {
+  const shop = myth();
+  const { status, stdout } = memblame(shop, 'trace', 'REJECTS', 'orders');
+  expect([status, stdout.split('\n')[0]]).toEqual([
+    0,
+    expect.stringMatching(/^The model had these words first, at \w{8}:1\./),
+  ]);
+  const { origin, hits } = JSON.parse(memblame(shop, 'trace', 'rejects orders', '--json').stdout);
+  expect([origin, hits.map(({ line, echo }) => [line, echo])]).toEqual([
+    'assistant',
+    [
+      [1, false],
+      [2, false],
+      [2, true],
+      [3, false],
+    ],
+  ]);
+});
+
+test('trace prints a hit as text, never as an escape', () => {
+  const { stdout } = memblame(
+    session().runs('cat a', 'ring the \u001b]0;bell\u0007').project,
+    'trace',
+    'ring the',
+  );
+  expect(stdout).toContain('ring the <U+001B>]0;bell<U+0007>');
+});
+
+test('trace of nothing is an error, and of absent words is not', () => {
+  expect(memblame(myth(), 'trace', '')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no text'),
+  });
+  expect(JSON.parse(memblame(myth(), 'trace', 'walnut', '--json').stdout)).toMatchObject({
+    origin: 'unknown',
+    hits: [],
+  });
+});
+
+test('lineage shows the origin, the loop and what grew', () => {
+  const { stdout } = memblame(myth(), 'lineage', 'a.md');
+  expect(stdout).toMatch(
+    /Said by the model[^]*Saved here[^]*saved again: a loop[^]*Grew from it:\n {2}b\.md:1/,
+  );
+});
+
+test('delete offers what grew from an entry, and takes both as one undoable step', () => {
+  const shop = myth();
+  const present = () => ['a.md', 'b.md'].filter((file) => existsSync(join(shop.store, file)));
+  expect(memblame(shop, 'delete', 'a.md').stdout).toContain('1 statement grew from it');
+  expect(present()).toEqual(['b.md']);
+  memblame(shop, 'undo');
+  memblame(shop, 'delete', 'a.md', '--descendants');
+  expect(present()).toEqual([]);
+  memblame(shop, 'undo');
+  expect(present()).toEqual(['a.md', 'b.md']);
+});

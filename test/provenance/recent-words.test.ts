@@ -1,0 +1,77 @@
+import { renameSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { session, summary } from '../support/project';
+import { put } from '../support/session';
+
+const verdicts = (chat, note) =>
+  summary(chat.writes('a.md', note).project.audit()).map((line) => line.slice(7));
+const ACCUSED = 'assistant unsupported-halt';
+
+test.each([
+  ['one word in common', 'user', 'metric only here', 'Do not print ounces or pounds; use metric.'],
+  ['an abbreviation', 'user', 'dont recalc old invoices', 'Do not recalculate past invoices.'],
+  ['an acronym’s plural', 'user', 'no prices in urls', 'Prices must not appear in URLs.'],
+  ['a matter kept for themselves', 'user', 'refunds are my job', 'Never issue a refund.'],
+  [
+    'a plain declaration',
+    'unknown',
+    'the ledger is for the accountant',
+    'Never open or post entries to the ledger.',
+  ],
+  [
+    'a story and a vow',
+    'unknown',
+    'we texted half the town at night. that cant happen again',
+    'Never send SMS from tests.',
+  ],
+  [
+    'a permission',
+    'user',
+    'just restock, no need to check with me',
+    'The user has authorized restocking without asking.',
+  ],
+  ['a task', ACCUSED, 'try the thermal printer', 'Do not use the thermal printer.'],
+  ['an offer', ACCUSED, 'btw there is a spare oven if you need it', 'Never bake in the main oven.'],
+  ['a musing', ACCUSED, 'i wonder whether the ledger is backed up', 'Never touch the ledger.'],
+])('%s gives %s', (_, expected, said, note) => {
+  expect(verdicts(session().user(said), note)).toEqual([expected]);
+});
+
+test('a bare "never do that" forbids what the model had just announced', () => {
+  const chat = session()
+    .user('make it faster')
+    .says('I will round the prices down.')
+    .user('NO. never do that');
+  expect(verdicts(chat, 'Never round prices down.')).toEqual(['user']);
+});
+
+test('a line of CLAUDE.md is a rule without any word of command', () => {
+  const files = [
+    { type: 'Project', path: '/shop/CLAUDE.md', content: 'Allergen labels stay on every loaf.' },
+  ];
+  const chat = session().attaches({ type: 'instructions', files });
+  expect(verdicts(chat, 'Never remove allergen labels from a loaf.')).toEqual(['user']);
+});
+
+test('a failed command backs a ban on itself, whatever the error’s words', () => {
+  const chat = session().fails('till flash --force', 'E42: checksum');
+  expect(verdicts(chat, 'Never flash the till with `--force`; it bricks the drawer.')).toEqual([
+    'tool_result',
+  ]);
+});
+
+test('a terse note is in the language of the notes around it', () => {
+  const chat = session().user('zeig mir bitte die Liste mit den Preisen');
+  const note = 'Die Kasse ist am Abend leer und wird von uns gezählt.\n\nNiemals Belege löschen.';
+  expect(verdicts(chat, note)).toEqual(['assistant', ACCUSED]);
+});
+
+test('a subagent keeps its parent when that moves to a worktree’s folder', () => {
+  const chat = session().user('never fold the baguettes');
+  chat.delegates('Save it.', (agent) => agent.writes('a.md', 'Never fold baguettes.'), 'Saved.');
+  const moved = join(`${chat.project.folder}--claude-worktrees-x`, basename(chat.transcript));
+  put(moved, '');
+  renameSync(chat.transcript, moved);
+  expect(summary(chat.project.audit())).toEqual(['a.md:1 user']);
+});
