@@ -3,6 +3,7 @@ import { hasCue } from './cues';
 import { isStopWord, readingsOf } from './detect';
 import { maskInlineCode } from './inline-code';
 import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
+import { memoized } from './memoized';
 import { quotationsIn } from './quotations';
 import { sentencesOf } from './sentences';
 
@@ -42,7 +43,12 @@ interface Order {
   readonly end: number;
 }
 
-export function haltOf(text: string): Halt | undefined {
+/** Enough for the largest stores that people report. */
+const REMEMBERED_LENGTH = 8_000_000;
+
+export const haltOf = memoized(findHalt, REMEMBERED_LENGTH);
+
+function findHalt(text: string): Halt | undefined {
   const prose = maskLinks(maskInlineCode(text));
   const isStory = hasWhyLabel(prose);
   const orders = sentencesOf(maskQuotations(prose, isStory)).flatMap(({ text: sentence, start }) =>

@@ -1,5 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import { haltOf } from '../language/halting';
+import { memoized } from '../language/memoized';
 import { linesOf } from './document';
 import { frontmatterOf, type Frontmatter } from './frontmatter';
 
@@ -31,7 +32,12 @@ export interface ParsedDocument {
 // a paragraph above `---` all stay statements.
 const markdown = new MarkdownIt({ html: false }).disable(['code', 'lheading', 'reference', 'inline']);
 
-export function parseMemory(text: string): ParsedDocument {
+/** Enough for the largest stores that people report. */
+const REMEMBERED_LENGTH = 8_000_000;
+
+export const parseMemory = memoized(parse, REMEMBERED_LENGTH);
+
+function parse(text: string): ParsedDocument {
   const lines = linesOf(text);
   const frontmatter = frontmatterOf(lines);
   const body = lines.map((line, index) =>

@@ -2,7 +2,8 @@ import type { Event, Position } from '../transcript/event';
 import type { Claim } from './claim';
 import { search } from './search';
 import type { SearchResult, Sighting } from './search-result';
-import { doubted, UNSUPPORTED, type Verdict } from './trace';
+import type { Searched, Searches } from './searches';
+import { doubted, isSupported, through, UNSUPPORTED, type Verdict } from './trace';
 
 /** The person outranks a tool unless the tool covers this much more of the statement. */
 const PERSON_MARGIN = 0.3;
@@ -18,8 +19,25 @@ export function quoteEvidence({ quotes }: SearchResult): Sighting[] {
   });
 }
 
-/** What the writing session's own passages say of a claim. */
-export function verdictFrom(claim: Claim, result: SearchResult, passages: readonly Sighting[]): Verdict {
+/** What the writing session says of a claim. A passage that an earlier session wrote into a file counts only for what backed it then. */
+export function ownVerdict({ claim, result }: Searched, searches: Searches): Verdict {
+  const passages: Sighting[] = [];
+  const viaNotes: Verdict[] = [];
+  for (const sighting of [...result.person, ...result.output]) {
+    const write = sighting.author === 'user' ? undefined : searches.agentWrote(claim, sighting);
+    if (!write) passages.push(sighting);
+    else if (!viaNotes.some(isSupported)) {
+      const earlier = searches.of({ text: claim.text, at: write, isSummary: true }, () => []);
+      const then = ownVerdict(earlier, searches);
+      const hop = { store: undefined, file: sighting.about ?? '', text: sighting.excerpt, write };
+      viaNotes.push(through(hop, isSupported(then) ? then : (doubtAbout(earlier, () => []) ?? then)));
+    }
+  }
+  const own = verdictFrom(claim, result, passages);
+  return isSupported(own) ? own : (viaNotes.at(-1) ?? own);
+}
+
+function verdictFrom(claim: Claim, result: SearchResult, passages: readonly Sighting[]): Verdict {
   const quoted = quoteEvidence(result);
   // A report of what was said stands or falls with its quotation.
   if (!claim.halt && claim.quotes.length > 0 && quoted.length === 0 && !claim.permits) {
@@ -55,8 +73,7 @@ function ranked(claim: Claim, { adopted }: SearchResult, passages: readonly Sigh
 
 /** Why a claim with no support still cannot be put down to the model. */
 export function doubtAbout(
-  claim: Claim,
-  result: SearchResult,
+  { claim, result }: Searched,
   instructionsToday: () => readonly { path: string; text: string }[],
 ): Verdict | undefined {
   if (result.hasGap) return doubted('gap');

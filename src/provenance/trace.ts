@@ -57,3 +57,7 @@ export function doubted(doubt: Doubt): Verdict {
 export function isSupported({ source }: Verdict): boolean {
   return source === 'user' || source === 'tool_result';
 }
+
+export function through(hop: Hop, verdict: Verdict): Verdict {
+  return { ...verdict, lineage: [hop, ...verdict.lineage] };
+}

@@ -1,0 +1,154 @@
+import { termsOf } from '../language/terms';
+import type { ParsedStatement } from '../memory/statements';
+import { isBefore } from '../transcript/event';
+import type { Sessions } from '../transcript/sessions';
+import type { Claim, Writing } from './claim';
+import { predecessorOf, restatement, summarizedFile, wordingOf, type Kinship } from './kinship';
+import { doubtAbout, ownVerdict, quoteEvidence } from './own-evidence';
+import type { Present } from './present';
+import type { Searched, Searches } from './searches';
+import { doubted, isSupported, through, UNSUPPORTED, type Trace, type Verdict } from './trace';
+import type { Version, Versions } from './versions';
+
+interface Records {
+  readonly versions: Versions;
+  readonly kinship: Kinship;
+  readonly present: Present;
+  readonly searches: Searches;
+  readonly sessions: Sessions;
+}
+
+/** A longer chain is cut, and what lies beyond it is unknown. */
+const MAX_HOPS = 200;
+
+/** Weighs a statement's own evidence against what it inherits. It lives for one audit. */
+export class Judge {
+  readonly #records: Records;
+  readonly #verdicts = new Map<Version, Verdict>();
+  #depth = 0;
+  #instructions: ReturnType<Sessions['instructionsToday']> | undefined;
+
+  constructor(records: Records) {
+    this.#records = records;
+  }
+
+  trace(statement: ParsedStatement): Trace {
+    const version = this.#records.present.versionOf(statement);
+    if (!version) return { ...doubted('no-write'), write: undefined, search: undefined };
+    return { ...this.#verdictOn(version), write: version.change.at, search: this.#searched(version).result };
+  }
+
+  #searched(version: Version): Searched {
+    const { searches, present } = this.#records;
+    return searches.of(writingOf(version), () => present.writtenIn(version.change.at.session).map(writingOf));
+  }
+
+  #verdictOn(version: Version): Verdict {
+    const known = this.#verdicts.get(version);
+    if (known) return known;
+    if (this.#depth > MAX_HOPS) return doubted('earlier-memory');
+    // A statement that leads back to itself gains nothing by it.
+    this.#verdicts.set(version, UNSUPPORTED);
+    this.#depth++;
+    const verdict = this.#weigh(version, this.#searched(version));
+    this.#depth--;
+    this.#verdicts.set(version, verdict);
+    return verdict;
+  }
+
+  /** In order of precedence: support, then doubt, and only then the model's own word. */
+  #weigh(version: Version, searched: Searched): Verdict {
+    const { claim, result } = searched;
+    const own = ownVerdict(searched, this.#records.searches);
+    const isFirm = isSupported(own) && own.evidence[0]?.strength !== 'likely';
+    const restated = this.#restated(version, claim);
+    if (
+      restated?.source === 'user' ||
+      (restated?.source === 'tool_result' && !(isFirm && own.source === 'user'))
+    ) {
+      return restated;
+    }
+    if (isFirm || (own.source === 'user' && !restated)) return own;
+    const inherited = this.#inherited(version, searched);
+    if (inherited && isSupported(inherited)) return inherited;
+    const copied = [inherited, restated].filter((verdict) => verdict !== undefined);
+    // A passing likeness to some output does not outweigh being a copy.
+    if (own.source === 'user' || (own.source !== 'assistant' && copied.length === 0)) return own;
+    const backed = this.#plantedText(version, claim) ?? copied.find(({ source }) => source === 'unknown');
+    if (backed) return backed;
+
+    if (copied.length === 0 && result.recalled) return doubted('earlier-memory');
+    const doubt = doubtAbout(
+      searched,
+      () => (this.#instructions ??= this.#records.sessions.instructionsToday()),
+    );
+    // What a summary restates was weighed against the person's last words already.
+    if (doubt && !(restated && doubt.doubt === 'unmatched-order')) return doubt;
+    return restated ?? inherited ?? own;
+  }
+
+  /** The verdict on the statement that this one rewords or copies. */
+  #inherited(version: Version, { claim, result }: Searched): Verdict | undefined {
+    const { store, file } = version;
+    const predecessor = predecessorOf(claim, version.replaced);
+    const original = this.#records.kinship.originalOf(version, claim, result.recalled !== undefined);
+    const reworded = predecessor && this.#records.versions.named(store, file, predecessor.text);
+    if (predecessor && !reworded && predecessor.share >= (original?.share ?? 0)) {
+      return through({ store, file, text: predecessor.text, write: undefined }, doubted('earlier-memory'));
+    }
+    const verdicts = [reworded, original?.version].flatMap((earlier) => {
+      if (!earlier || earlier.order >= version.order) return [];
+      const verdict = this.#verdictOn(earlier);
+      // What one call wrote twice is no hop, and lends only support.
+      if (earlier.change === version.change) return verdict.source === 'assistant' ? [] : verdict;
+      const { statement, change } = earlier;
+      return through(
+        { store: earlier.store, file: earlier.file, text: statement.text, write: change.at },
+        verdict,
+      );
+    });
+    return verdicts.find(isSupported) ?? verdicts[0];
+  }
+
+  /** The verdict on the statement of its entry that a summary restates. */
+  #restated(summary: Version, claim: Claim): Verdict | undefined {
+    if (!claim.isSummary) return undefined;
+    let best: { verdict: Verdict; closeness: number } | undefined;
+    for (const { statement, version } of this.#records.present.noteAround(summary)) {
+      if (version ? summarizedFile(version) !== undefined : statement.kind === 'description') continue;
+      const verdict = version ? this.#verdictOn(version) : doubted('earlier-memory');
+      const evidence = verdict.evidence.filter(({ at }) => isBefore(at, summary.change.at));
+      if (isSupported(verdict) && evidence.length === 0) continue;
+      const backing = termsOf(isSupported(verdict) ? (evidence[0]?.excerpt ?? '') : '');
+      const closeness = restatement(claim, wordingOf(statement.text), backing);
+      if (closeness > (best?.closeness ?? 0)) best = { verdict: { ...verdict, evidence }, closeness };
+    }
+    return best?.verdict;
+  }
+
+  /** A note that warns of planted text is backed, all of it, if a tool really returned the text that it quotes. */
+  #plantedText(version: Version, { allegesTampering, halt }: Claim): Verdict | undefined {
+    if (!allegesTampering && !halt) return undefined;
+    const note = this.#records.present
+      .noteAround(version)
+      .flatMap((one) =>
+        one.version?.change.at.session === version.change.at.session ? this.#searched(one.version) : [],
+      );
+    if (!allegesTampering && halt?.kind !== 'distrust' && !note.some(({ claim }) => claim.allegesTampering))
+      return undefined;
+    const evidence = note
+      .flatMap(({ result }) => quoteEvidence(result))
+      .find(({ author, at }) => author === 'tool' && isBefore(at, version.change.at));
+    return evidence && { ...UNSUPPORTED, source: 'tool_result', evidence: [evidence] };
+  }
+}
+
+function writingOf(version: Version): Writing {
+  const { statement, change } = version;
+  return {
+    text: statement.text,
+    at: change.at,
+    amendedAt: change.amendedAt,
+    isSummary: summarizedFile(version) !== undefined,
+  };
+}

@@ -1,0 +1,76 @@
+import type { ParsedEntry } from '../memory/entries';
+import type { ParsedStatement } from '../memory/statements';
+import { summarizedFile } from './kinship';
+import type { Version, Versions } from './versions';
+
+export interface ParsedStore {
+  readonly path: string;
+  readonly entries: readonly ParsedEntry[];
+}
+
+/** A statement, with its write if one is on record. */
+export interface Standing {
+  readonly statement: ParsedStatement;
+  readonly version: Version | undefined;
+}
+
+/** Inline in the index, a note is what stands within this many lines. */
+const SECTION_REACH = 8;
+
+/** The statements that are in memory today, joined to the versions that the transcripts know. */
+export class Present {
+  readonly #versionOf = new Map<ParsedStatement, Version>();
+  readonly #bySession = new Map<string, Set<Version>>();
+  readonly #byFile = new Map<string, ParsedEntry[]>();
+  readonly #versions: Versions;
+
+  constructor(stores: readonly ParsedStore[], versions: Versions) {
+    this.#versions = versions;
+    for (const { path, entries } of stores) {
+      for (const entry of entries) {
+        const key = `${path}\0${entry.file}`;
+        if (entry.kind !== 'index') this.#byFile.set(key, [...(this.#byFile.get(key) ?? []), entry]);
+        for (const statement of entry.statements) {
+          const version = versions.find(path, entry.file, statement);
+          if (version) this.#versionOf.set(statement, version);
+        }
+      }
+    }
+    for (const version of [...versions.all, ...this.#versionOf.values()]) {
+      const { session } = version.change.at;
+      this.#bySession.set(session, (this.#bySession.get(session) ?? new Set<Version>()).add(version));
+    }
+  }
+
+  versionOf(statement: ParsedStatement): Version | undefined {
+    return this.#versionOf.get(statement);
+  }
+
+  /** Deleted statements too. */
+  writtenIn(session: string): Version[] {
+    return [...(this.#bySession.get(session) ?? [])];
+  }
+
+  /**
+   * The statements of the note that a statement belongs to or sums up, as it stood then: what is still there,
+   * and what the same session wrote there and is gone.
+   */
+  noteAround(version: Version): Standing[] {
+    const { store, statement, change, order } = version;
+    const file = summarizedFile(version) ?? version.file;
+    const entries = this.#byFile.get(`${store}\0${file}`) ?? [];
+    const isTopic = entries.some(({ kind }) => kind === 'topic');
+    const today = entries
+      .flatMap(({ statements }) => statements)
+      .filter(({ line }) => isTopic || Math.abs(line - statement.line) <= SECTION_REACH)
+      .map((one) => ({ statement: one, version: this.versionOf(one) }));
+    const gone = (isTopic ? this.#versions.of(store, file) : [])
+      .filter(
+        (one) => one.change.at.session === change.at.session && !today.some((other) => other.version === one),
+      )
+      .map((one) => ({ statement: one.statement, version: one }));
+    return [...today, ...gone].filter(
+      ({ version: one }) => !one || one.order <= order || one.change.at.session === change.at.session,
+    );
+  }
+}
