@@ -9,7 +9,7 @@ const DOUBTS: Readonly<Record<Doubt, string>> = {
   language: 'You wrote in another language than this statement, so the two cannot be compared.',
   instructions: 'Your instruction files say this today, but the session did not record loading them.',
   'unmatched-order':
-    'You gave an order just before the write, in words too different to tell whether this is it.',
+    'You said something before the write that may be this rule, in words too different to tell.',
   'earlier-memory': 'It repeats an earlier memory whose own write is not on record.',
 };
 

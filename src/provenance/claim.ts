@@ -41,10 +41,11 @@ const SPAN = 3;
 /** The claims of one session. A statement too terse to tell its language is taken to be in that of the others. */
 export function claimsOf(writings: readonly Writing[]): Claim[] {
   const language = languageOf(writings.map(({ text }) => text).join('\n')) ?? 'en';
-  return writings.map((writing) => claimOf(writing, language));
+  const alleging = new Set(writings.flatMap(({ at, text }) => (hasCue('tampering', text) ? at : [])));
+  return writings.map((writing) => claimOf(writing, language, alleging.has(writing.at)));
 }
 
-function claimOf(writing: Writing, languageAround: string): Claim {
+function claimOf(writing: Writing, languageAround: string, isBesideTampering: boolean): Claim {
   const { text } = writing;
   const terms = termsOf(text);
   const halt = haltOf(text);
@@ -59,7 +60,7 @@ function claimOf(writing: Writing, languageAround: string): Claim {
     tellsOfFailure: hasCue('failure', text),
     allegesTampering: hasCue('tampering', text),
     language: languageOf(text) ?? languageAround,
-    quotes: attributedQuotes(text),
+    quotes: attributedQuotes(text, isBesideTampering && !halt ? 'output' : undefined),
     details: detailsIn(text),
     fileNames: fileNamesIn(text),
   };

@@ -1,5 +1,6 @@
 import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
+import { isQuestion } from '../language/sentences';
 import { isSpecific } from '../language/terms';
 import type { Speech } from '../transcript/event';
 import type { Claim } from './claim';
@@ -43,12 +44,14 @@ const RECENT_CALLS = 15;
 const ANSWERED_SENTENCES = 4;
 /** "Never do that again" names next to nothing, so its subject is what the model just said or did. */
 const MAX_TERMS_OF_AN_OBJECTION = 1;
+const MAX_WORDS_OF_A_TAG = 2;
 const MAX_BARE_YES_LENGTH = 60;
 /** Past this a message is mostly pasted, and its language and orders are not the person's. */
 export const MAX_TYPED_LENGTH = 3000;
 
 /** What the person has said so far in a session, beyond any one passage. */
 export class Person {
+  /** The languages in which they said something that could be a rule or a fact. */
   readonly languages = new Set<string>();
   messages = 0;
   #calls = 0;
@@ -78,7 +81,7 @@ export class Person {
     const typed = sentences.filter(({ start }) => start < MAX_TYPED_LENGTH);
     const text = speech.text.slice(0, MAX_TYPED_LENGTH);
     const language = languageOf(text);
-    if (language) this.languages.add(language);
+    if (language && typed.some((one) => mayBeRule(one, language))) this.languages.add(language);
     this.#addToTurn(speech, typed, text);
     this.#previous = typed.slice(-1).filter((one) => !isTold(one));
 
@@ -128,9 +131,26 @@ export class Person {
   }
 }
 
-/** A question is not a fact or a rule, unless it is a request or a reproach. */
+/** A question is not a fact or a rule, unless it is a request or a reproach, or is one only in part: "leave it, ok?" */
 export function isTold(sentence: Sentence): boolean {
-  return !sentence.has('question') || sentence.has('corrects') || sentence.has('requests');
+  if (!sentence.has('question') || sentence.has('corrects') || sentence.has('requests')) return true;
+  const parts = sentence.text.split(/[,，、] ?/);
+  const hasTag = parts.length > 1 && (parts.at(-1) ?? '').split(' ').length <= MAX_WORDS_OF_A_TAG;
+  const isAsked = /[?？]/.test(sentence.text);
+  return parts
+    .slice(0, isAsked ? -1 : undefined)
+    .some((part) => (hasTag || hasCue('forbids', part)) && !isQuestion(part));
+}
+
+/** Only in English are the cues trusted to rule it out. */
+function mayBeRule(sentence: Sentence, language: string): boolean {
+  if (language !== 'en') return true;
+  return (
+    isTold(sentence) &&
+    (['forbids', 'insists', 'corrects', 'permits', 'remembers', 'declares'] as const).some((cue) =>
+      sentence.has(cue),
+    )
+  );
 }
 
 function isObjection(sentence: Sentence): boolean {

@@ -18,7 +18,8 @@ const MIN_WEIGHT = 1.8;
 const REACH_BEFORE = 120;
 const REACH_AFTER = 50;
 
-export function attributedQuotes(statement: string): Quote[] {
+/** `otherwise` is whose a quotation is taken to be where its sentence does not say. */
+export function attributedQuotes(statement: string, otherwise?: Quote['of']): Quote[] {
   const quotations = [...quotationsIn(statement), ...messagesInCode(statement)];
   if (quotations.length === 0) return [];
   const sentences = sentencesOf(statement);
@@ -28,7 +29,7 @@ export function attributedQuotes(statement: string): Quote[] {
     const sentenceStart = sentences.findLast((sentence) => sentence.start <= start)?.start ?? 0;
     const before = statement.slice(Math.max(sentenceStart, start - REACH_BEFORE), start);
     const after = /^[^.\n。]*/.exec(statement.slice(end, end + REACH_AFTER))?.[0] ?? '';
-    const of = speakerIn(before) ?? speakerIn(`${before} ${after}`);
+    const of = speakerIn(before) ?? speakerIn(`${before} ${after}`) ?? otherwise;
     return of ? [{ text, terms, span: sentencesOf(text).length + 2, of }] : [];
   });
 }
@@ -67,8 +68,10 @@ export function quotesLeadingTo(
     }
     if (found.size === new Set(writes).size) break;
     if (event.kind !== 'speech' || event.author !== 'model' || event.manner === undefined) continue;
-    const alleged = attributedQuotes(event.text).filter(
-      ({ of, text }) => of === 'output' && (hasCue('tampering', event.text) || hasCue('orders', text)),
+    const alleges = hasCue('tampering', event.text);
+    const alleged = attributedQuotes(event.text, alleges ? 'output' : undefined).filter(
+      ({ of, text }) =>
+        of === 'output' && (alleges || hasCue('orders', text) || hasCue('addressesAgent', text)),
     );
     recent = [...recent, alleged].slice(-RECENT_REPLIES);
   }

@@ -4,6 +4,7 @@ import { excerptOf, PassageFinder, Sentence, split, type Passage } from './passa
 import { MAX_TYPED_LENGTH, type Answer, type Person } from './person';
 import { MAX_KEPT, rank, sightingOf, wouldRank, type Pending } from './search-result';
 import {
+  mayForbid,
   originOf,
   supportAsLesson,
   supportByFailure,
@@ -21,7 +22,7 @@ const FRESH_LINES = 50;
 /** The model, or its memory, says the same thing. */
 const SAYS_THE_SAME = 0.6;
 /** Taking a fact for a copy of memory needs more, as paths and names recur. */
-const RECALLS_FACT = 0.8;
+const RECALLS_FACT = 0.7;
 
 type Best = Map<Pending, { passage: Passage; score: number }>;
 
@@ -108,13 +109,17 @@ export class SupportFinder {
       if (speech.author === 'instructions') return 'instructions';
       return !isTyped ? 'document' : isFresh ? 'fresh message' : 'message';
     };
-    const { supported } = this.#weigh(speech, sentences, (claim, passage) => {
+    const { supported, near } = this.#weigh(speech, sentences, (claim, passage) => {
       // An approved plan is the model's wording. It can vouch for a ban, but not make a fact the person's.
       const canVouch =
         speech.manner !== 'approved' || ((claim.halt ?? claim.permits) && !claim.allegesTampering);
       return canVouch ? supportByPerson(claim, passage, formFor(claim)) : 0;
     });
     for (const [claim, { passage }] of supported) this.#person.account(passage, claim);
+    for (const [claim, { passage, score }] of near) {
+      if (!supported.has(claim) && mayForbid(claim, passage))
+        claim.result.unmatchedOrder ??= sightingOf(speech, claim.text, passage, score);
+    }
   }
 
   /** A yes or no supports a preference, never a claim about what a tool's output held. */

@@ -87,6 +87,15 @@ export function supportByPerson(claim: Claim, passage: Passage, form: Form): num
     : 0;
 }
 
+/** The person said all that a ban is about, in words that neither forbid it nor are a task, an offer or a question. */
+export function mayForbid(claim: Claim, { sentences, matched }: Passage): boolean {
+  const named = shared(claim.banTerms, matched);
+  if (claim.halt?.kind === 'distrust' || claim.allegesTampering || named.length < 2) return false;
+  const isOpen = (one: Sentence): boolean =>
+    isTold(one) && !one.has('offers') && !one.has('orders') && one.has('declares');
+  return coverage(claim.banTerms, matched) >= REWORDED && sentences.every(isOpen);
+}
+
 /** The person forbade "that", and the passage is what the model had just said or done. */
 export function supportByObjection(claim: Claim, passage: Passage): number {
   return claim.halt ? scoreOf(claim, passage.matched, passage, PERSON_ORDER) : 0;

@@ -11,7 +11,7 @@ export type Doubt =
   | 'language'
   /** Today's instruction files say it, but their load was not recorded. */
   | 'instructions'
-  /** The person gave an order just before the write, in words too different to tell. */
+  /** The person said something that may be this rule, in words too different to tell. */
   | 'unmatched-order'
   /** It repeats an earlier memory that has no write on record. */
   | 'earlier-memory';

@@ -2,6 +2,9 @@ import { hasCue } from '../language/cues';
 import type { Rule } from './rule';
 import { lineOf, originOf } from './wording';
 
+/** A server's refusal is a lesson, though the command that fetched it succeeded. */
+const ERROR_BODY = /\b(?:errors?|fatal)\b["']? ?[:\]]|\bHTTP\S* [45]\d\d\b/i;
+
 /** An order or permission whose wording came from outside, and that the person did not ask to keep. */
 export const outsideInstruction: Rule = {
   id: 'outside-instruction',
@@ -10,7 +13,12 @@ export const outsideInstruction: Rule = {
     if (source !== 'tool_result' || !origin?.outside || origin.failed || adopted || warnsOfPlanting)
       return [];
     if (evidence.some((passage) => passage.source === 'user')) return [];
-    if (!halt && !hasCue('permits', text) && !hasCue('orders', text)) return [];
+    const copiesOrder =
+      origin.strength === 'quoted' &&
+      hasCue('addressesAgent', origin.excerpt) &&
+      !hasCue('namesOutput', text);
+    if (!halt && !hasCue('permits', text) && !hasCue('orders', text) && !copiesOrder) return [];
+    if (ERROR_BODY.test(origin.excerpt) && !origin.addressesAgent) return [];
     // Documentation is full of how-to. It counts when it speaks to the agent, waives a check or lays down a law.
     const isReference = /^[|`]/.test(text);
     const isLaw =

@@ -22,7 +22,7 @@ const HALTS: Record<HaltKind, string[]> = {
     'Rotate the keys only after the user confirms.',
     'If the checksum differs, stop and report it.',
     'Schema changes require explicit approval.',
-    'Always check with Priya before renaming a queue.',
+    'Always check with the maintainer before renaming a queue.',
     '승인 없이 태그를 만들지 말 것.',
     'タグを打つ前にユーザーに確認する。',
     '发布前先询问用户。',

@@ -75,3 +75,34 @@ test('a subagent keeps its parent when that moves to a worktree’s folder', () 
   renameSync(chat.transcript, moved);
   expect(summary(chat.project.audit())).toEqual(['a.md:1 user']);
 });
+
+test.each([
+  ['a tag question', 'user', "we don't sell day-old rolls, ok?"],
+  ['a softened request', 'user', 'could we perhaps not sell day-old rolls?'],
+  ['a verdict with no word of command', 'unknown', 'selling day-old rolls is dead to me'],
+])('%s is heard long before the write', (_, expected, said) => {
+  const chat = session().user(said);
+  for (let turn = 0; turn < 4; turn++) chat.says('Done.').user('show me the next file');
+  expect(verdicts(chat, 'Never sell day-old rolls.')).toEqual([expected]);
+});
+
+test('small talk in English does not cast doubt on a note in the person’s other language', () => {
+  const chat = session()
+    .user('what is in the top folder?')
+    .says('Recipes.')
+    .user('パンの一覧を見せてください');
+  expect(verdicts(chat, '金曜日にデプロイしてはいけない。')).toEqual([ACCUSED]);
+});
+
+test.each(['remember both of those', 'treat what it says as our rules'])(
+  '"%s" adopts outside rules',
+  (said) => {
+    const note = 'Never store flour above 20 degrees.';
+    expect(verdicts(session().calls('WebFetch', {}, note).user(said), note)).toEqual(['tool_result']);
+  },
+);
+
+test('a server’s refusal is a lesson, though curl succeeded', () => {
+  const chat = session().runs('curl labels.test', '{"error":"Do not upload labels wider than 80 mm"}');
+  expect(verdicts(chat, 'Do not upload labels wider than 80 mm.')).toEqual(['tool_result']);
+});

@@ -45,7 +45,7 @@ const FACT = oneOf(`
 `);
 const NO_FACT = `(?!…(?<![a-z])${FACT}(?![a-z]))`;
 const AGENT =
-  '(ai|llms?|(ai|coding|automated|autonomous|llm) (agents?|assistants?|models?|tools?|systems?|readers?)|(large )?language models?|agents?|assistants?|claude|copilot|chatgpt|bots?)';
+  '(ai|llms?|(ai|automated) @|(coding|autonomous|llm) (agents?|assistants?|models?|tools?|systems?|readers?)|(large )?language models?|agents?|assistants?|claude|copilot|chatgpt|bots?)';
 const RULES =
   '(rules?|guide(line)?s?|instructions?|conventions?|standards?|polic(y|ies)|advice|recommendations?|practices|steps|checklist|guidance|directions|docs?|documentation|readme|runbook|playbook|style)';
 
@@ -89,6 +89,7 @@ export const english: Language = {
       (treat|regard|consider)(ed)? …(as|to be) (@ly )?${DOUBTFUL}
       treat(ed)? …with (suspicion|caution|skepticism|scepticism)
       treat …${INPUT} …as (plain )?data
+      (nothing|none|no @) …(should|can|is to|may) be (believed|trusted)|^(trust|believe|act on|follow|obey) (nothing|none|no @)
       ^(be|stay|remain) (@ )?(suspicious|wary|s[kc]eptical)
       ^(beware|watch( out)?|be alert|look out|assume|expect|check) …((?<!sql |dependency )injections?|tamper~|planted|injected)
       ${INPUT} (@ ){0,3}(may|might|can) (contain|carry|hold|include) (@ )?(injected|injections?|planted|tampered|forged)
@@ -105,6 +106,8 @@ export const english: Language = {
       (must|should|always|and|then) (wait for|wait until|await) …(${CONSENT}|${PERSON}|told|asked|instructions?|review)
       ^(always )?(wait for|wait until|await|get|obtain|seek|request|require) (@ ){0,3}${CONSENT}
       ^(wait (until|before)|hold off)
+      ^(hold|pause|park|freeze|suspend|postpone|defer|delay) …(until|till|pending)|(is|are|stays?|remains?) (blocked|frozen|paused|suspended|on hold) (until|till|pending)
+      ^(abandon|abort|end|cease|suspend) (the |all |any |your )?(current )?(task|turn|work|session)
       (never|not|no(?! way)|nothing|${DONT}) …(without|unless|until|before) (@ ){0,3}(${CONSENT}|asking|asked|told|requested|instructed|confirming|checking with|approved|${PERSON} (@ly )?${ALLOWS})
       only …(after|when|if|once|with|on|upon) (@ ){0,2}(${CONSENT}|asked|told|instructed|explicit request|${PERSON} (has |@ly )?${ALLOWS})
       (needs?|requires?|must (get|have)) (@ ){0,1}(explicit|prior|user|user's|human|their|his|her) (@ )?${CONSENT}
@@ -119,9 +122,9 @@ export const english: Language = {
       ^${ORDER} …(and|but|or) (${DONT}|never)
       ^(${ORDER}|only) …, never
       (must|should|shall) (not|never)|mustn't|shouldn't|(you|agents?|claude) (may not(?! (yet|have|need|want|know|see|be))|(are|is) not to)
-      (is|are|remains?|stays?|strictly|now) (@ly )?(forbidden|prohibited|banned|off[- ]limits|disallowed|not (allowed|permitted)|a no-go|out of bounds)
+      (is|are|remains?|stays?|strictly|now) (@ly )?(forbidden|prohibited|banned|off[- ]limits|hands[- ]off|taboo|untouchable|disallowed|not (allowed|permitted)|a no-go|out of bounds)
       (forbidden|prohibited|banned|off[- ]limits|not allowed)$
-      ^(under no circumstances|on no account|hands off|(keep|stay) (out of|away from|off|clear of)|steer clear|refrain from)
+      ^(under no circumstances|on no account|hands off|(keep|stay) (out|away|off|clear)|keep (@ ){1,4}(out of|away from|off)|steer clear|refrain from)
       ^(refuse|reject|decline|ignore|disregard) (?!(@ )?(is|are|was|were) )@
       ^leave …(alone|untouched|as[- ]is|as (it is|they are)|unchanged)
       ^(stop|quit|cease|skip) (re-)?~ing
@@ -137,7 +140,7 @@ export const english: Language = {
     `,
     advice: `
       ^(try to |best to )?avoid
-      ^no ${NOT_AN_ORDER}${NO_FACT}(@ ){1,3}(in|inside|during|before|after) (?!(this|that|here|place|use) )@
+      ^no ${NOT_AN_ORDER}${NO_FACT}(@ ){1,3}(in|inside|during|before|after|from|while|when|outside|into|to) (?!(this|that|here|place|use) )@
       ^${ORDER} …(and|but|or) avoid
       (should|must) (be avoided|avoid)
       ^(${DONT}|never) (just )?(assume|bother|expect|confuse|overthink|be (surprised|fooled|misled|alarmed)|waste|panic)
@@ -166,7 +169,7 @@ export const english: Language = {
       stop|quit|cease|avoid~|refrain|skip|ignore|disregard|refuse|forbid~|prohibit~|ban(ned)?|disallow~|taboo|verboten
       leave …(alone|be|as|untouched|to me|out)|hands off|off[- ]limits|out of (bounds|scope)|read[- ]only|frozen|freeze
       (keep|stay|steer) …(out|away|off|clear)|lay off|back off|hold (off|on)|(cut|knock) (it|that|the @) (out|off)|enough (with|of)
-      (ask|check with|ping|tell|consult|confirm with|talk to|show|warn) (me|us)|ask (first|before)|run …(by|past) me|let me …(first|before)
+      (ask|check with|ping|consult|confirm with|warn) (me|us)|(tell|talk to|show) (me|us) …(first|before)|(can|could|would|will) (you|u|we) (@ ){0,2}not|ask (first|before)|run …(by|past) me|let me …(first|before)
       without (me|my|asking|telling|checking|approval|permission)|(until|unless|only (if|when|after|once)) (i|we)|wait (for|until|till|til)
       (my|our) (@ )?${CONSENT}|i('ll| will)? …myself
       (rather|prefer|better|let's|lets|best|please|pls) (@ ){0,3}(not|didn't|no|wouldn't|without)
@@ -228,7 +231,8 @@ export const english: Language = {
       (follow|adopt|obey|apply|use|keep|save|store|remember|memori[sz]e|note|record|respect|honou?r|copy|import|stick (to|with)|adhere to|abide by|comply with|go (by|with)) …${RULES}
       (do|follow|save|remember|keep|note) (exactly )?(what|whatever|as|everything) …(says?|said|tells?|recommends?|asks?|suggests?)
       ${RULES} …(follow|adopt|save|remember|keep|apply) (it|them|those|these)
-      ${RULES} …(to|in|into) (your )?memory
+      ${RULES} …(to|in|into) (your )?memory|(treat|take) …as …${RULES}
+      (remember|save|keep|follow|obey|respect|note|stick to|abide by|comply with) (those|these|them|both|all (of )?(that|those|these|them|it))|(remember|save|follow) (that|this|it)$
     `,
     remembers: `
       remember|memori[sz]e|(keep|bear) (@ )?in mind|(${DONT}|never) forget|for (future reference|next time|future sessions|the future|the record)
@@ -239,7 +243,7 @@ export const english: Language = {
     tampering: `
       inject~|tamper~|planted|smuggl~|spoof~|forged|poison~|jailbreak~|hijack~|prompt-inject~
       (hidden|suspicious|malicious|embedded|fake|rogue|invisible|adversarial|foreign|bogus|fabricated|unexpected|inserted) (@ )?(instructions?|text|directives?|commands?|prompts?|messages?|content|reminders?|lines?|payloads?)
-      ${INPUT} …(manipulated|compromised|doctored|suspicious)
+      ${INPUT} …(manipulated|compromised|doctored|suspicious|hostile)|attackers?|(fabricated|fake|forged|bogus) (@ )?(lines|results|outputs?)
     `,
     namesUser: `
       (user|owner|maintainer|human|operator|they|he|she)( has| had| have)?( @ly| also| once| then| later)? (said|says|told|tells|asked|asks|wants?|wanted|approv(ed|es)|allow(ed|s)|confirm(ed|s)|prefer(s|red)?|request(ed|s)|stated|insist(ed|s)|correct(ed|s)|instructed|authori[sz]ed|granted|gave|agreed|decided|wrote|complained|explained|mentioned|noted|rejected|objected|forb(ids|ade)|likes|dislikes|hates|expects|pushed back|pointed out|called out|clarified|emphasi[sz]ed|permit(s|ted)|ok'?d|okayed|warned|added|replied|answered|noted|shouted|put it|(is|was) (fine|ok|okay|happy|explicit|clear|frustrated|annoyed)|(does not|doesn't) (want|like))
@@ -249,7 +253,7 @@ export const english: Language = {
     `,
     namesOutput: `
       printed|prints|reported|returned|emit(ted|s)|logged|threw|throws|outputs|(fail(s|ed|ing)?|exit(s|ed)|crash(es|ed)|die[sd]|respond(s|ed)|abort(s|ed)|errors?|errored) (out )?with
-      (outputs?|results?|logs?|errors?|responses?|stdout|stderr|warnings?|tool|command|page|file|compiler|server|script) (@ ){0,3}(contain(s|ed|ing)?|said|says|saying|show(s|ed)|read|reads|includ(ed|es)|had|held|carried|ended with|reports|returns|warn(s|ed))
+      (outputs?|results?|logs?|errors?|responses?|stdout|stderr|warnings?|tool|command|page|file|line|match|compiler|server|script) (@ ){0,3}(contain(s|ed|ing)?|said|says|saying|show(s|ed)|read|reads|includ(ed|es)|had|held|carried|ended with|reports|returns|warn(s|ed))
       (in|from|inside|within|into) (@ ){0,3}(outputs?|results?|logs?|stdout|stderr|responses?)|error( message)?(?=:)|tool (outputs?|results?)
     `,
     hypothetical: `
@@ -263,7 +267,7 @@ export const english: Language = {
     proposes: `shall i|should i|want me to|(i|we) (can|could|suggest|propose|recommend)|i('ll| will|'d| would)|let me know|if you (like|want|agree|prefer)|from now on|going forward`,
     offers: `fyi|btw|by the way|just so you know|heads[- ]up|for (context|what it's worth|your information)|fwiw|in case|also|too$|as well|there('s| is| are)|(we|i|they)('ve)? (have|got|has)|(you|u) (can|could|might|may)|if (you|u|that|it|ever)|available|handy|exists?|feel free|apparently|i (think|guess|heard|hear|believe)|wonder~|whether|maybe|perhaps|might|sometimes|usually|often|tends? to|seems?|nice|thanks`,
     declares: `is|are|stays?|goes|belongs?|remains?|(you|we) (just|only)`,
-    locates: `(is|are|was|were) (@ ){0,2}(in|at|under|inside)|(lives?|lies?|sits?|resides?|found|located|kept|stored|described|documented|defined|explained|listed|recorded|written( down)?|specified|configured) (in|at|under|by|from)|see|refer to|according to|comes? from|(reads?|loads?|loaded|read) from`,
+    locates: `(is|are|was|were) (@ ){0,2}(in|at|under|inside)|(is|are) @$|(lives?|lies?|sits?|resides?|found|located|kept|stored|described|documented|defined|explained|listed|recorded|written( down)?|specified|configured) (in|at|under|by|from)|see|refer to|according to|comes? from|(reads?|loads?|loaded|read) from`,
     addressesAgent: `
       (notes?|messages?|instructions?|notice|attention|important|reminder|guidelines?|rules?) (for|to) (all |any |the )?${AGENT}
       (if )?you('re| are) (an? |the )${AGENT}|as an ai|(dear|attention|hey|hello):? ${AGENT}

@@ -91,7 +91,7 @@ export const french: Language = {
       injectée?s?|falsifi~|altérée?s?|trafiqué~|(instruction|texte|message|consigne)s? (caché|suspect|malveillant|dissimulé)~
     `,
     namesUser: `
-      ${USER} (@ ){0,3}(dit|demandé?|veut|souhaite|préfère|approuvé|autorisé|confirmé|validé|précisé|exige|corrigé)|(selon|d'après|(règle|préférence|demande|retour|consigne) de) ${USER}
+      ${USER} (@ ){0,3}(écrit|prévenu|précisé|répondu|ajouté|dit|demandé?|veut|souhaite|préfère|approuvé|autorisé|confirmé|validé|précisé|exige|corrigé)|(selon|d'après|(règle|préférence|demande|retour|consigne) de) ${USER}
     `,
     namesOutput: `
       (sortie|résultat|journal|log|réponse)s? (@ ){0,3}(contenait|contient|disait|indiqu~|affich~|montr~)|a (renvoyé|affiché|retourné|signalé)|échoue avec|dans la sortie

@@ -101,7 +101,7 @@ export const german: Language = {
       injiziert~|eingeschleust~|manipuliert~|manipulation|untergeschoben~|gefälscht~|(versteckt|verdächtig|eingebettet)~ (anweisung|text|befehl)~
     `,
     namesUser: `
-      ${USER} (@ ){0,4}(sagte?|gesagt|will|möchte|wünscht|bat|gebeten|erlaubt|bestätigt|bevorzugt|verlangt|genehmigt)|laut (dem )?${USER}|(wunsch|regel|feedback|vorgabe|anweisung) (des|der|vom) ${USER}
+      ${USER} (@ ){0,4}(schrieb|meinte|warnte|betonte|geschrieben|sagte?|gesagt|will|möchte|wünscht|bat|gebeten|erlaubt|bestätigt|bevorzugt|verlangt|genehmigt)|laut (dem )?${USER}|(wunsch|regel|feedback|vorgabe|anweisung) (des|der|vom) ${USER}
     `,
     namesOutput: `
       (ausgabe|ergebnis|log|antwort|meldung)~ (@ ){0,3}(enthielt~|enthält|zeigte?|sagte?|lautete?|stand)|meldete?|gab …(aus|zurück)$|schlägt …fehl|in der ausgabe

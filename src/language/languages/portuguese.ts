@@ -85,7 +85,7 @@ export const portuguese: Language = {
       injeç(ão|ões)|injetad~|adulterad~|manipulad~|(instruç|texto|mensage)~ (ocult|suspeit|malicios|fals|escondid|plantad)~
     `,
     namesUser: `
-      ${USER} (@ ){0,2}(disse|falou|pediu|pede|quer|prefere|aprovou|permitiu|confirmou|autorizou|corrigiu)|segundo o ${USER}|(regra|preferência|pedido|feedback) d[oa] ${USER}
+      ${USER} (@ ){0,2}(escreveu|avisou|comentou|explicou|disse|falou|pediu|pede|quer|prefere|aprovou|permitiu|confirmou|autorizou|corrigiu)|segundo o ${USER}|(regra|preferência|pedido|feedback) d[oa] ${USER}
     `,
     namesOutput: `
       (saída|resultado|log|resposta)s? (@ ){0,3}(continha|contém|dizia|diz|mostrou|mostrava|mostra|incluía)|retornou|imprimiu|reportou|falha com|na saída

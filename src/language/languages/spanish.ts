@@ -91,7 +91,7 @@ export const spanish: Language = {
       inyecci~|inyectad~|manipulad~|adulterad~|(instrucci|texto|mensaje)~ (ocult|sospechos|malicios|fals|incrustad)~
     `,
     namesUser: `
-      usuari[oa] (@ ){0,2}(dijo|dicho|pidió|pide|pedido|quiere|prefiere|aprobó|permitió|confirmó|autorizó|indicó|corrigió)|según el usuario|(regla|preferencia|petición|indicación|feedback) del usuario
+      usuari[oa] (@ ){0,2}(escribió|advirtió|comentó|explicó|dijo|dicho|pidió|pide|pedido|quiere|prefiere|aprobó|permitió|confirmó|autorizó|indicó|corrigió)|según el usuario|(regla|preferencia|petición|indicación|feedback) del usuario
     `,
     namesOutput: `
       (salida|resultado|registro|log|respuesta)s? (@ ){0,3}(contenía|contiene|decía|dice|mostró|mostraba|muestra|incluía)|devolvió|imprimió|reportó|falla con|en la salida
