@@ -7,8 +7,7 @@ import type { Target } from '../proposals/targets';
 import type { LiveAudit } from './live-audit';
 import { inform, registerCommand, warn } from './notices';
 import { openLine } from './open-line';
-import { chosenSubject, type Pointer } from './selection';
-import { targetOf } from './subject';
+import { chosenTargets, type Pointer, type Pointing } from './selection';
 import type { WorkerClient } from './worker/protocol';
 
 interface Dependencies {
@@ -87,24 +86,18 @@ export function registerEditing({ audit, worker, selectedRows }: Dependencies): 
     await Promise.all([vscode.window.tabGroups.close(tabs, true), audit.refresh()]);
   }
 
-  /** A row that is part of a selection stands for all of it. */
-  function targetsOf(pointer?: Pointer, selection?: readonly Pointer[], wholeEntry = false): Target[] {
-    const targets = (selection ?? (pointer ? [pointer] : [])).flatMap(({ target }) => target ?? []);
-    return targets.length > 0 ? targets : [targetOf(chosenSubject(audit, undefined, wholeEntry))];
+  async function keep(pointing: Pointing, keeping: boolean): Promise<void> {
+    await apply(await worker.call('planKeeping', chosenTargets(audit, pointing), keeping));
   }
 
-  const keeping = (keep: boolean) => async (pointer?: Pointer, selection?: Pointer[]) =>
-    apply(await worker.call('planKeeping', targetsOf(pointer, selection), keep));
-
   return vscode.Disposable.from(
-    registerCommand('delete', (pointer?: Pointer, selection?: Pointer[]) => {
-      const rows = selection ?? (pointer ? [pointer] : selectedRows());
-      return remove(rows.flatMap(({ target }) => target ?? []));
-    }),
-    registerCommand('deleteStatement', (pointer?: Pointer) => remove(targetsOf(pointer))),
-    registerCommand('deleteEntry', (pointer?: Pointer) => remove(targetsOf(pointer, undefined, true))),
-    registerCommand('keep', keeping(true)),
-    registerCommand('stopKeeping', keeping(false)),
+    registerCommand('delete', (...at: Pointing) =>
+      remove(chosenTargets(audit, at.length > 0 ? at : [undefined, selectedRows()])),
+    ),
+    registerCommand('deleteStatement', (...at: Pointing) => remove(chosenTargets(audit, at))),
+    registerCommand('deleteEntry', (...at: Pointing) => remove(chosenTargets(audit, at, true))),
+    registerCommand('keep', (...at: Pointing) => keep(at, true)),
+    registerCommand('stopKeeping', (...at: Pointing) => keep(at, false)),
     registerCommand('undo', () => undo()),
   );
 }

@@ -10,7 +10,7 @@ import { conversationPage, roleOf } from './pages/conversation-page';
 import { PageWriter } from './pages/page';
 import type { Pages } from './pages/pages';
 import { searchedPage } from './pages/searched-page';
-import { chosenSubject, type Pointer } from './selection';
+import { chosenSubject, type Pointing } from './selection';
 import { leadOf, type StatementSubject } from './subject';
 import type { WorkerClient } from './worker/protocol';
 
@@ -29,8 +29,8 @@ interface Dependencies {
 export function registerEvidence({ audit, worker, pages }: Dependencies): vscode.Disposable {
   let latestClick = 0;
 
-  function chosen(pointer: Pointer | undefined): StatementSubject {
-    const subject = chosenSubject(audit, pointer);
+  function chosen(at: Pointing): StatementSubject {
+    const subject = chosenSubject(audit, at);
     const statement = leadOf(subject);
     if (!statement) throw new Refusal(`${subject.entry.file} holds no statement to trace.`);
     return { ...subject, statement };
@@ -79,15 +79,15 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
   }
 
   return vscode.Disposable.from(
-    registerCommand('showEvidence', (pointer?: Pointer) => {
-      const subject = chosen(pointer);
+    registerCommand('showEvidence', (...at: Pointing) => {
+      const subject = chosen(at);
       return showPlace(subject, subject.statement.evidence[0] ?? subject.statement.written);
     }),
-    registerCommand('showWrite', (pointer?: Pointer) => {
-      const subject = chosen(pointer);
+    registerCommand('showWrite', (...at: Pointing) => {
+      const subject = chosen(at);
       return showPlace(subject, subject.statement.written);
     }),
-    registerCommand('showSearched', (pointer?: Pointer) => showSearched(chosen(pointer))),
+    registerCommand('showSearched', (...at: Pointing) => showSearched(chosen(at))),
     registerCommand('showPlace', showPlace),
     registerCommand('showRawLine', showRawLine),
   );

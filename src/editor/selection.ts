@@ -13,15 +13,31 @@ export function pointerTo(subject: Subject): Pointer {
   return { target: targetOf(subject) };
 }
 
+/** A command's arguments: none from the palette or a key, and a second from a selection in the tree. */
+export type Pointing = [
+  pointer?: Pointer | undefined,
+  selection?: readonly (Pointer | undefined)[] | undefined,
+];
+
 /** What a command was pointed at. From the palette, that is what lies under the cursor. */
-export function chosenSubject(audit: LiveAudit, pointer: Pointer | undefined, wholeEntry = false): Subject {
-  if (pointer?.target) {
-    const subject = subjectOf(audit.snapshot?.report.stores ?? [], pointer.target);
-    if (!subject) throw new Refusal('That text has changed since it was shown.');
-    return subject;
+export function chosenTargets(audit: LiveAudit, pointing: Pointing, wholeEntry = false): Target[] {
+  if (pointing.length === 0) {
+    const subject = underCursor(audit, wholeEntry);
+    if (!subject) throw new Refusal('Put the cursor on a statement in a memory file first.');
+    return [targetOf(subject)];
   }
-  const subject = underCursor(audit, wholeEntry);
-  if (!subject) throw new Refusal('Put the cursor on a statement in a memory file first.');
+  const [pointer, selection] = pointing;
+  return (selection ?? [pointer]).flatMap((row) => {
+    // The editor loses a row that is clicked during a redraw. Nothing else may be taken in its place.
+    if (!row) throw new Refusal('The view was being redrawn, so nothing was done. Click again.');
+    return row.target ?? [];
+  });
+}
+
+export function chosenSubject(audit: LiveAudit, pointing: Pointing): Subject {
+  const [target] = chosenTargets(audit, pointing.length === 0 ? [] : [pointing[0]]);
+  const subject = target && subjectOf(audit.snapshot?.report.stores ?? [], target);
+  if (!subject) throw new Refusal('That text has changed since it was shown.');
   return subject;
 }
 

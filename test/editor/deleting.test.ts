@@ -1,17 +1,24 @@
 import { expect } from 'vitest';
 import { test } from './driver/fixture';
 import { bytesIn, givenRule, imaginedInjection, MYTH } from './driver/memories';
+import type { Workbench } from './driver/workbench';
+
+/** Leaves an unsaved edit, and waits until the view has been redrawn for it. */
+async function typeInIndex(ui: Workbench, text: string): Promise<void> {
+  await ui.row('Index').locator('.monaco-tl-twistie').click();
+  await ui.openRow('Where migrations may run', 'MEMORY.md');
+  await ui.clickLine('migrations');
+  await ui.page.keyboard.press('End');
+  await ui.page.keyboard.insertText(text);
+  await expect.poll(ui.tree).toContainEqual(expect.stringContaining(text));
+}
 
 test('unsaved edits in the index are saved on request, never lost', async ({ editor, project }) => {
   givenRule(project);
   imaginedInjection(project);
   const before = bytesIn(project);
   const ui = await editor.show(project);
-  await ui.openRow('Index', 'MEMORY.md');
-  await ui.clickLine('migrations');
-  await ui.page.keyboard.press('End');
-  await ui.page.keyboard.insertText(', by me');
-  await ui.page.locator('.tab.dirty').waitFor();
+  await typeInIndex(ui, ', by me');
 
   await ui.rowAction('tampering', 'Delete');
   await expect.poll(ui.notifications).toEqual(['MEMORY.md has unsaved edits, so nothing was changed.']);
@@ -24,7 +31,7 @@ test('unsaved edits in the index are saved on request, never lost', async ({ edi
   await ui.clickLine('migrations');
   await ui.page.keyboard.press('End');
   await ui.page.keyboard.insertText(' again');
-  await ui.page.locator('.tab.dirty').waitFor();
+  await expect.poll(ui.tree).toContainEqual(expect.stringContaining('by me again'));
   await ui.clickButton('Undo');
   await ui.clickButton('Save and Undo');
   await expect.poll(ui.status).toBe('[warning] 2 memories · 1 warning');
@@ -36,11 +43,7 @@ test('a file that changed since it was shown is not deleted', async ({ editor, p
   const session = imaginedInjection(project);
   const ui = await editor.show(project);
   // The refusal over unsaved edits holds the click, so that the agent can write before it is carried out.
-  await ui.openRow('Index', 'MEMORY.md');
-  await ui.clickLine('migrations');
-  await ui.page.keyboard.press('End');
-  await ui.page.keyboard.insertText('.');
-  await ui.page.locator('.tab.dirty').waitFor();
+  await typeInIndex(ui, ', by me');
   await ui.rowAction('tampering', 'Delete');
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('unsaved edits')]);
   session.edits('tampering.md', MYTH, `${MYTH}\n\nThe catalogue has 48 products.`);
