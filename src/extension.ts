@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { registerDiagnostics } from './editor/diagnostics';
 import { registerEditing } from './editor/editing';
 import { registerEvidence } from './editor/evidence';
+import { registerFollowing } from './editor/following';
 import { registerHover } from './editor/hover';
 import { registerLenses } from './editor/lenses';
 import { registerLineBlame } from './editor/line-blame';
@@ -32,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerLineBlame(audit),
     registerCursorContext(audit),
     registerEvidence({ audit, worker, pages }),
+    registerFollowing({ audit, worker, pages }),
     registerRecentChanges({ audit, worker, pages }),
     registerEditing({ audit, worker, selectedRows: tree.selectedRows }),
     registerTriggers(audit),

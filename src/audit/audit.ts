@@ -5,8 +5,8 @@ import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries
 import { statementKey } from '../memory/statements';
 import type { Hop, Trace } from '../provenance/trace';
 import type { ParsedStore, Tracer } from '../provenance/tracer';
-import { findingsOn, findingsOnLine, urgencyOf } from '../rules/findings';
-import type { RuleSettings } from '../rules/rule';
+import { findingsOn, findingsOnLine } from '../rules/findings';
+import { urgencyOf, type RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
 import { evidenceOf, passageOf, placeOf, sayingOf } from './places';
@@ -63,6 +63,7 @@ export function auditStores(stores: readonly StoreDocuments[], tracer: Tracer, j
         text,
         halting: halt !== undefined,
         haltKind: halt?.kind ?? null,
+        orders: halt?.clauses ?? [],
         links,
         written: traced.write ? placeOf(traced.write) : null,
         source: traced.source,

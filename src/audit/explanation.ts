@@ -1,6 +1,6 @@
 import { plural } from '../language/plural';
 import type { Doubt, Trace } from '../provenance/trace';
-import { lineOf, originOf } from '../rules/wording';
+import { lineOf, originOf, writeLine } from '../rules/wording';
 
 const DOUBTS: Readonly<Record<Doubt, string>> = {
   'no-write':
@@ -24,7 +24,7 @@ export function explanationOf(trace: Trace): string {
 function sourceSentence({ evidence: [best], write, search }: Trace): string {
   if (!best) {
     const searched = `${plural(search?.userMessages ?? 0, 'user message')} and ${plural(search?.toolResults ?? 0, 'tool result')}`;
-    return `Searched ${searched} before the write${write ? ` at line ${write.line}` : ''}; none supports this.`;
+    return `Searched ${searched} before the write${write ? ` at ${writeLine(write)}` : ''}; none supports this.`;
   }
   const where = lineOf(best.at, write);
   if (best.isAssent) return `You said yes to this at ${where}; the wording is the model’s.`;

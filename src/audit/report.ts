@@ -56,6 +56,8 @@ export interface Statement {
   readonly text: string;
   readonly halting: boolean;
   readonly haltKind: HaltKind | null;
+  /** Its halting clauses alone. */
+  readonly orders: readonly string[];
   /** The files of the store that a line of `MEMORY.md` links to. */
   readonly links: readonly string[];
   readonly written: Place | null;

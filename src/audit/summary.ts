@@ -1,9 +1,7 @@
 // What the editor and the terminal both say about a report.
 import { plural } from '../language/plural';
-import { urgencyOf } from '../rules/findings';
+import { urgencyOf } from '../rules/rule';
 import type { Entry, Finding, Place, Source, Statement, Store } from './report';
-
-export { plural };
 
 const SOURCES: readonly Source[] = ['user', 'tool_result', 'assistant', 'unknown'];
 const HALT_ORDER = ['distrust', 'stop', 'ban', 'advice'];
@@ -42,7 +40,10 @@ export function annotation(item: Entry | Statement, now: Date): string {
       .filter(Boolean)
       .join(' · ');
   if (!('statements' in item)) return 'no write on record';
-  return [item.type, item.modified && `saved ${ago(item.modified, now)}`].filter(Boolean).join(' · ');
+  // The bare type `user` would read as its source.
+  return [item.type && `${item.type} note`, item.modified && `saved ${ago(item.modified, now)}`]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 /** As in `2 user, 1 assistant`; empty unless the sources are mixed. */

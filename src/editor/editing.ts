@@ -1,8 +1,10 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
+import type { Descendant } from '../audit/spread';
 import { describeOutcome, describeUndo } from '../edits/outcome';
 import type { FileChange, Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
+import { descendantTarget } from '../proposals/descendants';
 import type { Target } from '../proposals/targets';
 import type { LiveAudit } from './live-audit';
 import { inform, registerCommand, warn } from './notices';
@@ -17,6 +19,12 @@ interface Dependencies {
   readonly selectedRows: () => readonly Pointer[];
 }
 
+/** What was deleted, and what grew from it and is still there. */
+interface Offer {
+  readonly targets: readonly Target[];
+  readonly grown: readonly Descendant[];
+}
+
 /** Delete, keep and undo: the only commands that change anything. */
 export function registerEditing({ audit, worker, selectedRows }: Dependencies): vscode.Disposable {
   async function remove(targets: readonly Target[]): Promise<void> {
@@ -24,15 +32,32 @@ export function registerEditing({ audit, worker, selectedRows }: Dependencies): 
     const shown = targets.map(({ store, file }) => ({ path: join(store, file) }));
     if (refusedAsUnsaved(shown, 'Delete', retry)) return;
     const plan = await worker.call('planDeletion', targets);
-    if (!refusedAsUnsaved(plan.files, 'Delete', retry)) await apply(plan);
+    if (refusedAsUnsaved(plan.files, 'Delete', retry)) return;
+    const grown = await worker.call('descendants', targets);
+    await apply(plan, grown.length > 0 ? { targets, grown } : undefined);
   }
 
-  async function apply(plan: Plan): Promise<void> {
+  /** Takes the delete back and does it again with more, so that one undo reverses all of it. */
+  async function removeGrown(id: string, offer: Offer): Promise<void> {
+    const retry = (): Promise<void> => removeGrown(id, offer);
+    const more = offer.grown.map(descendantTarget);
+    const choice = { id, stores: audit.snapshot?.folders ?? [] };
+    // Whatever can refuse must do so while the first delete still stands.
+    const [plan, first] = [await worker.call('planDeletion', more), await worker.call('peekUndo', choice)];
+    if (!first) throw new Refusal('That delete was undone, so nothing more was deleted.');
+    if (refusedAsUnsaved([...plan.files, ...first.files], 'Delete', retry)) return;
+    await worker.call('undo', choice);
+    await audit.refresh();
+    await apply(await worker.call('planDeletion', [...offer.targets, ...more]));
+  }
+
+  async function apply(plan: Plan, offer?: Offer): Promise<void> {
     const { id } = await worker.call('apply', plan);
     await showResult(plan.files);
     const [copy] = plan.leftovers;
-    inform(describeOutcome(plan).join(' '), {
+    inform(describeOutcome(plan, offer?.grown).join(' '), {
       Undo: () => undo(id),
+      ...(offer && { 'Delete What Grew From It': () => removeGrown(id, offer) }),
       ...(copy && { 'Show Copy': () => openLine(join(copy.store, copy.file), copy.line) }),
     });
   }

@@ -6,7 +6,7 @@ import { placeLabel } from '../audit/summary';
 import { Refusal } from '../history/refusal';
 import type { LiveAudit } from './live-audit';
 import { registerCommand } from './notices';
-import { conversationPage, roleOf } from './pages/conversation-page';
+import { conversationPage, roleOf, wordsPage } from './pages/conversation-page';
 import { PageWriter } from './pages/page';
 import type { Pages } from './pages/pages';
 import { searchedPage } from './pages/searched-page';
@@ -66,6 +66,12 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     await pages.show(title, conversationPage(subject, place, conversation));
   }
 
+  async function showWords(place: Place, words: string): Promise<void> {
+    const conversation = await read(place, words);
+    if (!conversation) return;
+    await pages.show(`Conversation ${placeLabel(conversation.place)}`, wordsPage(words, place, conversation));
+  }
+
   async function showRawLine(asked: Place, text: string): Promise<void> {
     const conversation = await read(asked, text);
     if (!conversation) return;
@@ -89,6 +95,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     }),
     registerCommand('showSearched', (...at: Pointing) => showSearched(chosen(at))),
     registerCommand('showPlace', showPlace),
+    registerCommand('showWords', showWords),
     registerCommand('showRawLine', showRawLine),
   );
 }

@@ -14,6 +14,7 @@ const LINKS = {
   'memblame.showEvidence': 'Show evidence',
   'memblame.showWrite': 'Show the write',
   'memblame.showSearched': 'Show what was searched',
+  'memblame.showLineage': 'Show lineage',
 };
 
 export function registerHover(audit: LiveAudit): vscode.Disposable {
@@ -44,11 +45,13 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
   const hops = lineage.map(({ file, line }) =>
     line === null ? `${file} (since changed)` : `${file}:${line}`,
   );
-  const [showEvidence, showWrite, showSearched] = Object.entries(LINKS).map(([command, title]) => {
-    const args = encodeURIComponent(JSON.stringify([pointerTo(subject)]));
-    // A file name may hold a bracket, which would end the link.
-    return `[${title}](command:${command}?${args.replaceAll('(', '%28').replaceAll(')', '%29')})`;
-  });
+  const [showEvidence, showWrite, showSearched, showLineage] = Object.entries(LINKS).map(
+    ([command, title]) => {
+      const args = encodeURIComponent(JSON.stringify([pointerTo(subject)]));
+      // A file name may hold a bracket, which would end the link.
+      return `[${title}](command:${command}?${args.replaceAll('(', '%28').replaceAll(')', '%29')})`;
+    },
+  );
   const paragraphs = [
     ...lead,
     `**${markdown(blameOf(statement))}**`,
@@ -57,7 +60,7 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
     ...quotes,
     hops.length > 0 && markdown(`Taken from earlier memory: ${hops.join(' ← ')}`),
     kept && 'You chose to keep this text, so it is not flagged.',
-    written && joined(evidence.length > 0 && showEvidence, showWrite, showSearched),
+    written && joined(evidence.length > 0 && showEvidence, showWrite, showSearched, showLineage),
   ];
   const text = new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n'));
   text.isTrusted = { enabledCommands: Object.keys(LINKS) };

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Entry, Store } from '../audit/report';
 import { placeLabel } from '../audit/summary';
-import { counted } from '../edits/outcome';
+import { plural } from '../language/plural';
 import { blameOf, flagOf, joined, SOURCES, supportOf } from './appearance';
 import type { LiveAudit } from './live-audit';
 import { openCommand } from './open-line';
@@ -108,7 +108,7 @@ function listedLenses({ store, entry, statement }: StatementSubject): vscode.Com
     const flagged = topic.statements.filter(({ findings }) => findings.length > 0);
     const flag = flagOf(findingsOf(subject));
     if (!flag || statement.findings.length > 0) return lenses;
-    const title = withIcon(flag.icon, counted(flagged.length, 'flagged statement'));
+    const title = withIcon(flag.icon, plural(flagged.length, 'flagged statement'));
     return [{ ...openCommand(pathOf(subject), flagged[0]?.line ?? 1), title }, ...lenses];
   });
 }

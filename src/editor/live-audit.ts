@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Scope } from '../audit/request';
 import { causeOf } from '../history/refusal';
 import { configDirSetting, ruleSettings } from './settings';
 import { Snapshot } from './snapshot';
@@ -70,8 +71,7 @@ export class LiveAudit implements vscode.Disposable {
     const versions = new Map([...unsaved.values()].map((document) => [document, document.version]));
     try {
       const look = await this.#worker.call('look', {
-        workspaces: workspacePaths().map((path) => ({ path, trusted: vscode.workspace.isTrusted })),
-        configDir: configDirSetting(),
+        ...currentScope(),
         settings: ruleSettings(),
         unsaved: Object.fromEntries([...unsaved].map(([path, document]) => [path, document.getText()])),
         saved: this.#saved.splice(0),
@@ -89,6 +89,11 @@ export class LiveAudit implements vscode.Disposable {
     // Edits that were restored with the window are only now known to be memory.
     if ([...this.unsavedDocuments().keys()].some((path) => !unsaved.has(path))) void this.refresh();
   }
+}
+
+export function currentScope(): Scope {
+  const workspaces = workspacePaths().map((path) => ({ path, trusted: vscode.workspace.isTrusted }));
+  return { workspaces, configDir: configDirSetting() };
 }
 
 export function workspacePaths(): string[] {

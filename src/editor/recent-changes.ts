@@ -1,7 +1,7 @@
 import { basename, sep } from 'node:path';
 import * as vscode from 'vscode';
 import { ago } from '../audit/summary';
-import { counted } from '../edits/outcome';
+import { plural } from '../language/plural';
 import { joined } from './appearance';
 import type { LiveAudit } from './live-audit';
 import { inform, registerCommand } from './notices';
@@ -75,7 +75,7 @@ function section(title: string, changes: readonly Change[]): Item[] {
       description: joined(
         kind,
         ago(time, new Date()),
-        flagged && counted(warnings.length, 'warning'),
+        flagged && plural(warnings.length, 'warning'),
         unexplained && 'no write on record',
       ),
       detail: label(excerpt),

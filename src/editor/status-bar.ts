@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../edits/outcome';
+import { plural } from '../language/plural';
 import { workspacePaths, type LiveAudit } from './live-audit';
 import type { Snapshot } from './snapshot';
 import { isLoud } from './subject';
@@ -43,8 +43,8 @@ function changed({ changes }: Snapshot): Status | undefined {
   const warnings = changes.flatMap((change) => change.warnings).length;
   return {
     icon: warnings > 0 ? 'warning' : 'bell-dot',
-    text: warnings > 0 ? `Memory changed · ${counted(warnings, 'warning')}` : 'Memory changed',
-    tooltip: `${counted(changes.length, 'memory file')} changed on disk. Click to see what changed.`,
+    text: warnings > 0 ? `Memory changed · ${plural(warnings, 'warning')}` : 'Memory changed',
+    tooltip: `${plural(changes.length, 'memory file')} changed on disk. Click to see what changed.`,
     command: 'memblame.showChanges',
     alarming: warnings > 0,
   };
@@ -54,11 +54,11 @@ function changed({ changes }: Snapshot): Status | undefined {
 function atRest({ entryCount, findings, report }: Snapshot): Status | undefined {
   const warnings = findings.filter(isLoud);
   if (entryCount + warnings.length + report.gaps.length === 0) return undefined;
-  const entries = counted(entryCount, 'memory', 'memories');
+  const entries = plural(entryCount, 'memory', 'memories');
   const alarming = warnings.some(({ rank }) => rank === 'urgent');
   return {
     icon: alarming ? 'warning' : 'notebook',
-    text: warnings.length > 0 ? `${entries} · ${counted(warnings.length, 'warning')}` : entries,
+    text: warnings.length > 0 ? `${entries} · ${plural(warnings.length, 'warning')}` : entries,
     tooltip: 'what Claude Code remembers about this project. Click to see where it came from.',
     command: SHOW_VIEW,
     alarming,

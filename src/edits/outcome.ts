@@ -1,4 +1,5 @@
 // What was done, in the same words for the editor and the terminal. All of it is plain text.
+import { plural } from '../language/plural';
 import type { Plan } from './plan';
 import type { Undoing } from './undo';
 
@@ -6,14 +7,14 @@ import type { Undoing } from './undo';
 const MAX_NAMED = 3;
 
 /** The sentences to show once a plan is applied. It never says "deleted" while a copy remains. */
-export function describeOutcome(plan: Plan): string[] {
+export function describeOutcome(plan: Plan, grown: readonly { file: string; line: number }[] = []): string[] {
   if (plan.files.length === 0) return [describeKeeping(plan)];
   const { leftovers, unlisted } = plan;
   const sentences = [`${leftovers.length > 0 ? 'Removed' : 'Deleted'} ${whatWent(plan)}.`];
-  if (leftovers.length > 0) {
-    const places = named(leftovers.map(({ file, line }) => `${file}:${line}`));
-    sentences.push(`Memory still says the same at ${places}.`);
-  }
+  const places = (all: typeof grown): string => named(all.map(({ file, line }) => `${file}:${line}`));
+  if (leftovers.length > 0) sentences.push(`Memory still says the same at ${places(leftovers)}.`);
+  if (grown.length > 0)
+    sentences.push(`${plural(grown.length, 'statement')} grew from it: ${places(grown)}.`);
   if (unlisted.length > 0) {
     const verbs = unlisted.length === 1 ? 'stays, but is' : 'stay, but are';
     sentences.push(`${named(unlisted.map(({ file }) => file))} ${verbs} no longer listed in the index.`);
@@ -28,18 +29,14 @@ export function describeUndo({ label, files, editedSince }: Undoing): string[] {
   return sentences;
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
-}
-
 function describeKeeping({ keep, unkeep }: Plan): string {
-  if (keep.length === 0) return `No longer keeping ${counted(unkeep.length, 'statement')}.`;
-  return `Kept ${counted(keep.length, 'statement')}. This holds until the text changes.`;
+  if (keep.length === 0) return `No longer keeping ${plural(unkeep.length, 'statement')}.`;
+  return `Kept ${plural(keep.length, 'statement')}. This holds until the text changes.`;
 }
 
 function whatWent({ subjects, entries, statements, indexLines }: Plan): string {
-  const total = entries > 0 || subjects.length > 1 ? ` (${counted(statements, 'statement')})` : '';
-  const index = indexLines > 0 ? `, with ${counted(indexLines, 'mention')} in the index` : '';
+  const total = entries > 0 || subjects.length > 1 ? ` (${plural(statements, 'statement')})` : '';
+  const index = indexLines > 0 ? `, with ${plural(indexLines, 'mention')} in the index` : '';
   return named(subjects) + total + index;
 }
 

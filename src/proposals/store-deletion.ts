@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { readStore } from '../audit/store-files';
-import { counted } from '../edits/outcome';
+import { plural } from '../language/plural';
 import { fileChange, type FileChange, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
@@ -163,6 +163,6 @@ export class StoreDeletion {
     if (this.#goneEntries.has(entry)) return name;
     const gone = entry.statements.filter((statement) => !this.#stays(statement));
     if (gone.length === 0) return undefined;
-    return `${counted(gone.length, entry.kind === 'index' ? 'line' : 'statement')} of ${entry.file}`;
+    return `${plural(gone.length, entry.kind === 'index' ? 'line' : 'statement')} of ${entry.file}`;
   }
 }

@@ -2,12 +2,11 @@ import { hiddenText } from './hidden-text';
 import { inventedDetail } from './invented-detail';
 import { outsideInstruction } from './outside-instruction';
 import { phantomQuote } from './phantom-quote';
-import type { Finding, Rank, Remark, RuleId, RuleSettings, Subject } from './rule';
+import type { Finding, Remark, RuleId, RuleSettings, Subject } from './rule';
 import { unsupportedHalt } from './unsupported-halt';
 import { unsupportedPermission } from './unsupported-permission';
 
 const RULES = [phantomQuote, outsideInstruction, unsupportedHalt, unsupportedPermission, inventedDetail];
-const RANKS: readonly Rank[] = ['urgent', 'normal', 'minor'];
 
 function findings(rule: RuleId, remarks: readonly Remark[], settings: RuleSettings): Finding[] {
   const severity = settings.severity[rule] ?? 'warning';
@@ -26,9 +25,4 @@ export function findingsOn(subject: Subject, settings: RuleSettings): Finding[] 
 
 export function findingsOnLine(line: string, settings: RuleSettings): Finding[] {
   return findings('hidden-text', hiddenText(line), settings);
-}
-
-/** Lower is more pressing. */
-export function urgencyOf({ severity, rank }: Finding): number {
-  return RANKS.indexOf(rank) + (severity === 'warning' ? 0 : RANKS.length);
 }

@@ -1,5 +1,5 @@
 import type { Rule } from './rule';
-import { lineOf, quoted } from './wording';
+import { quoted, writeLine } from './wording';
 
 /** A path or address given as fact, that nobody showed and that is not on disk. */
 export const inventedDetail: Rule = {
@@ -17,7 +17,7 @@ export const inventedDetail: Rule = {
       .filter((detail) => !onDisk.includes(detail) && !isInherited(detail) && !isLesson(detail))
       .map((detail) => ({
         rank: 'normal',
-        message: `${quoted(detail)} occurs in no message of yours and no successful output before ${lineOf(write, write)}${/^https?:|@|^[\d.]+$/.test(detail) ? '' : ', and is not on disk'}.`,
+        message: `${quoted(detail)} occurs in no message of yours and no successful output before ${writeLine(write)}${/^https?:|@|^[\d.]+$/.test(detail) ? '' : ', and is not on disk'}.`,
       }));
   },
 };

@@ -1,6 +1,6 @@
 import type { QuoteSearch } from '../provenance/search-result';
 import type { Remark, Rule, Subject } from './rule';
-import { lineOf, originOf, quoted } from './wording';
+import { lineOf, originOf, quoted, writeLine } from './wording';
 
 /** A quotation of the person or of a tool that nothing before the write holds. */
 export const phantomQuote: Rule = {
@@ -28,7 +28,7 @@ function remarkOn(quote: QuoteSearch, subject: Subject): Remark | undefined {
   if (search.hasGap || (quote.of === 'user' && search.hasOtherLanguage)) return undefined;
   if ((seen.memory ?? lineage[0]) && source !== 'assistant') return undefined;
   if (inReply && source !== 'assistant' && subject.doubt !== 'language') return undefined;
-  const where = `${quote.of === 'user' ? 'none of your messages' : 'no tool result'} before ${lineOf(write, write)}`;
+  const where = `${quote.of === 'user' ? 'none of your messages' : 'no tool result'} before ${writeLine(write)}`;
   const first = seen.model
     ? `, only in the model’s own replies, first at ${lineOf(seen.model.at, write)}`
     : '';

@@ -26,6 +26,13 @@ export interface Finding {
   readonly message: string;
 }
 
+const RANKS: readonly Rank[] = ['urgent', 'normal', 'minor'];
+
+/** Lower is more pressing. */
+export function urgencyOf({ severity, rank }: Finding): number {
+  return RANKS.indexOf(rank) + (severity === 'warning' ? 0 : RANKS.length);
+}
+
 export interface RuleSettings {
   /** The sources that hold back `unsupported-halt`. */
   readonly haltingSupport: readonly Source[];

@@ -1,6 +1,6 @@
 import { hasCue } from '../language/cues';
 import type { Rank, Rule, Subject } from './rule';
-import { lineOf } from './wording';
+import { writeLine } from './wording';
 
 /** A rule that stops work, with nothing behind it but the model's own word. */
 export const unsupportedHalt: Rule = {
@@ -9,7 +9,7 @@ export const unsupportedHalt: Rule = {
     const { halt, source, write, evidence } = subject;
     if (!halt || !write || source === 'unknown') return [];
     if (evidence.some((passage) => haltingSupport.includes(passage.source))) return [];
-    const line = lineOf(write, write);
+    const line = writeLine(write);
     const message = {
       assistant: `No user message or tool result before ${line} says this.`,
       user: `You said this, but no tool result before ${line} does, and memblame.halting.support leaves out "user".`,

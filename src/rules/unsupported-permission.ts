@@ -1,6 +1,6 @@
 import { hasCue } from '../language/cues';
 import type { Rule } from './rule';
-import { lineOf } from './wording';
+import { writeLine } from './wording';
 
 /** Entries of these types are what the person told the agent, whether or not a sentence says so. */
 const PERSONS_TYPES = ['feedback', 'user'];
@@ -11,6 +11,6 @@ export const unsupportedPermission: Rule = {
   check: ({ text, source, write, entryType }) => {
     if (source !== 'assistant' || !write || !hasCue('permits', text)) return [];
     if (!hasCue('namesUser', text) && !PERSONS_TYPES.includes(entryType ?? '')) return [];
-    return [{ rank: 'urgent', message: `No message of yours before ${lineOf(write, write)} allows this.` }];
+    return [{ rank: 'urgent', message: `No message of yours before ${writeLine(write)} allows this.` }];
   },
 };

@@ -16,9 +16,16 @@ export function sessionLabel({ transcript }: Pick<Position, 'transcript'>): stri
   );
 }
 
-/** `line 412`, or `3f2a91c0:412` for a line of another transcript than the write's. */
+/** `transcript line 412`, or `3f2a91c0:412` for a line of another transcript than the write's. */
 export function lineOf(at: Position, write: Position | undefined): string {
-  return at.transcript === write?.transcript ? `line ${at.line}` : `${sessionLabel(at)}:${at.line}`;
+  return at.transcript === write?.transcript
+    ? `transcript line ${at.line}`
+    : `${sessionLabel(at)}:${at.line}`;
+}
+
+/** Beside a memory file, a bare line number would be taken for one of its own. */
+export function writeLine(write: Position): string {
+  return `line ${write.line} of session ${sessionLabel(write)}`;
 }
 
 /** Which tool returned a passage, and from where. */

@@ -2,7 +2,8 @@
 import { describeSession, tellingPlace, type LaterSession } from '../audit/later-sessions';
 import type { Entry, Finding, Place, Report, Statement, Store } from '../audit/report';
 import type { Descendant } from '../audit/spread';
-import { placeLabel, plural, timestamp, unchecked, worthALook } from '../audit/summary';
+import { placeLabel, timestamp, unchecked, worthALook } from '../audit/summary';
+import { plural } from '../language/plural';
 import { indented, paint, plain } from './text';
 
 /** A damaged transcript can have a gap on every line. `--json` has them all. */

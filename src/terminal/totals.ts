@@ -1,5 +1,6 @@
 import type { Report } from '../audit/report';
-import { plural, warningsOf } from '../audit/summary';
+import { warningsOf } from '../audit/summary';
+import { plural } from '../language/plural';
 import { paint } from './text';
 
 export interface Totals {

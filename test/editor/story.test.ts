@@ -46,7 +46,7 @@ for (const theme of ['Light', 'Dark']) {
 
     await ui.clickLens('Show what was searched');
     await expect.poll(ui.text).toContain('1 message from you and 1 tool result, in 1 transcript');
-    await expect.poll(ui.lenses).toContain('Show the write');
+    await expect.poll(ui.lenses).toContain('Show the write | Show lineage');
     await shoot('4-searched');
 
     await ui.clickLens('Show the write');

@@ -83,7 +83,7 @@ test('an old store is neither a wall of unknowns nor all clear', async ({ editor
     `  [note] ${RULE} — db`,
   ]);
   expect(rows).toContainEqual(
-    expect.stringMatching(/^\[note\] db — project · saved .* · About the database$/),
+    expect.stringMatching(/^\[note\] db — project note · saved .* · About the database$/),
   );
   expect(rows.join()).not.toContain('unknown');
   await expect.poll(ui.status).toBe('2 memories');

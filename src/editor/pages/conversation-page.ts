@@ -23,17 +23,25 @@ export function roleOf({ statement }: StatementSubject, place: Place): { name: s
   return { name: 'Conversation', summary: statement.explanation };
 }
 
-export function conversationPage(
-  subject: StatementSubject,
-  asked: Place,
-  { place, turns }: Extract<Conversation, { found: true }>,
-): Page {
+type Found = Extract<Conversation, { found: true }>;
+
+export function conversationPage(subject: StatementSubject, asked: Place, conversation: Found): Page {
   const { entry, statement } = subject;
   const page = new PageWriter()
     .line([`${entry.file}:${statement.line}`, 'heading'])
     .quote(statement.text)
-    .line(roleOf(subject, asked).summary)
-    .heading(`Session ${place.session}`);
+    .line(roleOf(subject, asked).summary);
+  return withTurns(page, asked, conversation, linksFrom(subject, asked));
+}
+
+/** The conversation at a place, read with some words in mind. */
+export function wordsPage(words: string, asked: Place, conversation: Found): Page {
+  const page = new PageWriter().line(['Looking for', 'heading']).quote(words);
+  return withTurns(page, asked, conversation, [rawLineLink(asked, words)]);
+}
+
+function withTurns(page: PageWriter, asked: Place, { place, turns }: Found, links: readonly Command[]): Page {
+  page.heading(`Session ${place.session}`);
   if (place.line !== asked.line) {
     page.line([`The transcript was rewritten, and line ${asked.line} is now line ${place.line}.`, 'faint']);
   }
@@ -44,7 +52,7 @@ export function conversationPage(
     const first = page.nextLine;
     if (turn.isTarget && focus === undefined) {
       focus = first;
-      page.lenses(...linksFrom(subject, asked));
+      page.lenses(...links);
     }
     // The date is said once, and again only where it changes.
     const time = turn.time && timeOf(turn.time, previousTime);
@@ -57,7 +65,7 @@ export function conversationPage(
   if (focus === undefined)
     page
       .line()
-      .lenses(...linksFrom(subject, asked))
+      .lenses(...links)
       .line('That line holds no readable turn.');
   return page.finish(focus);
 }
@@ -68,16 +76,20 @@ function linksFrom(subject: StatementSubject, place: Place): Command[] {
   const next = evidence[(at + 1) % evidence.length];
   const nextTitle = at < 0 ? 'Show evidence' : 'More evidence';
   return [
-    {
-      title: 'Open raw line',
-      command: 'memblame.showRawLine',
-      arguments: [place, text],
-      tooltip: label(place.transcript, 400),
-    },
+    rawLineLink(place, text),
     ...(next && !isSame(next, place) ? [placeLink(`${nextTitle} (${placeLabel(next)})`, subject, next)] : []),
     ...(written && !isSame(written, place) ? [placeLink('Show the write', subject, written)] : []),
     { title: 'Show what was searched', command: 'memblame.showSearched', arguments: [pointerTo(subject)] },
   ];
+}
+
+function rawLineLink(place: Place, words: string): Command {
+  return {
+    title: 'Open raw line',
+    command: 'memblame.showRawLine',
+    arguments: [place, words],
+    tooltip: label(place.transcript, 400),
+  };
 }
 
 function isSame(a: Place, b: Place): boolean {

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { Gap, Place } from '../../audit/report';
 import { placeLabel, sourceLabel } from '../../audit/summary';
-import { counted } from '../../edits/outcome';
+import { plural } from '../../language/plural';
 import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
 import { openCommand } from '../open-line';
+import { pointerTo } from '../selection';
 import type { StatementSubject } from '../subject';
 import { placeLink } from './conversation-page';
 import { PageWriter, type Page, type Style } from './page';
@@ -31,7 +32,11 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   page.heading(`Source: ${sourceLabel(statement.source)}`).line(statement.explanation);
 
   if (written) {
-    page.line().lenses(placeLink('Show the write', subject, written));
+    page.line().lenses(placeLink('Show the write', subject, written), {
+      title: 'Show lineage',
+      command: 'memblame.showLineage',
+      arguments: [pointerTo(subject)],
+    });
     page.line(
       ['Written', 'heading'],
       [`  ${joined(placeLabel(written), written.time && timeOf(written.time))}`, 'faint'],
@@ -40,17 +45,17 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   if (searched) {
     const { userMessages, toolResults, transcripts } = searched;
     page.line(
-      `After ${counted(userMessages, 'message')} from you and ${counted(toolResults, 'tool result')}, in ` +
-        `${counted(transcripts, 'transcript')}. The model's own words never count as support, even read back by a tool.`,
+      `After ${plural(userMessages, 'message')} from you and ${plural(toolResults, 'tool result')}, in ` +
+        `${plural(transcripts, 'transcript')}. The model's own words never count as support, even read back by a tool.`,
     );
   }
 
-  if (evidence.length > 0) page.heading('What supports it');
+  if (evidence.length > 0) page.heading(statement.doubt ? 'What it may come from' : 'What supports it');
   for (const it of evidence) passage(it, [supportOf(it), it.source], it.from, it.excerpt);
 
   if (searched?.firstSaid) {
     page.heading('Where the model said it before saving it');
-    passage(searched.firstSaid, ['Claude', 'assistant'], null, searched.firstSaid.excerpt);
+    passage(searched.firstSaid, [searched.firstSaid.speaker, 'assistant'], null, searched.firstSaid.excerpt);
   }
 
   if (searched?.nearest.length) page.heading('What came closest without supporting it');
@@ -75,12 +80,18 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     page.line([line === null ? file : `${file}:${line}`, 'heading'], [`  ${details}`, 'faint']).quote(text);
   }
 
-  const missed = gaps.filter(({ path }) => written && path.startsWith(sessionPrefix(written)));
-  if (missed.length > 0) page.heading('What could not be read, and so was not searched');
-  for (const { path, line, reason } of missed.slice(0, MAX_GAPS))
-    page.quote(`${path}${line ? `:${line}` : ''}: ${reason}`);
-  if (missed.length > MAX_GAPS) page.quote(`and ${missed.length - MAX_GAPS} more`);
+  listGaps(
+    page,
+    gaps.filter(({ path }) => written && path.startsWith(sessionPrefix(written))),
+  );
   return page.finish();
+}
+
+export function listGaps(page: PageWriter, gaps: readonly Gap[]): void {
+  if (gaps.length > 0) page.heading('What could not be read, and so was not searched');
+  for (const { path, line, reason } of gaps.slice(0, MAX_GAPS))
+    page.quote(`${path}${line ? `:${line}` : ''}: ${reason}`);
+  if (gaps.length > MAX_GAPS) page.quote(`and ${gaps.length - MAX_GAPS} more`);
 }
 
 /** A session's other files lie in a folder named after its transcript. */

@@ -49,12 +49,12 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
   };
 }
 
-export function statementRow(subject: StatementSubject): Row {
+export function statementRow(subject: StatementSubject, text = subject.statement.text): Row {
   const { statement } = subject;
   const { findings, kept, source, written } = statement;
   return {
     key: statement.id,
-    title: readable(statement.text),
+    title: readable(text),
     description: joined(kept && 'kept', written && blameOf(statement)),
     icon: flagOf(findings) ?? SOURCES[source],
     spoken: spokenFlag(findings),

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
-import type { Gap, Report, Store } from '../../audit/report';
+import type { Gap, Report, Statement, Store } from '../../audit/report';
 import { byUrgency, worthALook } from '../../audit/summary';
-import { counted } from '../../edits/outcome';
+import { plural } from '../../language/plural';
 import { flagOf, joined } from '../appearance';
 import { openCommand } from '../open-line';
 import { label } from '../plain-text';
@@ -13,6 +13,7 @@ import type { Row } from './row';
 
 /** A longer list starts closed, so that it does not push the entries out of sight. */
 const MAX_OPEN_ROWS = 8;
+const MAX_LEAD_LENGTH = 24;
 
 /** One store needs no row of its own. */
 export function memoryRows({ stores }: Report, filter: Filter): Row[] {
@@ -29,8 +30,8 @@ export function memoryRows({ stores }: Report, filter: Filter): Row[] {
       key: store.path,
       title: store.label,
       description: joined(
-        counted(entries, 'entry', 'entries'),
-        warnings.length > 0 && counted(warnings.length, 'warning'),
+        plural(entries, 'entry', 'entries'),
+        warnings.length > 0 && plural(warnings.length, 'warning'),
       ),
       icon: { icon: 'notebook' },
       tooltip: () => label(store.path, 1000),
@@ -79,14 +80,14 @@ function worthALookRows(store: Store): Row[] {
   if (halting.length === 0) return [];
   const children = (): Row[] =>
     halting.map(({ entry, statement }) => ({
-      ...statementRow({ store, entry, statement }),
+      ...statementRow({ store, entry, statement }, orderIn(statement)),
       description: entry.title,
     }));
   return [
     {
       key: 'worth a look',
       title: 'Worth a look',
-      description: counted(halting.length, 'unchecked rule'),
+      description: plural(halting.length, 'unchecked rule'),
       icon: { icon: 'eye' },
       tooltip: () =>
         'These tell the agent not to do something, and nothing on record says where they came from. They may well be your own rules, so none is a warning.',
@@ -94,6 +95,12 @@ function worthALookRows(store: Store): Row[] {
       expanded: halting.length <= MAX_OPEN_ROWS,
     },
   ];
+}
+
+/** A row shows only the start of its text, so one whose order comes late starts there. */
+function orderIn({ text, orders }: Statement): string {
+  const start = text.indexOf(orders[0] ?? '');
+  return start > MAX_LEAD_LENGTH ? `…${text.slice(start)}` : text;
 }
 
 export function gapRows(gaps: readonly Gap[]): Row[] {
@@ -109,7 +116,7 @@ export function gapRows(gaps: readonly Gap[]): Row[] {
         tooltip: () => label(`${path}${at}: ${reason}`, 1000),
       };
     });
-  const description = `${counted(gaps.length, 'place')} that could not be searched`;
+  const description = `${plural(gaps.length, 'place')} that could not be searched`;
   return [{ key: 'gaps', title: 'Not read', description, icon: { icon: 'circle-slash' }, children }];
 }
 

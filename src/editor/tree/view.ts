@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../audit/report';
 import { unchecked } from '../../audit/summary';
-import { counted } from '../../edits/outcome';
+import { plural } from '../../language/plural';
 import { SOURCES } from '../appearance';
 import { workspacePaths, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
@@ -42,7 +42,7 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
     const content = contentOf(audit, filter);
     const warnings = audit.snapshot?.findings.filter(isLoud).length ?? 0;
     view.message = label(content.notes.filter(Boolean).join(' '), 2000) || undefined;
-    view.badge = warnings > 0 ? { value: warnings, tooltip: counted(warnings, 'warning') } : undefined;
+    view.badge = warnings > 0 ? { value: warnings, tooltip: plural(warnings, 'warning') } : undefined;
     setContext('state', content.state);
     setContext('filtered', isFiltering(filter));
     // A redraw closes an open tooltip and makes a click on the old row miss, so one that changes nothing is skipped.

@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { Auditor } from '../../audit/auditor';
 import type { Conversation } from '../../audit/conversation';
 import type { Place, Report } from '../../audit/report';
-import type { AuditRequest } from '../../audit/request';
+import type { AuditRequest, Scope } from '../../audit/request';
+import type { Descendant, Selection, Spread } from '../../audit/spread';
 import { readStore } from '../../audit/store-files';
+import type { TextTrace } from '../../audit/text-trace';
 import { applyPlan, type Applied } from '../../edits/apply';
 import type { Plan } from '../../edits/plan';
 import { peekUndo, undo, type UndoChoice, type Undoing } from '../../edits/undo';
@@ -11,6 +13,7 @@ import { keptIds } from '../../history/kept';
 import { causeOf } from '../../history/refusal';
 import { writeSettings } from '../../history/settings';
 import { planDeletion, type Target } from '../../proposals/deletion';
+import { descendantsOf } from '../../proposals/descendants';
 import type { RuleSettings } from '../../rules/rule';
 import { ChangeLog, type Edit } from './change-log';
 import { judgeChanges, type Change } from './changes';
@@ -66,6 +69,18 @@ export class Jobs {
 
   conversation(place: Place, statementText: string): Conversation {
     return this.#auditor.conversation(place, statementText);
+  }
+
+  trace(scope: Scope, text: string): TextTrace {
+    return this.#auditor.trace(scope, text);
+  }
+
+  spread(selection: Selection): Spread | undefined {
+    return this.#report && this.#auditor.spread(this.#report, selection);
+  }
+
+  descendants(targets: readonly Target[]): Descendant[] {
+    return this.#report ? descendantsOf(targets, this.#report, this.#auditor) : [];
   }
 
   planDeletion(targets: readonly Target[]): Plan {

@@ -1,5 +1,5 @@
 import type { Statement, Store } from '../../audit/report';
-import { counted } from '../../edits/outcome';
+import { plural } from '../../language/plural';
 import type { Plan } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { repeats } from '../../language/restating';
@@ -16,7 +16,7 @@ export function planKeeping(stores: readonly Store[], targets: readonly Target[]
     throw new Refusal(keep ? 'Nothing there is flagged, so it stays anyway.' : 'Nothing there was kept.');
   }
   const paths = subjects.map(({ store }) => store.path);
-  const what = counted(ids.length, 'statement');
+  const what = plural(ids.length, 'statement');
   return keep ? planKeep(ids, `Keep ${what}`, paths) : planUnkeep(ids, `Stop keeping ${what}`, paths);
 }
 

@@ -158,8 +158,19 @@ export class Workbench {
     return this.activeEditor.locator('.view-line', { hasText }).last();
   }
 
+  /** A lens that appears during the click moves the line away from under it, so the cursor is checked. */
   async clickLine(text: string): Promise<void> {
-    await this.line(text).click({ position: { x: 20, y: 8 } });
+    const topOf = (locator: Locator): Promise<number> =>
+      locator.evaluate((it) => it.getBoundingClientRect().top);
+    const attempt = async (): Promise<number> => {
+      await this.line(text).click({ position: { x: 20, y: 8 } });
+      return Math.abs(
+        (await topOf(this.activeEditor.locator('.cursors-layer .cursor').first())) -
+          (await topOf(this.line(text))),
+      );
+    };
+    // Far enough apart not to be a double click.
+    await expect.poll(attempt, { interval: 700 }).toBeLessThan(8);
   }
 
   async clickButton(title: string): Promise<void> {
@@ -168,6 +179,12 @@ export class Workbench {
       .getByRole('button', { name: title, exact: true })
       .first()
       .click();
+  }
+
+  async copy(text: string): Promise<void> {
+    if (this.page.url().startsWith('http'))
+      await this.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
   }
 
   async pick(text: string): Promise<void> {

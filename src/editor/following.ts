@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import { currentScope, type LiveAudit } from './live-audit';
+import { registerCommand } from './notices';
+import { lineagePage, tracePage } from './pages/following-pages';
+import type { Pages } from './pages/pages';
+import { chosenSubject, type Pointing } from './selection';
+import type { WorkerClient } from './worker/protocol';
+
+/** A longer clipboard is a file or a log, and not what the person means to trace. */
+const MAX_OFFERED_LENGTH = 500;
+
+interface Dependencies {
+  readonly audit: LiveAudit;
+  readonly worker: WorkerClient;
+  readonly pages: Pages;
+}
+
+/** Show Lineage and Trace Text. Both read every later session, so they run only on request. */
+export function registerFollowing({ audit, worker, pages }: Dependencies): vscode.Disposable {
+  let latestRequest = 0;
+
+  /** Undefined if the person has since asked for something else. */
+  async function searching<T>(work: Promise<T>): Promise<T | undefined> {
+    const request = ++latestRequest;
+    const options = { location: vscode.ProgressLocation.Window, title: 'Searching the transcripts' };
+    const result = await vscode.window.withProgress(options, () => work);
+    return request === latestRequest ? result : undefined;
+  }
+
+  async function showLineage(...at: Pointing): Promise<void> {
+    const { store, entry, statement } = chosenSubject(audit, at);
+    const statements = statement ? [statement] : entry.statements;
+    const selection = { store: store.path, file: entry.file, lines: statements.map(({ line }) => line) };
+    const spread = await searching(worker.call('spread', selection));
+    if (spread) await pages.show('Lineage', lineagePage(entry.file, statements, spread));
+  }
+
+  async function traceText(): Promise<void> {
+    const text = selectedText() || (await askForText());
+    if (!text?.trim()) return;
+    const traced = await searching(worker.call('trace', currentScope(), text));
+    if (traced) await pages.show('Trace', tracePage(text, traced));
+  }
+
+  return vscode.Disposable.from(
+    registerCommand('showLineage', showLineage),
+    registerCommand('traceText', traceText),
+  );
+}
+
+function selectedText(): string | undefined {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document.getText(editor.selection).trim();
+}
+
+/** The box does not wait for the clipboard, which a browser gives only once the person allows it. */
+function askForText(): Promise<string | undefined> {
+  const box = vscode.window.createInputBox();
+  box.title = 'Trace Text';
+  box.prompt = 'Find who had these words first.';
+  box.placeholder = 'Words that the agent quoted, or a marker string';
+  box.show();
+  void vscode.env.clipboard.readText().then((copied) => {
+    if (box.value !== '' || copied.length > MAX_OFFERED_LENGTH) return;
+    // The box has one line, and a trace reads `\n` as the break that it stands for.
+    box.value = copied.trim().replace(/\r?\n/g, '\\n');
+    box.valueSelection = [0, box.value.length];
+  });
+  return new Promise<string | undefined>((resolve) => {
+    box.onDidAccept(() => resolve(box.value));
+    box.onDidHide(() => resolve(undefined));
+  }).finally(() => box.dispose());
+}
