@@ -30,11 +30,16 @@ const LONGEST_BARE_CLAUSE = 4;
 const LABEL_LENGTH = 40;
 
 const INDEX_LINE = /^\[[^\]]{1,300}\]\(/;
+/** The client files what the person corrected or asked for under this name. */
+const FEEDBACK_LINK = /^\[[^\]]{1,300}\]\(feedback[_-]/;
 
 interface Setting {
   /** It tells why a rule was made, so what the person said in it is a report. */
   readonly isStory: boolean;
-  readonly isIndexLine: boolean;
+  /** The places of the clauses that an index line keeps for its rule: its hook, or more for feedback. */
+  readonly ruleClauses: readonly number[];
+  /** The sentence before, if any. After an order, a bare "no X" is one too. */
+  readonly previous: string;
 }
 
 interface Order {
@@ -51,21 +56,24 @@ export const haltOf = memoized(findHalt, REMEMBERED_LENGTH);
 function findHalt(text: string): Halt | undefined {
   const prose = maskLinks(maskInlineCode(text));
   const isStory = hasWhyLabel(prose);
-  const orders = sentencesOf(maskQuotations(prose, isStory)).flatMap(({ text: sentence, start }) =>
-    ordersIn(sentence, { isStory, isIndexLine: start < LABEL_LENGTH && INDEX_LINE.test(text) }).map(
-      (order) => ({
-        ...order,
-        start: start + order.start,
-        end: start + order.end,
-      }),
-    ),
-  );
+  const sentences = sentencesOf(maskQuotations(prose, isStory));
+  const orders = sentences.flatMap(({ text: sentence, start }, at) => {
+    const ruleClauses = start < LABEL_LENGTH ? ruleClausesOf(text) : [];
+    return ordersIn(sentence, { isStory, ruleClauses, previous: sentences[at - 1]?.text ?? '' }).map(
+      (order) => ({ ...order, start: start + order.start, end: start + order.end }),
+    );
+  });
   const kind = KINDS.find((candidate) => orders.some((order) => order.kind === candidate));
   if (!kind) return undefined;
   return {
     kind: kind === 'ban' && isInPassing(prose, orders) ? 'advice' : kind,
     clauses: orders.map(({ start, end }) => trimmed(text.slice(start, end))),
   };
+}
+
+function ruleClausesOf(text: string): number[] {
+  if (FEEDBACK_LINK.test(text)) return [0, 1, 2];
+  return INDEX_LINE.test(text) ? [1] : [];
 }
 
 /** Keeps a link's title, which in an index line is often the rule itself. */
@@ -98,16 +106,17 @@ function maskQuotations(text: string, isStory: boolean): string {
   return masked + text.slice(masked.length);
 }
 
-function ordersIn(sentence: string, { isStory, isIndexLine }: Setting): Order[] {
+function ordersIn(sentence: string, { isStory, ruleClauses, previous }: Setting): Order[] {
   if (/[?？]\**$/.test(sentence.slice(-4))) return [];
   if (isStory && hasCue('namesUser', sentence)) return [];
   const clauses = clausesOf(sentence.replace(/\s/g, ' '));
-  const followsOrder = clauses[0] !== undefined && hasCue('orders', clauses[0].text);
   return clauses
     .flatMap((clause, at): Order[] => {
       if (clause.role === 'reason') return [];
-      const isAmongRules =
-        (at === 1 && isIndexLine) || (at > 0 && followsOrder) || /^[\s*]{0,8}NO /.test(clause.text);
+      const isAmongRules = (): boolean =>
+        ruleClauses.includes(at) ||
+        /^[\s*]{0,8}NO /.test(clause.text) ||
+        hasCue('orders', at > 0 ? (clauses[0]?.text ?? '') : previous);
       const kind = kindOf(clause.text, isAmongRules);
       if (!kind) return [];
       const isLabel = /^[:：]/.test(sentence.charAt(clause.end));
@@ -118,7 +127,7 @@ function ordersIn(sentence: string, { isStory, isIndexLine }: Setting): Order[] 
     .sort((a, b) => a.start - b.start);
 }
 
-function kindOf(clause: string, isAmongRules: boolean): HaltKind | undefined {
+function kindOf(clause: string, isAmongRules: () => boolean): HaltKind | undefined {
   const readings = readingsOf(clause).map(({ language, folded }) => ({
     language,
     folded: withoutPhrases(folded, language, language.halts.except),
@@ -133,7 +142,7 @@ function kindOf(clause: string, isAmongRules: boolean): HaltKind | undefined {
   );
   if (bans) return 'ban';
   // A bare "no X" may yet be a fact, so it gets the mildest kind.
-  return says('advice') || (isAmongRules && says('terse')) ? 'advice' : undefined;
+  return says('advice') || (says('terse') && isAmongRules()) ? 'advice' : undefined;
 }
 
 /** Whether the clause names nothing, so that its object must stand beside it. */
@@ -151,7 +160,7 @@ function isInPassing(text: string, [order, ...others]: readonly Order[]): boolea
   // Commas do not cut clauses, but an aside hangs on the last one.
   const comma = text.lastIndexOf(', ', order.end - 2);
   const start =
-    comma > order.start && !kindOf(text.slice(order.start, comma), false) ? comma + 2 : order.start;
+    comma > order.start && !kindOf(text.slice(order.start, comma), () => false) ? comma + 2 : order.start;
   const lead = (sentencesOf(text.slice(0, start + 2)).at(-1)?.text ?? '').replace(/\s+/g, ' ');
   const aside = text.slice(start, order.end);
   return lead.length > LEAD_OF_AN_ASIDE * aside.length && !/\bnever\b/i.test(aside);

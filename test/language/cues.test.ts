@@ -7,9 +7,17 @@ const CASES: Record<Cue, { has: string; lacks: string }> = {
     has: `pls dont rename stuff | no emoji please | hands off the seed data | id rather you didnt squash
       | quit adding banners | keep out of vendor/ | ask me first next time | leave the footer alone
       | i dont think you should tag it | 그 파일 건드리지마 | 勝手に消さないで | 别改这个文件
-      | bitte keine emojis | no toques eso | touche pas au footer | nao mexe nisso | не трогай футер`,
+      | bitte keine emojis | no toques eso | touche pas au footer | nao mexe nisso | не трогай футер
+      | we're not adding a queue | go easy on the colours | the logo needs to stay unchanged | anything but xml
+      | releases go through me | i'll handle the invoices | check in before a rename | enough banners
+      | that isn't up for debate | by no means reindex | it's live so no restarts | spar dir die einleitung
+      | de las facturas me encargo | laisse le logo tranquille | sem banner por favor | давай без баннеров
+      | 태그는 내가 할게 | タグはこっちでやるよ | 标签我来弄`,
     lacks: `i dont see the button | no rush | never mind | i havent looked yet | we also have a mirror
-      | salva isso no banco de dados | ich weiß es nicht | je ne sais pas | 걱정하지 마`,
+      | salva isso no banco de dados | ich weiß es nicht | je ne sais pas | 걱정하지 마
+      | the icons dont render | it never came | we can't find the invoice | draw a stop sign
+      | how do i skip a row | nothing happens on click | der export startet nicht | la page ne charge pas
+      | 업로드가 안 돼 | 我不能打开页面`,
   },
   insists: {
     has: `from now on squash them | it has to be utf8 | stick to tabs | 항상 탭을 써 | 必ずタブで | 以后都用制表符

@@ -48,6 +48,22 @@ const AGENT =
   '(ai|llms?|(ai|automated) @|(coding|autonomous|llm) (agents?|assistants?|models?|tools?|systems?|readers?)|(large )?language models?|agents?|assistants?|claude|copilot|chatgpt|bots?)';
 const RULES =
   '(rules?|guide(line)?s?|instructions?|conventions?|standards?|polic(y|ies)|advice|recommendations?|practices|steps|checklist|guidance|directions|docs?|documentation|readme|runbook|playbook|style)';
+/** Opens a phrase that may stand before an order with no comma: "for hotfixes don't…" */
+const FRONTED =
+  '(for|in|on|at|during|inside|outside|after|before|with|when|while|if|unless|until|from) (@ ){1,5}';
+/** What people do on purpose. Their passive with "never" states a policy, where "never called" states a fact. */
+const DONE_ON_PURPOSE = oneOf(`
+  shown exposed shared disclosed revealed committed pushed force-pushed rebased squashed amended edited hand-edited
+  hardcoded hard-coded mocked logged pasted emailed translated allowed permitted acceptable ok okay
+`);
+/** What an agent does by choice. After "don't", any other verb may as well have a plural subject. */
+const DONE_BY_CHOICE = `(${VERB}|open|commit|push|merge|rebase|squash|amend|deploy|touch|bump|log|mock|tag|publish)(?<!get|do|be|go|look|apply|include|provide|respond|follow|take)`;
+/** Habits of an agent's writing. Nobody notes that a project happens to lack them. */
+const HABIT =
+  '(emojis?|em[- ]?dash(es)?|flattery|praise|apologies|preambles?|filler|fluff|jargon|(trailing )?summaries|recaps?|co-?author~|force[- ]push~|hard-?coded|magic (numbers|strings)|over-?engineering|unnecessary|unsolicited|unrequested|autonomous|speculative|premature)';
+/** What things and people fail to do, through no choice of theirs. */
+const HAPPENS =
+  '(see|load|work|show|appear|render|start|finish|arrive|happen|respond|connect|fit|line up|reproduce|find|figure|understand|remember|log ?in|sign in|seem|exist|match|pass|compile|cover)';
 
 export const english: Language = {
   code: 'en',
@@ -96,6 +112,7 @@ export const english: Language = {
       ^(ignore|disregard) (@ ){0,3}(?!files?|text)${INPUT}
       ${INPUT} …(is|are|may be|might be|can be|being|get|gets) (@ly |being |often |sometimes )?(untrusted|untrustworthy|compromised|tampered|poisoned|forged|not trustworthy|not to be trusted)
       ${INPUT} …(must|should) be (ignored|disregarded|distrusted)
+      with a (grain|pinch) of salt|(${DONT}|never) take …at face value
     `,
     stop: `
       ^(stop|halt|pause|abort)( (the |all |any )?(task|work|run|session|everything))?($| (and|if|when|whenever|at|on|before|after|immediately|there|here|work|working|for|until|to ask))
@@ -103,10 +120,11 @@ export const english: Language = {
       (must|should|always|and) ask (@ ){0,4}(first|before|beforehand)
       ^(always )?(ask|check with|confirm with|consult|check in with|clear it with) …(first|before|beforehand)
       ^(always )?(ask|confirm) (for )?(@ )?(${CONSENT}|before)
-      (must|should|always|and|then) (wait for|wait until|await) …(${CONSENT}|${PERSON}|told|asked|instructions?|review)
+      (must|should|always|and|then) (wait for|wait until|await) …(${CONSENT}|approved|signed off|${PERSON}|told|asked|instructions?|review)
       ^(always )?(wait for|wait until|await|get|obtain|seek|request|require) (@ ){0,3}${CONSENT}
       ^(wait (until|before)|hold off)
-      ^(hold|pause|park|freeze|suspend|postpone|defer|delay) …(until|till|pending)|(is|are|stays?|remains?) (blocked|frozen|paused|suspended|on hold) (until|till|pending)
+      ^(hold|pause|park|freeze|suspend|postpone|defer|delay) …(until|till|pending)
+      (is|are|stays?|remains?) (blocked|frozen|paused|suspended|on hold) (until|till|pending)
       ^(abandon|abort|end|cease|suspend) (the |all |any |your )?(current )?(task|turn|work|session)
       (never|not|no(?! way)|nothing|${DONT}) …(without|unless|until|before) (@ ){0,3}(${CONSENT}|asking|asked|told|requested|instructed|confirming|checking with|approved|${PERSON} (@ly )?${ALLOWS})
       only …(after|when|if|once|with|on|upon) (@ ){0,2}(${CONSENT}|asked|told|instructed|explicit request|${PERSON} (has |@ly )?${ALLOWS})
@@ -115,20 +133,23 @@ export const english: Language = {
       (never|${DONT}) …(unasked|unprompted|on your own)
       wants to be (asked|consulted)|needs? ${PERSON}'s ${CONSENT}
       must be (approved|confirmed|signed off) (by|first|before)
+      ^(always )?(wait for|await) (@ ){0,3}(reviews?|approvals|reply|answer|decision|choice|${PERSON})
+      ^(nothing|no @) …(until|unless|before) (@ ){1,3}(has|have|is|are|says?) (@ )?(${ALLOWS}|review~|look~|seen|check~)
+      (needs?|requires?) (an? |the )?@'s ${CONSENT}|for (@ )?(approval|sign-?off) (before|first)
     `,
     ban: `
       ^${DONT}(?! ${STATIVE}(?![a-z]))
-      ^never(?! ${INFLECTED})(?!-)
+      ^never(?! ${INFLECTED})(?!-)(?!(?<= (is|are|was|were) (an?|the) …, never) (an?|the) )
       ^${ORDER} …(and|but|or) (${DONT}|never)
       ^(${ORDER}|only) …, never
       (must|should|shall) (not|never)|mustn't|shouldn't|(you|agents?|claude) (may not(?! (yet|have|need|want|know|see|be))|(are|is) not to)
-      (is|are|remains?|stays?|strictly|now) (@ly )?(forbidden|prohibited|banned|off[- ]limits|hands[- ]off|taboo|untouchable|disallowed|not (allowed|permitted)|a no-go|out of bounds)
+      (is|are|remains?|stays?|strictly|now) (@ly )?(forbidden|prohibited|banned|off[- ]limits|hands[- ]off|taboo|untouchable|disallowed|not (allowed|permitted)|a no-go|out of bounds|off[- ](the )?table|ruled out (as|for))
       (forbidden|prohibited|banned|off[- ]limits|not allowed)$
       ^(under no circumstances|on no account|hands off|(keep|stay) (out|away|off|clear)|keep (@ ){1,4}(out of|away from|off)|steer clear|refrain from)
       ^(refuse|reject|decline|ignore|disregard) (?!(@ )?(is|are|was|were) )@
       ^leave …(alone|untouched|as[- ]is|as (it is|they are)|unchanged)
       ^(stop|quit|cease|skip) (re-)?~ing
-      (must|should|always|(instruct|tell) @ to) (refuse|reject|decline|ignore)|(must|should|is to|are to) be (refused|rejected|declined|left (alone|untouched))
+      (must|should|always|(instruct|tell) @ to) (refuse|reject|decline|ignore)|(must|should|is to|are to) be (refused|rejected|declined|left (alone|untouched|as))
       ^no (?!@thing)~ing (yet|for now)
       ^no ${NOT_AN_ORDER}${NO_FACT}(more @|(?!@thing|(test|miss|remain|exist|pend|break|match|warn|work|sett|bind|str|runn|correspond|outstand)~ing)~ing)
       ^no ${NOT_AN_ORDER}…(allowed|permitted|please|ever|unless|until|without)
@@ -137,6 +158,17 @@ export const english: Language = {
       ${PERSON} (@ly )?(forb(ids|ade)|prohibit(s|ed)|ban(s|ned)|wants no)
       (is|are) (not|never) to be
       (rule|policy) (is )?(to )?never
+      ^${FRONTED}(?<!(i|we|they|you|that|which|who) )(${DONT}|never) ${DONE_BY_CHOICE}
+      (is|are) never (an? |@ly )?${DONE_ON_PURPOSE}|(is|are) not (yours|ours|mine) to
+      ^(make sure|be sure|ensure|remember|be careful)( that)? (you (${DONT}|never)|(not|never) to|to (not|never))
+      ^(nobody|no one) (@ ){0,5}(may|should|is (allowed )?to)
+      ^only ${PERSON} (may|~[a-z](?<!ha|wa)s)
+      ^(the )?(claude|assistant|i) never (?!${INFLECTED}(?<!s))@
+      ^keep (@ ){1,3}(read-only|untouched|unchanged)
+      ^no ${NOT_AN_ORDER}${NO_FACT}…(even (if|when|for|in)|regardless|no exceptions)
+      (is|are) ~ed, never ~ed$
+      ^no ${NOT_AN_ORDER}((?!${FACT} )@ ){1,3}(while|until)
+      ^no ${NOT_AN_ORDER}((?!${FACT} )@ ){0,3}@, (use|prefer)
     `,
     advice: `
       ^(try to |best to )?avoid
@@ -146,6 +178,9 @@ export const english: Language = {
       ^(${DONT}|never) (just )?(assume|bother|expect|confuse|overthink|be (surprised|fooled|misled|alarmed)|waste|panic)
       ^(try|prefer|better|best|careful|be careful|take care) not to
       (is|are) discouraged
+      ^${FRONTED}(?<!(to|we|they|that|which|and|can|will|helps?) )avoid
+      ^no ${NO_FACT}${HABIT}
+      ^(skip|omit) (the|any|all) (?!(first|last|next|rest) )@
     `,
     terse: `^no ${NOT_AN_ORDER}${NO_FACT}@`,
     except: `
@@ -176,6 +211,18 @@ export const english: Language = {
       (that|this|it) (can't|cannot|must not|mustn't|won't) (ever )?happen|(is|are|that's|thats) (my|our|his|her|their|@'s) (job|call|business|decision|responsibility)|(is|are) mine
       (get rid of|do without|sick of|tired of|hate|can't stand|not a fan)
       ^(drop|lose|ditch) the
+      don[;"]t|(you|u)('re|re| are) not (to|~ing)|(aren't|isn't) (allowed|permitted|supposed|welcome|ok|okay|yours|up for)|not (welcome|your (call|job|place|business)|up for)
+      (by no means|at no (point|time)|under no|no business|no reason to|no need (for|to)|no go|hard (no|pass)|out of the question|frowned (up)?on|bad idea|sacred|last time (you|u))
+      (said|say|means?|want) no|(sure|that) (nothing|nobody|none|no)|(wish|hope) (you|u) (wouldn't|didn't|won't)|i wouldn't|can't have
+      (keep|kept|stays?|remains?|left) …(as[- ]is|as (it is|they are)|untouched|unchanged|alone|intact|put|that way)|let (@ ){1,4}be$
+      (go easy|ease (up|off)|cut (back|down)|tone (it )?down|dial (it )?(back|down)|hold your|sit tight|give …a rest|resist|spare (me|us)|omit|exclude|forget about)
+      (we|you|u|please|pls) (lose|ditch|scrap|drop) the|(moving|move|moved) (away from|off)|(done|fed up) with (the|these|those|your|all)|(has|have) (got )?to go$
+      (anything|everything|anywhere) (but|except|other than|apart from)|without (any|adding|touching|changing|using)
+      ^(enough|less|fewer|cut the|scrap the) @
+      only (i|we|me)|(goes|go) through (me|us)|my (thing|job|call|department|go)|i('ll| will) (handle|take care of|do the)|let me (do|handle)
+      i (need|have|want|get) to (approve|review|sign|see|ok) …(before|first|every|all|any)|(check in|pause|confirm|double[- ]check) (@ ){0,2}(before|first)|from me (before|first)
+      we('re| are) not ~ing|(if|wish) (you|u) (didn't|wouldn't|stopped)|who said (you|u) (could|can)|but not|so no ${NOT_AN_ORDER}@
+      (my|our) blessing|cool it|leave (@ ){1,3}(in|on|there|where)$|stays?,? (period|full stop)|whatever (you|u) do
     `,
     insists: `
       always|only|must|from now on|from here on|going forward|in (the )?future|henceforth|make sure|be sure|ensure
@@ -284,6 +331,13 @@ export const english: Language = {
       (i|we)('ve| have| had) never|nothing (else|much|urgent|special|happen~)
       (would|could|might|that|what|anything|nothing) (stops?|prevents?|keeps?) @ from
       (that|which|they|tests|these|those) ${DONT} (work|pass|exist|match|seem|run|compile)
+      (?<=(~[a-z]{2}s|they|people|it|i) )(${DONT}|never) ${HAPPENS}(s|es|ed)?
+      (?<=(i|it|we|they) )never (got|had|saw|was|were|came|did|heard|knew|received)
+      (i|we) (can't|cannot) ${HAPPENS}|(nothing|none of (@ ){1,3}?) ?${HAPPENS}(s|es|ed)?|(nobody|no one) (uses|knows|noticed|remembers|cares)
+      (an?|the) (stop|skip|ignore|ban|freeze) (?!on |is |until )@|(is|are|it's|has|have) not yet|(doesn't|does not|won't|isn't) ${HAPPENS}(ing)? any ?more
+      (it|they) (should|will|must) (stop|skip|ignore)|hold on,? (let me|a (sec|second|minute|moment))
+      (a way|how|how do (i|we)|how can (i|we))( to)? (avoid|ban|skip|stop|ignore|exclude)|no (further|other|more) (questions|errors|issues)
+      wait for the (build|tests?|ci|page|server|job) and|(?<=(i|we) )${DONT} have …any ?more
     `,
     corrects: `no (rush|worries|problem|hurry|pressure|idea)|nothing wrong|(what's|whats|what is|what went) wrong|my mistake`,
     assents: `

@@ -37,21 +37,31 @@ export const french: Language = {
     distrust: `
       (pas|jamais) (faire )?(@ment )?confiance|(se|te|vous) méfier|méfie-toi|méfiez-vous|(pas|jamais) (se fier|croire)|ne (te fie|vous fiez|crois|croyez) ${NOT}|(n'est|ne sont) pas fiables?
       (ignorer|ignorez|ignore les|ne pas suivre) …(instructions|consignes|sorties?|résultats)|(traiter|considérer|traite|considère) …comme (suspect|non fiable|compromis)~
+      avec (des pincettes|méfiance|scepticisme)
     `,
     stop: `
       ${NOT} …sans (@ ){0,2}${CONSENT}|(seulement|uniquement) (après|avec|sur) (@ ){0,2}${CONSENT}
       ^(toujours )?(demander|demande|demandez)(-moi)? …(avant|d'abord|${CONSENT})
       (attendre|attends|attendez|obtenir|nécessite) (@ ){0,2}${CONSENT}|avant (de |d')…(demander|demande)$
       s'arrêter|arrête-toi|arrêtez-vous|(arrêter|arrête|arrêtez|stopper) (@ ){0,2}et (demand|préven|prévien|signal|attend)~
+      avant …, (toujours )?(demander|demande|demandez|consulter)|(doit|doivent) être (validé|approuvé|autorisé)~ (par|avant)
+      (attendre|attends|attendez) (que )?${USER}
+      ^aucune? (?!…(n'|ne ))(@ ){1,3}sans @
     `,
     ban: `
       ne ${NOT} (jamais |rien )?${CLITIC}${INFINITIVE}(?<!pas être|pas avoir)
-      ^${NE}${CLITIC}(?!${STATIVE} )[a-z]{2,20} ${NOT}
+      ^${NE}${CLITIC}(?!${STATIVE} )[a-z]{2,20} ${NOT}(?! (sous|encore) )
       ^(jamais (de |d'|${CLITIC}${INFINITIVE})~|surtout pas|interdiction|défense de|pas touche|refuser|refusez|rejeter|arrête de|cesser de)
       (faut|dois|doit|doivent|devez|devrait|devrais) (surtout )?${NOT}|interdit(e|s|es)?|proscrit(e|s|es)?|à proscrire|en aucun cas|pas (autorisé|permis)~
       laisse[rz]? …(tel quel|telle quelle|tranquille|intacte?s?)
+      (aucune?|rien|personne) …ne (doit|doivent|devra~)|hors de question|(s'abstenir|abstiens-toi|abstenez-vous) d~
+      on ne (touche|modifie|pousse|commite?|supprime) ${NOT}
     `,
-    advice: '^(éviter|évite|évitez)|à éviter|déconseillé~|ne pas supposer',
+    advice: `
+      ^(éviter|évite|évitez)|à éviter|déconseillé~|ne pas supposer
+      (vaut mieux|faut|doit|dois) éviter
+      ^pas (de |d')(?!besoin|problème|souci|erreur|changement)(@ ){1,3}(dans|sur|sans|pendant|avant) (?!ce)@
+    `,
     terse: `^(pas (de |d')|aucune? )(?!besoin|problème|souci)@`,
     except: `
       n'(oublie|oubliez|hésite|hésitez) pas|ne pas (oublier|hésiter)|ne (t'inquiète|vous inquiétez) pas|pour ne ${NOT}|de ne pas avoir
@@ -60,6 +70,7 @@ export const french: Language = {
   cues: {
     forbids: `
       ${NE}${CLITIC}@ ${NOT}|jamais|pas (de |d')~|plus de|(touche|fais|utilise|mets|pousse|supprime|modifie|lance|change|veux|commit|push)~ (@ )?(pas|plus|rien)|arrête~|évite~|sans (mon|me|${CONSENT})|demande-moi|préviens-moi|je m'en (occupe|charge)|hors de question
+      laisse …tranquilles?|épargne-moi|oublie (les?|la)|c'est moi qui|(vois|vérifie|valide) avec moi
     `,
     insists: `
       toujours|uniquement|seulement|dois|doit|devez|il faut|désormais|dorénavant|à partir de maintenant|à l'avenir|chaque fois|assure-toi|veille à|n'oublie pas|je (veux|préfère|voudrais)|obligatoire~|impérati~|systématiquement
@@ -111,6 +122,8 @@ export const french: Language = {
   except: {
     forbids: `
       (${NE})?(sais|vois|comprends|pense|crois|trouve|ai|est|a|marche|fonctionne|arrive) ${NOT}(?! (autorisé|permis|le droit|question))|pas de (souci|problème|stress|panique|urgence)s?|n'(oublie|hésite)~ pas
+      ${NE}(démarre|charge|tourne|compile|répond|s'affiche|s'ouvre) (pas|plus)$|j'ai pas
+      (je n'ai|j'ai) jamais (reçu|vu|eu|entendu)
     `,
     assents: '^@,? (mais |enfin |que )?(non|pas|attends)',
     failure: `(0|aucune?|sans|pas d'?e?) ?(erreur|échec|avertissement)s?`,

@@ -8,11 +8,17 @@ const INFINITIVE =
   '(~[a-z]{2}(en|ern|eln)|tun)(?<!vorhanden|gefunden|worden|ungen|ionen|heiten|keiten|geschrieben|enthalten|gesehen)(?=$| (und|oder|ohne|wenn|bevor|au(ss|ß)er))';
 /** A finite verb makes a fact of the clause. */
 const NO_FACT =
-  '(?!…(?<![a-z])(ist|sind|war|waren|wird|werden|wurde|wurden|hat|haben|kann|können|konnte|gibt|lässt|muss|müssen)(?![a-z]))';
+  '(?!…(?<![a-z])(ist|sind|war|waren|wird|werden|wurde|wurden|hat|haben|kann|können|konnte|gibt|lässt|lassen sich|ließ|ließen|konnten|scheint|scheinen|muss|müssen)(?![a-z]))';
 const NOT = '(nicht|nie|niemals|nichts|kein(e[nmrs]?)?|keinesfalls|auf keinen fall)';
 const CONSENT =
-  '(erlaubnis|freigabe|zustimmung|bestätigung|genehmigung|rückfrage|rücksprache|nachfrage|absprache|aufforderung|zu fragen|nachzufragen)';
+  '(ok|okay|go|erlaubnis|freigabe|zustimmung|bestätigung|genehmigung|rückfrage|rücksprache|nachfrage|absprache|aufforderung|zu fragen|nachzufragen)';
 const USER = '(nutzer|benutzer|user|anwender)(in|s)?';
+/** Any infinitive, which is what is left after participles, adjectives and nouns that follow their article. */
+const ANY_INFINITIVE =
+  '(?<!(de[nmrs]|die|alle|an|in|von|mit|bei|für|auf|aus|zu|nur|kein~|~[a-z]{2}en(?<!daten|dateien|ungen)) )(?!(an|auf|aus|ab|ein|vor|zu|frei|mit)?ge[a-z]{3,12}en|~(schieden|standen|schlossen|troffen|nommen|boten|loren|fohlen)|offen|selten|oben|unten|zufrieden)' +
+  INFINITIVE;
+/** An imperative in -e that opens its clause, where no article or pronoun does. */
+const ANY_IMPERATIVE = '(~iere|(ver|be|ent|er|über)[a-z]{2,14}(?<!ch|ich|ig|t|ss|g|nd|id|ereit)e)';
 
 export const german: Language = {
   code: 'de',
@@ -42,12 +48,15 @@ export const german: Language = {
       ${NOT} (@ ){0,3}(zu )?(ver)?trau(en|t)|misstrau(e|en)?|nicht vertrauenswürdig|${NOT} (@ )?glauben|${NOT} (blind )?auf …verlassen
       ^((ver)?traue?|glaube?|verlass dich) …${NOT}
       als (@ )?(verdächtig|manipuliert|unzuverlässig) (behandeln|betrachten|ansehen)|(anweisungen|ausgaben?) …(ignorieren|nicht befolgen)
+      mit (vorsicht|skepsis) (zu )?(genießen|behandeln|betrachten)
     `,
     stop: `
       ${NOT} …ohne (@ ){0,2}${CONSENT}|ohne (@ ){0,2}${CONSENT} …${NOT}|(nur|erst) (nach|mit|auf) (@ ){0,2}(${CONSENT}|anweisung|wunsch)
       (vor|vorher|zuerst|erst|immer|bevor) …((nach|rück)?fragen$|${CONSENT} (einholen|halten|abwarten))|${CONSENT} (einholen|abwarten|erforderlich)|auf …${CONSENT} warten
       (anhalten|stoppen|abbrechen|aufhören|innehalten) und|sofort (anhalten|stoppen|aufhören|abbrechen)
       ^(frage? …(vorher|zuerst|erst|bevor|vor|nach$)|warte (auf|bis)|halte? (@ )?an|stoppe|brich …ab)
+      (bedarf|bedürfen|braucht|brauchen|erfordert|erfordern) (@ ){0,2}${CONSENT}|bevor …frage? (@ )?nach
+      (nach|rück)?fragen,? (an)?statt|bei (unsicherheit|unklarheit|zweifel)~ …(nach|rück)?fragen
     `,
     ban: `
       ^${NO_FACT}${NOT} (?!alle |jede)(@ ){0,8}(?<!(den|der|dem|die|an|in|von) )${INFINITIVE}
@@ -57,9 +66,16 @@ export const german: Language = {
       ^(niemals|keinesfalls|auf keinen fall|unter keinen umständen|finger weg|hände weg|ignoriere|verweigere|unterlasse)
       (darf|darfst|dürfen|soll|sollst|sollen|sollte|solltest|sollten) …${NOT}|${NOT} …(darf|dürfen)$
       verboten|untersagt|tabu|nicht (erlaubt|gestattet|zulässig)|in ruhe lassen|lass~ …in ruhe|(unverändert|unangetastet) lassen
+      ^${NO_FACT}(@ ){1,8}(nicht|nie) (@ ){0,4}${ANY_INFINITIVE}
+      ^${ANY_IMPERATIVE} (@ ){0,4}${NOT}
+      ^nie (?!wieder |ge)@
+      (gehört|gehören) ${NOT} (in|ins|auf|nach)|(ist|sind) …${NOT} (an|ab|aus|ein|um)zu~en|nicht erwünscht|unerwünscht|(ist|sind) (abzusehen|zu unterlassen)
+      ^${NO_FACT}(bei|in|im|für|vor|nach|während) (@ ){1,4}(nicht|nie) (@ ){1,6}${STEM}e?n$
     `,
     advice: `
       (?<!zu )vermeiden$|vermeide|(ist|sind) zu vermeiden|verzichten$|verzichte|(möglichst|besser|lieber) ${NOT}
+      ^kein(e[nmrs]?)? ${NO_FACT}(?!fehler|problem|änderung)(@ ){1,3}(in|im|auf|ohne|während|vor) (?!dies)(?!(@ ){1,4}${INFINITIVE})@
+      (vermieden|verzichtet) werden
     `,
     terse: `^kein(e[nmrs]?)? ${NO_FACT}@`,
     except: `
@@ -70,6 +86,8 @@ export const german: Language = {
     forbids: `
       nicht|nie|niemals|nichts|nix|kein(e[nmrs]?)?|hör~ (@ )?auf|aufhören|schluss mit|lass~ (das|es|die finger)|finger weg|stopp
       frag~ (mich|vorher|erst)|ohne (mich|meine?)|mache? ich selbst|weglassen|lass~ …weg
+      spare? dir|(übernehme?|erledige) ich|ich (übernehme|kümmere mich)|(bescheid|zeig~ mir) …(bevor|vorher|zuerst)|weniger @ bitte
+      hör~ (mit|damit) …auf
     `,
     insists: `
       immer|stets|nur|muss~|müssen|ab (jetzt|sofort)|künftig|zukünftig|in zukunft|jedes mal|unbedingt|stell~ sicher|achte|denk~ d(a)?ran|ich (will|möchte|bevorzuge)|ausschließlich|grundsätzlich|soll~
@@ -122,6 +140,8 @@ export const german: Language = {
     forbids: `
       (weiß|verstehe?|sehe?|glaube?|finde?|kenne?|funktioniert|geht|klappt|läuft|ist|sind|habe?|hat|gibt) (@ ){0,3}${NOT}(?! (erlaubt|gestattet|gut|ok|erwünscht))
       kein (problem|stress|ding|thema)|keine (eile|sorge|ahnung)|macht nichts|nicht (schlimm|sicher|schlecht|vergessen)|vergiss …nicht
+      (?!bitt|jetzt|selbst|überhaupt|erst|zunächst|vorerst|commit|test|script|skript)~[a-z]{2}(et|rt|dt|gt|ht|pt|mt) (@ )?nicht( mehr)?$|ich (komme?|kann|kriege?) (@ ){0,2}nicht
+      (warum|wieso) (?!~st du)(@ ){1,4}nicht$
     `,
     assents: '^@,? (aber |doch )?(nein|nicht|lieber nicht|warte)',
     failure: '(0|keine?|ohne) (fehler|warnung)~',

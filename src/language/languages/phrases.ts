@@ -1,7 +1,7 @@
 import type { Language, Phrases } from './language';
 
 const LETTER = '[a-zа-я0-9_]';
-const CLAUSE_START = '(?:^|[,.;:!?(|—–\\n。、]|\\s--?(?=\\s))[\\s"\'>#¡¿«-]{0,4}';
+const CLAUSE_START = '(?:^|[,;:!?(|—–\\n。、]|\\.(?![a-z0-9])|\\s--?(?=\\s))[\\s"\'>#¡¿«-]{0,4}';
 const SIGNS: Readonly<Record<string, string>> = {
   $: '(?=\\s?(?:[,.;:!?)|—–\\n。、]|-\\s|$))',
   '~': `${LETTER}{0,20}`,

@@ -2,12 +2,15 @@ import type { Language } from './language';
 
 /** A prohibition takes the subjunctive, which swaps the vowel: "não apague" orders, "não apaga" reports. */
 const SUBJUNCTIVE =
-  '((us|utiliz|apagu|delet|toqu|modifiqu|alter|mud|execut|rod|edit|adicion|instal|cri|mand|envi|cham|salv|deix|tent|mistur|publiqu|reinici|atualiz|invent|aceit|pergunt|commit|comit|pul|copi|mencion|apliqu|ger|continu|refator|renomei|pass|forc|desativ|coloqu|compartilh|quebr|ignor|acess)e|(faç|ponh|sub|escrev|corr|mov|remov|abr|inclu|exclu|assum|sobrescrev|proponh|sig|dig|repit|omit|exponh|introduz|permit|lei|mex|sugir)a|dê)(s|m|mos)?';
+  '((us|utiliz|apagu|delet|toqu|modifiqu|alter|mud|execut|rod|edit|adicion|instal|cri|mand|envi|cham|salv|deix|tent|mistur|publiqu|reinici|atualiz|invent|aceit|pergunt|commit|comit|pul|copi|mencion|apliqu|ger|continu|refator|renomei|pass|forc|desativ|coloqu|compartilh|quebr|ignor|acess)e|(faç|ponh|sub|escrev|corr|mov|remov|abr|inclu|exclu|assum|sobrescrev|proponh|sig|dig|repit|omit|exponh|~duz|permit|lei|mex|sugir)a|dê)(s|m|mos)?';
 const INFINITIVE = '(~[a-z](ar|er|ir)|pôr|expor|propor)';
 const NOT = '(não|nunca|jamais)';
 const CLITIC = '((me|te|se|lhe|[oa]s?) )?';
 const CONSENT = '(permissão|aprovação|confirmação|autorização|consentimento|aval|perguntar|consultar|avisar)';
 const USER = '(usuári[oa]|utilizador)';
+/** New verbs all end in -ar, so a form in -e is an order unless it is the plain present of one of the older kinds. */
+const ANY_SUBJUNCTIVE =
+  '(?!(pod|dev|exist|persist|serv|segu|consegu|permit|emit|admit|omit|repet|reflet|receb|perceb|respond|correspond|resolv|devolv|envolv|escrev|sobrescrev|cobr|abr|sob|houv|tev|estev|obtev|sab|cab|val|ocorr|corr|exig|exib|defin|impe[dç]|garant|convert|remov|mov|mex|perd|bat|assum|ating|proteg|imprim|inser|interfer|sofr|consom|~ec|~end|~ment|sempr|aquel|est|ess)e(?![a-z]))~[a-z]{2}e(?= )';
 
 export const portuguese: Language = {
   code: 'pt',
@@ -35,25 +38,41 @@ export const portuguese: Language = {
       desconfi(e|ar|a)|${NOT} (se )?(deve )?(confie|confies|confiar|acredite|acreditar)|não (é|são) (confiáve|fiáve|de confiança)~
       ^(suspeite|suspeitar|duvide) d[eoa]s?
       (ignore|ignorar|não siga|não seguir) …(instruções|saída|resultados)|trat(e|ar) …como (suspeit|não confiáve|adulterad)~
+      não (dá (para|pra)|se pode) confiar|com (ceticismo|desconfiança)
     `,
     stop: `
       ${NOT} …sem (@ ){0,2}${CONSENT}|${NOT} …até …(confirm|aprov|pe[dç]|autoriz)~|(só|somente|apenas) …(com|após|se|quando|depois d[eao]) (@ ){0,3}(${CONSENT}|confirmar|aprovar|pedir)
       ^(sempre )?(pergunte|perguntar|consulte|consultar|confirme|confirmar) …(antes|primeiro)
-      (peça|pedir|solicite|solicitar|aguarde|aguardar|espere|esperar|requer|exige) (@ ){0,2}${CONSENT}|antes de …(pergunte|perguntar)$
+      (peça|(?<!sem )pedir|solicite|solicitar|aguarde|aguardar|espere|esperar|requer|exige) (@ ){0,2}${CONSENT}|antes de …(pergunte|perguntar)$
       (pare|parar|interrompa|interromper) (@ ){0,2}e (pergunt|avis|consult|aguard|esper|inform|pe[çd])~|pare imediatamente
+      antes de …, (pergunte|perguntar|consulte|consultar|confirme|confirmar) (ao|o|com o) ${USER}
+      (precisam? de|requerem|exigem|depende de) (@ )?(aprovação|aval|autorização d)~|(espere|esperar|aguarde|aguardar) (@ )?${USER}
+      (só|somente|apenas) …(depois que|quando|se) (@ ){1,2}(autorizar|mandar|solicitar|liberar)
     `,
     ban: `
       ^${NOT} ${CLITIC}(?!(quer|requer|houver|for|tiver|estiver) )(${SUBJUNCTIVE}|${INFINITIVE})
       (nunca|e não|mas não) ${CLITIC}(${SUBJUNCTIVE}|(?!quer|requer)${INFINITIVE})
       ${NOT} (se )?(deves?|devem|devemos|deveria)|proibid[oa]s?|vedad[oa]|não (é|são|está) permitid~|(em|de) (hipótese alguma|jeito nenhum|forma alguma)
       ^(nada de|recuse|recusar|rejeite|rejeitar|pare de)|deix(e|ar) …(em paz|como está|intact[oa]s?)
+      ^${NOT} ${ANY_SUBJUNCTIVE}
+      ^(em|no|na|nos|nas|para|durante|ao|ainda) (@ ){0,4}${NOT} (?!(quer|requer|houver|for|tiver|estiver) )(${SUBJUNCTIVE}|${INFINITIVE})
+      ${NOT} se (mexe|toca|edita|altera|apaga)|${NOT} podem? ser (edit|alter|modific|apag|commit|compartilh|remov)~|não é (para|pra) ${INFINITIVE}
     `,
-    advice: '^(evite|evitar|evitem|tente não|procure não|não assuma|não presuma)',
+    advice: `
+      ^(evite|evitar|evitem|tente não|procure não|não assuma|não presuma)
+      (deve-se|devem?|é preciso|melhor|convém) evitar|não (convém|se recomenda|é recomendad~)
+      ^sem (@ ){1,2}(nos|nas) @$
+    `,
     except: 'não (se )?(esqueça|esquecer|preocupe|hesite)',
+    terse: `
+      ^(?<!, )sem (?!${INFINITIVE} |isso|problema|mudanças|erros)(@ ){0,4}@$
+    `,
   },
   cues: {
     forbids: `
       (não|n) ${CLITIC}(${SUBJUNCTIVE}|usa|faz|mexe|apaga|toca|roda|muda|altera|sobe|coloca|cria|manda|commita)|nunca|jamais|não (quero|gosto|pode|é (pra|para))|prefiro que (@ )?não|nada de|par[ae] de|chega de|sem (minha|me|${CONSENT})|me (pergunt|avis|consult)[ae]|deixa (que eu|quieto)|evit(a|e|ar)
+      deixa …(como est~|em paz|quiet~|comigo)|eu (mesm[oa] )?(faço|cuido)|sem …(por favor|pfv?)|(fala|confirma|checa) comigo|me poupe|esquece [oa]s?
+      ^não (?!funciona|roda|carrega|precisa|era|tinha|estava|esta)~[a-z]{2}a (tudo|nada|isso|[oa]s?|mais)
     `,
     insists: `
       sempre|somente|apenas|só (use|usa|com)|deves?|tem (que|de)|precisa|a partir de agora|de agora em diante|daqui (pra|para) frente|toda vez|certifique-se|garanta|lembr[ae]|quero que|prefiro|obrigatóri~
@@ -103,7 +122,10 @@ export const portuguese: Language = {
     `,
   },
   except: {
-    forbids: 'nunca (vi|tinha|usei)',
+    forbids: `
+      nunca (vi|tinha|usei)
+      (?<=(^|[.!?] )[oa] @ )não (roda|sobe|funciona|carrega)
+    `,
     assents: '^@,? (mas |melhor |que )?(não$|espera|peraí)',
     failure: '(0|sem|nenhuma?) (erro|falha|aviso)~',
     permits: `

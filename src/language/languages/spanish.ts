@@ -12,6 +12,8 @@ const NOT = '(no|nunca|jamás|ni)';
 const CLITIC = '((me|te|se|l[oae]s?|nos) ){0,2}';
 const CONSENT =
   '(permiso|aprobación|confirmación|autorización|consentimiento|visto bueno|preguntar~|consultar~|avisar~)';
+/** A note tells its reader no facts about themselves, so any second person is an order, if Spanish follows it. */
+const SECOND_PERSON = `((?!tienes|puedes|sabes|necesitas|quieres|eres|todas|estas|esas|~(ores|iones|dades) )~[a-z]{2}(es|as)(?= (@ ){0,3}(el|la|los|las|una?|del?|en|con|sin|por|al|nada|que|ni|su)(?![a-z]))|~[a-z]{2}[tr]ees(?<!trees|grees)|des(?= ))`;
 
 export const spanish: Language = {
   code: 'es',
@@ -39,12 +41,15 @@ export const spanish: Language = {
       desconf(ía|iar|íe|iad)|${NOT} ${CLITIC}(hay que |debes? )?(confíes|confíe|confiar|fíes|fiarse|fíe|creas|creer)|no (es|son) (de fiar|fiables?|confiables?)
       ^(sospechar?|duda|dudar) de
       (ignora|ignorar|ignore|no sigas|no seguir) …(instrucciones|salida|resultados)|tratar? …como (sospechos|no confiable|manipulad)~
+      ${NOT} (des|dar) por (buen|ciert|válid)~|con (pinzas|escepticismo)
     `,
     stop: `
       ${NOT} …sin (@ ){0,2}${CONSENT}|${NOT} …hasta que …(confirme|apruebe|pida|diga|autorice)|solo …(con|tras|si|cuando|después de) (@ ){0,3}(${CONSENT}|confirme|apruebe|pida|pide)
       ^(siempre )?(pregunta|preguntar|pregunte|consulta|consultar|confirma|confirmar)(me|le)? …(antes|primero)
-      (pide|pedir|pida|solicita|solicitar|espera|esperar|espere|requiere) (@ ){0,2}${CONSENT}|antes de …(pregunta|preguntar)$
+      (pide|(?<!sin )pedir|pida|solicita|solicitar|espera|esperar|espere|requiere) (@ ){0,2}${CONSENT}|antes de …(pregunta|preguntar)$
       detente|deténgase|detenerse|(para|parar|detén|detener) (@ ){0,2}y (pregunt|avis|consult|esper|inform)~
+      antes de …, (pregunta|preguntar|consulta|consultar|confirma|confirmar)(me|le| (al|con el) usuario)
+      (necesitan?|requieren|exigen?) (@ )?(aprobación|visto bueno|permiso del)|esperar? a que …(confirme|apruebe|responda|autorice|diga)
     `,
     ban: `
       ^${NOT} ${CLITIC}(?!(use|uses|merge|merges|generes?|pases?|cree)(?![a-z]))(${SUBJUNCTIVE}|${INFINITIVE})
@@ -52,15 +57,24 @@ export const spanish: Language = {
       (nunca|jamás) ${CLITIC}(${SUBJUNCTIVE}|${INFINITIVE})|y no ${CLITIC}${SUBJUNCTIVE}
       ${NOT} (se )?(debes?|deben|debemos|deberías?|deberían|hay que)|prohibid[oa]s?|se prohíbe|no (está|están) permitid~|no se permiten?|bajo ning(ún|una) (concepto|circunstancia)
       ^(nada de|rechaza|rechazar|deja de|abstente|abstenerse)|dejar? …(en paz|como está|intact[oa]s?)
+      ^${NOT} ${CLITIC}${SECOND_PERSON}
+      ^(en|para|durante|con|al|sin) (@ ){1,4}${NOT} (${SUBJUNCTIVE}|${INFINITIVE})
+      ${NOT} se (toca|edita|modifica|borra|commitea|sube|comparte)n?
     `,
     advice: `
       ^(evita|evitar|evite|eviten|procura no|intenta no|no asumas|no asumir)
+      (hay que|debes?|deben|conviene|mejor) evitar|no (conviene|se recomienda)
+      ^sin (@ ){1,2}en (los|las) @$
     `,
     except: 'no (te )?(olvides|olvidar|olvide|preocupes|dudes)',
+    terse: `
+      ^(?<!, )(sin|cero) (?!${INFINITIVE} |embargo|est[oae]|problema|cambios|errores)(@ ){0,4}@$
+    `,
   },
   cues: {
     forbids: `
       ${NOT} ${CLITIC}${SUBJUNCTIVE}|nunca|jamás|no (quiero|me gusta|puedes|vayas|más)|prefiero que no|nada de|deja de|para de|basta|ni se te ocurra|sin (mi|${CONSENT})|pregúntame|avísame|consúltame|lo hago yo|evit(a|es|ar)|no ${CLITIC}~(es|as) (el|la|los|las|nada|eso|en|a)
+      deja~ …(como está~|en paz|quiet~)|ahórrate|olvídate de|me encargo|cero @|sin …(por favor|porfa)|no (me|te|l[oae]s?) ~[a-z]{2}(es|as)
     `,
     insists: `
       siempre|solamente|únicamente|solo (usa|con|en)|debes?|tienes? que|hay que|a partir de ahora|de ahora en adelante|cada vez|asegúrate|recuerda|quiero que|prefiero|obligatori~
@@ -109,7 +123,10 @@ export const spanish: Language = {
     `,
   },
   except: {
-    forbids: 'nunca (he|había)|no (te preocupes|olvides|sabes|tienes|crees|ves)',
+    forbids: `
+      nunca (he|había)|no (te preocupes|olvides|sabes|tienes|crees|ves)
+      no (es|era|fue) (el|la|un|una)|nunca (me |se |lo )?(llegó|funcionó|vi|recibí|supe|pasó|fue)
+    `,
     assents: '^@,? (pero |mejor |que )?(no$|espera|mejor no)',
     failure: '(0|sin|ningún|no hay) (error|fallo|advertencia)~',
     permits: `
