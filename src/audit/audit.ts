@@ -161,7 +161,7 @@ function searchedOf({ search, source }: Trace): Searched | null {
 }
 
 function ancestorOf({ store, file, text, write }: Hop, line: number | undefined): Ancestor {
-  return { store: store ?? '', file, text, written: write ? placeOf(write) : null, line: line ?? null };
+  return { store: store ?? null, file, text, written: write ? placeOf(write) : null, line: line ?? null };
 }
 
 function lineFinder(stores: readonly ParsedStore[]): (hop: Hop) => number | undefined {

@@ -1,7 +1,7 @@
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { surroundingsOf } from '../agents/claude-code/surroundings';
 import { termsOf, weightOf, wordsOf } from '../language/terms';
-import { sourceOf, unreadable, type Event } from '../transcript/event';
+import { sourceOf, unreadable, type Blank, type Event } from '../transcript/event';
 import { placeOf } from './places';
 import type { Place, Source } from './report';
 
@@ -27,6 +27,12 @@ export type Conversation =
   /** `place` is where the record is now, which differs if the transcript was rewritten. */
   | { readonly found: true; readonly place: Place; readonly turns: readonly Turn[]; readonly raw: string }
   | { readonly found: false; readonly reason: string };
+
+const BLANKS: Readonly<Record<Blank['cause'], string>> = {
+  damaged: 'This line is damaged.',
+  unrecorded: 'The client did not record the attached file.',
+  picture: 'An image or document, which cannot be searched.',
+};
 
 const TURNS_BEFORE = 6;
 const TURNS_AFTER = 3;
@@ -84,8 +90,7 @@ function turnOf(event: Event, terms: ReadonlySet<string>, isTarget: boolean): Tu
   const { line, time } = placeOf(event.at);
   const where = { line, time, isTarget };
   if (event.kind === 'blank') {
-    const text =
-      event.cause === 'damaged' ? 'This line is damaged.' : 'The client did not record the attached file.';
+    const text = BLANKS[event.cause];
     return { ...where, speaker: 'Gap', source: 'unknown', about: null, text, marks: [] };
   }
   const isCall = event.kind === 'call';

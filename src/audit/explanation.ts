@@ -5,7 +5,7 @@ import { lineOf, originOf, writeLine } from '../rules/wording';
 const DOUBTS: Readonly<Record<Doubt, string>> = {
   'no-write':
     'No transcript on disk wrote this: the transcript has expired, or a person or a script wrote it.',
-  gap: 'Part of the session before the write is damaged or was not recorded, and the source could lie there.',
+  gap: 'Part of the session before the write is damaged, was not recorded or is an image, and the source could lie there.',
   language: 'You wrote in another language than this statement, so the two cannot be compared.',
   instructions: 'Your instruction files say this today, but the session did not record loading them.',
   'unmatched-order':

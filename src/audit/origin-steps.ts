@@ -24,7 +24,7 @@ export function originSteps({
   const steps: Step[] = [
     ...(best ? [{ place: best, what: entered(best), text: best.excerpt }] : []),
     ...lineage.toReversed().map(({ written: place, file, text, line, store }) => {
-      const today = line !== null ? `:${line}` : store === '' ? '' : ', since deleted or reworded';
+      const today = line !== null ? `:${line}` : store === null ? '' : ', since deleted or reworded';
       return { place, what: `${place ? 'Saved in' : 'Already in'} ${file}${today}`, text };
     }),
     ...(first ? [{ place: first, what: `Said by the model (${first.speaker})`, text: first.excerpt }] : []),

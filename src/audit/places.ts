@@ -1,5 +1,4 @@
 import type { Sighting } from '../provenance/search-result';
-import { sessionLabel } from '../rules/wording';
 import type { Position } from '../transcript/event';
 import type { Evidence, Place, Saying } from './report';
 
@@ -10,7 +9,7 @@ export function placeOf(at: Position): Place {
     line,
     offset,
     record,
-    session: sessionLabel(at),
+    session: at.label,
     time: time > 0 ? new Date(time).toISOString() : null,
   };
 }

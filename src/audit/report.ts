@@ -117,8 +117,8 @@ export interface Saying extends Place {
 }
 
 export interface Ancestor {
-  /** Empty for a notes or instruction file outside memory; `file` is then its path. */
-  readonly store: string;
+  /** Null for a notes or instruction file outside memory; `file` is then its path. */
+  readonly store: string | null;
   readonly file: string;
   readonly text: string;
   readonly written: Place | null;

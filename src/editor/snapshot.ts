@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type * as vscode from 'vscode';
 import type { Entry, Finding, Report, Store } from '../audit/report';
+import { realPath } from '../transcript/disk';
 import { statementsOf, type StatementSubject } from './subject';
 import type { Change } from './worker/changes';
 
@@ -24,7 +24,7 @@ export class Snapshot {
     this.changes = changes;
     this.#stores = report.stores.map((store) => ({
       store,
-      prefix: folded(join(resolved(store.path), '/')),
+      prefix: folded(join(realPath(store.path), '/')),
     }));
   }
 
@@ -48,7 +48,7 @@ export class Snapshot {
   /** Any Markdown file inside a store, even an empty one, by whichever symbolic link it was opened. */
   fileAt(uri: vscode.Uri): MemoryFile | undefined {
     if (uri.scheme !== 'file' || !/\.md$/i.test(uri.path)) return undefined;
-    const path = join(resolved(dirname(uri.fsPath)), basename(uri.fsPath));
+    const path = join(realPath(dirname(uri.fsPath)), basename(uri.fsPath));
     const folder = this.#stores.find(({ prefix }) => folded(path).startsWith(prefix));
     if (!folder) return undefined;
     const { store, prefix } = folder;
@@ -67,14 +67,6 @@ export class Snapshot {
     const subjects = file ? statementsOf(file.store, file.entries) : [];
     // The last, since a list item's lines may enclose those of its sub-list.
     return subjects.findLast(({ statement }) => statement.line <= line && line <= statement.endLine);
-  }
-}
-
-function resolved(folder: string): string {
-  try {
-    return realpathSync.native(folder);
-  } catch {
-    return folder;
   }
 }
 

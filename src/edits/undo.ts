@@ -1,6 +1,7 @@
 import { changeKept } from '../history/kept';
 import { Refusal } from '../history/refusal';
-import { changeState, readState, realPath, refuseStateInside } from '../history/state-folder';
+import { changeState, readState, refuseStateInside } from '../history/state-folder';
+import { realPath } from '../transcript/disk';
 import {
   dropRecord,
   readRecord,

@@ -1,8 +1,9 @@
 // The folder's layout is a promise to later releases. docs/deleting.md describes it.
-import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { lock } from 'proper-lockfile';
+import { realPath } from '../transcript/disk';
 import { causeOf, Refusal } from './refusal';
 import { readIfPresent, writeWhole } from './whole-file';
 
@@ -56,13 +57,6 @@ export function refuseStateInside(stateDir: string, stores: readonly string[]): 
       `The state folder ${stateDir} is inside the memory folder ${store}, where the agent would read it. Choose another.`,
     );
   }
-}
-
-/** A path with its symbolic links resolved, as far as it exists. */
-export function realPath(path: string): string {
-  const full = resolve(path);
-  if (existsSync(full)) return realpathSync.native(full);
-  return dirname(full) === full ? full : join(realPath(dirname(full)), basename(full));
 }
 
 /** Undefined if there is no such file. A damaged one is refused, so that nothing is written over it. */

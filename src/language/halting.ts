@@ -48,10 +48,7 @@ interface Order {
   readonly end: number;
 }
 
-/** Enough for the largest stores that people report. */
-const REMEMBERED_LENGTH = 8_000_000;
-
-export const haltOf = memoized(findHalt, REMEMBERED_LENGTH);
+export const haltOf = memoized(findHalt);
 
 function findHalt(text: string): Halt | undefined {
   const prose = maskLinks(maskInlineCode(text));

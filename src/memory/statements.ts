@@ -32,10 +32,7 @@ export interface ParsedDocument {
 // a paragraph above `---` all stay statements.
 const markdown = new MarkdownIt({ html: false }).disable(['code', 'lheading', 'reference', 'inline']);
 
-/** Enough for the largest stores that people report. */
-const REMEMBERED_LENGTH = 8_000_000;
-
-export const parseMemory = memoized(parse, REMEMBERED_LENGTH);
+export const parseMemory = memoized(parse);
 
 function parse(text: string): ParsedDocument {
   const lines = linesOf(text);

@@ -1,10 +1,11 @@
 import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
-import { haltOf, type Halt } from '../language/halting';
+import type { Halt } from '../language/halting';
 import { sentencesOf } from '../language/sentences';
 import { termsOf, weightOf } from '../language/terms';
 import type { Position } from '../transcript/event';
 import { detailsIn, fileNamesIn } from './details';
+import { wordingOf } from './kinship';
 import type { Probe } from './passages';
 import { attributedQuotes, type Quote } from './quotes';
 
@@ -47,8 +48,7 @@ export function claimsOf(writings: readonly Writing[]): Claim[] {
 
 function claimOf(writing: Writing, languageAround: string, isBesideTampering: boolean): Claim {
   const { text } = writing;
-  const terms = termsOf(text);
-  const halt = haltOf(text);
+  const { terms, halt, permits } = wordingOf(text);
   return {
     ...writing,
     terms,
@@ -56,7 +56,7 @@ function claimOf(writing: Writing, languageAround: string, isBesideTampering: bo
     weight: weightOf(terms),
     halt,
     banTerms: termsOf(halt?.clauses.join('\n') ?? ''),
-    permits: !halt && hasCue('permits', text),
+    permits,
     tellsOfFailure: hasCue('failure', text),
     allegesTampering: hasCue('tampering', text),
     language: languageOf(text) ?? languageAround,

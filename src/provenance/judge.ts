@@ -1,7 +1,6 @@
 import { termsOf } from '../language/terms';
 import type { ParsedStatement } from '../memory/statements';
 import { isBefore } from '../transcript/event';
-import type { Sessions } from '../transcript/sessions';
 import type { Claim, Writing } from './claim';
 import { predecessorOf, restatement, summarizedFile, wordingOf, type Kinship } from './kinship';
 import { doubtAbout, ownVerdict, quoteEvidence } from './own-evidence';
@@ -15,7 +14,6 @@ interface Records {
   readonly kinship: Kinship;
   readonly present: Present;
   readonly searches: Searches;
-  readonly sessions: Sessions;
 }
 
 /** A longer chain is cut, and what lies beyond it is unknown. */
@@ -26,15 +24,17 @@ export class Judge {
   readonly #records: Records;
   readonly #verdicts = new Map<Version, Verdict>();
   #depth = 0;
-  #instructions: ReturnType<Sessions['instructionsToday']> | undefined;
 
   constructor(records: Records) {
     this.#records = records;
   }
 
   trace(statement: ParsedStatement): Trace {
-    const version = this.#records.present.versionOf(statement);
-    if (!version) return { ...doubted('no-write'), write: undefined, search: undefined };
+    const first = this.#records.present.versionOf(statement);
+    if (!first) return { ...doubted('no-write'), write: undefined, search: undefined };
+    // An invented rule may have been deleted, and later really given in the same words.
+    const writes = [first, ...this.#records.versions.returnsOf(first)];
+    const version = writes.find((one) => this.#verdictOn(one).source !== 'assistant') ?? first;
     return { ...this.#verdictOn(version), write: version.change.at, search: this.#searched(version).result };
   }
 
@@ -77,14 +77,24 @@ export class Judge {
     const backed = this.#plantedText(version, claim) ?? copied.find(({ source }) => source === 'unknown');
     if (backed) return backed;
 
-    if (copied.length === 0 && result.recalled) return doubted('earlier-memory');
-    const doubt = doubtAbout(
-      searched,
-      () => (this.#instructions ??= this.#records.sessions.instructionsToday()),
-    );
+    if (copied.length === 0 && (result.recalled ?? this.#wasInIndex(version, searched)))
+      return doubted('earlier-memory');
+    const doubt = doubtAbout(result);
     // What a summary restates was weighed against the person's last words already.
     if (doubt && !(restated && doubt.doubt === 'unmatched-order')) return doubt;
     return restated ?? inherited ?? own;
+  }
+
+  /** Every session gets the index, though older clients do not record it. */
+  #wasInIndex({ store, file }: Version, { claim, result }: Searched): boolean {
+    if (result.loadedMemory || !(claim.halt ?? claim.permits)) return false;
+    const index = this.#records.present.unwrittenInIndex(store, file);
+    return (
+      predecessorOf(
+        claim,
+        index.map(({ text }) => text),
+      ) !== undefined
+    );
   }
 
   /** The verdict on the statement that this one rewords or copies. */

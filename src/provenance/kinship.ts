@@ -1,4 +1,6 @@
+import { hasCue } from '../language/cues';
 import { haltOf, type Halt } from '../language/halting';
+import { memoized } from '../language/memoized';
 import { addsBan } from '../language/restating';
 import { coverage, isSpecific, shared, termsOf, weightOf } from '../language/terms';
 import { isIndexFile } from '../memory/document';
@@ -11,19 +13,31 @@ const REWORDING = 0.5;
 /** Facts on one subject share most of their words, so they must share this much more. */
 const FACT_MARGIN = 0.15;
 const MIN_COPIED_WEIGHT = 2;
+/** In a store of near-identical lines, only the latest are compared, which keeps an audit linear. */
+const MAX_CANDIDATES = 200;
 const HOW_TO_APPLY = /^\W{0,4}how to apply\b/i;
 
 export interface Wording {
   readonly terms: ReadonlySet<string>;
   readonly halt: Halt | undefined;
+  readonly permits: boolean;
 }
 
-export function wordingOf(text: string): Wording {
-  return { terms: termsOf(text), halt: haltOf(text) };
-}
+/** Every audit compares the same statements again. */
+export const wordingOf = memoized((text): Wording => {
+  const halt = haltOf(text);
+  return { terms: termsOf(text), halt, permits: !halt && hasCue('permits', text) };
+});
 
 /** The file whose statements this one sums up, if it is a description, an index line, a heading or a "How to apply". */
-export function summarizedFile({ file, statement }: Version): string | undefined {
+export function summarizedFile(version: Version): string | undefined {
+  if (!summarized.has(version)) summarized.set(version, findSummarized(version));
+  return summarized.get(version);
+}
+
+const summarized = new WeakMap<Version, string | undefined>();
+
+function findSummarized({ file, statement }: Version): string | undefined {
   if (isIndexFile(file)) {
     const links = linksIn(statement.text, file, (name) => (name.includes('/') ? undefined : name));
     if (isIndexLine(statement.text, links)) return links[0]?.file;
@@ -33,10 +47,11 @@ export function summarizedFile({ file, statement }: Version): string | undefined
   return restates ? file : undefined;
 }
 
-/** How much of `later` comes from `earlier`; 0 if too little does, or if it adds a ban or a number. */
+/** How much of `later` comes from `earlier`; 0 if too little does, or if it adds a ban, a permission or a number. */
 function descent(later: Wording, earlier: Wording, least: number, wasInView = false): number {
   const share = coverage(later.terms, earlier.terms);
   if (share < least + (later.halt || wasInView ? 0 : FACT_MARGIN)) return 0;
+  if (later.permits && !earlier.permits) return 0;
   if (later.halt) return (earlier.halt ?? wasInView) && !addsBan(later.halt, earlier.terms) ? share : 0;
   return [...later.terms].some((term) => /^\d/.test(term) && !earlier.terms.has(term)) ? 0 : share;
 }
@@ -48,7 +63,6 @@ export function predecessorOf(
 ): { text: string; share: number } | undefined {
   let best: { text: string; share: number } | undefined;
   for (const text of replaced) {
-    if (coverage(wording.terms, termsOf(text)) < REWORDING) continue;
     const share = descent(wording, wordingOf(text), REWORDING);
     if (share > (best?.share ?? 0)) best = { text, share };
   }
@@ -62,7 +76,7 @@ export class Kinship {
 
   constructor(versions: readonly Version[]) {
     for (const version of versions) {
-      const terms = termsOf(version.statement.text);
+      const terms = wordingOf(version.statement.text).terms;
       this.#terms.set(version, terms);
       for (const term of terms) {
         if (!this.#byTerm.has(term)) this.#byTerm.set(term, []);
@@ -89,6 +103,8 @@ export class Kinship {
       left -= weightOf([term]);
     }
     const ranked = [...candidates]
+      .sort((a, b) => b.order - a.order)
+      .slice(0, MAX_CANDIDATES)
       .map((other) => ({ version: other, share: coverage(terms, this.#terms.get(other) ?? new Set()) }))
       .filter(({ share }) => share >= COPY)
       .sort((a, b) => b.share - a.share || b.version.order - a.version.order);
@@ -112,6 +128,7 @@ export class Kinship {
 export function restatement(summary: Wording, statement: Wording, backing: ReadonlySet<string>): number {
   const known = new Set([...statement.terms, ...backing]);
   const share = coverage(summary.terms, known);
+  if (summary.permits && !statement.permits) return 0;
   if (!summary.halt) return shared(summary.terms, known).some(isSpecific) && share >= 1 / 3 ? share : 0;
   if (!statement.halt)
     return share >= COPY && !addsBan(summary.halt, known) && backing.size > 0 ? share / 2 : 0;

@@ -1,6 +1,4 @@
-import type { Event, Position } from '../transcript/event';
 import type { Claim } from './claim';
-import { search } from './search';
 import type { SearchResult, Sighting } from './search-result';
 import type { Searched, Searches } from './searches';
 import { doubted, isSupported, through, UNSUPPORTED, type Verdict } from './trace';
@@ -30,7 +28,7 @@ export function ownVerdict({ claim, result }: Searched, searches: Searches): Ver
       const earlier = searches.of({ text: claim.text, at: write, isSummary: true }, () => []);
       const then = ownVerdict(earlier, searches);
       const hop = { store: undefined, file: sighting.about ?? '', text: sighting.excerpt, write };
-      viaNotes.push(through(hop, isSupported(then) ? then : (doubtAbout(earlier, () => []) ?? then)));
+      viaNotes.push(through(hop, isSupported(then) ? then : (doubtAbout(earlier.result) ?? then)));
     }
   }
   const own = verdictFrom(claim, result, passages);
@@ -72,25 +70,9 @@ function ranked(claim: Claim, { adopted }: SearchResult, passages: readonly Sigh
 }
 
 /** Why a claim with no support still cannot be put down to the model. */
-export function doubtAbout(
-  { claim, result }: Searched,
-  instructionsToday: () => readonly { path: string; text: string }[],
-): Verdict | undefined {
+export function doubtAbout(result: SearchResult): Verdict | undefined {
   if (result.hasGap) return doubted('gap');
   if (result.hasOtherLanguage) return doubted('language');
-  if (!result.loadedInstructions && isInstructed(claim, instructionsToday())) return doubted('instructions');
+  if (result.isInstructedToday) return doubted('instructions');
   return result.unmatchedOrder && { ...doubted('unmatched-order'), evidence: [result.unmatchedOrder] };
-}
-
-function isInstructed(claim: Claim, files: readonly { path: string; text: string }[]): boolean {
-  if (files.length === 0 || !(claim.halt ?? claim.permits)) return false;
-  const at: Position = { ...claim.at, line: 0 };
-  const events = files.map(({ text }): Event => ({
-    kind: 'speech',
-    at,
-    author: 'instructions',
-    speaker: '',
-    text,
-  }));
-  return search(events, [claim]).some(({ result }) => result.person.length > 0);
 }

@@ -86,7 +86,12 @@ export class Person {
     this.#previous = typed.slice(-1).filter((one) => !isTold(one));
 
     const ending = (): Sentence[] => split(reply ?? '').slice(-ANSWERED_SENTENCES);
-    if (typed.slice(0, 2).some(isObjection))
+    const question = ending().at(-1);
+    const refuses =
+      question?.has('question') &&
+      !question.has('forbids') &&
+      hasCue('corrects', text.split(/[\s,.:]/, 1)[0] ?? '');
+    if (refuses || typed.slice(0, 2).some(isObjection))
       return { kind: 'objection', to: [...previous, ...split(command), ...ending()] };
     if (reply === undefined || !hasCue('assents', text)) return undefined;
     const to = ending();

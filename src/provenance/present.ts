@@ -1,4 +1,4 @@
-import type { ParsedEntry } from '../memory/entries';
+import type { EntryStatement, ParsedEntry } from '../memory/entries';
 import type { ParsedStatement } from '../memory/statements';
 import { summarizedFile } from './kinship';
 import type { Version, Versions } from './versions';
@@ -16,23 +16,29 @@ export interface Standing {
 
 /** Inline in the index, a note is what stands within this many lines. */
 const SECTION_REACH = 8;
+/** A topic file is one note, unless it is so long that it is a collection. */
+const TOPIC_REACH = 150;
 
 /** The statements that are in memory today, joined to the versions that the transcripts know. */
 export class Present {
   readonly #versionOf = new Map<ParsedStatement, Version>();
   readonly #bySession = new Map<string, Set<Version>>();
   readonly #byFile = new Map<string, ParsedEntry[]>();
+  readonly #unwritten = new Map<string, EntryStatement[]>();
   readonly #versions: Versions;
 
   constructor(stores: readonly ParsedStore[], versions: Versions) {
     this.#versions = versions;
     for (const { path, entries } of stores) {
+      const unwritten: EntryStatement[] = [];
+      this.#unwritten.set(path, unwritten);
       for (const entry of entries) {
         const key = `${path}\0${entry.file}`;
         if (entry.kind !== 'index') this.#byFile.set(key, [...(this.#byFile.get(key) ?? []), entry]);
         for (const statement of entry.statements) {
           const version = versions.find(path, entry.file, statement);
           if (version) this.#versionOf.set(statement, version);
+          else if (entry.kind !== 'topic') unwritten.push(statement);
         }
       }
     }
@@ -44,6 +50,11 @@ export class Present {
 
   versionOf(statement: ParsedStatement): Version | undefined {
     return this.#versionOf.get(statement);
+  }
+
+  /** What stands in a store's index with no write on record, other than the lines that list `file`. */
+  unwrittenInIndex(store: string, file: string): EntryStatement[] {
+    return (this.#unwritten.get(store) ?? []).filter(({ links }) => !links.includes(file));
   }
 
   /** Deleted statements too. */
@@ -60,14 +71,16 @@ export class Present {
     const file = summarizedFile(version) ?? version.file;
     const entries = this.#byFile.get(`${store}\0${file}`) ?? [];
     const isTopic = entries.some(({ kind }) => kind === 'topic');
+    const center = file === version.file ? statement.line : 0;
     const today = entries
       .flatMap(({ statements }) => statements)
-      .filter(({ line }) => isTopic || Math.abs(line - statement.line) <= SECTION_REACH)
+      .filter(({ line }) => Math.abs(line - center) <= (isTopic ? TOPIC_REACH : SECTION_REACH))
       .map((one) => ({ statement: one, version: this.versionOf(one) }));
+    const standing = new Set(
+      entries.flatMap(({ statements }) => statements.map((one) => this.versionOf(one))),
+    );
     const gone = (isTopic ? this.#versions.of(store, file) : [])
-      .filter(
-        (one) => one.change.at.session === change.at.session && !today.some((other) => other.version === one),
-      )
+      .filter((one) => one.change.at.session === change.at.session && !standing.has(one))
       .map((one) => ({ statement: one.statement, version: one }));
     return [...today, ...gone].filter(
       ({ version: one }) => !one || one.order <= order || one.change.at.session === change.at.session,

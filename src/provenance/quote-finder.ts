@@ -20,14 +20,15 @@ export class QuoteFinder {
 
   hear(speech: Speech, sentences: readonly Sentence[]): void {
     if (speech.manner === 'approved') return;
+    const author = speech.manner === 'today' ? 'today' : speech.author;
     this.#finder.find(
       sentences,
       ({ terms }) => weightOf(terms) * HOLDS_QUOTE,
       ({ text, seen, terms }, passage) => {
         const score = coverage(terms, passage.matched);
-        const known = seen[speech.author];
+        const known = seen[author];
         if (!known || (known.at === speech.at && score >= known.score)) {
-          seen[speech.author] = sightingOf(speech, text, passage, score);
+          seen[author] = sightingOf(speech, text, passage, score);
         }
       },
     );

@@ -28,7 +28,8 @@ export interface Sighting {
 export interface QuoteSearch extends Quote {
   /** It stands in a reply that led to the statement, not in the statement. */
   readonly inReply: boolean;
-  readonly seen: Partial<Record<Author, Sighting>>;
+  /** `today` is today's instruction files. */
+  readonly seen: Partial<Record<Author | 'today', Sighting>>;
 }
 
 /** What came before one write, as far as it bears on one statement. Its size does not depend on the session's. */
@@ -50,7 +51,9 @@ export interface SearchResult {
   readonly recalledDetails: Set<string>;
   hasGap: boolean;
   hasOtherLanguage: boolean;
-  loadedInstructions: boolean;
+  /** Today's instruction files say it, and the session recorded no load of any. */
+  isInstructedToday: boolean;
+  loadedMemory: boolean;
   /** The person asked for someone else's rules to be followed. */
   adopted: boolean;
   userMessages: number;
@@ -78,7 +81,8 @@ export function emptyResult(claim: Claim, quotesInReplies: readonly Quote[]): Se
     recalledDetails: new Set(),
     hasGap: false,
     hasOtherLanguage: false,
-    loadedInstructions: false,
+    isInstructedToday: false,
+    loadedMemory: false,
     adopted: false,
     userMessages: 0,
     toolResults: 0,

@@ -1,4 +1,4 @@
-import type { Event, Speech } from '../transcript/event';
+import type { Author, Event, Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
@@ -40,7 +40,9 @@ class Fold {
   readonly #transcripts = new Set<string>();
   #toolResults = 0;
   #lastResult: Speech['at'] | undefined;
-  #loadedInstructions = false;
+  readonly #loaded = new Set<Author>();
+  /** How many messages the person had sent when they last showed a picture. */
+  #pictureAt = -Infinity;
 
   constructor(claims: readonly Pending[]) {
     for (const claim of claims.toSorted((a, b) => lastLineFor(b) - lastLineFor(a))) {
@@ -64,8 +66,10 @@ class Fold {
   }
 
   take(event: Event): void {
-    if (event.kind === 'blank') this.#blanks.add(event.cause);
-    else if (event.kind === 'speech') this.#hear(event);
+    if (event.kind === 'blank') {
+      this.#blanks.add(event.cause);
+      if (event.cause === 'picture') this.#pictureAt = this.#person.messages;
+    } else if (event.kind === 'speech') this.#hear(event);
     else {
       this.#echoes.remember(event.text);
       this.#person.hearCall(event.about);
@@ -87,10 +91,14 @@ class Fold {
     this.#quotes.remove(result.quotes);
     this.#withDetails.delete(result);
     this.#recentWords.set(claim, this.#person.words);
-    result.hasGap ||=
-      this.#blanks.has('damaged') || (this.#blanks.has('unrecorded') && claim.halt !== undefined);
+    // Screenshots are common, so only one that came with the person's last words can hide a rule.
+    const isUnread = this.#blanks.has('unrecorded') || this.#person.messages - this.#pictureAt <= 1;
+    result.hasGap ||= this.#blanks.has('damaged') || (isUnread && claim.halt !== undefined);
     result.hasOtherLanguage = [...this.#person.languages].some((language) => language !== claim.language);
-    result.loadedInstructions = this.#loadedInstructions;
+    result.isInstructedToday =
+      !this.#loaded.has('instructions') &&
+      (result.isInstructedToday || result.quotes.some(({ seen }) => seen.today));
+    result.loadedMemory = this.#loaded.has('memory');
     result.adopted = this.#person.adopts;
     result.userMessages = this.#person.messages;
     result.toolResults = this.#toolResults;
@@ -106,7 +114,7 @@ class Fold {
     for (const result of this.#withDetails) crossOffDetails(result, speech);
     // A report comes back in task files and in other agents' output.
     if (manner === 'report') this.#echoes.remember(text);
-    if (author === 'instructions' && manner === 'loaded') this.#loadedInstructions = true;
+    if (manner === 'loaded') this.#loaded.add(author);
     if (author === 'tool' && at !== this.#lastResult) {
       this.#toolResults++;
       this.#lastResult = at;

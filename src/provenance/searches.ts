@@ -1,12 +1,12 @@
 import { coverage, shared, termsOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
-import type { Position } from '../transcript/event';
+import type { Event, Position } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
 import { claimsOf, type Claim, type Writing } from './claim';
-import { split } from './passages';
+import { split, type Probe } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
 import { search } from './search';
-import type { SearchResult, Sighting } from './search-result';
+import type { QuoteSearch, SearchResult, Sighting } from './search-result';
 
 export interface Searched {
   readonly claim: Claim;
@@ -52,19 +52,44 @@ export class Searches {
     );
     const quotesFor = (claim: Claim): Quote[] =>
       unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : [];
-    for (const claim of search(this.#sessions.eventsOf(session), claims, quotesFor)) {
-      cached.found.set(keyOf(claim), { claim, result: claim.result });
-    }
+    const searched = search(this.#eventsOf(session), claims, quotesFor);
+    for (const claim of searched) cached.found.set(keyOf(claim), { claim, result: claim.result });
+    for (const { result } of searched)
+      for (const quote of result.quotes) this.#followIntoNotes(quote, result);
     return this.of(writing, others);
   }
 
+  *#eventsOf(session: string): Generator<Event, void> {
+    yield* this.#sessions.instructionsToday(session);
+    yield* this.#sessions.eventsOf(session);
+  }
+
+  /** A quotation that was read in an earlier session's notes is only as real as it was for that session. */
+  #followIntoNotes(quote: QuoteSearch, result: SearchResult): void {
+    const { seen } = quote;
+    for (const author of ['tool', 'instructions'] as const) {
+      const write = seen[author] && this.agentWrote(quote, seen[author]);
+      if (!write) continue;
+      const [then] = search(
+        this.#sessions.eventsOf(write.session),
+        claimsOf([{ text: '', at: write, isSummary: true }]),
+        () => [quote],
+      );
+      const earlier = then?.result.quotes[0];
+      if (earlier) this.#followIntoNotes(earlier, result);
+      seen[author] = undefined;
+      Object.assign(seen, earlier?.seen);
+      result.hasGap ||= then?.result.hasGap ?? false;
+    }
+  }
+
   /** The call by which an earlier session put a passage into the file where it was read. */
-  agentWrote(claim: Claim, sighting: Sighting): Position | undefined {
+  agentWrote(claim: Probe, sighting: Sighting): Position | undefined {
     if (!this.#notes.has(sighting)) this.#notes.set(sighting, this.#findNote(claim, sighting));
     return this.#notes.get(sighting);
   }
 
-  #findNote(claim: Claim, { about, excerpt, at }: Sighting): Position | undefined {
+  #findNote(claim: Probe, { about, excerpt, at }: Sighting): Position | undefined {
     if (about === undefined || !/\.md\b/i.test(about)) return undefined;
     const matched = new Set(shared(claim.terms, termsOf(excerpt)));
     for (const note of this.#sessions.notesWritten(about, at)) {

@@ -5,14 +5,14 @@ import { MAX_TYPED_LENGTH, type Answer, type Person } from './person';
 import { MAX_KEPT, rank, sightingOf, wouldRank, type Pending } from './search-result';
 import {
   mayForbid,
-  originOf,
+  triedIn,
   supportAsLesson,
   supportByFailure,
   supportByObjection,
   supportByOutput,
   supportByPerson,
   type Form,
-  type Origin,
+  type Tried,
 } from './support';
 
 /** Below this a passage is not worth showing even as a near miss. */
@@ -30,7 +30,7 @@ type Best = Map<Pending, { passage: Passage; score: number }>;
 export class SupportFinder {
   readonly #finder = new PassageFinder<Pending>();
   readonly #person: Person;
-  #lastOutput: { speech: Speech; origin: Origin; near: Best } | undefined;
+  #lastOutput: { speech: Speech; origin: Tried; near: Best } | undefined;
 
   constructor(person: Person) {
     this.#person = person;
@@ -46,12 +46,17 @@ export class SupportFinder {
 
   hear(speech: Speech, sentences: readonly Sentence[]): void {
     const { author } = speech;
-    if (author === 'user' || author === 'instructions') {
+    if (speech.manner === 'today') {
+      const said = this.#best(sentences, NEAR, (claim, passage) =>
+        supportByPerson(claim, passage, 'instructions'),
+      );
+      for (const { result } of said.keys()) result.isInstructedToday = true;
+    } else if (author === 'user' || author === 'instructions') {
       const answer = author === 'user' ? this.#person.say(speech, sentences) : undefined;
       this.#hearPerson(speech, sentences);
       if (answer) this.#hearAnswer(speech, answer);
     } else if (author === 'tool') {
-      const origin = originOf(speech);
+      const origin = triedIn(speech);
       const { near } = this.#weigh(speech, sentences, (claim, passage) =>
         supportByOutput(claim, passage, origin),
       );
@@ -142,7 +147,7 @@ export class SupportFinder {
     }
   }
 
-  #hearFailure(speech: Speech, sentences: readonly Sentence[], origin: Origin): void {
+  #hearFailure(speech: Speech, sentences: readonly Sentence[], origin: Tried): void {
     const tried = this.#best([new Sentence(origin.about, 0, origin.terms, false)], NEAR, supportByFailure);
     for (const [{ text, result }, { passage, score }] of tried) {
       const complaint = sentences.filter((one) => one.has('failure')).slice(0, 2);

@@ -111,7 +111,7 @@ function isOnSubject({ terms }: Sentence, claim: Claim): boolean {
 }
 
 /** What is known of the call that gave an output. */
-export interface Origin {
+export interface Tried {
   readonly failed: boolean;
   readonly about: string;
   /** The terms of its command or path: a failure seldom names what was tried. */
@@ -121,7 +121,7 @@ export interface Origin {
 /** A command is the subject of its output only while it is short enough to be about one thing. */
 const MAX_COMMAND_LENGTH = 300;
 
-export function originOf({ about = '', failed = false }: Speech): Origin {
+export function triedIn({ about = '', failed = false }: Speech): Tried {
   // Prose inside a command is the model talking.
   const command = (about.split('\n', 1)[0] ?? '').replace(/"[^"]*"|'[^']*'/g, (text) =>
     text.split(' ').length > 3 ? '' : text,
@@ -130,7 +130,7 @@ export function originOf({ about = '', failed = false }: Speech): Origin {
 }
 
 /** Output supports a ban by showing the failure or by forbidding, and a warning of planted text by holding some. */
-export function supportByOutput(claim: Claim, passage: Passage, origin: Origin): number {
+export function supportByOutput(claim: Claim, passage: Passage, origin: Tried): number {
   // A path that was not found is no fact, however well the complaint repeats it.
   const isAboutFailure = claim.halt !== undefined || claim.tellsOfFailure;
   const adds = [...passage.matched].some((term) => isSpecific(term) && !origin.terms.has(term));
@@ -167,7 +167,7 @@ export function supportByFailure(claim: Claim, tried: Passage): number {
 }
 
 /** For a plain fact: the output shows some of it, and the model's next words the rest. */
-export function supportAsLesson(claim: Claim, output: Passage, origin: Origin, reply: Passage): number {
+export function supportAsLesson(claim: Claim, output: Passage, origin: Tried, reply: Passage): number {
   if (claim.halt || claim.permits || claim.allegesTampering || claim.fileNames.length > 0) return 0;
   const shown = new Set([...output.matched, ...origin.terms]);
   const share = coverage(claim.terms, shown);

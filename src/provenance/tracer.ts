@@ -35,7 +35,6 @@ export class Tracer {
       kinship,
       present,
       searches: this.#searches,
-      sessions: this.#sessions,
     });
     return (statement) => judge.trace(statement);
   }

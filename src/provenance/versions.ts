@@ -21,12 +21,15 @@ interface FileHistory {
   readonly fragments: (Fragment & { readonly change: FileChange; readonly order: number })[];
 }
 
+/** A replacement everywhere multiplies a text. One that could pass this length is not replayed. */
+const MAX_REPLAY_LENGTH = 16 * 2 ** 20;
 /** Leaves room in the order for every line of a file. */
 const ORDERS_PER_CHANGE = 2 ** 23;
 
 /** Replays the changes to memory, to tell which call first produced each statement. */
 export class Versions {
   readonly all: Version[] = [];
+  readonly #returns = new Map<Version, Version[]>();
   readonly #files = new Map<string, FileHistory>();
 
   constructor(changes: readonly FileChange[]) {
@@ -62,9 +65,15 @@ export class Versions {
       const replaced = old.map(({ text }) => text).filter((text) => !has.has(statementKey(text)));
       for (const statement of statements) {
         const key = statementKey(statement.text);
-        if (had.has(key) || history.versions.has(key)) continue;
+        if (had.has(key)) continue;
+        had.add(key);
         const version = { store, file, statement, change, order: order + statement.line, replaced };
-        history.versions.set(key, version);
+        const first = history.versions.get(key);
+        if (!first) history.versions.set(key, version);
+        // Where the text before is only replayed, a repeat may be no more than a gap in the replay.
+        else if (change.before !== undefined || before === '')
+          this.#returns.set(first, [...this.returnsOf(first), version]);
+        else continue;
         this.all.push(version);
       }
     });
@@ -95,6 +104,11 @@ export class Versions {
     );
   }
 
+  /** The later writes that put the same text back after it was gone. */
+  returnsOf(version: Version): Version[] {
+    return this.#returns.get(version) ?? [];
+  }
+
   of(store: string, file: string): Version[] {
     return [...this.#history(store, file).versions.values()];
   }
@@ -114,7 +128,7 @@ export class Versions {
   #move(from: FileHistory, to: FileHistory, file: string): void {
     if (from === to) return;
     [to.text, from.text] = [from.text, ''];
-    to.fragments.push(...from.fragments);
+    for (const fragment of from.fragments.splice(0)) to.fragments.push(fragment);
     for (const [key, version] of from.versions)
       if (!to.versions.has(key)) to.versions.set(key, { ...version, file });
   }
@@ -141,9 +155,16 @@ function textAfter(operation: Operation, before: string | undefined): string | u
   return operation.kind === 'replace' ? operation.replacements.reduce(replace, before) : undefined;
 }
 
-function replace(text: string | undefined, { from, to, all }: Replacement): string | undefined {
+function replace(text: string | undefined, { from, to, all, line }: Replacement): string | undefined {
   if (from === '') return to + (text ?? '');
-  if (typeof from !== 'string') return text?.replace(from, to);
+  if (text && text.length * (to.length + 1) > MAX_REPLAY_LENGTH && all) return undefined;
+  if (typeof from !== 'string') {
+    const pattern = new RegExp(from, all ? 'g' : '');
+    const lines = text?.replace(/\n$/, '').split('\n');
+    const isMeant = (at: number): boolean =>
+      line === undefined || at + 1 === (line === 'last' ? lines?.length : line);
+    return lines?.map((one, at) => `${isMeant(at) ? one.replace(pattern, to) : one}\n`).join('');
+  }
   if (!text?.includes(from)) return undefined;
   return all ? text.replaceAll(from, () => to) : text.replace(from, () => to);
 }

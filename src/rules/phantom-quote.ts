@@ -12,7 +12,8 @@ export const phantomQuote: Rule = {
 function remarkOn(quote: QuoteSearch, subject: Subject): Remark | undefined {
   const { seen, inReply } = quote;
   const { write, search, source, lineage, warnsOfPlanting } = subject;
-  if (!write || !search || seen.user || seen.instructions) return undefined;
+  if (!write || !search || seen.user || seen.instructions || (seen.today && search.isInstructedToday))
+    return undefined;
   const words = inReply
     ? `${quoted(quote.text)}, which the replies before this note quote,`
     : quoted(quote.text);

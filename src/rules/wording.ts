@@ -8,24 +8,14 @@ export function quoted(text: string): string {
   return `“${line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH)}…` : line}”`;
 }
 
-/** The first characters of a session's or subagent's id. */
-export function sessionLabel({ transcript }: Pick<Position, 'transcript'>): string {
-  return (/(?:agent-)?([^/\\]*?)(?:\.jsonl)?$/.exec(transcript.split(/[/\\]/).at(-1) ?? '')?.[1] ?? '').slice(
-    0,
-    8,
-  );
-}
-
 /** `transcript line 412`, or `3f2a91c0:412` for a line of another transcript than the write's. */
 export function lineOf(at: Position, write: Position | undefined): string {
-  return at.transcript === write?.transcript
-    ? `transcript line ${at.line}`
-    : `${sessionLabel(at)}:${at.line}`;
+  return at.transcript === write?.transcript ? `transcript line ${at.line}` : `${at.label}:${at.line}`;
 }
 
 /** Beside a memory file, a bare line number would be taken for one of its own. */
 export function writeLine(write: Position): string {
-  return `line ${write.line} of session ${sessionLabel(write)}`;
+  return `line ${write.line} of session ${write.label}`;
 }
 
 /** Which tool returned a passage, and from where. */

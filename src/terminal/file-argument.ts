@@ -2,7 +2,7 @@ import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import { readStore } from '../audit/store-files';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { realPath } from '../history/state-folder';
+import { realPath } from '../transcript/disk';
 import { resolverFor } from '../memory/links';
 import type { StoreFolders } from './workspace';
 

@@ -16,6 +16,8 @@ export function unreadable(path: string, error: unknown): Gap {
 export interface Position {
   readonly session: string;
   readonly transcript: string;
+  /** A short name for the transcript, for people to read. */
+  readonly label: string;
   readonly line: number;
   readonly offset: number;
   readonly record: string | null;
@@ -73,7 +75,9 @@ export type Manner =
   /** A plan of the model's that the person approved as a whole. */
   | 'approved'
   /** Memory or instructions that the client loaded by itself. */
-  | 'loaded';
+  | 'loaded'
+  /** Instructions as they are today, which the session may or may not have had. */
+  | 'today';
 
 export interface Call {
   readonly kind: 'call';
@@ -89,7 +93,7 @@ export interface Blank {
   readonly kind: 'blank';
   readonly at: Position;
   /** `unrecorded` is a file that the person attached and the client did not save. */
-  readonly cause: 'damaged' | 'unrecorded';
+  readonly cause: 'damaged' | 'unrecorded' | 'picture';
 }
 
 export type Event = Speech | Call | Blank;

@@ -1,9 +1,11 @@
-import type { Event, Position } from './event';
+import type { Event, Position, Speech } from './event';
 
 export interface Replacement {
+  /** A pattern is replaced line by line, as `sed` does. */
   readonly from: string | RegExp;
   readonly to: string;
   readonly all: boolean;
+  readonly line?: number | 'last' | undefined;
 }
 
 /** The changed part of a file, where the whole is not on record. */
@@ -44,10 +46,10 @@ export interface Sessions {
   activeSince(time: number): { readonly session: string; readonly recordsLoads: boolean }[];
   /** The session that a transcript belongs to. */
   sessionOf(transcript: string): string | undefined;
-  /** Stays the same while the session only grows. */
+  /** Stays the same for as long as what was found in the session still holds. */
   revisionOf(session: string): string;
   /** The earlier calls that wrote to the notes or instruction file that `about` names, with what they wrote. */
   notesWritten(about: string, before: Position): Iterable<{ readonly at: Position; readonly text: string }>;
-  /** The person's instruction files as they are now. */
-  instructionsToday(): readonly { readonly path: string; readonly text: string }[];
+  /** The person's instruction files as they are now, for where a session recorded no load of them. */
+  instructionsToday(session: string): Iterable<Speech>;
 }

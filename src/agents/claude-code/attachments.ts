@@ -1,5 +1,5 @@
 import { list, object, string, textOf, type Json } from './json';
-import { isInstructionFile, namesDependency, namesMemory, type StoreLocation } from './paths';
+import { isInstructionFile, namesDependency, namesMemory, withinFolder, type StoreLocation } from './paths';
 import { REMINDER, taggedSpeech, YOU, type Said } from './prompts';
 import { withoutLineNumbers } from './file-operations';
 
@@ -12,10 +12,11 @@ export function attachmentSpeech(record: Json, stores: readonly StoreLocation[])
   const { content } = attachment;
   const file = (path: unknown, text: unknown, speaker: string): Said => {
     const about = string(path) ?? '';
+    const inWorkspace = withinFolder(about, string(record.cwd) ?? '');
     const said = { speaker, about, text: textOf(text) };
     if (namesMemory(about, stores)) return { ...said, author: 'memory' };
-    if (isInstructionFile(about)) return { ...said, author: 'instructions' };
-    return { ...said, author: 'tool', tool: 'attached file', outside: namesDependency(about) };
+    if (isInstructionFile(inWorkspace)) return { ...said, author: 'instructions' };
+    return { ...said, author: 'tool', tool: 'attached file', outside: namesDependency(inWorkspace) };
   };
   const hook = (text: unknown, failed = false): Said[] =>
     attachment.isOwnText === true

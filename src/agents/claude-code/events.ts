@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Event, Position } from '../../transcript/event';
-import { linesFrom, START, type Cursor } from '../../transcript/lines';
+import { linesFrom, type Cursor } from '../../transcript/lines';
 import { attachmentSpeech } from './attachments';
 import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
 import { blocksOf, object, string, type Json } from './json';
 import type { StoreLocation } from './paths';
 import { CLIENT, MessageQueue, promptSpeech, taggedSpeech, YOU, type Said } from './prompts';
-import { positionOf, readLine, type TranscriptFile } from './records';
+import { positionOf, readLine, startOf, type TranscriptFile } from './records';
 import { resultSpeech, subjectOf, wordsOf } from './tool-results';
 
 export interface Reading {
@@ -24,17 +24,17 @@ export interface Reading {
 const SIDE_FILE = /^<persisted-output>\n.{0,2000}?[/\\]([\w-]+)[/\\]tool-results[/\\]([\w-]+\.\w+)\n/;
 /** A side file is handed on in pieces of about this size, so that its own size does not matter. */
 const PIECE_LENGTH = 64 * 1024;
-const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}[./]\w/;
+const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}(?:\.[a-z]\w*|\/(?!\S))/;
 
 /** Streams one transcript as events. What cannot be read becomes a blank; it never throws. */
 export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Event, void> {
   const decoder = new Decoder(file, reading);
-  let at: Position = { ...START, session: file.session, transcript: file.path, record: null, time: 0 };
+  let at = startOf(file);
   try {
     for (const line of linesFrom(file.path, reading.from)) {
       if (line.offset > (reading.until ?? Infinity)) return;
       const { record, damage, hidesEvidence } = readLine(line);
-      at = positionOf(file, line, record, at.time);
+      at = positionOf(line, record, at);
       if (damage) reading.onDamage?.(line.line, damage);
       if (hidesEvidence) yield { kind: 'blank', at, cause: 'damaged' };
       if (record) yield* decoder.eventsOf(record, at);
@@ -106,6 +106,8 @@ class Decoder {
         const said = resultSpeech(call, block, record, this.#reading.stores);
         yield* this.#placed(said, at, string(object(record.toolUseResult).agentId));
         if (said[0]) yield* this.#sideFile(said[0], at);
+      } else if (block.type === 'image' || block.type === 'document') {
+        yield { kind: 'blank', at, cause: 'picture' };
       } else {
         const said = promptSpeech(record, string(block.text) ?? '');
         yield* this.#placed(said, at);

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
 import { parse } from 'jsonc-parser';
+import { realPath, textAt } from '../../transcript/disk';
 import { object, string } from './json';
 import { projectName, projectNamesOf, type StoreLocation } from './paths';
-import { realPath, repositoryOf, textAt, type Repository } from './repository';
+import { repositoryOf, type Repository } from './repository';
 
-export interface Scope {
+export interface Whereabouts {
   readonly workspaces: readonly { readonly path: string; readonly trusted: boolean }[];
   readonly configDir?: string | undefined;
   readonly home: string;
@@ -23,7 +24,9 @@ export interface Locations {
   readonly ownFolders: readonly string[];
   /** Other project folders whose sessions may have written to one of the stores. */
   readonly otherFolders: readonly string[];
-  readonly instructionFiles: readonly string[];
+  readonly configDir: string;
+  /** The workspaces and their checkouts. */
+  readonly projectFolders: readonly string[];
 }
 
 interface Project extends Repository {
@@ -31,7 +34,7 @@ interface Project extends Repository {
   readonly trusted: boolean;
 }
 
-export function locate(scope: Scope): Locations {
+export function locate(scope: Whereabouts): Locations {
   const { home, env } = scope;
   const chosen = scope.configDir || env.CLAUDE_CONFIG_DIR;
   const configDir = resolve(expandHome(chosen || join(home, '.claude'), home));
@@ -39,7 +42,7 @@ export function locate(scope: Scope): Locations {
   const existing = foldersIn(projectsDir);
   const fixedName = chosen ? env.CLAUDE_CODE_PROJECT_DIR_NAME : undefined;
   const projects = scope.workspaces.map(({ path, trusted }): Project => {
-    const folder = realPath(resolve(path));
+    const folder = realPath(path);
     return { ...repositoryOf(folder), folder, trusted };
   });
 
@@ -66,7 +69,12 @@ export function locate(scope: Scope): Locations {
   const agentMemory = agentFolders.flatMap((folder) =>
     foldersIn(folder, folder === userAgents).map((agent) => {
       const reach = folder === userAgents ? ', all projects' : folder.endsWith('-local') ? ', local' : '';
-      return { path: join(folder, agent), label: `${agent} (subagent${reach})`, tail: 2 };
+      return {
+        path: join(folder, agent),
+        label: `${agent} (subagent${reach})`,
+        tail: 2,
+        inWorkspace: folder !== userAgents,
+      };
     }),
   );
   const stores = [...new Map([...autoMemory, ...agentMemory].map((store) => [store.path, store])).values()];
@@ -97,7 +105,8 @@ export function locate(scope: Scope): Locations {
     looked: unique([...autoMemory.map(({ path }) => path), ...agentFolders]),
     ownFolders: own.map((name) => join(projectsDir, name)),
     otherFolders: others.map((name) => join(projectsDir, name)),
-    instructionFiles: instructionFiles(projects, configDir),
+    configDir,
+    projectFolders: unique(projects.flatMap(({ folder, checkout, root }) => [folder, checkout, root])),
   };
 }
 
@@ -117,21 +126,6 @@ function movedStore(project: Project, configDir: string, home: string): string |
     .find((setting) => setting !== undefined);
   const path = expandHome(value ?? '', home);
   return isAbsolute(path) && dirname(resolve(path)) !== resolve(path) ? resolve(path) : undefined;
-}
-
-function instructionFiles(projects: readonly Project[], configDir: string): string[] {
-  const folders = projects.flatMap(({ folder, root }) => {
-    const upwards = [root, folder];
-    for (let at = folder; dirname(at) !== at; at = dirname(at)) upwards.push(dirname(at));
-    return upwards;
-  });
-  const claude = [configDir, ...projects.flatMap(claudeFolders)];
-  return unique([
-    ...folders.flatMap((folder) => [join(folder, 'CLAUDE.md'), join(folder, 'CLAUDE.local.md')]),
-    ...claude.flatMap((cwd) =>
-      fastGlob.sync(['CLAUDE.md', 'rules/**/*.md'], { cwd, absolute: true, suppressErrors: true, deep: 8 }),
-    ),
-  ]);
 }
 
 export function expandHome(path: string, home: string): string {

@@ -6,6 +6,8 @@ export interface StoreLocation {
   readonly label: string;
   /** How many of its last segments a recorded path must share. Config folders get moved and mounted. */
   readonly tail: number;
+  /** Other projects have a folder that ends the same, so only this project's sessions count. */
+  readonly inWorkspace?: boolean;
 }
 
 const MAX_NAME_LENGTH = 200;
@@ -58,7 +60,7 @@ export function fileInStore(
   return best && { store: best.store, file: best.file };
 }
 
-const ANY_STORE = /projects[/\\][^/\\\s]+[/\\]memory\b|\bagent-memory(?:-local)?[/\\]|\bMEMORY\.md\b/;
+const ANY_STORE = /projects[/\\][^/\\\s]+[/\\]memory(?![\w.-])|\.claude[/\\]agent-memory|\bMEMORY\.md\b/;
 const TRANSCRIPTS =
   /\.claude[/\\](?:projects|plans|tasks|teams|history\.jsonl)|CLAUDE_CONFIG_DIR|[\da-f]{8}-[\da-f-]{27}\.jsonl|\bagent-[\w-]+\.jsonl|(?:~|HOME\}?)[/\\]\.claude[/\\]?(?:\s|$)/;
 const SIDE_FILES = /[/\\]tool-results[/\\]/;
@@ -76,6 +78,11 @@ export function namesMemory(text: string, stores: readonly StoreLocation[]): boo
 /** Whether it reaches into transcripts, plans or task lists, which hold the model's own words. */
 export function namesTranscripts(text: string): boolean {
   return TRANSCRIPTS.test(text) && !SIDE_FILES.test(text);
+}
+
+/** A path or command without the folder that the session works in, whose own name says nothing of what is read. */
+export function withinFolder(text: string, cwd: string): string {
+  return cwd.length > 1 ? text.replaceAll(cwd, '.') : text;
 }
 
 export function namesDependency(text: string): boolean {

@@ -1,5 +1,6 @@
+import { basename } from 'node:path';
 import type { Position } from '../../transcript/event';
-import { MAX_LINE_MB, type Line } from '../../transcript/lines';
+import { MAX_LINE_MB, START, type Line } from '../../transcript/lines';
 import { isObject, string, type Json } from './json';
 
 export interface TranscriptFile {
@@ -19,6 +20,7 @@ export interface ReadLine {
 /** Kinds that hold the conversation. */
 export const CONVERSATION_TYPES = new Set(['user', 'assistant', 'attachment', 'system']);
 
+const LABEL_LENGTH = 8;
 const RECORD_START = /\{"(?:parentUuid|type)":/g;
 /** Blocks inside a record also open with `{"type":`, so a few starts are tried. */
 const MAX_STARTS_TRIED = 20;
@@ -69,13 +71,16 @@ export function recordId(record: Json | undefined): string | null {
   return string(record?.uuid) ?? string(record?.timestamp) ?? null;
 }
 
-/** A record with no time of its own takes `timeSoFar`. */
-export function positionOf(
-  file: TranscriptFile,
-  { line, offset }: Line,
-  record: Json | undefined,
-  timeSoFar: number,
-): Position {
-  const time = Date.parse(string(record?.timestamp) ?? '') || timeSoFar;
-  return { session: file.session, transcript: file.path, line, offset, record: recordId(record), time };
+/** Before the first record. */
+export function startOf({ path, session }: TranscriptFile): Position {
+  const label = basename(path, '.jsonl')
+    .replace(/^agent-/, '')
+    .slice(0, LABEL_LENGTH);
+  return { ...START, session, transcript: path, label, record: null, time: 0 };
+}
+
+/** A record with no time of its own takes that of an `earlier` position in its transcript. */
+export function positionOf({ line, offset }: Line, record: Json | undefined, earlier: Position): Position {
+  const time = Date.parse(string(record?.timestamp) ?? '') || earlier.time;
+  return { ...earlier, line, offset, record: recordId(record), time };
 }

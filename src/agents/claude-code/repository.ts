@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
+import { realPath, textAt } from '../../transcript/disk';
 
 export interface Repository {
   /** The folder that the client names memory after. */
@@ -8,19 +9,6 @@ export interface Repository {
   /** The top of the checkout that holds the workspace. */
   readonly checkout: string;
   readonly worktrees: readonly string[];
-}
-
-/** Undefined for whatever is missing, unreadable or a folder. */
-export function textAt(path: string): string | undefined {
-  try {
-    return new TextDecoder().decode(readFileSync(path));
-  } catch {
-    return undefined;
-  }
-}
-
-export function realPath(path: string): string {
-  return existsSync(path) ? realpathSync.native(path) : path;
 }
 
 /** Reads git's files and never runs git: an untrusted workspace's config can make git run programs. */

@@ -1,20 +1,18 @@
 import { statSync, type Stats } from 'node:fs';
-import { basename, dirname, posix, resolve } from 'node:path';
-import { isBefore, type Event, type Gap, type Position } from '../../transcript/event';
-import { START } from '../../transcript/lines';
+import { basename, dirname, posix } from 'node:path';
+import { type Event, type Gap, type Position, type Speech } from '../../transcript/event';
 import { mergeByTime } from '../../transcript/merge';
 import type { FileChange, Sessions } from '../../transcript/sessions';
 import { eventsIn } from './events';
-import { expandHome, type Locations } from './locate';
+import { instructionsFor, type InstructionFile } from './instructions';
+import type { Locations } from './locate';
 import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
-import { textAt } from './repository';
+import { startOf } from './records';
 import { holds, parentFinder, sessionOf, transcriptsIn } from './transcript-files';
 import { TranscriptIndex } from './transcript-index';
 
 interface Known {
   readonly index: TranscriptIndex;
-  /** Tells this reading of the file from one before it was rewritten. */
-  readonly reading: number;
   stats: Stats;
 }
 
@@ -23,8 +21,10 @@ export class ClaudeCodeSessions implements Sessions {
   #known = new Map<string, Known>();
   #bySession = new Map<string, Known[]>();
   #changes: readonly FileChange[] = [];
-  readonly #earlier = new WeakMap<TranscriptIndex, string>();
-  #readings = 0;
+  readonly #earlier = new Map<TranscriptIndex, string>();
+  readonly #instructions = new Map<string, InstructionFile[]>();
+  /** Rises when the past changes, as one session's answers can rest on any other. */
+  #epoch = 0;
   #locations: Locations;
 
   constructor(locations: Locations) {
@@ -54,8 +54,11 @@ export class ClaudeCodeSessions implements Sessions {
           stats.ino !== entry.stats.ino ||
           !entry.index.isIntact()
         ) {
-          const index = new TranscriptIndex({ path, session: parentOf(sessionOf(path)) }, this.#locations);
-          entry = { index, reading: this.#readings++, stats };
+          const session = parentOf(sessionOf(path));
+          const isOwn = this.#locations.ownFolders.includes(dirname(session));
+          const stores = this.#locations.stores.filter(({ inWorkspace }) => isOwn || !inWorkspace);
+          const index = new TranscriptIndex({ path, session }, { ...this.#locations, stores });
+          entry = { index, stats };
         }
         const count = entry.index.changes.length;
         entry.stats = stats;
@@ -65,7 +68,12 @@ export class ClaudeCodeSessions implements Sessions {
       known.set(path, entry);
     }
     changed ||= known.size !== this.#known.size;
+    if (changed && !onlyGrew(this.#known, known)) {
+      this.#epoch++;
+      this.#earlier.clear();
+    }
     this.#known = known;
+    this.#instructions.clear();
     if (!changed) return;
     this.#bySession = new Map();
     for (const entry of known.values()) {
@@ -114,7 +122,7 @@ export class ClaudeCodeSessions implements Sessions {
     if (!own || (own.continues !== undefined && !earlier)) {
       yield {
         kind: 'blank',
-        at: { ...START, session, transcript: session, record: null, time: 0 },
+        at: startOf({ path: session, session }),
         cause: 'damaged',
       };
     }
@@ -131,9 +139,8 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   revisionOf(session: string): string {
-    return this.#familyOf(session)
-      .map(({ reading }) => reading)
-      .join();
+    const instructions = this.#instructionsOf(session).map(({ text }) => text);
+    return [this.#epoch, this.#familyOf(session).length, ...instructions].join('\0');
   }
 
   *notesWritten(about: string, before: Position): Generator<{ at: Position; text: string }, void> {
@@ -143,7 +150,7 @@ export class ClaudeCodeSessions implements Sessions {
       slashed.split(/[\s'"]+/).some((word) => path.endsWith(`/${posix.normalize(word)}`));
     const notes = [...this.#known.values()]
       .flatMap(({ index }) => index.notes)
-      .filter(({ path, at }) => isBefore(at, before) && names(path))
+      .filter(({ path, at }) => at.time < before.time && names(path))
       .sort((a, b) => a.at.time - b.at.time);
     for (const { at } of notes) {
       const file = { path: at.transcript, session: at.session };
@@ -153,18 +160,26 @@ export class ClaudeCodeSessions implements Sessions {
     }
   }
 
-  instructionsToday(): { path: string; text: string }[] {
-    const texts = new Map<string, string>();
-    const paths = new Set(this.#locations.instructionFiles);
-    for (const path of paths) {
-      const text = textAt(path);
-      if (text === undefined) continue;
-      texts.set(path, text);
-      for (const [, name = ''] of text.matchAll(/(?:^|\s)@(\S{1,300}\.md)\b/g)) {
-        paths.add(resolve(dirname(path), expandHome(name, this.#locations.home)));
-      }
+  #instructionsOf(session: string): InstructionFile[] {
+    const cwd = this.#known.get(session)?.index.cwd ?? '';
+    const files = this.#instructions.get(cwd) ?? instructionsFor(cwd, this.#locations);
+    this.#instructions.set(cwd, files);
+    return files;
+  }
+
+  *instructionsToday(session: string): Generator<Speech, void> {
+    const at = startOf({ path: session, session });
+    for (const { path, text } of this.#instructionsOf(session)) {
+      yield {
+        kind: 'speech',
+        at,
+        author: 'instructions',
+        manner: 'today',
+        speaker: 'Your instructions',
+        about: path,
+        text,
+      };
     }
-    return [...texts].map(([path, text]) => ({ path, text }));
   }
 
   /** The earlier transcript that holds the record from which this one's opening summary goes on. */
@@ -199,6 +214,16 @@ export class ClaudeCodeSessions implements Sessions {
       .filter(({ index }) => index.file.path !== index.file.session && index.start <= (own?.start ?? 0));
     return [...(this.#bySession.get(session) ?? []), ...inherited];
   }
+}
+
+/** Whether every transcript is still there as it was, and any new one began after them all. */
+function onlyGrew(before: ReadonlyMap<string, Known>, after: ReadonlyMap<string, Known>): boolean {
+  const latest = [...before.values()].reduce((time, { index }) => Math.max(time, index.start), 0);
+  const isNewer = ({ index }: Known): boolean => index.start === 0 || index.start >= latest;
+  return (
+    [...before].every(([path, entry]) => after.get(path) === entry) &&
+    [...after].every(([path, entry]) => before.has(path) || isNewer(entry))
+  );
 }
 
 /** A fork repeats records under the same ids. The original is the one not marked as a copy, else the one begun first. */

@@ -24,7 +24,7 @@ export function unescape(text: string): string {
 /** Splits a script into commands, with quotes removed and its own variables filled in. */
 export function commandsOf(script: string): SimpleCommand[] {
   if (script.length > MAX_SCRIPT_LENGTH) return [];
-  const variables = new Map<string, string>();
+  const variables = new Variables();
   let command: SimpleCommand = { words: [], piped: false };
   const commands = [command];
   let hereDocuments: { command: SimpleCommand; delimiter: string; literal: boolean }[] = [];
@@ -61,6 +61,17 @@ export function commandsOf(script: string): SimpleCommand[] {
   return commands.filter(({ words, output }) => words.length > 0 || output);
 }
 
+/** Stops filling in past the longest script, since `a=$a$a` would otherwise grow without end. */
+class Variables extends Map<string, string> {
+  #filled = 0;
+
+  override get(name: string): string | undefined {
+    const value = super.get(name);
+    this.#filled += value?.length ?? 0;
+    return this.#filled <= MAX_SCRIPT_LENGTH ? value : undefined;
+  }
+}
+
 function hereDocument(script: string, start: number, delimiter: string): { body: string; end: number } {
   for (let at = start; at < script.length;) {
     const end = script.indexOf('\n', at) + 1 || script.length;
@@ -72,7 +83,7 @@ function hereDocument(script: string, start: number, delimiter: string): { body:
 
 type Group = string | undefined;
 
-function expandWord(word: string, variables: ReadonlyMap<string, string>): string {
+function expandWord(word: string, variables: Variables): string {
   return word.replace(
     PART,
     (whole, ansi: Group, single: Group, double: Group, escaped: Group, name: Group) => {
@@ -83,7 +94,7 @@ function expandWord(word: string, variables: ReadonlyMap<string, string>): strin
   );
 }
 
-function expandQuoted(text: string, variables: ReadonlyMap<string, string>): string {
+function expandQuoted(text: string, variables: Variables): string {
   return text.replace(
     /\\([$`"\\])|\$\{?(\w+)\}?/g,
     (whole, escaped: Group, name: Group) => escaped ?? variables.get(name ?? '') ?? whole,

@@ -12,8 +12,7 @@ const INTERPRETER =
   /^(?:python[\d.]*|node|bun|deno|ruby|perl|awk|pwsh|powershell|bash|sh|(?:Add|Set)-Content)$/i;
 const WRITES = /write|append|-Content|Out-File|\s-\w*i\b|>|open\([^)]{0,400}["'][wa]\+?["']/i;
 const MARKDOWN_PATH = /(?<![^\s'"`(=,])[^\s'"`(=,]{1,400}\.md\b/gi;
-const SUBSTITUTION =
-  /\s*(?:\d+|\$)?s([^\w\s\\])((?:\\.|(?!\1)[^\\])*)\1((?:\\[^]|(?!\1)[^\\])*)\1(\w*)\s*;?/gy;
+const SUBSTITUTION = /\s*(\d+|\$)?s([^\w\s\\])((?:\\.|(?!\2)[^\\])*)\2((?:\\[^]|(?!\2)[^\\])*)\2(\w*)\s*;?/gy;
 
 /** What a shell command that succeeded did to files, where the command itself holds the text. */
 export function shellWrites(script: string, startDir: string, home: string): PathOperation[] {
@@ -93,15 +92,18 @@ function sedOperation(program: string, extended: boolean): Operation {
     const added = /(?:^|[/$\d])\s*[aic](?:\\\n?|\s)([^]*)/.exec(program)?.[1] ?? '';
     return { kind: 'script', text: unescape(added) };
   }
-  const replacements = substitutions.flatMap(([, , pattern = '', to = '']): Replacement[] => {
-    const from = sedPattern(pattern, extended);
-    const literal = to.replace(/\\([^])|[&$]/g, (whole, escaped: string | undefined) => {
-      if (escaped === undefined) return whole === '&' ? '$&' : '$$';
-      return escaped === 'n' ? '\n' : escaped.replace('$', '$$$$');
-    });
-    return from ? [{ from, to: literal, all: true }] : [];
-  });
-  const after = substitutions.map(([, , , to = '']) => unescape(to).replace(/\\(.)/g, '$1')).join('\n');
+  const replacements = substitutions.flatMap(
+    ([, address, , pattern = '', to = '', flags = '']): Replacement[] => {
+      const from = sedPattern(pattern, extended);
+      const literal = to.replace(/\\([^])|[&$]/g, (whole, escaped: string | undefined) => {
+        if (escaped === undefined) return whole === '&' ? '$&' : '$$';
+        return escaped === 'n' ? '\n' : escaped.replace('$', '$$$$');
+      });
+      const line = address === '$' ? 'last' : address === undefined ? undefined : Number(address);
+      return from ? [{ from, to: literal, all: flags.includes('g'), line }] : [];
+    },
+  );
+  const after = substitutions.map(([, , , , to = '']) => unescape(to).replace(/\\(.)/g, '$1')).join('\n');
   return { kind: 'replace', replacements, fragment: { before: '', after } };
 }
 
@@ -116,5 +118,5 @@ function sedPattern(pattern: string, extended: boolean): RegExp | undefined {
     const isSyntax = part === '.' || (part === '^' && at === 0) || (part === '$' && at === parts.length - 1);
     return isSyntax ? part : part.slice(-1).replace(/[^\w\s]/, '\\$&');
   });
-  return new RegExp(source.join(''), 'gm');
+  return new RegExp(source.join(''));
 }

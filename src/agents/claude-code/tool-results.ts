@@ -5,9 +5,11 @@ import {
   namesDependency,
   namesMemory,
   namesTranscripts,
+  withinFolder,
   type StoreLocation,
 } from './paths';
 import { CLIENT, REMINDER, YOU, type Said } from './prompts';
+import { commandsOf } from './shell-syntax';
 
 const WRITING_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
 /** Their results only repeat or confirm what the model gave them. */
@@ -25,6 +27,9 @@ const USER_SAID =
 /** How the client and its tools word a failure. Any other refusal is a host passing on the person's reason. */
 const CLIENT_FAILURE =
   /^(?:<|\[|Exit code|Error|E[A-Z]{3,}\b|Command |Permission|Claude requested|Output redirection|Tool |This |Sibling|Interrupted|File |\w+ToolUse)|\b(?:hook|blocked|requires approval|denied)\b/i;
+const SEARCH_HEADER = /^Web search results for query: .*/;
+/** How much of a failed command's output is taken for the error of its last part. */
+const ERROR_LINES = 8;
 const REMINDER_OPEN = '<system-reminder>';
 const REMINDER_CLOSE = '</system-reminder>';
 
@@ -82,25 +87,47 @@ export function resultSpeech(
     text,
     clean ?? string(result.stdout) ?? textOf(record.toolUseResult),
   );
-  const output = clean ?? (call.name === 'Read' ? withoutLineNumbers(body) : body);
+  const output = clean ?? (call.name === 'Read' ? withoutLineNumbers(body) : body.replace(SEARCH_HEADER, ''));
+  const inWorkspace = withinFolder(about ?? '', call.cwd);
   const reach = `${about ?? ''} ${call.cwd}`;
   const reminded = reminders.map((reminder) => ({ ...REMINDER, text: reminder }));
-  if (namesMemory(reach, stores)) return [{ ...from, author: 'memory', text: output }, ...reminded];
+  if (namesMemory(reach, stores)) {
+    const last =
+      commandsOf(about ?? '')
+        .findLast(({ piped }) => !piped)
+        ?.words.join(' ') ?? '';
+    const failedElsewhere =
+      failed && SHELL_TOOLS.has(call.name) && !/\.md\b|memory/i.test(`${last} ${call.cwd}`);
+    const error: Said = {
+      ...from,
+      author: 'tool',
+      about: last,
+      text: output
+        .split('\n')
+        .slice(-ERROR_LINES)
+        .filter((line) => !/^\s*[-*] /.test(line))
+        .join('\n'),
+    };
+    return [{ ...from, author: 'memory', text: output }, ...(failedElsewhere ? [error] : []), ...reminded];
+  }
   if (namesTranscripts(reach)) return [{ ...from, author: 'echo', text: output }, ...reminded];
-  if (call.name === 'Read' && isInstructionFile(about ?? '') && !failed) {
+  if (call.name === 'Read' && isInstructionFile(inWorkspace) && !failed) {
     return [{ ...from, author: 'instructions', text: output }, ...reminded];
   }
   const outside =
     OUTSIDE_TOOLS.test(call.name) ||
-    namesDependency(about ?? '') ||
+    namesDependency(inWorkspace) ||
     (SHELL_TOOLS.has(call.name) && OUTSIDE_COMMAND.test(about ?? ''));
-  return [...outputSpeech({ ...from, author: 'tool', outside, text: output }, stores), ...reminded];
+  return [...outputSpeech({ ...from, author: 'tool', outside, text: output }, call, stores), ...reminded];
 }
 
-/** A search from above can return lines of memory and of transcripts among real ones. */
-function outputSpeech(said: Said, stores: readonly StoreLocation[]): Said[] {
-  if (!/\.(?:md|jsonl)[:-]/.test(said.text)) return [said];
+/** Among real output there can be lines of memory and of transcripts, and lines that the command itself holds. */
+function outputSpeech(said: Said, call: ToolUse, stores: readonly StoreLocation[]): Said[] {
+  const command =
+    SHELL_TOOLS.has(call.name) && /\b(?:echo|printf)\b/.test(said.about ?? '') ? wordsOf(call) : '';
+  if (command === '' && !/\.(?:md|jsonl)[:-]/.test(said.text)) return [said];
   const isOwn = (line: string): boolean => {
+    if (line.trim().includes(' ') && command.includes(line.trim())) return true;
     const path = /^[^\s:]{1,400}?\.(?:md|jsonl)(?=[:-])/.exec(line)?.[0];
     return path !== undefined && (namesMemory(path, stores) || namesTranscripts(path));
   };
@@ -169,11 +196,13 @@ function answerSpeech(call: ToolUse, result: Json, text: string): Said[] {
       about: question,
       text: textOf(object(object(result.annotations)[question]).notes),
     };
-    if (chosen.length === 0) return [{ ...answering, about: question, text: answer }, notes];
+    const asking: Said = { author: 'model', speaker: 'Claude, asking', manner: 'reply', text: question };
+    if (chosen.length === 0) return [asking, { ...answering, about: question, text: answer }, notes];
     const wording = chosen
       .map(({ label, description }) => `${textOf(label)}: ${textOf(description)}`)
       .join('\n');
     return [
+      asking,
       { ...answering, speaker: 'You, choosing', about: question, manner: 'relayed', text: wording },
       notes,
     ];

@@ -5,7 +5,14 @@ import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './
 import { blocksOf, object, string, textOf, type Json } from './json';
 import type { Locations } from './locate';
 import { fileInStore, recordedPath } from './paths';
-import { CONVERSATION_TYPES, looksDamaged, positionOf, readLine, type TranscriptFile } from './records';
+import {
+  CONVERSATION_TYPES,
+  looksDamaged,
+  positionOf,
+  readLine,
+  startOf,
+  type TranscriptFile,
+} from './records';
 
 export interface IndexedChange extends FileChange {
   /** The record says that it was copied from another session. */
@@ -39,11 +46,13 @@ export class TranscriptIndex {
   root: string | undefined;
   rootTime = 0;
   version: string | undefined;
+  cwd = '';
   /** If it opens with a summary: the id of the record, in another transcript, that it goes on from; '' if none is named. */
   continues: string | undefined;
   readonly #damage = new Map<number, string>();
   #failure: Gap | undefined;
   #understood = false;
+  #at: Position;
   #cursor: Cursor = START;
   #seam: Buffer = Buffer.alloc(0);
   readonly #pending = new Map<string, ToolUse & { at: Position; isCopy: boolean }>();
@@ -55,6 +64,7 @@ export class TranscriptIndex {
     locations: Pick<Locations, 'stores' | 'home'>,
   ) {
     this.#locations = locations;
+    this.#at = startOf(file);
   }
 
   get gaps(): Gap[] {
@@ -105,7 +115,7 @@ export class TranscriptIndex {
     const { record, damage } = readLine(line);
     if (damage) this.noteDamage(line.line, damage);
     if (!record) return false;
-    const at = positionOf(this.file, line, record, this.changes.at(-1)?.at.time ?? this.start);
+    const at = (this.#at = positionOf(line, record, this.#at));
     const type = string(record.type) ?? '';
     this.start ||= at.time;
     this.#understood ||= CONVERSATION_TYPES.has(type) || BOOKKEEPING.test(type);
@@ -125,6 +135,7 @@ export class TranscriptIndex {
     this.root = string(record.uuid) ?? this.file.path;
     this.rootTime = at.time;
     this.version = string(record.version);
+    this.cwd = string(record.cwd) ?? '';
   }
 
   #mayMatter(bytes: Buffer | undefined): boolean {
@@ -171,6 +182,7 @@ export class TranscriptIndex {
     const { at, isCopy } = call;
     const amendedAt = result.userModified === true ? resultAt : undefined;
     for (const { path, operation } of fileOperations(call, result, home)) {
+      if (!/\.md$/i.test(path)) continue;
       const target = fileInStore(path, stores);
       const before = textBefore(call.name, result) ?? this.#lastRead.get(path);
       this.#lastRead.delete(path);

@@ -71,11 +71,12 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   if (lineage.length > 0) page.heading('The earlier memories that it came through, nearest first');
   for (const { store, file, line, text, written: place } of lineage) {
     page.line();
-    if (line !== null) page.lenses({ ...openCommand(join(store, file), line), title: 'Open' });
+    if (store !== null && line !== null)
+      page.lenses({ ...openCommand(join(store, file), line), title: 'Open' });
     if (place) page.lenses(placeLink('Show its write', subject, place));
     const details = joined(
       place ? placeLabel(place) : 'no write on record',
-      line === null && 'since changed or deleted',
+      line === null && store !== null && 'since changed or deleted',
     );
     page.line([line === null ? file : `${file}:${line}`, 'heading'], [`  ${details}`, 'faint']).quote(text);
   }

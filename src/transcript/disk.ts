@@ -1,0 +1,25 @@
+// Small reads of files and paths that may be missing.
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+
+/** Far above any settings or instruction file. */
+const MAX_TEXT_BYTES = 4 * 2 ** 20;
+
+/** Undefined for whatever is missing, unreadable, too large or no regular file: reading a pipe would never end. */
+export function textAt(path: string): string | undefined {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size <= MAX_TEXT_BYTES
+      ? new TextDecoder().decode(readFileSync(path))
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A path with its symbolic links resolved, as far as it exists. */
+export function realPath(path: string): string {
+  const full = resolve(path);
+  if (existsSync(full)) return realpathSync.native(full);
+  return dirname(full) === full ? full : join(realPath(dirname(full)), basename(full));
+}
