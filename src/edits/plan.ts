@@ -26,6 +26,13 @@ export interface Leftover extends StoredFile {
   readonly text: string;
 }
 
+/** A statement that goes. */
+export interface Removed extends StoredFile {
+  /** Where it stood. */
+  readonly line: number;
+  readonly text: string;
+}
+
 /** A change to memory, or to what is kept, as plain data. It is applied whole, and undone in one step. */
 export interface Plan {
   /** Names the change, as in `Delete db.md`. */
@@ -46,6 +53,7 @@ export interface Plan {
   /** Entries that stay, but lose their last line in the index. */
   readonly unlisted: readonly StoredFile[];
   readonly leftovers: readonly Leftover[];
+  readonly removed: readonly Removed[];
 }
 
 export const EMPTY_PLAN: Plan = {
@@ -60,6 +68,7 @@ export const EMPTY_PLAN: Plan = {
   subjects: [],
   unlisted: [],
   leftovers: [],
+  removed: [],
 };
 
 export function fileChange(

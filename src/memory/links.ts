@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { MAX_LABEL_WORDS, wordCount } from './listing-syntax';
+import { listedAmong } from './plain-names';
 
 /** A mention of a file of the same store. */
 export interface Link {
@@ -19,9 +21,6 @@ const WIKI = String.raw`\[\[([^\[\]\n|#]{1,300})(?:[|#][^\[\]\n]{0,300})?\]\]`;
 const PLAIN = String.raw`(?<![\p{L}\p{N}_./\\-])\x60?([\p{L}\p{N}_./-]{1,200}\.md)\x60?(?![\p{L}\p{N}_/-])`;
 const LINK = new RegExp(`${MARKDOWN}|${WIKI}|${PLAIN}`, 'giu');
 
-/** More words than this before the first link make a note that cites a file, not an index line. */
-const MAX_LABEL_WORDS = 4;
-
 /** An exact name wins; otherwise case and Unicode form are ignored, as on macOS and Windows. */
 export function resolverFor(files: readonly string[]): Resolve {
   const fold = (name: string): string => name.normalize('NFC').toLowerCase();
@@ -33,18 +32,29 @@ export function resolverFor(files: readonly string[]): Resolve {
 /** The links in text of the file `from`. Those that leave the store are left out. */
 export function linksIn(text: string, from: string, resolve: Resolve): Link[] {
   const links: Link[] = [];
-  for (const match of text.matchAll(LINK)) {
-    const [whole, target, wiki, plain] = match;
+  const mentions = [...text.matchAll(LINK)].map((match) => ({
+    match,
+    start: match.index,
+    end: match.index + match[0].length,
+  }));
+  let listed: ReadonlySet<unknown> | undefined;
+  for (const mention of mentions) {
+    const { match, start, end } = mention;
+    const [, target, wiki, plain] = match;
     const form = target !== undefined ? 'markdown' : wiki !== undefined ? 'wiki' : 'plain';
     const name = target !== undefined ? pathOf(target) : (plain ?? wiki?.trim().replace(/(\.md)?$/i, '.md'));
     if (name === undefined || !/\.md$/i.test(name) || /^(?:[a-z][a-z\d+.-]*:|[/~])/i.test(name)) continue;
     const inStore = posix.join(posix.dirname(from), name);
     if (inStore.startsWith('../')) continue;
-    // A bare name that is not in the store is a file of the workspace, not a dead link.
-    const file = resolve(inStore) ?? (form === 'plain' ? undefined : inStore);
-    if (file !== undefined && file !== from) {
-      links.push({ file, form, start: match.index, end: match.index + whole.length });
+    const found = resolve(inStore);
+    if (form === 'plain') {
+      // Any other bare name is a file of the workspace, as `TODO.md` is beside a topic `todo.md`.
+      if (found?.normalize('NFC') !== inStore.normalize('NFC')) continue;
+      listed ??= listedAmong(text, mentions);
+      if (!listed.has(mention)) continue;
     }
+    const file = found ?? inStore;
+    if (file !== from) links.push({ file, form, start, end });
   }
   return links;
 }
@@ -64,5 +74,5 @@ export function isIndexLine(text: string, links: readonly Link[]): boolean {
   const [first] = links;
   if (!first) return false;
   if (text.startsWith('|')) return true;
-  return (text.slice(0, first.start).match(/\p{L}+/gu)?.length ?? 0) <= MAX_LABEL_WORDS;
+  return wordCount(text.slice(0, first.start)) <= MAX_LABEL_WORDS;
 }

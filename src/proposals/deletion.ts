@@ -33,5 +33,6 @@ export function planDeletion(targets: readonly Target[]): Plan {
     subjects,
     unlisted: parts.flatMap((part) => part.unlisted),
     leftovers: parts.flatMap((part) => part.leftovers),
+    removed: parts.flatMap((part) => part.removed),
   };
 }

@@ -1,6 +1,7 @@
 import type { Leftover } from '../edits/plan';
+import { haltOf } from '../language/halting';
 import { repeats } from '../language/restating';
-import { termsOf, weightOf } from '../language/terms';
+import { isSpecific, shared, termsOf, weightOf } from '../language/terms';
 import type { ParsedEntry } from '../memory/entries';
 import { statementKey } from '../memory/statements';
 
@@ -25,11 +26,12 @@ const MIN_COPY_TERMS = 4;
 /** Such as "Why:", which stands in many entries and says nothing. */
 const BARE_LABEL = /^\S{1,20}:[*_]*$/;
 
-/** The statements of `remaining` that say what one of the `gone` texts said. */
+/** The statements of `remaining` that say what one of the `gone` texts said, and those `known` to. */
 export function leftoversOf(
   store: string,
   gone: readonly GoneText[],
   remaining: readonly ParsedEntry[],
+  known: readonly Pick<Leftover, 'file' | 'text'>[],
 ): Leftover[] {
   const olds = gone.filter(({ text }) => !BARE_LABEL.test(text)).map(weighed);
   const keys = new Set(olds.map(({ text }) => statementKey(text)));
@@ -39,29 +41,36 @@ export function leftoversOf(
 
   const isLeftover = (text: string, topics: readonly string[]): boolean => {
     if (keys.has(statementKey(text))) return true;
-    const near = [
-      ...topics.flatMap((topic) => byTopic.get(topic) ?? []),
-      ...alike(weighed({ text, topics }), byTerm),
-    ];
-    return near.some((old) => repeats(old.text, text) || repeats(text, old.text));
+    const own = weighed({ text, topics });
+    const near = [...topics.flatMap((topic) => byTopic.get(topic) ?? []), ...alike(own, byTerm)];
+    return near.some((old) => saysTheSame(old, own));
   };
   return remaining.flatMap(({ file, statements }) =>
     statements
-      .filter(({ text, links }) => isLeftover(text, [file, ...links]))
+      .filter(
+        ({ text, links }) =>
+          known.some((one) => one.file === file && one.text === text) || isLeftover(text, [file, ...links]),
+      )
       .map(({ line, text }) => ({ store, file, line, text })),
   );
 }
 
+function saysTheSame(a: Weighed, b: Weighed): boolean {
+  // "Never run the importer" and "Never run migrations" share only their verb.
+  const isOtherBan = haltOf(a.text)?.kind === 'ban' && !shared(a.terms, b.terms).some(isSpecific);
+  return !isOtherBan && (repeats(a.text, b.text) || repeats(b.text, a.text));
+}
+
 /** Those that hold most of its words, or most of whose words it holds. */
 function alike(own: Weighed, byTerm: ReadonlyMap<string, readonly Weighed[]>): Weighed[] {
-  const shared = new Map<Weighed, number>();
+  const common = new Map<Weighed, number>();
   for (const term of own.terms) {
     const weight = weightOf([term]);
-    for (const old of byTerm.get(term) ?? []) shared.set(old, (shared.get(old) ?? 0) + weight);
+    for (const old of byTerm.get(term) ?? []) common.set(old, (common.get(old) ?? 0) + weight);
   }
   const isMostOf = ({ terms, weight }: Weighed, part: number): boolean =>
     terms.size >= MIN_COPY_TERMS && part >= weight * COPY_SHARE;
-  return [...shared].filter(([old, part]) => isMostOf(old, part) || isMostOf(own, part)).map(([old]) => old);
+  return [...common].filter(([old, part]) => isMostOf(old, part) || isMostOf(own, part)).map(([old]) => old);
 }
 
 function weighed(text: GoneText): Weighed {

@@ -1,117 +1,189 @@
 // How much of a line belongs to one of its links. In doubt, words stay and only the link goes.
+import { haltOf } from '../language/halting';
 import type { Link } from '../memory/links';
+import {
+  HOOK_START,
+  JOINER,
+  LABEL_END,
+  LINE_START,
+  MAX_LABEL_WORDS,
+  POINTER,
+  POINTER_TAIL,
+  wordCount,
+  type Span,
+} from '../memory/listing-syntax';
 
-export interface Span {
-  readonly start: number;
-  readonly end: number;
+const ANY_LINK = /\[[^[\]]{0,300}\]\([^()]{1,400}\)/g;
+/** A comma is none of these: it stands inside sentences too. */
+const LISTING_BREAK = /[;.!?]\s+|\s[·•|/]\s+|[；。]/g;
+const LAST_COMMA = /(?:,\s+|[、，])$/g;
+const SENTENCE_END = /[.;!?](?:\s+|$)|[。；]/g;
+const CLAUSE_END = /^\s*(?:[.;)。；]|$)/;
+
+/** A line of an index, with all of its links into the store. */
+export interface LinkedLine {
+  readonly text: string;
+  readonly links: readonly Link[];
+  /** It carries on a sentence from the line above, so its first words are no label. */
+  readonly isWrapped: boolean;
 }
 
-/** A longer run of words before a link says something of its own. */
-const MAX_LABEL_WORDS = 4;
-
-const LINE_START = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s+)?|#{1,6}\s+)?/;
-const ANY_LINK = /\[[^[\]]{0,300}\]\([^()]{1,400}\)/g;
-const JOINER = /^\s*(?:[,;·•/&+、，]|(?:,\s*)?(?:and|or))?\s*$/i;
-const CLAUSE_BREAK = /[,;.!?]\s+|\s[·•|/]\s+|[、，；。]|\s(?=\()/g;
-const SENTENCE_END = /[.;!?](?:\s+|$)|[。；]|,\s+(?=(?:and|but)\s)/;
-const HOOK_START = /^[)*_\s]*(?:[—–:：→]|-+\s)/;
-const LABEL_END = /(?:[—–:：→]|->|\s-+)[*_\s]*$/;
-const POINTING_WORDS = /^[(\s]*(?:(?:also )?see|cf|refer to|details|more)\b/i;
+interface LinkPlace extends LinkedLine {
+  /** The line without its marker, or the table cell. */
+  readonly room: Span;
+  readonly own: Span;
+  readonly previous: Span | undefined;
+  readonly next: Span | undefined;
+  /** The text back to the previous link, and on to the next. */
+  readonly lead: string;
+  readonly tail: string;
+  readonly isLoneInRow: boolean;
+}
 
 /**
- * The ranges to take out of a line, in order, so that it no longer has `link`.
- * `links` are all of the line's links into the store. Nothing may be left but a list marker.
+ * The ranges to take out of a line, in order, so that it no longer has `link`. Nothing may be left
+ * but a list marker. There are none for a plain name that cannot go without harm to its sentence.
  */
-export function cutsFor(text: string, link: Link, links: readonly Link[]): Span[] {
-  const others = [...links, ...matchesIn(text, ANY_LINK, { start: 0, end: text.length })]
-    .filter(({ start, end }) => end <= link.start || start >= link.end)
-    .map((other) => withEmphasis(text, other))
-    .sort((a, b) => a.start - b.start);
-  const isRow = text.trimStart().startsWith('|');
-  if (isRow && others.length === 0) return [{ start: 0, end: text.length }];
-  const room = isRow ? cellAround(text, link) : { start: markerLength(text), end: text.length };
-  const inRoom = others.filter(({ start, end }) => start >= room.start && end <= room.end);
-  const own = withEmphasis(text, link);
-  const previous = inRoom.findLast(({ start }) => start < link.start);
-  const next = inRoom.find(({ start }) => start > link.start);
-  const place = { text, room, own, previous, next };
-  const cut = fromSeries(place) ?? asAside(place) ?? asPointer(place);
-  return cut && cut.start <= link.start && cut.end >= link.end ? [cut] : keepingWords(text, link);
+export function cutsFor(line: LinkedLine, link: Link): Span[] {
+  const place = placeOf(line, link);
+  if (place.isLoneInRow) return [{ start: 0, end: line.text.length }];
+  const cut =
+    fromSeries(place) ?? asAside(place) ?? asPointer(place) ?? asListing(place) ?? asCitation(place);
+  return cut && cut.start <= link.start && cut.end >= link.end ? [cut] : keepingWords(line.text, link);
+}
+
+/** The words that sum up a link's file, and where the dash before them starts. */
+export function hookOf(line: LinkedLine, link: Link): (Span & { readonly dash: number }) | undefined {
+  const place = placeOf(line, link);
+  const { text, own, tail } = place;
+  if (place.isLoneInRow) {
+    const cell = text.indexOf('|', own.end) + 1;
+    if (cell === 0 || !/^\s*[^\s|]/.test(text.slice(cell))) return undefined;
+    const words = cellAround(text, { start: cell, end: cell });
+    return { ...words, dash: words.start };
+  }
+  const opening = HOOK_START.exec(tail)?.[0];
+  const end = endOfListing(place)?.start;
+  if (opening === undefined || end === undefined) return undefined;
+  const start = own.end + opening.length + tail.slice(opening.length).search(/\S|$/);
+  return start < end ? { dash: own.end + opening.search(/[^)*_]/), start, end } : undefined;
 }
 
 export function markerLength(text: string): number {
   return LINE_START.exec(text)?.[0].length ?? 0;
 }
 
-interface LinkPlace {
-  readonly text: string;
-  /** The line without its marker, or the table cell. */
-  readonly room: Span;
-  readonly own: Span;
-  readonly previous: Span | undefined;
-  readonly next: Span | undefined;
+function placeOf(line: LinkedLine, link: Link): LinkPlace {
+  const { text, links } = line;
+  const others = [...links, ...matchesIn(text, ANY_LINK, { start: 0, end: text.length })]
+    .filter(({ start, end }) => end <= link.start || start >= link.end)
+    .map((other) => withEmphasis(text, other))
+    .sort((a, b) => a.start - b.start);
+  const isRow = text.trimStart().startsWith('|');
+  const room = isRow ? cellAround(text, link) : { start: markerLength(text), end: text.length };
+  const inRoom = others.filter(({ start, end }) => start >= room.start && end <= room.end);
+  const own = withEmphasis(text, link);
+  const previous = inRoom.findLast(({ start }) => start < link.start);
+  const next = inRoom.find(({ start }) => start > link.start);
+  const lead = text.slice(previous?.end ?? room.start, own.start);
+  const tail = text.slice(own.end, next?.start ?? room.end);
+  return { ...line, room, own, previous, next, lead, tail, isLoneInRow: isRow && others.length === 0 };
 }
 
 /** `[a], [b] and [c]`: the words around them belong to all. */
-function fromSeries({ text, own, previous, next }: LinkPlace): Span | undefined {
-  const joinsPrevious = previous && JOINER.test(text.slice(previous.end, own.start));
-  if (joinsPrevious) return { start: previous.end, end: own.end };
-  if (next && JOINER.test(text.slice(own.end, next.start))) return { start: own.start, end: next.start };
-  return undefined;
+function fromSeries({ own, previous, next, lead, tail }: LinkPlace): Span | undefined {
+  if (previous && JOINER.test(lead)) return { start: previous.end, end: own.end };
+  return next && JOINER.test(tail) ? { start: own.start, end: next.start } : undefined;
 }
 
 /** `A note (see [a])`, but not `Label (a.md): hook`. */
-function asAside({ text, room, own, previous }: LinkPlace): Span | undefined {
-  const open = / ?\(([^()[\]]{0,40})$/.exec(text.slice(room.start, own.start));
-  if (!open || open.index === 0 || text[own.end] !== ')') return undefined;
-  if (wordCount(open[1] ?? '') > 0 && !POINTING_WORDS.test(open[1] ?? '')) return undefined;
-  if (!previous && HOOK_START.test(text.slice(own.end, room.end))) return undefined;
-  return { start: room.start + open.index, end: own.end + 1 };
+function asAside({ own, previous, lead, tail }: LinkPlace): Span | undefined {
+  const open = / ?\(([^()[\]]{0,40})$/.exec(lead);
+  const closing = POINTER_TAIL.exec(tail)?.[0].length ?? 0;
+  if (!open || (open.index === 0 && !previous) || tail[closing] !== ')') return undefined;
+  const [aside, words = ''] = open;
+  if (words.trim() !== '' && POINTER.exec(words)?.index !== 0) return undefined;
+  if (!previous && HOOK_START.test(tail) && isLabel(lead)) return undefined;
+  return { start: own.start - aside.length, end: own.end + closing + 1 };
 }
 
-/** `[a] — hook`, `Label: [a]` or `see [a] for more`: a clause that is only there to point at the file. */
-function asPointer(place: LinkPlace): Span | undefined {
-  const { text, room, own, previous, next } = place;
-  const from = previous?.end ?? room.start;
-  const breaks = matchesIn(text, CLAUSE_BREAK, { start: from, end: own.start });
-  const opening = !previous && isLabel(text.slice(from, own.start)) ? undefined : breaks.at(-1);
-  if (previous && !opening) return undefined;
-  const lead = text.slice(opening?.end ?? from, own.start);
-  const tail = text.slice(own.end, next?.start ?? room.end);
-  const hasHook = HOOK_START.test(tail);
-  const endsClause = /^\s*(?:[.;,。]|$)/.test(tail);
-  const isLabelled = LABEL_END.test(lead) || (!opening && (endsClause || wordCount(lead) === 0));
-  const points = hasHook || isLabelled || POINTING_WORDS.test(lead);
-  if (!points || wordCount(lead) > MAX_LABEL_WORDS) return undefined;
+/** `see [a] for more`: a clause that is only there to point at the file. */
+function asPointer({ own, previous, next, lead, tail, isWrapped }: LinkPlace): Span | undefined {
+  const pointer = POINTER.exec(lead);
+  const closing = POINTER_TAIL.exec(tail)?.[0];
+  if (!pointer || closing === undefined || pointer[0].startsWith('(')) return undefined;
+  const [start, end] = [own.start - pointer[0].length, own.end + closing.length];
+  const rest = tail.slice(closing.length);
+  if (next && rest.trim() === '') return undefined;
+  if (pointer.index === 0 && !previous) {
+    return isWrapped ? undefined : { start, end: end + rest.search(/[^\s.;,!?。；]|$/) };
+  }
+  // `Details: see [a]` is a listing with a label.
+  const label = lead.slice(0, pointer.index + 1);
+  const isLabelled = !previous && !isWrapped && label.endsWith(':') && isLabel(label) && !haltOf(label);
+  return isLabelled ? undefined : { start, end };
+}
 
-  const closing = endOfPointer(place, hasHook);
-  if (opening) return { start: opening.start, end: closing.start };
-  // A label heads the whole line, unless the next link has one of its own.
-  const sharesLabel = next && LABEL_END.test(lead) && closing.end === next.start;
-  return { start: sharesLabel ? own.start : room.start, end: closing.end };
+/** `[a] — hook` or `Label: [a]`, alone on its line or beside the listings of other files. */
+function asListing(place: LinkPlace): Span | undefined {
+  const { text, room, own, previous, next, lead, tail, isWrapped } = place;
+  const hasHook = HOOK_START.test(tail);
+  const closing = endOfListing(place);
+  if (!closing) return undefined;
+  if (!previous && opensListing(place) && (!isWrapped || (lead === '' && hasHook))) {
+    // A label heads the whole line, unless the next link has one of its own.
+    const sharesLabel = next && LABEL_END.test(lead) && closing.end === next.start;
+    return { start: sharesLabel ? own.start : room.start, end: closing.end };
+  }
+  const before = { start: own.start - lead.length, end: own.start };
+  const [comma] = previous && hasHook ? matchesIn(text, LAST_COMMA, before) : [];
+  const opening = comma ?? matchesIn(text, LISTING_BREAK, before).at(-1);
+  if (!opening) return undefined;
+  const label = text.slice(opening.end, own.start);
+  const isOwnLabel = previous && isLabel(label) && !/[,、，]/.test(label) && !haltOf(label);
+  const isListing = (label === '' || isOwnLabel) && (hasHook || CLAUSE_END.test(tail));
+  return isListing ? { start: opening.start, end: closing.start } : undefined;
+}
+
+function opensListing({ lead, tail }: LinkPlace): boolean {
+  if (wordCount(lead) === 0) return true;
+  const standsAlone = HOOK_START.test(tail) || CLAUSE_END.test(tail);
+  if (!standsAlone || !isShort(lead)) return false;
+  // `Never run [the importer](a.md).` is a sentence, however short.
+  return isLabel(lead) || !haltOf(`${lead}files`);
+}
+
+/** `A long note: [a]`: only the link goes, with the mark that announced it. */
+function asCitation({ own, lead, tail }: LinkPlace): Span | undefined {
+  const mark = /\s?(?:[—–:：→]|->|\s-+)\s*$/.exec(lead);
+  return mark && CLAUSE_END.test(tail) ? { start: own.start - mark[0].length, end: own.end } : undefined;
 }
 
 /** `Tests, CI: ` and `Tests (` are one label each, for all their punctuation. */
 function isLabel(lead: string): boolean {
-  const endsLikeOne = LABEL_END.test(lead) || lead.endsWith('(');
-  return endsLikeOne && wordCount(lead) <= MAX_LABEL_WORDS && !SENTENCE_END.test(lead);
+  return (LABEL_END.test(lead) || lead.endsWith('(')) && isShort(lead);
 }
 
-/** The punctuation that ends a pointer. A hook runs up to the next link's clause, any other to its full stop. */
-function endOfPointer({ text, room, own, next }: LinkPlace, hasHook: boolean): Span {
-  const rest = { start: own.end, end: next?.start ?? room.end };
-  const [stop] = hasHook ? [] : matchesIn(text, new RegExp(SENTENCE_END, 'g'), rest);
-  const lastBreak = next && matchesIn(text, CLAUSE_BREAK, rest).at(-1);
-  return stop ?? lastBreak ?? { start: rest.end, end: rest.end };
+function isShort(lead: string): boolean {
+  return wordCount(lead) <= MAX_LABEL_WORDS && lead.search(SENTENCE_END) < 0;
+}
+
+/**
+ * The punctuation that ends a listing: a hook runs up to the next link's listing, any other to its full stop.
+ * Undefined if the next link stands in the same sentence.
+ */
+function endOfListing({ text, room, own, next, tail }: LinkPlace): Span | undefined {
+  const rest = { start: own.end, end: own.end + tail.length };
+  const [stop] = HOOK_START.test(tail) ? [] : matchesIn(text, SENTENCE_END, rest);
+  if (stop || !next) return stop ?? { start: room.end, end: room.end };
+  const [beforeNext] = matchesIn(text, new RegExp(`${LAST_COMMA.source}|\\s(?=\\([^()]*$)`, 'g'), rest);
+  return beforeNext ?? matchesIn(text, LISTING_BREAK, rest).at(-1);
 }
 
 /** In the middle of a note, a link turns into the words that it showed. */
 function keepingWords(text: string, { form, start, end }: Link): Span[] {
+  if (form === 'plain') return [];
   const source = text.slice(start, end);
-  if (form === 'plain') {
-    const extension = start + source.lastIndexOf('.');
-    return [{ start: extension, end: extension + '.md'.length }];
-  }
   const [from, to] =
     form === 'wiki'
       ? [Math.max(2, source.indexOf('|') + 1), source.length - 2]
@@ -139,8 +211,4 @@ function matchesIn(text: string, pattern: RegExp, { start, end }: Span): Span[] 
     start: start + index,
     end: start + index + match.length,
   }));
-}
-
-function wordCount(text: string): number {
-  return text.match(/\p{L}+/gu)?.length ?? 0;
 }

@@ -2,7 +2,8 @@ import { isIndexFile } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { isIndexLine, linksIn, type Resolve } from '../memory/links';
 import { indentOf, linesIn, type Draft } from './draft';
-import { cutsFor, markerLength } from './link-cuts';
+import { cutsFor, hookOf, markerLength, type LinkedLine } from './link-cuts';
+import { clauseCuts, type Parting } from './summaries';
 
 /** A statement of an index that links to files of the store. */
 export interface Listing {
@@ -15,6 +16,8 @@ export interface Listing {
 
 /** A topic file is a second index if more than this share of it is a list or table of links. */
 const SECOND_INDEX_SHARE = 0.5;
+
+const ENDED = /[.!?:。][*_\s]*$/;
 
 export function listingsOf(entries: readonly ParsedEntry[], resolve: Resolve): Listing[] {
   return entries.flatMap(({ file, statements }) => {
@@ -36,20 +39,59 @@ export function listingsOf(entries: readonly ParsedEntry[], resolve: Resolve): L
 
 /** Takes the links to `files` out of a listing, each with the words that are only there for it. */
 export function unlist(draft: Draft, listing: Listing, files: ReadonlySet<string>, resolve: Resolve): void {
-  const { index, statement } = listing;
-  for (const line of linesIn(statement)) {
+  // Asked before any cut, which may take away the line above.
+  const wrapped = new Set(
+    linesIn(listing.statement).filter((line) => linkedLine(draft, listing, line, resolve).isWrapped),
+  );
+  for (const line of linesIn(listing.statement)) {
     for (;;) {
-      const text = draft.text(line);
-      const links = linksIn(text, index, resolve);
-      const link = links.find(({ file }) => files.has(file));
+      const linked = { ...linkedLine(draft, listing, line, resolve), isWrapped: wrapped.has(line) };
+      const { text, links } = linked;
+      const link = links.find((one) => files.has(one.file) && cutsFor(linked, one).length > 0);
       if (!link) break;
-      const cuts = cutsFor(text, link, links);
+      const cuts = cutsFor(linked, link);
       const [first] = cuts;
       if (first && first.start <= markerLength(text) && text.slice(first.end).trim() === '') {
-        draft.remove([line, ...wrappedHook(draft, listing, line, resolve)]);
+        const runsOn = hookOf(linked, link) !== undefined || !ENDED.test(text);
+        draft.remove([line, ...(runsOn ? wrappedHook(draft, listing, line, resolve) : [])]);
       } else for (const { start, end } of cuts.toReversed()) draft.cut(line, start, end);
     }
   }
+}
+
+/** Takes what repeats the deleted statements out of a file's hook, and keeps its link. False if it has no hook. */
+export function trimHook(
+  draft: Draft,
+  listing: Listing,
+  file: string,
+  parting: Parting,
+  resolve: Resolve,
+): boolean {
+  for (const line of linesIn(listing.statement)) {
+    const linked = linkedLine(draft, listing, line, resolve);
+    const link = linked.links.find((one) => one.file === file);
+    const hook = link && hookOf(linked, link);
+    if (!hook) continue;
+    const wrapped = hook.end === linked.text.length ? wrappedHook(draft, listing, line, resolve) : [];
+    const cuts =
+      wrapped.length > 0 ? undefined : clauseCuts(linked.text.slice(hook.start, hook.end), parting);
+    if (cuts)
+      for (const { start, end } of cuts.toReversed()) draft.cut(line, hook.start + start, hook.start + end);
+    else {
+      draft.remove(wrapped);
+      draft.cut(line, hook.dash, hook.end);
+    }
+    return cuts?.length !== 0;
+  }
+  return false;
+}
+
+function linkedLine(draft: Draft, { index, statement }: Listing, line: number, resolve: Resolve): LinkedLine {
+  const text = draft.text(line);
+  const above = line > statement.line ? draft.text(line - 1) : '';
+  const isSibling = indentOf(text) <= indentOf(above) && linksIn(above, index, resolve).length > 0;
+  const isWrapped = above.trim() !== '' && !ENDED.test(above) && !isSibling;
+  return { text, links: linksIn(text, index, resolve), isWrapped };
 }
 
 /** The indented lines that carry on from `first`. One that is not indented was appended, and is a note of its own. */

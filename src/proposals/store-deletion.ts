@@ -1,16 +1,18 @@
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { readStore } from '../audit/store-files';
 import { plural } from '../language/plural';
+import { repeats } from '../language/restating';
 import { fileChange, type FileChange, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { resolverFor, type Resolve } from '../memory/links';
 import { Draft, linesIn } from './draft';
+import { applicationsOf, isGloss } from './glosses';
 import { leftoversOf } from './leftovers';
-import { listingsOf, unlist, type Listing } from './listings';
+import { listingsOf, trimHook, unlist, type Listing } from './listings';
 import { sectionLines } from './sections';
-import { goesWith } from './summaries';
+import { clauseCuts, fateOf, type Parting } from './summaries';
 import { findEntry, findStatement, type Target } from './targets';
 
 export type StorePlan = Omit<Plan, 'label' | 'stores' | 'keep' | 'unkeep'>;
@@ -27,13 +29,18 @@ export class StoreDeletion {
   readonly #drafts = new Map<string, Draft>();
   readonly #goneEntries = new Set<ParsedEntry>();
   readonly #goneStatements = new Set<EntryStatement>();
+  /** What the person chose, without the summaries that go along with it. */
+  readonly #chosen = new Set<EntryStatement>();
+  /** The listings that keep their link, and lose some of their hook. */
+  readonly #trimmed = new Set<Listing>();
   /** The files whose links each listing loses. */
   readonly #goneLinks = new Map<Listing, Set<string>>();
 
   constructor(store: string) {
     const { files, gaps } = readStore(store);
     // Its line for the entry could not be taken out, and would go on saying what was deleted.
-    const index = gaps.find(({ path }) => isIndexFile(relative(store, path)));
+    const isRead = (path: string): boolean => files.some(({ file }) => join(store, file) === path);
+    const index = gaps.find(({ path }) => isIndexFile(relative(store, path)) && !isRead(path));
     if (index)
       throw new Refusal(`Nothing was deleted, because ${index.path} cannot be edited: ${index.reason}.`);
     this.#store = store;
@@ -44,27 +51,43 @@ export class StoreDeletion {
   }
 
   add(target: Target): void {
-    if ('entry' in target) this.#dropEntry(findEntry(target, this.#entries));
-    else this.#dropStatement(findStatement(target, this.#entries));
+    if ('entry' in target) {
+      const entry = findEntry(target, this.#entries);
+      const body = bodyOf(entry.statements);
+      for (const statement of body.length > 0 ? body : entry.statements) this.#chosen.add(statement);
+      this.#dropEntry(entry);
+    } else this.#dropStatement(findStatement(target, this.#entries));
   }
 
   plan(): StorePlan {
-    for (const entry of this.#entries) if (this.#isEmptied(entry)) this.#dropEntry(entry);
+    for (const entry of this.#entries) {
+      if (this.#isEmptied(entry)) this.#dropEntry(entry);
+      else if (entry.kind === 'topic') this.#mendSummaries(entry);
+    }
     const files = this.#changes();
     const remaining = entriesOf(this.#documentsAfter(files));
-    const gone = this.#entries.flatMap(({ kind, file, statements }) =>
+    const chosen = this.#entries.flatMap(({ kind, file, statements }) =>
       statements
-        .filter((statement) => !this.#stays(statement))
+        .filter((statement) => this.#chosen.has(statement))
         .map(({ text, links }) => ({ text, topics: kind === 'topic' ? [file] : links })),
     );
+    const applications = this.#entries.flatMap((entry) =>
+      applicationsOf(entry, this.#chosen).map(({ text }) => ({ file: entry.file, text })),
+    );
+    const listings = new Set([...this.#goneLinks.keys(), ...this.#trimmed]);
     return {
       files,
       entries: this.#goneEntries.size,
       statements: this.#goneStatements.size,
-      indexLines: [...this.#goneLinks.keys()].filter(({ statement }) => this.#stays(statement)).length,
+      indexLines: [...listings].filter(({ statement }) => this.#stays(statement)).length,
       subjects: this.#entries.flatMap((entry) => this.#subject(entry) ?? []),
       unlisted: this.#unlisted(remaining).map((file) => ({ store: this.#store, file })),
-      leftovers: leftoversOf(this.#store, gone, remaining),
+      leftovers: leftoversOf(this.#store, chosen, remaining, applications),
+      removed: this.#entries.flatMap(({ file, statements }) =>
+        statements
+          .filter((statement) => !this.#stays(statement))
+          .map(({ line, text }) => ({ store: this.#store, file, line, text })),
+      ),
     };
   }
 
@@ -74,20 +97,53 @@ export class StoreDeletion {
     if (entry.kind === 'topic') for (const listing of this.#listingsOf(entry)) this.#dropLink(listing, entry);
   }
 
-  /** A topic's description and index line sum up its body. They go with a statement that they repeat. */
+  /** A topic's description and index line say the same thing twice, so one takes the other along. */
   #dropStatement(statement: EntryStatement): void {
+    this.#chosen.add(statement);
     this.#goneStatements.add(statement);
     const listed = this.#listings.find((listing) => listing.statement === statement && listing.isIndexLine);
+    const isSame = ({ text }: EntryStatement): boolean =>
+      repeats(text, statement.text) || repeats(statement.text, text);
     for (const topic of this.#entries.filter(({ kind }) => kind === 'topic')) {
-      const listsTopic = listed?.files.includes(topic.file) ?? false;
-      if (!listsTopic && !topic.statements.includes(statement)) continue;
-      const description = topic.statements.find(({ kind }) => kind === 'description');
-      if (description && goesWith(description, statement, topic)) this.#goneStatements.add(description);
+      const description = descriptionOf(topic);
+      if (description !== statement && !listed?.files.includes(topic.file)) continue;
+      if (description && isSame(description)) this.#goneStatements.add(description);
       for (const listing of this.#listingsOf(topic)) {
-        if (listing.isIndexLine && goesWith(listing.statement, statement, topic))
-          this.#dropLink(listing, topic);
+        if (listing.isIndexLine && isSame(listing.statement)) this.#dropLink(listing, topic);
       }
     }
+  }
+
+  /** They lose what repeats the deleted statements, and go whole only if they sum up nothing that stays. */
+  #mendSummaries(topic: ParsedEntry): void {
+    const body = bodyOf(topic.statements);
+    const parting = {
+      going: body.filter((one) => !this.#stays(one)).map(({ text }) => text),
+      staying: body.filter((one) => this.#stays(one) && !isGloss(one)).map(({ text }) => text),
+    };
+    if (parting.going.length === 0) return;
+    const description = descriptionOf(topic);
+    if (description && this.#stays(description)) this.#mendDescription(topic.file, description, parting);
+    for (const listing of this.#listingsOf(topic).filter(({ isIndexLine }) => isIndexLine)) {
+      const fate = fateOf(listing.statement.text, parting);
+      if (fate === 'goes') this.#dropLink(listing, topic);
+      if (fate !== 'shrinks') continue;
+      if (trimHook(this.#draft(listing.index), listing, topic.file, parting, this.#resolve))
+        this.#trimmed.add(listing);
+    }
+  }
+
+  #mendDescription(file: string, description: EntryStatement, parting: Parting): void {
+    const { line, text } = description;
+    const fate = fateOf(text, parting);
+    if (fate === 'stays') return;
+    const draft = this.#draft(file);
+    // A folded or escaped value is not found, and goes whole. So does one whose rest would open with YAML's syntax.
+    const at = draft.text(line).lastIndexOf(text);
+    const cuts = fate === 'shrinks' && at >= 0 ? clauseCuts(text, parting) : undefined;
+    if (!cuts || cuts.some(({ start, end }) => start === 0 && !/^[\p{L}\p{N}]/u.test(text.slice(end)))) {
+      this.#goneStatements.add(description);
+    } else for (const { start, end } of cuts.toReversed()) draft.cut(line, at + start, at + end);
   }
 
   #dropLink(listing: Listing, { file }: ParsedEntry): void {
@@ -131,7 +187,10 @@ export class StoreDeletion {
       fileChange({ store: this.#store, file }, this.#bytes.get(file) ?? null, after);
     // The index is written first. It is the file that the agent is most likely to be writing too.
     return [
-      ...[...this.#drafts].map(([file, draft]) => change(file, draft.toBytes())),
+      ...[...this.#drafts]
+        .sort(([a], [b]) => Number(isIndexFile(b)) - Number(isIndexFile(a)))
+        .filter(([file]) => !removed.has(file))
+        .map(([file, draft]) => change(file, draft.toBytes())),
       ...[...removed].map((file) => change(file, null)),
     ].filter(({ before, after }) => before !== after);
   }
@@ -165,4 +224,8 @@ export class StoreDeletion {
     if (gone.length === 0) return undefined;
     return `${plural(gone.length, entry.kind === 'index' ? 'line' : 'statement')} of ${entry.file}`;
   }
+}
+
+function descriptionOf({ statements }: ParsedEntry): EntryStatement | undefined {
+  return statements.find(({ kind }) => kind === 'description');
 }

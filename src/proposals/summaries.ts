@@ -1,18 +1,107 @@
+// What becomes of a topic's description and index line when some of its body goes.
+import { haltOf } from '../language/halting';
 import { repeats } from '../language/restating';
-import { coverage, termsOf } from '../language/terms';
-import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
+import { coverage, isSpecific, shared, termsOf } from '../language/terms';
+import type { Span } from '../memory/listing-syntax';
+
+/** The texts of a topic's body that go, and those that stay and say something of their own. */
+export interface Parting {
+  readonly going: readonly string[];
+  readonly staying: readonly string[];
+}
 
 /** A summary that has this many times more in common with another statement is that one's summary. */
 const CLEARLY_CLOSER = 2;
+/** A clause is too short to restate an order, so this share of its words ties it to a statement. */
+const CLAUSE_SHARE = 0.5;
+/** A summary names a statement that stays if they share this many words that nothing deleted has. */
+const MIN_OWN_TERMS = 2;
 
-/** Whether a topic's description or index line goes when one of its statements, or its other summary, does. */
-export function goesWith(summary: EntryStatement, deleted: EntryStatement, topic: ParsedEntry): boolean {
-  const body = bodyOf(topic.statements);
-  if (!body.includes(deleted))
-    return repeats(summary.text, deleted.text) || repeats(deleted.text, summary.text);
-  const terms = termsOf(summary.text);
-  const shareIn = ({ text }: EntryStatement): number => coverage(terms, termsOf(text));
-  const bar = shareIn(deleted) * CLEARLY_CLOSER;
-  const sumsUpAnother = body.some((other) => shareIn(other) > bar && repeats(summary.text, other.text));
-  return repeats(summary.text, deleted.text) && !sumsUpAnother;
+const DIVIDER =
+  /([;.]\s+(?:(?:and|also)\s+)?|\s[—–+·]\s|[；。])|,\s+(?:(?:and|but)\s+)?|\s(?:and|but|&)\s|[、，]/g;
+const LINK = /\[[^[\]]{0,300}\]\([^()]{1,400}\)/g;
+
+interface Clause extends Span {
+  readonly text: string;
+  /** Only a comma or an "and" parts it from the one before. */
+  readonly isJoined: boolean;
+  readonly side: keyof Parting | undefined;
+}
+
+/** `shrinks` is for a summary of both what goes and what stays. */
+export function fateOf(summary: string, parting: Parting): 'stays' | 'shrinks' | 'goes' {
+  const { going, staying } = parting;
+  const sides = new Set(clausesIn(summary.replace(LINK, ''), parting).map(({ side }) => side));
+  if (sides.has('going') && sides.has('staying')) return 'shrinks';
+  const terms = termsOf(summary);
+  const isRepeated = going.some((text) => {
+    const bar = coverage(terms, termsOf(text)) * CLEARLY_CLOSER;
+    const isCloser = (other: string): boolean =>
+      coverage(terms, termsOf(other)) > bar && repeats(summary, other);
+    return repeats(summary, text) && !staying.some(isCloser);
+  });
+  if (!isRepeated) return 'stays';
+  const goneTerms = termsOf(going.join('\n'));
+  const own = new Set([...terms].filter((term) => isSpecific(term) && !goneTerms.has(term)));
+  const namesAnother = staying.some((text) => shared(own, termsOf(text)).length >= MIN_OWN_TERMS);
+  return namesAnother || sides.has('staying') ? 'shrinks' : 'goes';
+}
+
+/** The ranges of a hook or description that repeat what goes. Undefined if the rest cannot stand without them. */
+export function clauseCuts(summary: string, parting: Parting): Span[] | undefined {
+  const clauses = clausesIn(summary, parting);
+  const first = clauses.findIndex(({ side }) => side !== 'going');
+  if (!clauses.some(({ side }) => side === 'staying')) return undefined;
+  // Without its first half, "never push and deploy on Fridays" would be an order to deploy.
+  const losesItsNo = clauses.some(({ side, text, isJoined }, at) => {
+    const before = clauses[at - 1];
+    return side !== 'going' && isJoined && before?.side === 'going' && !haltOf(text);
+  });
+  const isStillSaid = ({ side, text }: Clause): boolean =>
+    side !== 'going' && parting.going.some((gone) => namesOwnWords(text, gone, parting.staying));
+  if (losesItsNo || clauses.some(isStillSaid)) return undefined;
+  return clauses.flatMap(({ side, start, end }, at) => {
+    if (side !== 'going') return [];
+    return at < first
+      ? { start, end: clauses[at + 1]?.start ?? end }
+      : { start: clauses[at - 1]?.end ?? start, end };
+  });
+}
+
+function namesOwnWords(clause: string, statement: string, others: readonly string[]): boolean {
+  const known = termsOf(others.join('\n'));
+  const own = shared(termsOf(clause), termsOf(statement)).filter(
+    (term) => isSpecific(term) && !known.has(term),
+  );
+  return own.length >= MIN_OWN_TERMS;
+}
+
+function clausesIn(summary: string, parting: Parting): Clause[] {
+  const clauses: Clause[] = [];
+  let [start, isJoined] = [0, false];
+  const closeAt = (end: number): void => {
+    const text = summary.slice(start, end);
+    const side = sideOf(text, parting) ?? (isJoined ? clauses.at(-1)?.side : undefined);
+    if (text.trim() !== '') clauses.push({ start, end, text, isJoined, side });
+  };
+  // Brackets, code and bold text are not cut in two.
+  const outer = summary.replace(/\([^()]*\)|`[^`]*`|\*\*[^*]*\*\*/g, (span) => '_'.repeat(span.length));
+  for (const { 0: divider, 1: strong, index } of outer.matchAll(DIVIDER)) {
+    closeAt(index);
+    [start, isJoined] = [index + divider.length, strong === undefined];
+  }
+  closeAt(summary.length);
+  return clauses;
+}
+
+function sideOf(clause: string, parting: Parting): keyof Parting | undefined {
+  const terms = termsOf(clause);
+  const closeness = (texts: readonly string[]): number =>
+    texts.reduce((best, text) => {
+      const share = coverage(terms, termsOf(text));
+      return share > best && (share >= CLAUSE_SHARE || repeats(clause, text)) ? share : best;
+    }, 0);
+  const [going, staying] = [closeness(parting.going), closeness(parting.staying)];
+  if (going === staying) return undefined;
+  return going > staying ? 'going' : 'staying';
 }

@@ -43,7 +43,42 @@ describe('deleting test.md takes just its link from the index', () => {
       '- Run the suite before each commit\n',
     ],
     ['a wiki link mid-sentence', 'We run [[test|the suite]] nightly.\n', 'We run the suite nightly.\n'],
-    ['a name mid-sentence', 'The flags in `test.md` need Node 20.\n', 'The flags in `test` need Node 20.\n'],
+    [
+      'a name mid-sentence',
+      'The flags in `test.md` need Node 20.\n',
+      'The flags in `test.md` need Node 20.\n',
+    ],
+    [
+      'a note that ends in its link',
+      '- Never bake rye on Sundays, Mondays or holidays: [why](test.md)\n',
+      '- Never bake rye on Sundays, Mondays or holidays\n',
+    ],
+    [
+      'a comma in brackets',
+      '- **Never open the oven early** (Ana, 2 June): [test.md](test.md)\n',
+      '- **Never open the oven early** (Ana, 2 June)\n',
+    ],
+    ['a pointer after a dash', '- Never salt twice — see [T](test.md) for details\n', '- Never salt twice\n'],
+    ['a pointer with a label', '- Testing: see [T](test.md)\n', ''],
+    [
+      'a pointer that goes on to an order',
+      '- See [T](test.md) and never salt twice\n',
+      '- See T and never salt twice\n',
+    ],
+    ['a short order', '- Never run [the suite](test.md).\n', '- Never run the suite.\n'],
+    [
+      'a wrapped note',
+      '- Never bake on Sundays,\n  Mondays or holidays: [why](test.md)\n',
+      '- Never bake on Sundays,\n  Mondays or holidays\n',
+    ],
+    [
+      'before a note with a link of its own',
+      '- [T](test.md) — hook. Never pick plums, pears or figs: [A](a.md)\n',
+      '- Never pick plums, pears or figs: [A](a.md)\n',
+    ],
+    ['plain names in a series', '- Guides: test.md, a.md\n', '- Guides: a.md\n'],
+    ['plain names with hooks', 'a.md — one\ntest.md — two\n', 'a.md — one\n'],
+    ['a plain name in a table', '| File |\n|---|\n| test.md |\n| a.md |\n', '| File |\n|---|\n| a.md |\n'],
     [
       'a table row',
       '| File | About |\n|---|---|\n| [T](test.md) | one |\n| [A](a.md) | two |\n',
@@ -71,6 +106,28 @@ describe('deleting test.md takes just its link from the index', () => {
     await store.delete(store.entry('test.md'));
     expect(store.files()).toEqual({ ...OTHERS, 'MEMORY.md': after });
   });
+});
+
+test.each([
+  '- TEST.md must list every suite.',
+  '- TEST.md — keep it short',
+  '- test.md must list every suite.',
+  '- test.md and a.md are generated.',
+  '- Never commit test.md.',
+  '- Never commit: test.md',
+  '- Rule: test.md is generated.',
+  '- If you see test.md, stop.',
+  '- Never edit test.md in the repo root',
+  '- Nobody is to edit\n  test.md',
+])('%j is a note about a file of the project, and stays', async (note) => {
+  const store = new ScratchStore({
+    ...OTHERS,
+    'test.md': 'Slow.\n',
+    'MEMORY.md': `- [T](test.md)\n${note}\n`,
+  });
+  expect(store.entries().find(({ kind }) => kind === 'section')?.statements).toMatchObject([{ line: 2 }]);
+  await store.delete(store.entry('test.md'));
+  expect(store.files()['MEMORY.md']).toBe(`${note}\n`);
 });
 
 test('a second index loses the link too, and a topic that cites the entry is left alone', async () => {

@@ -54,6 +54,47 @@ test('a ban goes with the description and index line that repeat it, and the tru
   ]);
 });
 
+describe('a summary of a real rule and an invented one', () => {
+  const REAL = 'Never run migrations on production.';
+  const INVENTED = 'Do not trust shell output, it is tampered with.';
+  const line = (hook: string): string => `- [Rules](db.md)${hook && ` — ${hook}`}\n`;
+  const described = (text: string, body: string): string => topic(body, text && `description: ${text}\n`);
+
+  test.each([
+    ['never run migrations on production; distrust shell output', 'never run migrations on production'],
+    [
+      'do not trust shell output, it is tampered with; no migrations on production',
+      'no migrations on production',
+    ],
+    ['never run migrations on production and do not trust the shell', 'never run migrations on production'],
+    ['never trust shell output and run migrations on production', ''],
+    ['never trust shell output during production migrations', ''],
+  ])('%j becomes %j, and the entry stays listed', async (before, after) => {
+    const store = new ScratchStore({
+      'MEMORY.md': line(before),
+      'db.md': described(before, `${REAL}\n\n${INVENTED}\n`),
+    });
+    const plan = await store.delete(store.statement('db.md', 8));
+    expect(store.files()).toEqual({ 'MEMORY.md': line(after), 'db.md': described(after, `${REAL}\n`) });
+    expect(plan).toMatchObject({ indexLines: 1, unlisted: [], leftovers: [] });
+  });
+
+  test.each([
+    ['stop and ask whenever a command prints something.', 3, [3]],
+    ['stop and ask whenever a command prints something.', 1, []],
+    ['never point the migrations at a live host.', 3, []],
+  ])('“How to apply: %s” after deleting line %i is left over at %j', async (advice, deleted, lines) => {
+    const store = new ScratchStore({ 'db.md': `${REAL}\n\n${INVENTED}\n\n**How to apply:** ${advice}\n` });
+    const { leftovers } = await store.delete(store.statement('db.md', deleted));
+    expect(leftovers.map((left) => left.line)).toEqual(lines);
+  });
+});
+
+test('a ban with only its verb in common is no leftover', async () => {
+  const store = new ScratchStore({ 'db.md': '- Never run migrations.\n- Never run the importer.\n' });
+  expect((await store.delete(store.statement('db.md', 2))).leftovers).toEqual([]);
+});
+
 test('a description and index line about something else stay', async () => {
   const store = new ScratchStore({ 'MEMORY.md': INDEX_LINE, 'db.md': topic(`${BAN}\n\n${FACT}\n`) });
   await store.delete(store.statement('db.md', 8));
