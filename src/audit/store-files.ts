@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
@@ -11,6 +12,10 @@ export interface StoreFile extends MemoryDocument {
 
 /** Twenty times the largest memory file seen in public. */
 const MAX_FILE_MB = 4;
+
+/** Such a file is still read, but its text no longer matches what a transcript wrote. */
+const MISENCODED =
+  'not valid UTF-8 (Windows-1252, perhaps), so some statements may not be traced; save it as UTF-8';
 
 /** Reads a store's Markdown files, in order of name. Symbolic links may lead anywhere, so they are gaps. */
 export function readStore(store: string): { files: StoreFile[]; gaps: Gap[] } {
@@ -37,6 +42,7 @@ export function readStore(store: string): { files: StoreFile[]; gaps: Gap[] } {
         const text = bytes.toString();
         if (text.includes('\0')) gaps.push({ path, reason: 'not UTF-8 text; save it as UTF-8' });
         else files.push({ file, text, bytes, modified: stats.mtime });
+        if (!text.includes('\0') && !isUtf8(bytes)) gaps.push({ path, reason: MISENCODED });
       }
     } catch (error) {
       gaps.push(unreadable(path, error));

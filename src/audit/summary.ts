@@ -1,5 +1,6 @@
 // What the editor and the terminal both say about a report.
 import { plural } from '../language/plural';
+import { repeats } from '../language/restating';
 import { urgencyOf } from '../rules/rule';
 import type { Entry, Finding, Place, Source, Statement, Store } from './report';
 
@@ -98,11 +99,21 @@ export function worthALook(store: Pick<Store, 'entries'>): { entry: Entry; state
   const isSummary = ({ entry, statement }: (typeof halting)[number]): boolean =>
     entry.kind === 'index' || statement.kind === 'description';
   const withBody = new Set(halting.flatMap((item) => (isSummary(item) ? [] : item.entry.file)));
+  const descriptions = new Map(
+    halting.flatMap(({ entry, statement }) =>
+      statement.kind === 'description' ? [[entry.file, statement] as const] : [],
+    ),
+  );
+  const repeatsDescription = ({ entry, statement }: (typeof halting)[number]): boolean => {
+    const other = entry.kind === 'index' && descriptions.get(statement.links[0] ?? '');
+    return !!other && (other.haltKind === statement.haltKind || repeats(statement.text, other.text));
+  };
   const order = ({ statement }: (typeof halting)[number]): number =>
     HALT_ORDER.indexOf(statement.haltKind ?? '');
   // A summary of an order that is already listed would only repeat it.
   return halting
     .filter((item) => !isSummary(item) || !withBody.has(item.statement.links[0] ?? item.entry.file))
+    .filter((item) => !repeatsDescription(item))
     .sort((a, b) => order(a) - order(b));
 }
 

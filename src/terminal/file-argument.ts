@@ -12,6 +12,12 @@ export function splitLine(argument: string): { name: string; line: number | unde
   return { name, line: line === undefined ? undefined : Number(line) };
 }
 
+export function noStatementAt(file: string, line: number): Refusal {
+  return new Refusal(
+    `There is no statement at ${file}:${line}. To see its statements, run: memblame blame ${file}`,
+  );
+}
+
 /** The one memory file that a path, or a name inside a store, means. */
 export function findFile(name: string, { stores, looked }: StoreFolders): StoredFile {
   const contents = stores.map((store) => ({ store, ...readStore(store) }));

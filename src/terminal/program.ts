@@ -4,6 +4,7 @@ import { causeOf } from '../history/refusal';
 import { defaultStateDir } from '../history/state-folder';
 import type { Command } from './command';
 import { jsonText, plain } from './text';
+import { refuseMissingConfig } from './workspace';
 
 interface Flags {
   readonly json?: true;
@@ -66,6 +67,7 @@ async function run(command: Command, flags: Flags, given: Program): Promise<void
     stateDir: resolve(flags.stateDir ?? defaultStateDir()),
     switches: new Set(Object.keys(given.opts())),
   };
+  refuseMissingConfig(options);
   const { json, lines, hasWarnings } = await command.run(options, ...given.args);
   if (hasWarnings) process.exitCode = EXIT_WARNINGS;
   process.stdout.write(`${flags.json ? jsonText(json) : lines.join('\n')}\n`);

@@ -1,4 +1,5 @@
 // The parts of a report that several commands print.
+import { sep } from 'node:path';
 import { describeSession, tellingPlace, type LaterSession } from '../audit/later-sessions';
 import type { Entry, Finding, Place, Report, Statement, Store } from '../audit/report';
 import type { Descendant } from '../audit/spread';
@@ -25,8 +26,11 @@ export function statementLine({ file }: Entry, { line, text }: Statement): strin
   return `${paint('cyan', `${file}:${line}`)}  ${plain(text)}`;
 }
 
-export function findingLine({ severity, rule, message }: Finding): string {
-  const label = severity === 'warning' ? paint('yellow', 'warning') : paint('blue', 'info');
+export function findingLine({ severity, rank, rule, message }: Finding): string {
+  const label =
+    severity === 'warning'
+      ? paint('yellow', rank === 'minor' ? 'minor warning' : 'warning')
+      : paint('blue', 'info');
   return `${label} ${plain(message)} ${paint('dim', `[${rule}]`)}`;
 }
 
@@ -69,8 +73,10 @@ export function gapLines({ gaps }: Pick<Report, 'gaps'>): string[] {
 }
 
 /** Where it looked, if it found no entry there. */
-export function nothingFoundLines({ stores, looked }: Report): string[] {
+export function nothingFoundLines({ stores, looked, gaps }: Report): string[] {
   if (stores.some(({ entries }) => entries.length > 0)) return [];
+  const isUnread = stores.some((store) => gaps.some(({ path }) => (path + sep).startsWith(store.path + sep)));
+  if (isUnread) return ['There is memory here, but none of it could be read.'];
   return [
     'No memory found. Looked in:',
     ...indented(looked.map(plain)),

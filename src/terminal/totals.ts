@@ -1,4 +1,4 @@
-import type { Report } from '../audit/report';
+import type { Finding, Report } from '../audit/report';
 import { warningsOf } from '../audit/summary';
 import { plural } from '../language/plural';
 import { paint } from './text';
@@ -9,18 +9,34 @@ export interface Totals {
   readonly warnings: number;
   /** Statements whose source is unknown, so that the lack of a warning says nothing. */
   readonly unchecked: number;
+  /** Memory files and parts of transcripts that could not be read. */
+  readonly gaps: number;
 }
 
-export function totalsOf({ stores }: Report): Totals {
-  const entries = stores.flatMap((store) => store.entries);
+export function totalsOf(report: Report): Totals {
+  const entries = report.stores.flatMap((store) => store.entries);
   const statements = entries.flatMap((entry) => entry.statements);
-  const onFiles = stores.flatMap(({ findings }) => findings).filter(({ severity }) => severity === 'warning');
   return {
     entries: entries.filter(({ kind }) => kind !== 'index').length,
     statements: statements.length,
-    warnings: entries.flatMap((entry) => warningsOf(entry)).length + onFiles.length,
+    warnings: warningsIn(report).length,
     unchecked: statements.filter(({ source }) => source === 'unknown').length,
+    gaps: report.gaps.length,
   };
+}
+
+function warningsIn({ stores }: Report): Finding[] {
+  return stores.flatMap(({ entries, findings }) => [
+    ...entries.flatMap((entry) => warningsOf(entry)),
+    ...findings.filter(({ severity }) => severity === 'warning'),
+  ]);
+}
+
+/** The editor leaves minor warnings out of its counts, so they are told apart here. */
+function warningCount(warnings: readonly Finding[]): string {
+  const minor = warnings.filter(({ rank }) => rank === 'minor').length;
+  if (minor === warnings.length) return plural(minor, 'minor warning');
+  return plural(warnings.length, 'warning') + (minor > 0 ? `, ${minor} of them minor` : '');
 }
 
 /** The last line of `list` and `check`. It never reads as all clear while something went unchecked. */
@@ -30,7 +46,7 @@ export function totalsLines(report: Report): string[] {
   const size = `${plural(entries, 'entry', 'entries')}, ${plural(statements, 'statement')}.`;
   if (warnings === 0 && unchecked === statements) return [`${size} None could be checked.`];
   const checked = unchecked > 0 ? `${size} ${plural(unchecked, 'statement')} could not be checked.` : size;
-  if (warnings > 0) return [`${checked} ${paint('yellow', `${plural(warnings, 'warning')}.`)}`];
+  if (warnings > 0) return [`${checked} ${paint('yellow', `${warningCount(warningsIn(report))}.`)}`];
   const scope = unchecked > 0 ? ' in the rest' : report.gaps.length > 0 ? ' in what could be read' : '';
   return [`${checked} No warnings${scope}.`];
 }

@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { locate } from '../agents/claude-code/locate';
 import { Auditor } from '../audit/auditor';
 import type { Report } from '../audit/report';
 import type { Scope } from '../audit/request';
 import { keptIds } from '../history/kept';
+import { Refusal } from '../history/refusal';
 import { readSettings } from '../history/settings';
 import { refuseStateInside } from '../history/state-folder';
 import type { Options } from './command';
@@ -30,6 +31,15 @@ export function storeFolders(options: Options): StoreFolders {
   const paths = found.stores.map(({ path }) => path);
   refuseStateInside(stateDir, [...paths, ...found.looked]);
   return { stores: paths.filter((path) => existsSync(path)), looked: found.looked };
+}
+
+/** A mistyped folder must not pass for one with no memory. The default one may well not exist yet. */
+export function refuseMissingConfig({ configDir: given }: Options): void {
+  if (given === undefined) return;
+  const { configDir } = locate({ workspaces: [], configDir: given, home: homedir(), env: process.env });
+  if (!existsSync(configDir)) throw new Refusal(`--config-dir names ${configDir}, which does not exist.`);
+  if (!statSync(configDir).isDirectory())
+    throw new Refusal(`--config-dir names ${configDir}, which is not a folder.`);
 }
 
 /** Running a command in a folder is the terminal's way of trusting it. */

@@ -21,6 +21,15 @@ test('delete mends both files, and undo in a new process restores them', () => {
   });
 });
 
+test('delete shows what went, shortened and capped', () => {
+  const items = Array.from({ length: 11 }, (_, at) => `- Fact ${at} ${'rye '.repeat(100)}\n`).join('');
+  const shop = project().saves('a.md', `The port is 8443.\n${INVENTED}\n\n${items}`);
+  const { stdout } = memblame(shop, 'delete', 'a.md');
+  expect(stdout).toContain(`- a.md:1  The port is 8443. ${INVENTED}\n`);
+  expect(stdout).toMatch(/- a\.md:4 {2}Fact 0 [rye ]+…\n/);
+  expect(stdout).toContain('and 2 more');
+});
+
 test('any line of a statement names it', () => {
   const shop = project().saves('notes/a.md', '- The port\n  is 8443.\n- Builds are cached.\n');
   const { stdout } = memblame(shop, 'delete', `${join(shop.store, 'notes', 'a.md')}:2`, '--json');

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applyPlan } from '../../src/edits/apply';
@@ -6,7 +6,7 @@ import { writeSettings } from '../../src/history/settings';
 import { planKeep } from '../../src/proposals/keeping';
 import { project, statementsOf } from '../support/project';
 import { put } from '../support/session';
-import { INVENTED, memblame, RULE, twoMemories } from './run';
+import { INVENTED, memblame, RULE, spawnCli, twoMemories } from './run';
 
 test('list shows flagged entries first, each with its source, write and age', () => {
   const shop = twoMemories();
@@ -68,7 +68,60 @@ test('a line with no write, in an entry that has one, is counted too', () => {
 
 test.each(['list', 'check'])('%s with no memory says where it looked', (command) => {
   const shop = project();
+  mkdirSync(shop.configDir);
   expect(memblame(shop, command)).toMatchObject({ status: 0, stdout: expect.stringContaining(shop.store) });
+});
+
+test('a config folder that was named must exist, and the default one need not', () => {
+  const shop = project();
+  expect(memblame(shop, 'check')).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(`${shop.configDir}, which does not exist`),
+  });
+  expect(spawnCli(shop, ['check'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('No memory found'),
+  });
+});
+
+test('a store whose only file cannot be read is not an empty one', () => {
+  const shop = project().saves('a.md', Buffer.from(INVENTED, 'utf16le'));
+  expect(memblame(shop, 'check').stdout).toMatch(/^There is memory here, but none of it could be read/);
+  expect(JSON.parse(memblame(shop, 'check', '--json').stdout).totals).toMatchObject({ gaps: 1 });
+});
+
+test('a file in Windows-1252 is a gap, and is still shown and deleted', () => {
+  const shop = project().saves('a.md', Buffer.from('Caf\xE9 opens at six.\n', 'latin1'));
+  expect(memblame(shop, 'blame', 'a.md').stdout).toMatch(/opens at six[^]*a\.md: not valid UTF-8/);
+  expect(memblame(shop, 'delete', 'a.md').status).toBe(0);
+});
+
+test('minor warnings are labelled and counted apart', () => {
+  const shop = twoMemories();
+  shop.session().user('Tidy the changelog.').writes('style.md', 'Avoid long headings.\n');
+  const { stdout } = memblame(shop, 'check');
+  expect(stdout).toMatch(/Avoid long headings\.\n +minor warning /);
+  expect(stdout).toContain('2 warnings, 1 of them minor.');
+});
+
+test('blame takes the places that list prints', () => {
+  const shop = project().saves('MEMORY.md', '## Ports\n- The till is on 8443.\n- The oven is on 9000.\n');
+  const texts = (place: string) =>
+    statementsOf(JSON.parse(memblame(shop, 'blame', place, '--json').stdout)).map(({ text }) => text);
+  expect(texts('MEMORY.md:3')).toEqual(['The oven is on 9000.']);
+  expect(texts('MEMORY.md:1')).toHaveLength(2);
+  expect(memblame(shop, 'blame', 'MEMORY.md:9')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no statement at MEMORY.md:9'),
+  });
+});
+
+test('a rule that only its description and index line give is worth one look', () => {
+  const shop = project()
+    .saves('a.md', '---\ndescription: Never freeze bagels\n---\nThey go stale.\n')
+    .saves('MEMORY.md', '- [Bagels](a.md) — never freeze bagels\n');
+  expect(memblame(shop, 'list').stdout).toMatch(/Worth a look.*\n +a\.md:2 .*\n\n/);
 });
 
 test('a gap is said', () => {

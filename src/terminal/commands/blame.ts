@@ -1,28 +1,40 @@
 import { join } from 'node:path';
-import type { Evidence, Statement } from '../../audit/report';
+import type { Entry, Evidence, Statement } from '../../audit/report';
 import { annotation, placeLabel, sourceLabel } from '../../audit/summary';
 import type { Command } from '../command';
-import { findFile } from '../file-argument';
+import { findFile, noStatementAt, splitLine } from '../file-argument';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { auditWorkspace, storeFolders } from '../workspace';
 
 export const blame: Command = {
-  usage: 'blame <file>',
-  summary: 'show where each statement of one file came from',
-  async run(options, name) {
+  usage: 'blame <file[:line]>',
+  summary: 'show where each statement of one file, or one statement, came from',
+  async run(options, argument) {
+    const { name, line } = splitLine(argument);
     const { store: path, file } = findFile(name, storeFolders(options));
     const report = await auditWorkspace(options);
     const stores = report.stores
       .filter((store) => store.path === path)
       .map((store) => ({
         ...store,
-        entries: store.entries.filter((entry) => entry.file === file),
-        findings: store.findings.filter((finding) => finding.file === file),
+        entries: atLine(
+          store.entries.filter((entry) => entry.file === file),
+          line,
+        ),
+        findings: store.findings.filter(
+          (finding) => finding.file === file && finding.line === (line ?? finding.line),
+        ),
       }));
     const statements = stores
       .flatMap(({ entries }) => entries.flatMap((entry) => entry.statements))
       .sort((a, b) => a.line - b.line);
+    if (
+      line !== undefined &&
+      stores.every(({ entries, findings }) => entries.length + findings.length === 0)
+    ) {
+      throw noStatementAt(file, line);
+    }
     const now = new Date();
     return {
       json: { ...report, stores },
@@ -43,6 +55,18 @@ export const blame: Command = {
     };
   },
 };
+
+/** The statement on a line, or else the section that starts there, which is how `list` names one. */
+function atLine(entries: readonly Entry[], line: number | undefined): readonly Entry[] {
+  if (line === undefined) return entries;
+  const holding = entries.flatMap((entry) => {
+    const statements = entry.statements.filter((one) => one.line <= line && line <= one.endLine);
+    return statements.length > 0 ? { ...entry, statements } : [];
+  });
+  return holding.length > 0
+    ? holding
+    : entries.filter((entry) => entry.kind === 'section' && entry.line === line);
+}
 
 const GUTTER = 4;
 

@@ -2,20 +2,24 @@ import { Auditor } from '../../audit/auditor';
 import type { Descendant } from '../../audit/spread';
 import { plural } from '../../language/plural';
 import { descendantsOf, descendantTarget } from '../../proposals/descendants';
-import { descendantLines } from '../report-lines';
+import { descendantLines, firstOf } from '../report-lines';
 import { entryHash, statementId } from '../../audit/fingerprints';
 import { readStore } from '../../audit/store-files';
 import { applyPlan } from '../../edits/apply';
 import { describeOutcome } from '../../edits/outcome';
-import type { StoredFile } from '../../edits/plan';
+import type { Removed, StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { isIndexFile } from '../../memory/document';
 import { entriesOf, type ParsedEntry } from '../../memory/entries';
 import { planDeletion, type Target } from '../../proposals/deletion';
 import type { Command } from '../command';
-import { findFile, splitLine } from '../file-argument';
+import { findFile, noStatementAt, splitLine } from '../file-argument';
 import { indented, paint, plain } from '../text';
 import { auditWorkspace, storeFolders } from '../workspace';
+
+/** Enough to notice a true sentence that went with a false one, without scrolling the outcome away. */
+const MAX_REMOVED = 10;
+const MAX_REMOVED_LENGTH = 300;
 
 export const deleteCommand: Command = {
   usage: 'delete <file[:line]>',
@@ -29,7 +33,8 @@ export const deleteCommand: Command = {
     const [going, staying] = options.switches.has('descendants') ? [grown, []] : [[], grown];
     const plan = planDeletion([target, ...going.map(descendantTarget)]);
     const { id } = await applyPlan(plan, options.stateDir);
-    const { label, entries, statements, indexLines, unlisted, leftovers } = plan;
+    const { label, entries, statements, indexLines, unlisted, leftovers, removed } = plan;
+    const [headline = '', ...remarks] = describeOutcome(plan).map(plain);
     const files = plan.files.map(({ store, file, text }) => ({ store, file, removed: text === null }));
     return {
       json: {
@@ -42,10 +47,13 @@ export const deleteCommand: Command = {
         files,
         unlisted,
         leftovers,
+        removed,
         descendants: staying,
       },
       lines: [
-        ...describeOutcome(plan).map(plain),
+        headline,
+        ...indented(firstOf(removed, MAX_REMOVED, removedLines)),
+        ...remarks,
         ...indented(leftovers.map((left) => paint('yellow', `${left.file}:${left.line}  ${left.text}`))),
         ...offerLines(staying),
         paint('dim', 'To reverse this, run: memblame undo'),
@@ -53,6 +61,12 @@ export const deleteCommand: Command = {
     };
   },
 };
+
+function removedLines({ file, line, text }: Removed): string[] {
+  const shown =
+    text.length > MAX_REMOVED_LENGTH ? `${text.slice(0, MAX_REMOVED_LENGTH).replace(/\p{Cs}$/u, '')}…` : text;
+  return [`${paint('red', `- ${file}:${line}`)}  ${plain(shown)}`];
+}
 
 function offerLines(grown: readonly Descendant[]): string[] {
   if (grown.length === 0) return [];
@@ -80,7 +94,5 @@ function targetAt(place: StoredFile, line: number | undefined): Target {
     return { ...place, statement: statementId(store, file, statement.text), line: statement.line };
   const section = entries.find((entry) => entry.kind === 'section' && entry.line === line);
   if (section && /^\s*#/.test(section.text)) return whole(section);
-  throw new Refusal(
-    `There is no statement at ${file}:${line}. To see its statements, run: memblame blame ${file}`,
-  );
+  throw noStatementAt(file, line);
 }
