@@ -19,8 +19,17 @@ export interface Turn {
   readonly text: string;
   /** Offsets in `text` of the words that match the statement. */
   readonly marks: readonly (readonly [start: number, end: number])[];
+  /** Where in `text` the marks are densest; null if there are none. */
+  readonly passage: Passage | null;
   /** It stands on the line that was asked for. */
   readonly isTarget: boolean;
+}
+
+export interface Passage {
+  readonly start: number;
+  readonly end: number;
+  /** How much of the statement it holds. */
+  readonly weight: number;
 }
 
 export type Conversation =
@@ -38,7 +47,7 @@ const TURNS_BEFORE = 6;
 const TURNS_AFTER = 3;
 /** A side file comes as many pieces on one line; only those that match best are shown. */
 const MAX_TARGET_TURNS = 3;
-const TARGET_LENGTH = 4000;
+const TARGET_LENGTH = 1500;
 const CONTEXT_LENGTH = 700;
 /** The stretch of a long text in which matching words are counted, to choose what to show. */
 const DENSE_LENGTH = 400;
@@ -91,7 +100,7 @@ function turnOf(event: Event, terms: ReadonlySet<string>, isTarget: boolean): Tu
   const where = { line, time, isTarget };
   if (event.kind === 'blank') {
     const text = BLANKS[event.cause];
-    return { ...where, speaker: 'Gap', source: 'unknown', about: null, text, marks: [] };
+    return { ...where, speaker: 'Gap', source: 'unknown', about: null, text, marks: [], passage: null };
   }
   const isCall = event.kind === 'call';
   const whole = isCall && event.text === event.about && event.text.length < 80 ? '' : event.text.trim();
@@ -103,6 +112,7 @@ function turnOf(event: Event, terms: ReadonlySet<string>, isTarget: boolean): Tu
     about: event.about?.split('\n', 1)[0]?.slice(0, 200) ?? null,
     text,
     marks: matchesIn(text, terms).map(({ start, end }) => [start, end]),
+    passage: densest(text, terms),
   };
 }
 
@@ -112,17 +122,25 @@ function matchesIn(text: string, terms: ReadonlySet<string>): { start: number; e
   );
 }
 
+/** Of two stretches that hold as much, the shorter: a stray word before a passage is no part of it. */
+function densest(text: string, terms: ReadonlySet<string>): Passage | null {
+  const matches = matchesIn(text, terms);
+  let best: Passage | null = null;
+  for (const [index, { start }] of matches.entries()) {
+    const ends = new Map<string, number>();
+    for (const match of matches.slice(index, index + 2 * terms.size)) {
+      if (match.start < start + DENSE_LENGTH && !ends.has(match.term)) ends.set(match.term, match.end);
+    }
+    const [weight, end] = [weightOf([...ends.keys()].sort()), Math.max(...ends.values())];
+    const isTighter: boolean = best !== null && weight === best.weight && end - start < best.end - best.start;
+    if (!best || weight > best.weight || isTighter) best = { start, end, weight };
+  }
+  return best;
+}
+
 function shortened(text: string, terms: ReadonlySet<string>, length: number): string {
   if (text.length <= length) return text;
-  const matches = matchesIn(text, terms);
-  let best = { start: 0, weight: 0 };
-  matches.forEach(({ start }, index) => {
-    const near = matches
-      .slice(index, index + 2 * terms.size)
-      .filter((match) => match.start < start + DENSE_LENGTH);
-    const weight = weightOf(new Set(near.map(({ term }) => term)));
-    if (weight > best.weight) best = { start, weight };
-  });
-  const from = Math.max(0, Math.min(best.start - Math.floor(length / 4), text.length - length));
+  const start = densest(text, terms)?.start ?? 0;
+  const from = Math.max(0, Math.min(start - Math.floor(length / 4), text.length - length));
   return `${from > 0 ? '…' : ''}${text.slice(from, from + length)}${from + length < text.length ? '…' : ''}`;
 }

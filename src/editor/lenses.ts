@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Entry, Store } from '../audit/report';
+import type { Entry, Finding, Source, Store } from '../audit/report';
 import { placeLabel } from '../audit/summary';
 import { plural } from '../language/plural';
 import { blameOf, flagOf, joined, SOURCES, supportOf } from './appearance';
@@ -73,11 +73,7 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
   const { findings, kept, halting, evidence, source } = subject.statement;
   const flag = flagOf(findings);
   if (flag) {
-    const titles = findings.map(({ rule }) =>
-      rule === 'unsupported-halt' && source !== 'assistant'
-        ? `Only ${source === 'user' ? 'your word' : 'tool output'} supports this`
-        : RULE_TITLES[rule],
-    );
+    const titles = findings.map((finding) => titleOf(finding, source));
     const messages = findings.map(({ message }) => message).join(' ');
     return [
       lens(withIcon(flag.icon, [...new Set(titles)].join(' · ')), 'showSearched', subject, messages),
@@ -96,6 +92,13 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
   if (!halting || !best || isSummary || (source !== 'user' && source !== 'tool_result')) return [];
   const title = withIcon(SOURCES[source].icon, label(`${supportOf(best)} · ${placeLabel(best)}`));
   return [lens(title, 'showEvidence', subject, best.excerpt)];
+}
+
+function titleOf({ rule, rank }: Finding, source: Source): string {
+  if (rule !== 'unsupported-halt') return RULE_TITLES[rule];
+  if (source !== 'assistant') return `Only ${source === 'user' ? 'your word' : 'tool output'} supports this`;
+  // The counts leave it out, so it must not look like one of the warnings that they hold.
+  return rank === 'minor' ? 'Unsupported advice' : RULE_TITLES[rule];
 }
 
 /** An index line speaks for the entries that it links to. */

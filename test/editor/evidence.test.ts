@@ -31,6 +31,19 @@ test('evidence is a readable conversation with marks, and the raw line is one mo
   expect(readFileSync(transcript, 'utf8')).toBe(before);
 });
 
+test('a long turn opens on the matching passage', async ({ editor, project }) => {
+  const log = Array.from({ length: 300 }, (_, at) => `ok ${at}\n`).join('');
+  remembers(
+    project.session().user(`${log}\n${RULE}\n\n${log}`),
+    'migrations',
+    'Where migrations may run',
+    RULE,
+  );
+  const ui = await editor.show(project);
+  await ui.rowAction('migrations', 'Show Evidence');
+  await expect.poll(ui.text).toContain(`ok 299 ${RULE} ok 0`);
+});
+
 test('a transcript too large for the editor still opens at the right line', async ({ editor, project }) => {
   const session = project.session('44444444-0000-4000-8000-000000000000');
   const filler = JSON.stringify({ type: 'cost-state', padding: 'x'.repeat(100_000) });

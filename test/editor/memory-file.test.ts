@@ -80,7 +80,7 @@ test('small advice gets its lens and no more', async ({ editor, project }) => {
   expect(project.audit().stores[0].entries[0].statements[0].findings).toMatchObject([{ rank: 'minor' }]);
   const ui = await editor.show(project);
   await ui.openRow('style', 'style.md');
-  await expect.poll(ui.lenses).toEqual([expect.stringContaining(WARNING)]);
+  await expect.poll(ui.lenses).toEqual([expect.stringContaining('Unsupported advice')]);
   await ui.activeEditor.locator('.squiggly-hint').waitFor({ state: 'attached' });
   expect([await ui.status(), await ui.badge(), await ui.titles()]).toEqual([
     '1 memory',

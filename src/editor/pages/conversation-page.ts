@@ -47,6 +47,9 @@ function withTurns(page: PageWriter, asked: Place, { place, turns }: Found, link
   }
   let previousTime: string | undefined;
   let focus: number | undefined;
+  const [best] = turns
+    .filter(({ isTarget }) => isTarget)
+    .sort((a, b) => (b.passage?.weight ?? 0) - (a.passage?.weight ?? 0));
   for (const turn of turns) {
     page.line();
     const first = page.nextLine;
@@ -59,7 +62,7 @@ function withTurns(page: PageWriter, asked: Place, { place, turns }: Found, link
     previousTime = turn.time ?? previousTime;
     const details = joined(time, turn.text && turn.about && shortOrigin(turn.about));
     page.line([`line ${turn.line}  `, 'faint'], [turn.speaker, turn.source], [`  ${details}`, 'faint']);
-    page.quote(turn.text || (turn.about ?? ''), turn.marks);
+    page.quote(turn.text || (turn.about ?? ''), turn.marks, turn === best ? turn.passage?.start : undefined);
     if (turn.isTarget) page.shadeFrom(first);
   }
   if (focus === undefined)

@@ -19,6 +19,8 @@ export interface Page {
   readonly lenses: readonly { readonly line: number; readonly command: Command }[];
   /** The line to scroll to. */
   readonly focus: number;
+  /** A mark that must be in view, even if `focus` then is not. */
+  readonly passage?: Span | undefined;
 }
 
 /** Quoted text is always indented, so that it cannot pass for one of the page's own headings. */
@@ -33,6 +35,7 @@ export class PageWriter {
   readonly #lines: string[] = [];
   readonly #spans: Span[] = [];
   readonly #lenses: { line: number; command: Command }[] = [];
+  #passage: Span | undefined;
 
   get nextLine(): number {
     return this.#lines.length;
@@ -55,21 +58,25 @@ export class PageWriter {
     return this.line().line([text, 'heading']);
   }
 
-  /** Text from memory or a transcript. `marks` are offsets in it, which escaping would shift. */
-  quote(text: string, marks: readonly (readonly [number, number])[] = []): this {
+  /** Text from memory or a transcript. `marks` are offsets in it, which escaping would shift. The page opens on the one at `passageAt`. */
+  quote(text: string, marks: readonly (readonly [number, number])[] = [], passageAt?: number): this {
     const ordered = marks.toSorted((a, b) => a[0] - b[0]);
     let offset = 0;
     for (const raw of text.trimEnd().split('\n')) {
       const end = offset + raw.replace(/\r$/, '').length;
       const parts: (string | [string, Style])[] = [INDENT];
       let at = offset;
+      let passage: number | undefined;
       for (const mark of ordered) {
         const [from, to] = [Math.max(mark[0], at), Math.min(mark[1], end)];
         if (from >= to) continue;
+        if (from === passageAt)
+          passage = this.#spans.length + parts.filter((part) => typeof part !== 'string').length;
         parts.push(text.slice(at, from), [text.slice(from, to), 'mark']);
         at = to;
       }
       this.line(...parts, text.slice(at, end));
+      if (passage !== undefined) this.#passage = this.#spans[passage];
       offset += raw.length + 1;
     }
     return this;
@@ -88,6 +95,12 @@ export class PageWriter {
   }
 
   finish(focus = 0): Page {
-    return { text: `${this.#lines.join('\n')}\n`, spans: this.#spans, lenses: this.#lenses, focus };
+    return {
+      text: `${this.#lines.join('\n')}\n`,
+      spans: this.#spans,
+      lenses: this.#lenses,
+      focus,
+      passage: this.#passage,
+    };
   }
 }

@@ -8,6 +8,8 @@ const SCHEME = 'memblame';
 const LANGUAGE = 'memblame-evidence';
 /** Pages live only in memory. The oldest go first. */
 const MAX_PAGES = 100;
+/** How much of a wrapped line to bring into view after the first matching word. */
+const PASSAGE_LENGTH = 120;
 const EXPIRED = 'This page is no longer held. Open it again from the Memblame view.\n';
 
 const color = (id: string): vscode.ThemeColor => new vscode.ThemeColor(id);
@@ -79,6 +81,11 @@ export class Pages implements vscode.Disposable {
     if (last === undefined) return;
     const turn = new vscode.Range(Math.max(page.focus - 1, 0), 0, last, 0);
     editor.revealRange(turn, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    if (!page.passage) return;
+    // If it does not fit, the matching words matter more than its top.
+    const { line, start, end } = page.passage;
+    const passage = new vscode.Range(line, start, line, end + PASSAGE_LENGTH);
+    editor.revealRange(passage, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
   }
 
   dispose(): void {
