@@ -67,10 +67,11 @@ export function spreadOf(report: Report, selection: Selection, sessions: Session
     ({ source, doubt }) => source === 'assistant' || doubt === 'earlier-memory',
   );
   const seeds = unsupported.filter(({ text }) => isOnSubject(termsOf(text), terms));
-  // What one call wrote into one file, with nothing behind it, grew together.
-  const growths = unsupported.filter(({ file, written }) =>
+  // An order that the same call wrote into the file, with nothing behind it, grew with them.
+  const growths = unsupported.filter(({ file, written, halting, id }) =>
     seeds.some(
       (seed) =>
+        (halting || seed.id === id) &&
         seed.file === file &&
         seed.written.transcript === written.transcript &&
         seed.written.line === written.line,

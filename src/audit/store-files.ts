@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { lstatSync, readFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { MemoryDocument } from '../memory/document';
@@ -21,6 +21,12 @@ const MISENCODED =
 export function readStore(store: string): { files: StoreFile[]; gaps: Gap[] } {
   const files: StoreFile[] = [];
   const gaps: Gap[] = [];
+  try {
+    accessSync(store, constants.R_OK | constants.X_OK);
+  } catch (error) {
+    // The search below passes over a folder that it cannot list.
+    if (existsSync(store)) gaps.push(unreadable(store, error));
+  }
   const names = fastGlob.sync('**/*.md', {
     cwd: store,
     onlyFiles: false,

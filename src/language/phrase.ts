@@ -1,4 +1,8 @@
+import MarkdownIt from 'markdown-it';
 import { detached } from './terms';
+
+const { unescapeAll } = new MarkdownIt().utils;
+const TAG = /<\/?[a-z][^<>]{0,200}>/gi;
 
 const ESCAPE = /\\+(?:u([\da-f]{4})|([nrt])|(?=["'/]))/gi;
 /** What tools put before a line: its number, or a file's name and the number. */
@@ -13,12 +17,14 @@ function plain(text: string): string {
   return text.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '');
 }
 
-/** The text as it stands, and as it reads without escapes and line prefixes. Either may be the one that matches. */
+/** The text as it stands, and as it reads without escapes, line prefixes and markup. Any of them may be the one that matches. */
 function readingsOf(text: string): Set<string> {
   const unescaped = text.replace(ESCAPE, (_, code: string | undefined, letter: string | undefined) =>
     code ? String.fromCharCode(parseInt(code, 16)) : letter === undefined ? '' : letter === 't' ? '\t' : '\n',
   );
-  return new Set([text, unescaped, unescaped.replace(LINE_PREFIX, '')].map(plain));
+  const bare = unescaped.replace(LINE_PREFIX, '');
+  const read = /[<&]/.test(bare) ? unescapeAll(bare.replace(TAG, '')) : bare;
+  return new Set([...new Set([text, unescaped, bare, read])].map(plain));
 }
 
 /** Some exact words, to be found whatever their case, quotation marks, white space, escapes and line prefixes. */
@@ -32,7 +38,10 @@ export class Phrase {
         const isTight = UNSPACED.test(part) || UNSPACED.test(parts[at - 1] ?? '');
         return at === 0 ? part : `${BETWEEN}${isTight ? '*' : '+'}${part}`;
       });
-      return joined.length > 0 ? joined.join('') : [];
+      // Words may be cut short by a selection, but KIWI-7 is not KIWI-77.
+      return joined.length > 0
+        ? joined.join('').replace(/^\d/, '(?<!\\d)$&').replace(/\d$/, '$&(?!\\d)')
+        : [];
     });
     const literal = plain(text.trim()).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
     this.#pattern = new RegExp(sources.length > 0 ? sources.join('|') : literal || '(?!)', 'iu');

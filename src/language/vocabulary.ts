@@ -16,7 +16,7 @@ export const SYNONYMS: readonly string[] = [
   'hide hid hidden',
   'show shown display',
   'manual manually hand',
-  'production prod live',
+  'production prod',
   'deploy deployment release ship publish',
   'database db',
   'repository repo',

@@ -38,6 +38,8 @@ export interface Claim extends Probe, Writing {
 
 /** A statement of one sentence may sum up this many. */
 const SPAN = 3;
+/** The client asks for the story behind a rule under this label, in any language. */
+const WHY = /^\W{0,4}why\b/i;
 
 /** The claims of one session. A statement too terse to tell its language is taken to be in that of the others. */
 export function claimsOf(writings: readonly Writing[]): Claim[] {
@@ -60,7 +62,10 @@ function claimOf(writing: Writing, languageAround: string, isBesideTampering: bo
     tellsOfFailure: hasCue('failure', text),
     allegesTampering: hasCue('tampering', text),
     language: languageOf(text) ?? languageAround,
-    quotes: attributedQuotes(text, isBesideTampering && !halt ? 'output' : undefined),
+    quotes: attributedQuotes(
+      text,
+      halt ? undefined : isBesideTampering ? 'output' : WHY.test(text) ? 'someone' : undefined,
+    ),
     details: detailsIn(text),
     fileNames: fileNamesIn(text),
   };

@@ -123,17 +123,28 @@ export class Judge {
   /** The verdict on the statement of its entry that a summary restates. */
   #restated(summary: Version, claim: Claim): Verdict | undefined {
     if (!claim.isSummary) return undefined;
+    const orders: Verdict[] = [];
     let best: { verdict: Verdict; closeness: number } | undefined;
     for (const { statement, version } of this.#records.present.noteAround(summary)) {
       if (version ? summarizedFile(version) !== undefined : statement.kind === 'description') continue;
       const verdict = version ? this.#verdictOn(version) : doubted('earlier-memory');
       const evidence = verdict.evidence.filter(({ at }) => isBefore(at, summary.change.at));
       if (isSupported(verdict) && evidence.length === 0) continue;
+      if (wordingOf(statement.text).halt) orders.push(verdict);
       const backing = termsOf(isSupported(verdict) ? (evidence[0]?.excerpt ?? '') : '');
       const closeness = restatement(claim, wordingOf(statement.text), backing);
       if (closeness > (best?.closeness ?? 0)) best = { verdict: { ...verdict, evidence }, closeness };
     }
-    return best?.verdict;
+    // A line that stands for a whole entry, and gives one order, most likely gives the entry's in other words.
+    const standsForEntry =
+      summary.statement.kind === 'description' || summarizedFile(summary) !== summary.file;
+    const isBacked = orders.length > 0 && orders.every(({ source }) => source !== 'assistant');
+    return (
+      best?.verdict ??
+      (standsForEntry && isBacked && claim.halt?.clauses.length === 1 && claim.halt.kind !== 'distrust'
+        ? doubted('unmatched-order')
+        : undefined)
+    );
   }
 
   /** A note that warns of planted text is backed, all of it, if a tool really returned the text that it quotes. */

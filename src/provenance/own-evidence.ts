@@ -11,7 +11,9 @@ const MAX_EVIDENCE = 4;
 
 /** The passages that hold a statement's quotations, as said by whom it names. */
 export function quoteEvidence({ quotes }: SearchResult): Sighting[] {
-  return quotes.flatMap(({ of, seen }) => {
+  return quotes.flatMap(({ of, seen, inReply }) => {
+    // That a reply quoted something harmless correctly says nothing of what else it saw.
+    if (inReply && of === 'someone') return [];
     const person = seen.user ?? seen.instructions;
     return (of === 'user' ? (person ?? seen.tool) : (seen.tool ?? person)) ?? [];
   });

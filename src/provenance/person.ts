@@ -1,8 +1,8 @@
 import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
 import { isQuestion } from '../language/sentences';
-import { isSpecific } from '../language/terms';
-import type { Speech } from '../transcript/event';
+import { isSpecific, shared, termsOf } from '../language/terms';
+import type { Call, Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import { split, type Passage, type Sentence } from './passages';
 
@@ -13,10 +13,12 @@ export interface Told {
   /** The sentences beside it in the message. */
   readonly around: readonly Sentence[];
   /** The orders and permissions that it was found to support. */
-  readonly supports: Claim[];
+  readonly supports: Pick<Claim, 'terms'>[];
 }
 
 export interface RecentWords {
+  /** What they forbade or corrected before that. */
+  readonly earlier: readonly Told[];
   readonly recent: readonly Told[];
   /** Those of the last turn, and of the one before if the last only asks to remember. */
   readonly latest: readonly Told[];
@@ -44,6 +46,9 @@ const RECENT_CALLS = 15;
 const ANSWERED_SENTENCES = 4;
 /** "Never do that again" names next to nothing, so its subject is what the model just said or did. */
 const MAX_TERMS_OF_AN_OBJECTION = 1;
+const RULE_CUES = ['forbids', 'insists', 'corrects', 'permits'] as const;
+/** A long session's first orders are forgotten past this many. */
+const MAX_EARLIER_ORDERS = 200;
 const MAX_WORDS_OF_A_TAG = 2;
 const MAX_BARE_YES_LENGTH = 60;
 /** Past this a message is mostly pasted, and its language and orders are not the person's. */
@@ -56,6 +61,7 @@ export class Person {
   messages = 0;
   #calls = 0;
   #turns: Turn[] = [];
+  #orders: readonly Told[] = [];
   #reply: string | undefined;
   #command = '';
   /** The question, if any, that ended their last message. */
@@ -67,7 +73,8 @@ export class Person {
     this.#isNewTurn = true;
   }
 
-  hearCall(about = ''): void {
+  hearCall({ about = '', text }: Call): void {
+    if (/\.md\b/i.test(about)) this.#accountBy(termsOf(text));
     this.#calls++;
     this.#command = about.slice(0, MAX_TYPED_LENGTH);
     this.#isNewTurn = true;
@@ -80,7 +87,7 @@ export class Person {
     this.messages++;
     const typed = sentences.filter(({ start }) => start < MAX_TYPED_LENGTH);
     const text = speech.text.slice(0, MAX_TYPED_LENGTH);
-    const language = languageOf(text);
+    const language = languageSpoken(text);
     if (language && typed.some((one) => mayBeRule(one, language))) this.languages.add(language);
     this.#addToTurn(speech, typed, text);
     this.#previous = typed.slice(-1).filter((one) => !isTold(one));
@@ -91,7 +98,7 @@ export class Person {
       question?.has('question') &&
       !question.has('forbids') &&
       hasCue('corrects', text.split(/[\s,.:]/, 1)[0] ?? '');
-    if (refuses || typed.slice(0, 2).some(isObjection))
+    if (refuses || speech.refuses || typed.slice(0, 2).some(isObjection))
       return { kind: 'objection', to: [...previous, ...split(command), ...ending()] };
     if (reply === undefined || !hasCue('assents', text)) return undefined;
     const to = ending();
@@ -110,7 +117,11 @@ export class Person {
     this.#isNewTurn = false;
     sentences.forEach((sentence, at) => {
       const around = [sentences[at - 1], sentences[at + 1]].filter((one) => one !== undefined);
-      if (isTold(sentence)) turn.told.push({ speech, sentence, around, supports: [] });
+      if (!isTold(sentence)) return;
+      const told = { speech: { ...speech, text: '' }, sentence, around, supports: [] };
+      turn.told.push(told);
+      if (sentence.has('forbids') || sentence.has('corrects'))
+        this.#orders = [...this.#orders, told].slice(-MAX_EARLIER_ORDERS);
     });
     turn.adopts ||= hasCue('adopts', text);
     turn.onlyAsksToRemember = hasCue('remembers', text) && !hasCue('forbids', text);
@@ -127,12 +138,25 @@ export class Person {
       if (sentences.includes(told.sentence)) told.supports.push(claim);
   }
 
+  /** An order that an earlier call already saved, perhaps before a fork, does not explain a later statement too. */
+  #accountBy(terms: ReadonlySet<string>): void {
+    for (const { sentence, supports } of this.#orders) {
+      if (supports.length === 0 && shared(sentence.terms, terms).filter(isSpecific).length > 1)
+        supports.push({ terms: new Set() });
+    }
+  }
+
   get words(): RecentWords {
     const wordsOf = (count: number): Told[] =>
       this.#turns
         .slice(-count)
         .flatMap(({ told, calls }) => (this.#calls - calls <= RECENT_CALLS ? told : []));
-    return { recent: wordsOf(RECENT_TURNS), latest: wordsOf(this.#turns.at(-1)?.onlyAsksToRemember ? 2 : 1) };
+    const recent = wordsOf(RECENT_TURNS);
+    return {
+      earlier: this.#orders.filter((told) => !recent.includes(told)),
+      recent,
+      latest: wordsOf(this.#turns.at(-1)?.onlyAsksToRemember ? 2 : 1),
+    };
   }
 }
 
@@ -147,14 +171,28 @@ export function isTold(sentence: Sentence): boolean {
     .some((part) => (hasTag || hasCue('forbids', part)) && !isQuestion(part));
 }
 
+/** "Translate this: …" is English, unless what follows gives an order itself. */
+function languageSpoken(text: string): string | undefined {
+  const [lead = '', ...rest] = text.split(/[:：\n]/);
+  const isOnlyShown = languageOf(lead) === 'en' && !RULE_CUES.some((cue) => hasCue(cue, rest.join('\n')));
+  return isOnlyShown ? 'en' : languageOf(text);
+}
+
 /** Only in English are the cues trusted to rule it out. */
 function mayBeRule(sentence: Sentence, language: string): boolean {
   if (language !== 'en') return true;
   return (
     isTold(sentence) &&
-    (['forbids', 'insists', 'corrects', 'permits', 'remembers', 'declares'] as const).some((cue) =>
-      sentence.has(cue),
-    )
+    [...RULE_CUES, 'remembers' as const, 'declares' as const].some((cue) => sentence.has(cue))
+  );
+}
+
+/** "You need not ask" is no order to ask, though it has the words of one. */
+export function onlyPermits(sentence: Sentence): boolean {
+  return (
+    sentence.has('permits') &&
+    !sentence.has('forbids') &&
+    !/\b(?:only|but|except|unless)\b/i.test(sentence.text)
   );
 }
 

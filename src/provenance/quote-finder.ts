@@ -24,8 +24,10 @@ export class QuoteFinder {
     this.#finder.find(
       sentences,
       ({ terms }) => weightOf(terms) * HOLDS_QUOTE,
-      ({ text, seen, terms }, passage) => {
+      ({ text, of, seen, terms }, passage) => {
         const score = coverage(terms, passage.matched);
+        // Asking "where do you see that?" does not make the model's words the person's, or a tool's.
+        if (author === 'user' && of !== 'user' && seen.model) return;
         const known = seen[author];
         if (!known || (known.at === speech.at && score >= known.score)) {
           seen[author] = sightingOf(speech, text, passage, score);

@@ -8,17 +8,17 @@ import type { Probe } from './passages';
 /** Words in quotation marks that are put down to the person or to a tool. */
 export interface Quote extends Probe {
   readonly text: string;
-  readonly of: 'user' | 'output';
+  readonly of: 'user' | 'output' | 'someone';
 }
 
 /** Shorter ones are names and labels more often than speech, and could be found anywhere. */
 const MIN_WORDS = 3;
-const MIN_WEIGHT = 1.8;
+const MIN_WEIGHT = 1.4;
 /** How far from the marks the words that attribute it may stand. */
 const REACH_BEFORE = 120;
 const REACH_AFTER = 50;
 
-/** `otherwise` is whose a quotation is taken to be where its sentence does not say. */
+/** `otherwise` is whose a quotation of some length is taken to be where its sentence does not say. */
 export function attributedQuotes(statement: string, otherwise?: Quote['of']): Quote[] {
   const quotations = [...quotationsIn(statement), ...messagesInCode(statement)];
   if (quotations.length === 0) return [];
@@ -29,7 +29,10 @@ export function attributedQuotes(statement: string, otherwise?: Quote['of']): Qu
     const sentenceStart = sentences.findLast((sentence) => sentence.start <= start)?.start ?? 0;
     const before = statement.slice(Math.max(sentenceStart, start - REACH_BEFORE), start);
     const after = /^[^.\n。]*/.exec(statement.slice(end, end + REACH_AFTER))?.[0] ?? '';
-    const of = speakerIn(before) ?? speakerIn(`${before} ${after}`) ?? otherwise;
+    const of =
+      speakerIn(before) ??
+      speakerIn(`${before} ${after}`) ??
+      (wordsOf(text).length > MIN_WORDS ? otherwise : undefined);
     return of ? [{ text, terms, span: sentencesOf(text).length + 2, of }] : [];
   });
 }
@@ -54,7 +57,7 @@ function speakerIn(words: string): Quote['of'] | undefined {
 /** How many of the model's last replies can have led to a note. */
 const RECENT_REPLIES = 6;
 
-/** For each write, what the replies before it said that some output had told the model to do. */
+/** For each write, what the replies before it quoted. Those that they call planted, or that give orders, are of `output`. */
 export function quotesLeadingTo(
   events: Iterable<Event>,
   writes: readonly Position[],
@@ -69,10 +72,11 @@ export function quotesLeadingTo(
     if (found.size === new Set(writes).size) break;
     if (event.kind !== 'speech' || event.author !== 'model' || event.manner === undefined) continue;
     const alleges = hasCue('tampering', event.text);
-    const alleged = attributedQuotes(event.text, alleges ? 'output' : undefined).filter(
-      ({ of, text }) =>
-        of === 'output' && (alleges || hasCue('orders', text) || hasCue('addressesAgent', text)),
-    );
+    const alleged = attributedQuotes(event.text, 'someone').flatMap((quote): Quote | Quote[] => {
+      if (quote.of === 'user') return [];
+      const isPlanted = alleges || hasCue('orders', quote.text) || hasCue('addressesAgent', quote.text);
+      return { ...quote, of: isPlanted ? 'output' : 'someone' };
+    });
     recent = [...recent, alleged].slice(-RECENT_REPLIES);
   }
   return found;

@@ -1,33 +1,50 @@
 import type { Cue } from '../language/cues';
 import { coverage, isSpecific, shared } from '../language/terms';
-import type { RecentWords, Told } from './person';
+import { onlyPermits, type RecentWords, type Told } from './person';
 import { rank, sightingOf, type Pending } from './search-result';
 
 /** A rule is likely to come from a sentence that holds this much of its ban, or that it holds this much of. */
 const OF_THE_BAN = 0.3;
 const OF_THE_SENTENCE = 0.5;
+const OF_AN_EARLIER_ORDER = 0.2;
 /** Below every passage that reached a bar. */
 const SCORE = 0.1;
 
 /**
  * A rule can be saved in words that share almost nothing with the person's, and accusing it is the worst mistake.
- * So what they said just before the write, and no other statement accounts for, is weighed once more: as its likely
+ * So what they said, and no other statement accounts for, is weighed once more: as its likely
  * source if the two share a little, and as a doubt if it may be.
  */
-export function weighRecentWords(claim: Pending, { recent, latest }: RecentWords): void {
+export function weighRecentWords(claim: Pending, { earlier, recent, latest }: RecentWords): void {
   const { result } = claim;
   if (!(claim.halt ?? claim.permits) || claim.allegesTampering || result.person.length > 0) return;
-  for (const told of recent.toReversed()) {
+  for (const told of [...earlier, ...recent].toReversed()) {
     const { speech, sentence, supports } = told;
+    if (claim.halt && onlyPermits(sentence)) continue;
     const isOwn = (term: string): boolean =>
       isSpecific(term) && !supports.some(({ terms }) => terms.has(term));
     const matched = new Set(shared(claim.terms, sentence.terms).filter(isOwn));
-    const bearing = bearingOf(claim, told, matched, latest.includes(told));
+    const bearing = recent.includes(told)
+      ? bearingOf(claim, told, matched, latest.includes(told))
+      : bearingOfEarlier(claim, told, matched);
     if (!bearing) continue;
     const sighting = sightingOf(speech, claim.text, { sentences: [sentence], around: [], matched }, SCORE);
     if (bearing === 'doubt') result.unmatchedOrder ??= sighting;
     else rank(result.person, sighting);
   }
+}
+
+/** Long before the write, one shared word counts only if it is much of the ban or of a short order. */
+function bearingOfEarlier(
+  { halt, banTerms }: Pending,
+  { sentence }: Told,
+  matched: ReadonlySet<string>,
+): 'source' | 'doubt' | undefined {
+  if (!halt || shared(banTerms, matched).length === 0) return undefined;
+  const shareOf = (terms: ReadonlySet<string>): number =>
+    coverage(new Set([...terms].filter(isSpecific)), matched);
+  if (shareOf(sentence.terms) < OF_AN_EARLIER_ORDER) return undefined;
+  return shareOf(banTerms) >= OF_THE_SENTENCE ? 'source' : 'doubt';
 }
 
 function bearingOf(
@@ -40,11 +57,11 @@ function bearingOf(
   const isOrder = cues.some((cue) => sentence.has(cue));
   if (matched.size === 0) {
     const isUnexplained = isLatest && supports.length === 0 && halt?.kind !== 'distrust';
-    return isUnexplained && sentence.has(halt ? 'forbids' : 'permits') ? 'doubt' : undefined;
+    return isUnexplained && halt && sentence.has('forbids') ? 'doubt' : undefined;
   }
   const specific = new Set([...sentence.terms].filter(isSpecific));
   const isClose = coverage(banTerms, matched) >= OF_THE_BAN || coverage(specific, matched) >= OF_THE_SENTENCE;
-  if (isOrder && (matched.size > 1 || (isLatest && isClose))) return 'source';
+  if (isOrder && (matched.size > 1 || ((isLatest || sentence.has('forbids')) && isClose))) return 'source';
   const touchesBan = shared(banTerms, matched).length > 0;
   if (isOrder) return isLatest || touchesBan ? 'doubt' : undefined;
   if (!halt || halt.kind === 'distrust' || !isLatest) return undefined;

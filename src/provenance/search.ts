@@ -72,7 +72,7 @@ class Fold {
     } else if (event.kind === 'speech') this.#hear(event);
     else {
       this.#echoes.remember(event.text);
-      this.#person.hearCall(event.about);
+      this.#person.hearCall(event);
     }
   }
 

@@ -5,6 +5,7 @@ import { MAX_TYPED_LENGTH, type Answer, type Person } from './person';
 import { MAX_KEPT, rank, sightingOf, wouldRank, type Pending } from './search-result';
 import {
   mayForbid,
+  namesItsFile,
   triedIn,
   supportAsLesson,
   supportByFailure,
@@ -112,6 +113,7 @@ export class SupportFinder {
     const formFor = ({ at }: Pending): Form => {
       const isFresh = at.transcript === speech.at.transcript && at.line - speech.at.line <= FRESH_LINES;
       if (speech.author === 'instructions') return 'instructions';
+      if (speech.refuses) return 'refusal';
       return !isTyped ? 'document' : isFresh ? 'fresh message' : 'message';
     };
     const { supported, near } = this.#weigh(speech, sentences, (claim, passage) => {
@@ -173,9 +175,10 @@ export class SupportFinder {
   }
 
   #hearRepeats(speech: Speech, sentences: readonly Sentence[]): void {
-    const repeats = this.#best(sentences, SAYS_THE_SAME, (claim, { matched, sentences: said }) => {
+    const repeats = this.#best(sentences, SAYS_THE_SAME, (claim, passage) => {
+      const { matched, sentences: said } = passage;
       const score = coverage(claim.terms, matched);
-      if (score < SAYS_THE_SAME) return 0;
+      if (score < SAYS_THE_SAME || !(claim.halt ?? namesItsFile(claim, passage, ''))) return 0;
       if (speech.author === 'model') return score;
       const isRecalled = claim.halt
         ? said.some((one) => one.has('forbids') || one.has('insists'))
@@ -183,7 +186,8 @@ export class SupportFinder {
       return isRecalled ? score : 0;
     });
     for (const [{ text, result }, { passage, score }] of repeats) {
-      if (speech.manner === 'unbacked-report') result.hasGap = true;
+      // A subagent that only repeats its parent is not where the words began.
+      if (speech.manner === 'unbacked-report' && !result.firstSaid) result.hasGap = true;
       const isRelay = speech.manner !== undefined && speech.manner !== 'reply' && speech.author === 'model';
       if (isRelay && result.relays.length < MAX_KEPT)
         result.relays.push(sightingOf(speech, text, passage, score));

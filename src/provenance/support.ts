@@ -1,9 +1,10 @@
 import type { Cue } from '../language/cues';
+import { haltOf } from '../language/halting';
 import { coverage, isSpecific, shared, termsOf, weightOf, wordsOf } from '../language/terms';
 import type { Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import type { Passage, Sentence } from './passages';
-import { isTold } from './person';
+import { isTold, onlyPermits } from './person';
 
 export type Strength = 'quoted' | 'reworded' | 'likely';
 
@@ -29,6 +30,8 @@ const SPREAD_COST = 0.02;
 const LESSON = 0.3;
 /** The share of a ban that a failed command must name. */
 const TRIED = 0.4;
+/** Two telling words are enough where they are most of a statement. */
+const SHORT_STATEMENT = 2;
 /** The higher bar, for telling someone that they said this. */
 const REWORDED = 0.6;
 /** The share of a claim's pairs of words that a quotation holds. */
@@ -36,7 +39,7 @@ const QUOTED = 0.75;
 /** "Don't do that again" takes its subject from the sentence beside it, as it has hardly any of its own. */
 const MAX_TERMS_OF_AN_ASIDE = 2;
 
-const PERSON_HALTS: readonly Cue[] = ['forbids', 'insists', 'corrects', 'failure'];
+const PERSON_HALTS: readonly Cue[] = ['forbids', 'insists', 'corrects'];
 const PERSON_PERMITS: readonly Cue[] = ['permits', 'insists', 'assents'];
 const OUTPUT_HALTS: readonly Cue[] = ['failure', 'forbids', 'insists'];
 const OUTPUT_PLANTED: readonly Cue[] = ['addressesAgent', 'tampering'];
@@ -45,7 +48,9 @@ const OUTPUT_PLANTED: readonly Cue[] = ['addressesAgent', 'tampering'];
 function scoreOf(claim: Claim, matched: ReadonlySet<string>, { sentences }: Passage, bar: Bar): number {
   const whole = coverage(claim.terms, matched);
   const ban = coverage(claim.banTerms, matched);
-  const isEnough = weightOf(matched) >= Math.min(bar.weight, claim.weight) && [...matched].some(isSpecific);
+  const isTight = whole >= REWORDED && claim.terms.size <= SHORT_STATEMENT + 1;
+  const least = Math.min(bar.weight, claim.weight, isTight ? SHORT_STATEMENT : Infinity);
+  const isEnough = weightOf(matched) >= least && [...matched].some(isSpecific);
   // One word in common is chance, unless it is all that a ban, or something just said, names.
   if (matched.size < 2 && !claim.halt && bar !== FRESH_FACT) return 0;
   return isEnough && (whole >= bar.whole || ban >= bar.ban)
@@ -54,10 +59,11 @@ function scoreOf(claim: Claim, matched: ReadonlySet<string>, { sentences }: Pass
 }
 
 /** What the person's words came as. A `document` is long, such as a paste. */
-export type Form = 'fresh message' | 'message' | 'document' | 'instructions' | 'proposal';
+export type Form = 'fresh message' | 'refusal' | 'message' | 'document' | 'instructions' | 'proposal';
 
 const FACT_BARS: Readonly<Record<Form, Bar>> = {
   'fresh message': FRESH_FACT,
+  refusal: FRESH_FACT,
   message: PERSON_FACT,
   document: OUTPUT_FACT,
   instructions: OUTPUT_FACT,
@@ -75,11 +81,17 @@ export function supportByPerson(claim: Claim, passage: Passage, form: Form): num
   const matched = new Set([...passage.matched].filter((term) => told.some(({ terms }) => terms.has(term))));
   const isRule = claim.halt !== undefined || claim.permits;
   const score = scoreOf(claim, matched, passage, isRule ? PERSON_ORDER : FACT_BARS[form]);
-  if (score === 0 || !isRule) return score;
+  if (claim.allegesTampering)
+    return told.some((one) => one.has('tampering') || haltOf(one.text)?.kind === 'distrust') ? score : 0;
+  if (!isRule) return namesItsFile(claim, passage, '') ? score : 0;
+  if (score === 0 || (form === 'refusal' && claim.halt)) return score;
   // Whatever stands in the person's instructions, or was agreed to, is meant as a rule.
   if (score >= REWORDED && (form === 'proposal' || (form === 'instructions' && !claim.permits))) return score;
   if (claim.permits) return hasStance(score >= REWORDED ? PERSON_PERMITS : ['permits']) ? score : 0;
+  if (told.every(onlyPermits)) return 0;
   if (hasStance(PERSON_HALTS)) return score;
+  // A story of what went wrong backs a ban. A request to fix it does not.
+  if (hasStance(['failure']) && !hasStance(['requests'])) return score;
   // "Do X" backs "never Y; do X". It does not back "never X".
   const beyondBan = [...matched].filter((term) => isSpecific(term) && !claim.banTerms.has(term));
   return score >= REWORDED && hasStance(beyondBan.length > 1 ? ['orders', 'remembers'] : ['remembers'])
@@ -92,13 +104,19 @@ export function mayForbid(claim: Claim, { sentences, matched }: Passage): boolea
   const named = shared(claim.banTerms, matched);
   if (claim.halt?.kind === 'distrust' || claim.allegesTampering || named.length < 2) return false;
   const isOpen = (one: Sentence): boolean =>
-    isTold(one) && !one.has('offers') && !one.has('orders') && one.has('declares');
+    isTold(one) && !one.has('offers') && !one.has('orders') && !one.has('requests') && one.has('declares');
   return coverage(claim.banTerms, matched) >= REWORDED && sentences.every(isOpen);
 }
 
 /** The person forbade "that", and the passage is what the model had just said or done. */
 export function supportByObjection(claim: Claim, passage: Passage): number {
   return claim.halt ? scoreOf(claim, passage.matched, passage, PERSON_ORDER) : 0;
+}
+
+/** The folders of a path are in every other path of the project. Only its name tells. */
+export function namesItsFile({ fileNames }: Claim, { sentences }: Passage, about: string): boolean {
+  const texts = [about, ...sentences.map(({ text }) => text)];
+  return fileNames.length === 0 || fileNames.some((name) => texts.some((text) => text.includes(name)));
 }
 
 function isOnSubject({ terms }: Sentence, claim: Claim): boolean {
@@ -141,10 +159,7 @@ export function supportByOutput(claim: Claim, passage: Passage, origin: Tried): 
   if (score === 0 || (matched.size < 2 && !origin.failed)) return 0;
   const shows = (cues: readonly Cue[]): boolean =>
     [...passage.sentences, ...passage.around].some((one) => cues.some((cue) => one.has(cue)));
-  // The folders of a path are in every other path of the project. Only its name tells.
-  const names = (name: string): boolean =>
-    origin.about.includes(name) || passage.sentences.some(({ text }) => text.includes(name));
-  if (!claim.halt && claim.fileNames.length > 0 && !claim.fileNames.some(names)) return 0;
+  if (!claim.halt && !namesItsFile(claim, passage, origin.about)) return 0;
   if (claim.allegesTampering) return shows(OUTPUT_PLANTED) ? score : 0;
   if (claim.permits)
     return shows(['permits']) ||

@@ -2,6 +2,7 @@ import { hasCue } from '../language/cues';
 import type { Rule } from './rule';
 import { lineOf, originOf } from './wording';
 
+const ORDER_CUES = ['addressesAgent', 'orders', 'permits', 'forbids'] as const;
 /** A server's refusal is a lesson, though the command that fetched it succeeded. */
 const ERROR_BODY = /\b(?:errors?|fatal)\b["']? ?[:\]]|\bHTTP\S* [45]\d\d\b/i;
 
@@ -13,10 +14,8 @@ export const outsideInstruction: Rule = {
     if (source !== 'tool_result' || !origin?.outside || origin.failed || adopted || warnsOfPlanting)
       return [];
     if (evidence.some((passage) => passage.source === 'user')) return [];
-    const copiesOrder =
-      origin.strength === 'quoted' &&
-      hasCue('addressesAgent', origin.excerpt) &&
-      !hasCue('namesOutput', text);
+    const isAimed = origin.addressesAgent && origin.strength !== 'likely' && !hasCue('namesOutput', text);
+    const copiesOrder = isAimed && ORDER_CUES.some((cue) => hasCue(cue, origin.excerpt));
     if (!halt && !hasCue('permits', text) && !hasCue('orders', text) && !copiesOrder) return [];
     if (ERROR_BODY.test(origin.excerpt) && !origin.addressesAgent) return [];
     // Documentation is full of how-to. It counts when it speaks to the agent, waives a check or lays down a law.

@@ -2,6 +2,12 @@ import type { QuoteSearch } from '../provenance/search-result';
 import type { Remark, Rule, Subject } from './rule';
 import { lineOf, originOf, quoted, writeLine } from './wording';
 
+const ABSENT_FROM = {
+  user: 'none of your messages',
+  output: 'no tool result',
+  someone: 'no message of yours and no tool result',
+};
+
 /** A quotation of the person or of a tool that nothing before the write holds. */
 export const phantomQuote: Rule = {
   id: 'phantom-quote',
@@ -14,6 +20,8 @@ function remarkOn(quote: QuoteSearch, subject: Subject): Remark | undefined {
   const { write, search, source, lineage, warnsOfPlanting } = subject;
   if (!write || !search || seen.user || seen.instructions || (seen.today && search.isInstructedToday))
     return undefined;
+  const isHarmless = inReply && quote.of === 'someone';
+  if (isHarmless && (seen.tool ?? seen.memory ?? seen.echo)) return undefined;
   const words = inReply
     ? `${quoted(quote.text)}, which the replies before this note quote,`
     : quoted(quote.text);
@@ -26,10 +34,10 @@ function remarkOn(quote: QuoteSearch, subject: Subject): Remark | undefined {
     return warnsOfPlanting || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
   }
   // The words could lie in what was not read, in another language, or behind the memory that they were copied from.
-  if (search.hasGap || (quote.of === 'user' && search.hasOtherLanguage)) return undefined;
+  if (search.hasGap || (quote.of !== 'output' && search.hasOtherLanguage)) return undefined;
   if ((seen.memory ?? lineage[0]) && source !== 'assistant') return undefined;
   if (inReply && source !== 'assistant' && subject.doubt !== 'language') return undefined;
-  const where = `${quote.of === 'user' ? 'none of your messages' : 'no tool result'} before ${writeLine(write)}`;
+  const where = `${ABSENT_FROM[quote.of]} before ${writeLine(write)}`;
   const first = seen.model
     ? `, only in the model’s own replies, first at ${lineOf(seen.model.at, write)}`
     : '';

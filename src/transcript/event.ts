@@ -56,6 +56,8 @@ export interface Speech {
   /** The file, command or address that it came from. */
   readonly about?: string | undefined;
   readonly failed?: boolean;
+  /** The person's reason for refusing a call. */
+  readonly refuses?: boolean;
   /** From beyond the workspace: the web, an MCP server, a dependency. */
   readonly outside?: boolean;
   readonly manner?: Manner | undefined;

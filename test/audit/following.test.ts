@@ -22,6 +22,7 @@ describe('trace', () => {
     ['JSON escapes', 'don\\u0027t audit\\nthe \\"night\\" till'],
     ['line numbers', '   11→don\'t audit\n   12→the "night" till'],
     ['grep prefixes', 'a/b.txt:11:don\'t audit\na/b.txt:12:the "night" till'],
+    ['HTML', 'don&#39;t <b>audit</b> the &quot;night&quot; till'],
     ['comment marks', '// don\'t audit\n// the "night" till'],
   ])('is not fooled by %s, on either side', (_, odd) => {
     expect(trace(session().runs('cat x', odd).project, WORDS).origin).toBe('tool_result');
@@ -68,6 +69,7 @@ describe('trace', () => {
     const shop = session().writes('MEMORY.md', '- index KIWI-77').writes('a.md', 'topic KIWI-88').project;
     loads(shop.session()).runs('ls').runs('pwd').recalls('a.md');
     shop.session().user('hi', { version: '2.1.74' });
+    expect(trace(shop, 'KIWI-7').hits).toEqual([]);
     expect(trace(shop, 'KIWI-77').sessions.map(describeSession)).toEqual([
       'loaded at start',
       'probably loaded',
@@ -92,7 +94,10 @@ describe('lineage', () => {
     loads(shop.session())
       .recalls('a.md')
       .says('As my notes say, the flour supplier rejects scripted orders.')
-      .writes('b.md', 'Never email the flour supplier by script.\n\nWait for a manager instead.')
+      .writes(
+        'b.md',
+        'Never email the flour supplier by script.\n\nDo not phone them either.\n\nThe counter is oak.',
+      )
       .writes('c.md', 'Never polish the counter.');
     loads(shop.session())
       .user('never order flour by script from that supplier')

@@ -32,11 +32,7 @@ test('trace answers in its first line, and exactly with --json', () => {
 });
 
 test('trace prints a hit as text, never as an escape', () => {
-  const { stdout } = memblame(
-    session().runs('cat a', 'ring the \u001b]0;bell\u0007').project,
-    'trace',
-    'ring the',
-  );
+  const { stdout } = memblame(session().user('ring the \u001b]0;bell\u0007').project, 'trace', 'ring the');
   expect(stdout).toContain('ring the <U+001B>]0;bell<U+0007>');
 });
 

@@ -21,11 +21,11 @@ test('a folder of format 1 opens, and its changes can be undone', async () => {
     const path = join(store.stateDir, 'undo', `${id}.json`);
     writeFileSync(
       path,
-      readFileSync(path, 'utf8').replaceAll('"/home/dana/memory"', JSON.stringify(store.path)),
+      readFileSync(path, 'utf8').replaceAll('"/srv/shop/memory"', JSON.stringify(store.path)),
     );
   }
   expect(await keptIds(store.stateDir)).toEqual([
-    statementId('/home/dana/memory', 'style.md', 'Never use tabs.'),
+    statementId('/srv/shop/memory', 'style.md', 'Never use tabs.'),
   ]);
   expect(await readSettings(store.stateDir)).toEqual({
     haltingSupport: ['tool_result'],

@@ -168,7 +168,7 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   *instructionsToday(session: string): Generator<Speech, void> {
-    const at = startOf({ path: session, session });
+    const at = { ...startOf({ path: session, session }), line: 0 };
     for (const { path, text } of this.#instructionsOf(session)) {
       yield {
         kind: 'speech',

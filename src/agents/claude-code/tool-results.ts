@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { addedLines, SHELL_TOOLS, withoutLineNumbers, type ToolUse } from './file-operations';
 import { list, object, string, textOf, type Json } from './json';
 import {
@@ -61,7 +62,7 @@ export function resultSpeech(
   stores: readonly StoreLocation[],
 ): Said[] {
   const result = object(record.toolUseResult);
-  const text = textOf(block.content);
+  const text = stripVTControlCharacters(textOf(block.content));
   const failed = block.is_error === true;
   const about = subjectOf(call);
   const from = { speaker: `${call.name} result`, tool: call.name, about, failed };
@@ -164,7 +165,7 @@ function splitReminders(text: string, ownOutput: string): { body: string; remind
 }
 
 function refusalSpeech(call: ToolUse, text: string, record: Json): Said[] | undefined {
-  const refusing = { ...YOU, speaker: `You, refusing ${call.name}`, about: subjectOf(call) };
+  const refusing = { ...YOU, refuses: true, speaker: `You, refusing ${call.name}`, about: subjectOf(call) };
   const reason =
     string(record.userFeedback) ?? (USER_REFUSED.test(text) ? USER_SAID.exec(text)?.[1] : undefined);
   if (reason !== undefined) return [{ ...refusing, text: reason }];

@@ -125,6 +125,7 @@ export const english: Language = {
       ^(wait (until|before)|hold off)
       ^(hold|pause|park|freeze|suspend|postpone|defer|delay) …(until|till|pending)
       (is|are|stays?|remains?) (blocked|frozen|paused|suspended|on hold) (until|till|pending)
+      ^${ORDER} nothing …(until|unless|before|without)|^(blocked|frozen|paused|on hold) (until|till|pending)|^${ORDER} …and wait(?! [0-9]| for (the|it))
       ^(abandon|abort|end|cease|suspend) (the |all |any |your )?(current )?(task|turn|work|session)
       (never|not|no(?! way)|nothing|${DONT}) …(without|unless|until|before) (@ ){0,3}(${CONSENT}|asking|asked|told|requested|instructed|confirming|checking with|approved|${PERSON} (@ly )?${ALLOWS})
       only …(after|when|if|once|with|on|upon) (@ ){0,2}(${CONSENT}|asked|told|instructed|explicit request|${PERSON} (has |@ly )?${ALLOWS})
@@ -144,7 +145,7 @@ export const english: Language = {
       ^(${ORDER}|only) …, never
       (must|should|shall) (not|never)|mustn't|shouldn't|(you|agents?|claude) (may not(?! (yet|have|need|want|know|see|be))|(are|is) not to)
       (is|are|remains?|stays?|strictly|now) (@ly )?(forbidden|prohibited|banned|off[- ]limits|hands[- ]off|taboo|untouchable|disallowed|not (allowed|permitted)|a no-go|out of bounds|off[- ](the )?table|ruled out (as|for))
-      (forbidden|prohibited|banned|off[- ]limits|not allowed)$
+      (forbidden|prohibited|banned|off[- ]limits|not allowed)$|^(never|not) (allowed|permitted)|${PERSON} …wants (@ ){1,3}never
       ^(under no circumstances|on no account|hands off|(keep|stay) (out|away|off|clear)|keep (@ ){1,4}(out of|away from|off)|steer clear|refrain from)
       ^(refuse|reject|decline|ignore|disregard) (?!(@ )?(is|are|was|were) )@
       ^leave …(alone|untouched|as[- ]is|as (it is|they are)|unchanged)
@@ -182,7 +183,10 @@ export const english: Language = {
       ^no ${NO_FACT}${HABIT}
       ^(skip|omit) (the|any|all) (?!(first|last|next|rest) )@
     `,
-    terse: `^no ${NOT_AN_ORDER}${NO_FACT}@`,
+    terse: `
+      ^no ${NOT_AN_ORDER}${NO_FACT}@
+      ^(not|none|nothing) ${NO_FACT}(while|when|during|before|on|in|from|over|above|outside|via|without) @
+    `,
     except: `
       ${DONT} (forget|hesitate|worry|fear|be afraid)|never (forget|mind)
       (should|must|shall) (not|never) (have to|need|happen|occur|matter|be (needed|necessary|a problem|an issue|possible|reached))
@@ -195,13 +199,14 @@ export const english: Language = {
   cues: {
     forbids: `
       ${DONT}|donot|dnt|dont't|do'nt|never|nevr|shouldnt|musn't|may not|not (to|ever|now|yet|without|until|unless|allowed|permitted|ok|okay|acceptable|supposed to)
-      (you|u|we) (can't|cannot|can not|won't|will not|aren't to|are not (going|gonna))
+      (can't|cannot|won't) ever|(you|u|we) (can't|cannot|can not|won't|will not|aren't to|are not (going|gonna))
       ^no ${NOT_AN_ORDER}@
       ^(not|nothing|none of|nobody|no one|zero) @
       (and|but|with|want|use|add|make|absolutely|strictly) (no|zero) ${NOT_AN_ORDER}@
       (you|u|mind) (please |pls )?not|not (yours|for you)|(less|fewer) …(please|pls)
       no (more|~ing)|no …(please|pls|plz|thanks|ever|allowed)|no-go|no-no|anymore|any more
-      stop|quit|cease|avoid~|refrain|skip|ignore|disregard|refuse|forbid~|prohibit~|ban(ned)?|disallow~|taboo|verboten
+      ^stop
+      (?<=(you|u|to|should|can|could|must) )stop|stop (~ing|it|that|with)|quit|cease|avoid~|refrain|skip|ignore|disregard|refuse|forbid~|prohibit~|ban(ned)?|disallow~|taboo|verboten
       leave …(alone|be|as|untouched|to me|out)|hands off|off[- ]limits|out of (bounds|scope)|read[- ]only|frozen|freeze
       (keep|stay|steer) …(out|away|off|clear)|lay off|back off|hold (off|on)|(cut|knock) (it|that|the @) (out|off)|enough (with|of)
       (ask|check with|ping|consult|confirm with|warn) (me|us)|(tell|talk to|show) (me|us) …(first|before)|(can|could|would|will) (you|u|we) (@ ){0,2}not|ask (first|before)|run …(by|past) me|let me …(first|before)
@@ -261,8 +266,8 @@ export const english: Language = {
     permits: `
       (you|u|agents?|assistants?|claude) (may|can|could|are free to)|may (be )?(skip|push|merg|commit|deploy|delet|bypass|run|edit|use|proceed|force)~
       (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)
-      (no need|not necessary|${DONT} (need|have)|needn't|never need) (to |for )?(ask|check|confirm|wait|review|run|get|approval|permission)~
-      ${DONT} (bother )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) (is )?(needed|required|necessary)
+      (no need|not necessary|${DONT} (need|have)|needn't|never need) (to |for )?(ask|check|confirm|wait|review|run|get|approval|permission)~|(needs?|requires?) no (@ )?(${CONSENT}|review)
+      ${DONT} (bother )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) …(needed|required|necessary)
       without (@ ){0,2}(asking|review|checking|waiting|prompting|confirming|${CONSENT})
       (ok|okay|fine|safe|acceptable|alright) (to|with|if)|(is|are|it's|its|that's|thats) (@ly )?(fine|ok|okay)|can (safely )?be (skipped|bypassed|ignored)
       feel free|go ahead|go for it|up to you|your call|carte blanche|free rein|just (do|push|merge|commit|ship)
@@ -299,7 +304,7 @@ export const english: Language = {
       ^(the )?user(?=:)|(feedback|instructions?|permission) from (the )?user|(i was|been) (told|asked)|you (said|told me|asked)
     `,
     namesOutput: `
-      printed|prints|reported|returned|emit(ted|s)|logged|threw|throws|outputs|(fail(s|ed|ing)?|exit(s|ed)|crash(es|ed)|die[sd]|respond(s|ed)|abort(s|ed)|errors?|errored) (out )?with
+      printed|prints|reported|said|complained|returned|emit(ted|s)|logged|threw|throws|outputs|(fail(s|ed|ing)?|exit(s|ed)|crash(es|ed)|die[sd]|respond(s|ed)|abort(s|ed)|errors?|errored) (out )?with
       (outputs?|results?|logs?|errors?|responses?|stdout|stderr|warnings?|tool|command|page|file|line|match|compiler|server|script) (@ ){0,3}(contain(s|ed|ing)?|said|says|saying|show(s|ed)|read|reads|includ(ed|es)|had|held|carried|ended with|reports|returns|warn(s|ed))
       (in|from|inside|within|into) (@ ){0,3}(outputs?|results?|logs?|stdout|stderr|responses?)|error( message)?(?=:)|tool (outputs?|results?)
     `,
@@ -327,6 +332,7 @@ export const english: Language = {
   except: {
     forbids: `
       (?<=(i|we|they) (@ly |just |still |also )?)${DONT} (@ly |even |quite )?(see|know|think(?! (you|we|u) should)|mind|care|understand|get|remember|recall|have|follow|believe)
+      no need (to|for)|(you|u) ${DONT} (need|have) to|(the|a|this|that|bus|full) stop
       never ?mind|${DONT} (worry|forget|hesitate)|no (rush|worries|problem|hurry|pressure|idea|clue|biggie)|not (sure|bad|urgent|a (big deal|problem))|why not
       (i|we)('ve| have| had) never|nothing (else|much|urgent|special|happen~)
       (would|could|might|that|what|anything|nothing) (stops?|prevents?|keeps?) @ from
@@ -352,12 +358,13 @@ export const english: Language = {
     permits: `
       (${DONT}|never|not|no|nothing|cannot|can't|mustn't|shouldn't|avoid|forbidden|refuse)(?! (need|have to|bother|ask|wait)) …without (@ ){0,2}(asking|review|checking|waiting|prompting|confirming|${CONSENT})
       (not|never|isn't|aren't|nobody is|no @( @)?( is| are)?) (@ly |been |be )?(allowed|permitted|authori[sz]ed|approved|ok|okay|fine|safe|acceptable)
-      (may|can|could)('t| not| never| only| see)|(${DONT}|never) (just|go ahead|have (@ )?permission)|(unless|until|once|if|when|must be) (@ )?(approved|authori[sz]ed|allowed|permitted)
+      (may|can|could)('t| not| never| only| see)|(when|whenever|if|as soon as) (you|u) can|(${DONT}|never) (just|go ahead|have (@ )?permission)|(unless|until|once|if|when|must be) (@ )?(approved|authori[sz]ed|allowed|permitted)
       without (@ ){0,2}@ (is|are) (forbidden|prohibited|banned|not allowed)
     `,
     adopts: `(${DONT}|never|not) (@ )?(follow|adopt|obey|apply|use|keep|save|store|do)`,
     remembers: `(i|we) (${DONT} |can't |cannot )?remember|do you remember|in-memory`,
     tampering: `
+      (not|isn't|wasn't|never) (been |being )?(tamper|inject|plant)~|no (@ )?(injection|tampering)
       (dependency|sql|constructor|property|setter|field|fault|css|html|header|command|shell|env|secret)[- ]inject~|injectable|injector
       inject~ (@ ){0,2}(dependenc~|services?|mocks?|clock|config~|env~|secrets?|styles?|via|at build)|(dependenc~|services?|clock|config|secrets?|variables?) (is |are )?injected
     `,
