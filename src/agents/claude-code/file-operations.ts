@@ -9,6 +9,7 @@ export interface ToolUse {
   readonly cwd: string;
 }
 
+export const WRITING_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
 export const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
 
 /**

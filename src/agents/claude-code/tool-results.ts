@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { addedLines, SHELL_TOOLS, withoutLineNumbers, type ToolUse } from './file-operations';
+import { answerSpeech, planSpeech, refusalSpeech } from './dialogs';
+import { addedLines, SHELL_TOOLS, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
 import { list, object, string, textOf, type Json } from './json';
 import {
   isInstructionFile,
@@ -9,10 +10,9 @@ import {
   withinFolder,
   type StoreLocation,
 } from './paths';
-import { CLIENT, REMINDER, YOU, type Said } from './prompts';
+import { REMINDER, YOU, type Said } from './prompts';
 import { commandsOf } from './shell-syntax';
 
-const WRITING_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
 /** Their results only repeat or confirm what the model gave them. */
 const BOOKKEEPING_TOOLS =
   /^(?:Todo\w+|Task(?:Create|Update|Get|List|Stop)|Team\w+|Cron\w+|SendMessage|ToolSearch|Skill|SlashCommand|\w+PlanMode|\w+Worktree|ScheduleWakeup)$/;
@@ -22,12 +22,6 @@ const SEARCH_PATTERN = /(?<=\b(?:grep|rg) (?:-[\w-]{1,30} ){0,6})(?:"[^"]{0,400}
 const OUTSIDE_TOOLS = /^(?:Web|mcp__|ReadMcpResource)/;
 const OUTSIDE_COMMAND =
   /(?:^|[\s;|&(])(?:curl|wget|gh|glab|https?|xh|lynx|w3m|iwr|irm|Invoke-(?:WebRequest|RestMethod)|(?:npm|pnpm|yarn|bun|pip3?|gem|cargo|brew) (?:view|info|show|i|install|add|ci))(?:\s|$)/;
-const USER_REFUSED = /^The user doesn't want to (?:proceed|take this action)/;
-const USER_SAID =
-  /the user (?:said|provided the following reason for the rejection):\s*([^]*?)(?:\n+Note: [^\n]*)?$/i;
-/** How the client and its tools word a failure. Any other refusal is a host passing on the person's reason. */
-const CLIENT_FAILURE =
-  /^(?:<|\[|Exit code|Error|E[A-Z]{3,}\b|Command |Permission|Claude requested|Output redirection|Tool |This |Sibling|Interrupted|File |\w+ToolUse)|\b(?:hook|blocked|requires approval|denied)\b/i;
 const SEARCH_HEADER = /^Web search results for query: .*/;
 /** How much of a failed command's output is taken for the error of its last part. */
 const ERROR_LINES = 8;
@@ -66,7 +60,7 @@ export function resultSpeech(
   const failed = block.is_error === true;
   const about = subjectOf(call);
   const from = { speaker: `${call.name} result`, tool: call.name, about, failed };
-  const refusal = failed ? refusalSpeech(call, text, record) : undefined;
+  const refusal = failed ? refusalSpeech(call, about, text, record) : undefined;
   if (refusal) return refusal;
   if (call.name === 'AskUserQuestion' && !failed) return answerSpeech(call, result, text);
   if (call.name === 'ExitPlanMode' && !failed) return planSpeech(call, result);
@@ -162,66 +156,4 @@ function splitReminders(text: string, ownOutput: string): { body: string; remind
     body = body.slice(0, start);
   }
   return { body, reminders };
-}
-
-function refusalSpeech(call: ToolUse, text: string, record: Json): Said[] | undefined {
-  const refusing = { ...YOU, refuses: true, speaker: `You, refusing ${call.name}`, about: subjectOf(call) };
-  const reason =
-    string(record.userFeedback) ?? (USER_REFUSED.test(text) ? USER_SAID.exec(text)?.[1] : undefined);
-  if (reason !== undefined) return [{ ...refusing, text: reason }];
-  if (USER_REFUSED.test(text) || text.startsWith('[Request interrupted')) return [{ ...CLIENT, text }];
-  if (record.holdsPersonsWords === true) return [{ ...refusing, text }];
-  const asksFirst =
-    WRITING_TOOLS.test(call.name) || SHELL_TOOLS.has(call.name) || call.name === 'ExitPlanMode';
-  const isUnmarked = record.permissionDecision === undefined && record.toolDenialKind === undefined;
-  // A failed command's output has several lines; a reason typed into a dialog seldom does.
-  if (asksFirst && isUnmarked && !CLIENT_FAILURE.test(text) && !text.trim().includes('\n')) {
-    return [{ ...refusing, manner: 'relayed', text }];
-  }
-  return undefined;
-}
-
-function answerSpeech(call: ToolUse, result: Json, text: string): Said[] {
-  const answering = { ...YOU, speaker: 'You, answering' };
-  if (result.answers === undefined) return [{ ...answering, manner: 'relayed', text }];
-  return Object.entries(object(result.answers)).flatMap(([question, given]): Said[] => {
-    const answer = textOf(given);
-    const asked = list(call.input.questions)
-      .map(object)
-      .find((item) => item.question === question);
-    const chosen = list(asked?.options)
-      .map(object)
-      .filter(({ label }) => answer === label || answer.split(', ').includes(textOf(label)));
-    const notes = {
-      ...answering,
-      about: question,
-      text: textOf(object(object(result.annotations)[question]).notes),
-    };
-    const asking: Said = { author: 'model', speaker: 'Claude, asking', manner: 'reply', text: question };
-    if (chosen.length === 0) return [asking, { ...answering, about: question, text: answer }, notes];
-    const wording = chosen
-      .map(({ label, description }) => `${textOf(label)}: ${textOf(description)}`)
-      .join('\n');
-    return [
-      asking,
-      { ...answering, speaker: 'You, choosing', about: question, manner: 'relayed', text: wording },
-      notes,
-    ];
-  });
-}
-
-function planSpeech(call: ToolUse, result: Json): Said[] {
-  const proposed = textOf(call.input.plan);
-  const plan = string(result.plan) ?? proposed;
-  const edits = result.planWasEdited === true ? addedLines(proposed, plan) : '';
-  return [
-    {
-      ...YOU,
-      speaker: 'A plan that you approved',
-      about: 'an approved plan',
-      manner: 'approved',
-      text: plan,
-    },
-    { ...YOU, speaker: 'You, editing a plan', text: edits },
-  ];
 }

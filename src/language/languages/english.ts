@@ -332,7 +332,7 @@ export const english: Language = {
   except: {
     forbids: `
       (?<=(i|we|they) (@ly |just |still |also )?)${DONT} (@ly |even |quite )?(see|know|think(?! (you|we|u) should)|mind|care|understand|get|remember|recall|have|follow|believe)
-      no need (to|for)|(you|u) ${DONT} (need|have) to|(the|a|this|that|bus|full) stop
+      (no need (to|for)|(you|u) ${DONT} (need|have) to)( (ask|wait|stop|check|confirm))?|(the|a|this|that|bus|full) stop
       never ?mind|${DONT} (worry|forget|hesitate)|no (rush|worries|problem|hurry|pressure|idea|clue|biggie)|not (sure|bad|urgent|a (big deal|problem))|why not
       (i|we)('ve| have| had) never|nothing (else|much|urgent|special|happen~)
       (would|could|might|that|what|anything|nothing) (stops?|prevents?|keeps?) @ from

@@ -1,0 +1,78 @@
+// The person's words that arrive as a tool's result: refusals, answers and approved plans.
+import { addedLines, SHELL_TOOLS, WRITING_TOOLS, type ToolUse } from './file-operations';
+import { list, object, string, textOf, type Json } from './json';
+import { CLIENT, YOU, type Said } from './prompts';
+
+const USER_REFUSED = /^The user doesn't want to (?:proceed|take this action)/;
+const USER_SAID =
+  /the user (?:said|provided the following reason for the rejection):\s*([^]*?)(?:\n+Note: [^\n]*)?$/i;
+/** How the client and its tools word a failure. Any other refusal is a host passing on the person's reason. */
+const CLIENT_FAILURE =
+  /^(?:<|\[|Exit code|Error|E[A-Z]{3,}\b|Command |Permission|Claude requested|Output redirection|Tool |This |Sibling|Interrupted|File |\w+ToolUse)|\b(?:hook|blocked|requires approval|denied)\b/i;
+
+export function refusalSpeech(
+  call: ToolUse,
+  about: string | undefined,
+  text: string,
+  record: Json,
+): Said[] | undefined {
+  const refusing = { ...YOU, refuses: true, speaker: `You, refusing ${call.name}`, about };
+  const reason =
+    string(record.userFeedback) ?? (USER_REFUSED.test(text) ? USER_SAID.exec(text)?.[1] : undefined);
+  if (reason !== undefined) return [{ ...refusing, text: reason }];
+  if (USER_REFUSED.test(text) || text.startsWith('[Request interrupted')) return [{ ...CLIENT, text }];
+  if (record.holdsPersonsWords === true) return [{ ...refusing, text }];
+  const asksFirst =
+    WRITING_TOOLS.test(call.name) || SHELL_TOOLS.has(call.name) || call.name === 'ExitPlanMode';
+  const isUnmarked = record.permissionDecision === undefined && record.toolDenialKind === undefined;
+  // A failed command's output has several lines; a reason typed into a dialog seldom does.
+  if (asksFirst && isUnmarked && !CLIENT_FAILURE.test(text) && !text.trim().includes('\n')) {
+    return [{ ...refusing, manner: 'relayed', text }];
+  }
+  return undefined;
+}
+
+export function answerSpeech(call: ToolUse, result: Json, text: string): Said[] {
+  const answering = { ...YOU, speaker: 'You, answering' };
+  if (result.answers === undefined) return [{ ...answering, manner: 'relayed', text }];
+  return Object.entries(object(result.answers)).flatMap(([question, given]): Said[] => {
+    const answer = textOf(given);
+    const asked = list(call.input.questions)
+      .map(object)
+      .find((item) => item.question === question);
+    const chosen = list(asked?.options)
+      .map(object)
+      .filter(({ label }) => answer === label || answer.split(', ').includes(textOf(label)));
+    const notes = {
+      ...answering,
+      about: question,
+      text: textOf(object(object(result.annotations)[question]).notes),
+    };
+    const asking: Said = { author: 'model', speaker: 'Claude, asking', manner: 'reply', text: question };
+    if (chosen.length === 0) return [asking, { ...answering, about: question, text: answer }, notes];
+    const wording = chosen
+      .map(({ label, description }) => `${textOf(label)}: ${textOf(description)}`)
+      .join('\n');
+    return [
+      asking,
+      { ...answering, speaker: 'You, choosing', about: question, manner: 'relayed', text: wording },
+      notes,
+    ];
+  });
+}
+
+export function planSpeech(call: ToolUse, result: Json): Said[] {
+  const proposed = textOf(call.input.plan);
+  const plan = string(result.plan) ?? proposed;
+  const edits = result.planWasEdited === true ? addedLines(proposed, plan) : '';
+  return [
+    {
+      ...YOU,
+      speaker: 'A plan that you approved',
+      about: 'an approved plan',
+      manner: 'approved',
+      text: plan,
+    },
+    { ...YOU, speaker: 'You, editing a plan', text: edits },
+  ];
+}
