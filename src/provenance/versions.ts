@@ -1,5 +1,6 @@
 import { parseMemory, statementKey, type ParsedStatement } from '../memory/statements';
-import type { FileChange, Fragment, Operation, Replacement } from '../transcript/sessions';
+import type { FileChange, Fragment, Operation } from '../transcript/sessions';
+import { textAfter } from './replay';
 
 /** A statement as a call produced it, whether or not it is still there. */
 export interface Version {
@@ -21,8 +22,6 @@ interface FileHistory {
   readonly fragments: (Fragment & { readonly change: FileChange; readonly order: number })[];
 }
 
-/** A replacement everywhere multiplies a text. One that could pass this length is not replayed. */
-const MAX_REPLAY_LENGTH = 16 * 2 ** 20;
 /** Leaves room in the order for every line of a file. */
 const ORDERS_PER_CHANGE = 2 ** 23;
 
@@ -146,27 +145,6 @@ function holdsWhole(text: string, part: string): boolean {
     !/[\p{L}\p{N}] ?$/u.test(text.slice(Math.max(at - 2, 0), at)) &&
     !/^ ?\p{Ll}/u.test(text.slice(at + part.length, at + part.length + 2))
   );
-}
-
-function textAfter(operation: Operation, before: string | undefined): string | undefined {
-  if (operation.kind === 'write') return operation.text;
-  if (operation.kind === 'remove') return '';
-  if (operation.kind === 'append') return (before ?? '') + operation.text;
-  return operation.kind === 'replace' ? operation.replacements.reduce(replace, before) : undefined;
-}
-
-function replace(text: string | undefined, { from, to, all, line }: Replacement): string | undefined {
-  if (from === '') return to + (text ?? '');
-  if (text && text.length * (to.length + 1) > MAX_REPLAY_LENGTH && all) return undefined;
-  if (typeof from !== 'string') {
-    const pattern = new RegExp(from, all ? 'g' : '');
-    const lines = text?.replace(/\n$/, '').split('\n');
-    const isMeant = (at: number): boolean =>
-      line === undefined || at + 1 === (line === 'last' ? lines?.length : line);
-    return lines?.map((one, at) => `${isMeant(at) ? one.replace(pattern, to) : one}\n`).join('');
-  }
-  if (!text?.includes(from)) return undefined;
-  return all ? text.replaceAll(from, () => to) : text.replace(from, () => to);
 }
 
 /** Kept beside a replay too, since the replayed text lacks what people and scripts did in between. */

@@ -8,6 +8,8 @@ export interface StoreLocation {
   readonly tail: number;
   /** Other projects have a folder that ends the same, so only this project's sessions count. */
   readonly inWorkspace?: boolean;
+  /** For a folder of instruction files, which holds much else: the patterns of those that count. */
+  readonly globs?: readonly string[];
 }
 
 const MAX_NAME_LENGTH = 200;
@@ -43,21 +45,21 @@ export function recordedPath(path: string, cwd: string, home: string): string {
 export function fileInStore(
   path: string,
   stores: readonly StoreLocation[],
-): { store: string; file: string } | undefined {
+): { store: string; file: string; isInstructions: boolean } | undefined {
   const segments = path.split('/');
   const folded = path.toLowerCase().split('/');
-  let best: { store: string; file: string; shared: number } | undefined;
+  let best: { store: StoreLocation; file: string; shared: number } | undefined;
   for (const store of stores) {
     const own = store.path.toLowerCase().split(/[/\\]/);
     for (let end = folded.length - 1; end > 0; end--) {
       let shared = 0;
       while (shared < end && folded[end - 1 - shared] === own[own.length - 1 - shared]) shared++;
       if (shared >= store.tail && shared > (best?.shared ?? 0)) {
-        best = { store: store.path, file: segments.slice(end).join('/'), shared };
+        best = { store, file: segments.slice(end).join('/'), shared };
       }
     }
   }
-  return best && { store: best.store, file: best.file };
+  return best && { store: best.store.path, file: best.file, isInstructions: best.store.globs !== undefined };
 }
 
 const ANY_STORE = /projects[/\\][^/\\\s]+[/\\]memory(?![\w.-])|\.claude[/\\]agent-memory|\bMEMORY\.md\b/;

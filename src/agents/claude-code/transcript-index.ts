@@ -186,14 +186,16 @@ export class TranscriptIndex {
       const target = fileInStore(path, stores);
       const before = textBefore(call.name, result) ?? this.#lastRead.get(path);
       this.#lastRead.delete(path);
-      if (!target) this.notes.push({ path, at });
-      else if (operation.kind !== 'move')
-        this.changes.push({ ...target, at, amendedAt, before, operation, isCopy });
+      if (!target || target.isInstructions) this.notes.push({ path, at });
+      if (!target) continue;
+      const { store, file } = target;
+      if (operation.kind !== 'move')
+        this.changes.push({ store, file, at, amendedAt, before, operation, isCopy });
       else {
         const from = fileInStore(operation.from, stores);
         if (from?.store !== target.store) continue;
         const move = { ...operation, from: from.file };
-        this.changes.push({ ...target, at, amendedAt, before: undefined, operation: move, isCopy });
+        this.changes.push({ store, file, at, amendedAt, before: undefined, operation: move, isCopy });
       }
     }
   }

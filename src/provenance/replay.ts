@@ -1,0 +1,26 @@
+import type { Operation, Replacement } from '../transcript/sessions';
+
+/** A replacement everywhere multiplies a text. One that could pass this length is not replayed. */
+const MAX_REPLAY_LENGTH = 16 * 2 ** 20;
+
+/** A file's text after a call; undefined where the record does not tell. */
+export function textAfter(operation: Operation, before: string | undefined): string | undefined {
+  if (operation.kind === 'write') return operation.text;
+  if (operation.kind === 'remove') return '';
+  if (operation.kind === 'append') return (before ?? '') + operation.text;
+  return operation.kind === 'replace' ? operation.replacements.reduce(replace, before) : undefined;
+}
+
+function replace(text: string | undefined, { from, to, all, line }: Replacement): string | undefined {
+  if (from === '') return to + (text ?? '');
+  if (text && text.length * (to.length + 1) > MAX_REPLAY_LENGTH && all) return undefined;
+  if (typeof from !== 'string') {
+    const pattern = new RegExp(from, all ? 'g' : '');
+    const lines = text?.replace(/\n$/, '').split('\n');
+    const isMeant = (at: number): boolean =>
+      line === undefined || at + 1 === (line === 'last' ? lines?.length : line);
+    return lines?.map((one, at) => `${isMeant(at) ? one.replace(pattern, to) : one}\n`).join('');
+  }
+  if (!text?.includes(from)) return undefined;
+  return all ? text.replaceAll(from, () => to) : text.replace(from, () => to);
+}
