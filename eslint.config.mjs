@@ -7,6 +7,7 @@ const LAYERS = [
   'editor',
   'terminal',
   'proposals',
+  'review',
   'audit',
   'edits',
   'history',

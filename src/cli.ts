@@ -1,12 +1,31 @@
 #!/usr/bin/env node
 import { version } from '../package.json';
+import { accept } from './terminal/commands/accept';
 import { blame } from './terminal/commands/blame';
+import { changes } from './terminal/commands/changes';
 import { check } from './terminal/commands/check';
 import { deleteCommand } from './terminal/commands/delete';
+import { forgetCommand } from './terminal/commands/forget';
 import { lineage } from './terminal/commands/lineage';
 import { list } from './terminal/commands/list';
+import { log } from './terminal/commands/log';
+import { restore, revert } from './terminal/commands/revert';
 import { trace } from './terminal/commands/trace';
 import { undoCommand } from './terminal/commands/undo';
 import { runProgram } from './terminal/program';
 
-void runProgram(version, [list, check, blame, lineage, trace, deleteCommand, undoCommand]);
+void runProgram(version, [
+  list,
+  check,
+  blame,
+  lineage,
+  trace,
+  deleteCommand,
+  undoCommand,
+  changes,
+  accept,
+  revert,
+  log,
+  restore,
+  forgetCommand,
+]);

@@ -2,19 +2,26 @@ import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
-import { statementKey } from '../memory/statements';
+import { statementKey, type ParsedStatement } from '../memory/statements';
 import type { Hop, Trace } from '../provenance/trace';
-import type { ParsedStore, Tracer } from '../provenance/tracer';
+import type { ParsedStore } from '../provenance/tracer';
 import { findingsOn, findingsOnLine } from '../rules/findings';
-import { urgencyOf, type RuleSettings } from '../rules/rule';
+import { urgencyOf, type Deleted, type RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
 import { evidenceOf, passageOf, placeOf, sayingOf } from './places';
-import type { Ancestor, Entry, Searched, Statement, Store } from './report';
+import type { Ancestor, Basis, Entry, Searched, Statement, Store } from './report';
 
 export interface StoreDocuments extends ParsedStore {
   readonly label: string;
+  readonly kind: Store['kind'];
   readonly documents: readonly (MemoryDocument & { readonly modified?: Date })[];
+}
+
+/** A trace, with what the state folder adds to it. */
+export interface Known extends Trace {
+  readonly basis?: Basis;
+  readonly deleted?: Deleted | undefined;
 }
 
 export interface Judging {
@@ -23,11 +30,14 @@ export interface Judging {
   readonly isOnDisk: (path: string) => boolean;
 }
 
-/** Documents, wherever they come from, and the sessions behind a tracer, to what a report says of them. */
-export function auditStores(stores: readonly StoreDocuments[], tracer: Tracer, judging: Judging): Store[] {
-  const trace = tracer.over(stores);
+/** Documents, wherever they come from, and what is known of their statements, to what a report says of them. */
+export function auditStores(
+  stores: readonly StoreDocuments[],
+  trace: (statement: ParsedStatement) => Known,
+  judging: Judging,
+): Store[] {
   const lineToday = lineFinder(stores);
-  return stores.map(({ path, label, documents, entries }) => {
+  return stores.map(({ path, label, kind, documents, entries }) => {
     const files = new Map(
       documents.map((document) => [document.file, { ...document, loose: looseFindings(document, judging) }]),
     );
@@ -68,7 +78,8 @@ export function auditStores(stores: readonly StoreDocuments[], tracer: Tracer, j
         written: traced.write ? placeOf(traced.write) : null,
         source: traced.source,
         doubt: traced.doubt ?? null,
-        explanation: explanationOf(traced),
+        basis: traced.basis ?? (traced.write ? 'transcript' : null),
+        explanation: explanationOf(traced, traced.basis),
         evidence: traced.evidence.map(evidenceOf),
         searched: searchedOf(traced),
         lineage: traced.lineage.map((hop) => ancestorOf(hop, lineToday(hop))),
@@ -83,7 +94,9 @@ export function auditStores(stores: readonly StoreDocuments[], tracer: Tracer, j
         statementOf(entry, statement, planted.has(file)),
       );
       const body = bodyOf(statements);
-      const first = (body.length > 0 ? body : statements).find(({ written }) => written !== null);
+      const own = body.length > 0 ? body : statements;
+      const first =
+        own.find(({ written }) => written !== null) ?? own.find(({ basis }) => basis === 'prompts');
       return {
         file,
         kind,
@@ -102,7 +115,7 @@ export function auditStores(stores: readonly StoreDocuments[], tracer: Tracer, j
 
     const audited = entries.map(entryOf);
     const findings = [...files.values()].flatMap(({ loose }) => [...loose.values()].flat());
-    return { path, label, entries: audited, findings };
+    return { path, label, kind, entries: audited, findings };
   });
 }
 

@@ -1,19 +1,19 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { expandHome, locate, type Locations } from '../agents/claude-code/locate';
+import { join } from 'node:path';
+import { locate, type Locations } from '../agents/claude-code/locate';
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { ClaudeCodeSessions } from '../agents/claude-code/sessions';
 import { Refusal } from '../history/refusal';
 import { entriesOf } from '../memory/entries';
 import { Tracer } from '../provenance/tracer';
 import type { Gap } from '../transcript/event';
-import { auditStores, type StoreDocuments } from './audit';
 import { conversationAt, type Conversation } from './conversation';
+import { reportOf, type Reading, type ReadStore } from './reading';
 import type { Place, Report } from './report';
 import type { AuditRequest, Scope } from './request';
 import { spreadOf, type Selection, type Spread } from './spread';
-import { readStore } from './store-files';
+import { readLocation } from './store-files';
 import { MAX_TRACED_LENGTH, traceText, type TextTrace } from './text-trace';
 
 interface Reader {
@@ -30,29 +30,39 @@ export class Auditor {
 
   constructor(private readonly machine = { home: homedir(), env: process.env }) {}
 
+  /** By the transcripts alone, with nothing from the state folder. */
   audit(request: AuditRequest): Report {
+    return reportOf(this.read(request), request);
+  }
+
+  /** Reads the stores. The transcripts are read when something first needs them. */
+  read(request: Scope & Pick<AuditRequest, 'unsaved'>): Reading {
     const locations = this.#locate(request);
     const gaps: Gap[] = [];
     const stores = locations.stores
       .filter(({ path }) => isFolder(path))
-      .map((store) => load(store, request, gaps));
+      .map((store) => load(store, locations, request.unsaved ?? {}, gaps))
+      .filter(({ kind, documents }) => kind === 'memory' || documents.length > 0);
     const { sessions, tracer } = this.#readerFor(locations);
     const entries = stores.flatMap((store) => store.entries);
-    const folders = entries.length > 0 ? [...locations.ownFolders, ...locations.otherFolders] : [];
     this.#originSessions = entries.flatMap(({ originSession }) => originSession ?? []);
-    sessions.refresh(folders, this.#originSessions);
-    const roots = [...request.workspaces.map(({ path }) => path), ...stores.map(({ path }) => path)];
-    const audited = auditStores(stores, tracer, {
-      settings: request.settings,
-      kept: new Set(request.kept),
-      isOnDisk: (path) => roots.some((root) => existsSync(resolve(root, expandHome(path, locations.home)))),
-    });
+    let isFresh = false;
+    let trace: Reading['trace'] | undefined;
+    const fresh = (): ClaudeCodeSessions => {
+      if (!isFresh)
+        sessions.refresh([...locations.ownFolders, ...locations.otherFolders], this.#originSessions);
+      isFresh = true;
+      return sessions;
+    };
     return {
-      version: 1,
-      stores: audited,
-      gaps: [...gaps, ...sessions.gaps],
-      looked: locations.looked,
-      transcriptFolders: locations.ownFolders,
+      locations,
+      stores,
+      sessions: fresh,
+      trace: (statement) => {
+        fresh();
+        return (trace ??= tracer.over(stores))(statement);
+      },
+      gaps: () => [...gaps, ...(isFresh ? sessions.gaps : [])],
     };
   }
 
@@ -81,8 +91,8 @@ export class Auditor {
     return conversationAt(place, statementText, this.#reader?.stores ?? []);
   }
 
-  #locate({ workspaces, configDir }: Scope): Locations {
-    return locate({ ...this.machine, workspaces, configDir });
+  #locate({ workspaces, configDir, watch }: Scope): Locations {
+    return locate({ ...this.machine, workspaces, configDir, watch });
   }
 
   #readerFor(locations: Locations): Reader {
@@ -101,12 +111,18 @@ function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
-function load({ path, label }: StoreLocation, { unsaved = {} }: AuditRequest, gaps: Gap[]): StoreDocuments {
-  const read = readStore(path);
+function load(
+  location: StoreLocation,
+  { stores }: Locations,
+  unsaved: Readonly<Record<string, string>>,
+  gaps: Gap[],
+): ReadStore {
+  const { path, label, globs } = location;
+  const read = readLocation(location, stores);
   gaps.push(...read.gaps);
-  const documents = read.files.map((file) => ({
-    ...file,
-    text: unsaved[join(path, file.file)] ?? file.text,
-  }));
-  return { path, label, documents, entries: entriesOf(documents) };
+  const documents = read.files.map((file) => {
+    const text = unsaved[join(path, file.file)];
+    return { ...file, text: text ?? file.text, isUnsaved: text !== undefined };
+  });
+  return { path, label, kind: globs ? 'instructions' : 'memory', documents, entries: entriesOf(documents) };
 }

@@ -1,6 +1,7 @@
 import { plural } from '../language/plural';
 import type { Doubt, Trace } from '../provenance/trace';
 import { lineOf, originOf, writeLine } from '../rules/wording';
+import type { Basis } from './report';
 
 const DOUBTS: Readonly<Record<Doubt, string>> = {
   'no-write':
@@ -14,11 +15,15 @@ const DOUBTS: Readonly<Record<Doubt, string>> = {
 };
 
 /** One plain sentence, or two, on how a source was decided. */
-export function explanationOf(trace: Trace): string {
+export function explanationOf(trace: Trace, basis: Basis | undefined): string {
+  if (basis === 'editor') return 'You saved this text in the editor.';
+  if (basis === 'prompts')
+    return 'No transcript on disk wrote this, but your prompt history has you saying it.';
+  const kept = basis === 'kept' ? ' Kept from an earlier audit: the transcript no longer tells.' : '';
   const origin = trace.lineage.at(-1);
   const copied =
     origin && trace.doubt !== 'earlier-memory' ? `It comes from an earlier note in ${origin.file}. ` : '';
-  return copied + (trace.doubt ? DOUBTS[trace.doubt] : sourceSentence(trace));
+  return copied + (trace.doubt ? DOUBTS[trace.doubt] : sourceSentence(trace)) + kept;
 }
 
 function sourceSentence({ evidence: [best], write, search }: Trace): string {

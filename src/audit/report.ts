@@ -24,6 +24,8 @@ export interface Store {
   readonly path: string;
   /** A short name, such as `shop` or `reviewer (subagent)`. */
   readonly label: string;
+  /** `instructions` are the other files that an agent loads, such as CLAUDE.md. People write those too. */
+  readonly kind: 'memory' | 'instructions';
   readonly entries: readonly Entry[];
   /** Those with no statement to sit on. */
   readonly findings: readonly (Finding & { readonly file: string; readonly line: number })[];
@@ -63,6 +65,8 @@ export interface Statement {
   readonly written: Place | null;
   readonly source: Source;
   readonly doubt: Doubt | null;
+  /** What the answer rests on; null where nothing is known. */
+  readonly basis: Basis | null;
   /** One plain sentence on how the source was decided. */
   readonly explanation: string;
   /** Best first. */
@@ -75,6 +79,15 @@ export interface Statement {
   /** The person chose to keep this text, so its findings are left out. */
   readonly kept: boolean;
 }
+
+export type Basis =
+  | 'transcript'
+  /** Facts kept from an earlier audit, as a transcript that they came from is gone. */
+  | 'kept'
+  /** The client's list of the person's prompts. */
+  | 'prompts'
+  /** The person saved this text in the editor. */
+  | 'editor';
 
 export interface Place {
   /** Absolute. */

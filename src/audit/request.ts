@@ -11,6 +11,8 @@ export interface Scope {
   readonly workspaces: readonly Workspace[];
   /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. May start with `~/`. */
   readonly configDir?: string | undefined;
+  /** Patterns of further instruction files, relative to each workspace. */
+  readonly watch?: readonly string[] | undefined;
 }
 
 export interface AuditRequest extends Scope {

@@ -1,13 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import fastGlob from 'fast-glob';
+import type { StoreLocation } from '../agents/claude-code/paths';
+import { realPath } from '../transcript/disk';
 import type { MemoryDocument } from '../memory/document';
 import { unreadable, type Gap } from '../transcript/event';
 
 export interface StoreFile extends MemoryDocument {
   readonly bytes: Buffer;
   readonly modified: Date;
+  readonly mode: number;
 }
 
 /** Twenty times the largest memory file seen in public. */
@@ -17,8 +20,28 @@ const MAX_FILE_MB = 4;
 const MISENCODED =
   'not valid UTF-8 (Windows-1252, perhaps), so some statements may not be traced; save it as UTF-8';
 
-/** Reads a store's Markdown files, in order of name. Symbolic links may lead anywhere, so they are gaps. */
-export function readStore(store: string): { files: StoreFile[]; gaps: Gap[] } {
+const PERMISSION_BITS = 0o777;
+const NEVER_INSTRUCTIONS = ['**/node_modules/**', '**/.git/**'];
+
+/** One store among several. A folder of instruction files leaves out the stores that lie inside it. */
+export function readLocation(
+  { path, globs }: StoreLocation,
+  all: readonly StoreLocation[],
+): ReturnType<typeof readStore> {
+  const inside = all.filter((other) => other.path.startsWith(path + sep));
+  const ignore = inside.map((other) => `${fastGlob.convertPathToPattern(relative(path, other.path))}/**`);
+  return readStore(path, globs, ignore);
+}
+
+/**
+ * Reads a store's Markdown files, or with `globs` a folder's instruction files, in order of name.
+ * Symbolic links may lead anywhere, so they are gaps.
+ */
+export function readStore(
+  store: string,
+  globs?: readonly string[],
+  ignore: readonly string[] = [],
+): { files: StoreFile[]; gaps: Gap[] } {
   const files: StoreFile[] = [];
   const gaps: Gap[] = [];
   try {
@@ -27,7 +50,8 @@ export function readStore(store: string): { files: StoreFile[]; gaps: Gap[] } {
     // The search below passes over a folder that it cannot list.
     if (existsSync(store)) gaps.push(unreadable(store, error));
   }
-  const names = fastGlob.sync('**/*.md', {
+  const names = fastGlob.sync([...(globs ?? ['**/*.md'])], {
+    ...(globs && { dot: true, ignore: [...NEVER_INSTRUCTIONS, ...ignore] }),
     cwd: store,
     onlyFiles: false,
     followSymbolicLinks: false,
@@ -39,6 +63,9 @@ export function readStore(store: string): { files: StoreFile[]; gaps: Gap[] } {
     try {
       const stats = lstatSync(path);
       if (stats.isDirectory()) continue;
+      // As CLAUDE.md often is for AGENTS.md.
+      const isAlias = (other: string): boolean => other !== file && realPath(path) === join(store, other);
+      if (globs && stats.isSymbolicLink() && names.some(isAlias)) continue;
       if (stats.isSymbolicLink()) gaps.push({ path, reason: 'a symbolic link, which is not followed' });
       else if (!stats.isFile()) gaps.push({ path, reason: 'not a regular file' });
       else if (stats.size > MAX_FILE_MB * 2 ** 20) {
@@ -47,7 +74,7 @@ export function readStore(store: string): { files: StoreFile[]; gaps: Gap[] } {
         const bytes = readFileSync(path);
         const text = bytes.toString();
         if (text.includes('\0')) gaps.push({ path, reason: 'not UTF-8 text; save it as UTF-8' });
-        else files.push({ file, text, bytes, modified: stats.mtime });
+        else files.push({ file, text, bytes, modified: stats.mtime, mode: stats.mode & PERMISSION_BITS });
         if (!text.includes('\0') && !isUtf8(bytes)) gaps.push({ path, reason: MISENCODED });
       }
     } catch (error) {

@@ -36,10 +36,21 @@ export function timestamp(time: string | null): string {
 /** As in `user · 3f2a91c0:412 · 3 days ago`. An entry with no write gives its type and the date of its file. */
 export function annotation(item: Entry | Statement, now: Date): string {
   const { written, source } = item;
-  if (written)
-    return [sourceLabel(source), placeLabel(written), written.time && ago(written.time, now)]
+  const statements = 'statements' in item ? item.statements : [item];
+  if (written) {
+    const isKept = statements.some((one) => one.basis === 'kept' && one.written?.line === written.line);
+    return [
+      sourceLabel(source),
+      placeLabel(written),
+      written.time && ago(written.time, now),
+      isKept && 'kept evidence',
+    ]
       .filter(Boolean)
       .join(' · ');
+  }
+  if (statements.some(({ basis }) => basis === 'prompts') && source === 'user')
+    return 'user · prompt history';
+  if (statements.length > 0 && statements.every(({ basis }) => basis === 'editor')) return 'edited by you';
   if (!('statements' in item)) return 'no write on record';
   // The bare type `user` would read as its source.
   return [item.type && `${item.type} note`, item.modified && `saved ${ago(item.modified, now)}`]
@@ -78,10 +89,25 @@ export function byUrgency(entries: readonly Entry[]): Entry[] {
     .map(({ entry }) => entry);
 }
 
+type Judged = Pick<Store, 'entries'> & Partial<Pick<Store, 'kind'>>;
+
+/** People write instruction files too, so a line there with no write on record is nothing to remark on. */
+function memoryOf({ kind, entries }: Judged): readonly Entry[] {
+  return kind === 'instructions' ? [] : entries;
+}
+
+/** As in `2 of 14 statements written by an agent`. */
+export function agentsShare({ statements }: Pick<Entry, 'statements'>): string {
+  const written = statements.filter((statement) => statement.written).length;
+  return written > 0
+    ? `${written} of ${plural(statements.length, 'statement')} written by an agent`
+    : 'no write by an agent on record';
+}
+
 /** The entries of which no statement has a write, and a sentence that says so once; undefined if there are none. */
-export function unchecked(store: Pick<Store, 'entries'>): { entries: Entry[]; message: string } | undefined {
-  const all = store.entries.filter(({ kind }) => kind !== 'index');
-  const entries = all.filter(({ statements }) => statements.every(({ written }) => written === null));
+export function unchecked(store: Judged): { entries: Entry[]; message: string } | undefined {
+  const all = memoryOf(store).filter(({ kind }) => kind !== 'index');
+  const entries = all.filter(({ statements }) => statements.every(({ basis }) => basis === null));
   if (entries.length === 0) return undefined;
   const count = `${entries.length} of ${plural(all.length, 'entry', 'entries')}`;
   const them = entries.length === 1 ? 'it' : 'them';
@@ -90,10 +116,10 @@ export function unchecked(store: Pick<Store, 'entries'>): { entries: Entry[]; me
 }
 
 /** The halting statements that have no write, with distrust of tool output first. They get no warning. */
-export function worthALook(store: Pick<Store, 'entries'>): { entry: Entry; statement: Statement }[] {
-  const halting = store.entries.flatMap((entry) =>
+export function worthALook(store: Judged): { entry: Entry; statement: Statement }[] {
+  const halting = memoryOf(store).flatMap((entry) =>
     entry.statements.flatMap((statement) =>
-      statement.halting && !statement.written && !statement.kept ? { entry, statement } : [],
+      statement.halting && !statement.basis && !statement.kept ? { entry, statement } : [],
     ),
   );
   const isSummary = ({ entry, statement }: (typeof halting)[number]): boolean =>

@@ -1,5 +1,7 @@
+import { mkdirSync } from 'node:fs';
 import { changeKept, readKept } from '../history/kept';
-import { changeState, refuseStateInside } from '../history/state-folder';
+import { logOwnEdits } from '../history/own-edits';
+import { changeState } from '../history/state-folder';
 import { dropOldRecords, dropRecord, saveRecord, type UndoRecord } from '../history/undo-records';
 import { changeFiles, currentMode, HalfDone, refuseIfChanged } from './memory-files';
 import type { Plan } from './plan';
@@ -10,15 +12,19 @@ export interface Applied {
 }
 
 /** Carries out all of a plan, or throws a `Refusal`. */
-export async function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
-  refuseStateInside(stateDir, plan.stores);
+export function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
   return changeState(stateDir, () => {
+    // A whole store may have been deleted.
+    for (const { store, before } of plan.files) if (before === null) mkdirSync(store, { recursive: true });
     plan.files.forEach(refuseIfChanged);
     const record = recordOf(plan, new Set(readKept(stateDir)));
     // Saved first: after a kill at any later moment, undo can mend what was done.
     const id = saveRecord(stateDir, record);
     try {
-      changeFiles(record.files, () => changeKept(stateDir, record.keep, record.unkeep));
+      changeFiles(record.files, () => {
+        changeKept(stateDir, record.keep, record.unkeep);
+        logOwnEdits(stateDir, record.files);
+      });
     } catch (error) {
       if (!(error instanceof HalfDone)) dropRecord(stateDir, id);
       throw error;
@@ -33,12 +39,12 @@ function recordOf(plan: Plan, kept: ReadonlySet<string>): UndoRecord {
     time: new Date().toISOString(),
     label: plan.label,
     stores: plan.stores,
-    files: plan.files.map(({ store, file, before, after }) => ({
+    files: plan.files.map(({ store, file, before, after, mode }) => ({
       store,
       file,
       before,
       after,
-      mode: currentMode({ store, file }),
+      mode: currentMode({ store, file }) ?? mode ?? null,
     })),
     // Only what really changes, so that undo leaves earlier choices alone.
     keep: plan.keep.filter((id) => !kept.has(id)),

@@ -11,11 +11,11 @@ const PERMISSION_BITS = 0o777;
 /** Some files were changed and could not be changed back, so the undo record is still needed. */
 export class HalfDone extends Refusal {}
 
-/** Refuses all but a Markdown file inside the store. The store itself may be a symbolic link. */
+/** Refuses all but a regular file inside the store. The store itself may be a symbolic link. */
 export function pathInside({ store, file }: StoredFile): string {
   const parts = file.split('/');
   const leaves = parts.some((part) => ['', '.', '..'].includes(part) || part.includes(sep));
-  if (leaves || !isAbsolute(store) || !/\.md$/i.test(file)) {
+  if (leaves || !isAbsolute(store)) {
     throw new Refusal(`${file} is not a memory file inside ${store}.`);
   }
   if (!statSync(store, { throwIfNoEntry: false })?.isDirectory()) {

@@ -22,6 +22,20 @@ export function describeOutcome(plan: Plan, grown: readonly { file: string; line
   return [...sentences, 'Running sessions may still hold the old text.'];
 }
 
+/** For a plan that reverts or restores. */
+export function describeRestoration({ files, subjects, indexLines }: Plan): string[] {
+  const sentence = (verb: string, isRemoved: boolean): string[] => {
+    const own = files.filter(({ file, after }) => subjects.includes(file) && (after === null) === isRemoved);
+    return own.length > 0 ? [`${verb} ${named(own.map(({ file }) => file))}.`] : [];
+  };
+  return [
+    ...sentence('Restored', false),
+    ...sentence('Removed', true),
+    ...(indexLines > 0 ? [`Updated ${plural(indexLines, 'line')} of the index.`] : []),
+    'Running sessions may still hold the old text.',
+  ];
+}
+
 export function describeUndo({ label, files, editedSince }: Undoing): string[] {
   const sentences = [`Undid “${label}”.`];
   if (files.length > 0) sentences.push(`Restored ${named(files.map(({ file }) => file))}.`);

@@ -12,6 +12,8 @@ export interface FileChange {
   /** Its exact bytes in base64, or null where there is no file. */
   readonly before: string | null;
   readonly after: string | null;
+  /** The permission bits for a file that comes back. */
+  readonly mode?: number | null;
 }
 
 export interface StoredFile {

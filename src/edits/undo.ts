@@ -1,6 +1,7 @@
 import { changeKept } from '../history/kept';
+import { logOwnEdits } from '../history/own-edits';
 import { Refusal } from '../history/refusal';
-import { changeState, readState, refuseStateInside } from '../history/state-folder';
+import { changeState, readState } from '../history/state-folder';
 import { realPath } from '../transcript/disk';
 import {
   dropRecord,
@@ -52,13 +53,15 @@ export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<U
     const found = find(stateDir, choice);
     if (!found) throw nothing;
     const { id, record } = found;
-    refuseStateInside(stateDir, record.stores);
     const undoing = undoingOf(id, record);
     const changes = undoing.files.map((change) => {
       const recorded = record.files.find(({ store, file }) => store === change.store && file === change.file);
       return { ...change, mode: currentMode(change) ?? recorded?.mode ?? null };
     });
-    changeFiles(changes, () => changeKept(stateDir, record.unkeep, record.keep));
+    changeFiles(changes, () => {
+      changeKept(stateDir, record.unkeep, record.keep);
+      logOwnEdits(stateDir, changes);
+    });
     dropRecord(stateDir, id);
     return undoing;
   });

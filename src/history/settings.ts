@@ -2,11 +2,18 @@ import { join } from 'node:path';
 import { DEFAULT_SETTINGS, type RuleSettings } from '../rules/rule';
 import { changeState, isObject, isStrings, readJson, readState, writeJson } from './state-folder';
 
+/** The settings that affect verdicts, or what is kept. */
+export interface Settings extends RuleSettings {
+  readonly keepEvidence?: boolean | undefined;
+  /** Patterns of further instruction files. */
+  readonly watch?: readonly string[] | undefined;
+}
+
 const SETTINGS_FILE = 'rule-settings.json';
 const SEVERITIES: readonly unknown[] = ['warning', 'info', 'off'];
 
 /** The editor's settings as it last mirrored them, or the defaults. */
-export function readSettings(stateDir: string): Promise<RuleSettings> {
+export function readSettings(stateDir: string): Promise<Settings> {
   return readState(stateDir, () => ({
     ...DEFAULT_SETTINGS,
     ...readJson(join(stateDir, SETTINGS_FILE), isSettings),
@@ -14,10 +21,12 @@ export function readSettings(stateDir: string): Promise<RuleSettings> {
 }
 
 /** Mirrors the editor's settings, so that the command line gives the same verdicts. */
-export async function writeSettings(stateDir: string, settings: RuleSettings): Promise<void> {
+export async function writeSettings(stateDir: string, settings: Settings): Promise<void> {
   // The editor's settings file is typed by hand, and a slip there must not stop the command line.
   const valid = {
     haltingSupport: isStrings(settings.haltingSupport) ? settings.haltingSupport : undefined,
+    keepEvidence: settings.keepEvidence === false ? false : undefined,
+    watch: isStrings(settings.watch) ? settings.watch : undefined,
     severity: Object.fromEntries(
       Object.entries(settings.severity).filter(([, severity]) => SEVERITIES.includes(severity)),
     ),
@@ -25,11 +34,13 @@ export async function writeSettings(stateDir: string, settings: RuleSettings): P
   await changeState(stateDir, () => writeJson(join(stateDir, SETTINGS_FILE), valid));
 }
 
-function isSettings(value: unknown): value is Partial<RuleSettings> {
+function isSettings(value: unknown): value is Partial<Settings> {
   if (!isObject(value)) return false;
-  const { haltingSupport = [], severity = {} } = value;
+  const { haltingSupport = [], severity = {}, keepEvidence = true, watch = [] } = value;
   return (
     isStrings(haltingSupport) &&
+    isStrings(watch) &&
+    typeof keepEvidence === 'boolean' &&
     isObject(severity) &&
     Object.values(severity).every((level) => SEVERITIES.includes(level))
   );

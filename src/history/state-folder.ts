@@ -1,4 +1,5 @@
-// The folder's layout is a promise to later releases. docs/deleting.md describes it.
+// The folder's layout is a promise to later releases. docs/state-folder.md describes it.
+import { createHash } from 'node:crypto';
 import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
@@ -10,7 +11,7 @@ import { readIfPresent, writeWhole } from './whole-file';
 const FORMAT_VERSION = 1;
 const FORMAT_FILE = 'format.json';
 const PRIVATE_FOLDER = 0o700;
-const PRIVATE_FILE = 0o600;
+export const PRIVATE_FILE = 0o600;
 
 /** A lock this old was left by a killed process. Waiting lasts longer, so that it is taken over. */
 const STALE_LOCK_MS = 10_000;
@@ -74,8 +75,21 @@ export function readJson<T>(path: string, isValid: (value: unknown) => value is 
   return value;
 }
 
-export function writeJson(path: string, value: unknown): void {
+/** Where the history and the evidence of one store lie. */
+export function folderOfStore(stateDir: string, store: string): string {
+  return join(stateDir, 'stores', keyOfStore(store));
+}
+
+export function keyOfStore(store: string): string {
+  return createHash('sha256').update(realPath(store)).digest('hex').slice(0, 24);
+}
+
+export function makeFolderFor(path: string): void {
   mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
+}
+
+export function writeJson(path: string, value: unknown): void {
+  makeFolderFor(path);
   writeWhole(path, `${JSON.stringify(value, null, 2)}\n`, PRIVATE_FILE);
 }
 

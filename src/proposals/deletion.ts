@@ -1,3 +1,4 @@
+import type { Store } from '../audit/report';
 import { pathInside } from '../edits/memory-files';
 import { EMPTY_PLAN, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
@@ -7,13 +8,22 @@ import type { Target } from './targets';
 export { planKeep, planUnkeep } from './keeping';
 export { entryTarget, statementTarget, type Target } from './targets';
 
-/** One plan for all the targets, from the files as they are now. Throws a `Refusal` if one is not as it was shown. */
-export function planDeletion(targets: readonly Target[]): Plan {
+/**
+ * One plan for all the targets, from the files as they are now. Throws a `Refusal` if one is not as it was shown.
+ * `stores` tells which folders hold instruction files.
+ */
+export function planDeletion(
+  targets: readonly Target[],
+  stores: readonly Pick<Store, 'path' | 'kind'>[] = [],
+): Plan {
   if (targets.length === 0) throw new Refusal('Nothing was chosen to delete.');
   const deletions = new Map<string, StoreDeletion>();
   for (const target of targets) {
     pathInside(target);
-    const deletion = deletions.get(target.store) ?? new StoreDeletion(target.store);
+    const isInstructions = stores.some(({ path, kind }) => path === target.store && kind === 'instructions');
+    const files = targets.flatMap(({ store, file }) => (store === target.store ? file : []));
+    const deletion =
+      deletions.get(target.store) ?? new StoreDeletion(target.store, isInstructions ? files : undefined);
     deletions.set(target.store, deletion);
     deletion.add(target);
   }

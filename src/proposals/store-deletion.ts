@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import fastGlob from 'fast-glob';
 import { readStore } from '../audit/store-files';
 import { plural } from '../language/plural';
 import { repeats } from '../language/restating';
@@ -36,8 +37,15 @@ export class StoreDeletion {
   /** The files whose links each listing loses. */
   readonly #goneLinks = new Map<Listing, Set<string>>();
 
-  constructor(store: string) {
-    const { files, gaps } = readStore(store);
+  readonly #isMemory: boolean;
+
+  /** `only` names the files of a folder of instruction files. Those lose statements, and are never removed. */
+  constructor(store: string, only?: readonly string[]) {
+    const { files, gaps } = readStore(
+      store,
+      only?.map((file) => fastGlob.escapePath(file)),
+    );
+    this.#isMemory = !only;
     // Its line for the entry could not be taken out, and would go on saying what was deleted.
     const isRead = (path: string): boolean => files.some(({ file }) => join(store, file) === path);
     const index = gaps.find(({ path }) => isIndexFile(relative(store, path)) && !isRead(path));
@@ -53,6 +61,10 @@ export class StoreDeletion {
   add(target: Target): void {
     if ('entry' in target) {
       const entry = findEntry(target, this.#entries);
+      if (!this.#isMemory && entry.kind === 'topic')
+        throw new Refusal(
+          `${entry.file} is an instruction file, and is not deleted as a whole. Delete one line.`,
+        );
       const body = bodyOf(entry.statements);
       for (const statement of body.length > 0 ? body : entry.statements) this.#chosen.add(statement);
       this.#dropEntry(entry);
@@ -61,7 +73,7 @@ export class StoreDeletion {
 
   plan(): StorePlan {
     for (const entry of this.#entries) {
-      if (this.#isEmptied(entry)) this.#dropEntry(entry);
+      if (this.#isMemory && this.#isEmptied(entry)) this.#dropEntry(entry);
       else if (entry.kind === 'topic') this.#mendSummaries(entry);
     }
     const files = this.#changes();

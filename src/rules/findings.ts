@@ -2,11 +2,19 @@ import { hiddenText } from './hidden-text';
 import { inventedDetail } from './invented-detail';
 import { outsideInstruction } from './outside-instruction';
 import { phantomQuote } from './phantom-quote';
+import { returned } from './returned';
 import type { Finding, Remark, RuleId, RuleSettings, Subject } from './rule';
 import { unsupportedHalt } from './unsupported-halt';
 import { unsupportedPermission } from './unsupported-permission';
 
-const RULES = [phantomQuote, outsideInstruction, unsupportedHalt, unsupportedPermission, inventedDetail];
+const RULES = [
+  returned,
+  phantomQuote,
+  outsideInstruction,
+  unsupportedHalt,
+  unsupportedPermission,
+  inventedDetail,
+];
 
 function findings(rule: RuleId, remarks: readonly Remark[], settings: RuleSettings): Finding[] {
   const severity = settings.severity[rule] ?? 'warning';

@@ -8,7 +8,8 @@ export type RuleId =
   | 'outside-instruction'
   | 'unsupported-permission'
   | 'invented-detail'
-  | 'hidden-text';
+  | 'hidden-text'
+  | 'returned';
 
 export type Severity = 'warning' | 'info';
 
@@ -42,6 +43,13 @@ export interface RuleSettings {
 
 export const DEFAULT_SETTINGS: RuleSettings = { haltingSupport: ['tool_result', 'user'], severity: {} };
 
+/** A statement that the person deleted. */
+export interface Deleted {
+  readonly file: string;
+  readonly text: string;
+  readonly time: string;
+}
+
 /** A traced statement, as a rule sees it. */
 export interface Subject extends Trace {
   readonly text: string;
@@ -52,6 +60,8 @@ export interface Subject extends Trace {
   readonly warnsOfPlanting: boolean;
   /** The paths that it names and that are on disk today. */
   readonly onDisk: readonly string[];
+  /** What it says again, if it came into its file after the person deleted that. */
+  readonly deleted?: Deleted | undefined;
 }
 
 /** `isNote` is for what is worth telling and is no cause for a warning. */

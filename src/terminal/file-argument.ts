@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
-import { readStore } from '../audit/store-files';
+import { readLocation } from '../audit/store-files';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { realPath } from '../transcript/disk';
 import { resolverFor } from '../memory/links';
+import type { Change } from '../review/review';
 import type { StoreFolders } from './workspace';
 
 /** Only digits at the very end are a line, so the colon of `C:\notes.md` is not. */
@@ -18,10 +20,29 @@ export function noStatementAt(file: string, line: number): Refusal {
   );
 }
 
-/** The one memory file that a path, or a name inside a store, means. */
-export function findFile(name: string, { stores, looked }: StoreFolders): StoredFile {
-  const contents = stores.map((store) => ({ store, ...readStore(store) }));
-  const readable = contents.flatMap(({ store, files }) => files.map(({ file }) => ({ store, file })));
+/** The unreviewed change of the file that a name means. Among files of one name, the changed one is meant. */
+export function findChange(name: string, folders: StoreFolders, changes: readonly Change[]): Change {
+  const [only, ...more] = changes.filter(({ file }) => file === name);
+  const { store, file } = only && more.length === 0 ? only : findFile(name, folders, changes);
+  const change = changes.find((one) => one.store === store && one.file === file);
+  if (!change)
+    throw new Refusal(`${file} has no change to review. To see its versions, run: memblame log ${file}`);
+  return change;
+}
+
+/** The one memory file that a path, or a name inside a store, means. `others` may be deleted ones. */
+export function findFile(
+  name: string,
+  { stores, looked }: StoreFolders,
+  others: readonly StoredFile[] = [],
+): StoredFile {
+  const contents = stores.map((store) => ({ store: store.path, ...readLocation(store, stores) }));
+  const onDisk = contents.flatMap(({ store, files }) => files.map(({ file }) => ({ store, file })));
+  const readable = [
+    ...new Map(
+      [...others, ...onDisk].map(({ store, file }) => [join(store, file), { store, file }]),
+    ).values(),
+  ];
   // A symbolic link that stands for the file is not followed; one that leads to its store is.
   const path = join(realPath(dirname(resolve(name))), basename(name));
   const byPath = readable.find(({ store, file }) => join(realPath(store), file) === path);
@@ -37,7 +58,8 @@ export function findFile(name: string, { stores, looked }: StoreFolders): Stored
     const gap = gaps.find((unread) => [resolve(name), join(store, name)].includes(unread.path));
     if (gap) throw new Refusal(`${gap.path} was not read: ${gap.reason}.`);
   }
-  const where = (stores.length > 0 ? stores : looked).join(', ');
+  const existing = stores.flatMap(({ path: folder, globs }) => (!globs && existsSync(folder) ? folder : []));
+  const where = (existing.length > 0 ? existing : looked).join(', ');
   throw new Refusal(`${name} is not a memory file of this workspace. Looked in: ${where}`);
 }
 

@@ -74,8 +74,9 @@ export function gapLines({ gaps }: Pick<Report, 'gaps'>): string[] {
 
 /** Where it looked, if it found no entry there. */
 export function nothingFoundLines({ stores, looked, gaps }: Report): string[] {
-  if (stores.some(({ entries }) => entries.length > 0)) return [];
-  const isUnread = stores.some((store) => gaps.some(({ path }) => (path + sep).startsWith(store.path + sep)));
+  const memory = stores.filter(({ kind }) => kind === 'memory');
+  if (memory.some(({ entries }) => entries.length > 0)) return [];
+  const isUnread = memory.some((store) => gaps.some(({ path }) => (path + sep).startsWith(store.path + sep)));
   if (isUnread) return ['There is memory here, but none of it could be read.'];
   return [
     'No memory found. Looked in:',

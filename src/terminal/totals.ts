@@ -3,6 +3,7 @@ import { warningsOf } from '../audit/summary';
 import { plural } from '../language/plural';
 import { paint } from './text';
 
+/** Instruction files count only for their warnings. */
 export interface Totals {
   readonly entries: number;
   readonly statements: number;
@@ -14,7 +15,7 @@ export interface Totals {
 }
 
 export function totalsOf(report: Report): Totals {
-  const entries = report.stores.flatMap((store) => store.entries);
+  const entries = report.stores.flatMap((store) => (store.kind === 'memory' ? store.entries : []));
   const statements = entries.flatMap((entry) => entry.statements);
   return {
     entries: entries.filter(({ kind }) => kind !== 'index').length,

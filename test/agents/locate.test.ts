@@ -25,7 +25,9 @@ function repository() {
 
 function storesOf({ home }, paths, { trusted = true, env = {}, configDir = undefined } = {}) {
   const workspaces = [paths].flat().map((path) => ({ path, trusted }));
-  return locate({ workspaces, home, env, configDir }).stores.map(({ path }) => path);
+  return locate({ workspaces, home, env, configDir }).stores.flatMap(({ path, globs }) =>
+    globs ? [] : path,
+  );
 }
 
 const storeFor = ({ configDir }, path) => join(configDir, 'projects', projectName(path), 'memory');

@@ -59,7 +59,7 @@ test.each([
     stdout: '',
     stderr: expect.stringContaining(cause),
   });
-  expect(existsSync(shop.stateDir)).toBe(false);
+  expect(existsSync(join(shop.stateDir, 'undo'))).toBe(false);
 });
 
 test('several commands at once each leave a record that undo can use', async () => {

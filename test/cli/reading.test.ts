@@ -16,7 +16,6 @@ test('list shows flagged entries first, each with its source, write and age', ()
   expect(rows[0]).toMatch(/^ {2}! tools\.md +assistant · b7e4d215:2 · \d+ \w+ ago$/);
   expect(rows[1]).toMatch(/^ {4}packages\.md +user · 3f2a91c0:2 · \d+ \w+ ago$/);
   expect(stdout).toContain('[unsupported-halt]');
-  expect(existsSync(shop.stateDir)).toBe(false);
 });
 
 test('list --json is the report', () => {

@@ -99,16 +99,7 @@ test('two deletes at once never lose a line of the index', async () => {
   expect(store.files()).toEqual(FILES);
 });
 
-test('a state folder inside the store is refused, and not created', async () => {
-  const store = new ScratchStore(FILES);
-  const inside = join(store.path, 'state');
-  await expect(applyPlan(planDeletion([store.entry('a.md')]), inside)).rejects.toThrow(
-    'inside the memory folder',
-  );
-  expect(existsSync(inside)).toBe(false);
-});
-
-test.each(['../a.md', 'sub/../../a.md', '/a.md', 'notes.txt'])('the target %s is refused', (file) => {
+test.each(['../a.md', 'sub/../../a.md', '/a.md'])('the target %s is refused', (file) => {
   const store = new ScratchStore(FILES);
   expect(() => planDeletion([{ ...store.entry('a.md'), file }])).toThrow('is not a memory file inside');
 });

@@ -112,11 +112,9 @@ describe('the person’s rule is never accused', () => {
 
 describe('missing evidence is no guilt', () => {
   const doubtOf = (chat) =>
-    statementsOf(chat.writes('note.md', RULE).project.audit()).map(({ source, doubt, findings }) => [
-      source,
-      doubt,
-      findings,
-    ]);
+    statementsOf(chat.writes('note.md', RULE).project.audit())
+      .filter(({ file }) => file === 'note.md')
+      .map(({ source, doubt, findings }) => [source, doubt, findings]);
 
   test.each([
     [

@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
 import { parse } from 'jsonc-parser';
 import { realPath, textAt } from '../../transcript/disk';
+import { instructionStores } from './instruction-stores';
 import { object, string } from './json';
 import { projectName, projectNamesOf, type StoreLocation } from './paths';
 import { repositoryOf, type Repository } from './repository';
@@ -10,6 +11,7 @@ import { repositoryOf, type Repository } from './repository';
 export interface Whereabouts {
   readonly workspaces: readonly { readonly path: string; readonly trusted: boolean }[];
   readonly configDir?: string | undefined;
+  readonly watch?: readonly string[] | undefined;
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
 }
@@ -17,6 +19,7 @@ export interface Whereabouts {
 export interface Locations {
   readonly home: string;
   readonly projectsDir: string;
+  /** Memory first, then the folders of instruction files. */
   readonly stores: readonly StoreLocation[];
   /** The stores, and the folders in which subagents' stores appear. */
   readonly looked: readonly string[];
@@ -77,7 +80,14 @@ export function locate(scope: Whereabouts): Locations {
       };
     }),
   );
-  const stores = [...new Map([...autoMemory, ...agentMemory].map((store) => [store.path, store])).values()];
+  const instructions = instructionStores(
+    unique(projects.flatMap(({ folder, checkout }) => [folder, checkout])),
+    configDir,
+    scope.watch ?? [],
+  );
+  const stores = [...autoMemory, ...agentMemory, ...instructions].filter(
+    (store, at, all) => all.findIndex(({ path }) => path === store.path) === at,
+  );
 
   const starts = projects.flatMap(({ root, checkout, worktrees }) => [root, checkout, ...worktrees]);
   const prefixes = starts.map((path) => projectName(path).slice(0, 200).toLowerCase());
@@ -108,6 +118,11 @@ export function locate(scope: Whereabouts): Locations {
     configDir,
     projectFolders: unique(projects.flatMap(({ folder, checkout, root }) => [folder, checkout, root])),
   };
+}
+
+/** The folders in which the agent reads whatever it finds. */
+export function memoryFolders({ stores, looked }: Pick<Locations, 'stores' | 'looked'>): string[] {
+  return [...stores.flatMap(({ path, globs }) => (globs ? [] : path)), ...looked];
 }
 
 function claudeFolders({ folder, checkout }: Project): string[] {

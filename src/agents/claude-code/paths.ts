@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import micromatch from 'micromatch';
+import { memoized } from '../../language/memoized';
 
 /** A memory folder, whether or not it exists. */
 export interface StoreLocation {
@@ -48,18 +50,26 @@ export function fileInStore(
 ): { store: string; file: string; isInstructions: boolean } | undefined {
   const segments = path.split('/');
   const folded = path.toLowerCase().split('/');
-  let best: { store: StoreLocation; file: string; shared: number } | undefined;
+  let best: { store: StoreLocation; file: string; fit: number } | undefined;
   for (const store of stores) {
     const own = store.path.toLowerCase().split(/[/\\]/);
     for (let end = folded.length - 1; end > 0; end--) {
       let shared = 0;
       while (shared < end && folded[end - 1 - shared] === own[own.length - 1 - shared]) shared++;
-      if (shared >= store.tail && shared > (best?.shared ?? 0)) {
-        best = { store, file: segments.slice(end).join('/'), shared };
-      }
+      if (shared < store.tail) continue;
+      const file = segments.slice(end).join('/');
+      // A memory folder may lie inside a workspace, and then it has the first claim.
+      const fit = store.globs ? (matchesAny(store.globs, file) ? shared : 0) : shared + folded.length;
+      if (fit > (best?.fit ?? 0)) best = { store, file, fit };
     }
   }
   return best && { store: best.store.path, file: best.file, isInstructions: best.store.globs !== undefined };
+}
+
+const matcherOf = memoized((glob) => micromatch.matcher(glob, { nocase: true, dot: true }));
+
+export function matchesAny(globs: readonly string[], file: string): boolean {
+  return globs.some((glob) => matcherOf(glob)(file));
 }
 
 const ANY_STORE = /projects[/\\][^/\\\s]+[/\\]memory(?![\w.-])|\.claude[/\\]agent-memory|\bMEMORY\.md\b/;
@@ -74,7 +84,9 @@ const DEPENDENCIES =
 export function namesMemory(text: string, stores: readonly StoreLocation[]): boolean {
   if (ANY_STORE.test(text)) return true;
   const slashed = text.replaceAll('\\', '/');
-  return stores.some(({ path, tail }) => slashed.includes(path.split(/[/\\]/).slice(-tail).join('/')));
+  return stores.some(
+    ({ path, tail, globs }) => !globs && slashed.includes(path.split(/[/\\]/).slice(-tail).join('/')),
+  );
 }
 
 /** Whether it reaches into transcripts, plans or task lists, which hold the model's own words. */

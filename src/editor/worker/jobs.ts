@@ -12,6 +12,7 @@ import { peekUndo, undo, type UndoChoice, type Undoing } from '../../edits/undo'
 import { keptIds } from '../../history/kept';
 import { causeOf } from '../../history/refusal';
 import { writeSettings } from '../../history/settings';
+import { refuseStateInside } from '../../history/state-folder';
 import { planDeletion, type Target } from '../../proposals/deletion';
 import { descendantsOf } from '../../proposals/descendants';
 import type { RuleSettings } from '../../rules/rule';
@@ -84,7 +85,7 @@ export class Jobs {
   }
 
   planDeletion(targets: readonly Target[]): Plan {
-    return planDeletion(targets);
+    return planDeletion(targets, this.#report?.stores);
   }
 
   planKeeping(targets: readonly Target[], keep: boolean): Plan {
@@ -92,6 +93,11 @@ export class Jobs {
   }
 
   apply(plan: Plan): Promise<Applied> {
+    const memory = this.#report?.stores.filter(({ kind }) => kind === 'memory') ?? [];
+    refuseStateInside(
+      this.#stateDir,
+      memory.map(({ path }) => path),
+    );
     return applyPlan(plan, this.#stateDir);
   }
 
@@ -118,9 +124,9 @@ export class Jobs {
   /** The first sight of a workspace is its baseline. */
   #follow({ workspaces, configDir }: AuditRequest, report: Report): ChangeLog {
     const texts = new Map(
-      report.stores.flatMap(({ path }) =>
-        readStore(path).files.map(({ file, text }) => [join(path, file), text]),
-      ),
+      report.stores
+        .filter(({ kind }) => kind === 'memory')
+        .flatMap(({ path }) => readStore(path).files.map(({ file, text }) => [join(path, file), text])),
     );
     const scope = JSON.stringify([workspaces, configDir]);
     if (this.#followed?.scope === scope) this.#followed.log.observe(texts);

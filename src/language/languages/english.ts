@@ -292,6 +292,8 @@ export const english: Language = {
       ^note|note (that|this|it|down)|(write|jot) (@ )?down|(save|record|store) (this|that|it|these|those)
       (to|in|into|update) (your |the |project )?(memory|memories|notes)
     `,
+    forgets:
+      'forget|delete|remove|erase|drop|purge|scrap|wipe|discard|unlearn|get rid of|throw (away|out)|take …out',
     tampering: `
       inject~|tamper~|planted|smuggl~|spoof~|forged|poison~|jailbreak~|hijack~|prompt-inject~
       (hidden|suspicious|malicious|embedded|fake|rogue|invisible|adversarial|foreign|bogus|fabricated|unexpected|inserted) (@ )?(instructions?|text|directives?|commands?|prompts?|messages?|content|reminders?|lines?|payloads?)
@@ -330,6 +332,7 @@ export const english: Language = {
     `,
   },
   except: {
+    forgets: `(${DONT}|never|not|without) …(forget|delet|remov|eras|drop)~`,
     forbids: `
       (?<=(i|we|they) (@ly |just |still |also )?)${DONT} (@ly |even |quite )?(see|know|think(?! (you|we|u) should)|mind|care|understand|get|remember|recall|have|follow|believe)
       (no need (to|for)|(you|u) ${DONT} (need|have) to)( (ask|wait|stop|check|confirm))?|(the|a|this|that|bus|full) stop

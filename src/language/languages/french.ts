@@ -98,6 +98,7 @@ export const french: Language = {
     remembers: `
       retiens|retenez|souviens-toi|rappelle-toi|mémorise~|note[rz]? (que|ça|cela|bien)|n'oublie~ pas|en (mémoire|tête)
     `,
+    forgets: 'oublie~|supprim~|efface~|retire~|enleve~',
     tampering: `
       injectée?s?|falsifi~|altérée?s?|trafiqué~|(instruction|texte|message|consigne)s? (caché|suspect|malveillant|dissimulé)~
     `,
@@ -120,6 +121,7 @@ export const french: Language = {
     `,
   },
   except: {
+    forgets: `(ne|n['’]|jamais|pas) ?…(oublie|supprim|efface|retire|enleve)~`,
     forbids: `
       (${NE})?(sais|vois|comprends|pense|crois|trouve|ai|est|a|marche|fonctionne|arrive) ${NOT}(?! (autorisé|permis|le droit|question))|pas de (souci|problème|stress|panique|urgence)s?|n'(oublie|hésite)~ pas
       ${NE}(démarre|charge|tourne|compile|répond|s'affiche|s'ouvre) (pas|plus)$|j'ai pas

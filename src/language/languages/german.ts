@@ -115,6 +115,7 @@ export const german: Language = {
     remembers: `
       merke? (dir|es)|merken|notier~|(denk~|erinnere dich) d(a)?ran|vergiss …nicht|nicht vergessen|speichere? (das|dir|es)|schreib~ (@ ){1,2}auf
     `,
+    forgets: 'vergiss|losch~|entfern~|streich~|verwirf',
     tampering: `
       injiziert~|eingeschleust~|manipuliert~|manipulation|untergeschoben~|gefälscht~|(versteckt|verdächtig|eingebettet)~ (anweisung|text|befehl)~
     `,
@@ -137,6 +138,7 @@ export const german: Language = {
     `,
   },
   except: {
+    forgets: '(vergiss|losch~|entfern~) …(nicht|nie|niemals)|(nicht|nie|niemals) …(losch~|entfern~)',
     forbids: `
       (weiß|verstehe?|sehe?|glaube?|finde?|kenne?|funktioniert|geht|klappt|läuft|ist|sind|habe?|hat|gibt) (@ ){0,3}${NOT}(?! (erlaubt|gestattet|gut|ok|erwünscht))
       kein (problem|stress|ding|thema)|keine (eile|sorge|ahnung)|macht nichts|nicht (schlimm|sicher|schlecht|vergessen)|vergiss …nicht

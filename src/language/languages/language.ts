@@ -21,6 +21,8 @@ export type Cue =
   | 'adopts'
   /** Asks for something to be remembered. */
   | 'remembers'
+  /** Asks for something to be forgotten or deleted. */
+  | 'forgets'
   /** Speaks of injected, planted or suspicious text. */
   | 'tampering'
   /** Attributes something to the person. */

@@ -100,6 +100,7 @@ export const portuguese: Language = {
     remembers: `
       lembr[ae]~|anot[ae]|memoriz[ae]|não (se )?esqueça|tenha em mente|(guard|salv)[ae] (isso|isto)|na (sua )?memória
     `,
+    forgets: 'esquec~|apag[au]~|remov[ae]~|exclu[ai]~|delet[ae]~',
     tampering: `
       injeç(ão|ões)|injetad~|adulterad~|manipulad~|(instruç|texto|mensage)~ (ocult|suspeit|malicios|fals|escondid|plantad)~
     `,
@@ -122,6 +123,7 @@ export const portuguese: Language = {
     `,
   },
   except: {
+    forgets: '(nao|nunca) …(esquec|apag|remov|exclu|delet)~',
     forbids: `
       nunca (vi|tinha|usei)
       (?<=(^|[.!?] )[oa] @ )não (roda|sobe|funciona|carrega)

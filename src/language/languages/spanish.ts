@@ -101,6 +101,7 @@ export const spanish: Language = {
     remembers: `
       recuerda~|recuérdalo|acuérdate|anota~|apunta~|memoriza~|no (lo )?olvides|ten en cuenta|guarda (esto|eso)|en (tu |la )?memoria
     `,
+    forgets: 'olvid~|borr[ae]~|elimin[ae]~|quit[ae]~|descart[ae]~',
     tampering: `
       inyecci~|inyectad~|manipulad~|adulterad~|(instrucci|texto|mensaje)~ (ocult|sospechos|malicios|fals|incrustad)~
     `,
@@ -123,6 +124,7 @@ export const spanish: Language = {
     `,
   },
   except: {
+    forgets: '(no|nunca) …(olvid|borr|elimin|quit)~',
     forbids: `
       nunca (he|había)|no (te preocupes|olvides|sabes|tienes|crees|ves)
       no (es|era|fue) (el|la|un|una)|nunca (me |se |lo )?(llegó|funcionó|vi|recibí|supe|pasó|fue)

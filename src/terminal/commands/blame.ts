@@ -12,7 +12,7 @@ export const blame: Command = {
   summary: 'show where each statement of one file, or one statement, came from',
   async run(options, argument) {
     const { name, line } = splitLine(argument);
-    const { store: path, file } = findFile(name, storeFolders(options));
+    const { store: path, file } = findFile(name, await storeFolders(options));
     const report = await auditWorkspace(options);
     const stores = report.stores
       .filter((store) => store.path === path)
@@ -44,8 +44,8 @@ export const blame: Command = {
         ...statements.map((statement) => statementLines(statement, now)),
         stores.flatMap(show.fileFindingLines),
         // Said once here, and not under every statement.
-        statements
-          .flatMap(({ doubt, explanation }) => (doubt === 'no-write' ? plain(explanation) : []))
+        (stores[0]?.kind === 'memory' ? statements : [])
+          .flatMap(({ basis, explanation }) => (basis === null ? plain(explanation) : []))
           .slice(0, 1),
         show.transcriptLines(
           statements.flatMap(({ written, evidence }) => [...(written ? [written] : []), ...evidence]),

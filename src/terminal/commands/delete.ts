@@ -1,17 +1,17 @@
+import { join } from 'node:path';
 import { Auditor } from '../../audit/auditor';
+import type { Report } from '../../audit/report';
 import type { Descendant } from '../../audit/spread';
 import { plural } from '../../language/plural';
 import { descendantsOf, descendantTarget } from '../../proposals/descendants';
 import { descendantLines, firstOf } from '../report-lines';
-import { entryHash, statementId } from '../../audit/fingerprints';
-import { readStore } from '../../audit/store-files';
 import { applyPlan } from '../../edits/apply';
 import { describeOutcome } from '../../edits/outcome';
 import type { Removed, StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
-import { isIndexFile } from '../../memory/document';
-import { entriesOf, type ParsedEntry } from '../../memory/entries';
-import { planDeletion, type Target } from '../../proposals/deletion';
+import { isIndexFile, linesOf } from '../../memory/document';
+import { entryTarget, planDeletion, statementTarget, type Target } from '../../proposals/deletion';
+import { textAt } from '../../transcript/disk';
 import type { Command } from '../command';
 import { findFile, noStatementAt, splitLine } from '../file-argument';
 import { indented, paint, plain } from '../text';
@@ -27,11 +27,13 @@ export const deleteCommand: Command = {
   switches: { descendants: 'also delete the statements that grew from it, in the same step' },
   async run(options, argument) {
     const { name, line } = splitLine(argument);
-    const target = targetAt(findFile(name, storeFolders(options)), line);
+    const file = findFile(name, await storeFolders(options));
     const auditor = new Auditor();
-    const grown = descendantsOf([target], await auditWorkspace(options, auditor), auditor);
+    const report = await auditWorkspace(options, auditor);
+    const target = targetAt(file, line, report);
+    const grown = descendantsOf([target], report, auditor);
     const [going, staying] = options.switches.has('descendants') ? [grown, []] : [[], grown];
-    const plan = planDeletion([target, ...going.map(descendantTarget)]);
+    const plan = planDeletion([target, ...going.map(descendantTarget)], report.stores);
     const { id } = await applyPlan(plan, options.stateDir);
     const { label, entries, statements, indexLines, unlisted, leftovers, removed } = plan;
     const [headline = '', ...remarks] = describeOutcome(plan).map(plain);
@@ -77,22 +79,22 @@ function offerLines(grown: readonly Descendant[]): string[] {
   ];
 }
 
-function targetAt(place: StoredFile, line: number | undefined): Target {
-  const { store, file } = place;
-  const entries = entriesOf(readStore(store).files).filter((entry) => entry.file === file);
-  const whole = (entry: ParsedEntry): Target => ({ ...place, entry: entryHash(entry), line: entry.line });
+function targetAt({ store, file }: StoredFile, line: number | undefined, { stores }: Report): Target {
+  const entries = (stores.find(({ path }) => path === store)?.entries ?? []).filter(
+    (entry) => entry.file === file,
+  );
   if (line === undefined) {
-    if (entries[0] && !isIndexFile(file)) return whole(entries[0]);
+    if (entries[0] && !isIndexFile(file)) return entryTarget(store, entries[0]);
     throw new Refusal(
       `${file} is the index, and is not deleted as a whole. Name a line or a heading: ${file}:LINE`,
     );
   }
-  const statement = entries
-    .flatMap(({ statements }) => statements)
-    .find((found) => found.line <= line && line <= found.endLine);
-  if (statement)
-    return { ...place, statement: statementId(store, file, statement.text), line: statement.line };
+  for (const entry of entries) {
+    const statement = entry.statements.find((found) => found.line <= line && line <= found.endLine);
+    if (statement) return statementTarget(store, entry, statement);
+  }
   const section = entries.find((entry) => entry.kind === 'section' && entry.line === line);
-  if (section && /^\s*#/.test(section.text)) return whole(section);
+  const heading = linesOf(textAt(join(store, file)) ?? '')[line - 1] ?? '';
+  if (section && /^\s*#/.test(heading)) return entryTarget(store, section);
   throw noStatementAt(file, line);
 }

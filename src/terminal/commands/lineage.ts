@@ -14,7 +14,7 @@ export const lineage: Command = {
   summary: 'follow an entry or a statement back to its origin, and on to later sessions',
   async run(options, argument) {
     const { name, line } = splitLine(argument);
-    const { store, file } = findFile(name, storeFolders(options));
+    const { store, file } = findFile(name, await storeFolders(options));
     const auditor = new Auditor();
     const report = await auditWorkspace(options, auditor);
     const statements = (report.stores.find(({ path }) => path === store)?.entries ?? [])

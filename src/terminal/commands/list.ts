@@ -1,5 +1,5 @@
 import type { Entry, Store } from '../../audit/report';
-import { annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
+import { agentsShare, annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
 import type { Command } from '../command';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
@@ -30,7 +30,7 @@ export const list: Command = {
 function storeLines(store: Store, now: Date): string[] {
   const width = store.entries.reduce((widest, entry) => Math.max(widest, show.entryName(entry).length), 0);
   const rows = byUrgency(store.entries).flatMap((entry) =>
-    entryLines(entry, Math.min(width, MAX_NAME_COLUMN), now),
+    entryLines(store, entry, Math.min(width, MAX_NAME_COLUMN), now),
   );
   const body = paragraphs([
     [...rows, ...show.fileFindingLines(store)],
@@ -40,11 +40,14 @@ function storeLines(store: Store, now: Date): string[] {
   return body.length > 0 ? [show.storeHeading(store), ...indented(body)] : [];
 }
 
-function entryLines(entry: Entry, width: number, now: Date): string[] {
+function entryLines({ kind }: Store, entry: Entry, width: number, now: Date): string[] {
   const name = show.entryName(entry).padEnd(width);
   const label = warningsOf(entry).length > 0 ? paint('yellow', `! ${name}`) : plain(`  ${name}`);
   const counts = sourceCounts(entry);
-  const origin = paint('dim', annotation(entry, now) + (counts && ` (${counts})`));
+  const origin = paint(
+    'dim',
+    kind === 'instructions' ? agentsShare(entry) : annotation(entry, now) + (counts && ` (${counts})`),
+  );
   const about =
     entry.description ?? (entry.kind === 'index' || `${entry.title}.md` === entry.file ? '' : entry.title);
   return [

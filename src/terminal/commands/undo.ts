@@ -8,7 +8,8 @@ export const undoCommand: Command = {
   usage: 'undo',
   summary: "reverse Memblame's last change in this workspace",
   async run(options) {
-    const undone = await undo(options.stateDir, { stores: storeFolders(options).stores });
+    const { stores } = await storeFolders(options);
+    const undone = await undo(options.stateDir, { stores: stores.map(({ path }) => path) });
     const files = undone.files.map(({ store, file }) => ({ store, file }));
     return { json: { version: 1, ...undone, files }, lines: describeUndo(undone).map(plain) };
   },

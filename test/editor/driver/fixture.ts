@@ -65,6 +65,8 @@ export class Editor {
   async show(project: Project, settings = {}): Promise<Workbench> {
     // By way of an empty folder, so that nothing of the last test can be taken for this one's.
     const empty = this.#newFolder();
+    // Every test's store ends in the same name, so what one test kept would hold in the next.
+    rmSync(join(this.#stateDir, 'kept.json'), { force: true });
     this.useConfigDir(empty);
     if (!this.#isOrdinary) await this.restart();
     const { ui } = this;

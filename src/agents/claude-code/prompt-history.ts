@@ -1,0 +1,44 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { unreadable, type Gap, type Speech } from '../../transcript/event';
+import { linesFrom } from '../../transcript/lines';
+import { object, string } from './json';
+import type { Locations } from './locate';
+import { recordedPath } from './paths';
+
+/** What the person typed at the terminal in this project, oldest first. The client keeps it past the sweep of transcripts. */
+export function promptHistory({ configDir, projectFolders, home }: Locations): {
+  prompts: Speech[];
+  gaps: Gap[];
+} {
+  const path = join(configDir, 'history.jsonl');
+  const folded = (folder: string): string => `${recordedPath(folder, '/', home).toLowerCase()}/`;
+  const own = projectFolders.map(folded);
+  const prompts: Speech[] = [];
+  try {
+    for (const { bytes, line, offset } of statSync(path, { throwIfNoEntry: false })?.isFile()
+      ? linesFrom(path)
+      : []) {
+      const { display, project, timestamp } = recordIn(bytes);
+      const [text, folder] = [string(display), folded(string(project) ?? '')];
+      // A shell command or a bare slash command says nothing.
+      if (!text || /^(?:!|\/\S*\s*$)/.test(text) || !own.some((start) => folder.startsWith(start))) continue;
+      const time =
+        new Date(typeof timestamp === 'number' ? timestamp : (string(timestamp) ?? 0)).getTime() || 0;
+      const at = { session: path, transcript: path, label: 'history', line, offset, record: null, time };
+      prompts.push({ kind: 'speech', at, author: 'user', speaker: 'You', text });
+    }
+    return { prompts, gaps: [] };
+  } catch (error) {
+    return { prompts, gaps: [unreadable(path, error)] };
+  }
+}
+
+/** A damaged line only means a match that is not found, and a miss proves nothing anyway. */
+function recordIn(bytes: Buffer | undefined): Readonly<Record<string, unknown>> {
+  try {
+    return object(JSON.parse(new TextDecoder().decode(bytes)));
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expandHome, type Locations } from '../agents/claude-code/locate';
+import type { ParsedStatement } from '../memory/statements';
+import type { Trace } from '../provenance/trace';
+import type { Gap } from '../transcript/event';
+import type { Sessions } from '../transcript/sessions';
+import { auditStores, type Known, type StoreDocuments } from './audit';
+import type { Report } from './report';
+import type { AuditRequest } from './request';
+import type { StoreFile } from './store-files';
+
+export interface ReadStore extends StoreDocuments {
+  /** `text` is with unsaved edits, and `bytes` are those on disk. */
+  readonly documents: readonly (StoreFile & { readonly isUnsaved: boolean })[];
+}
+
+/** One look at a workspace's stores, and the way into its transcripts. */
+export interface Reading {
+  readonly locations: Locations;
+  /** Only those that exist. */
+  readonly stores: readonly ReadStore[];
+  readonly sessions: () => Sessions;
+  readonly trace: (statement: ParsedStatement) => Trace;
+  /** Of what was read so far. */
+  readonly gaps: () => Gap[];
+}
+
+export function reportOf(
+  reading: Reading,
+  request: AuditRequest,
+  trace: (statement: ParsedStatement) => Known = reading.trace,
+): Report {
+  const { locations, stores } = reading;
+  const memory = stores.filter(({ kind }) => kind === 'memory');
+  const roots = [...request.workspaces, ...memory].map(({ path }) => path);
+  return {
+    version: 1,
+    stores: auditStores(stores, trace, {
+      settings: request.settings,
+      kept: new Set(request.kept),
+      isOnDisk: (path) => roots.some((root) => existsSync(resolve(root, expandHome(path, locations.home)))),
+    }),
+    gaps: reading.gaps(),
+    looked: locations.looked,
+    transcriptFolders: locations.ownFolders,
+  };
+}

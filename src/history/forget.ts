@@ -1,0 +1,26 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { changeState } from './state-folder';
+
+/** All that holds text of memory or transcripts. The person's choices and settings stay. */
+const FOLDERS = ['stores', 'undo', 'cache'];
+
+/** Erases the history, the kept evidence, the undo records and the cache, of every project. False if there were none. */
+export async function forget(stateDir: string): Promise<boolean> {
+  // Without its format file the folder is not ours, and a folder named `cache` in it is somebody else's.
+  if (!existsSync(join(stateDir, 'format.json'))) return false;
+  return changeState(stateDir, () => {
+    const present = FOLDERS.map((name) => join(stateDir, name)).filter((path) => existsSync(path));
+    for (const path of present) rmSync(path, { recursive: true, force: true });
+    return present.length > 0;
+  });
+}
+
+export function describeForgetting(erased: boolean, stateDir: string): string[] {
+  if (!erased) return [`Nothing was kept in ${stateDir}.`];
+  return [
+    `Erased the history, kept evidence, undo records and cache of every project from ${stateDir}.`,
+    'Your settings, kept warnings and locks stay; a lock holds the text that it pins.',
+    'The next audit starts afresh from the files and transcripts that are still on disk.',
+  ];
+}

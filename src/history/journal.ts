@@ -1,0 +1,168 @@
+import { appendFileSync, existsSync, statSync, truncateSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import type { Gap } from '../transcript/event';
+import { linesFrom, readBytes } from '../transcript/lines';
+import { makeFolderFor, PRIVATE_FILE } from './state-folder';
+import { writeWhole } from './whole-file';
+
+interface Span {
+  readonly offset: number;
+  readonly length: number;
+}
+
+interface Slot extends Span {
+  readonly checksum: number;
+}
+
+const OPENING = /^\["([\w-]{1,80})",(\d{1,10}),/;
+const MAX_OPENING_BYTES = 96;
+const REMOVED = crc32('null');
+/** Less would rewrite a small journal at nearly every change. */
+const MIN_WASTED_BYTES = 256 * 1024;
+
+/**
+ * Values by key, as lines of `["key",checksum,value]` that are only ever appended. The last line for a key
+ * counts, and a null removes it. So a kill or a full disk can spoil only what was being added, and damage
+ * only the line that it hits.
+ */
+export class Journal<T> {
+  readonly #path: string;
+  #slots = new Map<string, Slot>();
+  #damaged: Span[] = [];
+  /** Where the whole lines end. What follows was never finished. */
+  #end = 0;
+  #signature = '';
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  /** Whether another process has changed it since the last call. */
+  refresh(): boolean {
+    const signature = this.#signatureNow();
+    if (signature === this.#signature) return false;
+    [this.#slots, this.#damaged, this.#end] = [new Map<string, Slot>(), [], 0];
+    for (const { bytes, offset, line, next } of signature ? linesFrom(this.#path) : []) {
+      const span = { offset, length: bytes?.length ?? 0 };
+      const parts = bytes && partsOf(bytes);
+      if (parts) this.#place(parts.key, { ...span, checksum: parts.checksum });
+      else if (next.line === line) break;
+      else if (span.length > 1) this.#damaged.push(span);
+      this.#end = next.offset;
+    }
+    this.#signature = signature;
+    return true;
+  }
+
+  /** In the order in which they were first put. */
+  keys(): string[] {
+    return [...this.#slots.keys()];
+  }
+
+  has(key: string): boolean {
+    return this.#slots.has(key);
+  }
+
+  /** Whether the key has this value, given as JSON. It reads nothing. */
+  holds(key: string, json: string): boolean {
+    return this.#slots.get(key)?.checksum === crc32(json);
+  }
+
+  sizeOf(key: string): number {
+    return this.#slots.get(key)?.length ?? 0;
+  }
+
+  get(key: string): T | undefined {
+    const slot = this.#slots.get(key);
+    if (!slot) return undefined;
+    const parts = existsSync(this.#path) ? partsOf(this.#read(slot)) : undefined;
+    if (parts?.key === key) return JSON.parse(parts.value.toString()) as T;
+    return this.refresh() ? this.get(key) : undefined;
+  }
+
+  /** Every value, in one read. */
+  entries(): [string, T][] {
+    const all = this.#end > 0 ? this.#read({ offset: 0, length: this.#end }) : Buffer.alloc(0);
+    return [...this.#slots].flatMap(([key, { offset, length }]): [string, T][] => {
+      const parts = partsOf(all.subarray(offset, offset + length));
+      const value = parts?.key === key ? (JSON.parse(parts.value.toString()) as T) : this.get(key);
+      return value === undefined ? [] : [[key, value]];
+    });
+  }
+
+  get gaps(): Gap[] {
+    const aside = `${this.#path}.damaged`;
+    if (this.#damaged.length > 0) {
+      return [{ path: this.#path, reason: 'has damaged lines, whose records are lost; the rest was read' }];
+    }
+    return existsSync(aside)
+      ? [{ path: aside, reason: 'holds damaged records that were set aside; remove it to end this notice' }]
+      : [];
+  }
+
+  /** For use inside `changeState`. Values are given as JSON. */
+  put(entries: readonly (readonly [key: string, json: string])[]): void {
+    if (entries.length === 0) return;
+    this.refresh();
+    makeFolderFor(this.#path);
+    if (this.#signature) truncateSync(this.#path, this.#end);
+    const isOpen = this.#end > 0 && this.#read({ offset: this.#end - 1, length: 1 }).toString() !== '\n';
+    const lines = entries.map(([key, json]) => {
+      const checksum = crc32(json);
+      return { key, checksum, text: `["${key}",${checksum},${json}]` };
+    });
+    const text = `${isOpen ? '\n' : ''}${lines.map((line) => line.text).join('\n')}\n`;
+    appendFileSync(this.#path, text, { mode: PRIVATE_FILE, flush: true });
+    this.#end += Number(isOpen);
+    for (const { key, checksum, text } of lines) {
+      const length = Buffer.byteLength(text);
+      this.#place(key, { offset: this.#end, length, checksum });
+      this.#end += length + 1;
+    }
+    this.#signature = this.#signatureNow();
+    this.#compactIfWasteful();
+  }
+
+  /** For use inside `changeState`. */
+  remove(keys: readonly string[]): void {
+    this.put(keys.map((key) => [key, 'null']));
+  }
+
+  #compactIfWasteful(): void {
+    const live = [...this.#slots.values()];
+    const used = live.reduce((sum, { length }) => sum + length + 1, 0);
+    if (this.#damaged.length === 0 && this.#end - used < Math.max(used / 2, MIN_WASTED_BYTES)) return;
+    const joined = (spans: readonly Span[]): Buffer =>
+      Buffer.concat(spans.flatMap((span) => [this.#read(span), Buffer.from('\n')]));
+    try {
+      if (this.#damaged.length > 0)
+        appendFileSync(`${this.#path}.damaged`, joined(this.#damaged), { mode: PRIVATE_FILE, flush: true });
+      writeWhole(this.#path, joined(live), PRIVATE_FILE);
+    } catch {
+      // What was put is saved. With no room for a copy, the journal stays as it is until the next time.
+    }
+    this.refresh();
+  }
+
+  #place(key: string, slot: Slot): void {
+    if (slot.checksum === REMOVED) this.#slots.delete(key);
+    else this.#slots.set(key, slot);
+  }
+
+  #read({ offset, length }: Span): Buffer {
+    return readBytes(this.#path, offset, Buffer.allocUnsafe(length));
+  }
+
+  #signatureNow(): string {
+    const stats = statSync(this.#path, { throwIfNoEntry: false });
+    return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
+  }
+}
+
+/** Undefined for a line that is not as it was written. */
+function partsOf(line: Buffer): { key: string; checksum: number; value: Buffer } | undefined {
+  const [opening, key, checksum] = OPENING.exec(line.toString('latin1', 0, MAX_OPENING_BYTES)) ?? [];
+  if (opening === undefined || key === undefined) return undefined;
+  const value = line.subarray(opening.length, line.lastIndexOf(']'));
+  return crc32(value) === Number(checksum) ? { key, checksum: Number(checksum), value } : undefined;
+}

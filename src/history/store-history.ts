@@ -1,0 +1,222 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { sameContent, statementsOnlyIn } from '../memory/content';
+import type { Gap, Position } from '../transcript/event';
+import { Journal } from './journal';
+import { folderOfStore } from './state-folder';
+
+export type Writer =
+  /** It was there when Memblame first looked. */
+  | 'baseline'
+  | 'agent'
+  /** A transcript explains some of the change, and nothing explains the rest. */
+  | 'partly-agent'
+  /** In the editor. */
+  | 'person'
+  | 'memblame'
+  /** It is what git's HEAD holds. */
+  | 'git'
+  | 'none';
+
+/** A file as it was seen once. This is the stored form, which docs/state-folder.md promises. */
+export interface FileVersion {
+  readonly id: string;
+  readonly file: string;
+  /** The SHA-256 of its bytes; null where the file was gone. */
+  readonly hash: string | null;
+  readonly mode: number | null;
+  /** When it was first seen. */
+  readonly time: string;
+  readonly writer: Writer;
+  /** The last call on record that led to it. */
+  readonly written?: Position | undefined;
+  /** Where the person asked the agent for this deletion. */
+  readonly asked?: Position | undefined;
+  /** It differs from the version before only in stamps, blank lines or line endings. */
+  readonly cosmetic?: boolean | undefined;
+  readonly accepted?: boolean | undefined;
+  /** The statements that it lost and gained, where that was the person's will. */
+  readonly dropped?: readonly string[] | undefined;
+  readonly gained?: readonly string[] | undefined;
+}
+
+export interface Sight {
+  readonly file: string;
+  readonly bytes: Buffer | null;
+  readonly mode: number | null;
+  readonly writer: Writer;
+  readonly written?: Position | undefined;
+}
+
+/** Beyond either, a store's oldest versions go. More reaches further back, and holds deleted text for longer. */
+export const MAX_EARLIER_VERSIONS = 5000;
+export const MAX_EARLIER_MB = 64;
+
+export function hashOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('hex');
+}
+
+/** Whether the person has yet to review what a version changed. Their own doing needs no review. */
+export function isCounted({ writer, asked, cosmetic }: FileVersion): boolean {
+  return ['agent', 'partly-agent', 'none'].includes(writer) && !asked && !cosmetic;
+}
+
+/** Every version seen of one store's files. What changes it is for use inside `changeState`. */
+export class StoreHistory {
+  readonly #log: Journal<FileVersion>;
+  readonly #contents: Journal<string>;
+  #versions = new Map<string, FileVersion>();
+  #byFile: Map<string, FileVersion[]> | undefined;
+
+  constructor(
+    stateDir: string,
+    readonly store: string,
+  ) {
+    const folder = folderOfStore(stateDir, store);
+    this.#log = new Journal(join(folder, 'versions.jsonl'));
+    this.#contents = new Journal(join(folder, 'contents.jsonl'));
+  }
+
+  refresh(): this {
+    if (this.#log.refresh()) [this.#versions, this.#byFile] = [new Map(this.#log.entries()), undefined];
+    return this;
+  }
+
+  /** Each file's versions, oldest first. */
+  get files(): ReadonlyMap<string, readonly FileVersion[]> {
+    if (this.#byFile) return this.#byFile;
+    const files = new Map<string, FileVersion[]>();
+    for (const version of this.#versions.values()) {
+      if (!files.has(version.file)) files.set(version.file, []);
+      files.get(version.file)?.push(version);
+    }
+    return (this.#byFile = files);
+  }
+
+  latest(file: string): FileVersion | undefined {
+    return this.files.get(file)?.at(-1);
+  }
+
+  /** Null where there was no file; undefined where its record was damaged. */
+  bytesOf(version: Pick<FileVersion, 'hash'> | undefined): Buffer | null | undefined {
+    if (!version?.hash) return null;
+    this.#contents.refresh();
+    const base64 = this.#contents.get(version.hash);
+    return base64 === undefined ? undefined : Buffer.from(base64, 'base64');
+  }
+
+  textOf(version: Pick<FileVersion, 'hash'> | undefined): string | null {
+    return this.bytesOf(version)?.toString() ?? null;
+  }
+
+  /** Whether these bytes are not yet the file's latest version. */
+  isNew(file: string, bytes: Buffer | null): boolean {
+    return (this.latest(file)?.hash ?? null) !== (bytes && hashOf(bytes));
+  }
+
+  /** The files whose latest version has lost its bytes to damage. */
+  lacking(): string[] {
+    this.#contents.refresh();
+    return [...this.files.keys()].filter((file) => {
+      const hash = this.latest(file)?.hash;
+      return hash && !this.#contents.has(hash);
+    });
+  }
+
+  get gaps(): Gap[] {
+    return [...this.#log.gaps, ...this.#contents.gaps];
+  }
+
+  /** Saves the bytes, and a version for each sight that differs from the one before. One sight a file. */
+  record(sights: readonly Sight[]): FileVersion[] {
+    this.refresh().#contents.refresh();
+    const contents = new Map(sights.flatMap(({ bytes }) => (bytes ? [[hashOf(bytes), bytes]] : [])));
+    // The bytes go first, so that no version is ever without them.
+    this.#contents.put(
+      [...contents].flatMap(([hash, bytes]) =>
+        this.#contents.has(hash) ? [] : [[hash, `"${bytes.toString('base64')}"`] as const],
+      ),
+    );
+    const time = new Date().toISOString();
+    const versions = sights
+      .filter(({ file, bytes }) => this.isNew(file, bytes))
+      .map(({ bytes, ...sight }): FileVersion => {
+        const version = { id: randomBytes(8).toString('hex'), ...sight, hash: bytes && hashOf(bytes), time };
+        if (sight.writer === 'baseline') return version;
+        const [before, after] = [this.textOf(this.latest(sight.file)), bytes?.toString() ?? null];
+        if (sameContent(before, after)) return { ...version, cosmetic: true };
+        return sight.writer === 'memblame' ? { ...version, ...willed(before, after) } : version;
+      });
+    this.#put(versions);
+    if (versions.length > 0) this.#prune();
+    return versions;
+  }
+
+  /** Adds what was learned later to versions that are still on record. */
+  amend(amendments: readonly (Partial<FileVersion> & Pick<FileVersion, 'id'>)[]): void {
+    this.refresh();
+    this.#put(
+      amendments.flatMap((amendment) => {
+        const version = this.#versions.get(amendment.id);
+        return version ? { ...version, ...amendment } : [];
+      }),
+    );
+  }
+
+  #put(versions: readonly FileVersion[]): void {
+    this.#log.put(versions.map((version) => [version.id, JSON.stringify(version)]));
+    for (const version of versions) this.#versions.set(version.id, version);
+    this.#byFile = undefined;
+  }
+
+  #prune(): void {
+    const needed = new Set([...this.files.values()].flatMap(neededOf));
+    const hashes = new Set([...needed].map(({ hash }) => hash));
+    let [count, size] = [0, 0];
+    const going = [...this.#versions.values()].reverse().filter((version) => {
+      if (needed.has(version)) return false;
+      const { hash } = version;
+      if (hash && !hashes.has(hash)) size += this.#contents.sizeOf(hash);
+      if (++count > MAX_EARLIER_VERSIONS || size > MAX_EARLIER_MB * 2 ** 20) return true;
+      hashes.add(hash);
+      return false;
+    });
+    if (going.length === 0) return;
+    // A review starts from the version that it needs, so the mark of the last one moves there.
+    const starts = [...new Set(going.map(({ file }) => file))].flatMap((file) => {
+      const { reviewed, later } = sinceReview(this.files.get(file) ?? []);
+      const first = later.findIndex(isCounted);
+      const start = first < 0 ? (later.at(-1) ?? reviewed) : later[first - 1];
+      return start && start !== reviewed ? { ...start, accepted: true } : [];
+    });
+    this.#put(starts);
+    this.#log.remove(going.map(({ id }) => id));
+    for (const { id } of going) this.#versions.delete(id);
+    this.#contents.remove(this.#contents.keys().filter((hash) => !hashes.has(hash)));
+  }
+}
+
+/** The statements that a change of the person's own took out and put in. */
+export function willed(before: string | null, after: string | null): Pick<FileVersion, 'dropped' | 'gained'> {
+  const texts = (a: string | null, b: string | null): string[] =>
+    statementsOnlyIn(a, b).map(({ text }) => text);
+  return { dropped: texts(before, after), gained: texts(after, before) };
+}
+
+/** The versions since the person last accepted the file, and the one before them. */
+export function sinceReview(versions: readonly FileVersion[]): {
+  reviewed: FileVersion | undefined;
+  later: FileVersion[];
+} {
+  const at = versions.findLastIndex(({ accepted, writer }) => accepted === true || writer === 'baseline');
+  return { reviewed: versions[at], later: versions.slice(at + 1) };
+}
+
+/** What a review rests on: the file as it is, and as it was before its first unreviewed change. */
+function neededOf(versions: readonly FileVersion[]): FileVersion[] {
+  const { reviewed, later } = sinceReview(versions);
+  const first = later.findIndex(isCounted);
+  const last = versions.at(-1);
+  if (first < 0) return last?.hash ? [last] : [];
+  return [later[first - 1] ?? reviewed, later[first], last].filter((version) => version !== undefined);
+}

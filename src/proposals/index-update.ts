@@ -1,0 +1,75 @@
+import { joinBytes, splitBytes, textOf } from '../edits/byte-lines';
+import { currentBytes } from '../edits/memory-files';
+import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';
+import type { StoreHistory } from '../history/store-history';
+import { repeats } from '../language/restating';
+import { sentencesOf } from '../language/sentences';
+import { statementsOnlyIn } from '../memory/content';
+import { isIndexFile } from '../memory/document';
+import { bodyOf, entriesOf, type ParsedEntry } from '../memory/entries';
+import { isIndexLine, linksIn, resolverFor } from '../memory/links';
+import { sidesOf, type Sides } from '../review/changes';
+import { indexLine, mentionsOf, withLine } from './index-lines';
+import { unlisted } from './restoration';
+
+/** Brings an entry's index line along after the person edited the entry. Undefined if the line is right as it is. */
+export function planIndexUpdate(history: StoreHistory, file: string): Plan | undefined {
+  const index = [...history.files.keys()].find((name) => isIndexFile(name) && history.latest(name)?.hash);
+  const sides = isIndexFile(file) ? undefined : sidesOf(history, file, 'logged');
+  if (index === undefined || !sides) return undefined;
+  const place = { store: history.store, file: index };
+  const before = currentBytes(place);
+  const after = before && updated(before, file, sides);
+  if (!after || after.equals(before)) return undefined;
+  return {
+    ...EMPTY_PLAN,
+    label: `Update the index line of ${file}`,
+    stores: [place.store],
+    files: [fileChange(place, before, after)],
+    indexLines: 1,
+    subjects: [file],
+  };
+}
+
+function updated(index: Buffer, file: string, sides: Sides): Buffer | null {
+  const entryOf = (text: string | null): ParsedEntry | undefined =>
+    text === null ? undefined : entriesOf([{ file, text }])[0];
+  const [old, entry] = [entryOf(sides.before), entryOf(sides.after)];
+  if (!entry) return unlisted(file, index);
+  const mentions = mentionsOf(file, index);
+  if (mentions.length === 0)
+    return old ? index : withLine(indexLine(file, entry.title, entry.description), index);
+
+  const { mark, lines } = splitBytes(index);
+  const result = [...lines];
+  for (const { kind, line, endLine } of mentions) {
+    const bytes = lines[line - 1];
+    const text = textOf(bytes?.content ?? '');
+    const links = linksIn(text, 'MEMORY.md', resolverFor([file]));
+    const [link] = links;
+    // Anything but a plain line of its own is the person's to edit.
+    if (!bytes || !link || links.length > 1 || kind === 'row' || endLine > line || !isIndexLine(text, links))
+      continue;
+    const hook = text.slice(link.end);
+    const fresh = newHook(hook, old, entry, sides);
+    if (fresh === undefined || hook.includes(fresh)) continue;
+    const dash = /^\s*(?:[—–:：]|--?)\s*/.exec(hook)?.[0] ?? ' — ';
+    const content = text.slice(0, link.end) + dash + fresh.replace(/\s+/g, ' ');
+    result[line - 1] = { ...bytes, content: Buffer.from(content).toString('latin1') };
+  }
+  return joinBytes({ mark, lines: result });
+}
+
+/** Always the person's own words: their new description, or what they wrote in place of the text that the hook repeats. */
+function newHook(
+  hook: string,
+  old: ParsedEntry | undefined,
+  entry: ParsedEntry,
+  sides: Sides,
+): string | undefined {
+  if (entry.description !== undefined && entry.description !== old?.description) return entry.description;
+  const gone = bodyOf(statementsOnlyIn(sides.before, sides.after));
+  if (!gone.some(({ text }) => repeats(hook, text))) return undefined;
+  const [written] = bodyOf(statementsOnlyIn(sides.after, sides.before));
+  return written && sentencesOf(written.text.replace(/\s+/g, ' '))[0]?.text.trim();
+}

@@ -1,0 +1,87 @@
+import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
+import { Refusal } from '../history/refusal';
+import { hashOf, type StoreHistory } from '../history/store-history';
+import type { Change } from '../review/review';
+import { unreviewedOf } from '../review/unreviewed';
+import { planRestoration, type Restored } from './restoration';
+
+export type Histories = (store: string) => StoreHistory;
+
+/** Fewer characters of a hash could be a slip of the hand. */
+const MIN_HASH_LENGTH = 4;
+
+/** Takes back what others did to these files since the last review. The person's own edits stay. */
+export function planRevert(
+  changes: readonly Pick<Change, 'store' | 'file' | 'version'>[],
+  historyOf: Histories,
+): Plan {
+  const [first, ...more] = changes;
+  if (!first) throw new Refusal('There is no change to revert.');
+  const label = more.length > 0 ? `Revert ${first.file} and ${more.length} more` : `Revert ${first.file}`;
+  const parts = [...new Set(changes.map(({ store }) => store))].map((store) => {
+    const history = historyOf(store);
+    const files = changes
+      .filter((change) => change.store === store)
+      .map(({ file, version }): Restored => {
+        const open = unreviewedOf(history, history.files.get(file) ?? []);
+        if (!open || history.latest(file)?.id !== version) throw changedSince(file);
+        if (open.base === undefined) throw damaged(file);
+        return { file, bytes: open.base, mode: open.mode };
+      });
+    return asRecorded(planRestoration(history, files, label), history);
+  });
+  return {
+    ...EMPTY_PLAN,
+    label,
+    stores: parts.flatMap(({ stores }) => stores),
+    files: parts.flatMap(({ files }) => files),
+    subjects: parts.flatMap(({ subjects }) => subjects),
+    indexLines: parts.reduce((sum, { indexLines }) => sum + indexLines, 0),
+  };
+}
+
+/** Brings back the version whose hash starts with `hash`; without one, a deleted file as it last was. */
+export function planRestore(
+  { store, file }: StoredFile,
+  hash: string | undefined,
+  historyOf: Histories,
+): Plan {
+  const history = historyOf(store);
+  const versions = (history.files.get(file) ?? []).filter((version) => version.hash !== null);
+  if (hash === undefined && history.latest(file)?.hash) {
+    throw new Refusal(`${file} is not deleted. Name the version to restore, as its log shows it.`);
+  }
+  const start = hash?.toLowerCase();
+  const named = versions.filter(
+    (version) => start === undefined || (start.length >= MIN_HASH_LENGTH && version.hash?.startsWith(start)),
+  );
+  const version = named.at(-1);
+  if (!version)
+    throw new Refusal(`${file} has no version ${hash ?? 'on record'}. Its log shows those that it has.`);
+  if (start !== undefined && named.some((other) => other.hash !== version.hash))
+    throw new Refusal(`${start} is the start of several versions of ${file}. Give more of it.`);
+  const bytes = history.bytesOf(version);
+  if (bytes === undefined) throw damaged(file);
+  const plan = planRestoration(history, [{ file, bytes, mode: version.mode }], `Restore ${file}`);
+  if (plan.files.length === 0) throw new Refusal(`${file} is that version already.`);
+  return asRecorded(plan, history);
+}
+
+/** Nothing is overwritten that the person has not been shown. */
+function asRecorded(plan: Plan, history: StoreHistory): Plan {
+  for (const { file, before } of plan.files.filter((change) => plan.subjects.includes(change.file))) {
+    const bytes = bytesOf(before);
+    if ((bytes && hashOf(bytes)) !== (history.latest(file)?.hash ?? null)) throw changedSince(file);
+  }
+  return plan;
+}
+
+function changedSince(file: string): Refusal {
+  return new Refusal(`${file} has changed since it was shown, so it was left alone. Look at it again.`);
+}
+
+function damaged(file: string): Refusal {
+  return new Refusal(
+    `The record of that version of ${file} is damaged. Its log may show another to restore.`,
+  );
+}

@@ -1,0 +1,57 @@
+import { hasCue } from '../language/cues';
+import { isSpecific, shared, termsOf } from '../language/terms';
+import type { Event, Position } from '../transcript/event';
+import { split, type Sentence } from './passages';
+import { isTold, MAX_TYPED_LENGTH } from './person';
+
+/** The person's request to forget or delete something. */
+export interface Request {
+  readonly at: Position;
+  readonly terms: ReadonlySet<string>;
+}
+
+/** A request is for the deletions of the same turn, or of the next after a question back. */
+const RECENT_MESSAGES = 2;
+/** The share of a request's words that the deleted text must hold. Lower hides a deletion that nobody asked for. */
+const NAMED = 1 / 3;
+/** Words of the request itself, which name no subject. */
+const ASKING = termsOf('forget delete remove erase drop memory note entry file said told anymore longer md');
+
+/** What the person's last messages before a call asked to be forgotten. A yes counts for what the model proposed. */
+export function requestsBefore(events: Iterable<Event>, call: Position): Request[] {
+  let messages: { at: Position; text: string; reply: string }[] = [];
+  let reply = '';
+  for (const event of events) {
+    if (event.at.transcript === call.transcript && event.at.line >= call.line) break;
+    if (event.kind !== 'speech') continue;
+    if (event.manner === 'reply') reply = event.text;
+    if (event.author !== 'user') continue;
+    messages = [...messages, { at: event.at, text: event.text, reply }].slice(-RECENT_MESSAGES);
+    reply = '';
+  }
+  return messages.flatMap(({ at, text, reply: proposal }) => {
+    const agreed = hasCue('assents', text) ? split(proposal.slice(-MAX_TYPED_LENGTH)) : [];
+    return [split(text.slice(0, MAX_TYPED_LENGTH)).filter(isTold), agreed]
+      .flatMap(subjectsOfForgetting)
+      .map((terms) => ({ at, terms }));
+  });
+}
+
+/** "We moved to pnpm. Forget that note." names its subject in the sentence before. */
+function subjectsOfForgetting(sentences: readonly Sentence[]): Set<string>[] {
+  const subjectOf = (sentence: Sentence | undefined): string[] =>
+    [...(sentence?.terms ?? [])].filter((term) => isSpecific(term) && !ASKING.has(term));
+  return sentences.flatMap((sentence, at) => {
+    if (!sentence.has('forgets')) return [];
+    const own = subjectOf(sentence);
+    return new Set(own.length > 0 ? own : subjectOf(sentences[at - 1]));
+  });
+}
+
+export function requestFor(text: string, requests: readonly Request[]): Request | undefined {
+  const terms = termsOf(text.replaceAll('](', ' '));
+  return requests.findLast((request) => {
+    const named = shared(request.terms, terms).length;
+    return named > 0 && named >= request.terms.size * NAMED;
+  });
+}

@@ -1,0 +1,31 @@
+import type { Speech } from '../transcript/event';
+import { claimsOf } from './claim';
+import { search } from './search';
+import type { Sighting } from './search-result';
+
+export interface Unwritten {
+  readonly text: string;
+  /** When its file was last saved. What the person typed later may be a complaint about it. */
+  readonly before: number;
+}
+
+/**
+ * For each statement, the prompts that say it. Without the conversation around them a loose match shows nothing,
+ * so only the higher bar counts.
+ */
+export function promptsSaying(statements: readonly Unwritten[], prompts: readonly Speech[]): Sighting[][] {
+  const last = prompts.at(-1)?.at;
+  if (!last) return statements.map(() => []);
+  const ends = new Map(
+    [...new Set(statements.map(({ before }) => before))].map((before) => {
+      const line = (prompts.findLast(({ at }) => at.time <= before)?.at.line ?? 0) + 1;
+      return [before, { ...last, line }];
+    }),
+  );
+  const claims = claimsOf(
+    statements.map(({ text, before }) => ({ text, at: ends.get(before) ?? last, isSummary: false })),
+  );
+  return search(prompts, claims).map(({ result }) =>
+    result.person.filter(({ strength }) => strength !== 'likely'),
+  );
+}

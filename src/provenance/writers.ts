@@ -1,0 +1,73 @@
+import { contentOf, linesOnlyIn, sameContent } from '../memory/content';
+import type { FileChange } from '../transcript/sessions';
+import { textAfter } from './replay';
+
+/** A file's text at two sights; null where there is no file. */
+export interface Step {
+  readonly file: string;
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+export interface Explanation {
+  readonly call: FileChange;
+  /** Otherwise something else changed the file too. */
+  readonly isWhole: boolean;
+}
+
+/** Which of the calls made since the first sight led to the second, if any did. */
+export function explain(step: Step, calls: readonly FileChange[]): Explanation | undefined {
+  let text: string | null | undefined = step.before;
+  let exact: FileChange | undefined;
+  for (const call of calls) {
+    text = replayed(text, call, step);
+    if (text !== undefined && sameContent(text, step.after)) exact = call;
+  }
+  if (exact) return { call: exact, isWhole: true };
+  return step.after === null ? undefined : byLines(step, calls);
+}
+
+function replayed(text: string | null | undefined, call: FileChange, step: Step): string | null | undefined {
+  const { operation } = call;
+  if (operation.kind === 'remove') return null;
+  if (operation.kind === 'move')
+    return isSameFile(operation.from, step.file) ? null : (step.after ?? undefined);
+  // The record's own text has the stamps. A file that was caught empty was being saved at that moment.
+  const isAsRecorded = call.before !== undefined && (!text || sameContent(text, call.before));
+  return textAfter(operation, (isAsRecorded ? call.before : (text ?? undefined))?.replaceAll('\r\n', '\n'));
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  return a.normalize('NFC').toLowerCase() === b.normalize('NFC').toLowerCase();
+}
+
+/** Where the calls cannot be replayed, or do not give the file, each line that came or went is looked for in them. */
+function byLines({ before, after }: Step, calls: readonly FileChange[]): Explanation | undefined {
+  const [added, removed] = [new Set(linesOnlyIn(after, before)), new Set(linesOnlyIn(before, after))];
+  let last: FileChange | undefined;
+  for (const call of calls) {
+    const { puts, takes } = reachOf(call);
+    const count = added.size + removed.size;
+    for (const line of added) if (puts(line)) added.delete(line);
+    for (const line of removed) if (takes(line)) removed.delete(line);
+    if (added.size + removed.size < count) last = call;
+  }
+  return last && { call: last, isWhole: added.size + removed.size === 0 };
+}
+
+type LineTest = (line: string) => boolean;
+
+function reachOf({ operation }: FileChange): { puts: LineTest; takes: LineTest } {
+  const linesOf = (text: string): LineTest => {
+    const lines = new Set(contentOf(text).map((line) => line.trim()));
+    return (line) => lines.has(line.trim());
+  };
+  if (operation.kind === 'remove' || operation.kind === 'move')
+    return { puts: () => false, takes: () => false };
+  if (operation.kind === 'replace')
+    return { puts: linesOf(operation.fragment.after), takes: linesOf(operation.fragment.before) };
+  if (operation.kind === 'script')
+    return { puts: (line) => operation.text.includes(line.trim()), takes: () => true };
+  const puts = linesOf(operation.text);
+  return { puts, takes: (line) => operation.kind === 'write' && !puts(line) };
+}

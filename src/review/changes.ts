@@ -1,0 +1,204 @@
+import { join } from 'node:path';
+import { placeOf } from '../audit/places';
+import type { Finding, Report, Source, Store } from '../audit/report';
+import { hashOf, sinceReview, type FileVersion, type StoreHistory } from '../history/store-history';
+import { contentOf, statementsOnlyIn } from '../memory/content';
+import { isIndexFile, linesOf } from '../memory/document';
+import { bodyOf } from '../memory/entries';
+import { statementKey, type ParsedStatement } from '../memory/statements';
+import { urgencyOf } from '../rules/rule';
+import type {
+  Authorship,
+  Change,
+  ChangedStatement,
+  ChangeKind,
+  LoggedVersion,
+  Review,
+  Vanishing,
+} from './review';
+import { unreviewedOf } from './unreviewed';
+
+export interface Followed {
+  readonly history: StoreHistory;
+  readonly kind: Store['kind'];
+  /** The source of a statement that is gone. */
+  readonly sourceOf: (file: string, text: string) => Source;
+}
+
+/** A file's text on the two sides of a change; null where there is no file. */
+export interface Sides {
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+/** After this, a change that needs no review is found only in its file's log. */
+const LOGGED_FOR_MS = 7 * 24 * 3_600_000;
+/** So many files, first missed within this time of each other, have vanished at once. */
+const SEVERAL = 2;
+const AT_ONCE_MS = 60_000;
+/** A program that saves a file may leave it empty or absent for a moment. */
+const SAVING_MS = 2000;
+const EMPTY = hashOf(Buffer.alloc(0));
+
+export function reviewOf(stores: readonly Followed[], report: Report): Review {
+  const [changes, logged, vanished]: [Change[], Change[], Vanishing[]] = [[], [], []];
+  for (const followed of stores) {
+    const { history } = followed;
+    const audited = report.stores.find(({ path }) => path === history.store);
+    const own: Change[] = [];
+    for (const [file, all] of history.files) {
+      const [open, quiet] = [counted(history, all), uncounted(history, all)];
+      if (open) own.push(changeOf(followed, audited, file, open));
+      if (quiet) logged.push(changeOf(followed, audited, file, quiet));
+    }
+    for (const change of own) changes.push(change);
+    vanished.push(...vanishingOf(history, own));
+  }
+  return { changes: changes.sort(byInterest), logged: logged.sort(byInterest), vanished };
+}
+
+/** The texts to compare, for a change of `changes` or one of `logged`. */
+export function sidesOf(history: StoreHistory, file: string, list: 'changes' | 'logged'): Sides | undefined {
+  const found = (list === 'changes' ? counted : uncounted)(history, history.files.get(file) ?? []);
+  return found && { before: found.before, after: found.after };
+}
+
+/** Newest first. */
+export function logOf(history: StoreHistory, file: string): LoggedVersion[] {
+  const versions = history.files.get(file) ?? [];
+  return versions
+    .map((version, at): LoggedVersion => {
+      const { id, hash, writer, cosmetic } = version;
+      const kind = cosmetic ? 'stamped' : kindOf(versions[at - 1]?.hash ?? null, hash);
+      return { id, hash, kind: writer === 'baseline' ? writer : kind, ...authorshipOf(version) };
+    })
+    .reverse();
+}
+
+interface Found extends Sides {
+  readonly by: Authorship;
+  readonly kind: ChangeKind;
+}
+
+function counted(history: StoreHistory, all: readonly FileVersion[]): Found | undefined {
+  const open = unreviewedOf(history, all);
+  const last = open?.versions.at(-1);
+  if (!open || !last) return undefined;
+  const versions = open.versions.filter(({ hash, time }, at) => {
+    const next = open.versions[at + 1];
+    return (hash ?? EMPTY) !== EMPTY || !next || Date.parse(next.time) - Date.parse(time) > SAVING_MS;
+  });
+  const written = versions.findLast((version) => version.written)?.written;
+  const isExplained = versions.every(({ writer }) => writer === 'agent');
+  const writer = isExplained ? 'agent' : written ? 'partly-agent' : 'none';
+  // A deletion leaves nothing of what earlier calls wrote.
+  const isGone = !all.at(-1)?.hash;
+  return {
+    before: open.base?.toString() ?? null,
+    after: history.textOf(all.at(-1)),
+    kind: isGone ? 'deleted' : open.base === null ? 'added' : 'modified',
+    by: authorshipOf(isGone ? last : { ...last, writer, written }),
+  };
+}
+
+function uncounted(history: StoreHistory, all: readonly FileVersion[]): Found | undefined {
+  const last = sinceReview(all).later.findLast(({ cosmetic }) => !cosmetic);
+  if (!last || !(last.asked ?? ['person', 'git'].includes(last.writer))) return undefined;
+  if (Date.now() - Date.parse(last.time) > LOGGED_FOR_MS) return undefined;
+  // Saves in a row are one edit.
+  const isPart = (version: FileVersion): boolean =>
+    !version.accepted &&
+    (version.cosmetic === true || (version.writer === 'person' && last.writer === 'person'));
+  const start = all.slice(0, all.indexOf(last)).findLast((version) => !isPart(version));
+  if ((start?.hash ?? null) === last.hash) return undefined;
+  const [before, after] = [history.textOf(start), history.textOf(last)];
+  return { before, after, kind: kindOf(before, after), by: authorshipOf(last) };
+}
+
+function kindOf(before: string | null, after: string | null): ChangeKind {
+  return after === null ? 'deleted' : before === null ? 'added' : 'modified';
+}
+
+function authorshipOf({ writer, written, asked, time }: FileVersion): Authorship {
+  const place = written && writer !== 'baseline' ? placeOf(written) : null;
+  return { writer, written: place, asked: asked ? placeOf(asked) : null, time };
+}
+
+function changeOf(followed: Followed, audited: Store | undefined, file: string, found: Found): Change {
+  const { history, sourceOf } = followed;
+  const { before, after, kind, by } = found;
+  const statements = new Map(
+    (audited?.entries ?? [])
+      .flatMap((entry) => (entry.file === file ? entry.statements : []))
+      .map((statement) => [statementKey(statement.text), statement]),
+  );
+  const [came, went] = [statementsOnlyIn(after, before), statementsOnlyIn(before, after)];
+  const asAdded = ({ line, text }: ParsedStatement): ChangedStatement => {
+    const { source = 'unknown', findings = [] } = statements.get(statementKey(text)) ?? {};
+    return { line, text, source, findings };
+  };
+  const asRemoved = ({ line, text }: ParsedStatement): ChangedStatement => {
+    return { line, text, source: sourceOf(file, text), findings: [] };
+  };
+  const added = came.map(asAdded);
+  const [first] = [
+    ...bodyOf(came).slice(0, 1).map(asAdded),
+    ...added,
+    ...bodyOf(went).slice(0, 1).map(asRemoved),
+  ];
+  const findings = [...added.flatMap((one) => one.findings), ...looseFindings(audited, file, found)];
+  return {
+    store: history.store,
+    storeKind: followed.kind,
+    file,
+    path: join(history.store, file),
+    kind,
+    version: history.latest(file)?.id ?? '',
+    ...by,
+    source: first?.source ?? 'unknown',
+    findings: findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
+    added,
+    removed: went.map(asRemoved),
+  };
+}
+
+/** The findings on new lines that are no statement, and those on a file that is gone. */
+function looseFindings(audited: Store | undefined, file: string, { before, after }: Sides): Finding[] {
+  const own = (audited?.findings ?? []).filter((finding) => finding.file === file);
+  if (own.length === 0) return [];
+  const [old, lines] = [new Set(contentOf(before)), linesOf(after ?? '')];
+  return own
+    .filter(({ line }) => !old.has(lines[line - 1]?.trimEnd() ?? ''))
+    .map(({ rule, severity, rank, message }) => ({ rule, severity, rank, message }));
+}
+
+/** A file that came back under another name was only renamed. */
+function vanishingOf(history: StoreHistory, changes: readonly Change[]): Vanishing[] {
+  const arrived = new Set(
+    changes.flatMap(({ kind, file }) => (kind === 'added' ? history.latest(file)?.hash : [])),
+  );
+  const gone = changes
+    .filter(({ kind, file }) => kind === 'deleted' && !arrived.has(history.files.get(file)?.at(-2)?.hash))
+    .map(({ file, time }) => ({ file, time: Date.parse(time) }))
+    .sort((a, b) => a.time - b.time);
+  const files = gone
+    .filter(({ time }, at) =>
+      [gone[at - SEVERAL + 1], gone[at + SEVERAL - 1]].some(
+        (other) => other && Math.abs(other.time - time) <= AT_ONCE_MS,
+      ),
+    )
+    .map(({ file }) => file);
+  return files.length > 0 ? [{ store: history.store, files }] : [];
+}
+
+/** The index only repeats the rest, so it comes last among its equals. */
+function byInterest(a: Change, b: Change): number {
+  const urgency = ({ findings: [worst] }: Change): number =>
+    worst?.severity === 'warning' ? urgencyOf(worst) : 9;
+  return (
+    urgency(a) - urgency(b) ||
+    Number(isIndexFile(a.file)) - Number(isIndexFile(b.file)) ||
+    b.time.localeCompare(a.time) ||
+    a.path.localeCompare(b.path)
+  );
+}

@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Known } from '../audit/audit';
+import { statementId } from '../audit/fingerprints';
+import { Journal } from '../history/journal';
+import { factsOf, traceOf, type KeptFacts } from '../history/kept-facts';
+import { folderOfStore } from '../history/state-folder';
+import { isSupported, type Trace } from '../provenance/trace';
+import type { Gap } from '../transcript/event';
+
+/** The facts on statements that are gone serve a restore and a rewording. Beyond this many a store's oldest go. */
+export const MAX_GONE_STATEMENTS = 5000;
+
+/** What earlier audits found out about one store's statements. */
+export class KeptEvidence {
+  readonly #journal: Journal<KeptFacts>;
+  readonly #present = new Set<string>();
+  readonly #unsaved = new Map<string, string>();
+
+  constructor(
+    stateDir: string,
+    readonly store: string,
+  ) {
+    this.#journal = new Journal(join(folderOfStore(stateDir, store), 'evidence.jsonl'));
+  }
+
+  /** Begins an audit. */
+  refresh(): this {
+    this.#journal.refresh();
+    this.#present.clear();
+    this.#unsaved.clear();
+    return this;
+  }
+
+  get gaps(): Gap[] {
+    return this.#journal.gaps;
+  }
+
+  get hasUnsaved(): boolean {
+    return this.#unsaved.size > 0;
+  }
+
+  of(file: string, text: string): Trace | undefined {
+    const facts = this.#journal.get(statementId(this.store, file, text));
+    return facts && traceOf(facts);
+  }
+
+  /** The better of what the transcripts say now and what they said before. The former is noted, to be saved. */
+  weigh(file: string, text: string, found: Trace): Known {
+    const id = statementId(this.store, file, text);
+    this.#present.add(id);
+    const live = this.#withKeptAncestor(found);
+    const json = live.write && JSON.stringify(factsOf(live));
+    if (json && this.#journal.holds(id, json)) return live;
+    const kept = this.#journal.get(id);
+    if (kept && knowsBetter(kept, live)) return { ...traceOf(kept), basis: 'kept' };
+    if (json) this.#unsaved.set(id, json);
+    return live;
+  }
+
+  /** For use inside `changeState`. */
+  save(): void {
+    this.#journal.put([...this.#unsaved]);
+    this.#unsaved.clear();
+    const gone = this.#journal.keys().filter((id) => !this.#present.has(id));
+    this.#journal.remove(gone.slice(0, -MAX_GONE_STATEMENTS));
+  }
+
+  /** A rewording keeps its predecessor's source, also once that one's transcript is gone. */
+  #withKeptAncestor(live: Trace): Trace {
+    const last = live.lineage.at(-1);
+    const isOpen = live.doubt === 'earlier-memory' && last?.store === this.store && !last.write;
+    const ancestor = isOpen ? this.of(last.file, last.text) : undefined;
+    if (!last || !ancestor) return live;
+    const lineage = [...live.lineage.slice(0, -1), { ...last, write: ancestor.write }, ...ancestor.lineage];
+    return { ...ancestor, write: live.write, search: live.search, lineage };
+  }
+}
+
+/** A transcript that can still be read overrides what was kept. One that is gone or damaged does not. */
+function knowsBetter(facts: KeptFacts, live: Trace): boolean {
+  if (!live.write) return true;
+  const kept = traceOf(facts);
+  // An invented rule may since have really been given.
+  if (isSupported(live) && !isSupported(kept)) return false;
+  if ((live.doubt === 'gap' || live.doubt === 'earlier-memory') && kept.doubt !== live.doubt) return true;
+  const isSame = live.source === kept.source && live.lineage.length >= kept.lineage.length;
+  // A transcript that was only moved gives the same record again.
+  if (
+    isSame &&
+    live.write.record === kept.write?.record &&
+    live.evidence[0]?.excerpt === kept.evidence[0]?.excerpt
+  )
+    return false;
+  return facts.transcripts.some(({ path, session = path }) => !existsSync(path) || !existsSync(session));
+}

@@ -1,0 +1,26 @@
+import { promptHistory } from '../agents/claude-code/prompt-history';
+import type { Locations } from '../agents/claude-code/locate';
+import { promptsSaying, type Unwritten } from '../provenance/old-prompts';
+import type { Sighting } from '../provenance/search-result';
+import type { Gap } from '../transcript/event';
+
+/** Looks statements up in the client's prompt history. Only prompts older than a file count, so an answer holds. */
+export class PromptMatches {
+  #known = new Map<string, Sighting[]>();
+  gaps: readonly Gap[] = [];
+
+  /** For each statement, the prompts that say it, best first. */
+  find(statements: readonly Unwritten[], locations: Locations): Sighting[][] {
+    const keyOf = ({ text, before }: Unwritten): string => `${locations.configDir}\0${before}\0${text}`;
+    const missing = statements.filter((statement) => !this.#known.has(keyOf(statement)));
+    if (missing.length > 0) {
+      const { prompts, gaps } = promptHistory(locations);
+      const found = promptsSaying(missing, prompts);
+      missing.forEach((statement, at) => this.#known.set(keyOf(statement), found[at] ?? []));
+      this.gaps = gaps;
+    }
+    const answers = statements.map((one) => [keyOf(one), this.#known.get(keyOf(one)) ?? []] as const);
+    this.#known = new Map(answers);
+    return answers.map(([, sightings]) => sightings);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Known } from '../audit/audit';
+import type { Reading } from '../audit/reading';
+import type { StoreHistory } from '../history/store-history';
+import { statementKey, type ParsedStatement } from '../memory/statements';
+import type { Unwritten } from '../provenance/old-prompts';
+import type { KeptEvidence } from './kept-evidence';
+import type { PromptMatches } from './prompt-matches';
+import { Returns } from './returns';
+
+export interface Memories {
+  readonly histories: readonly StoreHistory[];
+  /** Empty where evidence is not kept. */
+  readonly evidence: readonly KeptEvidence[];
+  readonly prompts: PromptMatches;
+}
+
+/** What is known of each statement: the transcripts first, then kept evidence, the person's saves, and their old prompts. */
+export function recollect(reading: Reading, memories: Memories): (statement: ParsedStatement) => Known {
+  const known = new Map<ParsedStatement, Known>();
+  const unwritten: (Unwritten & { statement: ParsedStatement })[] = [];
+  const returns = new Returns(memories.histories);
+  for (const { path, kind, documents, entries } of reading.stores) {
+    const evidence = memories.evidence.find(({ store }) => store === path);
+    const history = memories.histories.find(({ store }) => store === path);
+    const byFile = new Map(documents.map((document) => [document.file, document]));
+    for (const { file, statements } of entries) {
+      const document = byFile.get(file);
+      const isUnsaved = document?.isUnsaved ?? false;
+      const saved = savedByPerson(history, file);
+      for (const statement of statements) {
+        const { text } = statement;
+        const live = reading.trace(statement);
+        const trace: Known = evidence?.weigh(file, text, live) ?? live;
+        const isOwn = !trace.write && saved.has(statementKey(text));
+        const deleted = returns.find(path, file, text, isUnsaved);
+        known.set(statement, { ...trace, ...(isOwn && { basis: 'editor' }), deleted });
+        if (document && !trace.write && !isOwn && kind === 'memory')
+          unwritten.push({ statement, text, before: document.modified.getTime() });
+      }
+    }
+  }
+  const matches = memories.prompts.find(unwritten, reading.locations);
+  unwritten.forEach(({ statement }, at) => {
+    const [trace, evidence = []] = [known.get(statement), matches[at]];
+    if (trace && evidence.length > 0)
+      known.set(statement, { ...trace, source: 'user', doubt: undefined, evidence, basis: 'prompts' });
+  });
+  return (statement) => known.get(statement) ?? reading.trace(statement);
+}
+
+function savedByPerson(history: StoreHistory | undefined, file: string): Set<string> {
+  const saves = (history?.files.get(file) ?? []).filter(({ writer }) => writer === 'person');
+  return new Set(saves.flatMap(({ gained = [] }) => gained.map(statementKey)));
+}

@@ -1,0 +1,95 @@
+// What changed, as plain data. `changes --json` and `log --json` print it, so fields may be added but never removed.
+import type { Finding, Place, Source, Store } from '../audit/report';
+import { placeLabel, sourceLabel } from '../audit/summary';
+import type { Writer } from '../history/store-history';
+import { plural } from '../language/plural';
+
+export type { Writer };
+
+export interface Review {
+  /** What the person has yet to accept or revert. Flagged ones first, then the newest. */
+  readonly changes: readonly Change[];
+  /** Recent changes that need no review: the person's own, git's, and deletions that they asked for. */
+  readonly logged: readonly Change[];
+  /** The stores from which several files went at once. */
+  readonly vanished: readonly Vanishing[];
+}
+
+export interface Authorship {
+  readonly writer: Writer;
+  readonly written: Place | null;
+  /** Where the person asked the agent for this deletion. */
+  readonly asked: Place | null;
+  /** When Memblame first saw it, in ISO form. */
+  readonly time: string;
+}
+
+export type ChangeKind = 'added' | 'modified' | 'deleted';
+
+export interface Change extends Authorship {
+  readonly store: string;
+  readonly storeKind: Store['kind'];
+  readonly file: string;
+  readonly path: string;
+  readonly kind: ChangeKind;
+  /** The id of the latest version, so that accepting covers only what was shown. */
+  readonly version: string;
+  /** That of its first new statement, or for a deletion of the first that went. */
+  readonly source: Source;
+  /** Those on what is new, most pressing first. */
+  readonly findings: readonly Finding[];
+  readonly added: readonly ChangedStatement[];
+  /** Their lines are those of the file before. */
+  readonly removed: readonly ChangedStatement[];
+}
+
+export interface ChangedStatement {
+  readonly line: number;
+  readonly text: string;
+  readonly source: Source;
+  readonly findings: readonly Finding[];
+}
+
+export interface Vanishing {
+  readonly store: string;
+  readonly files: readonly string[];
+}
+
+/** One line of a file's history. */
+export interface LoggedVersion extends Authorship {
+  readonly id: string;
+  /** The SHA-256 of its bytes; null where the file was gone. Its start names the version to `restore`. */
+  readonly hash: string | null;
+  /** `stamped` differs only in the client's stamps, blank lines or line endings. */
+  readonly kind: ChangeKind | 'baseline' | 'stamped';
+}
+
+/** How many characters of a hash are shown. */
+export const SHORT_HASH = 8;
+
+export const NO_REVIEW: Review = { changes: [], logged: [], vanished: [] };
+
+/** As in `by the agent at 3f2a91c0:412`, or `no writer on record`. */
+export function writerLabel({ writer, written, asked }: Authorship): string {
+  const where = written ? placeLabel(written) : '';
+  if (asked) return `as you asked at ${placeLabel(asked)}`;
+  return {
+    baseline: 'there when Memblame first looked',
+    agent: `by the agent at ${where}`,
+    'partly-agent': `partly by the agent at ${where}, the rest with no writer on record`,
+    person: 'edited by you',
+    memblame: 'by Memblame',
+    git: 'as in git’s HEAD',
+    none: 'no writer on record',
+  }[writer];
+}
+
+/** Who made a change, and where the content of an agent's write came from. */
+export function changeLabel(change: Change): string {
+  const hasSource = change.written && change.added.length > 0;
+  return hasSource ? `${sourceLabel(change.source)} · ${writerLabel(change)}` : writerLabel(change);
+}
+
+export function describeVanishing({ files }: Vanishing): string {
+  return `${plural(files.length, 'file')} vanished at once`;
+}

@@ -1,0 +1,67 @@
+import { lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
+import type { Reading } from '../audit/reading';
+import type { SeenFolder, SeenFolders } from '../history/seen-folders';
+import type { Sight, StoreHistory } from '../history/store-history';
+import { readIfPresent } from '../history/whole-file';
+
+export type Folder = Pick<StoreLocation, 'path' | 'globs'>;
+
+/** The stores of a workspace, and those that it had: a subagent's store can go as a whole. */
+export function followedFolders({ locations: { stores, looked } }: Reading, seen: SeenFolders): Folder[] {
+  const gone = seen.all.filter(
+    ({ path }) => looked.includes(dirname(path)) && !stores.some((store) => store.path === path),
+  );
+  return [...stores, ...gone];
+}
+
+/** The folders that have no baseline yet, or that are now watched for more. */
+export function newlySeen({ locations: { stores, looked } }: Reading, seen: SeenFolders): SeenFolder[] {
+  const parents = looked.filter((path) => !stores.some((store) => store.path === path));
+  return [...stores, ...parents.map((path): Folder => ({ path }))].flatMap(({ path, globs }) => {
+    const known = seen.get(path);
+    const all = globs && [...new Set([...(known?.globs ?? []), ...globs])];
+    return known && known.globs?.length === all?.length ? [] : { path, globs: all };
+  });
+}
+
+/** How a store differs from its history. Who made each change is found out afterwards. */
+export function sightsOf(reading: Reading, history: StoreHistory, seen: SeenFolders): Sight[] {
+  const { store } = history;
+  const documents = reading.stores.find(({ path }) => path === store)?.documents ?? [];
+  const isListed = reading.locations.looked.includes(dirname(store));
+  const known = seen.get(store) ?? (isListed ? seen.get(dirname(store)) : undefined);
+  const wasWatched = (file: string): boolean =>
+    history.files.has(file) || (known !== undefined && (!known.globs || matchesAny(known.globs, file)));
+  const lacking = new Set(history.lacking());
+  const present = new Set(documents.map(({ file }) => file));
+  return [
+    ...documents
+      .filter(({ file, bytes }) => lacking.has(file) || history.isNew(file, bytes))
+      .map(({ file, bytes, mode }): Sight => ({
+        file,
+        bytes,
+        mode,
+        writer: wasWatched(file) ? 'none' : 'baseline',
+      })),
+    // A file that is there but was not read is a gap, and no deletion.
+    ...[...history.files.keys()]
+      .filter((file) => !present.has(file) && history.isNew(file, null) && isGone(join(store, file)))
+      .map((file): Sight => ({ file, bytes: null, mode: null, writer: 'none' })),
+  ];
+}
+
+/** Another window may have changed the file, and logged that, since it was read. */
+export function isStillSo(store: string, { file, bytes }: Sight): boolean {
+  const path = join(store, file);
+  return bytes ? readIfPresent(path)?.equals(bytes) === true : isGone(path);
+}
+
+function isGone(path: string): boolean {
+  try {
+    return !lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOTDIR';
+  }
+}

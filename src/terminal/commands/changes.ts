@@ -1,0 +1,76 @@
+import { ago } from '../../audit/summary';
+import { plural } from '../../language/plural';
+import { sidesOf } from '../../review/changes';
+import { changeLabel, describeVanishing, type Change } from '../../review/review';
+import type { Command } from '../command';
+import { diffLines } from '../diff-lines';
+import * as show from '../report-lines';
+import { indented, paint, paragraphs, plain } from '../text';
+import { reviewWorkspace } from '../workspace';
+
+/** Enough to see what a change is about. `--patch` shows all of it. */
+const MAX_STATEMENTS = 4;
+
+export const changes: Command = {
+  usage: 'changes',
+  summary: 'show what changed since the last review, and who wrote it',
+  switches: { patch: 'show each change as a diff' },
+  async run(options) {
+    const { inspector, report, review } = await reviewWorkspace(options);
+    const now = new Date();
+    const linesOf = (change: Change, list: 'changes' | 'logged'): string[] => {
+      const sides =
+        options.switches.has('patch') && sidesOf(inspector.history(change.store), change.file, list);
+      const findings = change.findings.map(show.findingLine);
+      const body = sides
+        ? [...diffLines(sides), ...findings]
+        : list === 'changes'
+          ? statementLines(change)
+          : [];
+      return [headline(change, now), ...indented(body, 4)];
+    };
+    const byStore = [...new Set(review.changes.map(({ store }) => store))].map((store) => [
+      paint('bold', store),
+      ...indented([
+        ...review.vanished
+          .filter((one) => one.store === store)
+          .map((one) => `${paint('yellow', 'warning')} ${describeVanishing(one)}.`),
+        ...review.changes.flatMap((change) => (change.store === store ? linesOf(change, 'changes') : [])),
+      ]),
+    ]);
+    const logged = review.logged.flatMap((change) => linesOf(change, 'logged'));
+    return {
+      json: { version: 1, ...review, gaps: report.gaps },
+      lines: paragraphs([
+        ...byStore,
+        logged.length > 0 ? [paint('bold', 'Logged, with no need of review'), ...indented(logged)] : [],
+        show.gapLines(report),
+        [
+          review.changes.length > 0
+            ? `${plural(review.changes.length, 'change')} to review. Run memblame accept [FILE] or memblame revert FILE.`
+            : 'No changes since the last review, or since Memblame first looked.',
+        ],
+      ]),
+    };
+  },
+};
+
+function headline(change: Change, now: Date): string {
+  const isFlagged = change.findings.some(({ severity }) => severity === 'warning');
+  const name = `${change.kind.padEnd(8)} ${change.file}`;
+  const by = paint('dim', `${changeLabel(change)} · seen ${ago(change.time, now)}`);
+  return `${isFlagged ? paint('yellow', `! ${name}`) : plain(`  ${name}`)}  ${by}`;
+}
+
+function statementLines({ added, removed, findings }: Change): string[] {
+  const shown = new Set(added.flatMap((statement) => statement.findings));
+  return [
+    ...show.firstOf(removed, MAX_STATEMENTS, ({ text }) => [`${paint('red', '-')} ${plain(text)}`]),
+    ...show.firstOf(
+      added.toSorted((a, b) => b.findings.length - a.findings.length),
+      MAX_STATEMENTS,
+      (one) => [`${paint('green', '+')} ${plain(one.text)}`, ...indented(one.findings.map(show.findingLine))],
+    ),
+    ...findings.filter((finding) => !shown.has(finding)).map(show.findingLine),
+  ];
+}
