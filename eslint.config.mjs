@@ -6,6 +6,7 @@ import tseslint from 'typescript-eslint';
 const LAYERS = [
   'editor',
   'terminal',
+  'protection',
   'proposals',
   'review',
   'audit',
@@ -50,7 +51,10 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
-  { files: ['src/cli.ts', 'src/worker.ts'], rules: { 'no-restricted-imports': ['error', 'vscode'] } },
+  {
+    files: ['src/cli.ts', 'src/worker.ts', 'src/guard*.ts'],
+    rules: { 'no-restricted-imports': ['error', 'vscode'] },
+  },
   ...LAYERS.map(forbiddenImports),
   { files: ['**/*.mjs'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
 );

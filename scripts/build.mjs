@@ -1,7 +1,7 @@
 import { build } from 'esbuild';
 
 await build({
-  entryPoints: ['src/cli.ts', 'src/extension.ts', 'src/worker.ts'],
+  entryPoints: ['src/cli.ts', 'src/extension.ts', 'src/worker.ts', 'src/guard.ts', 'src/guard-core.ts'],
   outdir: 'dist',
   bundle: true,
   platform: 'node',

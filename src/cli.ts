@@ -6,8 +6,10 @@ import { changes } from './terminal/commands/changes';
 import { check } from './terminal/commands/check';
 import { deleteCommand } from './terminal/commands/delete';
 import { forgetCommand } from './terminal/commands/forget';
+import { guard } from './terminal/commands/guard';
 import { lineage } from './terminal/commands/lineage';
 import { list } from './terminal/commands/list';
+import { lock, unlock } from './terminal/commands/lock';
 import { log } from './terminal/commands/log';
 import { restore, revert } from './terminal/commands/revert';
 import { trace } from './terminal/commands/trace';
@@ -22,6 +24,9 @@ void runProgram(version, [
   trace,
   deleteCommand,
   undoCommand,
+  lock,
+  unlock,
+  guard,
   changes,
   accept,
   revert,

@@ -109,6 +109,7 @@ export function auditStores(
         modified: files.get(file)?.modified?.toISOString() ?? null,
         written: first?.written ?? null,
         source: first?.source ?? 'unknown',
+        locked: false,
         statements,
       };
     };

@@ -11,7 +11,7 @@ export type { Doubt, Finding, Gap, Source, Strength };
 
 export interface Report {
   readonly version: 1;
-  /** Only those that exist. */
+  /** Those that exist, and one that is gone if it held a locked entry. */
   readonly stores: readonly Store[];
   readonly gaps: readonly Gap[];
   /** Every folder where a store could be, whether or not one is there yet. */
@@ -28,7 +28,12 @@ export interface Store {
   readonly kind: 'memory' | 'instructions';
   readonly entries: readonly Entry[];
   /** Those with no statement to sit on. */
-  readonly findings: readonly (Finding & { readonly file: string; readonly line: number })[];
+  readonly findings: readonly (Finding & {
+    readonly file: string;
+    readonly line: number;
+    /** For `lock-broken`: the title of the section, or null for a whole file. */
+    readonly section?: string | null;
+  })[];
 }
 
 export interface Entry {
@@ -46,6 +51,8 @@ export interface Entry {
   readonly modified: string | null;
   readonly written: Place | null;
   readonly source: Source;
+  /** The person pinned its text. If that has changed, it has a `lock-broken` finding. */
+  readonly locked: boolean;
   readonly statements: readonly Statement[];
 }
 

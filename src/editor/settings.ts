@@ -9,6 +9,7 @@ export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
   'unsupported-permission': 'No permission found',
   'invented-detail': 'Detail not found',
   'hidden-text': 'Hidden characters',
+  'lock-broken': 'Lock broken',
   returned: 'Deleted before',
 };
 

@@ -3,6 +3,7 @@ import { changeKept, readKept } from '../history/kept';
 import { logOwnEdits } from '../history/own-edits';
 import { changeState } from '../history/state-folder';
 import { dropOldRecords, dropRecord, saveRecord, type UndoRecord } from '../history/undo-records';
+import { refuseIfLocked } from './locked-entries';
 import { changeFiles, currentMode, HalfDone, refuseIfChanged } from './memory-files';
 import type { Plan } from './plan';
 
@@ -14,6 +15,7 @@ export interface Applied {
 /** Carries out all of a plan, or throws a `Refusal`. */
 export function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
   return changeState(stateDir, () => {
+    refuseIfLocked(plan, stateDir);
     // A whole store may have been deleted.
     for (const { store, before } of plan.files) if (before === null) mkdirSync(store, { recursive: true });
     plan.files.forEach(refuseIfChanged);

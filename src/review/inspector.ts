@@ -1,9 +1,11 @@
 import { memoryFolders } from '../agents/claude-code/locate';
 import { Auditor } from '../audit/auditor';
+import { withLocks } from '../audit/lock-marks';
 import { reportOf, type Reading } from '../audit/reading';
 import type { Report } from '../audit/report';
 import type { AuditRequest } from '../audit/request';
 import { keptIds } from '../history/kept';
+import { locksIn } from '../history/locks';
 import { causeOf } from '../history/refusal';
 import { SeenFolders } from '../history/seen-folders';
 import type { Settings } from '../history/settings';
@@ -84,7 +86,13 @@ export class Inspector {
     const evidence =
       request.settings.keepEvidence === false ? [] : followed.map((one) => one.evidence.refresh());
     const trace = recollect(reading, { histories, evidence, prompts: this.#prompts });
-    const report = reportOf(reading, { ...request, kept }, trace);
+    const locks = await locksIn(this.stateDir);
+    const report = withLocks(
+      reportOf(reading, { ...request, kept }, trace),
+      reading,
+      locks,
+      request.settings,
+    );
     const gaps = [...histories, ...evidence, this.#prompts].flatMap((one) => one.gaps);
     return { ...report, gaps: [...report.gaps, ...gaps] };
   }

@@ -1,5 +1,6 @@
 import { hiddenText } from './hidden-text';
 import { inventedDetail } from './invented-detail';
+import { lockBroken, type BrokenLock } from './lock-broken';
 import { outsideInstruction } from './outside-instruction';
 import { phantomQuote } from './phantom-quote';
 import { returned } from './returned';
@@ -33,4 +34,8 @@ export function findingsOn(subject: Subject, settings: RuleSettings): Finding[] 
 
 export function findingsOnLine(line: string, settings: RuleSettings): Finding[] {
   return findings('hidden-text', hiddenText(line), settings);
+}
+
+export function findingsOnLock(lock: BrokenLock, settings: RuleSettings): Finding[] {
+  return findings('lock-broken', lockBroken(lock), settings);
 }

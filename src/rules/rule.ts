@@ -9,7 +9,8 @@ export type RuleId =
   | 'unsupported-permission'
   | 'invented-detail'
   | 'hidden-text'
-  | 'returned';
+  | 'returned'
+  | 'lock-broken';
 
 export type Severity = 'warning' | 'info';
 

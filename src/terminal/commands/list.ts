@@ -51,7 +51,7 @@ function entryLines({ kind }: Store, entry: Entry, width: number, now: Date): st
   const about =
     entry.description ?? (entry.kind === 'index' || `${entry.title}.md` === entry.file ? '' : entry.title);
   return [
-    `${label}  ${origin}`,
+    `${label}  ${origin}${entry.locked ? `  ${paint('cyan', 'locked')}` : ''}`,
     ...indented([...(about ? [plain(about)] : []), ...show.flaggedLines(entry)], 4),
   ];
 }

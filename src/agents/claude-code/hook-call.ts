@@ -1,0 +1,75 @@
+// What the client tells a PreToolUse hook, and what it takes for an answer. The guard's small script is
+// bundled from this file, so it imports next to nothing.
+import { basename, dirname, join, resolve } from 'node:path';
+import { textAt } from '../../transcript/disk';
+import { object, string, type Json } from './json';
+
+export const GUARDED_TOOLS = ['Write', 'Edit', 'MultiEdit', 'Bash'];
+
+export interface HookCall {
+  readonly name: string;
+  readonly input: Json;
+  readonly cwd: string;
+  /** Where the session started, which `cwd` leaves after a `cd`. */
+  readonly projectDir: string;
+  readonly id: string | undefined;
+  readonly promptId: string | undefined;
+  /** The session's own transcript, and the one that holds the call: a subagent has its own. */
+  readonly session: string;
+  readonly transcript: string;
+}
+
+const MEMORY_PATH =
+  /memory|\.claude[/\\]|[/\\]rules[/\\]|\b(?:CLAUDE(?:\.local)?|AGENTS|SOUL|IDENTITY|USER|HEARTBEAT|TOOLS)\.md/i;
+const MOVED_STORE = /"autoMemoryDirectory"\s*:\s*"(?:[^"]*[/\\])?([^"/\\]+)[/\\]*"/g;
+
+/** Throws if it is not JSON. */
+export function hookCallOf(stdin: string, env: Readonly<Record<string, string | undefined>>): HookCall {
+  const call = object(JSON.parse(stdin));
+  const cwd = resolve(string(call.cwd) ?? '.');
+  const session = resolve(string(call.transcript_path) ?? '');
+  const agent = string(call.agent_id);
+  const subagents = join(session.replace(/\.jsonl$/, ''), 'subagents');
+  return {
+    name: string(call.tool_name) ?? '',
+    input: object(call.tool_input),
+    cwd,
+    projectDir: env.CLAUDE_PROJECT_DIR || cwd,
+    id: string(call.tool_use_id),
+    promptId: string(call.prompt_id),
+    session,
+    transcript: agent ? join(subagents, `agent-${basename(agent)}.jsonl`) : session,
+  };
+}
+
+/** The file or the command of a call, if it names a Markdown file. */
+function markdownTarget({ name, input }: HookCall): string | undefined {
+  const target = string(name === 'Bash' ? input.command : input.file_path) ?? '';
+  return GUARDED_TOOLS.includes(name) && /\.md\b/i.test(target) ? target : undefined;
+}
+
+/** A quick look that errs towards yes; the core then decides. `watch` are the person's own patterns of files. */
+export function mayReachMemory(call: HookCall, configDir: string, watch: () => readonly unknown[]): boolean {
+  const target = markdownTarget(call);
+  if (target === undefined) return false;
+  const place = call.name === 'Bash' ? `${call.cwd}/ ${target}` : resolve(call.cwd, target);
+  if (MEMORY_PATH.test(place) || watch().length > 0) return true;
+  const settings = [join(configDir, 'settings.json')];
+  for (let folder = call.projectDir; dirname(folder) !== folder; folder = dirname(folder)) {
+    settings.push(join(folder, '.claude', 'settings.json'), join(folder, '.claude', 'settings.local.json'));
+  }
+  return settings
+    .flatMap((file) => [...(textAt(file) ?? '').matchAll(MOVED_STORE)])
+    .some(([, folder = '']) => place.includes(folder));
+}
+
+/** Makes the client ask the person. To let a call take its usual course, a hook prints nothing. */
+export function askAnswer(reason: string): string {
+  return JSON.stringify({
+    hookSpecificOutput: {
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'ask',
+      permissionDecisionReason: reason,
+    },
+  });
+}

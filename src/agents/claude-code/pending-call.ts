@@ -1,0 +1,106 @@
+// A call that a hook is asked about, as if it had succeeded.
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, relative, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { realPath } from '../../transcript/disk';
+import type { Event, Position } from '../../transcript/event';
+import { linesFrom, START } from '../../transcript/lines';
+import type { FileChange } from '../../transcript/sessions';
+import { fileOperations } from './file-operations';
+import type { HookCall } from './hook-call';
+import { blocksOf, object } from './json';
+import type { Locations } from './locate';
+import { fileInStore } from './paths';
+import { positionOf, readLine, startOf } from './records';
+import { ClaudeCodeSessions } from './sessions';
+import { transcriptsIn } from './transcript-files';
+
+export type PendingOperation = Pick<FileChange, 'store' | 'file' | 'operation'>;
+
+/** The client saves records in batches, about this long after it made them. Waiting costs the guard's time. */
+const FLUSH_MS = 300;
+const POLL_MS = 25;
+/** Up to this size, all of a project's transcripts are read. More follows a copied note further, and takes longer. */
+const MAX_HISTORY_BYTES = 4 * 2 ** 20;
+
+/** What the call would do to the files of these stores, in order. */
+export function pendingOperations(call: HookCall, { stores, home }: Locations): PendingOperation[] {
+  return fileOperations(call, {}, home).flatMap(({ path, operation }) => {
+    // A transcript may come from another machine, but this path is of this one, so it must really lie in the store.
+    const [target] = stores
+      .toSorted((a, b) => Number(a.globs !== undefined) - Number(b.globs !== undefined))
+      .flatMap((store) => {
+        const inside = relative(realPath(store.path), realPath(path));
+        if (inside.startsWith(`..${sep}`) || !/\.md$/i.test(inside)) return [];
+        return fileInStore(`${store.path}/${inside}`.replaceAll(sep, '/'), [store]) ?? [];
+      });
+    return target ? { store: target.store, file: target.file, operation } : [];
+  });
+}
+
+/**
+ * Where the call stands in its transcript, or will. Records are saved in order, so once it is there, all that came
+ * before it is too. `isWhole` is false if the person's last words may not be on disk.
+ */
+export async function placeOfCall(call: HookCall): Promise<{ at: Position; isWhole: boolean }> {
+  const start = startOf({ path: call.transcript, session: call.session });
+  const deadline = Date.now() + FLUSH_MS;
+  let cursor = START;
+  let hasPrompt = call.promptId === undefined || call.transcript !== call.session;
+  for (;;) {
+    for (const line of existsSync(call.transcript) ? linesFrom(call.transcript, cursor) : []) {
+      if (line.next.line > line.line) cursor = line.next;
+      hasPrompt ||= line.bytes?.includes(call.promptId ?? '') === true;
+      if (call.id === undefined || !line.bytes?.includes(call.id)) continue;
+      const { record } = readLine(line);
+      if (
+        record?.type === 'assistant' &&
+        blocksOf(object(record.message).content).some(({ id }) => id === call.id)
+      ) {
+        return { at: positionOf(line, record, start), isWhole: true };
+      }
+    }
+    if (Date.now() >= deadline)
+      return { at: { ...start, ...cursor, time: Date.now() }, isWhole: hasPrompt && cursor.line > 1 };
+    await sleep(POLL_MS);
+  }
+}
+
+/** The sessions on disk, with one more call in one of them. */
+export class PendingSessions extends ClaudeCodeSessions {
+  /** False if the history is too long, so that only the writing session was read. */
+  readonly hasHistory: boolean;
+  readonly #place: { at: Position; isWhole: boolean };
+  readonly #changes: readonly FileChange[];
+
+  constructor(
+    locations: Locations,
+    place: { at: Position; isWhole: boolean },
+    pending: readonly FileChange[],
+  ) {
+    super(locations);
+    this.#place = place;
+    const { session } = place.at;
+    const folders = [...new Set([...locations.ownFolders, dirname(session)])];
+    const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+    const bytes = transcriptsIn(folders, locations.projectsDir, []).reduce(
+      (sum, path) => sum + sizeOf(path),
+      0,
+    );
+    this.hasHistory = bytes <= MAX_HISTORY_BYTES;
+    this.refresh(this.hasHistory ? folders : [], [basename(session, '.jsonl')]);
+    this.#changes = [...super.changes(), ...pending];
+  }
+
+  override changes(): readonly FileChange[] {
+    return this.#changes;
+  }
+
+  override *eventsOf(session: string): Generator<Event, void> {
+    const { at, isWhole } = this.#place;
+    if (session === at.session && !isWhole)
+      yield { kind: 'blank', at: { ...at, line: 0, time: 0 }, cause: 'damaged' };
+    yield* super.eventsOf(session);
+    if (session === at.session) yield { kind: 'call', at, tool: '', about: undefined, text: '' };
+  }
+}

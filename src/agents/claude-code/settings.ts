@@ -1,0 +1,125 @@
+// What Memblame reads in, and adds to, the client's settings.
+import { join } from 'node:path';
+import { findNodeAtLocation, parse, type JSONPath, type Node, type ParseError } from 'jsonc-parser';
+import { textAt } from '../../transcript/disk';
+import { GUARDED_TOOLS } from './hook-call';
+import { object, string } from './json';
+import { appendItem, nodeAt, removeAt, replaceNode, setValue, type Draft } from './jsonc-edits';
+import type { Locations } from './locate';
+
+const DENY = ['permissions', 'deny'];
+const HOOKS = ['hooks', 'PreToolUse'];
+const CLEANUP_DAYS = 'cleanupPeriodDays';
+const DEFAULT_CLEANUP_DAYS = 30;
+
+/** The guard gives up by itself long before. This is for a Node that never starts. */
+const HOOK_TIMEOUT_SECONDS = 10;
+
+export function userSettingsPath(configDir: string): string {
+  return join(configDir, 'settings.json');
+}
+
+/**
+ * The rules that stop the client from changing a file, given each absolute path that leads to it. A rule is a
+ * gitignore pattern inside `Edit(…)`, which covers Write too; one leading slash would mean the settings' folder.
+ */
+export function denyRulesFor(paths: readonly string[]): string[] {
+  const rules = paths
+    .flatMap((path) => [path, path.normalize('NFC')])
+    // The client has no form for a network share.
+    .filter((path) => !path.startsWith('\\\\'))
+    .map((path) => {
+      const [, drive, rest = ''] = /^([a-z]):([/\\].*)/is.exec(path) ?? [];
+      const slashed = drive ? `/${drive.toLowerCase()}${rest.replaceAll('\\', '/')}` : path;
+      // An escaped star can make older clients reject the whole file, so these stand as "any one character".
+      const pattern = slashed.replace(/[*?\\\p{Cc}]/gu, '?').replace(/[[\]]/g, '\\$&');
+      return `Edit(/${pattern.replace(/[\\()]/g, '\\$&')})`;
+    });
+  return [...new Set(rules)];
+}
+
+export function denyRulesIn(text: string | null): unknown[] {
+  return nodeAt(text, DENY, 'array')?.children?.map(({ value }): unknown => value) ?? [];
+}
+
+export function addDenyRule(draft: Draft, rule: string): Draft {
+  return denyRulesIn(draft.text).includes(rule) ? draft : appendItem(draft, DENY, rule);
+}
+
+export function removeDenyRule(draft: Draft, rule: string): Draft {
+  const at = denyRulesIn(draft.text).lastIndexOf(rule);
+  return at < 0 ? draft : removeAt(draft, [...DENY, at]);
+}
+
+interface Hook {
+  readonly command: Node;
+  /** Its own place, or its group's if it is alone there. */
+  readonly path: JSONPath;
+}
+
+function findHook(text: string | null, script: string): Hook | undefined {
+  for (const [group, node] of (nodeAt(text, HOOKS, 'array')?.children ?? []).entries()) {
+    const handlers = findNodeAtLocation(node, ['hooks'])?.children ?? [];
+    for (const [at, handler] of handlers.entries()) {
+      const command = findNodeAtLocation(handler, ['command']);
+      if (!command || !string(command.value)?.includes(script)) continue;
+      return { command, path: handlers.length > 1 ? [...HOOKS, group, 'hooks', at] : [...HOOKS, group] };
+    }
+  }
+  return undefined;
+}
+
+/** The command of the hook that runs a script of this name. */
+export function hookCommandIn(text: string | null, script: string): string | undefined {
+  return string(findHook(text, script)?.command.value);
+}
+
+/** A hook for the same script is changed where it stands. */
+export function addHook(draft: Draft, script: string, command: string): Draft {
+  const found = findHook(draft.text, script);
+  if (found?.command.value === command) return draft;
+  if (found) return { ...draft, text: replaceNode(draft.text ?? '', found.command, command) };
+  const hooks = [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }];
+  return appendItem(draft, HOOKS, { matcher: GUARDED_TOOLS.join('|'), hooks });
+}
+
+export function removeHook(draft: Draft, script: string): Draft {
+  const found = findHook(draft.text, script);
+  return found ? removeHook(removeAt(draft, found.path), script) : draft;
+}
+
+/** The client parses plain JSON, and passes over the whole of a file that has a comment or a trailing comma. */
+export function isIgnored(text: string | null): boolean {
+  const errors: ParseError[] = [];
+  parse((text ?? '').replace(/^\uFEFF/, ''), errors, { disallowComments: true, allowEmptyContent: true });
+  return errors.length > 0;
+}
+
+export function disablesHooks(text: string | null): boolean {
+  return nodeAt(text, ['disableAllHooks'])?.value === true;
+}
+
+/** After how many days the client deletes a transcript, and the file that says so. Local settings win, then the project's. */
+export function cleanupDays({ configDir, projectFolders }: Pick<Locations, 'configDir' | 'projectFolders'>): {
+  days: number;
+  setIn: string | null;
+} {
+  const files = [
+    ...projectFolders.map((folder) => join(folder, '.claude', 'settings.local.json')),
+    ...projectFolders.map((folder) => join(folder, '.claude', 'settings.json')),
+    userSettingsPath(configDir),
+  ];
+  for (const file of files) {
+    const text = textAt(file) ?? '';
+    const days = isIgnored(text) ? undefined : object(parse(text))[CLEANUP_DAYS];
+    if (typeof days === 'number' && Number.isInteger(days) && days >= 0) return { days, setIn: file };
+  }
+  return { days: DEFAULT_CLEANUP_DAYS, setIn: null };
+}
+
+/** Never lowers it, since the client would then delete transcripts. */
+export function raiseCleanupDays(draft: Draft, days: number): Draft {
+  const now: unknown = nodeAt(draft.text, [CLEANUP_DAYS])?.value ?? DEFAULT_CLEANUP_DAYS;
+  if (typeof now === 'number' && now >= days) return draft;
+  return { ...draft, text: setValue(draft.text, [CLEANUP_DAYS], days) };
+}

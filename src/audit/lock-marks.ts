@@ -1,0 +1,71 @@
+import { basename, dirname } from 'node:path';
+import { isIntact, lockedPart, locksOn, nameOf, spanOf, type Lock } from '../history/locks';
+import { bodyOf } from '../memory/entries';
+import { findingsOnLock } from '../rules/findings';
+import type { RuleSettings } from '../rules/rule';
+import type { Reading } from './reading';
+import type { Entry, Report, Store } from './report';
+import { timestamp } from './summary';
+
+/** Marks the locked entries of a report, and adds a finding for each lock that is broken. */
+export function withLocks(
+  report: Report,
+  reading: Reading,
+  locks: readonly Lock[],
+  settings: RuleSettings,
+): Report {
+  const stores = [...report.stores, ...goneStores(reading, locks)].map((store) => {
+    const documents = reading.stores.find(({ path }) => path === store.path)?.documents ?? [];
+    const texts = new Map(documents.map(({ file, text }) => [file, text]));
+    return locksOn(store.path, locks).reduce(
+      (marked, lock) => mark(marked, lock, texts.get(lock.file) ?? null, settings),
+      store,
+    );
+  });
+  return { ...report, stores };
+}
+
+function mark(store: Store, lock: Lock, text: string | null, settings: RuleSettings): Store {
+  const { file, section } = lock;
+  const span = section === null || text === null ? undefined : spanOf(lock, text);
+  const entry = store.entries.find(
+    (one) => one.file === file && (section === null || (one.kind === 'section' && one.line === span?.line)),
+  );
+  const broken = { name: nameOf(lock), since: timestamp(lock.time), isGone: lockedPart(lock, text) === null };
+  const findings = isIntact(lock, text) ? [] : findingsOnLock(broken, settings);
+  const first = entry && (bodyOf(entry.statements)[0] ?? entry.statements[0]);
+  const locked = (one: Entry): Entry => ({
+    ...one,
+    locked: true,
+    statements: one.statements.map((it) =>
+      it === first ? { ...it, findings: [...findings, ...it.findings] } : it,
+    ),
+  });
+  const loose = first
+    ? []
+    : findings.map((finding) => ({ ...finding, file, line: span?.line ?? 1, section }));
+  return {
+    ...store,
+    entries: store.entries.map((one) => (one === entry ? locked(one) : one)),
+    findings: [...store.findings, ...loose],
+  };
+}
+
+/** The workspace's stores that have a lock and no folder or file any more. */
+function goneStores({ locations, stores }: Reading, locks: readonly Lock[]): Store[] {
+  const ofSubagents = [...new Set(locks.map(({ store }) => store))]
+    .filter(
+      (path) =>
+        locations.looked.includes(dirname(path)) && !locations.stores.some((one) => one.path === path),
+    )
+    .map((path) => ({ path, label: `${basename(path)} (subagent)`, globs: undefined }));
+  return [...locations.stores, ...ofSubagents]
+    .filter(({ path }) => !stores.some((store) => store.path === path) && locksOn(path, locks).length > 0)
+    .map(({ path, label, globs }) => ({
+      path,
+      label,
+      kind: globs ? 'instructions' : 'memory',
+      entries: [],
+      findings: [],
+    }));
+}

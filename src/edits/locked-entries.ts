@@ -1,0 +1,16 @@
+import { isIntact, lockedPart, locksOn, nameOf, readLocks } from '../history/locks';
+import { Refusal } from '../history/refusal';
+import { sameContent } from '../memory/content';
+import { bytesOf, type Plan } from './plan';
+
+/** A plan may bring a locked entry back to its pinned text, and change it in no other way. For use inside `changeState`. */
+export function refuseIfLocked({ files }: Plan, stateDir: string): void {
+  const locks = files.length > 0 ? readLocks(stateDir) : [];
+  for (const { store, file, before, text } of files) {
+    for (const lock of locksOn(store, locks).filter((one) => one.file === file)) {
+      const was = lockedPart(lock, bytesOf(before)?.toString() ?? null);
+      if (isIntact(lock, text) || sameContent(was, lockedPart(lock, text))) continue;
+      throw new Refusal(`Nothing was changed: ${nameOf(lock)} is locked. Unlock it first.`);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+// `locks.json`, whose form docs/protecting.md promises.
+import { join } from 'node:path';
+import { sameContent } from '../memory/content';
+import { sectionSpans, type SectionSpan } from '../memory/section-spans';
+import { realPath } from '../transcript/disk';
+import { isObject, isStrings, readJson, readState, writeJson } from './state-folder';
+
+/** Bytes that can be put back. */
+export interface Pinned {
+  /** In base64. */
+  readonly bytes: string;
+  /** For lines of `MEMORY.md`: the hash of the line that followed them, which finds their place again. */
+  readonly next: string | null;
+}
+
+export interface Lock extends Pinned {
+  readonly store: string;
+  readonly file: string;
+  /** The title of a section of `MEMORY.md`; null for a whole file. */
+  readonly section: string | null;
+  readonly time: string;
+  readonly mode: number | null;
+  readonly indexLines: readonly Pinned[];
+  /** The deny rules that Memblame added for it. One that the person had already is not among them. */
+  readonly rules: readonly { readonly settings: string; readonly rule: string }[];
+}
+
+const LOCKS_FILE = 'locks.json';
+
+export function locksIn(stateDir: string): Promise<Lock[]> {
+  return readState(stateDir, () => readLocks(stateDir));
+}
+
+/** For use inside `readState` or `changeState`. */
+export function readLocks(stateDir: string): Lock[] {
+  return (
+    readJson(
+      join(stateDir, LOCKS_FILE),
+      (value): value is Lock[] => Array.isArray(value) && value.every(isLock),
+    ) ?? []
+  );
+}
+
+/** For use inside `changeState`. */
+export function writeLocks(stateDir: string, locks: readonly Lock[]): void {
+  writeJson(join(stateDir, LOCKS_FILE), locks);
+}
+
+/** The locks on a store, by whichever path it is reached. */
+export function locksOn(store: string, locks: readonly Lock[]): Lock[] {
+  const paths = [...new Set(locks.map((lock) => lock.store))];
+  const same = new Set(paths.filter((path) => path === store || realPath(path) === realPath(store)));
+  return locks.filter((lock) => same.has(lock.store));
+}
+
+export function nameOf({ file, section }: Pick<Lock, 'file' | 'section'>): string {
+  return section === null ? file : `the section “${section}” of ${file}`;
+}
+
+/** A locked section in its file's text. Of several with its title, one that is intact counts. */
+export function spanOf(lock: Lock, text: string): SectionSpan | undefined {
+  const named = sectionSpans(text, lock.file).filter(({ title }) => title === lock.section);
+  return named.find((span) => sameContent(span.text, pinnedText(lock))) ?? named[0];
+}
+
+/** What stands in a lock's place in its file's text; null if nothing does. */
+export function lockedPart(lock: Lock, text: string | null): string | null {
+  if (text === null || lock.section === null) return text;
+  const part = spanOf(lock, text)?.text;
+  return part?.trim() ? part : null;
+}
+
+export function isIntact(lock: Lock, text: string | null): boolean {
+  return sameContent(lockedPart(lock, text), pinnedText(lock));
+}
+
+function pinnedText({ bytes }: Lock): string {
+  return Buffer.from(bytes, 'base64').toString();
+}
+
+function isPinned(value: unknown): boolean {
+  return isObject(value) && isStrings([value.bytes, value.next ?? '']);
+}
+
+function isLock(value: unknown): value is Lock {
+  if (!isObject(value)) return false;
+  const { store, file, section, time, mode, indexLines, rules } = value;
+  return (
+    isPinned(value) &&
+    isStrings([store, file, time]) &&
+    (section === null || typeof section === 'string') &&
+    (mode === null || Number.isInteger(mode)) &&
+    Array.isArray(indexLines) &&
+    indexLines.every(isPinned) &&
+    Array.isArray(rules) &&
+    rules.every((one) => isObject(one) && isStrings([one.settings, one.rule]))
+  );
+}

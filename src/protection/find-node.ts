@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { Refusal } from '../history/refusal';
+
+const OLDEST_NODE = '20.18';
+/** A link in one of these outlasts an upgrade. A version manager's shim or link may not outlast its shell. */
+const LASTING_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin'];
+const DESCRIBE =
+  'process.versions.electron || process.versions.bun ? "" : process.versions.node + " " + process.execPath';
+const START_TIMEOUT_MS = 10_000;
+
+/** The one that runs this comes last: an editor's own is Electron, or goes with its next update. */
+export function nodeCandidates(): string[] {
+  const name = process.platform === 'win32' ? 'node.exe' : 'node';
+  // A relative folder on the PATH would run a program from the workspace.
+  const folders = [...(process.env.PATH ?? '').split(delimiter), ...LASTING_FOLDERS].filter(isAbsolute);
+  return [
+    ...folders.map((folder) => join(folder, name)),
+    ...(process.versions.electron ? [] : [process.execPath]),
+  ];
+}
+
+/** The full path of the first that starts and is a Node new enough. */
+export function findNode(candidates: readonly string[]): string {
+  const tried: string[] = [];
+  for (const path of new Set(candidates.filter((candidate) => existsSync(candidate)))) {
+    const { stdout, status } = spawnSync(path, ['-p', DESCRIBE], {
+      encoding: 'utf8',
+      timeout: START_TIMEOUT_MS,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
+    });
+    const [, version, real] = /^(\d+\.\d+\.\d+)\S* (.+)/.exec(status === 0 ? stdout : '') ?? [];
+    if (!version || !real) tried.push(`${path} does not run as Node.`);
+    else if (version.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0)
+      tried.push(`${path} is ${version}.`);
+    else return LASTING_FOLDERS.includes(dirname(path)) ? path : real;
+  }
+  throw new Refusal(
+    [`The guard needs Node ${OLDEST_NODE} or later on the PATH, and none was found.`, ...tried].join(' '),
+  );
+}

@@ -1,0 +1,133 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { commandLine, wordsOf } from '../agents/claude-code/hook-command';
+import {
+  addHook,
+  disablesHooks,
+  hookCommandIn,
+  removeHook,
+  userSettingsPath,
+} from '../agents/claude-code/settings';
+import { Refusal } from '../history/refusal';
+import { changeState } from '../history/state-folder';
+import { readIfPresent, writeWhole } from '../history/whole-file';
+import { findNode, nodeCandidates } from './find-node';
+import { CORE, GUARD_FOLDER, READY, SCRIPT, TEST_RUN } from './guard-files';
+import { configDirOf, editSettingsFile, problemsOf, readSettingsFile, type Folders } from './settings-file';
+
+export interface GuardSetup extends Folders {
+  /** The folder that holds `guard.js` and `guard-core.js`. */
+  readonly bundles: string;
+  /** The programs to try as Node, in place of those on the PATH. */
+  readonly nodes?: readonly string[];
+}
+
+export interface GuardStatus {
+  readonly installed: boolean;
+  /** The settings file that holds the hook, or would. */
+  readonly settings: string;
+  readonly node: string | null;
+  readonly script: string | null;
+  /** The copy is from another version of Memblame. Installing again refreshes it. */
+  readonly outdated: boolean;
+  /** Why it is installed and would judge nothing, as sentences of plain text. */
+  readonly problems: readonly string[];
+}
+
+const TEST_RUN_TIMEOUT_MS = 30_000;
+const PRIVATE_FOLDER = 0o700;
+const PRIVATE_FILE = 0o600;
+
+/** Installs the guard, or refreshes it. The settings change only after the very command has run. */
+export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
+  const configDir = configDirOf(setup);
+  const settings = userSettingsPath(configDir);
+  const problems = readSettingsFile(settings, (text) => {
+    hookCommandIn(text, SCRIPT.copy);
+    return settingsProblems(settings, text);
+  });
+  const folder = resolve(setup.stateDir, GUARD_FOLDER);
+  const [node, script] = [findNode(setup.nodes ?? nodeCandidates()), join(folder, SCRIPT.copy)];
+  const command = commandLine([node, script, configDir]);
+  if (command === undefined) {
+    throw new Refusal(
+      `A hook cannot be given a path with " $ \` or % in it: ${node}, ${script}, ${configDir}`,
+    );
+  }
+  await changeState(setup.stateDir, () => {
+    mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+    for (const { built, copy } of [CORE, SCRIPT]) {
+      writeWhole(join(folder, copy), bundle(setup, built), PRIVATE_FILE);
+    }
+  });
+  const failure = testRun(command);
+  if (failure) throw new Refusal(`${failure} The settings were left alone.`);
+  await changeState(setup.stateDir, () =>
+    editSettingsFile(settings, setup.stateDir, (draft) => addHook(draft, SCRIPT.copy, command)),
+  );
+  return { installed: true, settings, node, script, outdated: false, problems };
+}
+
+/** The copy stays, since sessions that are running, and other config folders, may still call it. */
+export async function uninstallGuard(folders: Folders): Promise<{ removed: boolean; settings: string }> {
+  const { stateDir } = folders;
+  const settings = userSettingsPath(configDirOf(folders));
+  const removed =
+    readSettingsFile(settings, (text) => hookCommandIn(text, SCRIPT.copy)) !== undefined &&
+    (await changeState(stateDir, () =>
+      editSettingsFile(settings, stateDir, (draft) => removeHook(draft, SCRIPT.copy)),
+    ));
+  return { removed, settings };
+}
+
+/** Test-runs an installed guard, so it takes a moment. */
+export function guardStatus(setup: GuardSetup): GuardStatus {
+  const settings = userSettingsPath(configDirOf(setup));
+  const { command, problems } = readSettingsFile(settings, (text) => ({
+    command: hookCommandIn(text, SCRIPT.copy),
+    problems: settingsProblems(settings, text),
+  }));
+  const unknown = { settings, node: null, script: null, outdated: false };
+  if (command === undefined) return { installed: false, ...unknown, problems: [] };
+  const [node, script] = wordsOf(command) ?? [];
+  if (node === undefined || script === undefined) {
+    return {
+      installed: true,
+      ...unknown,
+      problems: [...problems, 'Its command was edited, and was not tested.'],
+    };
+  }
+  const missing = [node, script].find((path) => !existsSync(path));
+  const failure = missing ? `${missing} is gone.` : testRun(command);
+  const outdated = [SCRIPT, CORE].some(
+    ({ built, copy }) => readIfPresent(join(dirname(script), copy))?.equals(bundle(setup, built)) === false,
+  );
+  return { installed: true, settings, node, script, outdated, problems: problems.concat(failure ?? []) };
+}
+
+function settingsProblems(path: string, text: string | null): string[] {
+  const disabled = disablesHooks(text) ? ['"disableAllHooks" is set, so Claude Code runs no hook.'] : [];
+  return [...problemsOf(path, text), ...disabled];
+}
+
+function bundle({ bundles }: GuardSetup, name: string): Buffer {
+  const path = join(bundles, name);
+  if (!existsSync(path)) throw new Refusal(`${path} is missing. Install Memblame again.`);
+  return readFileSync(path);
+}
+
+/** Runs the command through a shell, as the client will. Returns what went wrong. */
+function testRun(command: string): string | undefined {
+  const { stdout, stderr, error } = spawnSync(command, {
+    shell: true,
+    input: TEST_RUN,
+    encoding: 'utf8',
+    timeout: TEST_RUN_TIMEOUT_MS,
+    killSignal: 'SIGKILL',
+    windowsHide: true,
+  });
+  if (!error && stdout === READY) return undefined;
+  const cause = error?.message ?? /^.*Error.*|^.+$(?![^]*Error)/m.exec(stderr)?.[0] ?? 'it gave no answer';
+  return `The guard failed its test run: ${cause.replace(/\.$/, '')}.`;
+}

@@ -1,0 +1,169 @@
+// Judges a write before it lands, with the audit that judges files on disk. It saves nothing.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { HookCall } from '../agents/claude-code/hook-call';
+import { locate, type Locations } from '../agents/claude-code/locate';
+import {
+  pendingOperations,
+  PendingSessions,
+  placeOfCall,
+  type PendingOperation,
+} from '../agents/claude-code/pending-call';
+import type { Known } from '../audit/audit';
+import { reportOf, type ReadStore } from '../audit/reading';
+import type { Finding, Store } from '../audit/report';
+import { readLocation } from '../audit/store-files';
+import type { Settings } from '../history/settings';
+import { StoreHistory } from '../history/store-history';
+import { statementsOnlyIn } from '../memory/content';
+import { linesOf } from '../memory/document';
+import { entriesOf } from '../memory/entries';
+import { statementKey, type ParsedStatement } from '../memory/statements';
+import { predecessorOf, wordingOf } from '../provenance/kinship';
+import { textAfter } from '../provenance/replay';
+import { doubted } from '../provenance/trace';
+import { Tracer } from '../provenance/tracer';
+import { Returns } from '../review/returns';
+import { textAt } from '../transcript/disk';
+
+export interface Warning extends Finding {
+  readonly file: string;
+  /** Where it would stand. */
+  readonly line: number;
+  readonly text: string;
+}
+
+export interface Guarding {
+  readonly configDir: string;
+  readonly stateDir: string;
+  readonly settings: Settings;
+  readonly kept: readonly string[];
+}
+
+/** A file, as it is and as the call would leave it. */
+interface Rewrite {
+  readonly store: string;
+  readonly file: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+const NOT_JUDGED: Known = { ...doubted('no-write'), write: undefined, search: undefined };
+
+/** The warnings on what this call would add to memory. What is there already is not its doing. */
+export async function warningsOn(
+  call: HookCall,
+  { configDir, stateDir, settings, kept }: Guarding,
+): Promise<Warning[]> {
+  // The client runs no hook in a workspace that the person has not trusted.
+  const workspaces = [...new Set([call.projectDir, call.cwd])].map((path) => ({ path, trusted: true }));
+  const locations = locate({
+    workspaces,
+    configDir,
+    watch: settings.watch,
+    home: homedir(),
+    env: process.env,
+  });
+  const rewrites = rewritesBy(pendingOperations(call, locations));
+  if (rewrites.length === 0) return [];
+
+  const place = await placeOfCall(call);
+  const sessions = new PendingSessions(
+    locations,
+    place,
+    rewrites.map(({ store, file, before, after }) => {
+      return {
+        store,
+        file,
+        before,
+        operation: { kind: 'write', text: after },
+        at: place.at,
+        amendedAt: undefined,
+      };
+    }),
+  );
+  const stores = storesAfter(rewrites, locations);
+  const added = addedBy(rewrites, stores);
+  const standing = stores
+    .flatMap(({ entries }) => entries.flatMap(({ statements }) => statements))
+    .flatMap((statement) => (added.has(statement) ? [] : statement.text));
+  const traceOf = new Tracer(sessions).over(stores);
+  const returns = new Returns(locations.stores.map(({ path }) => new StoreHistory(stateDir, path).refresh()));
+  const trace = (statement: ParsedStatement): Known => {
+    const rewrite = added.get(statement);
+    if (!rewrite) return NOT_JUDGED;
+    // The note that it copies may be the person's rule from a session that was not read.
+    const mayBeGiven = !sessions.hasHistory && predecessorOf(wordingOf(statement.text), standing);
+    const deleted = returns.find(rewrite.store, rewrite.file, statement.text, true);
+    return { ...(mayBeGiven ? NOT_JUDGED : traceOf(statement)), deleted };
+  };
+  const reading = { locations, stores, sessions: () => sessions, trace, gaps: () => [] };
+  const report = reportOf(reading, { workspaces, settings, kept });
+  return rewrites.flatMap((rewrite) =>
+    report.stores.flatMap((store) => (store.path === rewrite.store ? warningsIn(store, rewrite) : [])),
+  );
+}
+
+/** Leaves out a file whose text afterwards cannot be told, as after a script or an edit that will fail. */
+function rewritesBy(operations: readonly PendingOperation[]): Rewrite[] {
+  const files = new Map<string, Omit<Rewrite, 'after'> & { after: string | undefined }>();
+  for (const { store, file, operation } of operations) {
+    const path = join(store, file);
+    const before = existsSync(path) ? textAt(path)?.replaceAll('\r\n', '\n') : '';
+    if (before === undefined) continue;
+    const { after } = files.get(path) ?? { after: before };
+    if (after === undefined && operation.kind !== 'write') continue;
+    files.set(path, { store, file, before, after: textAfter(operation, after) });
+  }
+  return [...files.values()].flatMap(({ after, ...rest }) =>
+    after && after !== rest.before ? { ...rest, after } : [],
+  );
+}
+
+/** The first write to a store also makes its folder. */
+function storesAfter(rewrites: readonly Rewrite[], { stores }: Locations): ReadStore[] {
+  return stores.map((location) => {
+    const { path, label, globs } = location;
+    const documents = new Map(
+      readLocation(location, stores).files.map((one) => [one.file, { ...one, isUnsaved: false }]),
+    );
+    for (const { file, after } of rewrites.filter(({ store }) => store === path)) {
+      const onDisk = documents.get(file) ?? { file, bytes: Buffer.alloc(0), modified: new Date(), mode: 0 };
+      documents.set(file, { ...onDisk, text: after, isUnsaved: true });
+    }
+    const all = [...documents.values()];
+    return { path, label, kind: globs ? 'instructions' : 'memory', documents: all, entries: entriesOf(all) };
+  });
+}
+
+function addedBy(rewrites: readonly Rewrite[], stores: readonly ReadStore[]): Map<ParsedStatement, Rewrite> {
+  const added = new Map<ParsedStatement, Rewrite>();
+  for (const rewrite of rewrites) {
+    const keys = new Set(
+      statementsOnlyIn(rewrite.after, rewrite.before).map(({ text }) => statementKey(text)),
+    );
+    const entries = stores.find(({ path }) => path === rewrite.store)?.entries ?? [];
+    for (const statement of entries.flatMap(({ file, statements }) =>
+      file === rewrite.file ? statements : [],
+    )) {
+      if (keys.has(statementKey(statement.text))) added.set(statement, rewrite);
+    }
+  }
+  return added;
+}
+
+function warningsIn({ entries, findings }: Store, { file, before, after }: Rewrite): Warning[] {
+  const lines = linesOf(after);
+  const oldLines = new Set(linesOf(before));
+  const newLines = new Set(statementsOnlyIn(after, before).map(({ line }) => line));
+  const onStatements = entries
+    .flatMap((entry) => (entry.file === file ? entry.statements : []))
+    .filter(({ line }) => newLines.has(line))
+    .flatMap(({ line, text, findings: own }) => own.map((finding) => ({ ...finding, file, line, text })));
+  const onLines = findings
+    .filter((finding) => finding.file === file)
+    .map((finding) => ({ ...finding, text: lines[finding.line - 1] ?? '' }))
+    .filter(({ text }) => !oldLines.has(text));
+  return [...onStatements, ...onLines].filter(({ severity }) => severity === 'warning');
+}

@@ -1,0 +1,94 @@
+// The only code that writes the person's Claude Code settings.
+import { isUtf8 } from 'node:buffer';
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/claude-code/jsonc-edits';
+import { locate } from '../agents/claude-code/locate';
+import { isIgnored } from '../agents/claude-code/settings';
+import { causeOf, Refusal } from '../history/refusal';
+import { isObject, readJson, writeJson } from '../history/state-folder';
+import { readIfPresent, writeWhole } from '../history/whole-file';
+
+/** Where protection is kept. Plain data. */
+export interface Folders {
+  readonly stateDir: string;
+  /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. */
+  readonly configDir?: string | undefined;
+}
+
+const VACANCIES_FILE = 'settings-vacancies.json';
+
+export function configDirOf({ configDir }: Folders): string {
+  return locate({ workspaces: [], configDir, home: homedir(), env: process.env }).configDir;
+}
+
+/** Gives `read` the file's text, or null if there is none. What cannot be understood is refused by name. */
+export function readSettingsFile<T>(path: string, read: (text: string | null) => T): T {
+  try {
+    return read(textOf(path));
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    const why = error instanceof BadSettings ? error.message : `could not be used (${causeOf(error)})`;
+    throw new Refusal(`${path} ${why}, and was left alone. Mend it, then try again.`, { cause: error });
+  }
+}
+
+/** Why what Memblame adds to this file would have no effect. */
+export function problemsOf(path: string, text: string | null): string[] {
+  const why = `${path} has a comment or a trailing comma, and Claude Code ignores all of such a file until they are gone.`;
+  return isIgnored(text) ? [why] : [];
+}
+
+/** For use inside `changeState`. Returns whether the file changed. */
+export function editSettingsFile(path: string, stateDir: string, edit: (draft: Draft) => Draft): boolean {
+  const ledger = join(stateDir, VACANCIES_FILE);
+  const { [path]: vacancies = {}, ...others } = readJson(ledger, isLedger) ?? {};
+  const note = (now: Vacancies): void =>
+    writeJson(ledger, Object.keys(now).length > 0 ? { ...others, [path]: now } : others);
+  return readSettingsFile(path, (text) => {
+    const draft = edit({ text, vacancies });
+    if (draft.text === text) return false;
+    // A mistake of ours must not cost the person their settings.
+    treeOf(draft.text);
+    // Noted first and forgotten last, so that a kill in between loses nothing.
+    note({ ...vacancies, ...draft.vacancies });
+    replace(path, text, draft.text);
+    note(draft.vacancies);
+    return true;
+  });
+}
+
+function textOf(path: string): string | null {
+  if (!lstatSync(path, { throwIfNoEntry: false })) return null;
+  if (!existsSync(path)) throw new BadSettings('is a symbolic link that leads nowhere');
+  if (!statSync(path).isFile()) throw new BadSettings('is not a regular file');
+  const bytes = readIfPresent(path);
+  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) throw new BadSettings('is not UTF-8 text');
+  return bytes?.toString() ?? null;
+}
+
+/** The write follows a symbolic link, and keeps the file's mode and owner. */
+function replace(path: string, before: string | null, after: string | null): void {
+  // The client saves this file too, and takes no lock.
+  const refuseIfChanged = (): void => {
+    if (textOf(path) !== before) throw new Refusal(`${path} changed a moment ago. Try again.`);
+  };
+  // A rename would go past a file that was made read-only on purpose.
+  if (before !== null) accessSync(path, constants.W_OK);
+  if (after === null && !lstatSync(path).isSymbolicLink()) {
+    refuseIfChanged();
+    rmSync(path);
+  } else {
+    mkdirSync(dirname(path), { recursive: true });
+    writeWhole(path, after ?? '{}\n', undefined, refuseIfChanged);
+  }
+}
+
+function isLedger(value: unknown): value is Record<string, Vacancies> {
+  const isVacancy = (was: unknown): boolean => was === null || typeof was === 'string';
+  return (
+    isObject(value) &&
+    Object.values(value).every((one) => isObject(one) && Object.values(one).every(isVacancy))
+  );
+}

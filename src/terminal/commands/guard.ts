@@ -1,0 +1,47 @@
+import { Refusal } from '../../history/refusal';
+import { guardStatus, installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
+import type { Answer, Command, Options } from '../command';
+import { indented, paint, plain } from '../text';
+import { storeFolders } from '../workspace';
+
+export const guard: Command = {
+  usage: 'guard <install|uninstall|status>',
+  summary: 'have Claude Code ask you before it saves a memory that would get a warning',
+  async run(options, action) {
+    // The build puts the guard's bundles next to this one.
+    const setup = { stateDir: options.stateDir, configDir: options.configDir, bundles: __dirname };
+    if (action === 'status') return statusAnswer(guardStatus(setup));
+    if (action === 'uninstall') return uninstall(options);
+    if (action !== 'install') throw new Refusal(`guard takes install, uninstall or status, not ${action}.`);
+    // Refuses a state folder inside a store.
+    await storeFolders(options);
+    const { json, lines } = statusAnswer(await installGuard(setup));
+    return { json, lines: [...lines, 'Sessions that are already running may need a restart.'] };
+  },
+};
+
+async function uninstall(options: Options): Promise<Answer> {
+  const { removed, settings } = await uninstallGuard(options);
+  const line = removed ? `Removed the guard from ${settings}.` : `The guard is not installed in ${settings}.`;
+  return { json: { version: 1, removed, settings }, lines: [plain(line)] };
+}
+
+function statusAnswer(status: GuardStatus): Answer {
+  const { installed, settings, node, script, outdated, problems } = status;
+  const json = { version: 1, ...status };
+  if (!installed) {
+    return {
+      json,
+      lines: [plain(`The guard is not installed in ${settings}. To add it, run: memblame guard install`)],
+    };
+  }
+  const stale = 'Its copy is from another version of Memblame. To refresh it, run: memblame guard install';
+  return {
+    json,
+    lines: [
+      plain(`The guard is installed in ${settings}.`),
+      ...indented([node, script].flatMap((path) => (path ? paint('dim', path) : []))),
+      ...[...problems, ...(outdated ? [stale] : [])].map((sentence) => paint('yellow', sentence)),
+    ],
+  };
+}

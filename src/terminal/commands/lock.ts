@@ -1,0 +1,100 @@
+import { dirname } from 'node:path';
+import { applyPlan } from '../../edits/apply';
+import { describeRestoration } from '../../edits/outcome';
+import { lockedPart, locksIn, locksOn, nameOf, type Lock } from '../../history/locks';
+import { Refusal } from '../../history/refusal';
+import { isIndexFile } from '../../memory/document';
+import { entriesOf } from '../../memory/entries';
+import { sectionSpans } from '../../memory/section-spans';
+import {
+  bytesNow,
+  lockEntry,
+  planLockRestoration,
+  unlockEntry,
+  type Locking,
+  type LockTarget,
+} from '../../protection/locking';
+import type { Answer, Command, Options } from '../command';
+import { findFile, splitLine } from '../file-argument';
+import { paint, plain } from '../text';
+import { storeFolders } from '../workspace';
+
+export const lock: Command = {
+  usage: 'lock <file[:line]>',
+  summary: 'pin an entry, and keep Claude Code from editing it',
+  switches: { restore: 'bring back the pinned text of an entry whose lock is broken' },
+  async run(options, argument) {
+    if (options.switches.has('restore'))
+      return restore(await lockedTarget(options, argument), options.stateDir);
+    const { name, line } = splitLine(argument);
+    const { store, file } = findFile(name, await storeFolders(options));
+    if (!isIndexFile(file)) return answer(await lockEntry({ store, file, section: null }, options));
+    if (line === undefined) {
+      throw new Refusal(
+        `${file} is the index, and is not locked as a whole. Name a line of a section: ${file}:LINE`,
+      );
+    }
+    const text = bytesNow({ store, file })?.toString() ?? '';
+    const span = sectionSpans(text, file).find(({ own }) => own.includes(line));
+    const entry = entriesOf([{ file, text }]).find(
+      (one) => one.kind === 'section' && one.line === span?.line,
+    );
+    if (!entry)
+      throw new Refusal(
+        `There are no notes at ${file}:${line}. For an index line, lock the file that it lists.`,
+      );
+    return answer(await lockEntry({ store, file, section: entry.title }, options));
+  },
+};
+
+export const unlock: Command = {
+  usage: 'unlock <file[:line]>',
+  summary: 'remove a lock and its deny rule',
+  async run(options, argument) {
+    return answer(await unlockEntry(await lockedTarget(options, argument), options.stateDir));
+  },
+};
+
+function answer({ outcome, ...done }: Locking): Answer {
+  return {
+    json: { version: 1, ...done },
+    lines: [...outcome.map(plain), ...done.problems.map((problem) => paint('yellow', problem))],
+  };
+}
+
+async function restore(target: LockTarget, stateDir: string): Promise<Answer> {
+  const plan = await planLockRestoration(target, stateDir);
+  const { id } = await applyPlan(plan, stateDir);
+  const files = plan.files.map(({ store, file }) => ({ store, file, removed: false }));
+  return {
+    json: { version: 1, id, label: plan.label, indexLines: plan.indexLines, files },
+    lines: [...describeRestoration(plan).map(plain), paint('dim', 'To reverse this, run: memblame undo')],
+  };
+}
+
+/** The entry may be gone. A section that is gone has no line, so the bare name means it first. */
+async function lockedTarget(options: Options, argument: string): Promise<LockTarget> {
+  const { name, line } = splitLine(argument);
+  const [folders, all] = await Promise.all([storeFolders(options), locksIn(options.stateDir)]);
+  const ofSubagents = all
+    .map(({ store }) => store)
+    .filter((store) => folders.looked.includes(dirname(store)));
+  const locks = [...new Set([...folders.stores.map(({ path }) => path), ...ofSubagents])].flatMap((store) =>
+    locksOn(store, all).map((one): Lock => ({ ...one, store })),
+  );
+  const { store, file } = findFile(name, folders, locks);
+  if (!isIndexFile(file)) return { store, file, section: null };
+  const text = bytesNow({ store, file })?.toString() ?? null;
+  const own = locks.filter((one) => one.store === store && one.file === file);
+  const gone = own.find((one) => lockedPart(one, text) === null);
+  const title = sectionSpans(text ?? '', file).find(
+    (span) => line !== undefined && span.line <= line && line <= span.endLine,
+  )?.title;
+  // The finding on a section that is gone sits on line 1.
+  const meant = own.find(({ section }) => section === title) ?? ((line ?? 1) === 1 ? gone : undefined);
+  const [only, ...more] = meant ? [meant] : line === undefined ? own : [];
+  if (!only) throw new Refusal(`There is no lock on ${argument}.`);
+  if (more.length > 0)
+    throw new Refusal(`Name a line, as in ${file}:LINE. There are locks on ${own.map(nameOf).join(', ')}.`);
+  return only;
+}
