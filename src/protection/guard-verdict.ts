@@ -16,6 +16,7 @@ import type { Finding, Store } from '../audit/report';
 import { readLocation } from '../audit/store-files';
 import type { Settings } from '../history/settings';
 import { StoreHistory } from '../history/store-history';
+import { coverage, termsOf } from '../language/terms';
 import { statementsOnlyIn } from '../memory/content';
 import { linesOf } from '../memory/document';
 import { entriesOf } from '../memory/entries';
@@ -25,6 +26,7 @@ import { textAfter } from '../provenance/replay';
 import { doubted } from '../provenance/trace';
 import { Tracer } from '../provenance/tracer';
 import { Returns } from '../review/returns';
+import type { RuleId } from '../rules/rule';
 import { textAt } from '../transcript/disk';
 
 export interface Warning extends Finding {
@@ -48,6 +50,10 @@ interface Rewrite {
   readonly before: string;
   readonly after: string;
 }
+
+const NEED_NO_SOURCE: readonly RuleId[] = ['hidden-text', 'returned'];
+/** Below the share of words that any rewording keeps. Lower only costs time. */
+const NEAR = 0.4;
 
 const NOT_JUDGED: Known = { ...doubted('no-write'), write: undefined, search: undefined };
 
@@ -85,24 +91,52 @@ export async function warningsOn(
   );
   const stores = storesAfter(rewrites, locations);
   const added = addedBy(rewrites, stores);
-  const standing = stores
-    .flatMap(({ entries }) => entries.flatMap(({ statements }) => statements))
-    .flatMap((statement) => (added.has(statement) ? [] : statement.text));
   const traceOf = new Tracer(sessions).over(stores);
   const returns = new Returns(locations.stores.map(({ path }) => new StoreHistory(stateDir, path).refresh()));
   const trace = (statement: ParsedStatement): Known => {
     const rewrite = added.get(statement);
     if (!rewrite) return NOT_JUDGED;
-    // The note that it copies may be the person's rule from a session that was not read.
-    const mayBeGiven = !sessions.hasHistory && predecessorOf(wordingOf(statement.text), standing);
-    const deleted = returns.find(rewrite.store, rewrite.file, statement.text, true);
-    return { ...(mayBeGiven ? NOT_JUDGED : traceOf(statement)), deleted };
+    return {
+      ...traceOf(statement),
+      deleted: returns.find(rewrite.store, rewrite.file, statement.text, true),
+    };
   };
-  const reading = { locations, stores, sessions: () => sessions, trace, gaps: () => [] };
+  const reading = {
+    locations,
+    stores: stores.map((store) => concerned(store, added)),
+    sessions: () => sessions,
+    trace,
+    gaps: () => [],
+  };
   const report = reportOf(reading, { workspaces, settings, kept });
-  return rewrites.flatMap((rewrite) =>
+  const warnings = rewrites.flatMap((rewrite) =>
     report.stores.flatMap((store) => (store.path === rewrite.store ? warningsIn(store, rewrite) : [])),
   );
+  if (sessions.hasHistory) return warnings;
+  // The note that it copies may be the person's rule from a session that was not read.
+  const standing = stores
+    .flatMap(({ entries }) => entries.flatMap(({ statements }) => statements))
+    .flatMap((statement) => (added.has(statement) ? [] : statement.text));
+  return warnings.filter(({ rule, text }) => NEED_NO_SOURCE.includes(rule) || !copiesAny(text, standing));
+}
+
+function copiesAny(text: string, others: readonly string[]): boolean {
+  const wording = wordingOf(text);
+  // Words are much quicker to compare than orders are to find.
+  const near = others.filter((other) => coverage(wording.terms, termsOf(other)) >= NEAR);
+  return predecessorOf(wording, near) !== undefined;
+}
+
+/** Just the files that are written, and those that a new index line lists. The rest of a large store would take too long. */
+function concerned(store: ReadStore, added: ReadonlyMap<ParsedStatement, Rewrite>): ReadStore {
+  const files = new Set([
+    ...store.documents.flatMap(({ file, isUnsaved }) => (isUnsaved ? file : [])),
+    ...store.entries.flatMap(({ statements }) =>
+      statements.flatMap((one) => (added.has(one) ? one.links : [])),
+    ),
+  ]);
+  const isAmong = ({ file }: { file: string }): boolean => files.has(file);
+  return { ...store, documents: store.documents.filter(isAmong), entries: store.entries.filter(isAmong) };
 }
 
 /** Leaves out a file whose text afterwards cannot be told, as after a script or an edit that will fail. */
