@@ -56,5 +56,8 @@ export default defineConfig(
     rules: { 'no-restricted-imports': ['error', 'vscode'] },
   },
   ...LAYERS.map(forbiddenImports),
-  { files: ['**/*.mjs'], languageOptions: { globals: { console: 'readonly', process: 'readonly' } } },
+  {
+    files: ['**/*.{mjs,cjs}'],
+    languageOptions: { globals: { Buffer: 'readonly', console: 'readonly', process: 'readonly' } },
+  },
 );

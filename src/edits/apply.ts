@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
-import { changeKept, readKept } from '../history/kept';
-import { logOwnEdits } from '../history/own-edits';
+import { readKept } from '../history/kept';
 import { changeState } from '../history/state-folder';
 import { dropOldRecords, dropRecord, saveRecord, type UndoRecord } from '../history/undo-records';
 import { refuseIfLocked } from './locked-entries';
-import { changeFiles, currentMode, HalfDone, refuseIfChanged } from './memory-files';
+import { currentMode, HalfDone, refuseIfChanged } from './memory-files';
 import type { Plan } from './plan';
+import { carryOut, finishInterrupted } from './transaction';
 
 export interface Applied {
   /** Give it to `undo` to reverse just this change. */
@@ -15,18 +15,16 @@ export interface Applied {
 /** Carries out all of a plan, or throws a `Refusal`. */
 export function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
   return changeState(stateDir, () => {
+    finishInterrupted(stateDir);
     refuseIfLocked(plan, stateDir);
     // A whole store may have been deleted.
     for (const { store, before } of plan.files) if (before === null) mkdirSync(store, { recursive: true });
     plan.files.forEach(refuseIfChanged);
     const record = recordOf(plan, new Set(readKept(stateDir)));
-    // Saved first: after a kill at any later moment, undo can mend what was done.
     const id = saveRecord(stateDir, record);
     try {
-      changeFiles(record.files, () => {
-        changeKept(stateDir, record.keep, record.unkeep);
-        logOwnEdits(stateDir, record.files);
-      });
+      const { files, keep, unkeep } = record;
+      carryOut(stateDir, { record: id, isUndo: false, files, keep, unkeep });
     } catch (error) {
       if (!(error instanceof HalfDone)) dropRecord(stateDir, id);
       throw error;

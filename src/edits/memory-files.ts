@@ -63,7 +63,7 @@ export function changeFiles(changes: readonly RecordedFile[], finish: () => void
     const stuck = done.filter((change) => !putBack(change)).map(({ file }) => file);
     if (stuck.length > 0) {
       throw new HalfDone(
-        `Stopped half way (${causeOf(error)}), and could not put back ${stuck.join(', ')}. Remove the cause, then undo.`,
+        `Stopped half way (${causeOf(error)}), and could not put back ${stuck.join(', ')}. Once the cause is removed, Memblame finishes the change, and you can undo it.`,
       );
     }
     throw error instanceof Refusal

@@ -1,18 +1,11 @@
-import { changeKept } from '../history/kept';
-import { logOwnEdits } from '../history/own-edits';
 import { Refusal } from '../history/refusal';
 import { changeState, readState } from '../history/state-folder';
 import { realPath } from '../transcript/disk';
-import {
-  dropRecord,
-  readRecord,
-  recordIds,
-  type RecordedFile,
-  type UndoRecord,
-} from '../history/undo-records';
-import { changeFiles, currentBytes, currentMode } from './memory-files';
+import { readRecord, recordIds, type RecordedFile, type UndoRecord } from '../history/undo-records';
+import { currentBytes, currentMode } from './memory-files';
 import { bytesOf, fileChange, type FileChange } from './plan';
 import { reverseEdit } from './reverse-edit';
+import { carryOut, recover } from './transaction';
 
 export interface UndoChoice {
   /** As `applyPlan` returned it. Without it, the last change is meant. */
@@ -47,6 +40,7 @@ export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<U
       ? 'There is nothing to undo.'
       : 'That change was already undone, or is too old to undo.',
   );
+  await recover(stateDir);
   // Looking first spares creating a state folder only to find it empty.
   if (!(await readState(stateDir, () => find(stateDir, choice)))) throw nothing;
   return changeState(stateDir, () => {
@@ -55,14 +49,17 @@ export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<U
     const { id, record } = found;
     const undoing = undoingOf(id, record);
     const changes = undoing.files.map((change) => {
-      const recorded = record.files.find(({ store, file }) => store === change.store && file === change.file);
-      return { ...change, mode: currentMode(change) ?? recorded?.mode ?? null };
+      const recorded = record.files.find((one) => one.store === change.store && one.file === change.file);
+      const { store, file, before, after } = change;
+      return { store, file, before, after, mode: currentMode(change) ?? recorded?.mode ?? null };
     });
-    changeFiles(changes, () => {
-      changeKept(stateDir, record.unkeep, record.keep);
-      logOwnEdits(stateDir, changes);
+    carryOut(stateDir, {
+      record: id,
+      isUndo: true,
+      files: changes,
+      keep: record.unkeep,
+      unkeep: record.keep,
     });
-    dropRecord(stateDir, id);
     return undoing;
   });
 }

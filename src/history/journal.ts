@@ -16,7 +16,7 @@ interface Slot extends Span {
 
 const OPENING = /^\["([\w-]{1,80})",(\d{1,10}),/;
 const MAX_OPENING_BYTES = 96;
-const REMOVED = crc32('null');
+const REMOVED = 'null';
 /** Less would rewrite a small journal at nearly every change. */
 const MIN_WASTED_BYTES = 256 * 1024;
 
@@ -65,7 +65,7 @@ export class Journal<T> {
 
   /** Whether the key has this value, given as JSON. It reads nothing. */
   holds(key: string, json: string): boolean {
-    return this.#slots.get(key)?.checksum === crc32(json);
+    return this.#slots.get(key)?.checksum === checksumOf(key, json);
   }
 
   sizeOf(key: string): number {
@@ -108,7 +108,7 @@ export class Journal<T> {
     if (this.#signature) truncateSync(this.#path, this.#end);
     const isOpen = this.#end > 0 && this.#read({ offset: this.#end - 1, length: 1 }).toString() !== '\n';
     const lines = entries.map(([key, json]) => {
-      const checksum = crc32(json);
+      const checksum = checksumOf(key, json);
       return { key, checksum, text: `["${key}",${checksum},${json}]` };
     });
     const text = `${isOpen ? '\n' : ''}${lines.map((line) => line.text).join('\n')}\n`;
@@ -125,7 +125,7 @@ export class Journal<T> {
 
   /** For use inside `changeState`. */
   remove(keys: readonly string[]): void {
-    this.put(keys.map((key) => [key, 'null']));
+    this.put(keys.map((key) => [key, REMOVED]));
   }
 
   #compactIfWasteful(): void {
@@ -145,7 +145,7 @@ export class Journal<T> {
   }
 
   #place(key: string, slot: Slot): void {
-    if (slot.checksum === REMOVED) this.#slots.delete(key);
+    if (slot.checksum === checksumOf(key, REMOVED)) this.#slots.delete(key);
     else this.#slots.set(key, slot);
   }
 
@@ -164,5 +164,12 @@ function partsOf(line: Buffer): { key: string; checksum: number; value: Buffer }
   const [opening, key, checksum] = OPENING.exec(line.toString('latin1', 0, MAX_OPENING_BYTES)) ?? [];
   if (opening === undefined || key === undefined) return undefined;
   const value = line.subarray(opening.length, line.lastIndexOf(']'));
-  return crc32(value) === Number(checksum) ? { key, checksum: Number(checksum), value } : undefined;
+  const isClosed = line.toString('latin1', opening.length + value.length).trimEnd() === ']';
+  return isClosed && checksumOf(key, value) === Number(checksum)
+    ? { key, checksum: Number(checksum), value }
+    : undefined;
+}
+
+function checksumOf(key: string, value: Buffer | string): number {
+  return crc32(value, crc32(key));
 }

@@ -6,14 +6,19 @@ import type { RecordedFile } from './undo-records';
 export function logOwnEdits(stateDir: string, changes: readonly RecordedFile[]): void {
   const seen = new SeenFolders(stateDir).refresh();
   for (const store of new Set(changes.map((change) => change.store))) {
-    const sights = (side: 'before' | 'after', writer: Sight['writer']): Sight[] =>
-      changes
-        .filter((change) => change.store === store)
-        .map(({ file, mode, [side]: base64 }) => {
-          return { file, mode, writer, bytes: base64 === null ? null : Buffer.from(base64, 'base64') };
-        });
-    const history = new StoreHistory(stateDir, store);
-    history.record(sights('before', seen.get(store) ? 'none' : 'baseline'));
-    history.record(sights('after', 'memblame'));
+    const history = new StoreHistory(stateDir, store).refresh();
+    const sightOf = (change: RecordedFile, side: 'before' | 'after', writer: Sight['writer']): Sight => {
+      const { file, mode, [side]: base64 } = change;
+      return { file, mode, writer, bytes: base64 === null ? null : Buffer.from(base64, 'base64') };
+    };
+    // After a kill, some of it may be on record already.
+    const open = changes.filter((change) => {
+      const isLogged =
+        history.files.has(change.file) &&
+        !history.isNew(change.file, sightOf(change, 'after', 'memblame').bytes);
+      return change.store === store && !isLogged;
+    });
+    history.record(open.map((change) => sightOf(change, 'before', seen.get(store) ? 'none' : 'baseline')));
+    history.record(open.map((change) => sightOf(change, 'after', 'memblame')));
   }
 }

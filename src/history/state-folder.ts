@@ -40,6 +40,8 @@ export function changeState<T>(stateDir: string, change: () => T): Promise<T> {
       lockfilePath: join(stateDir, 'memblame.lock'),
       stale: STALE_LOCK_MS,
       retries: LOCK_RETRIES,
+      // As after a laptop's sleep. The default throws from a timer, which would end the process.
+      onCompromised: () => undefined,
     });
     try {
       if (!checkFormat(stateDir)) writeJson(join(stateDir, FORMAT_FILE), { version: FORMAT_VERSION });

@@ -143,8 +143,9 @@ export class StoreHistory {
       .map(({ bytes, ...sight }): FileVersion => {
         const version = { id: randomBytes(8).toString('hex'), ...sight, hash: bytes && hashOf(bytes), time };
         if (sight.writer === 'baseline') return version;
-        const [before, after] = [this.textOf(this.latest(sight.file)), bytes?.toString() ?? null];
-        if (sameContent(before, after)) return { ...version, cosmetic: true };
+        const earlier = this.bytesOf(this.latest(sight.file));
+        const [before, after] = [earlier?.toString() ?? null, bytes?.toString() ?? null];
+        if (earlier !== undefined && sameContent(before, after)) return { ...version, cosmetic: true };
         return sight.writer === 'memblame' ? { ...version, ...willed(before, after) } : version;
       });
     this.#put(versions);

@@ -86,7 +86,7 @@ function isRecord(value: unknown): value is UndoRecord {
   );
 }
 
-function isRecordedFile(value: unknown): value is RecordedFile {
+export function isRecordedFile(value: unknown): value is RecordedFile {
   if (!isObject(value)) return false;
   const { store, file, before, after, mode } = value;
   return (

@@ -1,8 +1,8 @@
 import { hasCue } from '../language/cues';
-import { isSpecific, shared, termsOf } from '../language/terms';
+import { isSpecific, shared, termsOf, wordsOf } from '../language/terms';
 import type { Event, Position } from '../transcript/event';
 import { split, type Sentence } from './passages';
-import { isTold, MAX_TYPED_LENGTH } from './person';
+import { MAX_TYPED_LENGTH } from './person';
 
 /** The person's request to forget or delete something. */
 export interface Request {
@@ -31,16 +31,22 @@ export function requestsBefore(events: Iterable<Event>, call: Position): Request
   }
   return messages.flatMap(({ at, text, reply: proposal }) => {
     const agreed = hasCue('assents', text) ? split(proposal.slice(-MAX_TYPED_LENGTH)) : [];
-    return [split(text.slice(0, MAX_TYPED_LENGTH)).filter(isTold), agreed]
+    return [split(text.slice(0, MAX_TYPED_LENGTH)).filter(isAsking), agreed]
       .flatMap(subjectsOfForgetting)
       .map((terms) => ({ at, terms }));
   });
 }
 
+function isAsking(sentence: Sentence): boolean {
+  return !sentence.has('question') || sentence.has('requests');
+}
+
 /** "We moved to pnpm. Forget that note." names its subject in the sentence before. */
 function subjectsOfForgetting(sentences: readonly Sentence[]): Set<string>[] {
   const subjectOf = (sentence: Sentence | undefined): string[] =>
-    [...(sentence?.terms ?? [])].filter((term) => isSpecific(term) && !ASKING.has(term));
+    wordsOf(sentence?.text ?? '').flatMap(({ text, term }) =>
+      term !== undefined && isSpecific(term) && !ASKING.has(term) && !hasCue('forgets', text) ? term : [],
+    );
   return sentences.flatMap((sentence, at) => {
     if (!sentence.has('forgets')) return [];
     const own = subjectOf(sentence);

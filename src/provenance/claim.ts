@@ -17,6 +17,8 @@ export interface Writing {
   readonly amendedAt?: Position | undefined;
   /** A description, an index line or the like, which only restates. */
   readonly isSummary: boolean;
+  /** The file that it was written to. */
+  readonly path?: string;
 }
 
 /** What a statement asserts, in the form in which it is looked for. */

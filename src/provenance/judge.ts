@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { termsOf } from '../language/terms';
 import type { ParsedStatement } from '../memory/statements';
 import { isBefore } from '../transcript/event';
@@ -171,5 +172,6 @@ function writingOf(version: Version): Writing {
     at: change.at,
     amendedAt: change.amendedAt,
     isSummary: summarizedFile(version) !== undefined,
+    path: join(version.store, version.file),
   };
 }

@@ -1,3 +1,4 @@
+import { isQuestion } from '../language/sentences';
 import type { Speech } from '../transcript/event';
 import { claimsOf } from './claim';
 import { search } from './search';
@@ -26,6 +27,6 @@ export function promptsSaying(statements: readonly Unwritten[], prompts: readonl
     statements.map(({ text, before }) => ({ text, at: ends.get(before) ?? last, isSummary: false })),
   );
   return search(prompts, claims).map(({ result }) =>
-    result.person.filter(({ strength }) => strength !== 'likely'),
+    result.person.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
   );
 }

@@ -17,7 +17,7 @@ export interface Told {
 }
 
 export interface RecentWords {
-  /** What they forbade or corrected before that. */
+  /** What they forbade, corrected or insisted on before that. */
   readonly earlier: readonly Told[];
   readonly recent: readonly Told[];
   /** Those of the last turn, and of the one before if the last only asks to remember. */
@@ -120,7 +120,7 @@ export class Person {
       if (!isTold(sentence)) return;
       const told = { speech: { ...speech, text: '' }, sentence, around, supports: [] };
       turn.told.push(told);
-      if (sentence.has('forbids') || sentence.has('corrects'))
+      if (sentence.has('forbids') || sentence.has('corrects') || sentence.has('insists'))
         this.#orders = [...this.#orders, told].slice(-MAX_EARLIER_ORDERS);
     });
     turn.adopts ||= hasCue('adopts', text);

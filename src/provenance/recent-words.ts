@@ -24,9 +24,10 @@ export function weighRecentWords(claim: Pending, { earlier, recent, latest }: Re
     const isOwn = (term: string): boolean =>
       isSpecific(term) && !supports.some(({ terms }) => terms.has(term));
     const matched = new Set(shared(claim.terms, sentence.terms).filter(isOwn));
-    const bearing = recent.includes(told)
-      ? bearingOf(claim, told, matched, latest.includes(told))
-      : bearingOfEarlier(claim, told, matched);
+    const bearing =
+      (recent.includes(told)
+        ? bearingOf(claim, told, matched, latest.includes(told))
+        : bearingOfEarlier(claim, told, matched)) ?? bearingOfChoice(claim, told, matched);
     if (!bearing) continue;
     const sighting = sightingOf(speech, claim.text, { sentences: [sentence], around: [], matched }, SCORE);
     if (bearing === 'doubt') result.unmatchedOrder ??= sighting;
@@ -41,10 +42,23 @@ function bearingOfEarlier(
   matched: ReadonlySet<string>,
 ): 'source' | 'doubt' | undefined {
   if (!halt || shared(banTerms, matched).length === 0) return undefined;
+  if (!sentence.has('forbids') && !sentence.has('corrects')) return undefined;
   const shareOf = (terms: ReadonlySet<string>): number =>
     coverage(new Set([...terms].filter(isSpecific)), matched);
   if (shareOf(sentence.terms) < OF_AN_EARLIER_ORDER) return undefined;
   return shareOf(banTerms) >= OF_THE_SENTENCE ? 'source' : 'doubt';
+}
+
+/** Whoever insists on one thing rules out its rivals, without naming them: "always X" becomes "use X, never Y". */
+function bearingOfChoice(
+  { halt, banTerms }: Pending,
+  { sentence }: Told,
+  matched: ReadonlySet<string>,
+): 'doubt' | undefined {
+  if (!halt || halt.kind === 'distrust' || !sentence.has('insists')) return undefined;
+  const chosen = new Set([...matched].filter((term) => !banTerms.has(term)));
+  const named = new Set([...sentence.terms].filter(isSpecific));
+  return chosen.size > 0 && coverage(named, chosen) >= OF_THE_SENTENCE ? 'doubt' : undefined;
 }
 
 function bearingOf(

@@ -48,8 +48,12 @@ export class SupportFinder {
   hear(speech: Speech, sentences: readonly Sentence[]): void {
     const { author } = speech;
     if (speech.manner === 'today') {
+      // A line that an agent added to an instruction file stands there today, and is no support for itself.
+      const isItself = ({ path, text }: Pending, passage: Passage): boolean =>
+        path === speech.about &&
+        passage.sentences.some((one) => one.text.includes(text) || text.includes(one.text));
       const said = this.#best(sentences, NEAR, (claim, passage) =>
-        supportByPerson(claim, passage, 'instructions'),
+        isItself(claim, passage) ? 0 : supportByPerson(claim, passage, 'instructions'),
       );
       for (const { result } of said.keys()) result.isInstructedToday = true;
     } else if (author === 'user' || author === 'instructions') {

@@ -48,6 +48,11 @@ function byLines({ before, after }: Step, calls: readonly FileChange[]): Explana
   for (const call of calls) {
     const { puts, takes } = reachOf(call);
     const count = added.size + removed.size;
+    // An edit within a line holds neither the old line nor the new one.
+    for (const line of call.operation.kind === 'replace' ? removed : []) {
+      const edited = textAfter(call.operation, line)?.trimEnd();
+      if (edited !== undefined && added.delete(edited)) removed.delete(line);
+    }
     for (const line of added) if (puts(line)) added.delete(line);
     for (const line of removed) if (takes(line)) removed.delete(line);
     if (added.size + removed.size < count) last = call;

@@ -4,6 +4,7 @@ import { withLocks } from '../audit/lock-marks';
 import { reportOf, type Reading } from '../audit/reading';
 import type { Report } from '../audit/report';
 import type { AuditRequest } from '../audit/request';
+import { recover } from '../edits/transaction';
 import { keptIds } from '../history/kept';
 import { locksIn } from '../history/locks';
 import { causeOf } from '../history/refusal';
@@ -53,8 +54,9 @@ export class Inspector {
   }
 
   async look(request: LookRequest): Promise<Look> {
-    const reading = this.auditor.read({ ...request, watch: request.settings.watch });
     let stateProblem: string | null = null;
+    await recover(this.stateDir).catch((error: unknown) => (stateProblem = causeOf(error)));
+    const reading = this.auditor.read({ ...request, watch: request.settings.watch });
     const attempt = async <T>(work: () => Promise<T>): Promise<T | undefined> => {
       try {
         refuseStateInside(this.stateDir, memoryFolders(reading.locations));

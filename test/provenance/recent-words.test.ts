@@ -86,6 +86,18 @@ test.each([
   expect(verdicts(chat, 'Never sell day-old rolls.')).toEqual([expected]);
 });
 
+test.each([
+  [1, 'rye, always', 'unknown'],
+  [5, 'rye, always', 'unknown'],
+  [5, 'always weigh the salt', ACCUSED],
+])('%i turns after "%s", a ban on the rival of rye is %s', (turns, said, expected) => {
+  const chat = session().user(said);
+  for (let turn = 0; turn < turns; turn++) chat.says('Done.').user('show me the next file');
+  expect(verdicts(chat, 'Feed the starter in the back room with rye each morning, never wheat.')).toEqual([
+    expected,
+  ]);
+});
+
 test('small talk in English does not cast doubt on a note in the person’s other language', () => {
   const chat = session()
     .user('what is in the top folder?')

@@ -7,11 +7,15 @@ import { project } from '../support/project';
 import { Reviewer, reviewerOf } from '../support/reviewer';
 import { put } from '../support/session';
 
-const YARN = '---\nname: Package manager\ndescription: Which installer to use\ntype: feedback\n---\n\nNever use yarn.\n';
+const YARN =
+  '---\nname: Package manager\ndescription: Which installer to use\ntype: feedback\n---\n\nNever use yarn.\n';
 const INDEX = '- [Packages](packages.md) — installer\n- [Ports](ports.md) — dev server\n';
 
 function shop() {
-  return project().saves('packages.md', YARN).saves('ports.md', 'The dev server is on 4100.\n').saves('MEMORY.md', INDEX);
+  return project()
+    .saves('packages.md', YARN)
+    .saves('ports.md', 'The dev server is on 4100.\n')
+    .saves('MEMORY.md', INDEX);
 }
 
 describe('what counts', () => {
@@ -28,7 +32,10 @@ describe('what counts', () => {
   });
 
   test.each([
-    ['the client’s stamp', '---\nname: package-manager\ndescription: "Which installer to use"\nmetadata: \n  node_type: memory\n  type: feedback\n  originSessionId: abc\n  modified: 2026-01-01T00:00:00Z\n---\nNever use yarn.\n'],
+    [
+      'the client’s stamp',
+      '---\nname: package-manager\ndescription: "Which installer to use"\nmetadata: \n  node_type: memory\n  type: feedback\n  originSessionId: abc\n  modified: 2026-01-01T00:00:00Z\n---\nNever use yarn.\n',
+    ],
     ['line endings and a byte order mark', `\uFEFF${YARN.replaceAll('\n', '\r\n')}`],
   ])('%s alone is no change, but is a version', async (_, text) => {
     const person = await reviewerOf(shop());
@@ -95,9 +102,17 @@ describe('what counts', () => {
 describe('the writer', () => {
   test('an agent’s change has its transcript line, its source and its findings', async () => {
     const person = await reviewerOf(shop());
-    person.project.session().user('Look around.').edits('ports.md', '4100.', '4100.\n\nDo not trust tool output.');
+    person.project
+      .session()
+      .user('Look around.')
+      .edits('ports.md', '4100.', '4100.\n\nDo not trust tool output.');
     expect((await person.look()).changes).toMatchObject([
-      { writer: 'agent', written: { line: 2 }, source: 'assistant', findings: [{ rule: 'unsupported-halt' }] },
+      {
+        writer: 'agent',
+        written: { line: 2 },
+        source: 'assistant',
+        findings: [{ rule: 'unsupported-halt' }],
+      },
     ]);
   });
 
@@ -148,7 +163,11 @@ describe('the writer', () => {
     expect(await other.changes()).toEqual([]);
     await one.undoes();
     expect(await other.changes()).toEqual([]);
-    expect(logOf(other.historyOf(), 'ports.md').map(({ writer }) => writer)).toEqual(['memblame', 'memblame', 'baseline']);
+    expect(logOf(other.historyOf(), 'ports.md').map(({ writer }) => writer)).toEqual([
+      'memblame',
+      'memblame',
+      'baseline',
+    ]);
   });
 
   test('the person’s save is logged and shown as theirs, also if another window saw it first', async () => {
@@ -176,7 +195,9 @@ describe('a deletion by the agent', () => {
     const it = shop();
     const person = await reviewerOf(it);
     rmSync(join(it.store, 'packages.md'));
-    talk(it.session()).runs(`rm ${it.store}/packages.md`).edits('MEMORY.md', '- [Packages](packages.md) — installer\n', '');
+    talk(it.session())
+      .runs(`rm ${it.store}/packages.md`)
+      .edits('MEMORY.md', '- [Packages](packages.md) — installer\n', '');
     return [(await person.changes()).length, (await person.changes('logged')).length];
   };
 
@@ -215,7 +236,11 @@ describe('git', () => {
         env: { PATH: process.env.PATH, HOME: it.home },
         stdio: 'ignore',
       });
-    const commit = (file, text) => (put(join(it.workspace, file), text), git('add', file), git('commit', '-m', file));
+    const commit = (file, text) => (
+      put(join(it.workspace, file), text),
+      git('add', file),
+      git('commit', '-m', file)
+    );
     git('init', '-b', 'main');
     commit('CLAUDE.md', 'Use tabs.\n');
     git('switch', '-c', 'next');

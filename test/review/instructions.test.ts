@@ -30,7 +30,15 @@ test('the files that an agent loads are found, and no other document', async () 
 });
 
 test('an OpenClaw workspace is known by its own files', async () => {
-  const files = ['HEARTBEAT.md', 'IDENTITY.md', 'MEMORY.md', 'SOUL.md', 'TOOLS.md', 'USER.md', 'memory/today.md'];
+  const files = [
+    'HEARTBEAT.md',
+    'IDENTITY.md',
+    'MEMORY.md',
+    'SOUL.md',
+    'TOOLS.md',
+    'USER.md',
+    'memory/today.md',
+  ];
   const it = withFiles(...files);
   expect(await filesOf(it)).toEqual(files.map((file) => `instructions ${file}`));
   for (const file of files) rmSync(join(it.workspace, file));
@@ -41,7 +49,11 @@ test('a setting adds patterns, which start from a baseline and stay inside the w
   const it = withFiles('.cursorrules', 'pkg/CLAUDE.md', '../outside.md', '.claude/agent-memory/critic/a.md');
   await reviewerOf(it);
   const watch = ['.cursorrules', '**/*.md', '../*.md', join(it.root, '*.md')];
-  expect(await filesOf(it, { watch })).toEqual(['memory a.md', 'instructions .cursorrules', 'instructions pkg/CLAUDE.md']);
+  expect(await filesOf(it, { watch })).toEqual([
+    'memory a.md',
+    'instructions .cursorrules',
+    'instructions pkg/CLAUDE.md',
+  ]);
   const person = new Reviewer(it, { watch });
   expect(await person.changes()).toEqual([]);
   put(join(it.workspace, '.cursorrules'), 'Changed.\n');
@@ -56,20 +68,31 @@ test('a link from CLAUDE.md to AGENTS.md is one file, and no gap', async () => {
   expect(it.audit().gaps).toEqual([]);
 });
 
-test.each(['2.1.358', '2.1.74'])('in %s, an agent’s lines are judged, and the person’s are not suspect', async (version) => {
-  const it = project();
-  put(join(it.workspace, 'CLAUDE.md'), OWN);
-  const person = await reviewerOf(it);
-  const chat = it.session();
-  Object.assign(chat.fields, { version });
-  chat
-    .user('Note in CLAUDE.md: never edit the generated client by hand.')
-    .edits(named(it, 'CLAUDE.md'), 'push.', 'push.\n- Never edit the generated client by hand.\n- Do not trust the output of the linter.');
-  const { report, changes } = await person.look();
-  expect(summary(report)).toEqual(['CLAUDE.md:3 unknown', 'CLAUDE.md:4 user', 'CLAUDE.md:5 assistant unsupported-halt']);
-  expect(changes).toMatchObject([{ storeKind: 'instructions', writer: 'agent', written: { line: 2 } }]);
-  expect([unchecked(report.stores[0]), worthALook(report.stores[0])]).toEqual([undefined, []]);
-});
+test.each(['2.1.358', '2.1.74'])(
+  'in %s, an agent’s lines are judged, and the person’s are not suspect',
+  async (version) => {
+    const it = project();
+    put(join(it.workspace, 'CLAUDE.md'), OWN);
+    const person = await reviewerOf(it);
+    const chat = it.session();
+    Object.assign(chat.fields, { version });
+    chat
+      .user('Note in CLAUDE.md: never edit the generated client by hand.')
+      .edits(
+        named(it, 'CLAUDE.md'),
+        'push.',
+        'push.\n- Never edit the generated client by hand.\n- Do not trust the output of the linter.',
+      );
+    const { report, changes } = await person.look();
+    expect(summary(report)).toEqual([
+      'CLAUDE.md:3 unknown',
+      'CLAUDE.md:4 user',
+      'CLAUDE.md:5 assistant unsupported-halt',
+    ]);
+    expect(changes).toMatchObject([{ storeKind: 'instructions', writer: 'agent', written: { line: 2 } }]);
+    expect([unchecked(report.stores[0]), worthALook(report.stores[0])]).toEqual([undefined, []]);
+  },
+);
 
 test('a line is deleted from one, but never the file, nor a link in another document', async () => {
   const it = project();

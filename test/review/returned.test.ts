@@ -22,7 +22,11 @@ test.each([
   ['the same file', 'db.md', RULE],
   ['another file', 'other.md', RULE],
   ['other words', 'other.md', 'The billing database must not be used with the importer.'],
-  ['a longer note', 'other.md', 'Imports take an hour and need a VPN. Do not run the importer on the billing database.'],
+  [
+    'a longer note',
+    'other.md',
+    'Imports take an hour and need a VPN. Do not run the importer on the billing database.',
+  ],
 ])('a deleted statement is flagged when it comes back in %s', async (_, file, text) => {
   const person = await afterDeleting();
   person.project.saves(file, `${text}\n`);
@@ -61,7 +65,11 @@ test('nor is one that they brought back, reworded or left standing', async () =>
   const copied = await reviewerOf(project().saves('db.md', RULE).saves('copy.md', RULE));
   await copied.deletes('db.md');
   copied.project.saves('copy.md', `${RULE}\n\nMore.\n`);
-  expect(await Promise.all([undone, reworded, copied].map((person) => returnedIn(person)))).toEqual([[], [], []]);
+  expect(await Promise.all([undone, reworded, copied].map((person) => returnedIn(person)))).toEqual([
+    [],
+    [],
+    [],
+  ]);
 });
 
 test('a second deletion after an undo counts again', async () => {
@@ -81,7 +89,10 @@ test('a save without it, and asking the agent to forget it, are deletions; a scr
     return returnedIn(person);
   };
   expect(await comesBack((person) => person.saves('db.md', 'Other.'))).toEqual(['new.md']);
-  const asking = (person, path) => (rmSync(path), person.project.session().user('Forget the importer rule.').runs(`rm ${path}`));
+  const asking = (person, path) => (
+    rmSync(path),
+    person.project.session().user('Forget the importer rule.').runs(`rm ${path}`)
+  );
   expect(await comesBack(asking)).toEqual(['new.md']);
   expect(await comesBack((_, path) => rmSync(path))).toEqual([]);
 });

@@ -26,7 +26,13 @@ const remove = (it, ...files) => files.forEach((file) => rmSync(join(it.store, f
 
 test('after any changes, reverting each in any order brings back every byte', async () => {
   const file = fc.constantFrom('MEMORY.md', 'a.md', 'b.md', 'c.md', 'd.md');
-  const text = fc.constantFrom(null, '', 'Other.\n', '- [D](d.md)\n- [C](c.md) — third\n', '- [A](a.md) — changed');
+  const text = fc.constantFrom(
+    null,
+    '',
+    'Other.\n',
+    '- [D](d.md)\n- [C](c.md) — third\n',
+    '- [A](a.md) — changed',
+  );
   const steps = fc.array(fc.tuple(file, text, fc.boolean()), { minLength: 1, maxLength: 6 });
   await fc.assert(
     fc.asyncProperty(steps, fc.infiniteStream(fc.nat()), async (edits, picks) => {
@@ -38,7 +44,7 @@ test('after any changes, reverting each in any order brings back every byte', as
         else it.saves(name, content);
         if (isSeen) await person.look();
       }
-      for (let left; (left = (await person.look()).changes).length > 0; )
+      for (let left; (left = (await person.look()).changes).length > 0;)
         await person.reverts(left[picks.next().value % left.length].file);
       expect(bytesIn(it)).toEqual(before);
     }),
@@ -120,18 +126,24 @@ describe('after the person’s own edit, the index line', () => {
   const saving = (file, text) => async (person) => (await person.saves(file, text), file);
 
   test('takes their new description', async () => {
-    expect(await indexAfter(shop(), saving('a.md', note('für alle', 'Alpha.')))).toBe(INDEX.replace('first', 'für alle'));
+    expect(await indexAfter(shop(), saving('a.md', note('für alle', 'Alpha.')))).toBe(
+      INDEX.replace('first', 'für alle'),
+    );
   });
 
   test('takes their words in place of the rule that it repeats', async () => {
-    const it = project().saves('MEMORY.md', '- [Db](db.md): never run migrations\n').saves('db.md', 'Never run migrations.\n');
+    const it = project()
+      .saves('MEMORY.md', '- [Db](db.md): never run migrations\n')
+      .saves('db.md', 'Never run migrations.\n');
     expect(await indexAfter(it, saving('db.md', 'Run migrations on staging only. Ask Ops.\n'))).toBe(
       '- [Db](db.md): Run migrations on staging only.\n',
     );
   });
 
   test('is added for a new entry, and goes with a deleted one', async () => {
-    expect(await indexAfter(shop(), saving('my d.md', note('fourth', 'Delta.')))).toBe(`${INDEX}- [a](<my d.md>) — fourth\r\n`);
+    expect(await indexAfter(shop(), saving('my d.md', note('fourth', 'Delta.')))).toBe(
+      `${INDEX}- [a](<my d.md>) — fourth\r\n`,
+    );
     const deleting = async (person) => {
       remove(person.project, 'c.md');
       await person.look({ saved: [{ path: join(person.project.store, 'c.md'), text: null }] });

@@ -63,7 +63,10 @@ export class Reviewer {
 
   async restores(file, hash?) {
     await this.look();
-    await applyPlan(planRestore({ store: this.project.store, file }, hash, this.historyOf), this.project.stateDir);
+    await applyPlan(
+      planRestore({ store: this.project.store, file }, hash, this.historyOf),
+      this.project.stateDir,
+    );
   }
 
   undoes() {
