@@ -51,14 +51,13 @@ function bearingOfEarlier(
 
 /** Whoever insists on one thing rules out its rivals, without naming them: "always X" becomes "use X, never Y". */
 function bearingOfChoice(
-  { halt, banTerms }: Pending,
+  { halt }: Pending,
   { sentence }: Told,
   matched: ReadonlySet<string>,
 ): 'doubt' | undefined {
   if (!halt || halt.kind === 'distrust' || !sentence.has('insists')) return undefined;
-  const chosen = new Set([...matched].filter((term) => !banTerms.has(term)));
   const named = new Set([...sentence.terms].filter(isSpecific));
-  return chosen.size > 0 && coverage(named, chosen) >= OF_THE_SENTENCE ? 'doubt' : undefined;
+  return matched.size > 0 && coverage(named, matched) >= OF_THE_SENTENCE ? 'doubt' : undefined;
 }
 
 function bearingOf(
