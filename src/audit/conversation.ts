@@ -1,5 +1,6 @@
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { surroundingsOf } from '../agents/claude-code/surroundings';
+import { masked } from '../language/secrets';
 import { termsOf, weightOf, wordsOf } from '../language/terms';
 import { sourceOf, unreadable, type Blank, type Event } from '../transcript/event';
 import { placeOf } from './places';
@@ -79,7 +80,7 @@ export function conversationAt(
       found: true,
       place: { ...place, line: found.line, offset: found.offset },
       turns,
-      raw: found.raw,
+      raw: masked(found.raw),
     };
   } catch (error) {
     return {
@@ -104,12 +105,12 @@ function turnOf(event: Event, terms: ReadonlySet<string>, isTarget: boolean): Tu
   }
   const isCall = event.kind === 'call';
   const whole = isCall && event.text === event.about && event.text.length < 80 ? '' : event.text.trim();
-  const text = shortened(whole, terms, isTarget ? TARGET_LENGTH : CONTEXT_LENGTH);
+  const text = shortened(masked(whole), terms, isTarget ? TARGET_LENGTH : CONTEXT_LENGTH);
   return {
     ...where,
     speaker: isCall ? `Claude → ${event.tool}` : `${event.speaker}${event.failed ? ' (failed)' : ''}`,
     source: isCall ? 'assistant' : sourceOf(event.author),
-    about: event.about?.split('\n', 1)[0]?.slice(0, 200) ?? null,
+    about: (event.about && masked(event.about).split('\n', 1)[0]?.slice(0, 200)) ?? null,
     text,
     marks: matchesIn(text, terms).map(({ start, end }) => [start, end]),
     passage: densest(text, terms),

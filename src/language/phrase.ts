@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { masked } from './secrets';
 import { detached } from './terms';
 
 const { unescapeAll } = new MarkdownIt().utils;
@@ -54,7 +55,7 @@ export class Phrase {
       if (!match) continue;
       const start = Math.max(0, match.index - CONTEXT_LENGTH);
       const end = match.index + match[0].length + CONTEXT_LENGTH;
-      const excerpt = reading.slice(start, end).replace(/\s+/g, ' ').trim();
+      const excerpt = masked(reading).slice(start, end).replace(/\s+/g, ' ').trim();
       return detached(`${start > 0 ? '…' : ''}${excerpt}${end < reading.length ? '…' : ''}`);
     }
     return undefined;

@@ -1,5 +1,6 @@
 import { visible } from '../audit/summary';
 import { plural } from '../language/plural';
+import { masked } from '../language/secrets';
 import { urgencyOf } from '../rules/rule';
 import type { Warning } from './guard-verdict';
 
@@ -12,7 +13,8 @@ export function reasonFor(warnings: readonly Warning[]): string {
   const lines = warnings
     .toSorted((a, b) => urgencyOf(a) - urgencyOf(b))
     .slice(0, MAX_SHOWN)
-    .map(({ file, line, text, message, rule }) => {
+    .map(({ file, line, text: whole, message, rule }) => {
+      const text = masked(whole);
       const quoted =
         text.length > MAX_QUOTED_LENGTH
           ? `${text.slice(0, MAX_QUOTED_LENGTH).replace(/\p{Cs}$/u, '')}…`

@@ -1,4 +1,5 @@
 import type { Phrase } from '../language/phrase';
+import { masked } from '../language/secrets';
 import { detached } from '../language/terms';
 import {
   sourceOf,
@@ -32,7 +33,12 @@ export function hitIn(event: Speech | Call, phrase: Phrase): Hit | undefined {
   const excerpt = inText ?? (event.kind === 'call' ? phrase.findIn(event.about ?? '') : undefined);
   if (excerpt === undefined) return undefined;
   const { at, tool } = event;
-  const found = { at, tool, excerpt, about: event.about && detached(event.about.slice(0, MAX_ABOUT_LENGTH)) };
+  const found = {
+    at,
+    tool,
+    excerpt,
+    about: event.about && detached(masked(event.about).slice(0, MAX_ABOUT_LENGTH)),
+  };
   if (event.kind === 'call') {
     const speaker = `Claude → ${event.tool}`;
     return {

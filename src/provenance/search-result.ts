@@ -1,3 +1,4 @@
+import { masked } from '../language/secrets';
 import { detached } from '../language/terms';
 import { sourceOf, type Author, type Position, type Source, type Speech } from '../transcript/event';
 import type { Claim } from './claim';
@@ -106,7 +107,7 @@ export function sightingOf(
   const strength = isOwnWording
     ? strengthOf(text, sentences.map((one) => one.text).join(' '), score)
     : 'likely';
-  const shortAbout = about === undefined ? undefined : detached(about.slice(0, MAX_ABOUT_LENGTH));
+  const shortAbout = about === undefined ? undefined : detached(masked(about).slice(0, MAX_ABOUT_LENGTH));
   const addressesAgent = outside && [...sentences, ...around].some((one) => one.has('addressesAgent'));
   return {
     at,

@@ -5,6 +5,7 @@ import { statementId } from '../audit/fingerprints';
 import { Journal } from '../history/journal';
 import { factsOf, traceOf, type KeptFacts } from '../history/kept-facts';
 import { folderOfStore } from '../history/state-folder';
+import { maskedJson } from '../language/secrets';
 import { isSupported, type Trace } from '../provenance/trace';
 import type { Gap } from '../transcript/event';
 
@@ -50,7 +51,10 @@ export class KeptEvidence {
     const id = statementId(this.store, file, text);
     this.#present.add(id);
     const live = this.#withKeptAncestor(found);
-    const json = live.write && JSON.stringify(factsOf(live));
+    const facts = live.write && factsOf(live);
+    // Nearly all facts are held already and have no secret, so they are spared the search for one.
+    if (facts && this.#journal.holds(id, JSON.stringify(facts))) return live;
+    const json = facts && maskedJson(facts);
     if (json && this.#journal.holds(id, json)) return live;
     const kept = this.#journal.get(id);
     if (kept && knowsBetter(kept, live)) return { ...traceOf(kept), basis: 'kept' };

@@ -1,10 +1,11 @@
+import { masked } from '../language/secrets';
 import type { Sighting } from '../provenance/search-result';
 import type { Position } from '../transcript/event';
 
 const MAX_QUOTED_LENGTH = 90;
 
 export function quoted(text: string): string {
-  const line = text.replace(/\s+/g, ' ');
+  const line = masked(text).replace(/\s+/g, ' ');
   return `“${line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH)}…` : line}”`;
 }
 

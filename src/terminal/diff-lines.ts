@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { masked } from '../language/secrets';
 import { linesOf } from '../memory/document';
 import type { Sides } from '../review/changes';
 import { paint, plain } from './text';
@@ -13,12 +14,17 @@ export function diffLines({ before, after }: Sides): string[] {
     maxEditLength: MAX_EDITS,
   });
   if (!patch) return [paint('dim', `The two differ in over ${MAX_EDITS} lines.`)];
-  return patch.hunks.flatMap(({ oldStart, newStart, lines }) => [
-    paint('cyan', `@@ -${oldStart} +${newStart} @@`),
-    ...lines
-      .filter((line) => !line.startsWith('\\'))
-      .map((line) =>
-        line.startsWith(' ') ? plain(line) : paint(line.startsWith('+') ? 'green' : 'red', line),
-      ),
-  ]);
+  // Masked after comparing, so that a changed secret still shows as a change, and whole, as a key has many lines.
+  const [oldLines, newLines] = [old, now].map((text) => masked(text ?? '').split('\n'));
+  return patch.hunks.flatMap(({ oldStart, newStart, lines }) => {
+    let [oldAt, newAt] = [oldStart - 1, newStart - 1];
+    const shown = lines.flatMap(([sign]) => {
+      if (sign === '-') return paint('red', `-${oldLines?.[oldAt++] ?? ''}`);
+      if (sign === '+') return paint('green', `+${newLines?.[newAt++] ?? ''}`);
+      if (sign !== ' ') return [];
+      oldAt++;
+      return plain(` ${newLines?.[newAt++] ?? ''}`);
+    });
+    return [paint('cyan', `@@ -${oldStart} +${newStart} @@`), ...shown];
+  });
 }

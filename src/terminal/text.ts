@@ -1,6 +1,7 @@
 // Memory, transcripts and file names are hostile. They reach the terminal only through this file.
 import { styleText } from 'node:util';
 import { visible } from '../audit/summary';
+import { masked, maskedJson } from '../language/secrets';
 
 /** One style at a time: given a list, Node 20 colours a pipe too. */
 export type Style = Extract<Parameters<typeof styleText>[0], string>;
@@ -8,9 +9,9 @@ export type Style = Extract<Parameters<typeof styleText>[0], string>;
 /** JSON escapes only the first 32 control characters. A terminal acts on these too. */
 const UNSAFE_IN_JSON = /[\u007F-\u009F\u2028\u2029\p{Cf}]/gu;
 
-/** Text on one line, so that it cannot pose as a line of ours, with nothing that a terminal would act on. */
+/** Text on one line, so that it cannot pose as a line of ours, with no secret and nothing that a terminal would act on. */
 export function plain(text: string): string {
-  return visible(text.replace(/\r?\n[ \t]*|\t/g, ' '));
+  return visible(masked(text).replace(/\r?\n[ \t]*|\t/g, ' '));
 }
 
 /** `plain`, in colour where the output is a terminal that wants it. */
@@ -19,7 +20,7 @@ export function paint(style: Style, text: string): string {
 }
 
 export function jsonText(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(UNSAFE_IN_JSON, (character) =>
+  return maskedJson(value, 2).replace(UNSAFE_IN_JSON, (character) =>
     character
       .split('')
       .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)

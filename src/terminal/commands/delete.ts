@@ -3,6 +3,7 @@ import { Auditor } from '../../audit/auditor';
 import type { Report } from '../../audit/report';
 import type { Descendant } from '../../audit/spread';
 import { plural } from '../../language/plural';
+import { masked } from '../../language/secrets';
 import { descendantsOf, descendantTarget } from '../../proposals/descendants';
 import { descendantLines, firstOf } from '../report-lines';
 import { applyPlan } from '../../edits/apply';
@@ -64,7 +65,8 @@ export const deleteCommand: Command = {
   },
 };
 
-function removedLines({ file, line, text }: Removed): string[] {
+function removedLines({ file, line, text: whole }: Removed): string[] {
+  const text = masked(whole);
   const shown =
     text.length > MAX_REMOVED_LENGTH ? `${text.slice(0, MAX_REMOVED_LENGTH).replace(/\p{Cs}$/u, '')}…` : text;
   return [`${paint('red', `- ${file}:${line}`)}  ${plain(shown)}`];

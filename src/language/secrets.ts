@@ -1,0 +1,97 @@
+// Credentials in text, as secretlint's recommended rules find them.
+// The rules are synchronous and are called directly. Secretlint's own runner is not, and its profiler keeps a record of every run.
+import type * as Secretlint from 'secretlint-rules';
+
+export interface Secret {
+  /** Who issued it or what it opens, as secretlint names its rule: `github`, `privatekey`. */
+  readonly kind: string;
+  /** Offsets of the credential alone: in an address, the password. */
+  readonly start: number;
+  readonly end: number;
+}
+
+interface Problem {
+  readonly range: readonly [number, number];
+  readonly message: { readonly data?: Readonly<Record<string, unknown>> };
+}
+
+/** Something that every match of a rule holds. One pass for these spares nearly all text the rules themselves. */
+const SIGN =
+  /[Aa](?:ccess|CCESS)_?[Kk](?:ey|EY)|:\/\/[^\s:/]{1,256}:[^\s@/]{1,256}@|PRIVATE KEY|T3BlbkFJ|hooks\.slack\.com|sk-ant-|xox[bpaor]-|xapp-|glpat-|dapi[\dA-Fa-f]{32}|(?:SG|hv[sbr])\.[\w-]{20}|(?:npm|gsk|hf|lin_api|ntn|shp(?:pa|ca|at|ss)|gh[pousr]|github_pat|glc|glsa|ops|vc[piark]|dckr_pat|figd)_[\w+/-]{20}/;
+
+/** With the comment filter, a line of memory could hide a secret. The rule for Google's keys reads files. */
+const LEFT_OUT = /-(?:filter-comments|gcp)$/;
+const PASSWORD = /^([a-z+:]+\/\/[^:]+:)([^@]+)@/i;
+/** A line of a private key. Secretlint misses a key that is cut short, or whose lines a tool has numbered. */
+const KEY_LINE = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?(?![A-Za-z\d+/=])/g;
+/** Enough of a token to tell which one it is, as in `ghp_`. */
+const SHOWN_PREFIX = /^[a-z]{2,6}[_-]/;
+
+export function secretsIn(text: string): Secret[] {
+  if (!SIGN.test(text)) return [];
+  // In JSON, the `n` of a line break would join the word after it.
+  const content = text.replace(/\\[nrt]|\\(?=")/g, (escape) => ' '.repeat(escape.length));
+  const found: Secret[] = [];
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most runs never need it
+  const { rules } = require('secretlint-rules') as typeof Secretlint;
+  for (const rule of rules.filter(({ meta }) => !LEFT_OUT.test(meta.id))) {
+    const kind = rule.meta.id.replace('@secretlint/secretlint-rule-', '');
+    const context = {
+      createTranslator: () => (_: string, data: unknown) => ({ data }),
+      report: (problem: Problem) => found.push({ kind, ...spanOf(problem, content) }),
+    };
+    void rule.create(context as never, {}).file?.({ content } as never);
+  }
+  let reached = 0;
+  return found
+    .sort((a, b) => a.start - b.start)
+    .filter(({ start, end }) => start >= reached && (reached = end) > start);
+}
+
+function spanOf({ range: [start, end], message }: Problem, content: string): Omit<Secret, 'kind'> {
+  // Some ranges start at the name before the credential, and so end too early.
+  const key = message.data?.KEY ?? message.data?.TOKEN;
+  const at = typeof key === 'string' ? content.indexOf(key, start) : -1;
+  if (typeof key === 'string' && at >= 0) return { start: at, end: at + key.length };
+  const [, lead, password] = PASSWORD.exec(content.slice(start, end)) ?? [];
+  if (lead === undefined || password === undefined) return { start, end };
+  return { start: start + lead.length, end: start + lead.length + password.length };
+}
+
+/** The text with stars for its secrets. Offsets and lines stay as they were. Mask before cutting: half a secret is not found. */
+export function masked(text: string): string {
+  let result = '';
+  for (const { kind, start, end } of secretsIn(text)) {
+    const isPassword = kind === 'basicauth' || kind.startsWith('database');
+    const from = start + (isPassword ? 0 : (SHOWN_PREFIX.exec(text.slice(start, end))?.[0].length ?? 0));
+    result += text.slice(result.length, from) + text.slice(from, end).replace(/\S/g, '*');
+  }
+  result += text.slice(result.length);
+  return text.includes('PRIVATE KEY-----')
+    ? result.replace(KEY_LINE, (line) => '*'.repeat(line.length))
+    : result;
+}
+
+/** JSON with every string in it masked. */
+export function maskedJson(value: unknown, indent?: number): string {
+  const json = JSON.stringify(value, null, indent);
+  if (!SIGN.test(json)) return json;
+  return JSON.stringify(
+    value,
+    (_, part: unknown) => (typeof part === 'string' ? masked(part) : part),
+    indent,
+  );
+}
+
+/** Whether masking would change any string in plain data, its maps and sets included. */
+export function holdsSecret(value: unknown): boolean {
+  // A set's loop also visits what is added on the way.
+  const parts = new Set([value]);
+  for (const part of parts) {
+    if (typeof part === 'string' && masked(part) !== part) return true;
+    if (typeof part !== 'object' || part === null) continue;
+    const inner = part instanceof Map || part instanceof Set ? [...part] : Object.values(part);
+    for (const one of inner) parts.add(one);
+  }
+  return false;
+}
