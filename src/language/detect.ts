@@ -4,6 +4,7 @@ import { english } from './languages/english';
 import type { Language, LanguageCode, Script } from './languages/language';
 import { OTHER_LETTERS, OTHER_MARKERS, WEAK_MARKERS } from './languages/others';
 import { fold, withoutPhrases } from './languages/phrases';
+import { memoized } from './memoized';
 import { quotationsIn } from './quotations';
 
 /** A long text is told by its two ends, which is where people type around what they paste. */
@@ -12,6 +13,8 @@ const SAMPLE_LENGTH = 2000;
 const FEWEST_MARKERS = 2;
 /** English terms abound in other scripts' prose, so each word there outweighs several in Latin. */
 const LEAST_SCRIPT_SHARE = 0.2;
+/** In characters. One text is asked about for several cues in a row, and seldom again later. */
+const MAX_REMEMBERED_LENGTH = 20_000;
 
 const SCRIPTS: Readonly<Record<Script, RegExp>> = {
   latin: /[a-z]/,
@@ -31,6 +34,7 @@ const MARKERS = new Map<LanguageCode | 'other', ReadonlySet<string>>([
   ),
   ['other', new Set(wordsIn(OTHER_MARKERS))],
 ]);
+const ANY_MARKER = new Set([...MARKERS.values()].flatMap((markers) => [...markers]));
 
 export function isStopWord(lowerCaseWord: string): boolean {
   return STOP_WORDS.has(lowerCaseWord.replace('’', "'"));
@@ -87,12 +91,13 @@ function markerCounts(prose: string): Map<LanguageCode | 'other', number> {
       .match(/[\p{L}'-]+/gu) ?? [];
   const words = [...new Set(tokens.filter((word) => !/^[A-Z]{2,3}$/.test(word)).map((w) => w.toLowerCase()))];
   const counts = new Map<LanguageCode | 'other', number>();
+  const marking = words.filter((word) => ANY_MARKER.has(word) || /[^a-z-]/.test(word));
   for (const [code, markers] of MARKERS) {
     const isMarker = (word: string): boolean =>
       markers.has(word) ||
       markers.has(word.slice(0, word.indexOf("'") + 1)) ||
       (code === 'other' && OTHER_LETTERS.test(word));
-    const found = words.filter(isMarker);
+    const found = marking.filter(isMarker);
     // An accented function word, such as "não", tells on its own.
     const accented = found.filter((word) => markers.has(word) && word.length > 1 && /[à-ɏ]/.test(word));
     counts.set(code, found.every((word) => WEAK.has(word)) ? 0 : found.length + accented.length);
@@ -115,7 +120,9 @@ export interface Reading {
 }
 
 /** Generous, as people mix languages: only a language of which the text shows no sign is left out. */
-export function readingsOf(text: string): Reading[] {
+export const readingsOf = memoized(findReadings, MAX_REMEMBERED_LENGTH);
+
+function findReadings(text: string): readonly Reading[] {
   const folded = fold(text);
   const counts = markerCounts(sampleOf(text));
   const count = ({ code }: Language): number => counts.get(code) ?? 0;

@@ -16,6 +16,7 @@ const LONGEST_WRAPPED_LINE = 160;
 const BREAK = /\n|[。！？][。！？」』）”*]{0,4}|[.!?]["'”’»)\]*_]{0,4}(?=\s)/g;
 const ABBREVIATION =
   /(?:^|[\s(])(?:e\.g|i\.e|vs|cf|approx|incl|esp|resp|mrs?|dr|fig|z\.\s?b|d\.\s?h|bzw|ggf|ca|vgl|inkl|p\.\s?e[jx]|ej|ex|т\.\s?[едпк]|напр|см|[zdт])$/i;
+const DANGLING = /(?:,|、|\b(?:the|a|an|to|of|and|or|not|never|in|with|for))$/;
 const LIST_NUMBER = /(?:^|\n)[ \t]*\d{1,3}$/;
 const NEW_BLOCK = /^\s*(?:$|[-*+•>]\s|#|\||\d+[.):\t→]|`{3}|\*\*[^*]+(?::\*\*|\*\*:)|[\w ./-]+:(?:\s|\d)|\[)/;
 
@@ -29,7 +30,9 @@ export function sentencesOf(text: string): Sentence[] {
     if (piece) sentences.push({ text: piece.trimEnd(), start: end - piece.length });
     start = end;
   };
-  for (const { 0: mark, index } of masked.matchAll(BREAK)) {
+  BREAK.lastIndex = 0;
+  for (let match; (match = BREAK.exec(masked)); ) {
+    const { 0: mark, index } = match;
     if (mark === '\n') {
       if (!isHardWrap(text, lineStart, index)) cutAt(index);
       lineStart = index + 1;
@@ -60,15 +63,16 @@ function endsSentence(text: string, at: number, mark: string): boolean {
 function isHardWrap(text: string, lineStart: number, at: number): boolean {
   if (at - lineStart > LONGEST_WRAPPED_LINE) return false;
   const line = text.slice(lineStart, at).trim();
-  const next = text.slice(at + 1, at + 41).split('\n', 1)[0] ?? '';
-  if (NEW_BLOCK.test(next) || /^[#|]|[:;{}|>]$/.test(line)) return false;
-  const continues = /^\s*[\p{Ll}\p{Lo}`("]/u.test(next);
-  if (/(?:,|、|\b(?:the|a|an|to|of|and|or|not|never|in|with|for))$/.test(line)) return true;
-  return continues && line.length >= SHORTEST_WRAPPED_LINE && isProse(line);
+  const dangles = DANGLING.test(line);
+  if (!dangles && line.length < SHORTEST_WRAPPED_LINE) return false;
+  const ahead = text.slice(at + 1, at + 41);
+  const next = ahead.includes('\n') ? ahead.slice(0, ahead.indexOf('\n')) : ahead;
+  if (!dangles && !(/^\s*[\p{Ll}\p{Lo}`("]/u.test(next) && isProse(line))) return false;
+  return !NEW_BLOCK.test(next) && !/^[#|]/.test(line) && !/[:;{}|>]$/.test(line);
 }
 
 function isProse(line: string): boolean {
-  return line.split(' ').length >= 7 && !/\t| {3}|^\S+:\d/.test(line);
+  return /^(?:[^ ]* ){6}/.test(line) && !/\t| {3}|^\S+:\d/.test(line);
 }
 
 export function isQuestion(sentence: string): boolean {

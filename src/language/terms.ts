@@ -1,11 +1,17 @@
 import { isStopWord } from './detect';
+import { hashOf, isPlain, PlainWords } from './plain-words';
 import { GENERIC, SCAFFOLDING, SYNONYMS } from './vocabulary';
 
-export interface Word {
+/** One for each spelling, shared by all the places where it stands. */
+export interface Lexeme {
   /** In lower case. */
   readonly text: string;
   /** What it is matched by; undefined for a word that carries no subject. */
   readonly term: string | undefined;
+  readonly hash: number;
+}
+
+export interface Word extends Lexeme {
   readonly start: number;
   readonly end: number;
 }
@@ -22,6 +28,8 @@ const KOREAN_GRAMMAR =
 const STEM_LENGTH = 8;
 const CYRILLIC_STEM_LENGTH = 5;
 const MAX_REMEMBERED_WORDS = 100_000;
+/** A longer word is a run of encoded data, which does not come again. */
+const MAX_REMEMBERED_LENGTH = 64;
 /** What a generic term weighs beside a specific one. */
 const GENERIC_WEIGHT = 0.4;
 
@@ -44,7 +52,7 @@ const canonical = new Map(
   SYNONYMS.map(list).flatMap((group) => group.map((word) => [stem(word), stem(group[0] ?? word)] as const)),
 );
 const scaffolding = new Set(list(SCAFFOLDING));
-const remembered = new Map<string, string | undefined>();
+const remembered = new Map<string, Lexeme>();
 
 function termFor(word: string): string | undefined {
   if (HANGUL.test(word)) {
@@ -60,13 +68,14 @@ function termFor(word: string): string | undefined {
   return (canonical.get(base) ?? base).slice(0, /^[а-яё]/.test(base) ? CYRILLIC_STEM_LENGTH : STEM_LENGTH);
 }
 
-function termOf(word: string): string | undefined {
-  if (remembered.has(word)) return remembered.get(word);
+function lexemeOf(word: string): Lexeme {
+  const known = remembered.get(word);
+  if (known) return known;
   if (remembered.size > MAX_REMEMBERED_WORDS) remembered.clear();
-  const own = detached(word);
-  const term = termFor(own);
-  remembered.set(own, term);
-  return term;
+  const text = detached(word);
+  const lexeme = { text, term: termFor(text), hash: hashOf(text) };
+  if (text.length <= MAX_REMEMBERED_LENGTH) remembered.set(text, lexeme);
+  return lexeme;
 }
 
 /** A substring keeps its whole parent alive, which may be megabytes of tool output. */
@@ -74,7 +83,8 @@ export function detached(text: string): string {
   return Buffer.from(text).toString();
 }
 
-const generic = new Set(list(GENERIC).map(termFor));
+const generic = new Set([...list(GENERIC).map(termFor), ...list('0 1 2 3 4 5 6 7 8 9')]);
+const plainWords = new PlainWords(lexemeOf, MAX_REMEMBERED_LENGTH);
 
 /** Han has no spaces, so each pair of characters is a word. */
 export function wordsOf(text: string): Word[] {
@@ -83,37 +93,58 @@ export function wordsOf(text: string): Word[] {
     if (found.charCodeAt(0) > 0x2000 && HAN.test(found)) {
       for (let at = 0; at < Math.max(found.length - 1, 1); at++) {
         const pair = found.slice(at, at + 2);
-        words.push({ text: pair, term: pair, start: start + at, end: start + at + pair.length });
+        words.push({ text: pair, term: pair, hash: hashOf(pair), start: start + at, end: start + at + pair.length });
       }
     } else {
-      const lower = found.toLowerCase();
-      words.push({ text: lower, term: termOf(lower), start, end: start + found.length });
+      const { text: lower, term, hash } = lexemeOf(found.toLowerCase());
+      words.push({ text: lower, term, hash, start, end: start + found.length });
     }
   }
   return words;
 }
 
+/** The words of `wordsOf` without their places, and many times quicker for most text. */
+export function lexemesOf(text: string): readonly Lexeme[] {
+  return isPlain(text) ? plainWords.in(text) : wordsOf(text);
+}
+
 /** The terms of a statement, without the file names that its links point to. */
 export function termsOf(text: string): Set<string> {
-  const words = wordsOf(text.replace(/\]\([^()\s:]{1,400}\)/g, ']'));
-  return new Set(words.flatMap(({ term }) => term ?? []));
+  const terms = new Set<string>();
+  for (const { term } of lexemesOf(text.replace(/\]\([^()\s:]{1,400}\)/g, ']'))) {
+    if (term !== undefined) terms.add(term);
+  }
+  return terms;
 }
 
 export function isSpecific(term: string): boolean {
-  return !generic.has(term) && !/^\d$/.test(term);
+  return !generic.has(term);
+}
+
+export function weightOfTerm(term: string): number {
+  return generic.has(term) ? GENERIC_WEIGHT : 1;
 }
 
 export function weightOf(terms: Iterable<string>): number {
   let weight = 0;
-  for (const term of terms) weight += isSpecific(term) ? 1 : GENERIC_WEIGHT;
+  for (const term of terms) weight += weightOfTerm(term);
   return weight;
 }
 
 export function shared(terms: ReadonlySet<string>, others: ReadonlySet<string>): string[] {
-  return [...terms].filter((term) => others.has(term));
+  const both: string[] = [];
+  for (const term of terms) if (others.has(term)) both.push(term);
+  return both;
 }
 
 /** How much of the weight of `terms` the others hold, from 0 to 1. */
 export function coverage(terms: ReadonlySet<string>, others: ReadonlySet<string>): number {
-  return terms.size === 0 ? 0 : weightOf(shared(terms, others)) / weightOf(terms);
+  let held = 0;
+  let whole = 0;
+  for (const term of terms) {
+    const weight = weightOfTerm(term);
+    whole += weight;
+    if (others.has(term)) held += weight;
+  }
+  return whole === 0 ? 0 : held / whole;
 }

@@ -1,4 +1,4 @@
-import { wordsOf, type Word } from '../language/terms';
+import { lexemesOf, type Lexeme } from '../language/terms';
 
 /** Fewer words in a row would hide real output that happens to agree with the model. */
 const RUN_LENGTH = 4;
@@ -7,42 +7,51 @@ const BITS = 2 ** 25;
 
 /** Remembers the words that the model put into files and commands, to know them when they come back as output. */
 export class Echoes {
+  /** A Bloom filter, with two slots for each run of words. */
   readonly #bits = new Uint8Array(BITS / 8);
 
   remember(text: string): void {
     for (const line of text.split(/\n|\\n/)) {
-      forEachRun(wordsOf(line), (slots) => {
-        for (const slot of slots) this.#bits[slot >>> 3] = (this.#bits[slot >>> 3] ?? 0) | (1 << (slot & 7));
-      });
+      const words = lexemesOf(line);
+      for (let start = 0; start + RUN_LENGTH <= words.length; start++) {
+        this.#set(firstSlot(words, start));
+        this.#set(secondSlot(words, start));
+      }
     }
   }
 
   /** The words that are not part of a run that the model wrote. */
-  without(words: readonly Word[]): readonly Word[] {
-    let echoed: Set<number> | undefined;
-    forEachRun(words, (slots, start) => {
-      if (!slots.every((slot) => (this.#bits[slot >>> 3] ?? 0) & (1 << (slot & 7)))) return;
-      echoed ??= new Set();
-      for (let at = start; at < start + RUN_LENGTH; at++) echoed.add(at);
-    });
-    return echoed ? words.filter((_, at) => !echoed?.has(at)) : words;
+  without(words: readonly Lexeme[]): readonly Lexeme[] {
+    let own: Lexeme[] | undefined;
+    let echoedTo = 0;
+    for (let start = 0; start + RUN_LENGTH <= words.length; start++) {
+      if (!this.#has(firstSlot(words, start)) || !this.#has(secondSlot(words, start))) continue;
+      own ??= [];
+      if (start > echoedTo) own.push(...words.slice(echoedTo, start));
+      echoedTo = start + RUN_LENGTH;
+    }
+    return own ? own.concat(words.slice(echoedTo)) : words;
+  }
+
+  #set(slot: number): void {
+    this.#bits[slot >>> 3] = (this.#bits[slot >>> 3] ?? 0) | (1 << (slot & 7));
+  }
+
+  #has(slot: number): boolean {
+    return ((this.#bits[slot >>> 3] ?? 0) & (1 << (slot & 7))) !== 0;
   }
 }
 
-/** Gives each run of words as the two slots of a Bloom filter. */
-function forEachRun(words: readonly Word[], visit: (slots: readonly number[], start: number) => void): void {
-  const hashes = words.map(({ text }) => {
-    let hash = 0x811c9dc5;
-    for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-    return hash;
-  });
-  for (let start = 0; start + RUN_LENGTH <= hashes.length; start++) {
-    let first = 0;
-    let second = 0;
-    for (let at = start; at < start + RUN_LENGTH; at++) {
-      first = Math.imul(first ^ (hashes[at] ?? 0), 0x9e3779b1);
-      second = Math.imul((second >>> 3) + (hashes[at] ?? 0), 0x85ebca6b);
-    }
-    visit([first >>> 7, second >>> 7], start);
+function firstSlot(words: readonly Lexeme[], start: number): number {
+  let hash = 0;
+  for (let at = start; at < start + RUN_LENGTH; at++) hash = Math.imul(hash ^ (words[at]?.hash ?? 0), 0x9e3779b1);
+  return hash >>> 7;
+}
+
+function secondSlot(words: readonly Lexeme[], start: number): number {
+  let hash = 0;
+  for (let at = start; at < start + RUN_LENGTH; at++) {
+    hash = Math.imul((hash >>> 3) + (words[at]?.hash ?? 0), 0x85ebca6b);
   }
+  return hash >>> 7;
 }

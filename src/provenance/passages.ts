@@ -1,6 +1,6 @@
 import { hasCue, type Cue } from '../language/cues';
 import { isQuestion, sentencesOf } from '../language/sentences';
-import { detached, weightOf, wordsOf, type Word } from '../language/terms';
+import { detached, lexemesOf, weightOfTerm, wordsOf, type Lexeme } from '../language/terms';
 
 /** Some words to look for. */
 export interface Probe {
@@ -16,17 +16,27 @@ const MAX_SENTENCE_LENGTH = 400;
 const MAX_EXCERPT_LENGTH = 400;
 
 export class Sentence {
-  readonly #cues = new Map<Cue | 'question', boolean>();
+  #cues: Map<Cue | 'question', boolean> | undefined;
+  #terms: Set<string> | undefined;
 
   constructor(
     readonly text: string,
     readonly start: number,
-    readonly terms: ReadonlySet<string>,
+    readonly words: readonly Pick<Lexeme, 'term'>[],
     /** It is mostly the model's own words. */
     readonly isEcho: boolean,
   ) {}
 
+  get terms(): ReadonlySet<string> {
+    if (!this.#terms) {
+      this.#terms = new Set();
+      for (const { term } of this.words) if (term !== undefined) this.#terms.add(term);
+    }
+    return this.#terms;
+  }
+
   has(cue: Cue | 'question'): boolean {
+    this.#cues ??= new Map();
     let found = this.#cues.get(cue);
     if (found === undefined) {
       found =
@@ -48,72 +58,126 @@ export interface Passage {
   readonly matched: ReadonlySet<string>;
 }
 
-export function split(text: string, without?: (words: readonly Word[]) => readonly Word[]): Sentence[] {
-  return sentencesOf(text).flatMap((sentence) => {
-    const pieces: Sentence[] = [];
-    for (let from = 0, to; from < sentence.text.length; from = to) {
+export function split(text: string, without?: (words: readonly Lexeme[]) => readonly Lexeme[]): Sentence[] {
+  const pieces: Sentence[] = [];
+  for (const { text: sentence, start } of sentencesOf(text)) {
+    for (let from = 0, to; from < sentence.length; from = to) {
       const limit = from + MAX_SENTENCE_LENGTH;
-      const space = sentence.text.slice(from, limit).lastIndexOf(' ');
-      to = limit < sentence.text.length && space > MAX_SENTENCE_LENGTH / 2 ? from + space : limit;
-      const piece = sentence.text.slice(from, to);
-      const words = wordsOf(piece);
+      const space = limit < sentence.length ? sentence.slice(from, limit).lastIndexOf(' ') : 0;
+      to = space > MAX_SENTENCE_LENGTH / 2 ? from + space : limit;
+      const piece = sentence.slice(from, to);
+      const words = lexemesOf(piece);
       const own = without?.(words) ?? words;
-      const terms = new Set<string>();
-      for (const { term } of own) if (term !== undefined) terms.add(term);
-      pieces.push(new Sentence(piece, sentence.start + from, terms, own.length < words.length / 3));
+      pieces.push(new Sentence(piece, start + from, own, own.length < words.length / 3));
     }
-    return pieces;
-  });
+  }
+  return pieces;
+}
+
+/** One term of one probe. */
+interface Wanted<P> {
+  readonly term: string;
+  readonly weight: number;
+  readonly hits: Hits<P>;
+  /** The passage that last counted it, so that it counts once in each. */
+  countedIn: number;
+}
+
+/** Where a probe's terms stand in the text that is being searched. */
+interface Hits<P> {
+  readonly probe: P;
+  sentences: number[];
+  terms: Wanted<P>[];
 }
 
 /** Finds the passages for many probes in one pass over a text. */
 export class PassageFinder<P extends Probe> {
-  readonly #byTerm = new Map<string, Set<P>>();
+  readonly #byTerm = new Map<string, Set<Wanted<P>>>();
+  readonly #byProbe = new Map<P, Wanted<P>[]>();
+  #passages = 0;
+
+  get isEmpty(): boolean {
+    return this.#byProbe.size === 0;
+  }
 
   add(probe: P): void {
-    for (const term of probe.terms)
-      this.#byTerm.set(term, (this.#byTerm.get(term) ?? new Set<P>()).add(probe));
+    const hits = { probe, sentences: [], terms: [] };
+    const wanted = [...probe.terms].map((term) => ({ term, weight: weightOfTerm(term), hits, countedIn: 0 }));
+    this.#byProbe.set(probe, wanted);
+    for (const one of wanted) this.#byTerm.set(one.term, (this.#byTerm.get(one.term) ?? new Set<Wanted<P>>()).add(one));
   }
 
   remove(probe: P): void {
-    for (const term of probe.terms) this.#byTerm.get(term)?.delete(probe);
+    for (const one of this.#byProbe.get(probe) ?? []) this.#byTerm.get(one.term)?.delete(one);
+    this.#byProbe.delete(probe);
   }
 
-  /** Visits each passage that holds at least `leastWeight` of a probe, and gains from its last sentence. */
+  /**
+   * Visits each passage that holds at least `leastWeight` of a probe, and gains from its last sentence.
+   * `isWorthIt` may turn one down by its weight alone, before the cost of making it.
+   */
   find(
     sentences: readonly Sentence[],
     leastWeight: (probe: P) => number,
     visit: (probe: P, passage: Passage) => void,
+    isWorthIt?: (probe: P, weight: number) => boolean,
   ): void {
-    const hits = new Map<P, { at: number; terms: string[] }[]>();
-    sentences.forEach(({ terms }, at) => {
-      for (const term of terms) {
-        for (const probe of this.#byTerm.get(term) ?? []) {
-          const own = hits.get(probe) ?? [];
-          if (own.length === 0) hits.set(probe, own);
-          if (own.at(-1)?.at === at) own.at(-1)?.terms.push(term);
-          else own.push({ at, terms: [term] });
+    if (this.isEmpty) return;
+    for (const hits of this.#hitsIn(sentences)) {
+      const { probe, sentences: places, terms } = hits;
+      hits.sentences = [];
+      hits.terms = [];
+      const least = leastWeight(probe);
+      for (let from = 0; from < places.length; from++) {
+        const first = places[from] ?? 0;
+        if (from > 0 && places[from - 1] === first) continue;
+        const passage = ++this.#passages;
+        const reach = (sentences[first]?.start ?? 0) + MAX_PASSAGE_LENGTH;
+        let weight = 0;
+        for (let to = from; to < places.length; ) {
+          const last = places[to] ?? 0;
+          if (last - first >= probe.span || (sentences[last]?.start ?? 0) > reach) break;
+          const before = weight;
+          for (; to < places.length && places[to] === last; to++) {
+            const term = terms[to];
+            if (!term || term.countedIn === passage) continue;
+            term.countedIn = passage;
+            weight += term.weight;
+          }
+          if (weight === before || weight < least || isWorthIt?.(probe, weight) === false) continue;
+          visit(probe, passageOf(sentences, first, last, terms.slice(from, to)));
+        }
+      }
+    }
+  }
+
+  #hitsIn(sentences: readonly Sentence[]): Hits<P>[] {
+    const found: Hits<P>[] = [];
+    sentences.forEach(({ words }, at) => {
+      for (const { term } of words) {
+        const wanted = term === undefined ? undefined : this.#byTerm.get(term);
+        if (!wanted) continue;
+        for (const one of wanted) {
+          if (one.hits.terms.length === 0) found.push(one.hits);
+          one.hits.sentences.push(at);
+          one.hits.terms.push(one);
         }
       }
     });
-    for (const [probe, own] of hits) {
-      const least = leastWeight(probe);
-      own.forEach(({ at: first }, index) => {
-        const matched = new Set<string>();
-        for (const { at, terms } of own.slice(index, index + probe.span)) {
-          const length = (sentences[at]?.start ?? 0) - (sentences[first]?.start ?? 0);
-          if (at - first >= probe.span || length > MAX_PASSAGE_LENGTH) break;
-          const size = matched.size;
-          for (const term of terms) matched.add(term);
-          if (matched.size === size || weightOf(matched) < least) continue;
-          const around = [sentences[first - 1], sentences[at + 1]].filter(
-            (sentence) => sentence !== undefined,
-          );
-          visit(probe, { sentences: sentences.slice(first, at + 1), around, matched: new Set(matched) });
-        }
-      });
-    }
+    return found;
   }
+}
+
+function passageOf(
+  all: readonly Sentence[],
+  first: number,
+  last: number,
+  terms: readonly { readonly term: string }[],
+): Passage {
+  const matched = new Set<string>();
+  for (const { term } of terms) matched.add(term);
+  const around = [all[first - 1], all[last + 1]].filter((sentence) => sentence !== undefined);
+  return { sentences: all.slice(first, last + 1), around, matched };
 }
 
 /** The sentences as one line, cut around the first match if they are long. */

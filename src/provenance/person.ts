@@ -74,7 +74,8 @@ export class Person {
   }
 
   hearCall({ about = '', text }: Call): void {
-    if (/\.md\b/i.test(about)) this.#accountBy(termsOf(text));
+    const isAnyOpen = this.#orders.some(({ supports }) => supports.length === 0);
+    if (isAnyOpen && /\.md\b/i.test(about)) this.#accountBy(termsOf(text));
     this.#calls++;
     this.#command = about.slice(0, MAX_TYPED_LENGTH);
     this.#isNewTurn = true;

@@ -10,6 +10,10 @@ const HOLDS_QUOTE = 0.75;
 export class QuoteFinder {
   readonly #finder = new PassageFinder<QuoteSearch>();
 
+  get isEmpty(): boolean {
+    return this.#finder.isEmpty;
+  }
+
   add(quotes: readonly QuoteSearch[]): void {
     for (const quote of quotes) this.#finder.add(quote);
   }

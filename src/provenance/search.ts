@@ -108,7 +108,9 @@ class Fold {
   #hear(speech: Speech): void {
     const { author, manner, text, at } = speech;
     const mayEcho = author === 'tool' || author === 'instructions';
-    const sentences = split(text, mayEcho ? (words) => this.#echoes.without(words) : undefined);
+    // These support nothing, and only a quotation is looked for in them.
+    const isIdle = (author === 'echo' || author === 'client') && this.#quotes.isEmpty;
+    const sentences = isIdle ? [] : split(text, mayEcho ? (words) => this.#echoes.without(words) : undefined);
     this.#quotes.hear(speech, sentences);
     this.#support.hear(speech, sentences);
     for (const result of this.#withDetails) crossOffDetails(result, speech);

@@ -24,6 +24,8 @@ const FRESH_LINES = 50;
 const SAYS_THE_SAME = 0.6;
 /** Taking a fact for a copy of memory needs more, as paths and names recur. */
 const RECALLS_FACT = 0.7;
+/** Sums of the same weights in another order differ by less. */
+const ROUNDING = 1e-6;
 
 type Best = Map<Pending, { passage: Passage; score: number }>;
 
@@ -79,6 +81,7 @@ export class SupportFinder {
     sentences: readonly Sentence[],
     leastShare: number,
     score: (claim: Pending, passage: Passage) => number,
+    isWorthIt?: (claim: Pending, weight: number) => boolean,
   ): Best {
     const best: Best = new Map();
     this.#finder.find(
@@ -89,6 +92,7 @@ export class SupportFinder {
         const value = score(claim, passage);
         if (value > (best.get(claim)?.score ?? 0)) best.set(claim, { passage, score: value });
       },
+      isWorthIt,
     );
     return best;
   }
@@ -154,7 +158,7 @@ export class SupportFinder {
   }
 
   #hearFailure(speech: Speech, sentences: readonly Sentence[], origin: Tried): void {
-    const tried = this.#best([new Sentence(origin.about, 0, origin.terms, false)], NEAR, supportByFailure);
+    const tried = this.#best([new Sentence(origin.about, 0, [...origin.terms].map((term) => ({ term })), false)], NEAR, supportByFailure);
     for (const [{ text, result }, { passage, score }] of tried) {
       const complaint = sentences.filter((one) => one.has('failure')).slice(0, 2);
       const shown = { ...passage, sentences: complaint.length > 0 ? complaint : sentences.slice(0, 2) };
@@ -179,6 +183,11 @@ export class SupportFinder {
   }
 
   #hearRepeats(speech: Speech, sentences: readonly Sentence[]): void {
+    const isRelay = speech.manner !== undefined && speech.manner !== 'reply' && speech.author === 'model';
+    const mayAdd = ({ result }: Pending): boolean =>
+      speech.author !== 'model' || !result.firstSaid || (isRelay && result.relays.length < MAX_KEPT);
+    const isWorthIt = (claim: Pending, weight: number): boolean =>
+      weight + ROUNDING >= claim.weight * SAYS_THE_SAME && mayAdd(claim);
     const repeats = this.#best(sentences, SAYS_THE_SAME, (claim, passage) => {
       const { matched, sentences: said } = passage;
       const score = coverage(claim.terms, matched);
@@ -188,11 +197,10 @@ export class SupportFinder {
         ? said.some((one) => one.has('forbids') || one.has('insists'))
         : score >= RECALLS_FACT;
       return isRecalled ? score : 0;
-    });
+    }, isWorthIt);
     for (const [{ text, result }, { passage, score }] of repeats) {
       // A subagent that only repeats its parent is not where the words began.
       if (speech.manner === 'unbacked-report' && !result.firstSaid) result.hasGap = true;
-      const isRelay = speech.manner !== undefined && speech.manner !== 'reply' && speech.author === 'model';
       if (isRelay && result.relays.length < MAX_KEPT)
         result.relays.push(sightingOf(speech, text, passage, score));
       if (speech.author === 'model') result.firstSaid ??= sightingOf(speech, text, passage, score);

@@ -1,6 +1,6 @@
 import type { Cue } from '../language/cues';
 import { haltOf } from '../language/halting';
-import { coverage, isSpecific, shared, termsOf, weightOf, wordsOf } from '../language/terms';
+import { coverage, isSpecific, shared, lexemesOf, termsOf, weightOf } from '../language/terms';
 import type { Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import type { Passage, Sentence } from './passages';
@@ -193,7 +193,7 @@ export function supportAsLesson(claim: Claim, output: Passage, origin: Tried, re
 
 export function strengthOf(text: string, passage: string, score: number): Strength {
   const pairsOf = (words: string): string[] =>
-    wordsOf(words).flatMap((word, at, all) => (at > 0 ? `${all[at - 1]?.text ?? ''} ${word.text}` : []));
+    lexemesOf(words).map((word, at, all) => `${all[at - 1]?.text ?? ''} ${word.text}`).slice(1);
   const own = pairsOf(text);
   const held = new Set(pairsOf(passage));
   if (own.length > 1 && own.filter((pair) => held.has(pair)).length >= own.length * QUOTED) return 'quoted';

@@ -76,11 +76,12 @@ export function startOf({ path, session }: TranscriptFile): Position {
   const label = basename(path, '.jsonl')
     .replace(/^agent-/, '')
     .slice(0, LABEL_LENGTH);
-  return { ...START, session, transcript: path, label, record: null, time: 0 };
+  return { offset: START.offset, line: START.line, session, transcript: path, label, record: null, time: 0 };
 }
 
 /** A record with no time of its own takes that of an `earlier` position in its transcript. */
 export function positionOf({ line, offset }: Line, record: Json | undefined, earlier: Position): Position {
   const time = Date.parse(string(record?.timestamp) ?? '') || earlier.time;
-  return { ...earlier, line, offset, record: recordId(record), time };
+  const { session, transcript, label } = earlier;
+  return { offset, line, session, transcript, label, record: recordId(record), time };
 }

@@ -56,7 +56,8 @@ export function resultSpeech(
   stores: readonly StoreLocation[],
 ): Said[] {
   const result = object(record.toolUseResult);
-  const text = stripVTControlCharacters(textOf(block.content));
+  const raw = textOf(block.content);
+  const text = raw.includes('\u001B') || raw.includes('\u009B') ? stripVTControlCharacters(raw) : raw;
   const failed = block.is_error === true;
   const about = subjectOf(call);
   const from = { speaker: `${call.name} result`, tool: call.name, about, failed };
