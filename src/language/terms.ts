@@ -1,5 +1,5 @@
 import { isStopWord } from './detect';
-import { hashOf, isPlain, PlainWords } from './plain-words';
+import { hashOf, PlainWords } from './plain-words';
 import { GENERIC, SCAFFOLDING, SYNONYMS } from './vocabulary';
 
 /** One for each spelling, shared by all the places where it stands. */
@@ -84,7 +84,7 @@ export function detached(text: string): string {
 }
 
 const generic = new Set([...list(GENERIC).map(termFor), ...list('0 1 2 3 4 5 6 7 8 9')]);
-const plainWords = new PlainWords(lexemeOf, MAX_REMEMBERED_LENGTH);
+const plainWords = new PlainWords(lexemeOf);
 
 /** Han has no spaces, so each pair of characters is a word. */
 export function wordsOf(text: string): Word[] {
@@ -105,7 +105,7 @@ export function wordsOf(text: string): Word[] {
 
 /** The words of `wordsOf` without their places, and many times quicker for most text. */
 export function lexemesOf(text: string): readonly Lexeme[] {
-  return isPlain(text) ? plainWords.in(text) : wordsOf(text);
+  return plainWords.in(text) ?? wordsOf(text);
 }
 
 /** The terms of a statement, without the file names that its links point to. */

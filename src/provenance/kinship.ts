@@ -23,10 +23,12 @@ export interface Wording {
   readonly permits: boolean;
 }
 
+const termsOfStatement = memoized(termsOf);
+
 /** Every audit compares the same statements again. */
 export const wordingOf = memoized((text): Wording => {
   const halt = haltOf(text);
-  return { terms: termsOf(text), halt, permits: !halt && hasCue('permits', text) };
+  return { terms: termsOfStatement(text), halt, permits: !halt && hasCue('permits', text) };
 });
 
 /** The file whose statements this one sums up, if it is a description, an index line, a heading or a "How to apply". */
@@ -75,8 +77,8 @@ export class Kinship {
   readonly #terms = new Map<Version, ReadonlySet<string>>();
 
   constructor(versions: readonly Version[]) {
-    for (const version of versions) {
-      const terms = wordingOf(version.statement.text).terms;
+    for (const version of versions.toSorted((a, b) => a.order - b.order)) {
+      const terms = termsOfStatement(version.statement.text);
       this.#terms.set(version, terms);
       for (const term of terms) {
         if (!this.#byTerm.has(term)) this.#byTerm.set(term, []);
@@ -98,8 +100,9 @@ export class Kinship {
     const candidates = new Set<Version>();
     for (let left = weightOf(terms); left >= weightOf(terms) * COPY;) {
       const term = rarest.shift() ?? '';
-      for (const other of this.#byTerm.get(term) ?? [])
-        if (other.order < version.order) candidates.add(other);
+      const holders = this.#byTerm.get(term) ?? [];
+      const earlier = holders.findLastIndex(({ order }) => order < version.order) + 1;
+      for (const other of holders.slice(Math.max(earlier - MAX_CANDIDATES, 0), earlier)) candidates.add(other);
       left -= weightOf([term]);
     }
     const ranked = [...candidates]

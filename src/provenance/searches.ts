@@ -1,9 +1,11 @@
-import { coverage, shared, termsOf } from '../language/terms';
+import { shared, termsOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
 import type { Event, Position } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
+import type { Answers } from './answers';
 import { claimsOf, type Claim, type Writing } from './claim';
-import { split, type Probe } from './passages';
+import { noteMatcher } from './note-match';
+import type { Probe } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
 import { search } from './search';
 import type { QuoteSearch, SearchResult, Sighting } from './search-result';
@@ -13,55 +15,66 @@ export interface Searched {
   readonly result: SearchResult;
 }
 
-/** The share of a passage's matching terms that one line of the agent's must hold, to be that passage. */
-const SAME_PASSAGE = 0.8;
+/** A search stops to report, and so can be cancelled, after this many events. */
+const EVENTS_BETWEEN_PAUSES = 64;
 
-/** Searches each session once for everything that it wrote. What came before a write does not change, so results are kept. */
+/** Searches each session once for everything that it wrote. It lives for one audit; `Answers` outlives it. */
 export class Searches {
-  readonly #bySession = new Map<string, { revision: string; found: Map<string, Searched> }>();
-  readonly #notes = new WeakMap<Sighting, Position | undefined>();
+  readonly #found = new Map<string, Searched>();
   readonly #sessions: Sessions;
+  readonly #answers: Answers;
+  readonly #pause: () => void;
 
-  constructor(sessions: Sessions) {
+  constructor(sessions: Sessions, answers: Answers, pause: () => void) {
     this.#sessions = sessions;
-  }
-
-  /** Forgets the sessions that were rewritten or removed. */
-  expire(): void {
-    for (const [session, { revision }] of this.#bySession) {
-      if (revision !== this.#sessions.revisionOf(session)) this.#bySession.delete(session);
-    }
+    this.#answers = answers;
+    this.#pause = pause;
   }
 
   /** `others` gives the rest of what the session wrote, which is searched for in the same pass. */
   of(writing: Writing, others: () => readonly Writing[]): Searched {
-    const { session } = writing.at;
-    const cached = this.#bySession.get(session) ?? {
-      revision: this.#sessions.revisionOf(session),
-      found: new Map<string, Searched>(),
-    };
-    this.#bySession.set(session, cached);
-    const known = cached.found.get(keyOf(writing));
+    const known = this.#found.get(keyOf(writing));
     if (known) return known;
+    const { session } = writing.at;
+    const rest = others();
+    const writings = [...new Map([...rest, writing].map((one) => [keyOf(one), one])).values()];
+    // Claims bear on each other, so an answer holds only for the very same company.
+    const question = JSON.stringify(
+      writings.map(({ text, at, amendedAt, isSummary }) => [text, at.transcript, at.offset, at.time, amendedAt?.line, isSummary]),
+    );
+    const slot = rest.length > 0 ? 'writes' : question;
+    for (const searched of this.#answers.to(session, slot, question, () => this.#search(session, writings))) {
+      this.#found.set(keyOf(searched.claim), searched);
+    }
+    return this.of(writing, others);
+  }
 
-    const claims = claimsOf([...new Map([...others(), writing].map((one) => [keyOf(one), one])).values()]);
+  #search(session: string, writings: readonly Writing[]): Searched[] {
+    const claims = claimsOf(writings);
     const unquoted = allegingWithoutQuotes(claims);
     const inReplies = quotesLeadingTo(
-      this.#sessions.eventsOf(session),
+      this.#eventsOf(session),
       unquoted.map(({ at }) => at),
     );
     const quotesFor = (claim: Claim): Quote[] =>
       unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : [];
-    const searched = search(this.#eventsOf(session), claims, quotesFor);
-    for (const claim of searched) cached.found.set(keyOf(claim), { claim, result: claim.result });
+    const searched = search(this.#instructedEventsOf(session), claims, quotesFor);
     for (const { result } of searched)
       for (const quote of result.quotes) this.#followIntoNotes(quote, result);
-    return this.of(writing, others);
+    return searched.map((claim) => ({ claim, result: claim.result }));
+  }
+
+  *#instructedEventsOf(session: string): Generator<Event, void> {
+    yield* this.#sessions.instructionsToday(session);
+    yield* this.#eventsOf(session);
   }
 
   *#eventsOf(session: string): Generator<Event, void> {
-    yield* this.#sessions.instructionsToday(session);
-    yield* this.#sessions.eventsOf(session);
+    let count = 0;
+    for (const event of this.#sessions.eventsOf(session)) {
+      if (count++ % EVENTS_BETWEEN_PAUSES === 0) this.#pause();
+      yield event;
+    }
   }
 
   /** A quotation that was read in an earlier session's notes is only as real as it was for that session. */
@@ -71,7 +84,7 @@ export class Searches {
       const write = seen[author] && this.agentWrote(quote, seen[author]);
       if (!write) continue;
       const [then] = search(
-        this.#sessions.eventsOf(write.session),
+        this.#eventsOf(write.session),
         claimsOf([{ text: '', at: write, isSummary: true }]),
         () => [quote],
       );
@@ -84,24 +97,18 @@ export class Searches {
   }
 
   /** The call by which an earlier session put a passage into the file where it was read. */
-  agentWrote(claim: Probe, sighting: Sighting): Position | undefined {
-    if (!this.#notes.has(sighting)) this.#notes.set(sighting, this.#findNote(claim, sighting));
-    return this.#notes.get(sighting);
-  }
-
-  #findNote(claim: Probe, { about, excerpt, at }: Sighting): Position | undefined {
+  agentWrote({ terms, span }: Probe, { about, excerpt, at }: Sighting): Position | undefined {
     if (about === undefined || !/\.md\b/i.test(about)) return undefined;
-    const matched = new Set(shared(claim.terms, termsOf(excerpt)));
-    for (const note of this.#sessions.notesWritten(about, at)) {
-      // Within a session, the search has already left out what the model wrote.
-      if (note.at.session === at.session) continue;
-      const isThere = split(note.text).some((_, index, all) => {
-        const terms = all.slice(index, index + claim.span).flatMap((sentence) => [...sentence.terms]);
-        return coverage(matched, new Set(terms)) >= SAME_PASSAGE;
-      });
-      if (isThere) return note.at;
-    }
-    return undefined;
+    const matched = shared(terms, termsOf(excerpt));
+    const question = [about, at.time, span, ...matched].join('\0');
+    return this.#answers.to(at.session, question, question, () => {
+      const holdsPassage = noteMatcher(new Set(matched), span);
+      for (const note of this.#sessions.notesWritten(about, at)) {
+        // Within a session, the search has already left out what the model wrote.
+        if (note.at.session !== at.session && holdsPassage(note)) return note.at;
+      }
+      return undefined;
+    });
   }
 }
 

@@ -1,5 +1,7 @@
 import type { ParsedStatement } from '../memory/statements';
+import { NO_CACHE, type Cache } from '../transcript/cache';
 import type { FileChange, Sessions } from '../transcript/sessions';
+import { Answers } from './answers';
 import { Judge } from './judge';
 import { Kinship } from './kinship';
 import { Present, type ParsedStore } from './present';
@@ -12,30 +14,38 @@ export type { ParsedStore };
 /** Traces statements to their write and source. Keep one alive: it remembers what it has searched. */
 export class Tracer {
   readonly #sessions: Sessions;
-  readonly #searches: Searches;
+  readonly #answers: Answers;
   #past: { changes: readonly FileChange[]; versions: Versions; kinship: Kinship } | undefined;
 
-  constructor(sessions: Sessions) {
+  constructor(sessions: Sessions, cache: Cache = NO_CACHE) {
     this.#sessions = sessions;
-    this.#searches = new Searches(sessions);
+    this.#answers = new Answers(sessions, cache);
   }
 
-  /** Gives the trace of any statement of these stores, as the transcripts stand now. */
-  over(stores: readonly ParsedStore[]): (statement: ParsedStatement) => Trace {
+  /**
+   * Gives the trace of any statement of these stores, as the transcripts stand now. `pause` is called often
+   * during a search. If it throws, call `over` again to go on.
+   */
+  over(stores: readonly ParsedStore[], pause: () => void = () => undefined): (statement: ParsedStatement) => Trace {
     const changes = this.#sessions.changes();
     if (this.#past?.changes !== changes) {
       const versions = new Versions(changes);
       this.#past = { changes, versions, kinship: new Kinship(versions.all) };
     }
-    this.#searches.expire();
+    this.#answers.begin();
     const { versions, kinship } = this.#past;
     const present = new Present(stores, versions);
     const judge = new Judge({
       versions,
       kinship,
       present,
-      searches: this.#searches,
+      searches: new Searches(this.#sessions, this.#answers, pause),
     });
     return (statement) => judge.trace(statement);
+  }
+
+  /** Puts what has been searched into the cache. */
+  save(): void {
+    this.#answers.save();
   }
 }

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 
 export interface Cursor {
   readonly offset: number;
@@ -13,45 +13,93 @@ export interface Line extends Cursor {
   readonly next: Cursor;
 }
 
+/** Some whole lines. Only the last of a file may lack its newline. */
+export interface Block {
+  readonly offset: number;
+  readonly end: number;
+  /** Valid only until the next block is read. Undefined for one line that is past the limit. */
+  readonly bytes: Buffer | undefined;
+  readonly endsInNewline: boolean;
+}
+
 export const START: Cursor = { offset: 0, line: 1 };
 /** A hundred times the longest line seen in public; a line is held and parsed whole. */
 export const MAX_LINE_MB = 64;
+export const NEWLINE = 10;
+/** Small enough to stay in the processor's cache while it is searched several times. */
 const CHUNK_BYTES = 256 * 1024;
-const NEWLINE = 10;
+const MAX_SPARE_BUFFERS = 8;
+const spareBuffers: Buffer[] = [];
 
 /** Opens the file for each read, so that any number of readers can be left waiting. */
 export function readBytes(path: string, offset: number, into: Buffer): Buffer {
-  const descriptor = openSync(path, 'r');
+  // Opening a pipe would otherwise wait for a writer, and a device may never end.
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    return into.subarray(0, readSync(descriptor, into, 0, into.length, offset));
+    const length = readSync(descriptor, into, 0, into.length, offset);
+    if (length === into.length && !fstatSync(descriptor).isFile()) throw new Error('not a regular file');
+    return into.subarray(0, length);
   } finally {
     closeSync(descriptor);
   }
 }
 
-/** Streams a file's lines, holding one chunk and one line at a time. Throws if it cannot be read. */
-export function* linesFrom(path: string, from: Cursor = START): Generator<Line, void> {
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  let { offset, line } = from;
-  let parts: Buffer[] = [];
-  const finish = (last: Buffer, next: Cursor): Line => {
-    const fits = next.offset - offset <= MAX_LINE_MB * 2 ** 20;
-    const bytes = !fits ? undefined : parts.length === 0 ? last : Buffer.concat([...parts, last]);
-    const whole = { offset, line, bytes, next };
-    ({ offset, line } = next);
-    parts = [];
-    return whole;
-  };
-  let position = offset;
-  for (let chunk; (chunk = readBytes(path, position, buffer)).length > 0; position += chunk.length) {
-    let start = 0;
-    for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      yield finish(chunk.subarray(start, end), { offset: position + end + 1, line: line + 1 });
+/** Streams a file, holding one block at a time. No block starts at or past `size`. Throws if it cannot be read. */
+export function* blocksFrom(path: string, from = 0, size = Infinity): Generator<Block, void> {
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  try {
+    for (let offset = from, chunk; offset < size && (chunk = readBytes(path, offset, buffer)).length > 0; ) {
+      const length = chunk.lastIndexOf(NEWLINE) + 1;
+      const block =
+        length > 0
+          ? { offset, end: offset + length, bytes: chunk.subarray(0, length), endsInNewline: true }
+          : longLine(path, offset, offset + chunk.length, buffer);
+      yield block;
+      if (!block.endsInNewline) return;
+      offset = block.end;
     }
-    if (position - offset > MAX_LINE_MB * 2 ** 20) parts = [];
-    else if (start < chunk.length) parts.push(Buffer.from(chunk.subarray(start)));
+  } finally {
+    if (spareBuffers.length < MAX_SPARE_BUFFERS) spareBuffers.push(buffer);
   }
-  if (position > offset) yield finish(Buffer.alloc(0), { offset: position, line });
+}
+
+/** Finds its end before holding any of it. */
+function longLine(path: string, offset: number, searchedTo: number, buffer: Buffer): Block {
+  let end = searchedTo;
+  let endsInNewline = false;
+  for (let chunk; !endsInNewline && (chunk = readBytes(path, end, buffer)).length > 0; ) {
+    const length = chunk.indexOf(NEWLINE) + 1;
+    endsInNewline = length > 0;
+    end += length || chunk.length;
+  }
+  const fits = end - offset <= MAX_LINE_MB * 2 ** 20;
+  const bytes = fits ? readBytes(path, offset, Buffer.allocUnsafe(end - offset)) : undefined;
+  return { offset, end, bytes, endsInNewline };
+}
+
+/** The line of a block that runs from `start` up to its newline, or to the end of the file. */
+export function lineIn(block: Block, line: number, start: number, end: number): Line {
+  const { offset, bytes, endsInNewline } = block;
+  return {
+    offset: offset + start,
+    line,
+    bytes: bytes?.subarray(start, end),
+    next: { offset: bytes && endsInNewline ? offset + end + 1 : block.end, line: endsInNewline ? line + 1 : line },
+  };
+}
+
+/** Streams a file's lines. Throws if it cannot be read. */
+export function* linesFrom(path: string, from: Cursor = START): Generator<Line, void> {
+  let { line } = from;
+  for (const block of blocksFrom(path, from.offset)) {
+    const { bytes } = block;
+    if (!bytes || !block.endsInNewline) yield lineIn(block, line++, 0, bytes?.length ?? 0);
+    else {
+      for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
+        yield lineIn(block, line++, start, end);
+      }
+    }
+  }
 }
 
 /** The earliest whole line that starts within `distance` bytes before a line. */

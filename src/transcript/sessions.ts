@@ -36,6 +36,21 @@ export interface FileChange {
   readonly operation: Operation;
 }
 
+/** A call that wrote to a Markdown file outside memory. It is the same object for as long as its transcript stands. */
+export interface Note {
+  readonly at: Position;
+  /** Reads what it wrote. */
+  texts(): string[];
+}
+
+/** What an answer rests on, as plain data that can be kept between runs. */
+export interface Basis {
+  /** The files that it came from. */
+  readonly sources: readonly string[];
+  /** Only the agent that noted them can read these. */
+  readonly facts: readonly unknown[];
+}
+
 /** What an agent's transcripts can tell. Each agent implements it over its own format. */
 export interface Sessions {
   /** Oldest first, without the copies that forks hold. */
@@ -46,10 +61,14 @@ export interface Sessions {
   activeSince(time: number): { readonly session: string; readonly recordsLoads: boolean }[];
   /** The session that a transcript belongs to. */
   sessionOf(transcript: string): string | undefined;
-  /** Stays the same for as long as what was found in the session still holds. */
-  revisionOf(session: string): string;
-  /** The earlier calls that wrote to the notes or instruction file that `about` names, with what they wrote. */
-  notesWritten(about: string, before: Position): Iterable<{ readonly at: Position; readonly text: string }>;
+  /** The earlier calls that wrote to the notes or instruction file that `about` names, oldest first. */
+  notesWritten(about: string, before: Position): Iterable<Note>;
+  /** Runs `read`, noting what it takes from these sessions. There is no basis if some of that failed to be read. */
+  noting<T>(read: () => T): { readonly value: T; readonly basis: Basis | undefined };
+  /** Whether the same reading would give the same now. */
+  isCurrent(basis: Basis): boolean;
+  /** Counts a reading as done again, with the gaps that it met. */
+  reuse(basis: Basis): void;
   /** The person's instruction files as they are now, for where a session recorded no load of them. */
   instructionsToday(session: string): Iterable<Speech>;
 }

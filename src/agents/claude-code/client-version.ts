@@ -3,6 +3,9 @@ export const FIRST_TO_RECORD_ATTACHMENTS = '2.1.112';
 /** The first in which the load of memory was seen; 2.1.200 does not record it. */
 export const FIRST_TO_RECORD_LOADS = '2.1.358';
 
+let collator: Intl.Collator | undefined;
+
 export function isAtLeast(version: string | undefined, least: string): boolean {
-  return (version ?? '').localeCompare(least, 'en', { numeric: true }) >= 0;
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(version ?? '', least) >= 0;
 }

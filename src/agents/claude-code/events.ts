@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Event, Position } from '../../transcript/event';
 import { linesFrom, type Cursor } from '../../transcript/lines';
+import { stampAt } from '../../transcript/stamp';
 import { attachmentSpeech } from './attachments';
 import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
@@ -17,6 +17,11 @@ export interface Reading {
   /** No line that starts past this byte is read. */
   readonly until?: number;
   readonly onDamage?: (line: number, reason: string) => void;
+  /** Called once what is read depends on where the file ends. */
+  readonly onEnd?: () => void;
+  readonly onFailure?: () => void;
+  /** Called before a side file is read, with an empty stamp if it is not there. */
+  readonly onSideFile?: (path: string, stamp: string) => void;
   /** Whether the transcript of the subagent with this id is on disk. */
   readonly hasSubagent?: (id: string) => boolean;
 }
@@ -33,13 +38,17 @@ export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Eve
   try {
     for (const line of linesFrom(file.path, reading.from)) {
       if (line.offset > (reading.until ?? Infinity)) return;
+      if (line.next.line === line.line) reading.onEnd?.();
       const { record, damage, hidesEvidence } = readLine(line);
       at = positionOf(line, record, at);
       if (damage) reading.onDamage?.(line.line, damage);
       if (hidesEvidence) yield { kind: 'blank', at, cause: 'damaged' };
       if (record) yield* decoder.eventsOf(record, at);
+      if (line.next.offset > (reading.until ?? Infinity)) return;
     }
+    reading.onEnd?.();
   } catch {
+    reading.onFailure?.();
     reading.onDamage?.(at.line, 'could not be read past this line');
     yield { kind: 'blank', at, cause: 'damaged' };
   }
@@ -133,8 +142,10 @@ class Decoder {
     const [, session, name] = SIDE_FILE.exec(preview.text) ?? [];
     if (session === undefined || name === undefined) return;
     const path = join(dirname(this.#file.session), session, 'tool-results', name);
+    const stamp = stampAt(path);
+    this.#reading.onSideFile?.(path, stamp);
     // The model saw only the preview, so a side file that is gone hides nothing.
-    if (!existsSync(path)) return;
+    if (stamp === '') return;
     let text = '';
     for (const { bytes } of linesFrom(path)) {
       text += `${bytes?.toString() ?? ''}\n`;

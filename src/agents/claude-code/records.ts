@@ -62,9 +62,9 @@ function hides(lost: string): boolean {
   return !HARMLESS_START.test(lost) || lost.endsWith('}') || /"type":"(?:user|attachment)"/.test(lost);
 }
 
-/** Whether a line is surely not one whole record, without parsing it. */
-export function looksDamaged({ bytes }: Line): boolean {
-  return bytes?.[0] !== 0x7b || bytes.at(bytes.at(-1) === 0x0d ? -2 : -1) !== 0x7d;
+/** Whether the line between two offsets is surely not one whole record, without parsing it. */
+export function looksDamaged(bytes: Buffer, start: number, end: number): boolean {
+  return bytes[start] !== 0x7b || bytes[bytes[end - 1] === 0x0d ? end - 2 : end - 1] !== 0x7d;
 }
 
 export function recordId(record: Json | undefined): string | null {

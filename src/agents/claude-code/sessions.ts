@@ -1,34 +1,47 @@
-import { statSync, type Stats } from 'node:fs';
-import { basename, dirname, posix } from 'node:path';
+import { dirname } from 'node:path';
+import { NO_CACHE, type Cache } from '../../transcript/cache';
 import { type Event, type Gap, type Position, type Speech } from '../../transcript/event';
 import { mergeByTime } from '../../transcript/merge';
-import type { FileChange, Sessions } from '../../transcript/sessions';
+import type { Basis, FileChange, Note, Sessions } from '../../transcript/sessions';
+import { digestOf } from '../../transcript/stamp';
+import { Catalog, type Known, type OnRead } from './catalog';
+import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
 import { eventsIn } from './events';
+import { Families } from './families';
+import { digestOfFootprint, emptyFootprint, hasSameSideFiles, sourcesOf, type Footprint } from './footprint';
 import { instructionsFor, type InstructionFile } from './instructions';
 import type { Locations } from './locate';
-import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
+import { Notes } from './notes';
 import { startOf } from './records';
-import { holds, parentFinder, sessionOf, transcriptsIn } from './transcript-files';
-import { TranscriptIndex } from './transcript-index';
+import { transcriptsIn } from './transcript-files';
+import { gapsIn, MAX_GAPS } from './transcript-index';
 
-interface Known {
-  readonly index: TranscriptIndex;
-  stats: Stats;
+/** One thing that a reading asked for. */
+type Question =
+  | { readonly kind: 'events'; readonly footprint: Footprint }
+  | { readonly kind: 'instructions'; readonly session: string }
+  | { readonly kind: 'notes'; readonly about: string; readonly time: number; last?: string };
+
+interface Fact {
+  readonly question: Question;
+  readonly digest: string | number;
 }
 
 /** Claude Code's transcripts on disk. Keep one alive and `refresh` it: it reads only what has changed. */
 export class ClaudeCodeSessions implements Sessions {
-  #known = new Map<string, Known>();
-  #bySession = new Map<string, Known[]>();
-  #changes: readonly FileChange[] = [];
-  readonly #earlier = new Map<TranscriptIndex, string>();
-  readonly #instructions = new Map<string, InstructionFile[]>();
-  /** Rises when the past changes, as one session's answers can rest on any other. */
-  #epoch = 0;
+  readonly #catalog: Catalog;
   #locations: Locations;
+  #families = new Families(new Map(), () => undefined);
+  #notes: Notes | undefined;
+  #changes: readonly FileChange[] = [];
+  readonly #instructions = new Map<string, { files: InstructionFile[]; digest: string }>();
+  /** What readings have met since the last refresh, by transcript and line. */
+  readonly #damage = new Map<string, Map<number, string>>();
+  #asked: Question[] | undefined;
 
-  constructor(locations: Locations) {
+  constructor(locations: Locations, cache: Cache = NO_CACHE) {
     this.#locations = locations;
+    this.#catalog = new Catalog(cache);
   }
 
   /** The stores must be the same, since what was read depends on them. */
@@ -37,54 +50,20 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   /** Looks at the transcripts in `folders`, and at those of the named sessions wherever they lie. */
-  refresh(folders: readonly string[], sessionIds: readonly string[]): void {
-    const known = new Map<string, Known>();
-    let changed = false;
+  refresh(folders: readonly string[], sessionIds: readonly string[], onRead?: OnRead): void {
     const paths = transcriptsIn(folders, this.#locations.projectsDir, sessionIds);
-    const parentOf = parentFinder(paths);
-    for (const path of paths) {
-      const stats = statSync(path, { throwIfNoEntry: false });
-      if (!stats) continue;
-      let entry = this.#known.get(path);
-      if (entry && parentOf(entry.index.file.session) !== entry.index.file.session) entry = undefined;
-      if (entry?.stats.size !== stats.size || entry.stats.ctimeMs !== stats.ctimeMs) {
-        if (
-          !entry ||
-          stats.size <= entry.stats.size ||
-          stats.ino !== entry.stats.ino ||
-          !entry.index.isIntact()
-        ) {
-          const session = parentOf(sessionOf(path));
-          const isOwn = this.#locations.ownFolders.includes(dirname(session));
-          const stores = this.#locations.stores.filter(({ inWorkspace }) => isOwn || !inWorkspace);
-          const index = new TranscriptIndex({ path, session }, { ...this.#locations, stores });
-          entry = { index, stats };
-        }
-        const count = entry.index.changes.length;
-        entry.stats = stats;
-        entry.index.readOn();
-        changed ||= entry !== this.#known.get(path) || entry.index.changes.length > count;
-      }
-      known.set(path, entry);
-    }
-    changed ||= known.size !== this.#known.size;
-    if (changed && !onlyGrew(this.#known, known)) {
-      this.#epoch++;
-      this.#earlier.clear();
-    }
-    this.#known = known;
+    const known = this.#catalog.update(paths, this.#locations, onRead);
+    this.#families = new Families(known, (entry) => this.#catalog.save(entry));
+    this.#notes = undefined;
     this.#instructions.clear();
-    if (!changed) return;
-    this.#bySession = new Map();
-    for (const entry of known.values()) {
-      const { session } = entry.index.file;
-      this.#bySession.set(session, [...(this.#bySession.get(session) ?? []), entry]);
-    }
-    this.#changes = originalChanges([...known.values()]);
+    this.#damage.clear();
+    const changes = originalChanges([...known.values()]);
+    const isSame = changes.length === this.#changes.length && changes.every((one, at) => one === this.#changes[at]);
+    if (!isSame) this.#changes = changes;
   }
 
   get gaps(): Gap[] {
-    return [...this.#known.values()].flatMap(({ index }) => index.gaps);
+    return [...this.#families.known].flatMap(([path, { index }]) => gapsIn(index, this.#damage.get(path)));
   }
 
   changes(): readonly FileChange[] {
@@ -93,10 +72,11 @@ export class ClaudeCodeSessions implements Sessions {
 
   activeSince(time: number): { session: string; recordsLoads: boolean }[] {
     const writers = new Set(this.#changes.map(({ at }) => at.session));
-    return [...this.#bySession]
+    const { bySession, known } = this.#families;
+    return [...bySession]
       .filter(([session]) => writers.has(session) || this.#locations.ownFolders.includes(dirname(session)))
-      .filter(([, family]) => family.some(({ index, stats }) => Math.max(index.start, stats.mtimeMs) >= time))
-      .map(([session, [first]]) => ({ session, index: (this.#known.get(session) ?? first)?.index }))
+      .filter(([, family]) => family.some(({ index, modified }) => Math.max(index.start, modified) >= time))
+      .map(([session, [first]]) => ({ session, index: (known.get(session) ?? first)?.index }))
       .sort((a, b) => (a.index?.start ?? 0) - (b.index?.start ?? 0))
       .map(({ session, index }) => ({
         session,
@@ -105,71 +85,122 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   sessionOf(transcript: string): string | undefined {
-    return this.#known.get(transcript)?.index.file.session;
+    return this.#families.known.get(transcript)?.index.file.session;
   }
 
   *eventsOf(session: string): Generator<Event, void> {
-    const family = this.#familyOf(session);
-    const names = family.map(({ index }) => basename(index.file.path));
-    const hasSubagent = (id: string): boolean => names.some((name) => name.includes(id));
-    const own = this.#known.get(session)?.index;
-    const earlier = own && this.#continued(own);
+    const footprint = emptyFootprint(session);
+    this.#asked?.push({ kind: 'events', footprint });
+    const families = this.#families;
+    const own = families.known.get(session)?.index;
+    const earlier = families.continuedBy(session)?.index;
     for (const event of earlier ? this.eventsOf(earlier.file.session) : []) {
       if (event.at.time > (own?.rootTime ?? 0)) break;
       yield event;
     }
     // Without the parent's transcript, or with only a summary of its start, what the person said is not on record.
     if (!own || (own.continues !== undefined && !earlier)) {
-      yield {
-        kind: 'blank',
-        at: startOf({ path: session, session }),
-        cause: 'damaged',
-      };
+      yield { kind: 'blank', at: startOf({ path: session, session }), cause: 'damaged' };
     }
-    yield* mergeByTime(
-      family.map(({ index }) => ({
-        start: index.file.path === session ? 0 : index.start,
-        events: eventsIn(index.file, {
-          stores: this.#locations.stores,
-          hasSubagent,
-          onDamage: (line, reason) => index.noteDamage(line, reason),
-        }),
-      })),
+    const hasSubagent = families.subagentsOf(session);
+    const streams = families.of(session).map((entry) => {
+      const start = entry.index.file.path === session ? 0 : entry.index.start;
+      return { start, events: this.#eventsIn(entry, start, footprint, hasSubagent) };
+    });
+    for (const event of mergeByTime(streams)) {
+      footprint.horizon = Math.max(footprint.horizon, event.at.time);
+      yield event;
+    }
+    footprint.horizon = Infinity;
+  }
+
+  *#eventsIn({ index }: Known, start: number, footprint: Footprint, hasSubagent: (id: string) => boolean): Generator<Event, void> {
+    const { path } = index.file;
+    footprint.horizon = Math.max(footprint.horizon, start);
+    yield* eventsIn(index.file, {
+      stores: this.#locations.stores,
+      hasSubagent: (id) => {
+        footprint.subagents.add(id);
+        return hasSubagent(id);
+      },
+      onDamage: (line, reason) => {
+        for (const damage of [footprint.damage, this.#damage]) noteDamage(damage, path, line, reason);
+      },
+      onEnd: () => footprint.ended.add(path),
+      onFailure: () => (footprint.failed = true),
+      onSideFile: (file, stamp) => footprint.sideFiles.set(file, stamp),
+    });
+  }
+
+  *notesWritten(about: string, { time }: Position): Generator<Note, void> {
+    const question: Question = { kind: 'notes', about, time };
+    this.#asked?.push(question);
+    for (const note of this.#allNotes().before(about, time)) {
+      question.last = note.at.transcript;
+      yield note;
+    }
+  }
+
+  noting<T>(read: () => T): { value: T; basis: Basis | undefined } {
+    const outer = this.#asked;
+    const asked: Question[] = (this.#asked = []);
+    try {
+      const value = read();
+      if (asked.some((one) => one.kind === 'events' && one.footprint.failed)) return { value, basis: undefined };
+      const facts = asked.map((question): Fact => ({ question, digest: this.#digestOf(question) }));
+      return { value, basis: { facts, sources: [...new Set(asked.flatMap((one) => this.#sourcesOf(one)))] } };
+    } finally {
+      outer?.push(...asked);
+      this.#asked = outer;
+    }
+  }
+
+  isCurrent({ facts }: Basis): boolean {
+    return (facts as readonly Fact[]).every(
+      ({ question, digest }) =>
+        this.#digestOf(question) === digest && (question.kind !== 'events' || hasSameSideFiles(question.footprint)),
     );
   }
 
-  revisionOf(session: string): string {
-    const instructions = this.#instructionsOf(session).map(({ text }) => text);
-    return [this.#epoch, this.#familyOf(session).length, ...instructions].join('\0');
-  }
-
-  *notesWritten(about: string, before: Position): Generator<{ at: Position; text: string }, void> {
-    const slashed = about.replaceAll('\\', '/');
-    const names = (path: string): boolean =>
-      slashed.endsWith(path) ||
-      slashed.split(/[\s'"]+/).some((word) => path.endsWith(`/${posix.normalize(word)}`));
-    const notes = [...this.#known.values()]
-      .flatMap(({ index }) => index.notes)
-      .filter(({ path, at }) => at.time < before.time && names(path))
-      .sort((a, b) => a.at.time - b.at.time);
-    for (const { at } of notes) {
-      const file = { path: at.transcript, session: at.session };
-      for (const event of eventsIn(file, { stores: [], from: at, until: at.offset })) {
-        if (event.kind === 'call') yield { at, text: event.text };
+  reuse({ facts }: Basis): void {
+    for (const { question } of facts as readonly Fact[]) {
+      this.#asked?.push(question);
+      for (const [path, lines] of question.kind === 'events' ? question.footprint.damage : []) {
+        for (const [line, reason] of lines) noteDamage(this.#damage, path, line, reason);
       }
     }
   }
 
-  #instructionsOf(session: string): InstructionFile[] {
-    const cwd = this.#known.get(session)?.index.cwd ?? '';
-    const files = this.#instructions.get(cwd) ?? instructionsFor(cwd, this.#locations);
-    this.#instructions.set(cwd, files);
-    return files;
+  #digestOf(question: Question): string | number {
+    if (question.kind === 'events') return digestOfFootprint(question.footprint, this.#families);
+    if (question.kind === 'instructions') return this.#instructionsOf(question.session).digest;
+    return this.#allNotes().digestBefore(question.about, question.time);
+  }
+
+  #sourcesOf(question: Question): string[] {
+    if (question.kind === 'events') return sourcesOf(question.footprint, this.#families);
+    if (question.kind === 'instructions') return this.#instructionsOf(question.session).files.map(({ path }) => path);
+    return question.last === undefined ? [] : [question.last];
+  }
+
+  #allNotes(): Notes {
+    return (this.#notes ??= new Notes(this.#families.known.values()));
+  }
+
+  #instructionsOf(session: string): { files: InstructionFile[]; digest: string } {
+    const cwd = this.#families.known.get(session)?.index.cwd ?? '';
+    let found = this.#instructions.get(cwd);
+    if (!found) {
+      const files = instructionsFor(cwd, this.#locations);
+      this.#instructions.set(cwd, (found = { files, digest: digestOf(JSON.stringify(files)) }));
+    }
+    return found;
   }
 
   *instructionsToday(session: string): Generator<Speech, void> {
     const at = { ...startOf({ path: session, session }), line: 0 };
-    for (const { path, text } of this.#instructionsOf(session)) {
+    this.#asked?.push({ kind: 'instructions', session });
+    for (const { path, text } of this.#instructionsOf(session).files) {
       yield {
         kind: 'speech',
         at,
@@ -181,55 +212,18 @@ export class ClaudeCodeSessions implements Sessions {
       };
     }
   }
-
-  /** The earlier transcript that holds the record from which this one's opening summary goes on. */
-  #continued(own: TranscriptIndex): TranscriptIndex | undefined {
-    const { continues, file, start } = own;
-    if (!continues) return undefined;
-    const known = this.#earlier.get(own);
-    if (known !== undefined) return this.#known.get(known)?.index;
-    const found = [...this.#known.values()]
-      .map(({ index }) => index)
-      .filter(
-        (index) =>
-          index.start < start &&
-          index.file.path === index.file.session &&
-          dirname(index.file.path) === dirname(file.path),
-      )
-      .sort((a, b) => b.start - a.start)
-      .find((index) => holds(index.file.path, `"uuid":"${continues}"`));
-    this.#earlier.set(own, found?.file.path ?? '');
-    return found;
-  }
-
-  /** A session's transcripts, and the subagents of the session that it was forked from, which a fork does not copy. */
-  #familyOf(session: string): Known[] {
-    const own = this.#known.get(session)?.index;
-    const originals = [...this.#known.values()].filter(
-      ({ index }) =>
-        own?.root !== undefined && index !== own && index.root === own.root && index.start <= own.start,
-    );
-    const inherited = originals
-      .flatMap(({ index }) => this.#bySession.get(index.file.path) ?? [])
-      .filter(({ index }) => index.file.path !== index.file.session && index.start <= (own?.start ?? 0));
-    return [...(this.#bySession.get(session) ?? []), ...inherited];
-  }
 }
 
-/** Whether every transcript is still there as it was, and any new one began after them all. */
-function onlyGrew(before: ReadonlyMap<string, Known>, after: ReadonlyMap<string, Known>): boolean {
-  const latest = [...before.values()].reduce((time, { index }) => Math.max(time, index.start), 0);
-  const isNewer = ({ index }: Known): boolean => index.start === 0 || index.start >= latest;
-  return (
-    [...before].every(([path, entry]) => after.get(path) === entry) &&
-    [...after].every(([path, entry]) => before.has(path) || isNewer(entry))
-  );
+function noteDamage(damage: Map<string, Map<number, string>>, path: string, line: number, reason: string): void {
+  const lines = damage.get(path) ?? new Map<number, string>();
+  if (lines.size < MAX_GAPS) damage.set(path, lines.set(line, reason));
 }
 
 /** A fork repeats records under the same ids. The original is the one not marked as a copy, else the one begun first. */
 function originalChanges(transcripts: readonly Known[]): FileChange[] {
   const all = transcripts
-    .toSorted((a, b) => a.index.start - b.index.start || a.stats.birthtimeMs - b.stats.birthtimeMs)
+    .filter(({ index }) => index.changes.length > 0)
+    .sort((a, b) => a.index.start - b.index.start || a.born - b.born)
     .flatMap(({ index }) => {
       let time = 0;
       return index.changes.map((change) => ({ change, time: (time = Math.max(time, change.at.time)) }));

@@ -1,8 +1,12 @@
-import { basename, dirname, join } from 'node:path';
-import fastGlob from 'fast-glob';
-import { linesFrom } from '../../transcript/lines';
+import { readdirSync, type Dirent } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { blocksFrom, linesFrom } from '../../transcript/lines';
 import { string } from './json';
 import { readLine } from './records';
+
+const ENDING = '.jsonl';
+/** The client nests subagents' transcripts two folders deep. */
+const MAX_SUBAGENT_FOLDERS = 3;
 
 /** The transcripts in some project folders, and those of the named sessions in any other. */
 export function transcriptsIn(
@@ -10,22 +14,58 @@ export function transcriptsIn(
   projectsDir: string,
   sessionIds: readonly string[],
 ): string[] {
-  const find = (cwd: string, patterns: string[]): string[] =>
-    fastGlob.sync(patterns, { cwd, deep: 6, suppressErrors: true }).map((name) => join(cwd, name));
-  const paths = folders.flatMap((folder) => find(folder, ['*.jsonl', '*/subagents/**/*.jsonl']));
+  const paths = new Set<string>();
   const missing = new Set(sessionIds);
-  for (const path of paths) missing.delete(basename(path, '.jsonl'));
-  const elsewhere = (missing.size > 0 ? find(projectsDir, ['*/*.jsonl']) : [])
-    .filter((path) => missing.has(basename(path, '.jsonl')))
-    .flatMap((path) => [path, ...find(path.slice(0, -'.jsonl'.length), ['subagents/**/*.jsonl'])]);
-  return [...new Set([...paths, ...elsewhere])].sort();
+  const add = (folder: string, name: string): void => {
+    paths.add(folder + sep + name);
+    missing.delete(name.slice(0, -ENDING.length));
+  };
+  const addSubagents = (folder: string, depth = 0): void => {
+    for (const entry of entriesIn(folder)) {
+      if (isTranscript(entry)) add(folder, entry.name);
+      // Links to folders are not followed here, where they could lead in a circle.
+      else if (entry.isDirectory() && depth < MAX_SUBAGENT_FOLDERS) addSubagents(folder + sep + entry.name, depth + 1);
+    }
+  };
+  for (const folder of folders) {
+    for (const entry of entriesIn(folder)) {
+      if (isTranscript(entry)) add(folder, entry.name);
+      else if (!entry.isFile()) addSubagents(`${folder}${sep}${entry.name}${sep}subagents`);
+    }
+  }
+  const wanted = new Set([...missing].map((id) => id + ENDING));
+  for (const project of wanted.size > 0 ? entriesIn(projectsDir) : []) {
+    const folder = join(projectsDir, project.name);
+    for (const { name } of entriesIn(folder).filter((entry) => wanted.has(entry.name) && isTranscript(entry))) {
+      add(folder, name);
+      addSubagents(join(folder, basename(name, ENDING), 'subagents'));
+    }
+  }
+  return [...paths].sort();
+}
+
+function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
+  } catch {
+    return [];
+  }
+}
+
+function isTranscript(entry: Dirent): boolean {
+  return entry.name.endsWith(ENDING) && !entry.isDirectory();
+}
+
+/** The transcript beside whose folder this one lies, or else itself. */
+export function ownerOf(path: string): string {
+  const parent = /^(.*)[/\\]subagents[/\\]/.exec(path)?.[1];
+  return parent === undefined ? path : parent + ENDING;
 }
 
 /** The path of the session's own transcript. Older clients keep subagents beside it, named only inside. */
 export function sessionOf(path: string): string {
-  const parent = /^(.*)[/\\]subagents[/\\]/.exec(path)?.[1];
-  if (parent !== undefined) return `${parent}.jsonl`;
-  if (!basename(path).startsWith('agent-')) return path;
+  const owner = ownerOf(path);
+  if (owner !== path || !basename(path).startsWith('agent-')) return owner;
   try {
     const [first] = linesFrom(path);
     const id = first && string(readLine(first).record?.sessionId);
@@ -38,13 +78,17 @@ export function sessionOf(path: string): string {
 /** Entering a worktree moves a session's transcript to another folder, and may leave its subagents behind. */
 export function parentFinder(paths: readonly string[]): (session: string) => string {
   const present = new Set(paths);
-  const byName = new Map(paths.map((path) => [basename(path), path]));
-  return (session) => (present.has(session) ? session : (byName.get(basename(session)) ?? session));
+  let byName: Map<string, string> | undefined;
+  return (session) => {
+    if (present.has(session)) return session;
+    byName ??= new Map(paths.map((path) => [basename(path), path]));
+    return byName.get(basename(session)) ?? session;
+  };
 }
 
 export function holds(path: string, text: string): boolean {
   try {
-    for (const { bytes } of linesFrom(path)) if (bytes?.includes(text)) return true;
+    for (const { bytes } of blocksFrom(path)) if (bytes?.includes(text)) return true;
   } catch {
     // The index reports a transcript that cannot be read.
   }

@@ -1,5 +1,7 @@
 import { unreadable, type Gap, type Position } from '../../transcript/event';
-import { linesFrom, readBytes, START, type Cursor, type Line } from '../../transcript/lines';
+import { blocksFrom, lineIn, NEWLINE, readBytes, START, type Block, type Cursor, type Line } from '../../transcript/lines';
+import { Needle } from '../../transcript/needle';
+import { digestOf } from '../../transcript/stamp';
 import type { FileChange } from '../../transcript/sessions';
 import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
 import { blocksOf, object, string, textOf, type Json } from './json';
@@ -19,107 +21,185 @@ export interface IndexedChange extends FileChange {
   readonly isCopy: boolean;
 }
 
-const TOOL_USE = Buffer.from('"tool_use"');
+/** All that an index knows, as plain data that can be kept between runs. */
+export interface IndexState {
+  readonly file: TranscriptFile;
+  readonly changes: IndexedChange[];
+  /** Writes to other Markdown files. Their text is read again when it is needed. */
+  readonly notes: { readonly path: string; readonly at: Position }[];
+  /** The time of its first record. A fork's is later than the history that it copies. */
+  start: number;
+  /** The id of its first conversation record, which a fork shares with its original. */
+  root: string | undefined;
+  rootTime: number;
+  version: string | undefined;
+  cwd: string;
+  /** If it opens with a summary: the id of the record, in another transcript, that it goes on from; '' if none is named. */
+  continues: string | undefined;
+  readonly damage: Map<number, string>;
+  failure: Gap | undefined;
+  understood: boolean;
+  /** The time of the last record that was parsed. */
+  time: number;
+  cursor: Cursor;
+  /** The cursor stands after a record whose newline has not come yet. */
+  isMidLine: boolean;
+  /** A digest of the bytes before the cursor. */
+  seam: string;
+  readonly pending: Map<string, ToolUse & { at: Position; isCopy: boolean }>;
+  readonly lastRead: Map<string, string>;
+}
+
+const TOOL_USE = new Needle('"tool', '_use"');
+const MARKDOWN = new Needle('', '.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
-const MARKDOWN = Buffer.from('.md');
 /** Kinds that a transcript may hold without any conversation. */
 const BOOKKEEPING =
   /^(?:summary|queue-operation|progress|file-history-.*|last-prompt|custom-title|ai-title|agent-name|mode|permission-mode|cost-state|worktree-state|relocated|pr-link|atis-latch)$/;
-/** Enough bytes before the cursor to tell an appended file from a rewritten one. */
-const SEAM_BYTES = 256;
+/**
+ * The bytes before the cursor that tell an appended file from a rewritten one. An edit that changes a length
+ * shifts them. One that does not is seen only within them, so more are compared where verdicts rest on the text.
+ */
+const SEAM_BYTES = 1024;
+const WRITER_SEAM_BYTES = 64 * 1024;
 /** Calls whose result never came are forgotten past this many. */
 const MAX_PENDING_CALLS = 64;
 /** A file that is all damage would otherwise give a gap for every line. */
-const MAX_GAPS = 20;
+export const MAX_GAPS = 20;
+
+export function emptyIndex(file: TranscriptFile): IndexState {
+  return {
+    file,
+    changes: [],
+    notes: [],
+    start: 0,
+    root: undefined,
+    rootTime: 0,
+    version: undefined,
+    cwd: '',
+    continues: undefined,
+    damage: new Map(),
+    failure: undefined,
+    understood: false,
+    time: 0,
+    cursor: START,
+    isMidLine: false,
+    seam: '',
+    pending: new Map(),
+    lastRead: new Map(),
+  };
+}
+
+/** `alsoFound` is the damage that was met in lines that the index passes over. */
+export function gapsIn(index: IndexState, alsoFound: ReadonlyMap<number, string> | undefined): Gap[] {
+  const { path } = index.file;
+  if (index.failure) return [index.failure];
+  const damage = alsoFound ? new Map([...index.damage, ...alsoFound]) : index.damage;
+  if (!index.understood && index.cursor.offset > 1 && damage.size !== 1) {
+    return [{ path, reason: 'holds no record that Memblame understands; it must be UTF-8 JSON Lines' }];
+  }
+  return [...damage].slice(0, MAX_GAPS).map(([line, reason]) => ({ path, line, reason }));
+}
+
+/** Whether what was read so far is still the start of the file. */
+export function isIntact(index: IndexState): boolean {
+  const { file, cursor } = index;
+  try {
+    if (index.failure || cursor.line === 1 || seamOf(index) !== index.seam) return false;
+    return !index.isMidLine || (!index.damage.has(cursor.line) && readBytes(file.path, cursor.offset, Buffer.alloc(1))[0] === NEWLINE);
+  } catch {
+    return false;
+  }
+}
+
+/** `read` is the last block, which spares a read if it holds the seam. */
+function seamOf({ file, cursor, changes }: IndexState, read?: Block): string {
+  const from = Math.max(cursor.offset - (changes.length > 0 ? WRITER_SEAM_BYTES : SEAM_BYTES), 0);
+  return digestOf(
+    read?.bytes && read.offset <= from
+      ? read.bytes.subarray(from - read.offset, cursor.offset - read.offset)
+      : readBytes(file.path, from, Buffer.alloc(cursor.offset - from)),
+  );
+}
 
 /**
- * What one transcript did to Markdown files. It parses only the lines that can matter, and after the
- * transcript grows it reads only the new bytes.
+ * Adds to an index what its transcript did to Markdown files. It parses only the lines that can matter, and after
+ * the transcript grows it reads only the new bytes.
  */
-export class TranscriptIndex {
-  readonly changes: IndexedChange[] = [];
-  /** Writes to other Markdown files. Their text is read again when it is needed. */
-  readonly notes: { readonly path: string; readonly at: Position }[] = [];
-  /** The time of its first record. A fork's is later than the history that it copies. */
-  start = 0;
-  /** The id of its first conversation record, which a fork shares with its original. */
-  root: string | undefined;
-  rootTime = 0;
-  version: string | undefined;
-  cwd = '';
-  /** If it opens with a summary: the id of the record, in another transcript, that it goes on from; '' if none is named. */
-  continues: string | undefined;
-  readonly #damage = new Map<number, string>();
-  #failure: Gap | undefined;
-  #understood = false;
-  #at: Position;
-  #cursor: Cursor = START;
-  #seam: Buffer = Buffer.alloc(0);
-  readonly #pending = new Map<string, ToolUse & { at: Position; isCopy: boolean }>();
-  readonly #lastRead = new Map<string, string>();
+export class Indexer {
+  readonly #index: IndexState;
   readonly #locations: Pick<Locations, 'stores' | 'home'>;
+  #at: Position;
 
-  constructor(
-    readonly file: TranscriptFile,
-    locations: Pick<Locations, 'stores' | 'home'>,
-  ) {
+  constructor(index: IndexState, locations: Pick<Locations, 'stores' | 'home'>) {
+    this.#index = index;
     this.#locations = locations;
-    this.#at = startOf(file);
+    this.#at = { ...startOf(index.file), time: index.time };
   }
 
-  get gaps(): Gap[] {
-    const { path } = this.file;
-    if (this.#failure) return [this.#failure];
-    if (!this.#understood && this.#cursor.offset > 1 && this.#damage.size !== 1) {
-      return [{ path, reason: 'holds no record that Memblame understands; it must be UTF-8 JSON Lines' }];
-    }
-    return [...this.#damage].map(([line, reason]) => ({ path, line, reason }));
-  }
-
-  noteDamage(line: number, reason: string): void {
-    if (this.#damage.size < MAX_GAPS) this.#damage.set(line, reason);
-  }
-
-  /** Whether what was read so far is still the start of the file. */
-  isIntact(): boolean {
+  /** Reads up to `size`, pausing after each block with its length. It may be left there, and go on later. */
+  *readOn(size: number): Generator<number, void> {
+    const index = this.#index;
+    index.damage.delete(index.cursor.line);
     try {
-      return !this.#failure && this.#readSeam().equals(this.#seam);
-    } catch {
-      return false;
-    }
-  }
-
-  readOn(): void {
-    this.#damage.delete(this.#cursor.line);
-    try {
-      for (const line of linesFrom(this.file.path, this.#cursor)) {
-        const isWhole = this.#take(line);
-        // A last line that is still being written is read again next time.
-        if (isWhole || line.next.line > line.line) this.#cursor = line.next;
+      for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) {
+        this.#sift(block);
+        index.time = this.#at.time;
+        index.seam = block.end < size ? '' : seamOf(index, block);
+        yield block.end - block.offset;
       }
-      this.#seam = this.#readSeam();
     } catch (error) {
-      this.#failure = unreadable(this.file.path, error);
+      index.failure = unreadable(index.file.path, error);
     }
   }
 
-  #readSeam(): Buffer {
-    const length = Math.min(SEAM_BYTES, this.#cursor.offset);
-    return readBytes(this.file.path, this.#cursor.offset - length, Buffer.alloc(length));
+  /** Call it when the reading ends or is left. */
+  finish(): void {
+    try {
+      this.#index.seam ||= seamOf(this.#index);
+    } catch (error) {
+      this.#index.failure ??= unreadable(this.#index.file.path, error);
+    }
+  }
+
+  #sift(block: Block): void {
+    const index = this.#index;
+    const { bytes, endsInNewline } = block;
+    let { line } = index.cursor;
+    if (!bytes || !endsInNewline) {
+      const only = lineIn(block, line, 0, bytes?.length ?? 0);
+      // A last line that is still being written is read again next time.
+      if (!this.#take(only) && !endsInNewline) return;
+      index.cursor = only.next;
+    } else {
+      for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1, line++) {
+        if (this.#mayMatter(bytes, start, end)) this.#take(lineIn(block, line, start, end));
+      }
+      index.cursor = { offset: block.end, line };
+    }
+    index.isMidLine = !endsInNewline;
+  }
+
+  #mayMatter(bytes: Buffer, start: number, end: number): boolean {
+    const { root, pending } = this.#index;
+    if (start === end) return false;
+    if (root === undefined || looksDamaged(bytes, start, end)) return true;
+    if (TOOL_USE.isIn(bytes, start, end) && MARKDOWN.isIn(bytes, start, end)) return true;
+    if (pending.size === 0) return false;
+    const line = bytes.subarray(start, end);
+    return line.includes(TOOL_RESULT) && [...pending.keys()].some((id) => line.includes(id));
   }
 
   #take(line: Line): boolean {
-    const isLast = line.next.line === line.line;
-    if (this.root !== undefined && !isLast && !looksDamaged(line) && !this.#mayMatter(line.bytes))
-      return true;
+    const index = this.#index;
     const { record, damage } = readLine(line);
-    if (damage) this.noteDamage(line.line, damage);
+    if (damage && index.damage.size < MAX_GAPS) index.damage.set(line.line, damage);
     if (!record) return false;
     const at = (this.#at = positionOf(line, record, this.#at));
     const type = string(record.type) ?? '';
-    this.start ||= at.time;
-    this.#understood ||= CONVERSATION_TYPES.has(type) || BOOKKEEPING.test(type);
-    if (this.root === undefined) this.#begin(record, at);
+    index.start ||= at.time;
+    index.understood ||= CONVERSATION_TYPES.has(type) || BOOKKEEPING.test(type);
+    if (index.root === undefined) this.#begin(record, at);
     if (type !== 'user' && type !== 'assistant') return true;
     for (const block of blocksOf(object(record.message).content)) {
       if (block.type === 'tool_use') this.#call(block, record, at);
@@ -129,21 +209,13 @@ export class TranscriptIndex {
   }
 
   #begin(record: Json, at: Position): void {
-    if (record.subtype === 'compact_boundary') this.continues = string(record.logicalParentUuid) ?? '';
+    if (record.subtype === 'compact_boundary') this.#index.continues = string(record.logicalParentUuid) ?? '';
     if (record.type !== 'user' && record.type !== 'assistant') return;
-    if (record.isCompactSummary === true) this.continues ??= '';
-    this.root = string(record.uuid) ?? this.file.path;
-    this.rootTime = at.time;
-    this.version = string(record.version);
-    this.cwd = string(record.cwd) ?? '';
-  }
-
-  #mayMatter(bytes: Buffer | undefined): boolean {
-    if (!bytes) return true;
-    if (this.#pending.size > 0 && bytes.includes(TOOL_RESULT)) {
-      for (const id of this.#pending.keys()) if (bytes.includes(id)) return true;
-    }
-    return bytes.includes(TOOL_USE) && bytes.includes(MARKDOWN);
+    if (record.isCompactSummary === true) this.#index.continues ??= '';
+    this.#index.root = string(record.uuid) ?? this.#index.file.path;
+    this.#index.rootTime = at.time;
+    this.#index.version = string(record.version);
+    this.#index.cwd = string(record.cwd) ?? '';
   }
 
   #call(block: Json, record: Json, at: Position): void {
@@ -160,22 +232,22 @@ export class TranscriptIndex {
     if (!matters) return;
     const isCopy =
       record.forkedFrom !== undefined || (record.requestSessionId ?? record.sessionId) !== record.sessionId;
-    this.#pending.set(string(block.id) ?? '', { ...use, at, isCopy });
-    const [oldest] = this.#pending.keys();
-    if (this.#pending.size > MAX_PENDING_CALLS && oldest !== undefined) this.#pending.delete(oldest);
+    this.#index.pending.set(string(block.id) ?? '', { ...use, at, isCopy });
+    const [oldest] = this.#index.pending.keys();
+    if (this.#index.pending.size > MAX_PENDING_CALLS && oldest !== undefined) this.#index.pending.delete(oldest);
   }
 
   #result(block: Json, result: Json, resultAt: Position): void {
     const id = string(block.tool_use_id) ?? '';
-    const call = this.#pending.get(id);
-    this.#pending.delete(id);
+    const call = this.#index.pending.get(id);
+    this.#index.pending.delete(id);
     if (!call || block.is_error === true) return;
     if (call.name === 'Read') {
       // Where a write's result does not say what it replaced, the Read that must come first does.
       const numbered = textOf(block.content).match(/^ *\d+(?:→|\t).*/gm) ?? [];
       const isWhole =
         call.input.offset === undefined && call.input.limit === undefined && numbered.length > 0;
-      if (isWhole) this.#lastRead.set(this.#pathOf(call), withoutLineNumbers(numbered.join('\n')));
+      if (isWhole) this.#index.lastRead.set(this.#pathOf(call), withoutLineNumbers(numbered.join('\n')));
       return;
     }
     const { stores, home } = this.#locations;
@@ -184,18 +256,18 @@ export class TranscriptIndex {
     for (const { path, operation } of fileOperations(call, result, home)) {
       if (!/\.md$/i.test(path)) continue;
       const target = fileInStore(path, stores);
-      const before = textBefore(call.name, result) ?? this.#lastRead.get(path);
-      this.#lastRead.delete(path);
-      if (!target || target.isInstructions) this.notes.push({ path, at });
+      const before = textBefore(call.name, result) ?? this.#index.lastRead.get(path);
+      this.#index.lastRead.delete(path);
+      if (!target || target.isInstructions) this.#index.notes.push({ path, at });
       if (!target) continue;
       const { store, file } = target;
       if (operation.kind !== 'move')
-        this.changes.push({ store, file, at, amendedAt, before, operation, isCopy });
+        this.#index.changes.push({ store, file, at, amendedAt, before, operation, isCopy });
       else {
         const from = fileInStore(operation.from, stores);
         if (from?.store !== target.store) continue;
         const move = { ...operation, from: from.file };
-        this.changes.push({ store, file, at, amendedAt, before: undefined, operation: move, isCopy });
+        this.#index.changes.push({ store, file, at, amendedAt, before: undefined, operation: move, isCopy });
       }
     }
   }

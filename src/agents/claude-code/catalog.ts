@@ -1,0 +1,160 @@
+import { statSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Cache } from '../../transcript/cache';
+import { unreadable, type Gap } from '../../transcript/event';
+import { stampOf } from '../../transcript/stamp';
+import type { Locations } from './locate';
+import { ownerOf, parentFinder, sessionOf } from './transcript-files';
+import { emptyIndex, Indexer, isIntact, type IndexState } from './transcript-index';
+
+/** A transcript as it was last seen on disk. Plain data. */
+export interface Known {
+  readonly index: IndexState;
+  /** The session that it names, which may since have moved. */
+  readonly named: string;
+  /** It lies in a folder of the workspace, so it can have written to the stores there. */
+  readonly isOwn: boolean;
+  /** Stays the same while the file only grows. */
+  readonly generation: string;
+  readonly inode: number;
+  readonly born: number;
+  stamp: string;
+  size: number;
+  modified: number;
+  /** False while some of that size is still to be read. */
+  isRead: boolean;
+  /** Whether each earlier transcript, by a digest of its state, holds the record that this one continues. */
+  continued?: Map<string, boolean>;
+}
+
+/** In bytes. It may throw, which stops the reading where the next one will go on. */
+export type OnRead = (done: number, total: number) => void;
+
+/** The transcripts of one session's folder, which are kept together. */
+type Group = Map<string, Known>;
+
+/** Keeps an index of each transcript up to date, in memory and in the cache. */
+export class Catalog {
+  readonly #groups = new Map<string, Group>();
+  readonly #unsaved = new Set<string>();
+  readonly #cache: Cache;
+
+  constructor(cache: Cache) {
+    this.#cache = cache;
+  }
+
+  /** The index of each of the paths that is a transcript, in their order. */
+  update(paths: readonly string[], locations: Locations, onRead?: OnRead): Map<string, Known> {
+    const known = new Map<string, Known>();
+    const parentOf = parentFinder(paths);
+    try {
+      for (const path of paths) {
+        const entry = this.#look(path, parentOf, locations);
+        if (entry) known.set(path, entry);
+      }
+      this.#dropAllBut(known);
+      this.#read([...known.values()].filter(({ isRead }) => !isRead), locations, onRead);
+    } finally {
+      for (const owner of this.#unsaved) this.#save(owner);
+    }
+    return known;
+  }
+
+  /** Keeps what has been added to an entry. */
+  save({ index }: Known): void {
+    this.#save(ownerOf(index.file.path));
+  }
+
+  #look(path: string, parentOf: (session: string) => string, { ownFolders }: Locations): Known | undefined {
+    const found = statsOf(path);
+    if (!found) return undefined;
+    const owner = ownerOf(path);
+    const group = this.#groupOf(owner);
+    const old = group.get(path);
+    const isOwn = (session: string): boolean => ownFolders.includes(dirname(session));
+    const stamp = 'reason' in found ? found.reason : stampOf(found);
+    if (old && old.index.file.session === parentOf(old.named) && old.isOwn === isOwn(old.index.file.session)) {
+      // A file that failed to be read may have done so only for a moment.
+      if (old.stamp === stamp && ('reason' in found || !old.index.failure)) return old;
+      if (!('reason' in found) && found.ino === old.inode && found.size > old.size && isIntact(old.index)) {
+        this.#unsaved.add(owner);
+        return Object.assign(old, { stamp, size: found.size, modified: found.mtimeMs, isRead: false });
+      }
+    }
+    const [stats, failure] = 'reason' in found ? [undefined, found] : [found, undefined];
+    const named = sessionOf(path);
+    const session = parentOf(named);
+    const entry = {
+      index: { ...emptyIndex({ path, session }), failure },
+      named,
+      isOwn: isOwn(session),
+      generation: stamp,
+      inode: stats?.ino ?? 0,
+      born: stats?.birthtimeMs ?? 0,
+      stamp,
+      size: stats?.size ?? 0,
+      modified: stats?.mtimeMs ?? 0,
+      isRead: !stats,
+    };
+    // Text that was taken out of a transcript must not live on in an excerpt.
+    if (old && old.stamp !== stamp) this.#cache.remove('searches', old.index.file.session);
+    group.set(path, entry);
+    this.#unsaved.add(owner);
+    return entry;
+  }
+
+  #read(entries: readonly Known[], locations: Locations, onRead: OnRead | undefined): void {
+    const total = entries.reduce((sum, { size, index }) => sum + size - index.cursor.offset, 0);
+    let done = 0;
+    for (const entry of entries) {
+      const stores = locations.stores.filter(({ inWorkspace }) => entry.isOwn || !inWorkspace);
+      const indexer = new Indexer(entry.index, { stores, home: locations.home });
+      this.#unsaved.add(ownerOf(entry.index.file.path));
+      try {
+        for (const length of indexer.readOn(entry.size)) onRead?.(Math.min((done += length), total), total);
+      } finally {
+        indexer.finish();
+      }
+      entry.isRead = true;
+    }
+  }
+
+  #groupOf(owner: string): Group {
+    let group = this.#groups.get(owner);
+    if (!group) {
+      group = (this.#cache.get('index', owner) as Group | undefined) ?? new Map<string, Known>();
+      this.#groups.set(owner, group);
+    }
+    return group;
+  }
+
+  #dropAllBut(known: ReadonlyMap<string, Known>): void {
+    for (const [owner, group] of this.#groups) {
+      const gone = [...group.keys()].filter((path) => !known.has(path));
+      for (const path of gone) group.delete(path);
+      if (gone.length > 0) this.#unsaved.add(owner);
+    }
+  }
+
+  #save(owner: string): void {
+    const group = this.#groupOf(owner);
+    this.#unsaved.delete(owner);
+    if (group.size === 0) {
+      this.#groups.delete(owner);
+      this.#cache.remove('index', owner);
+    } else if ([...group.values()].some(({ isRead, index }) => isRead || index.cursor.offset > 0)) {
+      this.#cache.put('index', owner, group.keys(), group);
+    } else this.#cache.remove('index', owner);
+  }
+}
+
+/** Undefined if no transcript is there. */
+function statsOf(path: string): Stats | Gap | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats || stats.isDirectory()) return undefined;
+    return stats.isFile() ? stats : { path, reason: 'not a regular file' };
+  } catch (error) {
+    return unreadable(path, error);
+  }
+}
