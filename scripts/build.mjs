@@ -1,4 +1,11 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import fastGlob from 'fast-glob';
+
+// What one build has cached means nothing to another.
+const sources = createHash('sha256');
+for (const path of fastGlob.sync(['src/**', 'package-lock.json']).sort()) sources.update(readFileSync(path));
 
 await build({
   entryPoints: ['src/cli.ts', 'src/extension.ts', 'src/worker.ts', 'src/guard.ts', 'src/guard-core.ts'],
@@ -9,5 +16,6 @@ await build({
   external: ['vscode'],
   // The UMD build of jsonc-parser bundles without complaint and then fails to load.
   mainFields: ['module', 'main'],
+  define: { MEMBLAME_BUILD: JSON.stringify(sources.digest('hex')) },
   logLevel: 'warning',
 });

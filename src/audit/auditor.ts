@@ -3,12 +3,13 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { locate, type Locations } from '../agents/claude-code/locate';
 import type { StoreLocation } from '../agents/claude-code/paths';
-import { ClaudeCodeSessions } from '../agents/claude-code/sessions';
+import { BUILD, type CacheChoice } from '../history/disk-cache';
 import { Refusal } from '../history/refusal';
 import { entriesOf } from '../memory/entries';
-import { Tracer } from '../provenance/tracer';
+import { doubted } from '../provenance/trace';
 import type { Gap } from '../transcript/event';
 import { conversationAt, type Conversation } from './conversation';
+import { Reader } from './reader';
 import { reportOf, type Reading, type ReadStore } from './reading';
 import type { Place, Report } from './report';
 import type { AuditRequest, Scope } from './request';
@@ -16,23 +17,37 @@ import { spreadOf, type Selection, type Spread } from './spread';
 import { readLocation } from './store-files';
 import { MAX_TRACED_LENGTH, traceText, type TextTrace } from './text-trace';
 
-interface Reader {
-  /** What was read holds only for these stores. */
-  readonly stores: readonly StoreLocation[];
-  readonly sessions: ClaudeCodeSessions;
-  readonly tracer: Tracer;
+export interface Machine {
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** What another build has cached is not used. */
+  readonly build?: string;
 }
+
+const UNTRACED = { ...doubted('no-write'), write: undefined, search: undefined };
 
 /** Audits the stores on disk. It blocks, and it remembers transcripts between calls, so keep one in a worker. */
 export class Auditor {
   #reader: Reader | undefined;
+  #cache: CacheChoice | undefined;
   #originSessions: readonly string[] = [];
 
-  constructor(private readonly machine = { home: homedir(), env: process.env }) {}
+  constructor(private readonly machine: Machine = { home: homedir(), env: process.env }) {}
+
+  /** From now on, what is read is also kept on disk for later runs. */
+  useCache(choice: CacheChoice): this {
+    this.#cache = choice;
+    return this;
+  }
 
   /** By the transcripts alone, with nothing from the state folder. */
   audit(request: AuditRequest): Report {
     return reportOf(this.read(request), request);
+  }
+
+  /** The report as far as the stores alone tell it. No transcript is read, so no statement has a write yet. */
+  outline(request: AuditRequest): Report {
+    return reportOf({ ...this.read(request), save: () => undefined }, request, () => UNTRACED);
   }
 
   /** Reads the stores. The transcripts are read when something first needs them. */
@@ -43,27 +58,10 @@ export class Auditor {
       .filter(({ path }) => isFolder(path))
       .map((store) => load(store, locations, request.unsaved ?? {}, gaps))
       .filter(({ kind, documents }) => kind === 'memory' || documents.length > 0);
-    const { sessions, tracer } = this.#readerFor(locations);
     const entries = stores.flatMap((store) => store.entries);
     this.#originSessions = entries.flatMap(({ originSession }) => originSession ?? []);
-    let isFresh = false;
-    let trace: Reading['trace'] | undefined;
-    const fresh = (): ClaudeCodeSessions => {
-      if (!isFresh)
-        sessions.refresh([...locations.ownFolders, ...locations.otherFolders], this.#originSessions);
-      isFresh = true;
-      return sessions;
-    };
-    return {
-      locations,
-      stores,
-      sessions: fresh,
-      trace: (statement) => {
-        fresh();
-        return (trace ??= tracer.over(stores))(statement);
-      },
-      gaps: () => [...gaps, ...(isFresh ? sessions.gaps : [])],
-    };
+    const look = this.#readerFor(locations).look(stores, this.#originSessions, request.onProgress);
+    return { ...look, locations, stores, gaps: () => [...gaps, ...look.gaps()] };
   }
 
   /** Searches every session of the workspaces, whether or not they have memory. */
@@ -74,10 +72,9 @@ export class Auditor {
         `The text is over the limit of ${MAX_TRACED_LENGTH} characters. Trace one sentence of it.`,
       );
     }
-    const locations = this.#locate(scope);
-    const { sessions } = this.#readerFor(locations);
-    sessions.refresh([...locations.ownFolders, ...locations.otherFolders], this.#originSessions);
-    return { ...traceText(text, sessions), gaps: sessions.gaps };
+    const reader = this.#readerFor(this.#locate(scope));
+    reader.refresh(this.#originSessions, scope.onProgress);
+    return { ...traceText(text, reader.sessions, scope.onProgress), gaps: reader.sessions.gaps };
   }
 
   /** Where statements of the last report went. With `only`, just enough is read to find what grew from them. */
@@ -88,7 +85,7 @@ export class Auditor {
   }
 
   conversation(place: Place, statementText: string): Conversation {
-    return conversationAt(place, statementText, this.#reader?.stores ?? []);
+    return conversationAt(place, statementText, this.#reader?.locations.stores ?? []);
   }
 
   #locate({ workspaces, configDir, watch }: Scope): Locations {
@@ -96,13 +93,9 @@ export class Auditor {
   }
 
   #readerFor(locations: Locations): Reader {
-    const { stores } = locations;
-    if (this.#reader && JSON.stringify(this.#reader.stores) === JSON.stringify(stores)) {
-      this.#reader.sessions.relocate(locations);
-    } else {
-      const sessions = new ClaudeCodeSessions(locations);
-      this.#reader = { stores, sessions, tracer: new Tracer(sessions) };
-    }
+    const key = JSON.stringify([this.machine.build ?? BUILD, locations.stores, locations.home, this.#cache]);
+    if (this.#reader?.key === key) this.#reader.locations = locations;
+    else this.#reader = new Reader(key, locations, this.#cache);
     return this.#reader;
   }
 }

@@ -22,6 +22,8 @@ export interface Reading {
   readonly stores: readonly ReadStore[];
   readonly sessions: () => Sessions;
   readonly trace: (statement: ParsedStatement) => Trace;
+  /** Puts what has been traced so far into the cache. `reportOf` does so by itself. */
+  readonly save?: () => void;
   /** Of what was read so far. */
   readonly gaps: () => Gap[];
 }
@@ -34,7 +36,7 @@ export function reportOf(
   const { locations, stores } = reading;
   const memory = stores.filter(({ kind }) => kind === 'memory');
   const roots = [...request.workspaces, ...memory].map(({ path }) => path);
-  return {
+  const report: Report = {
     version: 1,
     stores: auditStores(stores, trace, {
       settings: request.settings,
@@ -45,4 +47,6 @@ export function reportOf(
     looked: locations.looked,
     transcriptFolders: locations.ownFolders,
   };
+  reading.save?.();
+  return report;
 }

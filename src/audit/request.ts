@@ -7,7 +7,14 @@ export interface Workspace {
   readonly trusted: boolean;
 }
 
+/**
+ * Called often while transcripts are read (in bytes) and then searched (in statements, or for a trace in sessions).
+ * Throw to cancel: the error comes out of the call, and the next call goes on from there.
+ */
+export type OnProgress = (done: number, total: number, phase: 'reading' | 'searching') => void;
+
 export interface Scope {
+  readonly onProgress?: OnProgress | undefined;
   readonly workspaces: readonly Workspace[];
   /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. May start with `~/`. */
   readonly configDir?: string | undefined;

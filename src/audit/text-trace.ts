@@ -7,6 +7,7 @@ import type { Sessions } from '../transcript/sessions';
 import { laterSessions, type LaterSession } from './later-sessions';
 import { placeOf } from './places';
 import type { Gap, Place, Source } from './report';
+import type { OnProgress } from './request';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -34,11 +35,16 @@ export interface TextTrace {
 /** Longer than anything that is quoted by hand; the pattern grows with it. */
 export const MAX_TRACED_LENGTH = 2000;
 
-export function traceText(text: string, sessions: Sessions): Omit<TextTrace, 'gaps'> {
+export function traceText(
+  text: string,
+  sessions: Sessions,
+  onProgress?: OnProgress,
+): Omit<TextTrace, 'gaps'> {
   const phrase = new Phrase(text);
   const searched = sessions.activeSince(0);
   const found: Hit[] = [];
-  for (const { session } of searched) {
+  for (const [done, { session }] of searched.entries()) {
+    onProgress?.(done, searched.length, 'searching');
     for (const event of sessions.eventsOf(session)) {
       const hit = event.kind !== 'blank' && event.at.session === session && hitIn(event, phrase);
       if (hit) found.push(hit);

@@ -103,8 +103,8 @@ export function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
 
-/** Whether the folder has been used before. */
-function checkFormat(stateDir: string): boolean {
+/** Whether the folder has been used before. Refuses one of a newer format. */
+export function checkFormat(stateDir: string): boolean {
   const format = readJson(
     join(stateDir, FORMAT_FILE),
     (value): value is { version: number } => isObject(value) && Number.isInteger(value.version),

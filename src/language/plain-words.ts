@@ -46,7 +46,7 @@ export class PlainWords<T> {
     const { length } = text;
     if (length > MAX_TEXT_LENGTH || (!takeInHand(text) && OTHER_LETTER.test(text))) return undefined;
     const words: T[] = [];
-    for (let at = 0; at < length; ) {
+    for (let at = 0; at < length;) {
       if ((kinds[at] ?? OTHER) < DIGIT) at++;
       else {
         const end = endOfWord(at);

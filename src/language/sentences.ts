@@ -31,7 +31,7 @@ export function sentencesOf(text: string): Sentence[] {
     start = end;
   };
   BREAK.lastIndex = 0;
-  for (let match; (match = BREAK.exec(masked)); ) {
+  for (let match; (match = BREAK.exec(masked));) {
     const { 0: mark, index } = match;
     if (mark === '\n') {
       if (!isHardWrap(text, lineStart, index)) cutAt(index);

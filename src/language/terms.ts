@@ -93,7 +93,13 @@ export function wordsOf(text: string): Word[] {
     if (found.charCodeAt(0) > 0x2000 && HAN.test(found)) {
       for (let at = 0; at < Math.max(found.length - 1, 1); at++) {
         const pair = found.slice(at, at + 2);
-        words.push({ text: pair, term: pair, hash: hashOf(pair), start: start + at, end: start + at + pair.length });
+        words.push({
+          text: pair,
+          term: pair,
+          hash: hashOf(pair),
+          start: start + at,
+          end: start + at + pair.length,
+        });
       }
     } else {
       const { text: lower, term, hash } = lexemeOf(found.toLowerCase());

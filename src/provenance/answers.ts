@@ -59,7 +59,7 @@ export class Answers {
       const sources = new Set([...answers.values()].flatMap(({ basis }) => basis.sources));
       // A question quotes the session, even where its answer does not.
       if (this.sessions.sessionOf(session) !== undefined) sources.add(session);
-      this.cache.put('searches', session, sources, answers);
+      this.cache.put('searches', session, { value: answers, sources: [...sources], holdsText: true });
     }
     this.#unsaved.clear();
   }

@@ -44,7 +44,8 @@ export class Echoes {
 
 function firstSlot(words: readonly Lexeme[], start: number): number {
   let hash = 0;
-  for (let at = start; at < start + RUN_LENGTH; at++) hash = Math.imul(hash ^ (words[at]?.hash ?? 0), 0x9e3779b1);
+  for (let at = start; at < start + RUN_LENGTH; at++)
+    hash = Math.imul(hash ^ (words[at]?.hash ?? 0), 0x9e3779b1);
   return hash >>> 7;
 }
 

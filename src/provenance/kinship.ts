@@ -102,7 +102,8 @@ export class Kinship {
       const term = rarest.shift() ?? '';
       const holders = this.#byTerm.get(term) ?? [];
       const earlier = holders.findLastIndex(({ order }) => order < version.order) + 1;
-      for (const other of holders.slice(Math.max(earlier - MAX_CANDIDATES, 0), earlier)) candidates.add(other);
+      for (const other of holders.slice(Math.max(earlier - MAX_CANDIDATES, 0), earlier))
+        candidates.add(other);
       left -= weightOf([term]);
     }
     const ranked = [...candidates]

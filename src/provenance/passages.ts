@@ -104,7 +104,8 @@ export class PassageFinder<P extends Probe> {
     const hits = { probe, sentences: [], terms: [] };
     const wanted = [...probe.terms].map((term) => ({ term, weight: weightOfTerm(term), hits, countedIn: 0 }));
     this.#byProbe.set(probe, wanted);
-    for (const one of wanted) this.#byTerm.set(one.term, (this.#byTerm.get(one.term) ?? new Set<Wanted<P>>()).add(one));
+    for (const one of wanted)
+      this.#byTerm.set(one.term, (this.#byTerm.get(one.term) ?? new Set<Wanted<P>>()).add(one));
   }
 
   remove(probe: P): void {
@@ -134,7 +135,7 @@ export class PassageFinder<P extends Probe> {
         const passage = ++this.#passages;
         const reach = (sentences[first]?.start ?? 0) + MAX_PASSAGE_LENGTH;
         let weight = 0;
-        for (let to = from; to < places.length; ) {
+        for (let to = from; to < places.length;) {
           const last = places[to] ?? 0;
           if (last - first >= probe.span || (sentences[last]?.start ?? 0) > reach) break;
           const before = weight;

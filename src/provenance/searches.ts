@@ -40,7 +40,14 @@ export class Searches {
     const writings = [...new Map([...rest, writing].map((one) => [keyOf(one), one])).values()];
     // Claims bear on each other, so an answer holds only for the very same company.
     const question = JSON.stringify(
-      writings.map(({ text, at, amendedAt, isSummary }) => [text, at.transcript, at.offset, at.time, amendedAt?.line, isSummary]),
+      writings.map(({ text, at, amendedAt, isSummary }) => [
+        text,
+        at.transcript,
+        at.offset,
+        at.time,
+        amendedAt?.line,
+        isSummary,
+      ]),
     );
     const slot = rest.length > 0 ? 'writes' : question;
     for (const searched of this.#answers.to(session, slot, question, () => this.#search(session, writings))) {

@@ -158,7 +158,18 @@ export class SupportFinder {
   }
 
   #hearFailure(speech: Speech, sentences: readonly Sentence[], origin: Tried): void {
-    const tried = this.#best([new Sentence(origin.about, 0, [...origin.terms].map((term) => ({ term })), false)], NEAR, supportByFailure);
+    const tried = this.#best(
+      [
+        new Sentence(
+          origin.about,
+          0,
+          [...origin.terms].map((term) => ({ term })),
+          false,
+        ),
+      ],
+      NEAR,
+      supportByFailure,
+    );
     for (const [{ text, result }, { passage, score }] of tried) {
       const complaint = sentences.filter((one) => one.has('failure')).slice(0, 2);
       const shown = { ...passage, sentences: complaint.length > 0 ? complaint : sentences.slice(0, 2) };
@@ -188,16 +199,21 @@ export class SupportFinder {
       speech.author !== 'model' || !result.firstSaid || (isRelay && result.relays.length < MAX_KEPT);
     const isWorthIt = (claim: Pending, weight: number): boolean =>
       weight + ROUNDING >= claim.weight * SAYS_THE_SAME && mayAdd(claim);
-    const repeats = this.#best(sentences, SAYS_THE_SAME, (claim, passage) => {
-      const { matched, sentences: said } = passage;
-      const score = coverage(claim.terms, matched);
-      if (score < SAYS_THE_SAME || !(claim.halt ?? namesItsFile(claim, passage, ''))) return 0;
-      if (speech.author === 'model') return score;
-      const isRecalled = claim.halt
-        ? said.some((one) => one.has('forbids') || one.has('insists'))
-        : score >= RECALLS_FACT;
-      return isRecalled ? score : 0;
-    }, isWorthIt);
+    const repeats = this.#best(
+      sentences,
+      SAYS_THE_SAME,
+      (claim, passage) => {
+        const { matched, sentences: said } = passage;
+        const score = coverage(claim.terms, matched);
+        if (score < SAYS_THE_SAME || !(claim.halt ?? namesItsFile(claim, passage, ''))) return 0;
+        if (speech.author === 'model') return score;
+        const isRecalled = claim.halt
+          ? said.some((one) => one.has('forbids') || one.has('insists'))
+          : score >= RECALLS_FACT;
+        return isRecalled ? score : 0;
+      },
+      isWorthIt,
+    );
     for (const [{ text, result }, { passage, score }] of repeats) {
       // A subagent that only repeats its parent is not where the words began.
       if (speech.manner === 'unbacked-report' && !result.firstSaid) result.hasGap = true;

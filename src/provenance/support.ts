@@ -193,7 +193,9 @@ export function supportAsLesson(claim: Claim, output: Passage, origin: Tried, re
 
 export function strengthOf(text: string, passage: string, score: number): Strength {
   const pairsOf = (words: string): string[] =>
-    lexemesOf(words).map((word, at, all) => `${all[at - 1]?.text ?? ''} ${word.text}`).slice(1);
+    lexemesOf(words)
+      .map((word, at, all) => `${all[at - 1]?.text ?? ''} ${word.text}`)
+      .slice(1);
   const own = pairsOf(text);
   const held = new Set(pairsOf(passage));
   if (own.length > 1 && own.filter((pair) => held.has(pair)).length >= own.length * QUOTED) return 'quoted';

@@ -26,7 +26,10 @@ export class Tracer {
    * Gives the trace of any statement of these stores, as the transcripts stand now. `pause` is called often
    * during a search. If it throws, call `over` again to go on.
    */
-  over(stores: readonly ParsedStore[], pause: () => void = () => undefined): (statement: ParsedStatement) => Trace {
+  over(
+    stores: readonly ParsedStore[],
+    pause: () => void = () => undefined,
+  ): (statement: ParsedStatement) => Trace {
     const changes = this.#sessions.changes();
     if (this.#past?.changes !== changes) {
       const versions = new Versions(changes);

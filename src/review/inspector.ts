@@ -5,6 +5,7 @@ import { reportOf, type Reading } from '../audit/reading';
 import type { Report } from '../audit/report';
 import type { AuditRequest } from '../audit/request';
 import { recover } from '../edits/transaction';
+import { cacheChoice } from '../history/disk-cache';
 import { keptIds } from '../history/kept';
 import { locksIn } from '../history/locks';
 import { causeOf } from '../history/refusal';
@@ -53,10 +54,18 @@ export class Inspector {
     this.#seen = new SeenFolders(stateDir);
   }
 
+  /** The entries alone, to show while `look` reads the transcripts. No statement has a write or a source yet. */
+  async outline(request: LookRequest): Promise<Report> {
+    // The look that follows reports a state folder that cannot be read.
+    const kept = await keptIds(this.stateDir).catch(() => []);
+    return this.#auditorFor(request).outline({ ...request, watch: request.settings.watch, kept });
+  }
+
+  /** Rejects with whatever `request.onProgress` throws. */
   async look(request: LookRequest): Promise<Look> {
     let stateProblem: string | null = null;
     await recover(this.stateDir).catch((error: unknown) => (stateProblem = causeOf(error)));
-    const reading = this.auditor.read({ ...request, watch: request.settings.watch });
+    const reading = this.#auditorFor(request).read({ ...request, watch: request.settings.watch });
     const attempt = async <T>(work: () => Promise<T>): Promise<T | undefined> => {
       try {
         refuseStateInside(this.stateDir, memoryFolders(reading.locations));
@@ -136,6 +145,10 @@ export class Inspector {
       const amendments = attribution.amendments({ sessions: reading.sessions, saved, mayRunGit, fresh });
       if (amendments.length > 0) await changeState(this.stateDir, () => history.amend(amendments));
     }
+  }
+
+  #auditorFor({ settings }: LookRequest): Auditor {
+    return this.auditor.useCache(cacheChoice(this.stateDir, settings));
   }
 
   #review(reading: Reading, report: Report): Review {

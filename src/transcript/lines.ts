@@ -48,7 +48,7 @@ export function readBytes(path: string, offset: number, into: Buffer): Buffer {
 export function* blocksFrom(path: string, from = 0, size = Infinity): Generator<Block, void> {
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {
-    for (let offset = from, chunk; offset < size && (chunk = readBytes(path, offset, buffer)).length > 0; ) {
+    for (let offset = from, chunk; offset < size && (chunk = readBytes(path, offset, buffer)).length > 0;) {
       const length = chunk.lastIndexOf(NEWLINE) + 1;
       const block =
         length > 0
@@ -67,7 +67,7 @@ export function* blocksFrom(path: string, from = 0, size = Infinity): Generator<
 function longLine(path: string, offset: number, searchedTo: number, buffer: Buffer): Block {
   let end = searchedTo;
   let endsInNewline = false;
-  for (let chunk; !endsInNewline && (chunk = readBytes(path, end, buffer)).length > 0; ) {
+  for (let chunk; !endsInNewline && (chunk = readBytes(path, end, buffer)).length > 0;) {
     const length = chunk.indexOf(NEWLINE) + 1;
     endsInNewline = length > 0;
     end += length || chunk.length;
@@ -84,7 +84,10 @@ export function lineIn(block: Block, line: number, start: number, end: number): 
     offset: offset + start,
     line,
     bytes: bytes?.subarray(start, end),
-    next: { offset: bytes && endsInNewline ? offset + end + 1 : block.end, line: endsInNewline ? line + 1 : line },
+    next: {
+      offset: bytes && endsInNewline ? offset + end + 1 : block.end,
+      line: endsInNewline ? line + 1 : line,
+    },
   };
 }
 

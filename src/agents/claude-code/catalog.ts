@@ -5,7 +5,7 @@ import { unreadable, type Gap } from '../../transcript/event';
 import { stampOf } from '../../transcript/stamp';
 import type { Locations } from './locate';
 import { ownerOf, parentFinder, sessionOf } from './transcript-files';
-import { emptyIndex, Indexer, isIntact, type IndexState } from './transcript-index';
+import { emptyIndex, holdsText, Indexer, isIntact, type IndexState } from './transcript-index';
 
 /** A transcript as it was last seen on disk. Plain data. */
 export interface Known {
@@ -53,7 +53,11 @@ export class Catalog {
         if (entry) known.set(path, entry);
       }
       this.#dropAllBut(known);
-      this.#read([...known.values()].filter(({ isRead }) => !isRead), locations, onRead);
+      this.#read(
+        [...known.values()].filter(({ isRead }) => !isRead),
+        locations,
+        onRead,
+      );
     } finally {
       for (const owner of this.#unsaved) this.#save(owner);
     }
@@ -73,7 +77,11 @@ export class Catalog {
     const old = group.get(path);
     const isOwn = (session: string): boolean => ownFolders.includes(dirname(session));
     const stamp = 'reason' in found ? found.reason : stampOf(found);
-    if (old && old.index.file.session === parentOf(old.named) && old.isOwn === isOwn(old.index.file.session)) {
+    if (
+      old &&
+      old.index.file.session === parentOf(old.named) &&
+      old.isOwn === isOwn(old.index.file.session)
+    ) {
       // A file that failed to be read may have done so only for a moment.
       if (old.stamp === stamp && ('reason' in found || !old.index.failure)) return old;
       if (!('reason' in found) && found.ino === old.inode && found.size > old.size && isIntact(old.index)) {
@@ -143,7 +151,11 @@ export class Catalog {
       this.#groups.delete(owner);
       this.#cache.remove('index', owner);
     } else if ([...group.values()].some(({ isRead, index }) => isRead || index.cursor.offset > 0)) {
-      this.#cache.put('index', owner, group.keys(), group);
+      this.#cache.put('index', owner, {
+        value: group,
+        sources: [...group.keys()],
+        holdsText: [...group.values()].some(({ index }) => holdsText(index)),
+      });
     } else this.#cache.remove('index', owner);
   }
 }

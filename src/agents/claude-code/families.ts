@@ -58,7 +58,9 @@ export class Families {
     const found = [...this.known.values()]
       .filter(
         ({ index }) =>
-          index.start < start && index.file.path === index.file.session && dirname(index.file.path) === dirname(file.path),
+          index.start < start &&
+          index.file.path === index.file.session &&
+          dirname(index.file.path) === dirname(file.path),
       )
       .sort((a, b) => b.index.start - a.index.start)
       .find(({ index, stamp }) => {

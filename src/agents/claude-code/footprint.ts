@@ -19,13 +19,26 @@ export interface Footprint {
 }
 
 export function emptyFootprint(session: string): Footprint {
-  return { session, horizon: -Infinity, ended: new Set(), subagents: new Set(), sideFiles: new Map(), damage: new Map(), failed: false };
+  return {
+    session,
+    horizon: -Infinity,
+    ended: new Set(),
+    subagents: new Set(),
+    sideFiles: new Map(),
+    damage: new Map(),
+    failed: false,
+  };
 }
 
 /** The files that the reading took text from. */
 export function sourcesOf({ session, horizon, sideFiles }: Footprint, families: Families): string[] {
-  const opened = families.of(session).filter(({ index }) => index.file.path === session || index.start <= horizon);
-  return [...opened.map(({ index }) => index.file.path), ...[...sideFiles].flatMap(([path, stamp]) => (stamp ? path : []))];
+  const opened = families
+    .of(session)
+    .filter(({ index }) => index.file.path === session || index.start <= horizon);
+  return [
+    ...opened.map(({ index }) => index.file.path),
+    ...[...sideFiles].flatMap(([path, stamp]) => (stamp ? path : [])),
+  ];
 }
 
 /** Stays the same for as long as the same reading would see the same events. */
@@ -34,7 +47,13 @@ export function digestOfFootprint(footprint: Footprint, families: Families): str
   const transcripts = families
     .of(session)
     .filter(({ index }) => index.file.path === session || index.start <= horizon)
-    .map(({ index: { file, start, rootTime, continues }, generation, stamp }) => [file, start, rootTime, continues, ended.has(file.path) ? stamp : generation]);
+    .map(({ index: { file, start, rootTime, continues }, generation, stamp }) => [
+      file,
+      start,
+      rootTime,
+      continues,
+      ended.has(file.path) ? stamp : generation,
+    ]);
   return digestOf(
     JSON.stringify([
       transcripts,

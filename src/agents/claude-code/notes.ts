@@ -16,13 +16,19 @@ class WrittenNote implements Note {
   /** Stands for the call and the state of its transcript. */
   get token(): number {
     const { transcript, session, offset } = this.at;
-    this.#token ??= Buffer.from(digestOf([transcript, session, offset, this.generation].join('\0')), 'base64url').readUIntLE(0, TOKEN_BYTES);
+    this.#token ??= Buffer.from(
+      digestOf([transcript, session, offset, this.generation].join('\0')),
+      'base64url',
+    ).readUIntLE(0, TOKEN_BYTES);
     return this.#token;
   }
 
   texts(): string[] {
     const { at } = this;
-    const events = eventsIn({ path: at.transcript, session: at.session }, { stores: [], from: at, until: at.offset });
+    const events = eventsIn(
+      { path: at.transcript, session: at.session },
+      { stores: [], from: at, until: at.offset },
+    );
     return [...events].flatMap((event) => (event.kind === 'call' ? event.text : []));
   }
 }
@@ -72,14 +78,18 @@ export class Notes {
   digestBefore(about: string, time: number): number {
     return this.#named(about).reduce((digest, { notes, sums }) => {
       const count = countBefore(notes, time);
-      for (const { note } of notes.slice(sums.length - 1, count)) sums.push(((sums.at(-1) ?? 0) + note.token) % TOKEN_RANGE);
+      for (const { note } of notes.slice(sums.length - 1, count))
+        sums.push(((sums.at(-1) ?? 0) + note.token) % TOKEN_RANGE);
       return (digest + (sums[count] ?? 0)) % TOKEN_RANGE;
     }, 0);
   }
 
   #named(about: string): PathWrites[] {
     const slashed = about.replaceAll('\\', '/');
-    const words = slashed.split(/[\s'"]+/).filter((word) => /\.md/i.test(word)).map((word) => `/${posix.normalize(word)}`);
+    const words = slashed
+      .split(/[\s'"]+/)
+      .filter((word) => /\.md/i.test(word))
+      .map((word) => `/${posix.normalize(word)}`);
     return [...new Set([slashed, ...words].map(nameOf))]
       .flatMap((name) => [...(this.#byName.get(name)?.values() ?? [])])
       .filter(({ path }) => slashed.endsWith(path) || words.some((word) => path.endsWith(word)));

@@ -58,8 +58,14 @@ export class ClaudeCodeSessions implements Sessions {
     this.#instructions.clear();
     this.#damage.clear();
     const changes = originalChanges([...known.values()]);
-    const isSame = changes.length === this.#changes.length && changes.every((one, at) => one === this.#changes[at]);
+    const isSame =
+      changes.length === this.#changes.length && changes.every((one, at) => one === this.#changes[at]);
     if (!isSame) this.#changes = changes;
+  }
+
+  /** By path. */
+  get transcripts(): ReadonlyMap<string, unknown> {
+    return this.#families.known;
   }
 
   get gaps(): Gap[] {
@@ -114,7 +120,12 @@ export class ClaudeCodeSessions implements Sessions {
     footprint.horizon = Infinity;
   }
 
-  *#eventsIn({ index }: Known, start: number, footprint: Footprint, hasSubagent: (id: string) => boolean): Generator<Event, void> {
+  *#eventsIn(
+    { index }: Known,
+    start: number,
+    footprint: Footprint,
+    hasSubagent: (id: string) => boolean,
+  ): Generator<Event, void> {
     const { path } = index.file;
     footprint.horizon = Math.max(footprint.horizon, start);
     yield* eventsIn(index.file, {
@@ -146,7 +157,8 @@ export class ClaudeCodeSessions implements Sessions {
     const asked: Question[] = (this.#asked = []);
     try {
       const value = read();
-      if (asked.some((one) => one.kind === 'events' && one.footprint.failed)) return { value, basis: undefined };
+      if (asked.some((one) => one.kind === 'events' && one.footprint.failed))
+        return { value, basis: undefined };
       const facts = asked.map((question): Fact => ({ question, digest: this.#digestOf(question) }));
       return { value, basis: { facts, sources: [...new Set(asked.flatMap((one) => this.#sourcesOf(one)))] } };
     } finally {
@@ -158,7 +170,8 @@ export class ClaudeCodeSessions implements Sessions {
   isCurrent({ facts }: Basis): boolean {
     return (facts as readonly Fact[]).every(
       ({ question, digest }) =>
-        this.#digestOf(question) === digest && (question.kind !== 'events' || hasSameSideFiles(question.footprint)),
+        this.#digestOf(question) === digest &&
+        (question.kind !== 'events' || hasSameSideFiles(question.footprint)),
     );
   }
 
@@ -179,7 +192,8 @@ export class ClaudeCodeSessions implements Sessions {
 
   #sourcesOf(question: Question): string[] {
     if (question.kind === 'events') return sourcesOf(question.footprint, this.#families);
-    if (question.kind === 'instructions') return this.#instructionsOf(question.session).files.map(({ path }) => path);
+    if (question.kind === 'instructions')
+      return this.#instructionsOf(question.session).files.map(({ path }) => path);
     return question.last === undefined ? [] : [question.last];
   }
 
@@ -214,7 +228,12 @@ export class ClaudeCodeSessions implements Sessions {
   }
 }
 
-function noteDamage(damage: Map<string, Map<number, string>>, path: string, line: number, reason: string): void {
+function noteDamage(
+  damage: Map<string, Map<number, string>>,
+  path: string,
+  line: number,
+  reason: string,
+): void {
   const lines = damage.get(path) ?? new Map<number, string>();
   if (lines.size < MAX_GAPS) damage.set(path, lines.set(line, reason));
 }

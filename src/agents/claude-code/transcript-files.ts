@@ -24,7 +24,8 @@ export function transcriptsIn(
     for (const entry of entriesIn(folder)) {
       if (isTranscript(entry)) add(folder, entry.name);
       // Links to folders are not followed here, where they could lead in a circle.
-      else if (entry.isDirectory() && depth < MAX_SUBAGENT_FOLDERS) addSubagents(folder + sep + entry.name, depth + 1);
+      else if (entry.isDirectory() && depth < MAX_SUBAGENT_FOLDERS)
+        addSubagents(folder + sep + entry.name, depth + 1);
     }
   };
   for (const folder of folders) {
@@ -36,7 +37,9 @@ export function transcriptsIn(
   const wanted = new Set([...missing].map((id) => id + ENDING));
   for (const project of wanted.size > 0 ? entriesIn(projectsDir) : []) {
     const folder = join(projectsDir, project.name);
-    for (const { name } of entriesIn(folder).filter((entry) => wanted.has(entry.name) && isTranscript(entry))) {
+    for (const { name } of entriesIn(folder).filter(
+      (entry) => wanted.has(entry.name) && isTranscript(entry),
+    )) {
       add(folder, name);
       addSubagents(join(folder, basename(name, ENDING), 'subagents'));
     }

@@ -1,5 +1,14 @@
 import { unreadable, type Gap, type Position } from '../../transcript/event';
-import { blocksFrom, lineIn, NEWLINE, readBytes, START, type Block, type Cursor, type Line } from '../../transcript/lines';
+import {
+  blocksFrom,
+  lineIn,
+  NEWLINE,
+  readBytes,
+  START,
+  type Block,
+  type Cursor,
+  type Line,
+} from '../../transcript/lines';
 import { Needle } from '../../transcript/needle';
 import { digestOf } from '../../transcript/stamp';
 import type { FileChange } from '../../transcript/sessions';
@@ -90,6 +99,10 @@ export function emptyIndex(file: TranscriptFile): IndexState {
   };
 }
 
+export function holdsText({ changes, pending, lastRead }: IndexState): boolean {
+  return changes.length + pending.size + lastRead.size > 0;
+}
+
 /** `alsoFound` is the damage that was met in lines that the index passes over. */
 export function gapsIn(index: IndexState, alsoFound: ReadonlyMap<number, string> | undefined): Gap[] {
   const { path } = index.file;
@@ -106,7 +119,10 @@ export function isIntact(index: IndexState): boolean {
   const { file, cursor } = index;
   try {
     if (index.failure || cursor.line === 1 || seamOf(index) !== index.seam) return false;
-    return !index.isMidLine || (!index.damage.has(cursor.line) && readBytes(file.path, cursor.offset, Buffer.alloc(1))[0] === NEWLINE);
+    return (
+      !index.isMidLine ||
+      (!index.damage.has(cursor.line) && readBytes(file.path, cursor.offset, Buffer.alloc(1))[0] === NEWLINE)
+    );
   } catch {
     return false;
   }
@@ -234,7 +250,8 @@ export class Indexer {
       record.forkedFrom !== undefined || (record.requestSessionId ?? record.sessionId) !== record.sessionId;
     this.#index.pending.set(string(block.id) ?? '', { ...use, at, isCopy });
     const [oldest] = this.#index.pending.keys();
-    if (this.#index.pending.size > MAX_PENDING_CALLS && oldest !== undefined) this.#index.pending.delete(oldest);
+    if (this.#index.pending.size > MAX_PENDING_CALLS && oldest !== undefined)
+      this.#index.pending.delete(oldest);
   }
 
   #result(block: Json, result: Json, resultAt: Position): void {

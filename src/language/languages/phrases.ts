@@ -29,6 +29,9 @@ function withoutAccents(text: string): string {
     .replaceAll('ß', 'ss');
 }
 
+/** V8 compiles a pattern twice, first for its interpreter, unless the first text that it meets is this long. */
+const LONG_TEXT = '¤'.repeat(1000);
+
 const compiled = new Map<Language, Map<Phrases, RegExp>>();
 
 /** Compiled on first use: most people only ever meet one or two of the languages. */
@@ -46,7 +49,9 @@ function compile({ script, leadIns }: Language, phrases: Phrases): RegExp {
   const anywhere = lines.filter((line) => !line.startsWith('^'));
   const start = `${CLAUSE_START}(?:${anyOf(linesIn(leadIns))}${spaced ? '\\s' : '\\s?'}){0,3}`;
   const [before, after] = spaced ? [`(?<!${LETTER}-?)`, `(?!${LETTER})`] : ['', ''];
-  return new RegExp(`(?:${start}${anyOf(opening)}|${before}${anyOf(anywhere)})${after}`, 'g');
+  const pattern = new RegExp(`(?:${start}${anyOf(opening)}|${before}${anyOf(anywhere)})${after}`, 'g');
+  LONG_TEXT.search(pattern);
+  return pattern;
 }
 
 function linesIn(phrases: Phrases): string[] {

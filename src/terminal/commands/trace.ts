@@ -1,6 +1,8 @@
 import { Auditor } from '../../audit/auditor';
 import { placeLabel } from '../../audit/summary';
 import type { TextHit } from '../../audit/text-trace';
+import { cacheChoice } from '../../history/disk-cache';
+import { readSettings } from '../../history/settings';
 import type { Command } from '../command';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
@@ -12,11 +14,12 @@ const MAX_HITS = 50;
 export const trace: Command = {
   usage: 'trace <text...>',
   summary: 'find who had some words first, and where they went',
-  run(options, ...words) {
-    const traced = new Auditor().trace(scopeOf(options), words.join(' '));
+  async run(options, ...words) {
+    const cache = cacheChoice(options.stateDir, await readSettings(options.stateDir));
+    const traced = new Auditor().useCache(cache).trace(scopeOf(options), words.join(' '));
     const { answer, hits, saved, sessions } = traced;
     const since = saved ? `Sessions since it was saved to memory at ${placeLabel(saved)}:` : 'Sessions:';
-    return Promise.resolve({
+    return {
       json: { version: 1, ...traced },
       lines: paragraphs([
         [paint('bold', answer)],
@@ -25,7 +28,7 @@ export const trace: Command = {
         show.transcriptLines(hits.slice(0, MAX_HITS)),
         show.gapLines(traced),
       ]),
-    });
+    };
   },
 };
 

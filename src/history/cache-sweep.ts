@@ -1,0 +1,72 @@
+import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { sourcesOf, UNFINISHED } from './cache-file';
+
+export interface CacheBounds {
+  readonly bytes: number;
+  readonly days: number;
+  /** One for each workspace and build. Every run looks through them all. */
+  readonly folders: number;
+}
+
+export interface Sweeping {
+  /** Spares a look at the disk for the files that were just seen. */
+  readonly isPresent: (path: string) => boolean;
+  readonly isAllowed: (folder: string) => boolean;
+}
+
+/** Room for some forty gigabytes of transcripts. What is over a bound only has to be read again. */
+export const CACHE_BOUNDS: CacheBounds = { bytes: 512 * 2 ** 20, days: 30, folders: 32 };
+
+/** A younger one may still be being written by another window. */
+const ABANDONED_MS = 60_000;
+const DAY_MS = 86_400_000;
+
+/**
+ * Removes what came from a file that is gone, in every workspace, and then what is over the bounds, longest unused
+ * first.
+ */
+export function sweepCache(root: string, { isPresent, isAllowed }: Sweeping, bounds = CACHE_BOUNDS): void {
+  const now = Date.now();
+  const folders = readdirSync(root)
+    .flatMap((name) => {
+      const stats = lstatSync(join(root, name), { throwIfNoEntry: false });
+      return stats ? { path: join(root, name), stats } : [];
+    })
+    .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
+  let room = bounds.bytes;
+  folders.forEach(({ path, stats }, rank) => {
+    const isKept =
+      stats.isDirectory() &&
+      isAllowed(path) &&
+      rank < bounds.folders &&
+      now - stats.mtimeMs < bounds.days * DAY_MS;
+    try {
+      if (isKept) room = sweepFolder(path, room, isPresent);
+      else remove(path);
+    } catch {
+      // Another run removed it meanwhile, or it is out of reach. The other folders are still swept.
+    }
+  });
+}
+
+/** Gives the room that is left. */
+function sweepFolder(folder: string, room: number, isPresent: (path: string) => boolean): number {
+  let left = room;
+  for (const name of readdirSync(folder)) {
+    const path = join(folder, name);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) continue;
+    const isWanted = name.endsWith(UNFINISHED)
+      ? Date.now() - stats.mtimeMs < ABANDONED_MS
+      : stats.isFile() &&
+        sourcesOf(path, stats.size)?.every((source) => isPresent(source) || existsSync(source));
+    if (isWanted && stats.size <= left) left -= stats.size;
+    else remove(path);
+  }
+  return left;
+}
+
+function remove(path: string): void {
+  rmSync(path, { recursive: true, force: true });
+}

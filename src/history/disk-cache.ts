@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Cache, CacheItem, Shelf } from '../transcript/cache';
+import { valueIn, writeCacheFile } from './cache-file';
+import { sweepCache } from './cache-sweep';
+import type { Settings } from './settings';
+import { checkFormat, makeFolderFor } from './state-folder';
+
+/** A digest of the sources and the lock file, which the build fills in. The command and the editor share it. */
+declare const MEMBLAME_BUILD: string | undefined;
+export const BUILD = typeof MEMBLAME_BUILD === 'string' ? MEMBLAME_BUILD : 'unbuilt';
+
+export interface CacheChoice {
+  /** The cache is written only if this folder is already in use, and of a format that is known. */
+  readonly stateDir: string;
+  /** If not, it keeps only paths and positions, and what it held of any transcript's words is erased. */
+  readonly keepsText: boolean;
+}
+
+export function cacheChoice(stateDir: string, { keepEvidence }: Settings): CacheChoice {
+  return { stateDir, keepsText: keepEvidence !== false };
+}
+
+const WITHOUT_TEXT = '-no-text';
+
+/** How long an open window may take to notice that another workspace's transcript is gone. */
+const SWEEP_INTERVAL_MS = 10 * 60_000;
+
+/**
+ * `<state folder>/cache/`, for one workspace and build. It takes no lock: each file is whole and says what it rests
+ * on, so whichever of two runs writes last is right. Failing to read or write it costs only time.
+ */
+export class DiskCache implements Cache {
+  readonly #stateDir: string;
+  readonly #keepsText: boolean;
+  readonly #root: string;
+  readonly #folder: string;
+  #swept: { readonly at: number; readonly present: readonly string[] } | undefined;
+
+  /** `key` is all that the cached values depend on and do not check themselves. */
+  constructor({ stateDir, keepsText }: CacheChoice, key: string) {
+    this.#stateDir = stateDir;
+    this.#keepsText = keepsText;
+    this.#root = join(stateDir, 'cache');
+    this.#folder = join(this.#root, nameFor(key) + (keepsText ? '' : WITHOUT_TEXT));
+  }
+
+  get(shelf: Shelf, session: string): unknown {
+    try {
+      return valueIn(this.#pathOf(shelf, session));
+    } catch {
+      return undefined;
+    }
+  }
+
+  put(shelf: Shelf, session: string, { value, sources, holdsText }: CacheItem): void {
+    if (holdsText && !this.#keepsText) {
+      this.remove(shelf, session);
+      return;
+    }
+    const path = this.#pathOf(shelf, session);
+    this.#change(() => {
+      try {
+        makeFolderFor(path);
+        writeCacheFile(path, sources, value);
+      } catch {
+        // On a full disk, what this was to replace must still go.
+        rmSync(path, { force: true });
+      }
+    });
+  }
+
+  remove(shelf: Shelf, session: string): void {
+    this.#change(() => rmSync(this.#pathOf(shelf, session), { force: true }));
+  }
+
+  /** `present` are the transcripts that were just seen. It does nothing if none has gone and it ran a short while ago. */
+  sweep(present: ReadonlyMap<string, unknown>): void {
+    const now = new Date();
+    const last = this.#swept;
+    const isRecent = last !== undefined && now.getTime() - last.at < SWEEP_INTERVAL_MS;
+    const isDue = !isRecent || last.present.some((path) => !present.has(path));
+    this.#swept = { at: isDue ? now.getTime() : last.at, present: [...present.keys()] };
+    if (!isDue) return;
+    this.#change(() => utimesSync(this.#folder, now, now));
+    this.#change(() =>
+      sweepCache(this.#root, {
+        isPresent: (path) => present.has(path),
+        isAllowed: (folder) => this.#keepsText || folder.endsWith(WITHOUT_TEXT),
+      }),
+    );
+  }
+
+  /** In a folder that is not known to be ours, or that a newer release has taken over, nothing is touched. */
+  #change(work: () => void): void {
+    try {
+      if (checkFormat(this.#stateDir)) work();
+    } catch {
+      // The disk is read-only, or another run removed the folder meanwhile.
+    }
+  }
+
+  #pathOf(shelf: Shelf, session: string): string {
+    return join(this.#folder, `${nameFor(session)}.${shelf}`);
+  }
+}
+
+function nameFor(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 24);
+}
