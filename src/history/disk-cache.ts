@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { holdsSecret } from '../language/secrets';
 import type { Cache, CacheItem, Shelf } from '../transcript/cache';
 import { valueIn, writeCacheFile } from './cache-file';
 import { sweepCache } from './cache-sweep';
@@ -55,7 +56,7 @@ export class DiskCache implements Cache {
   }
 
   put(shelf: Shelf, session: string, { value, sources, holdsText }: CacheItem): void {
-    if (holdsText && !this.#keepsText) {
+    if (holdsText && (!this.#keepsText || holdsSecret(value))) {
       this.remove(shelf, session);
       return;
     }

@@ -1,5 +1,6 @@
 import type { Cache } from '../transcript/cache';
 import type { Basis, Sessions } from '../transcript/sessions';
+import { digestOf } from '../transcript/stamp';
 
 interface Answer {
   readonly question: string;
@@ -21,8 +22,10 @@ export class Answers {
     private readonly cache: Cache,
   ) {}
 
-  /** `question` must say all that `find` depends on, other than the sessions. A `slot` holds one answer at a time. */
-  to<T>(session: string, slot: string, question: string, find: () => T): T {
+  /** The question must say all that `find` depends on, other than the sessions. A slot holds one answer at a time. */
+  to<T>(session: string, slotName: string, questionText: string, find: () => T): T {
+    // The words of a question may be those of a credential, in pieces that no longer look like one.
+    const [slot, question] = [digestOf(slotName), digestOf(questionText)];
     const answers = this.#answersIn(session);
     const known = answers.get(slot);
     if (known?.question === question && this.sessions.isCurrent(known.basis)) {
