@@ -1,16 +1,30 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { statementId } from '../../src/audit/fingerprints';
 import { applyPlan } from '../../src/edits/apply';
 import { undo } from '../../src/edits/undo';
 import { keptIds } from '../../src/history/kept';
+import { locksIn } from '../../src/history/locks';
+import { SeenFolders } from '../../src/history/seen-folders';
 import { readSettings, writeSettings } from '../../src/history/settings';
-import { defaultStateDir } from '../../src/history/state-folder';
+import { defaultStateDir, folderOfStore } from '../../src/history/state-folder';
 import { MAX_RECORDS, recordIds } from '../../src/history/undo-records';
 import { planKeep } from '../../src/proposals/keeping';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';
 import { scratchFolder, ScratchStore } from '../edits/scratch-store';
+import { project, summary } from '../support/project';
+import { Reviewer } from '../support/reviewer';
+import { put } from '../support/session';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -38,6 +52,28 @@ test('a folder of format 1 opens, and its changes can be undone', async () => {
     'MEMORY.md': '- [Db](db.md)\r\n- [Style](style.md)\r\n',
     'db.md': 'Never touch the database.\n',
   });
+});
+
+test('a folder of format 1 gives back its history, evidence and locks', async () => {
+  const it = project();
+  const store = join(it.configDir, 'projects/-srv-sample-shop/memory');
+  put(join(store, 'MEMORY.md'), '- [Oven](oven.md)\n');
+  put(join(store, 'rye.md'), 'Never discount the rye.\n\nDo not trust the till output.\n');
+  put(join(it.configDir, 'settings.json'), JSON.stringify({ autoMemoryDirectory: store }));
+  cpSync(join(import.meta.dirname, '../fixtures/state-v1'), it.stateDir, { recursive: true });
+  // The sample was made for a store at another path.
+  renameSync(join(it.stateDir, 'stores/a22af473aaddd80d77ce7d00'), folderOfStore(it.stateDir, store));
+  const person = new Reviewer(it);
+  expect(summary(await person.report())).toEqual([
+    'MEMORY.md:1 unknown',
+    'rye.md:1 user',
+    'rye.md:3 assistant unsupported-halt',
+  ]);
+  expect(await person.changes()).toEqual(['added rye.md agent', 'deleted oven.md none']);
+  await person.reverts('oven.md');
+  expect(readFileSync(join(store, 'oven.md'), 'utf8')).toBe('The oven needs an hour.\r\n');
+  expect(await locksIn(it.stateDir)).toMatchObject([{ file: 'rye.md', rules: [{}] }]);
+  expect(new SeenFolders(it.stateDir).refresh().all.map(({ path }) => path)).toContain('/srv/sample/shop');
 });
 
 test('MEMBLAME_STATE_DIR moves the folder', () => {
