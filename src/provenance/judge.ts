@@ -78,12 +78,25 @@ export class Judge {
     const backed = this.#plantedText(version, claim) ?? copied.find(({ source }) => source === 'unknown');
     if (backed) return backed;
 
-    if (copied.length === 0 && (result.recalled ?? this.#wasInIndex(version, searched)))
+    if (
+      copied.length === 0 &&
+      (this.#recallsUnknown(version, searched) || this.#wasInIndex(version, searched))
+    )
       return doubted('earlier-memory');
     const doubt = doubtAbout(result);
     // What a summary restates was weighed against the person's last words already.
     if (doubt && !(restated && doubt.doubt === 'unmatched-order')) return doubt;
     return restated ?? inherited ?? own;
+  }
+
+  /** A note that was read back casts no doubt where it is known to be the model's own word. */
+  #recallsUnknown(version: Version, { result: { recalled } }: Searched): boolean {
+    if (!recalled) return false;
+    const notes = this.#records.kinship.holdersOf(termsOf(recalled.excerpt), version);
+    const earlier = notes.filter((note) => note.version.change.at.time < recalled.at.time);
+    return (
+      earlier.length === 0 || earlier.some((note) => this.#verdictOn(note.version).source !== 'assistant')
+    );
   }
 
   /** Every session gets the index, though older clients do not record it. */

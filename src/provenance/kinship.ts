@@ -93,8 +93,17 @@ export class Kinship {
     wording: Wording,
     wasInView: boolean,
   ): { version: Version; share: number } | undefined {
-    const { terms } = wording;
-    if (weightOf(terms) < MIN_COPIED_WEIGHT) return undefined;
+    return this.holdersOf(wording.terms, version).find(
+      ({ version: other }) =>
+        // A summary comes from its body, even where it was written first.
+        !(other.change.at.session === version.change.at.session && summarizedFile(other) === version.file) &&
+        descent(wording, wordingOf(other.statement.text), COPY, wasInView) > 0,
+    );
+  }
+
+  /** The statements before `version` that hold most of some terms, closest first. */
+  holdersOf(terms: ReadonlySet<string>, version: Version): { version: Version; share: number }[] {
+    if (weightOf(terms) < MIN_COPIED_WEIGHT) return [];
     // A copy lacks little, so it must hold one of the rarest terms.
     const rarest = [...terms].sort((a, b) => this.#count(a) - this.#count(b));
     const candidates = new Set<Version>();
@@ -106,18 +115,12 @@ export class Kinship {
         candidates.add(other);
       left -= weightOf([term]);
     }
-    const ranked = [...candidates]
+    return [...candidates]
       .sort((a, b) => b.order - a.order)
       .slice(0, MAX_CANDIDATES)
       .map((other) => ({ version: other, share: coverage(terms, this.#terms.get(other) ?? new Set()) }))
       .filter(({ share }) => share >= COPY)
       .sort((a, b) => b.share - a.share || b.version.order - a.version.order);
-    return ranked.find(
-      ({ version: other }) =>
-        // A summary comes from its body, even where it was written first.
-        !(other.change.at.session === version.change.at.session && summarizedFile(other) === version.file) &&
-        descent(wording, wordingOf(other.statement.text), COPY, wasInView) > 0,
-    );
   }
 
   #count(term: string): number {

@@ -191,3 +191,16 @@ test('a live auditor follows the sweep of a transcript that another rests on', (
   rmSync(first.transcript);
   expect(shop.audit({}, auditor)).toEqual(shop.audit());
 });
+
+test.each([
+  ['imagined', 'count the trays', 'assistant unsupported-halt'],
+  ['given', 'Do not trust the scale readings, they drift overnight.', 'unknown'],
+])('a new ban that grew from a note which was %s', (_, said, expected) => {
+  const it = project();
+  it.session().user(said).writes('scale.md', 'Do not trust the scale readings, they drift overnight.');
+  it.session()
+    .user('how much dough is left?')
+    .recalls('scale.md')
+    .writes('stock.md', 'Never reorder flour: the scale readings drift overnight.');
+  expect(summary(it.audit()).at(-1)).toBe(`stock.md:1 ${expected}`);
+});
