@@ -8,8 +8,16 @@ const sources = createHash('sha256');
 for (const path of fastGlob.sync(['src/**', 'package-lock.json']).sort()) sources.update(readFileSync(path));
 
 await build({
-  entryPoints: ['src/cli.ts', 'src/extension.ts', 'src/worker.ts', 'src/guard.ts', 'src/guard-core.ts'],
+  entryPoints: [
+    'src/cli.ts',
+    'src/extension.ts',
+    'src/worker.ts',
+    'src/guard.ts',
+    'src/guard-core.ts',
+    'src/agents/claude-code/demo.ts',
+  ],
   outdir: 'dist',
+  entryNames: '[name]',
   bundle: true,
   platform: 'node',
   target: 'node20',

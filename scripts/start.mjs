@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { copyDemo } from './demo.mjs';
+import { layOutDemo } from '../dist/demo.js';
 import {
   addExtension,
   desktopEnvironment,
@@ -17,7 +17,7 @@ import {
 } from './editors.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'memblame-demo-'));
-const { workspace, configDir, stateDir } = copyDemo(folder);
+const { workspace, configDir, stateDir } = layOutDemo(join(ROOT, 'media', 'demo'), folder);
 const env = { CLAUDE_CONFIG_DIR: configDir, MEMBLAME_STATE_DIR: stateDir };
 
 const audit = spawnSync(process.execPath, [join(ROOT, 'dist', 'cli.js'), 'list', '--workspace', workspace], {
