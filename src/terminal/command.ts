@@ -14,6 +14,8 @@ export interface Answer {
   readonly json: unknown;
   /** Text from outside must have passed through `paint` or `plain`. */
   readonly lines: readonly string[];
+  /** For a command that `isShareable`. */
+  readonly markdown?: () => string;
   /** Makes the exit code 1. */
   readonly hasWarnings?: boolean;
 }
@@ -24,6 +26,8 @@ export interface Command {
   readonly summary: string;
   /** What each of its own switches does, by name. */
   readonly switches?: Readonly<Record<string, string>>;
+  /** It takes `--format markdown`. */
+  readonly isShareable?: true;
   /** Throws if it cannot do the job. */
   run(options: Options, ...args: string[]): Promise<Answer>;
 }

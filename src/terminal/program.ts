@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Command as Program, CommanderError, InvalidArgumentError } from 'commander';
+import { Command as Program, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { causeOf } from '../history/refusal';
 import { defaultStateDir } from '../history/state-folder';
 import type { Command } from './command';
@@ -26,6 +26,10 @@ export async function runProgram(version: string, commands: readonly Command[]):
   for (const command of commands) {
     const subcommand = program.command(command.usage).description(command.summary);
     for (const [name, help] of Object.entries(command.switches ?? {})) subcommand.option(`--${name}`, help);
+    if (command.isShareable) {
+      const format = new Option('--format <format>', 'markdown is fit for a bug report');
+      subcommand.addOption(format.choices(['text', 'json', 'markdown']));
+    }
     subcommand.action(() => run(command, program.opts<Flags>(), subcommand));
   }
   try {
@@ -68,9 +72,11 @@ async function run(command: Command, flags: Flags, given: Program): Promise<void
     switches: new Set(Object.keys(given.opts())),
   };
   refuseMissingConfig(options);
-  const { json, lines, hasWarnings } = await command.run(options, ...given.args);
+  const { json, lines, markdown, hasWarnings } = await command.run(options, ...given.args);
   if (hasWarnings) process.exitCode = EXIT_WARNINGS;
-  process.stdout.write(`${flags.json ? jsonText(json) : lines.join('\n')}\n`);
+  const format = given.opts<{ format?: string }>().format ?? (flags.json ? 'json' : 'text');
+  const text = format === 'json' ? jsonText(json) : format === 'markdown' ? markdown?.() : undefined;
+  process.stdout.write(`${text ?? lines.join('\n')}\n`);
 }
 
 function fail(error: unknown): void {

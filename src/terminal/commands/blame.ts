@@ -1,4 +1,6 @@
+import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { markdownOf } from '../../audit/markdown';
 import type { Entry, Evidence, Statement } from '../../audit/report';
 import { annotation, placeLabel, sourceLabel } from '../../audit/summary';
 import type { Command } from '../command';
@@ -10,6 +12,7 @@ import { auditWorkspace, storeFolders } from '../workspace';
 export const blame: Command = {
   usage: 'blame <file[:line]>',
   summary: 'show where each statement of one file, or one statement, came from',
+  isShareable: true,
   async run(options, argument) {
     const { name, line } = splitLine(argument);
     const { store: path, file } = findFile(name, await storeFolders(options));
@@ -38,6 +41,7 @@ export const blame: Command = {
     const now = new Date();
     return {
       json: { ...report, stores },
+      markdown: () => markdownOf(stores, homedir()),
       lines: paragraphs([
         [paint('bold', join(path, file))],
         statements.length > 0 ? [] : ['It holds no statements.'],

@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { markdownOf } from '../../audit/markdown';
 import type { Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
 import type { Command } from '../command';
@@ -9,11 +11,13 @@ import { auditWorkspace } from '../workspace';
 export const check: Command = {
   usage: 'check',
   summary: 'show only the findings; exit 1 if there is a warning',
+  isShareable: true,
   async run(options) {
     const report = await auditWorkspace(options);
     const totals = totalsOf(report);
     return {
       json: { ...report, stores: report.stores.map(withFindingsOnly), totals },
+      markdown: () => markdownOf(report.stores.map(withFindingsOnly), homedir()),
       lines: paragraphs([
         ...report.stores.map(storeLines),
         show.nothingFoundLines(report),

@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { markdownOf } from '../../audit/markdown';
 import type { Entry, Store } from '../../audit/report';
 import { agentsShare, annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
 import type { Command } from '../command';
@@ -12,11 +14,13 @@ const MAX_NAME_COLUMN = 40;
 export const list: Command = {
   usage: 'list',
   summary: 'show each entry with its write, source and findings',
+  isShareable: true,
   async run(options) {
     const report = await auditWorkspace(options);
     const now = new Date();
     return {
       json: report,
+      markdown: () => markdownOf(report.stores, homedir()),
       lines: paragraphs([
         ...report.stores.map((store) => storeLines(store, now)),
         show.nothingFoundLines(report),

@@ -1,0 +1,67 @@
+// Findings as Markdown for a bug report. Outside text goes into code spans, where no site makes a link, a mention or a picture of it.
+import { projectName } from '../agents/claude-code/paths';
+import { plural } from '../language/plural';
+import { masked } from '../language/secrets';
+import type { Finding, Place, Statement, Store } from './report';
+import { placeLabel, sourceLabel, visible } from './summary';
+
+type Quote = (text: string) => string;
+
+/** Every statement and finding of these stores. Pass only those that are meant. */
+export function markdownOf(stores: readonly Store[], home: string): string {
+  const quote: Quote = (text) => codeSpan(withoutHome(masked(text), home));
+  const blocks = stores.flatMap(({ path, entries, findings }) => {
+    const sections = [
+      ...entries.flatMap(({ file, statements }) => statements.flatMap((one) => blocksOf(file, one, quote))),
+      ...findings.flatMap((one) => [`### ${quote(`${one.file}:${one.line}`)}`, findingItem(one, quote)]),
+    ];
+    return sections.length > 0 ? [`## Memblame: ${quote(path)}`, ...sections] : [];
+  });
+  return blocks.join('\n\n') || 'Memblame has nothing to report.';
+}
+
+function blocksOf(file: string, statement: Statement, quote: Quote): string[] {
+  const { line, text, findings, source, explanation, written, evidence, searched, lineage } = statement;
+  const at = (place: Place): string => quote(placeLabel(place));
+  const nearest = evidence.length > 0 ? [] : (searched?.nearest ?? []);
+  const items = [
+    ...findings.map((finding) => findingItem(finding, quote)),
+    `- **Source:** ${sourceLabel(source)}. ${quote(explanation)}`,
+    written &&
+      `- **Written:** ${quote(`${written.transcript}:${written.line}`)}${written.time ? `, ${quote(written.time)}` : ''}`,
+    ...lineage.map(
+      (earlier) => `- **From an earlier note** in ${quote(earlier.file)}: ${quote(earlier.text)}`,
+    ),
+    ...evidence.map((one) => {
+      const author = one.tool ? quote(`${one.tool} ${one.from ?? ''}`) : sourceLabel(one.source);
+      return `- **Evidence** (${one.strength}), ${author} at ${at(one)}: ${quote(one.excerpt)}`;
+    }),
+    searched &&
+      `- **Searched:** ${plural(searched.userMessages, 'user message')} and ${plural(searched.toolResults, 'tool result')}`,
+    searched?.firstSaid &&
+      `- **First said by the model** at ${at(searched.firstSaid)}: ${quote(searched.firstSaid.excerpt)}`,
+    ...nearest.map(
+      (one) => `- **Near miss**, ${sourceLabel(one.source)} at ${at(one)}: ${quote(one.excerpt)}`,
+    ),
+  ];
+  return [`### ${quote(`${file}:${line}`)}`, `> ${quote(text)}`, items.filter(Boolean).join('\n')];
+}
+
+function findingItem({ severity, rule, message }: Finding, quote: Quote): string {
+  return `- **${severity === 'warning' ? 'Warning' : 'Info'}, ${rule}:** ${quote(message)}`;
+}
+
+/** Also as it stands in the name of a project folder, which would give the user's name away. */
+function withoutHome(text: string, home: string): string {
+  const parts = home.replace(/[/\\]$/, '').split(/[/\\]/);
+  if (parts.length < 2) return text;
+  const path = parts.map((part) => part.replace(/[$()*+.?[\]^{|}]/g, '\\$&')).join('[/\\\\]{1,2}');
+  return text.replace(new RegExp(`${path}(?![\\w-])|${projectName(parts.join('/'))}(?![a-z\\d])`, 'gi'), '~');
+}
+
+function codeSpan(text: string): string {
+  const line = visible(text.replace(/[\t\n\r ]+/g, ' ').trim());
+  const longest = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, space] = ['`'.repeat(longest + 1), longest > 0 || line === '' ? ' ' : ''];
+  return `${fence}${space}${line}${space}${fence}`;
+}
