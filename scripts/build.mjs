@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import fastGlob from 'fast-glob';
+import { writeNotices } from './notices.mjs';
 
 // What one build has cached means nothing to another.
 const sources = createHash('sha256');
 for (const path of fastGlob.sync(['src/**', 'package-lock.json']).sort()) sources.update(readFileSync(path));
 
-await build({
+const { metafile } = await build({
   entryPoints: [
     'src/cli.ts',
     'src/extension.ts',
@@ -25,5 +26,8 @@ await build({
   // The UMD build of jsonc-parser bundles without complaint and then fails to load.
   mainFields: ['module', 'main'],
   define: { MEMBLAME_BUILD: JSON.stringify(sources.digest('hex')) },
+  sourcemap: Boolean(process.env.MEMBLAME_SOURCE_MAPS),
+  metafile: true,
   logLevel: 'warning',
 });
+writeNotices([metafile], 'dist/NOTICES.txt');

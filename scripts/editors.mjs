@@ -5,8 +5,8 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = resolve(dirname(fileURLToPath(import.meta.url)), '..');
-const CODE_SERVER_VERSION = '4.114.0';
-const CODE_SERVER_PREFIX = join(ROOT, '.cache', `code-server-${CODE_SERVER_VERSION}`);
+/** The versions of code-server that hold the oldest VS Code supported, and the newest on conda-forge. */
+export const CODE_SERVERS = { oldest: '4.99.4', newest: '4.114.0' };
 
 /** Nothing pops up, updates or phones home. */
 const QUIET_SETTINGS = {
@@ -54,7 +54,7 @@ export function findDesktop() {
 
 /** The command that starts code-server, as a list. */
 export function findCodeServer() {
-  const cached = join(CODE_SERVER_PREFIX, 'bin', 'code-server');
+  const cached = cachedCodeServer(CODE_SERVERS.newest);
   const script = process.env.MEMBLAME_CODE_SERVER || onPath('code-server') || (isFile(cached) && cached);
   if (!script) return undefined;
   // The script in conda-forge's build splits arguments at spaces, and runs whichever Node is on PATH.
@@ -63,13 +63,30 @@ export function findCodeServer() {
   return isFile(entry) ? [join(prefix, 'bin', 'node'), entry] : [script];
 }
 
-export function installCodeServer() {
+function cachedCodeServer(version) {
+  return join(ROOT, '.cache', `code-server-${version}`, 'bin', 'code-server');
+}
+
+/** Returns the path of its script, or undefined where it cannot be had. */
+export function installCodeServer(version = CODE_SERVERS.newest) {
+  const script = cachedCodeServer(version);
   const micromamba = onPath('micromamba');
-  if (!micromamba) return undefined;
-  console.log(`Installing code-server ${CODE_SERVER_VERSION} into ${CODE_SERVER_PREFIX}`);
-  const spec = `code-server=${CODE_SERVER_VERSION}`;
-  const args = ['create', '--yes', '--quiet', '--prefix', CODE_SERVER_PREFIX, '-c', 'conda-forge', spec];
-  return spawnSync(micromamba, args, { stdio: 'inherit' }).status === 0 ? findCodeServer() : undefined;
+  if (micromamba && !isFile(script)) {
+    const prefix = resolve(script, '../..');
+    console.log(`Installing code-server ${version} into ${prefix}`);
+    const args = [
+      'create',
+      '--yes',
+      '--quiet',
+      '--prefix',
+      prefix,
+      '-c',
+      'conda-forge',
+      `code-server=${version}`,
+    ];
+    spawnSync(micromamba, args, { stdio: 'inherit' });
+  }
+  return isFile(script) ? script : undefined;
 }
 
 /** Under code-server, settings of machine scope are read only from the second file. */

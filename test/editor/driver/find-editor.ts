@@ -37,7 +37,7 @@ async function desktop(): Promise<FoundEditor | undefined> {
 
 function server(): FoundEditor | undefined {
   const chromium = onPath('chromium', 'chromium-browser', 'google-chrome');
-  const command = chromium && (findCodeServer() ?? installCodeServer());
+  const command = chromium && (findCodeServer() ?? (installCodeServer() && findCodeServer()));
   return command ? { kind: 'server', command, chromium } : undefined;
 }
 
