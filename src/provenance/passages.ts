@@ -1,4 +1,5 @@
 import { hasCue, type Cue } from '../language/cues';
+import { masked } from '../language/secrets';
 import { isQuestion, sentencesOf } from '../language/sentences';
 import { detached, lexemesOf, weightOfTerm, wordsOf, type Lexeme } from '../language/terms';
 
@@ -25,6 +26,8 @@ export class Sentence {
     readonly words: readonly Pick<Lexeme, 'term'>[],
     /** It is mostly the model's own words. */
     readonly isEcho: boolean,
+    /** The text that `start` is an offset in. */
+    readonly whole = text,
   ) {}
 
   get terms(): ReadonlySet<string> {
@@ -68,7 +71,7 @@ export function split(text: string, without?: (words: readonly Lexeme[]) => read
       const piece = sentence.slice(from, to);
       const words = lexemesOf(piece);
       const own = without?.(words) ?? words;
-      pieces.push(new Sentence(piece, start + from, own, own.length < words.length / 3));
+      pieces.push(new Sentence(piece, start + from, own, own.length < words.length / 3, text));
     }
   }
   return pieces;
@@ -183,13 +186,19 @@ function passageOf(
 
 /** The sentences as one line, cut around the first match if they are long. */
 export function excerptOf(sentences: readonly Sentence[], matched: ReadonlySet<string>): string {
-  const text = sentences
-    .map((sentence) => sentence.text)
-    .join(' ')
-    .replace(/\s+/g, ' ');
+  const text = sentences.map(shown).join(' ').replace(/\s+/g, ' ');
   if (text.length <= MAX_EXCERPT_LENGTH) return detached(text);
   const first = wordsOf(text).find(({ term }) => term !== undefined && matched.has(term))?.start ?? 0;
   const start = Math.max(0, Math.min(first - 60, text.length - MAX_EXCERPT_LENGTH));
   const end = start + MAX_EXCERPT_LENGTH;
   return detached(`${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`);
+}
+
+/** Passages of one text come in a row, so it is searched for secrets once. */
+let last = { whole: '', masked: '' };
+
+/** A sentence may hold only part of a secret, so it is cut from the masked whole. */
+function shown({ text, start, whole }: Sentence): string {
+  if (last.whole !== whole) last = { whole, masked: masked(whole) };
+  return last.masked.slice(start, start + text.length);
 }
