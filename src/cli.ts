@@ -12,6 +12,7 @@ import { list } from './terminal/commands/list';
 import { lock, unlock } from './terminal/commands/lock';
 import { log } from './terminal/commands/log';
 import { restore, revert } from './terminal/commands/revert';
+import { stores } from './terminal/commands/stores';
 import { trace } from './terminal/commands/trace';
 import { undoCommand } from './terminal/commands/undo';
 import { runProgram } from './terminal/program';
@@ -33,4 +34,5 @@ void runProgram(version, [
   log,
   restore,
   forgetCommand,
+  stores,
 ]);

@@ -1,4 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { locate, type Locations } from '../agents/claude-code/locate';
@@ -7,6 +6,7 @@ import { BUILD, type CacheChoice } from '../history/disk-cache';
 import { Refusal } from '../history/refusal';
 import { entriesOf } from '../memory/entries';
 import { doubted } from '../provenance/trace';
+import { isFolder } from '../transcript/disk';
 import type { Gap } from '../transcript/event';
 import { conversationAt, type Conversation } from './conversation';
 import { Reader } from './reader';
@@ -20,6 +20,8 @@ import { MAX_TRACED_LENGTH, traceText, type TextTrace } from './text-trace';
 export interface Machine {
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
+  /** For a stranded store: the name of its project folder, which no workspace leads to. */
+  readonly storeName?: string | undefined;
   /** What another build has cached is not used. */
   readonly build?: string;
 }
@@ -98,10 +100,6 @@ export class Auditor {
     else this.#reader = new Reader(key, locations, this.#cache);
     return this.#reader;
   }
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function load(

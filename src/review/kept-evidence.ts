@@ -70,6 +70,18 @@ export class KeptEvidence {
     this.#journal.remove(gone.slice(0, -MAX_GONE_STATEMENTS));
   }
 
+  /** Takes over another store's facts on statements that are copied from it. For use inside `changeState`. */
+  inherit(source: KeptEvidence, statements: readonly { file: string; text: string }[]): void {
+    const facts = statements.flatMap(({ file, text }): [string, string][] => {
+      const [id, known] = [
+        statementId(this.store, file, text),
+        source.#journal.get(statementId(source.store, file, text)),
+      ];
+      return known && !this.#journal.has(id) ? [[id, JSON.stringify(known)]] : [];
+    });
+    this.#journal.put(facts);
+  }
+
   /** A rewording keeps its predecessor's source, also once that one's transcript is gone. */
   #withKeptAncestor(live: Trace): Trace {
     const last = live.lineage.at(-1);

@@ -12,6 +12,8 @@ export interface Whereabouts {
   readonly workspaces: readonly { readonly path: string; readonly trusted: boolean }[];
   readonly configDir?: string | undefined;
   readonly watch?: readonly string[] | undefined;
+  /** The folder under `projects/` to take the store from, whatever the settings say. */
+  readonly storeName?: string | undefined;
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
 }
@@ -43,7 +45,7 @@ export function locate(scope: Whereabouts): Locations {
   const configDir = resolve(expandHome(chosen || join(home, '.claude'), home));
   const projectsDir = join(configDir, 'projects');
   const existing = foldersIn(projectsDir);
-  const fixedName = chosen ? env.CLAUDE_CODE_PROJECT_DIR_NAME : undefined;
+  const fixedName = scope.storeName ?? (chosen ? env.CLAUDE_CODE_PROJECT_DIR_NAME : undefined);
   const projects = scope.workspaces.map(({ path, trusted }): Project => {
     const folder = realPath(path);
     return { ...repositoryOf(folder), folder, trusted };
@@ -51,7 +53,7 @@ export function locate(scope: Whereabouts): Locations {
 
   const autoMemory = projects.flatMap((project): StoreLocation[] => {
     const label = basename(project.root);
-    const moved = movedStore(project, configDir, home);
+    const moved = scope.storeName === undefined && movedStore(project, configDir, home);
     if (moved) return [{ path: moved, label, tail: 2 }];
     const names = fixedName ? [fixedName] : projectNamesOf(project.root, existing);
     return (names.length > 0 ? names : [projectName(project.root)]).map((name) => ({

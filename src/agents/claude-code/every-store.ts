@@ -1,0 +1,91 @@
+import { basename, join } from 'node:path';
+import { isFolder, realPath } from '../../transcript/disk';
+import {
+  folderNamed,
+  foldersOnDisk,
+  isPathName,
+  namesIn,
+  promptedFolders,
+  startingFolders,
+} from './known-folders';
+import { locate, type Whereabouts } from './locate';
+import { repositoryOf } from './repository';
+
+export interface FoundStore {
+  readonly path: string;
+  readonly label: string;
+  /** The projects on this machine that load it. */
+  readonly projects: readonly string[];
+  /** The folders that it was named after, as far as the record shows, and that no longer load it. */
+  readonly formerProjects: readonly string[];
+  /** No folder on this machine loads it. */
+  readonly isStranded: boolean;
+  /** One of the given workspaces loads it. */
+  readonly isCurrent: boolean;
+  /** What to give `locate` to have it among the stores. */
+  readonly seenFrom: Whereabouts;
+}
+
+/** Every store under the config folder, and those that any known project keeps elsewhere. */
+export function everyStore(scope: Whereabouts): FoundStore[] {
+  const here = locate(scope);
+  const { projectsDir, configDir } = here;
+  const names = namesIn(projectsDir);
+  const recorded = [
+    ...new Set([
+      ...names.flatMap((name) => startingFolders(join(projectsDir, name))),
+      ...promptedFolders(configDir),
+    ]),
+  ];
+  const from = (path: string, env = {}): Whereabouts => ({
+    workspaces: [{ path, trusted: true }],
+    configDir,
+    home: scope.home,
+    env,
+  });
+
+  const stores = new Map<string, FoundStore>();
+  const roots = new Set<string>();
+  const add = (seenFrom: Whereabouts, isCurrent: boolean): void => {
+    const root = repositoryOf(realPath(seenFrom.workspaces[0]?.path ?? '')).root;
+    if (roots.has(root) && !isCurrent) return;
+    roots.add(root);
+    for (const { path, label, globs } of locate(seenFrom).stores) {
+      if (globs || !isFolder(path)) continue;
+      const known = stores.get(path) ?? {
+        path,
+        label,
+        projects: [],
+        formerProjects: [],
+        isStranded: false,
+        isCurrent,
+        seenFrom,
+      };
+      stores.set(path, { ...known, projects: [...new Set([...known.projects, root])] });
+    }
+  };
+  for (const workspace of scope.workspaces) add({ ...scope, workspaces: [workspace] }, true);
+  for (const folder of recorded.filter(isFolder)) add(from(folder), false);
+
+  for (const name of names) {
+    const path = join(projectsDir, name, 'memory');
+    if (stores.has(path) || !isFolder(path)) continue;
+    const onDisk = foldersOnDisk(name);
+    for (const folder of onDisk) add(from(folder), false);
+    if (stores.has(path)) continue;
+    const formerProjects = [
+      ...new Set([...recorded.flatMap((one) => folderNamed(name, one) ?? []), ...onDisk]),
+    ];
+    const [former] = formerProjects;
+    stores.set(path, {
+      path,
+      label: former === undefined ? name : basename(former.replaceAll('\\', '/')),
+      projects: [],
+      formerProjects,
+      isStranded: isPathName(name),
+      isCurrent: false,
+      seenFrom: { ...from(former ?? join(projectsDir, name)), storeName: name },
+    });
+  }
+  return [...stores.values()];
+}

@@ -1,0 +1,130 @@
+import { homedir } from 'node:os';
+import { everyStore, type FoundStore } from '../agents/claude-code/every-store';
+import { Auditor, type Machine } from '../audit/auditor';
+import type { Store } from '../audit/report';
+import type { Scope } from '../audit/request';
+import { cacheChoice } from '../history/disk-cache';
+import { Refusal } from '../history/refusal';
+import type { Settings } from '../history/settings';
+import { changeState } from '../history/state-folder';
+import { Inspector, type LookRequest } from './inspector';
+import { KeptEvidence } from './kept-evidence';
+
+/** `stores --json` prints these. */
+export interface StoreSummary {
+  readonly path: string;
+  readonly label: string;
+  /** The folders that load it. */
+  readonly projects: readonly string[];
+  /** The folders that it was named after and that no longer load it, where any is on record. */
+  readonly formerProjects: readonly string[];
+  readonly current: boolean;
+  readonly stranded: boolean;
+  readonly shared: boolean;
+  readonly entries: number;
+  readonly warnings: number;
+  /** When a file of it was last saved, in ISO form. */
+  readonly modified: string | null;
+}
+
+/** The stores of every project on the machine. */
+export class OtherStores {
+  readonly #found: readonly FoundStore[];
+
+  constructor(
+    private readonly stateDir: string,
+    private readonly request: Scope & { readonly settings: Settings },
+    private readonly machine: Machine = { home: homedir(), env: process.env },
+  ) {
+    this.#found = everyStore({ ...machine, workspaces: request.workspaces, configDir: request.configDir });
+  }
+
+  /** This workspace's first, then the newest. It audits each, and starts no history of any. */
+  async summaries(): Promise<StoreSummary[]> {
+    const audited = new Map<string, Store>();
+    const summaries: StoreSummary[] = [];
+    for (const found of this.#found) {
+      if (!audited.has(found.path)) {
+        const { inspector, request } = this.#inspect(found);
+        const report = await inspector.judge(inspector.auditor.read(request), request);
+        for (const store of report.stores) if (!audited.has(store.path)) audited.set(store.path, store);
+      }
+      summaries.push(summaryOf(found, audited.get(found.path)));
+    }
+    return summaries
+      .filter(({ entries, current }) => entries > 0 || current)
+      .sort(
+        (a, b) => Number(b.current) - Number(a.current) || (b.modified ?? '').localeCompare(a.modified ?? ''),
+      );
+  }
+
+  /** The stranded store that a name means: its path, its label, or the folder that it belonged to. */
+  stranded(name: string): FoundStore {
+    const named = this.#found.filter(({ path, label, projects, formerProjects }) =>
+      [path, label, ...projects, ...formerProjects].includes(name),
+    );
+    const [store, ...more] = named.filter(({ isStranded }) => isStranded);
+    if (store && more.length === 0) return store;
+    if (store)
+      throw new Refusal(
+        `${name} is ambiguous. Give one of these paths: ${[store, ...more].map(({ path }) => path).join(', ')}`,
+      );
+    throw new Refusal(
+      named.length > 0
+        ? `${name} is in use, and only a stranded store is copied.`
+        : `${name} is not a store on this machine.`,
+    );
+  }
+
+  /** No transcript wrote a copy, so what is known of the originals is kept for it. Their warnings then follow them. */
+  async passEvidenceOn(found: FoundStore, to: string): Promise<void> {
+    if (this.request.settings.keepEvidence === false) return;
+    const { inspector, request } = this.#inspect(found);
+    const { report, stateProblem } = await inspector.look(request);
+    if (stateProblem !== null) throw new Refusal(stateProblem);
+    const entries = report.stores.find(({ path }) => path === found.path)?.entries ?? [];
+    const statements = entries.flatMap(({ file, statements: own }) =>
+      own.map(({ text }) => ({ file, text })),
+    );
+    await changeState(this.stateDir, () =>
+      new KeptEvidence(this.stateDir, to)
+        .refresh()
+        .inherit(new KeptEvidence(this.stateDir, found.path).refresh(), statements),
+    );
+  }
+
+  #inspect({ seenFrom }: FoundStore): { inspector: Inspector; request: LookRequest } {
+    const { workspaces, configDir, env, storeName } = seenFrom;
+    const { settings, onProgress } = this.request;
+    const auditor = new Auditor({ ...this.machine, env, storeName }).useCache(
+      cacheChoice(this.stateDir, settings),
+    );
+    const request = { workspaces, configDir, settings, onProgress, watch: settings.watch };
+    return { inspector: new Inspector(this.stateDir, auditor), request };
+  }
+}
+
+function summaryOf(found: FoundStore, store: Store | undefined): StoreSummary {
+  const { path, label, projects, formerProjects } = found;
+  const entries = store?.entries ?? [];
+  const findings = [
+    ...entries.flatMap(({ statements }) => statements.flatMap((one) => one.findings)),
+    ...(store?.findings ?? []),
+  ];
+  return {
+    path,
+    label,
+    projects,
+    formerProjects,
+    current: found.isCurrent,
+    stranded: found.isStranded,
+    shared: projects.length > 1,
+    entries: entries.filter(({ kind }) => kind !== 'index').length,
+    warnings: findings.filter(({ severity, rank }) => severity === 'warning' && rank !== 'minor').length,
+    modified:
+      entries
+        .flatMap(({ modified }) => modified ?? [])
+        .sort()
+        .at(-1) ?? null,
+  };
+}

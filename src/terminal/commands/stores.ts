@@ -1,0 +1,84 @@
+import { ago } from '../../audit/summary';
+import { applyPlan } from '../../edits/apply';
+import { Refusal } from '../../history/refusal';
+import { readSettings } from '../../history/settings';
+import { plural } from '../../language/plural';
+import { planStoreCopy } from '../../proposals/store-copy';
+import { OtherStores, type StoreSummary } from '../../review/other-stores';
+import type { Answer, Command, Options } from '../command';
+import { indented, paint, paragraphs, plain } from '../text';
+import { reviewWorkspace, scopeOf, storeFolders } from '../workspace';
+
+export const stores: Command = {
+  usage: 'stores [store]',
+  summary: 'list every store on this machine, with its project and its warnings',
+  switches: { copy: "copy the stranded store that is named into this workspace's" },
+  async run(options, ...[name]) {
+    if (options.switches.has('copy') !== (name !== undefined))
+      throw new Refusal(
+        'To list the stores, run: memblame stores. To copy one, run: memblame stores --copy STORE',
+      );
+    const [own] = (await storeFolders(options)).stores;
+    const settings = await readSettings(options.stateDir);
+    const all = new OtherStores(options.stateDir, { ...scopeOf(options), settings });
+    if (name !== undefined && own) return copy(all, name, own.path, options);
+    const summaries = await all.summaries();
+    const now = new Date();
+    return {
+      json: { version: 1, stores: summaries },
+      lines: paragraphs([
+        ...summaries.map((store) => storeLines(store, now)),
+        summaries.length === 0
+          ? ['No memory found. If Claude Code keeps its files elsewhere, pass --config-dir.']
+          : [],
+        summaries.some(({ stranded }) => stranded)
+          ? ['To copy a stranded store into this workspace, run: memblame stores --copy STORE']
+          : [],
+      ]),
+    };
+  },
+};
+
+function storeLines(store: StoreSummary, now: Date): string[] {
+  const { label, path, projects, formerProjects, entries, warnings, modified } = store;
+  const facts = [
+    plural(entries, 'entry', 'entries'),
+    ...(warnings > 0 ? [paint('yellow', plural(warnings, 'warning'))] : []),
+    ...(modified ? [`saved ${ago(modified, now)}`] : []),
+    ...(store.current ? ['this workspace'] : []),
+  ];
+  const was = formerProjects.length > 0 ? ` It was the memory of ${formerProjects.join(' and ')}.` : '';
+  return [
+    `${paint('bold', label)}  ${facts.join(' · ')}`,
+    ...indented([
+      ...(store.stranded
+        ? [`${paint('yellow', 'stranded')} No folder on this machine loads it.${plain(was)}`]
+        : []),
+      ...(store.shared ? [`${paint('yellow', 'shared')} ${projects.length} projects load it:`] : []),
+      ...projects.map(plain),
+      paint('dim', path),
+    ]),
+  ];
+}
+
+async function copy(all: OtherStores, name: string, to: string, options: Options): Promise<Answer> {
+  const found = all.stranded(name);
+  await reviewWorkspace(options);
+  const { plan, skipped } = planStoreCopy(found.path, to);
+  const files = plan.files.map(({ file }) => file);
+  if (files.length > 0) await all.passEvidenceOn(found, to);
+  const id = files.length > 0 ? (await applyPlan(plan, options.stateDir)).id : null;
+  const left = `Not copied, as this store has another file of that name or they cannot be read: ${skipped.join(', ')}`;
+  return {
+    json: { version: 1, id, from: found.path, to, files, skipped },
+    lines: [
+      plain(
+        id === null
+          ? 'There was nothing new to copy.'
+          : `Copied ${plural(files.length, 'file')} to ${to}. The stranded store is as it was.`,
+      ),
+      ...(skipped.length > 0 ? [paint('yellow', left)] : []),
+      ...(id === null ? [] : [paint('dim', 'To reverse this, run: memblame undo')]),
+    ],
+  };
+}
