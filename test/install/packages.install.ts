@@ -17,9 +17,10 @@ const SOURCES = {
 
 test.each(Object.keys(SOURCES))('the command line works when installed from %s', (source) => {
   const shop = twoMemories();
-  npm(shop.root, 'install', '--prefix', shop.root, '--no-audit', '--no-fund', SOURCES[source](shop.root));
+  // Without `--install-links`, npm links a global install to a clone that it then removes.
+  npm(shop.root, 'install', '--global', '--install-links', '--prefix', shop.root, SOURCES[source](shop.root));
   const memblame = (...args) =>
-    spawnSync(join(shop.root, 'node_modules/.bin/memblame'), args, {
+    spawnSync(join(shop.root, 'bin/memblame'), args, {
       cwd: shop.workspace,
       env: { ...environment(shop), PATH: process.env.PATH },
       encoding: 'utf8',
