@@ -1,4 +1,4 @@
-import { memoryFolders } from '../agents/claude-code/locate';
+import { memoryFolders, type Locations } from '../agents/claude-code/locate';
 import { Auditor } from '../audit/auditor';
 import { withLocks } from '../audit/lock-marks';
 import { reportOf, type Reading } from '../audit/reading';
@@ -29,6 +29,7 @@ export interface LookRequest extends Omit<AuditRequest, 'kept' | 'watch'> {
 
 export interface Look {
   readonly report: Report;
+  readonly locations: Locations;
   /** Worked out on request, as it reads every changed file's history. */
   readonly review: () => Review;
   /** Why the state folder could not be read or written. The audit goes on without that part. */
@@ -77,15 +78,18 @@ export class Inspector {
     };
     await attempt(() => this.#record(reading, request));
     const report = await attempt(() => this.judge(reading, request));
-    if (!report)
-      return { report: reportOf(reading, { ...request, kept: [] }), review: () => NO_REVIEW, stateProblem };
+    const { locations } = reading;
+    if (!report) {
+      const plain = reportOf(reading, { ...request, kept: [] });
+      return { report: plain, locations, review: () => NO_REVIEW, stateProblem };
+    }
 
     const unsaved = this.#followed(reading).filter(({ evidence }) => evidence.hasUnsaved);
     if (unsaved.length > 0)
       await attempt(() =>
         changeState(this.stateDir, () => unsaved.forEach(({ evidence }) => evidence.save())),
       );
-    return { report, review: () => this.#review(reading, report), stateProblem };
+    return { report, locations, review: () => this.#review(reading, report), stateProblem };
   }
 
   /** Records nothing, so it also serves for text that may never reach the disk. */
