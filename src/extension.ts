@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { registerAgentLines } from './editor/agent-lines';
+import { Applier } from './editor/applying';
 import { registerDiagnostics } from './editor/diagnostics';
 import { registerEditing } from './editor/editing';
 import { registerEvidence } from './editor/evidence';
@@ -9,7 +11,14 @@ import { registerLineBlame } from './editor/line-blame';
 import { LiveAudit } from './editor/live-audit';
 import { registerSettingsMirror } from './editor/mirror-settings';
 import { Pages } from './editor/pages/pages';
-import { registerRecentChanges } from './editor/recent-changes';
+import { registerGuard } from './editor/protection/guard';
+import { registerLocks } from './editor/protection/locks';
+import { registerRetentionOffer } from './editor/protection/retention';
+import { registerChanges } from './editor/review/changes-view';
+import { Diffs } from './editor/review/diffs';
+import { registerFileHistory } from './editor/review/file-history';
+import { registerOwnSaves } from './editor/review/own-saves';
+import { registerStateFolder } from './editor/review/state-folder';
 import { registerCursorContext } from './editor/selection';
 import { registerStatusBar } from './editor/status-bar';
 import { registerTree } from './editor/tree/view';
@@ -20,22 +29,32 @@ export function activate(context: vscode.ExtensionContext): void {
   const worker = new WorkerClient(context.asAbsolutePath('dist/worker.js'));
   const audit = new LiveAudit(worker);
   const pages = new Pages();
+  const diffs = new Diffs(pages);
+  const applier = new Applier(audit, worker);
   const tree = registerTree(audit);
   context.subscriptions.push(
     audit,
     worker,
     pages,
+    diffs,
     tree,
     registerStatusBar(audit),
     registerLenses(audit),
     registerDiagnostics(audit, vscode.Uri.joinPath(context.extensionUri, 'docs', 'rules.md')),
     registerHover(audit),
     registerLineBlame(audit),
+    registerAgentLines(audit),
     registerCursorContext(audit),
     registerEvidence({ audit, worker, pages }),
     registerFollowing({ audit, worker, pages }),
-    registerRecentChanges({ audit, worker, pages }),
-    registerEditing({ audit, worker, selectedRows: tree.selectedRows }),
+    registerEditing({ audit, worker, applier, selectedRows: tree.selectedRows }),
+    registerChanges({ audit, worker, applier, diffs }),
+    registerFileHistory({ audit, worker, applier, diffs }),
+    registerOwnSaves({ audit, worker, applier }),
+    registerStateFolder(audit, worker),
+    registerLocks({ audit, worker, applier }),
+    registerGuard(audit, worker),
+    registerRetentionOffer(audit, worker),
     registerTriggers(audit),
     registerSettingsMirror(worker),
   );

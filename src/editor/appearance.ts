@@ -1,4 +1,5 @@
 // The icons, colours and phrases that all surfaces share. What is returned here is not yet escaped.
+import * as vscode from 'vscode';
 import type { Entry, Evidence, Finding, Source, Statement } from '../audit/report';
 import { annotation, sourceCounts } from '../audit/summary';
 import { isLoud } from './subject';
@@ -13,8 +14,10 @@ export const SOURCES: Readonly<Record<Source, { icon: string; color: string; nam
   unknown: { icon: 'note', color: 'descriptionForeground', name: 'Unknown' },
 };
 
+export const WARNING = { icon: 'warning', color: 'problemsWarningIcon.foreground' };
+
 export function flagOf(findings: readonly Finding[]): { icon: string; color: string } | undefined {
-  if (findings.some(isLoud)) return { icon: 'warning', color: 'problemsWarningIcon.foreground' };
+  if (findings.some(isLoud)) return WARNING;
   if (findings.some(({ severity }) => severity === 'warning')) {
     return { icon: 'warning', color: 'descriptionForeground' };
   }
@@ -25,6 +28,10 @@ export function flagOf(findings: readonly Finding[]): { icon: string; color: str
 export function blameOf(item: Entry | Statement): string {
   const counts = 'statements' in item && sourceCounts(item);
   return joined(annotation(item, new Date()), counts);
+}
+
+export function countOfWarnings(count: number): string {
+  return count === 1 ? vscode.l10n.t('1 warning') : vscode.l10n.t('{0} warnings', count);
 }
 
 /** Claims no more than the strength of the match allows: a weak one never says "you said this". */

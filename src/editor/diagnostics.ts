@@ -1,11 +1,19 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Finding } from '../audit/report';
-import { MARKDOWN_FILES } from './lenses';
+import { MARKDOWN_FILES, mendingCommands } from './lenses';
 import type { LiveAudit } from './live-audit';
 import { label } from './plain-text';
 import { pointerTo } from './selection';
-import { pathOf, statementsOf, type StatementSubject, type Subject } from './subject';
+import {
+  isBrokenLock,
+  isDeletable,
+  lockTargetOf,
+  pathOf,
+  statementsOf,
+  type StatementSubject,
+  type Subject,
+} from './subject';
 
 const SOURCE = 'Memblame';
 /** The editor cuts a range to the line's real length. */
@@ -90,20 +98,23 @@ function severityOf({ severity, rank }: Finding): vscode.DiagnosticSeverity {
 function fixesFor(subject: StatementSubject): vscode.CodeAction[] {
   const { store, entry, statement } = subject;
   if (statement.findings.length === 0) return [];
+  if (statement.findings.some(isBrokenLock)) return mendingCommands(lockTargetOf(subject)).map(actionOf);
   const entries = store.entries.filter((it) =>
     entry.kind === 'index' ? it.kind === 'topic' && statement.links.includes(it.file) : it === entry,
   );
   return [
-    fix('Delete this statement', 'deleteStatement', subject),
-    ...entries.map((it) =>
-      fix(`Delete the entry “${label(it.title, 60)}”`, 'deleteEntry', { store, entry: it }),
-    ),
+    ...(isDeletable(subject) ? [fix('Delete this statement', 'deleteStatement', subject)] : []),
+    ...entries
+      .filter((it) => isDeletable({ store, entry: it }))
+      .map((it) => fix(`Delete the entry “${label(it.title, 60)}”`, 'deleteEntry', { store, entry: it })),
     fix('Keep this statement', 'keep', subject),
   ];
 }
 
 function fix(title: string, command: string, subject: Subject): vscode.CodeAction {
-  const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
-  action.command = { title, command: `memblame.${command}`, arguments: [pointerTo(subject)] };
-  return action;
+  return actionOf({ title, command: `memblame.${command}`, arguments: [pointerTo(subject)] });
+}
+
+function actionOf(command: vscode.Command): vscode.CodeAction {
+  return Object.assign(new vscode.CodeAction(command.title, vscode.CodeActionKind.QuickFix), { command });
 }

@@ -11,7 +11,7 @@ import { PageWriter } from './pages/page';
 import type { Pages } from './pages/pages';
 import { searchedPage } from './pages/searched-page';
 import { chosenSubject, type Pointing } from './selection';
-import { leadOf, type StatementSubject } from './subject';
+import { hasTranscript, leadOf, type StatementSubject } from './subject';
 import type { WorkerClient } from './worker/protocol';
 
 /** Above this the editor asks before opening a file on a remote host, and then takes its time. */
@@ -44,7 +44,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     const click = ++latestClick;
     const conversation = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Reading the transcript' },
-      () => worker.call('conversation', place, text),
+      () => worker.call('reading.conversation', place, text),
     );
     if (click !== latestClick) return undefined;
     if (conversation.found) return conversation;
@@ -57,9 +57,9 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     return pages.show('What was searched', searchedPage(subject, audit.snapshot?.report.gaps ?? []));
   }
 
-  /** With no place to go to, it shows why there is none. */
+  /** With no place to go to, it shows why there is none, or the excerpts that outlived it. */
   async function showPlace(subject: StatementSubject, place: Place | null): Promise<void> {
-    if (!place) return showSearched(subject);
+    if (!place || !hasTranscript(subject.statement)) return showSearched(subject);
     const conversation = await read(place, subject.statement.text);
     if (!conversation) return;
     const title = `${roleOf(subject, place).name} ${placeLabel(conversation.place)}`;

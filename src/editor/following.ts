@@ -31,14 +31,14 @@ export function registerFollowing({ audit, worker, pages }: Dependencies): vscod
     const { store, entry, statement } = chosenSubject(audit, at);
     const statements = statement ? [statement] : entry.statements;
     const selection = { store: store.path, file: entry.file, lines: statements.map(({ line }) => line) };
-    const spread = await searching(worker.call('spread', selection));
+    const spread = await searching(worker.call('reading.spread', selection));
     if (spread) await pages.show('Lineage', lineagePage(entry.file, statements, spread));
   }
 
   async function traceText(): Promise<void> {
     const text = selectedText() || (await askForText());
     if (!text?.trim()) return;
-    const traced = await searching(worker.call('trace', currentScope(), text));
+    const traced = await searching(worker.call('reading.trace', currentScope(), text));
     if (traced) await pages.show('Trace', tracePage(text, traced));
   }
 

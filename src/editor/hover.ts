@@ -5,7 +5,7 @@ import { MARKDOWN_FILES } from './lenses';
 import type { LiveAudit } from './live-audit';
 import { markdown } from './plain-text';
 import { pointerTo } from './selection';
-import type { StatementSubject } from './subject';
+import { hasTranscript, isUnremarkable, type StatementSubject } from './subject';
 
 /** More would push the links out of sight. The rest is in "Show what was searched". */
 const MAX_QUOTES = 2;
@@ -22,7 +22,7 @@ export function registerHover(audit: LiveAudit): vscode.Disposable {
     async provideHover(document, position) {
       await audit.caughtUpWith(document);
       const subject = audit.snapshot?.statementAt(document.uri, position);
-      if (!subject) return undefined;
+      if (!subject || isUnremarkable(subject)) return undefined;
       const { line, endLine } = subject.statement;
       return new vscode.Hover(
         provenanceOf(subject),
@@ -34,6 +34,7 @@ export function registerHover(audit: LiveAudit): vscode.Disposable {
 
 /** Where a statement came from, with the evidence quoted. `lead` is Markdown to put first. */
 export function provenanceOf(subject: StatementSubject, lead: readonly string[] = []): vscode.MarkdownString {
+  if (isUnremarkable(subject)) return new vscode.MarkdownString(lead.join('\n\n'));
   const { statement } = subject;
   const { evidence, lineage, written, explanation, kept } = statement;
   const quotes = evidence
@@ -56,11 +57,13 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
     ...lead,
     `**${markdown(blameOf(statement))}**`,
     // Beside a direct quotation it would only say the same again.
-    (quotes.length === 0 || lineage.length > 0) && markdown(explanation, 600),
+    (quotes.length === 0 || lineage.length > 0 || !hasTranscript(statement)) && markdown(explanation, 600),
     ...quotes,
     hops.length > 0 && markdown(`Taken from earlier memory: ${hops.join(' ← ')}`),
     kept && 'You chose to keep this text, so it is not flagged.',
-    written && joined(evidence.length > 0 && showEvidence, showWrite, showSearched, showLineage),
+    hasTranscript(statement)
+      ? joined(evidence.length > 0 && showEvidence, showWrite, showSearched, showLineage)
+      : (written !== null || evidence.length > 0) && joined(showSearched, showLineage),
   ];
   const text = new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n'));
   text.isTrusted = { enabledCommands: Object.keys(LINKS) };

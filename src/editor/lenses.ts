@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import type { Entry, Finding, Source, Store } from '../audit/report';
+import type { Entry, Finding, Source, Statement, Store } from '../audit/report';
 import { placeLabel } from '../audit/summary';
 import { plural } from '../language/plural';
+import type { LockTarget } from '../protection/locking';
 import { blameOf, flagOf, joined, SOURCES, supportOf } from './appearance';
 import type { LiveAudit } from './live-audit';
 import { openCommand } from './open-line';
@@ -9,7 +10,17 @@ import { label } from './plain-text';
 import { pointerTo } from './selection';
 import { RULE_TITLES } from './settings';
 import type { MemoryFile } from './snapshot';
-import { findingsOf, pathOf, statementsOf, type StatementSubject, type Subject } from './subject';
+import {
+  brokenLockOf,
+  findingsOf,
+  isBrokenLock,
+  isDeletable,
+  lockTargetOf,
+  pathOf,
+  statementsOf,
+  type StatementSubject,
+  type Subject,
+} from './subject';
 
 /** By path and not by language, since other extensions claim some Markdown files as their own. */
 export const MARKDOWN_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.[mM][dD]' };
@@ -32,12 +43,21 @@ function lensesOf({ store, entries, findings }: MemoryFile): vscode.CodeLens[] {
     ...entries.flatMap((entry) =>
       entry.kind === 'index' ? [] : at(entry.line, entryLenses({ store, entry })),
     ),
-    ...statementsOf(store, entries).flatMap((subject) =>
-      at(subject.statement.line, [...statementLenses(subject), ...listedLenses(subject)]),
+    ...statementsOf(store, entries).flatMap((subject, index, all) =>
+      at(subject.statement.line, [
+        ...(store.kind === 'instructions' ? agentLenses(subject, all[index - 1]?.statement) : []),
+        ...statementLenses(subject),
+        ...listedLenses(subject),
+      ]),
     ),
     ...findings.flatMap((finding) => {
-      const title = withIcon(flagOf([finding])?.icon ?? 'info', label(finding.message));
-      return at(finding.line, [{ title, command: '' }]);
+      const lock = brokenLockOf(store, finding);
+      const message = label(finding.message);
+      const title = withIcon(flagOf([finding])?.icon ?? 'info', lock ? RULE_TITLES[finding.rule] : message);
+      return at(finding.line, [
+        { title, command: '', tooltip: message },
+        ...(lock ? [restoreCommand(lock), unlockCommand(lock)] : []),
+      ]);
     }),
   ];
 }
@@ -57,16 +77,45 @@ function lens(title: string, command: string, subject: Subject, tooltip: string)
 }
 
 function entryLenses(subject: Subject, prefix = ''): vscode.Command[] {
-  const { entry } = subject;
+  const { store, entry } = subject;
+  const unlock = unlockCommand(lockTargetOf(subject));
+  if (store.kind === 'instructions') return entry.locked ? [unlock] : [];
+  const isUnexplained = entry.statements.every(({ basis }) => basis === null);
   const title = withIcon(
     SOURCES[entry.source].icon,
-    label(prefix + joined(!entry.written && 'No write on record', blameOf(entry))),
+    label(prefix + joined(isUnexplained && 'No write on record', blameOf(entry))),
   );
   const what = entry.kind === 'topic' ? `${entry.file} and its link in the index` : 'this section';
   return [
     lens(title, 'showEvidence', subject, 'Show where this entry came from'),
-    lens('Delete entry', 'deleteEntry', subject, `Delete ${what}. It can be undone.`),
+    entry.locked ? unlock : lens('Delete entry', 'deleteEntry', subject, `Delete ${what}. It can be undone.`),
   ];
+}
+
+/** Above each run of lines that one call wrote. */
+function agentLenses(subject: StatementSubject, previous: Statement | undefined): vscode.Command[] {
+  const { written, explanation } = subject.statement;
+  if (!written) return [];
+  if (previous?.written?.transcript === written.transcript && previous.written.line === written.line)
+    return [];
+  const title = label(joined(vscode.l10n.t('Written by an agent'), blameOf(subject.statement)));
+  return [lens(withIcon('hubot', title), 'showWrite', subject, explanation)];
+}
+
+/** The two ways to mend the lock of an entry that has changed. */
+export function mendingCommands(lock: LockTarget | undefined): vscode.Command[] {
+  const title = vscode.l10n.t('Lock the present text');
+  return [restoreCommand(lock), { title, command: 'memblame.lock', arguments: [{ lock }] }];
+}
+
+function restoreCommand(lock: LockTarget | undefined): vscode.Command {
+  const title = vscode.l10n.t('Restore the locked text');
+  return { title, command: 'memblame.restoreLocked', arguments: [{ lock }] };
+}
+
+function unlockCommand(lock: LockTarget | undefined): vscode.Command {
+  const title = withIcon('lock', vscode.l10n.t('Locked · Unlock'));
+  return { title, command: 'memblame.unlock', arguments: [{ lock }] };
 }
 
 function statementLenses(subject: StatementSubject): vscode.Command[] {
@@ -75,10 +124,23 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
   if (flag) {
     const titles = findings.map((finding) => titleOf(finding, source));
     const messages = findings.map(({ message }) => message).join(' ');
+    const warning = lens(
+      withIcon(flag.icon, [...new Set(titles)].join(' · ')),
+      'showSearched',
+      subject,
+      messages,
+    );
+    if (findings.some(isBrokenLock)) return [warning, ...mendingCommands(lockTargetOf(subject))];
+    const remove = lens(
+      'Delete',
+      'deleteStatement',
+      subject,
+      'Delete this statement and its repeats. It can be undone.',
+    );
     return [
-      lens(withIcon(flag.icon, [...new Set(titles)].join(' · ')), 'showSearched', subject, messages),
+      warning,
       lens('Show what was searched', 'showSearched', subject, subject.statement.explanation),
-      lens('Delete', 'deleteStatement', subject, 'Delete this statement and its repeats. It can be undone.'),
+      ...(isDeletable(subject) ? [remove] : []),
       lens('Keep', 'keep', subject, 'Stop flagging this statement until its text changes'),
     ];
   }

@@ -3,6 +3,7 @@ import { blameOf } from './appearance';
 import type { LiveAudit } from './live-audit';
 import { label } from './plain-text';
 import { showsLineBlame } from './settings';
+import { isUnremarkable } from './subject';
 
 /** Shows at the end of the cursor's line where its statement came from. */
 export function registerLineBlame(audit: LiveAudit): vscode.Disposable {
@@ -14,10 +15,11 @@ export function registerLineBlame(audit: LiveAudit): vscode.Disposable {
 
   function update(): void {
     const editor = showsLineBlame() ? vscode.window.activeTextEditor : undefined;
-    const subject = editor && audit.snapshot?.statementAt(editor.document.uri, editor.selection.active);
+    const found = editor && audit.snapshot?.statementAt(editor.document.uri, editor.selection.active);
+    const subject = found && !isUnremarkable(found) ? found : undefined;
     if (!subject || editor !== decorated) decorated?.setDecorations(decoration, []);
     decorated = subject && editor;
-    if (!subject) return;
+    if (!editor || !subject) return;
     const { end } = editor.document.lineAt(editor.selection.active).range;
     const after = { contentText: label(blameOf(subject.statement)) };
     editor.setDecorations(decoration, [{ range: new vscode.Range(end, end), renderOptions: { after } }]);

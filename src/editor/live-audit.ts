@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Scope } from '../audit/request';
 import { causeOf } from '../history/refusal';
-import { configDirSetting, ruleSettings } from './settings';
+import type { Save } from '../review/attribution';
+import { auditSettings, configDirSetting } from './settings';
 import { Snapshot } from './snapshot';
-import type { LookRequest } from './worker/jobs';
 import type { WorkerClient } from './worker/protocol';
 
 /** The latest audit of this window. Every surface draws from it, and redraws when it changes. */
@@ -16,9 +16,8 @@ export class LiveAudit implements vscode.Disposable {
   snapshot: Snapshot | undefined;
   /** Why there is no audit, or why it could not use the state folder. */
   problem: string | undefined;
-  stateDir: string | undefined;
 
-  #saved: LookRequest['saved'][number][] = [];
+  #saved: Save[] = [];
   #versions = new Map<vscode.TextDocument, number>();
   #running: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
@@ -43,12 +42,10 @@ export class LiveAudit implements vscode.Disposable {
     if (isBehind && document.isDirty && this.snapshot?.fileAt(document.uri)) await this.refresh();
   }
 
-  /** The person saved this text, or with null deleted the file, so it is no news to them. */
-  noteSave(uri: vscode.Uri, text: string | null): void {
-    const file = this.snapshot?.fileAt(uri);
-    if (!file) return;
-    this.#saved.push({ path: file.path, text });
-    void this.refresh();
+  /** The person did this, so it is no news to them. */
+  noteSaves(saves: readonly Save[]): Promise<void> {
+    this.#saved.push(...saves);
+    return this.refresh();
   }
 
   /** The open memory files that have unsaved edits, by the path that the report gives them. */
@@ -70,16 +67,15 @@ export class LiveAudit implements vscode.Disposable {
     const unsaved = this.unsavedDocuments();
     const versions = new Map([...unsaved.values()].map((document) => [document, document.version]));
     try {
-      const look = await this.#worker.call('look', {
+      const look = await this.#worker.call('reading.look', {
         ...currentScope(),
-        settings: ruleSettings(),
+        settings: auditSettings(),
         unsaved: Object.fromEntries([...unsaved].map(([path, document]) => [path, document.getText()])),
         saved: this.#saved.splice(0),
       });
-      this.snapshot = new Snapshot(look.report, look.changes);
+      this.snapshot = new Snapshot(look);
       this.#versions = versions;
       this.problem = look.stateProblem ?? undefined;
-      this.stateDir = look.stateDir;
     } catch (error) {
       this.snapshot = undefined;
       this.problem = `Memory could not be read. ${causeOf(error)}`;
@@ -93,7 +89,7 @@ export class LiveAudit implements vscode.Disposable {
 
 export function currentScope(): Scope {
   const workspaces = workspacePaths().map((path) => ({ path, trusted: vscode.workspace.isTrusted }));
-  return { workspaces, configDir: configDirSetting() };
+  return { workspaces, configDir: configDirSetting(), watch: auditSettings().watch };
 }
 
 export function workspacePaths(): string[] {

@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import { reportingFailure } from './notices';
-import { ruleSettings } from './settings';
+import { auditSettings } from './settings';
 import type { WorkerClient } from './worker/protocol';
 
-/** Copies the settings that affect verdicts into the state folder, where the command line finds them. */
+/** Copies the settings that affect verdicts, or what is kept, into the state folder, where the command line finds them. */
 export function registerSettingsMirror(worker: WorkerClient): vscode.Disposable {
-  const mirror = (): Promise<void> => worker.call('mirrorSettings', ruleSettings());
+  const mirror = (): Promise<void> => worker.call('review.mirrorSettings', auditSettings());
   // At start-up nobody has asked for anything, and the view says so if the state folder cannot be read.
   mirror().catch(() => undefined);
   return vscode.workspace.onDidChangeConfiguration((event) => {
-    const affectsVerdicts = ['halting', 'severity'].some((it) =>
+    const isMirrored = ['halting', 'severity', 'watch', 'keepEvidence'].some((it) =>
       event.affectsConfiguration(`memblame.${it}`),
     );
-    if (affectsVerdicts) void reportingFailure(mirror);
+    if (isMirrored) void reportingFailure(mirror);
   });
 }

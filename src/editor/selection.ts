@@ -1,12 +1,20 @@
 import * as vscode from 'vscode';
+import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { Target } from '../proposals/targets';
+import type { LockTarget } from '../protection/locking';
 import type { LiveAudit } from './live-audit';
-import { subjectOf, targetOf, type Subject } from './subject';
+import { findingsOf, isBrokenLock, subjectOf, targetOf, type Subject } from './subject';
+import type { ShownChange } from './worker/review-jobs';
 
 /** What a lens, a link, a quick fix or a row of the tree hands to a command. */
 export interface Pointer {
   readonly target?: Target | undefined;
+  readonly file?: StoredFile | undefined;
+  /** A version of `file`. */
+  readonly hash?: string | undefined;
+  readonly changes?: readonly ShownChange[] | undefined;
+  readonly lock?: LockTarget | undefined;
 }
 
 export function pointerTo(subject: Subject): Pointer {
@@ -26,11 +34,17 @@ export function chosenTargets(audit: LiveAudit, pointing: Pointing, wholeEntry =
     if (!subject) throw new Refusal('Put the cursor on a statement in a memory file first.');
     return [targetOf(subject)];
   }
+  return chosenRows(pointing).flatMap(({ target }) => target ?? []);
+}
+
+/** `inEditor` is what is meant from the palette, or from an editor's title bar, which passes its address. */
+export function chosenRows(pointing: Pointing, inEditor?: Pointer): Pointer[] {
   const [pointer, selection] = pointing;
-  return (selection ?? [pointer]).flatMap((row) => {
+  if (pointing.length === 0 || pointer instanceof vscode.Uri) return inEditor ? [inEditor] : [];
+  return (selection ?? [pointer]).map((row) => {
     // The editor loses a row that is clicked during a redraw. Nothing else may be taken in its place.
     if (!row) throw new Refusal('The view was being redrawn, so nothing was done. Click again.');
-    return row.target ?? [];
+    return row;
   });
 }
 
@@ -46,15 +60,26 @@ export function registerCursorContext(audit: LiveAudit): vscode.Disposable {
   const update = (): void => {
     const uri = vscode.window.activeTextEditor?.document.uri;
     setContext('inMemoryFile', Boolean(uri && audit.snapshot?.fileAt(uri)));
+    const subject = underCursor(audit, true);
+    const isBroken = subject && findingsOf(subject).some(isBrokenLock);
+    setContext('lock', !subject ? '' : isBroken ? 'broken' : subject.entry.locked ? 'locked' : 'open');
   };
-  return vscode.Disposable.from(audit.onDidChange(update), vscode.window.onDidChangeActiveTextEditor(update));
+  return vscode.Disposable.from(
+    audit.onDidChange(update),
+    vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.window.onDidChangeTextEditorSelection(update),
+  );
 }
 
+const context = new Map<string, string | boolean>();
+
 export function setContext(key: string, value: string | boolean): void {
+  if (context.get(key) === value) return;
+  context.set(key, value);
   void vscode.commands.executeCommand('setContext', `memblame.${key}`, value);
 }
 
-function underCursor({ snapshot }: LiveAudit, wholeEntry: boolean): Subject | undefined {
+export function underCursor({ snapshot }: LiveAudit, wholeEntry: boolean): Subject | undefined {
   const editor = vscode.window.activeTextEditor;
   const file = editor && snapshot?.fileAt(editor.document.uri);
   if (!editor || !file) return undefined;

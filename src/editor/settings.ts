@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { DEFAULT_SETTINGS, type RuleId, type RuleSettings } from '../rules/rule';
+import type { Settings } from '../history/settings';
+import { DEFAULT_SETTINGS, type RuleId } from '../rules/rule';
 
 /** What a lens has room to say of each rule's finding. The full message is in its tooltip. */
 export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
@@ -21,8 +22,8 @@ function setting(name: string): unknown {
 }
 
 /** Settings are typed by hand, so a value that makes no sense counts as the default. */
-export function ruleSettings(): RuleSettings {
-  const support = setting('halting.support');
+export function auditSettings(): Settings {
+  const [support, watch] = [setting('halting.support'), setting('watch')];
   const levels = Object.keys(RULE_TITLES).map((rule) => {
     return [rule, LEVELS.find((level) => level === setting(`severity.${rule}`)) ?? 'warning'] as const;
   });
@@ -30,6 +31,8 @@ export function ruleSettings(): RuleSettings {
   return {
     haltingSupport: isValid ? SUPPORTS.filter((it) => support.includes(it)) : DEFAULT_SETTINGS.haltingSupport,
     severity: Object.fromEntries(levels),
+    keepEvidence: setting('keepEvidence') !== false,
+    watch: Array.isArray(watch) ? watch.filter((glob) => typeof glob === 'string') : [],
   };
 }
 

@@ -1,64 +1,118 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import type * as vscode from 'vscode';
+import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
 import type { Entry, Finding, Report, Store } from '../audit/report';
+import type { StoredFile } from '../edits/plan';
+import type { Review } from '../review/review';
 import { realPath } from '../transcript/disk';
 import { statementsOf, type StatementSubject } from './subject';
-import type { Change } from './worker/changes';
+import type { Look } from './worker/inspection';
 
+/** A file of memory, or an instruction file. */
 export interface MemoryFile {
   readonly store: Store;
+  /** Relative to the store, with `/`. */
+  readonly file: string;
   /** As the report spells it. */
   readonly path: string;
   readonly entries: readonly Entry[];
   readonly findings: Store['findings'];
 }
 
-/** One audit, with the look-ups that the editor's surfaces need. */
-export class Snapshot {
-  readonly report: Report;
-  readonly changes: readonly Change[];
-  readonly #stores: readonly { readonly store: Store; readonly prefix: string }[];
+interface Folder {
+  readonly store: Store;
+  readonly prefix: string;
+  readonly globs: readonly string[] | undefined;
+}
 
-  constructor(report: Report, changes: readonly Change[]) {
-    this.report = report;
-    this.changes = changes;
-    this.#stores = report.stores.map((store) => ({
-      store,
-      prefix: folded(join(realPath(store.path), '/')),
-    }));
+/** One audit, with the look-ups that the editor's surfaces need. */
+export class Snapshot implements Look {
+  readonly report: Report;
+  readonly review: Review;
+  readonly locations: readonly StoreLocation[];
+  readonly inputs: readonly string[];
+  readonly isGuarded: boolean;
+  readonly stateProblem: string | null;
+  /** Memory first, as a store may lie inside a folder of instruction files. */
+  readonly #folders: readonly Folder[];
+  /** Every key in any file asks whether that is memory, and must not wait for the disk. */
+  readonly #realFolders = new Map<string, string>();
+
+  constructor(look: Look) {
+    this.report = look.report;
+    this.review = look.review;
+    this.locations = look.locations;
+    this.inputs = look.inputs;
+    this.isGuarded = look.isGuarded;
+    this.stateProblem = look.stateProblem;
+    this.#folders = look.locations.map(({ path, label, globs }) => {
+      const empty: Store = {
+        path,
+        label,
+        kind: globs ? 'instructions' : 'memory',
+        entries: [],
+        findings: [],
+      };
+      const store = look.report.stores.find((it) => it.path === path) ?? empty;
+      return { store, prefix: folded(join(realPath(path), '/')), globs };
+    });
   }
 
-  /** Every folder where memory is or could be. */
+  /** Every folder where memory or instruction files are, could be or were. */
   get folders(): string[] {
-    return [...this.report.looked, ...this.report.stores.map(({ path }) => path)];
+    const { report, review, locations } = this;
+    const present = [...locations, ...report.stores].map(({ path }) => path);
+    return [...new Set([...report.looked, ...present, ...review.changes.map(({ store }) => store)])];
+  }
+
+  get memory(): Store[] {
+    return this.report.stores.filter(({ kind }) => kind === 'memory');
   }
 
   /** The index is not an entry to the person. */
   get entryCount(): number {
-    return this.report.stores.flatMap(({ entries }) => entries).filter(({ kind }) => kind !== 'index').length;
+    return this.memory.flatMap(({ entries }) => entries).filter(({ kind }) => kind !== 'index').length;
   }
 
   get findings(): Finding[] {
     return this.report.stores.flatMap((store) => [
-      ...statementsOf(store).flatMap(({ statement }) => statement.findings),
+      ...store.entries.flatMap(({ statements }) => statements.flatMap(({ findings }) => findings)),
       ...store.findings,
     ]);
   }
 
-  /** Any Markdown file inside a store, even an empty one, by whichever symbolic link it was opened. */
+  labelOf(store: string): string {
+    return this.locations.find(({ path }) => path === store)?.label ?? basename(store);
+  }
+
+  /** Several folders may each have a CLAUDE.md, so those beyond the first go with their folder's name. */
+  nameOf({ store, file }: StoredFile): string {
+    const at = this.locations.filter(({ globs }) => globs).findIndex(({ path }) => path === store);
+    return at > 0 ? `${basename(store)}/${file}` : file;
+  }
+
+  /** Any file that a store or a pattern covers, even an empty or new one, by whichever symbolic link it was opened. */
   fileAt(uri: vscode.Uri): MemoryFile | undefined {
-    if (uri.scheme !== 'file' || !/\.md$/i.test(uri.path)) return undefined;
-    const path = join(realPath(dirname(uri.fsPath)), basename(uri.fsPath));
-    const folder = this.#stores.find(({ prefix }) => folded(path).startsWith(prefix));
-    if (!folder) return undefined;
-    const { store, prefix } = folder;
-    const file = path.slice(prefix.length).split(/[\\/]/).join('/');
-    return {
-      store,
-      path: join(store.path, file),
-      entries: store.entries.filter((entry) => entry.file === file),
-      findings: store.findings.filter((finding) => finding.file === file),
-    };
+    if (uri.scheme !== 'file') return undefined;
+    const path = this.#realPathOf(uri);
+    for (const { store, prefix, globs } of this.#folders) {
+      if (!path.startsWith(prefix)) continue;
+      const file = path.slice(prefix.length).split(sep).join('/');
+      if (globs ? matchesAny(globs, file) : /\.md$/i.test(file)) return fileIn(store, file);
+    }
+    return undefined;
+  }
+
+  /** The file at an address, or the files in a folder. */
+  filesUnder(uri: vscode.Uri): MemoryFile[] {
+    const own = this.fileAt(uri);
+    if (own || uri.scheme !== 'file') return own ? [own] : [];
+    const folder = this.#realPathOf(uri) + sep;
+    return this.#folders.flatMap(({ store, prefix }) =>
+      [...new Set(store.entries.map(({ file }) => file))]
+        .filter((file) => join(prefix, file).startsWith(folder))
+        .map((file) => fileIn(store, file)),
+    );
   }
 
   statementAt(uri: vscode.Uri, position: vscode.Position): StatementSubject | undefined {
@@ -68,6 +122,23 @@ export class Snapshot {
     // The last, since a list item's lines may enclose those of its sub-list.
     return subjects.findLast(({ statement }) => statement.line <= line && line <= statement.endLine);
   }
+
+  #realPathOf({ fsPath }: vscode.Uri): string {
+    const folder = dirname(fsPath);
+    const real = this.#realFolders.get(folder) ?? realPath(folder);
+    this.#realFolders.set(folder, real);
+    return folded(join(real, basename(fsPath)));
+  }
+}
+
+function fileIn(store: Store, file: string): MemoryFile {
+  return {
+    store,
+    file,
+    path: join(store.path, file),
+    entries: store.entries.filter((entry) => entry.file === file),
+    findings: store.findings.filter((finding) => finding.file === file),
+  };
 }
 
 /** The editor spells a drive letter in lower case, and Node in upper. */

@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
-import { plural } from '../language/plural';
+import { countOfWarnings, joined } from './appearance';
 import { workspacePaths, type LiveAudit } from './live-audit';
+import { countOfChanges } from './review/wording';
 import type { Snapshot } from './snapshot';
 import { isLoud } from './subject';
 
-const SHOW_VIEW = 'memblame.entries.focus';
+const SHOW_MEMORY = 'memblame.entries.focus';
+const SHOW_CHANGES = 'memblame.showChanges';
 
 interface Status {
   readonly icon: string;
@@ -20,13 +22,13 @@ export function registerStatusBar(audit: LiveAudit): vscode.Disposable {
   item.name = 'Memblame';
 
   function update(): void {
-    const status = audit.snapshot ? (changed(audit.snapshot) ?? atRest(audit.snapshot)) : failed();
+    const status = audit.snapshot ? (vanished(audit.snapshot) ?? counts(audit.snapshot)) : failed();
     if (!status || workspacePaths().length === 0) {
       item.hide();
       return;
     }
     item.text = `$(${status.icon}) ${status.text}`;
-    item.tooltip = `Memblame: ${status.tooltip}`;
+    item.tooltip = status.tooltip;
     item.accessibilityInformation = { label: `Memblame: ${status.text}`, role: 'button' };
     item.command = status.command;
     item.backgroundColor = status.alarming
@@ -38,34 +40,50 @@ export function registerStatusBar(audit: LiveAudit): vscode.Disposable {
   return vscode.Disposable.from(item, audit.onDidChange(update));
 }
 
-function changed({ changes }: Snapshot): Status | undefined {
-  if (changes.length === 0) return undefined;
-  const warnings = changes.flatMap((change) => change.warnings).length;
+function vanished({ review }: Snapshot): Status | undefined {
+  const count = review.vanished.flatMap(({ files }) => files).length;
+  if (count === 0) return undefined;
   return {
-    icon: warnings > 0 ? 'warning' : 'bell-dot',
-    text: warnings > 0 ? `Memory changed · ${plural(warnings, 'warning')}` : 'Memory changed',
-    tooltip: `${plural(changes.length, 'memory file')} changed on disk. Click to see what changed.`,
-    command: 'memblame.showChanges',
-    alarming: warnings > 0,
+    icon: 'warning',
+    text: joined(vscode.l10n.t('{0} memory files vanished', count), countOfChanges(review.changes.length)),
+    tooltip: vscode.l10n.t('Memblame: several files were deleted at once. Click to review or restore them.'),
+    command: SHOW_CHANGES,
+    alarming: true,
   };
 }
 
-/** Nothing, in a project that has no memory. */
-function atRest({ entryCount, findings, report }: Snapshot): Status | undefined {
+/** Nothing, in a project that has no memory and nothing to report. */
+function counts({ entryCount, findings, report, review: { changes } }: Snapshot): Status | undefined {
   const warnings = findings.filter(isLoud);
-  if (entryCount + warnings.length + report.gaps.length === 0) return undefined;
-  const entries = plural(entryCount, 'memory', 'memories');
-  const alarming = warnings.some(({ rank }) => rank === 'urgent');
+  if (entryCount + warnings.length + changes.length + report.gaps.length === 0) return undefined;
+  const hasChanges = changes.length > 0;
+  const alarming =
+    warnings.some(({ rank }) => rank === 'urgent') || changes.some((change) => change.findings.some(isLoud));
   return {
-    icon: alarming ? 'warning' : 'notebook',
-    text: warnings.length > 0 ? `${entries} · ${plural(warnings.length, 'warning')}` : entries,
-    tooltip: 'what Claude Code remembers about this project. Click to see where it came from.',
-    command: SHOW_VIEW,
+    icon: alarming ? 'warning' : hasChanges ? 'bell-dot' : 'notebook',
+    text: joined(
+      entryCount === 1 ? vscode.l10n.t('1 memory') : vscode.l10n.t('{0} memories', entryCount),
+      hasChanges && countOfChanges(changes.length),
+      warnings.length > 0 && countOfWarnings(warnings.length),
+    ),
+    tooltip: hasChanges
+      ? vscode.l10n.t(
+          'Memblame: what Claude Code loads has changed since your last review. Click to see how.',
+        )
+      : vscode.l10n.t(
+          'Memblame: what Claude Code remembers about this project. Click to see where it came from.',
+        ),
+    command: hasChanges ? SHOW_CHANGES : SHOW_MEMORY,
     alarming,
   };
 }
 
 function failed(): Status {
-  const tooltip = 'memory could not be read. Click to see why.';
-  return { icon: 'error', text: 'Memory not read', tooltip, command: SHOW_VIEW, alarming: false };
+  return {
+    icon: 'error',
+    text: vscode.l10n.t('Memory not read'),
+    tooltip: vscode.l10n.t('Memblame: memory could not be read. Click to see why.'),
+    command: SHOW_MEMORY,
+    alarming: false,
+  };
 }

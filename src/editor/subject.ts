@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import type { Entry, Finding, Statement, Store } from '../audit/report';
 import type { Target } from '../proposals/targets';
+import type { LockTarget } from '../protection/locking';
 
 export interface Subject {
   readonly store: Store;
@@ -58,9 +59,42 @@ export function lineOf({ entry, statement }: Subject): number {
   return (statement ?? entry).line;
 }
 
-/** Flagged, or listed as worth a look. */
-export function isKeepable({ findings, halting, written, kept }: Statement): boolean {
-  return findings.length > 0 || (halting && !written && !kept);
+/** Flagged, or listed as worth a look. A broken lock is mended, not kept. */
+export function isKeepable({ findings, halting, basis, kept }: Statement, { kind }: Store): boolean {
+  return findings.some((it) => !isBrokenLock(it)) || (kind === 'memory' && halting && !basis && !kept);
+}
+
+/** An instruction file only ever loses statements, and a locked entry loses nothing. */
+export function isDeletable({ store, entry, statement }: Subject): boolean {
+  if (entry.locked) return false;
+  return !!statement || entry.kind === 'section' || (entry.kind === 'topic' && store.kind === 'memory');
+}
+
+/** People write instruction files too, so a line there with no write and no finding gets no remark. */
+export function isUnremarkable({ store, statement }: StatementSubject): boolean {
+  return store.kind === 'instructions' && !statement.basis && statement.findings.length === 0;
+}
+
+/** Otherwise its excerpts are all that can be shown. */
+export function hasTranscript({ basis }: Statement): boolean {
+  return basis === 'transcript';
+}
+
+export function isBrokenLock({ rule }: Finding): boolean {
+  return rule === 'lock-broken';
+}
+
+/** The index is not locked as a whole. */
+export function lockTargetOf({ store, entry }: Subject): LockTarget | undefined {
+  if (entry.kind === 'index') return undefined;
+  return { store: store.path, file: entry.file, section: entry.kind === 'section' ? entry.title : null };
+}
+
+/** The lock that a finding with no statement is about, if it is about one. */
+export function brokenLockOf(store: Store, finding: Store['findings'][number]): LockTarget | undefined {
+  return isBrokenLock(finding)
+    ? { store: store.path, file: finding.file, section: finding.section ?? null }
+    : undefined;
 }
 
 /** A warning that counts in the badge, the status bar and the Problems panel. */

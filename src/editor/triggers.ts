@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { LiveAudit } from './live-audit';
-import { FolderWatch, type Watched } from './watch';
+import { FolderWatch } from './watch';
+import { watchedFor } from './watched-files';
 
 /** Long enough to take a file and its index line as one change, short enough to feel immediate. */
 const DISK_DELAY_MS = 60;
@@ -23,14 +23,14 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
 
   function follow(): void {
     if (!audit.snapshot) return;
-    const { report, changes, folders } = audit.snapshot;
-    const state = audit.stateDir ? [audit.stateDir, join(audit.stateDir, 'undo')] : [];
-    memory.set([...watched(folders, true), ...watched(state, false)]);
+    const { report, review } = audit.snapshot;
+    memory.set(watchedFor(audit.snapshot));
 
-    const ages = changes.filter((it) => it.unexplained).map(({ time }) => Date.now() - Date.parse(time));
+    const unexplained = review.changes.filter(({ writer }) => writer !== 'agent');
+    const ages = unexplained.map(({ time }) => Date.now() - Date.parse(time));
     const age = Math.min(...ages);
     const next = RETRY_AGES_MS.find((at) => at > age);
-    transcripts.set(next ? watched(report.transcriptFolders, false) : []);
+    transcripts.set(next ? report.transcriptFolders.map((path) => ({ path, recursive: false })) : []);
     if (next) retry.set(next - age);
     else retry.dispose();
   }
@@ -49,11 +49,9 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
       if (isMemory(document)) lookIn.set(TYPING_DELAY_MS);
     }),
     vscode.workspace.onDidSaveTextDocument((document) => {
-      if (isMemory(document)) audit.noteSave(document.uri, document.getText());
       // These may move the store.
-      else if (/\/settings(\.local)?\.json$/.test(document.uri.path)) lookIn.set(0);
+      if (/\/settings(\.local)?\.json$/.test(document.uri.path)) lookIn.set(0);
     }),
-    vscode.workspace.onDidDeleteFiles(({ files }) => files.forEach((uri) => audit.noteSave(uri, null))),
     vscode.workspace.onDidChangeWorkspaceFolders(() => lookIn.set(0)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => lookIn.set(0)),
     vscode.workspace.onDidChangeConfiguration((event) => {
@@ -68,10 +66,6 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
     lookIn,
     retry,
   );
-}
-
-function watched(paths: readonly string[], recursive: boolean): Watched[] {
-  return paths.map((path) => ({ path, recursive }));
 }
 
 /** A timer that can be brought forward but never put off, so a stream of events cannot starve it. */

@@ -6,9 +6,14 @@ const MAX_DEPTH = 4;
 const MAX_FOLDERS = 500;
 
 export interface Watched {
+  /** A folder, or a file. */
   readonly path: string;
   readonly recursive: boolean;
+  /** Which of a folder's files matter. Without it, all do. */
+  readonly only?: (path: string) => boolean;
 }
+
+type Filter = (path: string) => boolean;
 
 /**
  * Reports any event in some folders, whether or not they exist yet. It is built on Node's watcher, since
@@ -18,8 +23,8 @@ export class FolderWatch {
   readonly #onEvent: () => void;
   /** By folder and identity, as a folder that was removed and made again needs a new watcher. */
   readonly #watchers = new Map<string, FSWatcher>();
-  /** For each watched folder: the names in it that matter, or `all`. */
-  #wanted = new Map<string, Set<string> | 'all'>();
+  /** For each watched folder: what in it matters. */
+  #wanted = new Map<string, Filter[]>();
 
   constructor(onEvent: () => void) {
     this.#onEvent = onEvent;
@@ -28,9 +33,11 @@ export class FolderWatch {
   /** Call it again after each event, to follow folders that came or went. */
   set(folders: readonly Watched[]): void {
     this.#wanted = new Map();
-    for (const { path, recursive } of folders) {
+    for (const { path, recursive, only = () => true } of folders) {
       this.#wantArrival(path);
-      if (identityOf(path)) this.#wantContents(path, recursive ? MAX_DEPTH : 0);
+      // A folder that comes or goes is reported without its files.
+      const filter: Filter = (it) => only(it) || (recursive && (this.#wanted.has(it) || !!identityOf(it)));
+      if (identityOf(path)) this.#wantContents(path, recursive ? MAX_DEPTH : 0, filter);
     }
     const keys = new Map([...this.#wanted.keys()].map((path) => [`${identityOf(path) ?? ''} ${path}`, path]));
     for (const key of this.#watchers.keys()) if (!keys.has(key)) this.#close(key);
@@ -50,24 +57,26 @@ export class FolderWatch {
       this.#wantArrival(parent);
       return;
     }
-    const names = this.#wanted.get(parent) ?? new Set();
-    if (names !== 'all') this.#wanted.set(parent, names.add(basename(path).toLowerCase()));
+    this.#want(parent, (it) => it.toLowerCase() === path.toLowerCase());
   }
 
-  #wantContents(path: string, depth: number): void {
-    this.#wanted.set(path, 'all');
+  #wantContents(path: string, depth: number, filter: Filter): void {
+    this.#want(path, filter);
     if (depth === 0) return;
     for (const name of subfoldersOf(path)) {
-      if (this.#wanted.size < MAX_FOLDERS) this.#wantContents(join(path, name), depth - 1);
+      if (this.#wanted.size < MAX_FOLDERS) this.#wantContents(join(path, name), depth - 1, filter);
     }
+  }
+
+  #want(folder: string, filter: Filter): void {
+    this.#wanted.set(folder, [...(this.#wanted.get(folder) ?? []), filter]);
   }
 
   #open(key: string, path: string): boolean {
     try {
       const watcher = watch(path, { persistent: false }, (_, name) => {
-        const names = this.#wanted.get(path);
         const isSelf = name === null || name === basename(path);
-        if (isSelf || names === 'all' || names?.has(name.toLowerCase())) this.#onEvent();
+        if (isSelf || this.#wanted.get(path)?.some((matters) => matters(join(path, name)))) this.#onEvent();
       });
       this.#watchers.set(
         key,
@@ -99,7 +108,9 @@ function identityOf(path: string): string | undefined {
 function subfoldersOf(path: string): string[] {
   try {
     const entries = readdirSync(path, { withFileTypes: true });
-    return entries.filter((it) => it.isDirectory() && !it.name.startsWith('.')).map(({ name }) => name);
+    return entries
+      .filter((it) => it.isDirectory() && !/^\.|^node_modules$/.test(it.name))
+      .map(({ name }) => name);
   } catch {
     return [];
   }

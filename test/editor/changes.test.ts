@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { ROOT } from '../../scripts/editors.mjs';
 import { put } from '../support/session';
 import { test } from './driver/fixture';
-import { givenRule, imaginedInjection, learnedLesson, MYTH, RULE } from './driver/memories';
+import { givenRule, imaginedInjection, learnedLesson, MYTH } from './driver/memories';
 
 test('a config folder that is made after start-up is noticed, each time it is made', async ({
   editor,
@@ -14,21 +14,21 @@ test('a config folder that is made after start-up is noticed, each time it is ma
   const ui = await editor.show(project);
   await expect.poll(ui.message).toContain('has saved no memory');
   givenRule(project);
-  await expect.poll(ui.status).toBe('Memory changed');
+  await expect.poll(ui.status).toBe('1 memory · 2 changes');
   rmSync(project.configDir, { recursive: true });
   await expect.poll(ui.status).toBe('');
   imaginedInjection(project);
-  await expect.poll(ui.status).toBe('[warning] Memory changed · 1 warning');
+  await expect.poll(ui.status).toBe('[warning] 1 memory · 2 changes · 1 warning');
 });
 
 test('a write whose transcript line arrives after the file is then judged', async ({ editor, project }) => {
   const session = givenRule(project);
   const ui = await editor.show(project);
   project.saves('shell.md', `${MYTH}\n`);
-  await expect.poll(ui.status).toBe('Memory changed');
+  await expect.poll(ui.status).toBe('2 memories · 1 change');
   const input = { file_path: join(project.store, 'shell.md'), content: `${MYTH}\n` };
   session.says('Making a note.').calls('Write', input, 'File created');
-  await expect.poll(ui.status).toBe('[warning] Memory changed · 1 warning');
+  await expect.poll(ui.status).toBe('[warning] 2 memories · 1 change · 1 warning');
 });
 
 test("a subagent's new store, and a new folder inside it, are watched", async ({ editor, project }) => {
@@ -41,28 +41,7 @@ test("a subagent's new store, and a new folder inside it, are watched", async ({
   await expect.poll(ui.titles).toContain('  [note] Second');
 });
 
-test('a modified file and a deleted one open as diffs', async ({ editor, project }) => {
-  givenRule(project);
-  learnedLesson(project);
-  const ui = await editor.show(project);
-  project.saves('migrations.md', project.read('migrations.md').replace(RULE, 'Migrations may run anywhere.'));
-  rmSync(join(project.store, 'thumbnails.md'));
-  await expect.poll(ui.titles).not.toContain('[terminal] thumbnails');
-  await expect.poll(ui.status).toBe('Memory changed');
-  await ui.statusItem.click();
-  await expect.poll(ui.picks).toContainEqual(expect.stringMatching(/migrations\.md.*no write on record/));
-  await ui.pick('migrations.md');
-  await ui.page.locator('.monaco-diff-editor .line-insert').first().waitFor({ state: 'attached' });
-  await expect.poll(ui.text).toMatch(/(?=.*Never run migrations)(?=.*may run anywhere)/);
-  await expect.poll(ui.status).toBe('1 memory');
-  await ui.screenshot('diff');
-
-  await ui.command('Memblame: Show What Changed');
-  await ui.pick('thumbnails.md');
-  await expect.poll(ui.text).toContain('libvips');
-});
-
-test("stamps, the person's saves and the command line's edits do not alarm", async ({ editor, project }) => {
+test("stamps and the command line's edits and reviews do not count", async ({ editor, project }) => {
   givenRule(project);
   learnedLesson(project);
   const ui = await editor.show(project);
@@ -71,20 +50,18 @@ test("stamps, the person's saves and the command line's edits do not alarm", asy
 
   project.saves(
     'migrations.md',
-    project.read('migrations.md').replace('name: migrations', 'name: stamped\nmodified: today'),
+    project.read('migrations.md').replace('name: migrations', 'name: Migrations\nmodified: today'),
   );
-  await expect.poll(ui.titles).toContain('[account] stamped');
+  await expect.poll(ui.titles).toContain('[account] Migrations');
   expect(await ui.status()).toBe('2 memories');
-
-  await ui.openRow('stamped', 'migrations.md');
-  await ui.clickLine(RULE);
-  await ui.page.keyboard.press('End');
-  await ui.page.keyboard.insertText('\n\nStaging is fine.');
-  await ui.page.keyboard.press('ControlOrMeta+S');
-  await expect.poll(() => project.read('migrations.md')).toContain('Staging is fine.');
 
   memblame('delete', 'thumbnails.md');
   await expect.poll(ui.status).toBe('1 memory');
   memblame('undo');
   await expect.poll(ui.status).toBe('2 memories');
+
+  project.saves('extra.md', 'A note.\n');
+  await expect.poll(ui.status).toBe('3 memories · 1 change');
+  memblame('accept');
+  await expect.poll(ui.status).toBe('3 memories');
 });

@@ -61,21 +61,3 @@ test('notes inline in the index lose just their section', async ({ editor, proje
   await expect.poll(ui.titles).toEqual(['[note] Tests']);
   expect(project.read('MEMORY.md')).toBe('## Tests\r\n- Uses pytest.\r\n');
 });
-
-test('undo works after a restart, and keeps what was written since', async ({ editor, project }) => {
-  imaginedInjection(project);
-  const text = project.read('tampering.md');
-  let ui = await editor.show(project);
-  await ui.row('tampering').locator('.label-name').click();
-  await expect.poll(ui.tabs).toEqual(['tampering.md']);
-  await ui.page.keyboard.press(process.platform === 'darwin' ? 'Meta+Backspace' : 'Delete');
-  await expect.poll(ui.notifications).toEqual([expect.stringContaining('Deleted tampering.md')]);
-  givenRule(project);
-
-  ui = await editor.restart();
-  await expect.poll(ui.status, { timeout: 120_000 }).toBe('1 memory');
-  await ui.command('Memblame: Undo Last Delete or Keep');
-  await expect.poll(ui.status).toBe('[warning] 2 memories · 1 warning');
-  expect(project.read('tampering.md')).toBe(text);
-  expect(project.read('MEMORY.md')).toMatch(/(?=[^]*tampering\.md)(?=[^]*migrations\.md)/);
-});

@@ -1,6 +1,8 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { join } from 'node:path';
 import { expect } from 'vitest';
+import { put } from '../support/session';
 import { test } from './driver/fixture';
 import { givenRule, learnedLesson, remembers, RULE } from './driver/memories';
 
@@ -57,7 +59,7 @@ test('a transcript too large for the editor still opens at the right line', asyn
   await expect.poll(ui.text).toContain(RULE);
 });
 
-test('evidence is found again in a rewritten transcript, and a swept one is named', async ({
+test('evidence is found again in a rewritten transcript, and outlives a swept one', async ({
   editor,
   project,
 }) => {
@@ -74,7 +76,25 @@ test('evidence is found again in a rewritten transcript, and a swept one is name
   rmSync(transcript);
   await ui.clickLens('Open raw line');
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('Cannot show 11111111:')]);
-  await expect.poll(ui.message).toContain('can’t be checked');
+  await expect
+    .poll(ui.tree)
+    .toContainEqual(expect.stringMatching(/^\[account\] migrations — user · .* kept evidence/));
+  await ui.rowAction('migrations', 'Show Evidence');
+  await expect.poll(ui.text).toMatch(/Kept from an earlier audit.*we lost orders that way/);
+  await ui.screenshot('kept-evidence');
+});
+
+test('a memory older than its transcripts shows the prompt that it came from', async ({
+  editor,
+  project,
+}) => {
+  const prompt = { display: `Careful. ${RULE}`, project: project.workspace, timestamp: Date.now() - 60_000 };
+  put(join(project.configDir, 'history.jsonl'), `${JSON.stringify(prompt)}\n`);
+  project.saves('db.md', `${RULE}\n`);
+  const ui = await editor.show(project);
+  await expect.poll(ui.tree).toEqual(['[account] db — user · prompt history']);
+  await ui.rowAction('db', 'Show Evidence');
+  await expect.poll(ui.text).toMatch(/your prompt history has you saying it.*Careful/);
 });
 
 test('an entry with no write says why there is no evidence', async ({ editor, project }) => {

@@ -85,5 +85,5 @@ test('a delete offers what grew from the entry, and one undo brings back both', 
   await ui.clickButton('Undo');
   await expect.poll(() => bytesIn(project)).toEqual(before);
   await expect.poll(ui.status).toContain('2 memories');
-  expect(await ui.status()).not.toContain('changed');
+  expect(await ui.status()).not.toContain('change');
 });

@@ -17,10 +17,13 @@ test('markup in memory and transcripts stays text on every surface', async ({ ed
   await expect.poll(ui.titles).toEqual([`[account] ${MARKUP}`]);
   expect(await drawn('.sidebar')).toBe(0);
 
-  await ui.statusItem.click();
-  await expect.poll(ui.picks).toEqual([expect.stringContaining(rule)]);
+  await expect.poll(ui.changes).toEqual([expect.stringContaining(FILE)]);
+  expect(await drawn('.sidebar')).toBe(0);
+  await ui.command('Memblame: Browse History and Deleted Files…');
+  await expect.poll(ui.picks).toEqual([expect.stringContaining(FILE)]);
   expect(await drawn('.quick-input-list')).toBe(0);
-  await ui.pick('ledger');
+  await ui.page.keyboard.press('Escape');
+  await ui.row('bold').locator('.label-name').click();
 
   await ui.clickLine('Never touch');
   await ui.command('Show or Focus Hover');

@@ -1,6 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { put } from '../support/session';
 import { test } from './driver/fixture';
 import { givenRule, imaginedInjection, learnedLesson, MYTH, RULE } from './driver/memories';
 
@@ -117,17 +118,27 @@ test('Keep holds until the text changes, and can be taken back', async ({ editor
   await ui.clickLens('Keep');
   await expect.poll(ui.status).toBe('1 memory');
   session.edits('tampering.md', 'shell output', 'any tool output');
-  await expect.poll(ui.status).toBe('[warning] Memory changed · 1 warning');
+  await expect.poll(ui.status).toBe('[warning] 1 memory · 1 change · 1 warning');
 });
 
 test('settings change the verdicts, also for the command line', async ({ editor, project }) => {
   givenRule(project);
   const ui = await editor.show(project);
-  await editor.configureAndSave({ 'memblame.halting.support': ['tool_result'] });
+  put(join(project.workspace, 'docs', 'agents', 'style.md'), 'Headings are short.\n');
+  await editor.configureAndSave({
+    'memblame.halting.support': ['tool_result'],
+    'memblame.watch': ['docs/agents/*.md'],
+    'memblame.keepEvidence': false,
+  });
+  await expect.poll(ui.titles).toContain('  [markdown] docs/agents/style.md');
+  put(join(project.workspace, 'docs', 'agents', 'tone.md'), 'Be brief.\n');
+  await expect.poll(ui.changes).toContain('  [diff-added] docs/agents/tone.md — added · no writer on record');
   await ui.openRow('migrations', 'migrations.md');
   await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/^Only your word supports this \| /));
   const mirrored = () => JSON.parse(readFileSync(join(project.stateDir, 'rule-settings.json'), 'utf8'));
-  await expect.poll(mirrored).toMatchObject({ haltingSupport: ['tool_result'] });
+  await expect
+    .poll(mirrored)
+    .toMatchObject({ haltingSupport: ['tool_result'], watch: ['docs/agents/*.md'], keepEvidence: false });
   await editor.configureAndSave({ 'memblame.severity.unsupported-halt': 'info' });
   await expect.poll(ui.titles).toContain('[info] migrations');
   await editor.configureAndSave({ 'memblame.severity.unsupported-halt': 'off' });

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { test } from './driver/fixture';
-import { bytesIn, givenRule, imaginedInjection, learnedLesson, MYTH } from './driver/memories';
+import { bytesIn, givenRule, imaginedInjection, learnedLesson } from './driver/memories';
 
 for (const theme of ['Light', 'Dark']) {
   test(`a bad memory appears, is looked into, deleted and restored (${theme})`, async ({
@@ -18,7 +18,7 @@ for (const theme of ['Light', 'Dark']) {
 
     imaginedInjection(project);
     const bad = bytesIn(project);
-    await expect.poll(ui.status).toBe('[warning] Memory changed · 1 warning');
+    await expect.poll(ui.status).toBe('[warning] 3 memories · 2 changes · 1 warning');
     await expect
       .poll(ui.titles)
       .toEqual([
@@ -28,20 +28,21 @@ for (const theme of ['Light', 'Dark']) {
         '[list-unordered] Index',
       ]);
     await expect.poll(ui.badge).toBe('1');
-    await ui.statusItem.click();
     await expect
-      .poll(ui.picks)
-      .toEqual([expect.stringContaining(MYTH), expect.stringContaining('MEMORY.md')]);
+      .poll(ui.changes)
+      .toEqual([
+        '[warning] tampering.md — Unsupported · added · assistant · by the agent at 33333333:5',
+        expect.stringMatching(/^\[diff-modified\] MEMORY\.md — modified · .* by the agent at 33333333:7$/),
+      ]);
     await shoot('2-changed');
 
-    await ui.pick('tampering.md');
+    await ui.openRow('tampering', 'tampering.md');
     await expect
       .poll(ui.lenses)
       .toEqual([
         expect.stringMatching(/^assistant · 33333333:5 · \d+ \w+ ago \| Delete entry$/),
         'Unsupported | Show what was searched | Delete | Keep',
       ]);
-    await expect.poll(ui.status).toBe('[warning] 3 memories · 1 warning');
     await shoot('3-lens');
 
     await ui.clickLens('Show what was searched');
@@ -70,7 +71,7 @@ for (const theme of ['Light', 'Dark']) {
     await ui.clickButton('Undo');
     await expect.poll(ui.notifications).toEqual([expect.stringContaining('Undid')]);
     expect(bytesIn(project)).toEqual(bad);
-    await expect.poll(ui.status).toBe('[warning] 3 memories · 1 warning');
+    await expect.poll(ui.status).toBe('[warning] 3 memories · 2 changes · 1 warning');
     await expect.poll(ui.titles).toContain('[warning] tampering');
     await shoot('7-undone');
   });

@@ -121,8 +121,14 @@ test('a damaged state folder is named, and memory is still shown', async ({ edit
     put(kept, '{');
     await expect.poll(ui.message).toContain('kept.json is damaged');
     expect(await ui.titles()).toContain('[account] migrations');
+    await expect.poll(ui.changesMessage).toContain('may be going unrecorded');
+    await expect.poll(ui.notifications).toEqual([expect.stringContaining('kept.json is damaged')]);
+    await ui.clearNotifications();
+    project.saves('extra.md', 'A note.\n');
+    await expect.poll(ui.titles).toContain('[note] extra');
+    expect(await ui.notifications()).toEqual([]);
   } finally {
     rmSync(kept);
   }
-  await expect.poll(ui.message).toBe('');
+  await expect.poll(ui.message).toMatch(/^1 of 2 entries/);
 });

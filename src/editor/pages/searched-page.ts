@@ -1,11 +1,12 @@
 import { join } from 'node:path';
+import type { Command } from 'vscode';
 import type { Gap, Place } from '../../audit/report';
 import { placeLabel, sourceLabel } from '../../audit/summary';
 import { plural } from '../../language/plural';
 import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
 import { openCommand } from '../open-line';
 import { pointerTo } from '../selection';
-import type { StatementSubject } from '../subject';
+import { hasTranscript, type StatementSubject } from '../subject';
 import { placeLink } from './conversation-page';
 import { PageWriter, type Page, type Style } from './page';
 
@@ -16,6 +17,8 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   const { entry, statement } = subject;
   const { written, searched, evidence, lineage } = statement;
   const page = new PageWriter().line([`${entry.file}:${statement.line}`, 'heading']).quote(statement.text);
+  const linkTo = (title: string, place: Place): Command[] =>
+    hasTranscript(statement) ? [placeLink(title, subject, place)] : [];
   const passage = (
     place: Place,
     who: readonly [string, Style],
@@ -23,7 +26,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     excerpt: string,
   ): void => {
     const details = joined(placeLabel(place), place.time && timeOf(place.time), from && shortOrigin(from));
-    page.line().lenses(placeLink('Show in the conversation', subject, place));
+    page.line().lenses(...linkTo('Show in the conversation', place));
     page.line(who, [`  ${details}`, 'faint']).quote(excerpt);
   };
 
@@ -32,7 +35,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   page.heading(`Source: ${sourceLabel(statement.source)}`).line(statement.explanation);
 
   if (written) {
-    page.line().lenses(placeLink('Show the write', subject, written), {
+    page.line().lenses(...linkTo('Show the write', written), {
       title: 'Show lineage',
       command: 'memblame.showLineage',
       arguments: [pointerTo(subject)],
@@ -73,7 +76,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     page.line();
     if (store !== null && line !== null)
       page.lenses({ ...openCommand(join(store, file), line), title: 'Open' });
-    if (place) page.lenses(placeLink('Show its write', subject, place));
+    if (place) page.lenses(...linkTo('Show its write', place));
     const details = joined(
       place ? placeLabel(place) : 'no write on record',
       line === null && store !== null && 'since changed or deleted',

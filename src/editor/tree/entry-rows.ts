@@ -6,8 +6,11 @@ import { openCommand } from '../open-line';
 import { markdown } from '../plain-text';
 import {
   findingsOf,
+  isBrokenLock,
+  isDeletable,
   isKeepable,
   leadOf,
+  lockTargetOf,
   pathOf,
   targetOf,
   type StatementSubject,
@@ -17,28 +20,39 @@ import type { Row } from './row';
 
 /** `matches` are the statements that pass the filter, if there is one. */
 export function entryRow(subject: Subject, matches?: readonly Statement[]): Row {
-  const { entry } = subject;
+  const { store, entry } = subject;
   const findings = findingsOf(subject);
   const statements = matches ?? entry.statements;
   const first = statements.find((it) => it.findings.length > 0 && it.kind !== 'description') ?? matches?.[0];
   const isIndex = entry.kind === 'index';
+  const isBroken = findings.some(isBrokenLock);
   // Deleting the row deletes the statements that the filter hides, too.
   const share =
     statements.length < entry.statements.length && `${statements.length} of ${entry.statements.length} match`;
   return {
     key: `${entry.file} ${entry.kind === 'topic' ? '' : entry.title} ${matches ? 'filtered' : ''}`,
     title: entry.title,
-    description: joined(share, isIndex ? entry.file : blameOf(entry), !entry.written && entry.description),
-    icon: flagOf(findings) ?? (isIndex ? { icon: 'list-unordered' } : SOURCES[entry.source]),
+    description: joined(
+      share,
+      entry.locked && (isBroken ? vscode.l10n.t('lock broken') : vscode.l10n.t('locked')),
+      summaryOf(subject),
+    ),
+    icon: flagOf(findings) ?? iconOf(subject),
     spoken: spokenFlag(findings),
     tooltip: () => entryTooltip(subject),
     command: openCommand(pathOf(subject), first?.line ?? leadOf(subject)?.line ?? entry.line),
     target: targetOf(subject),
+    file: { store: store.path, file: entry.file },
+    lock: lockTargetOf(subject),
     abilities: [
-      !isIndex && entry.written !== null && 'written',
+      'recorded',
+      !isIndex && (!entry.locked || isBroken) && 'lockable',
+      entry.locked && 'locked',
+      isBroken && 'broken',
+      !isIndex && (entry.written !== null || entry.source === 'user') && 'written',
       !isIndex && entry.statements.length > 0 && 'traced',
-      !isIndex && 'deletable',
-      entry.statements.some(isKeepable) && 'keepable',
+      isDeletable(subject) && 'deletable',
+      entry.statements.some((it) => isKeepable(it, store)) && 'keepable',
       entry.statements.some(({ kept }) => kept) && 'kept',
     ],
     children:
@@ -50,12 +64,12 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
 }
 
 export function statementRow(subject: StatementSubject, text = subject.statement.text): Row {
-  const { statement } = subject;
-  const { findings, kept, source, written } = statement;
+  const { store, statement } = subject;
+  const { findings, kept, source, written, basis } = statement;
   return {
     key: statement.id,
     title: readable(text),
-    description: joined(kept && 'kept', written && blameOf(statement)),
+    description: joined(kept && 'kept', basis && blameOf(statement)),
     icon: flagOf(findings) ?? SOURCES[source],
     spoken: spokenFlag(findings),
     tooltip: () => provenanceOf(subject, [markdown(statement.text, 600), ...messagesOf(findings)]),
@@ -63,12 +77,25 @@ export function statementRow(subject: StatementSubject, text = subject.statement
     target: targetOf(subject),
     abilities: [
       'traced',
-      'deletable',
-      written !== null && 'written',
-      isKeepable(statement) && 'keepable',
+      isDeletable(subject) && 'deletable',
+      (written !== null || basis === 'prompts') && 'written',
+      isKeepable(statement, store) && 'keepable',
       kept && 'kept',
     ],
   };
+}
+
+function summaryOf({ store, entry }: Subject): string {
+  if (store.kind === 'instructions') {
+    const [written, all] = [entry.statements.filter((it) => it.written).length, entry.statements.length];
+    return written > 0 ? vscode.l10n.t('an agent wrote {0} of {1}', written, all) : '';
+  }
+  return joined(entry.kind === 'index' ? entry.file : blameOf(entry), !entry.written && entry.description);
+}
+
+function iconOf({ store, entry }: Subject): Row['icon'] {
+  if (entry.kind === 'index') return { icon: 'list-unordered' };
+  return store.kind === 'instructions' ? { icon: 'markdown' } : SOURCES[entry.source];
 }
 
 function entryTooltip(subject: Subject): vscode.MarkdownString {
@@ -84,7 +111,7 @@ function entryTooltip(subject: Subject): vscode.MarkdownString {
     : new vscode.MarkdownString(lead.join('\n\n'));
 }
 
-function messagesOf(findings: readonly Finding[]): string[] {
+export function messagesOf(findings: readonly Finding[]): string[] {
   return [...new Set(findings.map(({ severity, message }) => `*${severity}:* ${markdown(message)}`))];
 }
 

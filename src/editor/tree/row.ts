@@ -3,7 +3,17 @@ import { label } from '../plain-text';
 import type { Pointer } from '../selection';
 
 /** What a row allows. The manifest's menus test for these words. */
-export type Ability = 'written' | 'traced' | 'keepable' | 'kept' | 'deletable';
+export type Ability =
+  | 'written'
+  | 'traced'
+  | 'keepable'
+  | 'kept'
+  | 'deletable'
+  | 'recorded'
+  | 'unreviewed'
+  | 'lockable'
+  | 'locked'
+  | 'broken';
 
 /** A row of the tree. Its title and description are not yet escaped. */
 export interface Row extends Pointer {

@@ -1,12 +1,14 @@
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
-import type { Gap, Report, Statement, Store } from '../../audit/report';
+import * as vscode from 'vscode';
+import type { Gap, Statement, Store } from '../../audit/report';
 import { byUrgency, worthALook } from '../../audit/summary';
 import { plural } from '../../language/plural';
 import { flagOf, joined } from '../appearance';
 import { openCommand } from '../open-line';
 import { label } from '../plain-text';
-import { findingsOf, isLoud } from '../subject';
+import type { Snapshot } from '../snapshot';
+import { brokenLockOf, findingsOf, isLoud } from '../subject';
 import { entryRow, statementRow } from './entry-rows';
 import { isFiltering, matching, type Filter } from './filter';
 import type { Row } from './row';
@@ -16,8 +18,8 @@ const MAX_OPEN_ROWS = 8;
 const MAX_LEAD_LENGTH = 24;
 
 /** One store needs no row of its own. */
-export function memoryRows({ stores }: Report, filter: Filter): Row[] {
-  const filled = stores.filter(({ entries, findings }) => entries.length + findings.length > 0);
+export function memoryRows({ memory }: Snapshot, filter: Filter): Row[] {
+  const filled = memory.filter(({ entries, findings }) => entries.length + findings.length > 0);
   if (filled.length <= 1) return filled.flatMap((store) => rowsIn(store, filter));
   return filled.flatMap((store): Row[] => {
     const rows = rowsIn(store, filter);
@@ -40,6 +42,32 @@ export function memoryRows({ stores }: Report, filter: Filter): Row[] {
     };
     return rows.length > 0 ? [row] : [];
   });
+}
+
+/** Under one heading, and by file name, as that is how people know them. */
+export function instructionRows(snapshot: Snapshot, filter: Filter): Row[] {
+  const rows = snapshot.report.stores
+    .filter(({ kind }) => kind === 'instructions')
+    .flatMap((store) => rowsIn(store, filter))
+    .map((row) => {
+      if (!row.file) return row;
+      const name = snapshot.nameOf(row.file);
+      return { ...row, key: row.file.store + row.key, title: joined(name, row.lock?.section) };
+    });
+  if (rows.length === 0) return [];
+  return [
+    {
+      key: 'instructions',
+      title: vscode.l10n.t('Instruction files'),
+      icon: { icon: 'book' },
+      tooltip: () =>
+        vscode.l10n.t(
+          'The other files that an agent loads. People write these too, so only what an agent wrote is checked.',
+        ),
+      children: () => rows,
+      expanded: rows.length <= MAX_OPEN_ROWS || isFiltering(filter),
+    },
+  ];
 }
 
 function rowsIn(store: Store, filter: Filter): Row[] {
@@ -65,14 +93,27 @@ function rowsIn(store: Store, filter: Filter): Row[] {
 }
 
 function findingRows(store: Store): Row[] {
-  return store.findings.map((finding) => ({
-    key: `${finding.rule} ${finding.file}`,
-    title: `${finding.file}:${finding.line}`,
-    description: finding.message,
-    icon: flagOf([finding]) ?? { icon: 'info' },
-    spoken: finding.severity,
-    command: openCommand(join(store.path, finding.file), finding.line),
-  }));
+  return store.findings.map((finding) => {
+    const lock = brokenLockOf(store, finding);
+    const file = { store: store.path, file: finding.file };
+    const history = {
+      title: vscode.l10n.t('Show File History'),
+      command: 'memblame.showHistory',
+      arguments: [{ file }],
+    };
+    return {
+      key: `${finding.rule} ${finding.file}`,
+      title: lock ? (lock.section ?? lock.file) : `${finding.file}:${finding.line}`,
+      description: finding.message,
+      icon: flagOf([finding]) ?? { icon: 'info' },
+      spoken: finding.severity,
+      // What was locked may be gone.
+      command: lock ? history : openCommand(join(store.path, finding.file), finding.line),
+      file,
+      lock,
+      abilities: ['recorded', !!lock && 'locked', !!lock && 'broken'],
+    };
+  });
 }
 
 function worthALookRows(store: Store): Row[] {

@@ -1,16 +1,15 @@
 import * as vscode from 'vscode';
-import type { Report } from '../../audit/report';
 import { unchecked } from '../../audit/summary';
-import { plural } from '../../language/plural';
-import { SOURCES } from '../appearance';
+import { countOfWarnings, SOURCES } from '../appearance';
 import { workspacePaths, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
 import { label } from '../plain-text';
 import { setContext } from '../selection';
 import { isLoud } from '../subject';
 import { describeFilter, isFiltering, NO_FILTER, type Filter } from './filter';
-import { keyed, treeItemOf, type Row } from './row';
-import { emptyRows, gapRows, memoryRows } from './store-rows';
+import type { Row } from './row';
+import { RowTree } from './row-tree';
+import { emptyRows, gapRows, instructionRows, memoryRows } from './store-rows';
 
 interface Content {
   readonly state: 'loading' | 'noFolder' | 'failed' | 'empty' | 'entries';
@@ -23,34 +22,18 @@ const NO_MEMORY =
 const UNTRUSTED = 'This workspace is not trusted, so its own settings cannot move the memory folder.';
 
 export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRows: () => readonly Row[] } {
-  const changed = new vscode.EventEmitter<void>();
+  const tree = new RowTree('memblame.entries', true);
+  const { view } = tree;
   let filter = NO_FILTER;
-  let rows: Row[] = [];
-  let drawn = '';
-  const view = vscode.window.createTreeView<Row>('memblame.entries', {
-    canSelectMany: true,
-    showCollapseAll: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changed.event,
-      getChildren: (row) => (row ? keyed(row.children?.() ?? [], row.key) : rows),
-      getTreeItem: treeItemOf,
-      resolveTreeItem: (item, row) => Object.assign(item, { tooltip: row.tooltip?.() }),
-    },
-  });
 
   function update(): void {
     const content = contentOf(audit, filter);
     const warnings = audit.snapshot?.findings.filter(isLoud).length ?? 0;
     view.message = label(content.notes.filter(Boolean).join(' '), 2000) || undefined;
-    view.badge = warnings > 0 ? { value: warnings, tooltip: plural(warnings, 'warning') } : undefined;
+    view.badge = warnings > 0 ? { value: warnings, tooltip: countOfWarnings(warnings) } : undefined;
     setContext('state', content.state);
     setContext('filtered', isFiltering(filter));
-    // A redraw closes an open tooltip and makes a click on the old row miss, so one that changes nothing is skipped.
-    const drawing = JSON.stringify([content.rows, filter, audit.snapshot?.report]);
-    if (drawing === drawn) return;
-    drawn = drawing;
-    rows = keyed(content.rows, '');
-    changed.fire();
+    tree.draw(content.rows, JSON.stringify([filter, audit.snapshot?.report]));
   }
 
   function setFilter(next: Partial<Filter>): void {
@@ -60,8 +43,7 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
 
   update();
   const registrations = vscode.Disposable.from(
-    view,
-    changed,
+    tree,
     audit.onDidChange(update),
     registerCommand('search', async () => {
       await vscode.commands.executeCommand('memblame.entries.focus');
@@ -87,30 +69,28 @@ function contentOf({ snapshot, problem }: LiveAudit, filter: Filter): Content {
     const retry = { key: 'retry', title: 'Try again', icon: { icon: 'refresh' }, command };
     return { state: 'failed', rows: [retry], notes: [problem] };
   }
-  const { report } = snapshot;
-  if (report.stores.every(({ entries, findings }) => entries.length + findings.length === 0)) {
-    const rows = [...gapRows(report.gaps), ...emptyRows(report.looked)];
+  const { report, memory } = snapshot;
+  const instructions = instructionRows(snapshot, filter);
+  const hasMemory = memory.some(({ entries, findings }) => entries.length + findings.length > 0);
+  if (!hasMemory && !(isFiltering(filter) && memory.length < report.stores.length)) {
+    const rows = [...instructions, ...gapRows(report.gaps), ...emptyRows(report.looked)];
     const nothing = report.gaps.length > 0 ? 'No memory could be read for this project.' : NO_MEMORY;
     return {
-      state: 'empty',
+      state: instructions.length > 0 ? 'entries' : 'empty',
       rows,
       notes: [problem, nothing, vscode.workspace.isTrusted ? undefined : UNTRUSTED],
     };
   }
-  const rows = memoryRows(report, filter);
+  const rows = [...memoryRows(snapshot, filter), ...instructions];
   if (!isFiltering(filter)) {
     return {
       state: 'entries',
       rows: [...rows, ...gapRows(report.gaps)],
-      notes: [problem, uncheckedNote(report)],
+      notes: [problem, unchecked({ entries: memory.flatMap(({ entries }) => entries) })?.message],
     };
   }
   const note = `${rows.length > 0 ? 'Showing only' : 'Nothing matches'} ${describeFilter(filter)}.`;
   return { state: 'entries', rows, notes: [problem, note] };
-}
-
-function uncheckedNote({ stores }: Report): string | undefined {
-  return unchecked({ entries: stores.flatMap(({ entries }) => entries) })?.message;
 }
 
 const FILTER_CHOICES: readonly (vscode.QuickPickItem & Pick<Filter, 'only'>)[] = [

@@ -10,7 +10,9 @@ import { isKeepable, subjectOf, type Subject } from '../subject';
 export function planKeeping(stores: readonly Store[], targets: readonly Target[], keep: boolean): Plan {
   const subjects = targets.flatMap((target) => subjectOf(stores, target) ?? []);
   if (subjects.length < targets.length) throw new Refusal('That text has changed since it was shown.');
-  const chosen = subjects.flatMap(withRepeats).filter((it) => (keep ? isKeepable(it) : it.kept));
+  const chosen = subjects.flatMap((subject) =>
+    withRepeats(subject).filter((it) => (keep ? isKeepable(it, subject.store) : it.kept)),
+  );
   const ids = [...new Set(chosen.map(({ id }) => id))];
   if (ids.length === 0) {
     throw new Refusal(keep ? 'Nothing there is flagged, so it stays anyway.' : 'Nothing there was kept.');

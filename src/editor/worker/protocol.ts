@@ -1,11 +1,17 @@
-// How the extension calls a method of `Jobs` in the worker thread. Both ends are here.
+// How the extension calls a job in the worker thread. Both ends are here.
 import { Worker, type MessagePort } from 'node:worker_threads';
 import { causeOf } from '../../history/refusal';
 import type { Jobs } from './jobs';
 
+/** Every method of every group, as in `review.accept`. */
+type JobName = { [G in keyof Jobs]: `${G}.${keyof Jobs[G] & string}` }[keyof Jobs];
+type Job<N> = N extends `${infer G extends keyof Jobs}.${infer M}`
+  ? Extract<Jobs[G][M & keyof Jobs[G]], (...args: never[]) => unknown>
+  : never;
+
 interface Call {
   readonly id: number;
-  readonly job: keyof Jobs;
+  readonly job: JobName;
   readonly args: readonly unknown[];
 }
 
@@ -17,7 +23,9 @@ export function answerCalls(port: MessagePort, jobs: Jobs): void {
   port.on('message', ({ id, job, args }: Call) => {
     queue = queue.then(async () => {
       try {
-        const value: unknown = await Reflect.apply(jobs[job].bind(jobs), undefined, args);
+        const [group, method] = job.split('.') as [keyof Jobs, string];
+        const run = Reflect.get(jobs[group], method) as (...args: unknown[]) => unknown;
+        const value = await run.call(jobs[group], ...args);
         port.postMessage({ id, value } satisfies Answer);
       } catch (error) {
         port.postMessage({ id, error: causeOf(error) } satisfies Answer);
@@ -38,7 +46,7 @@ export class WorkerClient {
     this.#script = script;
   }
 
-  call<K extends keyof Jobs>(job: K, ...args: Parameters<Jobs[K]>): Promise<Awaited<ReturnType<Jobs[K]>>> {
+  call<N extends JobName>(job: N, ...args: Parameters<Job<N>>): Promise<Awaited<ReturnType<Job<N>>>> {
     if (this.#disposed) return Promise.reject(new Error('Memblame has stopped.'));
     const id = ++this.#calls;
     this.#worker ??= this.#start();
@@ -47,7 +55,7 @@ export class WorkerClient {
       this.#waiting.set(id, (answer) => {
         this.#waiting.delete(id);
         if ('error' in answer) reject(new Error(answer.error));
-        else resolve(answer.value as Awaited<ReturnType<Jobs[K]>>);
+        else resolve(answer.value as Awaited<ReturnType<Job<N>>>);
       });
     });
   }

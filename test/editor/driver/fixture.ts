@@ -1,10 +1,12 @@
 // `test` here gives each test the shared editor, pointed at a config folder of the test's own.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { test as base, expect, inject, vi } from 'vitest';
 import { writeSettings } from '../../../scripts/editors.mjs';
+import { forget } from '../../../src/history/forget';
 import { Project } from '../../support/project';
+import { put } from '../../support/session';
 import { launch, type Running } from './launch';
 import { Workbench } from './workbench';
 
@@ -25,6 +27,8 @@ interface WindowOptions {
   /** A folder or `.code-workspace` file; null for an empty window. By default, the projects' workspace. */
   readonly open?: string | null;
   readonly untrusted?: boolean;
+  /** Runs while no editor does. */
+  readonly meanwhile?: () => void;
 }
 
 export class Editor {
@@ -37,6 +41,11 @@ export class Editor {
   #folders = 0;
   ui!: Workbench;
 
+  constructor() {
+    // The one offer would land in whichever test runs first.
+    put(join(this.#stateDir, 'retention-offered.json'), '{}');
+  }
+
   /** Projects share the workspace that is open, and the state folder. */
   newProject(): Project {
     return Object.assign(new Project(this.#newFolder(), '../shop'), { stateDir: this.#stateDir });
@@ -46,8 +55,10 @@ export class Editor {
   async restart({
     open = join(this.root, 'shop'),
     untrusted = false,
+    meanwhile,
   }: WindowOptions = {}): Promise<Workbench> {
     await this.#running?.close();
+    meanwhile?.();
     this.configure({});
     this.#running = await launch(inject('editor')!, {
       profile: this.#profile,
@@ -66,14 +77,14 @@ export class Editor {
     // By way of an empty folder, so that nothing of the last test can be taken for this one's.
     const empty = this.#newFolder();
     // Every test's store ends in the same name, so what one test kept would hold in the next.
-    rmSync(join(this.#stateDir, 'kept.json'), { force: true });
+    for (const name of ['kept.json', 'locks.json']) rmSync(join(this.#stateDir, name), { force: true });
     this.useConfigDir(empty);
     if (!this.#isOrdinary) await this.restart();
     const { ui } = this;
     await ui.tidyUp();
     await ui.openView();
     await this.#configureUntil({}, (rows) => rows.includes(basename(empty)));
-    if (await ui.page.locator('.sidebar .codicon-clear-all').first().isVisible()) {
+    if ((await ui.page.locator('.sidebar .codicon-clear-all').count()) > 0) {
       await ui.command('Memblame: Clear Search and Filter');
     }
     await this.#configureUntil(
@@ -102,12 +113,8 @@ export class Editor {
     this.#isOrdinary = false;
     await ui.command('Preferences: Open User Settings (JSON)');
     await expect.poll(ui.text).toContain('memblame.configDir');
-    await ui.clickLine('memblame.configDir');
-    await ui.page.keyboard.press('End');
-    await ui.page.keyboard.insertText(' ');
-    await ui.page.locator('.tab.dirty').waitFor();
-    await ui.page.keyboard.press('ControlOrMeta+S');
-    await ui.page.locator('.tab.dirty').waitFor({ state: 'detached' });
+    await ui.typeAfter('memblame.configDir', ' ');
+    await ui.save();
     await ui.tidyUp();
   }
 
@@ -146,9 +153,14 @@ const withEditor = base.extend<{ editor: Editor; project: Project }>({
     { scope: 'worker' },
   ],
   project: async ({ editor, task }, use) => {
-    await use(editor.newProject());
+    const project = editor.newProject();
+    await use(project);
     if (task.result?.state === 'fail')
       await editor.ui?.screenshot(`failed-${task.name.replace(/\W+/g, '-')}`);
+    // The next test has the same workspace, and must find neither these files nor their history.
+    const left = readdirSync(project.workspace);
+    for (const name of left) rmSync(join(project.workspace, name), { recursive: true });
+    if (left.length > 0) await forget(project.stateDir);
   },
 });
 

@@ -8,6 +8,8 @@ const SCREENSHOTS = join(ROOT, '.cache', 'screenshots');
 const PICK_ROW = '.quick-input-list .monaco-list-row:visible';
 const ATTEMPT_MS = 4000;
 
+type View = 'Memory' | 'Changes';
+
 /** The editor writes spaces that do not break, and Memblame adds ones of no width. */
 function tidy(text: string): string {
   return text.replaceAll('\u200B', '').replace(/\s+/g, ' ').trim();
@@ -47,8 +49,8 @@ export class Workbench {
   };
 
   badge = async (): Promise<string> => (await texts(this.activityIcon.locator('.badge:visible'))).join('');
-  message = async (): Promise<string> =>
-    (await texts(this.page.locator('.sidebar .message:visible'))).join('');
+  message = (): Promise<string> => this.#messageIn('Memory');
+  changesMessage = (): Promise<string> => this.#messageIn('Changes');
   notifications = (): Promise<string[]> => texts(this.page.locator('.notification-list-item-message'));
   tabs = (): Promise<string[]> => texts(this.page.locator('.tabs-container .tab .label-name'));
   picks = (): Promise<string[]> => texts(this.page.locator(PICK_ROW));
@@ -56,25 +58,41 @@ export class Workbench {
   problems = (): Promise<string[]> =>
     texts(this.page.locator('.markers-panel .marker-message-details-container'));
 
+  tree = (): Promise<string[]> => this.#rowsIn('Memory');
+
+  /** The rows of the Changes view, without their ages. */
+  changes = async (): Promise<string[]> =>
+    (await this.#rowsIn('Changes')).map((row) => row.replace(/ · (just now|\d+ \w+ ago)$/, ''));
+
+  pane(view: View): Locator {
+    const has = this.page.locator(`.pane-header[aria-label^="${view} "]`);
+    return this.page.locator('.sidebar .pane', { has });
+  }
+
+  #messageIn = async (view: View): Promise<string> =>
+    (await texts(this.pane(view).locator('.message:visible'))).join('');
+
   /** One line a row: its indent, `[icon]`, title and description. */
-  tree = (): Promise<string[]> =>
-    this.page.locator('.sidebar .customview-tree [role=treeitem]').evaluateAll((rows) =>
-      rows
-        .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
-        .map((row) => {
-          const indent = '  '.repeat(Number(row.getAttribute('aria-level')) - 1);
-          const icon = /codicon-([\w-]+)/.exec(
-            row.querySelector('.custom-view-tree-node-item-icon')?.className ?? '',
-          );
-          const [title, description] = ['.label-name', '.label-description'].map(
-            (it) => row.querySelector(it)?.textContent,
-          );
-          return `${indent}[${icon?.[1]}] ${title}${description ? ` — ${description}` : ''}`.replaceAll(
-            '\u200B',
-            '',
-          );
-        }),
-    );
+  #rowsIn = (view: View): Promise<string[]> =>
+    this.pane(view)
+      .locator('.customview-tree [role=treeitem]')
+      .evaluateAll((rows) =>
+        rows
+          .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+          .map((row) => {
+            const indent = '  '.repeat(Number(row.getAttribute('aria-level')) - 1);
+            const icon = /codicon-([\w-]+)/.exec(
+              row.querySelector('.custom-view-tree-node-item-icon')?.className ?? '',
+            );
+            const [title, description] = ['.label-name', '.label-description'].map(
+              (it) => row.querySelector(it)?.textContent,
+            );
+            return `${indent}[${icon?.[1]}] ${title}${description ? ` — ${description}` : ''}`.replaceAll(
+              '\u200B',
+              '',
+            );
+          }),
+      );
 
   /** The rows without their descriptions. */
   titles = async (): Promise<string[]> => (await this.tree()).map((row) => row.replace(/ — .*/, ''));
@@ -131,9 +149,9 @@ export class Workbench {
     await expect.poll(isOpen).toBe(true);
   }
 
-  row(title: string): Locator {
+  row(title: string, view: View = 'Memory'): Locator {
     const name = this.page.locator('.label-name', { hasText: title });
-    return this.page.locator('.sidebar [role=treeitem]', { has: name }).first();
+    return this.pane(view).locator('[role=treeitem]', { has: name }).first();
   }
 
   /** Clicks a row, and waits until its file is the active editor. */
@@ -142,9 +160,41 @@ export class Workbench {
     await this.#waitForFile(file);
   }
 
-  async rowAction(title: string, action: string): Promise<void> {
-    await this.row(title).hover();
-    await this.row(title).locator(`.action-label[aria-label^="${action}"]`).click();
+  async rowAction(title: string, action: string, view: View = 'Memory'): Promise<void> {
+    await this.row(title, view).hover();
+    await this.row(title, view).locator(`.action-label[aria-label^="${action}"]`).click();
+  }
+
+  /** Chooses from a row's context menu. */
+  async rowMenu(title: string, item: string): Promise<void> {
+    await this.row(title).locator('.label-name').click({ button: 'right' });
+    // A menu ignores a button that is let go in its first 100 ms.
+    await this.page.getByRole('menuitem', { name: item, exact: true }).click({ delay: 300 });
+  }
+
+  /** Clicks a row of the Changes view, and waits for its diff. */
+  async openChange(file: string): Promise<void> {
+    await this.row(file, 'Changes').locator('.label-name').click();
+    await this.#waitForFile(basename(file));
+  }
+
+  /** Clicks a button in the active editor's title bar. */
+  async editorAction(action: string): Promise<void> {
+    await this.page
+      .locator(`.editor-group-container.active .editor-actions [aria-label^="${action}"]`)
+      .click();
+  }
+
+  async typeAfter(line: string, text: string): Promise<void> {
+    await this.clickLine(line);
+    await this.page.keyboard.press('End');
+    await this.page.keyboard.insertText(text);
+    await this.page.locator('.tab.dirty').waitFor();
+  }
+
+  async save(): Promise<void> {
+    await this.page.keyboard.press('ControlOrMeta+S');
+    await this.page.locator('.tab.dirty').waitFor({ state: 'detached' });
   }
 
   /** `title` is the whole title, or a pattern. */
@@ -205,6 +255,9 @@ export class Workbench {
   /** The box closes if something that is still opening takes the focus, and is then opened again. */
   async #goTo(text: string, row: Locator): Promise<void> {
     const attempt = async (): Promise<boolean> => {
+      // An open box keeps the list that it began with, which lacks what was registered since.
+      if (await this.page.locator('.quick-input-widget').isVisible())
+        await this.page.keyboard.press('Escape');
       await this.page.keyboard.press('F1');
       await this.page.locator('.quick-input-box input:focus').fill(text, { timeout: ATTEMPT_MS });
       await row.first().waitFor({ timeout: ATTEMPT_MS });
@@ -215,7 +268,10 @@ export class Workbench {
   }
 
   async #waitForFile(name: string): Promise<void> {
-    await this.activeEditor.locator(`.monaco-editor[data-uri$="/${name}"] .view-line`).first().waitFor();
+    await this.activeEditor
+      .locator(`.monaco-editor:is([data-uri$="/${name}"], [data-uri*="/${name}?"]) .view-line:visible`)
+      .first()
+      .waitFor();
   }
 
   /** Closes every editor, quick pick and notification, and drops unsaved edits. */

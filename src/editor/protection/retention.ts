@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import type { Scope } from '../../audit/request';
+import { currentScope, type LiveAudit } from '../live-audit';
+import { inform, warn } from '../notices';
+import type { WorkerClient } from '../worker/protocol';
+
+/** Offers, once ever and only where there is memory to explain, to keep transcripts for longer. */
+export function registerRetentionOffer(audit: LiveAudit, worker: WorkerClient): vscode.Disposable {
+  const checked = new Set<string | undefined>();
+
+  async function offer(scope: Scope): Promise<void> {
+    const retention = await worker.call('protection.takeRetentionOffer', scope);
+    if (!retention) return;
+    const message = vscode.l10n.t(
+      'Claude Code deletes transcripts after {0} days, and with them the conversations behind its memory. Memblame can raise cleanupPeriodDays in your Claude Code settings, which uses more disk space.',
+      retention.days,
+    );
+    inform(message, { [vscode.l10n.t('Keep for {0} Days', retention.suggested)]: () => raise(scope) });
+  }
+
+  async function raise(scope: Scope): Promise<void> {
+    const { days, settings, problems } = await worker.call('protection.raiseRetention', scope);
+    if (problems.length > 0) warn(problems.join(' '));
+    else
+      inform(vscode.l10n.t('Claude Code now keeps transcripts for {0} days, as set in {1}.', days, settings));
+  }
+
+  return audit.onDidChange(() => {
+    const scope = currentScope();
+    if (!audit.snapshot?.entryCount || audit.problem || checked.has(scope.configDir)) return;
+    checked.add(scope.configDir);
+    // Nobody asked for this, so a settings file that cannot be read is no cause for a notice.
+    offer(scope).catch(() => undefined);
+  });
+}

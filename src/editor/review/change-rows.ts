@@ -1,0 +1,124 @@
+import * as vscode from 'vscode';
+import { ago } from '../../audit/summary';
+import { changeLabel, type Change, type ChangedStatement, type Vanishing } from '../../review/review';
+import { flagOf, joined, WARNING } from '../appearance';
+import { markdown } from '../plain-text';
+import { RULE_TITLES } from '../settings';
+import type { Snapshot } from '../snapshot';
+import { isLoud } from '../subject';
+import { messagesOf } from '../tree/entry-rows';
+import type { Row } from '../tree/row';
+import type { ShownChange } from '../worker/review-jobs';
+import { countOfChanges, KIND_ICONS, kindName } from './wording';
+
+/** Enough to see what a change is about. The diff shows all of it. */
+const MAX_QUOTED = 3;
+
+/** Memory first, by store if there are several; then instruction files; then what needs no review. */
+export function changeRows(snapshot: Snapshot): Row[] {
+  const { changes, logged, vanished } = snapshot.review;
+  const memory = changes.filter(({ storeKind }) => storeKind === 'memory');
+  const instructions = changes.filter(({ storeKind }) => storeKind === 'instructions');
+  const stores = [...new Set(memory.map(({ store }) => store))];
+  const rowOf = (change: Change, list: 'changes' | 'logged' = 'changes'): Row =>
+    changeRow(change, snapshot.nameOf(change), list);
+
+  function rowsOf(own: readonly Change[]): Row[] {
+    const groups = vanished
+      .map((it) => own.filter((change) => isAmong(it, change)))
+      .filter((it) => it.length > 0);
+    const grouped = new Set(groups.flat());
+    const vanishing = groups.map((gone): Row => {
+      const title = vscode.l10n.t('{0} files vanished at once', gone.length);
+      const row = groupRow('vanished', title, gone, () => gone.map((it) => rowOf(it)));
+      return { ...row, description: '', icon: WARNING, spoken: vscode.l10n.t('warning') };
+    });
+    return [...vanishing, ...own.filter((it) => !grouped.has(it)).map((it) => rowOf(it))];
+  }
+
+  const rows =
+    stores.length > 1
+      ? stores.map((store) => {
+          const own = memory.filter((change) => change.store === store);
+          return groupRow(store, snapshot.labelOf(store), own, () => rowsOf(own));
+        })
+      : rowsOf(memory);
+  if (instructions.length > 0) {
+    const row = groupRow('instructions', vscode.l10n.t('Instruction files'), instructions, () =>
+      rowsOf(instructions),
+    );
+    rows.push({ ...row, icon: { icon: 'book' } });
+  }
+  if (logged.length > 0) {
+    rows.push({
+      key: 'logged',
+      title: vscode.l10n.t('No review needed'),
+      description: countOfChanges(logged.length),
+      icon: { icon: 'history' },
+      tooltip: () =>
+        vscode.l10n.t('Your own edits, what git checked out, and deletions that you asked the agent for.'),
+      children: () => logged.map((it) => rowOf(it, 'logged')),
+    });
+  }
+  return rows;
+}
+
+export function shown({ store, file, version }: ShownChange): ShownChange {
+  return { store, file, version };
+}
+
+function isAmong({ store, files }: Vanishing, change: Change): boolean {
+  return change.store === store && files.includes(change.file);
+}
+
+function groupRow(key: string, title: string, changes: readonly Change[], children: () => Row[]): Row {
+  return {
+    key,
+    title,
+    description: countOfChanges(changes.length),
+    icon: { icon: 'notebook' },
+    changes: changes.map(shown),
+    abilities: ['unreviewed'],
+    children,
+    expanded: true,
+  };
+}
+
+function changeRow(change: Change, title: string, list: 'changes' | 'logged'): Row {
+  const { store, file, kind, findings, time } = change;
+  const isOpen = list === 'changes';
+  const flag = isOpen ? flagOf(findings) : undefined;
+  const warnings = flag ? new Set(findings.filter(isLoud).map(({ rule }) => RULE_TITLES[rule])) : [];
+  return {
+    key: change.path,
+    title,
+    description: joined(...warnings, kindName(kind), changeLabel(change), ago(time, new Date())),
+    icon: flag ?? KIND_ICONS[kind],
+    spoken: flag?.icon,
+    tooltip: () => tooltipOf(change),
+    command: {
+      title: vscode.l10n.t('Open Diff'),
+      command: 'memblame.openChange',
+      arguments: [shown(change), list],
+    },
+    file: { store, file },
+    changes: isOpen ? [shown(change)] : undefined,
+    abilities: ['recorded', isOpen && 'unreviewed'],
+  };
+}
+
+function tooltipOf(change: Change): vscode.MarkdownString {
+  const quoted = (sign: string, statements: readonly ChangedStatement[]): string[] =>
+    statements
+      .toSorted((a, b) => b.findings.length - a.findings.length)
+      .slice(0, MAX_QUOTED)
+      .map(({ text }) => `> ${markdown(`${sign} ${text}`)}`);
+  const paragraphs = [
+    `**${markdown(change.file)}** ${markdown(joined(kindName(change.kind), changeLabel(change)))}`,
+    ...messagesOf(change.findings).slice(0, MAX_QUOTED),
+    ...quoted('−', change.removed),
+    ...quoted('+', change.added),
+    markdown(change.store),
+  ];
+  return new vscode.MarkdownString(paragraphs.join('\n\n'));
+}

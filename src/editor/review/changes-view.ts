@@ -1,0 +1,101 @@
+import { join, posix } from 'node:path';
+import * as vscode from 'vscode';
+import { Refusal } from '../../history/refusal';
+import type { Applier } from '../applying';
+import { workspacePaths, type LiveAudit } from '../live-audit';
+import { inform, registerCommand } from '../notices';
+import { chosenRows, setContext, type Pointing } from '../selection';
+import { RowTree } from '../tree/row-tree';
+import type { WorkerClient } from '../worker/protocol';
+import type { ShownChange } from '../worker/review-jobs';
+import { changeRows, shown } from './change-rows';
+import type { Diffs } from './diffs';
+import { kindName } from './wording';
+
+interface Dependencies {
+  readonly audit: LiveAudit;
+  readonly worker: WorkerClient;
+  readonly applier: Applier;
+  readonly diffs: Diffs;
+}
+
+/** Lists what changed since the last review, and accepts or reverts it. */
+export function registerChanges({ audit, worker, applier, diffs }: Dependencies): vscode.Disposable {
+  const tree = new RowTree('memblame.changes', false);
+  const unreviewed = (): ShownChange[] => audit.snapshot?.review.changes.map(shown) ?? [];
+
+  function update(): void {
+    const count = audit.snapshot?.review.changes.length ?? 0;
+    tree.view.message = messageOf(audit);
+    tree.view.description = count > 0 ? String(count) : undefined;
+    setContext('hasChanges', count > 0);
+    tree.draw(audit.snapshot ? changeRows(audit.snapshot) : [], JSON.stringify(audit.snapshot?.review));
+  }
+
+  async function open({ store, file }: ShownChange, list: 'changes' | 'logged'): Promise<void> {
+    const change = audit.snapshot?.review[list].find((it) => it.store === store && it.file === file);
+    const sides = change && (await worker.call('review.sidesOfChange', { store, file }, list));
+    if (!sides) throw new Refusal(vscode.l10n.t('That change has been reviewed since it was shown.'));
+    const isOpen = list === 'changes';
+    await diffs.show({
+      file: change,
+      id: `${list}-${change.version}`,
+      title: `${posix.basename(file)} (${kindName(change.kind)})`,
+      sides,
+      isLive: isOpen && sides.after !== null,
+      line: change.added.find(({ findings }) => findings.length > 0)?.line,
+      pointer: { file: { store, file }, changes: isOpen ? [shown(change)] : undefined },
+    });
+  }
+
+  /** A group's row and one of its own may both be selected. */
+  function chosen(at: Pointing): ShownChange[] {
+    const changes = chosenRows(at, diffs.active).flatMap((row) => row.changes ?? []);
+    return [...new Map(changes.map((change) => [join(change.store, change.file), change])).values()];
+  }
+
+  async function accept(changes: readonly ShownChange[]): Promise<void> {
+    await worker.call('review.accept', changes);
+    await Promise.all([diffs.closeChanges(changes), audit.refresh()]);
+  }
+
+  async function revert(changes: readonly ShownChange[]): Promise<void> {
+    if (changes.length === 0) {
+      inform(vscode.l10n.t('There is no change to revert.'));
+      return;
+    }
+    const paths = changes.map(({ store, file }) => join(store, file));
+    const retry = {
+      title: vscode.l10n.t('Save and Revert'),
+      // The save is a version of its own, which the revert leaves in place.
+      run: () => revert(unreviewed().filter(({ store, file }) => paths.includes(join(store, file)))),
+    };
+    if (await applier.restore(await worker.call('review.planRevert', changes), retry))
+      await diffs.closeChanges(changes);
+  }
+
+  update();
+  return vscode.Disposable.from(
+    tree,
+    audit.onDidChange(update),
+    registerCommand('showChanges', () => vscode.commands.executeCommand('memblame.changes.focus')),
+    registerCommand('openChange', open),
+    registerCommand('accept', (...at: Pointing) => accept(chosen(at))),
+    registerCommand('acceptAll', () =>
+      accept([...unreviewed(), ...(audit.snapshot?.review.logged.map(shown) ?? [])]),
+    ),
+    registerCommand('revert', (...at: Pointing) => revert(chosen(at))),
+    registerCommand('revertAll', () => revert(unreviewed())),
+  );
+}
+
+/** "No changes" is said only when it is known. */
+function messageOf({ snapshot, problem }: LiveAudit): string | undefined {
+  if (workspacePaths().length === 0) return vscode.l10n.t('No project is open.');
+  if (problem) return vscode.l10n.t('Changes may be going unrecorded. The Memory view says why.');
+  if (!snapshot) return vscode.l10n.t('Looking for changes…');
+  if (snapshot.review.changes.length > 0) return undefined;
+  return vscode.l10n.t(
+    'Nothing to review. What an agent or a script changes in memory or instruction files shows here.',
+  );
+}

@@ -1,0 +1,76 @@
+import { join, posix } from 'node:path';
+import * as vscode from 'vscode';
+import type { StoredFile } from '../../edits/plan';
+import type { Sides } from '../../review/changes';
+import { plainPage } from '../pages/page';
+import type { Pages } from '../pages/pages';
+import { label } from '../plain-text';
+import { setContext, type Pointer } from '../selection';
+
+export interface Diff {
+  readonly file: StoredFile;
+  /** Tells it from other diffs of the same text. */
+  readonly id: string;
+  readonly title: string;
+  readonly sides: Sides;
+  /** The right side is the file itself, and can be edited. */
+  readonly isLive: boolean;
+  readonly line?: number | undefined;
+  /** What the buttons in its title bar act on. */
+  readonly pointer: Pointer;
+}
+
+/** Opens the editor's own diff on versions of a file, and knows what each open one is about. */
+export class Diffs implements vscode.Disposable {
+  /** By the address of the left side. */
+  readonly #pointers = new Map<string, Pointer>();
+  readonly #registrations = vscode.Disposable.from(
+    vscode.window.tabGroups.onDidChangeTabs(() => this.#setContext()),
+    vscode.window.tabGroups.onDidChangeTabGroups(() => this.#setContext()),
+  );
+
+  constructor(private readonly pages: Pages) {}
+
+  get active(): Pointer | undefined {
+    return this.#pointerOf(vscode.window.tabGroups.activeTabGroup.activeTab);
+  }
+
+  async show({ file, id, title, sides, isLive, line, pointer }: Diff): Promise<void> {
+    const page = (side: keyof Sides): vscode.Uri =>
+      this.pages.add(`${id}/${side}/${posix.basename(file.file)}`, plainPage(sides[side] ?? ''));
+    const left = page('before');
+    const right = isLive ? vscode.Uri.file(join(file.store, file.file)) : page('after');
+    const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);
+    this.#pointers.set(left.toString(), pointer);
+    await vscode.commands.executeCommand('vscode.diff', left, right, label(title), {
+      selection,
+      preview: true,
+    });
+  }
+
+  /** Those of changes that are settled, which would go on offering to accept or revert them. */
+  async closeChanges(files: readonly StoredFile[]): Promise<void> {
+    const isSettled = ({ store, file }: StoredFile): boolean =>
+      files.some((it) => it.store === store && it.file === file);
+    const tabs = vscode.window.tabGroups.all
+      .flatMap((group) => group.tabs)
+      .filter((tab) => !tab.isDirty && this.#pointerOf(tab)?.changes?.some(isSettled));
+    await vscode.window.tabGroups.close(tabs, true);
+  }
+
+  dispose(): void {
+    this.#registrations.dispose();
+  }
+
+  #pointerOf(tab: vscode.Tab | undefined): Pointer | undefined {
+    const input = tab?.input;
+    return input instanceof vscode.TabInputTextDiff
+      ? this.#pointers.get(input.original.toString())
+      : undefined;
+  }
+
+  #setContext(): void {
+    const { active } = this;
+    setContext('diff', active?.changes ? 'change' : active?.hash ? 'version' : '');
+  }
+}

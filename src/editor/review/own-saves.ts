@@ -1,0 +1,77 @@
+import * as vscode from 'vscode';
+import type { StoredFile } from '../../edits/plan';
+import type { Applier } from '../applying';
+import type { LiveAudit } from '../live-audit';
+import { inform, reportingFailure } from '../notices';
+import type { MemoryFile } from '../snapshot';
+import type { WorkerClient } from '../worker/protocol';
+
+interface Dependencies {
+  readonly audit: LiveAudit;
+  readonly worker: WorkerClient;
+  readonly applier: Applier;
+}
+
+interface Edit {
+  readonly file: MemoryFile;
+  readonly text: string | null;
+}
+
+/** Tells the history what the person did in this editor, and offers to bring an index line along. */
+export function registerOwnSaves({ audit, worker, applier }: Dependencies): vscode.Disposable {
+  /** Auto-save must not ask again at every pause. */
+  const offered = new Set<string>();
+
+  async function note(edits: readonly Edit[]): Promise<void> {
+    if (edits.length === 0) return;
+    await audit.noteSaves(edits.map(({ file, text }) => ({ path: file.path, text })));
+    const [only, ...more] = edits;
+    if (!only || more.length > 0 || only.text === '') return;
+    const { store, file, path } = only.file;
+    if (store.kind !== 'memory' || offered.has(path)) return;
+    const stored = { store: store.path, file };
+    if (!(await worker.call('review.planIndexUpdate', stored))) return;
+    offered.add(path);
+    inform(vscode.l10n.t('The index, which every session loads, does not reflect your edit of {0}.', file), {
+      [vscode.l10n.t('Update Index Line')]: () => {
+        offered.delete(path);
+        return updateIndex(stored);
+      },
+    });
+  }
+
+  /** Planned anew, as the person may have typed on. */
+  async function updateIndex(file: StoredFile): Promise<void> {
+    const plan = await worker.call('review.planIndexUpdate', file);
+    const retry = { title: vscode.l10n.t('Save and Update'), run: () => updateIndex(file) };
+    if (!plan) inform(vscode.l10n.t('The index line of {0} needs no update any more.', file.file));
+    else if (!applier.refusedAsUnsaved(plan.files, retry))
+      await applier.apply(plan, [vscode.l10n.t('Updated the index line of {0}.', file.file)]);
+  }
+
+  function deleted(uri: vscode.Uri): Edit[] {
+    return (audit.snapshot?.filesUnder(uri) ?? []).map((file) => ({ file, text: null }));
+  }
+
+  async function arrived(uri: vscode.Uri): Promise<Edit[]> {
+    const file = audit.snapshot?.fileAt(uri);
+    return file ? [{ file, text: Buffer.from(await vscode.workspace.fs.readFile(uri)).toString() }] : [];
+  }
+
+  return vscode.Disposable.from(
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      const file = audit.snapshot?.fileAt(document.uri);
+      if (file) void reportingFailure(() => note([{ file, text: document.getText() }]));
+    }),
+    vscode.workspace.onDidDeleteFiles(({ files }) => reportingFailure(() => note(files.flatMap(deleted)))),
+    vscode.workspace.onDidCreateFiles(({ files }) =>
+      reportingFailure(async () => note((await Promise.all(files.map(arrived))).flat())),
+    ),
+    vscode.workspace.onDidRenameFiles(({ files }) =>
+      reportingFailure(async () => {
+        const gone = files.flatMap(({ oldUri }) => deleted(oldUri));
+        await note([...gone, ...(await Promise.all(files.map(({ newUri }) => arrived(newUri)))).flat()]);
+      }),
+    ),
+  );
+}

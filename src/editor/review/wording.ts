@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import type { LoggedVersion } from '../../review/review';
+
+type Kind = LoggedVersion['kind'];
+
+export const KIND_ICONS: Readonly<Record<Kind, { icon: string; color?: string }>> = {
+  added: { icon: 'diff-added' },
+  modified: { icon: 'diff-modified' },
+  deleted: { icon: 'diff-removed' },
+  baseline: { icon: 'circle-outline' },
+  stamped: { icon: 'diff-ignored' },
+};
+
+export function kindName(kind: Kind): string {
+  return {
+    added: vscode.l10n.t('added'),
+    modified: vscode.l10n.t('modified'),
+    deleted: vscode.l10n.t('deleted'),
+    baseline: vscode.l10n.t('first seen'),
+    stamped: vscode.l10n.t('only stamps or spacing changed'),
+  }[kind];
+}
+
+export function countOfChanges(count: number): string {
+  return count === 1 ? vscode.l10n.t('1 change') : vscode.l10n.t('{0} changes', count);
+}

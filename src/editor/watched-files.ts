@@ -1,0 +1,28 @@
+import { join, relative, sep } from 'node:path';
+import micromatch from 'micromatch';
+import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
+import type { Snapshot } from './snapshot';
+import type { Watched } from './watch';
+
+/** All that must be watched for a change to memory, to an instruction file or to what was chosen about them. */
+export function watchedFor({ report, locations, inputs }: Snapshot): Watched[] {
+  const memory = [...report.looked, ...locations.flatMap(({ path, globs }) => (globs ? [] : path))];
+  const present = report.stores.flatMap(({ path, kind, entries }) =>
+    kind === 'instructions' ? entries.map(({ file }) => join(path, file)) : [],
+  );
+  return [
+    ...[...new Set(memory)].map((path) => ({ path, recursive: true })),
+    ...locations.flatMap(patternsOf),
+    ...[...present, ...inputs].map((path) => ({ path, recursive: false })),
+  ];
+}
+
+/** A pattern is watched from its last fixed folder down. A whole workspace never is: it may be huge. */
+function patternsOf({ path: root, globs = [] }: StoreLocation): Watched[] {
+  return globs.map((glob) => {
+    const { base, isGlob, glob: rest } = micromatch.scan(glob);
+    if (!isGlob) return { path: join(root, glob), recursive: false };
+    const only = (path: string): boolean => matchesAny([glob], relative(root, path).split(sep).join('/'));
+    return { path: join(root, base), recursive: base !== '' && /\/|\*\*/.test(rest), only };
+  });
+}

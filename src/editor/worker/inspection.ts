@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { memoryFolders } from '../../agents/claude-code/locate';
+import type { StoreLocation } from '../../agents/claude-code/paths';
+import { hookCommandIn, userSettingsPath } from '../../agents/claude-code/settings';
+import type { Report } from '../../audit/report';
+import { folderOfStore, refuseStateInside } from '../../history/state-folder';
+import { SCRIPT } from '../../protection/guard-files';
+import { readSettingsFile } from '../../protection/settings-file';
+import { Inspector, type LookRequest } from '../../review/inspector';
+import type { Review } from '../../review/review';
+
+export interface Look {
+  /** With unsaved edits. */
+  readonly report: Report;
+  /** Of what is on disk. */
+  readonly review: Review;
+  /** Every store and folder of instruction files, whether or not it holds anything yet. */
+  readonly locations: readonly StoreLocation[];
+  /** The other files that bear on the answer, which the client, a command or another window may change. */
+  readonly inputs: readonly string[];
+  readonly isGuarded: boolean;
+  /** Why the state folder could not be used. The audit then goes on without that part. */
+  readonly stateProblem: string | null;
+}
+
+const CHOICE_FILES = ['format.json', 'kept.json', 'locks.json'];
+
+/** What the worker knows of its window between calls. Every group of jobs is given it. */
+export class Inspection {
+  readonly inspector: Inspector;
+  /** The latest. */
+  report: Report | undefined;
+  #memoryFolders: readonly string[] = [];
+
+  constructor(readonly stateDir: string) {
+    this.inspector = new Inspector(stateDir);
+  }
+
+  async look(request: LookRequest): Promise<Look> {
+    const { unsaved = {} } = request;
+    // A save may reach the disk before the editor reports it.
+    const typed = Object.entries(unsaved).map(([path, text]) => ({ path, text }));
+    const look = await this.inspector.look({ ...request, saved: [...(request.saved ?? []), ...typed] });
+    const { report, locations, stateProblem } = look;
+    this.report = report;
+    this.#memoryFolders = memoryFolders(locations);
+    let review = look.review();
+    // An unsaved edit must not hide what an agent wrote to the same file.
+    if (review.changes.some(({ path }) => path in unsaved))
+      review = (await this.inspector.look({ ...request, unsaved: {} })).review();
+
+    const settings = userSettingsPath(locations.configDir);
+    // A write that fails touches its file too, and would be tried again without end.
+    const logs = stateProblem ? [] : locations.stores.map(({ path }) => this.#logOf(path));
+    const inputs = [settings, ...CHOICE_FILES.map((name) => join(this.stateDir, name)), ...logs];
+    return {
+      report,
+      review,
+      locations: locations.stores,
+      inputs,
+      isGuarded: hasGuard(settings),
+      stateProblem,
+    };
+  }
+
+  /** Refuses a state folder that lies in a store. */
+  stateDirToWrite(): string {
+    refuseStateInside(this.stateDir, this.#memoryFolders);
+    return this.stateDir;
+  }
+
+  #logOf(store: string): string {
+    return join(folderOfStore(this.stateDir, store), 'versions.jsonl');
+  }
+}
+
+function hasGuard(settings: string): boolean {
+  try {
+    return readSettingsFile(settings, (text) => hookCommandIn(text, SCRIPT.copy)) !== undefined;
+  } catch {
+    // The commands that change this file say what is wrong with it.
+    return false;
+  }
+}

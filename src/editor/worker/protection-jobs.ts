@@ -1,0 +1,51 @@
+import type { Scope } from '../../audit/request';
+import type { Plan } from '../../edits/plan';
+import { installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
+import {
+  lockEntry,
+  planLockRestoration,
+  unlockEntry,
+  type Locking,
+  type LockTarget,
+} from '../../protection/locking';
+import { raiseRetention, SUGGESTED_DAYS, takeRetentionOffer } from '../../protection/retention';
+import type { Folders } from '../../protection/settings-file';
+import type { Inspection } from './inspection';
+
+export class ProtectionJobs {
+  constructor(private readonly inspection: Inspection) {}
+
+  lock(target: LockTarget, scope: Scope): Promise<Locking> {
+    return lockEntry(target, this.#folders(scope));
+  }
+
+  unlock(target: LockTarget): Promise<Locking> {
+    return unlockEntry(target, this.inspection.stateDir);
+  }
+
+  planLockRestoration(target: LockTarget): Promise<Plan> {
+    return planLockRestoration(target, this.inspection.stateDir);
+  }
+
+  installGuard(scope: Scope): Promise<GuardStatus> {
+    // The build puts the guard's bundles next to the worker's.
+    return installGuard({ ...this.#folders(scope), bundles: __dirname });
+  }
+
+  uninstallGuard(scope: Scope): ReturnType<typeof uninstallGuard> {
+    return uninstallGuard(this.#folders(scope));
+  }
+
+  async takeRetentionOffer(scope: Scope): Promise<{ days: number; suggested: number } | undefined> {
+    const retention = await takeRetentionOffer(scope, this.inspection.stateDirToWrite());
+    return retention && { days: retention.days, suggested: SUGGESTED_DAYS };
+  }
+
+  raiseRetention(scope: Scope): ReturnType<typeof raiseRetention> {
+    return raiseRetention(scope, this.inspection.stateDirToWrite());
+  }
+
+  #folders({ configDir }: Scope): Folders {
+    return { stateDir: this.inspection.stateDirToWrite(), configDir };
+  }
+}

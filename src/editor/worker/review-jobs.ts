@@ -1,0 +1,78 @@
+import type { Plan, StoredFile } from '../../edits/plan';
+import { describeForgetting, forget } from '../../history/forget';
+import { writeSettings, type Settings } from '../../history/settings';
+import type { StoreHistory } from '../../history/store-history';
+import { planIndexUpdate } from '../../proposals/index-update';
+import { planRestore, planRevert } from '../../proposals/reverting';
+import { logOf, sidesOf, type Sides } from '../../review/changes';
+import type { Change, LoggedVersion } from '../../review/review';
+import type { Inspection } from './inspection';
+
+/** A change, as far as it was shown. */
+export type ShownChange = Pick<Change, 'store' | 'file' | 'version'>;
+
+export interface RecordedFile extends StoredFile {
+  readonly isDeleted: boolean;
+  /** When its latest version was first seen. */
+  readonly time: string;
+}
+
+export class ReviewJobs {
+  constructor(private readonly inspection: Inspection) {}
+
+  sidesOfChange({ store, file }: StoredFile, list: 'changes' | 'logged'): Sides | undefined {
+    return sidesOf(this.#history(store), file, list);
+  }
+
+  /** A version, and the one before it. */
+  sidesOfVersion({ store, file }: StoredFile, id: string): Sides | undefined {
+    const history = this.#history(store);
+    const versions = history.files.get(file) ?? [];
+    const at = versions.findIndex((version) => version.id === id);
+    if (at < 0 || history.bytesOf(versions[at]) === undefined) return undefined;
+    return { before: history.textOf(versions[at - 1]), after: history.textOf(versions[at]) };
+  }
+
+  recordedFiles(stores: readonly string[]): RecordedFile[] {
+    return stores.flatMap((store) =>
+      [...this.#history(store).files].flatMap(([file, versions]) => {
+        const latest = versions.at(-1);
+        return latest ? { store, file, isDeleted: latest.hash === null, time: latest.time } : [];
+      }),
+    );
+  }
+
+  log({ store, file }: StoredFile): LoggedVersion[] {
+    return logOf(this.#history(store), file);
+  }
+
+  accept(changes: readonly ShownChange[]): Promise<void> {
+    return this.inspection.inspector.accept(changes);
+  }
+
+  planRevert(changes: readonly ShownChange[]): Plan {
+    return planRevert(changes, (store) => this.#history(store));
+  }
+
+  planRestore(file: StoredFile, hash: string): Plan {
+    return planRestore(file, hash, (store) => this.#history(store));
+  }
+
+  planIndexUpdate({ store, file }: StoredFile): Plan | undefined {
+    return planIndexUpdate(this.#history(store), file);
+  }
+
+  /** Resolves to what was done, as sentences. */
+  async forget(): Promise<string[]> {
+    const { stateDir } = this.inspection;
+    return describeForgetting(await forget(stateDir), stateDir);
+  }
+
+  mirrorSettings(settings: Settings): Promise<void> {
+    return writeSettings(this.inspection.stateDirToWrite(), settings);
+  }
+
+  #history(store: string): StoreHistory {
+    return this.inspection.inspector.history(store);
+  }
+}
