@@ -5,8 +5,8 @@ import type { StoreLocation } from '../agents/claude-code/paths';
 import { BUILD, type CacheChoice } from '../history/disk-cache';
 import { Refusal } from '../history/refusal';
 import { entriesOf } from '../memory/entries';
-import { doubted } from '../provenance/trace';
 import { isFolder } from '../transcript/disk';
+import { UNTRACED } from '../provenance/trace';
 import type { Gap } from '../transcript/event';
 import { conversationAt, type Conversation } from './conversation';
 import { Reader } from './reader';
@@ -25,8 +25,6 @@ export interface Machine {
   /** What another build has cached is not used. */
   readonly build?: string;
 }
-
-const UNTRACED = { ...doubted('no-write'), write: undefined, search: undefined };
 
 /** Audits the stores on disk. It blocks, and it remembers transcripts between calls, so keep one in a worker. */
 export class Auditor {
@@ -55,6 +53,8 @@ export class Auditor {
   /** Reads the stores. The transcripts are read when something first needs them. */
   read(request: Scope & Pick<AuditRequest, 'unsaved'>): Reading {
     const locations = this.#locate(request);
+    const reader = this.#readerFor(locations);
+    reader.notebook.open();
     const gaps: Gap[] = [];
     const stores = locations.stores
       .filter(({ path }) => isFolder(path))
@@ -62,7 +62,7 @@ export class Auditor {
       .filter(({ kind, documents }) => kind === 'memory' || documents.length > 0);
     const entries = stores.flatMap((store) => store.entries);
     this.#originSessions = entries.flatMap(({ originSession }) => originSession ?? []);
-    const look = this.#readerFor(locations).look(stores, this.#originSessions, request.onProgress);
+    const look = reader.look(stores, this.#originSessions, request);
     return { ...look, locations, stores, gaps: () => [...gaps, ...look.gaps()] };
   }
 

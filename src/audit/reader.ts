@@ -2,15 +2,19 @@ import { memoryFolders, type Locations } from '../agents/claude-code/locate';
 import { ClaudeCodeSessions } from '../agents/claude-code/sessions';
 import { DiskCache, type CacheChoice } from '../history/disk-cache';
 import { refuseStateInside } from '../history/state-folder';
-import type { ParsedStatement } from '../memory/statements';
-import type { Trace } from '../provenance/trace';
+import { haltOf } from '../language/halting';
+import { Notebook, type Pages } from '../language/notebook';
+import { parseMemory, type ParsedStatement } from '../memory/statements';
+import { UNTRACED, type Trace } from '../provenance/trace';
 import { Tracer, type ParsedStore } from '../provenance/tracer';
-import type { Reading } from './reading';
-import type { OnProgress } from './request';
+import { ALL_SESSIONS } from '../transcript/cache';
+import type { Reading, ReadStore } from './reading';
+import type { OnProgress, Scope } from './request';
 
 /** What has been read of the transcripts. It holds only for one set of stores. */
 export class Reader {
   readonly sessions: ClaudeCodeSessions;
+  readonly notebook: Notebook;
   readonly #tracer: Tracer;
   readonly #cache: DiskCache | undefined;
 
@@ -22,6 +26,7 @@ export class Reader {
   ) {
     this.#cache = cache && mayHoldCache(cache.stateDir, locations) ? new DiskCache(cache, key) : undefined;
     this.sessions = new ClaudeCodeSessions(locations, this.#cache);
+    this.notebook = new Notebook(this.#cache?.get('wording', ALL_SESSIONS) as Pages | undefined);
     this.#tracer = new Tracer(this.sessions, this.#cache);
   }
 
@@ -37,17 +42,13 @@ export class Reader {
 
   /** One look at the transcripts, which is taken when something first needs it. Once cancelled, it stays so. */
   look(
-    stores: readonly ParsedStore[],
+    stores: readonly ReadStore[],
     originSessions: readonly string[],
-    onProgress: OnProgress | undefined,
+    request: Pick<Scope, 'onProgress' | 'isOneOff'>,
   ): Pick<Reading, 'sessions' | 'trace' | 'save' | 'gaps'> {
-    const total = stores
-      .flatMap(({ entries }) => entries)
-      .reduce((sum, { statements }) => sum + statements.length, 0);
-    const traced = new Set<ParsedStatement>();
-    const report = (): void => onProgress?.(Math.min(traced.size, total), total, 'searching');
+    this.#turnPagesTo(stores);
     let isFresh = false;
-    let trace: ((statement: ParsedStatement) => Trace) | undefined;
+    let traces: ReadonlyMap<ParsedStatement, Trace | undefined> | undefined;
     let stopped: { readonly by: unknown } | undefined;
     const unlessStopped = <T>(work: () => T): T => {
       if (stopped) throw stopped.by;
@@ -61,27 +62,61 @@ export class Reader {
     };
     const sessions = (): ClaudeCodeSessions =>
       unlessStopped(() => {
-        if (!isFresh) this.refresh(originSessions, onProgress);
+        if (!isFresh) this.refresh(originSessions, request.onProgress);
         isFresh = true;
         return this.sessions;
       });
     return {
       sessions,
-      trace: (statement) =>
-        unlessStopped(() => {
-          sessions();
-          const found = (trace ??= this.#tracer.over(stores, report))(statement);
-          traced.add(statement);
-          report();
-          return found;
-        }),
+      trace: (statement) => {
+        sessions();
+        traces ??= unlessStopped(() => this.#traces(stores, request));
+        return traces.get(statement) ?? UNTRACED;
+      },
       save: () => {
         this.#tracer.save();
+        const isBeingTyped = stores.some(({ documents }) => documents.some(({ isUnsaved }) => isUnsaved));
+        if (!isBeingTyped) this.#saveNotebook();
         // With no statement to trace, what came from a transcript that is gone must still leave.
         if (!isFresh) this.#cache?.sweep(this.sessions.transcripts);
       },
       gaps: () => unlessStopped(() => (isFresh ? this.sessions.gaps : [])),
     };
+  }
+
+  #turnPagesTo(stores: readonly ReadStore[]): void {
+    const parsed = stores.flatMap(({ documents }) => documents.map(({ text }) => parseMemory(text)));
+    const headings = parsed.flatMap((one) => one.headings);
+    const statements = parsed.flatMap((one) => one.statements);
+    this.notebook.keepOnly(new Set([...headings, ...statements].map(({ text }) => text)));
+    // Parsing asked this before the heading had a page.
+    for (const { text } of headings) haltOf(text);
+  }
+
+  #saveNotebook(): void {
+    const { isChanged, pages } = this.notebook;
+    if (isChanged) this.#cache?.put('wording', ALL_SESSIONS, { value: pages, sources: [], holdsText: true });
+    this.notebook.isChanged = false;
+  }
+
+  #traces(
+    stores: readonly ParsedStore[],
+    { onProgress, isOneOff }: Pick<Scope, 'onProgress' | 'isOneOff'>,
+  ): Map<ParsedStatement, Trace | undefined> {
+    const statements = stores.flatMap(({ entries }) => entries).flatMap((entry) => entry.statements);
+    const traceAll = (): Trace[] => {
+      let done = 0;
+      const report = (): void => onProgress?.(done, statements.length, 'searching');
+      const trace = this.#tracer.over(stores, report);
+      return statements.map((statement) => {
+        const found = trace(statement);
+        done++;
+        report();
+        return found;
+      });
+    };
+    const traces = isOneOff ? this.#tracer.together(stores, traceAll) : traceAll();
+    return new Map(statements.map((statement, at) => [statement, traces[at]]));
   }
 }
 

@@ -15,6 +15,8 @@ export type OnProgress = (done: number, total: number, phase: 'reading' | 'searc
 
 export interface Scope {
   readonly onProgress?: OnProgress | undefined;
+  /** No audit follows in this process, so nothing is made ready for one. */
+  readonly isOneOff?: boolean | undefined;
   readonly workspaces: readonly Workspace[];
   /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. May start with `~/`. */
   readonly configDir?: string | undefined;

@@ -4,6 +4,7 @@ import { isStopWord, readingsOf } from './detect';
 import { maskInlineCode } from './inline-code';
 import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
 import { memoized } from './memoized';
+import { noted } from './notebook';
 import { quotationsIn } from './quotations';
 import { sentencesOf } from './sentences';
 
@@ -48,7 +49,11 @@ interface Order {
   readonly end: number;
 }
 
-export const haltOf = memoized(findHalt);
+const haltFound = memoized(findHalt);
+
+export function haltOf(text: string): Halt | undefined {
+  return noted('halt', text, () => haltFound(text));
+}
 
 function findHalt(text: string): Halt | undefined {
   const prose = maskLinks(maskInlineCode(text));

@@ -79,7 +79,11 @@ function blocksOf(lines: readonly string[]): { headings: Heading[]; statements: 
   return { headings, statements };
 }
 
+/** Most statements have only single spaces, and no character that can be composed. */
+const NEEDS_FOLDING = /[^ -~\u00a1-\u02ff\u2010-\u2027\u2190-\u21ff]| {2}|^ | $/;
+
 /** What makes two statements the same text, however they are wrapped or indented. */
 export function statementKey(text: string): string {
+  if (!NEEDS_FOLDING.test(text)) return text;
   return text.normalize('NFC').replace(/\s+/g, ' ').trim();
 }

@@ -1,4 +1,4 @@
-import type { Cache } from '../transcript/cache';
+import { ALL_SESSIONS, type Cache } from '../transcript/cache';
 import type { Basis, Sessions } from '../transcript/sessions';
 import { digestOf } from '../transcript/stamp';
 
@@ -48,7 +48,8 @@ export class Answers {
     this.save();
     this.#used = new Set();
     for (const session of this.#bySession.keys()) {
-      if (this.sessions.sessionOf(session) === undefined) this.#bySession.delete(session);
+      if (session !== ALL_SESSIONS && this.sessions.sessionOf(session) === undefined)
+        this.#bySession.delete(session);
     }
   }
 

@@ -5,10 +5,16 @@ const RUN_LENGTH = 4;
 /** 4 MB, whatever the session's size. It stays under 1% wrong up to a million and a half words. */
 const BITS = 2 ** 25;
 
-/** Remembers the words that the model put into files and commands, to know them when they come back as output. */
+/** Fresh memory costs many times more than clearing this. */
+let room: Uint8Array | undefined;
+
+/**
+ * Remembers the words that the model put into files and commands, to know them when they come back as output.
+ * A new one takes the place of the last.
+ */
 export class Echoes {
   /** A Bloom filter, with two slots for each run of words. */
-  readonly #bits = new Uint8Array(BITS / 8);
+  readonly #bits = (room ??= new Uint8Array(BITS / 8)).fill(0);
 
   remember(text: string): void {
     for (const line of text.split(/\n|\\n/)) {

@@ -7,7 +7,7 @@ import { predecessorOf, restatement, summarizedFile, wordingOf, type Kinship } f
 import { doubtAbout, ownVerdict, quoteEvidence } from './own-evidence';
 import type { Present } from './present';
 import type { Searched, Searches } from './searches';
-import { doubted, isSupported, through, UNSUPPORTED, type Trace, type Verdict } from './trace';
+import { doubted, isSupported, through, UNSUPPORTED, UNTRACED, type Trace, type Verdict } from './trace';
 import type { Version, Versions } from './versions';
 
 interface Records {
@@ -32,7 +32,7 @@ export class Judge {
 
   trace(statement: ParsedStatement): Trace {
     const first = this.#records.present.versionOf(statement);
-    if (!first) return { ...doubted('no-write'), write: undefined, search: undefined };
+    if (!first) return UNTRACED;
     // An invented rule may have been deleted, and later really given in the same words.
     const writes = [first, ...this.#records.versions.returnsOf(first)];
     const version = writes.find((one) => this.#verdictOn(one).source !== 'assistant') ?? first;

@@ -184,7 +184,7 @@ function passageOf(
   return { sentences: all.slice(first, last + 1), around, matched };
 }
 
-/** The sentences as one line, cut around the first match if they are long. */
+/** The sentences as one line with no secret, cut around the first match if they are long. */
 export function excerptOf(sentences: readonly Sentence[], matched: ReadonlySet<string>): string {
   const text = sentences.map(shown).join(' ').replace(/\s+/g, ' ');
   if (text.length <= MAX_EXCERPT_LENGTH) return detached(text);

@@ -4,6 +4,7 @@ import { excerptOf, PassageFinder, Sentence, split, type Passage } from './passa
 import { MAX_TYPED_LENGTH, type Answer, type Person } from './person';
 import { MAX_KEPT, rank, sightingOf, wouldRank, type Pending } from './search-result';
 import {
+  leastWeightOfOutput,
   mayForbid,
   namesItsFile,
   triedIn,
@@ -64,8 +65,11 @@ export class SupportFinder {
       if (answer) this.#hearAnswer(speech, answer);
     } else if (author === 'tool') {
       const origin = triedIn(speech);
-      const { near } = this.#weigh(speech, sentences, (claim, passage) =>
-        supportByOutput(claim, passage, origin),
+      const { near } = this.#weigh(
+        speech,
+        sentences,
+        (claim, passage) => supportByOutput(claim, passage, origin),
+        (claim) => leastWeightOfOutput(claim, origin),
       );
       this.#lastOutput = { speech, origin, near };
       if (origin.failed) this.#hearFailure(speech, sentences, origin);
@@ -101,13 +105,25 @@ export class SupportFinder {
     speech: Speech,
     sentences: readonly Sentence[],
     support: (claim: Pending, passage: Passage) => number,
+    leastToSupport: (claim: Pending) => number = () => 0,
   ): { supported: Best; near: Best } {
     const near: Best = new Map();
-    const supported = this.#best(sentences, NEAR, (claim, passage) => {
-      const score = coverage(claim.terms, passage.matched);
-      if (score > (near.get(claim)?.score ?? NEAR)) near.set(claim, { passage, score });
-      return support(claim, passage);
-    });
+    const least = new Map<Pending, number>();
+    const isWorthIt = (claim: Pending, weight: number): boolean => {
+      if (weight + ROUNDING > claim.weight * (near.get(claim)?.score ?? NEAR)) return true;
+      if (!least.has(claim)) least.set(claim, leastToSupport(claim));
+      return weight + ROUNDING >= (least.get(claim) ?? 0);
+    };
+    const supported = this.#best(
+      sentences,
+      NEAR,
+      (claim, passage) => {
+        const score = coverage(claim.terms, passage.matched);
+        if (score > (near.get(claim)?.score ?? NEAR)) near.set(claim, { passage, score });
+        return support(claim, passage);
+      },
+      isWorthIt,
+    );
     for (const [claim, { passage, score }] of new Map([...near, ...supported])) {
       const list =
         claim.result[!supported.has(claim) ? 'nearest' : speech.author === 'tool' ? 'output' : 'person'];

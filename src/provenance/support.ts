@@ -1,6 +1,6 @@
 import type { Cue } from '../language/cues';
 import { haltOf } from '../language/halting';
-import { coverage, isSpecific, shared, lexemesOf, termsOf, weightOf } from '../language/terms';
+import { coverage, isSpecific, shared, lexemesOf, termsOf, weightOf, type Lexeme } from '../language/terms';
 import type { Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import type { Passage, Sentence } from './passages';
@@ -48,14 +48,13 @@ const OUTPUT_PLANTED: readonly Cue[] = ['addressesAgent', 'tampering'];
 function scoreOf(claim: Claim, matched: ReadonlySet<string>, { sentences }: Passage, bar: Bar): number {
   const whole = coverage(claim.terms, matched);
   const ban = coverage(claim.banTerms, matched);
+  if (whole < bar.whole && ban < bar.ban) return 0;
   const isTight = whole >= REWORDED && claim.terms.size <= SHORT_STATEMENT + 1;
   const least = Math.min(bar.weight, claim.weight, isTight ? SHORT_STATEMENT : Infinity);
   const isEnough = weightOf(matched) >= least && [...matched].some(isSpecific);
   // One word in common is chance, unless it is all that a ban, or something just said, names.
   if (matched.size < 2 && !claim.halt && bar !== FRESH_FACT) return 0;
-  return isEnough && (whole >= bar.whole || ban >= bar.ban)
-    ? whole + ban / 10 - (sentences.length - 1) * SPREAD_COST
-    : 0;
+  return isEnough ? whole + ban / 10 - (sentences.length - 1) * SPREAD_COST : 0;
 }
 
 /** What the person's words came as. A `document` is long, such as a paste. */
@@ -147,15 +146,25 @@ export function triedIn({ about = '', failed = false }: Speech): Tried {
   return { failed, about, terms: termsOf(command.length <= MAX_COMMAND_LENGTH ? command : '') };
 }
 
+function outputBar({ halt, tellsOfFailure }: Claim, { failed }: Tried): Bar {
+  return failed && (halt ?? tellsOfFailure) ? FAILURE : halt ? OUTPUT_ORDER : OUTPUT_FACT;
+}
+
+/** `supportByOutput` gives 0 to any passage whose matched terms weigh less than this. */
+export function leastWeightOfOutput(claim: Claim, origin: Tried): number {
+  const { whole, ban } = outputBar(claim, origin);
+  const ofBan = claim.banTerms.size > 0 ? ban * weightOf(claim.banTerms) : Infinity;
+  return Math.min(whole * claim.weight, ofBan) - weightOf(shared(origin.terms, claim.terms));
+}
+
 /** Output supports a ban by showing the failure or by forbidding, and a warning of planted text by holding some. */
 export function supportByOutput(claim: Claim, passage: Passage, origin: Tried): number {
   // A path that was not found is no fact, however well the complaint repeats it.
   const isAboutFailure = claim.halt !== undefined || claim.tellsOfFailure;
   const adds = [...passage.matched].some((term) => isSpecific(term) && !origin.terms.has(term));
   const tried = (origin.failed ? isAboutFailure : adds) ? shared(claim.terms, origin.terms) : [];
-  const bar = origin.failed && isAboutFailure ? FAILURE : claim.halt ? OUTPUT_ORDER : OUTPUT_FACT;
-  const matched = new Set([...passage.matched, ...tried]);
-  const score = scoreOf(claim, matched, passage, bar);
+  const matched = tried.length > 0 ? new Set([...passage.matched, ...tried]) : passage.matched;
+  const score = scoreOf(claim, matched, passage, outputBar(claim, origin));
   if (score === 0 || (matched.size < 2 && !origin.failed)) return 0;
   const shows = (cues: readonly Cue[]): boolean =>
     [...passage.sentences, ...passage.around].some((one) => cues.some((cue) => one.has(cue)));
@@ -192,12 +201,19 @@ export function supportAsLesson(claim: Claim, output: Passage, origin: Tried, re
 }
 
 export function strengthOf(text: string, passage: string, score: number): Strength {
-  const pairsOf = (words: string): string[] =>
-    lexemesOf(words)
-      .map((word, at, all) => `${all[at - 1]?.text ?? ''} ${word.text}`)
-      .slice(1);
-  const own = pairsOf(text);
-  const held = new Set(pairsOf(passage));
-  if (own.length > 1 && own.filter((pair) => held.has(pair)).length >= own.length * QUOTED) return 'quoted';
-  return score >= REWORDED ? 'reworded' : 'likely';
+  return isQuoted(lexemesOf(text), lexemesOf(passage)) ? 'quoted' : score >= REWORDED ? 'reworded' : 'likely';
+}
+
+function isQuoted(own: readonly Lexeme[], passage: readonly Lexeme[]): boolean {
+  const pairs = own.length - 1;
+  let lacking = 0;
+  for (let at = 0; at < pairs && pairs - lacking >= pairs * QUOTED; at++) {
+    const [first, second] = [own[at], own[at + 1]];
+    if (!passage.some((word, place) => isSame(word, first) && isSame(passage[place + 1], second))) lacking++;
+  }
+  return pairs > 1 && pairs - lacking >= pairs * QUOTED;
+}
+
+function isSame(a: Lexeme | undefined, b: Lexeme | undefined): boolean {
+  return a?.hash === b?.hash && a?.text === b?.text;
 }

@@ -54,6 +54,8 @@ export function doubted(doubt: Doubt): Verdict {
   return { ...UNSUPPORTED, source: 'unknown', doubt };
 }
 
+export const UNTRACED: Trace = { ...doubted('no-write'), write: undefined, search: undefined };
+
 export function isSupported({ source }: Verdict): boolean {
   return source === 'user' || source === 'tool_result';
 }

@@ -1,5 +1,5 @@
 import type { ParsedStatement } from '../memory/statements';
-import { NO_CACHE, type Cache } from '../transcript/cache';
+import { ALL_SESSIONS, NO_CACHE, type Cache } from '../transcript/cache';
 import type { FileChange, Sessions } from '../transcript/sessions';
 import { Answers } from './answers';
 import { Judge } from './judge';
@@ -45,6 +45,20 @@ export class Tracer {
       searches: new Searches(this.#sessions, this.#answers, pause),
     });
     return (statement) => judge.trace(statement);
+  }
+
+  /**
+   * Every trace of these stores, in their order, kept as one answer. While nothing that it rests on changes, a later
+   * run need not replay or weigh anything. `traceAll` must go through `over`.
+   */
+  together(stores: readonly ParsedStore[], traceAll: () => Trace[]): Trace[] {
+    const question = JSON.stringify(
+      stores.map(({ path, entries }) => [
+        path,
+        entries.map(({ file, kind, statements }) => [file, kind, statements]),
+      ]),
+    );
+    return this.#answers.to(ALL_SESSIONS, 'traces', question, traceAll);
   }
 
   /** Puts what has been searched into the cache. */

@@ -19,7 +19,12 @@ interface FileHistory {
   text: string | undefined;
   readonly versions: Map<string, Version>;
   /** Changes that are known only in part, so that a statement can be looked for in them but not parsed out. */
-  readonly fragments: (Fragment & { readonly change: FileChange; readonly order: number })[];
+  readonly fragments: {
+    readonly fragment: Fragment;
+    readonly change: FileChange;
+    readonly order: number;
+    keys?: Fragment;
+  }[];
 }
 
 /** Leaves room in the order for every line of a file. */
@@ -44,13 +49,7 @@ export class Versions {
       const before = (change.before ?? history.text)?.replaceAll('\r\n', '\n');
       const after = textAfter(operation, before);
       const fragment = fragmentOf(operation, before);
-      if (fragment)
-        history.fragments.push({
-          before: statementKey(fragment.before),
-          after: statementKey(fragment.after),
-          change,
-          order,
-        });
+      if (fragment) history.fragments.push({ fragment, change, order });
       history.text = after ?? (operation.kind === 'script' ? before : undefined);
       if (operation.kind === 'script') return;
 
@@ -88,9 +87,13 @@ export class Versions {
     const exact = this.named(store, file, statement.text);
     if (exact) return exact;
     const text = statementKey(statement.text);
-    const found = this.#history(store, file).fragments.find(
-      ({ before, after }) => holdsWhole(after, text) && !holdsWhole(before, text),
-    );
+    const found = this.#history(store, file).fragments.find((one) => {
+      const { before, after } = (one.keys ??= {
+        before: statementKey(one.fragment.before),
+        after: statementKey(one.fragment.after),
+      });
+      return holdsWhole(after, text) && !holdsWhole(before, text);
+    });
     return (
       found && {
         store,

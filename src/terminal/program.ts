@@ -3,7 +3,7 @@ import { Command as Program, CommanderError, InvalidArgumentError, Option } from
 import { causeOf } from '../history/refusal';
 import { defaultStateDir } from '../history/state-folder';
 import type { Command } from './command';
-import { jsonText, plain } from './text';
+import { jsonPieces, plain } from './text';
 import { refuseMissingConfig } from './workspace';
 
 interface Flags {
@@ -13,6 +13,7 @@ interface Flags {
   readonly stateDir?: string;
 }
 
+const WRITE_LENGTH = 32 * 1024;
 const EXIT_WARNINGS = 1;
 const EXIT_FAILURE = 2;
 
@@ -75,8 +76,19 @@ async function run(command: Command, flags: Flags, given: Program): Promise<void
   const { json, lines, markdown, hasWarnings } = await command.run(options, ...given.args);
   if (hasWarnings) process.exitCode = EXIT_WARNINGS;
   const format = given.opts<{ format?: string }>().format ?? (flags.json ? 'json' : 'text');
-  const text = format === 'json' ? jsonText(json) : format === 'markdown' ? markdown?.() : undefined;
-  process.stdout.write(`${text ?? lines.join('\n')}\n`);
+  if (format === 'json') print(jsonPieces(json));
+  else print([(format === 'markdown' ? markdown?.() : undefined) ?? lines.join('\n')]);
+}
+
+function print(pieces: Iterable<string>): void {
+  let waiting = '';
+  for (const piece of pieces) {
+    waiting += piece;
+    if (waiting.length < WRITE_LENGTH) continue;
+    process.stdout.write(waiting);
+    waiting = '';
+  }
+  process.stdout.write(`${waiting}\n`);
 }
 
 function fail(error: unknown): void {

@@ -9,6 +9,9 @@ export type Style = Extract<Parameters<typeof styleText>[0], string>;
 /** JSON escapes only the first 32 control characters. A terminal acts on these too. */
 const UNSAFE_IN_JSON = /[\u007F-\u009F\u2028\u2029\p{Cf}]/gu;
 
+/** An entry of a report lies this deep. */
+const SPLIT_DEPTH = 4;
+
 /** Text on one line, so that it cannot pose as a line of ours, with no secret and nothing that a terminal would act on. */
 export function plain(text: string): string {
   return visible(masked(text).replace(/\r?\n[ \t]*|\t/g, ' '));
@@ -19,8 +22,29 @@ export function paint(style: Style, text: string): string {
   return styleText(style, plain(text));
 }
 
-export function jsonText(value: unknown): string {
-  return maskedJson(value, 2).replace(UNSAFE_IN_JSON, (character) =>
+/** Indented JSON, in pieces: the report on a large store would take hundreds of megabytes as one string. */
+export function* jsonPieces(value: unknown, depth = 0): Generator<string, void> {
+  const newline = `\n${'  '.repeat(depth)}`;
+  const isList = Array.isArray(value);
+  const isSplit = depth < SPLIT_DEPTH && typeof value === 'object' && value !== null && !('toJSON' in value);
+  const parts = isSplit ? Object.entries(value).filter(([, part]) => isList || part !== undefined) : [];
+  if (parts.length === 0) {
+    yield jsonText(value ?? null).replaceAll('\n', newline);
+    return;
+  }
+  for (const [at, [key, part]] of parts.entries()) {
+    yield `${at > 0 ? ',' : isList ? '[' : '{'}${newline}  ${isList ? '' : `${jsonText(key)}: `}`;
+    yield* jsonPieces(part, depth + 1);
+  }
+  yield `${newline}${isList ? ']' : '}'}`;
+}
+
+function jsonText(value: unknown): string {
+  return maskedJson(value, 2).replace(/[^\0-~]+/g, escaped);
+}
+
+function escaped(text: string): string {
+  return text.replace(UNSAFE_IN_JSON, (character) =>
     character
       .split('')
       .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)

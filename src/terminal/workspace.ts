@@ -72,5 +72,5 @@ export function refuseMissingConfig({ configDir: given }: Options): void {
 
 /** Running a command in a folder is the terminal's way of trusting it. */
 export function scopeOf({ workspace, configDir }: Options): Scope {
-  return { workspaces: [{ path: workspace, trusted: true }], configDir };
+  return { workspaces: [{ path: workspace, trusted: true }], configDir, isOneOff: true };
 }

@@ -1,5 +1,8 @@
-/** What is kept of a session: what its transcripts did to files, and what was found by searching them. */
-export type Shelf = 'index' | 'searches';
+/** What a session's transcripts did to files, what was found by searching them, and how statements are worded. */
+export type Shelf = 'index' | 'searches' | 'wording';
+
+/** In place of a session, for what was found in all of them together. */
+export const ALL_SESSIONS = '*';
 
 export interface CacheItem {
   /** Plain data. */

@@ -1,6 +1,6 @@
 import { statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Cache } from '../../transcript/cache';
+import { ALL_SESSIONS, type Cache } from '../../transcript/cache';
 import { unreadable, type Gap } from '../../transcript/event';
 import { stampOf } from '../../transcript/stamp';
 import type { Locations } from './locate';
@@ -105,7 +105,8 @@ export class Catalog {
       isRead: !stats,
     };
     // Text that was taken out of a transcript must not live on in an excerpt.
-    if (old && old.stamp !== stamp) this.#cache.remove('searches', old.index.file.session);
+    if (old && old.stamp !== stamp)
+      for (const holder of [old.index.file.session, ALL_SESSIONS]) this.#cache.remove('searches', holder);
     group.set(path, entry);
     this.#unsaved.add(owner);
     return entry;

@@ -18,6 +18,7 @@ import { gapsIn, MAX_GAPS } from './transcript-index';
 
 /** One thing that a reading asked for. */
 type Question =
+  | { readonly kind: 'changes' }
   | { readonly kind: 'events'; readonly footprint: Footprint }
   | { readonly kind: 'instructions'; readonly session: string }
   | { readonly kind: 'notes'; readonly about: string; readonly time: number; last?: string };
@@ -37,7 +38,7 @@ export class ClaudeCodeSessions implements Sessions {
   readonly #instructions = new Map<string, { files: InstructionFile[]; digest: string }>();
   /** What readings have met since the last refresh, by transcript and line. */
   readonly #damage = new Map<string, Map<number, string>>();
-  #asked: Question[] | undefined;
+  #asked: Set<Question> | undefined;
 
   constructor(locations: Locations, cache: Cache = NO_CACHE) {
     this.#locations = locations;
@@ -73,6 +74,7 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   changes(): readonly FileChange[] {
+    this.#asked?.add({ kind: 'changes' });
     return this.#changes;
   }
 
@@ -96,7 +98,7 @@ export class ClaudeCodeSessions implements Sessions {
 
   *eventsOf(session: string): Generator<Event, void> {
     const footprint = emptyFootprint(session);
-    this.#asked?.push({ kind: 'events', footprint });
+    this.#asked?.add({ kind: 'events', footprint });
     const families = this.#families;
     const own = families.known.get(session)?.index;
     const earlier = families.continuedBy(session)?.index;
@@ -145,7 +147,7 @@ export class ClaudeCodeSessions implements Sessions {
 
   *notesWritten(about: string, { time }: Position): Generator<Note, void> {
     const question: Question = { kind: 'notes', about, time };
-    this.#asked?.push(question);
+    this.#asked?.add(question);
     for (const note of this.#allNotes().before(about, time)) {
       question.last = note.at.transcript;
       yield note;
@@ -154,15 +156,16 @@ export class ClaudeCodeSessions implements Sessions {
 
   noting<T>(read: () => T): { value: T; basis: Basis | undefined } {
     const outer = this.#asked;
-    const asked: Question[] = (this.#asked = []);
+    const noted = (this.#asked = new Set<Question>());
     try {
       const value = read();
+      const asked = [...noted];
       if (asked.some((one) => one.kind === 'events' && one.footprint.failed))
         return { value, basis: undefined };
       const facts = asked.map((question): Fact => ({ question, digest: this.#digestOf(question) }));
       return { value, basis: { facts, sources: [...new Set(asked.flatMap((one) => this.#sourcesOf(one)))] } };
     } finally {
-      outer?.push(...asked);
+      for (const question of noted) outer?.add(question);
       this.#asked = outer;
     }
   }
@@ -177,7 +180,7 @@ export class ClaudeCodeSessions implements Sessions {
 
   reuse({ facts }: Basis): void {
     for (const { question } of facts as readonly Fact[]) {
-      this.#asked?.push(question);
+      this.#asked?.add(question);
       for (const [path, lines] of question.kind === 'events' ? question.footprint.damage : []) {
         for (const [line, reason] of lines) noteDamage(this.#damage, path, line, reason);
       }
@@ -185,12 +188,14 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   #digestOf(question: Question): string | number {
+    if (question.kind === 'changes') return digestOfChanges(this.#changes, this.#families);
     if (question.kind === 'events') return digestOfFootprint(question.footprint, this.#families);
     if (question.kind === 'instructions') return this.#instructionsOf(question.session).digest;
     return this.#allNotes().digestBefore(question.about, question.time);
   }
 
   #sourcesOf(question: Question): string[] {
+    if (question.kind === 'changes') return this.#changes.map(({ at }) => at.transcript);
     if (question.kind === 'events') return sourcesOf(question.footprint, this.#families);
     if (question.kind === 'instructions')
       return this.#instructionsOf(question.session).files.map(({ path }) => path);
@@ -213,7 +218,7 @@ export class ClaudeCodeSessions implements Sessions {
 
   *instructionsToday(session: string): Generator<Speech, void> {
     const at = { ...startOf({ path: session, session }), line: 0 };
-    this.#asked?.push({ kind: 'instructions', session });
+    this.#asked?.add({ kind: 'instructions', session });
     for (const { path, text } of this.#instructionsOf(session).files) {
       yield {
         kind: 'speech',
@@ -236,6 +241,19 @@ function noteDamage(
 ): void {
   const lines = damage.get(path) ?? new Map<number, string>();
   if (lines.size < MAX_GAPS) damage.set(path, lines.set(line, reason));
+}
+
+/** What a line did stays the same for as long as its transcript only grows. */
+function digestOfChanges(changes: readonly FileChange[], { known }: Families): string {
+  const places = changes.map(({ at, store, file }) => [
+    at.transcript,
+    at.session,
+    known.get(at.transcript)?.generation,
+    at.line,
+    store,
+    file,
+  ]);
+  return digestOf(places.join('\0'));
 }
 
 /** A fork repeats records under the same ids. The original is the one not marked as a copy, else the one begun first. */

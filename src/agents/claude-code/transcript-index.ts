@@ -2,6 +2,7 @@ import { unreadable, type Gap, type Position } from '../../transcript/event';
 import {
   blocksFrom,
   lineIn,
+  linesFrom,
   NEWLINE,
   readBytes,
   START,
@@ -56,12 +57,14 @@ export interface IndexState {
   /** A digest of the bytes before the cursor. */
   seam: string;
   readonly pending: Map<string, ToolUse & { at: Position; isCopy: boolean }>;
-  readonly lastRead: Map<string, string>;
+  /** By path, the result of the last whole Read. Its text is seldom needed, and is read again then. */
+  readonly lastRead: Map<string, { readonly id: string; readonly cursor: Cursor }>;
 }
 
 const TOOL_USE = new Needle('"tool', '_use"');
 const MARKDOWN = new Needle('', '.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
+const NUMBERED_LINE = /^ *\d+(?:→|\t).*/gm;
 /** Kinds that a transcript may hold without any conversation. */
 const BOOKKEEPING =
   /^(?:summary|queue-operation|progress|file-history-.*|last-prompt|custom-title|ai-title|agent-name|mode|permission-mode|cost-state|worktree-state|relocated|pr-link|atis-latch)$/;
@@ -99,8 +102,8 @@ export function emptyIndex(file: TranscriptFile): IndexState {
   };
 }
 
-export function holdsText({ changes, pending, lastRead }: IndexState): boolean {
-  return changes.length + pending.size + lastRead.size > 0;
+export function holdsText({ changes, pending }: IndexState): boolean {
+  return changes.length + pending.size > 0;
 }
 
 /** `alsoFound` is the damage that was met in lines that the index passes over. */
@@ -261,10 +264,10 @@ export class Indexer {
     if (!call || block.is_error === true) return;
     if (call.name === 'Read') {
       // Where a write's result does not say what it replaced, the Read that must come first does.
-      const numbered = textOf(block.content).match(/^ *\d+(?:→|\t).*/gm) ?? [];
+      const { offset, limit } = call.input;
       const isWhole =
-        call.input.offset === undefined && call.input.limit === undefined && numbered.length > 0;
-      if (isWhole) this.#index.lastRead.set(this.#pathOf(call), withoutLineNumbers(numbered.join('\n')));
+        offset === undefined && limit === undefined && textOf(block.content).search(NUMBERED_LINE) >= 0;
+      if (isWhole) this.#index.lastRead.set(this.#pathOf(call), { id, cursor: resultAt });
       return;
     }
     const { stores, home } = this.#locations;
@@ -273,7 +276,7 @@ export class Indexer {
     for (const { path, operation } of fileOperations(call, result, home)) {
       if (!/\.md$/i.test(path)) continue;
       const target = fileInStore(path, stores);
-      const before = textBefore(call.name, result) ?? this.#index.lastRead.get(path);
+      const before = target && (textBefore(call.name, result) ?? this.#textLastRead(path));
       this.#index.lastRead.delete(path);
       if (!target || target.isInstructions) this.#index.notes.push({ path, at });
       if (!target) continue;
@@ -287,6 +290,15 @@ export class Indexer {
         this.#index.changes.push({ store, file, at, amendedAt, before: undefined, operation: move, isCopy });
       }
     }
+  }
+
+  #textLastRead(path: string): string | undefined {
+    const read = this.#index.lastRead.get(path);
+    const [line] = read ? linesFrom(this.#index.file.path, read.cursor) : [];
+    const blocks = blocksOf(object(line && readLine(line).record?.message).content);
+    const content = blocks.find((block) => (string(block.tool_use_id) ?? '') === read?.id)?.content;
+    const numbered = textOf(content).match(NUMBERED_LINE);
+    return numbered ? withoutLineNumbers(numbered.join('\n')) : undefined;
   }
 
   #pathOf({ input, cwd }: ToolUse): string {
