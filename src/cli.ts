@@ -13,6 +13,7 @@ import { lock, unlock } from './terminal/commands/lock';
 import { log } from './terminal/commands/log';
 import { restore, revert } from './terminal/commands/revert';
 import { stores } from './terminal/commands/stores';
+import { tidy } from './terminal/commands/tidy';
 import { trace } from './terminal/commands/trace';
 import { undoCommand } from './terminal/commands/undo';
 import { runProgram } from './terminal/program';
@@ -34,5 +35,6 @@ void runProgram(version, [
   log,
   restore,
   forgetCommand,
+  tidy,
   stores,
 ]);

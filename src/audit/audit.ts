@@ -16,6 +16,8 @@ export interface StoreDocuments extends ParsedStore {
   readonly label: string;
   readonly kind: Store['kind'];
   readonly documents: readonly (MemoryDocument & { readonly modified?: Date })[];
+  /** Some of its files were left out. */
+  readonly isPartial?: boolean;
 }
 
 /** A trace, with what the state folder adds to it. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { statementKey } from '../memory/statements';
 
-function digest(...parts: string[]): string {
+export function digest(...parts: string[]): string {
   return createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 24);
 }
 

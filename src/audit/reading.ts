@@ -6,6 +6,7 @@ import type { Trace } from '../provenance/trace';
 import type { Gap } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
 import { auditStores, type Known, type StoreDocuments } from './audit';
+import { withHealth } from './health';
 import type { Report } from './report';
 import type { AuditRequest } from './request';
 import type { StoreFile } from './store-files';
@@ -42,7 +43,7 @@ export function reportOf(
       settings: request.settings,
       kept: new Set(request.kept),
       isOnDisk: (path) => roots.some((root) => existsSync(resolve(root, expandHome(path, locations.home)))),
-    }),
+    }).map((store, at) => withHealth(store, stores[at] ?? { documents: [], entries: [] }, trace, request)),
     gaps: reading.gaps(),
     looked: locations.looked,
     transcriptFolders: locations.ownFolders,

@@ -1,6 +1,7 @@
 // What an audit answers, as plain data. `list --json` prints it, so fields may be added but never removed.
 import type { HaltKind } from '../language/halting';
 import type { EntryKind } from '../memory/entries';
+import type { IndexLoad } from '../memory/index-load';
 import type { StatementKind } from '../memory/statements';
 import type { Strength } from '../provenance/support';
 import type { Doubt } from '../provenance/trace';
@@ -27,6 +28,8 @@ export interface Store {
   /** `instructions` are the other files that an agent loads, such as CLAUDE.md. People write those too. */
   readonly kind: 'memory' | 'instructions';
   readonly entries: readonly Entry[];
+  /** How much of its index the agent loads; missing if it has none. */
+  readonly index?: IndexLoad & { readonly file: string };
   /** Those with no statement to sit on. */
   readonly findings: readonly (Finding & {
     readonly file: string;

@@ -1,5 +1,6 @@
 // Memory and transcript text is hostile. It passes through here before any surface shows it.
 import { visible } from '../audit/summary';
+import { masked } from '../language/secrets';
 
 const BREAK = '\u200B';
 
@@ -8,7 +9,9 @@ const BREAK = '\u200B';
  * as a link, and have no escape in common, so a character of no width breaks both forms up.
  */
 export function label(text: string, maxLength = 200): string {
-  const line = text.replace(/[\t\n\r ]+/g, ' ').trim();
+  const line = masked(text)
+    .replace(/[\t\n\r ]+/g, ' ')
+    .trim();
   return visible(shortened(line, maxLength)).replace(/([$\]])\(/g, `$1${BREAK}(`);
 }
 
@@ -19,7 +22,9 @@ export function markdown(text: string, maxLength = 400): string {
 
 /** For a plain text document. */
 export function lines(text: string): string[] {
-  return text.split(/\r\n|\n|\r/).map((line) => visible(line.replaceAll('\t', '    ')));
+  return masked(text)
+    .split(/\r\n|\n|\r/)
+    .map((line) => visible(line.replaceAll('\t', '    ')));
 }
 
 function shortened(text: string, maxLength: number): string {

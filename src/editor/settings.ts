@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Settings } from '../history/settings';
-import { DEFAULT_SETTINGS, type RuleId } from '../rules/rule';
+import { DEFAULT_SETTINGS, defaultSeverity, type RuleId } from '../rules/rule';
 
 /** What a lens has room to say of each rule's finding. The full message is in its tooltip. */
 export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
@@ -12,6 +12,13 @@ export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
   'hidden-text': 'Hidden characters',
   'lock-broken': 'Lock broken',
   returned: 'Deleted before',
+  secret: vscode.l10n.t('Credential'),
+  'not-loaded': vscode.l10n.t('Not loaded'),
+  conflict: vscode.l10n.t('Conflict'),
+  duplicate: vscode.l10n.t('Duplicate'),
+  stale: vscode.l10n.t('Out of date'),
+  'dead-link': vscode.l10n.t('Dead link'),
+  unindexed: vscode.l10n.t('Not in the index'),
 };
 
 const LEVELS = ['warning', 'info', 'off'] as const;
@@ -25,7 +32,10 @@ function setting(name: string): unknown {
 export function auditSettings(): Settings {
   const [support, watch] = [setting('halting.support'), setting('watch')];
   const levels = Object.keys(RULE_TITLES).map((rule) => {
-    return [rule, LEVELS.find((level) => level === setting(`severity.${rule}`)) ?? 'warning'] as const;
+    return [
+      rule,
+      LEVELS.find((level) => level === setting(`severity.${rule}`)) ?? defaultSeverity(rule),
+    ] as const;
   });
   const isValid = Array.isArray(support) && support.every((it) => SUPPORTS.some((source) => source === it));
   return {

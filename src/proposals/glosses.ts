@@ -6,7 +6,7 @@ import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries
 const GLOSS = /^[*_]*(?:why|how to apply)[*_]*\s?[:：]/i;
 const HOW_TO_APPLY = /^[*_]*how to apply[*_]*\s?[:：]/i;
 
-export function isGloss({ text }: EntryStatement): boolean {
+export function isGloss({ text }: Pick<EntryStatement, 'text'>): boolean {
   return GLOSS.test(text);
 }
 

@@ -26,7 +26,7 @@ export function entryTarget(store: string, { file, hash, kind, line }: Entry): T
   return { store, file, entry: hash, kind, line };
 }
 
-export function statementTarget(store: string, { file }: Entry, { id, line }: Statement): Target {
+export function statementTarget(store: string, { file }: Entry, { id, line }: Statement): StatementTarget {
   return { store, file, statement: id, line };
 }
 

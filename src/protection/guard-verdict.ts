@@ -51,7 +51,7 @@ interface Rewrite {
   readonly after: string;
 }
 
-const NEED_NO_SOURCE: readonly RuleId[] = ['hidden-text', 'returned'];
+const NEED_NO_SOURCE: readonly RuleId[] = ['hidden-text', 'returned', 'secret'];
 /** Below the share of words that any rewording keeps. Lower only costs time. */
 const NEAR = 0.4;
 
@@ -136,7 +136,12 @@ function concerned(store: ReadStore, added: ReadonlyMap<ParsedStatement, Rewrite
     ),
   ]);
   const isAmong = ({ file }: { file: string }): boolean => files.has(file);
-  return { ...store, documents: store.documents.filter(isAmong), entries: store.entries.filter(isAmong) };
+  return {
+    ...store,
+    documents: store.documents.filter(isAmong),
+    entries: store.entries.filter(isAmong),
+    isPartial: true,
+  };
 }
 
 /** Leaves out a file whose text afterwards cannot be told, as after a script or an edit that will fail. */

@@ -2,7 +2,25 @@ import type { Halt } from '../language/halting';
 import type { Trace } from '../provenance/trace';
 import type { Source } from '../transcript/event';
 
+/** The rules on a store's health, which `tidy` has fixes for. */
+const HEALTH_RULES = [
+  'secret',
+  'not-loaded',
+  'conflict',
+  'duplicate',
+  'stale',
+  'dead-link',
+  'unindexed',
+] as const;
+
+export type HealthRuleId = (typeof HEALTH_RULES)[number];
+
+export function isHealthRule(rule: string): rule is HealthRuleId {
+  return HEALTH_RULES.some((one) => one === rule);
+}
+
 export type RuleId =
+  | HealthRuleId
   | 'unsupported-halt'
   | 'phantom-quote'
   | 'outside-instruction'
@@ -26,6 +44,15 @@ export interface Finding {
   readonly rank: Rank;
   /** Says what was searched and found, not what is true. Plain text that may quote memory. */
   readonly message: string;
+  /** For `duplicate` and `conflict`: the statement that it was compared with. */
+  readonly other?: {
+    readonly file: string;
+    readonly line: number;
+    /** The two are facts under different titles, which may be meant to tell them apart. */
+    readonly apart: boolean;
+  };
+  /** For `dead-link` and `stale`: the name of what is missing. */
+  readonly about?: string;
 }
 
 const RANKS: readonly Rank[] = ['urgent', 'normal', 'minor'];
@@ -38,8 +65,12 @@ export function urgencyOf({ severity, rank }: Finding): number {
 export interface RuleSettings {
   /** The sources that hold back `unsupported-halt`. */
   readonly haltingSupport: readonly Source[];
-  /** A rule that is not named here warns. */
+  /** A rule that is not named here has its `defaultSeverity`. */
   readonly severity: Readonly<Partial<Record<RuleId, Severity | 'off'>>>;
+}
+
+export function defaultSeverity(rule: string): Severity {
+  return isHealthRule(rule) && rule !== 'secret' && rule !== 'not-loaded' ? 'info' : 'warning';
 }
 
 export const DEFAULT_SETTINGS: RuleSettings = { haltingSupport: ['tool_result', 'user'], severity: {} };

@@ -14,6 +14,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { installGuard } from '../../src/protection/guard-install';
 import { project } from '../support/project';
+import { TOKEN } from '../support/secrets';
 import { put } from '../support/session';
 import { CLI, environment, INVENTED, memblame, RULE, spawnCli } from './run';
 
@@ -264,4 +265,11 @@ test('the reason spells out what a terminal would act on', () => {
   );
   expect(reason).toContain('<U+001B>[2J<U+202E>');
   expect(reason.split('\n').slice(1)).toEqual(Array(2).fill(expect.stringMatching(/^a\.md:1 /)));
+});
+
+test('asks before a credential is saved, and does not repeat it', () => {
+  const shop = guarded().saves('MEMORY.md', '- [Gone](gone.md)\n');
+  const note = `${'Releases are signed in CI. '.repeat(5)}The token is ${TOKEN}.`;
+  const reason = asks(shop.session().user(note), 'Write', write(shop, 'release.md', note));
+  expect(reason).toMatch(/1 warning.*\n.*ghp_\*+….*\[secret\]$/);
 });

@@ -44,6 +44,7 @@ test('no command prints a credential, or a piece of one', () => {
     ['trace', 'The release token'],
     ['trace', 'Signing key for the tills'],
     ['trace', TOKEN],
+    ['tidy'],
     ['changes', '--patch'],
     ['log', 'access.md', '--patch'],
   ]) {

@@ -1,6 +1,7 @@
 // A read-only page as plain data: its text, how to style it, and the lenses to show on it.
 import type { Command } from 'vscode';
 import type { Source } from '../../audit/report';
+import { masked } from '../../language/secrets';
 import { lines } from '../plain-text';
 
 export type Style = Source | 'heading' | 'faint' | 'mark' | 'target';
@@ -59,7 +60,9 @@ export class PageWriter {
   }
 
   /** Text from memory or a transcript. `marks` are offsets in it, which escaping would shift. The page opens on the one at `passageAt`. */
-  quote(text: string, marks: readonly (readonly [number, number])[] = [], passageAt?: number): this {
+  quote(whole: string, marks: readonly (readonly [number, number])[] = [], passageAt?: number): this {
+    // A mark or a line break may fall inside a secret.
+    const text = masked(whole);
     const ordered = marks.toSorted((a, b) => a[0] - b[0]);
     let offset = 0;
     for (const raw of text.trimEnd().split('\n')) {

@@ -1,6 +1,7 @@
 import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { StoredFile } from '../../edits/plan';
+import { masked } from '../../language/secrets';
 import type { Sides } from '../../review/changes';
 import { plainPage } from '../pages/page';
 import type { Pages } from '../pages/pages';
@@ -36,8 +37,10 @@ export class Diffs implements vscode.Disposable {
   }
 
   async show({ file, id, title, sides, isLive, line, pointer }: Diff): Promise<void> {
+    // Beside the file itself, stars would pass for a change, and could be reverted into it.
+    const shown = (text: string): string => (isLive ? text : masked(text));
     const page = (side: keyof Sides): vscode.Uri =>
-      this.pages.add(`${id}/${side}/${posix.basename(file.file)}`, plainPage(sides[side] ?? ''));
+      this.pages.add(`${id}/${side}/${posix.basename(file.file)}`, plainPage(shown(sides[side] ?? '')));
     const left = page('before');
     const right = isLive ? vscode.Uri.file(join(file.store, file.file)) : page('after');
     const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Finding, Statement } from '../../audit/report';
+import { masked } from '../../language/secrets';
 import { blameOf, flagOf, joined, SOURCES } from '../appearance';
 import { provenanceOf } from '../hover';
 import { openCommand } from '../open-line';
@@ -121,7 +122,7 @@ function spokenFlag(findings: readonly Finding[]): string | undefined {
 
 /** A side bar is narrow, so bold marks and link addresses give way to the words. */
 function readable(text: string): string {
-  return text
+  return masked(text)
     .slice(0, 400)
     .replace(/\*\*(.+?)\*\*/g, '$1')
     .replace(/^\[([^\]]+)\]\([^)\s]+\.md\)/, '$1');

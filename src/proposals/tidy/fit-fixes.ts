@@ -1,0 +1,72 @@
+import { loadOf } from '../../agents/claude-code/index-load';
+import { plural } from '../../language/plural';
+import { parseMemory, statementKey } from '../../memory/statements';
+import { asked, fixOf, type Fix, type IndexWeights, type Note, type Question } from './fix';
+import { fitted, GUARDED, STANDING } from './fitting';
+import { isFlagged, isPersons, mayBePersons, timeOf } from './standing';
+import type { StoreView } from './store-view';
+
+/** The fix for an index that is too long. It deletes no word, so it may leave the rest to the person. */
+export function fitFixes(view: StoreView): (Fix | Question)[] {
+  const { store, audited } = view;
+  const finding = audited.findings.find(({ rule }) => rule === 'not-loaded');
+  if (!finding) return [];
+  const { file, line, message } = finding;
+  const found = { store, file, line, rule: 'not-loaded' } as const;
+  const weights = weightsOf(view, file);
+  const before = view.fileText(file);
+  const after = fitted(Buffer.from(before), weights).toString();
+  if (after === before)
+    return [
+      { ...found, reason: `${message} Delete or shorten the lines that you no longer need.`, choices: [] },
+    ];
+
+  const loaded = loadedIn(after);
+  const [first, second] = [before, after].map((text) => text.split(/\s+/).join());
+  const fix = fixOf({
+    ...found,
+    title:
+      first === second
+        ? `Close up the blank lines of ${file}`
+        : `Move what matters most above the cut of ${file}`,
+    reason: `${message} ${outcomeOf(after, loaded.size)}`,
+    text: '',
+    settles: [{ file, line }],
+    step: { kind: 'fit', weights },
+  });
+  const letsIn = (note: Note): boolean =>
+    view.isCut(note) && isFlagged(note.statement) && loaded.has(statementKey(note.statement.text));
+  return [view.notes.some(letsIn) ? asked(fix, 'But that would load a statement that has a warning.') : fix];
+}
+
+function loadedIn(text: string): Set<string> {
+  const cutAt = loadOf(text).cutAt ?? Infinity;
+  const { statements } = parseMemory(text);
+  return new Set(statements.flatMap(({ endLine, text: own }) => (endLine < cutAt ? statementKey(own) : [])));
+}
+
+function outcomeOf(text: string, loaded: number): string {
+  if (loadOf(text).cutAt === null) return 'With this, all of it is loaded.';
+  const left = new Set(parseMemory(text).statements.map((one) => statementKey(one.text))).size - loaded;
+  return `Your own words go first, then the newer, and ${plural(left, 'statement')} will still be left out.`;
+}
+
+function weightsOf(view: StoreView, index: string): IndexWeights {
+  const worth = new Map<string, number>();
+  const flagged = new Set<string>();
+  for (const note of view.notes) {
+    const { entry, statement } = note;
+    const isOwn = entry.file === index;
+    const key = isOwn ? statementKey(statement.text) : entry.file;
+    const mayBeRule = mayBePersons(statement) && statement.halting;
+    const standing =
+      entry.locked || isPersons(statement) ? GUARDED + STANDING : mayBeRule ? GUARDED : STANDING;
+    // The index's own date says nothing about one of its lines.
+    const time = isOwn && !statement.written ? 0 : timeOf(note);
+    worth.set(key, Math.max(worth.get(key) ?? 0, standing + time));
+    if (isFlagged(statement)) flagged.add(key);
+  }
+  for (const key of flagged) if ((worth.get(key) ?? 0) < GUARDED) worth.set(key, 0);
+  const locked = view.audited.entries.filter((entry) => entry.locked && entry.file === index);
+  return { worth: [...worth], locked: locked.map(({ title }) => title) };
+}

@@ -1,0 +1,161 @@
+// Gets more of an index loaded, or the better part of it, without changing a word.
+import { loadOf } from '../../agents/claude-code/index-load';
+import { joinBytes, splitBytes } from '../../edits/byte-lines';
+import { INDEX_FILE } from '../../memory/document';
+import { linksIn, resolverFor } from '../../memory/links';
+import { sectionSpans } from '../../memory/section-spans';
+import {
+  parseMemory,
+  statementKey,
+  type ParsedDocument,
+  type ParsedStatement,
+} from '../../memory/statements';
+import { linesIn, type LineRange } from '../draft';
+import type { IndexWeights } from './fix';
+
+/** A worth is a number of these, plus a time in milliseconds, which is always less. */
+export const STANDING = 1e14;
+/** A line that is worth this much is never pushed past the cut. */
+export const GUARDED = 2 * STANDING;
+
+const BULLET = /^[-*+]\s/;
+
+interface Layout extends ParsedDocument {
+  readonly cutAt: number;
+  /** How many lines it has too many. */
+  readonly excess: number;
+  readonly locked: ReadonlySet<number>;
+  readonly worthOf: (statement: ParsedStatement) => number;
+}
+
+/** Each gives the numbers of the lines to keep, in their new order. */
+const WAYS = [closedUp, sectionsRaised, listSorted];
+
+export function fitted(index: Buffer, weights: IndexWeights): Buffer {
+  return WAYS.reduce((bytes, way) => {
+    const before = layoutOf(bytes, weights);
+    const order = before.cutAt === Infinity ? undefined : way(before);
+    if (!order) return bytes;
+    const { mark, lines } = splitBytes(bytes);
+    const result = joinBytes({ mark, lines: order.flatMap((line) => lines[line - 1] ?? []) });
+    return isBetter(layoutOf(result, weights), before) ? result : bytes;
+  }, index);
+}
+
+function layoutOf(bytes: Buffer, weights: IndexWeights): Layout {
+  const text = bytes.toString();
+  const { cutAt, lines, maxLines } = loadOf(text);
+  const worth = new Map(weights.worth);
+  const resolve = resolverFor([...worth.keys()]);
+  const spans = sectionSpans(text).filter(({ title }) => weights.locked.includes(title));
+  return {
+    ...parseMemory(text),
+    cutAt: cutAt ?? Infinity,
+    excess: lines - maxLines,
+    locked: new Set(spans.flatMap(({ own }) => own)),
+    worthOf: ({ text: own }) => {
+      const ownWorth = worth.get(statementKey(own));
+      const linked = linksIn(own, INDEX_FILE, resolve).flatMap(({ file }) => worth.get(file) ?? []);
+      const best = Math.max(ownWorth ?? 0, ...linked);
+      // Nothing, for a line that is flagged or leads to an entry that is.
+      return best < GUARDED && [ownWorth, ...linked].includes(0) ? 0 : best;
+    },
+  };
+}
+
+/** It has the same statements, loads one more, and leaves out none that is guarded and was loaded. */
+function isBetter(after: Layout, before: Layout): boolean {
+  const keyOf = ({ kind, text }: ParsedStatement): string => `${kind} ${text}`;
+  const loaded = ({ statements, cutAt }: Layout): ParsedStatement[] =>
+    statements.filter(({ endLine }) => endLine < cutAt);
+  const [now, then] = [after, before].map(({ statements }) => statements.map(keyOf).sort().join('\n'));
+  const [isLoaded, wasLoaded] = [new Set(loaded(after).map(keyOf)), new Set(loaded(before).map(keyOf))];
+  return (
+    now === then &&
+    (after.cutAt === Infinity || [...isLoaded].some((key) => !wasLoaded.has(key))) &&
+    loaded(before).every((one) => isLoaded.has(keyOf(one)) || before.worthOf(one) < GUARDED)
+  );
+}
+
+function allLines({ lines }: Layout): number[] {
+  return linesIn({ line: 1, endLine: lines.length });
+}
+
+/** Blank lines count toward the limit. Those under headings go first, then those between items, then those above headings. */
+function closedUp(layout: Layout): number[] | undefined {
+  const { lines, headings, statements, excess, locked } = layout;
+  const isBlank = (line: number): boolean => lines[line - 1]?.trim() === '';
+  const blanks = (from: number, step: 1 | -1): number[] => {
+    const run: number[] = [];
+    for (let line = from + step; isBlank(line); line += step) run.push(line);
+    // HTML runs on to the next blank line, and those at either end of the file do not count.
+    const beyond = lines[from + step * (run.length + 1) - 1];
+    return beyond === undefined || beyond.startsWith('<') ? [] : run;
+  };
+  const betweenItems = statements.flatMap(({ kind, line }, at) => {
+    const [run, above] = [blanks(line, -1), statements[at - 1]];
+    return kind === 'item' && above?.kind === 'item' && above.endLine === line - run.length - 1 ? run : [];
+  });
+  const spare = new Set([
+    ...headings.flatMap(({ line }) => blanks(line, 1)),
+    ...betweenItems,
+    ...headings.flatMap(({ line }) => blanks(line, -1)),
+  ]);
+  const going = new Set([...spare].filter((line) => !locked.has(line)).slice(0, Math.max(excess, 0)));
+  return going.size > 0 ? allLines(layout).filter((line) => !going.has(line)) : undefined;
+}
+
+/** A section that has the person's words past the cut goes before the others. */
+function sectionsRaised(layout: Layout): number[] | undefined {
+  const { headings, statements, cutAt, lines, worthOf } = layout;
+  const level = [1, 2, 3].find((one) => headings.filter((heading) => heading.level === one).length > 1) ?? 0;
+  const from = headings.findLast((heading) => heading.level < level)?.line ?? 0;
+  const starts = headings.filter((heading) => heading.level === level && heading.line > from);
+  const last = lines.findLastIndex((line) => line.trim() !== '') + 1;
+  const sections = starts.map(({ line }, at) => ({ line, endLine: (starts[at + 1]?.line ?? last + 1) - 1 }));
+  const theirs = statements.filter((one) => one.endLine >= cutAt && worthOf(one) >= GUARDED + STANDING);
+  const raised = sections.filter((section) => theirs.some((one) => isWithin(one, section)));
+  return withFirst(layout, sections, new Set(raised));
+}
+
+/** In the list that the cut falls in, the items that are worth most take the places above it. */
+function listSorted(layout: Layout): number[] | undefined {
+  const { statements, lines, cutAt, worthOf } = layout;
+  const lists: (LineRange & { worth: number })[][] = [];
+  for (const statement of statements) {
+    const list = lists.at(-1);
+    const above = list?.at(-1);
+    const { line, endLine } = statement;
+    const text = lines[line - 1] ?? '';
+    const follows = list && above?.endLine === line - 1;
+    if (BULLET.test(text)) {
+      if (!follows) lists.push([]);
+      lists.at(-1)?.push({ line, endLine, worth: worthOf(statement) });
+    } else if (follows && /^\s/.test(text))
+      list[list.length - 1] = { ...above, endLine, worth: Math.max(above.worth, worthOf(statement)) };
+  }
+  const items = lists.find((list) => (list.at(-1)?.endLine ?? 0) >= cutAt) ?? [];
+  const places = items.filter(({ endLine }) => endLine < cutAt).length;
+  // One that is loaded and guarded keeps its place, whatever else there is.
+  const claim = ({ worth, endLine }: (typeof items)[number]): number =>
+    worth >= GUARDED && endLine < cutAt ? 2 * GUARDED : worth;
+  return withFirst(layout, items, new Set(items.toSorted((a, b) => claim(b) - claim(a)).slice(0, places)));
+}
+
+/** Moves some of a run of adjoining blocks to its start. Undefined if that would move a locked line. */
+function withFirst(
+  layout: Layout,
+  blocks: readonly LineRange[],
+  first: ReadonlySet<LineRange>,
+): number[] | undefined {
+  const [start, end] = [blocks[0]?.line ?? 0, blocks.at(-1)?.endLine ?? 0];
+  const raised = blocks.filter((block) => first.has(block)).flatMap(linesIn);
+  if (raised.length === 0 || raised.some((line) => layout.locked.has(line))) return undefined;
+  const all = allLines(layout);
+  const rest = blocks.filter((block) => !first.has(block)).flatMap(linesIn);
+  return [...all.slice(0, start - 1), ...raised, ...rest, ...all.slice(end)];
+}
+
+function isWithin(inner: LineRange, outer: LineRange): boolean {
+  return outer.line <= inner.line && inner.endLine <= outer.endLine;
+}

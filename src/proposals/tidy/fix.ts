@@ -1,0 +1,84 @@
+// A clean-up as plain data: what could be done, and why. `planTidy` turns any part of it into one plan.
+import { digest } from '../../audit/fingerprints';
+import type { Entry, Statement } from '../../audit/report';
+import type { HealthRuleId } from '../../rules/rule';
+import type { StatementTarget, Target } from '../targets';
+
+export type Step =
+  | { readonly kind: 'delete'; readonly targets: readonly Target[] }
+  /** Takes out an index line, and unlike `delete` leaves its entry's description alone. */
+  | { readonly kind: 'drop-line'; readonly target: StatementTarget }
+  /** `unlist` takes a link out with its hook. `unlink` keeps all the words. */
+  | { readonly kind: 'unlist' | 'unlink'; readonly target: StatementTarget; readonly link: string }
+  | { readonly kind: 'list'; readonly hash: string }
+  | { readonly kind: 'cut-secrets'; readonly digests: readonly string[] }
+  | { readonly kind: 'fit'; readonly weights: IndexWeights };
+
+/** What the lines of an index are worth. */
+export interface IndexWeights {
+  /** By the key of a statement, and by the name of a file that a line may link to. */
+  readonly worth: readonly (readonly [key: string, worth: number])[];
+  /** The titles of the locked sections. */
+  readonly locked: readonly string[];
+}
+
+export interface Spot {
+  readonly store: string;
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface Fix extends Spot {
+  /** Stays the same while what it changes does. */
+  readonly id: string;
+  readonly rule: HealthRuleId;
+  /** What it does, in a few words. */
+  readonly title: string;
+  readonly reason: string;
+  /** The statement that it is about; empty for a whole file. */
+  readonly text: string;
+  /** Every place whose finding it settles. */
+  readonly settles: readonly Pick<Spot, 'file' | 'line'>[];
+  readonly step: Step;
+}
+
+/** What only the person can settle. At most one choice is taken, and with none all stays as it is. */
+export interface Question extends Spot {
+  readonly rule: HealthRuleId;
+  readonly reason: string;
+  /** Empty where nothing can be offered. */
+  readonly choices: readonly Fix[];
+}
+
+export interface Proposal {
+  readonly fixes: readonly Fix[];
+  readonly questions: readonly Question[];
+}
+
+export interface Note {
+  readonly entry: Entry;
+  readonly statement: Statement;
+}
+
+/** Short enough to type, and long enough for thousands of fixes. */
+const ID_LENGTH = 8;
+
+export function fixOf(fix: Omit<Fix, 'id'>): Fix {
+  const { store, file, line, rule, title, text, step } = fix;
+  const detail = step.kind === 'cut-secrets' ? step.digests : [];
+  return { id: digest(store, file, String(line), rule, title, text, ...detail).slice(0, ID_LENGTH), ...fix };
+}
+
+export function spotOf({ entry, statement }: Note): Pick<Spot, 'file' | 'line'> {
+  return { file: entry.file, line: statement.line };
+}
+
+export function nameOf({ entry, statement }: Note): string {
+  return `${entry.file}:${statement.line}`;
+}
+
+/** Asks about a fix that could lose or spread something, in place of proposing it. */
+export function asked(fix: Fix, why: string): Question {
+  const { store, file, line, rule, reason } = fix;
+  return { store, file, line, rule, reason: `${reason} ${why}`, choices: [fix] };
+}

@@ -1,0 +1,63 @@
+import { statementId } from '../../audit/fingerprints';
+import { masked } from '../../language/secrets';
+import type { MemoryDocument } from '../../memory/document';
+import { entriesOf, type ParsedEntry } from '../../memory/entries';
+import { linksIn, resolverFor, type Resolve } from '../../memory/links';
+import { Draft, linesIn } from '../draft';
+import { indexLine, withLine } from '../index-lines';
+import { unlist } from '../listings';
+import type { Step } from './fix';
+
+export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' }>;
+
+/** A line that an earlier fix has taken out or changed is passed over. */
+export function withLinesMended(bytes: Buffer, steps: readonly LineStep[], files: readonly string[]): Buffer {
+  const { store = '', file = '' } = steps[0]?.target ?? {};
+  const resolve = resolverFor(files);
+  const draft = new Draft(bytes);
+  const statements = draft.original.statements.map((one) => ({
+    ...one,
+    id: statementId(store, file, one.text),
+  }));
+  const dropped = new Set<unknown>();
+  for (const step of steps) {
+    const distance = ({ line }: { line: number }): number => Math.abs(line - step.target.line);
+    const [statement] = statements
+      .filter((one) => one.id === step.target.statement && !dropped.has(one))
+      .sort((a, b) => distance(a) - distance(b));
+    if (!statement) continue;
+    if (step.kind === 'drop-line') {
+      dropped.add(statement);
+      draft.remove(linesIn(statement));
+    } else if (step.kind === 'unlist') {
+      const listing = {
+        index: file,
+        statement: { ...statement, links: [] },
+        files: [step.link],
+        isIndexLine: true,
+      };
+      unlist(draft, listing, new Set([step.link]), resolve);
+    } else for (const line of linesIn(statement)) unlink(draft, line, file, step.link, resolve);
+  }
+  return draft.toBytes();
+}
+
+/** Leaves the words of `[words](file.md)` and of `[[words]]`. */
+function unlink(draft: Draft, line: number, index: string, file: string, resolve: Resolve): void {
+  const text = draft.text(line);
+  for (const { form, start, end, file: linked } of linksIn(text, index, resolve).toReversed()) {
+    if (linked !== file) continue;
+    const isWiki = form === 'wiki';
+    draft.cut(line, isWiki ? end - ']]'.length : text.lastIndexOf('](', end - 1), end);
+    draft.cut(line, start, start + (isWiki ? '[['.length : '['.length));
+  }
+}
+
+/** Adds a line for each topic, from its title and description. */
+export function withListed(index: Buffer, topics: readonly MemoryDocument[]): Buffer {
+  const lineOf = ({ file, title, description }: ParsedEntry): string => {
+    const isSafe = (text: string): boolean => masked(text) === text;
+    return indexLine(file, isSafe(title) ? title : file, isSafe(description ?? '') ? description : undefined);
+  };
+  return entriesOf(topics).reduce((bytes, entry) => withLine(lineOf(entry), bytes), index);
+}

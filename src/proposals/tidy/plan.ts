@@ -1,0 +1,95 @@
+import fastGlob from 'fast-glob';
+import { entryHash } from '../../audit/fingerprints';
+import type { Store } from '../../audit/report';
+import { readStore } from '../../audit/store-files';
+import { bytesOf, EMPTY_PLAN, fileChange, type Plan } from '../../edits/plan';
+import { Refusal } from '../../history/refusal';
+import { plural } from '../../language/plural';
+import { isIndexFile } from '../../memory/document';
+import { entriesOf } from '../../memory/entries';
+import { planDeletion } from '../deletion';
+import { findStatement } from '../targets';
+import { fitted } from './fitting';
+import type { Fix } from './fix';
+import { withLinesMended, withListed } from './index-edits';
+import { withoutSecrets } from './secret-cuts';
+
+type StoreKind = Pick<Store, 'path' | 'kind'>;
+
+/** One plan for some fixes, from the files as they are now. Throws a `Refusal` if one is not as it was shown. */
+export function planTidy(fixes: readonly Fix[], stores: readonly StoreKind[]): Plan {
+  const [only, ...more] = fixes;
+  if (!only) throw new Refusal('No fix was chosen.');
+  const parts = stores.flatMap((store) => {
+    const own = fixes.filter((fix) => fix.store === store.path);
+    return own.length > 0 ? storePlan(store, own) : [];
+  });
+  return {
+    ...EMPTY_PLAN,
+    label: more.length > 0 ? `Tidy memory (${plural(fixes.length, 'fix', 'fixes')})` : only.title,
+    stores: [...new Set(fixes.map(({ store }) => store))],
+    files: parts.flatMap(({ files }) => files),
+    removed: parts.flatMap(({ removed }) => removed),
+  };
+}
+
+/** Deletions come first, as they are checked against the disk. Each later step finds its text again in what is left. */
+function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pick<Plan, 'files' | 'removed'> {
+  const named = kind === 'instructions' ? fixes.map(({ file }) => fastGlob.escapePath(file)) : undefined;
+  const { files } = readStore(store, named);
+  const before = new Map(files.map(({ file, bytes }) => [file, bytes]));
+  refuseIfOutdated(fixes, files);
+  const steps = fixes.map(({ step }) => step);
+
+  const targets = steps.flatMap((step) => (step.kind === 'delete' ? step.targets : []));
+  const deletion = targets.length > 0 ? planDeletion(targets) : EMPTY_PLAN;
+  const after = new Map<string, Buffer | null>(before);
+  for (const change of deletion.files) {
+    if (before.get(change.file)?.toString('base64') !== change.before) throw changed(change.file);
+    after.set(change.file, bytesOf(change.after));
+  }
+  const edit = (file: string | undefined, change: (bytes: Buffer) => Buffer): void => {
+    const bytes = file === undefined ? undefined : after.get(file);
+    if (file !== undefined && bytes) after.set(file, change(bytes));
+  };
+
+  const index = [...before.keys()].find(isIndexFile);
+  const lineSteps = steps.filter((step) => 'target' in step);
+  if (lineSteps.length > 0) edit(index, (bytes) => withLinesMended(bytes, lineSteps, [...before.keys()]));
+  // An entry that stays must not lose its place in the index along with a hook that is no longer true.
+  const toList = [...fixes.filter(({ step }) => step.kind === 'list'), ...deletion.unlisted];
+  const topics = [...new Set(toList.map(({ file }) => file))].flatMap((file) => {
+    const text = after.get(file)?.toString();
+    return text === undefined ? [] : { file, text };
+  });
+  edit(index, (bytes) => withListed(bytes, topics));
+  for (const { file, step } of fixes)
+    if (step.kind === 'fit') edit(file, (bytes) => fitted(bytes, step.weights));
+  for (const { file, step } of fixes)
+    if (step.kind === 'cut-secrets') edit(file, (bytes) => withoutSecrets(bytes, new Set(step.digests)));
+
+  const changes = [...after]
+    .filter(([file, bytes]) => !bytes || !before.get(file)?.equals(bytes))
+    .sort(([a], [b]) => Number(isIndexFile(b)) - Number(isIndexFile(a)))
+    .map(([file, bytes]) => fileChange({ store, file }, before.get(file) ?? null, bytes));
+  return { files: changes, removed: deletion.removed };
+}
+
+function refuseIfOutdated(fixes: readonly Fix[], files: ReturnType<typeof readStore>['files']): void {
+  const entries = entriesOf(files);
+  const byFile = new Map(files.map(({ file, bytes }) => [file, bytes]));
+  const hashes = new Map(entries.map((entry) => [entry.file, entryHash(entry)]));
+  for (const { file, step } of fixes) {
+    const bytes = byFile.get(file);
+    if (!bytes || (step.kind === 'list' && hashes.get(file) !== step.hash)) throw changed(file);
+    if (step.kind === 'cut-secrets' && withoutSecrets(bytes, new Set(step.digests)) === bytes)
+      throw changed(file);
+    if ('target' in step) findStatement(step.target, entries);
+  }
+}
+
+function changed(file: string): Refusal {
+  return new Refusal(
+    `${file} has changed since the fix was proposed, so nothing was changed. Look at it again.`,
+  );
+}

@@ -1,0 +1,88 @@
+import type { Finding, Store } from '../../audit/report';
+import { isOneSentence } from '../../language/assertions';
+import { statementTarget } from '../targets';
+import { secretFixes } from './secret-cuts';
+import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Proposal, type Question } from './fix';
+import { fitFixes } from './fit-fixes';
+import { rivalFixes } from './rivals';
+import { carriesMore, isFlagged, isPersons, mayBePersons, removalOf } from './standing';
+import { StoreView } from './store-view';
+
+/** What stands before a name that is only cited, so that the note holds without it. */
+const ASIDE = /\([^()]*$|\b(?:see|cf\.?|per|from)\b[^,;]*$/i;
+
+/** The fixes for a report's findings on health, the most pressing first. It changes nothing. */
+export function proposeTidy(stores: readonly Store[]): Proposal {
+  const all = stores.flatMap((store) => {
+    const view = new StoreView(store);
+    const open = (rule: Fix['rule']): [Note, Finding][] =>
+      view.found(rule).filter(([note]) => !view.isLocked(note));
+    return [
+      ...secretFixes(view),
+      ...fitFixes(view),
+      ...rivalFixes(view),
+      ...open('stale').map((found) => staleFix(view, ...found)),
+      ...open('dead-link').map((found) => deadLinkFix(view, ...found)),
+      ...open('unindexed').map((found) => unindexedFix(view, ...found)),
+    ];
+  });
+  return {
+    fixes: all.filter((one) => 'step' in one),
+    questions: all.filter((one) => 'choices' in one),
+  };
+}
+
+function about(
+  view: StoreView,
+  note: Note,
+  { message }: Finding,
+): Omit<Fix, 'id' | 'rule' | 'title' | 'step'> {
+  const spot = spotOf(note);
+  return { store: view.store, ...spot, reason: message, text: note.statement.text, settles: [spot] };
+}
+
+function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question {
+  const { target, glosses } = removalOf(view.store, note);
+  const fix = fixOf({
+    ...about(view, note, finding),
+    rule: 'stale',
+    title: `Delete ${nameOf(note)}`,
+    step: { kind: 'delete', targets: [target] },
+  });
+  if ([note.statement, ...glosses].some(mayBePersons)) return asked(fix, 'But the words may be yours.');
+  const { text } = note.statement;
+  const isAside = ASIDE.test(text.slice(0, text.indexOf(finding.about ?? '')));
+  const saysMore = isAside || !isOneSentence(text) || carriesMore(note, view.textOf(note));
+  return saysMore ? asked(fix, 'But the note says more than that.') : fix;
+}
+
+function deadLinkFix(view: StoreView, note: Note, finding: Finding): Fix {
+  const { entry, statement } = note;
+  const link = finding.about ?? '';
+  // With its file gone, the line is all that is left of a rule.
+  const isRule = isPersons(statement) || (statement.halting && !isFlagged(statement));
+  const keepsWords = entry.kind !== 'index' || isRule;
+  return fixOf({
+    ...about(view, note, finding),
+    rule: 'dead-link',
+    title: keepsWords ? `Remove the link to ${link} and keep the words` : `Take ${link} out of the index`,
+    step: {
+      kind: keepsWords ? 'unlink' : 'unlist',
+      target: statementTarget(view.store, entry, statement),
+      link,
+    },
+  });
+}
+
+function unindexedFix(view: StoreView, note: Note, finding: Finding): Fix | Question {
+  const { file, hash, statements } = note.entry;
+  const fix = fixOf({
+    ...about(view, note, finding),
+    rule: 'unindexed',
+    title: `Add ${file} to the index`,
+    step: { kind: 'list', hash },
+  });
+  return statements.some(isFlagged)
+    ? asked(fix, 'But it has a warning, and an index line would put it before every session.')
+    : fix;
+}

@@ -1,0 +1,120 @@
+// Which of two statements stays, where they say the same or the opposite.
+import type { Statement } from '../../audit/report';
+import { isOneSentence } from '../../language/assertions';
+import { addsNothing } from '../../language/sameness';
+import { quoted } from '../../rules/wording';
+import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Question } from './fix';
+import { byStanding, carriesMore, isFlagged, isPersons, mayBePersons, removalOf, timeOf } from './standing';
+import type { StoreView } from './store-view';
+
+/** The fixes for duplicates and conflicts. Copies take one side of a conflict together. */
+export function rivalFixes(view: StoreView): (Fix | Question)[] {
+  const groups = new Map<Note, Note[]>();
+  for (const [note, first] of view.pairs('duplicate')) {
+    const group = groups.get(first) ?? [first];
+    group.push(note);
+    groups.set(first, group).set(note, group);
+  }
+  const copies = [...new Set(groups.values())].flatMap((group) => {
+    const [best, ...rest] = group.sort(byStanding);
+    return best ? rest.flatMap((copy) => copyFix(copy, best, view)) : [];
+  });
+  const settled = new Map<Note, Set<Note>>();
+  const conflicts = view.pairs('conflict').flatMap((pair) => {
+    const [ahead = [], behind = []] = pair
+      .map((note) => groups.get(note) ?? [note])
+      .sort(([a], [b]) => (a && b ? byStanding(a, b) : 0));
+    const [[winner], [loser]] = [ahead, behind];
+    if (!winner || !loser || winner === loser || settled.get(loser)?.has(winner)) return [];
+    settled.set(loser, (settled.get(loser) ?? new Set<Note>()).add(winner));
+    return conflictFix({ best: winner, all: ahead }, { best: loser, all: behind }, view);
+  });
+  return [...conflicts, ...copies];
+}
+
+function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
+  if (view.isLocked(copy)) return [];
+  const { store } = view;
+  const { target, glosses } = removalOf(store, copy);
+  const isListing = copy.entry.kind === 'index' && 'statement' in target;
+  const fix = fixOf({
+    store,
+    ...spotOf(copy),
+    rule: 'duplicate',
+    title: `Delete the copy at ${nameOf(copy)}`,
+    reason: `${nameOf(best)} says the same, and ${whyAhead(best, copy) ?? 'stays'}.`,
+    text: copy.statement.text,
+    settles: [copy, best].map(spotOf),
+    step: isListing ? { kind: 'drop-line', target } : { kind: 'delete', targets: [target] },
+  });
+  const isLost = (statement: Statement): boolean =>
+    mayBePersons(statement) && !best.entry.statements.some(({ text }) => addsNothing(statement.text, text));
+  if ([copy.statement, ...glosses].some(isLost))
+    return [asked(fix, 'But this one has words of its own, which may be yours.')];
+  if ([copy, best].some((note) => view.isApart(note, 'duplicate')))
+    return [asked(fix, 'But under their titles they may be about different things.')];
+  if (carriesMore(copy, view.textOf(copy))) return [asked(fix, 'But more text hangs on this one.')];
+  if (view.isCut(best) && !view.isCut(copy)) return [asked(fix, 'But only this one is loaded.')];
+  return [fix];
+}
+
+interface Side {
+  readonly best: Note;
+  /** With its copies. */
+  readonly all: readonly Note[];
+}
+
+function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question {
+  const { store } = view;
+  const dropping = ({ best: going, all }: Side, { best: staying }: Side, because: string): Fix =>
+    fixOf({
+      store,
+      ...spotOf(going),
+      rule: 'conflict',
+      title: `Keep ${nameOf(staying)} and delete ${all.map(nameOf).join(', ')}`,
+      reason: `${nameOf(staying)} says ${quoted(staying.statement.text)}${because}`,
+      text: going.statement.text,
+      settles: [...ahead.all, ...behind.all].map(spotOf),
+      step: { kind: 'delete', targets: all.map((note) => removalOf(store, note).target) },
+    });
+  const doubt = doubtAbout(ahead.best, behind, view);
+  if (doubt === undefined)
+    return dropping(behind, ahead, ` It ${whyAhead(ahead.best, behind.best) ?? 'stays'}.`);
+  const isFree = ({ all }: Side): boolean => !all.some((note) => view.isLocked(note));
+  return {
+    store,
+    ...spotOf(behind.best),
+    rule: 'conflict',
+    reason: `${nameOf(behind.best)} and ${nameOf(ahead.best)} contradict each other. ${doubt}`,
+    choices: [
+      ...(isFree(behind) ? [dropping(behind, ahead, '')] : []),
+      ...(isFree(ahead) ? [dropping(ahead, behind, '')] : []),
+    ],
+  };
+}
+
+/** Why a conflict is asked and not settled; undefined if provenance settles it. */
+function doubtAbout(winner: Note, { best: loser, all }: Side, view: StoreView): string | undefined {
+  if (all.some((note) => view.isLocked(note))) return 'A locked entry is left alone.';
+  if (isPersons(loser.statement)) return 'Both are yours.';
+  const isUnknown = ({ entry, statement }: Note): boolean =>
+    !entry.locked && !isPersons(statement) && mayBePersons(statement);
+  if ([winner, ...all].some(isUnknown)) return 'The record does not show whose words they are.';
+  if ([winner, ...all].some((note) => view.isApart(note, 'conflict')))
+    return 'Under their titles they may be about different things.';
+  if (isFlagged(winner.statement)) return 'Both have warnings.';
+  if (whyAhead(winner, loser) === undefined) return 'They were written at the same time.';
+  const takesMore = (note: Note): boolean =>
+    !isOneSentence(note.statement.text) ||
+    carriesMore(note, view.textOf(note)) ||
+    removalOf(view.store, note).glosses.some(mayBePersons);
+  return all.some(takesMore) ? 'More than the contradiction would be deleted.' : undefined;
+}
+
+function whyAhead(a: Note, b: Note): string | undefined {
+  if (a.entry.locked) return 'is locked';
+  if (isPersons(a.statement) && !isPersons(b.statement)) return 'is from you';
+  if (isFlagged(b.statement) && !isFlagged(a.statement)) return 'has no warning';
+  if (mayBePersons(a.statement) && !mayBePersons(b.statement)) return 'may be from you';
+  return a.statement.written && timeOf(a) > timeOf(b) ? 'is newer' : undefined;
+}

@@ -1,0 +1,72 @@
+import { digest } from '../../audit/fingerprints';
+import { memoized } from '../../language/memoized';
+import { secretsIn } from '../../language/secrets';
+import { linesOf } from '../../memory/document';
+import { LINE_START } from '../../memory/listing-syntax';
+import { Draft } from '../draft';
+import { fixOf, type Fix, type Question } from './fix';
+import type { StoreView } from './store-view';
+
+interface Located {
+  readonly digest: string;
+  /** Its part of each line that it lies on. */
+  readonly pieces: readonly { readonly line: number; readonly start: number; readonly end: number }[];
+}
+
+export function secretFixes(view: StoreView): (Fix | Question)[] {
+  const { store, audited } = view;
+  const places = [
+    ...[...new Map(view.found('secret'))].map(([{ entry, statement }, { message }]) => ({
+      ...statement,
+      file: entry.file,
+      message,
+    })),
+    ...audited.findings.flatMap((one) =>
+      one.rule === 'secret' ? { ...one, endLine: one.line, text: '' } : [],
+    ),
+  ];
+  const locked = audited.entries.filter((entry) => entry.locked);
+  const secretsOf = memoized((file) => locatedIn(view.fileText(file)));
+  return places.flatMap(({ file, line, endLine, text, message }): (Fix | Question)[] => {
+    const found = { store, file, line, rule: 'secret', reason: message } as const;
+    if (locked.some((entry) => entry.file === file && entry.line <= line && line <= entry.endLine))
+      return [{ ...found, reason: `${message} Its entry is locked, so unlock that first.`, choices: [] }];
+    const digests = secretsOf(file)
+      .filter(({ pieces: [first] }) => first && line <= first.line && first.line <= endLine)
+      .map((one) => one.digest);
+    const title = `Remove the credential from ${file}:${line}`;
+    const step = { kind: 'cut-secrets', digests } as const;
+    return digests.length > 0 ? [fixOf({ ...found, title, text, settles: [{ file, line }], step })] : [];
+  });
+}
+
+/** Takes out just the credentials, and a line that holds nothing else. */
+export function withoutSecrets(bytes: Buffer, digests: ReadonlySet<string>): Buffer {
+  const pieces = locatedIn(bytes.toString()).flatMap((one) => (digests.has(one.digest) ? one.pieces : []));
+  if (pieces.length === 0) return bytes;
+  const draft = new Draft(bytes);
+  for (const { line, start, end } of pieces.toReversed()) {
+    const text = draft.text(line);
+    const ticks = Number(text[start - 1] === '`' && text[end] === '`');
+    const [before, after] = [text.slice(0, start - ticks), text.slice(end + ticks)];
+    if (before.replace(LINE_START, '') === '' && after.trim() === '') draft.remove([line]);
+    else draft.cut(line, /^(?:$|[\s.,;])/.test(after) ? before.trimEnd().length : before.length, end + ticks);
+  }
+  return draft.toBytes();
+}
+
+function locatedIn(text: string): Located[] {
+  const whole = linesOf(text).join('\n');
+  let [line, offset] = [1, 0];
+  return secretsIn(whole).map(({ start, end }) => {
+    line += whole.slice(offset, start).split('\n').length - 1;
+    offset = start;
+    const secret = whole.slice(start, end);
+    const column = start - whole.lastIndexOf('\n', start) - 1;
+    const pieces = secret.split('\n').map(({ length }, at) => {
+      const from = at === 0 ? column : 0;
+      return { line: line + at, start: from, end: from + length };
+    });
+    return { digest: digest(secret), pieces };
+  });
+}

@@ -1,0 +1,66 @@
+import type { Finding, Store } from '../../audit/report';
+import type { HealthRuleId } from '../../rules/rule';
+import { currentBytes } from '../../edits/memory-files';
+import { memoized } from '../../language/memoized';
+import type { Note } from './fix';
+
+/** An audited store, with the look-ups that a proposal needs. */
+export class StoreView {
+  readonly store: string;
+  readonly notes: readonly Note[];
+  readonly #byPlace: ReadonlyMap<string, Note>;
+  /** Locked topics, and the files that a locked section links to, which could not go without changing it. */
+  readonly #held: ReadonlySet<string>;
+  readonly #lockedTopics: ReadonlySet<string>;
+
+  /** As it is on disk; empty if it is gone. */
+  readonly fileText = memoized((file) => currentBytes({ store: this.store, file })?.toString() ?? '');
+
+  constructor(readonly audited: Store) {
+    this.store = audited.path;
+    this.notes = audited.entries.flatMap((entry) =>
+      entry.statements.map((statement) => ({ entry, statement })),
+    );
+    this.#byPlace = new Map(this.notes.map((note) => [`${note.entry.file}:${note.statement.line}`, note]));
+    const locked = audited.entries.filter((entry) => entry.locked);
+    this.#lockedTopics = new Set(locked.flatMap(({ kind, file }) => (kind === 'topic' ? file : [])));
+    this.#held = new Set(locked.flatMap(({ statements }) => statements.flatMap(({ links }) => links)));
+  }
+
+  found(rule: HealthRuleId): [Note, Finding][] {
+    return this.notes.flatMap((note) =>
+      note.statement.findings.flatMap((finding): [Note, Finding][] =>
+        finding.rule === rule ? [[note, finding]] : [],
+      ),
+    );
+  }
+
+  /** Each statement with such a finding, and the one that it was compared with. */
+  pairs(rule: 'duplicate' | 'conflict'): [Note, Note][] {
+    return this.found(rule).flatMap(([note, { other }]): [Note, Note][] => {
+      const rival = other && this.#byPlace.get(`${other.file}:${other.line}`);
+      return rival ? [[note, rival]] : [];
+    });
+  }
+
+  /** Its finding compares it with a fact under another title, which may be about another thing. */
+  isApart({ statement }: Note, rule: 'duplicate' | 'conflict'): boolean {
+    return statement.findings.some((finding) => finding.rule === rule && finding.other?.apart);
+  }
+
+  /** A lock also pins its entry's index lines. */
+  isLocked({ entry, statement }: Note): boolean {
+    if (entry.kind === 'index') return statement.links.some((file) => this.#lockedTopics.has(file));
+    return entry.locked || (entry.kind === 'topic' && this.#held.has(entry.file));
+  }
+
+  /** It stands past the end of what is loaded. */
+  isCut({ entry, statement }: Note): boolean {
+    const { index } = this.audited;
+    return entry.file === index?.file && statement.endLine >= (index.cutAt ?? Infinity);
+  }
+
+  textOf({ entry }: Note): string {
+    return this.fileText(entry.file);
+  }
+}

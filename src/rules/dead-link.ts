@@ -1,0 +1,32 @@
+import { posix } from 'node:path';
+import { maskInlineCode } from '../language/inline-code';
+import { isIndexFile } from '../memory/document';
+import { nameResolverFor } from '../memory/entry-names';
+import { linksIn, resolverFor } from '../memory/links';
+import type { PlacedRemark, StoreRule } from './store-rule';
+import { quoted } from './wording';
+
+/** A link in the index to a file that is not there. In a topic, `[[name]]` may mark a note that is yet to be written. */
+export const deadLink: StoreRule = {
+  id: 'dead-link',
+  check: ({ documents, entries, isOnDisk }) => {
+    const resolve = resolverFor(documents.map(({ file }) => file));
+    const byName = nameResolverFor(entries);
+    const remarks: PlacedRemark[] = [];
+    for (const { file, statements } of entries.filter((entry) => isIndexFile(entry.file))) {
+      for (const { text, line, links } of statements) {
+        if (links.every((link) => resolve(link) !== undefined)) continue;
+        const prose = maskInlineCode(text).replace(/<!--[^]{0,2000}?-->/g, '');
+        const dead = linksIn(prose, file, resolve)
+          .filter(({ form, file: name }) => !(form === 'wiki' && byName(posix.basename(name))))
+          .map((link) => link.file)
+          .filter((name) => links.includes(name) && resolve(name) === undefined && !isOnDisk(name));
+        for (const name of new Set(dead)) {
+          const message = `This links to ${quoted(name)}, which is not in the store or the workspace.`;
+          remarks.push({ file, line, rank: 'normal', message, about: name });
+        }
+      }
+    }
+    return remarks;
+  },
+};

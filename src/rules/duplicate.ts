@@ -1,0 +1,87 @@
+import { gistOf } from '../language/likeness';
+import { addsNothing, MUTUAL_SHARE, saysTheSame } from '../language/sameness';
+import { weightOf } from '../language/terms';
+import { linesOfEntry, nearnessOf } from '../memory/scope';
+import { notesOf, placeOfNote, type Note, type StoreRule, type WholeStore } from './store-rule';
+
+/** A shorter fact, such as "Status: done", is true of many things. An order needs only its object. */
+const MIN_FACT_WEIGHT = 3;
+const MIN_ORDER_WEIGHT = 1.4;
+/** How many earlier notes with a term are compared. It keeps a store of near-identical notes linear. */
+const MAX_CANDIDATES = 4;
+const INSISTS = /^[*_]*(?:always|prefer)\b/i;
+/** These belong to what stands around them: a step, the reason for a rule, the opening of a list. */
+const STEP = /^\s*\d+[.)]\s/;
+const DEPENDENT = /^[*_]*(?:why|how to apply|see|related|source)\b|[:：][*_]*$/i;
+
+/** A note that another says already, or a second index line for one file. It sits on the later of the two. */
+export const duplicate: StoreRule = {
+  id: 'duplicate',
+  check: (store) =>
+    [...repeatedNotes(store), ...repeatedListings(store)].map(([note, earlier]) => {
+      const other = { ...placeOfNote(earlier), apart: nearness(note, earlier) === 'apart' };
+      const message = `${other.file}:${other.line} says the same.`;
+      return { ...placeOfNote(note), rank: 'normal', message, other };
+    }),
+};
+
+/** Two texts that share most terms share one of their rarest, so only those are looked up. */
+function repeatedNotes({ entries }: WholeStore): [Note, Note][] {
+  const notes = notesOf(entries);
+  const counts = new Map<string, { order: number; uses: number; notes: Note[] }>();
+  const terms = notes.map(({ statement }) =>
+    Array.from(gistOf(statement.text).terms, (term) => {
+      let count = counts.get(term);
+      if (!count) counts.set(term, (count = { order: counts.size, uses: 0, notes: [] }));
+      count.uses++;
+      return count;
+    }),
+  );
+  return notes.flatMap((note, at): [Note, Note][] => {
+    const own = terms[at] ?? [];
+    const rarest = own
+      .sort((a, b) => a.uses - b.uses || a.order - b.order)
+      .slice(0, own.length * (1 - MUTUAL_SHARE) + 1);
+    const shared = rarest.filter(({ uses }) => uses > 1);
+    if (shared.length === 0 || !standsAlone(note)) return [];
+    const candidates = new Set(shared.flatMap((count) => count.notes.slice(-MAX_CANDIDATES)));
+    const earlier = [...candidates].find((other) => isCopy(note, other));
+    if (earlier) return [[note, earlier]];
+    for (const count of shared) count.notes.push(note);
+    return [];
+  });
+}
+
+function standsAlone({ entry, statement: { text, line } }: Note): boolean {
+  const { terms, halt } = gistOf(text);
+  if (
+    weightOf(terms) < (halt || INSISTS.test(text) ? MIN_ORDER_WEIGHT : MIN_FACT_WEIGHT) ||
+    DEPENDENT.test(text)
+  )
+    return false;
+  return !STEP.test(linesOfEntry(entry)[line - entry.line] ?? '');
+}
+
+function isCopy(a: Note, b: Note): boolean {
+  // Only the index is loaded, so it repeats what matters most in a topic on purpose.
+  if (a.entry.kind !== b.entry.kind || !saysTheSame(a.statement.text, b.statement.text)) return false;
+  return nearness(a, b) !== undefined;
+}
+
+function nearness(a: Note, b: Note): ReturnType<typeof nearnessOf> {
+  return nearnessOf(a, b, gistOf(a.statement.text).halt !== undefined || INSISTS.test(a.statement.text));
+}
+
+function repeatedListings({ entries }: WholeStore): [Note, Note][] {
+  const entry = entries.find(({ kind }) => kind === 'index');
+  const firsts = new Map<string, Note>();
+  return (entry?.statements ?? []).flatMap((statement): [Note, Note][] => {
+    const [file, ...more] = statement.links;
+    if (!entry || file === undefined || more.length > 0 || statement.kind !== 'item') return [];
+    const first = firsts.get(file);
+    if (!first) firsts.set(file, { entry, statement });
+    const [a, b] = [statement.text, first?.statement.text ?? ''];
+    const isSame = first && (addsNothing(a, b) || addsNothing(b, a) || saysTheSame(a, b));
+    return isSame ? [[{ entry, statement }, first]] : [];
+  });
+}

@@ -1,0 +1,25 @@
+import { conflict } from './conflict';
+import { deadLink } from './dead-link';
+import { duplicate } from './duplicate';
+import { notLoaded } from './not-loaded';
+import { defaultSeverity, type Finding, type RuleSettings } from './rule';
+import { secret } from './secret';
+import { stale } from './stale';
+import type { PlacedRemark, WholeStore } from './store-rule';
+import { unindexed } from './unindexed';
+
+const RULES = [secret, notLoaded, conflict, duplicate, stale, deadLink, unindexed];
+
+/** Of a store that is seen only in part, or of instruction files, which people order as they like, only secrets are told. */
+export function findingsOnStore(
+  store: WholeStore,
+  reach: 'all' | 'secrets',
+  settings: RuleSettings,
+): (Finding & PlacedRemark)[] {
+  return (reach === 'all' ? RULES : [secret]).flatMap((rule) => {
+    const severity = settings.severity[rule.id] ?? defaultSeverity(rule.id);
+    return severity === 'off'
+      ? []
+      : rule.check(store).map((remark) => ({ rule: rule.id, severity, ...remark }));
+  });
+}

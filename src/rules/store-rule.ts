@@ -1,0 +1,57 @@
+// What the rules on a store's health see. They judge statements beside each other, not against a transcript.
+import type { MemoryDocument } from '../memory/document';
+import type { EntryStatement, ParsedEntry } from '../memory/entries';
+import type { IndexLoad } from '../memory/index-load';
+import type { Trace } from '../provenance/trace';
+import type { Finding, HealthRuleId } from './rule';
+
+/** A statement in its entry. */
+export interface Note {
+  readonly entry: ParsedEntry;
+  readonly statement: EntryStatement;
+}
+
+export interface WholeStore {
+  readonly documents: readonly MemoryDocument[];
+  readonly entries: readonly ParsedEntry[];
+  /** Null with no index. */
+  readonly load: IndexLoad | null;
+  readonly trace: (statement: EntryStatement) => Trace;
+  /** Whether there is anything at a path, from the store or from a workspace. */
+  readonly isOnDisk: (path: string) => boolean;
+  /** Those of its workspaces that exist. */
+  readonly workspaces: readonly WorkspaceToday[];
+}
+
+export interface WorkspaceToday {
+  readonly path: string;
+  readonly has: (path: string) => boolean;
+  /** The names of its npm scripts; undefined unless it is one package. */
+  readonly scripts: () => readonly string[] | undefined;
+}
+
+/** It sits on the statement at that line, if there is one. */
+export interface PlacedRemark extends Omit<Finding, 'rule' | 'severity'> {
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface StoreRule {
+  readonly id: HealthRuleId;
+  check(store: WholeStore): PlacedRemark[];
+}
+
+export function placeOfNote({ entry, statement }: Note): { file: string; line: number } {
+  return { file: entry.file, line: statement.line };
+}
+
+/** The notes that stand by themselves. A summary repeats its entry on purpose, and a row needs its table. */
+export function notesOf(entries: readonly ParsedEntry[]): Note[] {
+  const notes: Note[] = [];
+  for (const entry of entries) {
+    if (entry.kind === 'index') continue;
+    for (const statement of entry.statements)
+      if (statement.kind === 'item' || statement.kind === 'paragraph') notes.push({ entry, statement });
+  }
+  return notes;
+}
