@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { registerAgentLines } from './editor/agent-lines';
 import { Applier } from './editor/applying';
+import { isolateDemo, registerDemo } from './editor/demo';
 import { registerDiagnostics } from './editor/diagnostics';
 import { registerEditing } from './editor/editing';
 import { registerEvidence } from './editor/evidence';
@@ -9,6 +10,7 @@ import { registerHover } from './editor/hover';
 import { registerLenses } from './editor/lenses';
 import { registerLineBlame } from './editor/line-blame';
 import { LiveAudit } from './editor/live-audit';
+import { registerLog } from './editor/log';
 import { registerSettingsMirror } from './editor/mirror-settings';
 import { Pages } from './editor/pages/pages';
 import { registerGuard } from './editor/protection/guard';
@@ -20,13 +22,14 @@ import { registerFileHistory } from './editor/review/file-history';
 import { registerOwnSaves } from './editor/review/own-saves';
 import { registerStateFolder } from './editor/review/state-folder';
 import { registerCursorContext } from './editor/selection';
+import { registerSharing } from './editor/sharing';
 import { registerStatusBar } from './editor/status-bar';
 import { registerTree } from './editor/tree/view';
 import { registerTriggers } from './editor/triggers';
 import { WorkerClient } from './editor/worker/protocol';
 
 export function activate(context: vscode.ExtensionContext): void {
-  const worker = new WorkerClient(context.asAbsolutePath('dist/worker.js'));
+  const worker = new WorkerClient(context.asAbsolutePath('dist/worker.js'), isolateDemo(context));
   const audit = new LiveAudit(worker);
   const pages = new Pages();
   const diffs = new Diffs(pages);
@@ -55,6 +58,9 @@ export function activate(context: vscode.ExtensionContext): void {
     registerLocks({ audit, worker, applier }),
     registerGuard(audit, worker),
     registerRetentionOffer(audit, worker),
+    registerSharing(audit),
+    registerLog(audit, worker),
+    registerDemo(context),
     registerTriggers(audit),
     registerSettingsMirror(worker),
   );

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { locate, type Locations } from '../agents/claude-code/locate';
 import type { StoreLocation } from '../agents/claude-code/paths';
+import { whyLocated } from '../agents/claude-code/why-located';
 import { BUILD, type CacheChoice } from '../history/disk-cache';
 import { Refusal } from '../history/refusal';
 import { entriesOf } from '../memory/entries';
@@ -88,6 +89,10 @@ export class Auditor {
 
   conversation(place: Place, statementText: string): Conversation {
     return conversationAt(place, statementText, this.#reader?.locations.stores ?? []);
+  }
+
+  whyLocated({ workspaces, configDir }: Scope): string[] {
+    return whyLocated({ ...this.machine, workspaces, configDir });
   }
 
   #locate({ workspaces, configDir, watch }: Scope): Locations {

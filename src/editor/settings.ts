@@ -46,8 +46,15 @@ export function auditSettings(): Settings {
   };
 }
 
+let pinnedConfigDir: string | undefined;
+
+/** For the life of this window, whatever the setting says. */
+export function pinConfigDir(path: string): void {
+  pinnedConfigDir = path;
+}
+
 export function configDirSetting(): string | undefined {
-  const value = setting('configDir');
+  const value = pinnedConfigDir ?? setting('configDir');
   return (typeof value === 'string' && value.trim()) || undefined;
 }
 

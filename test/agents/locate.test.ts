@@ -139,3 +139,18 @@ describe('stores', () => {
     expect(storesOf(shop, shop.workspace)).toEqual([shop.store, ...folders]);
   });
 });
+
+test('the log says what moved a store, and what was ignored', () => {
+  const shop = repository();
+  const settings = join(shop.workspace, '.claude', 'settings.json');
+  const why = (trusted) =>
+    shop
+      .auditor()
+      .whyLocated({ workspaces: [{ path: shop.workspace, trusted }] })
+      .join('\n');
+  put(settings, '{ "autoMemoryDirectory": "~/notes" }');
+  expect(why(true)).toContain(`${settings} moves its memory to ${join(shop.home, 'notes')}.`);
+  expect(why(false)).toContain(`cannot move its memory.\nMemory: ${shop.store} does not exist.`);
+  put(settings, '{ "autoMemoryDirectory": "notes" }');
+  expect(why(true)).toContain(`${settings} is ignored`);
+});

@@ -26,6 +26,8 @@ export function layOutDemo(source: string, folder: string): Demo {
   cpSync(join(source, 'memory'), store, { recursive: true });
   // A repository further up would give the store its name, and lend the demo its real instruction files.
   mkdirSync(join(demo.workspace, '.git'));
+  // Spares the demo the offer to keep transcripts for longer.
+  writeFileSync(join(demo.configDir, 'settings.json'), '{ "cleanupPeriodDays": 365 }\n');
 
   const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
   for (const name of readdirSync(join(source, 'transcripts'))) {

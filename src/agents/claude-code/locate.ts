@@ -53,7 +53,7 @@ export function locate(scope: Whereabouts): Locations {
 
   const autoMemory = projects.flatMap((project): StoreLocation[] => {
     const label = basename(project.root);
-    const moved = scope.storeName === undefined && movedStore(project, configDir, home);
+    const moved = scope.storeName === undefined && storeSetting(project, configDir, home)?.path;
     if (moved) return [{ path: moved, label, tail: 2 }];
     const names = fixedName ? [fixedName] : projectNamesOf(project.root, existing);
     return (names.length > 0 ? names : [projectName(project.root)]).map((name) => ({
@@ -131,18 +131,25 @@ function claudeFolders({ folder, checkout }: Project): string[] {
   return unique([folder, checkout]).map((path) => join(path, '.claude'));
 }
 
-/** The folder that `autoMemoryDirectory` names. Local settings win over the project's, and those over the user's. */
-function movedStore(project: Project, configDir: string, home: string): string | undefined {
+/** Where `autoMemoryDirectory` is set, and the folder if it names a valid one. Local settings win over the project's, and those over the user's. */
+export function storeSetting(
+  project: Project,
+  configDir: string,
+  home: string,
+): { file: string; path: string | undefined } | undefined {
   const own = project.trusted ? claudeFolders(project) : [];
   const files = [
     ...own.map((folder) => join(folder, 'settings.local.json')),
     ...[...own, configDir].map((folder) => join(folder, 'settings.json')),
   ];
-  const value = files
-    .map((file) => string(object(parse(textAt(file) ?? '')).autoMemoryDirectory))
-    .find((setting) => setting !== undefined);
-  const path = expandHome(value ?? '', home);
-  return isAbsolute(path) && dirname(resolve(path)) !== resolve(path) ? resolve(path) : undefined;
+  for (const file of files) {
+    const value = string(object(parse(textAt(file) ?? '')).autoMemoryDirectory);
+    if (value === undefined) continue;
+    const path = expandHome(value, home);
+    const isValid = isAbsolute(path) && dirname(resolve(path)) !== resolve(path);
+    return { file, path: isValid ? resolve(path) : undefined };
+  }
+  return undefined;
 }
 
 export function expandHome(path: string, home: string): string {

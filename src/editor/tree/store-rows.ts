@@ -179,5 +179,11 @@ export function emptyRows(looked: readonly string[]): Row[] {
   return [
     { key: 'looked', title: 'Looked in', icon: { icon: 'search' }, children: () => folders, expanded: true },
     { key: 'setting', title: 'Set the config folder…', icon: { icon: 'gear' }, command: setting },
+    commandRow('memblame.showLog', 'output', vscode.l10n.t('Show why, in the log')),
+    commandRow('memblame.tryDemo', 'play', vscode.l10n.t('Try the demo')),
   ];
+}
+
+function commandRow(command: string, icon: string, title: string): Row {
+  return { key: command, title, icon: { icon }, command: { title, command } };
 }

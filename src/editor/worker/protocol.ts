@@ -37,12 +37,14 @@ export function answerCalls(port: MessagePort, jobs: Jobs): void {
 /** Starts the thread at the first call, and again if it has died. */
 export class WorkerClient {
   readonly #script: string;
+  readonly #env: NodeJS.ProcessEnv | undefined;
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   #worker: Worker | undefined;
   #calls = 0;
   #disposed = false;
 
-  constructor(script: string) {
+  constructor(script: string, env?: NodeJS.ProcessEnv) {
+    this.#env = env;
     this.#script = script;
   }
 
@@ -67,7 +69,7 @@ export class WorkerClient {
 
   #start(): Worker {
     let error = "Memblame's worker stopped.";
-    return new Worker(this.#script)
+    return new Worker(this.#script, { env: this.#env })
       .on('message', (answer: Answer) => this.#waiting.get(answer.id)?.(answer))
       .on('error', (cause) => (error = `Memblame's worker stopped: ${causeOf(cause)}`))
       .on('exit', () => {

@@ -13,6 +13,10 @@ export class ReadingJobs {
     return this.inspection.look(request);
   }
 
+  whyLocated(scope: Scope): string[] {
+    return this.inspection.inspector.auditor.whyLocated(scope);
+  }
+
   conversation(place: Place, statementText: string): Conversation {
     return this.inspection.inspector.auditor.conversation(place, statementText);
   }

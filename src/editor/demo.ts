@@ -1,0 +1,41 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import * as vscode from 'vscode';
+import { demoIn, layOutDemo, type Demo } from '../agents/claude-code/demo';
+import { realPath } from '../transcript/disk';
+import { workspacePaths } from './live-audit';
+import { registerCommand } from './notices';
+import { pinConfigDir } from './settings';
+
+function rootOf(context: vscode.ExtensionContext): string {
+  return realPath(join(context.globalStorageUri.fsPath, 'demo'));
+}
+
+function demoShown(context: vscode.ExtensionContext): Demo | undefined {
+  const demo = demoIn(rootOf(context));
+  const [first] = workspacePaths();
+  return first !== undefined && relative(realPath(first), demo.workspace) === '' ? demo : undefined;
+}
+
+/** If this window shows the demo, its folders stand in for the real ones. Returns the environment for the worker. */
+export function isolateDemo(context: vscode.ExtensionContext): NodeJS.ProcessEnv | undefined {
+  const demo = demoShown(context);
+  if (!demo) return undefined;
+  pinConfigDir(demo.configDir);
+  return { ...process.env, MEMBLAME_STATE_DIR: demo.stateDir, CLAUDE_CODE_PROJECT_DIR_NAME: '' };
+}
+
+export function registerDemo(context: vscode.ExtensionContext): vscode.Disposable {
+  if (demoShown(context)) void vscode.commands.executeCommand('memblame.entries.focus');
+  return registerCommand('tryDemo', async () => {
+    const root = rootOf(context);
+    await rm(root, { recursive: true, force: true, maxRetries: 3 });
+    await mkdir(root, { recursive: true });
+    const { workspace } = layOutDemo(context.asAbsolutePath('media/demo'), root);
+    if (demoShown(context)) return vscode.commands.executeCommand('workbench.action.reloadWindow');
+    const forceNewWindow = vscode.workspace.workspaceFolders !== undefined;
+    return vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(workspace), {
+      forceNewWindow,
+    });
+  });
+}

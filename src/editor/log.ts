@@ -1,0 +1,42 @@
+import * as vscode from 'vscode';
+import { causeOf } from '../history/refusal';
+import { currentScope, type LiveAudit } from './live-audit';
+import { registerCommand } from './notices';
+import { label } from './plain-text';
+import type { WorkerClient } from './worker/protocol';
+
+const MAX_LINE_LENGTH = 2000;
+
+/** Tells why each store was or was not found, and what could not be read. A line is logged when it becomes true. */
+export function registerLog(audit: LiveAudit, worker: WorkerClient): vscode.Disposable {
+  const channel = vscode.window.createOutputChannel('Memblame', { log: true });
+  let explained = '';
+  let troubles = new Set<string>();
+
+  async function explain(): Promise<void> {
+    const lines = await worker
+      .call('reading.whyLocated', currentScope())
+      .catch((error: unknown) => [causeOf(error)]);
+    for (const line of lines) channel.info(label(line, MAX_LINE_LENGTH));
+  }
+
+  function update(): void {
+    const report = audit.snapshot?.report;
+    const gaps = (report?.gaps ?? []).map(
+      ({ path, line, reason }) => `${path}${line ? `:${line}` : ''} ${reason}`,
+    );
+    const now = new Set(audit.problem ? [audit.problem, ...gaps] : gaps);
+    for (const trouble of now) if (!troubles.has(trouble)) channel.warn(label(trouble, MAX_LINE_LENGTH));
+    troubles = now;
+    const places = report && JSON.stringify([currentScope(), report.stores.map(({ path }) => path)]);
+    if (!places || places === explained) return;
+    explained = places;
+    void explain();
+  }
+
+  return vscode.Disposable.from(
+    channel,
+    audit.onDidChange(update),
+    registerCommand('showLog', () => channel.show()),
+  );
+}

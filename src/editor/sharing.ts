@@ -1,0 +1,20 @@
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import { markdownOf } from '../audit/markdown';
+import type { LiveAudit } from './live-audit';
+import { inform, registerCommand } from './notices';
+import { chosenSubject, type Pointing } from './selection';
+
+/** For an entry that has findings, only the statements that they are on. */
+export function registerSharing(audit: LiveAudit): vscode.Disposable {
+  return registerCommand('copyAsMarkdown', async (...at: Pointing) => {
+    const { store, entry, statement } = chosenSubject(audit, at);
+    const flagged = entry.statements.filter(({ findings }) => findings.length > 0);
+    const statements = statement ? [statement] : flagged.length > 0 ? flagged : entry.statements;
+    const chosen = { ...store, findings: [], entries: [{ ...entry, statements }] };
+    await vscode.env.clipboard.writeText(markdownOf([chosen], homedir()));
+    inform(
+      vscode.l10n.t('Copied, with secrets masked. It may quote your prompts, so read it before you post it.'),
+    );
+  });
+}

@@ -1,0 +1,36 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { test } from './driver/fixture';
+import { bytesIn, imaginedInjection, MYTH } from './driver/memories';
+
+test('an empty view leads to the log, which says why', async ({ editor, project }) => {
+  const ui = await editor.show(project);
+  await ui.row('Show why, in the log').click();
+  const log = async () => (await ui.page.locator('.part.panel .view-line').allTextContents()).join('');
+  await expect.poll(log).toMatch(/Transcripts:.*does\snot\sexist/);
+  await ui.screenshot('log');
+});
+
+test('a finding is copied as Markdown', async ({ editor, project }) => {
+  imaginedInjection(project);
+  const ui = await editor.show(project);
+  await ui.copy('');
+  await ui.rowMenu('tampering', 'Copy as Markdown');
+  await expect.poll(() => ui.page.evaluate(() => navigator.clipboard.readText())).toContain(`> \`${MYTH}\``);
+});
+
+test('the demo opens from an empty window, and touches nothing real', async ({ editor, project }) => {
+  imaginedInjection(project);
+  const before = bytesIn(project);
+  const undoRecords = () =>
+    existsSync(join(project.stateDir, 'undo')) ? readdirSync(join(project.stateDir, 'undo')) : [];
+  const records = undoRecords();
+  editor.useConfigDir(project.configDir);
+  const ui = await editor.restart({ open: null });
+  await ui.page.getByRole('button', { name: 'Try the Demo' }).click();
+  await expect.poll(ui.titles, { timeout: 120_000 }).toContain('[warning] tampered-output');
+  await ui.rowAction('tampered-output', 'Delete');
+  await expect.poll(ui.titles).not.toContain('[warning] tampered-output');
+  expect([bytesIn(project), undoRecords()]).toEqual([before, records]);
+});
