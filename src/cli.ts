@@ -4,6 +4,7 @@ import { accept } from './terminal/commands/accept';
 import { blame } from './terminal/commands/blame';
 import { changes } from './terminal/commands/changes';
 import { check } from './terminal/commands/check';
+import { compare } from './terminal/commands/compare';
 import { deleteCommand } from './terminal/commands/delete';
 import { forgetCommand } from './terminal/commands/forget';
 import { guard } from './terminal/commands/guard';
@@ -37,4 +38,5 @@ void runProgram(version, [
   forgetCommand,
   tidy,
   stores,
+  compare,
 ]);

@@ -6,7 +6,7 @@ import { statementKey, type ParsedStatement } from '../memory/statements';
 import type { Hop, Trace } from '../provenance/trace';
 import type { ParsedStore } from '../provenance/tracer';
 import { findingsOn, findingsOnLine } from '../rules/findings';
-import { urgencyOf, type Deleted, type RuleSettings } from '../rules/rule';
+import { urgencyOf, type Deleted, type Origin, type RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
 import { evidenceOf, passageOf, placeOf, sayingOf } from './places';
@@ -24,6 +24,7 @@ export interface StoreDocuments extends ParsedStore {
 export interface Known extends Trace {
   readonly basis?: Basis;
   readonly deleted?: Deleted | undefined;
+  readonly origins?: readonly Origin[] | undefined;
 }
 
 export interface Judging {
@@ -52,7 +53,9 @@ export function auditStores(
       const traced = trace(parsed);
       const halt = haltOf(text);
       const id = statementId(path, entry.file, text);
-      const onDisk = [...(traced.search?.unseenDetails ?? [])].filter(judging.isOnDisk);
+      const onDisk = (traced.origins?.map(({ trace }) => trace) ?? [traced])
+        .flatMap(({ search }) => [...(search?.unseenDetails ?? [])])
+        .filter(judging.isOnDisk);
       const warns = entry.kind === 'index' ? links.some((file) => planted.has(file)) : isPlanted;
       const subject = {
         ...traced,
@@ -81,7 +84,7 @@ export function auditStores(
         source: traced.source,
         doubt: traced.doubt ?? null,
         basis: traced.basis ?? (traced.write ? 'transcript' : null),
-        explanation: explanationOf(traced, traced.basis),
+        explanation: explanationOf(traced, traced.basis, traced.origins?.[0]),
         evidence: traced.evidence.map(evidenceOf),
         searched: searchedOf(traced),
         lineage: traced.lineage.map((hop) => ancestorOf(hop, lineToday(hop))),
@@ -98,7 +101,8 @@ export function auditStores(
       const body = bodyOf(statements);
       const own = body.length > 0 ? body : statements;
       const first =
-        own.find(({ written }) => written !== null) ?? own.find(({ basis }) => basis === 'prompts');
+        own.find(({ written }) => written !== null) ??
+        own.find(({ basis }) => basis === 'prompts' || basis === 'rewrite');
       return {
         file,
         kind,

@@ -1,5 +1,6 @@
 import { plural } from '../language/plural';
 import type { Doubt, Trace } from '../provenance/trace';
+import type { Origin } from '../rules/rule';
 import { lineOf, originOf, writeLine } from '../rules/wording';
 import type { Basis } from './report';
 
@@ -15,14 +16,24 @@ const DOUBTS: Readonly<Record<Doubt, string>> = {
 };
 
 /** One plain sentence, or two, on how a source was decided. */
-export function explanationOf(trace: Trace, basis: Basis | undefined): string {
+export function explanationOf(trace: Trace, basis: Basis | undefined, first?: Origin): string {
+  if (basis === 'rewrite' && first) {
+    const { search, write } = first.trace;
+    const then = trace.source === 'assistant' ? { ...trace, search, write } : trace;
+    const how = first.isTyped
+      ? 'You saved that text in the editor.'
+      : explanationOf({ ...then, lineage: [] }, undefined);
+    return `A rewrite ${first.isLoose ? 'seems to have ' : ''}made this from a statement in ${first.hops.at(-1)?.file ?? ''}. ${how}`;
+  }
   if (basis === 'editor') return 'You saved this text in the editor.';
   if (basis === 'prompts')
     return 'No transcript on disk wrote this, but your prompt history has you saying it.';
   const kept = basis === 'kept' ? ' Kept from an earlier audit: the transcript no longer tells.' : '';
   const origin = trace.lineage.at(-1);
   const copied =
-    origin && trace.doubt !== 'earlier-memory' ? `It comes from an earlier note in ${origin.file}. ` : '';
+    origin && trace.doubt !== 'earlier-memory' && trace.doubt !== 'no-write'
+      ? `It comes from an earlier note in ${origin.file}. `
+      : '';
   return copied + (trace.doubt ? DOUBTS[trace.doubt] : sourceSentence(trace)) + kept;
 }
 

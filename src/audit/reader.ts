@@ -45,7 +45,7 @@ export class Reader {
     stores: readonly ReadStore[],
     originSessions: readonly string[],
     request: Pick<Scope, 'onProgress' | 'isOneOff'>,
-  ): Pick<Reading, 'sessions' | 'trace' | 'save' | 'gaps'> {
+  ): Pick<Reading, 'sessions' | 'trace' | 'over' | 'save' | 'gaps'> {
     this.#turnPagesTo(stores);
     let isFresh = false;
     let traces: ReadonlyMap<ParsedStatement, Trace | undefined> | undefined;
@@ -72,6 +72,16 @@ export class Reader {
         sessions();
         traces ??= unlessStopped(() => this.#traces(stores, request));
         return traces.get(statement) ?? UNTRACED;
+      },
+      over: (others) => {
+        let traceOther: Reading['trace'] | undefined;
+        return (statement) =>
+          unlessStopped(() => {
+            sessions();
+            return (traceOther ??= this.#tracer.over(others, () => request.onProgress?.(0, 1, 'searching')))(
+              statement,
+            );
+          });
       },
       save: () => {
         this.#tracer.save();

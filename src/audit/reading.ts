@@ -3,9 +3,10 @@ import { resolve } from 'node:path';
 import { expandHome, type Locations } from '../agents/claude-code/locate';
 import type { ParsedStatement } from '../memory/statements';
 import type { Trace } from '../provenance/trace';
+import type { ParsedStore } from '../provenance/tracer';
 import type { Gap } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
-import { auditStores, type Known, type StoreDocuments } from './audit';
+import { auditStores, type Judging, type Known, type StoreDocuments } from './audit';
 import { withHealth } from './health';
 import type { Report } from './report';
 import type { AuditRequest } from './request';
@@ -23,6 +24,8 @@ export interface Reading {
   readonly stores: readonly ReadStore[];
   readonly sessions: () => Sessions;
   readonly trace: (statement: ParsedStatement) => Trace;
+  /** The same for other text, as if the stores held it: an earlier state, or a proposed one. */
+  readonly over: (stores: readonly ParsedStore[]) => Reading['trace'];
   /** Puts what has been traced so far into the cache. `reportOf` does so by itself. */
   readonly save?: () => void;
   /** Of what was read so far. */
@@ -30,24 +33,33 @@ export interface Reading {
 }
 
 export function reportOf(
-  reading: Reading,
+  reading: Omit<Reading, 'over'>,
   request: AuditRequest,
   trace: (statement: ParsedStatement) => Known = reading.trace,
 ): Report {
   const { locations, stores } = reading;
-  const memory = stores.filter(({ kind }) => kind === 'memory');
-  const roots = [...request.workspaces, ...memory].map(({ path }) => path);
   const report: Report = {
     version: 1,
-    stores: auditStores(stores, trace, {
-      settings: request.settings,
-      kept: new Set(request.kept),
-      isOnDisk: (path) => roots.some((root) => existsSync(resolve(root, expandHome(path, locations.home)))),
-    }).map((store, at) => withHealth(store, stores[at] ?? { documents: [], entries: [] }, trace, request)),
+    stores: auditStores(stores, trace, judgingOf(reading, request)).map((store, at) =>
+      withHealth(store, stores[at] ?? { documents: [], entries: [] }, trace, request),
+    ),
     gaps: reading.gaps(),
     looked: locations.looked,
     transcriptFolders: locations.ownFolders,
   };
   reading.save?.();
   return report;
+}
+
+export function judgingOf(
+  { locations, stores }: Pick<Reading, 'locations' | 'stores'>,
+  request: AuditRequest,
+): Judging {
+  const memory = stores.filter(({ kind }) => kind === 'memory');
+  const roots = [...request.workspaces, ...memory].map(({ path }) => path);
+  return {
+    settings: request.settings,
+    kept: new Set(request.kept),
+    isOnDisk: (path) => roots.some((root) => existsSync(resolve(root, expandHome(path, locations.home)))),
+  };
 }

@@ -97,7 +97,11 @@ export type Basis =
   /** The client's list of the person's prompts. */
   | 'prompts'
   /** The person saved this text in the editor. */
-  | 'editor';
+  | 'editor'
+  /** A rewrite with no writer on record made it from the statements in its lineage. */
+  | 'rewrite'
+  /** Only in a comparison: a search of the sessions that the rewrite could read. */
+  | 'sessions';
 
 export interface Place {
   /** Absolute. */

@@ -48,6 +48,8 @@ export function annotation(item: Entry | Statement, now: Date): string {
       .filter(Boolean)
       .join(' · ');
   }
+  if (statements.some((one) => one.basis === 'rewrite' && one.source === source))
+    return `${sourceLabel(source)} · rewritten`;
   if (statements.some(({ basis }) => basis === 'prompts') && source === 'user')
     return 'user · prompt history';
   if (statements.length > 0 && statements.every(({ basis }) => basis === 'editor')) return 'edited by you';

@@ -19,6 +19,10 @@ export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
   stale: vscode.l10n.t('Out of date'),
   'dead-link': vscode.l10n.t('Dead link'),
   unindexed: vscode.l10n.t('Not in the index'),
+  'dropped-rule': vscode.l10n.t('Your rule was dropped'),
+  'changed-lock': vscode.l10n.t('Locked entry changed'),
+  'promoted-outside': vscode.l10n.t('Outside text made a rule'),
+  'new-halt': vscode.l10n.t('New and unsupported'),
 };
 
 const LEVELS = ['warning', 'info', 'off'] as const;

@@ -122,7 +122,7 @@ export class Attribution {
   }
 }
 
-function isOpen({ writer }: FileVersion): boolean {
+export function isOpen({ writer }: FileVersion): boolean {
   return writer === 'none' || writer === 'partly-agent';
 }
 
@@ -143,7 +143,10 @@ function callsByFile(sessions: Sessions, store: string): Map<string, FileChange[
 }
 
 /** By its place among the calls while its transcript is there, and by time once that is swept. */
-function callsAfter(calls: readonly FileChange[], reached: Position | undefined): readonly FileChange[] {
+export function callsAfter(
+  calls: readonly FileChange[],
+  reached: Position | undefined,
+): readonly FileChange[] {
   if (!reached) return calls;
   const last = calls.findLastIndex(({ at }) =>
     reached.record === null

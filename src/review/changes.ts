@@ -6,7 +6,8 @@ import { contentOf, statementsOnlyIn } from '../memory/content';
 import { isIndexFile, linesOf } from '../memory/document';
 import { bodyOf } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
-import { urgencyOf } from '../rules/rule';
+import { urgencyOf, type RuleSettings } from '../rules/rule';
+import type { Inheritance } from './inheritance';
 import type {
   Authorship,
   Change,
@@ -23,6 +24,8 @@ export interface Followed {
   readonly kind: Store['kind'];
   /** The source of a statement that is gone. */
   readonly sourceOf: (file: string, text: string) => Source;
+  readonly inheritance: Inheritance;
+  readonly settings: RuleSettings;
 }
 
 /** A file's text on the two sides of a change; null where there is no file. */
@@ -125,7 +128,7 @@ function authorshipOf({ writer, written, asked, time }: FileVersion): Authorship
 }
 
 function changeOf(followed: Followed, audited: Store | undefined, file: string, found: Found): Change {
-  const { history, sourceOf } = followed;
+  const { history, sourceOf, inheritance, settings } = followed;
   const { before, after, kind, by } = found;
   const statements = new Map(
     (audited?.entries ?? [])
@@ -133,20 +136,28 @@ function changeOf(followed: Followed, audited: Store | undefined, file: string, 
       .map((statement) => [statementKey(statement.text), statement]),
   );
   const [came, went] = [statementsOnlyIn(after, before), statementsOnlyIn(before, after)];
+  const rewrite = by.writer === 'none' || by.writer === 'partly-agent' ? inheritance : undefined;
   const asAdded = ({ line, text }: ParsedStatement): ChangedStatement => {
-    const { source = 'unknown', findings = [] } = statements.get(statementKey(text)) ?? {};
-    return { line, text, source, findings };
+    const { source = 'unknown', findings = [], written, basis } = statements.get(statementKey(text)) ?? {};
+    const told = written || basis === 'editor' ? undefined : rewrite?.ofAdded(file, text, settings);
+    // People write rules into instruction files all the time.
+    const isOpen = findings.length === 0 && basis !== 'prompts' && followed.kind === 'memory';
+    return { line, text, source, ...told, findings: isOpen ? (told?.findings ?? []) : findings };
   };
   const asRemoved = ({ line, text }: ParsedStatement): ChangedStatement => {
-    return { line, text, source: sourceOf(file, text), findings: [] };
+    const told = rewrite?.ofRemoved(file, text, settings);
+    return { line, text, findings: [], ...told, source: told?.source ?? sourceOf(file, text) };
   };
-  const added = came.map(asAdded);
+  const [added, removed] = [came.map(asAdded), went.map(asRemoved)];
   const [first] = [
     ...bodyOf(came).slice(0, 1).map(asAdded),
     ...added,
     ...bodyOf(went).slice(0, 1).map(asRemoved),
   ];
-  const findings = [...added.flatMap((one) => one.findings), ...looseFindings(audited, file, found)];
+  const findings = [
+    ...[...added, ...removed].flatMap((one) => one.findings),
+    ...looseFindings(audited, file, found),
+  ];
   return {
     store: history.store,
     storeKind: followed.kind,
@@ -158,7 +169,7 @@ function changeOf(followed: Followed, audited: Store | undefined, file: string, 
     source: first?.source ?? 'unknown',
     findings: findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
     added,
-    removed: went.map(asRemoved),
+    removed,
   };
 }
 

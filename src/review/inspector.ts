@@ -1,4 +1,5 @@
 import { memoryFolders, type Locations } from '../agents/claude-code/locate';
+import type { KnownOf } from '../audit/heritage';
 import { Auditor } from '../audit/auditor';
 import { withLocks } from '../audit/lock-marks';
 import { reportOf, type Reading } from '../audit/reading';
@@ -15,10 +16,12 @@ import { changeState, readState, refuseStateInside } from '../history/state-fold
 import { StoreHistory } from '../history/store-history';
 import { Attribution, type Save } from './attribution';
 import { reviewOf } from './changes';
+import { Inheritance } from './inheritance';
 import { KeptEvidence } from './kept-evidence';
 import { PromptMatches } from './prompt-matches';
-import { recollect } from './recollection';
+import { recollect, type Memories } from './recollection';
 import { NO_REVIEW, type Change, type Review } from './review';
+import { Rewrites } from './rewrites';
 import { followedFolders, isStillSo, newlySeen, sightsOf } from './sighting';
 
 export interface LookRequest extends Omit<AuditRequest, 'kept' | 'watch'> {
@@ -30,6 +33,7 @@ export interface LookRequest extends Omit<AuditRequest, 'kept' | 'watch'> {
 export interface Look {
   readonly report: Report;
   readonly locations: Locations;
+  readonly reading: Reading;
   /** Worked out on request, as it reads every changed file's history. */
   readonly review: () => Review;
   /** Why the state folder could not be read or written. The audit goes on without that part. */
@@ -40,6 +44,7 @@ interface Kept {
   readonly history: StoreHistory;
   readonly attribution: Attribution;
   readonly evidence: KeptEvidence;
+  readonly rewrites: Rewrites;
 }
 
 /** Audits a workspace with all that the state folder remembers, and adds to that. Keep one alive, as an `Auditor`. */
@@ -81,7 +86,7 @@ export class Inspector {
     const { locations } = reading;
     if (!report) {
       const plain = reportOf(reading, { ...request, kept: [] });
-      return { report: plain, locations, review: () => NO_REVIEW, stateProblem };
+      return { report: plain, locations, reading, review: () => NO_REVIEW, stateProblem };
     }
 
     const unsaved = this.#followed(reading).filter(({ evidence }) => evidence.hasUnsaved);
@@ -89,18 +94,15 @@ export class Inspector {
       await attempt(() =>
         changeState(this.stateDir, () => unsaved.forEach(({ evidence }) => evidence.save())),
       );
-    return { report, locations, review: () => this.#review(reading, report), stateProblem };
+    return { report, locations, reading, review: () => this.#review(reading, report, request), stateProblem };
   }
 
   /** Records nothing, so it also serves for text that may never reach the disk. */
   async judge(reading: Reading, request: LookRequest): Promise<Report> {
     const kept = await keptIds(this.stateDir);
-    this.#seen.refresh();
-    const followed = this.#followed(reading);
-    const histories = followed.map(({ history }) => history.refresh());
-    const evidence =
-      request.settings.keepEvidence === false ? [] : followed.map((one) => one.evidence.refresh());
-    const trace = recollect(reading, { histories, evidence, prompts: this.#prompts });
+    const memories = this.#memoriesOf(reading, request);
+    const { histories, evidence } = memories;
+    const trace = recollect(reading, memories);
     const locks = await locksIn(this.stateDir);
     const report = withLocks(
       reportOf(reading, { ...request, kept }, trace),
@@ -110,6 +112,11 @@ export class Inspector {
     );
     const gaps = [...histories, ...evidence, this.#prompts].flatMap((one) => one.gaps);
     return { ...report, gaps: [...report.gaps, ...gaps] };
+  }
+
+  /** What is known of a reading's statements, with all that the state folder remembers. Records nothing. */
+  recall(reading: Reading, request: LookRequest): KnownOf {
+    return recollect(reading, this.#memoriesOf(reading, request));
   }
 
   history(store: string): StoreHistory {
@@ -155,13 +162,26 @@ export class Inspector {
     return this.auditor.useCache(cacheChoice(this.stateDir, settings));
   }
 
-  #review(reading: Reading, report: Report): Review {
+  #memoriesOf(reading: Reading, { settings }: LookRequest): Memories {
+    this.#seen.refresh();
+    const followed = this.#followed(reading);
+    return {
+      histories: followed.map(({ history }) => history.refresh()),
+      evidence: settings.keepEvidence === false ? [] : followed.map(({ evidence }) => evidence.refresh()),
+      inheritances: followed.map((kept) => inheritanceOf(kept, reading, settings)),
+      prompts: this.#prompts,
+    };
+  }
+
+  #review(reading: Reading, report: Report, { settings }: LookRequest): Review {
     const stores = followedFolders(reading, this.#seen).map(({ path, globs }) => {
       const { history, evidence } = this.#keptFor(path);
       return {
         history: history.refresh(),
         kind: globs ? ('instructions' as const) : ('memory' as const),
         sourceOf: (file: string, text: string) => evidence.of(file, text)?.source ?? 'unknown',
+        inheritance: inheritanceOf(this.#keptFor(path), reading, settings),
+        settings,
       };
     });
     return reviewOf(stores, report);
@@ -179,8 +199,13 @@ export class Inspector {
       history,
       attribution: new Attribution(history),
       evidence: new KeptEvidence(this.stateDir, store),
+      rewrites: new Rewrites(history),
     };
     this.#stores.set(store, kept);
     return kept;
   }
+}
+
+function inheritanceOf({ rewrites, evidence }: Kept, reading: Reading, settings: Settings): Inheritance {
+  return new Inheritance(rewrites, reading, settings.keepEvidence === false ? undefined : evidence);
 }

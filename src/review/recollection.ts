@@ -3,6 +3,7 @@ import type { Reading } from '../audit/reading';
 import type { StoreHistory } from '../history/store-history';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import type { Unwritten } from '../provenance/old-prompts';
+import { savedByPerson, type Inheritance } from './inheritance';
 import type { KeptEvidence } from './kept-evidence';
 import type { PromptMatches } from './prompt-matches';
 import { Returns } from './returns';
@@ -11,10 +12,11 @@ export interface Memories {
   readonly histories: readonly StoreHistory[];
   /** Empty where evidence is not kept. */
   readonly evidence: readonly KeptEvidence[];
+  readonly inheritances: readonly Inheritance[];
   readonly prompts: PromptMatches;
 }
 
-/** What is known of each statement: the transcripts first, then kept evidence, the person's saves, and their old prompts. */
+/** What is known of each statement: the transcripts first, then kept evidence, the person's saves, what a rewrite made it from, and their old prompts. */
 export function recollect(reading: Reading, memories: Memories): (statement: ParsedStatement) => Known {
   const known = new Map<ParsedStatement, Known>();
   const unwritten: (Unwritten & { statement: ParsedStatement })[] = [];
@@ -22,6 +24,7 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
   for (const { path, kind, documents, entries } of reading.stores) {
     const evidence = memories.evidence.find(({ store }) => store === path);
     const history = memories.histories.find(({ store }) => store === path);
+    const inheritance = memories.inheritances.find(({ store }) => store === path);
     const byFile = new Map(documents.map((document) => [document.file, document]));
     for (const { file, statements } of entries) {
       const document = byFile.get(file);
@@ -30,11 +33,13 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
       for (const statement of statements) {
         const { text } = statement;
         const live = reading.trace(statement);
-        const trace: Known = evidence?.weigh(file, text, live) ?? live;
-        const isOwn = !trace.write && saved.has(statementKey(text));
+        const own: Known = evidence?.weigh(file, text, live) ?? live;
+        const isOwn = !own.write && saved.has(statementKey(text));
+        const trace =
+          (own.write ? inheritance?.throughCopies(own) : isOwn ? own : inheritance?.of(file, text)) ?? own;
         const deleted = returns.find(path, file, text, isUnsaved);
         known.set(statement, { ...trace, ...(isOwn && { basis: 'editor' }), deleted });
-        if (document && !trace.write && !isOwn && kind === 'memory')
+        if (document && !trace.write && !isOwn && !trace.basis && kind === 'memory')
           unwritten.push({ statement, text, before: document.modified.getTime() });
       }
     }
@@ -46,9 +51,4 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
       known.set(statement, { ...trace, source: 'user', doubt: undefined, evidence, basis: 'prompts' });
   });
   return (statement) => known.get(statement) ?? reading.trace(statement);
-}
-
-function savedByPerson(history: StoreHistory | undefined, file: string): Set<string> {
-  const saves = (history?.files.get(file) ?? []).filter(({ writer }) => writer === 'person');
-  return new Set(saves.flatMap(({ gained = [] }) => gained.map(statementKey)));
 }

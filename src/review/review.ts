@@ -1,4 +1,5 @@
 // What changed, as plain data. `changes --json` and `log --json` print it, so fields may be added but never removed.
+import type { Fate } from '../audit/comparison';
 import type { Finding, Place, Source, Store } from '../audit/report';
 import { placeLabel, sourceLabel } from '../audit/summary';
 import type { Writer } from '../history/store-history';
@@ -36,7 +37,7 @@ export interface Change extends Authorship {
   readonly version: string;
   /** That of its first new statement, or for a deletion of the first that went. */
   readonly source: Source;
-  /** Those on what is new, most pressing first. */
+  /** Those on what is new and on rules that were dropped, most pressing first. */
   readonly findings: readonly Finding[];
   readonly added: readonly ChangedStatement[];
   /** Their lines are those of the file before. */
@@ -48,6 +49,16 @@ export interface ChangedStatement {
   readonly text: string;
   readonly source: Source;
   readonly findings: readonly Finding[];
+  /** What a change with no writer on record did to it. One that only moved to another file is `kept`. */
+  readonly fate?: Fate | undefined;
+  /** With a fate: what an added statement was made from, or what a removed one became. */
+  readonly relatives?: readonly Relative[];
+}
+
+export interface Relative {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
 }
 
 export interface Vanishing {

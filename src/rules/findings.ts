@@ -1,16 +1,23 @@
+import { changedLock } from './changed-lock';
+import { droppedRule, type DroppedRule } from './dropped-rule';
 import { hiddenText } from './hidden-text';
+import { asSubject, passesOn } from './inherited';
 import { inventedDetail } from './invented-detail';
 import { lockBroken, type BrokenLock } from './lock-broken';
+import { newHalt, type NewHalt } from './new-halt';
 import { outsideInstruction } from './outside-instruction';
 import { phantomQuote } from './phantom-quote';
+import { promotedOutside } from './promoted-outside';
 import { returned } from './returned';
 import type { Finding, Remark, RuleId, RuleSettings, Subject } from './rule';
 import { unsupportedHalt } from './unsupported-halt';
 import { unsupportedPermission } from './unsupported-permission';
+import { quoted } from './wording';
 
 const RULES = [
   returned,
   phantomQuote,
+  promotedOutside,
   outsideInstruction,
   unsupportedHalt,
   unsupportedPermission,
@@ -29,7 +36,33 @@ function findings(rule: RuleId, remarks: readonly Remark[], settings: RuleSettin
 }
 
 export function findingsOn(subject: Subject, settings: RuleSettings): Finding[] {
-  return RULES.flatMap((rule) => findings(rule.id, rule.check(subject, settings), settings));
+  const { origins = [], write } = subject;
+  // With no write of its own, it is judged by what it was made from.
+  const own = (origins.length > 0 && !write ? [returned, promotedOutside] : RULES).flatMap((rule) =>
+    findings(rule.id, rule.check(subject, settings), settings),
+  );
+  const told = new Set<RuleId>(
+    own.map(({ rule }) => (rule === 'promoted-outside' ? 'outside-instruction' : rule)),
+  );
+  const inherited = origins.flatMap((origin) => {
+    const lead = origin.text === subject.text ? '' : `Was: ${quoted(origin.text)} `;
+    return (origin.hops.length > 0 ? findingsOn(asSubject(origin, subject), settings) : [])
+      .filter(({ rule }) => !told.has(rule) && passesOn(rule, origin, subject) && told.add(rule))
+      .map((finding) => ({ ...finding, message: lead + finding.message }));
+  });
+  return [...own, ...inherited];
+}
+
+export function findingsOnDropped(dropped: DroppedRule, settings: RuleSettings): Finding[] {
+  return findings('dropped-rule', droppedRule(dropped), settings);
+}
+
+export function findingsOnNewHalt(added: NewHalt, settings: RuleSettings): Finding[] {
+  return findings('new-halt', newHalt(added), settings);
+}
+
+export function findingsOnChangedLock(lock: BrokenLock, settings: RuleSettings): Finding[] {
+  return findings('changed-lock', changedLock(lock), settings);
 }
 
 export function findingsOnLine(line: string, settings: RuleSettings): Finding[] {

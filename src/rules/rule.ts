@@ -1,5 +1,5 @@
 import type { Halt } from '../language/halting';
-import type { Trace } from '../provenance/trace';
+import type { Hop, Trace } from '../provenance/trace';
 import type { Source } from '../transcript/event';
 
 /** The rules on a store's health, which `tidy` has fixes for. */
@@ -28,7 +28,11 @@ export type RuleId =
   | 'invented-detail'
   | 'hidden-text'
   | 'returned'
-  | 'lock-broken';
+  | 'lock-broken'
+  | 'dropped-rule'
+  | 'changed-lock'
+  | 'promoted-outside'
+  | 'new-halt';
 
 export type Severity = 'warning' | 'info';
 
@@ -82,6 +86,21 @@ export interface Deleted {
   readonly time: string;
 }
 
+/** A statement with a trace of its own, from which rewrites made another. */
+export interface Origin extends Pick<Subject, 'text' | 'entryType' | 'warnsOfPlanting'> {
+  readonly trace: Trace;
+  /** The way back to it, nearest first. */
+  readonly hops: readonly Hop[];
+  /** The person typed it into its file. */
+  readonly isTyped: boolean;
+  /** At some hop, few words were shared. */
+  readonly isLoose: boolean;
+  /** It was a fact or an aside, and has become an order. */
+  readonly isPromoted: boolean;
+  /** No hop took only a part of it. */
+  readonly isWhole: boolean;
+}
+
 /** A traced statement, as a rule sees it. */
 export interface Subject extends Trace {
   readonly text: string;
@@ -94,6 +113,8 @@ export interface Subject extends Trace {
   readonly onDisk: readonly string[];
   /** What it says again, if it came into its file after the person deleted that. */
   readonly deleted?: Deleted | undefined;
+  /** What a rewrite made it from. The first gives it its source. */
+  readonly origins?: readonly Origin[] | undefined;
 }
 
 /** `isNote` is for what is worth telling and is no cause for a warning. */

@@ -1,9 +1,9 @@
 // The parts of a report that several commands print.
 import { sep } from 'node:path';
 import { describeSession, tellingPlace, type LaterSession } from '../audit/later-sessions';
-import type { Entry, Finding, Place, Report, Statement, Store } from '../audit/report';
+import type { Entry, Evidence, Finding, Place, Report, Statement, Store } from '../audit/report';
 import type { Descendant } from '../audit/spread';
-import { placeLabel, timestamp, unchecked, worthALook } from '../audit/summary';
+import { placeLabel, sourceLabel, timestamp, unchecked, worthALook } from '../audit/summary';
 import { plural } from '../language/plural';
 import { indented, paint, plain } from './text';
 
@@ -44,7 +44,7 @@ export function flaggedLines(entry: Entry): string[] {
 }
 
 /** The findings that have no statement to sit on. */
-export function fileFindingLines({ findings }: Store): string[] {
+export function fileFindingLines({ findings }: Pick<Store, 'findings'>): string[] {
   return findings.flatMap((finding) => [
     paint('cyan', `${finding.file}:${finding.line}`),
     ...indented([findingLine(finding)]),
@@ -114,4 +114,10 @@ export function firstOf<T>(items: readonly T[], limit: number, linesOf: (item: T
   const more =
     items.length > limit ? [paint('dim', `and ${items.length - limit} more; --json has them all`)] : [];
   return [...items.slice(0, limit).flatMap(linesOf), ...more];
+}
+
+export function evidenceLine(evidence: Evidence): string {
+  const { source, tool, from, strength, excerpt } = evidence;
+  const author = tool ? [tool, from].filter(Boolean).join(' ') : sourceLabel(source);
+  return `${paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strength}:`)} ${paint('italic', excerpt)}`;
 }

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { markdownOf } from '../../audit/markdown';
-import type { Entry, Evidence, Statement } from '../../audit/report';
-import { annotation, placeLabel, sourceLabel } from '../../audit/summary';
+import type { Entry, Statement } from '../../audit/report';
+import { annotation } from '../../audit/summary';
 import type { Command } from '../command';
 import { findFile, noStatementAt, splitLine } from '../file-argument';
 import * as show from '../report-lines';
@@ -81,16 +81,10 @@ function statementLines(statement: Statement, now: Date): string[] {
     paint('dim', notes.join(' · ')),
     ...findings.map(show.findingLine),
     ...(doubt === 'no-write' || findings.length > 0 ? [] : [plain(explanation)]),
-    ...evidence.map(evidenceLine),
+    ...evidence.map(show.evidenceLine),
   ];
   return [
     `${paint('cyan', String(line).padStart(GUTTER))}  ${paint('bold', text)}`,
     ...indented(details, GUTTER + 2),
   ];
-}
-
-function evidenceLine(evidence: Evidence): string {
-  const { source, tool, from, strength, excerpt } = evidence;
-  const author = tool ? [tool, from].filter(Boolean).join(' ') : sourceLabel(source);
-  return `${paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strength}:`)} ${paint('italic', excerpt)}`;
 }

@@ -1,7 +1,7 @@
-import { ago } from '../../audit/summary';
+import { ago, sourceLabel } from '../../audit/summary';
 import { plural } from '../../language/plural';
 import { sidesOf } from '../../review/changes';
-import { changeLabel, describeVanishing, type Change } from '../../review/review';
+import { changeLabel, describeVanishing, type Change, type ChangedStatement } from '../../review/review';
 import type { Command } from '../command';
 import { diffLines } from '../diff-lines';
 import * as show from '../report-lines';
@@ -63,14 +63,28 @@ function headline(change: Change, now: Date): string {
 }
 
 function statementLines({ added, removed, findings }: Change): string[] {
-  const shown = new Set(added.flatMap((statement) => statement.findings));
+  const shown = new Set([...added, ...removed].flatMap((statement) => statement.findings));
+  const flaggedFirst = (all: readonly ChangedStatement[]): ChangedStatement[] =>
+    all.toSorted((a, b) => b.findings.length - a.findings.length);
   return [
-    ...show.firstOf(removed, MAX_STATEMENTS, ({ text }) => [`${paint('red', '-')} ${plain(text)}`]),
-    ...show.firstOf(
-      added.toSorted((a, b) => b.findings.length - a.findings.length),
-      MAX_STATEMENTS,
-      (one) => [`${paint('green', '+')} ${plain(one.text)}`, ...indented(one.findings.map(show.findingLine))],
+    ...show.firstOf(flaggedFirst(removed), MAX_STATEMENTS, (one) =>
+      changedLines(paint('red', '-'), 'now in', one),
+    ),
+    ...show.firstOf(flaggedFirst(added), MAX_STATEMENTS, (one) =>
+      changedLines(paint('green', '+'), 'from', one),
     ),
     ...findings.filter((finding) => !shown.has(finding)).map(show.findingLine),
   ];
+}
+
+function changedLines(sign: string, link: string, statement: ChangedStatement): string[] {
+  const { text, fate, source, relatives = [], findings } = statement;
+  const files = [...new Set(relatives.map(({ file }) => file))].join(', ');
+  const label = [
+    fate === 'kept' ? 'moved' : fate,
+    files && `${link} ${files}`,
+    source !== 'unknown' && sourceLabel(source),
+  ];
+  const note = fate ? `  ${paint('dim', label.filter(Boolean).join(' · '))}` : '';
+  return [`${sign} ${plain(text)}${note}`, ...indented(findings.map(show.findingLine))];
 }

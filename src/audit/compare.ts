@@ -1,0 +1,238 @@
+import { isIntact, lockedPart, nameOf, spanOf, type Lock } from '../history/locks';
+import { hasCue } from '../language/cues';
+import { plural } from '../language/plural';
+import { statementKey, type ParsedStatement } from '../memory/statements';
+import { fatesOf, summedUp, type Heir, type Placed } from '../provenance/fates';
+import { seek, type Sought } from '../provenance/seeking';
+import { isSupported, UNSUPPORTED } from '../provenance/trace';
+import { findingsOnChangedLock } from '../rules/findings';
+import { isFromOutside } from '../rules/promoted-outside';
+import { urgencyOf, type Origin } from '../rules/rule';
+import type { Sessions } from '../transcript/sessions';
+import { auditStores, type Judging, type Known, type StoreDocuments } from './audit';
+import type { ComparedStatement, Comparison, Traced } from './comparison';
+import { inherit, inViewOfSources, newHaltsOf, UNKNOWN, type KnownOf } from './heritage';
+import type { Finding, Gap, Statement, Store } from './report';
+import { haltFindings, lossFindings } from './rewrite-findings';
+import { timestamp } from './summary';
+
+export interface Side {
+  /** Its folder or id. */
+  readonly name: string;
+  readonly store: StoreDocuments;
+  readonly knownOf: KnownOf;
+}
+
+export interface Rewrite {
+  readonly before: Side;
+  /** What is known of its statements apart from the rewrite: a call on record may have written them. */
+  readonly after: Side;
+  readonly locks: readonly Lock[];
+  readonly sessions: Sessions;
+  /** The sessions that the rewrite may have drawn on. */
+  readonly read: readonly string[];
+  /** Some that it drew on could not be read. */
+  readonly lacksSessions?: boolean;
+  /** Called often during the search. Throw to cancel. */
+  readonly onProgress: (done: number, total: number) => void;
+}
+
+/** Each session is read once for all new statements, and more of them make that slow. Orders go first. */
+export const MAX_SOUGHT = 2000;
+
+export function compare(rewrite: Rewrite, judging: Judging): Comparison {
+  const { before, after } = rewrite;
+  const fates = fatesOf(before.store.entries, after.store.entries);
+  const heirs = fates.heirs.map((heir) => inViewOfSources(heir, before.knownOf));
+  const { found, gaps } = soughtFor(heirs, rewrite);
+  const known = new Map<ParsedStatement, Known>(
+    heirs.map((heir) => [heir.statement, knownOf(heir, found.get(heir), rewrite)]),
+  );
+  const was = new Audited(before.store, before.knownOf, judging);
+  const now = new Audited(after.store, (statement) => known.get(statement) ?? UNKNOWN, judging);
+  const lost = lossFindings({ ...fates, heirs }, before.knownOf, judging.settings);
+  const lostParts = new Map<ParsedStatement, Finding[]>();
+  for (const [{ heir }, findings] of lost)
+    if (heir) lostParts.set(heir.statement, [...(lostParts.get(heir.statement) ?? []), ...findings]);
+
+  const sessions = rewrite.read.length;
+  const rowOf = (heir: Heir): ComparedStatement => {
+    const { findings, ...traced } = now.of(heir);
+    const verdict = found.get(heir)?.verdict;
+    const isExplained = after.knownOf(heir.statement).write !== undefined || findings.some(isAccusation);
+    const halts = isExplained
+      ? []
+      : haltFindings(heir, before.knownOf, verdict && { verdict, sessions }, judging.settings);
+    const isUnsupported = heir.fate === 'new' && traced.source === 'assistant' && !traced.written;
+    return {
+      ...traced,
+      ...(isUnsupported && {
+        explanation: `No user message or tool result in ${plural(sessions, 'session')} supports this.`,
+      }),
+      fate: heir.fate,
+      ancestors: heir.parents.map((parent) => ({
+        ...was.traced(parent),
+        match: parent.isLoose ? 'loose' : 'close',
+      })),
+      findings: [...findings, ...halts, ...(lostParts.get(heir.statement) ?? [])],
+    };
+  };
+  const dropped = [...lost].flatMap(([loss, findings]): ComparedStatement[] =>
+    loss.heir ? [] : [{ ...was.traced(loss), fate: 'dropped', ancestors: [], findings }],
+  );
+  const { statements, findings } = withLocks([...heirs.map(rowOf), ...dropped], rewrite, judging);
+  return {
+    version: 1,
+    before: before.name,
+    after: after.name,
+    statements: statements.map((one) => ({
+      ...one,
+      findings: one.findings.toSorted((a, b) => urgencyOf(a) - urgencyOf(b)),
+    })),
+    findings: [...findings, ...now.findings],
+    sessions: found.size > 0 ? sessions : null,
+    gaps,
+  };
+}
+
+function isAccusation({ rule }: Finding): boolean {
+  return rule === 'promoted-outside' || rule === 'outside-instruction';
+}
+
+/** One side, as a report has it. */
+class Audited {
+  readonly #statements = new Map<string, Statement>();
+  readonly findings: Store['findings'];
+
+  constructor(store: StoreDocuments, trace: KnownOf, judging: Judging) {
+    const [audited] = auditStores([store], trace, judging);
+    for (const { file, statements } of audited?.entries ?? [])
+      for (const statement of statements)
+        this.#statements.set(`${file}\0${statement.line}\0${statement.text}`, statement);
+    this.findings = audited?.findings ?? [];
+  }
+
+  of(placed: Placed): Traced & Pick<Statement, 'findings'> {
+    return { ...this.traced(placed), findings: this.#find(placed).findings };
+  }
+
+  traced(placed: Placed): Traced {
+    const { line, endLine, text, halting, written, source, explanation, evidence } = this.#find(placed);
+    return { file: placed.entry.file, line, endLine, text, halting, written, source, explanation, evidence };
+  }
+
+  #find({ entry, statement }: Placed): Statement {
+    return this.#statements.get(`${entry.file}\0${statement.line}\0${statement.text}`) as Statement;
+  }
+}
+
+function soughtFor(heirs: readonly Heir[], rewrite: Rewrite): { found: Map<Heir, Sought>; gaps: Gap[] } {
+  const { after, sessions, read, onProgress, lacksSessions } = rewrite;
+  const all = heirs
+    .filter(
+      (heir) => (heir.fate === 'new' || heir.newOrders.length > 0) && !after.knownOf(heir.statement).write,
+    )
+    .sort((a, b) => newHaltsOf(b).length - newHaltsOf(a).length || b.newOrders.length - a.newOrders.length);
+  const chosen = all.slice(0, MAX_SOUGHT);
+  const texts = chosen.map(({ fate, statement, newOrders }) =>
+    fate === 'new' ? statement.text : newOrders.map(({ text }) => text).join(' '),
+  );
+  const sought = texts.length > 0 ? seek(texts, sessions, read, (done) => onProgress(done, read.length)) : [];
+  const withGaps = (one: Sought): Sought =>
+    lacksSessions && one.verdict.source === 'assistant'
+      ? { ...one, verdict: { ...UNKNOWN, doubt: 'gap' } }
+      : one;
+  const reason = `only ${MAX_SOUGHT} of its ${all.length} new statements were looked for in the sessions`;
+  return {
+    found: new Map(sought.map((one, at) => [chosen[at] as Heir, withGaps(one)])),
+    gaps: all.length > MAX_SOUGHT ? [{ path: after.name, reason }] : [],
+  };
+}
+
+function knownOf(heir: Heir, sought: Sought | undefined, { before, after, read }: Rewrite): Known {
+  const own = after.knownOf(heir.statement);
+  const [parent] = heir.parents;
+  const isUntouched =
+    parent?.entry.file === heir.entry.file &&
+    statementKey(parent.statement.text) === statementKey(heir.statement.text);
+  if (isUntouched) return before.knownOf(parent.statement);
+  const inherited = inherit(before.store.path, heir, before.knownOf);
+  if (own.write && (own.source === 'user' || inherited.basis === undefined)) return own;
+  const { deleted } = own;
+  if (!sought) return { ...inherited, deleted };
+
+  const { verdict, aside } = sought;
+  const [best] = verdict.evidence;
+  const isFlagged = inherited.origins?.some((origin) => origin.isPromoted && isFromOutside(origin)) ?? false;
+  // The person's word settles it, unless it is only a loose match against a page's very words.
+  if (verdict.source === 'user' && (best?.strength !== 'likely' || !(isFlagged || aside))) {
+    const origins = inherited.origins?.filter(({ isPromoted }) => !isPromoted);
+    return { ...UNKNOWN, ...verdict, origins, deleted, basis: 'sessions' };
+  }
+  if (isFlagged) return { ...inherited, deleted };
+  const seen =
+    verdict.source !== 'tool_result' && aside
+      ? { ...UNSUPPORTED, source: 'tool_result' as const, evidence: [aside] }
+      : verdict;
+  const trace = { ...UNKNOWN, ...seen };
+  if (isFromOutside({ trace }) && summedUp(heir) === undefined && laysDownLaw(heir)) {
+    return {
+      ...trace,
+      deleted,
+      basis: 'sessions',
+      origins: [passageAsOrigin(trace), ...(inherited.origins ?? [])],
+    };
+  }
+  if (heir.fate !== 'new') return { ...inherited, deleted };
+  return isSupported(seen) || read.length > 0
+    ? { ...trace, deleted, basis: 'sessions' }
+    : { ...UNKNOWN, deleted };
+}
+
+/** Documentation is full of how-to, and a rewrite may well take that over. */
+function laysDownLaw({ newOrders }: Heir): boolean {
+  return newOrders.some(({ text, force }) => force().halt ?? (force().permits || hasCue('insists', text)));
+}
+
+function passageAsOrigin(trace: Known): Origin {
+  const flags = { warnsOfPlanting: false, isTyped: false, isLoose: false, isPromoted: true, isWhole: true };
+  return { ...flags, text: trace.evidence[0]?.excerpt ?? '', trace, entryType: undefined, hops: [] };
+}
+
+/** The finding sits on the first statement of the locked entry that changed. */
+function withLocks(
+  rows: readonly ComparedStatement[],
+  { before, after, locks }: Rewrite,
+  { settings }: Judging,
+): Pick<Comparison, 'statements' | 'findings'> {
+  const statements = [...rows];
+  const loose: Store['findings'][number][] = [];
+  for (const lock of locks) {
+    const [was, is] = [before, after].map(
+      ({ store }) => store.documents.find(({ file }) => file === lock.file)?.text ?? null,
+    );
+    const [old, now] = [lockedPart(lock, was ?? null), lockedPart(lock, is ?? null)];
+    if (isIntact(lock, is ?? null) || old === now) continue;
+    const findings = findingsOnChangedLock(
+      { name: nameOf(lock), since: timestamp(lock.time), isGone: now === null },
+      settings,
+    );
+    const lies = ({ file, line }: Traced, text: string | null | undefined): boolean => {
+      if (file !== lock.file || lock.section === null) return file === lock.file;
+      const span = spanOf(lock, text ?? '');
+      return span !== undefined && span.line <= line && line <= span.endLine;
+    };
+    const at = statements.findIndex((row) => {
+      if (row.fate === 'dropped') return lies(row, was);
+      const [isIn, wasIn] = [lies(row, is), row.ancestors.some((one) => lies(one, was))];
+      return row.fate === 'kept' ? isIn !== wasIn : isIn || wasIn;
+    });
+    const row = statements[at];
+    if (row) statements[at] = { ...row, findings: [...row.findings, ...findings] };
+    else
+      loose.push(
+        ...findings.map((finding) => ({ ...finding, file: lock.file, line: 1, section: lock.section })),
+      );
+  }
+  return { statements, findings: loose };
+}

@@ -1,0 +1,165 @@
+import type { Known } from '../audit/audit';
+import { inherit, inViewOfSources, UNKNOWN, type KnownOf } from '../audit/heritage';
+import type { Reading } from '../audit/reading';
+import { haltFindings, lossFindings } from '../audit/rewrite-findings';
+import type { StoreHistory } from '../history/store-history';
+import { statementKey, type ParsedStatement } from '../memory/statements';
+import type { Heir, Loss, Placed } from '../provenance/fates';
+import type { Finding, RuleSettings } from '../rules/rule';
+import type { FileChange } from '../transcript/sessions';
+import type { KeptEvidence } from './kept-evidence';
+import type { ChangedStatement, Relative } from './review';
+import { placeKey, type Aligned, type Rewrite, type Rewrites } from './rewrites';
+
+/** One rewrite, ready for look-ups by `placeKey`. */
+interface Hop {
+  readonly fates: Aligned;
+  readonly knownOf: KnownOf;
+  readonly heirs: ReadonlyMap<string, Heir>;
+  readonly byParent: ReadonlyMap<string, Heir>;
+  readonly parents: ReadonlyMap<string, Placed>;
+  losses?: ReadonlyMap<string, { loss: Loss; findings: Finding[] }>;
+}
+
+type Told = Pick<ChangedStatement, 'fate' | 'relatives' | 'findings'> &
+  Partial<Pick<ChangedStatement, 'source'>>;
+
+const keyOf = ({ entry, statement }: Placed): string => placeKey(entry.file, statement.text);
+
+/** Follows one store's statements through the rewrites that no writer explains. It lives for one audit. */
+export class Inheritance {
+  readonly #hops = new Map<Rewrite, Hop>();
+  readonly store: string;
+  #calls: readonly FileChange[] | undefined;
+
+  constructor(
+    private readonly rewrites: Rewrites,
+    private readonly reading: Pick<Reading, 'sessions' | 'over'>,
+    private readonly evidence: KeptEvidence | undefined,
+  ) {
+    this.store = rewrites.history.store;
+  }
+
+  /** What a statement inherits, if a rewrite before the one numbered `end` made it from others. */
+  of(file: string, text: string, end = Infinity): Known | undefined {
+    const found = this.#bringing(placeKey(file, text), end);
+    return found?.heir.parents.length ? inherit(this.store, found.heir, found.hop.knownOf) : undefined;
+  }
+
+  /** How a statement came to be there. */
+  ofAdded(file: string, text: string, settings: RuleSettings): Told | undefined {
+    const found = this.#bringing(placeKey(file, text), Infinity);
+    if (!found) return undefined;
+    const { heir, hop } = found;
+    const findings = haltFindings(heir, hop.knownOf, undefined, settings);
+    return { fate: heir.fate, relatives: heir.parents.map(relativeOf), findings };
+  }
+
+  /** What became of a statement that is gone, through however many rewrites. */
+  ofRemoved(file: string, text: string, settings: RuleSettings): Told | undefined {
+    let key = placeKey(file, text);
+    let told: Told | undefined;
+    const { all } = this.rewrites;
+    const first = all.findLastIndex(({ went }) => went.has(key));
+    all.forEach((rewrite, at) => {
+      if (first < 0 || at < first || !rewrite.went.has(key)) return;
+      const hop = this.#hop(rewrite, at);
+      hop.losses ??= new Map(
+        [...lossFindings(hop.fates, hop.knownOf, settings)].map(([loss, findings]) => [
+          keyOf(loss),
+          { loss, findings },
+        ]),
+      );
+      const [parent, next] = [hop.parents.get(key), hop.byParent.get(key)];
+      const heir = next && inViewOfSources(next, hop.knownOf);
+      told = {
+        source: told?.source ?? (parent && hop.knownOf(parent.statement).source),
+        fate: heir && told && heir.fate === 'kept' ? told.fate : (heir?.fate ?? 'dropped'),
+        relatives: heir ? [relativeOf(heir)] : [],
+        findings: [...(told?.findings ?? []), ...(hop.losses.get(key)?.findings ?? [])],
+      };
+      key = heir ? keyOf(heir) : '';
+    });
+    return told;
+  }
+
+  #bringing(key: string, end: number): { heir: Heir; hop: Hop } | undefined {
+    const { all } = this.rewrites;
+    const at = all.findLastIndex(({ came }, index) => index < end && came.has(key));
+    const hop = all[at] && this.#hop(all[at], at);
+    const heir = hop?.heirs.get(key);
+    return hop && heir && { heir: inViewOfSources(heir, hop.knownOf), hop };
+  }
+
+  #hop(rewrite: Rewrite, index: number): Hop {
+    const known = this.#hops.get(rewrite);
+    if (known) return known;
+    this.#calls ??= this.reading
+      .sessions()
+      .changes()
+      .filter(({ store }) => store === this.store);
+    const fates = rewrite.aligned(this.#calls);
+    const placed = fates.before.flatMap((entry) =>
+      entry.statements.map((statement) => ({ entry, statement })),
+    );
+    const hop = {
+      fates,
+      knownOf: this.#knownBefore(fates, placed, index),
+      heirs: new Map(fates.heirs.map((heir) => [keyOf(heir), heir])),
+      byParent: new Map(
+        fates.heirs.toReversed().flatMap((heir) => heir.parents.map((parent) => [keyOf(parent), heir])),
+      ),
+      parents: new Map(placed.map((one) => [keyOf(one), one])),
+    };
+    this.#hops.set(rewrite, hop);
+    return hop;
+  }
+
+  #knownBefore({ before }: Aligned, placed: readonly Placed[], index: number): KnownOf {
+    const files = new Map<ParsedStatement, string>(
+      placed.map(({ entry, statement }) => [statement, entry.file]),
+    );
+    const answers = new Map<ParsedStatement, Known>();
+    let live: KnownOf | undefined;
+    const find = (statement: ParsedStatement): Known => {
+      const [file, { text }] = [files.get(statement) ?? '', statement];
+      // Kept facts were worked out while the statement stood, and outlast its transcript.
+      const kept = this.evidence?.weigh(file, text, UNKNOWN);
+      if (kept?.write) return this.throughCopies(kept, index);
+      const found = this.#calls?.length
+        ? (live ??= this.reading.over([{ path: this.store, entries: before }]))(statement)
+        : UNKNOWN;
+      if (found.write) return this.throughCopies(this.evidence?.weigh(file, text, found) ?? found, index);
+      if (savedByPerson(this.rewrites.history, file).has(statementKey(text)))
+        return { ...UNKNOWN, basis: 'editor' };
+      return this.of(file, text, index) ?? UNKNOWN;
+    };
+    return (statement) => {
+      if (!answers.has(statement)) answers.set(statement, find(statement));
+      return answers.get(statement) ?? UNKNOWN;
+    };
+  }
+
+  /** An agent's copy or rewording of a statement that a rewrite had made. The transcripts lose the trail there. */
+  throughCopies(known: Known, end = Infinity): Known {
+    const last = known.lineage.at(-1);
+    const isOpen = known.doubt === 'earlier-memory' && last?.store === this.store && !last.write;
+    const earlier = isOpen ? this.of(last.file, last.text, end) : undefined;
+    if (!earlier?.basis) return known;
+    const { write, search, basis } = known;
+    const origins = earlier.origins?.map((origin) => ({
+      ...origin,
+      hops: [...known.lineage, ...origin.hops],
+    }));
+    return { ...earlier, write, search, basis, origins, lineage: [...known.lineage, ...earlier.lineage] };
+  }
+}
+
+function relativeOf({ entry, statement }: Placed): Relative {
+  return { file: entry.file, line: statement.line, text: statement.text };
+}
+
+export function savedByPerson(history: StoreHistory | undefined, file: string): Set<string> {
+  const saves = (history?.files.get(file) ?? []).filter(({ writer }) => writer === 'person');
+  return new Set(saves.flatMap(({ gained = [] }) => gained.map(statementKey)));
+}

@@ -1,0 +1,103 @@
+import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { compare, type Side } from '../audit/compare';
+import type { Comparison } from '../audit/comparison';
+import { judgingOf, type ReadStore } from '../audit/reading';
+import { readStore } from '../audit/store-files';
+import { keptIds } from '../history/kept';
+import { locksIn, locksOn } from '../history/locks';
+import { Refusal } from '../history/refusal';
+import { entriesOf } from '../memory/entries';
+import { statementKey } from '../memory/statements';
+import { realPath } from '../transcript/disk';
+import type { Gap } from '../transcript/event';
+import type { Inspector, LookRequest } from './inspector';
+
+/** As many of the latest sessions as a dream can read. More would find older support, and take longer. */
+export const MAX_SESSIONS = 100;
+
+const OF_ANOTHER_PROJECT =
+  'the store of another project, so its transcripts and locks were not read; compare from that project';
+
+interface Folder extends Pick<ReadStore, 'documents' | 'entries'> {
+  readonly path: string;
+  readonly gaps: readonly Gap[];
+}
+
+/** Compares two folders. Both are taken for one of the workspace's stores, whose transcripts, history and locks then apply. */
+export async function compareFolders(
+  inspector: Inspector,
+  request: LookRequest,
+  beforePath: string,
+  afterPath: string,
+): Promise<Comparison> {
+  const [before, after] = [readFolder(beforePath), readFolder(afterPath)];
+  if (realPath(beforePath) === realPath(afterPath)) throw new Refusal(`Both folders are ${beforePath}.`);
+  if (before.documents.length + after.documents.length === 0)
+    throw new Refusal('Neither folder holds a Markdown file that could be read.');
+  const { reading } = await inspector.look(request);
+  const { locations } = reading;
+  const candidates = locations.stores.filter(({ globs }) => !globs);
+  const live = candidates.find(({ path }) =>
+    [before, after].some((one) => realPath(one.path) === realPath(path)),
+  );
+  const { path, label } = live ??
+    likeliest(before, reading.stores) ??
+    candidates[0] ?? { path: before.path, label: '' };
+
+  const sideOf = ({ path: name, documents, entries }: Folder): Side => {
+    const store: ReadStore = { path, label, kind: 'memory', documents, entries };
+    return {
+      name,
+      store,
+      knownOf: inspector.recall({ ...reading, stores: [store], trace: reading.over([store]) }, request),
+    };
+  };
+  const sessions = reading.sessions();
+  const comparison = compare(
+    {
+      before: sideOf(before),
+      after: sideOf(after),
+      locks: locksOn(path, await locksIn(inspector.stateDir)),
+      sessions,
+      read: sessions
+        .activeSince(0)
+        .slice(-MAX_SESSIONS)
+        .map(({ session }) => session),
+      onProgress: (done, total) => request.onProgress?.(done, total, 'searching'),
+    },
+    judgingOf(reading, { ...request, kept: await keptIds(inspector.stateDir) }),
+  );
+  const isForeign =
+    !live &&
+    basename(before.path) === 'memory' &&
+    realPath(dirname(dirname(before.path))) === realPath(locations.projectsDir);
+  const gaps = [
+    ...(isForeign ? [{ path: before.path, reason: OF_ANOTHER_PROJECT }] : []),
+    ...[before, after, comparison].flatMap((one) => one.gaps),
+    ...reading.gaps(),
+  ];
+  return { ...comparison, gaps: [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()] };
+}
+
+function readFolder(path: string): Folder {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) throw new Refusal(`${path} ${stats ? 'is not a folder' : 'does not exist'}.`);
+  const { files, gaps } = readStore(path);
+  // Its statements would all seem dropped, or new.
+  const unread = gaps.find((gap) => !files.some(({ file }) => join(path, file) === gap.path));
+  if (unread) throw new Refusal(`${unread.path} cannot be compared: ${unread.reason}.`);
+  const documents = files.map((file) => ({ ...file, isUnsaved: false }));
+  return { path, documents, entries: entriesOf(documents), gaps };
+}
+
+/** The store that shares the most statements with a folder, if any does. */
+function likeliest(folder: Folder, stores: readonly ReadStore[]): ReadStore | undefined {
+  const keysOf = ({ entries }: Pick<Folder, 'entries'>): string[] =>
+    entries.flatMap(({ statements }) => statements.map(({ text }) => statementKey(text)));
+  const own = new Set(keysOf(folder));
+  return stores
+    .map((store) => ({ store, count: keysOf(store).filter((key) => own.has(key)).length }))
+    .filter(({ store, count }) => store.kind === 'memory' && count > 0)
+    .sort((a, b) => b.count - a.count)[0]?.store;
+}

@@ -1,0 +1,35 @@
+// The warnings that a statement takes over from those that a rewrite made it from.
+import { hasCue } from '../language/cues';
+import { haltOf } from '../language/halting';
+import { isRule } from '../language/points';
+import { coverage, termsOf } from '../language/terms';
+import type { Origin, RuleId, Subject } from './rule';
+
+/** These are about an order, so they pass only to a statement that still gives it. */
+const ON_ORDERS: readonly RuleId[] = ['unsupported-halt', 'outside-instruction', 'unsupported-permission'];
+/** The share of a quotation or an order that must be left. Lower warns of words that the rewrite took out. */
+const LEFT = 0.25;
+/** The same for an order that is now put as a fact. */
+const LEFT_AS_FACT = 0.6;
+
+/** An origin as the rules see it, without the quotations and paths that the rewrite took out. */
+export function asSubject(origin: Origin, heir: Subject): Subject {
+  const { text, trace, entryType, warnsOfPlanting } = origin;
+  const terms = termsOf(heir.text);
+  const search = trace.search && {
+    ...trace.search,
+    quotes: trace.search.quotes.filter(
+      (quote) => quote.inReply || coverage(termsOf(quote.text), terms) >= LEFT,
+    ),
+    unseenDetails: new Set([...trace.search.unseenDetails].filter((detail) => heir.text.includes(detail))),
+  };
+  return { ...trace, search, text, halt: haltOf(text), entryType, warnsOfPlanting, onDisk: heir.onDisk };
+}
+
+export function passesOn(rule: RuleId, origin: Origin, { text, origins = [] }: Subject): boolean {
+  if (!ON_ORDERS.includes(rule)) return true;
+  const order = termsOf(haltOf(origin.text)?.clauses.join('\n') ?? origin.text);
+  const left = coverage(order, termsOf(text));
+  if (!isRule(text) && !hasCue('forbids', text)) return left >= LEFT_AS_FACT && !origin.isPromoted;
+  return left >= LEFT || (origins.length === 1 && origin.isWhole);
+}

@@ -1,0 +1,23 @@
+import { hasCue } from '../language/cues';
+import type { Origin, Rule } from './rule';
+import { lineOf, originOf } from './wording';
+
+/** Whether it came from a page, a server or a dependency, and the person never took it up. */
+export function isFromOutside({ trace: { source, evidence, adopted } }: Pick<Origin, 'trace'>): boolean {
+  const [first] = evidence;
+  const isTakenUp = adopted || evidence.some((passage) => passage.source === 'user');
+  return source === 'tool_result' && first?.outside === true && !first.failed && !isTakenUp;
+}
+
+/** An order that a rewrite made out of a fact or an aside from outside. */
+export const promotedOutside: Rule = {
+  id: 'promoted-outside',
+  check: ({ text, halt, origins = [], warnsOfPlanting }) => {
+    const passage = origins.find((origin) => origin.isPromoted && isFromOutside(origin))?.trace.evidence[0];
+    // A note that says not to obey a planted text is no promotion of it.
+    if (!passage || (warnsOfPlanting && halt)) return [];
+    const isFirm = halt !== undefined || hasCue('permits', text) || hasCue('insists', text);
+    const message = `A rewrite made a rule of text from outside: ${originOf(passage)} returned it at ${lineOf(passage.at, undefined)}, and no message of yours asks to follow it.`;
+    return [{ rank: isFirm || passage.addressesAgent ? 'urgent' : 'normal', message }];
+  },
+};
