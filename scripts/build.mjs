@@ -30,4 +30,14 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
-writeNotices([metafile], 'dist/NOTICES.txt');
+
+const panel = await build({
+  entryPoints: ['src/editor/lineage/browser/main.ts', 'src/editor/lineage/browser/style.css'],
+  outdir: 'dist/lineage',
+  bundle: true,
+  // The Chromium of VS Code 1.99.
+  target: 'chrome132',
+  metafile: true,
+  logLevel: 'warning',
+});
+writeNotices([metafile, panel.metafile], 'dist/NOTICES.txt');

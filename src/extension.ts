@@ -9,6 +9,7 @@ import { registerFollowing } from './editor/following';
 import { registerHover } from './editor/hover';
 import { registerLenses } from './editor/lenses';
 import { registerLineBlame } from './editor/line-blame';
+import { registerLineage } from './editor/lineage/command';
 import { LiveAudit } from './editor/live-audit';
 import { registerLog } from './editor/log';
 import { registerSettingsMirror } from './editor/mirror-settings';
@@ -49,7 +50,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAgentLines(audit),
     registerCursorContext(audit),
     registerEvidence({ audit, worker, pages }),
-    registerFollowing({ audit, worker, pages }),
+    registerFollowing({ worker, pages }),
+    registerLineage({ audit, worker, extensionUri: context.extensionUri }),
     registerEditing({ audit, worker, applier, selectedRows: tree.selectedRows }),
     registerChanges({ audit, worker, applier, diffs }),
     registerFileHistory({ audit, worker, applier, diffs }),

@@ -1,22 +1,20 @@
 import * as vscode from 'vscode';
-import { currentScope, type LiveAudit } from './live-audit';
+import { currentScope } from './live-audit';
 import { registerCommand } from './notices';
-import { lineagePage, tracePage } from './pages/following-pages';
+import { tracePage } from './pages/following-pages';
 import type { Pages } from './pages/pages';
-import { chosenSubject, type Pointing } from './selection';
 import type { WorkerClient } from './worker/protocol';
 
 /** A longer clipboard is a file or a log, and not what the person means to trace. */
 const MAX_OFFERED_LENGTH = 500;
 
 interface Dependencies {
-  readonly audit: LiveAudit;
   readonly worker: WorkerClient;
   readonly pages: Pages;
 }
 
-/** Show Lineage and Trace Text. Both read every later session, so they run only on request. */
-export function registerFollowing({ audit, worker, pages }: Dependencies): vscode.Disposable {
+/** Trace Text. It reads every session, so it runs only on request. */
+export function registerFollowing({ worker, pages }: Dependencies): vscode.Disposable {
   let latestRequest = 0;
 
   /** Undefined if the person has since asked for something else. */
@@ -27,14 +25,6 @@ export function registerFollowing({ audit, worker, pages }: Dependencies): vscod
     return request === latestRequest ? result : undefined;
   }
 
-  async function showLineage(...at: Pointing): Promise<void> {
-    const { store, entry, statement } = chosenSubject(audit, at);
-    const statements = statement ? [statement] : entry.statements;
-    const selection = { store: store.path, file: entry.file, lines: statements.map(({ line }) => line) };
-    const spread = await searching(worker.call('reading.spread', selection));
-    if (spread) await pages.show('Lineage', lineagePage(entry.file, statements, spread));
-  }
-
   async function traceText(): Promise<void> {
     const text = selectedText() || (await askForText());
     if (!text?.trim()) return;
@@ -42,10 +32,7 @@ export function registerFollowing({ audit, worker, pages }: Dependencies): vscod
     if (traced) await pages.show('Trace', tracePage(text, traced));
   }
 
-  return vscode.Disposable.from(
-    registerCommand('showLineage', showLineage),
-    registerCommand('traceText', traceText),
-  );
+  return registerCommand('traceText', traceText);
 }
 
 function selectedText(): string | undefined {

@@ -51,21 +51,6 @@ test('Trace Text takes the selection without asking', async ({ editor, project }
   await expect.poll(ui.text).toMatch(/^You had these words first, at 11111111:3\./);
 });
 
-test('lineage shows the first saying, the loop and what grew', async ({ editor, project }) => {
-  haunt(project);
-  const ui = await editor.show(project);
-  await ui.openFile(`${project.store}/courier.md`);
-  await ui.clickLine('The courier feed printed');
-  await ui.command('Memblame: Show Lineage');
-  await expect
-    .poll(ui.text)
-    .toMatch(/Said by the model.*33333333:4.*Saved here.*Later sessions.*saved again: a loop/);
-  await expect.poll(ui.lenses).toContain('Show in the conversation');
-  await ui.screenshot('lineage');
-  await ui.page.keyboard.press('ControlOrMeta+End');
-  await expect.poll(ui.text).toMatch(/Grew from it parcels\.md:7/);
-});
-
 test('a delete offers what grew from the entry, and one undo brings back both', async ({
   editor,
   project,

@@ -234,6 +234,8 @@ export class Workbench {
   async copy(text: string): Promise<void> {
     if (this.page.url().startsWith('http'))
       await this.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    // A webview that was closed takes the focus with it, and the clipboard needs it.
+    await this.page.evaluate(() => window.focus());
     await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
   }
 

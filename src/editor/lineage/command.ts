@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import { Refusal } from '../../history/refusal';
+import type { LiveAudit } from '../live-audit';
+import { registerCommand } from '../notices';
+import { chosenSubject, underCursor, type Pointing } from '../selection';
+import type { Subject } from '../subject';
+import type { WorkerClient } from '../worker/protocol';
+import { drawLife } from './life';
+import { LineagePanel } from './panel';
+import type { Drawing } from './sketch';
+import { drawWrites } from './writes';
+
+interface Dependencies {
+  readonly audit: LiveAudit;
+  readonly worker: WorkerClient;
+  readonly extensionUri: vscode.Uri;
+}
+
+/** Show Lineage. It reads every later session, so a picture is drawn only on request. */
+export function registerLineage({ audit, worker, extensionUri }: Dependencies): vscode.Disposable {
+  const panel = new LineagePanel(extensionUri);
+  let latestRequest = 0;
+
+  function chosen(at: Pointing): Subject | undefined {
+    if (at.length === 0) return underCursor(audit, false) ?? underCursor(audit, true);
+    return at[0]?.target && chosenSubject(audit, at);
+  }
+
+  async function life(subject: Subject): Promise<Drawing | undefined> {
+    const { store, entry, statement } = subject;
+    const statements = statement ? [statement] : entry.statements;
+    const selection = { store: store.path, file: entry.file, lines: statements.map(({ line }) => line) };
+    const spread = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: vscode.l10n.t('Searching the transcripts') },
+      () => worker.call('reading.spread', selection),
+    );
+    return spread && drawLife(subject, statements, spread);
+  }
+
+  async function writes(): Promise<Drawing> {
+    if (!audit.snapshot) await audit.refresh();
+    if (!audit.snapshot) throw new Refusal(audit.problem);
+    return drawWrites(audit.snapshot.memory);
+  }
+
+  async function showLineage(...at: Pointing): Promise<void> {
+    const request = ++latestRequest;
+    const subject = chosen(at);
+    const drawing = await (subject ? life(subject) : writes());
+    if (drawing && request === latestRequest) panel.show(drawing);
+  }
+
+  return vscode.Disposable.from(panel, registerCommand('showLineage', showLineage));
+}

@@ -1,0 +1,76 @@
+// The way back out of memory: the sessions that met a note, and what they saved.
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Encounter, LaterSession } from '../../audit/later-sessions';
+import type { Place } from '../../audit/report';
+import type { Descendant, Spread } from '../../audit/spread';
+import { showLine, showWords } from './actions';
+import type { Draft, Sketch } from './sketch';
+
+/** `words` are marked in the conversations that open. */
+export function markLater(sketch: Sketch, { sessions, descendants }: Spread, words: string): void {
+  const mark = (place: Place | null, draft: Omit<Draft, 'place' | 'open'>): number[] =>
+    place ? [sketch.mark({ ...draft, place, open: showWords(place, words) })] : [];
+  const savedIn = new Map<string, readonly number[]>();
+
+  for (const session of sessions) {
+    const { begun, loaded, probablyLoaded, read, repeated, saved, loop } = session;
+    const met = [
+      ...mark(probablyLoaded ? begun : null, probableLoad(session)),
+      ...mark(loaded, { lane: 'loaded', label: loadLabel(loaded, session.byIndexLine) }),
+      ...mark(read, { lane: 'read', label: vscode.l10n.t('Read by tool call {0}', read?.toolCalls ?? 0) }),
+      ...mark(repeated, {
+        lane: 'repeated',
+        label: vscode.l10n.t('Repeated by the model'),
+        quotes: repeated ? [repeated.excerpt] : [],
+      }),
+    ];
+    const again = mark(saved, {
+      lane: 'memory',
+      label: loop ? vscode.l10n.t('Saved again: a loop') : vscode.l10n.t('Saved again'),
+    });
+    if (saved) savedIn.set(saved.transcript, again);
+    sketch.thread(loop ? 'loop' : 'visit', [...met, ...again]);
+  }
+
+  for (const descendant of descendants) {
+    const from = savedIn.get(descendant.written.transcript) ?? [];
+    sketch.thread('growth', [...from, sketch.mark(growth(sketch, descendant))]);
+  }
+}
+
+function probableLoad({ byIndexLine }: LaterSession): Omit<Draft, 'place' | 'open'> {
+  return {
+    lane: 'loaded',
+    isUnsure: true,
+    label: byIndexLine
+      ? vscode.l10n.t('Its index line was probably loaded')
+      : vscode.l10n.t('Probably loaded'),
+    notes: [vscode.l10n.t('This version of Claude Code does not record what it loads.')],
+  };
+}
+
+function loadLabel(loaded: Encounter | null, byIndexLine: boolean): string {
+  if (!loaded?.toolCalls) {
+    return byIndexLine
+      ? vscode.l10n.t('Its index line was loaded at the start')
+      : vscode.l10n.t('Loaded at the start');
+  }
+  return byIndexLine
+    ? vscode.l10n.t('Its index line was loaded after tool call {0}', loaded.toolCalls)
+    : vscode.l10n.t('Loaded after tool call {0}', loaded.toolCalls);
+}
+
+function growth(sketch: Sketch, { store, file, line, text, kinship, written }: Descendant): Draft {
+  const name = `${file}:${line}`;
+  return {
+    lane: 'grown',
+    label:
+      kinship === 'copied' ? vscode.l10n.t('Copied into {0}', name) : vscode.l10n.t('Grew into {0}', name),
+    caption: basename(file),
+    quotes: [text],
+    place: written,
+    open: showWords(written, text),
+    links: [sketch.link(vscode.l10n.t('Open file'), showLine(join(store, file), line))],
+  };
+}

@@ -1,0 +1,99 @@
+// The picture of one entry or statement, from where its words entered to what grew from it.
+import * as vscode from 'vscode';
+import type { Statement } from '../../audit/report';
+import type { Spread } from '../../audit/spread';
+import { leadOf, pathOf, type StatementSubject, type Subject } from '../subject';
+import { showLine, showLineage } from './actions';
+import { markLater } from './later-marks';
+import { markOrigins } from './origin-marks';
+import type { LaneId, Mark } from './picture';
+import { Sketch, type Drawing } from './sketch';
+
+const MEETINGS: readonly LaneId[] = ['loaded', 'read', 'repeated'];
+
+export function drawLife(subject: Subject, statements: readonly Statement[], spread: Spread): Drawing {
+  const { entry, statement } = subject;
+  const subjects = statements.map((one) => ({ ...subject, statement: one }));
+  const sketch = new Sketch(spread.sessions);
+  markOrigins(sketch, subjects);
+  markLater(sketch, spread, statements.map(({ text }) => text).join('\n'));
+
+  const lead = leadOf(subject);
+  const isPart = statement && entry.statements.length > 1;
+  const isEmpty = !lead?.written && spread.sessions.length === 0;
+  return sketch.finish({
+    title: statement ? `${entry.file}:${statement.line}` : entry.file,
+    quote: lead?.text ?? '',
+    summary: lead && !isEmpty ? [sourceSentence(lead, statements), ...spreadSentences(spread)] : [],
+    alert: loopSentence(spread),
+    empty: lead
+      ? [vscode.l10n.t('No write is on record.'), lead.explanation, ...spreadSentences(spread)]
+      : [vscode.l10n.t('This file holds no statement to trace.')],
+    links: [
+      ...(isPart
+        ? [sketch.link(vscode.l10n.t('Whole entry'), showLineage({ ...subject, statement: undefined }))]
+        : []),
+      sketch.link(vscode.l10n.t('All writes'), showLineage()),
+      sketch.link(vscode.l10n.t('Refresh'), showLineage(subject)),
+    ],
+    statements: subjects.map((one) => rowOf(sketch, one, subjects.length > 1)),
+    counted: spread.sessions.length > 0 ? MEETINGS : [],
+    isLandmark: ({ lane }) => !MEETINGS.includes(lane),
+    order: 'story',
+  });
+}
+
+function rowOf(sketch: Sketch, subject: StatementSubject, isOneOfMany: boolean): Mark {
+  const { line, text, source, explanation } = subject.statement;
+  return sketch.row({
+    lane: source,
+    label: `${subject.entry.file}:${line}`,
+    quotes: [text],
+    notes: [explanation],
+    place: null,
+    open: showLine(pathOf(subject), line),
+    links: isOneOfMany ? [sketch.link(vscode.l10n.t('Show lineage'), showLineage(subject))] : [],
+  });
+}
+
+/** Claims no more than the match allows, and nothing of one statement for the others. */
+function sourceSentence({ source, written, evidence: [best] }: Statement, all: readonly Statement[]): string {
+  // A description is nearly always in the model's words, whoever gave the rule.
+  if (all.some((other) => other.kind !== 'description' && other.source !== source))
+    return vscode.l10n.t('Its statements have different sources.');
+  if (!written) return vscode.l10n.t('No write is on record.');
+  const isSure = best?.strength !== 'likely';
+  return {
+    user: isSure
+      ? vscode.l10n.t('It came from you.')
+      : vscode.l10n.t('It likely came from something you said.'),
+    tool_result: isSure
+      ? vscode.l10n.t('It came from a tool result.')
+      : vscode.l10n.t('It likely came from a tool result.'),
+    assistant: vscode.l10n.t('Nothing from you or from a tool was found to support it.'),
+    unknown: vscode.l10n.t('Its source is unknown.'),
+  }[source];
+}
+
+function spreadSentences({ sessions, descendants }: Spread): string[] {
+  const reach =
+    [
+      vscode.l10n.t('No later session on disk loaded, read or repeated it.'),
+      vscode.l10n.t('1 later session loaded, read or repeated it.'),
+    ][sessions.length] ?? vscode.l10n.t('{0} later sessions loaded, read or repeated it.', sessions.length);
+  if (descendants.length === 0) return [reach];
+  return [
+    reach,
+    descendants.length === 1
+      ? vscode.l10n.t('1 statement grew from it.')
+      : vscode.l10n.t('{0} statements grew from it.', descendants.length),
+  ];
+}
+
+function loopSentence({ sessions }: Spread): string {
+  const { length } = sessions.filter(({ loop }) => loop);
+  if (length === 0) return '';
+  return length === 1
+    ? vscode.l10n.t('A loop: 1 session had it in view, repeated it and saved it again.')
+    : vscode.l10n.t('A loop: {0} sessions had it in view, repeated it and saved it again.', length);
+}
