@@ -15,6 +15,7 @@ const { metafile } = await build({
     'src/worker.ts',
     'src/guard.ts',
     'src/guard-core.ts',
+    'src/dreams.ts',
     'src/agents/claude-code/demo.ts',
   ],
   outdir: 'dist',

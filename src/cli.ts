@@ -6,6 +6,7 @@ import { changes } from './terminal/commands/changes';
 import { check } from './terminal/commands/check';
 import { compare } from './terminal/commands/compare';
 import { deleteCommand } from './terminal/commands/delete';
+import { dream } from './terminal/commands/dream';
 import { forgetCommand } from './terminal/commands/forget';
 import { guard } from './terminal/commands/guard';
 import { lineage } from './terminal/commands/lineage';
@@ -39,4 +40,5 @@ void runProgram(version, [
   tidy,
   stores,
   compare,
+  dream,
 ]);

@@ -93,6 +93,8 @@ class Pairing<T> {
     // Where both are spoken for, words meet by chance.
     if (share < (isFromOpen || isToOpen ? CONTRIBUTED : NEARLY_ALL) || isSibling(from.point, to.point))
       return false;
+    // The rest of its statement went elsewhere, and this heir is explained without it.
+    if (!isToOpen && this.#strays(from, to) && ofFrom < NEARLY_ALL) return false;
     const brought = Math.min(weigh(this.#unexplained(from, common)), weigh(this.#unexplained(to, common)));
     if (brought >= CONTRIBUTION) return true;
     if (brought > 0) return reaches(share, REWORDED);
@@ -112,6 +114,7 @@ class Pairing<T> {
   /** A leftover, and a point that has a word of it which nothing else explains. */
   isLikely({ from, to, common }: Candidate<T>): boolean {
     if (!this.#isOpen(from) || (to.isSummary && !from.isSummary)) return false;
+    if (!this.#isOpen(to) && this.#strays(from, to)) return false;
     const brought = this.#unexplained(to, common);
     const score = (2 * weightOf(common)) / (weightOf(from.point.terms) + weightOf(to.point.terms));
     const isPlain = ![...from.point.terms].some(isSpecific);
@@ -152,6 +155,11 @@ class Pairing<T> {
     const brought = common.filter((term) => !parents.some(({ whole }) => whole.has(term)));
     const isMuch = common.length > 2 && coverage(from.whole, to.whole) >= SPREAD;
     return (isMuch || (brought.length > 1 && parents.length > 0)) && !isSibling(from.point, to.point);
+  }
+
+  #strays(from: Spot<T>, to: Spot<T>): boolean {
+    const isRule = (): boolean => from.point.force().isRule;
+    return this.#owners.get(from.owner)?.every(({ owner }) => owner !== to.owner) === true && !isRule();
   }
 
   #isOpen(spot: Spot<T>): boolean {

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../shell-commands';
 import { answerSpeech, planSpeech, refusalSpeech } from './dialogs';
 import { addedLines, SHELL_TOOLS, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
 import { list, object, string, textOf, type Json } from './json';
@@ -18,10 +19,7 @@ const BOOKKEEPING_TOOLS =
   /^(?:Todo\w+|Task(?:Create|Update|Get|List|Stop)|Team\w+|Cron\w+|SendMessage|ToolSearch|Skill|SlashCommand|\w+PlanMode|\w+Worktree|ScheduleWakeup)$/;
 const SUBAGENT_TOOLS = /^(?:Agent|Task|AgentOutputTool)$/;
 const SEARCH_TOOLS = /^(?:Read|Grep|Glob|LS|WebFetch|WebSearch)$/;
-const SEARCH_PATTERN = /(?<=\b(?:grep|rg) (?:-[\w-]{1,30} ){0,6})(?:"[^"]{0,400}"|'[^']{0,400}')/g;
 const OUTSIDE_TOOLS = /^(?:Web|mcp__|ReadMcpResource)/;
-const OUTSIDE_COMMAND =
-  /(?:^|[\s;|&(])(?:curl|wget|gh|glab|https?|xh|lynx|w3m|iwr|irm|Invoke-(?:WebRequest|RestMethod)|(?:npm|pnpm|yarn|bun|pip3?|gem|cargo|brew) (?:view|info|show|i|install|add|ci))(?:\s|$)/;
 const SEARCH_HEADER = /^Web search results for query: .*/;
 /** How much of a failed command's output is taken for the error of its last part. */
 const ERROR_LINES = 8;

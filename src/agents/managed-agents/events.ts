@@ -1,0 +1,171 @@
+// A hosted session's events, by who really wrote each text.
+import type { BetaManagedAgentsSessionEvent as Hosted } from '@anthropic-ai/sdk/resources/beta/sessions/events';
+import type { Blank, Call, Event, Position, Speech } from '../../transcript/event';
+import { namesDependency } from '../claude-code/paths';
+import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../shell-commands';
+
+type Use = Extract<Hosted, { input: unknown; name: string }>;
+type Block = NonNullable<Extract<Hosted, { type: 'agent.tool_result' | 'user.message' }>['content']>[number];
+type Said = Omit<Speech, 'at'> | Omit<Call, 'at'> | Omit<Blank, 'at'>;
+
+const MEMORY_MOUNT = /\/mnt\/memory\b/;
+const READING_TOOLS = /^(?:read|grep|glob|web_fetch|web_search)$/;
+const WRITING_TOOLS = /^(?:write|edit)$/;
+const YOU = { kind: 'speech', author: 'user', speaker: 'You' } as const;
+const AGENT = { kind: 'speech', author: 'model', speaker: 'Agent' } as const;
+
+export function instructionsAt(at: Position, text: string): Speech {
+  return { kind: 'speech', at, author: 'instructions', speaker: 'Your instructions', manner: 'loaded', text };
+}
+
+/** One session, its threads included. An event's place is its number in its thread, from 1. */
+export class EventReader {
+  readonly #uses = new Map<string, Use>();
+  /** A subagent's calls are posted to the main thread as well. */
+  readonly #seen = new Set<string>();
+  #last: Position;
+
+  constructor(session: string) {
+    this.#last = { session, transcript: session, label: session, line: 0, offset: 0, record: null, time: 0 };
+  }
+
+  /** Just before the first event. */
+  get start(): Position {
+    return this.#last;
+  }
+
+  turnTo(thread: string): void {
+    this.#last = {
+      ...this.#last,
+      transcript: `${this.#last.session}/${thread}`,
+      label: thread,
+      line: 0,
+      time: 0,
+    };
+  }
+
+  read(event: Hosted): Event[] {
+    const time = Date.parse(event.processed_at ?? '') || this.#last.time;
+    const at = (this.#last = { ...this.#last, line: this.#last.line + 1, record: event.id, time });
+    if (this.#seen.has(event.id)) return [];
+    this.#seen.add(event.id);
+    return this.#saidIn(event, at).map((said) => ({ ...said, at }));
+  }
+
+  #saidIn(event: Hosted, at: Position): Said[] {
+    switch (event.type) {
+      case 'user.message': {
+        const [typed, attached] = [true, false].map((isText) =>
+          textOf(event.content.filter(({ type }) => (type === 'text') === isText)),
+        );
+        // In a subagent's thread, the one who asks is another agent.
+        const asker = at.transcript === at.session ? YOU : AGENT;
+        const file = {
+          kind: 'speech',
+          author: 'tool',
+          speaker: 'Attached document',
+          tool: 'attachment',
+        } as const;
+        return [
+          { ...asker, text: typed ?? '' },
+          ...(attached ? [{ ...file, text: attached }] : []),
+          ...blanksIn(event.content),
+        ];
+      }
+      case 'user.define_outcome':
+        return [
+          {
+            ...YOU,
+            text: `${event.description}\n\n${event.rubric.type === 'text' ? event.rubric.content : ''}`,
+          },
+        ];
+      case 'user.tool_confirmation':
+        return event.deny_message ? [{ ...YOU, text: event.deny_message, refuses: true }] : [];
+      case 'system.message':
+        return [instructionsAt(at, textOf(event.content))];
+      case 'agent.message':
+        return [{ ...AGENT, manner: 'reply', text: textOf(event.content) }];
+      case 'agent.thread_message_received':
+        return [{ ...AGENT, speaker: 'Another agent', manner: 'report', text: textOf(event.content) }];
+      case 'agent.tool_use':
+      case 'agent.mcp_tool_use':
+      case 'agent.custom_tool_use':
+        this.#uses.set(event.id, event);
+        return [{ kind: 'call', tool: toolOf(event), about: subjectOf(event), text: wordsOf(event) }];
+      // The two that open with `user.` come from the program that runs the tools, not from a person.
+      case 'agent.tool_result':
+      case 'user.tool_result':
+        return this.#resultOf(event.tool_use_id, event);
+      case 'user.custom_tool_result':
+        return this.#resultOf(event.custom_tool_use_id, event);
+      case 'agent.mcp_tool_result':
+        return this.#resultOf(event.mcp_tool_use_id, event);
+      default:
+        return [];
+    }
+  }
+
+  #resultOf(id: string, result: { content?: readonly Block[]; is_error?: boolean | null }): Said[] {
+    const use = this.#uses.get(id);
+    const [tool, about, failed] = [
+      use ? toolOf(use) : 'a tool',
+      use && subjectOf(use),
+      result.is_error === true,
+    ];
+    const said = {
+      kind: 'speech',
+      speaker: `${tool} result`,
+      tool,
+      about,
+      failed,
+      text: textOf(result.content ?? []),
+    } as const;
+    if (use?.type !== 'agent.tool_use') return [{ ...said, author: 'tool', outside: use !== undefined }];
+    if (tool.startsWith('web_')) return [{ ...said, author: 'tool', outside: true }];
+    if (WRITING_TOOLS.test(tool) && !failed) return [{ ...said, author: 'echo' }];
+    const outside = namesDependency(about ?? '') || (tool === 'bash' && OUTSIDE_COMMAND.test(about ?? ''));
+    return [
+      MEMORY_MOUNT.test(about ?? '') ? { ...said, author: 'memory' } : { ...said, author: 'tool', outside },
+    ];
+  }
+}
+
+function toolOf(use: Use): string {
+  return use.type === 'agent.mcp_tool_use' ? `${use.mcp_server_name}/${use.name}` : use.name;
+}
+
+function subjectOf({ input }: Use): string | undefined {
+  return ['file_path', 'command', 'url', 'query', 'path', 'pattern']
+    .map((key) => input[key])
+    .find((value) => typeof value === 'string');
+}
+
+/** The words that a call could put somewhere, and so get back. */
+function wordsOf({ type, name, input }: Use): string {
+  if (type === 'agent.tool_use' && READING_TOOLS.test(name)) return '';
+  return Object.entries(input)
+    .flatMap(([key, value]) =>
+      key === 'old_string' ? [] : typeof value === 'string' ? value : JSON.stringify(value),
+    )
+    .join('\n')
+    .replace(SEARCH_PATTERN, '');
+}
+
+function textOf(blocks: readonly Block[]): string {
+  return blocks
+    .flatMap((block) => {
+      if (block.type === 'text') return block.text;
+      if (block.type === 'search_result') return block.content.map(({ text }) => text);
+      return block.type === 'document' && block.source.type === 'text' ? block.source.data : [];
+    })
+    .join('\n');
+}
+
+/** What the person sent that cannot be searched. */
+function blanksIn(blocks: readonly Block[]): Said[] {
+  return blocks.flatMap((block): Said[] => {
+    if (block.type === 'image') return [{ kind: 'blank', cause: 'picture' }];
+    const isUnread = block.type === 'redacted' || (block.type === 'document' && block.source.type !== 'text');
+    return isUnread ? [{ kind: 'blank', cause: 'unrecorded' }] : [];
+  });
+}

@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
+import type { MemoryDocument } from '../../memory/document';
+import type { Event, Gap } from '../../transcript/event';
+import type { Access, Dream, DreamProgress, DreamRecord } from './dream';
+import { EventReader } from './events';
+import { dreamOf, Service } from './service';
+import { stateAt } from './store-states';
+
+/** A dream takes minutes, so the pauses between two looks at it grow. */
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 10_000;
+/** Beside the dream's own input, so many of the sessions that last wrote to the store are read, to trace what it held. */
+const MAX_WRITERS = 200;
+/** Sessions are held in memory, since nothing from the service is saved. Those past this much text are gaps. */
+const MAX_TEXT_MB = 200;
+
+const NO_PREVIEW =
+  'The service has no dreams for this API key. They are a research preview, which needs access of its own.';
+
+export async function listDreams(access: Access): Promise<Dream[]> {
+  const service = new Service(access);
+  try {
+    return (await service.dreams(false)).map(dreamOf);
+  } catch (error) {
+    throw service.explain(error, NO_PREVIEW);
+  }
+}
+
+/** Waits for a dream to end, and fetches both sides of it with the sessions behind them. */
+export async function fetchDream(
+  access: Access,
+  id: string,
+  onProgress: (progress: DreamProgress) => void,
+): Promise<DreamRecord> {
+  const service = new Service(access);
+  let missing = `There is no dream ${id} for this API key, or the key has no access to the research preview.`;
+  try {
+    const hosted = await ended(service, id, onProgress);
+    missing = `A store of dream ${id} has been deleted.`;
+    return await recordOf(service, hosted, onProgress);
+  } catch (error) {
+    throw service.explain(error, missing);
+  }
+}
+
+async function ended(
+  service: Service,
+  id: string,
+  onProgress: (progress: DreamProgress) => void,
+): Promise<BetaDream> {
+  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+    const dream = await service.dream(id);
+    const { status, usage } = dream;
+    if (status === 'pending') onProgress({ step: status });
+    else if (status === 'running') onProgress({ step: status, tokens: usage.output_tokens });
+    else return dream;
+    await sleep(pause);
+  }
+}
+
+async function recordOf(
+  service: Service,
+  hosted: BetaDream,
+  onProgress: (progress: DreamProgress) => void,
+): Promise<DreamRecord> {
+  const dream = dreamOf(hosted);
+  if (dream.output === null) {
+    const how = dream.status === 'canceled' ? 'was cancelled' : dream.status;
+    throw new Error(
+      `Dream ${dream.id} ${how} before it wrote anything${dream.error ? `: ${dream.error}` : ''}.`,
+    );
+  }
+  onProgress({ step: 'stores' });
+  const input = await service.store(dream.input);
+  const output = dream.output === dream.input ? input : await service.store(dream.output);
+  const [start, end] = [Date.parse(dream.created), Date.parse(dream.ended ?? '') || Infinity];
+  const was = stateAt(input, start);
+  const is = stateAt(output, end, ({ time, session }) => time <= end || session === hosted.session_id);
+  // A file that is known on one side only would seem all new, or all dropped.
+  const lost = new Set([...was.lost, ...is.lost]);
+  const known = (documents: MemoryDocument[]): MemoryDocument[] =>
+    documents.filter(({ file }) => !lost.has(file));
+  const gaps: Gap[] = [...lost].map((file) => ({
+    path: file,
+    reason: 'its text at the time has expired or was redacted, so it was not compared',
+  }));
+  const meanwhile = input.versions.filter(
+    ({ time, session }) => start < time && time <= end && session !== hosted.session_id,
+  );
+  for (const file of new Set(meanwhile.flatMap(({ file }) => file ?? [])))
+    gaps.push({
+      path: file,
+      reason: 'also changed by someone else while the dream ran, which may show as its work',
+    });
+
+  const versions = input.versions.filter(({ time }) => time <= start);
+  // What an earlier dream read is other sessions' words, and would pass for tool output.
+  const dreamers = new Set((await service.dreams(true)).map(({ session_id }) => session_id));
+  const writers = [...new Set(versions.toReversed().flatMap(({ session }) => session ?? []))].filter(
+    (session) => !dreamers.has(session) && !dream.sessions.includes(session),
+  );
+  if (writers.length > MAX_WRITERS)
+    gaps.push({
+      path: dream.input,
+      reason: `only the last ${MAX_WRITERS} of ${writers.length} other sessions that wrote to it were read`,
+    });
+  const events = await eventsOf(
+    service,
+    [...dream.sessions, ...writers.slice(0, MAX_WRITERS)],
+    gaps,
+    onProgress,
+  );
+  const isIncomplete = was.lost.length > 0 || dream.sessions.some((session) => !events.has(session));
+  if (hosted.instructions) {
+    const content = [{ type: 'text', text: hosted.instructions } as const];
+    events.set(
+      dream.id,
+      new EventReader(dream.id).read({
+        type: 'user.message',
+        id: dream.id,
+        content,
+        processed_at: dream.created,
+      }),
+    );
+  }
+  return {
+    dream,
+    before: known(was.documents),
+    after: known(is.documents),
+    versions,
+    events,
+    isIncomplete,
+    gaps,
+  };
+}
+
+async function eventsOf(
+  service: Service,
+  sessions: readonly string[],
+  gaps: Gap[],
+  onProgress: (progress: DreamProgress) => void,
+): Promise<Map<string, Event[]>> {
+  const all = new Map<string, Event[]>();
+  let room = MAX_TEXT_MB * 2 ** 20;
+  for (const [done, session] of sessions.entries()) {
+    onProgress({ step: 'sessions', done, total: sessions.length });
+    const events = room > 0 ? await service.events(session) : undefined;
+    if (events) all.set(session, events);
+    else
+      gaps.push({
+        path: session,
+        reason:
+          room > 0 ? 'the session has been deleted' : `past the limit of ${MAX_TEXT_MB} MB for a review`,
+      });
+    for (const event of events ?? []) room -= event.kind === 'blank' ? 0 : event.text.length;
+  }
+  return all;
+}

@@ -1,0 +1,148 @@
+// Every call to the service. All of them read. Only the bundle `dreams.js` holds this file, and with it the SDK.
+import Anthropic, { APIConnectionError, APIError, NotFoundError } from '@anthropic-ai/sdk';
+import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
+import type { BetaManagedAgentsSessionEvent } from '@anthropic-ai/sdk/resources/beta/sessions/events';
+import type { Event } from '../../transcript/event';
+import { mergeByTime } from '../../transcript/merge';
+import type { Access, Dream, MemoryVersion } from './dream';
+import { EventReader, instructionsAt } from './events';
+import type { HostedStore } from './store-states';
+
+/** The SDK waits as long as a 429 asks it to, and then tries again. */
+const RETRIES = 4;
+const TIMEOUT_MS = 60_000;
+/** The most that a page holds with its texts. */
+const FULL_PAGE = { view: 'full', limit: 20 } as const;
+
+export class Service {
+  readonly #client: Anthropic;
+
+  constructor({ key, address }: Access) {
+    if (address !== undefined && !isSafe(address))
+      throw new Error(`The key is sent only to an https address, or to this machine, and not to ${address}.`);
+    this.#client = new Anthropic({
+      apiKey: key,
+      baseURL: address ?? null,
+      maxRetries: RETRIES,
+      timeout: TIMEOUT_MS,
+      // Its log goes to stdout, and holds what was fetched.
+      logLevel: 'off',
+      openTelemetry: false,
+    });
+  }
+
+  /** Newest first. */
+  async dreams(withArchived: boolean): Promise<BetaDream[]> {
+    const dreams: BetaDream[] = [];
+    for await (const dream of this.#client.beta.dreams.list({ include_archived: withArchived }))
+      dreams.push(dream);
+    return dreams;
+  }
+
+  dream(id: string): Promise<BetaDream> {
+    return this.#client.beta.dreams.retrieve(id);
+  }
+
+  async store(id: string): Promise<HostedStore> {
+    const { memories: listed, memoryVersions } = this.#client.beta.memoryStores;
+    const memories = new Map<string, { file: string; text: string; time: number }>();
+    for await (const one of listed.list(id, FULL_PAGE)) {
+      if (one.type === 'memory')
+        memories.set(one.id, {
+          file: one.path.slice(1),
+          text: one.content ?? '',
+          time: Date.parse(one.updated_at),
+        });
+    }
+    const versions: MemoryVersion[] = [];
+    for await (const {
+      memory_id,
+      created_at,
+      created_by: by,
+      operation,
+      path,
+      content,
+    } of memoryVersions.list(id, FULL_PAGE)) {
+      versions.push({
+        memory: memory_id,
+        time: Date.parse(created_at),
+        operation,
+        file: path?.slice(1) ?? null,
+        text: content ?? null,
+        session: by?.type === 'session_actor' ? by.session_id : undefined,
+        isTyped: by?.type === 'user_actor',
+      });
+    }
+    return { memories, versions: versions.reverse().sort((a, b) => a.time - b.time) };
+  }
+
+  /** In order of time, after what it was instructed with. Undefined if the session was deleted. */
+  async events(id: string): Promise<Event[] | undefined> {
+    const { sessions } = this.#client.beta;
+    const reader = new EventReader(id);
+    const threads: string[] = [];
+    const read = async (pages: AsyncIterable<BetaManagedAgentsSessionEvent>): Promise<Event[]> => {
+      const events: Event[] = [];
+      for await (const event of pages) {
+        if (event.type === 'session.thread_created' && !threads.includes(event.session_thread_id))
+          threads.push(event.session_thread_id);
+        events.push(...reader.read(event));
+      }
+      return events;
+    };
+    try {
+      const { agent, resources } = await sessions.retrieve(id);
+      const guidance = resources.flatMap((one) =>
+        one.type === 'memory_store' ? (one.instructions ?? []) : [],
+      );
+      const instructions = instructionsAt(reader.start, [agent.system ?? '', ...guidance].join('\n\n'));
+      const all = [[instructions, ...(await read(sessions.events.list(id, { order: 'asc' })))]];
+      for (const thread of threads) {
+        reader.turnTo(thread);
+        all.push(await read(sessions.threads.events.list(thread, { session_id: id })));
+      }
+      return [...mergeByTime(all.map((events) => ({ start: 0, events: events.values() })))];
+    } catch (error) {
+      if (error instanceof NotFoundError) return undefined;
+      throw error;
+    }
+  }
+
+  /** What went wrong, in a sentence. `missing` says what a 404 means here. */
+  explain(error: unknown, missing: string): unknown {
+    if (!(error instanceof APIError)) return error;
+    const { status, apiMessage } = error as APIError;
+    const causes: Readonly<Record<number, string>> = {
+      401: 'The API key was refused.',
+      403: 'This API key may not read that. Dreams are a research preview, which needs access of its own.',
+      404: missing,
+      429: `The service is limiting requests, and still was after ${RETRIES + 1} tries. Try again later.`,
+    };
+    const cause =
+      error instanceof APIConnectionError
+        ? `${new URL(this.#client.baseURL).origin} could not be reached.`
+        : (causes[status ?? 0] ?? `The service answered with status ${String(status)}.`);
+    return new Error(apiMessage ? `${cause} The service says: ${apiMessage}` : cause, { cause: error });
+  }
+}
+
+function isSafe(address: string): boolean {
+  if (!URL.canParse(address)) return false;
+  const { protocol, hostname } = new URL(address);
+  return (
+    protocol === 'https:' || (protocol === 'http:' && ['localhost', '127.0.0.1', '[::1]'].includes(hostname))
+  );
+}
+
+export function dreamOf({ id, status, created_at, ended_at, inputs, outputs, error }: BetaDream): Dream {
+  return {
+    id,
+    status,
+    created: created_at,
+    ended: ended_at,
+    input: inputs.find((input) => input.type === 'memory_store')?.memory_store_id ?? '',
+    output: outputs[0]?.memory_store_id ?? null,
+    sessions: inputs.flatMap((input) => (input.type === 'sessions' ? input.session_ids : [])),
+    error: error && `${error.message} (${error.type})`,
+  };
+}

@@ -1,0 +1,37 @@
+// A hosted store as it stood at some moment. It may have changed since, and old versions expire.
+import type { MemoryDocument } from '../../memory/document';
+import type { MemoryVersion } from './dream';
+
+export interface HostedStore {
+  /** As they are now, by id. */
+  readonly memories: ReadonlyMap<string, MemoryDocument & { readonly time: number }>;
+  /** Oldest first. */
+  readonly versions: readonly MemoryVersion[];
+}
+
+export interface State {
+  readonly documents: MemoryDocument[];
+  /** The files whose text at that moment is no longer on record. */
+  readonly lost: string[];
+}
+
+/** `counts` may take in versions after `time`: a dream that has just ended can still be writing. */
+export function stateAt(
+  { memories, versions }: HostedStore,
+  time: number,
+  counts: (version: MemoryVersion) => boolean = (version) => version.time <= time,
+): State {
+  const byMemory = new Map([...memories.keys()].map((id): [string, MemoryVersion[]] => [id, []]));
+  for (const version of versions)
+    if (byMemory.get(version.memory)?.push(version) === undefined) byMemory.set(version.memory, [version]);
+  const state: State = { documents: [], lost: [] };
+  for (const [id, own] of byMemory) {
+    const [now, then] = [memories.get(id), own.findLast(counts)];
+    if (now && now.time <= time) state.documents.push({ file: now.file, text: now.text });
+    else if (then?.file && then.text !== null) state.documents.push({ file: then.file, text: then.text });
+    else if (then ? then.operation !== 'deleted' : own[0]?.operation !== 'created')
+      state.lost.push(own.find(({ file }) => file)?.file ?? now?.file ?? id);
+  }
+  state.documents.sort((a, b) => (a.file < b.file ? -1 : 1));
+  return state;
+}

@@ -1,0 +1,70 @@
+import { createRequire } from 'node:module';
+import type { Access, Dream, DreamProgress, DreamRecord } from '../agents/managed-agents/dream';
+import { HostedSessions } from '../agents/managed-agents/sessions';
+import type { StoreDocuments } from '../audit/audit';
+import { compare } from '../audit/compare';
+import type { Comparison } from '../audit/comparison';
+import { UNKNOWN, type KnownOf } from '../audit/heritage';
+import type * as Bundle from '../dreams';
+import { entriesOf } from '../memory/entries';
+import type { ParsedStatement } from '../memory/statements';
+import { Tracer } from '../provenance/tracer';
+import type { RuleSettings } from '../rules/rule';
+import { placeKey } from './rewrites';
+
+export type { Access, Dream, DreamProgress };
+
+export interface DreamReview extends Comparison {
+  readonly dream: Dream;
+}
+
+/** The build puts it next to the bundle that holds this file. */
+function bundle(): typeof Bundle {
+  return createRequire(__filename)('./dreams.js') as typeof Bundle;
+}
+
+export function listDreams(access: Access): Promise<Dream[]> {
+  return bundle().listDreams(access);
+}
+
+/** Waits for the dream if it has not ended. */
+export async function reviewDream(
+  access: Access,
+  id: string,
+  settings: RuleSettings,
+  onProgress: (progress: DreamProgress) => void,
+): Promise<DreamReview> {
+  const record = await bundle().fetchDream(access, id, onProgress);
+  const { dream, events } = record;
+  const sessions = new HostedSessions(record);
+  const [before, after] = [storeOf(dream, record.before), storeOf(dream, record.after)];
+  const comparison = compare(
+    {
+      before: { name: dream.input, store: before, knownOf: knownIn(before, sessions) },
+      after: { name: dream.output ?? '', store: after, knownOf: () => UNKNOWN },
+      locks: [],
+      sessions,
+      read: [...dream.sessions, dream.id].filter((session) => events.has(session)),
+      lacksSessions: record.isIncomplete,
+      onProgress: (done, total) => onProgress({ step: 'searching', done, total }),
+    },
+    // Its paths lay in a sandbox that is gone, so none can be called missing.
+    { settings, kept: new Set(), isOnDisk: () => true },
+  );
+  return { dream, ...comparison, gaps: [...record.gaps, ...comparison.gaps] };
+}
+
+function storeOf({ input }: Dream, documents: DreamRecord['before']): StoreDocuments {
+  return { path: input, label: input, kind: 'memory', documents, entries: entriesOf(documents) };
+}
+
+function knownIn(store: StoreDocuments, sessions: HostedSessions): KnownOf {
+  const trace = new Tracer(sessions).over([store]);
+  const typed = new Set(sessions.typed.map(({ file, text }) => placeKey(file, text)));
+  const own = new Set<ParsedStatement>(
+    store.entries.flatMap(({ file, statements }) =>
+      statements.filter(({ text }) => typed.has(placeKey(file, text))),
+    ),
+  );
+  return (statement) => (own.has(statement) ? { ...UNKNOWN, basis: 'editor' } : trace(statement));
+}
