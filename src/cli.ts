@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { version } from '../package.json';
 import { accept } from './terminal/commands/accept';
 import { blame } from './terminal/commands/blame';
@@ -19,6 +20,9 @@ import { tidy } from './terminal/commands/tidy';
 import { trace } from './terminal/commands/trace';
 import { undoCommand } from './terminal/commands/undo';
 import { runProgram } from './terminal/program';
+
+// On a large machine V8 would let the heap grow to four times what is in use before it collects.
+setFlagsFromString('--heap-growing-percent=30');
 
 void runProgram(version, [
   list,

@@ -7,6 +7,8 @@ import { BUILD, type CacheChoice } from '../history/disk-cache';
 import { Refusal } from '../history/refusal';
 import { entriesOf } from '../memory/entries';
 import { isFolder } from '../transcript/disk';
+import { MAX_NESTING } from '../memory/limits';
+import { parseMemory } from '../memory/statements';
 import { UNTRACED } from '../provenance/trace';
 import type { Gap } from '../transcript/event';
 import { conversationAt, type Conversation } from './conversation';
@@ -120,5 +122,10 @@ function load(
     const text = unsaved[join(path, file.file)];
     return { ...file, text: text ?? file.text, isUnsaved: text !== undefined };
   });
+  for (const { file, text } of documents) {
+    const line = parseMemory(text).tooDeepAt;
+    const reason = `nested over the limit of ${MAX_NESTING} levels, so it may not be read past this line`;
+    if (line !== undefined) gaps.push({ path: join(path, file), line, reason });
+  }
   return { path, label, kind: globs ? 'instructions' : 'memory', documents, entries: entriesOf(documents) };
 }

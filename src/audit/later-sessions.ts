@@ -35,6 +35,8 @@ export interface Following extends Recognizer {
   readonly indexedSince: number | undefined;
   readonly byIndexLine: boolean;
   readonly writes: readonly Place[];
+  /** If known, the only sessions in which it can be recognized. */
+  readonly holders?: ReadonlySet<string>;
 }
 
 export function timeOf(place: Pick<Place, 'time'> | null): number {
@@ -51,7 +53,10 @@ export function laterSessions(sessions: Sessions, following: Following, only?: '
     const writes = following.writes.filter(({ transcript }) => sessions.sessionOf(transcript) === session);
     if (session === own || (only && writes.length === 0)) return [];
     const fold = new VisitFold(since, following);
-    for (const event of sessions.eventsOf(session)) if (event.at.session === session) fold.take(event);
+    for (const event of sessions.eventsOf(session)) {
+      if (event.at.session === session) fold.take(event);
+      if (fold.visit.begun && following.holders?.has(session) === false) break;
+    }
     const { begun, loaded, read, repeated } = fold.visit;
     if (!begun) return [];
     const probablyLoaded = !loaded && !recordsLoads && (following.indexedSince ?? Infinity) < begun.time;

@@ -3,8 +3,10 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node
 import { join, relative, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { StoreLocation } from '../agents/claude-code/paths';
+import { plural } from '../language/plural';
 import { realPath } from '../transcript/disk';
-import type { MemoryDocument } from '../memory/document';
+import { isIndexFile, type MemoryDocument } from '../memory/document';
+import { excessOf, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
 import { unreadable, type Gap } from '../transcript/event';
 
 export interface StoreFile extends MemoryDocument {
@@ -12,9 +14,6 @@ export interface StoreFile extends MemoryDocument {
   readonly modified: Date;
   readonly mode: number;
 }
-
-/** Twenty times the largest memory file seen in public. */
-const MAX_FILE_MB = 4;
 
 /** Such a file is still read, but its text no longer matches what a transcript wrote. */
 const MISENCODED =
@@ -58,8 +57,17 @@ export function readStore(
     caseSensitiveMatch: false,
     suppressErrors: true,
   });
+  let room = MAX_STORE_MB * 2 ** 20;
+  let leftOut = 0;
+  // The agent loads the index in every session, so it is always read.
+  const others = MAX_STORE_FILES - names.filter(isIndexFile).length;
+  let tried = 0;
   for (const file of names.sort()) {
     const path = join(store, file);
+    if (!isIndexFile(file) && (tried++ >= others || room <= 0)) {
+      leftOut++;
+      continue;
+    }
     try {
       const stats = lstatSync(path);
       if (stats.isDirectory()) continue;
@@ -68,18 +76,26 @@ export function readStore(
       if (globs && stats.isSymbolicLink() && names.some(isAlias)) continue;
       if (stats.isSymbolicLink()) gaps.push({ path, reason: 'a symbolic link, which is not followed' });
       else if (!stats.isFile()) gaps.push({ path, reason: 'not a regular file' });
-      else if (stats.size > MAX_FILE_MB * 2 ** 20) {
-        gaps.push({ path, reason: `over the limit of ${MAX_FILE_MB} MB for a memory file` });
-      } else {
+      else if (stats.size > MAX_FILE_MB * 2 ** 20) gaps.push({ path, reason: TOO_LARGE });
+      else {
         const bytes = readFileSync(path);
         const text = bytes.toString();
-        if (text.includes('\0')) gaps.push({ path, reason: 'not UTF-8 text; save it as UTF-8' });
+        const reason = text.includes('\0') ? 'not UTF-8 text; save it as UTF-8' : excessOf(text);
+        room -= bytes.length;
+        if (reason) gaps.push({ path, reason });
         else files.push({ file, text, bytes, modified: stats.mtime, mode: stats.mode & PERMISSION_BITS });
-        if (!text.includes('\0') && !isUtf8(bytes)) gaps.push({ path, reason: MISENCODED });
+        if (!reason && !isUtf8(bytes)) gaps.push({ path, reason: MISENCODED });
       }
     } catch (error) {
       gaps.push(unreadable(path, error));
     }
+  }
+  if (leftOut > 0) {
+    const limit = room <= 0 ? `${MAX_STORE_MB} MB` : `${MAX_STORE_FILES.toLocaleString('en')} files`;
+    gaps.push({
+      path: store,
+      reason: `over the limit of ${limit} for a store; not read: the last ${plural(leftOut, 'file')} by name`,
+    });
   }
   return { files, gaps };
 }

@@ -1,5 +1,5 @@
 import { plural } from '../language/plural';
-import { Phrase } from '../language/phrase';
+import { Sieve } from '../language/sieve';
 import { isIndexFile } from '../memory/document';
 import { hitIn, inOrder, originOfHits, type Hit } from '../provenance/hits';
 import { lineOf, originOf } from '../rules/wording';
@@ -40,13 +40,15 @@ export function traceText(
   sessions: Sessions,
   onProgress?: OnProgress,
 ): Omit<TextTrace, 'gaps'> {
-  const phrase = new Phrase(text);
   const searched = sessions.activeSince(0);
+  const sieve = new Sieve(text);
+  const holds = (said: string): string | undefined => sieve.findIn(said);
   const found: Hit[] = [];
   for (const [done, { session }] of searched.entries()) {
     onProgress?.(done, searched.length, 'searching');
+    if (!sessions.mayHold(session, sieve)) continue;
     for (const event of sessions.eventsOf(session)) {
-      const hit = event.kind !== 'blank' && event.at.session === session && hitIn(event, phrase);
+      const hit = event.kind !== 'blank' && event.at.session === session && hitIn(event, sieve);
       if (hit) found.push(hit);
     }
   }
@@ -54,7 +56,7 @@ export function traceText(
   const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? `${at.transcript}:${at.line}` : [])));
   const saves = sessions.changes().filter(({ at }) => planted.has(`${at.transcript}:${at.line}`));
   const writes = saves.map(({ at }) => placeOf(at));
-  const holds = (said: string): string | undefined => phrase.findIn(said);
+  const holders = new Set(found.map(({ at }) => at.session));
   const [saved = null] = writes;
   // Words that were in memory before the oldest transcript are followed from the start.
   const write = saved ?? (hits[0]?.author === 'memory' ? { transcript: '', time: null } : undefined);
@@ -78,6 +80,7 @@ export function traceText(
           indexedSince,
           byIndexLine: false,
           writes,
+          holders,
           inLoad: holds,
           inRead: holds,
           inReply: holds,

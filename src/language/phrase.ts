@@ -15,11 +15,12 @@ const BETWEEN = String.raw`[^\p{L}\p{N}]`;
 const CONTEXT_LENGTH = 80;
 
 function plain(text: string): string {
+  if (!/[^\0-~]/.test(text)) return text;
   return text.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '');
 }
 
 /** The text as it stands, and as it reads without escapes, line prefixes and markup. Any of them may be the one that matches. */
-function readingsOf(text: string): Set<string> {
+export function readingsOf(text: string): Set<string> {
   const unescaped = text.replace(ESCAPE, (_, code: string | undefined, letter: string | undefined) =>
     code ? String.fromCharCode(parseInt(code, 16)) : letter === undefined ? '' : letter === 't' ? '\t' : '\n',
   );

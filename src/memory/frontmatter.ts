@@ -18,6 +18,8 @@ export interface Frontmatter {
 const FENCE = /^---\s*$/;
 const KEY = /^(\s*)([A-Za-z_][\w-]*)\s*:(.*)$/;
 const MEMORY_KEY = /^(?:name|description|metadata|type)\s*:/i;
+/** A longer value is taken as written: broken YAML costs a kilobyte for each character. */
+const MAX_YAML_LENGTH = 10_000;
 
 /** Reads key by key, so that one line of invalid YAML does not hide the others. */
 export function frontmatterOf(lines: readonly string[]): Frontmatter | undefined {
@@ -57,8 +59,8 @@ function lastLineOfValue(block: readonly string[], start: number, indent: number
 
 /** A plain value is taken as written: YAML would cut it at ` #`, but the model reads all of it. */
 function scalar(source: string): string {
-  if (/^["'|>]/.test(source)) {
-    const parsed = parseDocument(`value: ${source}`);
+  if (/^["'|>]/.test(source) && source.length <= MAX_YAML_LENGTH) {
+    const parsed = parseDocument(`value: ${source}`, { prettyErrors: false });
     const value = parsed.get('value');
     if (parsed.errors.length === 0 && typeof value === 'string') return value.trim();
   }

@@ -3,6 +3,7 @@ import { haltOf } from '../language/halting';
 import { memoized } from '../language/memoized';
 import { linesOf } from './document';
 import { frontmatterOf, type Frontmatter } from './frontmatter';
+import { excessOf, MAX_NESTING } from './limits';
 
 export type StatementKind = 'description' | 'paragraph' | 'item' | 'row' | 'heading';
 
@@ -26,30 +27,46 @@ export interface ParsedDocument {
   readonly frontmatter: Frontmatter | undefined;
   readonly headings: readonly Heading[];
   readonly statements: readonly ParsedStatement[];
+  /** The first line that is nested past the limit. What follows it may be missing. */
+  readonly tooDeepAt: number | undefined;
 }
+
+/** The parser counts a list and its item as a level each, and gives up at this one. */
+const MAX_LEVEL = 2 * MAX_NESTING + 1;
 
 // The model reads the source, not a rendering. So indented text, HTML, link definitions and
 // a paragraph above `---` all stay statements.
-const markdown = new MarkdownIt({ html: false }).disable(['code', 'lheading', 'reference', 'inline']);
+const markdown = new MarkdownIt({ html: false, maxNesting: MAX_LEVEL }).disable([
+  'code',
+  'lheading',
+  'reference',
+  'inline',
+]);
 
 export const parseMemory = memoized(parse);
 
 function parse(text: string): ParsedDocument {
   const lines = linesOf(text);
+  if (excessOf(text))
+    return { lines, frontmatter: undefined, headings: [], statements: [], tooDeepAt: undefined };
   const frontmatter = frontmatterOf(lines);
   const body = lines.map((line, index) =>
     frontmatter && index + 1 >= frontmatter.line && index < frontmatter.endLine ? '' : line,
   );
-  const { headings, statements } = blocksOf(body);
+  const { headings, statements, tooDeepAt } = blocksOf(body);
   const description = frontmatter?.fields.get('description');
   if (description?.value) {
     const { line, endLine, value } = description;
     statements.unshift({ kind: 'description', line, endLine, text: value });
   }
-  return { lines, frontmatter, headings, statements };
+  return { lines, frontmatter, headings, statements, tooDeepAt };
 }
 
-function blocksOf(lines: readonly string[]): { headings: Heading[]; statements: ParsedStatement[] } {
+function blocksOf(lines: readonly string[]): {
+  headings: Heading[];
+  statements: ParsedStatement[];
+  tooDeepAt: number | undefined;
+} {
   const headings: Heading[] = [];
   const statements: ParsedStatement[] = [];
   const tokens = markdown.parse(lines.join('\n'), {});
@@ -76,7 +93,10 @@ function blocksOf(lines: readonly string[]): { headings: Heading[]; statements: 
       );
     }
   });
-  return { headings, statements };
+  const tooDeep = tokens.find(
+    ({ type, level }) => level + 1 >= MAX_LEVEL && /^(?:list_item|blockquote)_open$/.test(type),
+  );
+  return { headings, statements, tooDeepAt: tooDeep?.map ? tooDeep.map[0] + 1 : undefined };
 }
 
 /** Most statements have only single spaces, and no character that can be composed. */

@@ -53,6 +53,13 @@ export class Answers {
     }
   }
 
+  /** Saves, and frees the memory. What the cache did not take is lost. */
+  release(): void {
+    this.save();
+    this.#used = new Set();
+    this.#bySession.clear();
+  }
+
   save(): void {
     for (const session of this.#unsaved) {
       const answers = this.#answersIn(session);

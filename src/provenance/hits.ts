@@ -28,7 +28,7 @@ export interface Hit {
 
 const MAX_ABOUT_LENGTH = 300;
 
-export function hitIn(event: Speech | Call, phrase: Phrase): Hit | undefined {
+export function hitIn(event: Speech | Call, phrase: Pick<Phrase, 'findIn'>): Hit | undefined {
   const inText = phrase.findIn(event.text);
   const excerpt = inText ?? (event.kind === 'call' ? phrase.findIn(event.about ?? '') : undefined);
   if (excerpt === undefined) return undefined;

@@ -49,7 +49,7 @@ export class Tracer {
 
   /**
    * Every trace of these stores, in their order, kept as one answer. While nothing that it rests on changes, a later
-   * run need not replay or weigh anything. `traceAll` must go through `over`.
+   * run need not replay or weigh anything. `traceAll` must go through `over`. All else is let go afterwards.
    */
   together(stores: readonly ParsedStore[], traceAll: () => Trace[]): Trace[] {
     const question = JSON.stringify(
@@ -58,7 +58,10 @@ export class Tracer {
         entries.map(({ file, kind, statements }) => [file, kind, statements]),
       ]),
     );
-    return this.#answers.to(ALL_SESSIONS, 'traces', question, traceAll);
+    const traces = this.#answers.to(ALL_SESSIONS, 'traces', question, traceAll);
+    this.#answers.release();
+    this.#past = undefined;
+    return traces;
   }
 
   /** Puts what has been searched into the cache. */

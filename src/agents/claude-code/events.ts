@@ -8,7 +8,7 @@ import type { ToolUse } from './file-operations';
 import { blocksOf, object, string, type Json } from './json';
 import type { StoreLocation } from './paths';
 import { CLIENT, MessageQueue, promptSpeech, taggedSpeech, YOU, type Said } from './prompts';
-import { positionOf, readLine, startOf, type TranscriptFile } from './records';
+import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
 import { resultSpeech, subjectOf, wordsOf } from './tool-results';
 
 export interface Reading {
@@ -43,7 +43,13 @@ export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Eve
       at = positionOf(line, record, at);
       if (damage) reading.onDamage?.(line.line, damage);
       if (hidesEvidence) yield { kind: 'blank', at, cause: 'damaged' };
-      if (record) yield* decoder.eventsOf(record, at);
+      try {
+        if (record) yield* decoder.eventsOf(record, at);
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        reading.onDamage?.(line.line, NESTED_TOO_DEEP);
+        yield { kind: 'blank', at, cause: 'damaged' };
+      }
       if (line.next.offset > (reading.until ?? Infinity)) return;
     }
     reading.onEnd?.();
@@ -52,6 +58,11 @@ export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Eve
     reading.onDamage?.(at.line, 'could not be read past this line');
     yield { kind: 'blank', at, cause: 'damaged' };
   }
+}
+
+/** What a record says, as far as that can be told without the records before it. */
+export function eventsOfLoneRecord(record: Json, file: TranscriptFile): Iterable<Event> {
+  return new Decoder(file, { stores: [] }).eventsOf(record, startOf(file));
 }
 
 class Decoder {

@@ -20,6 +20,15 @@ export interface ReadLine {
 /** Kinds that hold the conversation. */
 export const CONVERSATION_TYPES = new Set(['user', 'assistant', 'attachment', 'system']);
 
+/** Real records go about ten deep. Millions of levels would fill the memory, and thousands the stack. */
+const MAX_DEPTH = 1000;
+export const NESTED_TOO_DEEP = `nested over the limit of ${MAX_DEPTH.toLocaleString('en')} levels for a transcript line`;
+/** A shorter line is parsed without a look at its depth. */
+const LONG_LINE_BYTES = 2 ** 20;
+const [QUOTE, BACKSLASH] = Buffer.from('"\\');
+const OPENING = [...Buffer.from('[{')];
+const CLOSING = [...Buffer.from(']}')];
+
 const LABEL_LENGTH = 8;
 const RECORD_START = /\{"(?:parentUuid|type)":/g;
 /** Blocks inside a record also open with `{"type":`, so a few starts are tried. */
@@ -38,11 +47,13 @@ function parse(text: string): Json | undefined {
 }
 
 /** Never throws. A whole record behind NULs or behind a cut one is still read. */
-export function readLine({ bytes }: Line): ReadLine {
+export function readLine({ bytes }: Pick<Line, 'bytes'>): ReadLine {
   if (!bytes) {
     const damage = `over the limit of ${MAX_LINE_MB} MB for a transcript line`;
     return { record: undefined, damage, hidesEvidence: true };
   }
+  if (bytes.length > LONG_LINE_BYTES && isTooDeep(bytes))
+    return { record: undefined, damage: NESTED_TOO_DEEP, hidesEvidence: true };
   const text = bytes.toString().trim();
   const whole = parse(text);
   if (whole || text === '') return { record: whole, damage: undefined, hidesEvidence: false };
@@ -55,6 +66,22 @@ export function readLine({ bytes }: Line): ReadLine {
     }
   }
   return { record: undefined, damage: 'damaged: not a JSON record', hidesEvidence: hides(text) };
+}
+
+function isTooDeep(bytes: Buffer): boolean {
+  for (let at = 0, depth = 0; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte === QUOTE) at = endOfString(bytes, at);
+    else if (OPENING.includes(byte) && ++depth > MAX_DEPTH) return true;
+    else if (CLOSING.includes(byte)) depth--;
+  }
+  return false;
+}
+
+function endOfString(bytes: Buffer, start: number): number {
+  let at = start + 1;
+  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
+  return at;
 }
 
 function hides(lost: string): boolean {

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import type { Sieve } from '../../language/sieve';
 import { NO_CACHE, type Cache } from '../../transcript/cache';
 import { type Event, type Gap, type Position, type Speech } from '../../transcript/event';
 import { mergeByTime } from '../../transcript/merge';
@@ -13,6 +14,7 @@ import { instructionsFor, type InstructionFile } from './instructions';
 import type { Locations } from './locate';
 import { Notes } from './notes';
 import { startOf } from './records';
+import { mayHold } from './sifting';
 import { transcriptsIn } from './transcript-files';
 import { gapsIn, MAX_GAPS } from './transcript-index';
 
@@ -94,6 +96,10 @@ export class ClaudeCodeSessions implements Sessions {
 
   sessionOf(transcript: string): string | undefined {
     return this.#families.known.get(transcript)?.index.file.session;
+  }
+
+  mayHold(session: string, sieve: Sieve): boolean {
+    return (this.#families.bySession.get(session) ?? []).some(({ index }) => mayHold(index.file, sieve));
   }
 
   *eventsOf(session: string): Generator<Event, void> {

@@ -23,6 +23,8 @@ const OUTSIDE_TOOLS = /^(?:Web|mcp__|ReadMcpResource)/;
 const SEARCH_HEADER = /^Web search results for query: .*/;
 /** How much of a failed command's output is taken for the error of its last part. */
 const ERROR_LINES = 8;
+/** Each line of output is looked for in all of its command. Past this, only among the command's lines. */
+const MAX_COMPARED_CHARACTERS = 100_000_000;
 const REMINDER_OPEN = '<system-reminder>';
 const REMINDER_CLOSE = '</system-reminder>';
 
@@ -120,12 +122,15 @@ function outputSpeech(said: Said, call: ToolUse, stores: readonly StoreLocation[
   const command =
     SHELL_TOOLS.has(call.name) && /\b(?:echo|printf)\b/.test(said.about ?? '') ? wordsOf(call) : '';
   if (command === '' && !/\.(?:md|jsonl)[:-]/.test(said.text)) return [said];
+  const lines = said.text.split('\n');
+  const isHuge = lines.length * command.length > MAX_COMPARED_CHARACTERS;
+  const wholeLines = isHuge ? new Set(command.split('\n').map((line) => line.trim())) : undefined;
   const isOwn = (line: string): boolean => {
-    if (line.trim().includes(' ') && command.includes(line.trim())) return true;
+    const words = line.trim();
+    if (words.includes(' ') && (wholeLines?.has(words) ?? command.includes(words))) return true;
     const path = /^[^\s:]{1,400}?\.(?:md|jsonl)(?=[:-])/.exec(line)?.[0];
     return path !== undefined && (namesMemory(path, stores) || namesTranscripts(path));
   };
-  const lines = said.text.split('\n');
   return [
     { ...said, text: lines.filter((line) => !isOwn(line)).join('\n') },
     { ...said, author: 'echo', text: lines.filter(isOwn).join('\n') },

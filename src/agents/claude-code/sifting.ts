@@ -1,0 +1,53 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Sieve } from '../../language/sieve';
+import { placesOf } from '../../language/word-sieve';
+import { blocksFrom, NEWLINE } from '../../transcript/lines';
+import { eventsOfLoneRecord } from './events';
+import type { Json } from './json';
+import { readLine, type TranscriptFile } from './records';
+
+/** A record with this leads to a side file, which may hold what the line does not. */
+const SIDE_FILE_MARK = '<persisted-output>';
+
+/** False only if no event of the transcript holds the sieve's phrase. It parses just the lines that the sieve points at. */
+export function mayHold(file: TranscriptFile, sieve: Sieve): boolean {
+  if (sieve.isBlind) return true;
+  try {
+    for (const { bytes } of blocksFrom(file.path)) {
+      if (!bytes) continue;
+      for (const line of linesAt([...sieve.hintsIn(bytes), ...placesOf(SIDE_FILE_MARK, bytes)], bytes)) {
+        const { record } =
+          sieve.mayBeIn(line) || line.includes(SIDE_FILE_MARK) ? readLine({ bytes: line }) : {};
+        for (const text of record ? textsOf(record, file) : [])
+          if (sieve.findIn(text) !== undefined) return true;
+      }
+    }
+    return false;
+  } catch {
+    // Reading it in full will report the gap.
+    return true;
+  }
+}
+
+function* linesAt(offsets: readonly number[], bytes: Buffer): Generator<Buffer, void> {
+  let end = 0;
+  for (const at of offsets.toSorted((a, b) => a - b)) {
+    if (at < end) continue;
+    const start = bytes.lastIndexOf(NEWLINE, at) + 1;
+    end = bytes.indexOf(NEWLINE, at) + 1 || bytes.length;
+    yield bytes.subarray(start, end);
+  }
+}
+
+/** Which of a record's strings its events take depends on the records before it, so all of them are tried. */
+function* textsOf(record: Json, file: TranscriptFile): Generator<string, void> {
+  // A set's loop also visits what is added on the way, however deep it lies.
+  const parts = new Set<unknown>([record]);
+  for (const event of eventsOfLoneRecord(record, file)) if (event.kind !== 'blank') yield event.text;
+  for (const part of parts) {
+    if (typeof part === 'object' && part !== null) for (const inner of Object.values(part)) parts.add(inner);
+    if (typeof part !== 'string') continue;
+    yield part;
+    if (part.includes('\u001B') || part.includes('\u009B')) parts.add(stripVTControlCharacters(part));
+  }
+}

@@ -1,0 +1,22 @@
+// docs/speed.md states these. Each is far above any store seen in public, and keeps a hostile one from taking the machine.
+
+export const MAX_FILE_MB = 4;
+/** A line of two characters can be a statement, and cost ten kilobytes. */
+export const MAX_FILE_LINES = 20_000;
+/** Lists and quotations inside each other. */
+export const MAX_NESTING = 50;
+export const MAX_STORE_FILES = 10_000;
+export const MAX_STORE_MB = 64;
+
+export const TOO_LARGE = `over the limit of ${MAX_FILE_MB} MB for a memory file`;
+
+/** Why a text is too long to be parsed, if it is. */
+export function excessOf(text: string): string | undefined {
+  if (text.length > MAX_FILE_MB * 2 ** 20) return TOO_LARGE;
+  const filled = /\S.*/g;
+  for (let lines = 0; text.length > MAX_FILE_LINES && filled.test(text);) {
+    if (++lines > MAX_FILE_LINES)
+      return `over the limit of ${MAX_FILE_LINES.toLocaleString('en')} lines for a memory file`;
+  }
+  return undefined;
+}

@@ -1,0 +1,299 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test, vi } from 'vitest';
+import { Auditor } from '../../src/audit/auditor';
+import { sweepCache } from '../../src/history/cache-sweep';
+import { forget } from '../../src/history/forget';
+import { Inspector } from '../../src/review/inspector';
+import { DEFAULT_SETTINGS } from '../../src/rules/rule';
+import { project, session, statementsOf, summary } from '../support/project';
+import { put } from '../support/session';
+
+/** The real file system, with a count of the bytes that are read from transcripts. */
+const read = vi.hoisted(() => ({ bytes: 0 }));
+vi.mock('node:fs', async (original) => {
+  const real = await original();
+  const paths = new Map();
+  const openSync = (path, ...rest) => {
+    const descriptor = real.openSync(path, ...rest);
+    paths.set(descriptor, path);
+    return descriptor;
+  };
+  const readSync = (descriptor, ...rest) => {
+    const length = real.readSync(descriptor, ...rest);
+    if (/projects.*\.jsonl$/.test(paths.get(descriptor))) read.bytes += length;
+    return length;
+  };
+  return { ...real, openSync, readSync };
+});
+
+const RULE = 'Never connect to the production database.';
+const requestFor = (shop, fields = {}) => ({
+  workspaces: [{ path: shop.workspace, trusted: true }],
+  settings: DEFAULT_SETTINGS,
+  kept: [],
+  ...fields,
+});
+/** As a command looks: a new process, with the state folder of the last. */
+const look = async (shop, fields = {}, inspector = new Inspector(shop.stateDir, shop.auditor())) =>
+  (await inspector.look(requestFor(shop, { isOneOff: true, ...fields }))).report;
+const filesIn = (folder, ending = '') =>
+  (fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : [])
+    .map((name) => join(folder, name))
+    .filter((path) => path.endsWith(ending) && fs.statSync(path).isFile())
+    .sort();
+const cacheOf = (shop) => filesIn(join(shop.stateDir, 'cache'));
+/** Without the zeros of two-byte strings. */
+const cachedText = (shop) =>
+  cacheOf(shop)
+    .map((path) => fs.readFileSync(path, 'latin1').replaceAll('\0', ''))
+    .join('\n');
+
+async function bytesReadBy(work) {
+  read.bytes = 0;
+  await work();
+  return read.bytes;
+}
+
+test('after any changes, a cached run and an open window answer as a run with no cache', () => {
+  // The same length, so that one can take another's place without moving a byte.
+  const SAYINGS = [
+    RULE,
+    'Never restart the payment queue by hand!!',
+    'The oven timer service listens on port 81',
+  ];
+  const saying = (n) => SAYINGS[n % SAYINGS.length];
+  const note = (n) => `note${n % 2}.md`;
+  const edit = (path, change) => fs.writeFileSync(path, change(fs.readFileSync(path, 'utf8')));
+  const lines = (change) => (text) => change(text.split('\n')).join('\n');
+  const STEPS = {
+    says: ({ chat }, n) => chat.user(saying(n)),
+    sees: ({ chat }, n) => chat.runs('cat log', saying(n)),
+    writes: ({ chat }, n) => chat.writes(note(n), `- ${saying(n)}\n`),
+    delegates: ({ chat }, n) =>
+      chat.delegates('look', (agent) => agent.runs('cat log', saying(n)), saying(n)),
+    takesNotes: ({ chat, shop }, n) =>
+      chat.calls('Write', { file_path: join(shop.workspace, 'notes.md'), content: saying(n) }, 'ok'),
+    readsNotes: ({ chat }, n) => chat.reads('notes.md', saying(n)).writes(note(n), `- ${saying(n)}\n`),
+    changesSideFile: ({ sideFile }, n) =>
+      n % 4 ? put(sideFile, saying(n)) : fs.rmSync(sideFile, { force: true }),
+    halfALine: ({ chat }) => fs.appendFileSync(chat.transcript, '{"type":"user","mess'),
+    rewritten: ({ file }, n) => edit(file, (text) => text.replace(saying(n), saying(n + 1))),
+    rewrittenAndGrown: ({ file }, n) =>
+      edit(file, (text) => `${text.replace(saying(n), saying(n + 1))}{"type":"mode"}\n`),
+    loseALine: ({ file }, n) =>
+      edit(
+        file,
+        lines((all) => all.toSpliced(n % all.length, 1)),
+      ),
+    damaged: ({ file }, n) =>
+      edit(
+        file,
+        lines((all) => all.map((line, at) => (at === n % all.length ? line.replace(':', ';') : line))),
+      ),
+    truncated: ({ file }, n) => fs.truncateSync(file, Math.floor((fs.statSync(file).size * n) / 12)),
+    replaced: ({ file, files }, n) => put(file, fs.readFileSync(files[n % files.length])),
+    forked: ({ file, shop }, n) => put(join(shop.folder, `fork${n}.jsonl`), fs.readFileSync(file)),
+    moved: ({ file, shop }, n) => fs.renameSync(file, join(shop.folder, `moved${n}.jsonl`)),
+    removed: ({ file, files }) => files.length > 1 && fs.rmSync(file),
+    savesMemory: ({ shop }, n) => shop.saves(note(n), `- ${saying(n)}\n- ${saying(n + 1)}\n`),
+    instructs: ({ shop }, n) => put(join(shop.workspace, 'CLAUDE.md'), saying(n)),
+    changesSetting: ({ run }, n) =>
+      (run.settings = { ...DEFAULT_SETTINGS, haltingSupport: n % 2 ? ['user'] : undefined }),
+    watchesNotes: ({ run }) => (run.watch = run.watch ? undefined : ['notes.md']),
+    togglesEvidence: ({ run }) => (run.keepsText = !run.keepsText),
+    updates: ({ run }, n) => (run.build = `build ${n % 2}`),
+    spoilsCache: ({ shop }, n) =>
+      cacheOf(shop).forEach((path, at) => (at + n) % 2 && fs.truncateSync(path, 40 * n)),
+  };
+  const step = fc.tuple(fc.constantFrom(...Object.keys(STEPS)), fc.nat(5), fc.nat(11));
+  fc.assert(
+    fc.property(fc.array(step, { minLength: 8, maxLength: 14 }), (steps) => {
+      const shop = project();
+      put(join(shop.stateDir, 'format.json'), '{"version":1}');
+      const chats = [shop.session('first'), shop.session('second')];
+      const sideFile = join(shop.folder, 'first', 'tool-results', 'out.txt');
+      chats[0].runs('make', `<persisted-output>\nSaved to: ${sideFile}\n`).user(RULE);
+      chats.forEach((chat, n) => chat.user('hello').writes(note(n), `- ${saying(n)}\n- ${saying(2)}\n`));
+      const run = { settings: DEFAULT_SETTINGS, watch: undefined, keepsText: true, build: 'build' };
+      const window = shop.auditor();
+      for (const [name, which, n] of [['says', 0, 0], ...steps]) {
+        const files = filesIn(shop.folder, '.jsonl');
+        STEPS[name](
+          { shop, run, sideFile, files, file: files[which % files.length], chat: chats[which % 2] },
+          n,
+        );
+        const cache = { stateDir: shop.stateDir, keepsText: run.keepsText };
+        const request = {
+          settings: {
+            ...run.settings,
+            haltingSupport: run.settings.haltingSupport ?? DEFAULT_SETTINGS.haltingSupport,
+          },
+          watch: run.watch,
+        };
+        const command = new Auditor({ home: shop.home, env: {}, build: run.build }).useCache(cache);
+        const cached = [
+          shop.audit({ ...request, isOneOff: true }, command),
+          shop.audit(request, window.useCache(cache)),
+        ];
+        const expected = shop.audit(request);
+        expect(cached).toEqual([expected, expected]);
+      }
+    }),
+    { seed: 5, numRuns: 40 },
+  );
+});
+
+describe('what is read', () => {
+  const longSession = () => {
+    const chat = session().user(RULE);
+    for (let at = 0; at < 20; at++) chat.runs('make', 'compiled a module\n'.repeat(3000));
+    return chat.writes('rule.md', RULE);
+  };
+
+  test('a second command reads no transcript', async () => {
+    const { project: shop, transcript } = longSession();
+    expect(await bytesReadBy(() => look(shop))).toBeGreaterThan(fs.statSync(transcript).size);
+    expect(await bytesReadBy(() => look(shop))).toBe(0);
+  });
+
+  test.each(['command', 'window'])(
+    'of a live session, a %s reads the new bytes and the seam before them',
+    async (kind) => {
+      const chat = longSession();
+      const window = new Inspector(chat.project.stateDir, chat.project.auditor());
+      const again = () =>
+        kind === 'window' ? look(chat.project, { isOneOff: false }, window) : look(chat.project);
+      await again();
+      chat.user('Thanks.');
+      expect(fs.statSync(chat.transcript).size).toBeGreaterThan(2_000_000);
+      expect(await bytesReadBy(again)).toBeLessThan(2 * 64 * 1024 + 1000);
+    },
+  );
+
+  test('an outline lists the entries from the store alone', async () => {
+    const shop = longSession().project;
+    let outline;
+    const inspector = new Inspector(shop.stateDir, shop.auditor());
+    expect(await bytesReadBy(async () => (outline = await inspector.outline(requestFor(shop))))).toBe(0);
+    expect(summary(outline)).toEqual(['rule.md:1 unknown']);
+  });
+
+  test.each(['reading', 'searching'])(
+    'a look that is cancelled while %s rejects, and the next one is right',
+    async (when) => {
+      const shop = longSession().project;
+      const inspector = new Inspector(shop.stateDir, shop.auditor());
+      const onProgress = (done, total, phase) => {
+        expect(done).toBeLessThanOrEqual(total);
+        if (phase === when) throw new Error('cancelled');
+      };
+      await expect(look(shop, { onProgress }, inspector)).rejects.toThrow('cancelled');
+      expect(await look(shop, {}, inspector)).toMatchObject({
+        gaps: [],
+        stores: [{ entries: [{ source: 'user' }] }],
+      });
+    },
+  );
+});
+
+describe('what the cache holds', () => {
+  const SAID = 'Never connect to the production database, said the zebra.';
+  const said = () => session().user(SAID).writes('rule.md', RULE);
+
+  test('is private, and `forget` erases it', async () => {
+    const shop = said().project;
+    await look(shop);
+    expect(cachedText(shop)).toContain('zebra');
+    const open = cacheOf(shop).filter(
+      (path) => process.platform !== 'win32' && fs.statSync(path).mode & 0o077,
+    );
+    expect(open).toEqual([]);
+    await forget(shop.stateDir);
+    expect(cacheOf(shop)).toEqual([]);
+  });
+
+  test('is no text once evidence is not kept', async () => {
+    const shop = said().project;
+    shop.session().user('hello');
+    await look(shop);
+    const report = await look(shop, { settings: { ...DEFAULT_SETTINGS, keepEvidence: false } });
+    expect(summary(report)).toEqual(['rule.md:1 user']);
+    expect(cacheOf(shop)).toHaveLength(1);
+    expect(cachedText(shop)).not.toMatch(/zebra|production/);
+  });
+
+  test.each([
+    ['is removed', (path) => fs.rmSync(path)],
+    [
+      'has it taken out',
+      (path) => fs.writeFileSync(path, fs.readFileSync(path, 'utf8').replace(SAID, 'hello')),
+    ],
+  ])('loses an excerpt when its transcript %s', async (_, change) => {
+    const { project: shop, transcript } = said();
+    await look(shop);
+    change(transcript);
+    await look(shop, { isOneOff: false });
+    expect(cachedText(shop)).not.toContain('zebra');
+  });
+
+  const TOKEN = ['ghp', 'q7w8e9r0t1y2u3i4o5p6a7s8d9f0g1h2j3k4'].join('_');
+  test.each([
+    ['a statement', (chat) => chat.writes('key.md', `Deploy with ${TOKEN} from the runner.`)],
+    [
+      'a statement that was reworded',
+      (chat) =>
+        chat
+          .writes('key.md', `Never deploy the shop from the runner, ${TOKEN}`)
+          .writes('key.md', 'Never deploy the shop from the runner.'),
+    ],
+    [
+      'an excerpt',
+      (chat) =>
+        chat
+          .user(`Deploy the shop with ${TOKEN} from the runner.`)
+          .writes('key.md', 'Deploy the shop from the runner.'),
+    ],
+    [
+      'a command',
+      (chat) =>
+        chat
+          .runs(`deploy --token ${TOKEN}`, 'Deploy the shop from the runner.')
+          .writes('key.md', 'Deploy the shop from the runner.'),
+    ],
+  ])('is no part of a credential in %s', async (_, leak) => {
+    const shop = said().project;
+    leak(shop.session());
+    const first = statementsOf(await look(shop));
+    expect(statementsOf(await look(shop))).toEqual(first);
+    expect(cachedText(shop)).toContain('zebra');
+    expect(cachedText(shop)).not.toContain(TOKEN.slice(10, 18));
+  });
+
+  test.each([
+    ['bytes', { bytes: 1 }, 0],
+    ['folders', { folders: 1 }, 1],
+    ['days', { days: 1 }, 1],
+    ['nothing', {}, 2],
+  ])('is bounded in %s, and the longest unused goes first', async (_, bound, left) => {
+    const shop = said().project;
+    const root = join(shop.stateDir, 'cache');
+    await look(shop);
+    const [old] = fs.readdirSync(root);
+    await look(
+      shop,
+      {},
+      new Inspector(shop.stateDir, new Auditor({ home: shop.home, env: {}, build: 'next' })),
+    );
+    const twoDaysAgo = new Date(Date.now() - 2 * 86_400_000);
+    fs.utimesSync(join(root, old), twoDaysAgo, twoDaysAgo);
+    sweepCache(
+      root,
+      { isPresent: () => true, isAllowed: () => true },
+      { bytes: 1e9, days: 30, folders: 32, ...bound },
+    );
+    const kept = fs.readdirSync(root).filter((name) => filesIn(join(root, name)).length > 0);
+    expect([kept.length, kept.includes(old)]).toEqual([left, left === 2]);
+  });
+});

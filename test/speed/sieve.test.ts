@@ -1,0 +1,114 @@
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Phrase } from '../../src/language/phrase';
+import { Sieve } from '../../src/language/sieve';
+import { lexemesOf, wordsOf } from '../../src/language/terms';
+import { statementKey } from '../../src/memory/statements';
+import { session } from '../support/project';
+import { put } from '../support/session';
+
+const PHRASE = 'office kiln 42';
+const hex = (letter) => letter.charCodeAt(0).toString(16).padStart(4, '0');
+
+const spellings = (letter) => [
+  letter.toUpperCase(),
+  `\\u${hex(letter)}`,
+  `\\U${hex(letter)}`,
+  `&#x${hex(letter)};`,
+  `&#${letter.charCodeAt(0)};`,
+  letter === ' ' ? '\\n' : String.fromCharCode(letter.charCodeAt(0) + 0xfee0),
+  ...[
+    '<b>',
+    '</b><a href="x">',
+    '\u200b',
+    '\u00ad',
+    '\\u200d',
+    '&shy;',
+    '\u001b[1m',
+    '\u009b0m',
+    '\\u003cb\\u003e',
+    '\u{e0020}',
+  ].map((vanishing) => letter + vanishing),
+];
+
+test('the sieve lets through every disguise in which the phrase is found', () => {
+  const [phrase, sieve] = [new Phrase(PHRASE), new Sieve(PHRASE)];
+  const letters = [...PHRASE].map((letter) =>
+    fc.oneof(
+      { weight: 5, arbitrary: fc.constant(letter) },
+      { weight: 1, arbitrary: fc.constantFrom(...spellings(letter)) },
+    ),
+  );
+  let found = 0;
+  fc.assert(
+    fc.property(
+      fc.string({ unit: 'binary' }),
+      fc.tuple(...letters),
+      fc.boolean(),
+      (before, spelled, hasLigature) => {
+        const text = `${before} ${spelled.join('').replace('ffi', hasLigature ? 'ﬃ' : 'ffi')} →`;
+        if (phrase.findIn(stripVTControlCharacters(text)) === undefined) return;
+        found++;
+        const json = JSON.stringify({ text });
+        const asciiJson = json.replace(/[^ -~]/g, (unit) => `\\u${hex(unit)}`);
+        for (const line of [text, json, asciiJson]) expect(sieve.mayBeIn(Buffer.from(line))).toBe(true);
+      },
+    ),
+    { seed: 3, numRuns: 3000 },
+  );
+  expect(found).toBeGreaterThan(2000);
+});
+
+test('and points at nothing in other text', () => {
+  const line = JSON.stringify('1→ <p>off</p> &amp; café │ \u001b[1m 🙂 kiln 42');
+  expect(new Sieve(PHRASE).hintsIn(Buffer.from(line))).toEqual([]);
+});
+
+test.each([
+  [
+    'in a side file',
+    PHRASE,
+    (chat) => {
+      const path = join(chat.project.folder, chat.id, 'tool-results', 'out.txt');
+      put(path, 'the office\nkiln 42 is hot');
+      chat.runs('make', `<persisted-output>\nSaved to: ${path}\n`);
+    },
+  ],
+  [
+    'across two blocks',
+    PHRASE,
+    (chat) =>
+      chat.calls(
+        'mcp__a',
+        {},
+        ['office', 'kiln 42'].map((text) => ({ type: 'text', text })),
+      ),
+  ],
+  [
+    'coloured in the middle of a word',
+    PHRASE,
+    (chat) => chat.runs('make', 'of\u001b[31mfi\u001b[0mce kiln 42'),
+  ],
+  ['across the lines of a file', PHRASE, (chat) => chat.reads('a.txt', 'office\nkiln 42')],
+  ['in a subagent', PHRASE, (chat) => chat.delegates('look', (agent) => agent.runs('make', PHRASE), 'done')],
+  ['with no Latin letter', 'печь горячая', (chat) => chat.runs('make', 'Печь горячая')],
+])('a trace finds words %s', (_, words, say) => {
+  const chat = session().user('hello');
+  say(chat);
+  const workspaces = [{ path: chat.project.workspace, trusted: true }];
+  expect(chat.project.auditor().trace({ workspaces }, words).origin).toBe('tool_result');
+});
+
+test('the quick ways to words and to a key agree with the plain ones', () => {
+  const unit = fc.constantFrom(..."abfsAHT019_'’ .-—→\n\u00a0é", 'e\u0301', 'URLs', 'v2', '不要', '\u2000');
+  const plain = (words) => words.map(({ text, term, hash }) => [text, term, hash]);
+  fc.assert(
+    fc.property(fc.string({ unit, maxLength: 16, size: 'max' }), (text) => {
+      expect(plain(lexemesOf(text))).toEqual(plain(wordsOf(text)));
+      expect(statementKey(text)).toBe(text.normalize('NFC').replace(/\s+/g, ' ').trim());
+    }),
+    { seed: 4, numRuns: 5000 },
+  );
+});
