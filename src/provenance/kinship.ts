@@ -103,12 +103,13 @@ export class Kinship {
 
   /** The statements before `version` that hold most of some terms, closest first. */
   holdersOf(terms: ReadonlySet<string>, version: Version): { version: Version; share: number }[] {
-    if (weightOf(terms) < MIN_COPIED_WEIGHT) return [];
+    const weight = weightOf(terms);
+    if (weight < MIN_COPIED_WEIGHT) return [];
     // A copy lacks little, so it must hold one of the rarest terms.
     const rarest = [...terms].sort((a, b) => this.#count(a) - this.#count(b));
     const candidates = new Set<Version>();
-    for (let left = weightOf(terms); left >= weightOf(terms) * COPY;) {
-      const term = rarest.shift() ?? '';
+    for (let left = weight, next = 0; left >= weight * COPY; next++) {
+      const term = rarest[next] ?? '';
       const holders = this.#byTerm.get(term) ?? [];
       const earlier = holders.findLastIndex(({ order }) => order < version.order) + 1;
       for (const other of holders.slice(Math.max(earlier - MAX_CANDIDATES, 0), earlier))

@@ -15,6 +15,10 @@ const MAX_PASSAGE_LENGTH = 700;
 /** A line of minified data is cut into pieces of this size. */
 const MAX_SENTENCE_LENGTH = 400;
 const MAX_EXCERPT_LENGTH = 400;
+/** Every statement can match every sentence. A long real message has tens of thousands of matches, and these take seconds. */
+const MAX_HITS = 5_000_000;
+export const TOO_MANY_HITS =
+  'over the limit of 5 million matches between one message and the statements of its session';
 
 export class Sentence {
   #cues: Map<Cue | 'question', boolean> | undefined;
@@ -98,6 +102,8 @@ export class PassageFinder<P extends Probe> {
   readonly #byTerm = new Map<string, Set<Wanted<P>>>();
   readonly #byProbe = new Map<P, Wanted<P>[]>();
   #passages = 0;
+  /** How often a text had too many matches to be searched. */
+  passedOver = 0;
 
   get isEmpty(): boolean {
     return this.#byProbe.size === 0;
@@ -157,10 +163,11 @@ export class PassageFinder<P extends Probe> {
 
   #hitsIn(sentences: readonly Sentence[]): Hits<P>[] {
     const found: Hits<P>[] = [];
+    let count = 0;
     sentences.forEach(({ words }, at) => {
       for (const { term } of words) {
         const wanted = term === undefined ? undefined : this.#byTerm.get(term);
-        if (!wanted) continue;
+        if (!wanted || (count += wanted.size) > MAX_HITS) continue;
         for (const one of wanted) {
           if (one.hits.terms.length === 0) found.push(one.hits);
           one.hits.sentences.push(at);
@@ -168,7 +175,10 @@ export class PassageFinder<P extends Probe> {
         }
       }
     });
-    return found;
+    if (count <= MAX_HITS) return found;
+    for (const hits of found) [hits.sentences, hits.terms] = [[], []];
+    this.passedOver++;
+    return [];
   }
 }
 

@@ -14,6 +14,10 @@ export class QuoteFinder {
     return this.#finder.isEmpty;
   }
 
+  get passedOver(): number {
+    return this.#finder.passedOver;
+  }
+
   add(quotes: readonly QuoteSearch[]): void {
     for (const quote of quotes) this.#finder.add(quote);
   }

@@ -1,4 +1,4 @@
-import type { Author, Event, Speech } from '../transcript/event';
+import type { Author, Event, Position, Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
@@ -15,13 +15,18 @@ export function search(
   events: Iterable<Event>,
   claims: readonly Claim[],
   quotesInReplies: (claim: Claim) => readonly Quote[] = () => [],
+  onPassedOver?: (at: Position) => void,
 ): Pending[] {
   const pending = claims.map((claim) => ({ ...claim, result: emptyResult(claim, quotesInReplies(claim)) }));
   const fold = new Fold(pending);
   for (const event of events) {
     fold.closeUpTo(event);
     if (fold.isDone) break;
+    const { passedOver } = fold;
     fold.take(event);
+    if (fold.passedOver === passedOver) continue;
+    fold.take({ kind: 'blank', at: event.at, cause: 'damaged' });
+    onPassedOver?.(event.at);
   }
   fold.finish();
   return pending;
@@ -56,6 +61,10 @@ class Fold {
 
   get isDone(): boolean {
     return this.#open.size === 0;
+  }
+
+  get passedOver(): number {
+    return this.#support.passedOver + this.#quotes.passedOver;
   }
 
   closeUpTo({ at }: Event): void {

@@ -5,7 +5,7 @@ import type { Sessions } from '../transcript/sessions';
 import type { Answers } from './answers';
 import { claimsOf, type Claim, type Writing } from './claim';
 import { noteMatcher } from './note-match';
-import type { Probe } from './passages';
+import { TOO_MANY_HITS, type Probe } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
 import { search } from './search';
 import type { QuoteSearch, SearchResult, Sighting } from './search-result';
@@ -65,7 +65,9 @@ export class Searches {
     );
     const quotesFor = (claim: Claim): Quote[] =>
       unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : [];
-    const searched = search(this.#instructedEventsOf(session), claims, quotesFor);
+    const searched = search(this.#instructedEventsOf(session), claims, quotesFor, (at) =>
+      this.#sessions.passOver(at, TOO_MANY_HITS),
+    );
     for (const { result } of searched)
       for (const quote of result.quotes) this.#followIntoNotes(quote, result);
     return searched.map((claim) => ({ claim, result: claim.result }));

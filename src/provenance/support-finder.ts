@@ -40,6 +40,10 @@ export class SupportFinder {
     this.#person = person;
   }
 
+  get passedOver(): number {
+    return this.#finder.passedOver;
+  }
+
   add(claim: Pending): void {
     this.#finder.add(claim);
   }

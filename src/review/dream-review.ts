@@ -51,7 +51,7 @@ export async function reviewDream(
     // Its paths lay in a sandbox that is gone, so none can be called missing.
     { settings, kept: new Set(), isOnDisk: () => true },
   );
-  return { dream, ...comparison, gaps: [...record.gaps, ...comparison.gaps] };
+  return { dream, ...comparison, gaps: [...record.gaps, ...sessions.gaps, ...comparison.gaps] };
 }
 
 function storeOf({ input }: Dream, documents: DreamRecord['before']): StoreDocuments {

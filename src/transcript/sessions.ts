@@ -66,6 +66,8 @@ export interface Sessions {
   sessionOf(transcript: string): string | undefined;
   /** The earlier calls that wrote to the notes or instruction file that `about` names, oldest first. */
   notesWritten(about: string, before: Position): Iterable<Note>;
+  /** Makes a gap of a record that was read, but could not be searched. */
+  passOver(at: Position, reason: string): void;
   /** Runs `read`, noting what it takes from these sessions. There is no basis if some of that failed to be read. */
   noting<T>(read: () => T): { readonly value: T; readonly basis: Basis | undefined };
   /** Whether the same reading would give the same now. */

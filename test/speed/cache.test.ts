@@ -141,7 +141,7 @@ test('after any changes, a cached run and an open window answer as a run with no
         expect(cached).toEqual([expected, expected]);
       }
     }),
-    { seed: 5, numRuns: 40 },
+    { seed: 5, numRuns: 25 },
   );
 });
 

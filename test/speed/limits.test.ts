@@ -84,6 +84,21 @@ test.each([
   expect(summary(report)).toEqual(['rule.md:1 user']);
 });
 
+test('a message that matches thousands of statements thousands of times is a gap, and accuses none', () => {
+  const rules = Array.from(
+    { length: 1500 },
+    (_, at) => `- Never push the release branch b${at} to staging.\n`,
+  ).join('');
+  const shop = session().user(rules).writes('rules.md', rules).project;
+  const auditor = shop.auditor();
+  for (const report of [shop.audit({}, auditor), shop.audit({}, auditor)]) {
+    expect(report.gaps).toMatchObject([
+      { line: 1, reason: expect.stringContaining('limit of 5 million matches') },
+    ]);
+    expect(statementsOf(report).filter(({ source }) => source === 'assistant')).toEqual([]);
+  }
+});
+
 test('brackets inside a long string are no nesting', () => {
   const chat = session()
     .user(`"${'['.repeat(2 * MB)}\\`)

@@ -160,6 +160,13 @@ export class ClaudeCodeSessions implements Sessions {
     }
   }
 
+  passOver({ session, transcript, line }: Position, reason: string): void {
+    // A reading that went nowhere and met only this, so that the gap is reused with the answer.
+    const footprint = emptyFootprint(session);
+    this.#asked?.add({ kind: 'events', footprint });
+    for (const damage of [footprint.damage, this.#damage]) noteDamage(damage, transcript, line, reason);
+  }
+
   noting<T>(read: () => T): { value: T; basis: Basis | undefined } {
     const outer = this.#asked;
     const noted = (this.#asked = new Set<Question>());

@@ -1,5 +1,5 @@
 import { statementsOnlyIn } from '../../memory/content';
-import type { Event, Position } from '../../transcript/event';
+import type { Event, Gap, Position } from '../../transcript/event';
 import type { Basis, FileChange, Sessions } from '../../transcript/sessions';
 import type { DreamRecord, MemoryVersion } from './dream';
 
@@ -12,6 +12,8 @@ export class HostedSessions implements Sessions {
   readonly #changes: FileChange[] = [];
   /** The statements that a person wrote in the Console, by file. */
   readonly typed: { readonly file: string; readonly text: string }[] = [];
+  /** The events that could not be searched. */
+  readonly gaps: Gap[] = [];
 
   constructor({ dream, versions, events }: DreamRecord) {
     this.#events = events;
@@ -40,6 +42,14 @@ export class HostedSessions implements Sessions {
 
   eventsOf(session: string): Iterable<Event> {
     return this.#events.get(session) ?? [];
+  }
+
+  mayHold(): boolean {
+    return true;
+  }
+
+  passOver({ transcript: path, line }: Position, reason: string): void {
+    this.gaps.push({ path, line, reason });
   }
 
   activeSince(time: number): { session: string; recordsLoads: boolean }[] {
