@@ -22,6 +22,13 @@ const QUIET_SETTINGS = {
   'update.mode': 'none',
 };
 
+/** Chromium's arguments. */
+export const OFFLINE = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
 function isFile(path) {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
@@ -32,6 +39,10 @@ export function onPath(...names) {
   return names
     .flatMap((name) => folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))))
     .find(isFile);
+}
+
+export function findChromium() {
+  return onPath('chromium', 'chromium-browser', 'google-chrome');
 }
 
 export function hasDisplay() {
@@ -105,6 +116,7 @@ export function addExtension(profile) {
   for (const part of ['package.json', 'dist', 'media', 'docs'].filter((it) => existsSync(join(ROOT, it)))) {
     cpSync(join(ROOT, part), join(target, part), { recursive: true });
   }
+  return target;
 }
 
 export function profileArguments(profile) {

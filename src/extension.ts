@@ -25,6 +25,7 @@ import { registerStateFolder } from './editor/review/state-folder';
 import { registerCursorContext } from './editor/selection';
 import { registerSharing } from './editor/sharing';
 import { registerStatusBar } from './editor/status-bar';
+import { registerProgress } from './editor/tree/progress';
 import { registerTree } from './editor/tree/view';
 import { registerTriggers } from './editor/triggers';
 import { WorkerClient } from './editor/worker/protocol';
@@ -42,6 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     pages,
     diffs,
     tree,
+    registerProgress(audit),
     registerStatusBar(audit),
     registerLenses(audit),
     registerDiagnostics(audit, vscode.Uri.joinPath(context.extensionUri, 'docs', 'rules.md')),

@@ -5,6 +5,7 @@ import { MARKDOWN_FILES, mendingCommands } from './lenses';
 import type { LiveAudit } from './live-audit';
 import { label } from './plain-text';
 import { pointerTo } from './selection';
+import { inSlices } from './slices';
 import {
   isBrokenLock,
   isDeletable,
@@ -19,9 +20,13 @@ const SOURCE = 'Memblame';
 /** The editor cuts a range to the line's real length. */
 const END_OF_LINE = 100_000;
 
+type Placed = [finding: Finding, line: number, endLine: number];
+
 export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('memblame');
-  let shown = new Map<string, vscode.Uri>();
+  /** By address: what is shown there, as JSON. */
+  let shown = new Map<string, string>();
+  let updating = Promise.resolve();
 
   function diagnosticOf(finding: Finding, line: number, endLine: number): vscode.Diagnostic {
     const range = new vscode.Range(line - 1, 0, endLine - 1, END_OF_LINE);
@@ -40,29 +45,38 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
     });
   }
 
-  function update(): void {
-    const byPath = new Map<string, vscode.Diagnostic[]>();
-    const add = (path: string, it: vscode.Diagnostic): unknown =>
+  async function publish(): Promise<void> {
+    const byPath = new Map<string, Placed[]>();
+    const add = (path: string, ...it: Placed): unknown =>
       byPath.get(path)?.push(it) ?? byPath.set(path, [it]);
     for (const store of audit.snapshot?.report.stores ?? []) {
       for (const subject of statementsOf(store)) {
         const { findings, line, endLine } = subject.statement;
-        for (const finding of findings) add(pathOf(subject), diagnosticOf(finding, line, endLine));
+        for (const finding of findings) add(pathOf(subject), finding, line, endLine);
       }
-      for (const it of store.findings) add(join(store.path, it.file), diagnosticOf(it, it.line, it.line));
+      for (const it of store.findings) add(join(store.path, it.file), it, it.line, it.line);
     }
     // A file that was opened through a symbolic link has its own address, and needs its squiggles there.
     const open = new Map(
       vscode.workspace.textDocuments.map(({ uri }) => [audit.snapshot?.fileAt(uri)?.path, uri]),
     );
-    const next = new Map<string, vscode.Uri>();
-    for (const [path, diagnostics] of byPath) {
-      const uri = open.get(path) ?? vscode.Uri.file(path);
-      next.set(uri.toString(), uri);
-      collection.set(uri, diagnostics);
-    }
-    for (const [key, uri] of shown) if (!next.has(key)) collection.delete(uri);
+    const next = new Map<string, string>();
+    await inSlices([...byPath], ([path, found]) => {
+      const [uri, json] = [open.get(path) ?? vscode.Uri.file(path), JSON.stringify(found)];
+      next.set(uri.toString(), json);
+      // The editor moves the squiggles of an open file as it is edited.
+      if (open.has(path) || shown.get(uri.toString()) !== json)
+        collection.set(
+          uri,
+          found.map((it) => diagnosticOf(...it)),
+        );
+    });
+    for (const key of shown.keys()) if (!next.has(key)) collection.delete(vscode.Uri.parse(key));
     shown = next;
+  }
+
+  function update(): void {
+    updating = updating.then(publish).catch(console.error);
   }
 
   const quickFixes: vscode.CodeActionProvider = {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Entry, Finding, Source, Statement, Store } from '../audit/report';
+import type { Entry, Finding, Source, Statement } from '../audit/report';
 import { placeLabel } from '../audit/summary';
 import { plural } from '../language/plural';
 import type { LockTarget } from '../protection/locking';
@@ -9,6 +9,7 @@ import { openCommand } from './open-line';
 import { label } from './plain-text';
 import { pointerTo } from './selection';
 import { RULE_TITLES } from './settings';
+import { inSlices } from './slices';
 import type { MemoryFile } from './snapshot';
 import {
   brokenLockOf,
@@ -25,31 +26,44 @@ import {
 /** By path and not by language, since other extensions claim some Markdown files as their own. */
 export const MARKDOWN_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.[mM][dD]' };
 
+/** Beyond this many, a lens goes to the editor bare, and gets its command when it scrolls into view. */
+const MAX_EAGER_LENSES = 300;
+
 export function registerLenses(audit: LiveAudit): vscode.Disposable {
+  const commands = new WeakMap<vscode.CodeLens, vscode.Command | undefined>();
   return vscode.languages.registerCodeLensProvider(MARKDOWN_FILES, {
     onDidChangeCodeLenses: audit.onDidChange,
     async provideCodeLenses(document, token) {
       await audit.caughtUpWith(document);
       const file = audit.snapshot?.fileAt(document.uri);
-      return file && !token.isCancellationRequested ? lensesOf(file) : [];
+      const lenses = file && !token.isCancellationRequested ? await lensesOf(file) : [];
+      for (const late of lenses.slice(MAX_EAGER_LENSES)) {
+        commands.set(late, late.command);
+        late.command = undefined;
+      }
+      return lenses;
     },
+    resolveCodeLens: (late) => Object.assign(late, { command: commands.get(late) }),
   });
 }
 
-function lensesOf({ store, entries, findings }: MemoryFile): vscode.CodeLens[] {
+async function lensesOf({ store, entries, findings }: MemoryFile): Promise<vscode.CodeLens[]> {
   const at = (line: number, commands: vscode.Command[]): vscode.CodeLens[] =>
     commands.map((command) => new vscode.CodeLens(new vscode.Range(line - 1, 0, line - 1, 0), command));
+  const subjects = statementsOf(store, entries);
+  const topics = new Map(store.entries.filter(({ kind }) => kind === 'topic').map((it) => [it.file, it]));
+  const onStatements = await inSlices(subjects, (subject, index) =>
+    at(subject.statement.line, [
+      ...(store.kind === 'instructions' ? agentLenses(subject, subjects[index - 1]?.statement) : []),
+      ...statementLenses(subject),
+      ...listedLenses(subject, topics),
+    ]),
+  );
   return [
     ...entries.flatMap((entry) =>
       entry.kind === 'index' ? [] : at(entry.line, entryLenses({ store, entry })),
     ),
-    ...statementsOf(store, entries).flatMap((subject, index, all) =>
-      at(subject.statement.line, [
-        ...(store.kind === 'instructions' ? agentLenses(subject, all[index - 1]?.statement) : []),
-        ...statementLenses(subject),
-        ...listedLenses(subject),
-      ]),
-    ),
+    ...onStatements.flat(),
     ...findings.flatMap((finding) => {
       const lock = brokenLockOf(store, finding);
       const message = label(finding.message);
@@ -164,9 +178,12 @@ function titleOf({ rule, rank }: Finding, source: Source): string {
 }
 
 /** An index line speaks for the entries that it links to. */
-function listedLenses({ store, entry, statement }: StatementSubject): vscode.Command[] {
+function listedLenses(
+  { store, entry, statement }: StatementSubject,
+  topics: ReadonlyMap<string, Entry>,
+): vscode.Command[] {
   if (entry.kind !== 'index') return [];
-  const listed = statement.links.flatMap((file) => topicIn(store, file) ?? []);
+  const listed = statement.links.flatMap((file) => topics.get(file) ?? []);
   return listed.flatMap((topic) => {
     const subject = { store, entry: topic };
     const lenses = entryLenses(subject, listed.length > 1 ? `${topic.file}: ` : '');
@@ -176,8 +193,4 @@ function listedLenses({ store, entry, statement }: StatementSubject): vscode.Com
     const title = withIcon(flag.icon, plural(flagged.length, 'flagged statement'));
     return [{ ...openCommand(pathOf(subject), flagged[0]?.line ?? 1), title }, ...lenses];
   });
-}
-
-function topicIn({ entries }: Store, file: string): Entry | undefined {
-  return entries.find((entry) => entry.kind === 'topic' && entry.file === file);
 }

@@ -1,44 +1,80 @@
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Scope } from '../audit/request';
+import type { OnProgress, Scope } from '../audit/request';
 import { causeOf } from '../history/refusal';
 import type { Save } from '../review/attribution';
 import { auditSettings, configDirSetting } from './settings';
 import { Snapshot } from './snapshot';
+import type { ListedFile } from './worker/listing';
+import { Unpacker } from './worker/parcel';
 import type { WorkerClient } from './worker/protocol';
+
+export interface Progress {
+  readonly phase: Parameters<OnProgress>[2];
+  readonly percent: number;
+}
 
 /** The latest audit of this window. Every surface draws from it, and redraws when it changes. */
 export class LiveAudit implements vscode.Disposable {
   readonly #worker: WorkerClient;
-  readonly #changed = new vscode.EventEmitter<void>();
-  readonly onDidChange = this.#changed.event;
+  readonly #unpacker = new Unpacker();
+  readonly #listeners = new Set<() => void>();
+  readonly #progressed = new vscode.EventEmitter<void>();
+  readonly onDidProgress = this.#progressed.event;
 
-  /** Undefined until the first audit ends, and after one that failed. */
+  /** Undefined until the first audit of these folders ends, and after one that failed. */
   snapshot: Snapshot | undefined;
+  /** What there is to show until then. */
+  listing: readonly ListedFile[] = [];
+  /** Set during the first audit, and a later one that takes long. */
+  progress: Progress | undefined;
+  /** The person stopped the last audit. */
+  isStopped = false;
   /** Why there is no audit, or why it could not use the state folder. */
   problem: string | undefined;
 
   #saved: Save[] = [];
   #versions = new Map<vscode.TextDocument, number>();
+  #listed = '';
+  #stopper = new AbortController();
   #running: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
-  #disposed = false;
 
   constructor(worker: WorkerClient) {
     this.#worker = worker;
   }
 
+  /** Each listener gets a turn of its own, so that together they do not block the extension host. */
+  readonly onDidChange = (listener: () => void): vscode.Disposable => {
+    this.#listeners.add(listener);
+    return new vscode.Disposable(() => this.#listeners.delete(listener));
+  };
+
   /** Resolves after an audit that began after this call. Calls made meanwhile share that audit. */
   refresh(): Promise<void> {
+    this.isStopped = false;
     this.#queued ??= this.#running.then(() => {
       this.#queued = undefined;
-      return (this.#running = this.#look());
+      return (this.#running = this.isStopped ? Promise.resolve() : this.#look());
     });
     return this.#queued;
   }
 
+  /** What was read so far is kept, and the next `refresh` goes on from there. */
+  stop(): void {
+    this.isStopped = true;
+    this.#stopper.abort();
+    void this.#tell();
+  }
+
+  /** Resolves once the audits that were asked for have ended. */
+  settled(): Promise<void> {
+    return this.#queued ?? this.#running;
+  }
+
   /** Resolves once the snapshot's line numbers hold for this document, so that nothing jumps while typing. */
   async caughtUpWith(document: vscode.TextDocument): Promise<void> {
-    const isBehind = this.#versions.get(document) !== document.version;
+    const isBehind = this.#versions.get(document) !== document.version && !this.isStopped;
     if (isBehind && document.isDirty && this.snapshot?.fileAt(document.uri)) await this.refresh();
   }
 
@@ -59,31 +95,65 @@ export class LiveAudit implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.#disposed = true;
-    this.#changed.dispose();
+    this.#listeners.clear();
+    this.#progressed.dispose();
   }
 
   async #look(): Promise<void> {
     const unsaved = this.unsavedDocuments();
     const versions = new Map([...unsaved.values()].map((document) => [document, document.version]));
+    const request = {
+      ...currentScope(),
+      settings: auditSettings(),
+      unsaved: Object.fromEntries([...unsaved].map(([path, document]) => [path, document.getText()])),
+      saved: this.#saved.splice(0),
+    };
+    const { signal } = (this.#stopper = new AbortController());
+    const onProgress: OnProgress = (done, total, phase) => {
+      this.progress = { phase, percent: Math.floor((100 * done) / Math.max(total, 1)) };
+      this.#progressed.fire();
+    };
     try {
-      const look = await this.#worker.call('reading.look', {
-        ...currentScope(),
-        settings: auditSettings(),
-        unsaved: Object.fromEntries([...unsaved].map(([path, document]) => [path, document.getText()])),
-        saved: this.#saved.splice(0),
-      });
-      this.snapshot = new Snapshot(look);
+      // Both are asked for at once, so the worker does not wait while the list is drawn.
+      const listed = this.#listIfNew(request);
+      const looking = this.#worker.supervise({ onProgress, signal }, 'reading.look', request);
+      await Promise.allSettled([listed, looking]);
+      this.snapshot = new Snapshot(await this.#unpacker.unpack(await looking));
       this.#versions = versions;
-      this.problem = look.stateProblem ?? undefined;
+      this.problem = this.snapshot.stateProblem ?? undefined;
+      // It ended before it could be stopped.
+      this.isStopped = false;
     } catch (error) {
-      this.snapshot = undefined;
-      this.problem = `Memory could not be read. ${causeOf(error)}`;
+      this.#saved.unshift(...request.saved);
+      if (!signal.aborted) {
+        this.snapshot = undefined;
+        this.problem = vscode.l10n.t('Memory could not be read. {0}', causeOf(error));
+      }
     }
-    if (this.#disposed) return;
-    this.#changed.fire();
+    this.progress = undefined;
+    this.#progressed.fire();
+    await this.#tell();
     // Edits that were restored with the window are only now known to be memory.
-    if ([...this.unsavedDocuments().keys()].some((path) => !unsaved.has(path))) void this.refresh();
+    const hasMore = [...this.unsavedDocuments().keys()].some((path) => !unsaved.has(path));
+    if (hasMore && !this.isStopped) void this.refresh();
+  }
+
+  async #listIfNew({ workspaces, configDir }: Scope): Promise<void> {
+    const scope = JSON.stringify([workspaces, configDir]);
+    if (scope === this.#listed) return;
+    this.#listed = scope;
+    this.listing = await this.#worker.call('reading.list', { workspaces, configDir });
+    [this.snapshot, this.problem] = [undefined, undefined];
+    this.progress = { phase: 'reading', percent: 0 };
+    await this.#tell();
+    this.#progressed.fire();
+  }
+
+  async #tell(): Promise<void> {
+    for (const listener of this.#listeners) {
+      // As with the editor's own events, one that throws does not keep the others from running.
+      await setImmediate().then(listener).catch(console.error);
+    }
   }
 }
 

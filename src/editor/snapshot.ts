@@ -30,7 +30,8 @@ export class Snapshot implements Look {
   readonly report: Report;
   readonly review: Review;
   readonly locations: readonly StoreLocation[];
-  readonly inputs: readonly string[];
+  readonly worthALook: readonly string[];
+  readonly inputs: Look['inputs'];
   readonly isGuarded: boolean;
   readonly stateProblem: string | null;
   /** Memory first, as a store may lie inside a folder of instruction files. */
@@ -42,6 +43,7 @@ export class Snapshot implements Look {
     this.report = look.report;
     this.review = look.review;
     this.locations = look.locations;
+    this.worthALook = look.worthALook;
     this.inputs = look.inputs;
     this.isGuarded = look.isGuarded;
     this.stateProblem = look.stateProblem;

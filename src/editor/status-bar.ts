@@ -22,7 +22,9 @@ export function registerStatusBar(audit: LiveAudit): vscode.Disposable {
   item.name = 'Memblame';
 
   function update(): void {
-    const status = audit.snapshot ? (vanished(audit.snapshot) ?? counts(audit.snapshot)) : failed();
+    const { snapshot, problem, isStopped } = audit;
+    const known = snapshot ? (vanished(snapshot) ?? counts(snapshot)) : problem && failed();
+    const status = isStopped ? stopped() : known;
     if (!status || workspacePaths().length === 0) {
       item.hide();
       return;
@@ -75,6 +77,16 @@ function counts({ entryCount, findings, report, review: { changes } }: Snapshot)
         ),
     command: hasChanges ? SHOW_CHANGES : SHOW_MEMORY,
     alarming,
+  };
+}
+
+function stopped(): Status {
+  return {
+    icon: 'debug-pause',
+    text: vscode.l10n.t('Memory not checked'),
+    tooltip: vscode.l10n.t('Memblame: you stopped the reading of transcripts. Click to resume.'),
+    command: 'memblame.resume',
+    alarming: false,
   };
 }
 

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { stampAt } from '../transcript/stamp';
 import type { LiveAudit } from './live-audit';
 import { FolderWatch } from './watch';
 import { watchedFor } from './watched-files';
@@ -6,8 +7,9 @@ import { watchedFor } from './watched-files';
 /** Long enough to take a file and its index line as one change, short enough to feel immediate. */
 const DISK_DELAY_MS = 60;
 const TYPING_DELAY_MS = 150;
-/** A busy session appends many times a second. */
-const TRANSCRIPT_DELAY_MS = 200;
+/** A busy session appends many times a second. The wait grows with a change's age, as a script's is never explained. */
+const TRANSCRIPT_DELAY_MS = 100;
+const DELAY_PER_AGE = 0.2;
 /** A write's transcript line comes when its tool call ends, and a shell command may run this long. */
 const AWAIT_WRITE_MS = 10 * 60_000;
 /** A subagent's transcript lies too deep to watch, so an unexplained change is also retried at these ages. */
@@ -15,20 +17,30 @@ const RETRY_AGES_MS = [400, 1500, 5000, 20_000, 60_000, AWAIT_WRITE_MS];
 
 /** Looks again whenever the answer may have changed. With nothing happening, no timer is left running. */
 export function registerTriggers(audit: LiveAudit): vscode.Disposable {
-  const lookIn = new Alarm(() => void audit.refresh());
-  const retry = new Alarm(() => void audit.refresh());
+  const look = (): void => void (audit.isStopped || audit.refresh());
+  const [lookIn, retry] = [new Alarm(look), new Alarm(look)];
+  let unexplainedSince = 0;
   const memory = new FolderWatch(() => lookIn.set(DISK_DELAY_MS));
-  const transcripts = new FolderWatch(() => lookIn.set(TRANSCRIPT_DELAY_MS));
+  const inputs = new FolderWatch(() => void audit.settled().then(checkInputs));
+  const transcripts = new FolderWatch(() =>
+    retry.set(Math.max(TRANSCRIPT_DELAY_MS, (Date.now() - unexplainedSince) * DELAY_PER_AGE)),
+  );
   const isMemory = ({ uri }: vscode.TextDocument): boolean => audit.snapshot?.fileAt(uri) !== undefined;
+
+  /** An audit writes to the history itself, which is no cause for another. */
+  function checkInputs(): void {
+    if (audit.snapshot?.inputs.some(({ path, stamp }) => stampAt(path) !== stamp)) lookIn.set(DISK_DELAY_MS);
+  }
 
   function follow(): void {
     if (!audit.snapshot) return;
     const { report, review } = audit.snapshot;
     memory.set(watchedFor(audit.snapshot));
+    inputs.set(audit.snapshot.inputs.map(({ path }) => ({ path, recursive: false })));
 
     const unexplained = review.changes.filter(({ writer }) => writer !== 'agent');
-    const ages = unexplained.map(({ time }) => Date.now() - Date.parse(time));
-    const age = Math.min(...ages);
+    unexplainedSince = unexplained.reduce((latest, { time }) => Math.max(latest, Date.parse(time)), 0);
+    const age = Date.now() - unexplainedSince;
     const next = RETRY_AGES_MS.find((at) => at > age);
     transcripts.set(next ? report.transcriptFolders.map((path) => ({ path, recursive: false })) : []);
     if (next) retry.set(next - age);
@@ -38,7 +50,7 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
   const refresh = (): Thenable<void> =>
     vscode.window.withProgress({ location: { viewId: 'memblame.entries' } }, () => audit.refresh());
 
-  void refresh();
+  void audit.refresh();
   return vscode.Disposable.from(
     audit.onDidChange(follow),
     vscode.commands.registerCommand('memblame.refresh', refresh),
@@ -52,16 +64,17 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
       // These may move the store.
       if (/\/settings(\.local)?\.json$/.test(document.uri.path)) lookIn.set(0);
     }),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => lookIn.set(0)),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => audit.refresh()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => lookIn.set(0)),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration('memblame')) lookIn.set(0);
+      if (event.affectsConfiguration('memblame')) void audit.refresh();
     }),
     // Covers what no watcher reports, such as a network drive, and keeps "3 days ago" true.
     vscode.window.onDidChangeWindowState(({ focused, active }) => {
       if (focused && active) lookIn.set(DISK_DELAY_MS);
     }),
     memory,
+    inputs,
     transcripts,
     lookIn,
     retry,

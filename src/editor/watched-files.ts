@@ -1,11 +1,11 @@
 import { join, relative, sep } from 'node:path';
 import micromatch from 'micromatch';
 import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
-import type { Snapshot } from './snapshot';
 import type { Watched } from './watch';
+import type { Look } from './worker/inspection';
 
-/** All that must be watched for a change to memory, to an instruction file or to what was chosen about them. */
-export function watchedFor({ report, locations, inputs }: Snapshot): Watched[] {
+/** All that must be watched for a change to memory or to an instruction file. */
+export function watchedFor({ report, locations }: Look): Watched[] {
   const memory = [...report.looked, ...locations.flatMap(({ path, globs }) => (globs ? [] : path))];
   const present = report.stores.flatMap(({ path, kind, entries }) =>
     kind === 'instructions' ? entries.map(({ file }) => join(path, file)) : [],
@@ -13,7 +13,7 @@ export function watchedFor({ report, locations, inputs }: Snapshot): Watched[] {
   return [
     ...[...new Set(memory)].map((path) => ({ path, recursive: true })),
     ...locations.flatMap(patternsOf),
-    ...[...present, ...inputs].map((path) => ({ path, recursive: false })),
+    ...present.map((path) => ({ path, recursive: false })),
   ];
 }
 

@@ -88,13 +88,15 @@ test('a memory older than its transcripts shows the prompt that it came from', a
   editor,
   project,
 }) => {
-  const prompt = { display: `Careful. ${RULE}`, project: project.workspace, timestamp: Date.now() - 60_000 };
+  const prompt = { display: RULE, project: project.workspace, timestamp: Date.now() - 60_000 };
   put(join(project.configDir, 'history.jsonl'), `${JSON.stringify(prompt)}\n`);
   project.saves('db.md', `${RULE}\n`);
   const ui = await editor.show(project);
   await expect.poll(ui.tree).toEqual(['[account] db — user · prompt history']);
   await ui.rowAction('db', 'Show Evidence');
-  await expect.poll(ui.text).toMatch(/your prompt history has you saying it.*Careful/);
+  await expect
+    .poll(ui.text)
+    .toMatch(/your prompt history has you saying it.*You said this \(quoted\) history:1/);
 });
 
 test('an entry with no write says why there is no evidence', async ({ editor, project }) => {

@@ -37,7 +37,7 @@ test('what a script did while the editor was closed is shown at its start, and r
     .poll(ui.changes)
     .toEqual([
       '[warning] 2 files vanished at once',
-      '  [diff-removed] migrations.md — deleted · no writer on record',
+      '  [warning] migrations.md — Your rule was dropped · deleted · no writer on record',
       '  [diff-removed] windows.md — deleted · no writer on record',
       '[diff-modified] MEMORY.md — modified · no writer on record',
     ]);
@@ -169,7 +169,7 @@ test('a statement that was deleted is flagged when it comes back', async ({ edit
     .poll(ui.changes)
     .toEqual(['[warning] shell.md — Deleted before · added · no writer on record']);
   await ui.openRow('shell', 'shell.md');
-  await expect.poll(ui.lenses).toEqual([expect.stringContaining('Deleted before | ')]);
+  await expect.poll(ui.lenses).toEqual([expect.stringMatching(/\| Deleted before .*\| Delete \|/)]);
 });
 
 test('instruction files are watched and blamed, with no suspicion of what a person wrote', async ({

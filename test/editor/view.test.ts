@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
-import { expect } from 'vitest';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, vi } from 'vitest';
 import { put } from '../support/session';
 import { test } from './driver/fixture';
 import { bytesIn, givenRule, imaginedInjection, learnedLesson, MYTH, RULE, topic } from './driver/memories';
@@ -113,6 +114,33 @@ test('what could not be read is listed with the reason', async ({ editor, projec
     .toContainEqual(expect.stringMatching(/^ {2}\[circle-slash\] wide\.md — .*UTF-8/));
 });
 
+test('files are listed before they are traced, and tracing can be stopped and resumed', async ({
+  editor,
+  project,
+}) => {
+  givenRule(project);
+  const { ui } = await editor.showNothing();
+  // The audit waits for the state folder, as it would for a long history.
+  const lock = join(project.stateDir, 'memblame.lock');
+  await vi.waitFor(() => mkdirSync(lock));
+  try {
+    editor.configure({ 'memblame.configDir': project.configDir });
+    await expect.poll(ui.titles).toContain('[ellipsis] migrations.md');
+    await expect.poll(ui.message).toBe('Reading transcripts… 0%');
+    await ui.pane('Memory').hover();
+    await ui.screenshot('reading');
+    await ui.pane('Memory').getByRole('button', { name: 'Stop Reading Transcripts' }).click();
+    await expect.poll(ui.status).toBe('Memory not checked');
+  } finally {
+    rmSync(lock, { recursive: true });
+  }
+  await expect.poll(ui.message).toMatch(/^Stopped\./);
+  expect(await ui.titles()).toContain('[ellipsis] migrations.md');
+  await ui.statusItem.click();
+  await expect.poll(ui.titles).toEqual(['[account] migrations', '[list-unordered] Index']);
+  await expect.poll(ui.status).toBe('1 memory');
+});
+
 test('a damaged state folder is named, and memory is still shown', async ({ editor, project }) => {
   givenRule(project);
   const ui = await editor.show(project);
@@ -125,7 +153,7 @@ test('a damaged state folder is named, and memory is still shown', async ({ edit
     await expect.poll(ui.notifications).toEqual([expect.stringContaining('kept.json is damaged')]);
     await ui.clearNotifications();
     project.saves('extra.md', 'A note.\n');
-    await expect.poll(ui.titles).toContain('[note] extra');
+    await expect.poll(ui.titles).toContainEqual(expect.stringMatching(/\] extra$/));
     expect(await ui.notifications()).toEqual([]);
   } finally {
     rmSync(kept);

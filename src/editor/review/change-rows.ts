@@ -87,7 +87,8 @@ function groupRow(key: string, title: string, changes: readonly Change[], childr
 function changeRow(change: Change, title: string, list: 'changes' | 'logged'): Row {
   const { store, file, kind, findings, time } = change;
   const isOpen = list === 'changes';
-  const flag = isOpen ? flagOf(findings) : undefined;
+  // A mere note must not hide what kind of change it is.
+  const flag = isOpen ? flagOf(findings.filter(({ severity }) => severity === 'warning')) : undefined;
   const warnings = flag ? new Set(findings.filter(isLoud).map(({ rule }) => RULE_TITLES[rule])) : [];
   return {
     key: change.path,

@@ -25,11 +25,12 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
   const unreviewed = (): ShownChange[] => audit.snapshot?.review.changes.map(shown) ?? [];
 
   function update(): void {
-    const count = audit.snapshot?.review.changes.length ?? 0;
-    tree.view.message = messageOf(audit);
-    tree.view.description = count > 0 ? String(count) : undefined;
-    setContext('hasChanges', count > 0);
-    tree.draw(audit.snapshot ? changeRows(audit.snapshot) : [], JSON.stringify(audit.snapshot?.review));
+    const { snapshot } = audit;
+    const { changes = [], logged = [], vanished = [] } = snapshot?.review ?? {};
+    const madeFrom = [...changes, ...logged, JSON.stringify(vanished)];
+    tree.draw({ rows: snapshot ? changeRows(snapshot) : [], madeFrom, message: messageOf(audit) });
+    tree.view.description = changes.length > 0 ? String(changes.length) : undefined;
+    setContext('hasChanges', changes.length > 0);
   }
 
   async function open({ store, file }: ShownChange, list: 'changes' | 'logged'): Promise<void> {
@@ -74,7 +75,6 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
       await diffs.closeChanges(changes);
   }
 
-  update();
   return vscode.Disposable.from(
     tree,
     audit.onDidChange(update),
@@ -90,9 +90,10 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
 }
 
 /** "No changes" is said only when it is known. */
-function messageOf({ snapshot, problem }: LiveAudit): string | undefined {
+function messageOf({ snapshot, problem, isStopped }: LiveAudit): string | undefined {
   if (workspacePaths().length === 0) return vscode.l10n.t('No project is open.');
   if (problem) return vscode.l10n.t('Changes may be going unrecorded. The Memory view says why.');
+  if (isStopped) return vscode.l10n.t('Stopped. New changes show once you resume.');
   if (!snapshot) return vscode.l10n.t('Looking for changes…');
   if (snapshot.review.changes.length > 0) return undefined;
   return vscode.l10n.t(

@@ -59,10 +59,14 @@ export function registerOwnSaves({ audit, worker, applier }: Dependencies): vsco
   }
 
   return vscode.Disposable.from(
-    vscode.workspace.onDidSaveTextDocument((document) => {
-      const file = audit.snapshot?.fileAt(document.uri);
-      if (file) void reportingFailure(() => note([{ file, text: document.getText() }]));
-    }),
+    vscode.workspace.onDidSaveTextDocument((document) =>
+      reportingFailure(async () => {
+        // Which files are memory is known only after the first audit.
+        if (!audit.snapshot) await audit.settled();
+        const file = audit.snapshot?.fileAt(document.uri);
+        if (file) await note([{ file, text: document.getText() }]);
+      }),
+    ),
     vscode.workspace.onDidDeleteFiles(({ files }) => reportingFailure(() => note(files.flatMap(deleted)))),
     vscode.workspace.onDidCreateFiles(({ files }) =>
       reportingFailure(async () => note((await Promise.all(files.map(arrived))).flat())),

@@ -1,40 +1,68 @@
 import * as vscode from 'vscode';
+import { inSlices } from '../slices';
 import { keyed, treeItemOf, type Row } from './row';
 
-/** A view that shows rows. */
+export interface Drawing {
+  readonly rows: readonly Row[];
+  /** All that the rows' children and tooltips are made from. It is compared item by item, by identity. */
+  readonly madeFrom: readonly unknown[];
+  readonly message: string | undefined;
+}
+
+/** A view that shows rows. Until it is first drawn, the editor shows it as busy. */
 export class RowTree implements vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
   readonly #changed = new vscode.EventEmitter<void>();
-  #rows: Row[] = [];
-  #drawn = '';
+  readonly #items = new WeakMap<Row, vscode.TreeItem>();
+  #rows: Row[] | Promise<Row[]>;
+  #giveFirst: ((rows: Row[]) => void) | undefined;
+  #drawn: readonly unknown[] = [];
 
   constructor(id: string, showCollapseAll: boolean) {
+    this.#rows = new Promise((resolve) => (this.#giveFirst = resolve));
     this.view = vscode.window.createTreeView<Row>(id, {
       canSelectMany: true,
       showCollapseAll,
       treeDataProvider: {
         onDidChangeTreeData: this.#changed.event,
-        getChildren: (row) => (row ? keyed(row.children?.() ?? [], row.key) : this.#rows),
-        getTreeItem: treeItemOf,
+        getChildren: (row) => this.#prepared(row ? keyed(row.children?.() ?? [], row.key) : this.#rows),
+        getTreeItem: (row) => this.#items.get(row) ?? treeItemOf(row),
         resolveTreeItem: (item, row) => Object.assign(item, { tooltip: row.tooltip?.() }),
       },
     });
   }
 
-  /**
-   * `content` stands for all that the rows' children and tooltips are made from. A redraw closes an open tooltip
-   * and makes a click on the old row miss, so one that changes nothing is skipped.
-   */
-  draw(rows: readonly Row[], content: string | undefined): void {
-    const drawing = JSON.stringify([rows.map(({ title, description }) => [title, description]), content]);
-    if (drawing === this.#drawn) return;
-    this.#drawn = drawing;
-    this.#rows = keyed(rows, '');
-    this.#changed.fire();
+  /** A redraw closes an open tooltip and makes a click on the old row miss, so one that changes nothing is skipped. */
+  draw({ rows, madeFrom, message }: Drawing): void {
+    const drawing = [
+      rows.length,
+      ...rows.flatMap(({ title, description }) => [title, description]),
+      ...madeFrom,
+    ];
+    if (drawing.length !== this.#drawn.length || drawing.some((it, at) => it !== this.#drawn[at])) {
+      this.#drawn = drawing;
+      this.#rows = keyed(rows, '');
+      if (this.#giveFirst) this.#giveFirst(this.#rows);
+      else this.#changed.fire();
+      this.#giveFirst = undefined;
+    }
+    // After the rows: of two updates in a row, the editor holds the second back for 200 ms.
+    this.say(message);
+  }
+
+  say(message: string | undefined): void {
+    if ((message ?? '') !== (this.view.message ?? '')) this.view.message = message;
   }
 
   dispose(): void {
     this.view.dispose();
     this.#changed.dispose();
+  }
+
+  /** The editor asks for all items in one go, which for a large store would block. */
+  async #prepared(coming: Row[] | Promise<Row[]>): Promise<Row[]> {
+    const rows = await coming;
+    await inSlices(rows, (row) => this.#items.set(row, treeItemOf(row)));
+    return rows;
   }
 }

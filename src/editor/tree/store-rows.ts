@@ -2,13 +2,14 @@ import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { Gap, Statement, Store } from '../../audit/report';
-import { byUrgency, worthALook } from '../../audit/summary';
+import { byUrgency } from '../../audit/summary';
 import { plural } from '../../language/plural';
 import { flagOf, joined } from '../appearance';
 import { openCommand } from '../open-line';
 import { label } from '../plain-text';
 import type { Snapshot } from '../snapshot';
-import { brokenLockOf, findingsOf, isLoud } from '../subject';
+import { brokenLockOf, findingsOf, isLoud, statementsOf } from '../subject';
+import type { ListedFile } from '../worker/listing';
 import { entryRow, statementRow } from './entry-rows';
 import { isFiltering, matching, type Filter } from './filter';
 import type { Row } from './row';
@@ -18,11 +19,11 @@ const MAX_OPEN_ROWS = 8;
 const MAX_LEAD_LENGTH = 24;
 
 /** One store needs no row of its own. */
-export function memoryRows({ memory }: Snapshot, filter: Filter): Row[] {
-  const filled = memory.filter(({ entries, findings }) => entries.length + findings.length > 0);
-  if (filled.length <= 1) return filled.flatMap((store) => rowsIn(store, filter));
+export function memoryRows(snapshot: Snapshot, filter: Filter): Row[] {
+  const filled = snapshot.memory.filter(({ entries, findings }) => entries.length + findings.length > 0);
+  if (filled.length <= 1) return filled.flatMap((store) => rowsIn(store, snapshot, filter));
   return filled.flatMap((store): Row[] => {
-    const rows = rowsIn(store, filter);
+    const rows = rowsIn(store, snapshot, filter);
     const entries = store.entries.filter(({ kind }) => kind !== 'index').length;
     const warnings = [
       ...store.entries.flatMap((entry) => findingsOf({ store, entry })),
@@ -48,7 +49,7 @@ export function memoryRows({ memory }: Snapshot, filter: Filter): Row[] {
 export function instructionRows(snapshot: Snapshot, filter: Filter): Row[] {
   const rows = snapshot.report.stores
     .filter(({ kind }) => kind === 'instructions')
-    .flatMap((store) => rowsIn(store, filter))
+    .flatMap((store) => rowsIn(store, snapshot, filter))
     .map((row) => {
       if (!row.file) return row;
       const name = snapshot.nameOf(row.file);
@@ -70,7 +71,7 @@ export function instructionRows(snapshot: Snapshot, filter: Filter): Row[] {
   ];
 }
 
-function rowsIn(store: Store, filter: Filter): Row[] {
+function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Row[] {
   const ordered = byUrgency(store.entries);
   const entries = [
     ...ordered.filter(({ kind }) => kind !== 'index'),
@@ -87,7 +88,7 @@ function rowsIn(store: Store, filter: Filter): Row[] {
   return [
     ...flagged.map((entry) => entryRow({ store, entry })),
     ...findingRows(store),
-    ...worthALookRows(store),
+    ...worthALookRows(store, snapshot),
     ...entries.filter((entry) => !flagged.includes(entry)).map((entry) => entryRow({ store, entry })),
   ];
 }
@@ -116,8 +117,10 @@ function findingRows(store: Store): Row[] {
   });
 }
 
-function worthALookRows(store: Store): Row[] {
-  const halting = worthALook(store);
+function worthALookRows(store: Store, { worthALook }: Snapshot): Row[] {
+  const subjects = worthALook.length > 0 ? statementsOf(store) : [];
+  const byId = new Map(subjects.map((subject) => [subject.statement.id, subject]));
+  const halting = worthALook.flatMap((id) => byId.get(id) ?? []);
   if (halting.length === 0) return [];
   const children = (): Row[] =>
     halting.map(({ entry, statement }) => ({
@@ -142,6 +145,20 @@ function worthALookRows(store: Store): Row[] {
 function orderIn({ text, orders }: Statement): string {
   const start = text.indexOf(orders[0] ?? '');
   return start > MAX_LEAD_LENGTH ? `…${text.slice(start)}` : text;
+}
+
+/** What there is to show before any file has been read. */
+export function listingRows(listing: readonly ListedFile[]): Row[] {
+  const hasSeveral = listing.some(({ store }) => store !== listing[0]?.store);
+  const spoken = vscode.l10n.t('not traced yet');
+  return listing.map(({ path, file, store }) => ({
+    key: path,
+    title: file,
+    description: hasSeveral ? store : '',
+    icon: { icon: 'ellipsis' },
+    spoken,
+    command: openCommand(path, 1),
+  }));
 }
 
 export function gapRows(gaps: readonly Gap[]): Row[] {

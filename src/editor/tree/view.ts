@@ -7,9 +7,10 @@ import { label } from '../plain-text';
 import { setContext } from '../selection';
 import { isLoud } from '../subject';
 import { describeFilter, isFiltering, NO_FILTER, type Filter } from './filter';
+import { describeProgress } from './progress';
 import type { Row } from './row';
 import { RowTree } from './row-tree';
-import { emptyRows, gapRows, instructionRows, memoryRows } from './store-rows';
+import { emptyRows, gapRows, instructionRows, listingRows, memoryRows } from './store-rows';
 
 interface Content {
   readonly state: 'loading' | 'noFolder' | 'failed' | 'empty' | 'entries';
@@ -25,15 +26,18 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
   const tree = new RowTree('memblame.entries', true);
   const { view } = tree;
   let filter = NO_FILTER;
+  let notes: Content['notes'] = [];
+  const message = (): string => label([activityOf(audit), ...notes].filter(Boolean).join(' '), 2000);
 
   function update(): void {
     const content = contentOf(audit, filter);
     const warnings = audit.snapshot?.findings.filter(isLoud).length ?? 0;
-    view.message = label(content.notes.filter(Boolean).join(' '), 2000) || undefined;
+    notes = content.notes;
+    tree.draw({ rows: content.rows, madeFrom: [filter, ...partsOf(audit)], message: message() });
     view.badge = warnings > 0 ? { value: warnings, tooltip: countOfWarnings(warnings) } : undefined;
     setContext('state', content.state);
+    setContext('stopped', audit.isStopped);
     setContext('filtered', isFiltering(filter));
-    tree.draw(content.rows, JSON.stringify([filter, audit.snapshot?.report]));
   }
 
   function setFilter(next: Partial<Filter>): void {
@@ -41,10 +45,12 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
     update();
   }
 
-  update();
   const registrations = vscode.Disposable.from(
     tree,
     audit.onDidChange(update),
+    audit.onDidProgress(() => {
+      if (audit.progress) tree.say(message());
+    }),
     registerCommand('search', async () => {
       await vscode.commands.executeCommand('memblame.entries.focus');
       search(filter.text, (text) => setFilter({ text }));
@@ -60,10 +66,24 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
   return Object.assign(registrations, { selectedRows: () => view.selection });
 }
 
-function contentOf({ snapshot, problem }: LiveAudit, filter: Filter): Content {
+function activityOf({ progress, isStopped }: LiveAudit): string | undefined {
+  if (workspacePaths().length === 0) return undefined;
+  if (progress) return describeProgress(progress);
+  return isStopped
+    ? vscode.l10n.t('Stopped. Nothing more is traced or checked until you resume.')
+    : undefined;
+}
+
+function partsOf({ snapshot, listing }: LiveAudit): unknown[] {
+  if (!snapshot) return [listing];
+  const { stores, gaps, looked } = snapshot.report;
+  const rest = [stores.map(({ path, findings }) => [path, findings]), gaps, looked];
+  return [JSON.stringify(rest), ...stores.flatMap(({ entries }) => entries)];
+}
+
+function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): Content {
   if (workspacePaths().length === 0) return { state: 'noFolder', rows: [], notes: [] };
-  if (!snapshot && !problem)
-    return { state: 'loading', rows: [], notes: ['Reading memory and transcripts…'] };
+  if (!snapshot && !problem) return { state: 'loading', rows: listingRows(listing), notes: [] };
   if (!snapshot) {
     const command = { title: 'Refresh', command: 'memblame.refresh' };
     const retry = { key: 'retry', title: 'Try again', icon: { icon: 'refresh' }, command };

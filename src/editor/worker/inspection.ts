@@ -3,11 +3,13 @@ import { memoryFolders } from '../../agents/claude-code/locate';
 import type { StoreLocation } from '../../agents/claude-code/paths';
 import { hookCommandIn, userSettingsPath } from '../../agents/claude-code/settings';
 import type { Report } from '../../audit/report';
+import { worthALook } from '../../audit/summary';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
 import { SCRIPT } from '../../protection/guard-files';
-import { readSettingsFile } from '../../protection/settings-file';
+import { configDirOf, readSettingsFile } from '../../protection/settings-file';
 import { Inspector, type LookRequest } from '../../review/inspector';
 import type { Review } from '../../review/review';
+import { stampAt } from '../../transcript/stamp';
 
 export interface Look {
   /** With unsaved edits. */
@@ -16,8 +18,10 @@ export interface Look {
   readonly review: Review;
   /** Every store and folder of instruction files, whether or not it holds anything yet. */
   readonly locations: readonly StoreLocation[];
+  /** The ids of the statements that are worth a look, in order. Finding them needs the languages, which are slow to load. */
+  readonly worthALook: readonly string[];
   /** The other files that bear on the answer, which the client, a command or another window may change. */
-  readonly inputs: readonly string[];
+  readonly inputs: readonly { readonly path: string; readonly stamp: string }[];
   readonly isGuarded: boolean;
   /** Why the state folder could not be used. The audit then goes on without that part. */
   readonly stateProblem: string | null;
@@ -38,26 +42,28 @@ export class Inspection {
 
   async look(request: LookRequest): Promise<Look> {
     const { unsaved = {} } = request;
+    const settings = userSettingsPath(configDirOf({ ...request, stateDir: this.stateDir }));
+    // Each is stamped before it is read, so that a change in between counts as one.
+    const choices = stamped([settings, ...CHOICE_FILES.map((name) => join(this.stateDir, name))]);
     // A save may reach the disk before the editor reports it.
     const typed = Object.entries(unsaved).map(([path, text]) => ({ path, text }));
     const look = await this.inspector.look({ ...request, saved: [...(request.saved ?? []), ...typed] });
     const { report, locations, stateProblem } = look;
     this.report = report;
     this.#memoryFolders = memoryFolders(locations);
+    // A write that fails touches its file too, and would be tried again without end.
+    const logs = stamped(stateProblem ? [] : locations.stores.map(({ path }) => this.#logOf(path)));
     let review = look.review();
     // An unsaved edit must not hide what an agent wrote to the same file.
     if (review.changes.some(({ path }) => path in unsaved))
       review = (await this.inspector.look({ ...request, unsaved: {} })).review();
 
-    const settings = userSettingsPath(locations.configDir);
-    // A write that fails touches its file too, and would be tried again without end.
-    const logs = stateProblem ? [] : locations.stores.map(({ path }) => this.#logOf(path));
-    const inputs = [settings, ...CHOICE_FILES.map((name) => join(this.stateDir, name)), ...logs];
     return {
       report,
       review,
       locations: locations.stores,
-      inputs,
+      worthALook: report.stores.flatMap(worthALook).map(({ statement }) => statement.id),
+      inputs: [...choices, ...logs],
       isGuarded: hasGuard(settings),
       stateProblem,
     };
@@ -72,6 +78,10 @@ export class Inspection {
   #logOf(store: string): string {
     return join(folderOfStore(this.stateDir, store), 'versions.jsonl');
   }
+}
+
+function stamped(paths: readonly string[]): Look['inputs'] {
+  return paths.map((path) => ({ path, stamp: stampAt(path) }));
 }
 
 function hasGuard(settings: string): boolean {

@@ -1,16 +1,24 @@
 import type { Conversation } from '../../audit/conversation';
 import type { Place } from '../../audit/report';
-import type { Scope } from '../../audit/request';
+import type { OnProgress, Scope } from '../../audit/request';
 import type { Selection, Spread } from '../../audit/spread';
 import type { TextTrace } from '../../audit/text-trace';
 import type { LookRequest } from '../../review/inspector';
-import type { Inspection, Look } from './inspection';
+import type { Inspection } from './inspection';
+import { listMemory, type ListedFile } from './listing';
+import { Packer, type Parcel } from './parcel';
 
 export class ReadingJobs {
+  readonly #packer = new Packer();
+
   constructor(private readonly inspection: Inspection) {}
 
-  look(request: LookRequest): Promise<Look> {
-    return this.inspection.look(request);
+  list(scope: Scope): ListedFile[] {
+    return listMemory(scope);
+  }
+
+  async look(request: LookRequest, onProgress?: OnProgress): Promise<Parcel> {
+    return this.#packer.pack(await this.inspection.look({ ...request, onProgress }));
   }
 
   whyLocated(scope: Scope): string[] {

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { downloadAndUnzipVSCode } from '@vscode/test-electron';
 import type { TestProject } from 'vitest/node';
 import {
+  findChromium,
   findCodeServer,
   findDesktop,
   hasDisplay,
   installCodeServer,
-  onPath,
   ROOT,
 } from '../../../scripts/editors.mjs';
 
@@ -36,7 +36,7 @@ async function desktop(): Promise<FoundEditor | undefined> {
 }
 
 function server(): FoundEditor | undefined {
-  const chromium = onPath('chromium', 'chromium-browser', 'google-chrome');
+  const chromium = findChromium();
   const command = chromium && (findCodeServer() ?? (installCodeServer() && findCodeServer()));
   return command ? { kind: 'server', command, chromium } : undefined;
 }

@@ -74,7 +74,18 @@ export class Editor {
 
   /** Shows a project's memory as it stands. Whatever is written afterwards is a change. */
   async show(project: Project, settings = {}): Promise<Workbench> {
-    // By way of an empty folder, so that nothing of the last test can be taken for this one's.
+    const { ui, empty } = await this.showNothing();
+    await this.#configureUntil(
+      { 'memblame.configDir': project.configDir, ...settings },
+      // Files are listed with an ellipsis until they have been read.
+      (rows) => rows !== '' && !rows.includes(basename(empty)) && !rows.includes('[ellipsis]'),
+    );
+    return ui;
+  }
+
+  /** Shows an empty config folder in a tidy window. */
+  async showNothing(): Promise<{ ui: Workbench; empty: string }> {
+    // Nothing of the last test can be taken for this one's.
     const empty = this.#newFolder();
     // Every test's store ends in the same name, so what one test kept would hold in the next.
     for (const name of ['kept.json', 'locks.json']) rmSync(join(this.#stateDir, name), { force: true });
@@ -87,11 +98,7 @@ export class Editor {
     if ((await ui.page.locator('.sidebar .codicon-clear-all').count()) > 0) {
       await ui.command('Memblame: Clear Search and Filter');
     }
-    await this.#configureUntil(
-      { 'memblame.configDir': project.configDir, ...settings },
-      (rows) => rows !== '' && !rows.includes(basename(empty)),
-    );
-    return ui;
+    return { ui, empty };
   }
 
   /** Also puts every other setting back to its default. */

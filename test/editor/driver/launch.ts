@@ -5,6 +5,7 @@ import { _electron, chromium, type Page } from 'playwright-core';
 import {
   addExtension,
   desktopEnvironment,
+  OFFLINE,
   profileArguments,
   serve,
   serverEnvironment,
@@ -25,11 +26,6 @@ export interface Running {
 }
 
 const VIEWPORT = { width: 1280, height: 760 };
-const OFFLINE = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-];
 
 export function launch(editor: FoundEditor, options: Launch): Promise<Running> {
   mkdirSync(join(options.profile, 'home'), { recursive: true });

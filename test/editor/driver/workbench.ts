@@ -161,8 +161,15 @@ export class Workbench {
   }
 
   async rowAction(title: string, action: string, view: View = 'Memory'): Promise<void> {
-    await this.row(title, view).hover();
-    await this.row(title, view).locator(`.action-label[aria-label^="${action}"]`).click();
+    const row = this.row(title, view);
+    const button = row.locator(`.action-label[aria-label^="${action}"]`);
+    // A redraw may move the row from under the pointer, which hides its buttons.
+    const attempt = async (): Promise<boolean> => {
+      await row.hover();
+      await button.click({ timeout: ATTEMPT_MS });
+      return true;
+    };
+    await expect.poll(attempt).toBe(true);
   }
 
   /** Chooses from a row's context menu. */
