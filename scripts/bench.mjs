@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { describeEditor, measureEditor } from './bench/editor.mjs';
 import { History, WORKSPACE } from './bench/history.mjs';
 
 const { values: options } = parseArgs({
@@ -14,10 +15,11 @@ const { values: options } = parseArgs({
     gb: { type: 'string', default: '1' },
     rounds: { type: 'string', default: '3' },
     single: { type: 'boolean', default: false },
+    editor: { type: 'boolean', default: false },
   },
 });
 if (!(Number(options.gb) > 0 && Number(options.rounds) >= 1)) {
-  console.error('Usage: npm run bench -- [--gb SIZE] [--rounds COUNT] [--single]');
+  console.error('Usage: npm run bench -- [--gb SIZE] [--rounds COUNT] [--single] [--editor]');
   process.exit(2);
 }
 
@@ -156,19 +158,24 @@ function print(rounds) {
   console.table(Object.fromEntries(rows));
 }
 
+async function measureCommands(history) {
+  const rounds = Array.from({ length: Number(options.rounds) }, () => round(history));
+  const transcripts = fs
+    .readdirSync(history.folder, { recursive: true })
+    .filter((name) => name.endsWith('.jsonl'));
+  const statements = answer().stores[0].entries.flatMap((entry) => entry.statements);
+  console.log(`Transcripts: ${transcripts.length}. Statements: ${statements.length}.`);
+  print(rounds);
+  console.log(`Evidence opens in ${Math.round(await openEvidence())} ms.`);
+}
+
 fs.writeFileSync(probe, PROBE);
 console.log(`Writing ${options.gb} GB to ${root}, which is removed afterwards.`);
 const history = new History(configDir);
 if (options.single) history.addLongSession(options.gb * 1e9);
 else history.addSessions(options.gb * 1e9);
-const rounds = Array.from({ length: Number(options.rounds) }, () => round(history));
-const transcripts = fs
-  .readdirSync(history.folder, { recursive: true })
-  .filter((name) => name.endsWith('.jsonl'));
-const statements = answer().stores[0].entries.flatMap((entry) => entry.statements);
-console.log(`Transcripts: ${transcripts.length}. Statements: ${statements.length}.`);
-print(rounds);
-console.log(`Evidence opens in ${Math.round(await openEvidence())} ms.`);
+if (options.editor) console.log(describeEditor(await measureEditor(history.folder)).join('\n'));
+else await measureCommands(history);
 console.log(
   `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}, load ${os.loadavg()[1].toFixed(1)} over five minutes.`,
 );

@@ -19,6 +19,7 @@ import {
 } from '../editors.mjs';
 
 const NEW_MEMORIES = 5;
+const BETWEEN_MEMORIES_MS = 5000;
 const IDLE_MS = 10_000;
 /** V8 goes on collecting garbage for some time after the last work. */
 const SETTLE_MS = 20_000;
@@ -205,7 +206,7 @@ async function addMemories(window, project) {
         writeFileSync(path, content);
         record('user', [{ type: 'tool_result', tool_use_id: id, content: 'File created.' }]);
         times.push((await warned) - at);
-        await sleep(3000);
+        await sleep(BETWEEN_MEMORIES_MS);
       }
     });
     return { adding, judged: times.sort((a, b) => a - b)[Math.floor(NEW_MEMORIES / 2)] };

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { memoryFolders } from '../../agents/claude-code/locate';
 import type { StoreLocation } from '../../agents/claude-code/paths';
 import { hookCommandIn, userSettingsPath } from '../../agents/claude-code/settings';
+import type { Reading } from '../../audit/reading';
 import type { Report } from '../../audit/report';
 import { worthALook } from '../../audit/summary';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
@@ -10,6 +11,7 @@ import { configDirOf, readSettingsFile } from '../../protection/settings-file';
 import { Inspector, type LookRequest } from '../../review/inspector';
 import type { Review } from '../../review/review';
 import { stampAt } from '../../transcript/stamp';
+import { glance } from './glance';
 
 export interface Look {
   /** With unsaved edits. */
@@ -35,6 +37,7 @@ export class Inspection {
   /** The latest. */
   report: Report | undefined;
   #memoryFolders: readonly string[] = [];
+  #last: { readonly look: Look; readonly reading: Reading } | undefined;
 
   constructor(readonly stateDir: string) {
     this.inspector = new Inspector(stateDir);
@@ -58,7 +61,7 @@ export class Inspection {
     if (review.changes.some(({ path }) => path in unsaved))
       review = (await this.inspector.look({ ...request, unsaved: {} })).review();
 
-    return {
+    const result = {
       report,
       review,
       locations: locations.stores,
@@ -67,6 +70,16 @@ export class Inspection {
       isGuarded: hasGuard(settings),
       stateProblem,
     };
+    this.#last = { look: result, reading: look.reading };
+    return result;
+  }
+
+  /** The last look, with what was written since judged ahead of the next. */
+  async glance(request: LookRequest): Promise<Look | undefined> {
+    if (!this.#last) return undefined;
+    const { look, reading } = this.#last;
+    const report = await glance(this.inspector, request, { reading, report: look.report });
+    return report && { ...look, report };
   }
 
   /** Refuses a state folder that lies in a store. */

@@ -13,12 +13,14 @@ export interface Parcel {
 
 export class Packer {
   #ids = new Map<string, string>();
+  readonly #jsons = new WeakMap<object, string>();
 
   pack(look: Look): Parcel {
     const ids = new Map<string, string>();
     const parts: [string, Uint8Array][] = [];
     const frame = withParts(look, (part) => {
-      const json = JSON.stringify(part);
+      const json = this.#jsons.get(part) ?? JSON.stringify(part);
+      this.#jsons.set(part, json);
       const known = ids.get(json) ?? this.#ids.get(json);
       const id = known ?? randomUUID();
       if (!known) parts.push([id, new TextEncoder().encode(json)]);
@@ -44,8 +46,8 @@ export class Unpacker {
 }
 
 /** The same look with each part swapped for something else. */
-function withParts(look: Look, swap: (part: unknown) => unknown): Look {
-  const each = <T>(parts: readonly T[]): T[] => parts.map(swap) as T[];
+function withParts(look: Look, swap: (part: object) => unknown): Look {
+  const each = <T extends object>(parts: readonly T[]): T[] => parts.map(swap) as T[];
   const { report, review } = look;
   return {
     ...look,

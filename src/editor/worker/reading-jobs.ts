@@ -17,6 +17,11 @@ export class ReadingJobs {
     return listMemory(scope);
   }
 
+  async glance(request: LookRequest): Promise<Parcel | undefined> {
+    const look = await this.inspection.glance(request);
+    return look && this.#packer.pack(look);
+  }
+
   async look(request: LookRequest, onProgress?: OnProgress): Promise<Parcel> {
     return this.#packer.pack(await this.inspection.look({ ...request, onProgress }));
   }
