@@ -185,6 +185,14 @@ test.each([
   expect((await tidy(project().saves('a.md', before))).read('a.md')).toBe(after);
 });
 
+test('a note that its own entry repeats goes alone', async () => {
+  const [rule, index] = ['Never commit generated files', '- [A](a.md) — never commit generated files\n'];
+  const topic = `---\ndescription: ${rule}\n---\n- ${rule}.\n`;
+  const shop = await tidy(project().saves('MEMORY.md', index).saves('a.md', `${topic}- ${rule}.\n`));
+  expect(filesOf(shop)['a.md']).toBe(topic);
+  expect(shop.read('MEMORY.md')).toBe(index);
+});
+
 test('a new index line never repeats a credential', async () => {
   const shop = project()
     .saves('MEMORY.md', '')

@@ -6,7 +6,7 @@ import type { StatementTarget, Target } from '../targets';
 
 export type Step =
   | { readonly kind: 'delete'; readonly targets: readonly Target[] }
-  /** Takes out an index line, and unlike `delete` leaves its entry's description alone. */
+  /** Takes out one statement, and unlike `delete` leaves what sums it up alone. */
   | { readonly kind: 'drop-line'; readonly target: StatementTarget }
   /** `unlist` takes a link out with its hook. `unlink` keeps all the words. */
   | { readonly kind: 'unlist' | 'unlink'; readonly target: StatementTarget; readonly link: string }
@@ -37,6 +37,8 @@ export interface Fix extends Spot {
   readonly reason: string;
   /** The statement that it is about; empty for a whole file. */
   readonly text: string;
+  /** For a conflict: the statement that stays. */
+  readonly keeps?: string;
   /** Every place whose finding it settles. */
   readonly settles: readonly Pick<Spot, 'file' | 'line'>[];
   readonly step: Step;

@@ -4,15 +4,17 @@ import type { Store } from '../../audit/report';
 import { readStore } from '../../audit/store-files';
 import { bytesOf, EMPTY_PLAN, fileChange, type Plan } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
+import { memoized } from '../../language/memoized';
 import { plural } from '../../language/plural';
 import { isIndexFile } from '../../memory/document';
 import { entriesOf } from '../../memory/entries';
+import { resolverFor } from '../../memory/links';
 import { planDeletion } from '../deletion';
 import { findStatement } from '../targets';
 import { fitted } from './fitting';
 import type { Fix } from './fix';
-import { withLinesMended, withListed } from './index-edits';
-import { withoutSecrets } from './secret-cuts';
+import { withLinesMended, withListed } from './line-edits';
+import { secretDigests, withoutSecrets } from './secret-cuts';
 
 type StoreKind = Pick<Store, 'path' | 'kind'>;
 
@@ -53,9 +55,13 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
     if (file !== undefined && bytes) after.set(file, change(bytes));
   };
 
+  const resolve = resolverFor([...before.keys()]);
   const index = [...before.keys()].find(isIndexFile);
   const lineSteps = steps.filter((step) => 'target' in step);
-  if (lineSteps.length > 0) edit(index, (bytes) => withLinesMended(bytes, lineSteps, [...before.keys()]));
+  for (const file of new Set(lineSteps.map(({ target }) => target.file))) {
+    const own = lineSteps.filter(({ target }) => target.file === file);
+    edit(file, (bytes) => withLinesMended(bytes, own, resolve));
+  }
   // An entry that stays must not lose its place in the index along with a hook that is no longer true.
   const toList = [...fixes.filter(({ step }) => step.kind === 'list'), ...deletion.unlisted];
   const topics = [...new Set(toList.map(({ file }) => file))].flatMap((file) => {
@@ -65,8 +71,9 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
   edit(index, (bytes) => withListed(bytes, topics));
   for (const { file, step } of fixes)
     if (step.kind === 'fit') edit(file, (bytes) => fitted(bytes, step.weights));
-  for (const { file, step } of fixes)
-    if (step.kind === 'cut-secrets') edit(file, (bytes) => withoutSecrets(bytes, new Set(step.digests)));
+  const secrets = new Set(steps.flatMap((step) => (step.kind === 'cut-secrets' ? step.digests : [])));
+  for (const file of new Set(fixes.flatMap((fix) => (fix.rule === 'secret' ? fix.file : []))))
+    edit(file, (bytes) => withoutSecrets(bytes, secrets));
 
   const changes = [...after]
     .filter(([file, bytes]) => !bytes || !before.get(file)?.equals(bytes))
@@ -78,11 +85,12 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
 function refuseIfOutdated(fixes: readonly Fix[], files: ReturnType<typeof readStore>['files']): void {
   const entries = entriesOf(files);
   const byFile = new Map(files.map(({ file, bytes }) => [file, bytes]));
+  const secretsOf = memoized((file) => secretDigests(byFile.get(file)?.toString() ?? ''));
   const hashes = new Map(entries.map((entry) => [entry.file, entryHash(entry)]));
   for (const { file, step } of fixes) {
     const bytes = byFile.get(file);
     if (!bytes || (step.kind === 'list' && hashes.get(file) !== step.hash)) throw changed(file);
-    if (step.kind === 'cut-secrets' && withoutSecrets(bytes, new Set(step.digests)) === bytes)
+    if (step.kind === 'cut-secrets' && !step.digests.every((one) => secretsOf(file).has(one)))
       throw changed(file);
     if ('target' in step) findStatement(step.target, entries);
   }

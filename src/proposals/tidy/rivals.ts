@@ -36,7 +36,8 @@ function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
   if (view.isLocked(copy)) return [];
   const { store } = view;
   const { target, glosses } = removalOf(store, copy);
-  const isListing = copy.entry.kind === 'index' && 'statement' in target;
+  // Its entry still says it, so the description and the index line still hold.
+  const isRepeat = copy.entry === best.entry && 'statement' in target;
   const fix = fixOf({
     store,
     ...spotOf(copy),
@@ -45,7 +46,7 @@ function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
     reason: `${nameOf(best)} says the same, and ${whyAhead(best, copy) ?? 'stays'}.`,
     text: copy.statement.text,
     settles: [copy, best].map(spotOf),
-    step: isListing ? { kind: 'drop-line', target } : { kind: 'delete', targets: [target] },
+    step: isRepeat ? { kind: 'drop-line', target } : { kind: 'delete', targets: [target] },
   });
   const isLost = (statement: Statement): boolean =>
     mayBePersons(statement) && !best.entry.statements.some(({ text }) => addsNothing(statement.text, text));
@@ -74,6 +75,7 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
       title: `Keep ${nameOf(staying)} and delete ${all.map(nameOf).join(', ')}`,
       reason: `${nameOf(staying)} says ${quoted(staying.statement.text)}${because}`,
       text: going.statement.text,
+      keeps: staying.statement.text,
       settles: [...ahead.all, ...behind.all].map(spotOf),
       step: { kind: 'delete', targets: all.map((note) => removalOf(store, note).target) },
     });

@@ -55,6 +55,10 @@ export function withoutSecrets(bytes: Buffer, digests: ReadonlySet<string>): Buf
   return draft.toBytes();
 }
 
+export function secretDigests(text: string): Set<string> {
+  return new Set(locatedIn(text).map((one) => one.digest));
+}
+
 function locatedIn(text: string): Located[] {
   const whole = linesOf(text).join('\n');
   let [line, offset] = [1, 0];

@@ -2,7 +2,7 @@ import { statementId } from '../../audit/fingerprints';
 import { masked } from '../../language/secrets';
 import type { MemoryDocument } from '../../memory/document';
 import { entriesOf, type ParsedEntry } from '../../memory/entries';
-import { linksIn, resolverFor, type Resolve } from '../../memory/links';
+import { linksIn, type Resolve } from '../../memory/links';
 import { Draft, linesIn } from '../draft';
 import { indexLine, withLine } from '../index-lines';
 import { unlist } from '../listings';
@@ -10,10 +10,9 @@ import type { Step } from './fix';
 
 export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' }>;
 
-/** A line that an earlier fix has taken out or changed is passed over. */
-export function withLinesMended(bytes: Buffer, steps: readonly LineStep[], files: readonly string[]): Buffer {
+/** The steps are all in one file. A line that an earlier fix has taken out or changed is passed over. */
+export function withLinesMended(bytes: Buffer, steps: readonly LineStep[], resolve: Resolve): Buffer {
   const { store = '', file = '' } = steps[0]?.target ?? {};
-  const resolve = resolverFor(files);
   const draft = new Draft(bytes);
   const statements = draft.original.statements.map((one) => ({
     ...one,
