@@ -4,12 +4,14 @@ import { parse } from 'jsonc-parser';
 import { loadOf } from '../agents/claude-code/index-load';
 import { isObject } from '../history/state-folder';
 import { memoized } from '../language/memoized';
+import { notedAcross } from '../language/notebook';
 import { isIndexFile } from '../memory/document';
 import { findingsOnStore } from '../rules/health-findings';
 import { urgencyOf, type Finding } from '../rules/rule';
 import type { WholeStore, WorkspaceToday } from '../rules/store-rule';
 import { textAt } from '../transcript/disk';
 import type { StoreDocuments } from './audit';
+import { digest } from './fingerprints';
 import type { Entry, Store } from './report';
 import type { AuditRequest } from './request';
 
@@ -26,7 +28,13 @@ export function withHealth(
   const workspaces = request.workspaces.filter(({ path }) => existsSync(path)).map(workspaceToday);
   const isOnDisk = (path: string): boolean =>
     existsSync(join(store.path, path)) || workspaces.some(({ has }) => has(path));
-  const whole = { documents, entries, load, trace, isOnDisk, workspaces };
+  let key: string | undefined;
+  const remembered: WholeStore['remembered'] = (rule, work) => {
+    key ??= digest(documents.map(({ file, text }) => `${file}\0${text}`).join('\0'));
+    const texts = entries.flatMap(({ statements: [first] }) => first?.text ?? []);
+    return notedAcross(`${rule} ${store.path}`, texts, key, work);
+  };
+  const whole = { documents, entries, load, trace, isOnDisk, workspaces, remembered };
 
   const found = findingsOnStore(whole, reach, request.settings);
   // The cut is about the file. On a statement it would put a warning, and a way to delete, on a blameless line.

@@ -38,3 +38,18 @@ export function noted<T>(question: string, text: string, answer: () => T): T {
   }
   return page[question] as T;
 }
+
+/** For an answer about many texts, which is kept on the page of one of them until `key` changes. */
+export function notedAcross<T>(question: string, texts: Iterable<string>, key: string, answer: () => T): T {
+  for (const text of texts) {
+    const page = open?.pages.get(text);
+    if (!open || !page) continue;
+    const known = page[question] as { key: string; value: T } | undefined;
+    if (known?.key === key) return known.value;
+    const value = answer();
+    page[question] = { key, value };
+    open.isChanged = true;
+    return value;
+  }
+  return answer();
+}

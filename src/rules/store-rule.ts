@@ -19,6 +19,8 @@ export interface WholeStore {
   readonly trace: (statement: EntryStatement) => Trace;
   /** Whether there is anything at a path, from the store or from a workspace. */
   readonly isOnDisk: (path: string) => boolean;
+  /** Spares work that rests on nothing but the documents, for as long as they stay the same. */
+  readonly remembered: (rule: HealthRuleId, work: () => PlacedRemark[]) => PlacedRemark[];
   /** Those of its workspaces that exist. */
   readonly workspaces: readonly WorkspaceToday[];
 }

@@ -60,3 +60,11 @@ test('leaves locked entries alone', () => {
 test('says when there is nothing to do', () => {
   expect(memblame(twoMemories(), 'tidy', '--apply').stdout).toBe('Nothing to tidy.\n');
 });
+
+test('what one run remembers of copies does not outlive an edit to either', () => {
+  const shop = messyStore(project());
+  const rules = () => json(shop, 'tidy').fixes.map(({ rule }) => rule);
+  expect([rules(), rules()]).toEqual(Array(2).fill(expect.arrayContaining(['duplicate'])));
+  shop.saves('yarn-again.md', 'Receipts are on thermal paper.\n');
+  expect(rules()).not.toContain('duplicate');
+});
