@@ -22,6 +22,9 @@ import { Diffs } from './editor/review/diffs';
 import { registerFileHistory } from './editor/review/file-history';
 import { registerOwnSaves } from './editor/review/own-saves';
 import { registerStateFolder } from './editor/review/state-folder';
+import { Cancellable } from './editor/rewrites/cancellable';
+import { registerDreams } from './editor/rewrites/dreams';
+import { registerProposedStore } from './editor/rewrites/proposed-store';
 import { registerCursorContext } from './editor/selection';
 import { registerSharing } from './editor/sharing';
 import { registerStatusBar } from './editor/status-bar';
@@ -31,7 +34,10 @@ import { registerTriggers } from './editor/triggers';
 import { WorkerClient } from './editor/worker/protocol';
 
 export function activate(context: vscode.ExtensionContext): void {
-  const worker = new WorkerClient(context.asAbsolutePath('dist/worker.js'), isolateDemo(context));
+  const env = isolateDemo(context);
+  const startWorker = (): WorkerClient => new WorkerClient(context.asAbsolutePath('dist/worker.js'), env);
+  const worker = startWorker();
+  const jobs = new Cancellable(startWorker);
   const audit = new LiveAudit(worker);
   const pages = new Pages();
   const diffs = new Diffs(pages);
@@ -40,6 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     audit,
     worker,
+    jobs,
     pages,
     diffs,
     tree,
@@ -58,6 +65,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerChanges({ audit, worker, applier, diffs }),
     registerFileHistory({ audit, worker, applier, diffs }),
     registerOwnSaves({ audit, worker, applier }),
+    registerProposedStore({ audit, pages, jobs }),
+    registerDreams({ pages, jobs, secrets: context.secrets }),
     registerStateFolder(audit, worker),
     registerLocks({ audit, worker, applier }),
     registerGuard(audit, worker),

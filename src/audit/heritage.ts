@@ -5,6 +5,7 @@ import { isReason, isRule, pointsOf, type Point } from '../language/points';
 import { coverage, isSpecific, termsOf } from '../language/terms';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { fateOf, type Heir, type Parent, type Placed } from '../provenance/fates';
+import type { Strength } from '../provenance/support';
 import { doubted, type Verdict } from '../provenance/trace';
 import { isFromOutside } from '../rules/promoted-outside';
 import type { Origin } from '../rules/rule';
@@ -79,9 +80,18 @@ export function inherit(store: string, heir: Heir, knownOf: KnownOf): Known {
   return {
     ...UNKNOWN,
     ...{ source, doubt, adopted, lineage, origins },
-    evidence: first.isLoose ? evidence.map((passage) => ({ ...passage, strength: 'likely' })) : evidence,
+    evidence: evidence.map((passage) => ({
+      ...passage,
+      strength: strengthOf(passage.strength, first, text),
+    })),
     basis: 'rewrite',
   };
+}
+
+/** What quoted the person no longer does once it is reworded. */
+function strengthOf(was: Strength, { isLoose, text }: Origin, heir: string): Strength {
+  if (isLoose) return 'likely';
+  return was === 'quoted' && statementKey(text) !== statementKey(heir) ? 'reworded' : was;
 }
 
 function originsThrough(store: string, parent: Parent, known: Known, heir: string): Origin[] {

@@ -71,7 +71,7 @@ export function fatesOf(before: readonly ParsedEntry[], after: readonly ParsedEn
   const losses = old.flatMap((placed) =>
     kept.has(placed) ? [] : lossOf(placed, byParent.get(placed) ?? []),
   );
-  return withoutLostSummaries(heirs, losses);
+  return byEntry({ heirs, losses });
 }
 
 function placedIn(entries: readonly ParsedEntry[]): Placed[] {
@@ -199,30 +199,64 @@ function lossOf(placed: Placed, pairs: readonly Pair<Placed>[]): Loss[] {
     const subject = [...order.force().subject].filter(isSpecific);
     // What is left of "use pnpm; never yarn" still gives the order.
     if (isRuled && (subject.length < 2 || !order.force().halt)) return false;
-    return !isRuled || subject.filter((term) => said.has(term)).length < subject.length * KNOWN_ORDER;
+    return subject.filter((term) => said.has(term)).length < subject.length * KNOWN_ORDER;
   });
   return lost.length > 0 ? [{ ...placed, heir: first.to.owner, orders: lost }] : [];
 }
 
-/** A description or index line that went is not lost while the statement that it sums up goes on. */
-function withoutLostSummaries(heirs: readonly Heir[], losses: readonly Loss[]): Fates {
+/** The statements of an entry say one thing in several ways, so one that seems lost may have gone where the others went. */
+function byEntry({ heirs, losses }: Fates): Fates {
   const lines = grouped(
-    heirs.flatMap((heir) =>
-      heir.parents.flatMap((parent) => (summedUp(parent) === undefined ? { heir, parent } : [])),
-    ),
-    ({ parent }) => parent.entry.file,
+    heirs.flatMap((heir) => heir.parents.map((parent) => ({ heir, parent }))),
+    ({ parent }) => summedUp(parent) ?? parent.entry.file,
   );
   const absorbed = new Map<Heir, Parent[]>();
+  const absorb = ({ entry, statement, heir: part }: Loss, heir: Heir | undefined): boolean => {
+    const parent = { entry, statement, isLoose: true, isPromoted: false };
+    if (heir && !part) absorbed.set(heir, [...(absorbed.get(heir) ?? []), parent]);
+    return heir !== undefined;
+  };
+  const bodies = losses.filter(
+    (loss) =>
+      summedUp(loss) === undefined && !absorb(loss, heirBySummary(loss, lines.get(loss.entry.file) ?? [])),
+  );
+  const lost = grouped(bodies, ({ entry }) => entry.file);
+  const stays = new Set(bodies);
   const left = losses.filter((loss) => {
-    const line = lines
-      .get(summedUp(loss) ?? '')
-      ?.find(({ parent }) => repeats(loss.statement.text, parent.statement.text));
-    if (!line) return true;
-    const parent = { entry: loss.entry, statement: loss.statement, isLoose: true, isPromoted: false };
-    if (!loss.heir) absorbed.set(line.heir, [...(absorbed.get(line.heir) ?? []), parent]);
-    return false;
+    const file = summedUp(loss);
+    if (file === undefined) return stays.has(loss);
+    const says = ({ statement }: Placed): boolean => repeats(loss.statement.text, statement.text);
+    const own = (lines.get(file) ?? []).filter(({ heir }) => summedUp(heir) === undefined);
+    // A description or index line stands for all of its entry, unless it names the very part that went.
+    const standsForAll = !HOW_TO_APPLY.test(loss.statement.text) && !lost.get(file)?.some(says);
+    return !absorb(
+      loss,
+      (own.find(({ parent }) => says(parent)) ?? (standsForAll ? own[0] : undefined))?.heir,
+    );
   });
-  const withSummaries = (heir: Heir): Heir =>
-    absorbed.has(heir) ? { ...heir, parents: [...heir.parents, ...(absorbed.get(heir) ?? [])] } : heir;
-  return { heirs: heirs.map(withSummaries), losses: left };
+  const withAbsorbed = (heir: Heir): Heir => {
+    const more = absorbed.get(heir) ?? [];
+    const isBody = (parent: Parent): boolean => summedUp(parent) === undefined;
+    if (!more.some(isBody)) return more.length > 0 ? { ...heir, parents: [...heir.parents, ...more] } : heir;
+    // It was taken for a summary's heir alone, and now has the rule behind that.
+    const parents = [...more, ...heir.parents].map((parent) => ({ ...parent, isPromoted: false }));
+    return { ...heir, parents, newOrders: [], fate: fateOf(heir, parents) };
+  };
+  return { heirs: heirs.map(withAbsorbed), losses: left };
+}
+
+/** The statement that a lost rule's summary became, if nothing but summaries explain it and it has a word of the rule. */
+function heirBySummary(loss: Loss, lines: readonly { heir: Heir; parent: Parent }[]): Heir | undefined {
+  if (loss.heir || loss.orders.length === 0) return undefined;
+  return lines.find(({ heir }) => {
+    const isOpen =
+      summedUp(heir) === undefined && heir.parents.every((parent) => summedUp(parent) !== undefined);
+    const sharesWord = (point: Point, order: Point): boolean =>
+      [...order.terms].some((term) => isSpecific(term) && point.terms.has(term)) &&
+      !contradicts(point, order);
+    return (
+      isOpen &&
+      pointsOf(heir.statement.text).some((point) => loss.orders.some((order) => sharesWord(point, order)))
+    );
+  })?.heir;
 }

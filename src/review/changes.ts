@@ -183,12 +183,15 @@ function looseFindings(audited: Store | undefined, file: string, { before, after
     .map(({ rule, severity, rank, message }) => ({ rule, severity, rank, message }));
 }
 
-/** A file that came back under another name was only renamed. */
+/** A file that came back under another name was only renamed, and one whose statements all went on was merged. */
 function vanishingOf(history: StoreHistory, changes: readonly Change[]): Vanishing[] {
   const arrived = new Set(
     changes.flatMap(({ kind, file }) => (kind === 'added' ? history.latest(file)?.hash : [])),
   );
   const gone = changes
+    .filter(
+      ({ removed }) => removed.length === 0 || removed.some(({ relatives = [] }) => relatives.length === 0),
+    )
     .filter(({ kind, file }) => kind === 'deleted' && !arrived.has(history.files.get(file)?.at(-2)?.hash))
     .map(({ file, time }) => ({ file, time: Date.parse(time) }))
     .sort((a, b) => a.time - b.time);

@@ -7,6 +7,7 @@ import { cacheChoice } from '../history/disk-cache';
 import { Refusal } from '../history/refusal';
 import type { Settings } from '../history/settings';
 import { changeState } from '../history/state-folder';
+import { realPath } from '../transcript/disk';
 import { Inspector, type LookRequest } from './inspector';
 import { KeptEvidence } from './kept-evidence';
 
@@ -25,6 +26,11 @@ export interface StoreSummary {
   readonly warnings: number;
   /** When a file of it was last saved, in ISO form. */
   readonly modified: string | null;
+}
+
+export interface Inspecting {
+  readonly inspector: Inspector;
+  readonly request: LookRequest;
 }
 
 /** The stores of every project on the machine. */
@@ -93,7 +99,13 @@ export class OtherStores {
     );
   }
 
-  #inspect({ seenFrom }: FoundStore): { inspector: Inspector; request: LookRequest } {
+  /** The way to audit the store with this real path, if there is one. */
+  inspecting(path: string): Inspecting | undefined {
+    const found = this.#found.find((one) => realPath(one.path) === path);
+    return found && this.#inspect(found);
+  }
+
+  #inspect({ seenFrom }: FoundStore): Inspecting {
     const { workspaces, configDir, env, storeName } = seenFrom;
     const { settings, onProgress } = this.request;
     const auditor = new Auditor({ ...this.machine, env, storeName }).useCache(

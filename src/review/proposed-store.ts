@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { compare, type Side } from '../audit/compare';
 import type { Comparison } from '../audit/comparison';
 import { judgingOf, type ReadStore } from '../audit/reading';
 import { readStore } from '../audit/store-files';
+import { cacheChoice } from '../history/disk-cache';
 import { keptIds } from '../history/kept';
 import { locksIn, locksOn } from '../history/locks';
 import { Refusal } from '../history/refusal';
@@ -12,22 +13,23 @@ import { statementKey } from '../memory/statements';
 import { realPath } from '../transcript/disk';
 import type { Gap } from '../transcript/event';
 import type { Inspector, LookRequest } from './inspector';
+import { OtherStores, type Inspecting } from './other-stores';
 
 /** As many of the latest sessions as a dream can read. More would find older support, and take longer. */
 export const MAX_SESSIONS = 100;
-
-const OF_ANOTHER_PROJECT =
-  'the store of another project, so its transcripts and locks were not read; compare from that project';
 
 interface Folder extends Pick<ReadStore, 'documents' | 'entries'> {
   readonly path: string;
   readonly gaps: readonly Gap[];
 }
 
-/** Compares two folders. Both are taken for one of the workspace's stores, whose transcripts, history and locks then apply. */
+/**
+ * Compares two folders, and records nothing. Both are taken for one store, whose transcripts, history and locks then apply:
+ * the one that either is, or else the workspace's that is most like the first.
+ */
 export async function compareFolders(
-  inspector: Inspector,
-  request: LookRequest,
+  own: Inspector,
+  asked: LookRequest,
   beforePath: string,
   afterPath: string,
 ): Promise<Comparison> {
@@ -35,7 +37,9 @@ export async function compareFolders(
   if (realPath(beforePath) === realPath(afterPath)) throw new Refusal(`Both folders are ${beforePath}.`);
   if (before.documents.length + after.documents.length === 0)
     throw new Refusal('Neither folder holds a Markdown file that could be read.');
-  const { reading } = await inspector.look(request);
+  own.auditor.useCache(cacheChoice(own.stateDir, asked.settings));
+  const { inspector, request } = ownerOf([before, after], own, asked);
+  const reading = inspector.auditor.read(request);
   const { locations } = reading;
   const candidates = locations.stores.filter(({ globs }) => !globs);
   const live = candidates.find(({ path }) =>
@@ -68,16 +72,17 @@ export async function compareFolders(
     },
     judgingOf(reading, { ...request, kept: await keptIds(inspector.stateDir) }),
   );
-  const isForeign =
-    !live &&
-    basename(before.path) === 'memory' &&
-    realPath(dirname(dirname(before.path))) === realPath(locations.projectsDir);
-  const gaps = [
-    ...(isForeign ? [{ path: before.path, reason: OF_ANOTHER_PROJECT }] : []),
-    ...[before, after, comparison].flatMap((one) => one.gaps),
-    ...reading.gaps(),
-  ];
+  const gaps = [...[before, after, comparison].flatMap((one) => one.gaps), ...reading.gaps()];
   return { ...comparison, gaps: [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()] };
+}
+
+/** A live store may be another project's than the workspace's. */
+function ownerOf(folders: readonly Folder[], inspector: Inspector, request: LookRequest): Inspecting {
+  const { stores, projectsDir } = inspector.auditor.read(request).locations;
+  const paths = folders.map(({ path }) => realPath(path));
+  const isOwn = stores.some(({ path }) => paths.includes(realPath(path)));
+  const other = isOwn ? undefined : paths.find((path) => dirname(dirname(path)) === realPath(projectsDir));
+  return (other && new OtherStores(inspector.stateDir, request).inspecting(other)) || { inspector, request };
 }
 
 function readFolder(path: string): Folder {

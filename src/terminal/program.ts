@@ -53,7 +53,7 @@ function programWithFlags(version: string): Program {
       "Memblame's folder (default: MEMBLAME_STATE_DIR, else your data folder)",
       folder,
     )
-    .addHelpText('after', '\nExit codes: 0 done, 1 check found a warning, 2 could not do the job.')
+    .addHelpText('after', '\nExit codes: 0 done, 1 check or --check found a warning, 2 could not do the job.')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text, write) => write(text.split('\n').map(plain).join('\n')) })
     .exitOverride();

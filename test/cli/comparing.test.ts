@@ -196,10 +196,10 @@ test('the text puts warnings first, and --check makes them the exit code', () =>
   expect(memblame(shop, 'compare', shop.store, after, '--check').status).toBe(0);
 });
 
-test('the store of another project is said to be one', () => {
+test('the store of another project is traced through that project’s transcripts', () => {
   const shop = remembering();
   const other = new Project(shop.root, 'blog');
-  expect(compared(other, shop.store, folder(shop, REWRITE)).gaps[0].reason).toContain('another project');
+  expect(rows(compared(other, shop.store, folder(shop, REWRITE)))).toEqual(EXPECTED);
 });
 
 test('folders that cannot be compared are refused', () => {

@@ -115,6 +115,11 @@ test('rewordings find their own among each other', () => {
 
 test.each([
   [
+    ['Never use local time in logs; timestamps are UTC so that they sort.'],
+    ['Log timestamps are UTC.'],
+    ['reworded'],
+  ],
+  [
     ['Never push to main.', 'Never edit old migrations.'],
     ['Never push to main or edit old migrations.'],
     ['merged'],
@@ -180,6 +185,20 @@ test('a description and an index line go with their entry', () => {
   });
   const { heirs, losses } = fatesOf(before, after);
   expect(heirs.at(-1).fate).toBe('reworded');
+  expect(losses).toEqual([]);
+});
+
+test('a rule that is said again mostly in its index line’s words is not lost', () => {
+  const before = entries({
+    'MEMORY.md': '- [Dumps](dumps.md) — scrub before sharing, card numbers leaked once\n',
+    'dumps.md':
+      '---\ndescription: Handling exports\n---\nDo not hand out database snapshots that still hold real payment details.\n',
+  });
+  const { heirs, losses } = fatesOf(
+    before,
+    entries({ 'rules.md': 'Scrub a DB dump prior to sharing it (there was a leak).\n' }),
+  );
+  expect(heirs.map(({ fate, parents }) => [fate, parents[0].entry.file])).toEqual([['reworded', 'dumps.md']]);
   expect(losses).toEqual([]);
 });
 

@@ -145,6 +145,14 @@ test('what the person rewords in the editor is their own', async () => {
   expect(summary(report)).toContain('importer.md:1 unknown');
 });
 
+test('files that were merged have not vanished, and a rewording is no quotation', async () => {
+  const shop = twoRules();
+  const reviewer = await reviewerOf(shop);
+  rewrite(shop, MERGED);
+  const { vanished, report } = await reviewer.look();
+  expect([vanished, statementsOf(report)[0].evidence[0].strength]).toEqual([[], 'reworded']);
+});
+
 test('changes give each statement’s fate, and warn of a dropped rule', async () => {
   const shop = twoRules();
   const reviewer = await reviewerOf(shop);

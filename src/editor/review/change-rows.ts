@@ -3,6 +3,7 @@ import { ago } from '../../audit/summary';
 import { changeLabel, type Change, type ChangedStatement, type Vanishing } from '../../review/review';
 import { flagOf, joined, WARNING } from '../appearance';
 import { markdown } from '../plain-text';
+import { withFates } from '../rewrites/fate-rows';
 import { RULE_TITLES } from '../settings';
 import type { Snapshot } from '../snapshot';
 import { isLoud } from '../subject';
@@ -21,7 +22,7 @@ export function changeRows(snapshot: Snapshot): Row[] {
   const instructions = changes.filter(({ storeKind }) => storeKind === 'instructions');
   const stores = [...new Set(memory.map(({ store }) => store))];
   const rowOf = (change: Change, list: 'changes' | 'logged' = 'changes'): Row =>
-    changeRow(change, snapshot.nameOf(change), list);
+    withFates(changeRow(change, snapshot.nameOf(change), list), change);
 
   function rowsOf(own: readonly Change[]): Row[] {
     const groups = vanished

@@ -5,7 +5,7 @@ import { Inspector } from '../../review/inspector';
 import { compareFolders } from '../../review/proposed-store';
 import type { Command } from '../command';
 import { COMPARISON_SWITCHES, comparisonAnswer } from '../comparison-lines';
-import { scopeOf, storeFolders } from '../workspace';
+import { auditWorkspace, scopeOf } from '../workspace';
 
 export const compare: Command = {
   usage: 'compare <before> <after>',
@@ -13,15 +13,11 @@ export const compare: Command = {
   switches: COMPARISON_SWITCHES,
   async run(options, before, after) {
     if (before === '' || after === '') throw new Refusal('Name two folders.');
-    // Refuses a state folder inside a store.
-    await storeFolders(options);
+    const inspector = new Inspector(options.stateDir);
+    // The live store may itself be a rewrite that is not on record yet.
+    await auditWorkspace(options, inspector.auditor);
     const request = { ...scopeOf(options), settings: await readSettings(options.stateDir) };
-    const comparison = await compareFolders(
-      new Inspector(options.stateDir),
-      request,
-      resolve(before),
-      resolve(after),
-    );
+    const comparison = await compareFolders(inspector, request, resolve(before), resolve(after));
     return comparisonAnswer(comparison, options);
   },
 };

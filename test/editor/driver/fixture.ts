@@ -27,6 +27,7 @@ interface WindowOptions {
   /** A folder or `.code-workspace` file; null for an empty window. By default, the projects' workspace. */
   readonly open?: string | null;
   readonly untrusted?: boolean;
+  readonly env?: Record<string, string>;
   /** Runs while no editor does. */
   readonly meanwhile?: () => void;
 }
@@ -55,6 +56,7 @@ export class Editor {
   async restart({
     open = join(this.root, 'shop'),
     untrusted = false,
+    env,
     meanwhile,
   }: WindowOptions = {}): Promise<Workbench> {
     await this.#running?.close();
@@ -63,10 +65,10 @@ export class Editor {
     this.#running = await launch(inject('editor')!, {
       profile: this.#profile,
       open: open ?? undefined,
-      env: { MEMBLAME_STATE_DIR: this.#stateDir, CLAUDE_CONFIG_DIR: join(this.root, 'no-config') },
+      env: { MEMBLAME_STATE_DIR: this.#stateDir, CLAUDE_CONFIG_DIR: join(this.root, 'no-config'), ...env },
       flags: untrusted ? [] : ['--disable-workspace-trust'],
     });
-    this.#isOrdinary = open === join(this.root, 'shop') && !untrusted;
+    this.#isOrdinary = open === join(this.root, 'shop') && !untrusted && !env;
     this.ui = new Workbench(this.#running.page);
     await this.ui.openView();
     return this.ui;

@@ -1,0 +1,46 @@
+import { BroadcastChannel } from 'node:worker_threads';
+import type { Comparison } from '../../audit/comparison';
+import {
+  listDreams,
+  reviewDream,
+  type Access,
+  type Dream,
+  type DreamProgress,
+  type DreamReview,
+} from '../../review/dream-review';
+import type { LookRequest } from '../../review/inspector';
+import { compareFolders } from '../../review/proposed-store';
+import type { RuleSettings } from '../../rules/rule';
+import type { Inspection } from './inspection';
+
+/** The core reports far more often than anyone can read. */
+const PROGRESS_MS = 200;
+
+/** They change nothing, so each runs in a thread of its own, which is ended to cancel it. `channel` takes their progress. */
+export class RewriteJobs {
+  constructor(private readonly inspection: Inspection) {}
+
+  compare(request: LookRequest, before: string, after: string, channel: string): Promise<Comparison> {
+    const tell = teller(channel);
+    const onProgress = (done: number, total: number): void => tell({ step: 'searching', done, total });
+    return compareFolders(this.inspection.inspector, { ...request, onProgress }, before, after);
+  }
+
+  listDreams(access: Access): Promise<Dream[]> {
+    return listDreams(access);
+  }
+
+  reviewDream(access: Access, id: string, settings: RuleSettings, channel: string): Promise<DreamReview> {
+    return reviewDream(access, id, settings, teller(channel));
+  }
+}
+
+function teller(name: string): (progress: DreamProgress) => void {
+  const channel = new BroadcastChannel(name);
+  let last = { step: '', time: 0 };
+  return (progress) => {
+    if (progress.step === last.step && Date.now() - last.time < PROGRESS_MS) return;
+    last = { step: progress.step, time: Date.now() };
+    channel.postMessage(progress);
+  };
+}
