@@ -145,6 +145,14 @@ test('after any changes, a cached run and an open window answer as a run with no
   );
 });
 
+test('a write whose record comes after its file is found by the next command', async () => {
+  const shop = project().saves('rule.md', RULE);
+  const chat = shop.session().user(RULE);
+  expect(summary(await look(shop))).toEqual(['rule.md:1 unknown']);
+  chat.calls('Write', { file_path: join(shop.store, 'rule.md'), content: RULE }, 'Saved.');
+  expect(summary(await look(shop))).toEqual(['rule.md:1 user']);
+});
+
 describe('what is read', () => {
   const longSession = () => {
     const chat = session().user(RULE);
