@@ -50,7 +50,8 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
   const refresh = (): Thenable<void> =>
     vscode.window.withProgress({ location: { viewId: 'memblame.entries' } }, () => audit.refresh());
 
-  void audit.refresh();
+  // Starting the worker gets a turn of its own, after activation.
+  lookIn.set(0);
   return vscode.Disposable.from(
     audit.onDidChange(follow),
     vscode.commands.registerCommand('memblame.refresh', refresh),
