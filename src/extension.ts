@@ -6,6 +6,10 @@ import { registerDiagnostics } from './editor/diagnostics';
 import { registerEditing } from './editor/editing';
 import { registerEvidence } from './editor/evidence';
 import { registerFollowing } from './editor/following';
+import { registerIndexCut } from './editor/health/index-cut';
+import { registerOtherProjects } from './editor/health/other-projects';
+import { registerHealthFixes } from './editor/health/quick-fixes';
+import { registerTidy } from './editor/health/tidy-view';
 import { registerHover } from './editor/hover';
 import { registerLenses } from './editor/lenses';
 import { registerLineBlame } from './editor/line-blame';
@@ -69,6 +73,10 @@ export function activate(context: vscode.ExtensionContext): void {
     registerDreams({ pages, jobs, secrets: context.secrets }),
     registerStateFolder(audit, worker),
     registerLocks({ audit, worker, applier }),
+    registerIndexCut(audit),
+    registerHealthFixes({ audit, worker, applier }),
+    registerTidy({ audit, worker, applier }),
+    registerOtherProjects({ audit, worker, applier }),
     registerGuard(audit, worker),
     registerRetentionOffer(audit, worker),
     registerSharing(audit),

@@ -3,6 +3,7 @@ import type { Entry, Finding, Source, Statement } from '../audit/report';
 import { placeLabel } from '../audit/summary';
 import { plural } from '../language/plural';
 import type { LockTarget } from '../protection/locking';
+import { isHealthRule } from '../rules/rule';
 import { blameOf, flagOf, joined, SOURCES, supportOf } from './appearance';
 import type { LiveAudit } from './live-audit';
 import { openCommand } from './open-line';
@@ -47,7 +48,7 @@ export function registerLenses(audit: LiveAudit): vscode.Disposable {
   });
 }
 
-async function lensesOf({ store, entries, findings }: MemoryFile): Promise<vscode.CodeLens[]> {
+async function lensesOf({ store, entries, findings, path }: MemoryFile): Promise<vscode.CodeLens[]> {
   const at = (line: number, commands: vscode.Command[]): vscode.CodeLens[] =>
     commands.map((command) => new vscode.CodeLens(new vscode.Range(line - 1, 0, line - 1, 0), command));
   const subjects = statementsOf(store, entries);
@@ -67,6 +68,10 @@ async function lensesOf({ store, entries, findings }: MemoryFile): Promise<vscod
     ...findings.flatMap((finding) => {
       const lock = brokenLockOf(store, finding);
       const message = label(finding.message);
+      if (isHealthRule(finding.rule)) {
+        const title = withIcon(flagOf([finding])?.icon ?? 'info', RULE_TITLES[finding.rule]);
+        return at(finding.line, fixLenses({ title, tooltip: message }, path, finding.line));
+      }
       const title = withIcon(flagOf([finding])?.icon ?? 'info', lock ? RULE_TITLES[finding.rule] : message);
       return at(finding.line, [
         { title, command: '', tooltip: message },
@@ -145,6 +150,9 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
       messages,
     );
     if (findings.some(isBrokenLock)) return [warning, ...mendingCommands(lockTargetOf(subject))];
+    const keep = lens('Keep', 'keep', subject, 'Stop flagging this statement until its text changes');
+    if (findings.every(({ rule }) => isHealthRule(rule)))
+      return [...fixLenses(warning, pathOf(subject), subject.statement.line), keep];
     const remove = lens(
       'Delete',
       'deleteStatement',
@@ -155,7 +163,7 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
       warning,
       lens('Show what was searched', 'showSearched', subject, subject.statement.explanation),
       ...(isDeletable(subject) ? [remove] : []),
-      lens('Keep', 'keep', subject, 'Stop flagging this statement until its text changes'),
+      keep,
     ];
   }
   if (kept)
@@ -168,6 +176,15 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
   if (!halting || !best || isSummary || (source !== 'user' && source !== 'tool_result')) return [];
   const title = withIcon(SOURCES[source].icon, label(`${supportOf(best)} · ${placeLabel(best)}`));
   return [lens(title, 'showEvidence', subject, best.excerpt)];
+}
+
+/** Nothing was searched for a finding on a store's health, so it leads to its quick fixes. */
+function fixLenses(flag: Omit<vscode.Command, 'command'>, path: string, line: number): vscode.Command[] {
+  const fix = { command: 'memblame.showFixes', arguments: [path, line] };
+  return [
+    { ...flag, ...fix },
+    { ...fix, title: vscode.l10n.t('Fix…') },
+  ];
 }
 
 function titleOf({ rule, rank }: Finding, source: Source): string {

@@ -35,7 +35,7 @@ test('each line of the index speaks for its entry', async ({ editor, project }) 
   await expect
     .poll(ui.lenses)
     .toEqual([
-      expect.stringMatching(/^tool result · 22222222:4 · .* \| Delete entry$/),
+      expect.stringMatching(/^1% full · 2 of 200 lines \| tool result · 22222222:4 · .* \| Delete entry$/),
       expect.stringMatching(/^1 flagged statement \| assistant · 33333333:5 · .* \| Delete entry$/),
     ]);
   await ui.screenshot('index');

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Finding, Statement } from '../../audit/report';
 import { masked } from '../../language/secrets';
 import { blameOf, flagOf, joined, SOURCES } from '../appearance';
+import { fullnessOf } from '../health/wording';
 import { provenanceOf } from '../hover';
 import { openCommand } from '../open-line';
 import { markdown } from '../plain-text';
@@ -37,6 +38,7 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
       share,
       entry.locked && (isBroken ? vscode.l10n.t('lock broken') : vscode.l10n.t('locked')),
       summaryOf(subject),
+      isIndex && store.index && fullnessOf(store.index),
     ),
     icon: flagOf(findings) ?? iconOf(subject),
     spoken: spokenFlag(findings),

@@ -196,6 +196,7 @@ export function emptyRows(looked: readonly string[]): Row[] {
   return [
     { key: 'looked', title: 'Looked in', icon: { icon: 'search' }, children: () => folders, expanded: true },
     { key: 'setting', title: 'Set the config folder…', icon: { icon: 'gear' }, command: setting },
+    commandRow('memblame.otherProjects', 'folder-library', vscode.l10n.t('Look in other projects…')),
     commandRow('memblame.showLog', 'output', vscode.l10n.t('Show why, in the log')),
     commandRow('memblame.tryDemo', 'play', vscode.l10n.t('Try the demo')),
   ];

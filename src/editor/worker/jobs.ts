@@ -1,4 +1,5 @@
 import { EditingJobs } from './editing-jobs';
+import { HealthJobs } from './health-jobs';
 import { Inspection } from './inspection';
 import { ProtectionJobs } from './protection-jobs';
 import { ReadingJobs } from './reading-jobs';
@@ -12,6 +13,7 @@ export class Jobs {
   readonly review: ReviewJobs;
   readonly rewrites: RewriteJobs;
   readonly protection: ProtectionJobs;
+  readonly health: HealthJobs;
 
   constructor(stateDir: string) {
     const inspection = new Inspection(stateDir);
@@ -19,6 +21,7 @@ export class Jobs {
     this.editing = new EditingJobs(inspection);
     this.review = new ReviewJobs(inspection);
     this.rewrites = new RewriteJobs(inspection);
+    this.health = new HealthJobs(inspection);
     this.protection = new ProtectionJobs(inspection);
   }
 }

@@ -8,7 +8,7 @@ const SCREENSHOTS = join(ROOT, '.cache', 'screenshots');
 const PICK_ROW = '.quick-input-list .monaco-list-row:visible';
 const ATTEMPT_MS = 4000;
 
-type View = 'Memory' | 'Changes';
+type View = 'Memory' | 'Changes' | 'Tidy Memory';
 
 /** The editor writes spaces that do not break, and Memblame adds ones of no width. */
 function tidy(text: string): string {
@@ -58,6 +58,7 @@ export class Workbench {
   problems = (): Promise<string[]> =>
     texts(this.page.locator('.markers-panel .marker-message-details-container'));
 
+  proposal = (): Promise<string[]> => this.#rowsIn('Tidy Memory');
   tree = (): Promise<string[]> => this.#rowsIn('Memory');
 
   /** The rows of the Changes view, without their ages. */

@@ -1,0 +1,119 @@
+import * as vscode from 'vscode';
+import { Refusal } from '../../history/refusal';
+import type { Fix, Proposal } from '../../proposals/tidy/fix';
+import { isHealthRule } from '../../rules/rule';
+import { inform, registerCommand, reportingFailure } from '../notices';
+import { setContext } from '../selection';
+import { treeItemOf } from '../tree/row';
+import { PlanPreview } from './plan-preview';
+import { applyFixes, type Dependencies } from './quick-fixes';
+import { tidyRows, type TidyRow } from './tidy-rows';
+
+const VIEW = 'memblame.proposal';
+const NO_PROPOSAL: Proposal = { fixes: [], questions: [] };
+
+/** Tidy Memory: a view of fixes to tick, there only while a proposal is open, beside the diff of those that are ticked. */
+export function registerTidy(using: Dependencies): vscode.Disposable {
+  const { audit, worker, applier } = using;
+  const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+  const preview = new PlanPreview();
+  const changed = new vscode.EventEmitter<TidyRow[] | undefined>();
+  let proposal = NO_PROPOSAL;
+  let rows: TidyRow[] = [];
+  let taken = new Set<Fix>();
+  let previewing = Promise.resolve();
+
+  const view = vscode.window.createTreeView<TidyRow>(VIEW, {
+    manageCheckboxStateManually: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getChildren: (row) => (row ? row.children?.() : rows),
+      getTreeItem: (row) =>
+        Object.assign(treeItemOf(row), {
+          tooltip: row.tooltip?.(),
+          checkboxState: row.fix && (taken.has(row.fix) ? Checked : Unchecked),
+        }),
+    },
+  });
+
+  /** One at a time, so that quick clicks cannot open two tabs or show an older choice last. */
+  function showDiff(reveal: boolean): Promise<void> {
+    view.description = vscode.l10n.t('{0} ticked', taken.size);
+    return (previewing = previewing.then(() =>
+      reportingFailure(async () => {
+        const plan = taken.size > 0 ? await worker.call('health.plan', [...taken]) : undefined;
+        await preview.show(plan?.files ?? [], reveal);
+      }),
+    ));
+  }
+
+  function choose(next: Proposal, fixes: Iterable<Fix>, reveal = true): Promise<void> {
+    rows = tidyRows(next);
+    [proposal, taken] = [next, new Set(fixes)];
+    view.message = vscode.l10n.t('Nothing changes until you apply what is ticked.');
+    setContext('tidying', next !== NO_PROPOSAL);
+    changed.fire(undefined);
+    return showDiff(reveal);
+  }
+
+  async function tidy(): Promise<void> {
+    const unsaved = [...audit.unsavedDocuments().keys()].map((path) => ({ path }));
+    if (applier.refusedAsUnsaved(unsaved, { title: vscode.l10n.t('Save and Tidy'), run: tidy })) return;
+    await audit.refresh();
+    if (!audit.snapshot) throw new Refusal(audit.problem ?? vscode.l10n.t('Memory has not been read yet.'));
+    const next = await worker.call('health.propose');
+    if (isEmpty(next)) {
+      inform(vscode.l10n.t('There is nothing to tidy.'));
+      return choose(NO_PROPOSAL, []);
+    }
+    await choose(next, next.fixes);
+    await vscode.commands.executeCommand(`${VIEW}.focus`);
+  }
+
+  /** An open proposal follows memory. A fix that is new to it is not ticked, as the person has not seen it. */
+  async function follow(): Promise<void> {
+    setContext('untidy', audit.snapshot?.findings.some(({ rule }) => isHealthRule(rule)) ?? false);
+    if (proposal === NO_PROPOSAL || !audit.snapshot || audit.unsavedDocuments().size > 0) return;
+    const next = await worker.call('health.propose');
+    if (proposal === NO_PROPOSAL || JSON.stringify(next) === JSON.stringify(proposal)) return;
+    const ticked = new Set([...taken].map(({ id }) => id));
+    const offered = [...next.fixes, ...next.questions.flatMap(({ choices }) => choices)];
+    await choose(
+      isEmpty(next) ? NO_PROPOSAL : next,
+      offered.filter(({ id }) => ticked.has(id)),
+      false,
+    );
+  }
+
+  /** A question takes one answer. Only its other answer is redrawn, as a click on a row that is being redrawn is lost. */
+  function tick({ items }: vscode.TreeCheckboxChangeEvent<TidyRow>): Promise<void> {
+    for (const [row, state] of items) {
+      const answers = rows.map((it) => it.children?.() ?? []).find((all) => all.includes(row)) ?? [row];
+      const unticked = answers.filter(({ fix }) => fix && taken.delete(fix) && fix !== row.fix);
+      if (row.fix && state === Checked) taken.add(row.fix);
+      if (unticked.length > 0) changed.fire(unticked);
+    }
+    return showDiff(true);
+  }
+
+  async function apply(): Promise<void> {
+    if (taken.size === 0) throw new Refusal(vscode.l10n.t('Tick the fixes that you want first.'));
+    await applyFixes([...taken], using, () => choose(NO_PROPOSAL, []));
+  }
+
+  return vscode.Disposable.from(
+    preview,
+    changed,
+    view,
+    view.onDidChangeCheckboxState(tick),
+    audit.onDidChange(() => void reportingFailure(follow)),
+    registerCommand('tidy', tidy),
+    registerCommand('showTidyDiff', () => showDiff(true)),
+    registerCommand('applyTidy', apply),
+    registerCommand('discardTidy', () => choose(NO_PROPOSAL, [])),
+  );
+}
+
+function isEmpty({ fixes, questions }: Proposal): boolean {
+  return fixes.length + questions.length === 0;
+}

@@ -1,0 +1,40 @@
+// What is returned here is not yet escaped.
+import * as vscode from 'vscode';
+import type { IndexLoad } from '../../memory/index-load';
+import type { Fix } from '../../proposals/tidy/fix';
+import { label } from '../plain-text';
+
+/** Two quotations must fit on one row of a menu. */
+const MAX_QUOTED_LENGTH = 48;
+
+export function titleOf({ rule, step, file, line, text, keeps = '' }: Fix): string {
+  const place = `${file}:${line}`;
+  if (step.kind === 'cut-secrets') return vscode.l10n.t('Remove the credential from {0}', place);
+  if (step.kind === 'fit') return vscode.l10n.t('Fit what matters most of {0} above the cut', file);
+  if (step.kind === 'list') return vscode.l10n.t('Add {0} to the index', file);
+  if (step.kind === 'unlist') return vscode.l10n.t('Take {0} out of the index', step.link);
+  if (step.kind === 'unlink') return vscode.l10n.t('Remove the link to {0} and keep the words', step.link);
+  if (rule === 'duplicate') return vscode.l10n.t('Delete the copy at {0}', place);
+  if (rule === 'stale') return vscode.l10n.t('Delete the out-of-date note at {0}', place);
+  return vscode.l10n.t(
+    'Keep “{0}” and delete “{1}”',
+    label(keeps, MAX_QUOTED_LENGTH),
+    label(text, MAX_QUOTED_LENGTH),
+  );
+}
+
+export function outcomeOf(fixes: readonly Fix[]): string[] {
+  return [
+    fixes.length === 1 ? vscode.l10n.t('Applied 1 fix.') : vscode.l10n.t('Applied {0} fixes.', fixes.length),
+    vscode.l10n.t('Running sessions may still hold the old text.'),
+    ...(fixes.some(({ rule }) => rule === 'secret')
+      ? [vscode.l10n.t('Revoke the credential: transcripts and Memblame’s history still hold it.')]
+      : []),
+  ];
+}
+
+/** Rounded away from 100, so that it says full only when it is. */
+export function fullnessOf({ fullness }: IndexLoad): string {
+  const percent = Number((fullness * 100).toFixed(3));
+  return vscode.l10n.t('{0}% full', fullness > 1 ? Math.ceil(percent) : Math.floor(percent));
+}

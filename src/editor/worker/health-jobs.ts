@@ -1,0 +1,54 @@
+import { homedir } from 'node:os';
+import { locate } from '../../agents/claude-code/locate';
+import type { Report } from '../../audit/report';
+import type { OnProgress, Scope, Workspace } from '../../audit/request';
+import type { Plan } from '../../edits/plan';
+import type { Settings } from '../../history/settings';
+import { planStoreCopy, type StoreCopy } from '../../proposals/store-copy';
+import type { Fix, Proposal, Spot } from '../../proposals/tidy/fix';
+import { planTidy } from '../../proposals/tidy/plan';
+import { proposeTidy } from '../../proposals/tidy/propose';
+import { OtherStores, type StoreSummary } from '../../review/other-stores';
+import type { Inspection } from './inspection';
+
+type Request = Scope & { readonly settings: Settings };
+
+export class HealthJobs {
+  /** The editor asks for quick fixes at every move of the cursor. */
+  readonly #proposals = new WeakMap<Report, Proposal>();
+
+  constructor(private readonly inspection: Inspection) {}
+
+  propose(): Proposal {
+    const { report } = this.inspection;
+    const proposal = (report && this.#proposals.get(report)) ?? proposeTidy(report?.stores ?? []);
+    if (report) this.#proposals.set(report, proposal);
+    return proposal;
+  }
+
+  /** Answers to questions too, since choosing a quick fix is answering. */
+  fixesAt({ store, file, line }: Spot): Fix[] {
+    const { fixes, questions } = this.propose();
+    return [...fixes, ...questions.flatMap(({ choices }) => choices)].filter(
+      (fix) => fix.store === store && fix.settles.some((one) => one.file === file && one.line === line),
+    );
+  }
+
+  plan(fixes: readonly Fix[]): Plan {
+    return planTidy(fixes, this.inspection.report?.stores ?? []);
+  }
+
+  stores(request: Request, onProgress?: OnProgress): Promise<StoreSummary[]> {
+    return new OtherStores(this.inspection.stateDirToWrite(), { ...request, onProgress }).summaries();
+  }
+
+  async planCopy(request: Request, from: string, into: Workspace): Promise<StoreCopy> {
+    const all = new OtherStores(this.inspection.stateDirToWrite(), request);
+    const found = all.stranded(from);
+    const [own] = locate({ ...request, workspaces: [into], home: homedir(), env: process.env }).stores;
+    const to = own?.path ?? '';
+    const copy = planStoreCopy(found.path, to);
+    if (copy.plan.files.length > 0) await all.passEvidenceOn(found, to);
+    return copy;
+  }
+}

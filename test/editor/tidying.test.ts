@@ -1,0 +1,135 @@
+import { rmSync } from 'node:fs';
+import { expect } from 'vitest';
+import { messyStore } from '../support/messy-store';
+import { Project } from '../support/project';
+import { TOKEN } from '../support/secrets';
+import { test } from './driver/fixture';
+import { bytesIn, givenRule } from './driver/memories';
+
+const box = (ui, title) => ui.row(title, 'Tidy Memory').getByRole('checkbox');
+const diffText = async (ui) =>
+  (await ui.activeEditor.locator('.view-line').allTextContents()).join('\n').replaceAll('\u00A0', ' ');
+
+async function quickFix(ui, title) {
+  const row = ui.page.locator('.action-widget .monaco-list-row', { hasText: title });
+  await row.waitFor();
+  // The menu lies under a cover until the pointer moves.
+  await row.hover({ force: true });
+  await row.click({ force: true });
+}
+
+test('a messy store is tidied in part, and one undo restores it', async ({ editor, project }) => {
+  const before = bytesIn(messyStore(project));
+  const ui = await editor.show(project);
+  await ui.command('Memblame: Tidy Memory');
+  await expect
+    .poll(async () => (await ui.proposal()).map((row) => row.replace(/ — .*/, '')))
+    .toEqual([
+      '[question] Which one holds?',
+      '  [arrow-swap] Keep “Never use tabs.” and delete “Always use tabs.”',
+      '  [arrow-swap] Keep “Always use tabs.” and delete “Never use tabs.”',
+      '[key] Remove the credential from release.md:1',
+      '[copy] Delete the copy at yarn-again.md:1',
+      '[link] Take importer.md out of the index',
+      '[add] Add labels.md to the index',
+    ]);
+  await expect.poll(() => diffText(ui)).toContain('(labels.md)');
+  await expect.poll(() => diffText(ui)).toContain('ghp_****');
+  await ui.screenshot('tidy-proposal');
+  expect(await ui.page.content()).not.toContain(TOKEN);
+
+  await box(ui, 'Add labels.md').click();
+  await expect.poll(() => diffText(ui)).not.toContain('(labels.md)');
+  await box(ui, 'Keep “Never').click();
+  await expect.poll(() => diffText(ui)).toContain('Always use tabs');
+  // The first box's tooltip would cover the second.
+  await ui.page.mouse.move(0, 0);
+  await box(ui, 'Keep “Always').click();
+  await expect.poll(() => box(ui, 'Keep “Never').getAttribute('aria-checked')).toBe('false');
+  await ui.screenshot('tidy-in-part');
+  expect(bytesIn(project)).toEqual(before);
+
+  await ui.pane('Tidy Memory').hover();
+  await ui.pane('Tidy Memory').getByRole('button', { name: 'Apply the Ticked Fixes' }).click();
+  await expect.poll(ui.notifications).toEqual([expect.stringContaining('Applied 4 fixes.')]);
+  expect(project.read('MEMORY.md')).toBe(
+    '- [Packages](packages.md)\n- [Style](style.md)\n- [Release](release.md)\n',
+  );
+  expect(project.read('style.md')).toBe('- Always use tabs.\n');
+  expect(project.read('release.md')).toBe('Releases are signed in CI with.\n');
+  await expect.poll(ui.proposal).toEqual([]);
+  await expect.poll(ui.tabs).toEqual([]);
+
+  await ui.clickButton('Undo');
+  await expect.poll(() => bytesIn(project)).toEqual(before);
+});
+
+test('a finding has its quick fix, and a credential shows nowhere but in its file', async ({
+  editor,
+  project,
+}) => {
+  const ui = await editor.show(messyStore(project));
+  await ui.row('release').locator('.monaco-tl-twistie').click();
+  await expect.poll(ui.tree).toContainEqual(expect.stringContaining('ghp_****'));
+  expect(await ui.page.content()).not.toContain(TOKEN);
+
+  await ui.command('Memblame: Tidy Memory');
+  await expect.poll(ui.proposal).toHaveLength(7);
+  await ui.openRow('style', 'style.md');
+  await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/Conflict.*Fix….*Keep/));
+  await ui.clickLens('Fix…');
+  await ui.page.locator('.action-widget').first().waitFor();
+  await ui.screenshot('tidy-quick-fix');
+  await quickFix(ui, 'Keep “Never use tabs.”');
+  await expect.poll(() => project.read('style.md')).toBe('- Never use tabs.\n');
+
+  // The open proposal drops what is settled.
+  await expect.poll(ui.proposal).toHaveLength(4);
+  await ui.command('Memblame: Discard the Proposal');
+  await expect.poll(ui.proposal).toEqual([]);
+});
+
+test('the index shows how full it is and where it is cut', async ({ editor, project }) => {
+  const sections = Array.from({ length: 52 }, (_, at) => `## Till ${at}\n\n- It stands in aisle ${at}\n`);
+  const ui = await editor.show(project.saves('MEMORY.md', sections.join('\n')));
+  await ui.openFile(`${project.store}/MEMORY.md`);
+  await expect.poll(ui.lenses).toContainEqual(expect.stringContaining('104% full · 207 of 200 lines'));
+  await ui.screenshot('index-gauge');
+  await ui.clickLens('Go to the cut');
+  await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/Not loaded.*Fix…/));
+  const dimmed = (text) =>
+    ui
+      .line(text)
+      .locator('span span')
+      .last()
+      .evaluate((it) => getComputedStyle(it).opacity !== '1');
+  await expect.poll(() => dimmed('aisle 50')).toBe(true);
+  expect(await dimmed('aisle 48')).toBe(false);
+  await ui.screenshot('index-cut');
+
+  await ui.clickLens('Fix…');
+  await quickFix(ui, 'above the cut');
+  await expect.poll(ui.status).toBe('52 memories');
+  await expect.poll(() => dimmed('aisle 50')).toBe(false);
+});
+
+test('a stranded store is found and copied here', async ({ editor, project }) => {
+  const old = new Project(project.root, 'old-shop');
+  givenRule(old);
+  rmSync(old.workspace, { recursive: true });
+  new Project(project.root, 'tills').saves('a.md', `The token is ${TOKEN}.\n`);
+  const ui = await editor.show(project);
+  await ui.command('Memblame: Other Projects…');
+  await expect
+    .poll(async () => (await ui.picks()).sort())
+    .toEqual([
+      expect.stringMatching(/^old-shop ?stranded · 1 memory ?No longer loaded in .*old-shop/),
+      expect.stringMatching(/^tills ?1 memory · 1 warning.*tills/),
+    ]);
+  await ui.screenshot('other-projects');
+  await ui.pick('stranded');
+  await ui.pick('Copy into This Project');
+  await expect.poll(ui.notifications).toEqual(['Copied 2 files from old-shop.']);
+  expect(bytesIn(project)).toEqual(bytesIn(old));
+  await expect.poll(ui.tree).toContainEqual(expect.stringMatching(/migrations — user/));
+});
