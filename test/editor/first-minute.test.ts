@@ -34,3 +34,16 @@ test('the demo opens from an empty window, and touches nothing real', async ({ e
   await expect.poll(ui.titles).not.toContain('[warning] tampered-output');
   expect([bytesIn(project), undoRecords()]).toEqual([before, records]);
 });
+
+test('the walkthrough shows its pictures, and its buttons work', async ({ editor, project }) => {
+  imaginedInjection(project);
+  const ui = await editor.show(project);
+  await ui.command('Welcome: Open Walkthrough...');
+  await ui.pick('Get Started with Memblame');
+  const picture = ui.page.locator('.getting-started-media img');
+  await expect.poll(() => picture.evaluate((it) => it.naturalWidth)).toBeGreaterThan(0);
+  await ui.screenshot('walkthrough');
+  await ui.page.locator('.getting-started-step', { hasText: 'Follow it through' }).click();
+  await ui.page.locator('.getting-started-step .monaco-button', { hasText: 'Show Lineage' }).click();
+  await ui.page.locator('iframe.webview.ready').waitFor();
+});
