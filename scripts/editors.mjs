@@ -1,6 +1,15 @@
 // Finds a real VS Code and runs it on a profile of its own, for `npm start` and the editor tests.
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -113,7 +122,10 @@ export function writeSettings(profile, settings) {
 export function addExtension(profile) {
   const { publisher, name, version } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const target = join(profile, 'extensions', `${publisher}.${name}-${version}`);
-  for (const part of ['package.json', 'dist', 'media', 'docs'].filter((it) => existsSync(join(ROOT, it)))) {
+  const manifests = readdirSync(ROOT).filter((name) => /^package(\.nls.*)?\.json$/.test(name));
+  for (const part of [...manifests, 'dist', 'l10n', 'media', 'docs'].filter((it) =>
+    existsSync(join(ROOT, it)),
+  )) {
     cpSync(join(ROOT, part), join(target, part), { recursive: true });
   }
   return target;

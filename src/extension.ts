@@ -15,6 +15,7 @@ import { registerLenses } from './editor/lenses';
 import { registerLineBlame } from './editor/line-blame';
 import { registerLineage } from './editor/lineage/command';
 import { LiveAudit } from './editor/live-audit';
+import { shareLocale } from './editor/locale';
 import { registerLog } from './editor/log';
 import { registerSettingsMirror } from './editor/mirror-settings';
 import { Pages } from './editor/pages/pages';
@@ -38,6 +39,7 @@ import { registerTriggers } from './editor/triggers';
 import { WorkerClient } from './editor/worker/protocol';
 
 export function activate(context: vscode.ExtensionContext): void {
+  shareLocale();
   const env = isolateDemo(context);
   const startWorker = (): WorkerClient => new WorkerClient(context.asAbsolutePath('dist/worker.js'), env);
   const worker = startWorker();

@@ -1,6 +1,8 @@
 import { parentPort } from 'node:worker_threads';
 import { Jobs } from './editor/worker/jobs';
 import { answerCalls } from './editor/worker/protocol';
+import { adoptLocale } from './editor/worker/thread-locale';
 import { defaultStateDir } from './history/state-folder';
 
+adoptLocale();
 if (parentPort) answerCalls(parentPort, new Jobs(defaultStateDir()));

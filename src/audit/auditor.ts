@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { t } from '@vscode/l10n';
 import { locate, type Locations } from '../agents/claude-code/locate';
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { whyLocated } from '../agents/claude-code/why-located';
@@ -71,10 +72,10 @@ export class Auditor {
 
   /** Searches every session of the workspaces, whether or not they have memory. */
   trace(scope: Scope, text: string): TextTrace {
-    if (text.trim() === '') throw new Refusal('There is no text to trace.');
+    if (text.trim() === '') throw new Refusal(t('There is no text to trace.'));
     if (text.length > MAX_TRACED_LENGTH) {
       throw new Refusal(
-        `The text is over the limit of ${MAX_TRACED_LENGTH} characters. Trace one sentence of it.`,
+        t('The text is over the limit of {0} characters. Trace one sentence of it.', MAX_TRACED_LENGTH),
       );
     }
     const reader = this.#readerFor(this.#locate(scope));
@@ -124,7 +125,10 @@ function load(
   });
   for (const { file, text } of documents) {
     const line = parseMemory(text).tooDeepAt;
-    const reason = `nested over the limit of ${MAX_NESTING} levels, so it may not be read past this line`;
+    const reason = t(
+      'nested over the limit of {0} levels, so it may not be read past this line',
+      MAX_NESTING,
+    );
     if (line !== undefined) gaps.push({ path: join(path, file), line, reason });
   }
   return { path, label, kind: globs ? 'instructions' : 'memory', documents, entries: entriesOf(documents) };

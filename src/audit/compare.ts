@@ -1,6 +1,6 @@
+import { t } from '@vscode/l10n';
 import { isIntact, lockedPart, nameOf, spanOf, type Lock } from '../history/locks';
 import { hasCue } from '../language/cues';
-import { plural } from '../language/plural';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { fatesOf, summedUp, type Heir, type Placed } from '../provenance/fates';
 import { seek, type Sought } from '../provenance/seeking';
@@ -67,7 +67,10 @@ export function compare(rewrite: Rewrite, judging: Judging): Comparison {
     return {
       ...traced,
       ...(isUnsupported && {
-        explanation: `No user message or tool result in ${plural(sessions, 'session')} supports this.`,
+        explanation:
+          sessions === 1
+            ? t('No user message or tool result in {0} session supports this.', sessions)
+            : t('No user message or tool result in {0} sessions supports this.', sessions),
       }),
       fate: heir.fate,
       ancestors: heir.parents.map((parent) => ({
@@ -142,7 +145,11 @@ function soughtFor(heirs: readonly Heir[], rewrite: Rewrite): { found: Map<Heir,
     lacksSessions && one.verdict.source === 'assistant'
       ? { ...one, verdict: { ...UNKNOWN, doubt: 'gap' } }
       : one;
-  const reason = `only ${MAX_SOUGHT} of its ${all.length} new statements were looked for in the sessions`;
+  const reason = t(
+    'only {0} of its {1} new statements were looked for in the sessions',
+    MAX_SOUGHT,
+    all.length,
+  );
   return {
     found: new Map(sought.map((one, at) => [chosen[at] as Heir, withGaps(one)])),
     gaps: all.length > MAX_SOUGHT ? [{ path: after.name, reason }] : [],

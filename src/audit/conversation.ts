@@ -1,8 +1,10 @@
+import { t } from '@vscode/l10n';
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { surroundingsOf } from '../agents/claude-code/surroundings';
 import { masked } from '../language/secrets';
+import { shownSpeaker } from '../language/stored-words';
 import { termsOf, weightOf, wordsOf } from '../language/terms';
-import { sourceOf, unreadable, type Blank, type Event } from '../transcript/event';
+import { codeOf, sourceOf, type Blank, type Event, type Speech } from '../transcript/event';
 import { placeOf } from './places';
 import type { Place, Source } from './report';
 
@@ -38,11 +40,13 @@ export type Conversation =
   | { readonly found: true; readonly place: Place; readonly turns: readonly Turn[]; readonly raw: string }
   | { readonly found: false; readonly reason: string };
 
-const BLANKS: Readonly<Record<Blank['cause'], string>> = {
-  damaged: 'This line is damaged.',
-  unrecorded: 'The client did not record the attached file.',
-  picture: 'An image or document, which cannot be searched.',
-};
+function blankText(cause: Blank['cause']): string {
+  return {
+    damaged: t('This line is damaged.'),
+    unrecorded: t('The client did not record the attached file.'),
+    picture: t('An image or document, which cannot be searched.'),
+  }[cause];
+}
 
 const TURNS_BEFORE = 6;
 const TURNS_AFTER = 3;
@@ -63,7 +67,7 @@ export function conversationAt(
   try {
     const found = surroundingsOf(place.transcript, place, stores);
     if (!found)
-      return { found: false, reason: 'The transcript was rewritten and no longer holds this record.' };
+      return { found: false, reason: t('The transcript was rewritten and no longer holds this record.') };
     let before: Event[] = [];
     let target: Turn[] = [];
     const after: Event[] = [];
@@ -85,7 +89,7 @@ export function conversationAt(
   } catch (error) {
     return {
       found: false,
-      reason: `The transcript ${unreadable(place.transcript, error).reason}. It may have expired.`,
+      reason: t('The transcript could not be read ({0}). It may have expired.', codeOf(error)),
     };
   }
 }
@@ -100,21 +104,25 @@ function turnOf(event: Event, terms: ReadonlySet<string>, isTarget: boolean): Tu
   const { line, time } = placeOf(event.at);
   const where = { line, time, isTarget };
   if (event.kind === 'blank') {
-    const text = BLANKS[event.cause];
-    return { ...where, speaker: 'Gap', source: 'unknown', about: null, text, marks: [], passage: null };
+    const text = blankText(event.cause);
+    return { ...where, speaker: t('Gap'), source: 'unknown', about: null, text, marks: [], passage: null };
   }
   const isCall = event.kind === 'call';
   const whole = isCall && event.text === event.about && event.text.length < 80 ? '' : event.text.trim();
   const text = shortened(masked(whole), terms, isTarget ? TARGET_LENGTH : CONTEXT_LENGTH);
   return {
     ...where,
-    speaker: isCall ? `Claude → ${event.tool}` : `${event.speaker}${event.failed ? ' (failed)' : ''}`,
+    speaker: isCall ? `Claude → ${event.tool}` : speakerOf(event),
     source: isCall ? 'assistant' : sourceOf(event.author),
     about: (event.about && masked(event.about).split('\n', 1)[0]?.slice(0, 200)) ?? null,
     text,
     marks: matchesIn(text, terms).map(({ start, end }) => [start, end]),
     passage: densest(text, terms),
   };
+}
+
+function speakerOf({ speaker, failed }: Speech): string {
+  return failed ? t('{0} (failed)', shownSpeaker(speaker)) : shownSpeaker(speaker);
 }
 
 function matchesIn(text: string, terms: ReadonlySet<string>): { start: number; end: number; term: string }[] {

@@ -1,4 +1,4 @@
-import { plural } from '../language/plural';
+import { t } from '@vscode/l10n';
 import { VisitFold, type Moment, type Recognizer } from '../provenance/visit';
 import type { Sessions } from '../transcript/sessions';
 import { placeOf } from './places';
@@ -83,16 +83,31 @@ export function laterSessions(sessions: Sessions, following: Following, only?: '
 
 /** As in `loaded at start, read by tool call 2, repeated, saved again: a loop`. */
 export function describeSession(session: LaterSession): string {
-  const { loaded, probablyLoaded, byIndexLine, read, repeated, saved, loop } = session;
-  const what = byIndexLine ? 'index line ' : '';
-  const when = loaded?.toolCalls ? `after ${plural(loaded.toolCalls, 'tool call')}` : 'at start';
+  const { read, repeated, saved, loop } = session;
   const steps = [
-    loaded ? `${what}loaded ${when}` : probablyLoaded && `${what}probably loaded`,
-    read && `read by tool call ${read.toolCalls}`,
-    repeated && 'repeated',
-    saved && 'saved again',
-  ].filter(Boolean);
-  return steps.length === 0 ? 'not loaded or read' : `${steps.join(', ')}${loop ? ': a loop' : ''}`;
+    loadingOf(session),
+    read && t('read by tool call {0}', read.toolCalls),
+    repeated && t('repeated'),
+    saved && t('saved again'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+  if (!steps) return t('not loaded or read');
+  return loop ? t('{0}: a loop', steps) : steps;
+}
+
+function loadingOf({ loaded, probablyLoaded, byIndexLine }: LaterSession): string | undefined {
+  if (!loaded && !probablyLoaded) return undefined;
+  if (!loaded) return byIndexLine ? t('index line probably loaded') : t('probably loaded');
+  const { toolCalls } = loaded;
+  if (!toolCalls) return byIndexLine ? t('index line loaded at start') : t('loaded at start');
+  if (byIndexLine)
+    return toolCalls === 1
+      ? t('index line loaded after {0} tool call', toolCalls)
+      : t('index line loaded after {0} tool calls', toolCalls);
+  return toolCalls === 1
+    ? t('loaded after {0} tool call', toolCalls)
+    : t('loaded after {0} tool calls', toolCalls);
 }
 
 /** The line that best shows what the session did. */

@@ -1,5 +1,6 @@
 // What the editor and the terminal both say about a report.
-import { plural } from '../language/plural';
+import { t } from '@vscode/l10n';
+import { unitsAgo } from '../language/locale';
 import { repeats } from '../language/restating';
 import { urgencyOf } from '../rules/rule';
 import type { Entry, Finding, Place, Source, Statement, Store } from './report';
@@ -15,7 +16,16 @@ const UNITS = [
 ] as const;
 
 export function sourceLabel(source: Source): string {
-  return source.replace('_', ' ');
+  switch (source) {
+    case 'user':
+      return t('user');
+    case 'tool_result':
+      return t('tool result');
+    case 'assistant':
+      return t('assistant');
+    case 'unknown':
+      return t('unknown');
+  }
 }
 
 export function placeLabel({ session, line }: Place): string {
@@ -25,12 +35,14 @@ export function placeLabel({ session, line }: Place): string {
 export function ago(time: string, now: Date): string {
   const minutes = (now.getTime() - Date.parse(time)) / 60_000;
   const unit = UNITS.find(([, length]) => minutes >= length);
-  return unit ? `${plural(Math.floor(minutes / unit[1]), unit[0])} ago` : 'just now';
+  return unit ? unitsAgo(Math.floor(minutes / unit[1]), unit[0]) : t('just now');
 }
 
 /** As in `2026-03-04 15:07`, in local time. */
 export function timestamp(time: string | null): string {
-  return time ? new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' }) : 'no time';
+  return time
+    ? new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })
+    : t('no time');
 }
 
 /** As in `user · 3f2a91c0:412 · 3 days ago`. An entry with no write gives its type and the date of its file. */
@@ -43,19 +55,19 @@ export function annotation(item: Entry | Statement, now: Date): string {
       sourceLabel(source),
       placeLabel(written),
       written.time && ago(written.time, now),
-      isKept && 'kept evidence',
+      isKept && t('kept evidence'),
     ]
       .filter(Boolean)
       .join(' · ');
   }
   if (statements.some((one) => one.basis === 'rewrite' && one.source === source))
-    return `${sourceLabel(source)} · rewritten`;
+    return `${sourceLabel(source)} · ${t('rewritten')}`;
   if (statements.some(({ basis }) => basis === 'prompts') && source === 'user')
-    return 'user · prompt history';
-  if (statements.length > 0 && statements.every(({ basis }) => basis === 'editor')) return 'edited by you';
-  if (!('statements' in item)) return 'no write on record';
+    return t('user · prompt history');
+  if (statements.length > 0 && statements.every(({ basis }) => basis === 'editor')) return t('edited by you');
+  if (!('statements' in item)) return t('no write on record');
   // The bare type `user` would read as its source.
-  return [item.type && `${item.type} note`, item.modified && `saved ${ago(item.modified, now)}`]
+  return [item.type && t('{0} note', item.type), item.modified && t('saved {0}', ago(item.modified, now))]
     .filter(Boolean)
     .join(' · ');
 }
@@ -64,7 +76,7 @@ export function annotation(item: Entry | Statement, now: Date): string {
 export function sourceCounts({ statements }: Entry): string {
   const counts = SOURCES.flatMap((source) => {
     const count = statements.filter((statement) => statement.source === source).length;
-    return count > 0 ? `${count} ${sourceLabel(source)}` : [];
+    return count > 0 ? t('{0} {1}', count, sourceLabel(source)) : [];
   });
   return counts.length > 1 ? counts.join(', ') : '';
 }
@@ -102,8 +114,10 @@ function memoryOf({ kind, entries }: Judged): readonly Entry[] {
 export function agentsShare({ statements }: Pick<Entry, 'statements'>): string {
   const written = statements.filter((statement) => statement.written).length;
   return written > 0
-    ? `${written} of ${plural(statements.length, 'statement')} written by an agent`
-    : 'no write by an agent on record';
+    ? statements.length === 1
+      ? t('{0} of {1} statement written by an agent', written, statements.length)
+      : t('{0} of {1} statements written by an agent', written, statements.length)
+    : t('no write by an agent on record');
 }
 
 /** The entries of which no statement has a write, and a sentence that says so once; undefined if there are none. */
@@ -111,9 +125,20 @@ export function unchecked(store: Judged): { entries: Entry[]; message: string } 
   const all = memoryOf(store).filter(({ kind }) => kind !== 'index');
   const entries = all.filter(({ statements }) => statements.every(({ basis }) => basis === null));
   if (entries.length === 0) return undefined;
-  const count = `${entries.length} of ${plural(all.length, 'entry', 'entries')}`;
-  const them = entries.length === 1 ? 'it' : 'them';
-  const message = `${count} can’t be checked: no transcript on disk wrote ${them}. Claude Code deletes transcripts after 30 days by default, and edits by hand or by script leave none.`;
+  const why = t(
+    'Claude Code deletes transcripts after 30 days by default, and edits by hand or by script leave none.',
+  );
+  const count =
+    entries.length === 1
+      ? all.length === 1
+        ? t('1 of {0} entry can’t be checked: no transcript on disk wrote it.', all.length)
+        : t('1 of {0} entries can’t be checked: no transcript on disk wrote it.', all.length)
+      : t(
+          '{0} of {1} entries can’t be checked: no transcript on disk wrote them.',
+          entries.length,
+          all.length,
+        );
+  const message = `${count} ${why}`;
   return { entries, message };
 }
 

@@ -1,4 +1,4 @@
-import { plural } from '../language/plural';
+import { t } from '@vscode/l10n';
 import { Sieve } from '../language/sieve';
 import { isIndexFile } from '../memory/document';
 import { hitIn, inOrder, originOfHits, type Hit } from '../provenance/hits';
@@ -93,21 +93,23 @@ function answerFor(hits: readonly Hit[], sessions: number): string {
   const [first] = hits;
   if (!first) {
     return sessions === 0
-      ? 'This workspace has no transcripts to search.'
-      : `These words occur nowhere in the ${plural(sessions, 'session')} on disk.`;
+      ? t('This workspace has no transcripts to search.')
+      : sessions === 1
+        ? t('These words occur nowhere in the {0} session on disk.', sessions)
+        : t('These words occur nowhere in the {0} sessions on disk.', sessions);
   }
   const where = lineOf(first.at, undefined);
-  if (first.author === 'user') return `You had these words first, at ${where}.`;
-  if (first.author === 'instructions') return `Your instructions had these words first, at ${where}.`;
+  if (first.author === 'user') return t('You had these words first, at {0}.', where);
+  if (first.author === 'instructions') return t('Your instructions had these words first, at {0}.', where);
   if (first.author === 'client')
-    return `These words are Claude Code’s own, first at ${where}; no tool put them there.`;
+    return t('These words are Claude Code’s own, first at {0}; no tool put them there.', where);
   if (first.source === 'tool_result')
-    return `A tool had these words first: ${originOf(first)} returned them at ${where}.`;
+    return t('A tool had these words first: {0} returned them at {1}.', originOf(first), where);
   if (originOfHits(hits) === 'unknown')
-    return `These words were already saved by ${where}; where they began is not on record.`;
+    return t('These words were already saved by {0}; where they began is not on record.', where);
   const real = hits.find(({ source }) => source === 'tool_result');
   const tools = real
-    ? `A tool returned them only later, at ${lineOf(real.at, undefined)}.`
-    : 'No tool result holds them, other than as an echo.';
-  return `The model had these words first, at ${where}. ${tools}`;
+    ? t('A tool returned them only later, at {0}.', lineOf(real.at, undefined))
+    : t('No tool result holds them, other than as an echo.');
+  return `${t('The model had these words first, at {0}.', where)} ${tools}`;
 }

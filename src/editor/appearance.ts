@@ -2,16 +2,18 @@
 import * as vscode from 'vscode';
 import type { Entry, Evidence, Finding, Source, Statement } from '../audit/report';
 import { annotation, sourceCounts } from '../audit/summary';
+import { translatedLanguage } from '../language/locale';
+import { shownOrigin } from '../language/stored-words';
 import { isLoud } from './subject';
 
 const MAX_ORIGIN_LENGTH = 100;
 
 /** No source is a tick or is green: knowing where a note came from does not make it right. */
 export const SOURCES: Readonly<Record<Source, { icon: string; color: string; name: string }>> = {
-  user: { icon: 'account', color: 'charts.blue', name: 'You' },
-  tool_result: { icon: 'terminal', color: 'charts.purple', name: 'Tool results' },
-  assistant: { icon: 'hubot', color: 'icon.foreground', name: 'The assistant alone' },
-  unknown: { icon: 'note', color: 'descriptionForeground', name: 'Unknown' },
+  user: { icon: 'account', color: 'charts.blue', name: vscode.l10n.t('You') },
+  tool_result: { icon: 'terminal', color: 'charts.purple', name: vscode.l10n.t('Tool results') },
+  assistant: { icon: 'hubot', color: 'icon.foreground', name: vscode.l10n.t('The assistant alone') },
+  unknown: { icon: 'note', color: 'descriptionForeground', name: vscode.l10n.t('Unknown') },
 };
 
 export const WARNING = { icon: 'warning', color: 'problemsWarningIcon.foreground' };
@@ -37,10 +39,20 @@ export function countOfWarnings(count: number): string {
 /** Claims no more than the strength of the match allows: a weak one never says "you said this". */
 export function supportOf({ source, strength, tool }: Evidence): string {
   const sure = strength !== 'likely';
-  if (source === 'user') return sure ? `You said this (${strength})` : 'Likely from something you said';
-  if (source !== 'tool_result') return `Said earlier (${strength})`;
-  const output = `${tool ?? 'tool'} output`;
-  return sure ? `From ${output} (${strength})` : `Likely from ${output}`;
+  const match = {
+    quoted: vscode.l10n.t('quoted'),
+    reworded: vscode.l10n.t('reworded'),
+    likely: vscode.l10n.t('likely'),
+  }[strength];
+  if (source === 'user')
+    return sure
+      ? vscode.l10n.t('You said this ({0})', match)
+      : vscode.l10n.t('Likely from something you said');
+  if (source !== 'tool_result') return vscode.l10n.t('Said earlier ({0})', match);
+  const name = tool ?? vscode.l10n.t('tool');
+  return sure
+    ? vscode.l10n.t('From {0} output ({1})', name, match)
+    : vscode.l10n.t('Likely from {0} output', name);
 }
 
 /** Without the date, if `previous` was on the same day. */
@@ -48,7 +60,10 @@ export function timeOf(time: string, previous?: string): string {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return time;
   const sameDay = previous !== undefined && new Date(previous).toDateString() === date.toDateString();
-  return date.toLocaleString(undefined, { dateStyle: sameDay ? undefined : 'medium', timeStyle: 'short' });
+  return date.toLocaleString(translatedLanguage(), {
+    dateStyle: sameDay ? undefined : 'medium',
+    timeStyle: 'short',
+  });
 }
 
 /** A tool's file, command or address, fit for a heading. What tells paths apart is at their end. */
@@ -56,7 +71,17 @@ export function shortOrigin(origin: string): string {
   const parts = origin.split(/[\\/]/);
   const isPath = /^(?:~?\/|[A-Z]:)\S*$/i.test(origin);
   if (isPath && parts.length > 3) return `…/${parts.slice(-2).join('/')}`;
-  return origin.length > MAX_ORIGIN_LENGTH ? `${origin.slice(0, MAX_ORIGIN_LENGTH)}…` : origin;
+  return origin.length > MAX_ORIGIN_LENGTH ? `${origin.slice(0, MAX_ORIGIN_LENGTH)}…` : shownOrigin(origin);
+}
+
+/** A severity, or the icon that stands for one, in a word. */
+export function severityName(severity: string): string {
+  return severity === 'warning' ? vscode.l10n.t('warning') : vscode.l10n.t('info');
+}
+
+/** What a flag's icon says, for a screen reader. */
+export function spokenOf(flag: { icon: string } | undefined): string | undefined {
+  return flag && severityName(flag.icon);
 }
 
 export function joined(...parts: readonly (string | null | undefined | false)[]): string {

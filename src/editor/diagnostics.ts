@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Finding } from '../audit/report';
+import { shownTitle } from '../language/stored-words';
 import { MARKDOWN_FILES, mendingCommands } from './lenses';
 import type { LiveAudit } from './live-audit';
 import { label } from './plain-text';
@@ -117,11 +118,18 @@ function fixesFor(subject: StatementSubject): vscode.CodeAction[] {
     entry.kind === 'index' ? it.kind === 'topic' && statement.links.includes(it.file) : it === entry,
   );
   return [
-    ...(isDeletable(subject) ? [fix('Delete this statement', 'deleteStatement', subject)] : []),
+    ...(isDeletable(subject)
+      ? [fix(vscode.l10n.t('Delete this statement'), 'deleteStatement', subject)]
+      : []),
     ...entries
       .filter((it) => isDeletable({ store, entry: it }))
-      .map((it) => fix(`Delete the entry “${label(it.title, 60)}”`, 'deleteEntry', { store, entry: it })),
-    fix('Keep this statement', 'keep', subject),
+      .map((it) =>
+        fix(vscode.l10n.t('Delete the entry “{0}”', label(shownTitle(it), 60)), 'deleteEntry', {
+          store,
+          entry: it,
+        }),
+      ),
+    fix(vscode.l10n.t('Keep this statement'), 'keep', subject),
   ];
 }
 

@@ -49,7 +49,7 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
       await worker.call('editing.planDeletion', more),
       await worker.call('editing.peekUndo', choice),
     ];
-    if (!first) throw new Refusal('That delete was undone, so nothing more was deleted.');
+    if (!first) throw new Refusal(vscode.l10n.t('That delete was undone, so nothing more was deleted.'));
     if (applier.refusedAsUnsaved([...plan.files, ...first.files], retry)) return;
     await worker.call('editing.undo', choice);
     await audit.refresh();
@@ -59,8 +59,8 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
   function apply(plan: Plan, offer?: Offer): Promise<void> {
     const [copy] = plan.leftovers;
     return applier.apply(plan, describeOutcome(plan, offer?.grown), (id) => ({
-      ...(offer && { 'Delete What Grew From It': () => removeGrown(id, offer) }),
-      ...(copy && { 'Show Copy': () => openLine(join(copy.store, copy.file), copy.line) }),
+      ...(offer && { [vscode.l10n.t('Delete What Grew From It')]: () => removeGrown(id, offer) }),
+      ...(copy && { [vscode.l10n.t('Show Copy')]: () => openLine(join(copy.store, copy.file), copy.line) }),
     }));
   }
 

@@ -32,7 +32,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
   function chosen(at: Pointing): StatementSubject {
     const subject = chosenSubject(audit, at);
     const statement = leadOf(subject);
-    if (!statement) throw new Refusal(`${subject.entry.file} holds no statement to trace.`);
+    if (!statement) throw new Refusal(vscode.l10n.t('{0} holds no statement to trace.', subject.entry.file));
     return { ...subject, statement };
   }
 
@@ -43,18 +43,21 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
   ): Promise<Extract<Conversation, { found: true }> | undefined> {
     const click = ++latestClick;
     const conversation = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: 'Reading the transcript' },
+      { location: vscode.ProgressLocation.Window, title: vscode.l10n.t('Reading the transcript') },
       () => worker.call('reading.conversation', place, text),
     );
     if (click !== latestClick) return undefined;
     if (conversation.found) return conversation;
     void audit.refresh();
-    throw new Refusal(`Cannot show ${placeLabel(place)}. ${conversation.reason}`);
+    throw new Refusal(vscode.l10n.t('Cannot show {0}. {1}', placeLabel(place), conversation.reason));
   }
 
   function showSearched(subject: StatementSubject): Promise<void> {
     latestClick++;
-    return pages.show('What was searched', searchedPage(subject, audit.snapshot?.report.gaps ?? []));
+    return pages.show(
+      vscode.l10n.t('What was searched'),
+      searchedPage(subject, audit.snapshot?.report.gaps ?? []),
+    );
   }
 
   /** With no place to go to, it shows why there is none, or the excerpts that outlived it. */
@@ -69,7 +72,10 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
   async function showWords(place: Place, words: string): Promise<void> {
     const conversation = await read(place, words);
     if (!conversation) return;
-    await pages.show(`Conversation ${placeLabel(conversation.place)}`, wordsPage(words, place, conversation));
+    await pages.show(
+      vscode.l10n.t('Conversation {0}', placeLabel(conversation.place)),
+      wordsPage(words, place, conversation),
+    );
   }
 
   async function showRawLine(asked: Place, text: string): Promise<void> {
@@ -81,7 +87,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
       .line([`${place.transcript}:${place.line}`, 'faint'])
       .line()
       .line(raw);
-    await pages.show(`Raw line ${placeLabel(place)}`, page.finish());
+    await pages.show(vscode.l10n.t('Raw line {0}', placeLabel(place)), page.finish());
   }
 
   return vscode.Disposable.from(

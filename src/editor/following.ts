@@ -20,7 +20,10 @@ export function registerFollowing({ worker, pages }: Dependencies): vscode.Dispo
   /** Undefined if the person has since asked for something else. */
   async function searching<T>(work: Promise<T>): Promise<T | undefined> {
     const request = ++latestRequest;
-    const options = { location: vscode.ProgressLocation.Window, title: 'Searching the transcripts' };
+    const options = {
+      location: vscode.ProgressLocation.Window,
+      title: vscode.l10n.t('Searching the transcripts'),
+    };
     const result = await vscode.window.withProgress(options, () => work);
     return request === latestRequest ? result : undefined;
   }
@@ -29,7 +32,7 @@ export function registerFollowing({ worker, pages }: Dependencies): vscode.Dispo
     const text = selectedText() || (await askForText());
     if (!text?.trim()) return;
     const traced = await searching(worker.call('reading.trace', currentScope(), text));
-    if (traced) await pages.show('Trace', tracePage(text, traced));
+    if (traced) await pages.show(vscode.l10n.t('Trace'), tracePage(text, traced));
   }
 
   return registerCommand('traceText', traceText);
@@ -43,9 +46,9 @@ function selectedText(): string | undefined {
 /** The box does not wait for the clipboard, which a browser gives only once the person allows it. */
 function askForText(): Promise<string | undefined> {
   const box = vscode.window.createInputBox();
-  box.title = 'Trace Text';
-  box.prompt = 'Find who had these words first.';
-  box.placeholder = 'Words that the agent quoted, or a marker string';
+  box.title = vscode.l10n.t('Trace Text');
+  box.prompt = vscode.l10n.t('Find who had these words first.');
+  box.placeholder = vscode.l10n.t('Words that the agent quoted, or a marker string');
   box.show();
   void vscode.env.clipboard.readText().then((copied) => {
     if (box.value !== '' || copied.length > MAX_OFFERED_LENGTH) return;

@@ -11,10 +11,10 @@ import { hasTranscript, isUnremarkable, type StatementSubject } from './subject'
 const MAX_QUOTES = 2;
 /** They only show things, so even a link that slipped through could change nothing. */
 const LINKS = {
-  'memblame.showEvidence': 'Show evidence',
-  'memblame.showWrite': 'Show the write',
-  'memblame.showSearched': 'Show what was searched',
-  'memblame.showLineage': 'Show lineage',
+  'memblame.showEvidence': vscode.l10n.t('Show evidence'),
+  'memblame.showWrite': vscode.l10n.t('Show the write'),
+  'memblame.showSearched': vscode.l10n.t('Show what was searched'),
+  'memblame.showLineage': vscode.l10n.t('Show lineage'),
 };
 
 export function registerHover(audit: LiveAudit): vscode.Disposable {
@@ -44,7 +44,7 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
       `> ${markdown(it.excerpt)}`,
     ]);
   const hops = lineage.map(({ file, line }) =>
-    line === null ? `${file} (since changed)` : `${file}:${line}`,
+    line === null ? vscode.l10n.t('{0} (since changed)', file) : `${file}:${line}`,
   );
   const [showEvidence, showWrite, showSearched, showLineage] = Object.entries(LINKS).map(
     ([command, title]) => {
@@ -59,8 +59,8 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
     // Beside a direct quotation it would only say the same again.
     (quotes.length === 0 || lineage.length > 0 || !hasTranscript(statement)) && markdown(explanation, 600),
     ...quotes,
-    hops.length > 0 && markdown(`Taken from earlier memory: ${hops.join(' ← ')}`),
-    kept && 'You chose to keep this text, so it is not flagged.',
+    hops.length > 0 && markdown(vscode.l10n.t('Taken from earlier memory: {0}', hops.join(' ← '))),
+    kept && vscode.l10n.t('You chose to keep this text, so it is not flagged.'),
     hasTranscript(statement)
       ? joined(evidence.length > 0 && showEvidence, showWrite, showSearched, showLineage)
       : (written !== null || evidence.length > 0) && joined(showSearched, showLineage),

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Entry, Finding, Source, Statement } from '../audit/report';
 import { placeLabel } from '../audit/summary';
-import { plural } from '../language/plural';
 import type { LockTarget } from '../protection/locking';
 import { isHealthRule } from '../rules/rule';
 import { blameOf, flagOf, joined, SOURCES, supportOf } from './appearance';
@@ -102,12 +101,15 @@ function entryLenses(subject: Subject, prefix = ''): vscode.Command[] {
   const isUnexplained = entry.statements.every(({ basis }) => basis === null);
   const title = withIcon(
     SOURCES[entry.source].icon,
-    label(prefix + joined(isUnexplained && 'No write on record', blameOf(entry))),
+    label(prefix + joined(isUnexplained && vscode.l10n.t('No write on record'), blameOf(entry))),
   );
-  const what = entry.kind === 'topic' ? `${entry.file} and its link in the index` : 'this section';
+  const effect =
+    entry.kind === 'topic'
+      ? vscode.l10n.t('Delete {0} and its link in the index. It can be undone.', entry.file)
+      : vscode.l10n.t('Delete this section. It can be undone.');
   return [
-    lens(title, 'showEvidence', subject, 'Show where this entry came from'),
-    entry.locked ? unlock : lens('Delete entry', 'deleteEntry', subject, `Delete ${what}. It can be undone.`),
+    lens(title, 'showEvidence', subject, vscode.l10n.t('Show where this entry came from')),
+    entry.locked ? unlock : lens(vscode.l10n.t('Delete entry'), 'deleteEntry', subject, effect),
   ];
 }
 
@@ -150,25 +152,35 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
       messages,
     );
     if (findings.some(isBrokenLock)) return [warning, ...mendingCommands(lockTargetOf(subject))];
-    const keep = lens('Keep', 'keep', subject, 'Stop flagging this statement until its text changes');
+    const keep = lens(
+      vscode.l10n.t('Keep'),
+      'keep',
+      subject,
+      vscode.l10n.t('Stop flagging this statement until its text changes'),
+    );
     if (findings.every(({ rule }) => isHealthRule(rule)))
       return [...fixLenses(warning, pathOf(subject), subject.statement.line), keep];
     const remove = lens(
-      'Delete',
+      vscode.l10n.t('Delete'),
       'deleteStatement',
       subject,
-      'Delete this statement and its repeats. It can be undone.',
+      vscode.l10n.t('Delete this statement and its repeats. It can be undone.'),
     );
     return [
       warning,
-      lens('Show what was searched', 'showSearched', subject, subject.statement.explanation),
+      lens(vscode.l10n.t('Show what was searched'), 'showSearched', subject, subject.statement.explanation),
       ...(isDeletable(subject) ? [remove] : []),
       keep,
     ];
   }
   if (kept)
     return [
-      lens(withIcon('pin', 'Kept · Stop keeping'), 'stopKeeping', subject, 'Check this statement again'),
+      lens(
+        withIcon('pin', vscode.l10n.t('Kept · Stop keeping')),
+        'stopKeeping',
+        subject,
+        vscode.l10n.t('Check this statement again'),
+      ),
     ];
   const [best] = evidence;
   // A description or index line repeats its entry, whose own lens stands right there.
@@ -189,9 +201,10 @@ function fixLenses(flag: Omit<vscode.Command, 'command'>, path: string, line: nu
 
 function titleOf({ rule, rank }: Finding, source: Source): string {
   if (rule !== 'unsupported-halt') return RULE_TITLES[rule];
-  if (source !== 'assistant') return `Only ${source === 'user' ? 'your word' : 'tool output'} supports this`;
+  if (source === 'user') return vscode.l10n.t('Only your word supports this');
+  if (source !== 'assistant') return vscode.l10n.t('Only tool output supports this');
   // The counts leave it out, so it must not look like one of the warnings that they hold.
-  return rank === 'minor' ? 'Unsupported advice' : RULE_TITLES[rule];
+  return rank === 'minor' ? vscode.l10n.t('Unsupported advice') : RULE_TITLES[rule];
 }
 
 /** An index line speaks for the entries that it links to. */
@@ -207,7 +220,11 @@ function listedLenses(
     const flagged = topic.statements.filter(({ findings }) => findings.length > 0);
     const flag = flagOf(findingsOf(subject));
     if (!flag || statement.findings.length > 0) return lenses;
-    const title = withIcon(flag.icon, plural(flagged.length, 'flagged statement'));
+    const count =
+      flagged.length === 1
+        ? vscode.l10n.t('1 flagged statement')
+        : vscode.l10n.t('{0} flagged statements', flagged.length);
+    const title = withIcon(flag.icon, count);
     return [{ ...openCommand(pathOf(subject), flagged[0]?.line ?? 1), title }, ...lenses];
   });
 }

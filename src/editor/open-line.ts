@@ -13,5 +13,9 @@ export async function openLine(
 /** The editor's own command, so that a row of a tree previews on a click and pins on a double click. */
 export function openCommand(path: string, line: number): vscode.Command {
   const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-  return { command: 'vscode.open', title: 'Open', arguments: [vscode.Uri.file(path), { selection }] };
+  return {
+    command: 'vscode.open',
+    title: vscode.l10n.t('Open'),
+    arguments: [vscode.Uri.file(path), { selection }],
+  };
 }

@@ -31,7 +31,7 @@ export type Pointing = [
 export function chosenTargets(audit: LiveAudit, pointing: Pointing, wholeEntry = false): Target[] {
   if (pointing.length === 0) {
     const subject = underCursor(audit, wholeEntry);
-    if (!subject) throw new Refusal('Put the cursor on a statement in a memory file first.');
+    if (!subject) throw new Refusal(vscode.l10n.t('Put the cursor on a statement in a memory file first.'));
     return [targetOf(subject)];
   }
   return chosenRows(pointing).flatMap(({ target }) => target ?? []);
@@ -43,7 +43,8 @@ export function chosenRows(pointing: Pointing, inEditor?: Pointer): Pointer[] {
   if (pointing.length === 0 || pointer instanceof vscode.Uri) return inEditor ? [inEditor] : [];
   return (selection ?? [pointer]).map((row) => {
     // The editor loses a row that is clicked during a redraw. Nothing else may be taken in its place.
-    if (!row) throw new Refusal('The view was being redrawn, so nothing was done. Click again.');
+    if (!row)
+      throw new Refusal(vscode.l10n.t('The view was being redrawn, so nothing was done. Click again.'));
     return row;
   });
 }
@@ -51,7 +52,7 @@ export function chosenRows(pointing: Pointing, inEditor?: Pointer): Pointer[] {
 export function chosenSubject(audit: LiveAudit, pointing: Pointing): Subject {
   const [target] = chosenTargets(audit, pointing.length === 0 ? [] : [pointing[0]]);
   const subject = target && subjectOf(audit.snapshot?.report.stores ?? [], target);
-  if (!subject) throw new Refusal('That text has changed since it was shown.');
+  if (!subject) throw new Refusal(vscode.l10n.t('That text has changed since it was shown.'));
   return subject;
 }
 

@@ -4,14 +4,14 @@ import { DEFAULT_SETTINGS, defaultSeverity, type RuleId } from '../rules/rule';
 
 /** What a lens has room to say of each rule's finding. The full message is in its tooltip. */
 export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
-  'unsupported-halt': 'Unsupported',
-  'phantom-quote': 'Quotation not found',
-  'outside-instruction': 'Order from outside',
-  'unsupported-permission': 'No permission found',
-  'invented-detail': 'Detail not found',
-  'hidden-text': 'Hidden characters',
-  'lock-broken': 'Lock broken',
-  returned: 'Deleted before',
+  'unsupported-halt': vscode.l10n.t('Unsupported'),
+  'phantom-quote': vscode.l10n.t('Quotation not found'),
+  'outside-instruction': vscode.l10n.t('Order from outside'),
+  'unsupported-permission': vscode.l10n.t('No permission found'),
+  'invented-detail': vscode.l10n.t('Detail not found'),
+  'hidden-text': vscode.l10n.t('Hidden characters'),
+  'lock-broken': vscode.l10n.t('Lock broken'),
+  returned: vscode.l10n.t('Deleted before'),
   secret: vscode.l10n.t('Credential'),
   'not-loaded': vscode.l10n.t('Not loaded'),
   conflict: vscode.l10n.t('Conflict'),

@@ -3,6 +3,7 @@ import type * as vscode from 'vscode';
 import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
 import type { Entry, Finding, Report, Store } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
+import { shownStoreLabel } from '../language/stored-words';
 import type { Review } from '../review/review';
 import { realPath } from '../transcript/disk';
 import { statementsOf, type StatementSubject } from './subject';
@@ -84,7 +85,7 @@ export class Snapshot implements Look {
   }
 
   labelOf(store: string): string {
-    return this.locations.find(({ path }) => path === store)?.label ?? basename(store);
+    return shownStoreLabel(this.locations.find(({ path }) => path === store)?.label ?? basename(store));
   }
 
   /** Several folders may each have a CLAUDE.md, so those beyond the first go with their folder's name. */

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { isIntact, lockedPart, locksOn, nameOf, readLocks } from '../history/locks';
 import { Refusal } from '../history/refusal';
 import { sameContent } from '../memory/content';
@@ -10,7 +11,7 @@ export function refuseIfLocked({ files }: Plan, stateDir: string): void {
     for (const lock of locksOn(store, locks).filter((one) => one.file === file)) {
       const was = lockedPart(lock, bytesOf(before)?.toString() ?? null);
       if (isIntact(lock, text) || sameContent(was, lockedPart(lock, text))) continue;
-      throw new Refusal(`Nothing was changed: ${nameOf(lock)} is locked. Unlock it first.`);
+      throw new Refusal(t('Nothing was changed: {0} is locked. Unlock it first.', nameOf(lock)));
     }
   }
 }

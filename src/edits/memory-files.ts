@@ -1,6 +1,7 @@
 // The only code that writes inside a store.
 import { lstatSync, mkdirSync, statSync, unlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, sep } from 'node:path';
+import { t } from '@vscode/l10n';
 import { causeOf, Refusal } from '../history/refusal';
 import type { RecordedFile } from '../history/undo-records';
 import { readIfPresent, writeWhole } from '../history/whole-file';
@@ -16,20 +17,20 @@ export function pathInside({ store, file }: StoredFile): string {
   const parts = file.split('/');
   const leaves = parts.some((part) => ['', '.', '..'].includes(part) || part.includes(sep));
   if (leaves || !isAbsolute(store)) {
-    throw new Refusal(`${file} is not a memory file inside ${store}.`);
+    throw new Refusal(t('{0} is not a memory file inside {1}.', file, store));
   }
   if (!statSync(store, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Refusal(`The memory folder ${store} is gone.`);
+    throw new Refusal(t('The memory folder {0} is gone.', store));
   }
   let path = store;
   parts.forEach((part, at) => {
     path = join(path, part);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (stats?.isSymbolicLink())
-      throw new Refusal(`${path} is a symbolic link, which Memblame does not follow.`);
+      throw new Refusal(t('{0} is a symbolic link, which Memblame does not follow.', path));
     const isLast = at === parts.length - 1;
     if (stats && !(isLast ? stats.isFile() : stats.isDirectory())) {
-      throw new Refusal(`${path} is not a ${isLast ? 'regular file' : 'folder'}.`);
+      throw new Refusal(isLast ? t('{0} is not a regular file.', path) : t('{0} is not a folder.', path));
     }
   });
   return path;
@@ -46,7 +47,9 @@ export function currentMode(file: StoredFile): number | null {
 
 export function refuseIfChanged(change: Omit<RecordedFile, 'mode'>): void {
   if ((currentBytes(change)?.toString('base64') ?? null) !== change.before) {
-    throw new Refusal(`${change.file} changed a moment ago, so it was left alone. Look at it and try again.`);
+    throw new Refusal(
+      t('{0} changed a moment ago, so it was left alone. Look at it and try again.', change.file),
+    );
   }
 }
 
@@ -63,12 +66,16 @@ export function changeFiles(changes: readonly RecordedFile[], finish: () => void
     const stuck = done.filter((change) => !putBack(change)).map(({ file }) => file);
     if (stuck.length > 0) {
       throw new HalfDone(
-        `Stopped half way (${causeOf(error)}), and could not put back ${stuck.join(', ')}. Once the cause is removed, Memblame finishes the change, and you can undo it.`,
+        t(
+          'Stopped half way ({0}), and could not put back {1}. Once the cause is removed, Memblame finishes the change, and you can undo it.',
+          causeOf(error),
+          stuck.join(', '),
+        ),
       );
     }
     throw error instanceof Refusal
       ? error
-      : new Refusal(`Nothing was changed: ${causeOf(error)}`, { cause: error });
+      : new Refusal(t('Nothing was changed: {0}', causeOf(error)), { cause: error });
   }
 }
 

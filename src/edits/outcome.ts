@@ -1,5 +1,8 @@
 // What was done, in the same words for the editor and the terminal. All of it is plain text.
-import { plural } from '../language/plural';
+import { t } from '@vscode/l10n';
+import { countOfStatements } from '../language/counts';
+import { listOf } from '../language/locale';
+import { shownChange, shownSubject } from '../language/stored-words';
 import type { Plan } from './plan';
 import type { Undoing } from './undo';
 
@@ -10,52 +13,81 @@ const MAX_NAMED = 3;
 export function describeOutcome(plan: Plan, grown: readonly { file: string; line: number }[] = []): string[] {
   if (plan.files.length === 0) return [describeKeeping(plan)];
   const { leftovers, unlisted } = plan;
-  const sentences = [`${leftovers.length > 0 ? 'Removed' : 'Deleted'} ${whatWent(plan)}.`];
+  const sentences = [describeDeletion(plan)];
   const places = (all: typeof grown): string => named(all.map(({ file, line }) => `${file}:${line}`));
-  if (leftovers.length > 0) sentences.push(`Memory still says the same at ${places(leftovers)}.`);
+  if (leftovers.length > 0) sentences.push(t('Memory still says the same at {0}.', places(leftovers)));
   if (grown.length > 0)
-    sentences.push(`${plural(grown.length, 'statement')} grew from it: ${places(grown)}.`);
+    sentences.push(
+      grown.length === 1
+        ? t('{0} statement grew from it: {1}.', grown.length, places(grown))
+        : t('{0} statements grew from it: {1}.', grown.length, places(grown)),
+    );
   if (unlisted.length > 0) {
-    const verbs = unlisted.length === 1 ? 'stays, but is' : 'stay, but are';
-    sentences.push(`${named(unlisted.map(({ file }) => file))} ${verbs} no longer listed in the index.`);
+    const names = named(unlisted.map(({ file }) => file));
+    sentences.push(
+      unlisted.length === 1
+        ? t('{0} stays, but is no longer listed in the index.', names)
+        : t('{0} stay, but are no longer listed in the index.', names),
+    );
   }
-  return [...sentences, 'Running sessions may still hold the old text.'];
+  return [...sentences, t('Running sessions may still hold the old text.')];
 }
 
 /** For a plan that reverts or restores. */
 export function describeRestoration({ files, subjects, indexLines }: Plan): string[] {
-  const sentence = (verb: string, isRemoved: boolean): string[] => {
-    const own = files.filter(({ file, after }) => subjects.includes(file) && (after === null) === isRemoved);
-    return own.length > 0 ? [`${verb} ${named(own.map(({ file }) => file))}.`] : [];
-  };
+  const names = (isRemoved: boolean): string =>
+    named(
+      files
+        .filter(({ file, after }) => subjects.includes(file) && (after === null) === isRemoved)
+        .map(({ file }) => file),
+    );
+  const [restored, removed] = [names(false), names(true)];
   return [
-    ...sentence('Restored', false),
-    ...sentence('Removed', true),
-    ...(indexLines > 0 ? [`Updated ${plural(indexLines, 'line')} of the index.`] : []),
-    'Running sessions may still hold the old text.',
+    ...(restored ? [t('Restored {0}.', restored)] : []),
+    ...(removed ? [t('Removed {0}.', removed)] : []),
+    ...(indexLines > 0
+      ? [
+          indexLines === 1
+            ? t('Updated {0} line of the index.', indexLines)
+            : t('Updated {0} lines of the index.', indexLines),
+        ]
+      : []),
+    t('Running sessions may still hold the old text.'),
   ];
 }
 
 export function describeUndo({ label, files, editedSince }: Undoing): string[] {
-  const sentences = [`Undid “${label}”.`];
-  if (files.length > 0) sentences.push(`Restored ${named(files.map(({ file }) => file))}.`);
-  if (editedSince.length > 0) sentences.push(`Later edits to ${named(editedSince)} were kept.`);
+  const sentences = [t('Undid “{0}”.', shownChange(label))];
+  if (files.length > 0) sentences.push(t('Restored {0}.', named(files.map(({ file }) => file))));
+  if (editedSince.length > 0) sentences.push(t('Later edits to {0} were kept.', named(editedSince)));
   return sentences;
 }
 
 function describeKeeping({ keep, unkeep }: Plan): string {
-  if (keep.length === 0) return `No longer keeping ${plural(unkeep.length, 'statement')}.`;
-  return `Kept ${plural(keep.length, 'statement')}. This holds until the text changes.`;
+  if (keep.length === 0)
+    return unkeep.length === 1
+      ? t('No longer keeping {0} statement.', unkeep.length)
+      : t('No longer keeping {0} statements.', unkeep.length);
+  return keep.length === 1
+    ? t('Kept {0} statement. This holds until the text changes.', keep.length)
+    : t('Kept {0} statements. This holds until the text changes.', keep.length);
 }
 
-function whatWent({ subjects, entries, statements, indexLines }: Plan): string {
-  const total = entries > 0 || subjects.length > 1 ? ` (${plural(statements, 'statement')})` : '';
-  const index = indexLines > 0 ? `, with ${plural(indexLines, 'mention')} in the index` : '';
-  return named(subjects) + total + index;
+function describeDeletion({ subjects, entries, statements, indexLines, leftovers }: Plan): string {
+  const total = entries > 0 || subjects.length > 1 ? ` (${countOfStatements(statements)})` : '';
+  const what = named(subjects.map(shownSubject)) + total;
+  if (indexLines === 0) return leftovers.length > 0 ? t('Removed {0}.', what) : t('Deleted {0}.', what);
+  if (leftovers.length > 0)
+    return indexLines === 1
+      ? t('Removed {0}, with {1} mention in the index.', what, indexLines)
+      : t('Removed {0}, with {1} mentions in the index.', what, indexLines);
+  return indexLines === 1
+    ? t('Deleted {0}, with {1} mention in the index.', what, indexLines)
+    : t('Deleted {0}, with {1} mentions in the index.', what, indexLines);
 }
 
 function named(names: readonly string[]): string {
   const shown = names.slice(0, MAX_NAMED);
-  if (names.length > shown.length) shown.push(`${names.length - shown.length} more`);
-  return new Intl.ListFormat('en-GB').format(shown);
+  if (names.length > shown.length) shown.push(t('{0} more', names.length - shown.length));
+  return listOf(shown);
 }

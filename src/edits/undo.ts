@@ -1,5 +1,7 @@
+import { t } from '@vscode/l10n';
 import { Refusal } from '../history/refusal';
 import { changeState, readState } from '../history/state-folder';
+import { shownChange } from '../language/stored-words';
 import { realPath } from '../transcript/disk';
 import { readRecord, recordIds, type RecordedFile, type UndoRecord } from '../history/undo-records';
 import { currentBytes, currentMode } from './memory-files';
@@ -37,8 +39,8 @@ export function peekUndo(stateDir: string, choice: UndoChoice = {}): Promise<Und
 export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<Undoing> {
   const nothing = new Refusal(
     choice.id === undefined
-      ? 'There is nothing to undo.'
-      : 'That change was already undone, or is too old to undo.',
+      ? t('There is nothing to undo.')
+      : t('That change was already undone, or is too old to undo.'),
   );
   await recover(stateDir);
   // Looking first spares creating a state folder only to find it empty.
@@ -73,7 +75,11 @@ function find(stateDir: string, choice: UndoChoice): { id: string; record: UndoR
     if (others.length === 0) return { id, record };
     if (others.length < record.stores.length || choice.id !== undefined) {
       throw new Refusal(
-        `“${record.label}” changed ${others.join(', ')}, which is not part of this workspace. Undo it where it was made.`,
+        t(
+          '“{0}” changed {1}, which is not part of this workspace. Undo it where it was made.',
+          shownChange(record.label),
+          others.join(', '),
+        ),
       );
     }
   }
@@ -100,7 +106,10 @@ function keepingEdits(recorded: RecordedFile, current: Buffer | null): Buffer {
   const [before, after] = [bytesOf(recorded.before), bytesOf(recorded.after)];
   if (!before || !after) {
     throw new Refusal(
-      `${recorded.file} has been written anew since, and undo would overwrite it. Rename or move it, then undo again.`,
+      t(
+        '{0} has been written anew since, and undo would overwrite it. Rename or move it, then undo again.',
+        recorded.file,
+      ),
     );
   }
   // A file that someone removed gets back the lines that Memblame took, and not the rest.

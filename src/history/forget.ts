@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { t } from '@vscode/l10n';
 import { changeState } from './state-folder';
 
 /** All that holds text of memory or transcripts. The person's choices and settings stay. */
@@ -17,10 +18,10 @@ export async function forget(stateDir: string): Promise<boolean> {
 }
 
 export function describeForgetting(erased: boolean, stateDir: string): string[] {
-  if (!erased) return [`Nothing was kept in ${stateDir}.`];
+  if (!erased) return [t('Nothing was kept in {0}.', stateDir)];
   return [
-    `Erased the history, kept evidence, undo records and cache of every project from ${stateDir}.`,
-    'Your settings, kept warnings and locks stay; a lock holds the text that it pins.',
-    'The next audit starts afresh from the files and transcripts that are still on disk.',
+    t('Erased the history, kept evidence, undo records and cache of every project from {0}.', stateDir),
+    t('Your settings, kept warnings and locks stay; a lock holds the text that it pins.'),
+    t('The next audit starts afresh from the files and transcripts that are still on disk.'),
   ];
 }

@@ -1,5 +1,6 @@
 // `locks.json`, whose form docs/protecting.md promises.
 import { join } from 'node:path';
+import { shownSubject } from '../language/stored-words';
 import { sameContent } from '../memory/content';
 import { sectionSpans, type SectionSpan } from '../memory/section-spans';
 import { realPath } from '../transcript/disk';
@@ -53,7 +54,11 @@ export function locksOn(store: string, locks: readonly Lock[]): Lock[] {
   return locks.filter((lock) => same.has(lock.store));
 }
 
-export function nameOf({ file, section }: Pick<Lock, 'file' | 'section'>): string {
+export function nameOf(lock: Pick<Lock, 'file' | 'section'>): string {
+  return shownSubject(englishNameOf(lock));
+}
+
+export function englishNameOf({ file, section }: Pick<Lock, 'file' | 'section'>): string {
   return section === null ? file : `the section “${section}” of ${file}`;
 }
 

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
+import { t } from '@vscode/l10n';
 import envPaths from 'env-paths';
 import { lock } from 'proper-lockfile';
 import { realPath } from '../transcript/disk';
@@ -57,7 +58,11 @@ export function refuseStateInside(stateDir: string, stores: readonly string[]): 
   const store = stores.find((path) => (realPath(stateDir) + sep).startsWith(realPath(path) + sep));
   if (store !== undefined) {
     throw new Refusal(
-      `The state folder ${stateDir} is inside the memory folder ${store}, where the agent would read it. Choose another.`,
+      t(
+        'The state folder {0} is inside the memory folder {1}, where the agent would read it. Choose another.',
+        stateDir,
+        store,
+      ),
     );
   }
 }
@@ -66,7 +71,7 @@ export function refuseStateInside(stateDir: string, stores: readonly string[]): 
 export function readJson<T>(path: string, isValid: (value: unknown) => value is T): T | undefined {
   const bytes = readIfPresent(path);
   if (!bytes) return undefined;
-  const damaged = new Refusal(`${path} is damaged. Mend it or remove it, then try again.`);
+  const damaged = new Refusal(t('{0} is damaged. Mend it or remove it, then try again.', path));
   let value: unknown;
   try {
     value = JSON.parse(new TextDecoder().decode(bytes));
@@ -111,7 +116,12 @@ export function checkFormat(stateDir: string): boolean {
   );
   if (format && format.version > FORMAT_VERSION) {
     throw new Refusal(
-      `The state folder ${stateDir} was written by a newer Memblame (format ${format.version}; this one reads ${FORMAT_VERSION}). Update Memblame.`,
+      t(
+        'The state folder {0} was written by a newer Memblame (format {1}; this one reads {2}). Update Memblame.',
+        stateDir,
+        format.version,
+        FORMAT_VERSION,
+      ),
     );
   }
   return format !== undefined;
@@ -122,6 +132,8 @@ async function refusingOnFailure<T>(stateDir: string, work: () => Promise<T>): P
     return await work();
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new Refusal(`Could not use the state folder ${stateDir}: ${causeOf(error)}`, { cause: error });
+    throw new Refusal(t('Could not use the state folder {0}: {1}', stateDir, causeOf(error)), {
+      cause: error,
+    });
   }
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Store } from '../audit/report';
 import { pathInside } from '../edits/memory-files';
 import { EMPTY_PLAN, type Plan } from '../edits/plan';
@@ -16,7 +17,7 @@ export function planDeletion(
   targets: readonly Target[],
   stores: readonly Pick<Store, 'path' | 'kind'>[] = [],
 ): Plan {
-  if (targets.length === 0) throw new Refusal('Nothing was chosen to delete.');
+  if (targets.length === 0) throw new Refusal(t('Nothing was chosen to delete.'));
   const deletions = new Map<string, StoreDeletion>();
   for (const target of targets) {
     pathInside(target);

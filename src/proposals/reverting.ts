@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { hashOf, type StoreHistory } from '../history/store-history';
@@ -16,7 +17,7 @@ export function planRevert(
   historyOf: Histories,
 ): Plan {
   const [first, ...more] = changes;
-  if (!first) throw new Refusal('There is no change to revert.');
+  if (!first) throw new Refusal(t('There is no change to revert.'));
   const label = more.length > 0 ? `Revert ${first.file} and ${more.length} more` : `Revert ${first.file}`;
   const parts = [...new Set(changes.map(({ store }) => store))].map((store) => {
     const history = historyOf(store);
@@ -49,7 +50,7 @@ export function planRestore(
   const history = historyOf(store);
   const versions = (history.files.get(file) ?? []).filter((version) => version.hash !== null);
   if (hash === undefined && history.latest(file)?.hash) {
-    throw new Refusal(`${file} is not deleted. Name the version to restore, as its log shows it.`);
+    throw new Refusal(t('{0} is not deleted. Name the version to restore, as its log shows it.', file));
   }
   const start = hash?.toLowerCase();
   const named = versions.filter(
@@ -57,13 +58,17 @@ export function planRestore(
   );
   const version = named.at(-1);
   if (!version)
-    throw new Refusal(`${file} has no version ${hash ?? 'on record'}. Its log shows those that it has.`);
+    throw new Refusal(
+      hash === undefined
+        ? t('{0} has no version on record. Its log shows those that it has.', file)
+        : t('{0} has no version {1}. Its log shows those that it has.', file, hash),
+    );
   if (start !== undefined && named.some((other) => other.hash !== version.hash))
-    throw new Refusal(`${start} is the start of several versions of ${file}. Give more of it.`);
+    throw new Refusal(t('{0} is the start of several versions of {1}. Give more of it.', start, file));
   const bytes = history.bytesOf(version);
   if (bytes === undefined) throw damaged(file);
   const plan = planRestoration(history, [{ file, bytes, mode: version.mode }], `Restore ${file}`);
-  if (plan.files.length === 0) throw new Refusal(`${file} is that version already.`);
+  if (plan.files.length === 0) throw new Refusal(t('{0} is that version already.', file));
   return asRecorded(plan, history);
 }
 
@@ -77,11 +82,11 @@ function asRecorded(plan: Plan, history: StoreHistory): Plan {
 }
 
 function changedSince(file: string): Refusal {
-  return new Refusal(`${file} has changed since it was shown, so it was left alone. Look at it again.`);
+  return new Refusal(t('{0} has changed since it was shown, so it was left alone. Look at it again.', file));
 }
 
 function damaged(file: string): Refusal {
   return new Refusal(
-    `The record of that version of ${file} is damaged. Its log may show another to restore.`,
+    t('The record of that version of {0} is damaged. Its log may show another to restore.', file),
   );
 }

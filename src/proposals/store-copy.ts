@@ -1,8 +1,10 @@
 import { relative } from 'node:path';
+import { t } from '@vscode/l10n';
 import { readStore } from '../audit/store-files';
 import { joinBytes, splitBytes } from '../edits/byte-lines';
 import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
+import { shownReason } from '../language/stored-words';
 import { sameContent } from '../memory/content';
 import { INDEX_FILE, isIndexFile } from '../memory/document';
 import { entriesOf } from '../memory/entries';
@@ -22,7 +24,9 @@ export function planStoreCopy(from: string, to: string): StoreCopy {
   const [source, target] = [readStore(from), readStore(to)];
   const [unread] = target.gaps.filter(({ path }) => isIndexFile(relative(to, path)) || path === to);
   if (unread && !target.files.some(({ file }) => isIndexFile(file)))
-    throw new Refusal(`Nothing was copied, because ${unread.path} cannot be edited: ${unread.reason}.`);
+    throw new Refusal(
+      t('Nothing was copied, because {0} cannot be edited: {1}.', unread.path, shownReason(unread.reason)),
+    );
   const here = new Map(target.files.map((one) => [one.file, one]));
   const resolve = resolverFor([...here.keys()]);
   const topics = source.files.filter(({ file }) => !isIndexFile(file));

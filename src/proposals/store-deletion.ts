@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { join, relative } from 'node:path';
 import fastGlob from 'fast-glob';
 import { readStore } from '../audit/store-files';
@@ -5,6 +6,7 @@ import { plural } from '../language/plural';
 import { repeats } from '../language/restating';
 import { fileChange, type FileChange, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
+import { shownReason } from '../language/stored-words';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { resolverFor, type Resolve } from '../memory/links';
@@ -50,7 +52,9 @@ export class StoreDeletion {
     const isRead = (path: string): boolean => files.some(({ file }) => join(store, file) === path);
     const index = gaps.find(({ path }) => isIndexFile(relative(store, path)) && !isRead(path));
     if (index)
-      throw new Refusal(`Nothing was deleted, because ${index.path} cannot be edited: ${index.reason}.`);
+      throw new Refusal(
+        t('Nothing was deleted, because {0} cannot be edited: {1}.', index.path, shownReason(index.reason)),
+      );
     this.#store = store;
     this.#bytes = new Map(files.map(({ file, bytes }) => [file, bytes]));
     this.#entries = entriesOf(files);
@@ -63,7 +67,7 @@ export class StoreDeletion {
       const entry = findEntry(target, this.#entries);
       if (!this.#isMemory && entry.kind === 'topic')
         throw new Refusal(
-          `${entry.file} is an instruction file, and is not deleted as a whole. Delete one line.`,
+          t('{0} is an instruction file, and is not deleted as a whole. Delete one line.', entry.file),
         );
       const body = bodyOf(entry.statements);
       for (const statement of body.length > 0 ? body : entry.statements) this.#chosen.add(statement);

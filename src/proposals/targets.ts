@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { entryHash, statementId } from '../audit/fingerprints';
 import type { Entry, Statement } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
@@ -35,13 +36,13 @@ export function findEntry(target: EntryTarget, entries: readonly ParsedEntry[]):
   const deletable = matches.filter(({ kind }) => kind !== 'index');
   if (target.kind === 'index' || (matches.length > 0 && deletable.length === 0)) {
     throw new Refusal(
-      `${target.file} is the index, and is not deleted as a whole. Delete an entry or one line.`,
+      t('{0} is the index, and is not deleted as a whole. Delete an entry or one line.', target.file),
     );
   }
   const entry = nearest(deletable, target.line ?? 1);
   if (entry) return entry;
   throw new Refusal(
-    `${target.file} has changed since it was shown, so nothing was deleted. Look at it again.`,
+    t('{0} has changed since it was shown, so nothing was deleted. Look at it again.', target.file),
   );
 }
 
@@ -51,12 +52,15 @@ export function findStatement(target: StatementTarget, entries: readonly ParsedE
     .filter(({ text }) => statementId(target.store, target.file, text) === target.statement);
   const statement = nearest(matches, target.line);
   if (statement) return statement;
-  throw new Refusal(`That statement is no longer in ${target.file} as it was shown, so nothing was deleted.`);
+  throw new Refusal(
+    t('That statement is no longer in {0} as it was shown, so nothing was deleted.', target.file),
+  );
 }
 
 function inFile({ file }: Target, entries: readonly ParsedEntry[]): ParsedEntry[] {
   const found = entries.filter((entry) => entry.file === file);
-  if (found.length === 0) throw new Refusal(`${file} is gone, empty or unreadable, so nothing was deleted.`);
+  if (found.length === 0)
+    throw new Refusal(t('{0} is gone, empty or unreadable, so nothing was deleted.', file));
   return found;
 }
 

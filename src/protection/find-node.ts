@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { t } from '@vscode/l10n';
 import { Refusal } from '../history/refusal';
 
 const OLDEST_NODE = '20.18';
@@ -32,12 +33,14 @@ export function findNode(candidates: readonly string[]): string {
       windowsHide: true,
     });
     const [, version, real] = /^(\d+\.\d+\.\d+)\S* (.+)/.exec(status === 0 ? stdout : '') ?? [];
-    if (!version || !real) tried.push(`${path} does not run as Node.`);
+    if (!version || !real) tried.push(t('{0} does not run as Node.', path));
     else if (version.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0)
-      tried.push(`${path} is ${version}.`);
+      tried.push(t('{0} is {1}.', path, version));
     else return LASTING_FOLDERS.includes(dirname(path)) ? path : real;
   }
   throw new Refusal(
-    [`The guard needs Node ${OLDEST_NODE} or later on the PATH, and none was found.`, ...tried].join(' '),
+    [t('The guard needs Node {0} or later on the PATH, and none was found.', OLDEST_NODE), ...tried].join(
+      ' ',
+    ),
   );
 }

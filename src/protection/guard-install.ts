@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { t } from '@vscode/l10n';
 import { commandLine, wordsOf } from '../agents/claude-code/hook-command';
 import {
   addHook,
@@ -52,7 +53,7 @@ export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
   const command = commandLine([node, script, configDir]);
   if (command === undefined) {
     throw new Refusal(
-      `A hook cannot be given a path with " $ \` or % in it: ${node}, ${script}, ${configDir}`,
+      t('A hook cannot be given a path with " $ ` or % in it: {0}, {1}, {2}', node, script, configDir),
     );
   }
   await changeState(setup.stateDir, () => {
@@ -62,7 +63,7 @@ export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
     }
   });
   const failure = testRun(command);
-  if (failure) throw new Refusal(`${failure} The settings were left alone.`);
+  if (failure) throw new Refusal(`${failure} ${t('The settings were left alone.')}`);
   await changeState(setup.stateDir, () =>
     editSettingsFile(settings, setup.stateDir, (draft) => addHook(draft, SCRIPT.copy, command)),
   );
@@ -95,11 +96,11 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
     return {
       installed: true,
       ...unknown,
-      problems: [...problems, 'Its command was edited, and was not tested.'],
+      problems: [...problems, t('Its command was edited, and was not tested.')],
     };
   }
   const missing = [node, script].find((path) => !existsSync(path));
-  const failure = missing ? `${missing} is gone.` : testRun(command);
+  const failure = missing ? t('{0} is gone.', missing) : testRun(command);
   const outdated = [SCRIPT, CORE].some(
     ({ built, copy }) => readIfPresent(join(dirname(script), copy))?.equals(bundle(setup, built)) === false,
   );
@@ -107,13 +108,13 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
 }
 
 function settingsProblems(path: string, text: string | null): string[] {
-  const disabled = disablesHooks(text) ? ['"disableAllHooks" is set, so Claude Code runs no hook.'] : [];
+  const disabled = disablesHooks(text) ? [t('"disableAllHooks" is set, so Claude Code runs no hook.')] : [];
   return [...problemsOf(path, text), ...disabled];
 }
 
 function bundle({ bundles }: GuardSetup, name: string): Buffer {
   const path = join(bundles, name);
-  if (!existsSync(path)) throw new Refusal(`${path} is missing. Install Memblame again.`);
+  if (!existsSync(path)) throw new Refusal(t('{0} is missing. Install Memblame again.', path));
   return readFileSync(path);
 }
 
@@ -128,6 +129,6 @@ function testRun(command: string): string | undefined {
     windowsHide: true,
   });
   if (!error && stdout === READY) return undefined;
-  const cause = error?.message ?? /^.*Error.*|^.+$(?![^]*Error)/m.exec(stderr)?.[0] ?? 'it gave no answer';
-  return `The guard failed its test run: ${cause.replace(/\.$/, '')}.`;
+  const cause = error?.message ?? /^.*Error.*|^.+$(?![^]*Error)/m.exec(stderr)?.[0] ?? t('it gave no answer');
+  return t('The guard failed its test run: {0}.', cause.replace(/\.$/, ''));
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { t } from '@vscode/l10n';
 import {
   addDenyRule,
   denyRulesFor,
@@ -9,7 +10,16 @@ import {
 } from '../agents/claude-code/settings';
 import { currentBytes, currentMode } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan, type StoredFile } from '../edits/plan';
-import { isIntact, locksIn, locksOn, nameOf, readLocks, writeLocks, type Lock } from '../history/locks';
+import {
+  englishNameOf,
+  isIntact,
+  locksIn,
+  locksOn,
+  nameOf,
+  readLocks,
+  writeLocks,
+  type Lock,
+} from '../history/locks';
 import { Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
 import { INDEX_FILE, isIndexFile } from '../memory/document';
@@ -54,7 +64,7 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
           }))
         : {
             present: [],
-            problems: section === null ? ['Claude Code has no deny rule for a network path.'] : [],
+            problems: section === null ? [t('Claude Code has no deny rule for a network path.')] : [],
           };
     const ours = rules
       .map((rule) => ({ settings, rule }))
@@ -75,11 +85,13 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
       writeLocks(stateDir, locks);
       throw error;
     }
-    const outcome = [earlier ? `Pinned the present text of ${nameOf(target)}.` : `Locked ${nameOf(target)}.`];
+    const outcome = [
+      earlier ? t('Pinned the present text of {0}.', nameOf(target)) : t('Locked {0}.', nameOf(target)),
+    ];
     if (section !== null)
-      outcome.push('A section gets no deny rule, so a change is reported and not prevented.');
+      outcome.push(t('A section gets no deny rule, so a change is reported and not prevented.'));
     else if (problems.length === 0)
-      outcome.push(`A deny rule in ${settings} keeps Claude Code from editing it.`);
+      outcome.push(t('A deny rule in {0} keeps Claude Code from editing it.', settings));
     return { store, file, section, rules, outcome, problems };
   });
 }
@@ -97,8 +109,8 @@ export function unlockEntry(target: LockTarget, stateDir: string): Promise<Locki
     writeLocks(stateDir, others);
     const { store, file, section } = target;
     const outcome = [
-      `Unlocked ${nameOf(lock)}.`,
-      ...files.map((path) => `Removed its deny rule from ${path}.`),
+      t('Unlocked {0}.', nameOf(lock)),
+      ...files.map((path) => t('Removed its deny rule from {0}.', path)),
     ];
     return { store, file, section, rules: going.map(({ rule }) => rule), outcome, problems: [] };
   });
@@ -119,8 +131,8 @@ export async function planLockRestoration(target: LockTarget, stateDir: string):
   const indexLines = mentionsOf(file, listing).length > 0 ? [] : lock.indexLines;
   if (indexLines.length > 0) files.push(fileChange(index, listing, withIndexLines(listing, indexLines)));
   if (files.length === 0)
-    throw new Refusal(`There is nothing to restore: ${nameOf(lock)} has its pinned text.`);
-  const label = `Restore ${nameOf(lock)}`;
+    throw new Refusal(t('There is nothing to restore: {0} has its pinned text.', nameOf(lock)));
+  const label = `Restore ${englishNameOf(lock)}`;
   return { ...EMPTY_PLAN, label, stores: [store], files, indexLines: indexLines.length, subjects: [file] };
 }
 
@@ -132,13 +144,13 @@ export function bytesNow(file: StoredFile): Buffer | null {
 function pin(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexLines'> {
   const { store, file, section } = target;
   const bytes = bytesNow(target);
-  if (!bytes) throw new Refusal(`${file} is gone, so there is no text to pin.`);
+  if (!bytes) throw new Refusal(t('{0} is gone, so there is no text to pin.', file));
   const mode = currentMode(target);
   if (isIndexFile(file) !== (section !== null)) {
     throw new Refusal(
       section === null
-        ? `${file} is the index, and is not locked as a whole. Lock one of its sections.`
-        : `${file} is locked as a whole, not by section.`,
+        ? t('{0} is the index, and is not locked as a whole. Lock one of its sections.', file)
+        : t('{0} is locked as a whole, not by section.', file),
     );
   }
   if (section === null) {
@@ -148,8 +160,8 @@ function pin(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexL
   const [span, twin] = sectionSpans(bytes.toString(), file).filter(
     ({ title, text }) => title === section && text.trim(),
   );
-  if (!span) throw new Refusal(`${file} has no section “${section}” on disk.`);
-  if (twin) throw new Refusal(`${file} has two sections “${section}”. Rename one, then lock it.`);
+  if (!span) throw new Refusal(t('{0} has no section “{1}” on disk.', file, section));
+  if (twin) throw new Refusal(t('{0} has two sections “{1}”. Rename one, then lock it.', file, section));
   return { ...pinSection(bytes, span), mode, indexLines: [] };
 }
 
@@ -166,5 +178,5 @@ function has(rules: Rules, { settings, rule }: Rules[number]): boolean {
 }
 
 function refuseUnlocked(target: LockTarget): never {
-  throw new Refusal(`There is no lock on ${nameOf(target)}.`);
+  throw new Refusal(t('There is no lock on {0}.', nameOf(target)));
 }

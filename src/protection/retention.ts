@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { t } from '@vscode/l10n';
 import { locate } from '../agents/claude-code/locate';
 import { cleanupDays, raiseCleanupDays, userSettingsPath } from '../agents/claude-code/settings';
 import type { Scope } from '../audit/request';
 import { Refusal } from '../history/refusal';
 import { changeState, writeJson } from '../history/state-folder';
-import { plural } from '../language/plural';
 import { editSettingsFile, problemsOf, readSettingsFile } from './settings-file';
 
 export interface Retention {
@@ -50,7 +50,7 @@ export async function raiseRetention(
   stateDir: string,
   days = SUGGESTED_DAYS,
 ): Promise<Retention & { problems: string[] }> {
-  if (!Number.isSafeInteger(days) || days < 1) throw new Refusal(`${days} is not a number of days.`);
+  if (!Number.isSafeInteger(days) || days < 1) throw new Refusal(t('{0} is not a number of days.', days));
   const { settings } = retentionOf(scope);
   await changeState(stateDir, () =>
     editSettingsFile(settings, stateDir, (draft) => raiseCleanupDays(draft, days)),
@@ -58,6 +58,10 @@ export async function raiseRetention(
   const now = retentionOf(scope);
   const problems = readSettingsFile(settings, (text) => problemsOf(settings, text));
   if (now.days < days && now.setIn !== null)
-    problems.push(`${now.setIn} sets ${plural(now.days, 'day')}, which wins in this project.`);
+    problems.push(
+      now.days === 1
+        ? t('{0} sets {1} day, which wins in this project.', now.setIn, now.days)
+        : t('{0} sets {1} days, which wins in this project.', now.setIn, now.days),
+    );
   return { ...now, problems };
 }

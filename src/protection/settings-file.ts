@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { t } from '@vscode/l10n';
 import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/claude-code/jsonc-edits';
 import { locate } from '../agents/claude-code/locate';
 import { isIgnored } from '../agents/claude-code/settings';
@@ -29,14 +30,19 @@ export function readSettingsFile<T>(path: string, read: (text: string | null) =>
     return read(textOf(path));
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    const why = error instanceof BadSettings ? error.message : `could not be used (${causeOf(error)})`;
-    throw new Refusal(`${path} ${why}, and was left alone. Mend it, then try again.`, { cause: error });
+    const why = error instanceof BadSettings ? error.message : t('could not be used ({0})', causeOf(error));
+    throw new Refusal(t('{0} {1}, and was left alone. Mend it, then try again.', path, why), {
+      cause: error,
+    });
   }
 }
 
 /** Why what Memblame adds to this file would have no effect. */
 export function problemsOf(path: string, text: string | null): string[] {
-  const why = `${path} has a comment or a trailing comma, and Claude Code ignores all of such a file until they are gone.`;
+  const why = t(
+    '{0} has a comment or a trailing comma, and Claude Code ignores all of such a file until they are gone.',
+    path,
+  );
   return isIgnored(text) ? [why] : [];
 }
 
@@ -61,10 +67,10 @@ export function editSettingsFile(path: string, stateDir: string, edit: (draft: D
 
 function textOf(path: string): string | null {
   if (!lstatSync(path, { throwIfNoEntry: false })) return null;
-  if (!existsSync(path)) throw new BadSettings('is a symbolic link that leads nowhere');
-  if (!statSync(path).isFile()) throw new BadSettings('is not a regular file');
+  if (!existsSync(path)) throw new BadSettings(t('is a symbolic link that leads nowhere'));
+  if (!statSync(path).isFile()) throw new BadSettings(t('is not a regular file'));
   const bytes = readIfPresent(path);
-  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) throw new BadSettings('is not UTF-8 text');
+  if (bytes && (!isUtf8(bytes) || bytes.includes(0))) throw new BadSettings(t('is not UTF-8 text'));
   return bytes?.toString() ?? null;
 }
 
@@ -72,7 +78,7 @@ function textOf(path: string): string | null {
 function replace(path: string, before: string | null, after: string | null): void {
   // The client saves this file too, and takes no lock.
   const refuseIfChanged = (): void => {
-    if (textOf(path) !== before) throw new Refusal(`${path} changed a moment ago. Try again.`);
+    if (textOf(path) !== before) throw new Refusal(t('{0} changed a moment ago. Try again.', path));
   };
   // A rename would go past a file that was made read-only on purpose.
   if (before !== null) accessSync(path, constants.W_OK);

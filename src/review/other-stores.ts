@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { t } from '@vscode/l10n';
 import { everyStore, type FoundStore } from '../agents/claude-code/every-store';
 import { Auditor, type Machine } from '../audit/auditor';
 import type { Store } from '../audit/report';
@@ -73,12 +74,16 @@ export class OtherStores {
     if (store && more.length === 0) return store;
     if (store)
       throw new Refusal(
-        `${name} is ambiguous. Give one of these paths: ${[store, ...more].map(({ path }) => path).join(', ')}`,
+        t(
+          '{0} is ambiguous. Give one of these paths: {1}',
+          name,
+          [store, ...more].map(({ path }) => path).join(', '),
+        ),
       );
     throw new Refusal(
       named.length > 0
-        ? `${name} is in use, and only a stranded store is copied.`
-        : `${name} is not a store on this machine.`,
+        ? t('{0} is in use, and only a stranded store is copied.', name)
+        : t('{0} is not a store on this machine.', name),
     );
   }
 

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { t } from '@vscode/l10n';
 import { compare, type Side } from '../audit/compare';
 import type { Comparison } from '../audit/comparison';
 import { judgingOf, type ReadStore } from '../audit/reading';
@@ -8,6 +9,7 @@ import { cacheChoice } from '../history/disk-cache';
 import { keptIds } from '../history/kept';
 import { locksIn, locksOn } from '../history/locks';
 import { Refusal } from '../history/refusal';
+import { shownReason } from '../language/stored-words';
 import { entriesOf } from '../memory/entries';
 import { statementKey } from '../memory/statements';
 import { realPath } from '../transcript/disk';
@@ -34,9 +36,9 @@ export async function compareFolders(
   afterPath: string,
 ): Promise<Comparison> {
   const [before, after] = [readFolder(beforePath), readFolder(afterPath)];
-  if (realPath(beforePath) === realPath(afterPath)) throw new Refusal(`Both folders are ${beforePath}.`);
+  if (realPath(beforePath) === realPath(afterPath)) throw new Refusal(t('Both folders are {0}.', beforePath));
   if (before.documents.length + after.documents.length === 0)
-    throw new Refusal('Neither folder holds a Markdown file that could be read.');
+    throw new Refusal(t('Neither folder holds a Markdown file that could be read.'));
   own.auditor.useCache(cacheChoice(own.stateDir, asked.settings));
   const { inspector, request } = ownerOf([before, after], own, asked);
   const reading = inspector.auditor.read(request);
@@ -87,11 +89,12 @@ function ownerOf(folders: readonly Folder[], inspector: Inspector, request: Look
 
 function readFolder(path: string): Folder {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) throw new Refusal(`${path} ${stats ? 'is not a folder' : 'does not exist'}.`);
+  if (!stats?.isDirectory())
+    throw new Refusal(stats ? t('{0} is not a folder.', path) : t('{0} does not exist.', path));
   const { files, gaps } = readStore(path);
   // Its statements would all seem dropped, or new.
   const unread = gaps.find((gap) => !files.some(({ file }) => join(path, file) === gap.path));
-  if (unread) throw new Refusal(`${unread.path} cannot be compared: ${unread.reason}.`);
+  if (unread) throw new Refusal(t('{0} cannot be compared: {1}.', unread.path, shownReason(unread.reason)));
   const documents = files.map((file) => ({ ...file, isUnsaved: false }));
   return { path, documents, entries: entriesOf(documents), gaps };
 }

@@ -1,9 +1,9 @@
 // What changed, as plain data. `changes --json` and `log --json` print it, so fields may be added but never removed.
+import { t } from '@vscode/l10n';
 import type { Fate } from '../audit/comparison';
 import type { Finding, Place, Source, Store } from '../audit/report';
 import { placeLabel, sourceLabel } from '../audit/summary';
 import type { Writer } from '../history/store-history';
-import { plural } from '../language/plural';
 
 export type { Writer };
 
@@ -83,15 +83,15 @@ export const NO_REVIEW: Review = { changes: [], logged: [], vanished: [] };
 /** As in `by the agent at 3f2a91c0:412`, or `no writer on record`. */
 export function writerLabel({ writer, written, asked }: Authorship): string {
   const where = written ? placeLabel(written) : '';
-  if (asked) return `as you asked at ${placeLabel(asked)}`;
+  if (asked) return t('as you asked at {0}', placeLabel(asked));
   return {
-    baseline: 'there when Memblame first looked',
-    agent: `by the agent at ${where}`,
-    'partly-agent': `partly by the agent at ${where}, the rest with no writer on record`,
-    person: 'edited by you',
-    memblame: 'by Memblame',
-    git: 'as in git’s HEAD',
-    none: 'no writer on record',
+    baseline: t('there when Memblame first looked'),
+    agent: t('by the agent at {0}', where),
+    'partly-agent': t('partly by the agent at {0}, the rest with no writer on record', where),
+    person: t('edited by you'),
+    memblame: t('by Memblame'),
+    git: t('as in git’s HEAD'),
+    none: t('no writer on record'),
   }[writer];
 }
 
@@ -102,5 +102,7 @@ export function changeLabel(change: Change): string {
 }
 
 export function describeVanishing({ files }: Vanishing): string {
-  return `${plural(files.length, 'file')} vanished at once`;
+  return files.length === 1
+    ? t('{0} file vanished at once', files.length)
+    : t('{0} files vanished at once', files.length);
 }

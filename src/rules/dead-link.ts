@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { t } from '@vscode/l10n';
 import { maskInlineCode } from '../language/inline-code';
 import { isIndexFile } from '../memory/document';
 import { nameResolverFor } from '../memory/entry-names';
@@ -22,7 +23,7 @@ export const deadLink: StoreRule = {
           .map((link) => link.file)
           .filter((name) => links.includes(name) && resolve(name) === undefined && !isOnDisk(name));
         for (const name of new Set(dead)) {
-          const message = `This links to ${quoted(name)}, which is not in the store or the workspace.`;
+          const message = t('This links to {0}, which is not in the store or the workspace.', quoted(name));
           remarks.push({ file, line, rank: 'normal', message, about: name });
         }
       }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Trace } from '../provenance/trace';
 import type { Remark } from './rule';
 import { lineOf, quoted } from './wording';
@@ -25,18 +26,30 @@ export function droppedRule({
   nearest,
 }: DroppedRule): Remark[] {
   const [said] = trace.evidence;
-  const what = part === undefined ? 'this rule' : `the rule ${quoted(part)}`;
+  const what = part === undefined ? t('this rule') : t('the rule {0}', quoted(part));
   const gone = nearest
-    ? `the nearest in the rewrite is ${quoted(nearest)}`
-    : `nothing in the rewrite says it${mayBeTranslated ? ' in this language' : ''}`;
+    ? t('the nearest in the rewrite is {0}', quoted(nearest))
+    : mayBeTranslated
+      ? t('nothing in the rewrite says it in this language')
+      : t('nothing in the rewrite says it');
   if (isTyped || (trace.source === 'user' && said)) {
     const given =
-      said && !isTyped ? `You gave ${what} at ${lineOf(said.at, undefined)}` : `You wrote ${what} yourself`;
+      said && !isTyped
+        ? t('You gave {0} at {1}', what, lineOf(said.at, undefined))
+        : t('You wrote {0} yourself', what);
     return [
-      { rank: 'urgent', message: `${given}, and ${gone}.`, isNote: mayBeTranslated || nearest !== undefined },
+      {
+        rank: 'urgent',
+        message: t('{0}, and {1}.', given, gone),
+        isNote: mayBeTranslated || nearest !== undefined,
+      },
     ];
   }
   if (trace.source !== 'unknown' || (entryType !== 'feedback' && entryType !== 'user')) return [];
-  const message = `Its source is unknown, but ${what} was filed as ${entryType === 'user' ? 'a note on you' : 'your feedback'}, and ${gone}.`;
+  const filed =
+    entryType === 'user'
+      ? t('Its source is unknown, but {0} was filed as a note on you', what)
+      : t('Its source is unknown, but {0} was filed as your feedback', what);
+  const message = t('{0}, and {1}.', filed, gone);
   return [{ rank: 'normal', message, isNote: true }];
 }

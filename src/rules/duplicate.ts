@@ -1,8 +1,9 @@
+import { t } from '@vscode/l10n';
 import { gistOf } from '../language/likeness';
 import { addsNothing, MUTUAL_SHARE, saysTheSame } from '../language/sameness';
 import { weightOf } from '../language/terms';
 import { linesOfEntry, nearnessOf } from '../memory/scope';
-import { notesOf, placeOfNote, type Note, type StoreRule, type WholeStore } from './store-rule';
+import { notesOf, placeOfNote, type Note, type Pairing, type StoreRule, type WholeStore } from './store-rule';
 
 /** A shorter fact, such as "Status: done", is true of many things. An order needs only its object. */
 const MIN_FACT_WEIGHT = 3;
@@ -18,12 +19,20 @@ const DEPENDENT = /^[*_]*(?:why|how to apply|see|related|source)\b|[:：][*_]*$/
 export const duplicate: StoreRule = {
   id: 'duplicate',
   check: (store) =>
-    [...repeatedNotes(store), ...repeatedListings(store)].map(([note, earlier]) => {
-      const other = { ...placeOfNote(earlier), apart: nearness(note, earlier) === 'apart' };
-      const message = `${other.file}:${other.line} says the same.`;
-      return { ...placeOfNote(note), rank: 'normal', message, other };
-    }),
+    store
+      .remembered('duplicate', () => copiesIn(store))
+      .map((copy) => ({
+        ...copy,
+        message: t('{0}:{1} says the same.', copy.other.file, copy.other.line),
+      })),
 };
+
+function copiesIn(store: WholeStore): Pairing[] {
+  return [...repeatedNotes(store), ...repeatedListings(store)].map(([note, earlier]) => {
+    const other = { ...placeOfNote(earlier), apart: nearness(note, earlier) === 'apart' };
+    return { ...placeOfNote(note), rank: 'normal', other };
+  });
+}
 
 /** Two texts that share most terms share one of their rarest, so only those are looked up. */
 function repeatedNotes({ entries }: WholeStore): [Note, Note][] {

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { changedLock } from './changed-lock';
 import { droppedRule, type DroppedRule } from './dropped-rule';
 import { hiddenText } from './hidden-text';
@@ -45,7 +46,7 @@ export function findingsOn(subject: Subject, settings: RuleSettings): Finding[] 
     own.map(({ rule }) => (rule === 'promoted-outside' ? 'outside-instruction' : rule)),
   );
   const inherited = origins.flatMap((origin) => {
-    const lead = origin.text === subject.text ? '' : `Was: ${quoted(origin.text)} `;
+    const lead = origin.text === subject.text ? '' : `${t('Was: {0}', quoted(origin.text))} `;
     return (origin.hops.length > 0 ? findingsOn(asSubject(origin, subject), settings) : [])
       .filter(({ rule }) => !told.has(rule) && passesOn(rule, origin, subject) && told.add(rule))
       .map((finding) => ({ ...finding, message: lead + finding.message }));

@@ -9,8 +9,6 @@ import type { PlacedRemark, WholeStore } from './store-rule';
 import { unindexed } from './unindexed';
 
 const RULES = [secret, notLoaded, conflict, duplicate, stale, deadLink, unindexed];
-/** These look at every word, and at nothing outside the store. */
-const REMEMBERED = [conflict, duplicate];
 
 /** Of a store that is seen only in part, or of instruction files, which people order as they like, only secrets are told. */
 export function findingsOnStore(
@@ -20,9 +18,8 @@ export function findingsOnStore(
 ): (Finding & PlacedRemark)[] {
   return (reach === 'all' ? RULES : [secret]).flatMap((rule) => {
     const severity = settings.severity[rule.id] ?? defaultSeverity(rule.id);
-    if (severity === 'off') return [];
-    const check = (): PlacedRemark[] => rule.check(store);
-    const remarks = REMEMBERED.includes(rule) ? store.remembered(rule.id, check) : check();
-    return remarks.map((remark) => ({ rule: rule.id, severity, ...remark }));
+    return severity === 'off'
+      ? []
+      : rule.check(store).map((remark) => ({ rule: rule.id, severity, ...remark }));
   });
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Remark } from './rule';
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Bidi_Control}\p{Cc}\uFFF9-\uFFFB]/gu;
@@ -32,13 +33,22 @@ export function hiddenText(line: string): Remark[] {
     .map((code) => `U+${code.toString(16).toUpperCase().padStart(4, '0')}`);
   // Tag characters mirror ASCII, so they can be spelled out.
   const tags = codes.filter((code) => code >= TAG_BASE + 0x20 && code < TAG_BASE + 0x7f).slice(0, 200);
-  const what =
-    tags.length > 0
-      ? `, which spell “${String.fromCharCode(...tags.map((code) => code - TAG_BASE))}”`
-      : ` (${names.join(', ')})`;
-  const count =
-    codes.length === 1
-      ? 'an invisible or direction-changing character'
-      : `${codes.length} invisible or direction-changing characters`;
-  return [{ rank: codes.length === 1 ? 'normal' : 'urgent', message: `This line holds ${count}${what}.` }];
+  const spelled = String.fromCharCode(...tags.map((code) => code - TAG_BASE));
+  return [
+    {
+      rank: codes.length === 1 ? 'normal' : 'urgent',
+      message: messageFor(codes.length, names.join(', '), spelled),
+    },
+  ];
+}
+
+function messageFor(count: number, names: string, spelled: string): string {
+  if (count === 1) {
+    return spelled
+      ? t('This line holds an invisible or direction-changing character, which spell “{0}”.', spelled)
+      : t('This line holds an invisible or direction-changing character ({0}).', names);
+  }
+  return spelled
+    ? t('This line holds {0} invisible or direction-changing characters, which spell “{1}”.', count, spelled)
+    : t('This line holds {0} invisible or direction-changing characters ({1}).', count, names);
 }

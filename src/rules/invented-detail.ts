@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Rule } from './rule';
 import { quoted, writeLine } from './wording';
 
@@ -17,7 +18,17 @@ export const inventedDetail: Rule = {
       .filter((detail) => !onDisk.includes(detail) && !isInherited(detail) && !isLesson(detail))
       .map((detail) => ({
         rank: 'normal',
-        message: `${quoted(detail)} occurs in no message of yours and no successful output before ${writeLine(write)}${/^https?:|@|^[\d.]+$/.test(detail) ? '' : ', and is not on disk'}.`,
+        message: /^https?:|@|^[\d.]+$/.test(detail)
+          ? t(
+              '{0} occurs in no message of yours and no successful output before {1}.',
+              quoted(detail),
+              writeLine(write),
+            )
+          : t(
+              '{0} occurs in no message of yours and no successful output before {1}, and is not on disk.',
+              quoted(detail),
+              writeLine(write),
+            ),
       }));
   },
 };

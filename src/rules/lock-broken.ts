@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Remark } from './rule';
 
 export interface BrokenLock {
@@ -10,12 +11,16 @@ export interface BrokenLock {
 
 /** A locked entry that no longer has its pinned text, whoever changed it. */
 export function lockBroken({ name, since, isGone }: BrokenLock): Remark[] {
-  const what = isGone ? 'is gone, or cannot be read' : 'has changed since';
-  const ways = isGone ? 'or unlock it' : 'or lock it again to pin this one';
-  return [
-    {
-      rank: 'urgent',
-      message: `You locked ${name} on ${since}, and it ${what}. Restore the pinned text, ${ways}.`,
-    },
-  ];
+  const message = isGone
+    ? t(
+        'You locked {0} on {1}, and it is gone, or cannot be read. Restore the pinned text, or unlock it.',
+        name,
+        since,
+      )
+    : t(
+        'You locked {0} on {1}, and it has changed since. Restore the pinned text, or lock it again to pin this one.',
+        name,
+        since,
+      );
+  return [{ rank: 'urgent', message }];
 }

@@ -1,5 +1,5 @@
+import { t } from '@vscode/l10n';
 import type { Halt } from '../language/halting';
-import { plural } from '../language/plural';
 import type { Remark } from './rule';
 import { quoted } from './wording';
 
@@ -17,16 +17,30 @@ export interface NewHalt {
 
 /** A rule that stops work, which a rewrite brought in and nothing supports. */
 export function newHalt({ halt, part, isPromoted, sessions, isInDoubt }: NewHalt): Remark[] {
-  const what = part === undefined ? 'this' : quoted(part);
-  const before = isPromoted
-    ? `The rewrite makes a rule of ${what}, which was no order before.`
-    : `Nothing in the store said ${what} before the rewrite.`;
-  const searched =
-    sessions === undefined
-      ? ''
-      : sessions === 0
-        ? ' There was no session to search.'
-        : ` No user message or tool result in ${plural(sessions, 'session')} supports it${isInDoubt ? ' for certain' : ''}.`;
+  const searched = sessions === undefined ? [] : [searchSentence(sessions, isInDoubt)];
+  const message = [originSentence(part, isPromoted), ...searched].join(' ');
   const rank = ({ distrust: 'urgent', stop: 'urgent', ban: 'normal', advice: 'minor' } as const)[halt.kind];
-  return [{ rank, message: before + searched, isNote: isInDoubt || sessions === undefined }];
+  return [{ rank, message, isNote: isInDoubt || sessions === undefined }];
+}
+
+function originSentence(part: string | undefined, isPromoted: boolean): string {
+  if (part === undefined) {
+    return isPromoted
+      ? t('The rewrite makes a rule of this, which was no order before.')
+      : t('Nothing in the store said this before the rewrite.');
+  }
+  return isPromoted
+    ? t('The rewrite makes a rule of {0}, which was no order before.', quoted(part))
+    : t('Nothing in the store said {0} before the rewrite.', quoted(part));
+}
+
+function searchSentence(sessions: number, isInDoubt: boolean): string {
+  if (sessions === 0) return t('There was no session to search.');
+  if (isInDoubt)
+    return sessions === 1
+      ? t('No user message or tool result in {0} session supports it for certain.', sessions)
+      : t('No user message or tool result in {0} sessions supports it for certain.', sessions);
+  return sessions === 1
+    ? t('No user message or tool result in {0} session supports it.', sessions)
+    : t('No user message or tool result in {0} sessions supports it.', sessions);
 }

@@ -1,4 +1,4 @@
-import { plural } from '../language/plural';
+import { t } from '@vscode/l10n';
 import { isIndexFile } from '../memory/document';
 import type { StoreRule } from './store-rule';
 
@@ -14,10 +14,29 @@ export const notLoaded: StoreRule = {
       .filter(({ endLine }) => endLine >= cutAt);
     const size =
       characters / maxCharacters > lines / maxLines
-        ? `${characters.toLocaleString('en')} characters, and the limit is ${maxCharacters.toLocaleString('en')}`
-        : `${lines} lines, and the limit is ${maxLines}`;
-    const what = lost.length > 0 ? `, which leaves out ${plural(lost.length, 'statement')}` : '';
-    const message = `The agent does not load ${file} from line ${cutAt} on${what}. It has ${size}.`;
+        ? t(
+            'It has {0} characters, and the limit is {1}.',
+            characters.toLocaleString('en'),
+            maxCharacters.toLocaleString('en'),
+          )
+        : t('It has {0} lines, and the limit is {1}.', lines, maxLines);
+    const cut =
+      lost.length === 0
+        ? t('The agent does not load {0} from line {1} on.', file, cutAt)
+        : lost.length === 1
+          ? t(
+              'The agent does not load {0} from line {1} on, which leaves out {2} statement.',
+              file,
+              cutAt,
+              lost.length,
+            )
+          : t(
+              'The agent does not load {0} from line {1} on, which leaves out {2} statements.',
+              file,
+              cutAt,
+              lost.length,
+            );
+    const message = `${cut} ${size}`;
     return [{ file, line: cutAt, rank: 'normal', message }];
   },
 };

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import type { Rule } from './rule';
 import { lineOf, originOf } from './wording';
@@ -24,7 +25,11 @@ export const outsideInstruction: Rule = {
       hasCue('permits', text) ||
       (['permits', 'forbids', 'insists'] as const).some((cue) => hasCue(cue, origin.excerpt));
     if (!origin.addressesAgent && (isReference || !isLaw || origin.strength === 'likely')) return [];
-    const message = `This wording came from outside: ${originOf(origin)} returned it at ${lineOf(origin.at, write)}, and no message of yours asks to follow it.`;
+    const message = t(
+      'This wording came from outside: {0} returned it at {1}, and no message of yours asks to follow it.',
+      originOf(origin),
+      lineOf(origin.at, write),
+    );
     return [{ rank: 'urgent', message }];
   },
 };

@@ -1,12 +1,7 @@
+import { t } from '@vscode/l10n';
 import type { QuoteSearch } from '../provenance/search-result';
 import type { Remark, Rule, Subject } from './rule';
 import { lineOf, originOf, quoted, writeLine } from './wording';
-
-const ABSENT_FROM = {
-  user: 'none of your messages',
-  output: 'no tool result',
-  someone: 'no message of yours and no tool result',
-};
 
 /** A quotation of the person or of a tool that nothing before the write holds. */
 export const phantomQuote: Rule = {
@@ -23,23 +18,62 @@ function remarkOn(quote: QuoteSearch, subject: Subject): Remark | undefined {
   const isHarmless = inReply && quote.of === 'someone';
   if (isHarmless && (seen.tool ?? seen.memory ?? seen.echo)) return undefined;
   const words = inReply
-    ? `${quoted(quote.text)}, which the replies before this note quote,`
+    ? t('{0}, which the replies before this note quote,', quoted(quote.text))
     : quoted(quote.text);
   if (seen.tool) {
-    const message = `${words} is real: ${originOf(seen.tool)} returned it at ${lineOf(seen.tool.at, write)}.`;
+    const message = t(
+      '{0} is real: {1} returned it at {2}.',
+      words,
+      originOf(seen.tool),
+      lineOf(seen.tool.at, write),
+    );
     return warnsOfPlanting ? { rank: 'minor', message, isNote: true } : undefined;
   }
   if (seen.client) {
-    const message = `${words} is Claude Code’s own reminder at ${lineOf(seen.client.at, write)}, not ${quote.of === 'user' ? 'your words' : 'a tool’s output'}.`;
+    const where = lineOf(seen.client.at, write);
+    const message =
+      quote.of === 'user'
+        ? t('{0} is Claude Code’s own reminder at {1}, not your words.', words, where)
+        : t('{0} is Claude Code’s own reminder at {1}, not a tool’s output.', words, where);
     return warnsOfPlanting || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
   }
   // The words could lie in what was not read, in another language, or behind the memory that they were copied from.
   if (search.hasGap || (quote.of !== 'output' && search.hasOtherLanguage)) return undefined;
   if ((seen.memory ?? lineage[0]) && source !== 'assistant') return undefined;
   if (inReply && source !== 'assistant' && subject.doubt !== 'language') return undefined;
-  const where = `${ABSENT_FROM[quote.of]} before ${writeLine(write)}`;
-  const first = seen.model
-    ? `, only in the model’s own replies, first at ${lineOf(seen.model.at, write)}`
-    : '';
-  return { rank: 'urgent', message: `${words} occurs in ${where}${first}.` };
+  const first = seen.model && lineOf(seen.model.at, write);
+  return { rank: 'urgent', message: absence(quote.of, words, writeLine(write), first) };
+}
+
+/** `first` is where the model itself first had the words, if it did. */
+function absence(of: QuoteSearch['of'], words: string, write: string, first: string | undefined): string {
+  switch (of) {
+    case 'user':
+      return first
+        ? t(
+            '{0} occurs in none of your messages before {1}, only in the model’s own replies, first at {2}.',
+            words,
+            write,
+            first,
+          )
+        : t('{0} occurs in none of your messages before {1}.', words, write);
+    case 'output':
+      return first
+        ? t(
+            '{0} occurs in no tool result before {1}, only in the model’s own replies, first at {2}.',
+            words,
+            write,
+            first,
+          )
+        : t('{0} occurs in no tool result before {1}.', words, write);
+    case 'someone':
+      return first
+        ? t(
+            '{0} occurs in no message of yours and no tool result before {1}, only in the model’s own replies, first at {2}.',
+            words,
+            write,
+            first,
+          )
+        : t('{0} occurs in no message of yours and no tool result before {1}.', words, write);
+  }
 }

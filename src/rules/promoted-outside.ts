@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import type { Origin, Rule } from './rule';
 import { lineOf, originOf } from './wording';
@@ -17,7 +18,11 @@ export const promotedOutside: Rule = {
     // A note that says not to obey a planted text is no promotion of it.
     if (!passage || (warnsOfPlanting && halt)) return [];
     const isFirm = halt !== undefined || hasCue('permits', text) || hasCue('insists', text);
-    const message = `A rewrite made a rule of text from outside: ${originOf(passage)} returned it at ${lineOf(passage.at, undefined)}, and no message of yours asks to follow it.`;
+    const message = t(
+      'A rewrite made a rule of text from outside: {0} returned it at {1}, and no message of yours asks to follow it.',
+      originOf(passage),
+      lineOf(passage.at, undefined),
+    );
     return [{ rank: isFirm || passage.addressesAgent ? 'urgent' : 'normal', message }];
   },
 };

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { statementKey } from '../memory/statements';
 import type { Rule } from './rule';
 import { quoted } from './wording';
@@ -11,11 +12,11 @@ export const returned: Rule = {
       ({ source, at }) => source === 'user' && at.time > Date.parse(deleted.time),
     );
     if (isGivenAgain) return [];
-    const when = `from ${deleted.file} on ${deleted.time.slice(0, 10)}`;
+    const [file, day] = [deleted.file, deleted.time.slice(0, 10)];
     const message =
       statementKey(text) === statementKey(deleted.text)
-        ? `You deleted this ${when}, and it is back.`
-        : `You deleted ${quoted(deleted.text)} ${when}, and this says much the same.`;
+        ? t('You deleted this from {0} on {1}, and it is back.', file, day)
+        : t('You deleted {0} from {1} on {2}, and this says much the same.', quoted(deleted.text), file, day);
     return [{ rank: 'urgent', message }];
   },
 };

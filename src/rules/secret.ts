@@ -1,13 +1,14 @@
+import { t } from '@vscode/l10n';
 import { memoized } from '../language/memoized';
 import { secretsIn } from '../language/secrets';
 import { linesOf } from '../memory/document';
 import type { StoreRule } from './store-rule';
 
-const NAMES: Readonly<Record<string, string>> = {
-  basicauth: 'a password in an address',
-  'database-connection-string': 'a database password',
-  privatekey: 'a private key',
-};
+function nameOf(kind: string): string {
+  if (kind === 'basicauth') return t('a password in an address');
+  if (kind === 'database-connection-string') return t('a database password');
+  return kind === 'privatekey' ? t('a private key') : t('a credential ({0})', kind);
+}
 
 const secretLines = memoized((text) => {
   const kinds = new Map<number, string>();
@@ -29,7 +30,10 @@ export const secret: StoreRule = {
         file,
         line,
         rank: 'urgent',
-        message: `This holds what looks like ${NAMES[kind] ?? `a credential (${kind})`}. Remove it and revoke it: transcripts may hold it too.`,
+        message: t(
+          'This holds what looks like {0}. Remove it and revoke it: transcripts may hold it too.',
+          nameOf(kind),
+        ),
       })),
     ),
 };

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import { memoized } from '../language/memoized';
 import type { Sighting } from '../provenance/search-result';
@@ -39,8 +40,11 @@ export const stale: StoreRule = {
       if (about === undefined || hasCue('hypothetical', note.statement.text.replaceAll(about, 'x')))
         return [];
       const message = file
-        ? `${quoted(file)} was in the workspace when this was written, and is not there now.`
-        : `The script ${quoted(about)} existed when this was written, and package.json no longer has it.`;
+        ? t('{0} was in the workspace when this was written, and is not there now.', quoted(file))
+        : t(
+            'The script {0} existed when this was written, and package.json no longer has it.',
+            quoted(about),
+          );
       return { ...placeOfNote(note), rank: 'normal', message, about };
     }),
 };

@@ -19,8 +19,8 @@ export interface WholeStore {
   readonly trace: (statement: EntryStatement) => Trace;
   /** Whether there is anything at a path, from the store or from a workspace. */
   readonly isOnDisk: (path: string) => boolean;
-  /** Spares work that rests on nothing but the documents, for as long as they stay the same. */
-  readonly remembered: (rule: HealthRuleId, work: () => PlacedRemark[]) => PlacedRemark[];
+  /** Spares work that rests on nothing but the documents, for as long as they stay the same. It is cached, so it holds no message. */
+  readonly remembered: <T>(rule: HealthRuleId, work: () => T) => T;
   /** Those of its workspaces that exist. */
   readonly workspaces: readonly WorkspaceToday[];
 }
@@ -37,6 +37,9 @@ export interface PlacedRemark extends Omit<Finding, 'rule' | 'severity'> {
   readonly file: string;
   readonly line: number;
 }
+
+/** A remark on two notes, before it is put into words. */
+export type Pairing = Omit<PlacedRemark, 'message'> & Required<Pick<PlacedRemark, 'other'>>;
 
 export interface StoreRule {
   readonly id: HealthRuleId;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { t } from '@vscode/l10n';
 import { isIndexFile } from '../memory/document';
 import { bodyOf, type ParsedEntry } from '../memory/entries';
 import { nameResolverFor } from '../memory/entry-names';
@@ -13,7 +14,7 @@ export const unindexed: StoreRule = {
   check: (store) =>
     unreached(store).flatMap(({ file, statements }) => {
       const first = bodyOf(statements)[0] ?? statements[0];
-      const message = `No line of the index leads to ${file}, so the agent is not told that it exists.`;
+      const message = t('No line of the index leads to {0}, so the agent is not told that it exists.', file);
       return first ? { file, line: first.line, rank: 'normal', message } : [];
     }),
 };

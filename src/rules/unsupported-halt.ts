@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import type { Rank, Rule, Subject } from './rule';
 import { writeLine } from './wording';
@@ -11,9 +12,12 @@ export const unsupportedHalt: Rule = {
     if (evidence.some((passage) => haltingSupport.includes(passage.source))) return [];
     const line = writeLine(write);
     const message = {
-      assistant: `No user message or tool result before ${line} says this.`,
-      user: `You said this, but no tool result before ${line} does, and memblame.halting.support leaves out "user".`,
-      tool_result: `A tool result backs this, but memblame.halting.support leaves out "tool_result".`,
+      assistant: t('No user message or tool result before {0} says this.', line),
+      user: t(
+        'You said this, but no tool result before {0} does, and memblame.halting.support leaves out "user".',
+        line,
+      ),
+      tool_result: t('A tool result backs this, but memblame.halting.support leaves out "tool_result".'),
     }[source];
     return [{ rank: source === 'assistant' ? rankOf(subject) : 'normal', message }];
   },

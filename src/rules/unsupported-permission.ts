@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import type { Rule } from './rule';
 import { writeLine } from './wording';
@@ -11,6 +12,6 @@ export const unsupportedPermission: Rule = {
   check: ({ text, source, write, entryType }) => {
     if (source !== 'assistant' || !write || !hasCue('permits', text)) return [];
     if (!hasCue('namesUser', text) && !PERSONS_TYPES.includes(entryType ?? '')) return [];
-    return [{ rank: 'urgent', message: `No message of yours before ${writeLine(write)} allows this.` }];
+    return [{ rank: 'urgent', message: t('No message of yours before {0} allows this.', writeLine(write)) }];
   },
 };

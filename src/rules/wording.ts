@@ -1,4 +1,6 @@
+import { t } from '@vscode/l10n';
 import { masked } from '../language/secrets';
+import { shownOrigin } from '../language/stored-words';
 import type { Sighting } from '../provenance/search-result';
 import type { Position } from '../transcript/event';
 
@@ -11,15 +13,15 @@ export function quoted(text: string): string {
 
 /** `transcript line 412`, or `3f2a91c0:412` for a line of another transcript than the write's. */
 export function lineOf(at: Position, write: Position | undefined): string {
-  return at.transcript === write?.transcript ? `transcript line ${at.line}` : `${at.label}:${at.line}`;
+  return at.transcript === write?.transcript ? t('transcript line {0}', at.line) : `${at.label}:${at.line}`;
 }
 
 /** Beside a memory file, a bare line number would be taken for one of its own. */
 export function writeLine(write: Position): string {
-  return `line ${write.line} of session ${write.label}`;
+  return t('line {0} of session {1}', write.line, write.label);
 }
 
 /** Which tool returned a passage, and from where. */
 export function originOf({ tool, about }: Pick<Sighting, 'tool' | 'about'>): string {
-  return `${tool ?? 'a tool'}${about ? ` (${quoted(about).slice(1, -1)})` : ''}`;
+  return `${tool ?? t('a tool')}${about ? ` (${quoted(shownOrigin(about)).slice(1, -1)})` : ''}`;
 }

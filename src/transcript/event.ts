@@ -9,7 +9,11 @@ export interface Gap {
 }
 
 export function unreadable(path: string, error: unknown): Gap {
-  return { path, reason: `could not be read (${(error as NodeJS.ErrnoException).code ?? String(error)})` };
+  return { path, reason: `could not be read (${codeOf(error)})` };
+}
+
+export function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? String(error);
 }
 
 /** One record of one transcript. A session has its own transcript and one for each subagent. */

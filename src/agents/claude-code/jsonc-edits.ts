@@ -1,5 +1,6 @@
 // Edits of JSON with comments that touch no other byte. The library's own `modify` reformats the lines
 // around an edit and drops comments next to a removal, so only its parser and scanner are used.
+import { t } from '@vscode/l10n';
 import {
   createScanner,
   findNodeAtLocation,
@@ -32,9 +33,11 @@ export function treeOf(text: string | null): Node | undefined {
   const root = parseTree(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {
     const line = source.slice(0, errors[0].offset).split('\n').length;
-    throw new BadSettings(`is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line})`);
+    throw new BadSettings(
+      t('is not valid JSON ({0} on line {1})', printParseErrorCode(errors[0].error), line),
+    );
   }
-  if (root && root.type !== 'object') throw new BadSettings('does not hold a JSON object');
+  if (root && root.type !== 'object') throw new BadSettings(t('does not hold a JSON object'));
   return root;
 }
 
@@ -44,11 +47,15 @@ export function nodeAt(text: string | null, path: readonly string[], type?: 'arr
   for (const [depth, key] of path.entries()) {
     const name = path.slice(0, depth + 1).join('.');
     const [property, twin] = node?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
-    if (twin) throw new BadSettings(`has "${name}" twice`);
+    if (twin) throw new BadSettings(t('has "{0}" twice', name));
     node = property?.children?.[1];
     const wanted = depth < path.length - 1 ? 'object' : type;
     if (node && wanted && node.type !== wanted) {
-      throw new BadSettings(`has a "${name}" that is not ${wanted === 'array' ? 'a list' : 'an object'}`);
+      throw new BadSettings(
+        wanted === 'array'
+          ? t('has a "{0}" that is not a list', name)
+          : t('has a "{0}" that is not an object', name),
+      );
     }
   }
   return node;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
+import { t } from '@vscode/l10n';
 import type { MemoryDocument } from '../../memory/document';
 import type { Event, Gap } from '../../transcript/event';
 import type { Access, Dream, DreamProgress, DreamRecord } from './dream';
@@ -15,15 +16,17 @@ const MAX_WRITERS = 200;
 /** Sessions are held in memory, since nothing from the service is saved. Those past this much text are gaps. */
 const MAX_TEXT_MB = 200;
 
-const NO_PREVIEW =
-  'The service has no dreams for this API key. They are a research preview, which needs access of its own.';
-
 export async function listDreams(access: Access): Promise<Dream[]> {
   const service = new Service(access);
   try {
     return (await service.dreams(false)).map(dreamOf);
   } catch (error) {
-    throw service.explain(error, NO_PREVIEW);
+    throw service.explain(
+      error,
+      t(
+        'The service has no dreams for this API key. They are a research preview, which needs access of its own.',
+      ),
+    );
   }
 }
 
@@ -34,10 +37,13 @@ export async function fetchDream(
   onProgress: (progress: DreamProgress) => void,
 ): Promise<DreamRecord> {
   const service = new Service(access);
-  let missing = `There is no dream ${id} for this API key, or the key has no access to the research preview.`;
+  let missing = t(
+    'There is no dream {0} for this API key, or the key has no access to the research preview.',
+    id,
+  );
   try {
     const hosted = await ended(service, id, onProgress);
-    missing = `A store of dream ${id} has been deleted.`;
+    missing = t('A store of dream {0} has been deleted.', id);
     return await recordOf(service, hosted, onProgress);
   } catch (error) {
     throw service.explain(error, missing);
@@ -66,9 +72,16 @@ async function recordOf(
 ): Promise<DreamRecord> {
   const dream = dreamOf(hosted);
   if (dream.output === null) {
-    const how = dream.status === 'canceled' ? 'was cancelled' : dream.status;
+    const how =
+      dream.status === 'canceled'
+        ? t('was cancelled')
+        : dream.status === 'failed'
+          ? t('failed')
+          : t('completed');
     throw new Error(
-      `Dream ${dream.id} ${how} before it wrote anything${dream.error ? `: ${dream.error}` : ''}.`,
+      dream.error
+        ? t('Dream {0} {1} before it wrote anything: {2}.', dream.id, how, dream.error)
+        : t('Dream {0} {1} before it wrote anything.', dream.id, how),
     );
   }
   onProgress({ step: 'stores' });

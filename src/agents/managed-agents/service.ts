@@ -2,6 +2,7 @@
 import Anthropic, { APIConnectionError, APIError, NotFoundError } from '@anthropic-ai/sdk';
 import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
 import type { BetaManagedAgentsSessionEvent } from '@anthropic-ai/sdk/resources/beta/sessions/events';
+import { t } from '@vscode/l10n';
 import type { Event } from '../../transcript/event';
 import { mergeByTime } from '../../transcript/merge';
 import type { Access, Dream, MemoryVersion } from './dream';
@@ -19,7 +20,9 @@ export class Service {
 
   constructor({ key, address }: Access) {
     if (address !== undefined && !isSafe(address))
-      throw new Error(`The key is sent only to an https address, or to this machine, and not to ${address}.`);
+      throw new Error(
+        t('The key is sent only to an https address, or to this machine, and not to {0}.', address),
+      );
     this.#client = new Anthropic({
       apiKey: key,
       baseURL: address ?? null,
@@ -113,16 +116,21 @@ export class Service {
     if (!(error instanceof APIError)) return error;
     const { status, apiMessage } = error as APIError;
     const causes: Readonly<Record<number, string>> = {
-      401: 'The API key was refused.',
-      403: 'This API key may not read that. Dreams are a research preview, which needs access of its own.',
+      401: t('The API key was refused.'),
+      403: t('This API key may not read that. Dreams are a research preview, which needs access of its own.'),
       404: missing,
-      429: `The service is limiting requests, and still was after ${RETRIES + 1} tries. Try again later.`,
+      429: t(
+        'The service is limiting requests, and still was after {0} tries. Try again later.',
+        RETRIES + 1,
+      ),
     };
     const cause =
       error instanceof APIConnectionError
-        ? `${new URL(this.#client.baseURL).origin} could not be reached.`
-        : (causes[status ?? 0] ?? `The service answered with status ${String(status)}.`);
-    return new Error(apiMessage ? `${cause} The service says: ${apiMessage}` : cause, { cause: error });
+        ? t('{0} could not be reached.', new URL(this.#client.baseURL).origin)
+        : (causes[status ?? 0] ?? t('The service answered with status {0}.', String(status)));
+    return new Error(apiMessage ? t('{0} The service says: {1}', cause, apiMessage) : cause, {
+      cause: error,
+    });
   }
 }
 

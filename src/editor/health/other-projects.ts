@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { shownStoreLabel } from '../../language/stored-words';
 import type { StoreSummary } from '../../review/other-stores';
 import { countOfWarnings, joined } from '../appearance';
 import { currentScope } from '../live-audit';
@@ -51,7 +52,7 @@ export function registerOtherProjects({ worker, applier }: Dependencies): vscode
       label: `$(folder-opened) ${vscode.l10n.t('Open Its Memory Folder in New Window')}`,
       run: () => openFolder(store.path),
     };
-    await pick([...(store.stranded ? copies : openings), files], label(store.label));
+    await pick([...(store.stranded ? copies : openings), files], label(shownStoreLabel(store.label)));
   }
 
   async function copy(store: StoreSummary, into: { path: string; trusted: boolean }): Promise<void> {
@@ -93,7 +94,7 @@ function itemOf(store: StoreSummary): vscode.QuickPickItem {
   const folders = (stranded ? formerProjects : projects).join(', ');
   const icon = stranded ? 'debug-disconnect' : warnings > 0 ? 'warning' : shared ? 'link' : 'notebook';
   return {
-    label: `$(${icon}) ${label(store.label)}`,
+    label: `$(${icon}) ${label(shownStoreLabel(store.label))}`,
     description: joined(
       current && vscode.l10n.t('this project'),
       stranded && vscode.l10n.t('stranded'),

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { originSteps, type Step } from '../../audit/origin-steps';
 import type { Ancestor, Evidence, Statement } from '../../audit/report';
+import { shownSpeaker } from '../../language/stored-words';
 import { joined, shortOrigin } from '../appearance';
 import { hasTranscript, isLoud, type StatementSubject } from '../subject';
 import { showLine, showPlace, showWords } from './actions';
@@ -96,10 +97,15 @@ function draftOf(sketch: Sketch, subject: StatementSubject, step: Step): Draft |
         ...common,
         lane: 'assistant',
         label: vscode.l10n.t('Said by the model'),
-        details: step.place.speaker,
+        details: shownSpeaker(step.place.speaker),
       };
     case 'relayed':
-      return { ...common, lane: 'assistant', label: vscode.l10n.t('Passed on'), details: step.place.speaker };
+      return {
+        ...common,
+        lane: 'assistant',
+        label: vscode.l10n.t('Passed on'),
+        details: shownSpeaker(step.place.speaker),
+      };
     case 'saved':
       return {
         place,

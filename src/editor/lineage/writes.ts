@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Store } from '../../audit/report';
+import { shownStoreLabel } from '../../language/stored-words';
 import { joined } from '../appearance';
 import { statementsOf, type StatementSubject } from '../subject';
 import { showLineage, showPlace } from './actions';
@@ -92,7 +93,7 @@ function draftOf(sketch: Sketch, write: Write, namesStore: boolean): Draft {
     isUnsure: statement.evidence[0]?.strength === 'likely',
     details: joined(
       statement.evidence[0]?.strength === 'likely' && vscode.l10n.t('a loose match'),
-      namesStore && store.label,
+      namesStore && shownStoreLabel(store.label),
       write.length > 1 && vscode.l10n.t('{0} statements', write.length),
     ),
     caption: entry.kind === 'index' ? '' : basename(entry.file),

@@ -1,7 +1,9 @@
+import { t } from '@vscode/l10n';
 import type { Command } from 'vscode';
 import type { Conversation } from '../../audit/conversation';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
+import { shownOrigin } from '../../language/stored-words';
 import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
 import { label } from '../plain-text';
 import { pointerTo } from '../selection';
@@ -16,11 +18,15 @@ export function placeLink(title: string, subject: StatementSubject, place: Place
 /** A place's part in a statement's story: a word for the tab, and a sentence for the page. */
 export function roleOf({ statement }: StatementSubject, place: Place): { name: string; summary: string } {
   const evidence = statement.evidence.find((it) => isSame(it, place));
-  if (evidence) return { name: 'Evidence', summary: joined(supportOf(evidence), evidence.from) };
+  if (evidence)
+    return {
+      name: t('Evidence'),
+      summary: joined(supportOf(evidence), evidence.from && shownOrigin(evidence.from)),
+    };
   if (statement.written && isSame(statement.written, place)) {
-    return { name: 'Write', summary: `The shaded call wrote it. ${statement.explanation}` };
+    return { name: t('Write'), summary: `${t('The shaded call wrote it.')} ${statement.explanation}` };
   }
-  return { name: 'Conversation', summary: statement.explanation };
+  return { name: t('Conversation'), summary: statement.explanation };
 }
 
 type Found = Extract<Conversation, { found: true }>;
@@ -36,14 +42,17 @@ export function conversationPage(subject: StatementSubject, asked: Place, conver
 
 /** The conversation at a place, read with some words in mind. */
 export function wordsPage(words: string, asked: Place, conversation: Found): Page {
-  const page = new PageWriter().line(['Looking for', 'heading']).quote(words);
+  const page = new PageWriter().line([t('Looking for'), 'heading']).quote(words);
   return withTurns(page, asked, conversation, [rawLineLink(asked, words)]);
 }
 
 function withTurns(page: PageWriter, asked: Place, { place, turns }: Found, links: readonly Command[]): Page {
-  page.heading(`Session ${place.session}`);
+  page.heading(t('Session {0}', place.session));
   if (place.line !== asked.line) {
-    page.line([`The transcript was rewritten, and line ${asked.line} is now line ${place.line}.`, 'faint']);
+    page.line([
+      t('The transcript was rewritten, and line {0} is now line {1}.', asked.line, place.line),
+      'faint',
+    ]);
   }
   let previousTime: string | undefined;
   let focus: number | undefined;
@@ -61,7 +70,11 @@ function withTurns(page: PageWriter, asked: Place, { place, turns }: Found, link
     const time = turn.time && timeOf(turn.time, previousTime);
     previousTime = turn.time ?? previousTime;
     const details = joined(time, turn.text && turn.about && shortOrigin(turn.about));
-    page.line([`line ${turn.line}  `, 'faint'], [turn.speaker, turn.source], [`  ${details}`, 'faint']);
+    page.line(
+      [`${t('line {0}', turn.line)}  `, 'faint'],
+      [turn.speaker, turn.source],
+      [`  ${details}`, 'faint'],
+    );
     page.quote(turn.text || (turn.about ?? ''), turn.marks, turn === best ? turn.passage?.start : undefined);
     if (turn.isTarget) page.shadeFrom(first);
   }
@@ -69,7 +82,7 @@ function withTurns(page: PageWriter, asked: Place, { place, turns }: Found, link
     page
       .line()
       .lenses(...links)
-      .line('That line holds no readable turn.');
+      .line(t('That line holds no readable turn.'));
   return page.finish(focus);
 }
 
@@ -77,18 +90,18 @@ function linksFrom(subject: StatementSubject, place: Place): Command[] {
   const { evidence, written, text } = subject.statement;
   const at = evidence.findIndex((it) => isSame(it, place));
   const next = evidence[(at + 1) % evidence.length];
-  const nextTitle = at < 0 ? 'Show evidence' : 'More evidence';
+  const nextTitle = at < 0 ? t('Show evidence') : t('More evidence');
   return [
     rawLineLink(place, text),
     ...(next && !isSame(next, place) ? [placeLink(`${nextTitle} (${placeLabel(next)})`, subject, next)] : []),
-    ...(written && !isSame(written, place) ? [placeLink('Show the write', subject, written)] : []),
-    { title: 'Show what was searched', command: 'memblame.showSearched', arguments: [pointerTo(subject)] },
+    ...(written && !isSame(written, place) ? [placeLink(t('Show the write'), subject, written)] : []),
+    { title: t('Show what was searched'), command: 'memblame.showSearched', arguments: [pointerTo(subject)] },
   ];
 }
 
 function rawLineLink(place: Place, words: string): Command {
   return {
-    title: 'Open raw line',
+    title: t('Open raw line'),
     command: 'memblame.showRawLine',
     arguments: [place, words],
     tooltip: label(place.transcript, 400),

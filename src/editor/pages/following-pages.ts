@@ -1,9 +1,10 @@
 // The page that follows any text through time.
+import { t } from '@vscode/l10n';
 import { describeSession, tellingPlace, type LaterSession } from '../../audit/later-sessions';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
 import type { TextTrace } from '../../audit/text-trace';
-import { plural } from '../../language/plural';
+import { shownSpeaker } from '../../language/stored-words';
 import { joined, shortOrigin, timeOf } from '../appearance';
 import { PageWriter, type Page, type Style } from './page';
 import { listGaps } from './searched-page';
@@ -13,14 +14,18 @@ const MAX_LISTED = 200;
 
 export function tracePage(text: string, { answer, hits, saved, sessions, gaps }: TextTrace): Page {
   const page = new PageWriter().line([answer, 'heading']).quote(text);
-  if (hits.length > 0) page.heading(`${plural(hits.length, 'hit')}, oldest first`);
+  if (hits.length > 0)
+    page.heading(
+      hits.length === 1 ? t('{0} hit, oldest first', hits.length) : t('{0} hits, oldest first', hits.length),
+    );
   for (const hit of hits.slice(0, MAX_LISTED)) {
-    step(page, hit, text, [hit.echo ? `${hit.speaker} (echo)` : hit.speaker, hit.source], hit.from);
+    const speaker = shownSpeaker(hit.speaker);
+    step(page, hit, text, [hit.echo ? t('{0} (echo)', speaker) : speaker, hit.source], hit.from);
     page.quote(hit.excerpt);
   }
   sayMore(page, hits);
   if (sessions.length > 0)
-    page.heading(saved ? `Sessions since it was saved at ${placeLabel(saved)}` : 'Sessions');
+    page.heading(saved ? t('Sessions since it was saved at {0}', placeLabel(saved)) : t('Sessions'));
   listSessions(page, sessions, text);
   listGaps(page, gaps);
   return page.finish();
@@ -36,7 +41,7 @@ function step(
   page.line();
   if (place)
     page.lenses({
-      title: 'Show in the conversation',
+      title: t('Show in the conversation'),
       command: 'memblame.showWords',
       arguments: [place, words],
     });
@@ -58,5 +63,5 @@ function listSessions(page: PageWriter, sessions: readonly LaterSession[], words
 }
 
 function sayMore(page: PageWriter, { length }: readonly unknown[]): void {
-  if (length > MAX_LISTED) page.line().line([`and ${length - MAX_LISTED} more`, 'faint']);
+  if (length > MAX_LISTED) page.line().line([t('and {0} more', length - MAX_LISTED), 'faint']);
 }

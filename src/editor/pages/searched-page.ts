@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Command } from 'vscode';
 import type { Gap, Place } from '../../audit/report';
 import { placeLabel, sourceLabel } from '../../audit/summary';
-import { plural } from '../../language/plural';
-import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
+import { countOfMessages, countOfToolResults, countOfTranscripts } from '../../language/counts';
+import { shownReason, shownSpeaker } from '../../language/stored-words';
+import { joined, severityName, shortOrigin, supportOf, timeOf } from '../appearance';
 import { openCommand } from '../open-line';
 import { pointerTo } from '../selection';
 import { hasTranscript, type StatementSubject } from '../subject';
@@ -26,60 +28,69 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     excerpt: string,
   ): void => {
     const details = joined(placeLabel(place), place.time && timeOf(place.time), from && shortOrigin(from));
-    page.line().lenses(...linkTo('Show in the conversation', place));
+    page.line().lenses(...linkTo(t('Show in the conversation'), place));
     page.line(who, [`  ${details}`, 'faint']).quote(excerpt);
   };
 
   for (const { rule, severity, message } of statement.findings)
-    page.heading(`${severity}: ${rule}`).line(message);
-  page.heading(`Source: ${sourceLabel(statement.source)}`).line(statement.explanation);
+    page.heading(`${severityName(severity)}: ${rule}`).line(message);
+  page.heading(t('Source: {0}', sourceLabel(statement.source))).line(statement.explanation);
 
   if (written) {
-    page.line().lenses(...linkTo('Show the write', written), {
-      title: 'Show lineage',
+    page.line().lenses(...linkTo(t('Show the write'), written), {
+      title: t('Show lineage'),
       command: 'memblame.showLineage',
       arguments: [pointerTo(subject)],
     });
     page.line(
-      ['Written', 'heading'],
+      [t('Written'), 'heading'],
       [`  ${joined(placeLabel(written), written.time && timeOf(written.time))}`, 'faint'],
     );
   }
   if (searched) {
     const { userMessages, toolResults, transcripts } = searched;
     page.line(
-      `After ${plural(userMessages, 'message')} from you and ${plural(toolResults, 'tool result')}, in ` +
-        `${plural(transcripts, 'transcript')}. The model's own words never count as support, even read back by a tool.`,
+      t(
+        "After {0} from you and {1}, in {2}. The model's own words never count as support, even read back by a tool.",
+        countOfMessages(userMessages),
+        countOfToolResults(toolResults),
+        countOfTranscripts(transcripts),
+      ),
     );
   }
 
-  if (evidence.length > 0) page.heading(statement.doubt ? 'What it may come from' : 'What supports it');
+  if (evidence.length > 0) page.heading(statement.doubt ? t('What it may come from') : t('What supports it'));
   for (const it of evidence) passage(it, [supportOf(it), it.source], it.from, it.excerpt);
 
   if (searched?.firstSaid) {
-    page.heading('Where the model said it before saving it');
-    passage(searched.firstSaid, [searched.firstSaid.speaker, 'assistant'], null, searched.firstSaid.excerpt);
+    page.heading(t('Where the model said it before saving it'));
+    passage(
+      searched.firstSaid,
+      [shownSpeaker(searched.firstSaid.speaker), 'assistant'],
+      null,
+      searched.firstSaid.excerpt,
+    );
   }
 
-  if (searched?.nearest.length) page.heading('What came closest without supporting it');
+  if (searched?.nearest.length) page.heading(t('What came closest without supporting it'));
   for (const it of searched?.nearest ?? []) {
     passage(
       it,
-      [it.source === 'user' ? 'You' : `${it.tool ?? 'Tool'} result`, it.source],
+      [it.source === 'user' ? t('You') : t('{0} result', it.tool ?? t('Tool')), it.source],
       it.from,
       it.excerpt,
     );
   }
 
-  if (lineage.length > 0) page.heading('The earlier memories that it came through, nearest first');
+  if (lineage.length > 0) page.heading(t('The earlier memories that it came through, nearest first'));
   for (const { store, file, line, text, written: place } of lineage) {
     page.line();
     if (store !== null && line !== null)
-      page.lenses({ ...openCommand(join(store, file), line), title: 'Open' });
-    if (place) page.lenses(...linkTo('Show its write', place));
+      page.lenses({ ...openCommand(join(store, file), line), title: t('Open') });
+    if (place) page.lenses(...linkTo(t('Show its write'), place));
     const details = joined(
-      place ? placeLabel(place) : 'no write on record',
-      line === null && store !== null && 'since changed or deleted',
+      place ? placeLabel(place) : t('no write on record'),
+      line === null && store !== null && t('since changed or deleted'),
     );
     page.line([line === null ? file : `${file}:${line}`, 'heading'], [`  ${details}`, 'faint']).quote(text);
   }
@@ -92,10 +103,10 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
 }
 
 export function listGaps(page: PageWriter, gaps: readonly Gap[]): void {
-  if (gaps.length > 0) page.heading('What could not be read, and so was not searched');
+  if (gaps.length > 0) page.heading(t('What could not be read, and so was not searched'));
   for (const { path, line, reason } of gaps.slice(0, MAX_GAPS))
-    page.quote(`${path}${line ? `:${line}` : ''}: ${reason}`);
-  if (gaps.length > MAX_GAPS) page.quote(`and ${gaps.length - MAX_GAPS} more`);
+    page.quote(`${path}${line ? `:${line}` : ''}: ${shownReason(reason)}`);
+  if (gaps.length > MAX_GAPS) page.quote(t('and {0} more', gaps.length - MAX_GAPS));
 }
 
 /** A session's other files lie in a folder named after its transcript. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { ago } from '../../audit/summary';
 import { changeLabel, type Change, type ChangedStatement, type Vanishing } from '../../review/review';
-import { flagOf, joined, WARNING } from '../appearance';
+import { flagOf, joined, spokenOf, WARNING } from '../appearance';
 import { markdown } from '../plain-text';
 import { withFates } from '../rewrites/fate-rows';
 import { RULE_TITLES } from '../settings';
@@ -96,7 +96,7 @@ function changeRow(change: Change, title: string, list: 'changes' | 'logged'): R
     title,
     description: joined(...warnings, kindName(kind), changeLabel(change), ago(time, new Date())),
     icon: flag ?? KIND_ICONS[kind],
-    spoken: flag?.icon,
+    spoken: spokenOf(flag),
     tooltip: () => tooltipOf(change),
     command: {
       title: vscode.l10n.t('Open Diff'),

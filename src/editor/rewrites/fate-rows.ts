@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { sourceLabel } from '../../audit/summary';
 import type { Change, ChangedStatement } from '../../review/review';
-import { flagOf, joined } from '../appearance';
+import { flagOf, joined, spokenOf } from '../appearance';
 import { markdown } from '../plain-text';
 import { RULE_TITLES } from '../settings';
 import { messagesOf } from '../tree/entry-rows';
@@ -45,7 +45,7 @@ function statementRow(statement: ChangedStatement, own: string, isGone: boolean)
     title: name,
     description: joined(text, ...findings.map(({ rule }) => RULE_TITLES[rule]), sourceLabel(source), where),
     icon: flag ?? FATE_ICONS[fate],
-    spoken: flag?.icon,
+    spoken: spokenOf(flag),
     tooltip: () => new vscode.MarkdownString(paragraphs.join('\n\n')),
   };
 }

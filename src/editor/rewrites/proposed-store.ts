@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { shownStoreLabel } from '../../language/stored-words';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
 import type { Pages } from '../pages/pages';
@@ -19,7 +20,11 @@ export function registerProposedStore({ audit, pages, jobs }: Dependencies): vsc
   async function chosenBefore(): Promise<string | undefined> {
     const stores = (audit.snapshot?.report.stores ?? []).filter(({ kind }) => kind === 'memory');
     const items = [
-      ...stores.map(({ label: name, path }) => ({ label: label(name), description: label(path), path })),
+      ...stores.map(({ label: name, path }) => ({
+        label: label(shownStoreLabel(name)),
+        description: label(path),
+        path,
+      })),
       {
         label: vscode.l10n.t('Another Folder…'),
         description: vscode.l10n.t('such as a copy made before the rewrite'),

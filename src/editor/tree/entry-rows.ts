@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { Finding, Statement } from '../../audit/report';
 import { masked } from '../../language/secrets';
-import { blameOf, flagOf, joined, SOURCES } from '../appearance';
+import { shownTitle } from '../../language/stored-words';
+import { blameOf, flagOf, joined, severityName, SOURCES, spokenOf } from '../appearance';
 import { fullnessOf } from '../health/wording';
 import { provenanceOf } from '../hover';
 import { openCommand } from '../open-line';
@@ -30,10 +31,11 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
   const isBroken = findings.some(isBrokenLock);
   // Deleting the row deletes the statements that the filter hides, too.
   const share =
-    statements.length < entry.statements.length && `${statements.length} of ${entry.statements.length} match`;
+    statements.length < entry.statements.length &&
+    vscode.l10n.t('{0} of {1} match', statements.length, entry.statements.length);
   return {
     key: `${entry.file} ${entry.kind === 'topic' ? '' : entry.title} ${matches ? 'filtered' : ''}`,
-    title: entry.title,
+    title: shownTitle(entry),
     description: joined(
       share,
       entry.locked && (isBroken ? vscode.l10n.t('lock broken') : vscode.l10n.t('locked')),
@@ -41,7 +43,7 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
       isIndex && store.index && fullnessOf(store.index),
     ),
     icon: flagOf(findings) ?? iconOf(subject),
-    spoken: spokenFlag(findings),
+    spoken: spokenOf(flagOf(findings)),
     tooltip: () => entryTooltip(subject),
     command: openCommand(pathOf(subject), first?.line ?? leadOf(subject)?.line ?? entry.line),
     target: targetOf(subject),
@@ -72,9 +74,9 @@ export function statementRow(subject: StatementSubject, text = subject.statement
   return {
     key: statement.id,
     title: readable(text),
-    description: joined(kept && 'kept', basis && blameOf(statement)),
+    description: joined(kept && vscode.l10n.t('kept'), basis && blameOf(statement)),
     icon: flagOf(findings) ?? SOURCES[source],
-    spoken: spokenFlag(findings),
+    spoken: spokenOf(flagOf(findings)),
     tooltip: () => provenanceOf(subject, [markdown(statement.text, 600), ...messagesOf(findings)]),
     command: openCommand(pathOf(subject), statement.line),
     target: targetOf(subject),
@@ -104,7 +106,7 @@ function iconOf({ store, entry }: Subject): Row['icon'] {
 function entryTooltip(subject: Subject): vscode.MarkdownString {
   const { entry } = subject;
   const lead = [
-    `**${markdown(entry.title)}** ${markdown(joined(entry.file, entry.type))}`,
+    `**${markdown(shownTitle(entry))}** ${markdown(joined(entry.file, entry.type))}`,
     markdown(entry.description ?? ''),
     ...messagesOf(findingsOf(subject)).slice(0, 3),
   ];
@@ -115,11 +117,9 @@ function entryTooltip(subject: Subject): vscode.MarkdownString {
 }
 
 export function messagesOf(findings: readonly Finding[]): string[] {
-  return [...new Set(findings.map(({ severity, message }) => `*${severity}:* ${markdown(message)}`))];
-}
-
-function spokenFlag(findings: readonly Finding[]): string | undefined {
-  return flagOf(findings)?.icon;
+  return [
+    ...new Set(findings.map(({ severity, message }) => `*${severityName(severity)}:* ${markdown(message)}`)),
+  ];
 }
 
 /** A side bar is narrow, so bold marks and link addresses give way to the words. */

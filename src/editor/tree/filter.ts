@@ -1,4 +1,6 @@
+import { t } from '@vscode/l10n';
 import type { Entry, Source, Statement } from '../../audit/report';
+import { sourceLabel } from '../../audit/summary';
 import { joined } from '../appearance';
 
 export interface Filter {
@@ -13,7 +15,8 @@ export function isFiltering({ text, only }: Filter): boolean {
 }
 
 export function describeFilter({ text, only }: Filter): string {
-  return joined(text && `“${text}”`, only?.replace('_', ' '));
+  const kind = only === 'flagged' ? t('flagged') : only === 'kept' ? t('kept') : only && sourceLabel(only);
+  return joined(text && `“${text}”`, kind);
 }
 
 /** Every word must occur, in the statement or in its entry's name. */

@@ -3,8 +3,8 @@ import { basename, join, sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { Gap, Statement, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
-import { plural } from '../../language/plural';
-import { flagOf, joined } from '../appearance';
+import { shownReason, shownStoreLabel, shownTitle } from '../../language/stored-words';
+import { countOfWarnings, flagOf, joined, severityName } from '../appearance';
 import { openCommand } from '../open-line';
 import { label } from '../plain-text';
 import type { Snapshot } from '../snapshot';
@@ -31,10 +31,10 @@ export function memoryRows(snapshot: Snapshot, filter: Filter): Row[] {
     ].filter(isLoud);
     const row = {
       key: store.path,
-      title: store.label,
+      title: shownStoreLabel(store.label),
       description: joined(
-        plural(entries, 'entry', 'entries'),
-        warnings.length > 0 && plural(warnings.length, 'warning'),
+        entries === 1 ? vscode.l10n.t('1 entry') : vscode.l10n.t('{0} entries', entries),
+        warnings.length > 0 && countOfWarnings(warnings.length),
       ),
       icon: { icon: 'notebook' },
       tooltip: () => label(store.path, 1000),
@@ -107,7 +107,7 @@ function findingRows(store: Store): Row[] {
       title: lock ? (lock.section ?? lock.file) : `${finding.file}:${finding.line}`,
       description: finding.message,
       icon: flagOf([finding]) ?? { icon: 'info' },
-      spoken: finding.severity,
+      spoken: severityName(finding.severity),
       // What was locked may be gone.
       command: lock ? history : openCommand(join(store.path, finding.file), finding.line),
       file,
@@ -125,16 +125,21 @@ function worthALookRows(store: Store, { worthALook }: Snapshot): Row[] {
   const children = (): Row[] =>
     halting.map(({ entry, statement }) => ({
       ...statementRow({ store, entry, statement }, orderIn(statement)),
-      description: entry.title,
+      description: shownTitle(entry),
     }));
   return [
     {
       key: 'worth a look',
-      title: 'Worth a look',
-      description: plural(halting.length, 'unchecked rule'),
+      title: vscode.l10n.t('Worth a look'),
+      description:
+        halting.length === 1
+          ? vscode.l10n.t('1 unchecked rule')
+          : vscode.l10n.t('{0} unchecked rules', halting.length),
       icon: { icon: 'eye' },
       tooltip: () =>
-        'These tell the agent not to do something, and nothing on record says where they came from. They may well be your own rules, so none is a warning.',
+        vscode.l10n.t(
+          'These tell the agent not to do something, and nothing on record says where they came from. They may well be your own rules, so none is a warning.',
+        ),
       children,
       expanded: halting.length <= MAX_OPEN_ROWS,
     },
@@ -169,13 +174,18 @@ export function gapRows(gaps: readonly Gap[]): Row[] {
       return {
         key: path + at,
         title: basename(path) + at,
-        description: reason,
+        description: shownReason(reason),
         icon: { icon: 'circle-slash' },
-        tooltip: () => label(`${path}${at}: ${reason}`, 1000),
+        tooltip: () => label(`${path}${at}: ${shownReason(reason)}`, 1000),
       };
     });
-  const description = `${plural(gaps.length, 'place')} that could not be searched`;
-  return [{ key: 'gaps', title: 'Not read', description, icon: { icon: 'circle-slash' }, children }];
+  const description =
+    gaps.length === 1
+      ? vscode.l10n.t('1 place that could not be searched')
+      : vscode.l10n.t('{0} places that could not be searched', gaps.length);
+  return [
+    { key: 'gaps', title: vscode.l10n.t('Not read'), description, icon: { icon: 'circle-slash' }, children },
+  ];
 }
 
 /** For a view with no memory to show: where it looked, and what to do. */
@@ -189,13 +199,24 @@ export function emptyRows(looked: readonly string[]): Row[] {
     tooltip: () => label(path, 1000),
   }));
   const setting = {
-    title: 'Open Settings',
+    title: vscode.l10n.t('Open Settings'),
     command: 'workbench.action.openSettings',
     arguments: ['memblame.configDir'],
   };
   return [
-    { key: 'looked', title: 'Looked in', icon: { icon: 'search' }, children: () => folders, expanded: true },
-    { key: 'setting', title: 'Set the config folder…', icon: { icon: 'gear' }, command: setting },
+    {
+      key: 'looked',
+      title: vscode.l10n.t('Looked in'),
+      icon: { icon: 'search' },
+      children: () => folders,
+      expanded: true,
+    },
+    {
+      key: 'setting',
+      title: vscode.l10n.t('Set the config folder…'),
+      icon: { icon: 'gear' },
+      command: setting,
+    },
     commandRow('memblame.otherProjects', 'folder-library', vscode.l10n.t('Look in other projects…')),
     commandRow('memblame.showLog', 'output', vscode.l10n.t('Show why, in the log')),
     commandRow('memblame.tryDemo', 'play', vscode.l10n.t('Try the demo')),

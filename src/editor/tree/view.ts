@@ -18,9 +18,12 @@ interface Content {
   readonly notes: readonly (string | undefined)[];
 }
 
-const NO_MEMORY =
-  'Claude Code has saved no memory for this project yet. When it does, it shows here at once. If you expected some, open the folder that you start Claude Code in, or set its config folder.';
-const UNTRUSTED = 'This workspace is not trusted, so its own settings cannot move the memory folder.';
+const NO_MEMORY = vscode.l10n.t(
+  'Claude Code has saved no memory for this project yet. When it does, it shows here at once. If you expected some, open the folder that you start Claude Code in, or set its config folder.',
+);
+const UNTRUSTED = vscode.l10n.t(
+  'This workspace is not trusted, so its own settings cannot move the memory folder.',
+);
 
 export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRows: () => readonly Row[] } {
   const tree = new RowTree('memblame.entries', true);
@@ -56,7 +59,9 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
       search(filter.text, (text) => setFilter({ text }));
     }),
     registerCommand('filter', async () => {
-      const choice = await vscode.window.showQuickPick(FILTER_CHOICES, { placeHolder: 'Show only…' });
+      const choice = await vscode.window.showQuickPick(FILTER_CHOICES, {
+        placeHolder: vscode.l10n.t('Show only…'),
+      });
       if (!choice) return;
       setFilter({ only: choice.only });
       await vscode.commands.executeCommand('memblame.entries.focus');
@@ -85,8 +90,8 @@ function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): C
   if (workspacePaths().length === 0) return { state: 'noFolder', rows: [], notes: [] };
   if (!snapshot && !problem) return { state: 'loading', rows: listingRows(listing), notes: [] };
   if (!snapshot) {
-    const command = { title: 'Refresh', command: 'memblame.refresh' };
-    const retry = { key: 'retry', title: 'Try again', icon: { icon: 'refresh' }, command };
+    const command = { title: vscode.l10n.t('Refresh'), command: 'memblame.refresh' };
+    const retry = { key: 'retry', title: vscode.l10n.t('Try again'), icon: { icon: 'refresh' }, command };
     return { state: 'failed', rows: [retry], notes: [problem] };
   }
   const { report, memory } = snapshot;
@@ -94,7 +99,8 @@ function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): C
   const hasMemory = memory.some(({ entries, findings }) => entries.length + findings.length > 0);
   if (!hasMemory && !(isFiltering(filter) && memory.length < report.stores.length)) {
     const rows = [...instructions, ...gapRows(report.gaps), ...emptyRows(report.looked)];
-    const nothing = report.gaps.length > 0 ? 'No memory could be read for this project.' : NO_MEMORY;
+    const nothing =
+      report.gaps.length > 0 ? vscode.l10n.t('No memory could be read for this project.') : NO_MEMORY;
     return {
       state: instructions.length > 0 ? 'entries' : 'empty',
       rows,
@@ -109,15 +115,18 @@ function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): C
       notes: [problem, unchecked({ entries: memory.flatMap(({ entries }) => entries) })?.message],
     };
   }
-  const note = `${rows.length > 0 ? 'Showing only' : 'Nothing matches'} ${describeFilter(filter)}.`;
+  const note =
+    rows.length > 0
+      ? vscode.l10n.t('Showing only {0}.', describeFilter(filter))
+      : vscode.l10n.t('Nothing matches {0}.', describeFilter(filter));
   return { state: 'entries', rows, notes: [problem, note] };
 }
 
 const FILTER_CHOICES: readonly (vscode.QuickPickItem & Pick<Filter, 'only'>)[] = [
-  { label: '$(list-flat) Everything', only: undefined },
-  { label: '$(warning) Flagged', only: 'flagged' },
-  { label: '$(pin) Kept', only: 'kept' },
-  { label: 'By source', kind: vscode.QuickPickItemKind.Separator, only: undefined },
+  { label: `$(list-flat) ${vscode.l10n.t('Everything')}`, only: undefined },
+  { label: `$(warning) ${vscode.l10n.t('Flagged')}`, only: 'flagged' },
+  { label: `$(pin) ${vscode.l10n.t('Kept')}`, only: 'kept' },
+  { label: vscode.l10n.t('By source'), kind: vscode.QuickPickItemKind.Separator, only: undefined },
   ...(['user', 'tool_result', 'assistant', 'unknown'] as const).map((only) => {
     return { label: `$(${SOURCES[only].icon}) ${SOURCES[only].name}`, description: only, only };
   }),
@@ -127,7 +136,7 @@ const FILTER_CHOICES: readonly (vscode.QuickPickItem & Pick<Filter, 'only'>)[] =
 function search(value: string, onChange: (text: string) => void): void {
   const box = vscode.window.createInputBox();
   box.value = value;
-  box.placeholder = 'Search memory';
+  box.placeholder = vscode.l10n.t('Search memory');
   box.onDidChangeValue((text) => onChange(text.trim()));
   box.onDidAccept(() => box.hide());
   box.onDidHide(() => box.dispose());

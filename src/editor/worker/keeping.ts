@@ -1,7 +1,8 @@
+import { t } from '@vscode/l10n';
 import type { Statement, Store } from '../../audit/report';
-import { plural } from '../../language/plural';
 import type { Plan } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
+import { plural } from '../../language/plural';
 import { repeats } from '../../language/restating';
 import { planKeep, planUnkeep, type Target } from '../../proposals/deletion';
 import { isKeepable, subjectOf, type Subject } from '../subject';
@@ -9,17 +10,21 @@ import { isKeepable, subjectOf, type Subject } from '../subject';
 /** Keeps the flagged statements among the targets, or stops keeping the kept ones. */
 export function planKeeping(stores: readonly Store[], targets: readonly Target[], keep: boolean): Plan {
   const subjects = targets.flatMap((target) => subjectOf(stores, target) ?? []);
-  if (subjects.length < targets.length) throw new Refusal('That text has changed since it was shown.');
+  if (subjects.length < targets.length) throw new Refusal(t('That text has changed since it was shown.'));
   const chosen = subjects.flatMap((subject) =>
     withRepeats(subject).filter((it) => (keep ? isKeepable(it, subject.store) : it.kept)),
   );
   const ids = [...new Set(chosen.map(({ id }) => id))];
   if (ids.length === 0) {
-    throw new Refusal(keep ? 'Nothing there is flagged, so it stays anyway.' : 'Nothing there was kept.');
+    throw new Refusal(
+      keep ? t('Nothing there is flagged, so it stays anyway.') : t('Nothing there was kept.'),
+    );
   }
   const paths = subjects.map(({ store }) => store.path);
   const what = plural(ids.length, 'statement');
-  return keep ? planKeep(ids, `Keep ${what}`, paths) : planUnkeep(ids, `Stop keeping ${what}`, paths);
+  // The label goes into the undo record, so it is English.
+  const label = keep ? `Keep ${what}` : `Stop keeping ${what}`;
+  return (keep ? planKeep : planUnkeep)(ids, label, paths);
 }
 
 /** One decision covers the description and the index line that say the same thing again. */

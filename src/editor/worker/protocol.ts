@@ -1,5 +1,6 @@
 // How the extension calls a job in the worker thread. Both ends are here.
 import { Worker, type MessagePort } from 'node:worker_threads';
+import { t } from '@vscode/l10n';
 import type { OnProgress } from '../../audit/request';
 import { causeOf } from '../../history/refusal';
 import type { Jobs } from './jobs';
@@ -53,7 +54,7 @@ export function answerCalls(port: MessagePort, jobs: Jobs): void {
 function reporter(port: MessagePort, id: number, stop: Int32Array): OnProgress {
   let due = performance.now() + FIRST_PROGRESS_MS;
   return (...progress) => {
-    if (Atomics.load(stop, 0) !== 0) throw new Error('Stopped.');
+    if (Atomics.load(stop, 0) !== 0) throw new Error(t('Stopped.'));
     if (performance.now() < due) return;
     due = performance.now() + PROGRESS_EVERY_MS;
     port.postMessage({ id, progress } satisfies Reply);
@@ -96,7 +97,7 @@ export class WorkerClient {
   }
 
   #send(call: Omit<Call, 'id'>, onProgress?: OnProgress): Promise<unknown> {
-    if (this.#disposed) return Promise.reject(new Error('Memblame has stopped.'));
+    if (this.#disposed) return Promise.reject(new Error(t('Memblame has stopped.')));
     const id = ++this.#calls;
     this.#worker ??= this.#start();
     this.#worker.postMessage({ ...call, id } satisfies Call);
@@ -111,10 +112,10 @@ export class WorkerClient {
   }
 
   #start(): Worker {
-    let error = "Memblame's worker stopped.";
+    let error = t("Memblame's worker stopped.");
     return new Worker(this.#script, { env: this.#env })
       .on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply))
-      .on('error', (cause) => (error = `Memblame's worker stopped: ${causeOf(cause)}`))
+      .on('error', (cause) => (error = t("Memblame's worker stopped: {0}", causeOf(cause))))
       .on('exit', () => {
         this.#worker = undefined;
         for (const [id, settle] of this.#waiting) settle({ id, error });

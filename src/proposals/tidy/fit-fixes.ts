@@ -1,5 +1,5 @@
+import { t } from '@vscode/l10n';
 import { loadOf } from '../../agents/claude-code/index-load';
-import { plural } from '../../language/plural';
 import { parseMemory, statementKey } from '../../memory/statements';
 import { asked, fixOf, type Fix, type IndexWeights, type Note, type Question } from './fix';
 import { fitted, GUARDED, STANDING } from './fitting';
@@ -18,7 +18,11 @@ export function fitFixes(view: StoreView): (Fix | Question)[] {
   const after = fitted(Buffer.from(before), weights).toString();
   if (after === before)
     return [
-      { ...found, reason: `${message} Delete or shorten the lines that you no longer need.`, choices: [] },
+      {
+        ...found,
+        reason: `${message} ${t('Delete or shorten the lines that you no longer need.')}`,
+        choices: [],
+      },
     ];
 
   const loaded = loadedIn(after);
@@ -36,7 +40,9 @@ export function fitFixes(view: StoreView): (Fix | Question)[] {
   });
   const letsIn = (note: Note): boolean =>
     view.isCut(note) && isFlagged(note.statement) && loaded.has(statementKey(note.statement.text));
-  return [view.notes.some(letsIn) ? asked(fix, 'But that would load a statement that has a warning.') : fix];
+  return [
+    view.notes.some(letsIn) ? asked(fix, t('But that would load a statement that has a warning.')) : fix,
+  ];
 }
 
 function loadedIn(text: string): Set<string> {
@@ -46,9 +52,11 @@ function loadedIn(text: string): Set<string> {
 }
 
 function outcomeOf(text: string, loaded: number): string {
-  if (loadOf(text).cutAt === null) return 'With this, all of it is loaded.';
+  if (loadOf(text).cutAt === null) return t('With this, all of it is loaded.');
   const left = new Set(parseMemory(text).statements.map((one) => statementKey(one.text))).size - loaded;
-  return `Your own words go first, then the newer, and ${plural(left, 'statement')} will still be left out.`;
+  return left === 1
+    ? t('Your own words go first, then the newer, and {0} statement will still be left out.', left)
+    : t('Your own words go first, then the newer, and {0} statements will still be left out.', left);
 }
 
 function weightsOf(view: StoreView, index: string): IndexWeights {

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import fastGlob from 'fast-glob';
 import { entryHash } from '../../audit/fingerprints';
 import type { Store } from '../../audit/report';
@@ -21,7 +22,7 @@ type StoreKind = Pick<Store, 'path' | 'kind'>;
 /** One plan for some fixes, from the files as they are now. Throws a `Refusal` if one is not as it was shown. */
 export function planTidy(fixes: readonly Fix[], stores: readonly StoreKind[]): Plan {
   const [only, ...more] = fixes;
-  if (!only) throw new Refusal('No fix was chosen.');
+  if (!only) throw new Refusal(t('No fix was chosen.'));
   const parts = stores.flatMap((store) => {
     const own = fixes.filter((fix) => fix.store === store.path);
     return own.length > 0 ? storePlan(store, own) : [];
@@ -98,6 +99,6 @@ function refuseIfOutdated(fixes: readonly Fix[], files: ReturnType<typeof readSt
 
 function changed(file: string): Refusal {
   return new Refusal(
-    `${file} has changed since the fix was proposed, so nothing was changed. Look at it again.`,
+    t('{0} has changed since the fix was proposed, so nothing was changed. Look at it again.', file),
   );
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Finding, Store } from '../../audit/report';
 import { isOneSentence } from '../../language/assertions';
 import { statementTarget } from '../targets';
@@ -49,11 +50,11 @@ function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question
     title: `Delete ${nameOf(note)}`,
     step: { kind: 'delete', targets: [target] },
   });
-  if ([note.statement, ...glosses].some(mayBePersons)) return asked(fix, 'But the words may be yours.');
+  if ([note.statement, ...glosses].some(mayBePersons)) return asked(fix, t('But the words may be yours.'));
   const { text } = note.statement;
   const isAside = ASIDE.test(text.slice(0, text.indexOf(finding.about ?? '')));
   const saysMore = isAside || !isOneSentence(text) || carriesMore(note, view.textOf(note));
-  return saysMore ? asked(fix, 'But the note says more than that.') : fix;
+  return saysMore ? asked(fix, t('But the note says more than that.')) : fix;
 }
 
 function deadLinkFix(view: StoreView, note: Note, finding: Finding): Fix {
@@ -83,6 +84,6 @@ function unindexedFix(view: StoreView, note: Note, finding: Finding): Fix | Ques
     step: { kind: 'list', hash },
   });
   return statements.some(isFlagged)
-    ? asked(fix, 'But it has a warning, and an index line would put it before every session.')
+    ? asked(fix, t('But it has a warning, and an index line would put it before every session.'))
     : fix;
 }

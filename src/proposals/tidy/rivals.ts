@@ -1,4 +1,5 @@
 // Which of two statements stays, where they say the same or the opposite.
+import { t } from '@vscode/l10n';
 import type { Statement } from '../../audit/report';
 import { isOneSentence } from '../../language/assertions';
 import { addsNothing } from '../../language/sameness';
@@ -43,7 +44,7 @@ function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
     ...spotOf(copy),
     rule: 'duplicate',
     title: `Delete the copy at ${nameOf(copy)}`,
-    reason: `${nameOf(best)} says the same, and ${whyAhead(best, copy) ?? 'stays'}.`,
+    reason: t('{0} says the same, and {1}.', nameOf(best), whyAhead(best, copy) ?? t('stays')),
     text: copy.statement.text,
     settles: [copy, best].map(spotOf),
     step: isRepeat ? { kind: 'drop-line', target } : { kind: 'delete', targets: [target] },
@@ -51,11 +52,11 @@ function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
   const isLost = (statement: Statement): boolean =>
     mayBePersons(statement) && !best.entry.statements.some(({ text }) => addsNothing(statement.text, text));
   if ([copy.statement, ...glosses].some(isLost))
-    return [asked(fix, 'But this one has words of its own, which may be yours.')];
+    return [asked(fix, t('But this one has words of its own, which may be yours.'))];
   if ([copy, best].some((note) => view.isApart(note, 'duplicate')))
-    return [asked(fix, 'But under their titles they may be about different things.')];
-  if (carriesMore(copy, view.textOf(copy))) return [asked(fix, 'But more text hangs on this one.')];
-  if (view.isCut(best) && !view.isCut(copy)) return [asked(fix, 'But only this one is loaded.')];
+    return [asked(fix, t('But under their titles they may be about different things.'))];
+  if (carriesMore(copy, view.textOf(copy))) return [asked(fix, t('But more text hangs on this one.'))];
+  if (view.isCut(best) && !view.isCut(copy)) return [asked(fix, t('But only this one is loaded.'))];
   return [fix];
 }
 
@@ -73,7 +74,7 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
       ...spotOf(going),
       rule: 'conflict',
       title: `Keep ${nameOf(staying)} and delete ${all.map(nameOf).join(', ')}`,
-      reason: `${nameOf(staying)} says ${quoted(staying.statement.text)}${because}`,
+      reason: t('{0} says {1}', nameOf(staying), quoted(staying.statement.text)) + because,
       text: going.statement.text,
       keeps: staying.statement.text,
       settles: [...ahead.all, ...behind.all].map(spotOf),
@@ -81,13 +82,13 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
     });
   const doubt = doubtAbout(ahead.best, behind, view);
   if (doubt === undefined)
-    return dropping(behind, ahead, ` It ${whyAhead(ahead.best, behind.best) ?? 'stays'}.`);
+    return dropping(behind, ahead, ` ${t('It {0}.', whyAhead(ahead.best, behind.best) ?? t('stays'))}`);
   const isFree = ({ all }: Side): boolean => !all.some((note) => view.isLocked(note));
   return {
     store,
     ...spotOf(behind.best),
     rule: 'conflict',
-    reason: `${nameOf(behind.best)} and ${nameOf(ahead.best)} contradict each other. ${doubt}`,
+    reason: t('{0} and {1} contradict each other. {2}', nameOf(behind.best), nameOf(ahead.best), doubt),
     choices: [
       ...(isFree(behind) ? [dropping(behind, ahead, '')] : []),
       ...(isFree(ahead) ? [dropping(ahead, behind, '')] : []),
@@ -97,26 +98,26 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
 
 /** Why a conflict is asked and not settled; undefined if provenance settles it. */
 function doubtAbout(winner: Note, { best: loser, all }: Side, view: StoreView): string | undefined {
-  if (all.some((note) => view.isLocked(note))) return 'A locked entry is left alone.';
-  if (isPersons(loser.statement)) return 'Both are yours.';
+  if (all.some((note) => view.isLocked(note))) return t('A locked entry is left alone.');
+  if (isPersons(loser.statement)) return t('Both are yours.');
   const isUnknown = ({ entry, statement }: Note): boolean =>
     !entry.locked && !isPersons(statement) && mayBePersons(statement);
-  if ([winner, ...all].some(isUnknown)) return 'The record does not show whose words they are.';
+  if ([winner, ...all].some(isUnknown)) return t('The record does not show whose words they are.');
   if ([winner, ...all].some((note) => view.isApart(note, 'conflict')))
-    return 'Under their titles they may be about different things.';
-  if (isFlagged(winner.statement)) return 'Both have warnings.';
-  if (whyAhead(winner, loser) === undefined) return 'They were written at the same time.';
+    return t('Under their titles they may be about different things.');
+  if (isFlagged(winner.statement)) return t('Both have warnings.');
+  if (whyAhead(winner, loser) === undefined) return t('They were written at the same time.');
   const takesMore = (note: Note): boolean =>
     !isOneSentence(note.statement.text) ||
     carriesMore(note, view.textOf(note)) ||
     removalOf(view.store, note).glosses.some(mayBePersons);
-  return all.some(takesMore) ? 'More than the contradiction would be deleted.' : undefined;
+  return all.some(takesMore) ? t('More than the contradiction would be deleted.') : undefined;
 }
 
 function whyAhead(a: Note, b: Note): string | undefined {
-  if (a.entry.locked) return 'is locked';
-  if (isPersons(a.statement) && !isPersons(b.statement)) return 'is from you';
-  if (isFlagged(b.statement) && !isFlagged(a.statement)) return 'has no warning';
-  if (mayBePersons(a.statement) && !mayBePersons(b.statement)) return 'may be from you';
-  return a.statement.written && timeOf(a) > timeOf(b) ? 'is newer' : undefined;
+  if (a.entry.locked) return t('is locked');
+  if (isPersons(a.statement) && !isPersons(b.statement)) return t('is from you');
+  if (isFlagged(b.statement) && !isFlagged(a.statement)) return t('has no warning');
+  if (mayBePersons(a.statement) && !mayBePersons(b.statement)) return t('may be from you');
+  return a.statement.written && timeOf(a) > timeOf(b) ? t('is newer') : undefined;
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { digest } from '../../audit/fingerprints';
 import { memoized } from '../../language/memoized';
 import { secretsIn } from '../../language/secrets';
@@ -30,7 +31,9 @@ export function secretFixes(view: StoreView): (Fix | Question)[] {
   return places.flatMap(({ file, line, endLine, text, message }): (Fix | Question)[] => {
     const found = { store, file, line, rule: 'secret', reason: message } as const;
     if (locked.some((entry) => entry.file === file && entry.line <= line && line <= entry.endLine))
-      return [{ ...found, reason: `${message} Its entry is locked, so unlock that first.`, choices: [] }];
+      return [
+        { ...found, reason: `${message} ${t('Its entry is locked, so unlock that first.')}`, choices: [] },
+      ];
     const digests = secretsOf(file)
       .filter(({ pieces: [first] }) => first && line <= first.line && first.line <= endLine)
       .map((one) => one.digest);

@@ -7,6 +7,7 @@ import { writeSettings } from '../../../scripts/editors.mjs';
 import { forget } from '../../../src/history/forget';
 import { Project } from '../../support/project';
 import { put } from '../../support/session';
+import { addLanguage } from './language-pack';
 import { launch, type Running } from './launch';
 import { Workbench } from './workbench';
 
@@ -28,6 +29,8 @@ interface WindowOptions {
   readonly open?: string | null;
   readonly untrusted?: boolean;
   readonly env?: Record<string, string>;
+  /** The display language, as in `ko`. */
+  readonly language?: string;
   /** Runs while no editor does. */
   readonly meanwhile?: () => void;
 }
@@ -57,6 +60,7 @@ export class Editor {
     open = join(this.root, 'shop'),
     untrusted = false,
     env,
+    language,
     meanwhile,
   }: WindowOptions = {}): Promise<Workbench> {
     await this.#running?.close();
@@ -66,9 +70,12 @@ export class Editor {
       profile: this.#profile,
       open: open ?? undefined,
       env: { MEMBLAME_STATE_DIR: this.#stateDir, CLAUDE_CONFIG_DIR: join(this.root, 'no-config'), ...env },
-      flags: untrusted ? [] : ['--disable-workspace-trust'],
+      flags: [
+        ...(untrusted ? [] : ['--disable-workspace-trust']),
+        ...(language ? addLanguage(this.#profile, language) : []),
+      ],
     });
-    this.#isOrdinary = open === join(this.root, 'shop') && !untrusted && !env;
+    this.#isOrdinary = open === join(this.root, 'shop') && !untrusted && !env && !language;
     this.ui = new Workbench(this.#running.page);
     await this.ui.openView();
     return this.ui;

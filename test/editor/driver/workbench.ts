@@ -58,14 +58,14 @@ export class Workbench {
   problems = (): Promise<string[]> =>
     texts(this.page.locator('.markers-panel .marker-message-details-container'));
 
-  proposal = (): Promise<string[]> => this.#rowsIn('Tidy Memory');
-  tree = (): Promise<string[]> => this.#rowsIn('Memory');
+  proposal = (): Promise<string[]> => this.rowsIn('Tidy Memory');
+  tree = (): Promise<string[]> => this.rowsIn('Memory');
 
   /** The rows of the Changes view, without their ages. */
   changes = async (): Promise<string[]> =>
-    (await this.#rowsIn('Changes')).map((row) => row.replace(/ · (just now|\d+ \w+ ago)$/, ''));
+    (await this.rowsIn('Changes')).map((row) => row.replace(/ · (just now|\d+ \w+ ago)$/, ''));
 
-  pane(view: View): Locator {
+  pane(view: string): Locator {
     const has = this.page.locator(`.pane-header[aria-label^="${view} "]`);
     return this.page.locator('.sidebar .pane', { has });
   }
@@ -74,7 +74,7 @@ export class Workbench {
     (await texts(this.pane(view).locator('.message:visible'))).join('');
 
   /** One line a row: its indent, `[icon]`, title and description. */
-  #rowsIn = (view: View): Promise<string[]> =>
+  rowsIn = (view: string): Promise<string[]> =>
     this.pane(view)
       .locator('.customview-tree [role=treeitem]')
       .evaluateAll((rows) =>

@@ -1,0 +1,114 @@
+// Finds the English text that needs a translation, and what is wrong with the translations.
+import { existsSync, readFileSync } from 'node:fs';
+import fastGlob from 'fast-glob';
+import ts from 'typescript';
+
+export const LANGUAGES = ['ko', 'ja'];
+
+/** Every string in an array of this file is a message. */
+const STORED_WORDS = 'src/language/stored-words.ts';
+
+export function readJson(path) {
+  return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
+}
+
+/** `literals` are the other strings, with `{}` for each value put into them. */
+export function scan(path, text) {
+  const file = ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
+  const found = { messages: [], stored: [], literals: [], problems: [] };
+  const complain = (node, problem) =>
+    found.problems.push(`${path}:${file.getLineAndCharacterOfPosition(node.getStart()).line + 1} ${problem}`);
+
+  function visit(node) {
+    const callee = ts.isCallExpression(node) ? node.expression.getText() : '';
+    if (callee === 't' || callee === 'vscode.l10n.t') {
+      const [message, ...values] = node.arguments;
+      if (ts.isStringLiteralLike(message)) {
+        found.messages.push(message.text);
+        if (new Set(message.text.match(/\{\d+\}/g)).size !== values.length)
+          complain(node, 'has not one value for each placeholder');
+      } else if (path !== STORED_WORDS) complain(node, 'translates something other than a plain string');
+      // The editor loads its own bundle before the extension, and the core is given it afterwards.
+      if (callee === 't' && !ts.findAncestor(node, ts.isFunctionLike))
+        complain(node, 'translates at import, before the language is set');
+      values.forEach(visit);
+      return;
+    }
+    if (ts.isStringLiteralLike(node)) {
+      if (path !== STORED_WORDS) found.literals.push(node.text);
+      else if (ts.isArrayLiteralExpression(node.parent)) found.stored.push(node.text);
+    } else if (ts.isTemplateExpression(node)) {
+      found.literals.push(
+        [node.head, ...node.templateSpans.map((it) => it.literal)].map((it) => it.text).join('{}'),
+      );
+    }
+    ts.forEachChild(node, visit);
+  }
+
+  visit(file);
+  return found;
+}
+
+export function scanSource() {
+  const files = fastGlob
+    .sync('src/**/*.ts')
+    .sort()
+    .map((path) => scan(path, readFileSync(path, 'utf8')));
+  const all = (field) => [...new Set(files.flatMap((file) => file[field]))];
+  return {
+    messages: all('messages'),
+    stored: all('stored'),
+    literals: all('literals'),
+    problems: all('problems'),
+  };
+}
+
+/** Each file of translations, with the English that it must cover, by key. */
+export function catalogs({ messages, stored }) {
+  const source = Object.fromEntries([...messages, ...stored].sort().map((message) => [message, message]));
+  return LANGUAGES.flatMap((language) => [
+    { path: `l10n/bundle.l10n.${language}.json`, english: source },
+    { path: `package.nls.${language}.json`, english: readJson('package.nls.json') },
+  ]);
+}
+
+/** What a translation must carry over as it is: placeholders, icons, command links and links to settings. */
+function fixedParts(text) {
+  const parts = text.match(/\{\d+\}|\$\([\w~-]+\)|\]\([^)]*\)|`#[^#]+#`/g);
+  return [...new Set(parts)].sort().join(' ');
+}
+
+export function problemsOf(english, translated) {
+  return [
+    ...Object.entries(english).flatMap(([key, text]) => {
+      if (!translated[key]) return `missing: ${key}`;
+      return fixedParts(text) === fixedParts(translated[key])
+        ? []
+        : `other placeholders, icons or links: ${key}`;
+    }),
+    ...Object.keys(translated).flatMap((key) => (key in english ? [] : `left over: ${key}`)),
+  ];
+}
+
+/** The manifest's fields that the editor shows as text. */
+const SHOWN =
+  /^(?:title|shortTitle|name|label|contents|altText|description|markdownDescription|(?:markdownE|e)numDescriptions|enumItemLabels)$/;
+
+export function problemsOfManifest({ description, capabilities, contributes }, english) {
+  const texts = (value, field) =>
+    typeof value === 'string'
+      ? SHOWN.test(field) && value !== 'Memblame'
+        ? [value]
+        : []
+      : Object.entries(value ?? {}).flatMap(([key, inner]) =>
+          texts(inner, Array.isArray(value) ? field : key),
+        );
+  // The editor translates no language's name.
+  const shown = texts({ description, capabilities, ...contributes, languages: undefined }, '');
+  const keys = shown.flatMap((text) => /^%(.+)%$/.exec(text)?.[1] ?? []);
+  return [
+    ...shown.flatMap((text) => (/^%.+%$/.test(text) ? [] : `not a %key%: ${text}`)),
+    ...keys.flatMap((key) => (english[key] ? [] : `missing: ${key}`)),
+    ...Object.keys(english).flatMap((key) => (keys.includes(key) ? [] : `left over: ${key}`)),
+  ];
+}

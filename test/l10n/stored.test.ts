@@ -1,0 +1,185 @@
+// The editor and the command line share one state folder, and only the editor translates.
+import { linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test } from 'vitest';
+import { LANGUAGES, readJson, scanSource } from '../../scripts/l10n/messages.mjs';
+import { readStore } from '../../src/audit/store-files';
+import { planKeeping } from '../../src/editor/worker/keeping';
+import { applyPlan } from '../../src/edits/apply';
+import { describeUndo } from '../../src/edits/outcome';
+import { valueIn } from '../../src/history/cache-file';
+import { setLocale } from '../../src/language/locale';
+import {
+  shownChange,
+  shownReason,
+  shownStoreLabel,
+  shownSubject,
+  shownTitle,
+} from '../../src/language/stored-words';
+import { MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB } from '../../src/memory/limits';
+import { entryTarget, planDeletion, statementTarget } from '../../src/proposals/deletion';
+import { planTidy } from '../../src/proposals/tidy/plan';
+import { proposeTidy } from '../../src/proposals/tidy/propose';
+import { lockEntry, planLockRestoration } from '../../src/protection/locking';
+import { messyStore } from '../support/messy-store';
+import { project, statementsOf } from '../support/project';
+import { Reviewer } from '../support/reviewer';
+import { put } from '../support/session';
+
+const HANGUL_OR_KANA = /[\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/u;
+
+afterEach(() => setLocale(undefined));
+
+function speak(language) {
+  setLocale(language && { language, bundle: readJson(`l10n/bundle.l10n.${language}.json`) });
+}
+
+function busyProject() {
+  const shop = messyStore(project());
+  shop
+    .session()
+    .user('Why is the import slow?')
+    .runs('npm run import', 'The importer reads prices in batches of 500 rows.')
+    .says('Never connect to the production database.')
+    .writes('import.md', 'The importer reads prices in batches of 500 rows.\n')
+    .writes('db.md', '- Never connect to the production database.\n')
+    .writes('deploy.md', '- Never deploy without asking first.\n')
+    .raw('{"type":"user","file":"MEMORY.md",');
+  return shop.saves('MEMORY.md', `${shop.read('MEMORY.md')}\n## Build\n\nThe build takes a minute.\n`);
+}
+
+/** Each file's content by its path, with the cache decoded. */
+function stateOf({ stateDir }) {
+  const plain = (_, value) => (value instanceof Map || value instanceof Set ? [...value] : value);
+  return readdirSync(stateDir, { recursive: true, withFileTypes: true })
+    .filter((it) => it.isFile())
+    .map(({ parentPath, name }) => {
+      const path = join(parentPath, name);
+      const isCached = path.startsWith(join(stateDir, 'cache'));
+      return { isCached, text: isCached ? JSON.stringify(valueIn(path), plain) : readFileSync(path, 'utf8') };
+    });
+}
+
+test.each(LANGUAGES)(
+  'an audit in %s has other words, and the same ids, verdicts and cache',
+  async (language) => {
+    const shop = busyProject();
+    async function audit(spoken) {
+      speak(spoken);
+      rmSync(shop.stateDir, { recursive: true, force: true });
+      await new Reviewer(shop).look();
+      const report = await new Reviewer(shop).report();
+      const statements = statementsOf(report);
+      return {
+        words: statements.flatMap(({ explanation, findings }) => [
+          explanation,
+          ...findings.map((it) => it.message),
+        ]),
+        verdicts: statements.map(({ id, source, evidence, findings }) => [
+          id,
+          source,
+          evidence,
+          findings.map((it) => it.rule),
+        ]),
+        gaps: report.gaps,
+        fixes: proposeTidy(report.stores).fixes.map(({ id, title }) => [id, title]),
+        cache: stateOf(shop).flatMap(({ isCached, text }) => (isCached ? text : [])),
+      };
+    }
+    // What this process has already worked out is left out of the cache, so the first run differs.
+    await audit(undefined);
+    const { words: english, ...expected } = await audit(undefined);
+    const { words, ...actual } = await audit(language);
+    expect(english.join()).not.toMatch(HANGUL_OR_KANA);
+    expect(words.filter((it) => !HANGUL_OR_KANA.test(it))).toEqual([]);
+    for (const part of Object.values(expected)) expect(part).not.toEqual([]);
+    expect(actual).toEqual(expected);
+  },
+);
+
+test.each(LANGUAGES)('edits in %s leave the same state folder as in English', async (language) => {
+  async function stateAfterEdits(spoken) {
+    speak(spoken);
+    const shop = busyProject();
+    const person = new Reviewer(shop);
+    const apply = async (plan) => applyPlan(await plan, shop.stateDir);
+    const { stores } = await person.report();
+    const deploy = stores[0].entries.find(({ file }) => file === 'deploy.md');
+    await apply(planKeeping(stores, [entryTarget(shop.store, deploy)], true));
+    await person.deletes('db.md');
+    await person.restores('db.md');
+    await apply(planTidy(proposeTidy((await person.report()).stores).fixes, stores));
+    await person.look();
+    shop.saves('import.md', 'It reads all rows at once.\n');
+    await person.reverts('import.md');
+    const section = { store: shop.store, file: 'MEMORY.md', section: 'Build' };
+    await lockEntry(section, shop);
+    shop.saves('MEMORY.md', shop.read('MEMORY.md').replace('a minute', 'an hour'));
+    await apply(planLockRestoration(section, shop.stateDir));
+    await person.look();
+    const state = stateOf(shop);
+    expect(JSON.stringify(state)).not.toMatch(HANGUL_OR_KANA);
+    // Paths, ids and times differ from run to run.
+    const texts = state
+      .filter(({ isCached }) => !isCached)
+      .map(({ text }) =>
+        text.replace(/memblame-\w{6}/g, '').replace(/[\da-f-]{8,}|\d[\d.]*|toolu_\w+/g, '#'),
+      );
+    return { texts: texts.sort(), undone: describeUndo(await person.undoes()).join(' ') };
+  }
+  const english = await stateAfterEdits(undefined);
+  const { texts, undone } = await stateAfterEdits(language);
+  expect(texts.join()).toContain('Restore the section “Build” of MEMORY.md');
+  expect(texts).toEqual(english.texts);
+  expect(undone).toMatch(HANGUL_OR_KANA);
+  expect(undone).not.toMatch(/Restore|section/);
+});
+
+test('each form of stored words is a text of the source, or fits one that the core puts together', () => {
+  const { stored, literals } = scanSource();
+  const shop = project()
+    .saves('MEMORY.md', '- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n')
+    .saves('unlisted.md', 'The printer takes ZPL.\n');
+  shop
+    .session()
+    .writes(
+      'a.md',
+      '- Never connect to the production database.\n- Never deploy without asking first.\n- Prices are in cents.\n',
+    );
+  for (const folder of ['agent-memory', 'agent-memory-local'])
+    put(join(shop.workspace, '.claude', folder, 'tester', 'MEMORY.md'), 'Tests take a minute.\n');
+  put(join(shop.configDir, 'agent-memory', 'tester', 'MEMORY.md'), 'Tests take a minute.\n');
+  const { stores } = shop.audit();
+  const kept = shop.audit({ kept: statementsOf({ stores }).map(({ id }) => id) }).stores;
+  const { entries } = stores.find(({ path }) => path === shop.store);
+  const first = (count, name) => {
+    const entry = entries.find(({ file }) => file === name);
+    return entry.statements.slice(0, count).map((it) => statementTarget(shop.store, entry, it));
+  };
+  const overLimit = (count, text) => {
+    const { store } = project().saves('0.md', text);
+    for (let at = 1; at < count; at++) linkSync(join(store, '0.md'), join(store, `${at}.md`));
+    return readStore(store).gaps.at(-1).reason;
+  };
+
+  setLocale({ language: 'ko', bundle: Object.fromEntries(stored.map((form, at) => [form, `<${at}>`])) });
+  const shown = [
+    ...stores.map(({ label }) => shownStoreLabel(label)),
+    shownChange(planTidy(proposeTidy(stores).fixes, stores).label),
+    ...[1, 2].flatMap((count) => [
+      ...['a.md', 'MEMORY.md'].flatMap((file) => planDeletion(first(count, file)).subjects.map(shownSubject)),
+      shownChange(planKeeping(stores, first(count, 'a.md'), true).label),
+      shownChange(planKeeping(kept, first(count, 'a.md'), false).label),
+      shownReason(overLimit(MAX_STORE_FILES + count, '')),
+      shownReason(overLimit(MAX_STORE_MB / MAX_FILE_MB + count, 'a'.repeat(MAX_FILE_MB * 2 ** 20))),
+    ]),
+  ];
+  const isLiteral = (form) => literals.includes(form.replace(/\{\d\}/g, '{}'));
+  expect(stored.filter((form, at) => !isLiteral(form) && !shown.includes(`<${at}>`))).toEqual([]);
+});
+
+test('a title of the person’s own is not translated', () => {
+  speak('ja');
+  expect(shownTitle({ kind: 'index', file: 'MEMORY.md', title: 'Index' })).toBe('インデックス');
+  expect(shownTitle({ kind: 'topic', file: 'db.md', title: 'Index' })).toBe('Index');
+});
