@@ -8,7 +8,11 @@ import { put } from '../../support/session';
 export function addLanguage(profile: string, language: string): string[] {
   const vscode = join(profile, 'empty.i18n.json');
   put(vscode, JSON.stringify({ contents: {} }));
-  const pack = { hash: 'empty', extensions: [], translations: { vscode } };
+  const pack = {
+    hash: 'empty',
+    extensions: [{ extensionIdentifier: { id: 'test.empty' }, version: '1.0.0' }],
+    translations: { vscode },
+  };
   put(join(profile, 'data', 'languagepacks.json'), JSON.stringify({ [language]: pack }));
   return ['--locale', language];
 }
