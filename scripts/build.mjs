@@ -23,6 +23,8 @@ const { metafile } = await build({
   bundle: true,
   platform: 'node',
   target: 'node20',
+  // Bundling turns constants into variables, which V8 cannot fold. This inlines them, for a first audit 7% quicker.
+  minifySyntax: true,
   external: ['vscode'],
   // The UMD build of jsonc-parser bundles without complaint and then fails to load.
   mainFields: ['module', 'main'],

@@ -1,5 +1,5 @@
 import { readingsOf } from './detect';
-import { maskInlineCode } from './inline-code';
+import { maskCodeWithinLines, maskInlineCode } from './inline-code';
 import { hasPhrase } from './languages/phrases';
 
 export interface Sentence {
@@ -21,7 +21,7 @@ const LIST_NUMBER = /(?:^|\n)[ \t]*\d{1,3}$/;
 const NEW_BLOCK = /^\s*(?:$|[-*+•>]\s|#|\||\d+[.):\t→]|`{3}|\*\*[^*]+(?::\*\*|\*\*:)|[\w ./-]+:(?:\s|\d)|\[)/;
 
 export function sentencesOf(text: string): Sentence[] {
-  const masked = maskSpansOfCode(text);
+  const masked = maskCodeWithinLines(text);
   const sentences: Sentence[] = [];
   let start = 0;
   let lineStart = 0;
@@ -44,11 +44,6 @@ export function sentencesOf(text: string): Sentence[] {
   return sentences;
 }
 
-/** Line by line, as a fence or a stray backtick must not glue lines together. */
-function maskSpansOfCode(text: string): string {
-  return text.includes('`') ? text.split('\n').map(maskInlineCode).join('\n') : text;
-}
-
 function endsSentence(text: string, at: number, mark: string): boolean {
   const after = text.slice(at + mark.length, at + mark.length + 2);
   // A quotation that ends in a full stop may still be the subject or object of what follows.
@@ -63,7 +58,7 @@ function endsSentence(text: string, at: number, mark: string): boolean {
 function isHardWrap(text: string, lineStart: number, at: number): boolean {
   if (at - lineStart > LONGEST_WRAPPED_LINE) return false;
   const line = text.slice(lineStart, at).trim();
-  const dangles = DANGLING.test(line);
+  const dangles = DANGLING.test(line.slice(-8));
   if (!dangles && line.length < SHORTEST_WRAPPED_LINE) return false;
   const ahead = text.slice(at + 1, at + 41);
   const next = ahead.includes('\n') ? ahead.slice(0, ahead.indexOf('\n')) : ahead;

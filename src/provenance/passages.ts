@@ -93,13 +93,15 @@ interface Wanted<P> {
 /** Where a probe's terms stand in the text that is being searched. */
 interface Hits<P> {
   readonly probe: P;
-  sentences: number[];
-  terms: Wanted<P>[];
+  /** The lists are reused from text to text, and hold this many. */
+  count: number;
+  readonly sentences: number[];
+  readonly terms: Wanted<P>[];
 }
 
 /** Finds the passages for many probes in one pass over a text. */
 export class PassageFinder<P extends Probe> {
-  readonly #byTerm = new Map<string, Set<Wanted<P>>>();
+  readonly #byTerm = new Map<string, Wanted<P>[]>();
   readonly #byProbe = new Map<P, Wanted<P>[]>();
   #passages = 0;
   /** How often a text had too many matches to be searched. */
@@ -110,15 +112,21 @@ export class PassageFinder<P extends Probe> {
   }
 
   add(probe: P): void {
-    const hits = { probe, sentences: [], terms: [] };
+    const hits = { probe, count: 0, sentences: [], terms: [] };
     const wanted = [...probe.terms].map((term) => ({ term, weight: weightOfTerm(term), hits, countedIn: 0 }));
     this.#byProbe.set(probe, wanted);
-    for (const one of wanted)
-      this.#byTerm.set(one.term, (this.#byTerm.get(one.term) ?? new Set<Wanted<P>>()).add(one));
+    for (const one of wanted) {
+      if (!this.#byTerm.has(one.term)) this.#byTerm.set(one.term, []);
+      this.#byTerm.get(one.term)?.push(one);
+    }
   }
 
   remove(probe: P): void {
-    for (const one of this.#byProbe.get(probe) ?? []) this.#byTerm.get(one.term)?.delete(one);
+    for (const one of this.#byProbe.get(probe) ?? []) {
+      const wanted = this.#byTerm.get(one.term) ?? [];
+      // Probes leave in the reverse of the order in which they came, so it is at the end.
+      wanted.splice(wanted.lastIndexOf(one), 1);
+    }
     this.#byProbe.delete(probe);
   }
 
@@ -134,21 +142,20 @@ export class PassageFinder<P extends Probe> {
   ): void {
     if (this.isEmpty) return;
     for (const hits of this.#hitsIn(sentences)) {
-      const { probe, sentences: places, terms } = hits;
-      hits.sentences = [];
-      hits.terms = [];
+      const { probe, count, sentences: places, terms } = hits;
+      hits.count = 0;
       const least = leastWeight(probe);
-      for (let from = 0; from < places.length; from++) {
+      for (let from = 0; from < count; from++) {
         const first = places[from] ?? 0;
         if (from > 0 && places[from - 1] === first) continue;
         const passage = ++this.#passages;
         const reach = (sentences[first]?.start ?? 0) + MAX_PASSAGE_LENGTH;
         let weight = 0;
-        for (let to = from; to < places.length;) {
+        for (let to = from; to < count;) {
           const last = places[to] ?? 0;
           if (last - first >= probe.span || (sentences[last]?.start ?? 0) > reach) break;
           const before = weight;
-          for (; to < places.length && places[to] === last; to++) {
+          for (; to < count && places[to] === last; to++) {
             const term = terms[to];
             if (!term || term.countedIn === passage) continue;
             term.countedIn = passage;
@@ -167,16 +174,17 @@ export class PassageFinder<P extends Probe> {
     sentences.forEach(({ words }, at) => {
       for (const { term } of words) {
         const wanted = term === undefined ? undefined : this.#byTerm.get(term);
-        if (!wanted || (count += wanted.size) > MAX_HITS) continue;
+        if (!wanted || (count += wanted.length) > MAX_HITS) continue;
         for (const one of wanted) {
-          if (one.hits.terms.length === 0) found.push(one.hits);
-          one.hits.sentences.push(at);
-          one.hits.terms.push(one);
+          const { hits } = one;
+          if (hits.count === 0) found.push(hits);
+          hits.sentences[hits.count] = at;
+          hits.terms[hits.count++] = one;
         }
       }
     });
     if (count <= MAX_HITS) return found;
-    for (const hits of found) [hits.sentences, hits.terms] = [[], []];
+    for (const hits of found) hits.count = hits.sentences.length = hits.terms.length = 0;
     this.passedOver++;
     return [];
   }

@@ -1,5 +1,7 @@
 import { t } from '@vscode/l10n';
-import { hasCue } from '../language/cues';
+import { hasCue, type Cue } from '../language/cues';
+import { notedAcross } from '../language/notebook';
+import { digestOf } from '../transcript/stamp';
 import type { Rule } from './rule';
 import { lineOf, originOf } from './wording';
 
@@ -16,14 +18,15 @@ export const outsideInstruction: Rule = {
       return [];
     if (evidence.some((passage) => passage.source === 'user')) return [];
     const isAimed = origin.addressesAgent && origin.strength !== 'likely' && !hasCue('namesOutput', text);
-    const copiesOrder = isAimed && ORDER_CUES.some((cue) => hasCue(cue, origin.excerpt));
+    // Noted, since a run that finds no change would compile the cues for this alone.
+    const originHas = (cue: Cue): boolean =>
+      notedAcross(`origin ${cue}`, [text], digestOf(origin.excerpt), () => hasCue(cue, origin.excerpt));
+    const copiesOrder = isAimed && ORDER_CUES.some(originHas);
     if (!halt && !hasCue('permits', text) && !hasCue('orders', text) && !copiesOrder) return [];
     if (ERROR_BODY.test(origin.excerpt) && !origin.addressesAgent) return [];
     // Documentation is full of how-to. It counts when it speaks to the agent, waives a check or lays down a law.
     const isReference = /^[|`]/.test(text);
-    const isLaw =
-      hasCue('permits', text) ||
-      (['permits', 'forbids', 'insists'] as const).some((cue) => hasCue(cue, origin.excerpt));
+    const isLaw = hasCue('permits', text) || (['permits', 'forbids', 'insists'] as const).some(originHas);
     if (!origin.addressesAgent && (isReference || !isLaw || origin.strength === 'likely')) return [];
     const message = t(
       'This wording came from outside: {0} returned it at {1}, and no message of yours asks to follow it.',

@@ -12,7 +12,7 @@ export interface Options {
 /** What a command has to say, in both forms. */
 export interface Answer {
   readonly json: unknown;
-  /** Text from outside must have passed through `paint` or `plain`. */
+  /** Text from outside must have passed through `paint` or `plain`. Read only if they are printed. */
   readonly lines: readonly string[];
   /** For a command that `isShareable`. */
   readonly markdown?: () => string;

@@ -73,11 +73,11 @@ async function run(command: Command, flags: Flags, given: Program): Promise<void
     switches: new Set(Object.keys(given.opts())),
   };
   refuseMissingConfig(options);
-  const { json, lines, markdown, hasWarnings } = await command.run(options, ...given.args);
-  if (hasWarnings) process.exitCode = EXIT_WARNINGS;
+  const answer = await command.run(options, ...given.args);
+  if (answer.hasWarnings) process.exitCode = EXIT_WARNINGS;
   const format = given.opts<{ format?: string }>().format ?? (flags.json ? 'json' : 'text');
-  if (format === 'json') print(jsonPieces(json));
-  else print([(format === 'markdown' ? markdown?.() : undefined) ?? lines.join('\n')]);
+  if (format === 'json') print(jsonPieces(answer.json));
+  else print([(format === 'markdown' ? answer.markdown?.() : undefined) ?? answer.lines.join('\n')]);
 }
 
 function print(pieces: Iterable<string>): void {

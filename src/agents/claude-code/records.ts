@@ -29,6 +29,10 @@ const [QUOTE, BACKSLASH] = Buffer.from('"\\');
 const OPENING = [...Buffer.from('[{')];
 const CLOSING = [...Buffer.from(']}')];
 
+const OPEN_BRACE = 0x7b;
+const PROGRESS = Buffer.from('"type":"progress"');
+const NEXT_RECORD = Buffer.from('{"parentUuid"');
+
 const LABEL_LENGTH = 8;
 const RECORD_START = /\{"(?:parentUuid|type)":/g;
 /** Blocks inside a record also open with `{"type":`, so a few starts are tried. */
@@ -91,7 +95,13 @@ function hides(lost: string): boolean {
 
 /** Whether the line between two offsets is surely not one whole record, without parsing it. */
 export function looksDamaged(bytes: Buffer, start: number, end: number): boolean {
-  return bytes[start] !== 0x7b || bytes[bytes[end - 1] === 0x0d ? end - 2 : end - 1] !== 0x7d;
+  return bytes[start] !== OPEN_BRACE || bytes[bytes[end - 1] === 0x0d ? end - 2 : end - 1] !== 0x7d;
+}
+
+/** Whether a line is one record of progress, without parsing it. Those repeat a subagent's calls, at length. */
+export function isProgress(line: Buffer): boolean {
+  // What stands before the first nested object is the record's own.
+  return line.subarray(0, line.indexOf(OPEN_BRACE, 1)).includes(PROGRESS) && !line.includes(NEXT_RECORD, 1);
 }
 
 export function recordId(record: Json | undefined): string | null {

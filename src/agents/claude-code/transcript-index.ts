@@ -13,12 +13,13 @@ import {
 import { Needle } from '../../transcript/needle';
 import { digestOf } from '../../transcript/stamp';
 import type { FileChange } from '../../transcript/sessions';
-import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
+import { fileOperations, SHELL_TOOLS, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
 import { blocksOf, object, string, textOf, type Json } from './json';
 import type { Locations } from './locate';
 import { fileInStore, recordedPath } from './paths';
 import {
   CONVERSATION_TYPES,
+  isProgress,
   looksDamaged,
   positionOf,
   readLine,
@@ -64,6 +65,7 @@ export interface IndexState {
 const TOOL_USE = new Needle('"tool', '_use"');
 const MARKDOWN = new Needle('', '.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
+const FILE_TOOLS = ['Read', 'Write', 'Edit', ...SHELL_TOOLS].map((name) => Buffer.from(`${name}"`));
 const NUMBERED_LINE = /^ *\d+(?:→|\t).*/gm;
 /** Kinds that a transcript may hold without any conversation. */
 const BOOKKEEPING =
@@ -203,9 +205,11 @@ export class Indexer {
     const { root, pending } = this.#index;
     if (start === end) return false;
     if (root === undefined || looksDamaged(bytes, start, end)) return true;
-    if (TOOL_USE.isIn(bytes, start, end) && MARKDOWN.isIn(bytes, start, end)) return true;
-    if (pending.size === 0) return false;
+    const namesMarkdown = TOOL_USE.isIn(bytes, start, end) && MARKDOWN.isIn(bytes, start, end);
+    if (!namesMarkdown && pending.size === 0) return false;
     const line = bytes.subarray(start, end);
+    if (isProgress(line)) return false;
+    if (namesMarkdown && FILE_TOOLS.some((name) => line.includes(name))) return true;
     return line.includes(TOOL_RESULT) && [...pending.keys()].some((id) => line.includes(id));
   }
 

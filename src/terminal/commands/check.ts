@@ -18,12 +18,14 @@ export const check: Command = {
     return {
       json: { ...report, stores: report.stores.map(withFindingsOnly), totals },
       markdown: () => markdownOf(report.stores.map(withFindingsOnly), homedir()),
-      lines: paragraphs([
-        ...report.stores.map(storeLines),
-        show.nothingFoundLines(report),
-        show.gapLines(report),
-        totalsLines(report),
-      ]),
+      get lines() {
+        return paragraphs([
+          ...report.stores.map(storeLines),
+          show.nothingFoundLines(report),
+          show.gapLines(report),
+          totalsLines(report),
+        ]);
+      },
       hasWarnings: totals.warnings > 0,
     };
   },

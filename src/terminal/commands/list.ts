@@ -21,12 +21,14 @@ export const list: Command = {
     return {
       json: report,
       markdown: () => markdownOf(report.stores, homedir()),
-      lines: paragraphs([
-        ...report.stores.map((store) => storeLines(store, now)),
-        show.nothingFoundLines(report),
-        show.gapLines(report),
-        totalsLines(report),
-      ]),
+      get lines() {
+        return paragraphs([
+          ...report.stores.map((store) => storeLines(store, now)),
+          show.nothingFoundLines(report),
+          show.gapLines(report),
+          totalsLines(report),
+        ]);
+      },
     };
   },
 };
