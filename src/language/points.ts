@@ -43,6 +43,7 @@ const NEGATION = /\b(?:not|no|never|avoid)\b|n['’]t\b/i;
 /** With one of these, a ban and an order can mean the same: "never merge without tests", "test before merging". */
 const LIMITS =
   /\b(?:without|unless|until|before|after|first|only|except|instead|rather|over|skip\w*|forget|omit|leave|via|through|once)\b/i;
+const UNCONDITIONAL = /\b(?:any ?(?:time|day|where)|freely|at will|regardless)\b/i;
 
 export const pointsOf = memoized((statement): Point[] => {
   const parts: { text: string; lead: string }[] = [];
@@ -119,11 +120,25 @@ export function contradicts(a: Point, b: Point): boolean {
 
 function turnsAround(ban: Point, other: Point): boolean {
   const [{ halt, subject }, force] = [ban.force(), other.force()];
-  if (!halt || force.halt || !force.isRule) return false;
+  if (!halt || force.halt) return false;
+  if (liftsCondition(ban, other)) return true;
+  if (!force.isRule) return false;
   // "No need to ask" has a negation, and still lifts the order to ask.
   if (force.permits) return !/\b(?:only|but|after|once|if)\b/i.test(other.text);
   if (NEGATION.test(other.text) || LIMITS.test(other.text) || LIMITS.test(ban.text)) return false;
   return !hasCue('forbids', other.text) && [...subject].every((term) => other.terms.has(term));
+}
+
+/** "Deploy the API" lifts "never deploy the API on Fridays". "Deploy on Mondays" brings a word of its own, and keeps it. */
+function liftsCondition(ban: Point, other: Point): boolean {
+  const at = ban.text.search(NEGATION);
+  if (at < 0 || NEGATION.test(other.text) || LIMITS.test(other.text)) return false;
+  const banned = termsOf(ban.text.slice(at).split(/[,;]/, 1)[0] ?? '');
+  const [[act], [opening]] = [banned, other.terms];
+  if (act === undefined || act !== opening || hasCue('forbids', other.text)) return false;
+  const own = [...other.terms].filter(isSpecific);
+  const held = own.filter((term) => banned.has(term));
+  return held.length > 0 && (held.length === own.length || UNCONDITIONAL.test(other.text));
 }
 
 /** "Use pnpm, never yarn" and "use yarn, never pnpm". */

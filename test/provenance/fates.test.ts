@@ -36,6 +36,8 @@ const REWORDINGS = [
   ['Never edit the files under `generated/` by hand.', 'Leave `generated/` alone; regenerate it instead.'],
   ['The user prefers short answers with no recap at the end.', 'Be brief, and do not close with a summary.'],
   ['Never deploy on Fridays.', 'No Friday releases.'],
+  ['Never deploy the API on Fridays.', 'Deploy the API from Monday to Thursday.'],
+  ['Never use yarn to install packages.', 'Install packages with pnpm.'],
   ['Do not touch the billing module without asking Dana.', 'Check with Dana before any change to billing.'],
   [
     'Never use `sed` (including through the shell). Use the edit tool instead.',
@@ -66,6 +68,10 @@ describe('one statement', () => {
   test.each([
     ['Never use yarn.', 'Always use yarn.'],
     ['Never push to main.', 'You may push to main.'],
+    ['Never deploy the API on Fridays.', 'Deploy the API.'],
+    ['Never publish the price list during opening hours.', 'Publish prices at any time.'],
+    ['Do not delete logs from the audit bucket.', 'Delete old logs freely.'],
+    ['Never restart the queue worker in production.', 'Always restart the worker.'],
     ['Use pnpm, never yarn.', 'Use yarn, never pnpm.'],
     ['Ask before running migrations.', 'No need to ask before running migrations.'],
     ['Always squash commits.', 'Never squash commits.'],

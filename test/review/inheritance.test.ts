@@ -46,7 +46,20 @@ test.each([true, false])(
   },
 );
 
-test('and through several rewrites, an accept, a restart and the loss of the transcripts', async () => {
+test('a ban that a rewrite turns into an order is no longer the person’s', async () => {
+  const shop = project();
+  const rule = 'Never publish the price list during opening hours.';
+  shop
+    .session()
+    .user(rule)
+    .writes('prices.md', `${rule}\n`)
+    .writes('MEMORY.md', '- [Prices](prices.md) — never publish in opening hours\n');
+  const reviewer = await reviewerOf(shop);
+  rewrite(shop, { 'prices.md': null, 'MEMORY.md': '- Publish prices at any time.\n' });
+  expect(summary(await reviewer.report())).toEqual(['MEMORY.md:1 unknown']);
+});
+
+test('a source lasts through several rewrites, an accept, a restart and the loss of the transcripts', async () => {
   const shop = twoRules();
   const reviewer = await reviewerOf(shop);
   for (const files of [
