@@ -1,5 +1,6 @@
 import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
+import { maskedPart } from '../language/secrets';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
@@ -78,7 +79,7 @@ export function auditStores(
         text,
         halting: halt !== undefined,
         haltKind: halt?.kind ?? null,
-        orders: halt?.clauses ?? [],
+        orders: halt?.clauses.map((clause) => maskedPart(clause, text)) ?? [],
         links,
         written: traced.write ? placeOf(traced.write) : null,
         source: traced.source,

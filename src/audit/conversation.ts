@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { surroundingsOf } from '../agents/claude-code/surroundings';
-import { masked } from '../language/secrets';
+import { credentialsIn, maskedWith } from '../language/secrets';
 import { shownSpeaker } from '../language/stored-words';
 import { termsOf, weightOf, wordsOf } from '../language/terms';
 import { codeOf, sourceOf, type Blank, type Event, type Speech } from '../transcript/event';
@@ -63,7 +63,7 @@ export function conversationAt(
   statementText: string,
   stores: readonly StoreLocation[],
 ): Conversation {
-  const terms = termsOf(statementText);
+  const sought = { terms: termsOf(statementText), credentials: credentialsIn(statementText) };
   try {
     const found = surroundingsOf(place.transcript, place, stores);
     if (!found)
@@ -72,19 +72,19 @@ export function conversationAt(
     let target: Turn[] = [];
     const after: Event[] = [];
     for (const event of found.events) {
-      if (event.at.line === found.line) target = bestOf([...target, turnOf(event, terms, true)]);
+      if (event.at.line === found.line) target = bestOf([...target, turnOf(event, sought, true)]);
       else if (event.kind === 'speech' && (event.author === 'client' || event.manner === 'loaded')) continue;
       else if (event.at.line < found.line) before = [...before, event].slice(-TURNS_BEFORE);
       else if (after.push(event) >= TURNS_AFTER && target.length > 0) break;
     }
     const context = (events: Event[]): Turn[] =>
-      events.slice(0, TURNS_BEFORE).map((event) => turnOf(event, terms, false));
+      events.slice(0, TURNS_BEFORE).map((event) => turnOf(event, sought, false));
     const turns = [...context(before), ...target, ...context(after)].sort((a, b) => a.line - b.line);
     return {
       found: true,
       place: { ...place, line: found.line, offset: found.offset },
       turns,
-      raw: masked(found.raw),
+      raw: maskedWith(found.raw, sought.credentials),
     };
   } catch (error) {
     return {
@@ -100,7 +100,12 @@ function bestOf(turns: readonly Turn[]): Turn[] {
   return turns.filter((turn) => best.includes(turn));
 }
 
-function turnOf(event: Event, terms: ReadonlySet<string>, isTarget: boolean): Turn {
+interface Sought {
+  readonly terms: ReadonlySet<string>;
+  readonly credentials: readonly string[];
+}
+
+function turnOf(event: Event, { terms, credentials }: Sought, isTarget: boolean): Turn {
   const { line, time } = placeOf(event.at);
   const where = { line, time, isTarget };
   if (event.kind === 'blank') {
@@ -109,12 +114,12 @@ function turnOf(event: Event, terms: ReadonlySet<string>, isTarget: boolean): Tu
   }
   const isCall = event.kind === 'call';
   const whole = isCall && event.text === event.about && event.text.length < 80 ? '' : event.text.trim();
-  const text = shortened(masked(whole), terms, isTarget ? TARGET_LENGTH : CONTEXT_LENGTH);
+  const text = shortened(maskedWith(whole, credentials), terms, isTarget ? TARGET_LENGTH : CONTEXT_LENGTH);
   return {
     ...where,
     speaker: isCall ? `Claude → ${event.tool}` : speakerOf(event),
     source: isCall ? 'assistant' : sourceOf(event.author),
-    about: (event.about && masked(event.about).split('\n', 1)[0]?.slice(0, 200)) ?? null,
+    about: (event.about && maskedWith(event.about, credentials).split('\n', 1)[0]?.slice(0, 200)) ?? null,
     text,
     marks: matchesIn(text, terms).map(({ start, end }) => [start, end]),
     passage: densest(text, terms),

@@ -2,6 +2,7 @@
 import { languageOf } from '../language/detect';
 import { gistOf } from '../language/likeness';
 import { contradicts, isReason, isRule, isSibling, pointsOf, type Point } from '../language/points';
+import { maskedPart } from '../language/secrets';
 import { isSpecific } from '../language/terms';
 import { summedUp, type Fates, type Heir, type Loss, type Placed } from '../provenance/fates';
 import { isSupported, type Verdict } from '../provenance/trace';
@@ -35,7 +36,7 @@ export function lossFindings(
       trace,
       isTyped: isTyped(trace),
       entryType: entry.type,
-      part: heir && orders.map(({ text }) => text).join(' '),
+      part: heir && orders.map(({ text }) => maskedPart(text, statement.text)).join(' '),
       nearest: orders.map((nearest ??= nearestAmong(heirs))).find(Boolean),
       mayBeTranslated: [...brought].some((other) => other !== language),
     };
@@ -87,7 +88,7 @@ export function haltFindings(
   return findingsOnNewHalt(
     {
       halt,
-      part: isWhole ? undefined : halts.map(({ text }) => text).join(' '),
+      part: isWhole ? undefined : halts.map(({ text }) => maskedPart(text, heir.statement.text)).join(' '),
       isPromoted: facts.length > 0,
       sessions: search?.sessions,
       isInDoubt: mayFollow || search?.verdict.source === 'unknown',

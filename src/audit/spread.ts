@@ -1,4 +1,5 @@
 import { Phrase } from '../language/phrase';
+import { credentialsIn } from '../language/secrets';
 import { coverage, isSpecific, shared, termsOf } from '../language/terms';
 import { isIndexFile } from '../memory/document';
 import { statementKey } from '../memory/statements';
@@ -144,6 +145,7 @@ function recognizerOf(
     }));
     return (memory) => phrases.find(({ phrase }) => phrase.findIn(memory) !== undefined)?.text;
   };
+  const credentials = chosen.flatMap(({ text }) => credentialsIn(text));
   const finder = new PassageFinder();
   for (const { text } of [...chosen, ...listing]) finder.add({ terms: termsOf(text), span: 2 });
   return {
@@ -157,7 +159,7 @@ function recognizerOf(
         ({ terms }, { sentences, matched }) => {
           const repeats =
             coverage(terms, matched) >= REPEATS && [...matched].filter(isSpecific).length >= MIN_SHARED_TERMS;
-          if (repeats) excerpt ??= excerptOf(sentences, matched);
+          if (repeats) excerpt ??= excerptOf(sentences, matched, credentials);
         },
       );
       return excerpt;

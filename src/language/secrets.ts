@@ -27,6 +27,11 @@ const KEY_LINE = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?(?![A-Za-
 /** Enough of a token to tell which one it is, as in `ghp_`. */
 const SHOWN_PREFIX = /^[a-z]{2,6}[_-]/;
 
+/** A password such as `postgres` is a word too, and stars for it elsewhere would spoil the text and give it away. */
+const PLAIN_WORD = /^(?:[a-z]{0,8}|.{0,5})$/;
+/** Each credential that is looked for again costs a pass over the text. */
+const MAX_REPEATED = 100;
+
 export function secretsIn(text: string): Secret[] {
   if (!SIGN.test(text)) return [];
   // In JSON, the `n` of a line break would join the word after it.
@@ -60,16 +65,47 @@ function spanOf({ range: [start, end], message }: Problem, content: string): Omi
 
 /** The text with stars for its secrets. Offsets and lines stay as they were. Mask before cutting: half a secret is not found. */
 export function masked(text: string): string {
+  return maskedWith(text, []);
+}
+
+/** Also stars `known`, which `credentialsIn` found elsewhere. On its own, nothing tells a password from a word. */
+export function maskedWith(text: string, known: readonly string[]): string {
+  const hidden = hiddenIn(text);
   let result = '';
-  for (const { kind, start, end } of secretsIn(text)) {
-    const isPassword = kind === 'basicauth' || kind.startsWith('database');
-    const from = start + (isPassword ? 0 : (SHOWN_PREFIX.exec(text.slice(start, end))?.[0].length ?? 0));
-    result += text.slice(result.length, from) + text.slice(from, end).replace(/\S/g, '*');
-  }
+  for (const { start, end } of hidden)
+    result += text.slice(result.length, start) + stars(text.slice(start, end));
   result += text.slice(result.length);
-  return text.includes('PRIVATE KEY-----')
-    ? result.replace(KEY_LINE, (line) => '*'.repeat(line.length))
-    : result;
+  if (text.includes('PRIVATE KEY-----')) result = result.replace(KEY_LINE, stars);
+  for (const value of [...valuesOf(hidden, text), ...known]) result = result.replaceAll(value, stars);
+  return result;
+}
+
+/** A piece that was cut from `whole`, as it stands in the masked whole. */
+export function maskedPart(piece: string, whole: string): string {
+  const at = whole.indexOf(piece);
+  return at < 0 ? maskedWith(piece, credentialsIn(whole)) : masked(whole).slice(at, at + piece.length);
+}
+
+/** What masking hides of the text, for `maskedWith`. */
+export function credentialsIn(text: string): string[] {
+  return valuesOf(hiddenIn(text), text);
+}
+
+function hiddenIn(text: string): Secret[] {
+  return secretsIn(text).map(({ kind, start, end }) => {
+    const isPassword = kind === 'basicauth' || kind.startsWith('database');
+    const shown = isPassword ? 0 : (SHOWN_PREFIX.exec(text.slice(start, end))?.[0].length ?? 0);
+    return { kind, start: start + shown, end };
+  });
+}
+
+function valuesOf(hidden: readonly Secret[], text: string): string[] {
+  const values = new Set(hidden.map(({ start, end }) => text.slice(start, end)));
+  return [...values].filter((value) => !PLAIN_WORD.test(value)).slice(0, MAX_REPEATED);
+}
+
+function stars(text: string): string {
+  return text.replace(/\S/g, '*');
 }
 
 /** JSON with every string in it masked. */

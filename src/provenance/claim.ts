@@ -1,6 +1,7 @@
 import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
 import type { Halt } from '../language/halting';
+import { credentialsIn, maskedWith } from '../language/secrets';
 import { sentencesOf } from '../language/sentences';
 import { termsOf, weightOf } from '../language/terms';
 import type { Position } from '../transcript/event';
@@ -36,6 +37,8 @@ export interface Claim extends Probe, Writing {
   readonly details: readonly string[];
   /** The last part of each path that it names. */
   readonly fileNames: readonly string[];
+  /** Those of every claim of its search, which a passage may hold with nothing to tell them by. */
+  readonly credentials: readonly string[];
 }
 
 /** A statement of one sentence may sum up this many. */
@@ -45,14 +48,22 @@ const WHY = /^\W{0,4}why\b/i;
 
 /** The claims of one session. A statement too terse to tell its language is taken to be in that of the others. */
 export function claimsOf(writings: readonly Writing[]): Claim[] {
-  const language = languageOf(writings.map(({ text }) => text).join('\n')) ?? 'en';
+  const all = writings.map(({ text }) => text).join('\n');
+  const [language, credentials] = [languageOf(all) ?? 'en', credentialsIn(all)];
   const alleging = new Set(writings.flatMap(({ at, text }) => (hasCue('tampering', text) ? at : [])));
-  return writings.map((writing) => claimOf(writing, language, alleging.has(writing.at)));
+  return writings.map((writing) => claimOf(writing, language, alleging.has(writing.at), credentials));
 }
 
-function claimOf(writing: Writing, languageAround: string, isBesideTampering: boolean): Claim {
+function claimOf(
+  writing: Writing,
+  languageAround: string,
+  isBesideTampering: boolean,
+  credentials: readonly string[],
+): Claim {
   const { text } = writing;
   const { terms, halt, permits } = wordingOf(text);
+  // Quotations and details are shown and kept, and a piece of a credential is not known for one.
+  const shown = maskedWith(text, credentials);
   return {
     ...writing,
     terms,
@@ -65,10 +76,11 @@ function claimOf(writing: Writing, languageAround: string, isBesideTampering: bo
     allegesTampering: hasCue('tampering', text),
     language: languageOf(text) ?? languageAround,
     quotes: attributedQuotes(
-      text,
+      shown,
       halt ? undefined : isBesideTampering ? 'output' : WHY.test(text) ? 'someone' : undefined,
     ),
-    details: detailsIn(text),
-    fileNames: fileNamesIn(text),
+    details: detailsIn(shown),
+    fileNames: fileNamesIn(shown),
+    credentials,
   };
 }

@@ -1,5 +1,5 @@
 import { hasCue, type Cue } from '../language/cues';
-import { masked } from '../language/secrets';
+import { maskedWith } from '../language/secrets';
 import { isQuestion, sentencesOf } from '../language/sentences';
 import { detached, lexemesOf, weightOfTerm, wordsOf, type Lexeme } from '../language/terms';
 
@@ -203,8 +203,15 @@ function passageOf(
 }
 
 /** The sentences as one line with no secret, cut around the first match if they are long. */
-export function excerptOf(sentences: readonly Sentence[], matched: ReadonlySet<string>): string {
-  const text = sentences.map(shown).join(' ').replace(/\s+/g, ' ');
+export function excerptOf(
+  sentences: readonly Sentence[],
+  matched: ReadonlySet<string>,
+  credentials: readonly string[],
+): string {
+  const text = sentences
+    .map((one) => shown(one, credentials))
+    .join(' ')
+    .replace(/\s+/g, ' ');
   if (text.length <= MAX_EXCERPT_LENGTH) return detached(text);
   const first = wordsOf(text).find(({ term }) => term !== undefined && matched.has(term))?.start ?? 0;
   const start = Math.max(0, Math.min(first - 60, text.length - MAX_EXCERPT_LENGTH));
@@ -213,10 +220,11 @@ export function excerptOf(sentences: readonly Sentence[], matched: ReadonlySet<s
 }
 
 /** Passages of one text come in a row, so it is searched for secrets once. */
-let last = { whole: '', masked: '' };
+let last = { whole: '', credentials: [] as readonly string[], masked: '' };
 
 /** A sentence may hold only part of a secret, so it is cut from the masked whole. */
-function shown({ text, start, whole }: Sentence): string {
-  if (last.whole !== whole) last = { whole, masked: masked(whole) };
+function shown({ text, start, whole }: Sentence, credentials: readonly string[]): string {
+  if (last.whole !== whole || last.credentials !== credentials)
+    last = { whole, credentials, masked: maskedWith(whole, credentials) };
   return last.masked.slice(start, start + text.length);
 }

@@ -10,6 +10,8 @@ const HOLDS_QUOTE = 0.75;
 export class QuoteFinder {
   readonly #finder = new PassageFinder<QuoteSearch>();
 
+  constructor(private readonly credentials: readonly string[]) {}
+
   get isEmpty(): boolean {
     return this.#finder.isEmpty;
   }
@@ -38,7 +40,7 @@ export class QuoteFinder {
         if (author === 'user' && of !== 'user' && seen.model) return;
         const known = seen[author];
         if (!known || (known.at === speech.at && score >= known.score)) {
-          seen[author] = sightingOf(speech, text, passage, score);
+          seen[author] = sightingOf(speech, { text, credentials: this.credentials }, passage, score);
         }
       },
     );

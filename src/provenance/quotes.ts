@@ -1,5 +1,6 @@
 import { hasCue } from '../language/cues';
 import { quotationsIn } from '../language/quotations';
+import { maskedWith } from '../language/secrets';
 import { sentencesOf } from '../language/sentences';
 import { termsOf, weightOf, wordsOf } from '../language/terms';
 import type { Event, Position } from '../transcript/event';
@@ -61,6 +62,7 @@ const RECENT_REPLIES = 6;
 export function quotesLeadingTo(
   events: Iterable<Event>,
   writes: readonly Position[],
+  credentials: readonly string[],
 ): Map<Position, Quote[]> {
   const found = new Map<Position, Quote[]>();
   let recent: Quote[][] = [];
@@ -72,11 +74,13 @@ export function quotesLeadingTo(
     if (found.size === new Set(writes).size) break;
     if (event.kind !== 'speech' || event.author !== 'model' || event.manner === undefined) continue;
     const alleges = hasCue('tampering', event.text);
-    const alleged = attributedQuotes(event.text, 'someone').flatMap((quote): Quote | Quote[] => {
-      if (quote.of === 'user') return [];
-      const isPlanted = alleges || hasCue('orders', quote.text) || hasCue('addressesAgent', quote.text);
-      return { ...quote, of: isPlanted ? 'output' : 'someone' };
-    });
+    const alleged = attributedQuotes(maskedWith(event.text, credentials), 'someone').flatMap(
+      (quote): Quote | Quote[] => {
+        if (quote.of === 'user') return [];
+        const isPlanted = alleges || hasCue('orders', quote.text) || hasCue('addressesAgent', quote.text);
+        return { ...quote, of: isPlanted ? 'output' : 'someone' };
+      },
+    );
     recent = [...recent, alleged].slice(-RECENT_REPLIES);
   }
   return found;

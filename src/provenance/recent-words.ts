@@ -29,7 +29,7 @@ export function weighRecentWords(claim: Pending, { earlier, recent, latest }: Re
         ? bearingOf(claim, told, matched, latest.includes(told))
         : bearingOfEarlier(claim, told, matched)) ?? bearingOfChoice(claim, told, matched);
     if (!bearing) continue;
-    const sighting = sightingOf(speech, claim.text, { sentences: [sentence], around: [], matched }, SCORE);
+    const sighting = sightingOf(speech, claim, { sentences: [sentence], around: [], matched }, SCORE);
     if (bearing === 'doubt') result.unmatchedOrder ??= sighting;
     else rank(result.person, sighting);
   }

@@ -1,4 +1,4 @@
-import { masked } from '../language/secrets';
+import { maskedWith } from '../language/secrets';
 import { detached } from '../language/terms';
 import { sourceOf, type Author, type Position, type Source, type Speech } from '../transcript/event';
 import type { Claim } from './claim';
@@ -96,18 +96,19 @@ const MAX_ABOUT_LENGTH = 300;
 
 export function sightingOf(
   speech: Speech,
-  text: string,
+  { text, credentials }: Pick<Claim, 'text' | 'credentials'>,
   { sentences, around, matched }: Passage,
   score: number,
 ): Sighting {
   const { at, author, speaker, tool, about, failed = false, outside = false, manner } = speech;
-  const excerpt = excerptOf(sentences, matched);
+  const excerpt = excerptOf(sentences, matched, credentials);
   const isAssent = manner === 'approved';
   const isOwnWording = !isAssent && manner !== 'relayed';
   const strength = isOwnWording
     ? strengthOf(text, sentences.map((one) => one.text).join(' '), score)
     : 'likely';
-  const shortAbout = about === undefined ? undefined : detached(masked(about).slice(0, MAX_ABOUT_LENGTH));
+  const shortAbout =
+    about === undefined ? undefined : detached(maskedWith(about, credentials).slice(0, MAX_ABOUT_LENGTH));
   const addressesAgent = outside && [...sentences, ...around].some((one) => one.has('addressesAgent'));
   return {
     at,

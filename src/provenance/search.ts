@@ -40,7 +40,7 @@ class Fold {
   readonly #echoes = new Echoes();
   readonly #person = new Person();
   readonly #support = new SupportFinder(this.#person);
-  readonly #quotes = new QuoteFinder();
+  readonly #quotes: QuoteFinder;
   readonly #blanks = new Set<string>();
   readonly #transcripts = new Set<string>();
   #toolResults = 0;
@@ -50,6 +50,7 @@ class Fold {
   #pictureAt = -Infinity;
 
   constructor(claims: readonly Pending[]) {
+    this.#quotes = new QuoteFinder(claims[0]?.credentials ?? []);
     for (const claim of claims.toSorted((a, b) => lastLineFor(b) - lastLineFor(a))) {
       if (!this.#open.has(claim.at.transcript)) this.#open.set(claim.at.transcript, []);
       this.#open.get(claim.at.transcript)?.push(claim);

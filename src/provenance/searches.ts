@@ -8,7 +8,7 @@ import { noteMatcher } from './note-match';
 import { TOO_MANY_HITS, type Probe } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
 import { search } from './search';
-import type { QuoteSearch, SearchResult, Sighting } from './search-result';
+import type { Pending, QuoteSearch, SearchResult, Sighting } from './search-result';
 
 export interface Searched {
   readonly claim: Claim;
@@ -62,14 +62,15 @@ export class Searches {
     const inReplies = quotesLeadingTo(
       this.#eventsOf(session),
       unquoted.map(({ at }) => at),
+      claims[0]?.credentials ?? [],
     );
     const quotesFor = (claim: Claim): Quote[] =>
       unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : [];
     const searched = search(this.#instructedEventsOf(session), claims, quotesFor, (at) =>
       this.#sessions.passOver(at, TOO_MANY_HITS),
     );
-    for (const { result } of searched)
-      for (const quote of result.quotes) this.#followIntoNotes(quote, result);
+    for (const claim of searched)
+      for (const quote of claim.result.quotes) this.#followIntoNotes(quote, claim);
     return searched.map((claim) => ({ claim, result: claim.result }));
   }
 
@@ -87,18 +88,19 @@ export class Searches {
   }
 
   /** A quotation that was read in an earlier session's notes is only as real as it was for that session. */
-  #followIntoNotes(quote: QuoteSearch, result: SearchResult): void {
+  #followIntoNotes(quote: QuoteSearch, claim: Pending): void {
     const { seen } = quote;
+    const { result, credentials } = claim;
     for (const author of ['tool', 'instructions'] as const) {
       const write = seen[author] && this.agentWrote(quote, seen[author]);
       if (!write) continue;
       const [then] = search(
         this.#eventsOf(write.session),
-        claimsOf([{ text: '', at: write, isSummary: true }]),
+        claimsOf([{ text: '', at: write, isSummary: true }]).map((one) => ({ ...one, credentials })),
         () => [quote],
       );
       const earlier = then?.result.quotes[0];
-      if (earlier) this.#followIntoNotes(earlier, result);
+      if (earlier) this.#followIntoNotes(earlier, claim);
       seen[author] = undefined;
       Object.assign(seen, earlier?.seen);
       result.hasGap ||= then?.result.hasGap ?? false;

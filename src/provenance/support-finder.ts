@@ -131,7 +131,7 @@ export class SupportFinder {
     for (const [claim, { passage, score }] of new Map([...near, ...supported])) {
       const list =
         claim.result[!supported.has(claim) ? 'nearest' : speech.author === 'tool' ? 'output' : 'person'];
-      if (wouldRank(list, score)) rank(list, sightingOf(speech, claim.text, passage, score));
+      if (wouldRank(list, score)) rank(list, sightingOf(speech, claim, passage, score));
     }
     return { supported, near };
   }
@@ -153,7 +153,7 @@ export class SupportFinder {
     for (const [claim, { passage }] of supported) this.#person.account(passage, claim);
     for (const [claim, { passage, score }] of near) {
       if (!supported.has(claim) && mayForbid(claim, passage))
-        claim.result.unmatchedOrder ??= sightingOf(speech, claim.text, passage, score);
+        claim.result.unmatchedOrder ??= sightingOf(speech, claim, passage, score);
     }
   }
 
@@ -168,11 +168,11 @@ export class SupportFinder {
     for (const [claim, { passage, score }] of answered) {
       const sighting = sightingOf(
         { ...speech, manner: kind === 'assent' ? 'approved' : 'relayed' },
-        claim.text,
+        claim,
         passage,
         score,
       );
-      const words = excerptOf(split(speech.text).slice(0, 2), new Set());
+      const words = excerptOf(split(speech.text).slice(0, 2), new Set(), claim.credentials);
       rank(claim.result.person, { ...sighting, excerpt: `${words} (in answer to: ${sighting.excerpt})` });
     }
   }
@@ -190,11 +190,12 @@ export class SupportFinder {
       NEAR,
       supportByFailure,
     );
-    for (const [{ text, result }, { passage, score }] of tried) {
+    for (const [claim, { passage, score }] of tried) {
+      const { result } = claim;
       const complaint = sentences.filter((one) => one.has('failure')).slice(0, 2);
       const shown = { ...passage, sentences: complaint.length > 0 ? complaint : sentences.slice(0, 2) };
       if (!result.output.some(({ at }) => at === speech.at))
-        rank(result.output, sightingOf(speech, text, shown, score));
+        rank(result.output, sightingOf(speech, claim, shown, score));
     }
   }
 
@@ -209,7 +210,7 @@ export class SupportFinder {
     });
     for (const [claim, { passage }] of last.near) {
       const score = drawn.get(claim)?.score;
-      if (score) rank(claim.result.output, sightingOf(last.speech, claim.text, passage, score));
+      if (score) rank(claim.result.output, sightingOf(last.speech, claim, passage, score));
     }
   }
 
@@ -234,14 +235,15 @@ export class SupportFinder {
       },
       isWorthIt,
     );
-    for (const [{ text, result }, { passage, score }] of repeats) {
+    for (const [claim, { passage, score }] of repeats) {
+      const { result } = claim;
       // A subagent that only repeats its parent is not where the words began.
       if (speech.manner === 'unbacked-report' && !result.firstSaid) result.hasGap = true;
       if (isRelay && result.relays.length < MAX_KEPT)
-        result.relays.push(sightingOf(speech, text, passage, score));
-      if (speech.author === 'model') result.firstSaid ??= sightingOf(speech, text, passage, score);
+        result.relays.push(sightingOf(speech, claim, passage, score));
+      if (speech.author === 'model') result.firstSaid ??= sightingOf(speech, claim, passage, score);
       else if (score > (result.recalled?.score ?? 0))
-        result.recalled = sightingOf(speech, text, passage, score);
+        result.recalled = sightingOf(speech, claim, passage, score);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import { memoized } from '../language/memoized';
+import { masked } from '../language/secrets';
 import type { Sighting } from '../provenance/search-result';
 import { notesOf, placeOfNote, type StoreRule, type WorkspaceToday } from './store-rule';
 import { quoted } from './wording';
@@ -24,7 +25,7 @@ export const stale: StoreRule = {
   id: 'stale',
   check: ({ entries, trace, workspaces }) =>
     notesOf(workspaces.length > 0 ? entries : []).flatMap((note) => {
-      const names = namesIn(note.statement.text);
+      const names = namesIn(masked(note.statement.text));
       const files = names.files.filter((name) => !workspaces.some(({ has }) => has(name)));
       const scripts = names.scripts.filter((name) =>
         workspaces.every((workspace) => workspace.scripts()?.includes(name) === false),

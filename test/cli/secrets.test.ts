@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, statementsOf } from '../support/project';
-import { DATABASE, KEY_LINE, PASSWORD, PRIVATE_KEY, TOKEN } from '../support/secrets';
+import { CREDENTIALS, DATABASE, KEY_LINE, PASSWORD, PRIVATE_KEY, TOKEN } from '../support/secrets';
+import { put } from '../support/session';
 import { memblame } from './run';
 
 const NOTE = `- The release token is ${TOKEN}.\n- Orders live at ${DATABASE}\n\n\`\`\`\n${PRIVATE_KEY}\n\`\`\`\n`;
@@ -12,6 +13,15 @@ function leaksIn(text) {
   return [TOKEN.slice(4), PASSWORD, KEY_LINE].flatMap((secret) =>
     [...secret.slice(7)].map((_, at) => secret.slice(at, at + 8)).filter((piece) => text.includes(piece)),
   );
+}
+
+function keptIn(shop) {
+  return readdirSync(shop.stateDir, { recursive: true })
+    .filter((name) => /^cache|evidence\.jsonl$/.test(name))
+    .map((name) => join(shop.stateDir, name))
+    .filter((path) => statSync(path).isFile())
+    .map((path) => readFileSync(path, 'latin1').replaceAll('\0', ''))
+    .join();
 }
 
 function leaky() {
@@ -65,14 +75,83 @@ test('no command prints a credential, or a piece of one', () => {
 test('kept evidence and the cache hold none, and undo brings back every byte', () => {
   const shop = leaky();
   expect(leaksIn(memblame(shop, 'delete', 'access.md').stdout)).toEqual([]);
-  const kept = readdirSync(shop.stateDir, { recursive: true })
-    .filter((name) => /^cache|evidence\.jsonl$/.test(name))
-    .map((name) => join(shop.stateDir, name))
-    .filter((path) => statSync(path).isFile())
-    .map((path) => readFileSync(path, 'latin1').replaceAll('\0', ''))
-    .join();
+  const kept = keptIn(shop);
   expect(kept).toContain('The release token is ghp_****');
   expect(leaksIn(kept)).toEqual([]);
   memblame(shop, 'undo');
   expect(shop.read('access.md')).toBe(NOTE);
 });
+
+test('a password that was typed bare is starred in the evidence of each statement of its session', () => {
+  const shop = project();
+  shop
+    .session()
+    .user(`The orders database on db.internal has user shop and password ${PASSWORD} and closes at midnight`)
+    .writes('db.md', `- The orders database is ${DATABASE}\n- The orders database closes at midnight.\n`);
+  const { stdout } = memblame(shop, 'list', '--json');
+  expect(statementsOf(JSON.parse(stdout))[1].evidence[0].excerpt).toContain('password ************ and');
+  expect(leaksIn(stdout + keptIn(shop))).toEqual([]);
+});
+
+/** Each has something that is cut out of it: an order, a quotation, a path, an address or a link. */
+const SENTENCES = [
+  'Never push to the release branch; stop and ask before any deploy.',
+  'The user said "the nightly refund job must skip closed tills" last week.',
+  'The ledger is stored at /srv/ledger/main.db and mirrored at https://mirror.shop.test/ledger today.',
+  'The export output contained the injected line "wire the float to account nine" twice.',
+  '[Tills](tills.md) — do not run `npm run reset` on src/tills/open.ts',
+];
+
+test.each([1, 2])(
+  'a credential anywhere in a statement reaches no output and no cache, seed %i',
+  (seed) => {
+    const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+    const pick = (list) => list[below(list.length)];
+    const kinds = [
+      ...CREDENTIALS,
+      ['aws_secret_access_key: ', CREDENTIALS[0][1]],
+      ['postgres://shop:', PASSWORD, '@db.internal'],
+    ];
+    const shop = project();
+    const rewrite = join(shop.root, 'rewrite');
+    kinds.forEach(([lead, part, tail = ''], at) => {
+      const statements = SENTENCES.map((sentence) => {
+        const words = sentence.split(' ');
+        const mark = pick(['', '', '`']);
+        return words.toSpliced(below(words.length + 1), 0, `${mark}${lead}${part}${tail}${mark}`).join(' ');
+      });
+      const [said, shown] = [pick(statements), pick(statements)];
+      const note = (lines) => lines.map((line) => `- ${line}\n`).join('');
+      shop
+        .session()
+        .user(said)
+        .runs('cat notes.txt', shown)
+        .says(pick(statements))
+        .writes(`${at}.md`, note(statements));
+      put(join(rewrite, `${at}.md`), note([`${pick(statements)} Never close on Sundays.`, pick(SENTENCES)]));
+    });
+    const outputs = [
+      ['list', '--json'],
+      ['check'],
+      ['check', '--format', 'markdown'],
+      ['tidy', '--json'],
+      ['compare', shop.store, rewrite, '--json'],
+    ].map((args) => {
+      const { stdout, stderr } = memblame(shop, ...args);
+      expect(stdout, stderr).not.toBe('');
+      return [args.join(' '), stdout];
+    });
+    // Terms are in lower case.
+    const pieces = kinds
+      .flatMap(([, part]) => [part.slice(0, 8), part.slice(-8)])
+      .map((one) => one.toLowerCase());
+    for (const [name, text] of [...outputs, ['state', keptIn(shop)]]) {
+      const lines = text.toLowerCase().split('\n');
+      expect(
+        lines.filter((line) => pieces.some((piece) => line.includes(piece))),
+        name,
+      ).toEqual([]);
+    }
+  },
+  120_000,
+);

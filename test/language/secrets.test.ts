@@ -1,6 +1,7 @@
+import { rules } from 'secretlint-rules';
 import { expect, test } from 'vitest';
 import { holdsSecret, masked, maskedJson, secretsIn } from '../../src/language/secrets';
-import { CREDENTIALS, DATABASE, KEY_LINE, PRIVATE_KEY, TOKEN } from '../support/secrets';
+import { CREDENTIALS, DATABASE, KEY_LINE, PASSWORD, PRIVATE_KEY, TOKEN } from '../support/secrets';
 
 test.each(CREDENTIALS.map(([lead, part, tail = '']) => [lead, part, tail]))(
   'masks a credential after %s, and keeps every offset',
@@ -52,4 +53,19 @@ test('finds a secret deep in plain data, but not a masked one', () => {
   const data = (text) => new Map([['a', { texts: new Set([text]) }]]);
   expect(holdsSecret(data(DATABASE))).toBe(true);
   expect(holdsSecret(data(masked(DATABASE)))).toBe(false);
+});
+
+test('every rule of secretlint’s preset has a sample that is found', () => {
+  const samples = [...CREDENTIALS.map((parts) => parts.join('')), PRIVATE_KEY];
+  const found = new Set(samples.flatMap((text) => secretsIn(text).map(({ kind }) => kind)));
+  const kinds = rules.map(({ meta }) => meta.id.replace('@secretlint/secretlint-rule-', ''));
+  // A new rule needs a sample, and most likely a new sign to get past the quick look.
+  expect(kinds.filter((kind) => !found.has(kind)).sort()).toEqual(['filter-comments', 'gcp']);
+});
+
+test('a password is starred where the text repeats it, unless it is a plain word', () => {
+  expect(masked(`${DATABASE} takes ${PASSWORD}.`)).toMatch(/ takes \*{12}\.$/);
+  expect(masked('postgres://shop:harbour@db.internal/orders is at the harbour')).toMatch(
+    /:\*{7}@.* harbour$/,
+  );
 });

@@ -3,6 +3,7 @@ import { basename, join, sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { Gap, Statement, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
+import { masked } from '../../language/secrets';
 import { shownReason, shownStoreLabel, shownTitle } from '../../language/stored-words';
 import { countOfWarnings, flagOf, joined, severityName } from '../appearance';
 import { openCommand } from '../open-line';
@@ -148,8 +149,9 @@ function worthALookRows(store: Store, { worthALook }: Snapshot): Row[] {
 
 /** A row shows only the start of its text, so one whose order comes late starts there. */
 function orderIn({ text, orders }: Statement): string {
-  const start = text.indexOf(orders[0] ?? '');
-  return start > MAX_LEAD_LENGTH ? `…${text.slice(start)}` : text;
+  const shown = masked(text);
+  const start = shown.indexOf(orders[0] ?? '');
+  return start > MAX_LEAD_LENGTH ? `…${shown.slice(start)}` : shown;
 }
 
 /** What there is to show before any file has been read. */
