@@ -70,11 +70,11 @@ export function resultSpeech(
     return [{ ...from, author: 'model', speaker: 'Subagent’s report', manner: 'report', text: report }];
   }
   if (WRITING_TOOLS.test(call.name) && !failed) {
+    const echo: Said = { ...from, author: 'echo', text };
+    if (result.userModified !== true) return [echo];
     const saved = textOf(result.content ?? result.newString);
     const amended = addedLines(textOf(call.input.content ?? call.input.new_string), saved);
-    const amendment =
-      result.userModified === true ? [{ ...YOU, speaker: 'You, editing a change', text: amended }] : [];
-    return [{ ...from, author: 'echo', text }, ...amendment];
+    return [echo, { ...YOU, speaker: 'You, editing a change', text: amended }];
   }
   if (BOOKKEEPING_TOOLS.test(call.name) && !failed) return [{ ...from, author: 'echo', text }];
 
