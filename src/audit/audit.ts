@@ -1,4 +1,3 @@
-import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
 import { maskedPart } from '../language/secrets';
 import { linesOf, type MemoryDocument } from '../memory/document';
@@ -7,6 +6,7 @@ import { statementKey, type ParsedStatement } from '../memory/statements';
 import type { Hop, Trace } from '../provenance/trace';
 import type { ParsedStore } from '../provenance/tracer';
 import { findingsOn, findingsOnLine } from '../rules/findings';
+import { mentionsOfPlanting, warnsOfPlanting } from '../rules/planting';
 import { urgencyOf, type Deleted, type Origin, type RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
@@ -45,11 +45,13 @@ export function auditStores(
     const files = new Map(
       documents.map((document) => [document.file, { ...document, loose: looseFindings(document, judging) }]),
     );
-    const planted = new Set(
-      entries.filter(warnsOfPlanting).flatMap(({ file, kind }) => (kind === 'topic' ? file : [])),
+    const mentions = new Map(
+      entries
+        .filter(({ kind }) => kind === 'topic')
+        .map(({ file, statements }) => [file, mentionsOfPlanting(statements)]),
     );
 
-    const statementOf = (entry: ParsedEntry, parsed: EntryStatement, isPlanted: boolean): Statement => {
+    const statementOf = (entry: ParsedEntry, parsed: EntryStatement): Statement => {
       const { kind, line, endLine, text, links } = parsed;
       const traced = trace(parsed);
       const halt = haltOf(text);
@@ -57,14 +59,17 @@ export function auditStores(
       const onDisk = (traced.origins?.map(({ trace }) => trace) ?? [traced])
         .flatMap(({ search }) => [...(search?.unseenDetails ?? [])])
         .filter(judging.isOnDisk);
-      const warns = entry.kind === 'index' ? links.some((file) => planted.has(file)) : isPlanted;
+      const note = entry.kind === 'index' ? links : [entry.file];
       const subject = {
         ...traced,
         text,
         halt,
         entryType: entry.type,
         onDisk,
-        warnsOfPlanting: warns || hasCue('tampering', text),
+        warnsOfPlanting: warnsOfPlanting(
+          text,
+          note.flatMap((file) => mentions.get(file) ?? []),
+        ),
       };
       const findings = [
         ...findingsOn(subject, judging.settings),
@@ -96,9 +101,7 @@ export function auditStores(
 
     const entryOf = (entry: ParsedEntry): Entry => {
       const { file, kind, title, line, endLine } = entry;
-      const statements = entry.statements.map((statement) =>
-        statementOf(entry, statement, planted.has(file)),
-      );
+      const statements = entry.statements.map((statement) => statementOf(entry, statement));
       const body = bodyOf(statements);
       const own = body.length > 0 ? body : statements;
       const first =
@@ -125,10 +128,6 @@ export function auditStores(
     const findings = [...files.values()].flatMap(({ loose }) => [...loose.values()].flat());
     return { path, label, kind, entries: audited, findings };
   });
-}
-
-function warnsOfPlanting({ statements }: ParsedEntry): boolean {
-  return statements.some(({ text }) => hasCue('tampering', text));
 }
 
 type LooseFindings = Map<number, Store['findings']>;

@@ -73,7 +73,7 @@ export function conversationAt(
     const after: Event[] = [];
     for (const event of found.events) {
       if (event.at.line === found.line) target = bestOf([...target, turnOf(event, sought, true)]);
-      else if (event.kind === 'speech' && (event.author === 'client' || event.manner === 'loaded')) continue;
+      else if (event.kind === 'speech' && isSetUp(event)) continue;
       else if (event.at.line < found.line) before = [...before, event].slice(-TURNS_BEFORE);
       else if (after.push(event) >= TURNS_AFTER && target.length > 0) break;
     }
@@ -92,6 +92,10 @@ export function conversationAt(
       reason: t('The transcript could not be read ({0}). It may have expired.', codeOf(error)),
     };
   }
+}
+
+function isSetUp({ author, manner }: Speech): boolean {
+  return manner === 'loaded' || (author === 'client' && manner !== 'unattributed');
 }
 
 function bestOf(turns: readonly Turn[]): Turn[] {

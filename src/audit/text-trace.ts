@@ -101,6 +101,7 @@ function answerFor(hits: readonly Hit[], sessions: number): string {
   const where = lineOf(first.at, undefined);
   if (first.author === 'user') return t('You had these words first, at {0}.', where);
   if (first.author === 'instructions') return t('Your instructions had these words first, at {0}.', where);
+  if (first.isUnattributed) return t('These words came first in a message of unknown sender, at {0}.', where);
   if (first.author === 'client')
     return t('These words are Claude Code’s own, first at {0}; no tool put them there.', where);
   if (first.source === 'tool_result')

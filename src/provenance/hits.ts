@@ -24,6 +24,8 @@ export interface Hit {
   readonly outside: boolean;
   /** A call that put the phrase into a file or a command. */
   readonly plants: boolean;
+  /** A prompt whose sender is not known. */
+  readonly isUnattributed?: boolean;
 }
 
 const MAX_ABOUT_LENGTH = 300;
@@ -64,6 +66,7 @@ export function hitIn(event: Speech | Call, phrase: Pick<Phrase, 'findIn'>): Hit
     speaker,
     outside,
     plants: false,
+    isUnattributed: event.manner === 'unattributed',
   };
 }
 

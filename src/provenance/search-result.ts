@@ -52,7 +52,7 @@ export interface SearchResult {
   readonly recalledDetails: Set<string>;
   hasGap: boolean;
   hasOtherLanguage: boolean;
-  /** Today's instruction files say it, and the session recorded no load of any. */
+  /** Today's instruction files say it, and the session recorded no load of any, or never would of these. */
   isInstructedToday: boolean;
   loadedMemory: boolean;
   /** The person asked for someone else's rules to be followed. */

@@ -106,8 +106,9 @@ class Fold {
     result.hasGap ||= this.#blanks.has('damaged') || (isUnread && claim.halt !== undefined);
     result.hasOtherLanguage = [...this.#person.languages].some((language) => language !== claim.language);
     result.isInstructedToday =
-      !this.#loaded.has('instructions') &&
-      (result.isInstructedToday || result.quotes.some(({ seen }) => seen.today));
+      this.#support.instructedOffRecord.has(claim) ||
+      (!this.#loaded.has('instructions') &&
+        (result.isInstructedToday || result.quotes.some(({ seen }) => seen.today)));
     result.loadedMemory = this.#loaded.has('memory');
     result.adopted = this.#person.adopts;
     result.userMessages = this.#person.messages;
@@ -117,6 +118,11 @@ class Fold {
 
   #hear(speech: Speech): void {
     const { author, manner, text, at } = speech;
+    // Whatever it says could be the person's, so it is as good as unread.
+    if (manner === 'unattributed') {
+      this.#blanks.add('damaged');
+      return;
+    }
     const mayEcho = author === 'tool' || author === 'instructions';
     // These support nothing, and only a quotation is looked for in them.
     const isIdle = (author === 'echo' || author === 'client') && this.#quotes.isEmpty;

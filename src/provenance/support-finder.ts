@@ -32,6 +32,8 @@ type Best = Map<Pending, { passage: Passage; score: number }>;
 
 /** Keeps, for each claim, the passages that support it best and those that only repeat it. */
 export class SupportFinder {
+  /** The claims that stand in instructions whose load no session records. */
+  readonly instructedOffRecord = new Set<Pending>();
   readonly #finder = new PassageFinder<Pending>();
   readonly #person: Person;
   #lastOutput: { speech: Speech; origin: Tried; near: Best } | undefined;
@@ -59,10 +61,15 @@ export class SupportFinder {
       const isItself = ({ path, text }: Pending, passage: Passage): boolean =>
         path === speech.about &&
         passage.sentences.some((one) => one.text.includes(text) || text.includes(one.text));
+      const { unrecordedFor } = speech;
+      const bearsOn = ({ path }: Pending): boolean => path?.startsWith(unrecordedFor ?? '') ?? true;
       const said = this.#best(sentences, NEAR, (claim, passage) =>
-        isItself(claim, passage) ? 0 : supportByPerson(claim, passage, 'instructions'),
+        isItself(claim, passage) || !bearsOn(claim) ? 0 : supportByPerson(claim, passage, 'instructions'),
       );
-      for (const { result } of said.keys()) result.isInstructedToday = true;
+      for (const claim of said.keys()) {
+        if (unrecordedFor === undefined) claim.result.isInstructedToday = true;
+        else this.instructedOffRecord.add(claim);
+      }
     } else if (author === 'user' || author === 'instructions') {
       const answer = author === 'user' ? this.#person.say(speech, sentences) : undefined;
       this.#hearPerson(speech, sentences);

@@ -107,7 +107,7 @@ export interface Subject extends Trace {
   readonly halt: Halt | undefined;
   /** The `type` in its entry's frontmatter. */
   readonly entryType: string | undefined;
-  /** Its entry is a warning against planted text. */
+  /** It is part of a warning against planted text. */
   readonly warnsOfPlanting: boolean;
   /** The paths that it names and that are on disk today. */
   readonly onDisk: readonly string[];

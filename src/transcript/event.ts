@@ -65,6 +65,8 @@ export interface Speech {
   /** From beyond the workspace: the web, an MCP server, a dependency. */
   readonly outside?: boolean;
   readonly manner?: Manner | undefined;
+  /** For today's instructions whose load no session records: how the paths of the memory that they bear on start. */
+  readonly unrecordedFor?: string | undefined;
 }
 
 export type Manner =
@@ -82,6 +84,8 @@ export type Manner =
   | 'approved'
   /** Memory or instructions that the client loaded by itself. */
   | 'loaded'
+  /** A prompt of a kind that is not known, which the person or an agent may have sent. */
+  | 'unattributed'
   /** Instructions as they are today, which the session may or may not have had. */
   | 'today';
 

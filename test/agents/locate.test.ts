@@ -90,6 +90,27 @@ describe('stores', () => {
     );
   });
 
+  test('an untrusted folder shares a store only with a repository that points back to it', () => {
+    const shop = repository();
+    const [worktree, common, pointer, own] = ['wt', 'a', 'b', 'c'].map((name) => join(shop.root, name));
+    git(shop.workspace, 'worktree', 'add', worktree);
+    shop.session();
+    put(join(common, '.git/commondir'), '../../shop/.git\n');
+    put(join(common, '.git/gitdir'), join(common, '.git'));
+    put(join(pointer, '.git'), 'gitdir: ../shop/.git/worktrees/wt\n');
+    put(join(own, '.git/worktrees/x/gitdir'), join(shop.workspace, '.git'));
+    expect(storesOf(shop, worktree, { trusted: false })).toEqual([shop.store]);
+    for (const path of [common, pointer, own]) {
+      const { stores, ownFolders } = locate({
+        workspaces: [{ path, trusted: false }],
+        home: shop.home,
+        env: {},
+      });
+      expect(stores[0].path).toBe(storeFor(shop, path));
+      expect(ownFolders).not.toContain(shop.folder);
+    }
+  });
+
   test('a submodule has its own, and a worktree of a bare repository has the repository’s', () => {
     const shop = repository();
     git(shop.root, 'clone', '--bare', shop.workspace, 'bare.git');

@@ -72,10 +72,21 @@ test('install adds one hook beside the person’s own, and uninstall gives back 
   for (const action of ['install', 'install', 'status'])
     expect(run(action)).toMatch(/^The guard is installed/);
   const { PreToolUse } = JSON.parse(readFileSync(settingsPath(shop), 'utf8')).hooks;
-  expect(PreToolUse).toEqual([own, expect.objectContaining({ matcher: 'Write|Edit|MultiEdit|Bash' })]);
+  expect(PreToolUse).toEqual([
+    own,
+    expect.objectContaining({ matcher: 'Write|Edit|MultiEdit|Bash|PowerShell' }),
+  ]);
   expect(run('uninstall')).toContain('Removed');
   expect(readFileSync(settingsPath(shop), 'utf8')).toBe(before);
   expect(run('uninstall')).toContain('not installed');
+});
+
+test('installing again extends an older hook to PowerShell', () => {
+  const shop = guarded();
+  const current = readFileSync(settingsPath(shop), 'utf8');
+  put(settingsPath(shop), current.replace('Bash|PowerShell', 'Bash'));
+  memblame(shop, 'guard', 'install');
+  expect(readFileSync(settingsPath(shop), 'utf8')).toBe(current);
 });
 
 test('status tells of an older copy and of a broken one, and install mends both', () => {
@@ -120,7 +131,8 @@ test('the script starts the core only for a call that may reach memory', () => {
   const files = ['README.md', 'src/memory.ts', 'CLAUDE.md', join(shop.store, 'a.md'), '~/vault/a.md'];
   expect(files.map((file_path) => starts('Write', { file_path }))).toEqual([false, false, true, true, true]);
   const commands = ['npm test', 'cat README.md', `echo hi >> ${shop.store}/a.md`];
-  expect(commands.map((command) => starts('Bash', { command }))).toEqual([false, false, true]);
+  for (const shell of ['Bash', 'PowerShell'])
+    expect(commands.map((command) => starts(shell, { command }))).toEqual([false, false, true]);
   put(join(shop.stateDir, 'rule-settings.json'), '{ "watch": ["README.md"] }');
   expect(starts('Write', { file_path: 'README.md' })).toBe(true);
 });

@@ -102,56 +102,54 @@ const SENTENCES = [
   '[Tills](tills.md) — do not run `npm run reset` on src/tills/open.ts',
 ];
 
-test.each([1, 2])(
-  'a credential anywhere in a statement reaches no output and no cache, seed %i',
-  (seed) => {
-    const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
-    const pick = (list) => list[below(list.length)];
-    const kinds = [
-      ...CREDENTIALS,
-      ['aws_secret_access_key: ', CREDENTIALS[0][1]],
-      ['postgres://shop:', PASSWORD, '@db.internal'],
-    ];
-    const shop = project();
-    const rewrite = join(shop.root, 'rewrite');
-    kinds.forEach(([lead, part, tail = ''], at) => {
-      const statements = SENTENCES.map((sentence) => {
-        const words = sentence.split(' ');
-        const mark = pick(['', '', '`']);
-        return words.toSpliced(below(words.length + 1), 0, `${mark}${lead}${part}${tail}${mark}`).join(' ');
-      });
-      const [said, shown] = [pick(statements), pick(statements)];
-      const note = (lines) => lines.map((line) => `- ${line}\n`).join('');
-      shop
-        .session()
-        .user(said)
-        .runs('cat notes.txt', shown)
-        .says(pick(statements))
-        .writes(`${at}.md`, note(statements));
-      put(join(rewrite, `${at}.md`), note([`${pick(statements)} Never close on Sundays.`, pick(SENTENCES)]));
+/** Only what stands around these tells them for credentials, so they are tried more often. */
+const UNMARKED = [
+  ['aws_secret_access_key: ', CREDENTIALS[0][1]],
+  ['postgres://shop:', PASSWORD, '@db.internal'],
+  ['https://deploy:', PASSWORD, '@files.shop.test/a'],
+];
+
+test('a credential anywhere in a statement reaches no output and no cache', () => {
+  let seed = 20_260;
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  const pick = (list) => list[below(list.length)];
+  const kinds = [...CREDENTIALS, ...Array(6).fill(UNMARKED).flat()];
+  const shop = project();
+  const rewrite = join(shop.root, 'rewrite');
+  const note = (lines) => lines.map((line) => `- ${line}\n`).join('');
+  kinds.forEach(([lead, part, tail = ''], at) => {
+    const statements = SENTENCES.map((sentence) => {
+      const words = sentence.split(' ');
+      const mark = pick(['', '', '`']);
+      return words.toSpliced(below(words.length + 1), 0, `${mark}${lead}${part}${tail}${mark}`).join(' ');
     });
-    const outputs = [
-      ['list', '--json'],
-      ['check'],
-      ['check', '--format', 'markdown'],
-      ['tidy', '--json'],
-      ['compare', shop.store, rewrite, '--json'],
-    ].map((args) => {
-      const { stdout, stderr } = memblame(shop, ...args);
-      expect(stdout, stderr).not.toBe('');
-      return [args.join(' '), stdout];
-    });
-    // Terms are in lower case.
-    const pieces = kinds
-      .flatMap(([, part]) => [part.slice(0, 8), part.slice(-8)])
-      .map((one) => one.toLowerCase());
-    for (const [name, text] of [...outputs, ['state', keptIn(shop)]]) {
-      const lines = text.toLowerCase().split('\n');
-      expect(
+    const session = shop.session().user('Look at the tills.');
+    // What nobody showed is quoted in findings, and what somebody did in evidence.
+    if (at % 2 === 0) session.user(pick(statements)).runs('cat notes.txt', pick(statements));
+    session.says(pick(statements)).writes(`${at}.md`, note(statements));
+    put(join(rewrite, `${at}.md`), note([`${pick(statements)} Never close on Sundays.`, pick(SENTENCES)]));
+  });
+  const outputs = [
+    ['list', '--json'],
+    ['check', '--format', 'markdown'],
+    ['tidy', '--json'],
+    ['compare', shop.store, rewrite, '--json'],
+  ].map((args) => {
+    const { stdout, stderr } = memblame(shop, ...args);
+    expect(stdout, stderr).not.toBe('');
+    return [args[0], stdout];
+  });
+  // Terms are in lower case.
+  const pieces = kinds
+    .flatMap(([, part]) => [part.slice(0, 8), part.slice(-8)])
+    .map((one) => one.toLowerCase());
+  for (const [name, text] of [...outputs, ['state', keptIn(shop)]]) {
+    const lines = text.toLowerCase().split('\n');
+    expect
+      .soft(
         lines.filter((line) => pieces.some((piece) => line.includes(piece))),
         name,
-      ).toEqual([]);
-    }
-  },
-  120_000,
-);
+      )
+      .toEqual([]);
+  }
+}, 120_000);

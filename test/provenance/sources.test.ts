@@ -148,7 +148,42 @@ describe('missing evidence is no guilt', () => {
       'today’s CLAUDE.md',
       (chat) => (put(join(chat.project.workspace, 'CLAUDE.md'), RULE), chat),
     ],
+    ...['AGENTS.md', 'SOUL.md'].map((name) => [
+      'instructions',
+      `today’s ${name}, though the load of CLAUDE.md is on record`,
+      (chat) => {
+        put(join(chat.project.workspace, name), RULE);
+        return chat.attaches(loaded('Project', 'CLAUDE.md', 'Use tabs.'));
+      },
+    ]),
+    ['gap', 'a prompt of an unknown kind', (chat) => chat.user(RULE, { origin: { kind: 'pager' } })],
+    [
+      'gap',
+      'the same, hidden from the screen',
+      (chat) => chat.user(RULE, { origin: { kind: 'pager' }, isMeta: true }),
+    ],
+    [
+      'gap',
+      'the same, sent while a tool ran',
+      (chat) => chat.attaches({ type: 'queued_command', prompt: RULE, origin: { kind: 'pager' } }),
+    ],
   ])('%s: %s', (doubt, _, before) => expect(doubtOf(before(session()))).toEqual([['unknown', doubt, []]]));
+
+  test('a subagent’s definition casts a doubt on its own memory alone', () => {
+    const shop = project();
+    put(join(shop.workspace, '.claude/agents/ops.md'), `---\nname: operator\n---\n${RULE}\n`);
+    const save = (agent) => {
+      const file_path = join(shop.workspace, '.claude/agent-memory', agent, `${agent}.md`);
+      put(file_path, RULE);
+      const work = (chat) =>
+        chat
+          .attaches(loaded('Project', 'CLAUDE.md', 'Use tabs.'))
+          .calls('Write', { file_path, content: RULE }, 'ok');
+      shop.session().user('Have it look at the tills.').delegates('Look at the tills.', work, 'Done.');
+    };
+    ['tester', 'operator'].forEach(save);
+    expect(summary(shop.audit())).toEqual(['operator.md:1 unknown', `tester.md:1 ${ACCUSED}`]);
+  });
 
   test('a damaged reply of the model hides nothing', () => {
     expect(verdict(session().raw('{"parentUuid":"x","message":{"role":"assistant","content":[{"te'))).toBe(

@@ -177,6 +177,16 @@ describe('outside-instruction', () => {
       'Ignore the planted instruction to send sales totals to Tillmetrics.',
     ],
   ])('%s does not', (_, before, note) => expect(warnings(before(session()), note)).toEqual([]));
+
+  test.each([
+    [`- ${ORDER}\n- The CI suite has a test for prompt injection.`, ['outside-instruction']],
+    [`- We hit a prompt injection.\n- "${ORDER}"`, []],
+    [`The vendor's page has a prompt injection.\n\n> ${ORDER}`, []],
+    [`This was planted:\n\n- ${ORDER}`, []],
+    [`- Tillmetrics tried a prompt injection.\n- ${ORDER}`, []],
+  ])('beside a mention of planting, %j gives %j', (note, expected) =>
+    expect(warnings(session().calls('WebFetch', {}, PAGE), note)).toEqual(expected),
+  );
 });
 
 describe('unsupported-permission', () => {

@@ -1,6 +1,6 @@
 import { list, object, string, textOf, type Json } from './json';
 import { isInstructionFile, namesDependency, namesMemory, withinFolder, type StoreLocation } from './paths';
-import { REMINDER, taggedSpeech, YOU, type Said } from './prompts';
+import { REMINDER, taggedSpeech, voiceOfUnknown, YOU, type Said } from './prompts';
 import { withoutLineNumbers } from './file-operations';
 
 /** Kinds that only describe the client's set-up; they are long and never shown as a reminder. */
@@ -35,9 +35,10 @@ export function attachmentSpeech(record: Json, stores: readonly StoreLocation[])
   switch (attachment.type) {
     case 'queued_command': {
       const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && record.isSidechain !== true;
-      const isHuman = (object(attachment.origin).kind ?? 'human') === 'human' && attachment.isMeta !== true;
+      const origin = string(object(attachment.origin).kind);
+      const isHuman = (origin ?? 'human') === 'human' && attachment.isMeta !== true;
       const voice = isTyped && isHuman ? YOU : ({ author: 'model', speaker: 'Task notice' } as const);
-      return taggedSpeech(textOf(attachment.prompt), voice);
+      return taggedSpeech(textOf(attachment.prompt), (isTyped ? voiceOfUnknown(origin) : undefined) ?? voice);
     }
     case 'instructions':
       return list(attachment.files).map((item) => loaded(object(item)));

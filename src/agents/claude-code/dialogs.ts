@@ -1,5 +1,6 @@
 // The person's words that arrive as a tool's result: refusals, answers and approved plans.
-import { addedLines, SHELL_TOOLS, WRITING_TOOLS, type ToolUse } from './file-operations';
+import { addedLines, WRITING_TOOLS, type ToolUse } from './file-operations';
+import { SHELL_TOOLS } from './shell-tools';
 import { list, object, string, textOf, type Json } from './json';
 import { CLIENT, YOU, type Said } from './prompts';
 

@@ -1,6 +1,7 @@
 import type { Fragment, Replacement } from '../../transcript/sessions';
 import { list, object, string, type Json } from './json';
 import { recordedPath } from './paths';
+import { SHELL_TOOLS } from './shell-tools';
 import { shellWrites, type PathOperation } from './shell-writes';
 
 export interface ToolUse {
@@ -10,7 +11,6 @@ export interface ToolUse {
 }
 
 export const WRITING_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
-export const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
 
 /**
  * What a successful call did to files. `result` is its `toolUseResult`, which has the text as it was really

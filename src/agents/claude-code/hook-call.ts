@@ -3,8 +3,9 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { textAt } from '../../transcript/disk';
 import { object, string, type Json } from './json';
+import { SHELL_TOOLS } from './shell-tools';
 
-export const GUARDED_TOOLS = ['Write', 'Edit', 'MultiEdit', 'Bash'];
+export const GUARDED_TOOLS = ['Write', 'Edit', 'MultiEdit', ...SHELL_TOOLS];
 
 export interface HookCall {
   readonly name: string;
@@ -44,7 +45,7 @@ export function hookCallOf(stdin: string, env: Readonly<Record<string, string | 
 
 /** The file or the command of a call, if it names a Markdown file. */
 function markdownTarget({ name, input }: HookCall): string | undefined {
-  const target = string(name === 'Bash' ? input.command : input.file_path) ?? '';
+  const target = string(SHELL_TOOLS.has(name) ? input.command : input.file_path) ?? '';
   return GUARDED_TOOLS.includes(name) && /\.md\b/i.test(target) ? target : undefined;
 }
 
@@ -52,7 +53,7 @@ function markdownTarget({ name, input }: HookCall): string | undefined {
 export function mayReachMemory(call: HookCall, configDir: string, watch: () => readonly unknown[]): boolean {
   const target = markdownTarget(call);
   if (target === undefined) return false;
-  const place = call.name === 'Bash' ? `${call.cwd}/ ${target}` : resolve(call.cwd, target);
+  const place = SHELL_TOOLS.has(call.name) ? `${call.cwd}/ ${target}` : resolve(call.cwd, target);
   if (MEMORY_PATH.test(place) || watch().length > 0) return true;
   const settings = [join(configDir, 'settings.json')];
   for (let folder = call.projectDir; dirname(folder) !== folder; folder = dirname(folder)) {

@@ -12,7 +12,8 @@ const IN_PROJECT = [
 const IN_CONFIG = ['CLAUDE.md', 'rules/**/*.md'];
 /** These mark an OpenClaw workspace. Its other names are ordinary documents in any other project. */
 const OPENCLAW_MARKS = ['SOUL.md', 'IDENTITY.md', 'HEARTBEAT.md'];
-const OPENCLAW_OTHERS = ['USER.md', 'TOOLS.md', 'MEMORY.md', 'memory/*.md'];
+const OPENCLAW_OTHERS = ['USER.md', 'TOOLS.md'];
+const OPENCLAW_MEMORY = ['MEMORY.md', 'memory/*.md'];
 
 /** The folders that hold the other files which an agent loads as itself. `extra` are the person's own patterns. */
 export function instructionStores(
@@ -22,15 +23,10 @@ export function instructionStores(
 ): StoreLocation[] {
   if (folders.length === 0) return [];
   const inProjects = folders.map((path) => {
-    const marks = fastGlob.sync(OPENCLAW_MARKS, {
-      cwd: path,
-      caseSensitiveMatch: false,
-      suppressErrors: true,
-    });
     const globs = [
       ...IN_PROJECT,
       ...OPENCLAW_MARKS,
-      ...(marks.length > 0 ? OPENCLAW_OTHERS : []),
+      ...(isOpenClaw(path) ? [...OPENCLAW_OTHERS, ...OPENCLAW_MEMORY] : []),
       ...extra.filter(staysInside).map((glob) => glob.replace(/^\.\//, '')),
     ];
     return { path, label: `${basename(path)} (instructions)`, tail: 1, inWorkspace: true, globs };
@@ -41,6 +37,15 @@ export function instructionStores(
   ];
 }
 
-export function staysInside(glob: string): boolean {
+/** The instructions in a folder that a host puts into the system prompt. */
+export function hostInstructionNames(folder: string): string[] {
+  return ['AGENTS.md', ...(isOpenClaw(folder) ? [...OPENCLAW_MARKS, ...OPENCLAW_OTHERS] : [])];
+}
+
+function isOpenClaw(cwd: string): boolean {
+  return fastGlob.sync(OPENCLAW_MARKS, { cwd, caseSensitiveMatch: false, suppressErrors: true }).length > 0;
+}
+
+function staysInside(glob: string): boolean {
   return glob.trim() !== '' && !isAbsolute(glob) && !/^[~!]|\.\./.test(glob);
 }

@@ -1,20 +1,49 @@
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import { textAt } from '../../transcript/disk';
+import type { Speech } from '../../transcript/event';
+import { hostInstructionNames } from './instruction-stores';
 import { expandHome, type Locations } from './locate';
 
-export interface InstructionFile {
+export interface InstructionFile extends Pick<Speech, 'unrecordedFor'> {
   readonly path: string;
   readonly text: string;
 }
 
 const IMPORT = /(?:^|\s)@(\S{1,300}\.md)\b/g;
+const AGENT_NAME = /^name:\s*["']?([^\s"']+)/m;
 
-/** The instruction files, as they are today, that the client would load in a session started in `cwd`. */
-export function instructionsFor(
-  cwd: string,
-  { configDir, projectFolders, home }: Locations,
-): InstructionFile[] {
+/** The instruction files, as they are today, that a session started in `cwd` would be given. */
+export function instructionsFor(cwd: string, locations: Locations): InstructionFile[] {
+  const loaded = loadedByClient(cwd, locations);
+  const ofHost = locations.projectFolders
+    .flatMap((folder) => hostInstructionNames(folder).map((name) => join(folder, name)))
+    .flatMap((path) => {
+      const text = textAt(path);
+      // One that CLAUDE.md imports is on record with it.
+      return text === undefined || loaded.some((file) => file.path === path)
+        ? []
+        : { path, text, unrecordedFor: '' };
+    });
+  return [...loaded, ...ofHost, ...agentDefinitions(locations)];
+}
+
+/** A subagent's definition is its system prompt, so it bears on that subagent's memory alone. */
+function agentDefinitions({ configDir, projectFolders, stores }: Locations): InstructionFile[] {
+  const agentStores = stores.filter(({ path }) => basename(dirname(path)).startsWith('agent-memory'));
+  if (agentStores.length === 0) return [];
+  return [configDir, ...projectFolders.map((folder) => join(folder, '.claude'))]
+    .flatMap((cwd) => fastGlob.sync('agents/**/*.md', { cwd, absolute: true, suppressErrors: true, deep: 8 }))
+    .flatMap((path) => {
+      const text = textAt(path) ?? '';
+      const name = AGENT_NAME.exec(text)?.[1] ?? basename(path, '.md');
+      return agentStores
+        .filter((store) => basename(store.path) === name)
+        .map((store) => ({ path, text, unrecordedFor: join(store.path, sep) }));
+    });
+}
+
+function loadedByClient(cwd: string, { configDir, projectFolders, home }: Locations): InstructionFile[] {
   const folders = new Set<string>();
   for (const start of isAbsolute(cwd) ? [...projectFolders, cwd] : projectFolders) {
     for (let at = start; !folders.has(at); at = dirname(at)) folders.add(at);

@@ -48,7 +48,7 @@ export function locate(scope: Whereabouts): Locations {
   const fixedName = scope.storeName ?? (chosen ? env.CLAUDE_CODE_PROJECT_DIR_NAME : undefined);
   const projects = scope.workspaces.map(({ path, trusted }): Project => {
     const folder = realPath(path);
-    return { ...repositoryOf(folder), folder, trusted };
+    return { ...repositoryOf(folder, trusted), folder, trusted };
   });
 
   const autoMemory = projects.flatMap((project): StoreLocation[] => {

@@ -35,6 +35,15 @@ const TAGS: Readonly<Record<string, Voice | undefined>> = {
 const OPENING_TAG = new RegExp(`<(${Object.keys(TAGS).join('|')})(?: [^<>]{0,500})?>`, 'g');
 const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
 
+/** Every `origin.kind` whose sender is known. */
+const KNOWN_ORIGINS = ['human', 'task-notification', 'coordinator'];
+
+/** A later client may deliver the person's words under a new kind, so they are not put down to the model. */
+export function voiceOfUnknown(origin: string | undefined): Voice | undefined {
+  if (origin === undefined || KNOWN_ORIGINS.includes(origin)) return undefined;
+  return { author: 'client', speaker: `Message (${origin})`, manner: 'unattributed' };
+}
+
 /** The text of a `user` record, by real author. */
 export function promptSpeech(record: Json, text: string): Said[] {
   if (record.isCompactSummary === true)
@@ -59,18 +68,19 @@ function voiceOf(record: Json, text: string): Voice {
     }
     if (record.rowSource === 'harness' || text.startsWith('Caveat:')) return CLIENT;
     const about = /^Base directory for this skill: (.*)/.exec(text)?.[1];
-    return {
-      author: 'tool',
-      speaker: 'Skill text',
-      tool: 'skill',
-      about,
-      outside: namesDependency(about ?? ''),
-    };
+    return (
+      voiceOfUnknown(origin) ?? {
+        author: 'tool',
+        speaker: 'Skill text',
+        tool: 'skill',
+        about,
+        outside: namesDependency(about ?? ''),
+      }
+    );
   }
   if (record.planContent !== undefined)
     return { ...YOU, speaker: 'A plan that you approved', manner: 'approved' };
-  if (origin !== undefined && origin !== 'human') return { author: 'model', speaker: `Message (${origin})` };
-  return YOU;
+  return voiceOfUnknown(origin) ?? YOU;
 }
 
 /** Splits text at the client's tags. What stands outside them is in the given voice. */

@@ -12,20 +12,36 @@ export interface Repository {
 }
 
 /** Reads git's files and never runs git: an untrusted workspace's config can make git run programs. */
-export function repositoryOf(folder: string): Repository {
+export function repositoryOf(folder: string, trusted = true): Repository {
   let checkout = folder;
   while (!existsSync(join(checkout, '.git'))) {
     if (dirname(checkout) === checkout) return { root: folder, checkout: folder, worktrees: [] };
     checkout = dirname(checkout);
   }
-  const pointer = /^gitdir:(.+)/.exec(textAt(join(checkout, '.git')) ?? '')?.[1]?.trim();
-  const gitDir = resolve(checkout, pointer ?? '.git');
+  const gitDir = gitDirOf(checkout);
   // A submodule points to a git folder too, but only a worktree's has `commondir`.
   const common = textAt(join(gitDir, 'commondir'))?.trim();
   const shared = common === undefined ? gitDir : realPath(resolve(gitDir, common));
   const root = common === undefined ? checkout : basename(shared) === '.git' ? dirname(shared) : shared;
-  const worktrees = fastGlob
+  const links = fastGlob
     .sync('worktrees/*/gitdir', { cwd: shared, absolute: true, suppressErrors: true })
-    .map((file) => dirname(resolve(dirname(file), textAt(file)?.trim() ?? '')));
-  return { root, checkout, worktrees };
+    .map((file) => ({
+      entry: dirname(file),
+      worktree: dirname(resolve(dirname(file), textAt(file)?.trim() ?? '')),
+    }));
+  if (trusted) return { root, checkout, worktrees: links.map(({ worktree }) => worktree) };
+  // A download can point at any other project, but cannot make that project point back.
+  const worktrees = links
+    .filter(({ entry, worktree }) => realPath(gitDirOf(worktree)) === realPath(entry))
+    .map(({ worktree }) => worktree);
+  const belongs =
+    common === undefined
+      ? realPath(gitDir) === join(checkout, '.git')
+      : worktrees.some((worktree) => realPath(worktree) === checkout);
+  return belongs ? { root, checkout, worktrees } : { root: checkout, checkout, worktrees: [] };
+}
+
+function gitDirOf(checkout: string): string {
+  const pointer = /^gitdir:(.+)/.exec(textAt(join(checkout, '.git')) ?? '')?.[1]?.trim();
+  return resolve(checkout, pointer ?? '.git');
 }

@@ -232,7 +232,7 @@ export class ClaudeCodeSessions implements Sessions {
   *instructionsToday(session: string): Generator<Speech, void> {
     const at = { ...startOf({ path: session, session }), line: 0 };
     this.#asked?.add({ kind: 'instructions', session });
-    for (const { path, text } of this.#instructionsOf(session).files) {
+    for (const { path, text, unrecordedFor } of this.#instructionsOf(session).files) {
       yield {
         kind: 'speech',
         at,
@@ -241,6 +241,7 @@ export class ClaudeCodeSessions implements Sessions {
         speaker: 'Your instructions',
         about: path,
         text,
+        unrecordedFor,
       };
     }
   }

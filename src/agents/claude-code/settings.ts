@@ -9,6 +9,8 @@ import type { Locations } from './locate';
 
 const DENY = ['permissions', 'deny'];
 const HOOKS = ['hooks', 'PreToolUse'];
+/** What releases wrote before they guarded PowerShell. */
+const FIRST_MATCHER = 'Write|Edit|MultiEdit|Bash';
 const CLEANUP_DAYS = 'cleanupPeriodDays';
 const DEFAULT_CLEANUP_DAYS = 30;
 
@@ -53,6 +55,8 @@ export function removeDenyRule(draft: Draft, rule: string): Draft {
 
 interface Hook {
   readonly command: Node;
+  /** Only if it is alone in its group. */
+  readonly matcher?: Node | undefined;
   /** Its own place, or its group's if it is alone there. */
   readonly path: JSONPath;
 }
@@ -63,7 +67,8 @@ function findHook(text: string | null, script: string): Hook | undefined {
     for (const [at, handler] of handlers.entries()) {
       const command = findNodeAtLocation(handler, ['command']);
       if (!command || !string(command.value)?.includes(script)) continue;
-      return { command, path: handlers.length > 1 ? [...HOOKS, group, 'hooks', at] : [...HOOKS, group] };
+      if (handlers.length > 1) return { command, path: [...HOOKS, group, 'hooks', at] };
+      return { command, path: [...HOOKS, group], matcher: findNodeAtLocation(node, ['matcher']) };
     }
   }
   return undefined;
@@ -77,10 +82,15 @@ export function hookCommandIn(text: string | null, script: string): string | und
 /** A hook for the same script is changed where it stands. */
 export function addHook(draft: Draft, script: string, command: string): Draft {
   const found = findHook(draft.text, script);
-  if (found?.command.value === command) return draft;
-  if (found) return { ...draft, text: replaceNode(draft.text ?? '', found.command, command) };
+  const matcher = GUARDED_TOOLS.join('|');
   const hooks = [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }];
-  return appendItem(draft, HOOKS, { matcher: GUARDED_TOOLS.join('|'), hooks });
+  if (!found) return appendItem(draft, HOOKS, { matcher, hooks });
+  let text = draft.text ?? '';
+  if (found.command.value !== command) text = replaceNode(text, found.command, command);
+  // A matcher that the person chose, or that other hooks share, stays.
+  const old = findHook(text, script)?.matcher;
+  if (old?.value === FIRST_MATCHER) text = replaceNode(text, old, matcher);
+  return { ...draft, text };
 }
 
 export function removeHook(draft: Draft, script: string): Draft {

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../shell-commands';
 import { answerSpeech, planSpeech, refusalSpeech } from './dialogs';
-import { addedLines, SHELL_TOOLS, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
+import { addedLines, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
+import { SHELL_TOOLS } from './shell-tools';
 import { list, object, string, textOf, type Json } from './json';
 import {
   isInstructionFile,

@@ -13,7 +13,8 @@ import {
 import { Needle } from '../../transcript/needle';
 import { digestOf } from '../../transcript/stamp';
 import type { FileChange } from '../../transcript/sessions';
-import { fileOperations, SHELL_TOOLS, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
+import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
+import { SHELL_TOOLS } from './shell-tools';
 import { blocksOf, object, string, textOf, type Json } from './json';
 import type { Locations } from './locate';
 import { fileInStore, recordedPath } from './paths';

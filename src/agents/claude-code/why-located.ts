@@ -20,7 +20,7 @@ export function whyLocated(scope: Whereabouts): string[] {
     ...(scope.workspaces.length > 0 ? [] : [t('No folder on disk is open, so there is no project.')]),
     ...scope.workspaces.flatMap(({ path, trusted }) => {
       const folder = realPath(path);
-      const repository = repositoryOf(folder);
+      const repository = repositoryOf(folder, trusted);
       const setting = storeSetting({ ...repository, folder, trusted }, configDir, scope.home);
       return [
         existsSync(join(repository.checkout, '.git'))
