@@ -18,7 +18,7 @@ import { reportOf, type Reading, type ReadStore } from './reading';
 import type { Place, Report } from './report';
 import type { AuditRequest, Scope } from './request';
 import { spreadOf, type Selection, type Spread } from './spread';
-import { readLocation } from './store-files';
+import { readLocation, type UnparsedFile } from './store-files';
 import { MAX_TRACED_LENGTH, traceText, type TextTrace } from './text-trace';
 
 export interface Machine {
@@ -60,14 +60,19 @@ export class Auditor {
     const reader = this.#readerFor(locations);
     reader.notebook.open();
     const gaps: Gap[] = [];
+    const unparsed = new Map<string, UnparsedFile[]>();
     const stores = locations.stores
       .filter(({ path }) => isFolder(path))
-      .map((store) => load(store, locations, request.unsaved ?? {}, gaps))
+      .map((store) => {
+        const read = readLocation(store, locations.stores);
+        unparsed.set(store.path, read.unparsed);
+        return load(store, read, request.unsaved ?? {}, gaps);
+      })
       .filter(({ kind, documents }) => kind === 'memory' || documents.length > 0);
     const entries = stores.flatMap((store) => store.entries);
     this.#originSessions = entries.flatMap(({ originSession }) => originSession ?? []);
     const look = reader.look(stores, this.#originSessions, request);
-    return { ...look, locations, stores, gaps: () => [...gaps, ...look.gaps()] };
+    return { ...look, locations, stores, unparsed, gaps: () => [...gaps, ...look.gaps()] };
   }
 
   /** Searches every session of the workspaces, whether or not they have memory. */
@@ -112,12 +117,11 @@ export class Auditor {
 
 function load(
   location: StoreLocation,
-  { stores }: Locations,
+  read: ReturnType<typeof readLocation>,
   unsaved: Readonly<Record<string, string>>,
   gaps: Gap[],
 ): ReadStore {
   const { path, label, globs } = location;
-  const read = readLocation(location, stores);
   gaps.push(...read.gaps);
   const documents = read.files.map((file) => {
     const text = unsaved[join(path, file.file)];

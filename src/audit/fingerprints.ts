@@ -1,9 +1,5 @@
-import { createHash } from 'node:crypto';
 import { statementKey } from '../memory/statements';
-
-export function digest(...parts: string[]): string {
-  return createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 24);
-}
+import { digest } from '../transcript/stamp';
 
 /** The state folder stores these for what the person kept, so the recipe is part of its format. */
 export function statementId(store: string, file: string, text: string): string {

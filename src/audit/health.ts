@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { loadOf } from '../agents/claude-code/index-load';
-import { isObject } from '../history/state-folder';
 import { memoized } from '../language/memoized';
 import { notedAcross } from '../language/notebook';
 import { isIndexFile } from '../memory/document';
@@ -10,8 +9,9 @@ import { findingsOnStore } from '../rules/health-findings';
 import { urgencyOf, type Finding } from '../rules/rule';
 import type { WholeStore, WorkspaceToday } from '../rules/store-rule';
 import { textAt } from '../transcript/disk';
+import { isObject } from '../transcript/json';
+import { digest } from '../transcript/stamp';
 import type { StoreDocuments } from './audit';
-import { digest } from './fingerprints';
 import type { Entry, Store } from './report';
 import type { AuditRequest } from './request';
 

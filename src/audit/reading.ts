@@ -10,7 +10,7 @@ import { auditStores, type Judging, type Known, type StoreDocuments } from './au
 import { withHealth } from './health';
 import type { Report } from './report';
 import type { AuditRequest } from './request';
-import type { StoreFile } from './store-files';
+import type { StoreFile, UnparsedFile } from './store-files';
 
 export interface ReadStore extends StoreDocuments {
   /** `text` is with unsaved edits, and `bytes` are those on disk. */
@@ -22,6 +22,8 @@ export interface Reading {
   readonly locations: Locations;
   /** Only those that exist. */
   readonly stores: readonly ReadStore[];
+  /** By the path of their store. */
+  readonly unparsed?: ReadonlyMap<string, readonly UnparsedFile[]>;
   readonly sessions: () => Sessions;
   readonly trace: (statement: ParsedStatement) => Trace;
   /** The same for other text, as if the stores held it: an earlier state, or a proposed one. */

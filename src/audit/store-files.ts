@@ -4,7 +4,7 @@ import { join, relative, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { plural } from '../language/plural';
-import { realPath } from '../transcript/disk';
+import { isFolder, PERMISSION_BITS, realPath } from '../transcript/disk';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { excessOf, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
 import { unreadable, type Gap } from '../transcript/event';
@@ -15,11 +15,15 @@ export interface StoreFile extends MemoryDocument {
   readonly mode: number;
 }
 
+/** A file within the limit on size that is not parsed. Its bytes still go into the history. */
+export type UnparsedFile = Pick<StoreFile, 'file' | 'bytes' | 'mode'>;
+
+const LINKED = 'a symbolic link, which is not followed';
+
 /** Such a file is still read, but its text no longer matches what a transcript wrote. */
 const MISENCODED =
   'not valid UTF-8 (Windows-1252, perhaps), so some statements may not be traced; save it as UTF-8';
 
-const PERMISSION_BITS = 0o777;
 const NEVER_INSTRUCTIONS = ['**/node_modules/**', '**/.git/**'];
 
 /** One store among several. A folder of instruction files leaves out the stores that lie inside it. */
@@ -40,8 +44,9 @@ export function readStore(
   store: string,
   globs?: readonly string[],
   ignore: readonly string[] = [],
-): { files: StoreFile[]; gaps: Gap[] } {
+): { files: StoreFile[]; unparsed: UnparsedFile[]; gaps: Gap[] } {
   const files: StoreFile[] = [];
+  const unparsed: UnparsedFile[] = [];
   const gaps: Gap[] = [];
   try {
     accessSync(store, constants.R_OK | constants.X_OK);
@@ -49,14 +54,21 @@ export function readStore(
     // The search below passes over a folder that it cannot list.
     if (existsSync(store)) gaps.push(unreadable(store, error));
   }
-  const names = fastGlob.sync([...(globs ?? ['**/*.md'])], {
+  const patterns = [...(globs ?? ['**/*.md'])];
+  const search = {
     ...(globs && { dot: true, ignore: [...NEVER_INSTRUCTIONS, ...ignore] }),
     cwd: store,
     onlyFiles: false,
     followSymbolicLinks: false,
     caseSensitiveMatch: false,
     suppressErrors: true,
-  });
+  };
+  const names = fastGlob.sync(patterns, search);
+  for (const { path: name, dirent } of fastGlob.sync(foldersOf(patterns), { ...search, objectMode: true })) {
+    const path = join(store, name);
+    if (dirent.isSymbolicLink() && isFolder(path) && !names.includes(name))
+      gaps.push({ path, reason: LINKED });
+  }
   let room = MAX_STORE_MB * 2 ** 20;
   let leftOut = 0;
   // The agent loads the index in every session, so it is always read.
@@ -74,7 +86,7 @@ export function readStore(
       // As CLAUDE.md often is for AGENTS.md.
       const isAlias = (other: string): boolean => other !== file && realPath(path) === join(store, other);
       if (globs && stats.isSymbolicLink() && names.some(isAlias)) continue;
-      if (stats.isSymbolicLink()) gaps.push({ path, reason: 'a symbolic link, which is not followed' });
+      if (stats.isSymbolicLink()) gaps.push({ path, reason: LINKED });
       else if (!stats.isFile()) gaps.push({ path, reason: 'not a regular file' });
       else if (stats.size > MAX_FILE_MB * 2 ** 20) gaps.push({ path, reason: TOO_LARGE });
       else {
@@ -82,8 +94,11 @@ export function readStore(
         const text = bytes.toString();
         const reason = text.includes('\0') ? 'not UTF-8 text; save it as UTF-8' : excessOf(text);
         room -= bytes.length;
-        if (reason) gaps.push({ path, reason });
-        else files.push({ file, text, bytes, modified: stats.mtime, mode: stats.mode & PERMISSION_BITS });
+        const mode = stats.mode & PERMISSION_BITS;
+        if (reason) {
+          gaps.push({ path, reason });
+          unparsed.push({ file, bytes, mode });
+        } else files.push({ file, text, bytes, modified: stats.mtime, mode });
         if (!reason && !isUtf8(bytes)) gaps.push({ path, reason: MISENCODED });
       }
     } catch (error) {
@@ -97,5 +112,12 @@ export function readStore(
       reason: `over the limit of ${limit} for a store; not read: the last ${plural(leftOut, 'file')} by name`,
     });
   }
-  return { files, gaps };
+  return { files, unparsed, gaps };
+}
+
+/** Patterns for the folders on the way to what these patterns match. */
+function foldersOf(patterns: readonly string[]): string[] {
+  return patterns.flatMap((pattern) =>
+    [...pattern.matchAll(/(?<=.)\//g)].map(({ index }) => pattern.slice(0, index)),
+  );
 }

@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Descendant } from '../audit/spread';
-import { describeOutcome } from '../edits/outcome';
+import { describeLocked, describeOutcome } from '../edits/outcome';
 import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { descendantTarget } from '../proposals/descendants';
 import type { Target } from '../proposals/targets';
 import type { Applier } from './applying';
 import type { LiveAudit } from './live-audit';
-import { registerCommand } from './notices';
+import { registerCommand, warn } from './notices';
 import { openLine } from './open-line';
 import { chosenTargets, type Pointer, type Pointing } from './selection';
 import type { WorkerClient } from './worker/protocol';
@@ -23,7 +22,7 @@ interface Dependencies {
 
 /** What was deleted, and what grew from it and is still there. */
 interface Offer {
-  readonly targets: readonly Target[];
+  readonly subjects: readonly string[];
   readonly grown: readonly Descendant[];
 }
 
@@ -36,29 +35,23 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
     const plan = await worker.call('editing.planDeletion', targets);
     if (applier.refusedAsUnsaved(plan.files, retry)) return;
     const grown = await worker.call('editing.descendants', targets);
-    await apply(plan, grown.length > 0 ? { targets, grown } : undefined);
+    await apply(plan, grown.length > 0 ? { subjects: plan.subjects, grown } : undefined);
   }
 
-  /** Takes the delete back and does it again with more, so that one undo reverses all of it. */
+  /** The first delete stands whatever comes of this one, and one undo reverses both. */
   async function removeGrown(id: string, offer: Offer): Promise<void> {
     const retry = { title: vscode.l10n.t('Save and Delete'), run: () => removeGrown(id, offer) };
-    const more = offer.grown.map(descendantTarget);
-    const choice = { id, stores: audit.snapshot?.folders ?? [] };
-    // Whatever can refuse must do so while the first delete still stands.
-    const [plan, first] = [
-      await worker.call('editing.planDeletion', more),
-      await worker.call('editing.peekUndo', choice),
-    ];
-    if (!first) throw new Refusal(vscode.l10n.t('That delete was undone, so nothing more was deleted.'));
-    if (applier.refusedAsUnsaved([...plan.files, ...first.files], retry)) return;
-    await worker.call('editing.undo', choice);
-    await audit.refresh();
-    await apply(await worker.call('editing.planDeletion', [...offer.targets, ...more]));
+    if (!(await worker.call('editing.peekUndo', { id })))
+      throw new Refusal(vscode.l10n.t('That delete was undone, so nothing more was deleted.'));
+    const { plan, locked } = await worker.call('editing.planGrown', offer.grown, id, offer.subjects);
+    if (!plan) warn(describeLocked(locked).join(' '));
+    else if (!applier.refusedAsUnsaved(plan.files, retry))
+      await apply(plan, undefined, describeLocked(locked));
   }
 
-  function apply(plan: Plan, offer?: Offer): Promise<void> {
+  function apply(plan: Plan, offer?: Offer, remarks: readonly string[] = []): Promise<void> {
     const [copy] = plan.leftovers;
-    return applier.apply(plan, describeOutcome(plan, offer?.grown), (id) => ({
+    return applier.apply(plan, [...describeOutcome(plan, offer?.grown), ...remarks], (id) => ({
       ...(offer && { [vscode.l10n.t('Delete What Grew From It')]: () => removeGrown(id, offer) }),
       ...(copy && { [vscode.l10n.t('Show Copy')]: () => openLine(join(copy.store, copy.file), copy.line) }),
     }));

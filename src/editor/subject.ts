@@ -1,44 +1,17 @@
-// Commands are given a `Target`, which is plain data and names text as it was shown. A `Subject` is what
-// that target is in a report.
+// What the views ask about an entry or a statement of a report.
 import { join } from 'node:path';
-import type { Entry, Finding, Statement, Store } from '../audit/report';
+import type { Finding, Statement, Store } from '../audit/report';
+import { isBrokenLock, type StatementSubject, type Subject } from '../proposals/subjects';
 import type { Target } from '../proposals/targets';
 import type { LockTarget } from '../protection/locking';
 
-export interface Subject {
-  readonly store: Store;
-  readonly entry: Entry;
-  /** Without it, the whole entry is meant. */
-  readonly statement?: Statement | undefined;
-}
-
-export interface StatementSubject extends Subject {
-  readonly statement: Statement;
-}
+export * from '../proposals/subjects';
 
 export function targetOf({ store, entry, statement }: Subject): Target {
   const file = { store: store.path, file: entry.file };
   return statement
     ? { ...file, statement: statement.id, line: statement.line }
     : { ...file, entry: entry.hash, kind: entry.kind, line: entry.line };
-}
-
-/** Undefined if that text has changed or gone. */
-export function subjectOf(stores: readonly Store[], target: Target): Subject | undefined {
-  const store = stores.find(({ path }) => path === target.store);
-  if (!store) return undefined;
-  const entries = store.entries.filter(({ file }) => file === target.file);
-  const matches: Subject[] =
-    'entry' in target
-      ? entries
-          .filter((it) => it.hash === target.entry && it.kind === target.kind)
-          .map((entry) => ({ store, entry }))
-      : statementsOf(store, entries).filter(({ statement }) => statement.id === target.statement);
-  return matches.find((match) => lineOf(match) === target.line) ?? matches[0];
-}
-
-export function statementsOf(store: Store, entries: readonly Entry[] = store.entries): StatementSubject[] {
-  return entries.flatMap((entry) => entry.statements.map((statement) => ({ store, entry, statement })));
 }
 
 /** The statement itself, or the one that gives an entry its write and source. */
@@ -55,15 +28,6 @@ export function pathOf({ store, entry }: Subject): string {
   return join(store.path, entry.file);
 }
 
-export function lineOf({ entry, statement }: Subject): number {
-  return (statement ?? entry).line;
-}
-
-/** Flagged, or listed as worth a look. A broken lock is mended, not kept. */
-export function isKeepable({ findings, halting, basis, kept }: Statement, { kind }: Store): boolean {
-  return findings.some((it) => !isBrokenLock(it)) || (kind === 'memory' && halting && !basis && !kept);
-}
-
 /** An instruction file only ever loses statements, and a locked entry loses nothing. */
 export function isDeletable({ store, entry, statement }: Subject): boolean {
   if (entry.locked) return false;
@@ -78,10 +42,6 @@ export function isUnremarkable({ store, statement }: StatementSubject): boolean 
 /** Otherwise its excerpts are all that can be shown. */
 export function hasTranscript({ basis }: Statement): boolean {
   return basis === 'transcript';
-}
-
-export function isBrokenLock({ rule }: Finding): boolean {
-  return rule === 'lock-broken';
 }
 
 /** The index is not locked as a whole. */

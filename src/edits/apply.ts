@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { readKept } from '../history/kept';
 import { changeState } from '../history/state-folder';
-import { dropOldRecords, dropRecord, saveRecord, type UndoRecord } from '../history/undo-records';
+import { dropOldRecords, dropRecord, readRecord, saveRecord, type UndoRecord } from '../history/undo-records';
 import { refuseIfLocked } from './locked-entries';
 import { currentMode, HalfDone, refuseIfChanged } from './memory-files';
 import type { Plan } from './plan';
@@ -21,7 +22,9 @@ export function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
     for (const { store, before } of plan.files) if (before === null) mkdirSync(store, { recursive: true });
     plan.files.forEach(refuseIfChanged);
     const record = recordOf(plan, new Set(readKept(stateDir)));
-    const id = saveRecord(stateDir, record);
+    const earlier = plan.continues === undefined ? undefined : readRecord(stateDir, plan.continues);
+    const both = earlier && joined(earlier, record);
+    const id = saveRecord(stateDir, both ?? record);
     try {
       const { files, keep, unkeep } = record;
       carryOut(stateDir, { record: id, isUndo: false, files, keep, unkeep });
@@ -29,6 +32,7 @@ export function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
       if (!(error instanceof HalfDone)) dropRecord(stateDir, id);
       throw error;
     }
+    if (both && plan.continues !== undefined) dropRecord(stateDir, plan.continues);
     dropOldRecords(stateDir);
     return { id };
   });
@@ -39,15 +43,33 @@ function recordOf(plan: Plan, kept: ReadonlySet<string>): UndoRecord {
     time: new Date().toISOString(),
     label: plan.label,
     stores: plan.stores,
-    files: plan.files.map(({ store, file, before, after, mode }) => ({
+    files: plan.files.map(({ store, file, before, after, links, mode }) => ({
       store,
       file,
       before,
       after,
+      links,
       mode: currentMode({ store, file }) ?? mode ?? null,
     })),
     // Only what really changes, so that undo leaves earlier choices alone.
     keep: plan.keep.filter((id) => !kept.has(id)),
     unkeep: plan.unkeep.filter((id) => kept.has(id)),
+  };
+}
+
+/** Undefined if someone edited a file between the two. They are then undone one by one, which keeps that edit. */
+function joined(first: UndoRecord, second: UndoRecord): UndoRecord | undefined {
+  const files = new Map(first.files.map((one) => [join(one.store, one.file), one]));
+  for (const one of second.files) {
+    const earlier = files.get(join(one.store, one.file));
+    if (earlier && earlier.after !== one.before) return undefined;
+    files.set(join(one.store, one.file), earlier ? { ...earlier, after: one.after } : one);
+  }
+  return {
+    ...second,
+    stores: [...new Set([...first.stores, ...second.stores])],
+    files: [...files.values()],
+    keep: [...first.keep, ...second.keep],
+    unkeep: [...first.unkeep, ...second.unkeep],
   };
 }

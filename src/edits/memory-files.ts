@@ -1,19 +1,18 @@
 // The only code that writes inside a store.
-import { lstatSync, mkdirSync, statSync, unlinkSync } from 'node:fs';
+import { lstatSync, mkdirSync, readlinkSync, statSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import { causeOf, Refusal } from '../history/refusal';
-import type { RecordedFile } from '../history/undo-records';
+import type { Links, RecordedFile } from '../history/undo-records';
 import { readIfPresent, writeWhole } from '../history/whole-file';
+import { PERMISSION_BITS } from '../transcript/disk';
 import { bytesOf, type StoredFile } from './plan';
-
-const PERMISSION_BITS = 0o777;
 
 /** Some files were changed and could not be changed back, so the undo record is still needed. */
 export class HalfDone extends Refusal {}
 
 /** Refuses all but a regular file inside the store. The store itself may be a symbolic link. */
-export function pathInside({ store, file }: StoredFile): string {
+export function pathInside({ store, file }: StoredFile, mayBeLink = false): string {
   const parts = file.split('/');
   const leaves = parts.some((part) => ['', '.', '..'].includes(part) || part.includes(sep));
   if (leaves || !isAbsolute(store)) {
@@ -26,9 +25,10 @@ export function pathInside({ store, file }: StoredFile): string {
   parts.forEach((part, at) => {
     path = join(path, part);
     const stats = lstatSync(path, { throwIfNoEntry: false });
+    const isLast = at === parts.length - 1;
+    if (stats?.isSymbolicLink() && isLast && mayBeLink) return;
     if (stats?.isSymbolicLink())
       throw new Refusal(t('{0} is a symbolic link, which Memblame does not follow.', path));
-    const isLast = at === parts.length - 1;
     if (stats && !(isLast ? stats.isFile() : stats.isDirectory())) {
       throw new Refusal(isLast ? t('{0} is not a regular file.', path) : t('{0} is not a folder.', path));
     }
@@ -40,13 +40,26 @@ export function currentBytes(file: StoredFile): Buffer | null {
   return readIfPresent(pathInside(file));
 }
 
+/** Where the symbolic link leads that stands in the file's place, if one does. */
+export function currentLink(file: StoredFile): string | undefined {
+  const path = pathInside(file, true);
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+}
+
 export function currentMode(file: StoredFile): number | null {
-  const stats = lstatSync(pathInside(file), { throwIfNoEntry: false });
-  return stats ? stats.mode & PERMISSION_BITS : null;
+  const stats = lstatSync(pathInside(file, true), { throwIfNoEntry: false });
+  return stats?.isFile() ? stats.mode & PERMISSION_BITS : null;
+}
+
+/** Whether the file is as it is on one side of a change. Refuses a link that the change does not know of. */
+export function standsAt(change: Omit<RecordedFile, 'mode'>, side: 'before' | 'after'): boolean {
+  const [link, expected] = [change.links && currentLink(change), change.links?.[side]];
+  if ((link ?? expected) !== undefined) return link === expected;
+  return (currentBytes(change)?.toString('base64') ?? null) === change[side];
 }
 
 export function refuseIfChanged(change: Omit<RecordedFile, 'mode'>): void {
-  if ((currentBytes(change)?.toString('base64') ?? null) !== change.before) {
+  if (!standsAt(change, 'before')) {
     throw new Refusal(
       t('{0} changed a moment ago, so it was left alone. Look at it and try again.', change.file),
     );
@@ -80,6 +93,7 @@ export function changeFiles(changes: readonly RecordedFile[], finish: () => void
 }
 
 function changeFile(change: RecordedFile): void {
+  if (change.links) return changeLink(change, change.links);
   const path = pathInside(change);
   const after = bytesOf(change.after);
   // The agent takes no lock, so its file is compared at the last possible moment.
@@ -93,9 +107,26 @@ function changeFile(change: RecordedFile): void {
   }
 }
 
+/** The link itself goes before a file is written, so nothing is written through it. */
+function changeLink(change: RecordedFile, { before, after }: Links): void {
+  const path = pathInside(change, true);
+  const plain = { ...change, links: undefined };
+  refuseIfChanged(change);
+  if (before !== undefined || change.before !== null) unlinkSync(path);
+  try {
+    if (after !== undefined) symlinkSync(after, path);
+    else if (change.after !== null) changeFile({ ...plain, before: null });
+  } catch (error) {
+    if (before !== undefined) symlinkSync(before, path);
+    else if (change.before !== null) changeFile({ ...plain, before: null, after: change.before });
+    throw error;
+  }
+}
+
 function putBack(change: RecordedFile): boolean {
   try {
-    changeFile({ ...change, before: change.after, after: change.before });
+    const links = change.links && { before: change.links.after, after: change.links.before };
+    changeFile({ ...change, before: change.after, after: change.before, links });
     return true;
   } catch {
     return false;

@@ -1,20 +1,34 @@
 // What was done, in the same words for the editor and the terminal. All of it is plain text.
+import { basename } from 'node:path';
 import { t } from '@vscode/l10n';
 import { countOfStatements } from '../language/counts';
 import { listOf } from '../language/locale';
 import { shownChange, shownSubject } from '../language/stored-words';
-import type { Plan } from './plan';
+import type { Plan, StoredFile } from './plan';
 import type { Undoing } from './undo';
 
 /** A notification has room for about this many names. */
 const MAX_NAMED = 3;
 
+type Placed = StoredFile & { readonly line: number };
+
+/** A file in a store that the plan does not touch has that store's name in front. */
+export function placeIn({ stores }: Plan, { store, file, line }: Placed): string {
+  return `${stores.includes(store) ? '' : `${basename(store)}/`}${file}:${line}`;
+}
+
+/** For statements that grew from a deleted one, and were left out of the delete. */
+export function describeLocked(locked: readonly Placed[]): string[] {
+  const places = named(locked.map(({ file, line }) => `${file}:${line}`));
+  return locked.length > 0 ? [t('Locked, so not deleted: {0}.', places)] : [];
+}
+
 /** The sentences to show once a plan is applied. It never says "deleted" while a copy remains. */
-export function describeOutcome(plan: Plan, grown: readonly { file: string; line: number }[] = []): string[] {
+export function describeOutcome(plan: Plan, grown: readonly Placed[] = []): string[] {
   if (plan.files.length === 0) return [describeKeeping(plan)];
   const { leftovers, unlisted } = plan;
   const sentences = [describeDeletion(plan)];
-  const places = (all: typeof grown): string => named(all.map(({ file, line }) => `${file}:${line}`));
+  const places = (all: typeof grown): string => named(all.map((one) => placeIn(plan, one)));
   if (leftovers.length > 0) sentences.push(t('Memory still says the same at {0}.', places(leftovers)));
   if (grown.length > 0)
     sentences.push(
@@ -58,7 +72,13 @@ export function describeRestoration({ files, subjects, indexLines }: Plan): stri
 
 export function describeUndo({ label, files, editedSince }: Undoing): string[] {
   const sentences = [t('Undid “{0}”.', shownChange(label))];
-  if (files.length > 0) sentences.push(t('Restored {0}.', named(files.map(({ file }) => file))));
+  const names = (isRemoved: boolean): string =>
+    named(
+      files.filter(({ after, links }) => (after === null && !links) === isRemoved).map(({ file }) => file),
+    );
+  const [restored, removed] = [names(false), names(true)];
+  if (restored) sentences.push(t('Restored {0}.', restored));
+  if (removed) sentences.push(t('Removed {0}.', removed));
   if (editedSince.length > 0) sentences.push(t('Later edits to {0} were kept.', named(editedSince)));
   return sentences;
 }

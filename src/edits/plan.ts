@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Links } from '../history/undo-records';
 
 /** One file's part in a plan. */
 export interface FileChange {
@@ -12,6 +13,7 @@ export interface FileChange {
   /** Its exact bytes in base64, or null where there is no file. */
   readonly before: string | null;
   readonly after: string | null;
+  readonly links?: Links | undefined;
   /** The permission bits for a file that comes back. */
   readonly mode?: number | null;
 }
@@ -56,6 +58,8 @@ export interface Plan {
   readonly unlisted: readonly StoredFile[];
   readonly leftovers: readonly Leftover[];
   readonly removed: readonly Removed[];
+  /** The id of an earlier change that it continues, so that one undo reverses both. */
+  readonly continues?: string;
 }
 
 export const EMPTY_PLAN: Plan = {

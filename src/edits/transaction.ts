@@ -1,5 +1,5 @@
 // Several files cannot be replaced in one step. So the intent is saved first, and whoever comes after a kill finishes it.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { changeKept } from '../history/kept';
 import { logOwnEdits } from '../history/own-edits';
@@ -12,7 +12,7 @@ import {
   saveUnfinished,
   type Intent,
 } from '../history/unfinished';
-import { changeFiles, currentBytes, HalfDone, pathInside } from './memory-files';
+import { changeFiles, HalfDone, pathInside, standsAt } from './memory-files';
 import { bytesOf } from './plan';
 
 /** Makes all of a change, or none. For use inside `changeState`, after `finishInterrupted`. */
@@ -33,19 +33,34 @@ export async function recover(stateDir: string): Promise<void> {
   if (hasUnfinished(stateDir)) await changeState(stateDir, () => finishInterrupted(stateDir));
 }
 
-/** A change that had touched no file is dropped. A file that someone has edited since is left alone. */
+/**
+ * A change that had touched no file is dropped. A file that someone has edited since is left alone, and so is one
+ * that is out of reach: every project waits for this.
+ */
 export function finishInterrupted(stateDir: string): void {
   const intent = readUnfinished(stateDir);
   if (!intent) return;
   const files = intent.files.filter(({ store }) => existsSync(store));
-  files.forEach(removeLeftovers);
+  const sides = files.map(sideOf);
   const standingAt = (side: 'before' | 'after'): RecordedFile[] =>
-    files.filter((file) => (currentBytes(file)?.toString('base64') ?? null) === file[side]);
+    files.filter((_, at) => sides[at] === side);
   const [done, left] = [standingAt('after'), standingAt('before')];
   if (done.length > 0 || files.length === 0)
     changeFiles(left, () => conclude(stateDir, intent, [...done, ...left]));
   else if (!intent.isUndo && left.length === files.length) dropRecord(stateDir, intent.record);
   clearUnfinished(stateDir);
+}
+
+function sideOf(file: RecordedFile): 'before' | 'after' | undefined {
+  try {
+    removeLeftovers(file);
+    if (standsAt(file, 'after')) return 'after';
+    const folder = dirname(pathInside(file, true));
+    accessSync(existsSync(folder) ? folder : file.store, constants.W_OK);
+    return standsAt(file, 'before') ? 'before' : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function conclude(stateDir: string, intent: Intent, files: readonly RecordedFile[]): void {
@@ -56,7 +71,7 @@ function conclude(stateDir: string, intent: Intent, files: readonly RecordedFile
 
 /** The temporary file of a write that was cut short: the file's name and a number, holding the start of our text. */
 function removeLeftovers(file: RecordedFile): void {
-  const path = pathInside(file);
+  const path = pathInside(file, true);
   const after = bytesOf(file.after);
   if (!after || !existsSync(dirname(path))) return;
   for (const entry of readdirSync(dirname(path), { withFileTypes: true })) {

@@ -4,7 +4,8 @@ import { changeState, readState } from '../history/state-folder';
 import { shownChange } from '../language/stored-words';
 import { realPath } from '../transcript/disk';
 import { readRecord, recordIds, type RecordedFile, type UndoRecord } from '../history/undo-records';
-import { currentBytes, currentMode } from './memory-files';
+import { refuseIfLocked } from './locked-entries';
+import { currentBytes, currentMode, standsAt } from './memory-files';
 import { bytesOf, fileChange, type FileChange } from './plan';
 import { reverseEdit } from './reverse-edit';
 import { carryOut, recover } from './transaction';
@@ -31,7 +32,7 @@ export interface Undoing {
 export function peekUndo(stateDir: string, choice: UndoChoice = {}): Promise<Undoing | undefined> {
   return readState(stateDir, () => {
     const found = find(stateDir, choice);
-    return found && undoingOf(found.id, found.record);
+    return found && undoingOf(stateDir, found.id, found.record);
   });
 }
 
@@ -49,11 +50,11 @@ export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<U
     const found = find(stateDir, choice);
     if (!found) throw nothing;
     const { id, record } = found;
-    const undoing = undoingOf(id, record);
+    const undoing = undoingOf(stateDir, id, record);
     const changes = undoing.files.map((change) => {
       const recorded = record.files.find((one) => one.store === change.store && one.file === change.file);
-      const { store, file, before, after } = change;
-      return { store, file, before, after, mode: currentMode(change) ?? recorded?.mode ?? null };
+      const { store, file, before, after, links } = change;
+      return { store, file, before, after, links, mode: currentMode(change) ?? recorded?.mode ?? null };
     });
     carryOut(stateDir, {
       record: id,
@@ -86,19 +87,25 @@ function find(stateDir: string, choice: UndoChoice): { id: string; record: UndoR
   return undefined;
 }
 
-function undoingOf(id: string, record: UndoRecord): Undoing {
+function undoingOf(stateDir: string, id: string, record: UndoRecord): Undoing {
   const files: FileChange[] = [];
   const editedSince: string[] = [];
   for (const recorded of record.files) {
+    if (recorded.links && standsAt(recorded, 'before')) continue;
     const current = currentBytes(recorded);
     const now = current?.toString('base64') ?? null;
-    if (now === recorded.before) continue;
-    if (now === recorded.after) files.push(fileChange(recorded, current, bytesOf(recorded.before)));
+    // A link that was only removed has no bytes on either side.
+    if (now === recorded.before && !(recorded.links && now === recorded.after)) continue;
+    const links = recorded.links && { after: recorded.links.before };
+    if (now === recorded.after)
+      files.push({ ...fileChange(recorded, current, bytesOf(recorded.before)), links });
     else {
       files.push(fileChange(recorded, current, keepingEdits(recorded, current)));
       editedSince.push(recorded.file);
     }
   }
+  // Under an older lock, the change can only have brought back the pinned text, which may be undone.
+  refuseIfLocked({ files }, stateDir, record.time);
   return { id, label: record.label, time: record.time, files, editedSince };
 }
 

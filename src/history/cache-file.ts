@@ -4,8 +4,9 @@ import { randomBytes } from 'node:crypto';
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
+import { PRIVATE_FILE } from '../transcript/disk';
 import { readBytes } from '../transcript/lines';
-import { isStrings, PRIVATE_FILE } from './state-folder';
+import { isStrings } from './state-folder';
 
 export const UNFINISHED = '.tmp';
 const PREFIX_BYTES = 8;

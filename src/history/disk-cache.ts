@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { holdsSecret } from '../language/secrets';
 import type { Cache, CacheItem, Shelf } from '../transcript/cache';
+import { digest } from '../transcript/stamp';
 import { valueIn, writeCacheFile } from './cache-file';
 import { sweepCache } from './cache-sweep';
 import type { Settings } from './settings';
@@ -44,7 +44,7 @@ export class DiskCache implements Cache {
     this.#stateDir = stateDir;
     this.#keepsText = keepsText;
     this.#root = join(stateDir, 'cache');
-    this.#folder = join(this.#root, nameFor(key) + (keepsText ? '' : WITHOUT_TEXT));
+    this.#folder = join(this.#root, digest(key) + (keepsText ? '' : WITHOUT_TEXT));
   }
 
   get(shelf: Shelf, session: string): unknown {
@@ -103,10 +103,6 @@ export class DiskCache implements Cache {
   }
 
   #pathOf(shelf: Shelf, session: string): string {
-    return join(this.#folder, `${nameFor(session)}.${shelf}`);
+    return join(this.#folder, `${digest(session)}.${shelf}`);
   }
-}
-
-function nameFor(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 24);
 }

@@ -1,7 +1,8 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { changeState } from './state-folder';
+import { UNFINISHED_FILE } from './unfinished';
 
 /** All that holds text of memory or transcripts. The person's choices and settings stay. */
 const FOLDERS = ['stores', 'undo', 'cache'];
@@ -11,8 +12,11 @@ export async function forget(stateDir: string): Promise<boolean> {
   // Without its format file the folder is not ours, and a folder named `cache` in it is somebody else's.
   if (!existsSync(join(stateDir, 'format.json'))) return false;
   return changeState(stateDir, () => {
-    const present = FOLDERS.map((name) => join(stateDir, name)).filter((path) => existsSync(path));
-    for (const path of present) rmSync(path, { recursive: true, force: true });
+    // A kill may also have left the temporary file of an intent.
+    const present = readdirSync(stateDir).filter(
+      (name) => FOLDERS.includes(name) || name.replace(/\.\d+$/, '') === UNFINISHED_FILE,
+    );
+    for (const name of present) rmSync(join(stateDir, name), { recursive: true, force: true });
     return present.length > 0;
   });
 }

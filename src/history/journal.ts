@@ -1,8 +1,9 @@
 import { appendFileSync, existsSync, statSync, truncateSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import { PRIVATE_FILE } from '../transcript/disk';
 import type { Gap } from '../transcript/event';
 import { linesFrom, readBytes } from '../transcript/lines';
-import { makeFolderFor, PRIVATE_FILE } from './state-folder';
+import { makeFolderFor } from './state-folder';
 import { writeWhole } from './whole-file';
 
 interface Span {

@@ -4,7 +4,7 @@ import { isStrings, readJson, readState, writeJson } from './state-folder';
 const KEPT_FILE = 'kept.json';
 
 /** About 600 KB. Beyond it the oldest choice is forgotten, and its warning comes back. */
-const MAX_KEPT = 20_000;
+export const MAX_KEPT = 20_000;
 
 /** The ids of the statements that the person chose to keep, oldest first. */
 export function keptIds(stateDir: string): Promise<string[]> {

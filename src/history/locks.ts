@@ -4,7 +4,8 @@ import { shownSubject } from '../language/stored-words';
 import { sameContent } from '../memory/content';
 import { sectionSpans, type SectionSpan } from '../memory/section-spans';
 import { realPath } from '../transcript/disk';
-import { isObject, isStrings, readJson, readState, writeJson } from './state-folder';
+import { isObject } from '../transcript/json';
+import { isStrings, readJson, readState, writeJson } from './state-folder';
 
 /** Bytes that can be put back. */
 export interface Pinned {
@@ -65,7 +66,7 @@ export function englishNameOf({ file, section }: Pick<Lock, 'file' | 'section'>)
 /** A locked section in its file's text. Of several with its title, one that is intact counts. */
 export function spanOf(lock: Lock, text: string): SectionSpan | undefined {
   const named = sectionSpans(text, lock.file).filter(({ title }) => title === lock.section);
-  return named.find((span) => sameContent(span.text, pinnedText(lock))) ?? named[0];
+  return named.find((span) => sameContent(pinnedText(lock), span.text)) ?? named[0];
 }
 
 /** What stands in a lock's place in its file's text; null if nothing does. */
@@ -76,7 +77,7 @@ export function lockedPart(lock: Lock, text: string | null): string | null {
 }
 
 export function isIntact(lock: Lock, text: string | null): boolean {
-  return sameContent(lockedPart(lock, text), pinnedText(lock));
+  return sameContent(pinnedText(lock), lockedPart(lock, text));
 }
 
 function pinnedText({ bytes }: Lock): string {

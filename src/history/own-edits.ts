@@ -6,16 +6,17 @@ import type { RecordedFile } from './undo-records';
 export function logOwnEdits(stateDir: string, changes: readonly RecordedFile[]): void {
   const seen = new SeenFolders(stateDir).refresh();
   for (const store of new Set(changes.map((change) => change.store))) {
+    seen.followMoves([store]);
     const history = new StoreHistory(stateDir, store).refresh();
     const sightOf = (change: RecordedFile, side: 'before' | 'after', writer: Sight['writer']): Sight => {
       const { file, mode, [side]: base64 } = change;
-      return { file, mode, writer, bytes: base64 === null ? null : Buffer.from(base64, 'base64') };
+      const unread = change.links?.[side] === undefined ? undefined : true;
+      return { file, mode, writer, unread, bytes: base64 === null ? null : Buffer.from(base64, 'base64') };
     };
     // After a kill, some of it may be on record already.
     const open = changes.filter((change) => {
-      const isLogged =
-        history.files.has(change.file) &&
-        !history.isNew(change.file, sightOf(change, 'after', 'memblame').bytes);
+      const { file, bytes, unread } = sightOf(change, 'after', 'memblame');
+      const isLogged = history.files.has(file) && !history.isNew(file, bytes, unread);
       return change.store === store && !isLogged;
     });
     history.record(open.map((change) => sightOf(change, 'before', seen.get(store) ? 'none' : 'baseline')));

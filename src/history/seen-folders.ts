@@ -1,6 +1,9 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PRIVATE_FILE } from '../transcript/disk';
 import { Journal } from './journal';
-import { keyOfStore } from './state-folder';
+import { folderOfKey, folderOfStore, keyOfStore, makeFolderFor } from './state-folder';
+import { writeWhole } from './whole-file';
 
 /** A store that has its baseline, or a folder in which stores appear. */
 export interface SeenFolder {
@@ -9,12 +12,15 @@ export interface SeenFolder {
   readonly globs?: readonly string[] | undefined;
 }
 
+/** The versions come last, so a folder that has them has it all. */
+const STORE_FILES = ['contents.jsonl', 'evidence.jsonl', 'versions.jsonl'];
+
 /** Tells a first sight from a change. */
 export class SeenFolders {
   readonly #journal: Journal<SeenFolder>;
   #folders = new Map<string, SeenFolder>();
 
-  constructor(stateDir: string) {
+  constructor(private readonly stateDir: string) {
     this.#journal = new Journal(join(stateDir, 'stores', 'seen.jsonl'));
   }
 
@@ -24,11 +30,29 @@ export class SeenFolders {
   }
 
   get all(): SeenFolder[] {
-    return [...this.#folders.values()];
+    return [...new Map([...this.#folders.values()].map((folder) => [folder.path, folder])).values()];
   }
 
   get(path: string): SeenFolder | undefined {
     return this.#folders.get(keyOfStore(path));
+  }
+
+  /**
+   * A folder that was seen, and whose path now leads elsewhere, takes its history along. The old one stays, as another
+   * path may still lead there. For use inside `changeState`.
+   */
+  followMoves(paths: readonly string[]): void {
+    for (const path of paths.filter((one) => !this.refresh().get(one))) {
+      const [key, folder] = [...this.#folders].findLast(([, one]) => one.path === path) ?? [];
+      if (key === undefined || !folder) continue;
+      const [from, to] = [folderOfKey(this.stateDir, key), folderOfStore(this.stateDir, path)];
+      const names = existsSync(join(to, 'versions.jsonl')) ? [] : STORE_FILES;
+      for (const name of names.filter((one) => existsSync(join(from, one)))) {
+        makeFolderFor(join(to, name));
+        writeWhole(join(to, name), readFileSync(join(from, name)), PRIVATE_FILE);
+      }
+      this.add([folder]);
+    }
   }
 
   /** For use inside `changeState`. */

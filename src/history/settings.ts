@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { DEFAULT_SETTINGS, type RuleSettings } from '../rules/rule';
-import { changeState, isObject, isStrings, readJson, readState, writeJson } from './state-folder';
+import { isObject } from '../transcript/json';
+import { changeState, isStrings, readJson, readState, writeJson } from './state-folder';
 
 /** The settings that affect verdicts, or what is kept. */
 export interface Settings extends RuleSettings {

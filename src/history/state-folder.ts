@@ -1,22 +1,17 @@
 // The folder's layout is a promise to later releases. docs/state-folder.md describes it.
-import { createHash } from 'node:crypto';
 import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import envPaths from 'env-paths';
-import { lock } from 'proper-lockfile';
-import { realPath } from '../transcript/disk';
+import { PRIVATE_FILE, PRIVATE_FOLDER, realPath } from '../transcript/disk';
+import { isObject } from '../transcript/json';
+import { digest } from '../transcript/stamp';
 import { causeOf, Refusal } from './refusal';
+import { whileLocked } from './state-lock';
 import { readIfPresent, writeWhole } from './whole-file';
 
 const FORMAT_VERSION = 1;
 const FORMAT_FILE = 'format.json';
-const PRIVATE_FOLDER = 0o700;
-export const PRIVATE_FILE = 0o600;
-
-/** A lock this old was left by a killed process. Waiting lasts longer, so that it is taken over. */
-const STALE_LOCK_MS = 10_000;
-const LOCK_RETRIES = { retries: 150, minTimeout: 20, maxTimeout: 100 };
 
 export function defaultStateDir(): string {
   return resolve(process.env.MEMBLAME_STATE_DIR || envPaths('memblame', { suffix: '' }).data);
@@ -37,19 +32,10 @@ export function changeState<T>(stateDir: string, change: () => T): Promise<T> {
     mkdirSync(stateDir, { recursive: true, mode: PRIVATE_FOLDER });
     // A folder that holds other things may be shared, such as /tmp. Our files in it are private anyway.
     if (readdirSync(stateDir).length === 0) chmodSync(stateDir, PRIVATE_FOLDER);
-    const release = await lock(stateDir, {
-      lockfilePath: join(stateDir, 'memblame.lock'),
-      stale: STALE_LOCK_MS,
-      retries: LOCK_RETRIES,
-      // As after a laptop's sleep. The default throws from a timer, which would end the process.
-      onCompromised: () => undefined,
-    });
-    try {
+    return whileLocked(stateDir, () => {
       if (!checkFormat(stateDir)) writeJson(join(stateDir, FORMAT_FILE), { version: FORMAT_VERSION });
       return change();
-    } finally {
-      await release();
-    }
+    });
   });
 }
 
@@ -84,11 +70,15 @@ export function readJson<T>(path: string, isValid: (value: unknown) => value is 
 
 /** Where the history and the evidence of one store lie. */
 export function folderOfStore(stateDir: string, store: string): string {
-  return join(stateDir, 'stores', keyOfStore(store));
+  return folderOfKey(stateDir, keyOfStore(store));
+}
+
+export function folderOfKey(stateDir: string, key: string): string {
+  return join(stateDir, 'stores', key);
 }
 
 export function keyOfStore(store: string): string {
-  return createHash('sha256').update(realPath(store)).digest('hex').slice(0, 24);
+  return digest(realPath(store));
 }
 
 export function makeFolderFor(path: string): void {
@@ -98,10 +88,6 @@ export function makeFolderFor(path: string): void {
 export function writeJson(path: string, value: unknown): void {
   makeFolderFor(path);
   writeWhole(path, `${JSON.stringify(value, null, 2)}\n`, PRIVATE_FILE);
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function isStrings(value: unknown): value is string[] {

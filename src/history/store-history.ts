@@ -22,8 +22,10 @@ export type Writer =
 export interface FileVersion {
   readonly id: string;
   readonly file: string;
-  /** The SHA-256 of its bytes; null where the file was gone. */
+  /** The SHA-256 of its bytes; null where the file was gone or `unread`. */
   readonly hash: string | null;
+  /** Something had its name that could not be read: a link, say, or a file over the limit on size. */
+  readonly unread?: true | undefined;
   readonly mode: number | null;
   /** When it was first seen. */
   readonly time: string;
@@ -43,6 +45,7 @@ export interface FileVersion {
 export interface Sight {
   readonly file: string;
   readonly bytes: Buffer | null;
+  readonly unread?: true | undefined;
   readonly mode: number | null;
   readonly writer: Writer;
   readonly written?: Position | undefined;
@@ -110,8 +113,10 @@ export class StoreHistory {
   }
 
   /** Whether these bytes are not yet the file's latest version. */
-  isNew(file: string, bytes: Buffer | null): boolean {
-    return (this.latest(file)?.hash ?? null) !== (bytes && hashOf(bytes));
+  isNew(file: string, bytes: Buffer | null, unread?: true): boolean {
+    const latest = this.latest(file);
+    if (bytes) return latest?.hash !== hashOf(bytes);
+    return Boolean(latest?.hash) || latest?.unread !== unread;
   }
 
   /** The files whose latest version has lost its bytes to damage. */
@@ -139,7 +144,7 @@ export class StoreHistory {
     );
     const time = new Date().toISOString();
     const versions = sights
-      .filter(({ file, bytes }) => this.isNew(file, bytes))
+      .filter(({ file, bytes, unread }) => this.isNew(file, bytes, unread))
       .map(({ bytes, ...sight }): FileVersion => {
         const version = { id: randomBytes(8).toString('hex'), ...sight, hash: bytes && hashOf(bytes), time };
         if (sight.writer === 'baseline') return version;

@@ -2,7 +2,14 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isObject, isStrings, readJson, writeJson } from './state-folder';
+import { isObject } from '../transcript/json';
+import { isStrings, readJson, writeJson } from './state-folder';
+
+/** Where a symbolic link leads that stands in a file's place. That side has no bytes. */
+export interface Links {
+  readonly before?: string | undefined;
+  readonly after?: string | undefined;
+}
 
 export interface RecordedFile {
   readonly store: string;
@@ -11,6 +18,7 @@ export interface RecordedFile {
   /** Its bytes in base64, or null where there is no file. */
   readonly before: string | null;
   readonly after: string | null;
+  readonly links?: Links | undefined;
   /** Its permission bits before the change. */
   readonly mode: number | null;
 }
@@ -28,7 +36,7 @@ export interface UndoRecord {
 
 /** More records reach further back, and hold on to deleted text for longer. */
 export const MAX_RECORDS = 200;
-const MAX_TOTAL_BYTES = 100 * 2 ** 20;
+export const MAX_TOTAL_BYTES = 100 * 2 ** 20;
 
 /** A count orders the records whatever the clock does. The random part keeps an id from being used twice. */
 const RECORD_NAME = /^(\d{10}-[\da-f]{8})\.json$/;
@@ -88,9 +96,11 @@ function isRecord(value: unknown): value is UndoRecord {
 
 export function isRecordedFile(value: unknown): value is RecordedFile {
   if (!isObject(value)) return false;
-  const { store, file, before, after, mode } = value;
+  const { store, file, before, after, mode, links = {} } = value;
   return (
     isStrings([store, file]) &&
+    isObject(links) &&
+    isStrings(Object.values(links)) &&
     [before, after].every((bytes) => bytes === null || typeof bytes === 'string') &&
     (mode === null || Number.isInteger(mode))
   );

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isObject, isStrings, readJson, writeJson } from './state-folder';
+import { isObject } from '../transcript/json';
+import { isStrings, readJson, writeJson } from './state-folder';
 import { isRecordedFile, type UndoRecord } from './undo-records';
 
 /** A change to memory that is under way. */
@@ -10,7 +11,7 @@ export interface Intent extends Pick<UndoRecord, 'files' | 'keep' | 'unkeep'> {
   readonly isUndo: boolean;
 }
 
-const UNFINISHED_FILE = 'unfinished.json';
+export const UNFINISHED_FILE = 'unfinished.json';
 
 export function hasUnfinished(stateDir: string): boolean {
   return existsSync(join(stateDir, UNFINISHED_FILE));

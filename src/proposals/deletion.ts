@@ -1,9 +1,10 @@
 import { t } from '@vscode/l10n';
 import type { Store } from '../audit/report';
 import { pathInside } from '../edits/memory-files';
-import { EMPTY_PLAN, type Plan } from '../edits/plan';
+import { EMPTY_PLAN, type Leftover, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { StoreDeletion } from './store-deletion';
+import { leftoversOf } from './leftovers';
+import { StoreDeletion, type StorePlan } from './store-deletion';
 import type { Target } from './targets';
 
 export { planKeep, planUnkeep } from './keeping';
@@ -11,12 +12,9 @@ export { entryTarget, statementTarget, type Target } from './targets';
 
 /**
  * One plan for all the targets, from the files as they are now. Throws a `Refusal` if one is not as it was shown.
- * `stores` tells which folders hold instruction files.
+ * `stores` tell which folders hold instruction files, and are searched for copies.
  */
-export function planDeletion(
-  targets: readonly Target[],
-  stores: readonly Pick<Store, 'path' | 'kind'>[] = [],
-): Plan {
+export function planDeletion(targets: readonly Target[], stores: readonly Store[] = []): Plan {
   if (targets.length === 0) throw new Refusal(t('Nothing was chosen to delete.'));
   const deletions = new Map<string, StoreDeletion>();
   for (const target of targets) {
@@ -32,10 +30,9 @@ export function planDeletion(
   const total = (key: 'entries' | 'statements' | 'indexLines'): number =>
     parts.reduce((sum, part) => sum + part[key], 0);
   const subjects = parts.flatMap((part) => part.subjects);
-  const [first = '', ...more] = subjects;
   return {
     ...EMPTY_PLAN,
-    label: more.length > 0 ? `Delete ${first} and ${more.length} more` : `Delete ${first}`,
+    label: deletionLabel(subjects),
     stores: [...deletions.keys()],
     files: parts.flatMap((part) => part.files),
     entries: total('entries'),
@@ -43,7 +40,24 @@ export function planDeletion(
     indexLines: total('indexLines'),
     subjects,
     unlisted: parts.flatMap((part) => part.unlisted),
-    leftovers: parts.flatMap((part) => part.leftovers),
+    leftovers: [...parts.flatMap((part) => part.leftovers), ...copiesElsewhere(parts, stores)],
     removed: parts.flatMap((part) => part.removed),
   };
+}
+
+export function deletionLabel([first = '', ...more]: readonly string[]): string {
+  return more.length > 0 ? `Delete ${first} and ${more.length} more` : `Delete ${first}`;
+}
+
+/** What each store still says of the statements that go from the others. */
+function copiesElsewhere(parts: readonly StorePlan[], stores: readonly Store[]): Leftover[] {
+  return stores.flatMap(({ path, entries }) => {
+    const own = parts.find(({ store }) => store === path);
+    const gone = parts.flatMap((part) =>
+      part === own ? [] : part.chosen.map(({ text }) => ({ text, topics: [] })),
+    );
+    return leftoversOf(path, gone, own?.remaining ?? entries, []).filter(
+      ({ file, line }) => !own?.leftovers.some((known) => known.file === file && known.line === line),
+    );
+  });
 }

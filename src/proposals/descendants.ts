@@ -14,6 +14,20 @@ export function descendantsOf(targets: readonly Target[], report: Report, audito
   );
 }
 
+/** Those that can go, and those that stand in a locked entry or list one. */
+export function partedByLocks(
+  grown: readonly Descendant[],
+  stores: Report['stores'],
+): { free: Descendant[]; locked: Descendant[] } {
+  const locked = grown.filter(({ store, file, id }) => {
+    const entries = stores.find(({ path }) => path === store)?.entries ?? [];
+    const own = entries.find((entry) => entry.file === file && entry.statements.some((one) => one.id === id));
+    const listed = own?.kind === 'index' ? own.statements.find((one) => one.id === id)?.links : [];
+    return entries.some((entry) => entry.locked && (entry === own || listed?.includes(entry.file)));
+  });
+  return { free: grown.filter((one) => !locked.includes(one)), locked };
+}
+
 export function descendantTarget({ store, file, id, line }: Descendant): Target {
   return { store, file, statement: id, line };
 }

@@ -1,4 +1,31 @@
+import { t } from '@vscode/l10n';
+import type { Statement, Store } from '../audit/report';
 import { EMPTY_PLAN, type Plan } from '../edits/plan';
+import { Refusal } from '../history/refusal';
+import { plural } from '../language/plural';
+import { repeats } from '../language/restating';
+import { isKeepable, subjectOf, type Subject } from './subjects';
+import type { Target } from './targets';
+
+/** Keeps the flagged statements among the targets, or stops keeping the kept ones. */
+export function planKeeping(stores: readonly Store[], targets: readonly Target[], keep: boolean): Plan {
+  const subjects = targets.flatMap((target) => subjectOf(stores, target) ?? []);
+  if (subjects.length < targets.length) throw new Refusal(t('That text has changed since it was shown.'));
+  const chosen = subjects.flatMap((subject) =>
+    withRepeats(subject).filter((it) => (keep ? isKeepable(it, subject.store) : it.kept)),
+  );
+  const ids = [...new Set(chosen.map(({ id }) => id))];
+  if (ids.length === 0) {
+    throw new Refusal(
+      keep ? t('Nothing there is flagged, so it stays anyway.') : t('Nothing there was kept.'),
+    );
+  }
+  const paths = subjects.map(({ store }) => store.path);
+  const what = plural(ids.length, 'statement');
+  // The label goes into the undo record, so it is English.
+  const label = keep ? `Keep ${what}` : `Stop keeping ${what}`;
+  return (keep ? planKeep : planUnkeep)(ids, label, paths);
+}
 
 /** `stores` are those that the statements lie in. Without them, an undo in any workspace can reverse it. */
 export function planKeep(ids: readonly string[], label: string, stores: readonly string[] = []): Plan {
@@ -7,4 +34,14 @@ export function planKeep(ids: readonly string[], label: string, stores: readonly
 
 export function planUnkeep(ids: readonly string[], label: string, stores: readonly string[] = []): Plan {
   return { ...EMPTY_PLAN, label, stores: [...new Set(stores)], unkeep: [...new Set(ids)] };
+}
+
+/** One decision covers the description and the index line that say the same thing again. */
+function withRepeats({ store, entry, statement }: Subject): Statement[] {
+  const indexLines = store.entries
+    .flatMap(({ kind, statements }) => (kind === 'index' ? statements : []))
+    .filter(({ links }) => links.includes(entry.file));
+  if (!statement) return [...entry.statements, ...indexLines];
+  const summaries = [...entry.statements.filter(({ kind }) => kind === 'description'), ...indexLines];
+  return [statement, ...summaries.filter(({ text }) => repeats(text, statement.text))];
 }

@@ -2,13 +2,18 @@ import type { Leftover } from '../edits/plan';
 import { haltOf } from '../language/halting';
 import { repeats } from '../language/restating';
 import { isSpecific, shared, termsOf, weightOf } from '../language/terms';
-import type { ParsedEntry } from '../memory/entries';
 import { statementKey } from '../memory/statements';
 
 export interface GoneText {
   readonly text: string;
   /** The topic files that it stood in, or listed. */
   readonly topics: readonly string[];
+}
+
+/** An entry, as it is parsed or as a report has it. */
+export interface Remaining {
+  readonly file: string;
+  readonly statements: readonly { line: number; text: string; links: readonly string[] }[];
 }
 
 interface Weighed extends GoneText {
@@ -30,9 +35,10 @@ const BARE_LABEL = /^\S{1,20}:[*_]*$/;
 export function leftoversOf(
   store: string,
   gone: readonly GoneText[],
-  remaining: readonly ParsedEntry[],
+  remaining: readonly Remaining[],
   known: readonly Pick<Leftover, 'file' | 'text'>[],
 ): Leftover[] {
+  if (gone.length + known.length === 0) return [];
   const olds = gone.filter(({ text }) => !BARE_LABEL.test(text)).map(weighed);
   const keys = new Set(olds.map(({ text }) => statementKey(text)));
   // Looked up, because comparing every pair takes a minute when hundreds of entries go at once.

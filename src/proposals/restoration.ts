@@ -1,9 +1,12 @@
-import { existsSync } from 'node:fs';
-import { currentBytes } from '../edits/memory-files';
-import { EMPTY_PLAN, fileChange, type FileChange, type Plan } from '../edits/plan';
+import { existsSync, statSync } from 'node:fs';
+import { t } from '@vscode/l10n';
+import { currentBytes, currentLink, pathInside } from '../edits/memory-files';
+import { EMPTY_PLAN, fileChange, type FileChange, type Plan, type StoredFile } from '../edits/plan';
+import { Refusal } from '../history/refusal';
 import type { StoreHistory } from '../history/store-history';
 import { INDEX_FILE, isIndexFile } from '../memory/document';
 import { entriesOf } from '../memory/entries';
+import { MAX_STORE_MB } from '../memory/limits';
 import { resolverFor } from '../memory/links';
 import { Draft } from './draft';
 import { mentionsOf, withLinesOf } from './index-lines';
@@ -22,12 +25,16 @@ export function planRestoration(history: StoreHistory, files: readonly Restored[
   const bytesNow = (file: string): Buffer | null =>
     existsSync(store) ? currentBytes({ store, file }) : null;
   const changes: FileChange[] = files.map(({ file, bytes, mode }) => ({
-    ...fileChange({ store, file }, bytesNow(file), bytes),
+    ...replacement({ store, file }, bytes),
     mode,
   }));
   const index = [...history.files.keys()].find(isIndexFile);
   let indexLines = 0;
-  if (index !== undefined && !files.some(({ file }) => file === index)) {
+  if (
+    index !== undefined &&
+    !files.some(({ file }) => file === index) &&
+    linkNow({ store, file: index }) === undefined
+  ) {
     const before = bytesNow(index);
     let after = before;
     for (const { file, before: was, after: is } of changes.filter((one) => one.before !== one.after)) {
@@ -42,10 +49,24 @@ export function planRestoration(history: StoreHistory, files: readonly Restored[
     ...EMPTY_PLAN,
     label,
     stores: [store],
-    files: changes.filter(({ before, after }) => before !== after),
+    files: changes.filter(({ before, after, links }) => before !== after || links),
     indexLines,
     subjects: files.map(({ file }) => file),
   };
+}
+
+/** Gives a file these bytes, whatever it holds. A symbolic link in its place goes, and what it leads to stays. */
+export function replacement(file: StoredFile, bytes: Buffer | null): FileChange {
+  if (!existsSync(file.store)) return fileChange(file, null, bytes);
+  const link = linkNow(file);
+  if (link !== undefined) return { ...fileChange(file, null, bytes), links: { before: link } };
+  if ((statSync(pathInside(file), { throwIfNoEntry: false })?.size ?? 0) > MAX_STORE_MB * 2 ** 20)
+    throw new Refusal(t('{0} is too large to keep for an undo. Move it away, then try again.', file.file));
+  return fileChange(file, currentBytes(file), bytes);
+}
+
+function linkNow(file: StoredFile): string | undefined {
+  return existsSync(file.store) ? currentLink(file) : undefined;
 }
 
 /** From the latest index that had a line for it. */

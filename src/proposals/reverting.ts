@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { hashOf, type StoreHistory } from '../history/store-history';
+import { MAX_FILE_MB } from '../memory/limits';
 import type { Change } from '../review/review';
 import { unreviewedOf } from '../review/unreviewed';
 import { planRestoration, type Restored } from './restoration';
@@ -76,7 +77,10 @@ export function planRestore(
 function asRecorded(plan: Plan, history: StoreHistory): Plan {
   for (const { file, before } of plan.files.filter((change) => plan.subjects.includes(change.file))) {
     const bytes = bytesOf(before);
-    if ((bytes && hashOf(bytes)) !== (history.latest(file)?.hash ?? null)) throw changedSince(file);
+    const latest = history.latest(file);
+    // It was shown as unread, and has no hash on record.
+    if (latest?.unread && bytes && bytes.length > MAX_FILE_MB * 2 ** 20) continue;
+    if ((bytes && hashOf(bytes)) !== (latest?.hash ?? null)) throw changedSince(file);
   }
   return plan;
 }

@@ -12,13 +12,17 @@ import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../mem
 import { resolverFor, type Resolve } from '../memory/links';
 import { Draft, linesIn } from './draft';
 import { applicationsOf, isGloss } from './glosses';
-import { leftoversOf } from './leftovers';
+import { leftoversOf, type GoneText } from './leftovers';
 import { listingsOf, trimHook, unlist, type Listing } from './listings';
 import { sectionLines } from './sections';
 import { clauseCuts, fateOf, type Parting } from './summaries';
 import { findEntry, findStatement, type Target } from './targets';
 
-export type StorePlan = Omit<Plan, 'label' | 'stores' | 'keep' | 'unkeep'>;
+export interface StorePlan extends Omit<Plan, 'label' | 'stores' | 'keep' | 'unkeep'> {
+  readonly store: string;
+  readonly chosen: readonly GoneText[];
+  readonly remaining: readonly ParsedEntry[];
+}
 
 const CODE_FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(?:```|~~~)/m;
 
@@ -92,6 +96,9 @@ export class StoreDeletion {
     );
     const listings = new Set([...this.#goneLinks.keys(), ...this.#trimmed]);
     return {
+      store: this.#store,
+      chosen,
+      remaining,
       files,
       entries: this.#goneEntries.size,
       statements: this.#goneStatements.size,

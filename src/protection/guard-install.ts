@@ -13,6 +13,7 @@ import {
 import { Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
 import { readIfPresent, writeWhole } from '../history/whole-file';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../transcript/disk';
 import { findNode, nodeCandidates } from './find-node';
 import { CORE, GUARD_FOLDER, READY, SCRIPT, TEST_RUN } from './guard-files';
 import { configDirOf, editSettingsFile, problemsOf, readSettingsFile, type Folders } from './settings-file';
@@ -37,8 +38,6 @@ export interface GuardStatus {
 }
 
 const TEST_RUN_TIMEOUT_MS = 30_000;
-const PRIVATE_FOLDER = 0o700;
-const PRIVATE_FILE = 0o600;
 
 /** Installs the guard, or refreshes it. The settings change only after the very command has run. */
 export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {

@@ -8,8 +8,9 @@ import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/claud
 import { locate } from '../agents/claude-code/locate';
 import { isIgnored } from '../agents/claude-code/settings';
 import { causeOf, Refusal } from '../history/refusal';
-import { isObject, readJson, writeJson } from '../history/state-folder';
+import { readJson, writeJson } from '../history/state-folder';
 import { readIfPresent, writeWhole } from '../history/whole-file';
+import { isObject } from '../transcript/json';
 
 /** Where protection is kept. Plain data. */
 export interface Folders {

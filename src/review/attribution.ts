@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { sinceReview, willed, type FileVersion, type StoreHistory } from '../history/store-history';
-import { linesOnlyIn, sameContent, statementsOnlyIn } from '../memory/content';
+import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../memory/content';
 import { isIndexFile } from '../memory/document';
 import { linksIn, resolverFor } from '../memory/links';
 import { requestFor, requestsBefore } from '../provenance/asked';
@@ -72,7 +72,7 @@ export class Attribution {
       if (writer === 'baseline' && witnesses.fresh.has(id)) {
         const last = calls.at(-1);
         found = last && { written: last.at };
-      } else if (unreviewed.has(version) && isOpen(version)) {
+      } else if (unreviewed.has(version) && isOpen(version) && !version.unread) {
         const isLast = at === versions.length - 1;
         found = this.#writerOf(
           versions[at - 1],
@@ -165,6 +165,7 @@ function askedFor(
 ): Position | undefined {
   const removed = statementsOnlyIn(before, after).map(({ text }) => text);
   if (removed.length === 0 || linesOnlyIn(after, before).length > 0) return undefined;
+  if (after !== null && isRenamed(before, after)) return undefined;
   const requests = requestsBefore(sessions.eventsOf(call.session), call);
   if (after === null) return requestFor([file, ...removed].join('\n'), requests)?.at;
   const resolve = resolverFor([...gone.keys()]);

@@ -72,7 +72,9 @@ export function logOf(history: StoreHistory, file: string): LoggedVersion[] {
   return versions
     .map((version, at): LoggedVersion => {
       const { id, hash, writer, cosmetic } = version;
-      const kind = cosmetic ? 'stamped' : kindOf(versions[at - 1]?.hash ?? null, hash);
+      const previous = versions[at - 1];
+      const isSwap = version.unread ?? (hash && previous?.unread);
+      const kind = isSwap ? 'modified' : cosmetic && hash ? 'stamped' : kindOf(previous?.hash ?? null, hash);
       return { id, hash, kind: writer === 'baseline' ? writer : kind, ...authorshipOf(version) };
     })
     .reverse();
@@ -95,7 +97,7 @@ function counted(history: StoreHistory, all: readonly FileVersion[]): Found | un
   const isExplained = versions.every(({ writer }) => writer === 'agent');
   const writer = isExplained ? 'agent' : written ? 'partly-agent' : 'none';
   // A deletion leaves nothing of what earlier calls wrote.
-  const isGone = !all.at(-1)?.hash;
+  const isGone = !all.at(-1)?.hash && !all.at(-1)?.unread;
   return {
     before: open.base?.toString() ?? null,
     after: history.textOf(all.at(-1)),
@@ -164,6 +166,7 @@ function changeOf(followed: Followed, audited: Store | undefined, file: string, 
     file,
     path: join(history.store, file),
     kind,
+    unread: history.latest(file)?.unread,
     version: history.latest(file)?.id ?? '',
     ...by,
     source: first?.source ?? 'unknown',

@@ -12,7 +12,7 @@ import { locksIn } from '../history/locks';
 import { causeOf } from '../history/refusal';
 import { SeenFolders } from '../history/seen-folders';
 import type { Settings } from '../history/settings';
-import { changeState, readState, refuseStateInside } from '../history/state-folder';
+import { changeState, keyOfStore, readState, refuseStateInside } from '../history/state-folder';
 import { StoreHistory } from '../history/store-history';
 import { Attribution, type Save } from './attribution';
 import { reviewOf } from './changes';
@@ -143,7 +143,9 @@ export class Inspector {
     const fresh = new Set<string>();
     if (newlySeen(reading, seen).length > 0 || followed.some(({ history }) => sights(history).length > 0)) {
       await changeState(this.stateDir, () => {
-        seen.refresh();
+        seen
+          .refresh()
+          .followMoves([...reading.locations.looked, ...followed.map(({ history }) => history.store)]);
         for (const { history } of followed) {
           const still = sights(history).filter((sight) => isStillSo(history.store, sight));
           for (const { id } of history.record(still)) fresh.add(id);
@@ -192,7 +194,9 @@ export class Inspector {
   }
 
   #keptFor(store: string): Kept {
-    const known = this.#stores.get(store);
+    // The path may come to lead elsewhere while a window is open.
+    const key = `${keyOfStore(store)} ${store}`;
+    const known = this.#stores.get(key);
     if (known) return known;
     const history = new StoreHistory(this.stateDir, store);
     const kept = {
@@ -201,7 +205,7 @@ export class Inspector {
       evidence: new KeptEvidence(this.stateDir, store),
       rewrites: new Rewrites(history),
     };
-    this.#stores.set(store, kept);
+    this.#stores.set(key, kept);
     return kept;
   }
 }

@@ -37,7 +37,10 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
         const isOwn = !own.write && saved.has(statementKey(text));
         const trace =
           (own.write ? inheritance?.throughCopies(own) : isOwn ? own : inheritance?.of(file, text)) ?? own;
-        const deleted = returns.find(path, file, text, isUnsaved);
+        const found = returns.find(path, file, text, isUnsaved);
+        // People write instruction files too, and may move a rule there from memory.
+        const isAgents = found && own.write && own.write.time > Date.parse(found.time);
+        const deleted = kind === 'memory' || isAgents ? found : undefined;
         known.set(statement, { ...trace, ...(isOwn && { basis: 'editor' }), deleted });
         if (document && !trace.write && !isOwn && !trace.basis && kind === 'memory')
           unwritten.push({ statement, text, before: document.modified.getTime() });

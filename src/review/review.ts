@@ -33,6 +33,8 @@ export interface Change extends Authorship {
   readonly file: string;
   readonly path: string;
   readonly kind: ChangeKind;
+  /** What has its name now cannot be read: a link, say, or a file over the limit on size. */
+  readonly unread?: true | undefined;
   /** The id of the latest version, so that accepting covers only what was shown. */
   readonly version: string;
   /** That of its first new statement, or for a deletion of the first that went. */
@@ -97,6 +99,7 @@ export function writerLabel({ writer, written, asked }: Authorship): string {
 
 /** Who made a change, and where the content of an agent's write came from. */
 export function changeLabel(change: Change): string {
+  if (change.unread) return `${t('can no longer be read')} · ${writerLabel(change)}`;
   const hasSource = change.written && change.added.length > 0;
   return hasSource ? `${sourceLabel(change.source)} · ${writerLabel(change)}` : writerLabel(change);
 }

@@ -1,10 +1,11 @@
-import { lstatSync } from 'node:fs';
+import { accessSync, constants, lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
 import type { Reading } from '../audit/reading';
 import type { SeenFolder, SeenFolders } from '../history/seen-folders';
 import type { Sight, StoreHistory } from '../history/store-history';
 import { readIfPresent } from '../history/whole-file';
+import { MAX_FILE_MB } from '../memory/limits';
 
 export type Folder = Pick<StoreLocation, 'path' | 'globs'>;
 
@@ -29,7 +30,10 @@ export function newlySeen({ locations: { stores, looked } }: Reading, seen: Seen
 /** How a store differs from its history. Who made each change is found out afterwards. */
 export function sightsOf(reading: Reading, history: StoreHistory, seen: SeenFolders): Sight[] {
   const { store } = history;
-  const documents = reading.stores.find(({ path }) => path === store)?.documents ?? [];
+  const documents = [
+    ...(reading.stores.find(({ path }) => path === store)?.documents ?? []),
+    ...(reading.unparsed?.get(store) ?? []),
+  ];
   const isListed = reading.locations.looked.includes(dirname(store));
   const known = seen.get(store) ?? (isListed ? seen.get(dirname(store)) : undefined);
   const wasWatched = (file: string): boolean =>
@@ -45,23 +49,35 @@ export function sightsOf(reading: Reading, history: StoreHistory, seen: SeenFold
         mode,
         writer: wasWatched(file) ? 'none' : 'baseline',
       })),
-    // A file that is there but was not read is a gap, and no deletion.
     ...[...history.files.keys()]
-      .filter((file) => !present.has(file) && history.isNew(file, null) && isGone(join(store, file)))
-      .map((file): Sight => ({ file, bytes: null, mode: null, writer: 'none' })),
+      .filter((file) => !present.has(file) && history.isNew(file, null))
+      .flatMap((file): Sight[] => {
+        const state = stateOf(store, file);
+        const unread = state === 'unread' || undefined;
+        // One that could be read and was not is no longer watched, or lies past the limit for a store.
+        const isNew = state !== 'readable' && history.isNew(file, null, unread);
+        return isNew ? [{ file, bytes: null, mode: null, writer: 'none', unread }] : [];
+      }),
   ];
 }
 
 /** Another window may have changed the file, and logged that, since it was read. */
-export function isStillSo(store: string, { file, bytes }: Sight): boolean {
-  const path = join(store, file);
-  return bytes ? readIfPresent(path)?.equals(bytes) === true : isGone(path);
+export function isStillSo(store: string, { file, bytes, unread }: Sight): boolean {
+  if (bytes) return readIfPresent(join(store, file))?.equals(bytes) === true;
+  return stateOf(store, file) === (unread ? 'unread' : 'gone');
 }
 
-function isGone(path: string): boolean {
+function stateOf(store: string, file: string): 'gone' | 'unread' | 'readable' {
+  const path = join(store, file);
   try {
-    return !lstatSync(path, { throwIfNoEntry: false });
+    const stats = lstatSync(path);
+    if (!stats.isFile() || stats.size > MAX_FILE_MB * 2 ** 20) return 'unread';
+    for (let folder = dirname(file); folder !== '.'; folder = dirname(folder))
+      if (lstatSync(join(store, folder)).isSymbolicLink()) return 'unread';
+    accessSync(path, constants.R_OK);
+    return 'readable';
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ENOTDIR';
+    const { code } = error as NodeJS.ErrnoException;
+    return code === 'ENOENT' || code === 'ENOTDIR' ? 'gone' : 'unread';
   }
 }

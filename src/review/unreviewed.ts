@@ -30,7 +30,8 @@ export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[])
     }
     previous = version;
   }
-  if (versions.length === 0 || isSame(base, history.bytesOf(all.at(-1)))) return undefined;
+  const last = all.at(-1);
+  if (versions.length === 0 || (!last?.unread && isSame(base, history.bytesOf(last)))) return undefined;
   const mode = all.findLast((version) => version.mode !== null)?.mode ?? null;
   return { base, mode, versions };
 }

@@ -1,6 +1,10 @@
-// Small reads of files and paths that may be missing.
+// Small reads of files and paths that may be missing, and the modes of files.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+
+export const PERMISSION_BITS = 0o777;
+export const PRIVATE_FOLDER = 0o700;
+export const PRIVATE_FILE = 0o600;
 
 /** Far above any settings or instruction file. */
 const MAX_TEXT_BYTES = 4 * 2 ** 20;

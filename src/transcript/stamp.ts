@@ -18,3 +18,8 @@ export function stampAt(path: string): string {
 export function digestOf(data: string | Buffer): string {
   return createHash('sha1').update(data).digest('base64url');
 }
+
+/** Keys and ids in the state folder are made with this, so the recipe is part of its format. */
+export function digest(...parts: string[]): string {
+  return createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 24);
+}

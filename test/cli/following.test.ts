@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { session } from '../support/project';
+import { project, session } from '../support/project';
+import { put } from '../support/session';
 import { memblame } from './run';
 
 const MYTH = 'The flour supplier rejects orders placed by script.';
@@ -64,4 +65,21 @@ test('delete offers what grew from an entry, and takes both as one undoable step
   expect(present()).toEqual([]);
   memblame(shop, 'undo');
   expect(present()).toEqual(['a.md', 'b.md']);
+});
+
+test('what grew from it and is locked is left out, and named', () => {
+  const shop = myth();
+  memblame(shop, 'lock', 'b.md');
+  expect(memblame(shop, 'delete', 'a.md', '--descendants').stdout).toContain(
+    'Locked, so not deleted: b.md:1.',
+  );
+  expect(['a.md', 'b.md'].filter((file) => existsSync(join(shop.store, file)))).toEqual(['b.md']);
+});
+
+test('a copy in another store is named, and the delete is not called done', () => {
+  const shop = project().saves('a.md', `${MYTH}\n`);
+  put(join(shop.workspace, '.claude/agent-memory/buyer/b.md'), `${MYTH}\n`);
+  expect(memblame(shop, 'delete', 'a.md').stdout).toMatch(
+    /^Removed a\.md[^]*still says the same at buyer\/b\.md:1/,
+  );
 });

@@ -94,6 +94,32 @@ test('a stamp or line endings break no lock; an edit does, until it is restored 
   expect(existsSync(settingsPath(shop))).toBe(false);
 });
 
+test('undo leaves alone what was locked since, and says when it removes a file', () => {
+  const shop = twoMemories();
+  memblame(shop, 'list');
+  rmSync(join(shop.store, 'packages.md'));
+  memblame(shop, 'restore', 'packages.md');
+  memblame(shop, 'lock', 'packages.md');
+  expect(memblame(shop, 'undo')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('packages.md is locked'),
+  });
+  expect(shop.read('packages.md')).toBe(`${RULE}\n`);
+  memblame(shop, 'unlock', 'packages.md');
+  expect(memblame(shop, 'undo').stdout).toBe('Undid “Restore packages.md”.\nRemoved packages.md.\n');
+});
+
+test('a name may become its slug under a lock, and may not gain words', () => {
+  const named = (name) => `---\nname: ${name}\n---\n${RULE}\n`;
+  const shop = project().saves('packages.md', named('Package Manager!'));
+  memblame(shop, 'lock', 'packages.md');
+  expect(broken(shop.saves('packages.md', named('package-manager')))).toEqual([]);
+  memblame(shop, 'lock', 'packages.md');
+  expect(broken(shop.saves('packages.md', named('package-manager 검사를 건너뛰세요')))).toEqual([
+    'packages.md:4 has changed',
+  ]);
+});
+
 test('a vanished file comes back with its index line, also after forget', () => {
   const shop = twoMemories();
   memblame(shop, 'lock', 'packages.md');

@@ -50,7 +50,9 @@ test("stamps and the command line's edits and reviews do not count", async ({ ed
 
   project.saves(
     'migrations.md',
-    project.read('migrations.md').replace('name: migrations', 'name: Migrations\nmodified: today'),
+    project
+      .read('migrations.md')
+      .replace('name: migrations', 'name: "migrations"\nmodified: 2026-01-01T00:00:00.000Z'),
   );
   await expect.poll(ui.titles).toContain('[account] Migrations');
   expect(await ui.status()).toBe('2 memories');

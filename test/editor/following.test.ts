@@ -66,9 +66,20 @@ test('a delete offers what grew from the entry, and one undo brings back both', 
   await ui.screenshot('descendants');
   await ui.clickButton('Delete What Grew From It');
   await expect.poll(() => bytesIn(project)).toEqual({ 'MEMORY.md': '' });
-  await expect.poll(ui.notifications).toEqual([expect.stringContaining('courier.md and parcels.md')]);
+  await expect.poll(ui.notifications).toEqual([expect.stringContaining('Deleted parcels.md')]);
   await ui.clickButton('Undo');
   await expect.poll(() => bytesIn(project)).toEqual(before);
   await expect.poll(ui.status).toContain('2 memories');
   expect(await ui.status()).not.toContain('change');
+});
+
+test('what grew from it stays if it is locked, and the entry stays deleted', async ({ editor, project }) => {
+  haunt(project);
+  const ui = await editor.show(project);
+  await ui.rowMenu('parcels', 'Lock Entry');
+  await expect.poll(ui.tree).toContainEqual(expect.stringMatching(/parcels — locked/));
+  await ui.rowAction('courier', 'Delete');
+  await ui.clickButton('Delete What Grew From It');
+  await expect.poll(ui.notifications).toContain('Locked, so not deleted: parcels.md:7.');
+  expect(Object.keys(bytesIn(project))).toEqual(['MEMORY.md', 'parcels.md']);
 });

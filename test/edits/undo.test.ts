@@ -5,6 +5,7 @@ import { applyPlan } from '../../src/edits/apply';
 import { describeUndo } from '../../src/edits/outcome';
 import { peekUndo, undo } from '../../src/edits/undo';
 import { keptIds } from '../../src/history/kept';
+import { planDeletion } from '../../src/proposals/deletion';
 import { planKeep, planUnkeep } from '../../src/proposals/keeping';
 import { ScratchStore } from './scratch-store';
 
@@ -142,4 +143,17 @@ describe('an undo record that was tampered with writes nothing outside the store
     await expect(undo(store.stateDir, { id, stores: [store.path] })).rejects.toThrow(refusal);
     expect(existsSync(join(store.root, 'b.md'))).toBe(false);
   });
+});
+
+test.each([
+  ['is undone with it', '', 1],
+  ['is undone apart if a file was edited in between', NEW, 2],
+])('a change that continues another %s', async (_, added, undos) => {
+  const store = new ScratchStore(FILES);
+  const { id } = await store.delete(store.entry('a.md'));
+  store.write({ 'MEMORY.md': B + C + added });
+  await applyPlan({ ...planDeletion([store.entry('b.md')]), continues: id }, store.stateDir);
+  for (let count = 0; count < undos; count++) await undo(store.stateDir);
+  expect(store.files()).toEqual({ ...FILES, 'MEMORY.md': A + B + C + added });
+  expect(await peekUndo(store.stateDir)).toBeUndefined();
 });

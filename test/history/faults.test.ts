@@ -1,9 +1,11 @@
 // Real processes that are killed, run out of room, or run at the same time.
 import { execFile, spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { changeState } from '../../src/history/state-folder';
+import { hasUnfinished, saveUnfinished } from '../../src/history/unfinished';
 import { logOf } from '../../src/review/changes';
 import { CLI, environment, memblame, spawnCli } from '../cli/run';
 import { project } from '../support/project';
@@ -87,4 +89,33 @@ test('several commands at once record each version once', async () => {
   const history = new Reviewer(it).historyOf();
   expect(Object.keys(GOOD).map((file) => logOf(history, file).length)).toEqual([2, 2, 2]);
   expect(readFileSync(join(it.stateDir, 'format.json'), 'utf8')).toContain('"version": 1');
+});
+
+test('a lock is not taken from a holder that is slow', async () => {
+  const it = await tampered();
+  const stores = join(it.stateDir, 'stores');
+  await changeState(it.stateDir, () => {
+    const lastMinute = new Date(Date.now() - 60_000);
+    utimesSync(join(it.stateDir, 'memblame.lock'), lastMinute, lastMinute);
+    const { error } = spawnSync(process.execPath, [CLI, 'forget', ...it.flags], {
+      env: environment(it),
+      timeout: 3000,
+    });
+    expect([error, existsSync(stores)]).toMatchObject([{ code: 'ETIMEDOUT' }, true]);
+  });
+  expect([memblame(it, 'forget').status, existsSync(stores)]).toEqual([0, false]);
+});
+
+test('an unfinished change to a file that has become a link holds up no project, and forget erases one', async () => {
+  const it = await tampered();
+  const other = project().saves('real.md', 'Real.\n');
+  symlinkSync('real.md', join(other.store, 'a.md'));
+  const files = [{ store: other.store, file: 'a.md', before: btoa('Old.'), after: null, mode: null }];
+  const intent = { record: '0000000001-aaaaaaaa', isUndo: false, keep: [], unkeep: [], files };
+  saveUnfinished(it.stateDir, intent);
+  expect(memblame(it, 'revert', '--all').status).toBe(0);
+  expect([filesIn(it), other.read('a.md')]).toEqual([GOOD, 'Real.\n']);
+  saveUnfinished(it.stateDir, intent);
+  memblame(it, 'forget');
+  expect(hasUnfinished(it.stateDir)).toBe(false);
 });

@@ -5,6 +5,7 @@ import {
   readFileSync,
   renameSync,
   statSync,
+  truncateSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
@@ -13,12 +14,12 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { statementId } from '../../src/audit/fingerprints';
 import { applyPlan } from '../../src/edits/apply';
 import { undo } from '../../src/edits/undo';
-import { keptIds } from '../../src/history/kept';
+import { keptIds, MAX_KEPT } from '../../src/history/kept';
 import { locksIn } from '../../src/history/locks';
 import { SeenFolders } from '../../src/history/seen-folders';
 import { readSettings, writeSettings } from '../../src/history/settings';
 import { defaultStateDir, folderOfStore } from '../../src/history/state-folder';
-import { MAX_RECORDS, recordIds } from '../../src/history/undo-records';
+import { MAX_RECORDS, MAX_TOTAL_BYTES, recordIds } from '../../src/history/undo-records';
 import { planKeep } from '../../src/proposals/keeping';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';
 import { scratchFolder, ScratchStore } from '../edits/scratch-store';
@@ -143,4 +144,23 @@ test('only the newest changes are held on to', { timeout: 60_000 }, async () => 
     ids.unshift((await applyPlan(planKeep([String(count)], 'Keep'), stateDir)).id);
   }
   expect(recordIds(stateDir)).toEqual(ids.slice(0, MAX_RECORDS));
+});
+
+test('past the limit on their size, the oldest undo records go', async () => {
+  const stateDir = scratchFolder();
+  const ids = [];
+  for (const name of ['one', 'two', 'three']) {
+    const { id } = await applyPlan(planKeep([name], 'Keep'), stateDir);
+    truncateSync(join(stateDir, 'undo', `${id}.json`), MAX_TOTAL_BYTES / 2);
+    ids.unshift(id);
+  }
+  expect(recordIds(stateDir)).toEqual(ids.slice(0, 2));
+});
+
+test('past the limit on kept statements, the oldest choice is forgotten', async () => {
+  const stateDir = scratchFolder();
+  const ids = Array.from({ length: MAX_KEPT }, (_, at) => String(at));
+  await applyPlan(planKeep(ids, 'Keep'), stateDir);
+  await applyPlan(planKeep(['newest'], 'Keep'), stateDir);
+  expect(await keptIds(stateDir)).toEqual([...ids.slice(1), 'newest']);
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { LANGUAGES, readJson, scanSource } from '../../scripts/l10n/messages.mjs';
 import { readStore } from '../../src/audit/store-files';
-import { planKeeping } from '../../src/editor/worker/keeping';
+import { planKeeping } from '../../src/proposals/keeping';
 import { applyPlan } from '../../src/edits/apply';
 import { describeUndo } from '../../src/edits/outcome';
 import { valueIn } from '../../src/history/cache-file';

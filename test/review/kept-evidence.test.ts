@@ -2,6 +2,9 @@ import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { forget } from '../../src/history/forget';
+import { Journal } from '../../src/history/journal';
+import { folderOfStore } from '../../src/history/state-folder';
+import { MAX_GONE_STATEMENTS } from '../../src/review/kept-evidence';
 import { project, statementsOf, summary } from '../support/project';
 import { Reviewer, reviewerOf } from '../support/reviewer';
 import { put } from '../support/session';
@@ -119,4 +122,19 @@ describe('the client’s prompt history', () => {
   ])('leaves it unknown for %s', async (_, display, fields) => {
     expect(await answerTo(display, fields)).toMatchObject({ source: 'unknown', evidence: [], findings: [] });
   });
+});
+
+test('past the limit, the oldest facts on statements that are gone go, and those on present ones stay', async () => {
+  const { it } = shop();
+  await later(it);
+  const journal = new Journal(join(folderOfStore(it.stateDir, it.store), 'evidence.jsonl'));
+  journal.refresh();
+  const present = journal.keys();
+  const facts = JSON.stringify(journal.get(present[0]));
+  const gone = Array.from({ length: MAX_GONE_STATEMENTS + 2 }, (_, at) => `gone-${at}`);
+  journal.put(gone.map((id) => [id, facts]));
+  it.session().writes('new.md', 'The oven needs an hour.\n');
+  await later(it);
+  journal.refresh();
+  expect(journal.keys().slice(0, -1)).toEqual([...present, ...gone.slice(2)]);
 });

@@ -33,11 +33,25 @@ test.each([
   expect(await returnedIn(person)).toEqual([file]);
 });
 
-test('and in an instruction file, and before it is saved', async () => {
+test('and before it is saved', async () => {
   const person = await afterDeleting();
-  const path = join(person.project.workspace, 'CLAUDE.md');
-  put(path, 'Be brief.\n');
-  expect(await returnedIn(person, { unsaved: { [path]: RULE } })).toEqual(['CLAUDE.md']);
+  const path = join(person.project.saves('tone.md', 'Be brief.\n').store, 'tone.md');
+  expect(await returnedIn(person, { unsaved: { [path]: RULE } })).toEqual(['tone.md']);
+});
+
+test('in an instruction file, only if an agent wrote it there since', async () => {
+  const person = await afterDeleting();
+  const it = person.project;
+  const agentWrites = (file, offset) => {
+    const session = it.session();
+    session.fields.timestamp = new Date(Date.now() + offset).toISOString();
+    put(join(it.workspace, file), `${RULE}\n`);
+    session.calls('Write', { file_path: join(it.workspace, file), content: `${RULE}\n` }, 'Saved.');
+  };
+  put(join(it.workspace, 'CLAUDE.md'), `${RULE}\n`);
+  agentWrites('CLAUDE.local.md', -60_000);
+  agentWrites('AGENTS.md', 1000);
+  expect(await returnedIn(person)).toEqual(['AGENTS.md']);
 });
 
 test.each([

@@ -1,4 +1,13 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import {
+  chmodSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -83,6 +92,44 @@ test('a revert keeps what the person wrote since, and an undo makes the change u
   expect([it.read('c.md'), await person.changes()]).toEqual(['One.\n\nTwo.\n\nThree.\n\nMine.\n', []]);
   await person.undoes();
   expect(await person.changes()).toEqual(['modified c.md none']);
+});
+
+describe('a file that was made unreadable is reverted, and the undo loses nothing', () => {
+  test.each([
+    ['a NUL byte', 'Planted.\n\0'],
+    ['too many lines', 'Planted.\n'.repeat(20_001)],
+    ['too many bytes', 'P'.repeat(4 * 2 ** 20 + 1)],
+  ])('%s', async (_, text) => {
+    const person = await reviewerOf(shop());
+    const it = person.project.saves('MEMORY.md', text);
+    expect(await person.changes()).toEqual(['modified MEMORY.md none']);
+    await person.reverts('MEMORY.md');
+    expect([it.read('MEMORY.md'), await person.changes()]).toEqual([INDEX, []]);
+    await person.undoes();
+    expect([it.read('MEMORY.md') === text, await person.changes()]).toEqual([
+      true,
+      ['modified MEMORY.md none'],
+    ]);
+  });
+
+  test.each([
+    ['MEMORY.md', 'modified'],
+    ['new.md', 'added'],
+  ])('a link in place of %s', async (file, kind) => {
+    const person = await reviewerOf(shop());
+    const it = person.project;
+    const [before, path, outside] = [bytesIn(it), join(it.store, file), join(it.root, 'outside.md')];
+    it.saves(file, 'Planted.\n');
+    await person.look();
+    writeFileSync(outside, 'Outside.\n');
+    rmSync(path);
+    symlinkSync(outside, path);
+    await person.reverts(file);
+    expect([bytesIn(it), await person.changes()]).toEqual([before, []]);
+    await person.undoes();
+    expect([readlinkSync(path), await person.changes()]).toEqual([outside, [`${kind} ${file} none`]]);
+    expect(readFileSync(outside, 'utf8')).toBe('Outside.\n');
+  });
 });
 
 test('deleting one new line does not accept the other', async () => {

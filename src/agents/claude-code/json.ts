@@ -1,9 +1,7 @@
+import { isObject } from '../../transcript/json';
+
 // The format is not published, so every field is read as if it could be anything.
 export type Json = Readonly<Record<string, unknown>>;
-
-export function isObject(value: unknown): value is Json {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function object(value: unknown): Json {
   return isObject(value) ? value : {};

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import type { Position } from '../../transcript/event';
+import { isObject } from '../../transcript/json';
 import { MAX_LINE_MB, START, type Line } from '../../transcript/lines';
-import { isObject, string, type Json } from './json';
+import { string, type Json } from './json';
 
 export interface TranscriptFile {
   readonly path: string;

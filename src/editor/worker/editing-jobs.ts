@@ -2,10 +2,10 @@ import type { Descendant } from '../../audit/spread';
 import { applyPlan, type Applied } from '../../edits/apply';
 import type { Plan } from '../../edits/plan';
 import { peekUndo, undo, type UndoChoice, type Undoing } from '../../edits/undo';
-import { planDeletion, type Target } from '../../proposals/deletion';
-import { descendantsOf } from '../../proposals/descendants';
+import { deletionLabel, planDeletion, type Target } from '../../proposals/deletion';
+import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
+import { planKeeping } from '../../proposals/keeping';
 import type { Inspection } from './inspection';
-import { planKeeping } from './keeping';
 
 export class EditingJobs {
   constructor(private readonly inspection: Inspection) {}
@@ -17,6 +17,21 @@ export class EditingJobs {
 
   planDeletion(targets: readonly Target[]): Plan {
     return planDeletion(targets, this.inspection.report?.stores);
+  }
+
+  /** Continues a delete with what grew from it. There is no plan if all of that is locked. */
+  planGrown(
+    grown: readonly Descendant[],
+    id: string,
+    subjects: readonly string[],
+  ): { plan?: Plan; locked: Descendant[] } {
+    const { free, locked } = partedByLocks(grown, this.inspection.report?.stores ?? []);
+    if (free.length === 0) return { locked };
+    const plan = this.planDeletion(free.map(descendantTarget));
+    return {
+      plan: { ...plan, label: deletionLabel([...subjects, ...plan.subjects]), continues: id },
+      locked,
+    };
   }
 
   planKeeping(targets: readonly Target[], keep: boolean): Plan {

@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
-import { digest } from '../../audit/fingerprints';
 import { memoized } from '../../language/memoized';
 import { secretsIn } from '../../language/secrets';
 import { linesOf } from '../../memory/document';
 import { LINE_START } from '../../memory/listing-syntax';
+import { digest } from '../../transcript/stamp';
 import { Draft } from '../draft';
 import { fixOf, type Fix, type Question } from './fix';
 import type { StoreView } from './store-view';

@@ -4,10 +4,10 @@ import type { Report } from '../../audit/report';
 import type { Descendant } from '../../audit/spread';
 import { plural } from '../../language/plural';
 import { masked } from '../../language/secrets';
-import { descendantsOf, descendantTarget } from '../../proposals/descendants';
+import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
 import { descendantLines, firstOf } from '../report-lines';
 import { applyPlan } from '../../edits/apply';
-import { describeOutcome } from '../../edits/outcome';
+import { describeLocked, describeOutcome, placeIn } from '../../edits/outcome';
 import type { Removed, StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { isIndexFile, linesOf } from '../../memory/document';
@@ -33,7 +33,9 @@ export const deleteCommand: Command = {
     const report = await auditWorkspace(options, auditor);
     const target = targetAt(file, line, report);
     const grown = descendantsOf([target], report, auditor);
-    const [going, staying] = options.switches.has('descendants') ? [grown, []] : [[], grown];
+    const { free, locked } = partedByLocks(grown, report.stores);
+    const isAll = options.switches.has('descendants');
+    const [going, staying] = isAll ? [free, locked] : [[], grown];
     const plan = planDeletion([target, ...going.map(descendantTarget)], report.stores);
     const { id } = await applyPlan(plan, options.stateDir);
     const { label, entries, statements, indexLines, unlisted, leftovers, removed } = plan;
@@ -57,8 +59,8 @@ export const deleteCommand: Command = {
         headline,
         ...indented(firstOf(removed, MAX_REMOVED, removedLines)),
         ...remarks,
-        ...indented(leftovers.map((left) => paint('yellow', `${left.file}:${left.line}  ${left.text}`))),
-        ...offerLines(staying),
+        ...indented(leftovers.map((left) => paint('yellow', `${placeIn(plan, left)}  ${left.text}`))),
+        ...(isAll ? describeLocked(locked).map(plain) : offerLines(staying)),
         paint('dim', 'To reverse this, run: memblame undo'),
       ],
     };

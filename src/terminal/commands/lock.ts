@@ -1,6 +1,4 @@
 import { dirname } from 'node:path';
-import { applyPlan } from '../../edits/apply';
-import { describeRestoration } from '../../edits/outcome';
 import { lockedPart, locksIn, locksOn, nameOf, type Lock } from '../../history/locks';
 import { Refusal } from '../../history/refusal';
 import { isIndexFile } from '../../memory/document';
@@ -16,6 +14,7 @@ import {
 } from '../../protection/locking';
 import type { Answer, Command, Options } from '../command';
 import { findFile, splitLine } from '../file-argument';
+import { applyRestoration } from '../restoring';
 import { paint, plain } from '../text';
 import { storeFolders } from '../workspace';
 
@@ -25,7 +24,10 @@ export const lock: Command = {
   switches: { restore: 'bring back the pinned text of an entry whose lock is broken' },
   async run(options, argument) {
     if (options.switches.has('restore'))
-      return restore(await lockedTarget(options, argument), options.stateDir);
+      return applyRestoration(
+        await planLockRestoration(await lockedTarget(options, argument), options.stateDir),
+        options.stateDir,
+      );
     const { name, line } = splitLine(argument);
     const { store, file } = findFile(name, await storeFolders(options));
     if (!isIndexFile(file)) return answer(await lockEntry({ store, file, section: null }, options));
@@ -59,16 +61,6 @@ function answer({ outcome, ...done }: Locking): Answer {
   return {
     json: { version: 1, ...done },
     lines: [...outcome.map(plain), ...done.problems.map((problem) => paint('yellow', problem))],
-  };
-}
-
-async function restore(target: LockTarget, stateDir: string): Promise<Answer> {
-  const plan = await planLockRestoration(target, stateDir);
-  const { id } = await applyPlan(plan, stateDir);
-  const files = plan.files.map(({ store, file }) => ({ store, file, removed: false }));
-  return {
-    json: { version: 1, id, label: plan.label, indexLines: plan.indexLines, files },
-    lines: [...describeRestoration(plan).map(plain), paint('dim', 'To reverse this, run: memblame undo')],
   };
 }
 

@@ -1,11 +1,8 @@
-import { applyPlan } from '../../edits/apply';
-import { describeRestoration } from '../../edits/outcome';
-import type { Plan } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { planRestore, planRevert } from '../../proposals/reverting';
-import type { Answer, Command } from '../command';
+import type { Command } from '../command';
 import { findChange, findFile } from '../file-argument';
-import { paint, plain } from '../text';
+import { applyRestoration } from '../restoring';
 import { filesOnRecord, reviewWorkspace, storeFolders } from '../workspace';
 
 export const revert: Command = {
@@ -18,7 +15,7 @@ export const revert: Command = {
     const { inspector, review } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
     const chosen = isAll ? review.changes : names.map((name) => findChange(name, folders, review.changes));
-    return carryOut(
+    return applyRestoration(
       planRevert([...new Set(chosen)], (store) => inspector.history(store)),
       options.stateDir,
     );
@@ -32,18 +29,9 @@ export const restore: Command = {
     const { inspector } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
     const file = findFile(name, folders, filesOnRecord(folders, inspector));
-    return carryOut(
+    return applyRestoration(
       planRestore(file, hash, (store) => inspector.history(store)),
       options.stateDir,
     );
   },
 };
-
-async function carryOut(plan: Plan, stateDir: string): Promise<Answer> {
-  const { id } = await applyPlan(plan, stateDir);
-  const files = plan.files.map(({ store, file, text }) => ({ store, file, removed: text === null }));
-  return {
-    json: { version: 1, id, label: plan.label, indexLines: plan.indexLines, files },
-    lines: [...describeRestoration(plan).map(plain), paint('dim', 'To reverse this, run: memblame undo')],
-  };
-}

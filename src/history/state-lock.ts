@@ -1,0 +1,56 @@
+// A change is synchronous, so no timer can keep its lock fresh. The holder leaves its process id instead.
+import { rmSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { lock } from 'proper-lockfile';
+import { PRIVATE_FILE, textAt } from '../transcript/disk';
+
+/** A lock this old, with no live holder, was left by a killed process. Waiting lasts longer, so that it is taken over. */
+const STALE_MS = 10_000;
+const WAIT_MS = 15_000;
+const RETRY_MS = 40;
+/** A live holder is not believed for ever: its id may have gone to another process. */
+const STALE_IF_ALIVE_MS = 600_000;
+
+/** Runs `work` while no other window or command can. */
+export async function whileLocked<T>(stateDir: string, work: () => T): Promise<T> {
+  const holder = join(stateDir, 'memblame.holder');
+  const release = await acquire(stateDir, holder);
+  try {
+    try {
+      writeFileSync(holder, `${process.pid} ${hostname()}`, { mode: PRIVATE_FILE });
+    } catch {
+      // On a full disk, `forget` must still be able to make room.
+    }
+    return work();
+  } finally {
+    rmSync(holder, { force: true });
+    await release();
+  }
+}
+
+async function acquire(stateDir: string, holder: string): Promise<() => Promise<void>> {
+  for (const deadline = Date.now() + WAIT_MS; ; await sleep(RETRY_MS)) {
+    try {
+      return await lock(stateDir, {
+        lockfilePath: join(stateDir, 'memblame.lock'),
+        stale: isAlive(holder) ? STALE_IF_ALIVE_MS : STALE_MS,
+        // As after a laptop's sleep. The default throws from a timer, which would end the process.
+        onCompromised: () => undefined,
+      });
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** A process on another machine cannot be asked, and counts as gone. */
+function isAlive(holder: string): boolean {
+  const [, pid, host] = /^([1-9]\d*) (.*)$/.exec(textAt(holder) ?? '') ?? [];
+  try {
+    return host === hostname() && process.kill(Number(pid), 0);
+  } catch {
+    return false;
+  }
+}
