@@ -93,7 +93,10 @@ export function changeFiles(changes: readonly RecordedFile[], finish: () => void
 }
 
 function changeFile(change: RecordedFile): void {
-  if (change.links) return changeLink(change, change.links);
+  if (change.links) {
+    changeLink(change, change.links);
+    return;
+  }
   const path = pathInside(change);
   const after = bytesOf(change.after);
   // The agent takes no lock, so its file is compared at the last possible moment.

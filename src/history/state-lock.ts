@@ -31,7 +31,8 @@ export async function whileLocked<T>(stateDir: string, work: () => T): Promise<T
 }
 
 async function acquire(stateDir: string, holder: string): Promise<() => Promise<void>> {
-  for (const deadline = Date.now() + WAIT_MS; ; await sleep(RETRY_MS)) {
+  const deadline = Date.now() + WAIT_MS;
+  for (;;) {
     try {
       return await lock(stateDir, {
         lockfilePath: join(stateDir, 'memblame.lock'),
@@ -41,6 +42,7 @@ async function acquire(stateDir: string, holder: string): Promise<() => Promise<
       });
     } catch (error) {
       if (Date.now() > deadline) throw error;
+      await sleep(RETRY_MS);
     }
   }
 }

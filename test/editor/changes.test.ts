@@ -44,6 +44,10 @@ test("a subagent's new store, and a new folder inside it, are watched", async ({
 test("stamps and the command line's edits and reviews do not count", async ({ editor, project }) => {
   givenRule(project);
   learnedLesson(project);
+  project.saves(
+    'migrations.md',
+    project.read('migrations.md').replace('name: migrations', 'name: Migrations'),
+  );
   const ui = await editor.show(project);
   const memblame = (...args: string[]) =>
     execFileSync(process.execPath, [join(ROOT, 'dist/cli.js'), ...args, ...project.flags]);
@@ -52,9 +56,9 @@ test("stamps and the command line's edits and reviews do not count", async ({ ed
     'migrations.md',
     project
       .read('migrations.md')
-      .replace('name: migrations', 'name: "migrations"\nmodified: 2026-01-01T00:00:00.000Z'),
+      .replace('name: Migrations', 'name: migrations\nmodified: 2026-01-01T00:00:00.000Z'),
   );
-  await expect.poll(ui.titles).toContain('[account] Migrations');
+  await expect.poll(ui.titles).toContain('[account] migrations');
   expect(await ui.status()).toBe('2 memories');
 
   memblame('delete', 'thumbnails.md');
