@@ -18,7 +18,7 @@ import { reportOf, type Reading, type ReadStore } from './reading';
 import type { Place, Report } from './report';
 import type { AuditRequest, Scope } from './request';
 import { spreadOf, type Selection, type Spread } from './spread';
-import { readLocation, type UnparsedFile } from './store-files';
+import { NOT_TEXT, readLocation, type UnparsedFile } from './store-files';
 import { MAX_TRACED_LENGTH, traceText, type TextTrace } from './text-trace';
 
 export interface Machine {
@@ -59,7 +59,7 @@ export class Auditor {
     const locations = this.#locate(request);
     const reader = this.#readerFor(locations);
     reader.notebook.open();
-    const gaps: Gap[] = [];
+    const gaps = locations.unreadSettings.map((path): Gap => ({ path, reason: NOT_TEXT }));
     const unparsed = new Map<string, UnparsedFile[]>();
     const stores = locations.stores
       .filter(({ path }) => isFolder(path))

@@ -20,6 +20,8 @@ export type UnparsedFile = Pick<StoreFile, 'file' | 'bytes' | 'mode'>;
 
 const LINKED = 'a symbolic link, which is not followed';
 
+export const NOT_TEXT = 'not UTF-8 text; save it as UTF-8';
+
 /** Such a file is still read, but its text no longer matches what a transcript wrote. */
 const MISENCODED =
   'not valid UTF-8 (Windows-1252, perhaps), so some statements may not be traced; save it as UTF-8';
@@ -92,7 +94,7 @@ export function readStore(
       else {
         const bytes = readFileSync(path);
         const text = bytes.toString();
-        const reason = text.includes('\0') ? 'not UTF-8 text; save it as UTF-8' : excessOf(text);
+        const reason = text.includes('\0') ? NOT_TEXT : excessOf(text);
         room -= bytes.length;
         const mode = stats.mode & PERMISSION_BITS;
         if (reason) {

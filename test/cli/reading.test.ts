@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { applyPlan } from '../../src/edits/apply';
@@ -88,6 +88,16 @@ test('a store whose only file cannot be read is not an empty one', () => {
   const shop = project().saves('a.md', Buffer.from(INVENTED, 'utf16le'));
   expect(memblame(shop, 'check').stdout).toMatch(/^There is memory here, but none of it could be read/);
   expect(JSON.parse(memblame(shop, 'check', '--json').stdout).totals).toMatchObject({ gaps: 1 });
+});
+
+test('a settings file in UTF-16 is a gap if it would move the store', () => {
+  const shop = twoMemories();
+  const listWith = (settings) => {
+    writeFileSync(join(shop.configDir, 'settings.json'), `\uFEFF${JSON.stringify(settings)}`, 'utf16le');
+    return memblame(shop, 'list').stdout;
+  };
+  expect(listWith({ autoMemoryDirectory: '~/notes' })).toContain('settings.json: not UTF-8 text');
+  expect(listWith({ theme: 'dark' })).not.toContain('settings.json');
 });
 
 test('a file in Windows-1252 is a gap, and is still shown and deleted', () => {

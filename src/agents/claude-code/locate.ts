@@ -32,6 +32,8 @@ export interface Locations {
   readonly configDir: string;
   /** The workspaces and their checkouts. */
   readonly projectFolders: readonly string[];
+  /** Settings files that may move a store, and could not be read. */
+  readonly unreadSettings: readonly string[];
 }
 
 interface Project extends Repository {
@@ -119,6 +121,9 @@ export function locate(scope: Whereabouts): Locations {
     otherFolders: others.map((name) => join(projectsDir, name)),
     configDir,
     projectFolders: unique(projects.flatMap(({ folder, checkout, root }) => [folder, checkout, root])),
+    unreadSettings: unique(projects.flatMap((project) => settingsFiles(project, configDir))).filter(
+      hidesStoreSetting,
+    ),
   };
 }
 
@@ -137,12 +142,7 @@ export function storeSetting(
   configDir: string,
   home: string,
 ): { file: string; path: string | undefined } | undefined {
-  const own = project.trusted ? claudeFolders(project) : [];
-  const files = [
-    ...own.map((folder) => join(folder, 'settings.local.json')),
-    ...[...own, configDir].map((folder) => join(folder, 'settings.json')),
-  ];
-  for (const file of files) {
+  for (const file of settingsFiles(project, configDir)) {
     const value = string(object(parse(textAt(file) ?? '')).autoMemoryDirectory);
     if (value === undefined) continue;
     const path = expandHome(value, home);
@@ -150,6 +150,20 @@ export function storeSetting(
     return { file, path: isValid ? resolve(path) : undefined };
   }
   return undefined;
+}
+
+function settingsFiles(project: Project, configDir: string): string[] {
+  const own = project.trusted ? claudeFolders(project) : [];
+  return [
+    ...own.map((folder) => join(folder, 'settings.local.json')),
+    ...[...own, configDir].map((folder) => join(folder, 'settings.json')),
+  ];
+}
+
+/** Windows PowerShell saves UTF-16, which reads as text with a NUL beside each letter. */
+function hidesStoreSetting(file: string): boolean {
+  const text = textAt(file) ?? '';
+  return text.includes('\0') && text.replaceAll('\0', '').includes('autoMemoryDirectory');
 }
 
 export function expandHome(path: string, home: string): string {
