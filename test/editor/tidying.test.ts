@@ -49,8 +49,7 @@ test('a messy store is tidied in part, and one undo restores it', async ({ edito
   await ui.screenshot('tidy-in-part');
   expect(bytesIn(project)).toEqual(before);
 
-  await ui.pane('Tidy Memory').hover();
-  await ui.pane('Tidy Memory').getByRole('button', { name: 'Apply the Ticked Fixes' }).click();
+  await ui.editorAction('Apply the Ticked Fixes');
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('Applied 4 fixes.')]);
   expect(project.read('MEMORY.md')).toBe(
     '- [Packages](packages.md)\n- [Style](style.md)\n- [Release](release.md)\n',
