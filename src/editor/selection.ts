@@ -49,7 +49,10 @@ export function chosenRows(pointing: Pointing, inEditor?: Pointer): Pointer[] {
   });
 }
 
+/** For commands that only read. Between statements, the cursor means the entry that it is in. */
 export function chosenSubject(audit: LiveAudit, pointing: Pointing): Subject {
+  const near = pointing.length === 0 && nearCursor(audit);
+  if (near) return near;
   const [target] = chosenTargets(audit, pointing.length === 0 ? [] : [pointing[0]]);
   const subject = target && subjectOf(audit.snapshot?.report.stores ?? [], target);
   if (!subject) throw new Refusal(vscode.l10n.t('That text has changed since it was shown.'));
@@ -78,6 +81,10 @@ export function setContext(key: string, value: string | boolean): void {
   if (context.get(key) === value) return;
   context.set(key, value);
   void vscode.commands.executeCommand('setContext', `memblame.${key}`, value);
+}
+
+export function nearCursor(audit: LiveAudit): Subject | undefined {
+  return underCursor(audit, false) ?? underCursor(audit, true);
 }
 
 export function underCursor({ snapshot }: LiveAudit, wholeEntry: boolean): Subject | undefined {

@@ -22,7 +22,7 @@ export function entryName({ kind, file, line }: Entry): string {
   return kind === 'section' ? `${file}:${line}` : file;
 }
 
-export function statementLine({ file }: Entry, { line, text }: Statement): string {
+export function statementLine({ file }: Pick<Entry, 'file'>, { line, text }: Statement): string {
   return `${paint('cyan', `${file}:${line}`)}  ${plain(text)}`;
 }
 

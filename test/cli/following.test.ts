@@ -55,6 +55,13 @@ test('lineage shows the origin, the loop and what grew', () => {
   );
 });
 
+test('lineage says once why the statements of an old entry have no history', () => {
+  const shop = myth().saves('old.md', '- There are four tills.\n- Each has a scanner.\n');
+  const { stdout } = memblame(shop, 'lineage', 'old.md');
+  expect(stdout.match(/No transcript on disk wrote this/g)).toHaveLength(1);
+  expect(stdout).toContain('  old.md:1  There are four tills.\n  old.md:2  Each has a scanner.');
+});
+
 test('delete offers what grew from an entry, and takes both as one undoable step', () => {
   const shop = myth();
   const present = () => ['a.md', 'b.md'].filter((file) => existsSync(join(shop.store, file)));

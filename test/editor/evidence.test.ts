@@ -106,3 +106,12 @@ test('an entry with no write says why there is no evidence', async ({ editor, pr
   await ui.clickLens(/No\swrite\son\srecord/);
   await expect.poll(ui.text).toContain('Source: unknown');
 });
+
+test('with the cursor between statements, the palette means their entry', async ({ editor, project }) => {
+  learnedLesson(project);
+  const ui = await editor.show(project);
+  await ui.openFile(`${project.store}/thumbnails.md`);
+  await ui.clickLine('type: project');
+  await ui.command('Memblame: Show Evidence');
+  await expect.poll(ui.tabs).toContain('Evidence 22222222:3');
+});

@@ -94,3 +94,16 @@ test('with no entry chosen it shows every write by source, with memory as text a
   expect(await marks()).toEqual([]);
   expect((await ui.tabs()).filter((tab) => tab === 'Lineage')).toHaveLength(1);
 });
+
+test('a section goes by its heading, and its old statements give their reason once', async ({
+  editor,
+  project,
+}) => {
+  const ui = await editor.show(
+    project.saves('MEMORY.md', '## Tills\n\n- There are four.\n- Each has a scanner.\n'),
+  );
+  await ui.rowMenu('Tills', 'Show Lineage');
+  const { text } = panelIn(ui);
+  await expect.poll(text).toContain('MEMORY.md · Tills');
+  expect((await text()).match(/No transcript on disk wrote this/g)).toHaveLength(1);
+});

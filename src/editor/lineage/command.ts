@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { Refusal } from '../../history/refusal';
 import type { LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
-import { chosenSubject, underCursor, type Pointing } from '../selection';
+import { chosenSubject, nearCursor, type Pointing } from '../selection';
 import type { Subject } from '../subject';
 import type { WorkerClient } from '../worker/protocol';
 import { drawLife } from './life';
@@ -22,7 +22,7 @@ export function registerLineage({ audit, worker, extensionUri }: Dependencies): 
   let latestRequest = 0;
 
   function chosen(at: Pointing): Subject | undefined {
-    if (at.length === 0) return underCursor(audit, false) ?? underCursor(audit, true);
+    if (at.length === 0) return nearCursor(audit);
     return at[0]?.target && chosenSubject(audit, at);
   }
 

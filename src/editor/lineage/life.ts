@@ -1,7 +1,10 @@
 // The picture of one entry or statement, from where its words entered to what grew from it.
 import * as vscode from 'vscode';
-import type { Statement } from '../../audit/report';
+import type { Entry, Statement } from '../../audit/report';
 import type { Spread } from '../../audit/spread';
+import { annotation } from '../../audit/summary';
+import { shownTitle } from '../../language/stored-words';
+import { joined } from '../appearance';
 import { leadOf, pathOf, type StatementSubject, type Subject } from '../subject';
 import { showLine, showLineage } from './actions';
 import { markLater } from './later-marks';
@@ -22,7 +25,7 @@ export function drawLife(subject: Subject, statements: readonly Statement[], spr
   const isPart = statement && entry.statements.length > 1;
   const isEmpty = !lead?.written && spread.sessions.length === 0;
   return sketch.finish({
-    title: statement ? `${entry.file}:${statement.line}` : entry.file,
+    title: statement ? `${entry.file}:${statement.line}` : nameOf(entry),
     quote: lead?.text ?? '',
     summary: lead && !isEmpty ? [sourceSentence(lead, statements), ...spreadSentences(spread)] : [],
     alert: loopSentence(spread),
@@ -43,13 +46,18 @@ export function drawLife(subject: Subject, statements: readonly Statement[], spr
   });
 }
 
+function nameOf(entry: Entry): string {
+  return joined(entry.file, entry.kind === 'section' && shownTitle(entry));
+}
+
 function rowOf(sketch: Sketch, subject: StatementSubject, isOneOfMany: boolean): Mark {
-  const { line, text, source, explanation } = subject.statement;
+  const { line, text, source, basis, explanation } = subject.statement;
   return sketch.row({
     lane: source,
     label: `${subject.entry.file}:${line}`,
     quotes: [text],
-    notes: [explanation],
+    // Among many, the same long sentence would follow each statement of an old entry.
+    notes: [isOneOfMany && !basis ? annotation(subject.statement, new Date()) : explanation],
     place: null,
     open: showLine(pathOf(subject), line),
     links: isOneOfMany ? [sketch.link(vscode.l10n.t('Show lineage'), showLineage(subject))] : [],

@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Store } from '../../audit/report';
-import { shownStoreLabel } from '../../language/stored-words';
+import { shownStoreLabel, shownTitle } from '../../language/stored-words';
 import { joined } from '../appearance';
 import { statementsOf, type StatementSubject } from '../subject';
 import { showLineage, showPlace } from './actions';
@@ -96,7 +96,7 @@ function draftOf(sketch: Sketch, write: Write, namesStore: boolean): Draft {
       namesStore && shownStoreLabel(store.label),
       write.length > 1 && vscode.l10n.t('{0} statements', write.length),
     ),
-    caption: entry.kind === 'index' ? '' : basename(entry.file),
+    caption: { index: '', section: shownTitle(entry), topic: basename(entry.file) }[entry.kind],
     quotes: [statement.text],
     warnings: warningsOn(statement),
     place: statement.written,

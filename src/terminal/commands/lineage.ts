@@ -9,6 +9,9 @@ import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { auditWorkspace, storeFolders } from '../workspace';
 
+/** More would push the statements that have a history off the screen. */
+const MAX_UNWRITTEN = 10;
+
 export const lineage: Command = {
   usage: 'lineage <file[:line]>',
   summary: 'follow an entry or a statement back to its origin, and on to later sessions',
@@ -31,7 +34,11 @@ export const lineage: Command = {
     return {
       json: { version: 1, store, file, statements, ...spread, gaps: report.gaps },
       lines: paragraphs([
-        ...statements.map((statement) => originLines(file, statement)),
+        ...statements.filter(({ basis }) => basis).map((statement) => originLines(file, statement)),
+        ...unwrittenParagraphs(
+          file,
+          statements.filter(({ basis }) => !basis),
+        ),
         sessions.length > 0
           ? show.sessionLines('Later sessions:', sessions)
           : ['No later session on disk loaded, read or repeated it.'],
@@ -45,6 +52,21 @@ export const lineage: Command = {
     };
   },
 };
+
+/** Statements with nothing on record share their reason, so it is given once for all of them. */
+function unwrittenParagraphs(file: string, statements: readonly Statement[]): string[][] {
+  if (statements.length <= 1) return statements.map((statement) => originLines(file, statement));
+  return [...new Set(statements.map(({ explanation }) => explanation))].map((reason) => [
+    plain(reason),
+    ...indented(
+      show.firstOf(
+        statements.filter(({ explanation }) => explanation === reason),
+        MAX_UNWRITTEN,
+        (statement) => [show.statementLine({ file }, statement)],
+      ),
+    ),
+  ]);
+}
 
 function originLines(file: string, statement: Statement): string[] {
   const steps = originSteps(statement).flatMap(({ place, what, text }) => [
