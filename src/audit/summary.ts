@@ -120,8 +120,8 @@ export function agentsShare({ statements }: Pick<Entry, 'statements'>): string {
     : t('no write by an agent on record');
 }
 
-/** The entries of which no statement has a write, and a sentence that says so once; undefined if there are none. */
-export function unchecked(store: Judged): { entries: Entry[]; message: string } | undefined {
+/** The entries of which no statement has a write, and a sentence that says so once. `message` adds why. */
+export function unchecked(store: Judged): { entries: Entry[]; count: string; message: string } | undefined {
   const all = memoryOf(store).filter(({ kind }) => kind !== 'index');
   const entries = all.filter(({ statements }) => statements.every(({ basis }) => basis === null));
   if (entries.length === 0) return undefined;
@@ -131,15 +131,14 @@ export function unchecked(store: Judged): { entries: Entry[]; message: string } 
   const count =
     entries.length === 1
       ? all.length === 1
-        ? t('1 of {0} entry can’t be checked: no transcript on disk wrote it.', all.length)
+        ? t('The only entry can’t be checked: no transcript on disk wrote it.')
         : t('1 of {0} entries can’t be checked: no transcript on disk wrote it.', all.length)
       : t(
           '{0} of {1} entries can’t be checked: no transcript on disk wrote them.',
           entries.length,
           all.length,
         );
-  const message = `${count} ${why}`;
-  return { entries, message };
+  return { entries, count, message: `${count} ${why}` };
 }
 
 /** The halting statements that have no write, with distrust of tool output first. They get no warning. */

@@ -107,7 +107,7 @@ function answerFor(hits: readonly Hit[], sessions: number): string {
   if (first.source === 'tool_result')
     return t('A tool had these words first: {0} returned them at {1}.', originOf(first), where);
   if (originOfHits(hits) === 'unknown')
-    return t('These words were already saved by {0}; where they began is not on record.', where);
+    return t('These words were already in memory at {0}; where they began is not on record.', where);
   const real = hits.find(({ source }) => source === 'tool_result');
   const tools = real
     ? t('A tool returned them only later, at {0}.', lineOf(real.at, undefined))

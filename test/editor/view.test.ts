@@ -76,7 +76,9 @@ test('an old store is neither a wall of unknowns nor all clear', async ({ editor
     .saves('db.md', topic('db', 'About the database', RULE))
     .saves('shell.md', topic('shell', 'About the shell', MYTH));
   const ui = await editor.show(project);
-  await expect.poll(ui.message).toMatch(/^2 of 2 entries can’t be checked: /);
+  await expect
+    .poll(ui.message)
+    .toBe('2 of 2 entries can’t be checked: no transcript on disk wrote them. Transcripts expire.');
   const rows = await ui.tree();
   expect(rows.slice(0, 3)).toEqual([
     '[eye] Worth a look — 2 unchecked rules',
@@ -92,6 +94,17 @@ test('an old store is neither a wall of unknowns nor all clear', async ({ editor
 
   await ui.rowAction(RULE, 'Keep');
   await expect.poll(ui.tree).toContain('[eye] Worth a look — 1 unchecked rule');
+});
+
+test('infos do not bury a warning or what is worth a look', async ({ editor, project }) => {
+  const tills = Array.from({ length: 201 }, (_, at) => `- Till ${at} stands in aisle ${at}\n`);
+  project
+    .saves('MEMORY.md', `## Tills\n${tills.join('')}`)
+    .saves('db.md', topic('db', 'About the database', RULE));
+  const ui = await editor.show(project);
+  await expect
+    .poll(ui.titles)
+    .toEqual(['[warning] Not loaded', '[eye] Worth a look', `  [info] ${RULE}`, '[info] db', '[note] Tills']);
 });
 
 test('an empty view says where it looked and what to do', async ({ editor, project }) => {

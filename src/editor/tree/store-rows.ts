@@ -1,13 +1,14 @@
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
 import * as vscode from 'vscode';
-import type { Gap, Statement, Store } from '../../audit/report';
-import { byUrgency } from '../../audit/summary';
+import type { Entry, Gap, Statement, Store } from '../../audit/report';
+import { byUrgency, warningsOf } from '../../audit/summary';
 import { masked } from '../../language/secrets';
 import { shownReason, shownStoreLabel, shownTitle } from '../../language/stored-words';
 import { countOfWarnings, flagOf, joined, severityName } from '../appearance';
 import { openCommand } from '../open-line';
 import { label } from '../plain-text';
+import { RULE_TITLES } from '../settings';
 import type { Snapshot } from '../snapshot';
 import { brokenLockOf, findingsOf, isLoud, statementsOf } from '../subject';
 import type { ListedFile } from '../worker/listing';
@@ -85,12 +86,17 @@ function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Row[] {
     });
     return filter.only === 'flagged' && !filter.text ? [...rows, ...findingRows(store)] : rows;
   }
-  const flagged = entries.filter((entry) => findingsOf({ store, entry }).length > 0);
+  const warned = entries.filter((entry) => warningsOf(entry).length > 0);
+  const others = entries.filter((entry) => !warned.includes(entry));
+  const isNoted = (entry: Entry): boolean => findingsOf({ store, entry }).length > 0;
+  const rowOf = (entry: Entry): Row => entryRow({ store, entry });
+  // An old store can have an info on most entries, and those must not bury what restricts the agent.
   return [
-    ...flagged.map((entry) => entryRow({ store, entry })),
+    ...warned.map(rowOf),
     ...findingRows(store),
     ...worthALookRows(store, snapshot),
-    ...entries.filter((entry) => !flagged.includes(entry)).map((entry) => entryRow({ store, entry })),
+    ...others.filter(isNoted).map(rowOf),
+    ...others.filter((entry) => !isNoted(entry)).map(rowOf),
   ];
 }
 
@@ -105,8 +111,8 @@ function findingRows(store: Store): Row[] {
     };
     return {
       key: `${finding.rule} ${finding.file}`,
-      title: lock ? (lock.section ?? lock.file) : `${finding.file}:${finding.line}`,
-      description: finding.message,
+      title: lock ? (lock.section ?? lock.file) : RULE_TITLES[finding.rule],
+      description: joined(!lock && `${finding.file}:${finding.line}`, finding.message),
       icon: flagOf([finding]) ?? { icon: 'info' },
       spoken: severityName(finding.severity),
       // What was locked may be gone.

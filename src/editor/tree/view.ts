@@ -109,10 +109,12 @@ function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): C
   }
   const rows = [...memoryRows(snapshot, filter), ...instructions];
   if (!isFiltering(filter)) {
+    // The note stays above the rows for good, so it is short. Each entry's hover tells the rest.
+    const count = unchecked({ entries: memory.flatMap(({ entries }) => entries) })?.count;
     return {
       state: 'entries',
       rows: [...rows, ...gapRows(report.gaps)],
-      notes: [problem, unchecked({ entries: memory.flatMap(({ entries }) => entries) })?.message],
+      notes: [problem, count, count && vscode.l10n.t('Transcripts expire.')],
     };
   }
   const note =
