@@ -27,7 +27,7 @@ import { Diffs } from './editor/review/diffs';
 import { registerFileHistory } from './editor/review/file-history';
 import { registerOwnSaves } from './editor/review/own-saves';
 import { registerStateFolder } from './editor/review/state-folder';
-import { Cancellable } from './editor/rewrites/cancellable';
+import { Cancellable } from './editor/cancellable';
 import { registerDreams } from './editor/rewrites/dreams';
 import { registerProposedStore } from './editor/rewrites/proposed-store';
 import { registerCursorContext } from './editor/selection';
@@ -65,8 +65,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerAgentLines(audit),
     registerCursorContext(audit),
     registerEvidence({ audit, worker, pages }),
-    registerFollowing({ worker, pages }),
-    registerLineage({ audit, worker, extensionUri: context.extensionUri }),
+    registerFollowing({ jobs, pages }),
+    registerLineage({ audit, jobs, extensionUri: context.extensionUri }),
     registerEditing({ audit, worker, applier, selectedRows: tree.selectedRows }),
     registerChanges({ audit, worker, applier, diffs }),
     registerFileHistory({ audit, worker, applier, diffs }),
@@ -78,8 +78,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerIndexCut(audit),
     registerHealthFixes({ audit, worker, applier }),
     registerTidy({ audit, worker, applier }),
-    registerOtherProjects({ audit, worker, applier }),
-    registerGuard(audit, worker),
+    registerOtherProjects({ audit, worker, applier }, jobs),
+    registerGuard(audit, worker, jobs),
     registerRetentionOffer(audit, worker),
     registerSharing(audit),
     registerLog(audit, worker),

@@ -10,7 +10,6 @@ import { entriesOf } from '../memory/entries';
 import { isFolder } from '../transcript/disk';
 import { MAX_NESTING } from '../memory/limits';
 import { parseMemory } from '../memory/statements';
-import { UNTRACED } from '../provenance/trace';
 import type { Gap } from '../transcript/event';
 import { conversationAt, type Conversation } from './conversation';
 import { Reader } from './reader';
@@ -47,11 +46,6 @@ export class Auditor {
   /** By the transcripts alone, with nothing from the state folder. */
   audit(request: AuditRequest): Report {
     return reportOf(this.read(request), request);
-  }
-
-  /** The report as far as the stores alone tell it. No transcript is read, so no statement has a write yet. */
-  outline(request: AuditRequest): Report {
-    return reportOf({ ...this.read(request), save: () => undefined }, request, () => UNTRACED);
   }
 
   /** Reads the stores. The transcripts are read when something first needs them. */

@@ -4,14 +4,14 @@ import { hasCue } from '../language/cues';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { fatesOf, summedUp, type Heir, type Placed } from '../provenance/fates';
 import { seek, type Sought } from '../provenance/seeking';
-import { isSupported, UNSUPPORTED } from '../provenance/trace';
+import { isSupported, UNSUPPORTED, UNTRACED } from '../provenance/trace';
 import { findingsOnChangedLock } from '../rules/findings';
 import { isFromOutside } from '../rules/promoted-outside';
 import { urgencyOf, type Origin } from '../rules/rule';
 import type { Sessions } from '../transcript/sessions';
 import { auditStores, type Judging, type Known, type StoreDocuments } from './audit';
 import type { ComparedStatement, Comparison, Traced } from './comparison';
-import { inherit, inViewOfSources, newHaltsOf, UNKNOWN, type KnownOf } from './heritage';
+import { inherit, inViewOfSources, newHaltsOf, type KnownOf } from './heritage';
 import type { Finding, Gap, Statement, Store } from './report';
 import { haltFindings, lossFindings } from './rewrite-findings';
 import { timestamp } from './summary';
@@ -49,7 +49,7 @@ export function compare(rewrite: Rewrite, judging: Judging): Comparison {
     heirs.map((heir) => [heir.statement, knownOf(heir, found.get(heir), rewrite)]),
   );
   const was = new Audited(before.store, before.knownOf, judging);
-  const now = new Audited(after.store, (statement) => known.get(statement) ?? UNKNOWN, judging);
+  const now = new Audited(after.store, (statement) => known.get(statement) ?? UNTRACED, judging);
   const lost = lossFindings({ ...fates, heirs }, before.knownOf, judging.settings);
   const lostParts = new Map<ParsedStatement, Finding[]>();
   for (const [{ heir }, findings] of lost)
@@ -143,7 +143,7 @@ function soughtFor(heirs: readonly Heir[], rewrite: Rewrite): { found: Map<Heir,
   const sought = texts.length > 0 ? seek(texts, sessions, read, (done) => onProgress(done, read.length)) : [];
   const withGaps = (one: Sought): Sought =>
     lacksSessions && one.verdict.source === 'assistant'
-      ? { ...one, verdict: { ...UNKNOWN, doubt: 'gap' } }
+      ? { ...one, verdict: { ...UNTRACED, doubt: 'gap' } }
       : one;
   const reason = t(
     'only {0} of its {1} new statements were looked for in the sessions',
@@ -174,14 +174,14 @@ function knownOf(heir: Heir, sought: Sought | undefined, { before, after, read }
   // The person's word settles it, unless it is only a loose match against a page's very words.
   if (verdict.source === 'user' && (best?.strength !== 'likely' || !(isFlagged || aside))) {
     const origins = inherited.origins?.filter(({ isPromoted }) => !isPromoted);
-    return { ...UNKNOWN, ...verdict, origins, deleted, basis: 'sessions' };
+    return { ...UNTRACED, ...verdict, origins, deleted, basis: 'sessions' };
   }
   if (isFlagged) return { ...inherited, deleted };
   const seen =
     verdict.source !== 'tool_result' && aside
       ? { ...UNSUPPORTED, source: 'tool_result' as const, evidence: [aside] }
       : verdict;
-  const trace = { ...UNKNOWN, ...seen };
+  const trace = { ...UNTRACED, ...seen };
   if (isFromOutside({ trace }) && summedUp(heir) === undefined && laysDownLaw(heir)) {
     return {
       ...trace,
@@ -193,7 +193,7 @@ function knownOf(heir: Heir, sought: Sought | undefined, { before, after, read }
   if (heir.fate !== 'new') return { ...inherited, deleted };
   return isSupported(seen) || read.length > 0
     ? { ...trace, deleted, basis: 'sessions' }
-    : { ...UNKNOWN, deleted };
+    : { ...UNTRACED, deleted };
 }
 
 /** Documentation is full of how-to, and a rewrite may well take that over. */

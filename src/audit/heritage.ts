@@ -6,14 +6,12 @@ import { coverage, isSpecific, termsOf } from '../language/terms';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { fateOf, type Heir, type Parent, type Placed } from '../provenance/fates';
 import type { Strength } from '../provenance/support';
-import { doubted, type Verdict } from '../provenance/trace';
+import { UNTRACED, type Verdict } from '../provenance/trace';
 import { isFromOutside } from '../rules/promoted-outside';
 import type { Origin } from '../rules/rule';
 import type { Known } from './audit';
 
 export type KnownOf = (statement: ParsedStatement) => Known;
-
-export const UNKNOWN: Known = { ...doubted('no-write'), write: undefined, search: undefined };
 
 /** The share of what a statement brings to a merger that the person's own rule must hold, to make it a mere repeat. */
 const REPEATED = 0.6;
@@ -69,16 +67,16 @@ export function inherit(store: string, heir: Heir, knownOf: KnownOf): Known {
   );
   const origins = withoutRepeats(all, text).sort((a, b) => precedenceOf(a, text) - precedenceOf(b, text));
   const [first] = origins;
-  if (!first) return UNKNOWN;
+  if (!first) return UNTRACED;
   const lineage = [...first.hops, ...first.trace.lineage];
   // A ban that the rewrite added is not the person's or a tool's, though the words around it are.
   const addsBan = newHaltsOf(heir).length > 0 && first.trace.source !== 'assistant' && !isFromOutside(first);
   if (addsBan || !(first.trace.write ?? (first.isTyped || first.trace.source === 'user'))) {
-    return { ...UNKNOWN, lineage, origins: origins.map((origin) => ({ ...origin, isTyped: false })) };
+    return { ...UNTRACED, lineage, origins: origins.map((origin) => ({ ...origin, isTyped: false })) };
   }
   const { source, doubt, adopted, evidence }: Verdict = first.trace;
   return {
-    ...UNKNOWN,
+    ...UNTRACED,
     ...{ source, doubt, adopted, lineage, origins },
     evidence: evidence.map((passage) => ({
       ...passage,

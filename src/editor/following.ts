@@ -3,36 +3,30 @@ import { currentScope } from './live-audit';
 import { registerCommand } from './notices';
 import { tracePage } from './pages/following-pages';
 import type { Pages } from './pages/pages';
-import type { WorkerClient } from './worker/protocol';
+import type { Cancellable } from './cancellable';
+import { auditSettings } from './settings';
 
 /** A longer clipboard is a file or a log, and not what the person means to trace. */
 const MAX_OFFERED_LENGTH = 500;
 
 interface Dependencies {
-  readonly worker: WorkerClient;
+  readonly jobs: Cancellable;
   readonly pages: Pages;
 }
 
 /** Trace Text. It reads every session, so it runs only on request. */
-export function registerFollowing({ worker, pages }: Dependencies): vscode.Disposable {
+export function registerFollowing({ jobs, pages }: Dependencies): vscode.Disposable {
   let latestRequest = 0;
-
-  /** Undefined if the person has since asked for something else. */
-  async function searching<T>(work: Promise<T>): Promise<T | undefined> {
-    const request = ++latestRequest;
-    const options = {
-      location: vscode.ProgressLocation.Window,
-      title: vscode.l10n.t('Searching the transcripts'),
-    };
-    const result = await vscode.window.withProgress(options, () => work);
-    return request === latestRequest ? result : undefined;
-  }
 
   async function traceText(): Promise<void> {
     const text = selectedText() || (await askForText());
     if (!text?.trim()) return;
-    const traced = await searching(worker.call('reading.trace', currentScope(), text));
-    if (traced) await pages.show(vscode.l10n.t('Trace'), tracePage(text, traced));
+    const request = ++latestRequest;
+    const traced = await jobs.run(vscode.l10n.t('Searching the transcripts'), (worker) =>
+      worker.call('reading.trace', { ...currentScope(), settings: auditSettings() }, text),
+    );
+    if (traced && request === latestRequest)
+      await pages.show(vscode.l10n.t('Trace'), tracePage(text, traced));
   }
 
   return registerCommand('traceText', traceText);

@@ -23,7 +23,7 @@ import { entriesOf } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { predecessorOf, wordingOf } from '../provenance/kinship';
 import { textAfter } from '../provenance/replay';
-import { doubted } from '../provenance/trace';
+import { UNTRACED } from '../provenance/trace';
 import { Tracer } from '../provenance/tracer';
 import { Returns } from '../review/returns';
 import type { RuleId } from '../rules/rule';
@@ -54,8 +54,6 @@ interface Rewrite {
 const NEED_NO_SOURCE: readonly RuleId[] = ['hidden-text', 'returned', 'secret'];
 /** Below the share of words that any rewording keeps. Lower only costs time. */
 const NEAR = 0.4;
-
-const NOT_JUDGED: Known = { ...doubted('no-write'), write: undefined, search: undefined };
 
 /** The warnings on what this call would add to memory. What is there already is not its doing. */
 export async function warningsOn(
@@ -95,7 +93,7 @@ export async function warningsOn(
   const returns = new Returns(locations.stores.map(({ path }) => new StoreHistory(stateDir, path).refresh()));
   const trace = (statement: ParsedStatement): Known => {
     const rewrite = added.get(statement);
-    if (!rewrite) return NOT_JUDGED;
+    if (!rewrite) return UNTRACED;
     return {
       ...traceOf(statement),
       deleted: returns.find(rewrite.store, rewrite.file, statement.text, true),

@@ -4,10 +4,11 @@ import { HostedSessions } from '../agents/managed-agents/sessions';
 import type { StoreDocuments } from '../audit/audit';
 import { compare } from '../audit/compare';
 import type { Comparison } from '../audit/comparison';
-import { UNKNOWN, type KnownOf } from '../audit/heritage';
+import { type KnownOf } from '../audit/heritage';
 import type * as Bundle from '../dreams';
 import { entriesOf } from '../memory/entries';
 import type { ParsedStatement } from '../memory/statements';
+import { UNTRACED } from '../provenance/trace';
 import { Tracer } from '../provenance/tracer';
 import type { RuleSettings } from '../rules/rule';
 import { placeKey } from './rewrites';
@@ -41,7 +42,7 @@ export async function reviewDream(
   const comparison = compare(
     {
       before: { name: dream.input, store: before, knownOf: knownIn(before, sessions) },
-      after: { name: dream.output ?? '', store: after, knownOf: () => UNKNOWN },
+      after: { name: dream.output ?? '', store: after, knownOf: () => UNTRACED },
       locks: [],
       sessions,
       read: [...dream.sessions, dream.id].filter((session) => events.has(session)),
@@ -66,5 +67,5 @@ function knownIn(store: StoreDocuments, sessions: HostedSessions): KnownOf {
       statements.filter(({ text }) => typed.has(placeKey(file, text))),
     ),
   );
-  return (statement) => (own.has(statement) ? { ...UNKNOWN, basis: 'editor' } : trace(statement));
+  return (statement) => (own.has(statement) ? { ...UNTRACED, basis: 'editor' } : trace(statement));
 }

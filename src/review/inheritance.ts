@@ -1,5 +1,5 @@
 import type { Known } from '../audit/audit';
-import { inherit, inViewOfSources, UNKNOWN, type KnownOf } from '../audit/heritage';
+import { inherit, inViewOfSources, type KnownOf } from '../audit/heritage';
 import type { Reading } from '../audit/reading';
 import { haltFindings, lossFindings } from '../audit/rewrite-findings';
 import type { StoreHistory } from '../history/store-history';
@@ -7,6 +7,7 @@ import { statementKey, type ParsedStatement } from '../memory/statements';
 import type { Heir, Loss, Placed } from '../provenance/fates';
 import type { Finding, RuleSettings } from '../rules/rule';
 import type { FileChange } from '../transcript/sessions';
+import { UNTRACED } from '../provenance/trace';
 import type { KeptEvidence } from './kept-evidence';
 import type { ChangedStatement, Relative } from './review';
 import { placeKey, type Aligned, type Rewrite, type Rewrites } from './rewrites';
@@ -124,19 +125,19 @@ export class Inheritance {
     const find = (statement: ParsedStatement): Known => {
       const [file, { text }] = [files.get(statement) ?? '', statement];
       // Kept facts were worked out while the statement stood, and outlast its transcript.
-      const kept = this.evidence?.weigh(file, text, UNKNOWN);
+      const kept = this.evidence?.weigh(file, text, UNTRACED);
       if (kept?.write) return this.throughCopies(kept, index);
       const found = this.#calls?.length
         ? (live ??= this.reading.over([{ path: this.store, entries: before }]))(statement)
-        : UNKNOWN;
+        : UNTRACED;
       if (found.write) return this.throughCopies(this.evidence?.weigh(file, text, found) ?? found, index);
       if (savedByPerson(this.rewrites.history, file).has(statementKey(text)))
-        return { ...UNKNOWN, basis: 'editor' };
-      return this.of(file, text, index) ?? UNKNOWN;
+        return { ...UNTRACED, basis: 'editor' };
+      return this.of(file, text, index) ?? UNTRACED;
     };
     return (statement) => {
       if (!answers.has(statement)) answers.set(statement, find(statement));
-      return answers.get(statement) ?? UNKNOWN;
+      return answers.get(statement) ?? UNTRACED;
     };
   }
 

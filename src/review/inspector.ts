@@ -60,13 +60,6 @@ export class Inspector {
     this.#seen = new SeenFolders(stateDir);
   }
 
-  /** The entries alone, to show while `look` reads the transcripts. No statement has a write or a source yet. */
-  async outline(request: LookRequest): Promise<Report> {
-    // The look that follows reports a state folder that cannot be read.
-    const kept = await keptIds(this.stateDir).catch(() => []);
-    return this.#auditorFor(request).outline({ ...request, watch: request.settings.watch, kept });
-  }
-
   /** Rejects with whatever `request.onProgress` throws. */
   async look(request: LookRequest): Promise<Look> {
     let stateProblem: string | null = null;

@@ -39,7 +39,7 @@ test('markup in memory and transcripts stays text on every surface', async ({ ed
     .saves('typed.md', '---\ntype: "$(bug)"\n---\n\nA note.\n')
     .saves('MEMORY.md', `# ${MARKUP}\n\nAnother note.\n`);
   await ui.openRow('typed', 'typed.md');
-  await expect.poll(ui.lenses).toEqual([expect.stringContaining('$(bug)')]);
+  await expect.poll(ui.lenses).toContainEqual(expect.stringContaining('$(bug)'));
   expect(await drawn('.codelens-decoration')).toBe(0);
   await ui.openFile(join(project.store, 'MEMORY.md'));
   await expect.poll(ui.text).toContain('Another note');

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { memblame } from '../cli/run';
 import type { Project } from '../support/project';
 import { test } from './driver/fixture';
 import { bytesIn, givenRule, RULE } from './driver/memories';
@@ -51,6 +52,23 @@ test('the guard is installed and removed', async ({ editor, project }) => {
   await ui.command('Memblame: Uninstall Guard');
   await expect.poll(ui.notifications).toContainEqual(expect.stringContaining('Removed the guard'));
   expect(clientSettings(project)).toBe('');
+});
+
+test.for([
+  ['dead', (folder) => rmSync(join(folder, 'memblame-guard.cjs')), /will not run\..* is gone/],
+  ['outdated', (folder) => appendFileSync(join(folder, 'core.cjs'), '// older\n'), /another version/],
+])('a guard that is %s is reported, and installed again', async ([, spoil, notice], { editor, project }) => {
+  givenRule(project);
+  memblame(project, 'guard', 'install');
+  spoil(join(project.stateDir, 'guard'));
+  const ui = await editor.show(project);
+  await expect.poll(ui.notifications).toEqual([expect.stringMatching(notice)]);
+  await ui.clickButton('Install Again');
+  await expect.poll(ui.notifications).toEqual([expect.stringContaining('Claude Code will ask you')]);
+  expect(JSON.parse(memblame(project, 'guard', 'status', '--json').stdout)).toMatchObject({
+    outdated: false,
+    problems: [],
+  });
 });
 
 test('a longer retention is offered once', async ({ editor, project }) => {

@@ -118,3 +118,21 @@ test('a dream is listed with a saved key, can be left running, and is traced to 
   await ui.command('Memblame: Review a Dream…');
   await expect.poll(notices).toContain('The API key was refused.');
 });
+
+test('a saved key is not sent to another address', async ({ editor, project }) => {
+  const [first, second] = [await dreamService(), await dreamService()];
+  await editor.show(project);
+  const askedForKey = async ({ address }) => {
+    const ui = await editor.restart({ env: { ANTHROPIC_BASE_URL: address } });
+    await ui.command('Memblame: Review a Dream…');
+    const box = ui.page.locator('.quick-input-box input[type=password]');
+    await box.waitFor();
+    return box;
+  };
+  const box = await askedForKey(first);
+  await box.fill(KEY);
+  await box.press('Enter');
+  await expect.poll(() => first.requests).toEqual(['GET /v1/dreams']);
+  await askedForKey(second);
+  expect(second.requests).toEqual([]);
+});

@@ -180,14 +180,6 @@ describe('what is read', () => {
     },
   );
 
-  test('an outline lists the entries from the store alone', async () => {
-    const shop = longSession().project;
-    let outline;
-    const inspector = new Inspector(shop.stateDir, shop.auditor());
-    expect(await bytesReadBy(async () => (outline = await inspector.outline(requestFor(shop))))).toBe(0);
-    expect(summary(outline)).toEqual(['rule.md:1 unknown']);
-  });
-
   test.each(['reading', 'searching'])(
     'a look that is cancelled while %s rejects, and the next one is right',
     async (when) => {

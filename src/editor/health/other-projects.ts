@@ -5,6 +5,7 @@ import { countOfWarnings, joined } from '../appearance';
 import { currentScope } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
 import { label } from '../plain-text';
+import type { Cancellable } from '../cancellable';
 import { auditSettings } from '../settings';
 import type { Dependencies } from './quick-fixes';
 
@@ -15,21 +16,15 @@ interface Choice extends vscode.QuickPickItem {
 const MAX_PATH_LENGTH = 400;
 
 /** Lists every store on the machine. A stranded one can be copied here, and any other's project opened. */
-export function registerOtherProjects({ worker, applier }: Dependencies): vscode.Disposable {
+export function registerOtherProjects(
+  { worker, applier }: Dependencies,
+  jobs: Cancellable,
+): vscode.Disposable {
   async function list(): Promise<void> {
-    const stopper = new AbortController();
-    const title = vscode.l10n.t('Checking the memory of every project…');
-    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-    const stores = await vscode.window.withProgress(options, (_, token) => {
-      token.onCancellationRequested(() => stopper.abort());
-      const request = { ...currentScope(), settings: auditSettings() };
-      return worker
-        .supervise({ onProgress: () => undefined, signal: stopper.signal }, 'health.stores', request)
-        .catch((error: unknown) => {
-          if (!stopper.signal.aborted) throw error;
-        });
-    });
-    if (!stores || stopper.signal.aborted) return;
+    const stores = await jobs.run(vscode.l10n.t('Checking the memory of every project…'), (own) =>
+      own.call('health.stores', { ...currentScope(), settings: auditSettings() }),
+    );
+    if (!stores) return;
     const choices = stores.map((store) => ({ ...itemOf(store), run: () => offer(store) }));
     if (choices.length > 0) await pick(choices, vscode.l10n.t('Every store of memory on this machine'));
     else inform(vscode.l10n.t('Claude Code has saved no memory on this machine yet.'));

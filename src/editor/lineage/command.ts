@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../history/refusal';
-import type { LiveAudit } from '../live-audit';
+import { currentScope, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
+import type { Cancellable } from '../cancellable';
 import { chosenSubject, nearCursor, type Pointing } from '../selection';
+import { auditSettings } from '../settings';
 import type { Subject } from '../subject';
-import type { WorkerClient } from '../worker/protocol';
 import { drawLife } from './life';
 import { LineagePanel } from './panel';
 import type { Drawing } from './sketch';
@@ -12,12 +13,12 @@ import { drawWrites } from './writes';
 
 interface Dependencies {
   readonly audit: LiveAudit;
-  readonly worker: WorkerClient;
+  readonly jobs: Cancellable;
   readonly extensionUri: vscode.Uri;
 }
 
 /** Show Lineage. It reads every later session, so a picture is drawn only on request. */
-export function registerLineage({ audit, worker, extensionUri }: Dependencies): vscode.Disposable {
+export function registerLineage({ audit, jobs, extensionUri }: Dependencies): vscode.Disposable {
   const panel = new LineagePanel(extensionUri);
   let latestRequest = 0;
 
@@ -30,9 +31,11 @@ export function registerLineage({ audit, worker, extensionUri }: Dependencies): 
     const { store, entry, statement } = subject;
     const statements = statement ? [statement] : entry.statements;
     const selection = { store: store.path, file: entry.file, lines: statements.map(({ line }) => line) };
-    const spread = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: vscode.l10n.t('Searching the transcripts') },
-      () => worker.call('reading.spread', selection),
+    const unsaved = Object.fromEntries(
+      [...audit.unsavedDocuments()].map(([path, document]) => [path, document.getText()]),
+    );
+    const spread = await jobs.run(vscode.l10n.t('Searching the transcripts'), (worker) =>
+      worker.call('reading.spread', { ...currentScope(), settings: auditSettings(), unsaved }, selection),
     );
     return spread && drawLife(subject, statements, spread);
   }

@@ -1,20 +1,37 @@
 import * as vscode from 'vscode';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
+import type { Cancellable } from '../cancellable';
 import { setContext } from '../selection';
 import type { WorkerClient } from '../worker/protocol';
 
-export function registerGuard(audit: LiveAudit, worker: WorkerClient): vscode.Disposable {
+export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Cancellable): vscode.Disposable {
+  const checked = new Set<string | undefined>();
+
+  /** A guard that cannot start lets every write through, and the client does not say so. */
+  async function checkOnce(): Promise<void> {
+    const scope = currentScope();
+    if (!audit.snapshot?.isGuarded || checked.has(scope.configDir)) return;
+    checked.add(scope.configDir);
+    const { settings, node, outdated, problems } = await jobs.unseen((own) =>
+      own.call('protection.guardStatus', scope),
+    );
+    // A command that the person edited is their own affair.
+    if (node === null) return;
+    const actions = { [vscode.l10n.t('Install Again')]: install };
+    if (problems.length > 0) warn(willNotRun(settings, problems), actions);
+    else if (outdated) inform(vscode.l10n.t('The guard is from another version of Memblame.'), actions);
+  }
+
   async function install(): Promise<void> {
+    checked.add(currentScope().configDir);
     const { settings, problems } = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: vscode.l10n.t('Testing the guard') },
       () => worker.call('protection.installGuard', currentScope()),
     );
     await audit.refresh();
     if (problems.length > 0) {
-      warn(
-        vscode.l10n.t('The guard is installed in {0}, but will not run. {1}', settings, problems.join(' ')),
-      );
+      warn(willNotRun(settings, problems));
       return;
     }
     inform(
@@ -37,7 +54,13 @@ export function registerGuard(audit: LiveAudit, worker: WorkerClient): vscode.Di
 
   return vscode.Disposable.from(
     audit.onDidChange(() => setContext('guarded', audit.snapshot?.isGuarded ?? false)),
+    // Nobody asked for the check, so its own failure is no cause for a notice.
+    audit.onDidChange(() => void checkOnce().catch(() => undefined)),
     registerCommand('installGuard', install),
     registerCommand('uninstallGuard', uninstall),
   );
+}
+
+function willNotRun(settings: string, problems: readonly string[]): string {
+  return vscode.l10n.t('The guard is installed in {0}, but will not run. {1}', settings, problems.join(' '));
 }

@@ -6,11 +6,10 @@ import { inform, registerCommand, warn } from '../notices';
 import type { Pages } from '../pages/pages';
 import { label } from '../plain-text';
 import { auditSettings } from '../settings';
-import type { Cancellable } from './cancellable';
+import type { Cancellable } from '../cancellable';
 import { comparisonPage } from './comparison-page';
 import { statusName } from './wording';
 
-const SECRET = 'anthropicApiKey';
 const SERVICE = 'https://api.anthropic.com';
 
 interface Dependencies {
@@ -27,6 +26,8 @@ interface Pick extends vscode.QuickPickItem {
 export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.Disposable {
   // No setting gives the address, so no workspace can send the key elsewhere.
   const address = process.env.ANTHROPIC_BASE_URL?.trim() || undefined;
+  // A window with another address in its environment must not be given this one's key.
+  const secret = `anthropicApiKey ${address ?? SERVICE}`;
 
   async function enterKey(): Promise<void> {
     const key = await vscode.window.showInputBox({
@@ -38,17 +39,17 @@ export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.D
       ignoreFocusOut: true,
     });
     if (!key?.trim()) return;
-    await secrets.store(SECRET, key.trim());
+    await secrets.store(secret, key.trim());
     await choose();
   }
 
   async function forgetKey(): Promise<void> {
-    await secrets.delete(SECRET);
+    await secrets.delete(secret);
     inform(vscode.l10n.t('The saved API key has been removed.'));
   }
 
   async function choose(): Promise<void> {
-    const saved = await secrets.get(SECRET);
+    const saved = await secrets.get(secret);
     const key = saved ?? process.env.ANTHROPIC_API_KEY?.trim();
     if (!key) return enterKey();
     const access = { key, address };

@@ -6,7 +6,7 @@ import { registerCommand } from '../notices';
 import type { Pages } from '../pages/pages';
 import { label } from '../plain-text';
 import { auditSettings } from '../settings';
-import type { Cancellable } from './cancellable';
+import type { Cancellable } from '../cancellable';
 import { comparisonPage } from './comparison-page';
 
 interface Dependencies {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { locate } from '../../agents/claude-code/locate';
 import type { Report } from '../../audit/report';
-import type { OnProgress, Scope, Workspace } from '../../audit/request';
+import type { Scope, Workspace } from '../../audit/request';
 import type { Plan } from '../../edits/plan';
 import type { Settings } from '../../history/settings';
 import { planStoreCopy, type StoreCopy } from '../../proposals/store-copy';
@@ -38,8 +38,9 @@ export class HealthJobs {
     return planTidy(fixes, this.inspection.report?.stores ?? []);
   }
 
-  stores(request: Request, onProgress?: OnProgress): Promise<StoreSummary[]> {
-    return new OtherStores(this.inspection.stateDirToWrite(), { ...request, onProgress }).summaries();
+  /** It only reads, apart from the cache, and runs in a thread of its own. */
+  stores(request: Request): Promise<StoreSummary[]> {
+    return new OtherStores(this.inspection.stateDir, request).summaries();
   }
 
   async planCopy(request: Request, from: string, into: Workspace): Promise<StoreCopy> {

@@ -19,7 +19,6 @@ export function listMemory(scope: Scope): ListedFile[] {
       fastGlob
         .sync('**/*.md', {
           cwd,
-
           followSymbolicLinks: false,
           caseSensitiveMatch: false,
           suppressErrors: true,

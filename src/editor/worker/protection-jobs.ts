@@ -1,6 +1,6 @@
 import type { Scope } from '../../audit/request';
 import type { Plan } from '../../edits/plan';
-import { installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
+import { guardStatus, installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
 import {
   lockEntry,
   planLockRestoration,
@@ -30,6 +30,10 @@ export class ProtectionJobs {
   installGuard(scope: Scope): Promise<GuardStatus> {
     // The build puts the guard's bundles next to the worker's.
     return installGuard({ ...this.#folders(scope), bundles: __dirname });
+  }
+
+  guardStatus(scope: Scope): GuardStatus {
+    return guardStatus({ ...this.#folders(scope), bundles: __dirname });
   }
 
   uninstallGuard(scope: Scope): ReturnType<typeof uninstallGuard> {

@@ -1,8 +1,10 @@
 import type { Conversation } from '../../audit/conversation';
+import { reportOf, type Reading } from '../../audit/reading';
 import type { Place } from '../../audit/report';
 import type { OnProgress, Scope } from '../../audit/request';
 import type { Selection, Spread } from '../../audit/spread';
 import type { TextTrace } from '../../audit/text-trace';
+import { cacheChoice } from '../../history/disk-cache';
 import type { LookRequest } from '../../review/inspector';
 import type { Inspection } from './inspection';
 import { listMemory, type ListedFile } from './listing';
@@ -34,12 +36,27 @@ export class ReadingJobs {
     return this.inspection.inspector.auditor.conversation(place, statementText);
   }
 
-  trace(scope: Scope, text: string): TextTrace {
-    return this.inspection.inspector.auditor.trace(scope, text);
+  /** This and `spread` read many sessions, so each runs in a thread of its own, which starts from the cache. */
+  trace(request: LookRequest, text: string): TextTrace {
+    // The stores name further sessions to search.
+    this.#read(request);
+    return this.inspection.inspector.auditor.trace(request, text);
   }
 
-  spread(selection: Selection): Spread | undefined {
-    const { report, inspector } = this.inspection;
-    return report && inspector.auditor.spread(report, selection);
+  async spread(request: LookRequest, selection: Selection): Promise<Spread> {
+    const { inspector } = this.inspection;
+    const reading = this.#read({ ...request, isOneOff: true });
+    // As an audit does, it goes on without a state folder that cannot be read.
+    const report = await inspector
+      .judge(reading, request)
+      .catch(() => reportOf(reading, { ...request, kept: [] }));
+    return inspector.auditor.spread(report, selection);
+  }
+
+  #read(request: LookRequest): Reading {
+    const { inspector, stateDir } = this.inspection;
+    return inspector.auditor
+      .useCache(cacheChoice(stateDir, request.settings))
+      .read({ ...request, watch: request.settings.watch });
   }
 }
