@@ -39,7 +39,7 @@ test('what a script did while the editor was closed is shown at its start, and r
       '[warning] 2 files vanished at once',
       '  [warning] migrations.md — Your rule was dropped · deleted · no writer on record',
       '  [diff-removed] windows.md — deleted · no writer on record',
-      '[diff-modified] MEMORY.md — modified · no writer on record',
+      '[diff-modified] MEMORY.md — modified · no writer on record · 1 new, 1 dropped, 1 merged',
     ]);
   await ui.openChange('migrations.md');
   await expect.poll(ui.text).toContain(RULE);

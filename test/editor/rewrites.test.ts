@@ -55,7 +55,8 @@ test('a proposed store is reviewed, and leads to the evidence', async ({ editor,
   await ui.page.getByText('Choose the folder with the proposed store').waitFor();
   const box = ui.page.locator('.quick-input-box input');
   await expect.poll(() => box.inputValue()).toMatch(/\/$/);
-  await box.fill(`${proposed}/`);
+  // The dialog moves the cursor once it has listed its first folder, which can spoil a fill.
+  await expect.poll(() => box.fill(`${proposed}/`).then(() => box.inputValue())).toBe(`${proposed}/`);
   await expect.poll(ui.picks).toEqual([expect.stringMatching(/^\.\./)]);
   await box.press('Enter');
   await expect.poll(ui.text).toContain('2 warnings · 1 dropped · 2 reworded');

@@ -63,7 +63,7 @@ export class Workbench {
 
   /** The rows of the Changes view, without their ages. */
   changes = async (): Promise<string[]> =>
-    (await this.rowsIn('Changes')).map((row) => row.replace(/ · (just now|\d+ \w+ ago)$/, ''));
+    (await this.rowsIn('Changes')).map((row) => row.replace(/ · (just now|\d+ \w+ ago)(?= · |$)/, ''));
 
   pane(view: string): Locator {
     const has = this.page.locator(`.pane-header[aria-label^="${view} "]`);
