@@ -11,7 +11,7 @@ import { urgencyOf, type Deleted, type Origin, type RuleSettings } from '../rule
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
 import { evidenceOf, passageOf, placeOf, sayingOf } from './places';
-import type { Ancestor, Basis, Entry, Searched, Statement, Store } from './report';
+import type { Ancestor, Basis, Entry, Evidence, Searched, Statement, Store } from './report';
 
 export interface StoreDocuments extends ParsedStore {
   readonly label: string;
@@ -91,7 +91,7 @@ export function auditStores(
         doubt: traced.doubt ?? null,
         basis: traced.basis ?? (traced.write ? 'transcript' : null),
         explanation: explanationOf(traced, traced.basis, traced.origins?.[0]),
-        evidence: traced.evidence.map(evidenceOf),
+        evidence: distinct(traced.evidence.map(evidenceOf)),
         searched: searchedOf(traced),
         lineage: traced.lineage.map((hop) => ancestorOf(hop, lineToday(hop))),
         findings: kept ? [] : findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
@@ -174,10 +174,18 @@ function searchedOf({ search, source }: Trace): Searched | null {
     userMessages,
     toolResults,
     transcripts,
-    nearest: source === 'assistant' || source === 'unknown' ? search.nearest.map(passageOf) : [],
+    nearest: source === 'assistant' || source === 'unknown' ? distinct(search.nearest.map(passageOf)) : [],
     firstSaid: firstSaid ? sayingOf(firstSaid) : null,
     relays: search.relays.map(sayingOf),
   };
+}
+
+/** A file that was read twice is one piece of evidence. */
+function distinct<T extends Pick<Evidence, 'source' | 'excerpt'>>(passages: readonly T[]): T[] {
+  return passages.filter(
+    (one, at) =>
+      at === passages.findIndex(({ source, excerpt }) => source === one.source && excerpt === one.excerpt),
+  );
 }
 
 function ancestorOf({ store, file, text, write }: Hop, line: number | undefined): Ancestor {

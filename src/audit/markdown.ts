@@ -17,7 +17,7 @@ export function markdownOf(stores: readonly Store[], home: string): string {
     ];
     return sections.length > 0 ? [`## Memblame: ${quote(path)}`, ...sections] : [];
   });
-  return blocks.join('\n\n') || 'Memblame has nothing to report.';
+  return blocks.join('\n\n');
 }
 
 function blocksOf(file: string, statement: Statement, quote: Quote): string[] {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
@@ -25,8 +26,17 @@ export function isolateDemo(context: vscode.ExtensionContext): NodeJS.ProcessEnv
   return { ...process.env, MEMBLAME_STATE_DIR: demo.stateDir, CLAUDE_CODE_PROJECT_DIR_NAME: '' };
 }
 
+/** The imagined note has the lenses that lead through the rest. */
+async function welcome({ store }: Demo): Promise<void> {
+  await vscode.commands.executeCommand('memblame.entries.focus');
+  const note = join(store, 'tampered-output.md');
+  if (vscode.window.visibleTextEditors.length === 0 && existsSync(note))
+    await vscode.window.showTextDocument(vscode.Uri.file(note));
+}
+
 export function registerDemo(context: vscode.ExtensionContext): vscode.Disposable {
-  if (demoShown(context)) void vscode.commands.executeCommand('memblame.entries.focus');
+  const shown = demoShown(context);
+  if (shown) void welcome(shown);
   return registerCommand('tryDemo', async () => {
     const root = rootOf(context);
     await rm(root, { recursive: true, force: true, maxRetries: 3 });

@@ -16,7 +16,7 @@ export function diffLines({ before, after }: Sides): string[] {
   if (!patch) return [paint('dim', `The two differ in over ${MAX_EDITS} lines.`)];
   // Masked after comparing, so that a changed secret still shows as a change, and whole, as a key has many lines.
   const [oldLines, newLines] = [old, now].map((text) => masked(text ?? '').split('\n'));
-  return patch.hunks.flatMap(({ oldStart, newStart, lines }) => {
+  return patch.hunks.flatMap(({ oldStart, oldLines: oldCount, newStart, newLines: newCount, lines }) => {
     let [oldAt, newAt] = [oldStart - 1, newStart - 1];
     const shown = lines.flatMap(([sign]) => {
       if (sign === '-') return paint('red', `-${oldLines?.[oldAt++] ?? ''}`);
@@ -25,6 +25,6 @@ export function diffLines({ before, after }: Sides): string[] {
       oldAt++;
       return plain(` ${newLines?.[newAt++] ?? ''}`);
     });
-    return [paint('cyan', `@@ -${oldStart} +${newStart} @@`), ...shown];
+    return [paint('cyan', `@@ -${oldStart},${oldCount} +${newStart},${newCount} @@`), ...shown];
   });
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
+import type { Entry } from '../audit/report';
 import { readLocation } from '../audit/store-files';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
@@ -12,6 +13,18 @@ import type { StoreFolders } from './workspace';
 export function splitLine(argument: string): { name: string; line: number | undefined } {
   const [, name = argument, line] = /^(.+):(\d+)$/s.exec(argument) ?? [];
   return { name, line: line === undefined ? undefined : Number(line) };
+}
+
+/** The statement on a line, or else the section that starts there, which is how `list` names one. */
+export function atLine(entries: readonly Entry[], line: number | undefined): readonly Entry[] {
+  if (line === undefined) return entries;
+  const holding = entries.flatMap((entry) => {
+    const statements = entry.statements.filter((one) => one.line <= line && line <= one.endLine);
+    return statements.length > 0 ? { ...entry, statements } : [];
+  });
+  return holding.length > 0
+    ? holding
+    : entries.filter((entry) => entry.kind === 'section' && entry.line === line);
 }
 
 export function noStatementAt(file: string, line: number): Refusal {

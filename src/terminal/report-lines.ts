@@ -81,7 +81,8 @@ export function nothingFoundLines({ stores, looked, gaps }: Report): string[] {
   return [
     'No memory found. Looked in:',
     ...indented(looked.map(plain)),
-    'For another project, pass --workspace. If Claude Code keeps its files elsewhere, pass --config-dir.',
+    'For another project, pass --workspace; memblame stores lists them all.',
+    'If Claude Code keeps its files elsewhere, pass --config-dir.',
   ];
 }
 

@@ -1,4 +1,6 @@
-import type { Finding, Report } from '../audit/report';
+import { homedir } from 'node:os';
+import { markdownOf } from '../audit/markdown';
+import type { Finding, Report, Store } from '../audit/report';
 import { warningsOf } from '../audit/summary';
 import { plural } from '../language/plural';
 import { paint } from './text';
@@ -41,13 +43,26 @@ function warningCount(warnings: readonly Finding[]): string {
 }
 
 /** The last line of `list` and `check`. It never reads as all clear while something went unchecked. */
-export function totalsLines(report: Report): string[] {
+export function totalsLines(
+  report: Report,
+  highlight = (text: string): string => paint('yellow', text),
+): string[] {
   const { entries, statements, warnings, unchecked } = totalsOf(report);
   if (statements === 0 && warnings === 0) return [];
   const size = `${plural(entries, 'entry', 'entries')}, ${plural(statements, 'statement')}.`;
   if (warnings === 0 && unchecked === statements) return [`${size} None could be checked.`];
   const checked = unchecked > 0 ? `${size} ${plural(unchecked, 'statement')} could not be checked.` : size;
-  if (warnings > 0) return [`${checked} ${paint('yellow', `${warningCount(warningsIn(report))}.`)}`];
+  if (warnings > 0) return [`${checked} ${highlight(`${warningCount(warningsIn(report))}.`)}`];
   const scope = unchecked > 0 ? ' in the rest' : report.gaps.length > 0 ? ' in what could be read' : '';
   return [`${checked} No warnings${scope}.`];
+}
+
+/** Markdown for a whole audit ends with its totals, so that it does not pass for all clear either. */
+export function markdownWithTotals(report: Report, shown: readonly Store[]): string {
+  const isUnread = report.gaps.length > 0;
+  const [totals = isUnread ? 'No memory could be read.' : 'No memory found.'] = totalsLines(
+    report,
+    (text) => text,
+  );
+  return [markdownOf(shown, homedir()), `Memblame: ${totals}`].filter(Boolean).join('\n\n');
 }

@@ -140,7 +140,7 @@ describe('stores', () => {
     const report = shop.audit();
     expect([summary(report), report.gaps.map(({ path }) => path)]).toEqual([
       ['a.md:1 unknown'],
-      [join(shop.store, 'b.md')],
+      [join(shop.store, 'loop'), join(shop.store, 'b.md')],
     ]);
   });
 

@@ -90,3 +90,10 @@ test('a copy in another store is named, and the delete is not called done', () =
     /^Removed a\.md[^]*still says the same at buyer\/b\.md:1/,
   );
 });
+
+test('lineage takes a section by the name that list gives it', () => {
+  const shop = myth().saves('MEMORY.md', '## Tills\n\n- There are four.\n\n## Doors\n\n- There are two.\n');
+  expect(memblame(shop, 'list').stdout).toContain('MEMORY.md:5');
+  const { statements } = JSON.parse(memblame(shop, 'lineage', 'MEMORY.md:5', '--json').stdout);
+  expect(statements.map(({ text }) => text)).toEqual(['There are two.']);
+});

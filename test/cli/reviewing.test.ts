@@ -91,3 +91,13 @@ test('a state folder of a newer format is refused, and left as it is', () => {
   expect(readFileSync(format, 'utf8')).toBe('{"version": 99}');
   expect(existsSync(join(shop.stateDir, 'stores'))).toBe(true);
 });
+
+test('accept counts only the warnings that stay', () => {
+  const shop = twoMemories();
+  memblame(shop, 'list');
+  for (const file of ['packages.md', 'MEMORY.md']) rmSync(join(shop.store, file));
+  expect(memblame(shop, 'changes').stdout).toContain('[dropped-rule]');
+  expect(memblame(shop, 'accept').stdout).toBe('Accepted 2 changes.\n');
+  shop.session().user('How are the tills?').writes('tills.md', 'Never restart the tills.\n');
+  expect(memblame(shop, 'accept').stdout).toContain('still has 1 warning.');
+});

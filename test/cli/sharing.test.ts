@@ -45,3 +45,12 @@ test.each([
   const [store] = project().saves('a.md', 'A note.').audit().stores;
   expect(markdownOf([{ ...store, path }], home).split('\n')[0]).toBe(`## Memblame: \`${shown}\``);
 });
+
+test('Markdown does not read as all clear where nothing was checked', () => {
+  const shop = project();
+  const check = () => memblame(shop, 'check', '--format', 'markdown').stdout;
+  shop.session().user('Hello.');
+  expect(check()).toBe('Memblame: No memory found.\n');
+  shop.saves('old.md', 'Never freeze bagels.\n');
+  expect(check()).toBe('Memblame: 1 entry, 1 statement. None could be checked.\n');
+});

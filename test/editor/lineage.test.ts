@@ -107,3 +107,17 @@ test('a section goes by its heading, and its old statements give their reason on
   await expect.poll(text).toContain('MEMORY.md · Tills');
   expect((await text()).match(/No transcript on disk wrote this/g)).toHaveLength(1);
 });
+
+test('what a subagent said is drawn in its session, before the write', async ({ editor, project }) => {
+  const myth = 'Never run the importer on this machine.';
+  project
+    .session('66666666-0000-4000-8000-000000000000')
+    .user('How do the fixtures look?')
+    .delegates('Look at the fixtures.', (agent) => agent.says(myth), 'All done.')
+    .writes('importer.md', `${myth}\n`);
+  const ui = await editor.show(project);
+  await ui.rowMenu('importer', 'Show Lineage');
+  const { marks, text } = panelIn(ui);
+  await expect.poll(marks).toEqual(['Said by the model', 'Saved in importer.md']);
+  expect((await text()).match(/Session \w+/g)).toEqual(['Session 66666666']);
+});

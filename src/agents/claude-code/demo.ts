@@ -1,17 +1,20 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { projectName } from './paths';
 
 export interface Demo {
   readonly workspace: string;
   readonly configDir: string;
   readonly stateDir: string;
+  readonly store: string;
 }
 
 const DAY = 24 * 60 * 60 * 1000;
 
 export function demoIn(root: string): Demo {
-  return { workspace: join(root, 'bakery'), configDir: join(root, 'claude'), stateDir: join(root, 'state') };
+  const [workspace, configDir] = [join(root, 'bakery'), join(root, 'claude')];
+  const store = join(configDir, 'projects', projectName(workspace), 'memory');
+  return { workspace, configDir, stateDir: join(root, 'state'), store };
 }
 
 /**
@@ -20,8 +23,7 @@ export function demoIn(root: string): Demo {
  */
 export function layOutDemo(source: string, folder: string): Demo {
   const demo = demoIn(realpathSync.native(folder));
-  const project = join(demo.configDir, 'projects', projectName(demo.workspace));
-  const store = join(project, 'memory');
+  const { store } = demo;
   cpSync(join(source, 'workspace'), demo.workspace, { recursive: true });
   cpSync(join(source, 'memory'), store, { recursive: true });
   // A repository further up would give the store its name, and lend the demo its real instruction files.
@@ -37,7 +39,7 @@ export function layOutDemo(source: string, folder: string): Demo {
       .replace(/{{(\d+) days ago}}/g, (_, days: string) =>
         new Date(Date.now() - Number(days) * DAY).toISOString().slice(0, 10),
       );
-    writeFileSync(join(project, name), text);
+    writeFileSync(join(dirname(store), name), text);
   }
   return demo;
 }

@@ -43,6 +43,11 @@ export function recordedPath(path: string, cwd: string, home: string): string {
   return /^(?:[a-z]:)?\//i.test(expanded) ? posix.normalize(expanded) : posix.join(slashed(cwd), expanded);
 }
 
+/** The transcript of the session that a subagent's belongs to. Any other is its own. */
+export function parentTranscript(transcript: string): string {
+  return transcript.replace(/[/\\]subagents[/\\](?:[^/\\]+[/\\])*agent-[^/\\]+$/, '.jsonl');
+}
+
 /** The store whose path ends most like the recorded one, and the file within it. */
 export function fileInStore(
   path: string,

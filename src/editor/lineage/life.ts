@@ -5,7 +5,7 @@ import type { Spread } from '../../audit/spread';
 import { annotation } from '../../audit/summary';
 import { shownTitle } from '../../language/stored-words';
 import { joined } from '../appearance';
-import { leadOf, pathOf, type StatementSubject, type Subject } from '../subject';
+import { isLoud, leadOf, pathOf, type StatementSubject, type Subject } from '../subject';
 import { showLine, showLineage } from './actions';
 import { markLater } from './later-marks';
 import { markOrigins } from './origin-marks';
@@ -21,7 +21,7 @@ export function drawLife(subject: Subject, statements: readonly Statement[], spr
   markOrigins(sketch, subjects);
   markLater(sketch, spread, statements.map(({ text }) => text).join('\n'));
 
-  const lead = leadOf(subject);
+  const lead = statements.find(({ findings }) => findings.some(isLoud)) ?? leadOf(subject);
   const isPart = statement && entry.statements.length > 1;
   const isEmpty = !lead?.written && spread.sessions.length === 0;
   return sketch.finish({

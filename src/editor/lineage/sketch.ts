@@ -1,5 +1,6 @@
 // Collects marks in any order, and sorts them into the sessions and lanes of a picture.
 import * as vscode from 'vscode';
+import { parentTranscript } from '../../agents/claude-code/paths';
 import { timeOf, type LaterSession } from '../../audit/later-sessions';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
@@ -35,7 +36,7 @@ export type Draft = Pick<Mark, 'lane' | 'label'> &
   };
 
 interface Column {
-  readonly name: string;
+  name: string;
   readonly later: LaterSession | undefined;
   readonly marks: { readonly mark: Mark; readonly time: number }[];
 }
@@ -59,7 +60,7 @@ export class Sketch {
   readonly #threads: Thread[] = [];
   readonly #laterByTranscript = new Map<string, LaterSession>();
 
-  /** What a later session's subagents did is drawn in that session. */
+  /** What a session's subagents did is drawn in that session. */
   constructor(later: readonly LaterSession[] = []) {
     for (const session of later) {
       for (const place of [session.begun, session.loaded, session.read, session.repeated, session.saved]) {
@@ -94,11 +95,14 @@ export class Sketch {
     const met = place ? this.#laterByTranscript.get(place.transcript) : undefined;
     // A session that was resumed after the write may also have come before it.
     const later = met && time >= timeOf(met.begun) ? met : undefined;
-    const key = later ?? place?.transcript ?? '';
+    const transcript = parentTranscript(place?.transcript ?? '');
+    const key = later ?? transcript;
     const name = place
       ? vscode.l10n.t('Session {0}', (later?.begun ?? place).session)
       : vscode.l10n.t('Before the transcripts');
     const column = this.#columns.get(key) ?? { name, later, marks: [] };
+    // A subagent's mark may have come first.
+    if (transcript === place?.transcript) column.name = name;
     const mark = this.row(draft);
     column.marks.push({ mark, time });
     this.#columns.set(key, column);

@@ -28,7 +28,8 @@ const STYLES: Readonly<Record<Style, vscode.DecorationRenderOptions>> = {
   },
   target: {
     isWholeLine: true,
-    backgroundColor: color('editor.inactiveSelectionBackground'),
+    // A selection's colour would hide the text in a high contrast theme.
+    backgroundColor: color('editor.hoverHighlightBackground'),
     overviewRulerColor: color('focusBorder'),
   },
 };

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { markdownOf } from '../../audit/markdown';
-import type { Entry, Statement } from '../../audit/report';
+import type { Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
 import type { Command } from '../command';
-import { findFile, noStatementAt, splitLine } from '../file-argument';
+import { atLine, findFile, noStatementAt, splitLine } from '../file-argument';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { auditWorkspace, storeFolders } from '../workspace';
@@ -41,7 +41,7 @@ export const blame: Command = {
     const now = new Date();
     return {
       json: { ...report, stores },
-      markdown: () => markdownOf(stores, homedir()),
+      markdown: () => markdownOf(stores, homedir()) || 'It holds no statements.',
       lines: paragraphs([
         [paint('bold', join(path, file))],
         statements.length > 0 ? [] : ['It holds no statements.'],
@@ -59,18 +59,6 @@ export const blame: Command = {
     };
   },
 };
-
-/** The statement on a line, or else the section that starts there, which is how `list` names one. */
-function atLine(entries: readonly Entry[], line: number | undefined): readonly Entry[] {
-  if (line === undefined) return entries;
-  const holding = entries.flatMap((entry) => {
-    const statements = entry.statements.filter((one) => one.line <= line && line <= one.endLine);
-    return statements.length > 0 ? { ...entry, statements } : [];
-  });
-  return holding.length > 0
-    ? holding
-    : entries.filter((entry) => entry.kind === 'section' && entry.line === line);
-}
 
 const GUTTER = 4;
 

@@ -1,11 +1,9 @@
-import { homedir } from 'node:os';
-import { markdownOf } from '../../audit/markdown';
 import type { Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
 import type { Command } from '../command';
 import * as show from '../report-lines';
 import { indented, paragraphs } from '../text';
-import { totalsLines, totalsOf } from '../totals';
+import { markdownWithTotals, totalsLines, totalsOf } from '../totals';
 import { auditWorkspace } from '../workspace';
 
 export const check: Command = {
@@ -17,7 +15,7 @@ export const check: Command = {
     const totals = totalsOf(report);
     return {
       json: { ...report, stores: report.stores.map(withFindingsOnly), totals },
-      markdown: () => markdownOf(report.stores.map(withFindingsOnly), homedir()),
+      markdown: () => markdownWithTotals(report, report.stores.map(withFindingsOnly)),
       get lines() {
         return paragraphs([
           ...report.stores.map(storeLines),

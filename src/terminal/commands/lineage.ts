@@ -4,7 +4,7 @@ import type { Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
 import { Refusal } from '../../history/refusal';
 import type { Command } from '../command';
-import { findFile, splitLine } from '../file-argument';
+import { atLine, findFile, splitLine } from '../file-argument';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { auditWorkspace, storeFolders } from '../workspace';
@@ -20,10 +20,9 @@ export const lineage: Command = {
     const { store, file } = findFile(name, await storeFolders(options));
     const auditor = new Auditor();
     const report = await auditWorkspace(options, auditor);
-    const statements = (report.stores.find(({ path }) => path === store)?.entries ?? [])
-      .filter((entry) => entry.file === file)
-      .flatMap((entry) => entry.statements)
-      .filter((statement) => line === undefined || (statement.line <= line && line <= statement.endLine));
+    const entries = report.stores.find(({ path }) => path === store)?.entries ?? [];
+    const inFile = entries.filter((entry) => entry.file === file);
+    const statements = atLine(inFile, line).flatMap((entry) => entry.statements);
     if (statements.length === 0) throw new Refusal(`There is no statement in ${argument}.`);
     const spread = auditor.spread(report, {
       store,

@@ -1,11 +1,9 @@
-import { homedir } from 'node:os';
-import { markdownOf } from '../../audit/markdown';
 import type { Entry, Store } from '../../audit/report';
 import { agentsShare, annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
 import type { Command } from '../command';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
-import { totalsLines } from '../totals';
+import { markdownWithTotals, totalsLines } from '../totals';
 import { auditWorkspace } from '../workspace';
 
 /** Names are lined up to this width. One longer name does not push every other row to the right. */
@@ -20,7 +18,7 @@ export const list: Command = {
     const now = new Date();
     return {
       json: report,
-      markdown: () => markdownOf(report.stores, homedir()),
+      markdown: () => markdownWithTotals(report, report.stores),
       get lines() {
         return paragraphs([
           ...report.stores.map((store) => storeLines(store, now)),
@@ -54,8 +52,9 @@ function entryLines({ kind }: Store, entry: Entry, width: number, now: Date): st
     'dim',
     kind === 'instructions' ? agentsShare(entry) : annotation(entry, now) + (counts && ` (${counts})`),
   );
+  const title = `${entry.title}.md` === entry.file ? '' : entry.title;
   const about =
-    entry.description ?? (entry.kind === 'index' || `${entry.title}.md` === entry.file ? '' : entry.title);
+    entry.kind === 'index' ? 'The index, which is not counted as an entry' : (entry.description ?? title);
   return [
     `${label}  ${origin}${entry.locked ? `  ${paint('cyan', 'locked')}` : ''}`,
     ...indented([...(about ? [plain(about)] : []), ...show.flaggedLines(entry)], 4),
