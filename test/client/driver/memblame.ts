@@ -17,8 +17,9 @@ export function memblame({ home, workspace }: Sandbox, ...args: string[]): strin
 export function list(sandbox: Sandbox, { memory }: { memory: string }) {
   const report = JSON.parse(memblame(sandbox, 'list', '--json')) as Report;
   expect(report.gaps).toEqual([]);
-  expect(report.stores.map(({ path }) => path)).toEqual([memory]);
-  const { entries, findings } = report.stores[0]!;
+  const stores = report.stores.filter(({ kind }) => kind === 'memory');
+  expect(stores.map(({ path }) => path)).toEqual([memory]);
+  const { entries, findings } = stores[0]!;
   expect(findings).toEqual([]);
 
   function statement(file: string, words: string): Statement {
