@@ -1,6 +1,8 @@
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { registerAgentLines } from './editor/agent-lines';
 import { Applier } from './editor/applying';
+import { Cancellable } from './editor/cancellable';
 import { isolateDemo, registerDemo } from './editor/demo';
 import { registerDiagnostics } from './editor/diagnostics';
 import { registerEditing } from './editor/editing';
@@ -27,7 +29,6 @@ import { Diffs } from './editor/review/diffs';
 import { registerFileHistory } from './editor/review/file-history';
 import { registerOwnSaves } from './editor/review/own-saves';
 import { registerStateFolder } from './editor/review/state-folder';
-import { Cancellable } from './editor/cancellable';
 import { registerDreams } from './editor/rewrites/dreams';
 import { registerProposedStore } from './editor/rewrites/proposed-store';
 import { registerCursorContext } from './editor/selection';
@@ -38,7 +39,9 @@ import { registerTree } from './editor/tree/view';
 import { registerTriggers } from './editor/triggers';
 import { WorkerClient } from './editor/worker/protocol';
 
-export function activate(context: vscode.ExtensionContext): void {
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  // Loading this file has already held up the extension host once.
+  await setImmediate();
   shareLocale();
   const env = isolateDemo(context);
   const startWorker = (): WorkerClient => new WorkerClient(context.asAbsolutePath('dist/worker.js'), env);

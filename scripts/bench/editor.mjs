@@ -22,7 +22,7 @@ const NEW_MEMORIES = 5;
 const BETWEEN_MEMORIES_MS = 5000;
 const IDLE_MS = 10_000;
 /** V8 goes on collecting garbage for some time after the last work. */
-const SETTLE_MS = 20_000;
+const SETTLE_MS = 45_000;
 const START_TIMEOUT_MS = 120_000;
 const TIMEOUT_MS = 180_000;
 /** The host counts as quiet once it uses less CPU than this in a second. */

@@ -39,14 +39,17 @@ export function traceText(
   text: string,
   sessions: Sessions,
   onProgress?: OnProgress,
+  helper?: string,
 ): Omit<TextTrace, 'gaps'> {
-  const searched = sessions.activeSince(0);
+  const searched = sessions.activeSince(0).map(({ session }) => session);
   const sieve = new Sieve(text);
   const holds = (said: string): string | undefined => sieve.findIn(said);
   const found: Hit[] = [];
-  for (const [done, { session }] of searched.entries()) {
+  let done = 0;
+  for (const mayHold of sessions.mayHold(searched, text, helper)) {
     onProgress?.(done, searched.length, 'searching');
-    if (!sessions.mayHold(session, sieve)) continue;
+    const session = searched[done++];
+    if (!mayHold || session === undefined) continue;
     for (const event of sessions.eventsOf(session)) {
       const hit = event.kind !== 'blank' && event.at.session === session && hitIn(event, sieve);
       if (hit) found.push(hit);

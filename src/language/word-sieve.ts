@@ -2,8 +2,11 @@
 import { memoized } from './memoized';
 import { readingsOf } from './phrase';
 
-/** A longer string would be allocated outside the young heap, at several times the cost. */
-const SLICE_BYTES = 64 * 1024;
+/** Turns a capital into its small letter, and leaves a digit as it is. */
+const LOWER = 0x20;
+const BOTH_LOWER = 0x2020;
+/** The places in a word are the bits of a byte, so only its start is looked for. */
+const MAX_SOUGHT_LENGTH = 9;
 const HIGH_BITS = 0x80808080;
 const BACKSLASH = 0x5c;
 const FIRST_LEAD_BYTE = 0xc0;
@@ -20,15 +23,21 @@ type Effect = 'spells' | 'vanishes' | undefined;
 
 export class WordSieve {
   readonly #word: string;
-  readonly #pattern: RegExp;
+  readonly #sought: Buffer;
+  /** For each pair of bytes, a bit for each place where the word has it. */
+  readonly #placesOfPair = new Uint8Array(2 ** 16);
   readonly #effectOf = memoized((sign) => effectOn(this.#word, sign), MAX_REMEMBERED_LENGTH);
   /** Arrows and box drawing come by the million, so they are known by their bytes. */
   readonly #harmless = new Set<number>();
 
-  /** ASCII letters in lower case, and digits. */
+  /** Two or more ASCII letters in lower case, or digits. */
   constructor(word: string) {
     this.#word = word;
-    this.#pattern = new RegExp(word, 'gi');
+    this.#sought = Buffer.from(word.slice(0, MAX_SOUGHT_LENGTH));
+    for (let at = 0; at < this.#sought.length - 1; at++) {
+      const pair = this.#sought.readUInt16LE(at);
+      this.#placesOfPair[pair] = (this.#placesOfPair[pair] ?? 0) | (1 << at);
+    }
   }
 
   /** Offsets into UTF-8, in no order. Every line that holds the word has one, also if it is written as JSON. */
@@ -52,11 +61,19 @@ export class WordSieve {
     ];
   }
 
+  /** The word cannot lie between two pairs that are less than its length apart, so most bytes are never looked at. */
   #spelledOut(bytes: Buffer): number[] {
     const found: number[] = [];
-    for (let from = 0; from < bytes.length; from += SLICE_BYTES) {
-      const slice = bytes.toString('latin1', from, from + SLICE_BYTES + this.#word.length);
-      while (this.#pattern.test(slice)) found.push(from + this.#pattern.lastIndex - 1);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const [sought, placesOfPair] = [this.#sought, this.#placesOfPair];
+    for (let at = 0, step = sought.length - 1, end = bytes.length - 1; at < end; at += step) {
+      let places = placesOfPair[view.getUint16(at, true) | BOTH_LOWER] ?? 0;
+      for (; places !== 0; places &= places - 1) {
+        const start = at - (31 - Math.clz32(places & -places));
+        let same = 0;
+        while (((bytes[start + same] ?? 0) | LOWER) === sought[same]) same++;
+        if (same === sought.length) found.push(at);
+      }
     }
     return found;
   }
@@ -86,7 +103,7 @@ export class WordSieve {
   }
 
   #followsLetter(bytes: Buffer, at: number): boolean {
-    return this.#word.includes(String.fromCharCode((bytes[at - 1] ?? 0) | 32));
+    return this.#word.includes(String.fromCharCode((bytes[at - 1] ?? 0) | LOWER));
   }
 }
 

@@ -1,4 +1,3 @@
-import type { Sieve } from '../language/sieve';
 import type { Event, Position, Speech } from './event';
 
 export interface Replacement {
@@ -58,8 +57,8 @@ export interface Sessions {
   changes(): readonly FileChange[];
   /** A session with its subagents, in order of time. Streamed: stop reading when you have enough. */
   eventsOf(session: string): Iterable<Event>;
-  /** False only if none of the session's own events holds the sieve's phrase. Many times quicker than reading them. */
-  mayHold(session: string, sieve: Sieve): boolean;
+  /** For each session in turn: false only if none of its own events holds the text. Many times quicker than reading them. */
+  mayHold(sessions: readonly string[], text: string, helper?: string): Iterable<boolean>;
   /** The workspace's sessions that may hold anything after a time, oldest first. */
   activeSince(time: number): { readonly session: string; readonly recordsLoads: boolean }[];
   /** The session that a transcript belongs to. */

@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import type { Sieve } from '../../language/sieve';
 import { NO_CACHE, type Cache } from '../../transcript/cache';
 import { type Event, type Gap, type Position, type Speech } from '../../transcript/event';
 import { mergeByTime } from '../../transcript/merge';
@@ -14,9 +13,12 @@ import { instructionsFor, type InstructionFile } from './instructions';
 import type { Locations } from './locate';
 import { Notes } from './notes';
 import { startOf } from './records';
-import { mayHold } from './sifting';
+import { siftForwards, siftingOf } from './sift-ahead';
 import { transcriptsIn } from './transcript-files';
 import { gapsIn, MAX_GAPS } from './transcript-index';
+
+/** Less is sifted before a second thread has started. */
+const MIN_SHARED_BYTES = 32 * 2 ** 20;
 
 /** One thing that a reading asked for. */
 type Question =
@@ -98,8 +100,11 @@ export class ClaudeCodeSessions implements Sessions {
     return this.#families.known.get(transcript)?.index.file.session;
   }
 
-  mayHold(session: string, sieve: Sieve): boolean {
-    return (this.#families.bySession.get(session) ?? []).some(({ index }) => mayHold(index.file, sieve));
+  mayHold(sessions: readonly string[], text: string, helper?: string): Iterable<boolean> {
+    const families = sessions.map((session) => this.#families.bySession.get(session) ?? []);
+    const bytes = families.flat().reduce((sum, { size }) => sum + size, 0);
+    const files = families.map((family) => family.map(({ index }) => index.file));
+    return siftForwards(siftingOf(text, files), bytes > MIN_SHARED_BYTES ? helper : undefined);
   }
 
   *eventsOf(session: string): Generator<Event, void> {

@@ -44,8 +44,8 @@ export class HostedSessions implements Sessions {
     return this.#events.get(session) ?? [];
   }
 
-  mayHold(): boolean {
-    return true;
+  mayHold(sessions: readonly string[]): boolean[] {
+    return sessions.map(() => true);
   }
 
   passOver({ transcript: path, line }: Position, reason: string): void {

@@ -9,6 +9,7 @@ import { countOfWarnings, flagOf, joined, severityName } from '../appearance';
 import { openCommand } from '../open-line';
 import { label } from '../plain-text';
 import { RULE_TITLES } from '../settings';
+import { inSlices } from '../slices';
 import type { Snapshot } from '../snapshot';
 import { brokenLockOf, findingsOf, isLoud, statementsOf } from '../subject';
 import type { ListedFile } from '../worker/listing';
@@ -21,11 +22,12 @@ const MAX_OPEN_ROWS = 8;
 const MAX_LEAD_LENGTH = 24;
 
 /** One store needs no row of its own. */
-export function memoryRows(snapshot: Snapshot, filter: Filter): Row[] {
+export async function memoryRows(snapshot: Snapshot, filter: Filter): Promise<Row[]> {
   const filled = snapshot.memory.filter(({ entries, findings }) => entries.length + findings.length > 0);
-  if (filled.length <= 1) return filled.flatMap((store) => rowsIn(store, snapshot, filter));
-  return filled.flatMap((store): Row[] => {
-    const rows = rowsIn(store, snapshot, filter);
+  const byStore = await Promise.all(filled.map((store) => rowsIn(store, snapshot, filter)));
+  if (filled.length <= 1) return byStore.flat();
+  return filled.flatMap((store, at): Row[] => {
+    const rows = byStore[at] ?? [];
     const entries = store.entries.filter(({ kind }) => kind !== 'index').length;
     const warnings = [
       ...store.entries.flatMap((entry) => findingsOf({ store, entry })),
@@ -48,15 +50,14 @@ export function memoryRows(snapshot: Snapshot, filter: Filter): Row[] {
 }
 
 /** Under one heading, and by file name, as that is how people know them. */
-export function instructionRows(snapshot: Snapshot, filter: Filter): Row[] {
-  const rows = snapshot.report.stores
-    .filter(({ kind }) => kind === 'instructions')
-    .flatMap((store) => rowsIn(store, snapshot, filter))
-    .map((row) => {
-      if (!row.file) return row;
-      const name = snapshot.nameOf(row.file);
-      return { ...row, key: row.file.store + row.key, title: joined(name, row.lock?.section) };
-    });
+export async function instructionRows(snapshot: Snapshot, filter: Filter): Promise<Row[]> {
+  const stores = snapshot.report.stores.filter(({ kind }) => kind === 'instructions');
+  const byStore = await Promise.all(stores.map((store) => rowsIn(store, snapshot, filter)));
+  const rows = byStore.flat().map((row) => {
+    if (!row.file) return row;
+    const name = snapshot.nameOf(row.file);
+    return { ...row, key: row.file.store + row.key, title: joined(name, row.lock?.section) };
+  });
   if (rows.length === 0) return [];
   return [
     {
@@ -73,17 +74,18 @@ export function instructionRows(snapshot: Snapshot, filter: Filter): Row[] {
   ];
 }
 
-function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Row[] {
+async function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Promise<Row[]> {
   const ordered = byUrgency(store.entries);
   const entries = [
     ...ordered.filter(({ kind }) => kind !== 'index'),
     ...ordered.filter(({ kind }) => kind === 'index'),
   ];
   if (isFiltering(filter)) {
-    const rows = entries.flatMap((entry) => {
+    const found = await inSlices(entries, (entry) => {
       const matches = matching(entry, filter);
       return matches.length > 0 ? [entryRow({ store, entry }, matches)] : [];
     });
+    const rows = found.flat();
     return filter.only === 'flagged' && !filter.text ? [...rows, ...findingRows(store)] : rows;
   }
   const warned = entries.filter((entry) => warningsOf(entry).length > 0);
@@ -92,11 +94,14 @@ function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Row[] {
   const rowOf = (entry: Entry): Row => entryRow({ store, entry });
   // An old store can have an info on most entries, and those must not bury what restricts the agent.
   return [
-    ...warned.map(rowOf),
+    ...(await inSlices(warned, rowOf)),
     ...findingRows(store),
     ...worthALookRows(store, snapshot),
-    ...others.filter(isNoted).map(rowOf),
-    ...others.filter((entry) => !isNoted(entry)).map(rowOf),
+    ...(await inSlices(others.filter(isNoted), rowOf)),
+    ...(await inSlices(
+      others.filter((entry) => !isNoted(entry)),
+      rowOf,
+    )),
   ];
 }
 

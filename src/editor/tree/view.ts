@@ -29,14 +29,19 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
   const tree = new RowTree('memblame.entries', true);
   const { view } = tree;
   let filter = NO_FILTER;
+  let updates = 0;
   let notes: Content['notes'] = [];
   const message = (): string => label([activityOf(audit), ...notes].filter(Boolean).join(' '), 2000);
 
-  function update(): void {
-    const content = contentOf(audit, filter);
+  async function update(): Promise<void> {
+    const own = ++updates;
+    const madeFrom = [filter, ...partsOf(audit)];
+    const content = await contentOf(audit, filter);
+    // The rows of a large store take several turns, and a later update may have begun meanwhile.
+    if (own !== updates) return;
     const warnings = audit.snapshot?.findings.filter(isLoud).length ?? 0;
     notes = content.notes;
-    tree.draw({ rows: content.rows, madeFrom: [filter, ...partsOf(audit)], message: message() });
+    tree.draw({ rows: content.rows, madeFrom, message: message() });
     view.badge = warnings > 0 ? { value: warnings, tooltip: countOfWarnings(warnings) } : undefined;
     setContext('state', content.state);
     setContext('stopped', audit.isStopped);
@@ -45,12 +50,12 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
 
   function setFilter(next: Partial<Filter>): void {
     filter = { ...filter, ...next };
-    update();
+    void update();
   }
 
   const registrations = vscode.Disposable.from(
     tree,
-    audit.onDidChange(update),
+    audit.onDidChange(() => void update()),
     audit.onDidProgress(() => {
       if (audit.progress) tree.say(message());
     }),
@@ -86,7 +91,7 @@ function partsOf({ snapshot, listing }: LiveAudit): unknown[] {
   return [JSON.stringify(rest), ...stores.flatMap(({ entries }) => entries)];
 }
 
-function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): Content {
+async function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): Promise<Content> {
   if (workspacePaths().length === 0) return { state: 'noFolder', rows: [], notes: [] };
   if (!snapshot && !problem) return { state: 'loading', rows: listingRows(listing), notes: [] };
   if (!snapshot) {
@@ -95,7 +100,7 @@ function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): C
     return { state: 'failed', rows: [retry], notes: [problem] };
   }
   const { report, memory } = snapshot;
-  const instructions = instructionRows(snapshot, filter);
+  const instructions = await instructionRows(snapshot, filter);
   const hasMemory = memory.some(({ entries, findings }) => entries.length + findings.length > 0);
   if (!hasMemory && !(isFiltering(filter) && memory.length < report.stores.length)) {
     const rows = [...instructions, ...gapRows(report.gaps), ...emptyRows(report.looked)];
@@ -107,7 +112,7 @@ function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filter): C
       notes: [problem, nothing, vscode.workspace.isTrusted ? undefined : UNTRUSTED],
     };
   }
-  const rows = [...memoryRows(snapshot, filter), ...instructions];
+  const rows = [...(await memoryRows(snapshot, filter)), ...instructions];
   if (!isFiltering(filter)) {
     // The note stays above the rows for good, so it is short. Each entry's hover tells the rest.
     const count = unchecked({ entries: memory.flatMap(({ entries }) => entries) })?.count;

@@ -40,7 +40,7 @@ export class ReadingJobs {
   trace(request: LookRequest, text: string): TextTrace {
     // The stores name further sessions to search.
     this.#read(request);
-    return this.inspection.inspector.auditor.trace(request, text);
+    return this.inspection.inspector.auditor.trace(request, text, __dirname);
   }
 
   async spread(request: LookRequest, selection: Selection): Promise<Spread> {
