@@ -29,7 +29,7 @@ const LOOP = `
     const bytes = fs.readFileSync(folder + '/' + name);
     for (let from = 0, to; (to = bytes.indexOf(10, from)) >= 0; from = to + 1) JSON.parse(bytes.toString('utf8', from, to));
   }`;
-const PROBE = `process.on('exit', () => require('fs').writeSync(3, JSON.stringify(process.resourceUsage())));`;
+const PROBE = `if (require('worker_threads').isMainThread) process.on('exit', () => require('fs').writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
 const root = fs.realpathSync(fs.mkdtempSync(join(os.tmpdir(), 'memblame-bench-')));
 const [configDir, stateDir, probe, output] = ['claude', 'state', 'probe.cjs', 'output.json'].map((name) =>
