@@ -11,12 +11,14 @@ import type { Gap } from '../transcript/event';
 
 /** The facts on statements that are gone serve a restore and a rewording. Beyond this many a store's oldest go. */
 export const MAX_GONE_STATEMENTS = 5000;
+/** As text, the facts of a large store would take more memory than its whole report. */
+const SAVED_AT_ONCE = 2000;
 
 /** What earlier audits found out about one store's statements. */
 export class KeptEvidence {
   readonly #journal: Journal<KeptFacts>;
   readonly #present = new Set<string>();
-  readonly #unsaved = new Map<string, string>();
+  readonly #unsaved = new Map<string, Trace>();
 
   constructor(
     stateDir: string,
@@ -51,20 +53,20 @@ export class KeptEvidence {
     const id = statementId(this.store, file, text);
     this.#present.add(id);
     const live = this.#withKeptAncestor(found);
-    const facts = live.write && factsOf(live);
-    // Nearly all facts are held already and have no secret, so they are spared the search for one.
-    if (facts && this.#journal.holds(id, JSON.stringify(facts))) return live;
-    const json = facts && maskedJson(facts);
-    if (json && this.#journal.holds(id, json)) return live;
+    if (live.write && this.#holds(id, live)) return live;
     const kept = this.#journal.get(id);
     if (kept && knowsBetter(kept, live)) return { ...traceOf(kept), basis: 'kept' };
-    if (json) this.#unsaved.set(id, json);
+    if (live.write) this.#unsaved.set(id, live);
     return live;
   }
 
   /** For use inside `changeState`. */
   save(): void {
-    this.#journal.put([...this.#unsaved]);
+    const unsaved = [...this.#unsaved];
+    for (let from = 0; from < unsaved.length; from += SAVED_AT_ONCE) {
+      const some = unsaved.slice(from, from + SAVED_AT_ONCE);
+      this.#journal.put(some.map(([id, trace]) => [id, maskedJson(factsOf(trace))]));
+    }
     this.#unsaved.clear();
     const gone = this.#journal.keys().filter((id) => !this.#present.has(id));
     this.#journal.remove(gone.slice(0, -MAX_GONE_STATEMENTS));
@@ -80,6 +82,13 @@ export class KeptEvidence {
       return known && !this.#journal.has(id) ? [[id, JSON.stringify(known)]] : [];
     });
     this.#journal.put(facts);
+  }
+
+  #holds(id: string, trace: Trace): boolean {
+    if (!this.#journal.has(id)) return false;
+    const facts = factsOf(trace);
+    // Nearly all facts have no secret, so they are spared the search for one.
+    return this.#journal.holds(id, JSON.stringify(facts)) || this.#journal.holds(id, maskedJson(facts));
   }
 
   /** A rewording keeps its predecessor's source, also once that one's transcript is gone. */

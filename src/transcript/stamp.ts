@@ -3,7 +3,8 @@ import { statSync, type Stats } from 'node:fs';
 
 /** Changes with every write to a file, even one that sets its dates back. */
 export function stampOf({ ino, size, ctimeMs, mtimeMs }: Stats): string {
-  return `${ino}:${size}:${ctimeMs}:${mtimeMs}`;
+  // V8 keeps a template as a tree of its parts, at five times the size.
+  return [ino, size, ctimeMs, mtimeMs].join(':');
 }
 
 /** Empty for a file that is missing or out of reach. */

@@ -50,7 +50,7 @@ export class Catalog {
     try {
       for (const path of paths) {
         const entry = this.#look(path, parentOf, locations);
-        if (entry) known.set(path, entry);
+        if (entry) known.set(entry.index.file.path, entry);
       }
       this.#dropAllBut(known);
       this.#read(
@@ -131,7 +131,8 @@ export class Catalog {
   #groupOf(owner: string): Group {
     let group = this.#groups.get(owner);
     if (!group) {
-      group = (this.#cache.get('index', owner) as Group | undefined) ?? new Map<string, Known>();
+      const entries = (this.#cache.get('index', owner) as Known[] | undefined) ?? [];
+      group = new Map(entries.map((entry) => [entry.index.file.path, entry]));
       this.#groups.set(owner, group);
     }
     return group;
@@ -153,7 +154,7 @@ export class Catalog {
       this.#cache.remove('index', owner);
     } else if ([...group.values()].some(({ isRead, index }) => isRead || index.cursor.offset > 0)) {
       this.#cache.put('index', owner, {
-        value: group,
+        value: [...group.values()],
         sources: [...group.keys()],
         holdsText: [...group.values()].some(({ index }) => holdsText(index)),
       });

@@ -33,6 +33,17 @@ export interface IndexedChange extends FileChange {
   readonly isCopy: boolean;
 }
 
+type PendingCall = ToolUse & { readonly at: Position; readonly isCopy: boolean };
+
+/** The result of a whole Read. Its text is seldom needed, and is read again then. */
+interface WholeRead {
+  readonly id: string;
+  readonly cursor: Cursor;
+}
+
+/** The entries of a map. Nearly all are empty, and three empty maps are a fifth of an index. */
+type Entries<K, V> = readonly (readonly [K, V])[];
+
 /** All that an index knows, as plain data that can be kept between runs. */
 export interface IndexState {
   readonly file: TranscriptFile;
@@ -48,7 +59,8 @@ export interface IndexState {
   cwd: string;
   /** If it opens with a summary: the id of the record, in another transcript, that it goes on from; '' if none is named. */
   continues: string | undefined;
-  readonly damage: Map<number, string>;
+  /** By line. */
+  damage: Entries<number, string>;
   failure: Gap | undefined;
   understood: boolean;
   /** The time of the last record that was parsed. */
@@ -58,9 +70,10 @@ export interface IndexState {
   isMidLine: boolean;
   /** A digest of the bytes before the cursor. */
   seam: string;
-  readonly pending: Map<string, ToolUse & { at: Position; isCopy: boolean }>;
-  /** By path, the result of the last whole Read. Its text is seldom needed, and is read again then. */
-  readonly lastRead: Map<string, { readonly id: string; readonly cursor: Cursor }>;
+  /** By the id of the call. */
+  pending: Entries<string, PendingCall>;
+  /** By path. */
+  lastRead: Entries<string, WholeRead>;
 }
 
 const TOOL_USE = new Needle('"tool', '_use"');
@@ -93,31 +106,31 @@ export function emptyIndex(file: TranscriptFile): IndexState {
     version: undefined,
     cwd: '',
     continues: undefined,
-    damage: new Map(),
+    damage: [],
     failure: undefined,
     understood: false,
     time: 0,
     cursor: START,
     isMidLine: false,
     seam: '',
-    pending: new Map(),
-    lastRead: new Map(),
+    pending: [],
+    lastRead: [],
   };
 }
 
 export function holdsText({ changes, pending }: IndexState): boolean {
-  return changes.length + pending.size > 0;
+  return changes.length + pending.length > 0;
 }
 
 /** `alsoFound` is the damage that was met in lines that the index passes over. */
 export function gapsIn(index: IndexState, alsoFound: ReadonlyMap<number, string> | undefined): Gap[] {
   const { path } = index.file;
   if (index.failure) return [index.failure];
-  const damage = alsoFound ? new Map([...index.damage, ...alsoFound]) : index.damage;
-  if (!index.understood && index.cursor.offset > 1 && damage.size !== 1) {
+  const damage = alsoFound ? [...new Map([...index.damage, ...alsoFound])] : index.damage;
+  if (!index.understood && index.cursor.offset > 1 && damage.length !== 1) {
     return [{ path, reason: 'holds no record that Memblame understands; it must be UTF-8 JSON Lines' }];
   }
-  return [...damage].slice(0, MAX_GAPS).map(([line, reason]) => ({ path, line, reason }));
+  return damage.slice(0, MAX_GAPS).map(([line, reason]) => ({ path, line, reason }));
 }
 
 /** Whether what was read so far is still the start of the file. */
@@ -125,10 +138,9 @@ export function isIntact(index: IndexState): boolean {
   const { file, cursor } = index;
   try {
     if (index.failure || cursor.line === 1 || seamOf(index) !== index.seam) return false;
-    return (
-      !index.isMidLine ||
-      (!index.damage.has(cursor.line) && readBytes(file.path, cursor.offset, Buffer.alloc(1))[0] === NEWLINE)
-    );
+    if (!index.isMidLine) return true;
+    const isDamaged = index.damage.some(([line]) => line === cursor.line);
+    return !isDamaged && readBytes(file.path, cursor.offset, Buffer.alloc(1))[0] === NEWLINE;
   } catch {
     return false;
   }
@@ -151,18 +163,24 @@ function seamOf({ file, cursor, changes }: IndexState, read?: Block): string {
 export class Indexer {
   readonly #index: IndexState;
   readonly #locations: Pick<Locations, 'stores' | 'home'>;
+  readonly #damage: Map<number, string>;
+  readonly #pending: Map<string, PendingCall>;
+  readonly #lastRead: Map<string, WholeRead>;
   #at: Position;
 
   constructor(index: IndexState, locations: Pick<Locations, 'stores' | 'home'>) {
     this.#index = index;
     this.#locations = locations;
+    this.#damage = new Map(index.damage);
+    this.#pending = new Map(index.pending);
+    this.#lastRead = new Map(index.lastRead);
     this.#at = { ...startOf(index.file), time: index.time };
   }
 
   /** Reads up to `size`, pausing after each block with its length. It may be left there, and go on later. */
   *readOn(size: number): Generator<number, void> {
     const index = this.#index;
-    index.damage.delete(index.cursor.line);
+    this.#damage.delete(index.cursor.line);
     try {
       for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) {
         this.#sift(block);
@@ -177,6 +195,9 @@ export class Indexer {
 
   /** Call it when the reading ends or is left. */
   finish(): void {
+    this.#index.damage = [...this.#damage];
+    this.#index.pending = [...this.#pending];
+    this.#index.lastRead = [...this.#lastRead];
     try {
       this.#index.seam ||= seamOf(this.#index);
     } catch (error) {
@@ -203,9 +224,9 @@ export class Indexer {
   }
 
   #mayMatter(bytes: Buffer, start: number, end: number): boolean {
-    const { root, pending } = this.#index;
+    const pending = this.#pending;
     if (start === end) return false;
-    if (root === undefined || looksDamaged(bytes, start, end)) return true;
+    if (this.#index.root === undefined || looksDamaged(bytes, start, end)) return true;
     const namesMarkdown = TOOL_USE.isIn(bytes, start, end) && MARKDOWN.isIn(bytes, start, end);
     if (!namesMarkdown && pending.size === 0) return false;
     const line = bytes.subarray(start, end);
@@ -217,7 +238,7 @@ export class Indexer {
   #take(line: Line): boolean {
     const index = this.#index;
     const { record, damage } = readLine(line);
-    if (damage && index.damage.size < MAX_GAPS) index.damage.set(line.line, damage);
+    if (damage && this.#damage.size < MAX_GAPS) this.#damage.set(line.line, damage);
     if (!record) return false;
     const at = (this.#at = positionOf(line, record, this.#at));
     const type = string(record.type) ?? '';
@@ -256,23 +277,22 @@ export class Indexer {
     if (!matters) return;
     const isCopy =
       record.forkedFrom !== undefined || (record.requestSessionId ?? record.sessionId) !== record.sessionId;
-    this.#index.pending.set(string(block.id) ?? '', { ...use, at, isCopy });
-    const [oldest] = this.#index.pending.keys();
-    if (this.#index.pending.size > MAX_PENDING_CALLS && oldest !== undefined)
-      this.#index.pending.delete(oldest);
+    this.#pending.set(string(block.id) ?? '', { ...use, at, isCopy });
+    const [oldest] = this.#pending.keys();
+    if (this.#pending.size > MAX_PENDING_CALLS && oldest !== undefined) this.#pending.delete(oldest);
   }
 
   #result(block: Json, result: Json, resultAt: Position): void {
     const id = string(block.tool_use_id) ?? '';
-    const call = this.#index.pending.get(id);
-    this.#index.pending.delete(id);
+    const call = this.#pending.get(id);
+    this.#pending.delete(id);
     if (!call || block.is_error === true) return;
     if (call.name === 'Read') {
       // Where a write's result does not say what it replaced, the Read that must come first does.
       const { offset, limit } = call.input;
       const isWhole =
         offset === undefined && limit === undefined && textOf(block.content).search(NUMBERED_LINE) >= 0;
-      if (isWhole) this.#index.lastRead.set(this.#pathOf(call), { id, cursor: resultAt });
+      if (isWhole) this.#lastRead.set(this.#pathOf(call), { id, cursor: resultAt });
       return;
     }
     const { stores, home } = this.#locations;
@@ -282,7 +302,7 @@ export class Indexer {
       if (!/\.md$/i.test(path)) continue;
       const target = fileInStore(path, stores);
       const before = target && (textBefore(call.name, result) ?? this.#textLastRead(path));
-      this.#index.lastRead.delete(path);
+      this.#lastRead.delete(path);
       if (!target || target.isInstructions) this.#index.notes.push({ path, at });
       if (!target) continue;
       const { store, file } = target;
@@ -298,7 +318,7 @@ export class Indexer {
   }
 
   #textLastRead(path: string): string | undefined {
-    const read = this.#index.lastRead.get(path);
+    const read = this.#lastRead.get(path);
     const [line] = read ? linesFrom(this.#index.file.path, read.cursor) : [];
     const blocks = blocksOf(object(line && readLine(line).record?.message).content);
     const content = blocks.find((block) => (string(block.tool_use_id) ?? '') === read?.id)?.content;
