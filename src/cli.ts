@@ -22,7 +22,7 @@ import { undoCommand } from './terminal/commands/undo';
 import { runProgram } from './terminal/program';
 
 // On a large machine V8 would let the heap grow to four times what is in use before it collects.
-setFlagsFromString('--heap-growing-percent=30');
+setFlagsFromString('--heap-growing-percent=15');
 
 void runProgram(version, [
   list,

@@ -2,7 +2,7 @@
 // The header is JSON, so that any release can tell what the file came from. The value is for one build only.
 import { randomBytes } from 'node:crypto';
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { deserialize, serialize } from 'node:v8';
+import { DefaultSerializer, deserialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { PRIVATE_FILE } from '../transcript/disk';
 import { readBytes } from '../transcript/lines';
@@ -16,7 +16,12 @@ const opening = Buffer.allocUnsafeSlow(16 * 1024);
 /** Puts a file in place in one step. It is not flushed: after a crash the checksum tells. */
 export function writeCacheFile(path: string, sources: readonly string[], value: unknown): void {
   const header = Buffer.from(JSON.stringify(sources));
-  const bytes = Buffer.concat([Buffer.alloc(PREFIX_BYTES), header, serialize(value)]);
+  // The value follows in the same buffer, as a copy of it may be tens of megabytes.
+  const serializer = new DefaultSerializer();
+  serializer.writeRawBytes(Buffer.concat([Buffer.alloc(PREFIX_BYTES), header]));
+  serializer.writeHeader();
+  serializer.writeValue(value);
+  const bytes = serializer.releaseBuffer();
   bytes.writeUInt32LE(header.length, 0);
   bytes.writeUInt32LE(crc32(bytes.subarray(PREFIX_BYTES)), 4);
   const temporary = `${path}.${randomBytes(6).toString('hex')}${UNFINISHED}`;

@@ -15,11 +15,19 @@ interface Slot extends Span {
   readonly checksum: number;
 }
 
+interface Line {
+  readonly key: string;
+  readonly checksum: number;
+  readonly text: string;
+}
+
 const OPENING = /^\["([\w-]{1,80})",(\d{1,10}),/;
 const MAX_OPENING_BYTES = 96;
 const REMOVED = 'null';
 /** Less would rewrite a small journal at nearly every change. */
 const MIN_WASTED_BYTES = 256 * 1024;
+/** V8 frees a short string at once, and a long one only in a full collection. */
+const APPEND_LENGTH = 48 * 1024;
 
 /**
  * Values by key, as lines of `["key",checksum,value]` that are only ever appended. The last line for a key
@@ -101,19 +109,36 @@ export class Journal<T> {
       : [];
   }
 
-  /** For use inside `changeState`. Values are given as JSON. */
-  put(entries: readonly (readonly [key: string, json: string])[]): void {
-    if (entries.length === 0) return;
+  /** For use inside `changeState`. Values are given as JSON, and may be made as they are asked for. */
+  put(entries: Iterable<readonly [key: string, json: string]>): void {
+    let waiting: Line[] = [];
+    let length = 0;
+    for (const [key, json] of entries) {
+      if (length > APPEND_LENGTH) {
+        this.#append(waiting, false);
+        [waiting, length] = [[], 0];
+      }
+      const checksum = checksumOf(key, json);
+      waiting.push({ key, checksum, text: `["${key}",${checksum},${json}]` });
+      length += json.length;
+    }
+    if (waiting.length === 0) return;
+    this.#append(waiting, true);
+    this.#compactIfWasteful();
+  }
+
+  /** For use inside `changeState`. */
+  remove(keys: readonly string[]): void {
+    this.put(keys.map((key) => [key, REMOVED]));
+  }
+
+  #append(lines: readonly Line[], flush: boolean): void {
     this.refresh();
     makeFolderFor(this.#path);
     if (this.#signature) truncateSync(this.#path, this.#end);
     const isOpen = this.#end > 0 && this.#read({ offset: this.#end - 1, length: 1 }).toString() !== '\n';
-    const lines = entries.map(([key, json]) => {
-      const checksum = checksumOf(key, json);
-      return { key, checksum, text: `["${key}",${checksum},${json}]` };
-    });
     const text = `${isOpen ? '\n' : ''}${lines.map((line) => line.text).join('\n')}\n`;
-    appendFileSync(this.#path, text, { mode: PRIVATE_FILE, flush: true });
+    appendFileSync(this.#path, text, { mode: PRIVATE_FILE, flush });
     this.#end += Number(isOpen);
     for (const { key, checksum, text } of lines) {
       const length = Buffer.byteLength(text);
@@ -121,12 +146,6 @@ export class Journal<T> {
       this.#end += length + 1;
     }
     this.#signature = this.#signatureNow();
-    this.#compactIfWasteful();
-  }
-
-  /** For use inside `changeState`. */
-  remove(keys: readonly string[]): void {
-    this.put(keys.map((key) => [key, REMOVED]));
   }
 
   #compactIfWasteful(): void {

@@ -121,13 +121,11 @@ export function maskedJson(value: unknown, indent?: number): string {
 
 /** Whether masking would change any string in plain data, its maps and sets included. */
 export function holdsSecret(value: unknown): boolean {
-  // A set's loop also visits what is added on the way.
-  const parts = new Set([value]);
-  for (const part of parts) {
-    if (typeof part === 'string' && masked(part) !== part) return true;
-    if (typeof part !== 'object' || part === null) continue;
-    const inner = part instanceof Map || part instanceof Set ? [...part] : Object.values(part);
-    for (const one of inner) parts.add(one);
-  }
-  return false;
+  const seen = new Set<string>();
+  const holds = (part: unknown): boolean => {
+    if (typeof part === 'string') return seen.size < seen.add(part).size && masked(part) !== part;
+    if (typeof part !== 'object' || part === null) return false;
+    return (part instanceof Map || part instanceof Set ? [...part] : Object.values(part)).some(holds);
+  };
+  return holds(value);
 }

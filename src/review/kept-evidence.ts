@@ -11,8 +11,6 @@ import type { Gap } from '../transcript/event';
 
 /** The facts on statements that are gone serve a restore and a rewording. Beyond this many a store's oldest go. */
 export const MAX_GONE_STATEMENTS = 5000;
-/** As text, the facts of a large store would take more memory than its whole report. */
-const SAVED_AT_ONCE = 2000;
 
 /** What earlier audits found out about one store's statements. */
 export class KeptEvidence {
@@ -62,11 +60,7 @@ export class KeptEvidence {
 
   /** For use inside `changeState`. */
   save(): void {
-    const unsaved = [...this.#unsaved];
-    for (let from = 0; from < unsaved.length; from += SAVED_AT_ONCE) {
-      const some = unsaved.slice(from, from + SAVED_AT_ONCE);
-      this.#journal.put(some.map(([id, trace]) => [id, maskedJson(factsOf(trace))]));
-    }
+    this.#journal.put(asJson(this.#unsaved));
     this.#unsaved.clear();
     const gone = this.#journal.keys().filter((id) => !this.#present.has(id));
     this.#journal.remove(gone.slice(0, -MAX_GONE_STATEMENTS));
@@ -100,6 +94,11 @@ export class KeptEvidence {
     const lineage = [...live.lineage.slice(0, -1), { ...last, write: ancestor.write }, ...ancestor.lineage];
     return { ...ancestor, write: live.write, search: live.search, lineage };
   }
+}
+
+/** One at a time: as text, the facts of a large store would take more memory than its whole report. */
+function* asJson(traces: ReadonlyMap<string, Trace>): Generator<[string, string], void> {
+  for (const [id, trace] of traces) yield [id, maskedJson(factsOf(trace))];
 }
 
 /** A transcript that can still be read overrides what was kept. One that is gone or damaged does not. */

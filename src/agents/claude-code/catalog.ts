@@ -94,7 +94,7 @@ export class Catalog {
     const session = parentOf(named);
     const entry = {
       index: { ...emptyIndex({ path, session }), failure },
-      named,
+      named: named === session ? session : named,
       isOwn: isOwn(session),
       generation: stamp,
       inode: stats?.ino ?? 0,
@@ -132,7 +132,7 @@ export class Catalog {
     let group = this.#groups.get(owner);
     if (!group) {
       const entries = (this.#cache.get('index', owner) as Known[] | undefined) ?? [];
-      group = new Map(entries.map((entry) => [entry.index.file.path, entry]));
+      group = new Map(entries.map((entry) => [entry.index.file.path, sharingStrings(entry, owner)]));
       this.#groups.set(owner, group);
     }
     return group;
@@ -160,6 +160,17 @@ export class Catalog {
       });
     } else this.#cache.remove('index', owner);
   }
+}
+
+/** The cache gives each use of a string its own copy, and these are a fifth of an entry. */
+function sharingStrings(entry: Known, owner: string): Known {
+  const { file, notes, changes } = entry.index;
+  if (file.session === owner) Object.assign(file, { session: owner });
+  if (entry.named === owner) Object.assign(entry, { named: owner });
+  if (entry.stamp === entry.generation) entry.stamp = entry.generation;
+  const paths = { transcript: file.path, session: file.session };
+  for (const { at } of [...notes, ...changes]) Object.assign(at, paths);
+  return entry;
 }
 
 /** Undefined if no transcript is there. */

@@ -80,10 +80,12 @@ export function sessionOf(path: string): string {
 
 /** Entering a worktree moves a session's transcript to another folder, and may leave its subagents behind. */
 export function parentFinder(paths: readonly string[]): (session: string) => string {
-  const present = new Set(paths);
+  // Its subagents then share one string with a session.
+  const present = new Map(paths.map((path) => [path, path]));
   let byName: Map<string, string> | undefined;
   return (session) => {
-    if (present.has(session)) return session;
+    const here = present.get(session);
+    if (here !== undefined) return here;
     byName ??= new Map(paths.map((path) => [basename(path), path]));
     return byName.get(basename(session)) ?? session;
   };
