@@ -121,11 +121,15 @@ export function maskedJson(value: unknown, indent?: number): string {
 
 /** Whether masking would change any string in plain data, its maps and sets included. */
 export function holdsSecret(value: unknown): boolean {
-  const seen = new Set<string>();
-  const holds = (part: unknown): boolean => {
-    if (typeof part === 'string') return seen.size < seen.add(part).size && masked(part) !== part;
-    if (typeof part !== 'object' || part === null) return false;
-    return (part instanceof Map || part instanceof Set ? [...part] : Object.values(part)).some(holds);
-  };
-  return holds(value);
+  const texts = new Set<string>();
+  // No recursion, since a call's input may be nested deeper than the stack.
+  const parts = [value];
+  while (parts.length > 0) {
+    const part = parts.pop();
+    if (typeof part === 'string') texts.add(part);
+    if (typeof part !== 'object' || part === null) continue;
+    for (const one of part instanceof Map || part instanceof Set ? part : Object.values(part))
+      parts.push(one);
+  }
+  return [...texts].some((text) => masked(text) !== text);
 }

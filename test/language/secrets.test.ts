@@ -69,3 +69,9 @@ test('a password is starred where the text repeats it, unless it is a plain word
     /:\*{7}@.* harbour$/,
   );
 });
+
+test('finds a secret below more levels than the stack has', () => {
+  const buried = (text) => JSON.parse(`${'['.repeat(100_000)}${JSON.stringify(text)}${']'.repeat(100_000)}`);
+  expect(holdsSecret(buried(DATABASE))).toBe(true);
+  expect(holdsSecret(buried(masked(DATABASE)))).toBe(false);
+});
