@@ -3,9 +3,10 @@ import { dirname } from 'node:path';
 import { ALL_SESSIONS, type Cache } from '../../transcript/cache';
 import { unreadable, type Gap } from '../../transcript/event';
 import { stampOf } from '../../transcript/stamp';
+import { Indexer, isIntact } from './indexer';
 import type { Locations } from './locate';
 import { ownerOf, parentFinder, sessionOf } from './transcript-files';
-import { emptyIndex, holdsText, Indexer, isIntact, type IndexState } from './transcript-index';
+import { emptyIndex, holdsText, type IndexState } from './transcript-index';
 
 /** A transcript as it was last seen on disk. Plain data. */
 export interface Known {
@@ -94,6 +95,7 @@ export class Catalog {
     const session = parentOf(named);
     const entry = {
       index: { ...emptyIndex({ path, session }), failure },
+      // Equal strings are separate copies until one takes the other's place.
       named: named === session ? session : named,
       isOwn: isOwn(session),
       generation: stamp,

@@ -1,42 +1,18 @@
-import { unreadable, type Gap, type Position } from '../../transcript/event';
-import {
-  blocksFrom,
-  lineIn,
-  linesFrom,
-  NEWLINE,
-  readBytes,
-  START,
-  type Block,
-  type Cursor,
-  type Line,
-} from '../../transcript/lines';
-import { Needle } from '../../transcript/needle';
-import { digestOf } from '../../transcript/stamp';
+import type { Gap, Position } from '../../transcript/event';
+import { START, type Cursor } from '../../transcript/lines';
 import type { FileChange } from '../../transcript/sessions';
-import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
-import { SHELL_TOOLS } from './shell-tools';
-import { blocksOf, object, string, textOf, type Json } from './json';
-import type { Locations } from './locate';
-import { fileInStore, recordedPath } from './paths';
-import {
-  CONVERSATION_TYPES,
-  isProgress,
-  looksDamaged,
-  positionOf,
-  readLine,
-  startOf,
-  type TranscriptFile,
-} from './records';
+import type { ToolUse } from './file-operations';
+import type { TranscriptFile } from './records';
 
 export interface IndexedChange extends FileChange {
   /** The record says that it was copied from another session. */
   readonly isCopy: boolean;
 }
 
-type PendingCall = ToolUse & { readonly at: Position; readonly isCopy: boolean };
+export type PendingCall = ToolUse & { readonly at: Position; readonly isCopy: boolean };
 
 /** The result of a whole Read. Its text is seldom needed, and is read again then. */
-interface WholeRead {
+export interface WholeRead {
   readonly id: string;
   readonly cursor: Cursor;
 }
@@ -76,22 +52,6 @@ export interface IndexState {
   lastRead: Entries<string, WholeRead>;
 }
 
-const TOOL_USE = new Needle('"tool', '_use"');
-const MARKDOWN = new Needle('', '.md');
-const TOOL_RESULT = Buffer.from('"tool_result"');
-const FILE_TOOLS = ['Read', 'Write', 'Edit', ...SHELL_TOOLS].map((name) => Buffer.from(`${name}"`));
-const NUMBERED_LINE = /^ *\d+(?:→|\t).*/gm;
-/** Kinds that a transcript may hold without any conversation. */
-const BOOKKEEPING =
-  /^(?:summary|queue-operation|progress|file-history-.*|last-prompt|custom-title|ai-title|agent-name|mode|permission-mode|cost-state|worktree-state|relocated|pr-link|atis-latch)$/;
-/**
- * The bytes before the cursor that tell an appended file from a rewritten one. An edit that changes a length
- * shifts them. One that does not is seen only within them, so more are compared where verdicts rest on the text.
- */
-const SEAM_BYTES = 1024;
-const WRITER_SEAM_BYTES = 64 * 1024;
-/** Calls whose result never came are forgotten past this many. */
-const MAX_PENDING_CALLS = 64;
 /** A file that is all damage would otherwise give a gap for every line. */
 export const MAX_GAPS = 20;
 
@@ -131,202 +91,4 @@ export function gapsIn(index: IndexState, alsoFound: ReadonlyMap<number, string>
     return [{ path, reason: 'holds no record that Memblame understands; it must be UTF-8 JSON Lines' }];
   }
   return damage.slice(0, MAX_GAPS).map(([line, reason]) => ({ path, line, reason }));
-}
-
-/** Whether what was read so far is still the start of the file. */
-export function isIntact(index: IndexState): boolean {
-  const { file, cursor } = index;
-  try {
-    if (index.failure || cursor.line === 1 || seamOf(index) !== index.seam) return false;
-    if (!index.isMidLine) return true;
-    const isDamaged = index.damage.some(([line]) => line === cursor.line);
-    return !isDamaged && readBytes(file.path, cursor.offset, Buffer.alloc(1))[0] === NEWLINE;
-  } catch {
-    return false;
-  }
-}
-
-/** `read` is the last block, which spares a read if it holds the seam. */
-function seamOf({ file, cursor, changes }: IndexState, read?: Block): string {
-  const from = Math.max(cursor.offset - (changes.length > 0 ? WRITER_SEAM_BYTES : SEAM_BYTES), 0);
-  return digestOf(
-    read?.bytes && read.offset <= from
-      ? read.bytes.subarray(from - read.offset, cursor.offset - read.offset)
-      : readBytes(file.path, from, Buffer.alloc(cursor.offset - from)),
-  );
-}
-
-/**
- * Adds to an index what its transcript did to Markdown files. It parses only the lines that can matter, and after
- * the transcript grows it reads only the new bytes.
- */
-export class Indexer {
-  readonly #index: IndexState;
-  readonly #locations: Pick<Locations, 'stores' | 'home'>;
-  readonly #damage: Map<number, string>;
-  readonly #pending: Map<string, PendingCall>;
-  readonly #lastRead: Map<string, WholeRead>;
-  #at: Position;
-
-  constructor(index: IndexState, locations: Pick<Locations, 'stores' | 'home'>) {
-    this.#index = index;
-    this.#locations = locations;
-    this.#damage = new Map(index.damage);
-    this.#pending = new Map(index.pending);
-    this.#lastRead = new Map(index.lastRead);
-    this.#at = { ...startOf(index.file), time: index.time };
-  }
-
-  /** Reads up to `size`, pausing after each block with its length. It may be left there, and go on later. */
-  *readOn(size: number): Generator<number, void> {
-    const index = this.#index;
-    this.#damage.delete(index.cursor.line);
-    try {
-      for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) {
-        this.#sift(block);
-        index.time = this.#at.time;
-        index.seam = block.end < size ? '' : seamOf(index, block);
-        yield block.end - block.offset;
-      }
-    } catch (error) {
-      index.failure = unreadable(index.file.path, error);
-    }
-  }
-
-  /** Call it when the reading ends or is left. */
-  finish(): void {
-    this.#index.damage = [...this.#damage];
-    this.#index.pending = [...this.#pending];
-    this.#index.lastRead = [...this.#lastRead];
-    try {
-      this.#index.seam ||= seamOf(this.#index);
-    } catch (error) {
-      this.#index.failure ??= unreadable(this.#index.file.path, error);
-    }
-  }
-
-  #sift(block: Block): void {
-    const index = this.#index;
-    const { bytes, endsInNewline } = block;
-    let { line } = index.cursor;
-    if (!bytes || !endsInNewline) {
-      const only = lineIn(block, line, 0, bytes?.length ?? 0);
-      // A last line that is still being written is read again next time.
-      if (!this.#take(only) && !endsInNewline) return;
-      index.cursor = only.next;
-    } else {
-      for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1, line++) {
-        if (this.#mayMatter(bytes, start, end)) this.#take(lineIn(block, line, start, end));
-      }
-      index.cursor = { offset: block.end, line };
-    }
-    index.isMidLine = !endsInNewline;
-  }
-
-  #mayMatter(bytes: Buffer, start: number, end: number): boolean {
-    const pending = this.#pending;
-    if (start === end) return false;
-    if (this.#index.root === undefined || looksDamaged(bytes, start, end)) return true;
-    const namesMarkdown = TOOL_USE.isIn(bytes, start, end) && MARKDOWN.isIn(bytes, start, end);
-    if (!namesMarkdown && pending.size === 0) return false;
-    const line = bytes.subarray(start, end);
-    if (isProgress(line)) return false;
-    if (namesMarkdown && FILE_TOOLS.some((name) => line.includes(name))) return true;
-    return line.includes(TOOL_RESULT) && [...pending.keys()].some((id) => line.includes(id));
-  }
-
-  #take(line: Line): boolean {
-    const index = this.#index;
-    const { record, damage } = readLine(line);
-    if (damage && this.#damage.size < MAX_GAPS) this.#damage.set(line.line, damage);
-    if (!record) return false;
-    const at = (this.#at = positionOf(line, record, this.#at));
-    const type = string(record.type) ?? '';
-    index.start ||= at.time;
-    index.understood ||= CONVERSATION_TYPES.has(type) || BOOKKEEPING.test(type);
-    if (index.root === undefined) this.#begin(record, at);
-    if (type !== 'user' && type !== 'assistant') return true;
-    for (const block of blocksOf(object(record.message).content)) {
-      if (block.type === 'tool_use') this.#call(block, record, at);
-      else if (block.type === 'tool_result') this.#result(block, object(record.toolUseResult), at);
-    }
-    return true;
-  }
-
-  #begin(record: Json, at: Position): void {
-    if (record.subtype === 'compact_boundary') this.#index.continues = string(record.logicalParentUuid) ?? '';
-    if (record.type !== 'user' && record.type !== 'assistant') return;
-    if (record.isCompactSummary === true) this.#index.continues ??= '';
-    this.#index.root = string(record.uuid) ?? this.#index.file.path;
-    this.#index.rootTime = at.time;
-    this.#index.version = string(record.version);
-    this.#index.cwd = string(record.cwd) ?? '';
-  }
-
-  #call(block: Json, record: Json, at: Position): void {
-    const use = {
-      name: string(block.name) ?? '',
-      input: object(block.input),
-      cwd: string(record.cwd) ?? '/',
-    };
-    const { stores, home } = this.#locations;
-    const matters =
-      use.name === 'Read'
-        ? fileInStore(this.#pathOf(use), stores) !== undefined
-        : fileOperations(use, {}, home).some(({ path }) => /\.md$/i.test(path));
-    if (!matters) return;
-    const isCopy =
-      record.forkedFrom !== undefined || (record.requestSessionId ?? record.sessionId) !== record.sessionId;
-    this.#pending.set(string(block.id) ?? '', { ...use, at, isCopy });
-    const [oldest] = this.#pending.keys();
-    if (this.#pending.size > MAX_PENDING_CALLS && oldest !== undefined) this.#pending.delete(oldest);
-  }
-
-  #result(block: Json, result: Json, resultAt: Position): void {
-    const id = string(block.tool_use_id) ?? '';
-    const call = this.#pending.get(id);
-    this.#pending.delete(id);
-    if (!call || block.is_error === true) return;
-    if (call.name === 'Read') {
-      // Where a write's result does not say what it replaced, the Read that must come first does.
-      const { offset, limit } = call.input;
-      const isWhole =
-        offset === undefined && limit === undefined && textOf(block.content).search(NUMBERED_LINE) >= 0;
-      if (isWhole) this.#lastRead.set(this.#pathOf(call), { id, cursor: resultAt });
-      return;
-    }
-    const { stores, home } = this.#locations;
-    const { at, isCopy } = call;
-    const amendedAt = result.userModified === true ? resultAt : undefined;
-    for (const { path, operation } of fileOperations(call, result, home)) {
-      if (!/\.md$/i.test(path)) continue;
-      const target = fileInStore(path, stores);
-      const before = target && (textBefore(call.name, result) ?? this.#textLastRead(path));
-      this.#lastRead.delete(path);
-      if (!target || target.isInstructions) this.#index.notes.push({ path, at });
-      if (!target) continue;
-      const { store, file } = target;
-      if (operation.kind !== 'move')
-        this.#index.changes.push({ store, file, at, amendedAt, before, operation, isCopy });
-      else {
-        const from = fileInStore(operation.from, stores);
-        if (from?.store !== target.store) continue;
-        const move = { ...operation, from: from.file };
-        this.#index.changes.push({ store, file, at, amendedAt, before: undefined, operation: move, isCopy });
-      }
-    }
-  }
-
-  #textLastRead(path: string): string | undefined {
-    const read = this.#lastRead.get(path);
-    const [line] = read ? linesFrom(this.#index.file.path, read.cursor) : [];
-    const blocks = blocksOf(object(line && readLine(line).record?.message).content);
-    const content = blocks.find((block) => (string(block.tool_use_id) ?? '') === read?.id)?.content;
-    const numbered = textOf(content).match(NUMBERED_LINE);
-    return numbered ? withoutLineNumbers(numbered.join('\n')) : undefined;
-  }
-
-  #pathOf({ input, cwd }: ToolUse): string {
-    return recordedPath(string(input.file_path) ?? '', cwd, this.#locations.home);
-  }
 }
