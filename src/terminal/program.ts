@@ -76,19 +76,24 @@ async function run(command: Command, flags: Flags, given: Program): Promise<void
   const answer = await command.run(options, ...given.args);
   if (answer.hasWarnings) process.exitCode = EXIT_WARNINGS;
   const format = given.opts<{ format?: string }>().format ?? (flags.json ? 'json' : 'text');
-  if (format === 'json') print(jsonPieces(answer.json));
-  else print([(format === 'markdown' ? answer.markdown?.() : undefined) ?? answer.lines.join('\n')]);
+  if (format === 'json') await print(jsonPieces(answer.json));
+  else await print([(format === 'markdown' ? answer.markdown?.() : undefined) ?? answer.lines.join('\n')]);
 }
 
-function print(pieces: Iterable<string>): void {
+async function print(pieces: Iterable<string>): Promise<void> {
   let waiting = '';
   for (const piece of pieces) {
     waiting += piece;
     if (waiting.length < WRITE_LENGTH) continue;
-    process.stdout.write(waiting);
+    if (!(await isWritten(waiting))) return;
     waiting = '';
   }
-  process.stdout.write(`${waiting}\n`);
+  await isWritten(`${waiting}\n`);
+}
+
+/** Waits for the reader. Otherwise all that a pipe has not yet taken would pile up in memory. */
+function isWritten(text: string): Promise<boolean> {
+  return new Promise((settle) => process.stdout.write(text, (error) => settle(!error)));
 }
 
 function fail(error: unknown): void {

@@ -68,6 +68,23 @@ test('large JSON arrives whole through a pipe', () => {
   expect(statementsOf(JSON.parse(memblame(largeStore(), 'list', '--json').stdout))).toHaveLength(MANY);
 });
 
+test('large JSON does not pile up in memory behind a pipe', () => {
+  const shop = largeStore();
+  const probe = join(shop.home, 'probe.cjs');
+  put(
+    probe,
+    `const { stdout } = process, { write } = stdout;
+    let most = 0;
+    stdout.write = (...args) => ((most = Math.max(most, stdout.writableLength)), write.apply(stdout, args));
+    process.on('exit', () => console.error(most));`,
+  );
+  const run = spawnCli(shop, ['list', '--json', ...shop.flags], {
+    NODE_OPTIONS: `--require ${JSON.stringify(probe)}`,
+  });
+  expect(run.stdout.length).toBeGreaterThan(2 ** 20);
+  expect(run.stderr).toBe('0\n');
+});
+
 test('a reader that stops early is no error', async () => {
   const shop = largeStore();
   const child = spawn(process.execPath, [CLI, 'list', '--json', ...shop.flags], { env: environment(shop) });
