@@ -84,10 +84,13 @@ export class Editor {
   /** Shows a project's memory as it stands. Whatever is written afterwards is a change. */
   async show(project: Project, settings = {}): Promise<Workbench> {
     const { ui, empty } = await this.showNothing();
+    // The editor may read its settings half written, and then looks in some other folder.
+    const looksElsewhere = (rows: string): boolean =>
+      rows.includes(basename(empty)) || (rows.startsWith('[search]') && !rows.includes(project.configDir));
     await this.#configureUntil(
       { 'memblame.configDir': project.configDir, ...settings },
       // Files are listed with an ellipsis until they have been read.
-      (rows) => rows !== '' && !rows.includes(basename(empty)) && !rows.includes('[ellipsis]'),
+      (rows) => rows !== '' && !looksElsewhere(rows) && !rows.includes('[ellipsis]'),
     );
     return ui;
   }
