@@ -84,13 +84,10 @@ export class Editor {
   /** Shows a project's memory as it stands. Whatever is written afterwards is a change. */
   async show(project: Project, settings = {}): Promise<Workbench> {
     const { ui, empty } = await this.showNothing();
-    // The editor may read its settings half written, and then looks in some other folder.
-    const looksElsewhere = (rows: string): boolean =>
-      rows.includes(basename(empty)) || (rows.startsWith('[search]') && !rows.includes(project.configDir));
     await this.#configureUntil(
       { 'memblame.configDir': project.configDir, ...settings },
       // Files are listed with an ellipsis until they have been read.
-      (rows) => rows !== '' && !looksElsewhere(rows) && !rows.includes('[ellipsis]'),
+      (rows) => rows !== '' && !rows.includes(basename(empty)) && !rows.includes('[ellipsis]'),
     );
     return ui;
   }
@@ -107,6 +104,8 @@ export class Editor {
     await ui.tidyUp();
     await ui.openView();
     await this.#configureUntil({}, (rows) => rows.includes(basename(empty)));
+    // The last test's last edit may have told its outcome only now.
+    await ui.clearNotifications();
     if ((await ui.page.locator('.sidebar .codicon-clear-all').count()) > 0) {
       await ui.command('Memblame: Clear Search and Filter');
     }

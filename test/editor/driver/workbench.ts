@@ -301,9 +301,14 @@ export class Workbench {
     await this.clearNotifications();
   }
 
+  /** One may arrive at any moment, so each look that finds one clears again. */
   async clearNotifications(): Promise<void> {
-    if ((await this.notifications()).length > 0) await this.command('Notifications: Clear All Notifications');
-    await expect.poll(this.notifications).toEqual([]);
+    const attempt = async (): Promise<string[]> => {
+      const shown = await this.notifications();
+      if (shown.length > 0) await this.command('Notifications: Clear All Notifications');
+      return shown;
+    };
+    await expect.poll(attempt).toEqual([]);
   }
 
   /** For a person to look at, in `.cache/screenshots`. Nothing is compared. */
