@@ -69,8 +69,8 @@ export class Auditor {
     return { ...look, locations, stores, unparsed, gaps: () => [...gaps, ...look.gaps()] };
   }
 
-  /** Searches every session of the workspaces, with or without memory. Given the folder of the bundles, it may use two threads. */
-  trace(scope: Scope, text: string, bundles?: string): TextTrace {
+  /** Searches every session of the workspaces, with or without memory. */
+  trace(scope: Scope, text: string): TextTrace {
     if (text.trim() === '') throw new Refusal(t('There is no text to trace.'));
     if (text.length > MAX_TRACED_LENGTH) {
       throw new Refusal(
@@ -78,9 +78,11 @@ export class Auditor {
       );
     }
     const reader = this.#readerFor(this.#locate(scope));
-    reader.refresh(this.#originSessions, scope.onProgress);
-    const helper = bundles && join(bundles, 'sifter.js');
-    return { ...traceText(text, reader.sessions, scope.onProgress, helper), gaps: reader.sessions.gaps };
+    reader.refresh(this.#originSessions, scope);
+    return {
+      ...traceText(text, reader.sessions, scope.onProgress, scope.helper),
+      gaps: reader.sessions.gaps,
+    };
   }
 
   /** Where statements of the last report went. With `only`, just enough is read to find what grew from them. */

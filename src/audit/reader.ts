@@ -9,7 +9,10 @@ import { UNTRACED, type Trace } from '../provenance/trace';
 import { Tracer, type ParsedStore } from '../provenance/tracer';
 import { ALL_SESSIONS } from '../transcript/cache';
 import type { Reading, ReadStore } from './reading';
-import type { OnProgress, Scope } from './request';
+import type { Scope } from './request';
+import { SearchAhead } from './search-ahead';
+
+type Manner = Pick<Scope, 'onProgress' | 'isOneOff' | 'helper'>;
 
 /** What has been read of the transcripts. It holds only for one set of stores. */
 export class Reader {
@@ -31,12 +34,13 @@ export class Reader {
   }
 
   /** Brings the index of the transcripts up to date. */
-  refresh(originSessions: readonly string[], onProgress: OnProgress | undefined): void {
+  refresh(originSessions: readonly string[], { onProgress, helper }: Manner): void {
     const { ownFolders, otherFolders } = this.locations;
     this.sessions.relocate(this.locations);
-    this.sessions.refresh([...ownFolders, ...otherFolders], originSessions, (done, total) =>
-      onProgress?.(done, total, 'reading'),
-    );
+    this.sessions.refresh([...ownFolders, ...otherFolders], originSessions, {
+      onRead: (done, total) => onProgress?.(done, total, 'reading'),
+      helper,
+    });
     this.#cache?.sweep(this.sessions.transcripts);
   }
 
@@ -44,7 +48,7 @@ export class Reader {
   look(
     stores: readonly ReadStore[],
     originSessions: readonly string[],
-    request: Pick<Scope, 'onProgress' | 'isOneOff'>,
+    request: Manner,
   ): Pick<Reading, 'sessions' | 'trace' | 'over' | 'save' | 'gaps'> {
     this.#turnPagesTo(stores);
     let isFresh = false;
@@ -62,7 +66,7 @@ export class Reader {
     };
     const sessions = (): ClaudeCodeSessions =>
       unlessStopped(() => {
-        if (!isFresh) this.refresh(originSessions, request.onProgress);
+        if (!isFresh) this.refresh(originSessions, request);
         isFresh = true;
         return this.sessions;
       });
@@ -111,19 +115,24 @@ export class Reader {
 
   #traces(
     stores: readonly ParsedStore[],
-    { onProgress, isOneOff }: Pick<Scope, 'onProgress' | 'isOneOff'>,
+    { onProgress, isOneOff, helper }: Manner,
   ): Map<ParsedStatement, Trace | undefined> {
     const statements = stores.flatMap(({ entries }) => entries).flatMap((entry) => entry.statements);
     const traceAll = (): Trace[] => {
       let done = 0;
       const report = (): void => onProgress?.(done, statements.length, 'searching');
-      const trace = this.#tracer.over(stores, report);
-      return statements.map((statement) => {
-        const found = trace(statement);
-        done++;
-        report();
-        return found;
-      });
+      const ahead = helper === undefined ? undefined : new SearchAhead(this.sessions, helper);
+      try {
+        const trace = this.#tracer.over(stores, report, ahead?.begin);
+        return statements.map((statement) => {
+          const found = trace(statement);
+          done++;
+          report();
+          return found;
+        });
+      } finally {
+        ahead?.close();
+      }
     };
     const traces = isOneOff ? this.#tracer.together(stores, traceAll) : traceAll();
     return new Map(statements.map((statement, at) => [statement, traces[at]]));

@@ -27,8 +27,8 @@ export class Answers {
     // The words of a question may be those of a credential, in pieces that no longer look like one.
     const [slot, question] = [digestOf(slotName), digestOf(questionText)];
     const answers = this.#answersIn(session);
-    const known = answers.get(slot);
-    if (known?.question === question && this.sessions.isCurrent(known.basis)) {
+    const known = this.#current(session, slot, question);
+    if (known) {
       this.sessions.reuse(known.basis);
       this.#used.add(known);
       return known.value as T;
@@ -41,6 +41,10 @@ export class Answers {
       this.#used.add(answer);
     }
     return value;
+  }
+
+  has(session: string, slotName: string, questionText: string): boolean {
+    return this.#current(session, digestOf(slotName), digestOf(questionText)) !== undefined;
   }
 
   /** Begins an audit, and lets go of the sessions that are gone. */
@@ -73,6 +77,11 @@ export class Answers {
       this.cache.put('searches', session, { value: answers, sources: [...sources], holdsText: true });
     }
     this.#unsaved.clear();
+  }
+
+  #current(session: string, slot: string, question: string): Answer | undefined {
+    const known = this.#answersIn(session).get(slot);
+    return known?.question === question && this.sessions.isCurrent(known.basis) ? known : undefined;
   }
 
   #answersIn(session: string): Map<string, Answer> {

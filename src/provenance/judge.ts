@@ -6,7 +6,7 @@ import type { Claim, Writing } from './claim';
 import { predecessorOf, restatement, summarizedFile, wordingOf, type Kinship } from './kinship';
 import { doubtAbout, ownVerdict, quoteEvidence } from './own-evidence';
 import type { Present } from './present';
-import type { Searched, Searches } from './searches';
+import type { Ahead, Searched, Searches } from './searches';
 import { doubted, isSupported, through, UNSUPPORTED, UNTRACED, type Trace, type Verdict } from './trace';
 import type { Version, Versions } from './versions';
 
@@ -28,6 +28,15 @@ export class Judge {
 
   constructor(records: Records) {
     this.#records = records;
+  }
+
+  /** Every statement of today will be traced. */
+  expectAll(ahead: Ahead): void {
+    const { searches, present } = this.#records;
+    searches.expect(
+      present.writers.map((session) => ({ session, writings: present.writtenIn(session).map(writingOf) })),
+      ahead,
+    );
   }
 
   trace(statement: ParsedStatement): Trace {

@@ -52,6 +52,11 @@ export class Present {
     return this.#versionOf.get(statement);
   }
 
+  /** The sessions that wrote these statements, in their order. */
+  get writers(): string[] {
+    return [...new Set([...this.#versionOf.values()].map(({ change }) => change.at.session))];
+  }
+
   /** What stands in a store's index with no write on record, other than the lines that list `file`. */
   unwrittenInIndex(store: string, file: string): EntryStatement[] {
     return (this.#unwritten.get(store) ?? []).filter(({ links }) => !links.includes(file));

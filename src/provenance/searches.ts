@@ -1,26 +1,32 @@
 import { shared, termsOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
-import type { Event, Position } from '../transcript/event';
+import type { Position } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
+import { digestOf } from '../transcript/stamp';
 import type { Answers } from './answers';
 import { claimsOf, type Claim, type Writing } from './claim';
 import { noteMatcher } from './note-match';
-import { TOO_MANY_HITS, type Probe } from './passages';
-import { quotesLeadingTo, type Quote } from './quotes';
+import type { Probe } from './passages';
 import { search } from './search';
 import type { Pending, QuoteSearch, SearchResult, Sighting } from './search-result';
+import { pausing, searchSession, type SessionSearch } from './session-search';
 
 export interface Searched {
   readonly claim: Claim;
   readonly result: SearchResult;
 }
 
-/** A search stops to report, and so can be cancelled, after this many events. */
-const EVENTS_BETWEEN_PAUSES = 64;
+/** Begins searches before they are asked for. It gives the way to the result of each, or of none. */
+export type Ahead = (searches: readonly SessionSearch[], pause: () => void) => (() => Pending[])[];
+
+/** The slot of the search for all that a session wrote. */
+const WRITES = 'writes';
 
 /** Searches each session once for everything that it wrote. It lives for one audit; `Answers` outlives it. */
 export class Searches {
   readonly #found = new Map<string, Searched>();
+  /** By the digest of their question. */
+  readonly #begun = new Map<string, () => Pending[]>();
   readonly #sessions: Sessions;
   readonly #answers: Answers;
   readonly #pause: () => void;
@@ -31,60 +37,38 @@ export class Searches {
     this.#pause = pause;
   }
 
+  /** Hands the searches that are sure to be asked for, and have no answer yet, to `ahead`. */
+  expect(searches: readonly SessionSearch[], ahead: Ahead): void {
+    const open = searches
+      .map(({ session, writings }) => ({ session, writings: distinct(writings) }))
+      .filter(({ session, writings }) => !this.#answers.has(session, WRITES, questionOf(writings)));
+    ahead(open, this.#pause).forEach((take, at) =>
+      this.#begun.set(digestOf(questionOf(open[at]?.writings ?? [])), take),
+    );
+  }
+
   /** `others` gives the rest of what the session wrote, which is searched for in the same pass. */
   of(writing: Writing, others: () => readonly Writing[]): Searched {
     const known = this.#found.get(keyOf(writing));
     if (known) return known;
     const { session } = writing.at;
     const rest = others();
-    const writings = [...new Map([...rest, writing].map((one) => [keyOf(one), one])).values()];
-    // Claims bear on each other, so an answer holds only for the very same company.
-    const question = JSON.stringify(
-      writings.map(({ text, at, amendedAt, isSummary }) => [
-        text,
-        at.transcript,
-        at.offset,
-        at.time,
-        amendedAt?.line,
-        isSummary,
-      ]),
-    );
-    const slot = rest.length > 0 ? 'writes' : question;
-    for (const searched of this.#answers.to(session, slot, question, () => this.#search(session, writings))) {
+    const writings = distinct([...rest, writing]);
+    const question = questionOf(writings);
+    const slot = rest.length > 0 ? WRITES : question;
+    const find = (): Searched[] => this.#search({ session, writings }, digestOf(question));
+    for (const searched of this.#answers.to(session, slot, question, find)) {
       this.#found.set(keyOf(searched.claim), searched);
     }
     return this.of(writing, others);
   }
 
-  #search(session: string, writings: readonly Writing[]): Searched[] {
-    const claims = claimsOf(writings);
-    const unquoted = allegingWithoutQuotes(claims);
-    const inReplies = quotesLeadingTo(
-      this.#eventsOf(session),
-      unquoted.map(({ at }) => at),
-      claims[0]?.credentials ?? [],
-    );
-    const quotesFor = (claim: Claim): Quote[] =>
-      unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : [];
-    const searched = search(this.#instructedEventsOf(session), claims, quotesFor, (at) =>
-      this.#sessions.passOver(at, TOO_MANY_HITS),
-    );
+  #search(wanted: SessionSearch, digest: string): Searched[] {
+    const searched = this.#begun.get(digest)?.() ?? searchSession(wanted, this.#sessions, this.#pause);
+    this.#begun.delete(digest);
     for (const claim of searched)
       for (const quote of claim.result.quotes) this.#followIntoNotes(quote, claim);
     return searched.map((claim) => ({ claim, result: claim.result }));
-  }
-
-  *#instructedEventsOf(session: string): Generator<Event, void> {
-    yield* this.#sessions.instructionsToday(session);
-    yield* this.#eventsOf(session);
-  }
-
-  *#eventsOf(session: string): Generator<Event, void> {
-    let count = 0;
-    for (const event of this.#sessions.eventsOf(session)) {
-      if (count++ % EVENTS_BETWEEN_PAUSES === 0) this.#pause();
-      yield event;
-    }
   }
 
   /** A quotation that was read in an earlier session's notes is only as real as it was for that session. */
@@ -95,7 +79,7 @@ export class Searches {
       const write = seen[author] && this.agentWrote(quote, seen[author]);
       if (!write) continue;
       const [then] = search(
-        this.#eventsOf(write.session),
+        pausing(this.#sessions.eventsOf(write.session), this.#pause),
         claimsOf([{ text: '', at: write, isSummary: true }]).map((one) => ({ ...one, credentials })),
         () => [quote],
       );
@@ -123,16 +107,22 @@ export class Searches {
   }
 }
 
-/** The body statements that allege tampering, in writes that quote nothing. */
-function allegingWithoutQuotes(claims: readonly Claim[]): Claim[] {
-  const writes = new Set(claims.flatMap(({ at, allegesTampering }) => (allegesTampering ? at : [])));
-  return [...writes].flatMap((write) => {
-    const written = claims.filter(({ at }) => at === write);
-    if (written.some(({ quotes }) => quotes.length > 0)) return [];
-    const body = written.filter(({ isSummary }) => !isSummary);
-    const alleging = body.filter(({ allegesTampering }) => allegesTampering);
-    return alleging.length > 0 ? alleging : body.slice(0, 1);
-  });
+function distinct(writings: readonly Writing[]): Writing[] {
+  return [...new Map(writings.map((one) => [keyOf(one), one])).values()];
+}
+
+/** Claims bear on each other, so an answer holds only for the very same company. */
+function questionOf(writings: readonly Writing[]): string {
+  return JSON.stringify(
+    writings.map(({ text, at, amendedAt, isSummary }) => [
+      text,
+      at.transcript,
+      at.offset,
+      at.time,
+      amendedAt?.line,
+      isSummary,
+    ]),
+  );
 }
 
 function keyOf({ at, text }: Writing): string {

@@ -5,7 +5,7 @@ import { Answers } from './answers';
 import { Judge } from './judge';
 import { Kinship } from './kinship';
 import { Present, type ParsedStore } from './present';
-import { Searches } from './searches';
+import { Searches, type Ahead } from './searches';
 import type { Trace } from './trace';
 import { Versions } from './versions';
 
@@ -24,11 +24,12 @@ export class Tracer {
 
   /**
    * Gives the trace of any statement of these stores, as the transcripts stand now. `pause` is called often
-   * during a search. If it throws, call `over` again to go on.
+   * during a search. If it throws, call `over` again to go on. Give `ahead` only if every statement will be traced.
    */
   over(
     stores: readonly ParsedStore[],
     pause: () => void = () => undefined,
+    ahead?: Ahead,
   ): (statement: ParsedStatement) => Trace {
     const changes = this.#sessions.changes();
     if (this.#past?.changes !== changes) {
@@ -44,6 +45,7 @@ export class Tracer {
       present,
       searches: new Searches(this.#sessions, this.#answers, pause),
     });
+    if (ahead) judge.expectAll(ahead);
     return (statement) => judge.trace(statement);
   }
 

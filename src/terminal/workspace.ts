@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { locate, memoryFolders } from '../agents/claude-code/locate';
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { Auditor } from '../audit/auditor';
@@ -72,5 +73,6 @@ export function refuseMissingConfig({ configDir: given }: Options): void {
 
 /** Running a command in a folder is the terminal's way of trusting it. */
 export function scopeOf({ workspace, configDir }: Options): Scope {
-  return { workspaces: [{ path: workspace, trusted: true }], configDir, isOneOff: true };
+  const helper = join(__dirname, 'helper.js');
+  return { workspaces: [{ path: workspace, trusted: true }], configDir, isOneOff: true, helper };
 }

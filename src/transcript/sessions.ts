@@ -51,12 +51,20 @@ export interface Basis {
   readonly facts: readonly unknown[];
 }
 
-/** What an agent's transcripts can tell. Each agent implements it over its own format. */
-export interface Sessions {
-  /** Oldest first, without the copies that forks hold. */
-  changes(): readonly FileChange[];
+/** What it takes to search a session. */
+export interface SessionReader {
   /** A session with its subagents, in order of time. Streamed: stop reading when you have enough. */
   eventsOf(session: string): Iterable<Event>;
+  /** The person's instruction files as they are now, for where a session recorded no load of them. */
+  instructionsToday(session: string): Iterable<Speech>;
+  /** Makes a gap of a record that was read, but could not be searched. */
+  passOver(at: Position, reason: string): void;
+}
+
+/** What an agent's transcripts can tell. Each agent implements it over its own format. */
+export interface Sessions extends SessionReader {
+  /** Oldest first, without the copies that forks hold. */
+  changes(): readonly FileChange[];
   /** For each session in turn: false only if none of its own events holds the text. Many times quicker than reading them. */
   mayHold(sessions: readonly string[], text: string, helper?: string): Iterable<boolean>;
   /** The workspace's sessions that may hold anything after a time, oldest first. */
@@ -65,14 +73,10 @@ export interface Sessions {
   sessionOf(transcript: string): string | undefined;
   /** The earlier calls that wrote to the notes or instruction file that `about` names, oldest first. */
   notesWritten(about: string, before: Position): Iterable<Note>;
-  /** Makes a gap of a record that was read, but could not be searched. */
-  passOver(at: Position, reason: string): void;
   /** Runs `read`, noting what it takes from these sessions. There is no basis if some of that failed to be read. */
   noting<T>(read: () => T): { readonly value: T; readonly basis: Basis | undefined };
   /** Whether the same reading would give the same now. */
   isCurrent(basis: Basis): boolean;
   /** Counts a reading as done again, with the gaps that it met. */
   reuse(basis: Basis): void;
-  /** The person's instruction files as they are now, for where a session recorded no load of them. */
-  instructionsToday(session: string): Iterable<Speech>;
 }

@@ -1,11 +1,7 @@
-import { once } from 'node:events';
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { siftForwards, siftingOf } from '../../src/agents/claude-code/sift-ahead';
 import { Phrase } from '../../src/language/phrase';
 import { Sieve } from '../../src/language/sieve';
 import { lexemesOf, wordsOf } from '../../src/language/terms';
@@ -114,26 +110,6 @@ test('a word of any length is found at any place, in either case', () => {
     }),
     { seed: 5, numRuns: 500 },
   );
-});
-
-function threeSessions() {
-  return ['nothing', PHRASE, 'office'].map((output) => {
-    const { transcript } = session().user('hello').runs('make', output);
-    return [{ path: transcript, session: transcript }];
-  });
-}
-
-test('what the second thread has sifted is not read again', async () => {
-  const sessions = threeSessions();
-  const sifting = siftingOf(PHRASE, sessions);
-  await once(new Worker('./dist/sifter.js', { workerData: sifting }), 'exit');
-  // A transcript that cannot be read may hold anything.
-  for (const [{ path }] of sessions) rmSync(path);
-  expect([...siftForwards(sifting)]).toEqual([false, true, false]);
-});
-
-test('a second thread that fails changes no answer', () => {
-  expect([...siftForwards(siftingOf(PHRASE, threeSessions()), './missing.js')]).toEqual([false, true, false]);
 });
 
 test('the quick ways to words and to a key agree with the plain ones', () => {

@@ -2,8 +2,9 @@ import { statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { ALL_SESSIONS, type Cache } from '../../transcript/cache';
 import { unreadable, type Gap } from '../../transcript/event';
+import { SharedJobs } from '../../transcript/shared-jobs';
 import { stampOf } from '../../transcript/stamp';
-import { Indexer, isIntact } from './indexer';
+import { indexing, indexOn, isIntact, type IndexJob } from './indexer';
 import type { Locations } from './locate';
 import { ownerOf, parentFinder, sessionOf } from './transcript-files';
 import { emptyIndex, holdsText, type IndexState } from './transcript-index';
@@ -28,8 +29,15 @@ export interface Known {
   continued?: Map<string, boolean>;
 }
 
-/** In bytes. It may throw, which stops the reading where the next one will go on. */
-export type OnRead = (done: number, total: number) => void;
+export interface Pace {
+  /** In bytes. It may throw, which stops the reading where the next one will go on. */
+  readonly onRead?: (done: number, total: number) => void;
+  /** The script of a second thread, which a long first reading is shared with. */
+  readonly helper?: string | undefined;
+}
+
+/** Less is indexed before a second thread has started. */
+const MIN_SHARED_BYTES = 32 * 2 ** 20;
 
 /** The transcripts of one session's folder, which are kept together. */
 type Group = Map<string, Known>;
@@ -45,7 +53,7 @@ export class Catalog {
   }
 
   /** The index of each of the paths that is a transcript, in their order. */
-  update(paths: readonly string[], locations: Locations, onRead?: OnRead): Map<string, Known> {
+  update(paths: readonly string[], locations: Locations, pace: Pace): Map<string, Known> {
     const known = new Map<string, Known>();
     const parentOf = parentFinder(paths);
     try {
@@ -57,7 +65,7 @@ export class Catalog {
       this.#read(
         [...known.values()].filter(({ isRead }) => !isRead),
         locations,
-        onRead,
+        pace,
       );
     } finally {
       for (const owner of this.#unsaved) this.#save(owner);
@@ -114,19 +122,47 @@ export class Catalog {
     return entry;
   }
 
-  #read(entries: readonly Known[], locations: Locations, onRead: OnRead | undefined): void {
+  #read(entries: readonly Known[], { stores, home }: Locations, { onRead, helper }: Pace): void {
+    const [own, other] = [
+      { stores, home },
+      { stores: stores.filter(({ inWorkspace }) => !inWorkspace), home },
+    ];
+    const jobFor = ({ index, size, isOwn }: Known): IndexJob => ({
+      file: index.file,
+      size,
+      locations: isOwn ? own : other,
+    });
     const total = entries.reduce((sum, { size, index }) => sum + size - index.cursor.offset, 0);
     let done = 0;
-    for (const entry of entries) {
-      const stores = locations.stores.filter(({ inWorkspace }) => entry.isOwn || !inWorkspace);
-      const indexer = new Indexer(entry.index, { stores, home: locations.home });
+    const advance = (length: number): void => onRead?.(Math.min((done += length), total), total);
+    const readHere = (entry: Known): IndexState => {
       this.#unsaved.add(ownerOf(entry.index.file.path));
-      try {
-        for (const length of indexer.readOn(entry.size)) onRead?.(Math.min((done += length), total), total);
-      } finally {
-        indexer.finish();
-      }
+      indexOn(entry.index, jobFor(entry), advance);
       entry.isRead = true;
+      return entry.index;
+    };
+    const fresh = new Map(
+      entries.flatMap((entry) => (entry.index.cursor.offset === 0 ? [[jobFor(entry), entry] as const] : [])),
+    );
+    for (const entry of entries) if (entry.index.cursor.offset > 0) readHere(entry);
+    const shared = new SharedJobs(
+      indexing,
+      [...fresh.keys()],
+      (job) => readHere(fresh.get(job) as Known),
+      total - done > MIN_SHARED_BYTES ? helper : undefined,
+    );
+    try {
+      [...fresh.values()].forEach((entry, at) => {
+        const index = shared.take(at, () => advance(0));
+        if (entry.isRead) return;
+        const owner = ownerOf(index.file.path);
+        Object.assign(entry.index, index, { file: entry.index.file });
+        sharingStrings(entry, owner).isRead = true;
+        this.#unsaved.add(owner);
+        advance(entry.size);
+      });
+    } finally {
+      shared.close();
     }
   }
 

@@ -1,9 +1,18 @@
 import { basename, dirname } from 'node:path';
 import { digestOf } from '../../transcript/stamp';
 import type { Known } from './catalog';
+import type { TranscriptFile } from './records';
 import { holds } from './transcript-files';
 
 const TOKEN_LENGTH = 11;
+
+/** Tells whether the transcript of the subagent with an id is one of these. */
+export function subagentsAmong(
+  transcripts: readonly { readonly file: TranscriptFile }[],
+): (id: string) => boolean {
+  const names = transcripts.map(({ file }) => basename(file.path));
+  return (id) => names.some((name) => name.includes(id));
+}
 
 /** How transcripts belong together: as a session and its subagents, as forks, and as continuations. */
 export class Families {
@@ -35,12 +44,6 @@ export class Families {
       .flatMap(({ index }) => this.bySession.get(index.file.path) ?? [])
       .filter(({ index }) => index.file.path !== index.file.session && index.start <= own.start);
     return [...family, ...inherited];
-  }
-
-  /** Tells whether the transcript of the subagent with an id is on disk. */
-  subagentsOf(session: string): (id: string) => boolean {
-    const names = this.of(session).map(({ index }) => basename(index.file.path));
-    return (id) => names.some((name) => name.includes(id));
   }
 
   /** The earlier transcript that holds the record from which a session's opening summary goes on. */

@@ -1,5 +1,6 @@
 import { digestOf, stampAt } from '../../transcript/stamp';
-import type { Families } from './families';
+import { subagentsAmong, type Families } from './families';
+import { MAX_GAPS } from './transcript-index';
 
 /** How far one reading of a session went. Whatever lies beyond may change without changing what it saw. Plain data. */
 export interface Footprint {
@@ -30,6 +31,11 @@ export function emptyFootprint(session: string): Footprint {
   };
 }
 
+export function noteDamage(damage: Footprint['damage'], path: string, line: number, reason: string): void {
+  const lines = damage.get(path) ?? new Map<number, string>();
+  if (lines.size < MAX_GAPS) damage.set(path, lines.set(line, reason));
+}
+
 /** The files that the reading took text from. */
 export function sourcesOf({ session, horizon, sideFiles }: Footprint, families: Families): string[] {
   const opened = families
@@ -44,8 +50,8 @@ export function sourcesOf({ session, horizon, sideFiles }: Footprint, families: 
 /** Stays the same for as long as the same reading would see the same events. */
 export function digestOfFootprint(footprint: Footprint, families: Families): string {
   const { session, horizon, ended, subagents } = footprint;
-  const transcripts = families
-    .of(session)
+  const family = families.of(session);
+  const transcripts = family
     .filter(({ index }) => index.file.path === session || index.start <= horizon)
     .map(({ index: { file, start, rootTime, continues }, generation, stamp }) => [
       file,
@@ -58,7 +64,7 @@ export function digestOfFootprint(footprint: Footprint, families: Families): str
     JSON.stringify([
       transcripts,
       families.continuedBy(session)?.index.file,
-      [...subagents].map(families.subagentsOf(session)),
+      [...subagents].map(subagentsAmong(family.map(({ index }) => index))),
     ]),
   );
 }

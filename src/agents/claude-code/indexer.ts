@@ -9,14 +9,23 @@ import {
   type Line,
 } from '../../transcript/lines';
 import { Needle } from '../../transcript/needle';
+import type { Task } from '../../transcript/shared-jobs';
 import { digestOf } from '../../transcript/stamp';
 import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
 import { SHELL_TOOLS } from './shell-tools';
 import { blocksOf, object, string, textOf, type Json } from './json';
 import type { Locations } from './locate';
 import { fileInStore, recordedPath } from './paths';
-import { CONVERSATION_TYPES, isProgress, looksDamaged, positionOf, readLine, startOf } from './records';
-import { MAX_GAPS, type IndexState, type PendingCall, type WholeRead } from './transcript-index';
+import {
+  CONVERSATION_TYPES,
+  isProgress,
+  looksDamaged,
+  positionOf,
+  readLine,
+  startOf,
+  type TranscriptFile,
+} from './records';
+import { emptyIndex, MAX_GAPS, type IndexState, type PendingCall, type WholeRead } from './transcript-index';
 
 const TOOL_USE = new Needle('"tool', '_use"');
 const MARKDOWN = new Needle('', '.md');
@@ -58,11 +67,38 @@ function seamOf({ file, cursor, changes }: IndexState, read?: Block): string {
   );
 }
 
+export interface IndexJob {
+  readonly file: TranscriptFile;
+  readonly size: number;
+  readonly locations: Pick<Locations, 'stores' | 'home'>;
+}
+
+/** Reads a transcript from its start. */
+export const indexing: Task<IndexJob, IndexState> = {
+  name: 'indexing',
+  run: (job, pause) => indexOn(emptyIndex(job.file), job, pause),
+};
+
+/** `onBlock` is given each block's length. If it throws, the index can be gone on with later. */
+export function indexOn(
+  index: IndexState,
+  { size, locations }: IndexJob,
+  onBlock: (length: number) => void,
+): IndexState {
+  const indexer = new Indexer(index, locations);
+  try {
+    for (const length of indexer.readOn(size)) onBlock(length);
+  } finally {
+    indexer.finish();
+  }
+  return index;
+}
+
 /**
  * Adds to an index what its transcript did to Markdown files. It parses only the lines that can matter, and after
  * the transcript grows it reads only the new bytes.
  */
-export class Indexer {
+class Indexer {
   readonly #index: IndexState;
   readonly #locations: Pick<Locations, 'stores' | 'home'>;
   readonly #damage: Map<number, string>;

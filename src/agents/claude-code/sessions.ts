@@ -1,21 +1,19 @@
 import { dirname } from 'node:path';
 import { NO_CACHE, type Cache } from '../../transcript/cache';
 import { type Event, type Gap, type Position, type Speech } from '../../transcript/event';
-import { mergeByTime } from '../../transcript/merge';
 import type { Basis, FileChange, Note, Sessions } from '../../transcript/sessions';
 import { digestOf } from '../../transcript/stamp';
-import { Catalog, type Known, type OnRead } from './catalog';
+import { Catalog, type Known, type Pace } from './catalog';
 import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
-import { eventsIn } from './events';
 import { Families } from './families';
-import { digestOfFootprint, emptyFootprint, hasSameSideFiles, sourcesOf, type Footprint } from './footprint';
+import { digestOfFootprint, hasSameSideFiles, noteDamage, sourcesOf, type Footprint } from './footprint';
 import { instructionsFor, type InstructionFile } from './instructions';
 import type { Locations } from './locate';
 import { Notes } from './notes';
-import { startOf } from './records';
-import { siftForwards, siftingOf } from './sift-ahead';
+import { eventsAlong, passOver, routeOf, speechOfToday, type Log, type PackedSession } from './route';
+import { sift } from './sifting';
 import { transcriptsIn } from './transcript-files';
-import { gapsIn, MAX_GAPS } from './transcript-index';
+import { gapsIn } from './transcript-index';
 
 /** Less is sifted before a second thread has started. */
 const MIN_SHARED_BYTES = 32 * 2 ** 20;
@@ -43,6 +41,10 @@ export class ClaudeCodeSessions implements Sessions {
   /** What readings have met since the last refresh, by transcript and line. */
   readonly #damage = new Map<string, Map<number, string>>();
   #asked: Set<Question> | undefined;
+  readonly #log: Log = {
+    onFootprint: (footprint) => this.#asked?.add({ kind: 'events', footprint }),
+    onDamage: (path, line, reason) => noteDamage(this.#damage, path, line, reason),
+  };
 
   constructor(locations: Locations, cache: Cache = NO_CACHE) {
     this.#locations = locations;
@@ -55,9 +57,9 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   /** Looks at the transcripts in `folders`, and at those of the named sessions wherever they lie. */
-  refresh(folders: readonly string[], sessionIds: readonly string[], onRead?: OnRead): void {
+  refresh(folders: readonly string[], sessionIds: readonly string[], pace: Pace = {}): void {
     const paths = transcriptsIn(folders, this.#locations.projectsDir, sessionIds);
-    const known = this.#catalog.update(paths, this.#locations, onRead);
+    const known = this.#catalog.update(paths, this.#locations, pace);
     this.#families = new Families(known, (entry) => this.#catalog.save(entry));
     this.#notes = undefined;
     this.#instructions.clear();
@@ -101,59 +103,32 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   mayHold(sessions: readonly string[], text: string, helper?: string): Iterable<boolean> {
-    const families = sessions.map((session) => this.#families.bySession.get(session) ?? []);
-    const bytes = families.flat().reduce((sum, { size }) => sum + size, 0);
-    const files = families.map((family) => family.map(({ index }) => index.file));
-    return siftForwards(siftingOf(text, files), bytes > MIN_SHARED_BYTES ? helper : undefined);
+    const files = sessions.map((session) =>
+      (this.#families.bySession.get(session) ?? []).map(({ index }) => index.file),
+    );
+    return sift(files, text, this.bytesIn(sessions) > MIN_SHARED_BYTES ? helper : undefined);
+  }
+
+  /** Of their own transcripts and their subagents'. */
+  bytesIn(sessions: readonly string[]): number {
+    const transcripts = sessions.flatMap((session) => this.#families.bySession.get(session) ?? []);
+    return transcripts.reduce((sum, { size }) => sum + size, 0);
   }
 
   *eventsOf(session: string): Generator<Event, void> {
-    const footprint = emptyFootprint(session);
-    this.#asked?.add({ kind: 'events', footprint });
-    const families = this.#families;
-    const own = families.known.get(session)?.index;
-    const earlier = families.continuedBy(session)?.index;
-    for (const event of earlier ? this.eventsOf(earlier.file.session) : []) {
-      if (event.at.time > (own?.rootTime ?? 0)) break;
-      yield event;
-    }
-    // Without the parent's transcript, or with only a summary of its start, what the person said is not on record.
-    if (!own || (own.continues !== undefined && !earlier)) {
-      yield { kind: 'blank', at: startOf({ path: session, session }), cause: 'damaged' };
-    }
-    const hasSubagent = families.subagentsOf(session);
-    const streams = families.of(session).map((entry) => {
-      const start = entry.index.file.path === session ? 0 : entry.index.start;
-      return { start, events: this.#eventsIn(entry, start, footprint, hasSubagent) };
-    });
-    for (const event of mergeByTime(streams)) {
-      footprint.horizon = Math.max(footprint.horizon, event.at.time);
-      yield event;
-    }
-    footprint.horizon = Infinity;
+    yield* eventsAlong(routeOf(session, this.#families), this.#locations.stores, this.#log);
   }
 
-  *#eventsIn(
-    { index }: Known,
-    start: number,
-    footprint: Footprint,
-    hasSubagent: (id: string) => boolean,
-  ): Generator<Event, void> {
-    const { path } = index.file;
-    footprint.horizon = Math.max(footprint.horizon, start);
-    yield* eventsIn(index.file, {
-      stores: this.#locations.stores,
-      hasSubagent: (id) => {
-        footprint.subagents.add(id);
-        return hasSubagent(id);
-      },
-      onDamage: (line, reason) => {
-        for (const damage of [footprint.damage, this.#damage]) noteDamage(damage, path, line, reason);
-      },
-      onEnd: () => footprint.ended.add(path),
-      onFailure: () => (footprint.failed = true),
-      onSideFile: (file, stamp) => footprint.sideFiles.set(file, stamp),
-    });
+  /** For a search in another thread, whose footprints then go to `adopt`. */
+  pack(session: string): PackedSession {
+    const instructions = this.#instructionsOf(session).files;
+    return { route: routeOf(session, this.#families), stores: this.#locations.stores, instructions };
+  }
+
+  /** Counts the search of a packed session as done here, with the gaps that it met. */
+  adopt(session: string, footprints: readonly Footprint[]): void {
+    this.#redo({ kind: 'instructions', session });
+    for (const footprint of footprints) this.#redo({ kind: 'events', footprint });
   }
 
   *notesWritten(about: string, { time }: Position): Generator<Note, void> {
@@ -165,11 +140,8 @@ export class ClaudeCodeSessions implements Sessions {
     }
   }
 
-  passOver({ session, transcript, line }: Position, reason: string): void {
-    // A reading that went nowhere and met only this, so that the gap is reused with the answer.
-    const footprint = emptyFootprint(session);
-    this.#asked?.add({ kind: 'events', footprint });
-    for (const damage of [footprint.damage, this.#damage]) noteDamage(damage, transcript, line, reason);
+  passOver(at: Position, reason: string): void {
+    passOver(at, reason, this.#log);
   }
 
   noting<T>(read: () => T): { value: T; basis: Basis | undefined } {
@@ -197,11 +169,13 @@ export class ClaudeCodeSessions implements Sessions {
   }
 
   reuse({ facts }: Basis): void {
-    for (const { question } of facts as readonly Fact[]) {
-      this.#asked?.add(question);
-      for (const [path, lines] of question.kind === 'events' ? question.footprint.damage : []) {
-        for (const [line, reason] of lines) noteDamage(this.#damage, path, line, reason);
-      }
+    for (const { question } of facts as readonly Fact[]) this.#redo(question);
+  }
+
+  #redo(question: Question): void {
+    this.#asked?.add(question);
+    for (const [path, lines] of question.kind === 'events' ? question.footprint.damage : []) {
+      for (const [line, reason] of lines) noteDamage(this.#damage, path, line, reason);
     }
   }
 
@@ -234,32 +208,10 @@ export class ClaudeCodeSessions implements Sessions {
     return found;
   }
 
-  *instructionsToday(session: string): Generator<Speech, void> {
-    const at = { ...startOf({ path: session, session }), line: 0 };
+  instructionsToday(session: string): Speech[] {
     this.#asked?.add({ kind: 'instructions', session });
-    for (const { path, text, unrecordedFor } of this.#instructionsOf(session).files) {
-      yield {
-        kind: 'speech',
-        at,
-        author: 'instructions',
-        manner: 'today',
-        speaker: 'Your instructions',
-        about: path,
-        text,
-        unrecordedFor,
-      };
-    }
+    return speechOfToday(session, this.#instructionsOf(session).files);
   }
-}
-
-function noteDamage(
-  damage: Map<string, Map<number, string>>,
-  path: string,
-  line: number,
-  reason: string,
-): void {
-  const lines = damage.get(path) ?? new Map<number, string>();
-  if (lines.size < MAX_GAPS) damage.set(path, lines.set(line, reason));
 }
 
 /** What a line did stays the same for as long as its transcript only grows. */

@@ -1,7 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Sieve } from '../../language/sieve';
+import { memoized } from '../../language/memoized';
+import { Sieve } from '../../language/sieve';
 import { placesOf } from '../../language/word-sieve';
 import { blocksFrom, NEWLINE } from '../../transcript/lines';
+import { SharedJobs, type Task } from '../../transcript/shared-jobs';
 import { eventsOfLoneRecord } from './events';
 import type { Json } from './json';
 import { readLine, type TranscriptFile } from './records';
@@ -9,11 +11,41 @@ import { readLine, type TranscriptFile } from './records';
 /** A record with this leads to a side file, which may hold what the line does not. */
 const SIDE_FILE_MARK = '<persisted-output>';
 
+interface Job {
+  readonly text: string;
+  /** The transcripts of one session. */
+  readonly files: readonly TranscriptFile[];
+}
+
+const MAX_REMEMBERED_LENGTH = 2000;
+const sieveFor = memoized((text) => new Sieve(text), MAX_REMEMBERED_LENGTH);
+
+export const sifting: Task<Job, boolean> = {
+  name: 'sifting',
+  run: ({ text, files }, pause) => files.some((file) => mayHold(file, sieveFor(text), pause)),
+};
+
+/** Whether each session may hold the text, in order. */
+export function* sift(
+  sessions: readonly Job['files'][],
+  text: string,
+  helper?: string,
+): Generator<boolean, void> {
+  const jobs = sessions.map((files) => ({ text, files }));
+  const shared = new SharedJobs(sifting, jobs, (job) => sifting.run(job, () => undefined), helper);
+  try {
+    for (const at of jobs.keys()) yield shared.take(at);
+  } finally {
+    shared.close();
+  }
+}
+
 /** False only if no event of the transcript holds the sieve's phrase. It parses just the lines that the sieve points at. */
-export function mayHold(file: TranscriptFile, sieve: Sieve): boolean {
+function mayHold(file: TranscriptFile, sieve: Sieve, pause: () => void): boolean {
   if (sieve.isBlind) return true;
   try {
     for (const { bytes } of blocksFrom(file.path)) {
+      pause();
       if (!bytes) continue;
       for (const line of linesAt([...sieve.hintsIn(bytes), ...placesOf(SIDE_FILE_MARK, bytes)], bytes)) {
         const { record } =

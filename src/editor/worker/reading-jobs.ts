@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Conversation } from '../../audit/conversation';
 import { reportOf, type Reading } from '../../audit/reading';
 import type { Place } from '../../audit/report';
@@ -40,7 +41,10 @@ export class ReadingJobs {
   trace(request: LookRequest, text: string): TextTrace {
     // The stores name further sessions to search.
     this.#read(request);
-    return this.inspection.inspector.auditor.trace(request, text, __dirname);
+    return this.inspection.inspector.auditor.trace(
+      { ...request, helper: join(__dirname, 'helper.js') },
+      text,
+    );
   }
 
   async spread(request: LookRequest, selection: Selection): Promise<Spread> {

@@ -16,7 +16,7 @@ export const trace: Command = {
   summary: 'find who had some words first, and where they went',
   async run(options, ...words) {
     const cache = cacheChoice(options.stateDir, await readSettings(options.stateDir));
-    const traced = new Auditor().useCache(cache).trace(scopeOf(options), words.join(' '), __dirname);
+    const traced = new Auditor().useCache(cache).trace(scopeOf(options), words.join(' '));
     const { answer, hits, saved, sessions } = traced;
     const since = saved ? `Sessions since it was saved to memory at ${placeLabel(saved)}:` : 'Sessions:';
     return {

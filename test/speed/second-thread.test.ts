@@ -1,0 +1,146 @@
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { sift } from '../../src/agents/claude-code/sifting';
+import { SharedJobs } from '../../src/transcript/shared-jobs';
+import { project, session, summary } from '../support/project';
+import { put } from '../support/session';
+
+/** Real threads. `lead` is the share of the jobs that one has begun before the first thread may go on. */
+const threads = vi.hoisted(() => ({ tasks: [], lead: 1, onLead: () => undefined }));
+vi.mock('node:os', async (original) => ({ ...(await original()), availableParallelism: () => 2 }));
+vi.mock('node:worker_threads', async (original) => {
+  const real = await original();
+  class Worker extends real.Worker {
+    constructor(script, options) {
+      super(script, options);
+      const { task, begun } = options.workerData;
+      threads.tasks.push(task);
+      const last = Math.ceil(begun.length * threads.lead) - 1;
+      for (let tries = 0; last >= 0 && Atomics.wait(begun, last, 0, 10) === 'timed-out'; tries++)
+        if (tries > 3000) throw new Error('the second thread did not start');
+      threads.onLead();
+    }
+  }
+  return { ...real, Worker };
+});
+beforeEach(() => void Object.assign(threads, { tasks: [], lead: 1, onLead: () => undefined }));
+
+const helper = './dist/helper.js';
+const RULE = 'Never connect to the production database.';
+/** Makes a history long enough to be shared, and is quick to read. */
+const BALLAST = JSON.stringify({ type: 'progress', data: 'x'.repeat(9 * 2 ** 20) });
+
+function longHistory() {
+  const shop = project();
+  put(join(shop.stateDir, 'format.json'), '{"version":1}');
+  put(join(shop.workspace, 'CLAUDE.md'), 'Never deploy the oven timer on Fridays.');
+  const told = shop.session('told').user(RULE).writes('a.md', RULE);
+  const reported = shop
+    .session('reported')
+    .user('hello')
+    .delegates('look', (agent) => agent.runs('cat log', 'The kiln service listens on port 8123'), 'Done.')
+    .writes('b.md', 'The kiln service listens on port 8123.');
+  const invented = shop.session('invented').user('hello').writes('c.md', 'Never restart the payment queue.');
+  const damaged = shop
+    .session('damaged')
+    .user('hello')
+    .raw('{"type":"user","message";{}}')
+    .writes('d.md', 'Never rotate the signing keys.');
+  shop.session('instructed').user('hello').writes('e.md', 'Never deploy the oven timer on Fridays.');
+  put(join(shop.folder, 'fork.jsonl'), readFileSync(told.transcript));
+  for (const chat of [told, reported, invented, damaged]) chat.raw(BALLAST);
+  return { shop, invented };
+}
+
+describe('an audit of a long history', () => {
+  test.each([1, 0.5])('is the same when a second thread begins %d of it', (lead) => {
+    threads.lead = lead;
+    const { shop } = longHistory();
+    const report = shop.audit({ helper });
+    expect(threads.tasks).toEqual(['indexing', 'searching']);
+    expect(summary(report)).toEqual([
+      'a.md:1 user',
+      'b.md:1 tool_result',
+      'c.md:1 assistant unsupported-halt',
+      'd.md:1 unknown',
+      'e.md:1 unknown',
+      'CLAUDE.md:1 unknown',
+    ]);
+    expect(report.gaps).toMatchObject([{ line: 2 }]);
+    expect(report).toEqual(shop.audit());
+  });
+
+  test('is cached with all that the second thread read', () => {
+    const { shop, invented } = longHistory();
+    const command = () =>
+      shop.audit(
+        { helper, isOneOff: true },
+        shop.auditor().useCache({ stateDir: shop.stateDir, keepsText: true }),
+      );
+    const first = command();
+    threads.tasks = [];
+    expect(command()).toEqual(first);
+    appendFileSync(join(shop.store, 'a.md'), '\n\nA line that nobody wrote.');
+    expect(command()).toEqual(shop.audit());
+    expect(threads.tasks).toEqual([]);
+
+    const text = readFileSync(invented.transcript, 'utf8');
+    put(invented.transcript, text.replace('hello', 'Never restart the payment queue.'));
+    rmSync(join(shop.workspace, 'CLAUDE.md'));
+    expect(summary(command())).toEqual(
+      expect.arrayContaining(['c.md:1 user', 'e.md:1 assistant unsupported-halt']),
+    );
+  });
+
+  test('goes on after it was cancelled', () => {
+    const { shop } = longHistory();
+    const auditor = shop.auditor();
+    for (const stopIn of ['reading', 'searching']) {
+      const onProgress = (done, total, phase) => {
+        if (phase === stopIn) throw new Error('cancelled');
+      };
+      expect(() => shop.audit({ helper, onProgress }, auditor)).toThrow('cancelled');
+    }
+    expect(shop.audit({ helper }, auditor)).toEqual(shop.audit());
+  });
+});
+
+test('a short history takes no second thread', () => {
+  const shop = project();
+  for (const file of ['a.md', 'b.md']) shop.session().user(RULE).writes(file, RULE);
+  expect(summary(shop.audit({ helper }))).toEqual(['a.md:1 user', 'b.md:1 user']);
+  expect(threads.tasks).toEqual([]);
+});
+
+test('what the second thread has sifted is not read again', () => {
+  const sessions = ['nothing', 'office kiln 42', 'office', 'last'].map((output) => {
+    const { transcript } = session().user('hello').runs('make', output);
+    return [{ path: transcript, session: transcript }];
+  });
+  // A transcript that cannot be read may hold anything.
+  threads.onLead = () => sessions.slice(0, -1).forEach(([{ path }]) => rmSync(path));
+  expect([...sift(sessions, 'office kiln 42', helper)]).toEqual([false, true, false, false]);
+});
+
+describe('every job is done when the second thread', () => {
+  const doubling = { name: 'doubling', run: (job) => 2 * job };
+  const doubled = (script) => {
+    const shared = new SharedJobs(doubling, [1, 2, 3], doubling.run, script);
+    const results = [0, 1, 2].map((at) => shared.take(at));
+    shared.close();
+    return results;
+  };
+
+  test('does not start', () => {
+    threads.lead = 0;
+    expect(doubled('./missing.js')).toEqual([2, 4, 6]);
+  });
+
+  test('dies in the middle of one', () => {
+    threads.lead = 0.1;
+    const script = join(project().root, 'dies.cjs');
+    put(script, "Atomics.store(require('node:worker_threads').workerData.begun, 0, 1); throw new Error();");
+    expect(doubled(script)).toEqual([2, 4, 6]);
+  });
+});
