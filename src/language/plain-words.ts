@@ -5,28 +5,43 @@ const OTHER_LETTER = /(?![\0-\x7f])[\p{L}\p{M}\p{sc=Latin}\p{sc=Han}\p{sc=Kataka
 const HASH_START = 0x811c9dc5 | 0;
 const HASH_FACTOR = 0x01000193;
 /** Room for the vocabulary of a long session. Two words that share a slot take turns in it. */
-const SLOTS = 2 ** 15;
-/** A length, and the letters of all but the rarest words. */
-const SLOT_BYTES = 16;
+const SLOT_BITS = 15;
+/** A spelling is three integers of five symbols each, which holds all but the rarest words. */
+const SYMBOL_BITS = 6;
+const SYMBOLS_A_PART = 5;
+const PARTS = 3;
 /** Nearly every text is a sentence or a line. The pattern takes the rest. */
 const MAX_TEXT_LENGTH = 2 ** 16;
-const APOSTROPHE = 39;
-const CURLY_APOSTROPHE = 0x2019;
-const LETTER_F = 102;
-const LETTER_S = 115;
 
-const OTHER = 0;
-const UNDERSCORE = 1;
-const DIGIT = 2;
-const UPPER = 3;
-const LOWER = 4;
-const KIND_OF = Uint8Array.from({ length: 128 }, (_, code) =>
-  [/\W/, /_/, /\d/, /[A-Z]/, /[a-z]/].findIndex((kind) => kind.test(String.fromCharCode(code))),
-);
+// A character's class is its kind, and below that its symbol, which is the same in either case.
+const SYMBOL = 0x3f;
+const UNDERSCORE = 0x40;
+const DIGIT = 0x80;
+const UPPER = 0x100;
+const LOWER = 0x200;
+const APOSTROPHE = 0x400;
+/** It may be a letter. */
+const NOT_ASCII = 0x800;
+const LETTER = UPPER | LOWER;
+const IN_WORD = DIGIT | LETTER;
+const SYMBOLS = " abcdefghijklmnopqrstuvwxyz0123456789'’";
+const LETTER_F = SYMBOLS.indexOf('f');
+const LETTER_S = SYMBOLS.indexOf('s');
 
-// The text in hand: the kind of each character, and the character in lower case. An `OTHER` follows the last.
-const kinds = new Uint8Array(MAX_TEXT_LENGTH + 1);
-const letters = new Uint8Array(MAX_TEXT_LENGTH + 1);
+const CLASS_OF = new Uint16Array(2 ** 16).fill(NOT_ASCII, 128);
+CLASS_OF['_'.charCodeAt(0)] = UNDERSCORE;
+for (let symbol = 1; symbol < SYMBOLS.length; symbol++) {
+  const sign = SYMBOLS.charAt(symbol);
+  const kind = /[a-z]/.test(sign) ? LOWER : /\d/.test(sign) ? DIGIT : APOSTROPHE;
+  CLASS_OF[sign.toUpperCase().charCodeAt(0)] = UPPER | symbol;
+  CLASS_OF[sign.charCodeAt(0)] = kind | symbol;
+}
+
+/** The classes of the text in hand, and a 0 after them. */
+const inHand = new Uint16Array(MAX_TEXT_LENGTH + 1);
+/** One native copy is quicker than asking a string for each character. */
+const units = Buffer.alloc(2 * MAX_TEXT_LENGTH);
+const unitsView = new DataView(units.buffer);
 
 /** FNV-1a. */
 export function hashOf(word: string): number {
@@ -36,95 +51,109 @@ export function hashOf(word: string): number {
 }
 
 export class PlainWords<T> {
-  readonly #spellings = new Uint8Array(SLOTS * SLOT_BYTES);
-  readonly #entries = new Array<T | undefined>(SLOTS).fill(undefined);
+  readonly #spellings = new Int32Array(PARTS << SLOT_BITS);
+  readonly #entries = new Array<T | undefined>(1 << SLOT_BITS).fill(undefined);
 
   constructor(private readonly entryFor: (lowerCaseWord: string) => T) {}
 
   /** Undefined if the text has other letters. Dashes, arrows and emoji may stand between its words. */
   in(text: string): T[] | undefined {
     const { length } = text;
-    if (length > MAX_TEXT_LENGTH || (!takeInHand(text) && OTHER_LETTER.test(text))) return undefined;
+    if (length > MAX_TEXT_LENGTH) return undefined;
+    const classes = inHand;
+    if (takeInHand(text) & NOT_ASCII && OTHER_LETTER.test(text)) return undefined;
+    const spellings = this.#spellings;
+    const entries = this.#entries;
     const words: T[] = [];
     for (let at = 0; at < length;) {
-      if ((kinds[at] ?? OTHER) < DIGIT) at++;
-      else {
-        const end = endOfWord(at);
-        words.push(this.#entry(text, at, end));
-        at = end;
+      if (((classes[at] ?? 0) & IN_WORD) === 0) {
+        at++;
+        continue;
       }
+      const start = at;
+      const end = endOfWord(classes, start);
+      let first = 0;
+      let second = 0;
+      let third = 0;
+      for (; at < end && at < start + SYMBOLS_A_PART; at++)
+        first = (first << SYMBOL_BITS) | ((classes[at] ?? 0) & SYMBOL);
+      for (; at < end && at < start + 2 * SYMBOLS_A_PART; at++)
+        second = (second << SYMBOL_BITS) | ((classes[at] ?? 0) & SYMBOL);
+      for (; at < end; at++) third = (third << SYMBOL_BITS) | ((classes[at] ?? 0) & SYMBOL);
+      const slot =
+        Math.imul(first ^ Math.imul(second ^ (third << 1), HASH_FACTOR), 0x9e3779b1) >>> (32 - SLOT_BITS);
+      const part = slot * PARTS;
+      const fits = end - start <= PARTS * SYMBOLS_A_PART;
+      let entry = entries[slot];
+      const isKnown =
+        spellings[part] === first && spellings[part + 1] === second && spellings[part + 2] === third;
+      if (entry === undefined || !isKnown || !fits) {
+        entry = this.entryFor(text.slice(start, end).toLowerCase());
+        if (fits) {
+          spellings[part] = first;
+          spellings[part + 1] = second;
+          spellings[part + 2] = third;
+          entries[slot] = entry;
+        }
+      }
+      words.push(entry);
     }
     return words;
   }
-
-  #entry(text: string, start: number, end: number): T {
-    const length = end - start;
-    if (length >= SLOT_BYTES) return this.entryFor(text.slice(start, end).toLowerCase());
-    let hash = HASH_START;
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ (letters[at] ?? 0), HASH_FACTOR);
-    const slot = (hash ^ (hash >>> 16)) & (SLOTS - 1);
-    const spellings = this.#spellings;
-    const first = slot * SLOT_BYTES + 1;
-    let same = 0;
-    while (same < length && spellings[first + same] === letters[start + same]) same++;
-    const known = this.#entries[slot];
-    if (known !== undefined && same === length && spellings[first - 1] === length) return known;
-    spellings[first - 1] = length;
-    for (let at = 0; at < length; at++) spellings[first + at] = letters[start + at] ?? 0;
-    return (this.#entries[slot] = this.entryFor(text.slice(start, end).toLowerCase()));
-  }
 }
 
-/** Tells whether all of it is ASCII. */
-function takeInHand(text: string): boolean {
+/** Leaves the class of each character in hand, and gives all of them together. */
+function takeInHand(text: string): number {
   const { length } = text;
-  let isAscii = true;
-  for (let at = 0; at < length; at++) {
-    const code = text.charCodeAt(at);
-    if (code < 128) {
-      const kind = KIND_OF[code] ?? OTHER;
-      kinds[at] = kind;
-      letters[at] = kind === UPPER ? code | 32 : code;
-    } else {
-      isAscii = false;
-      kinds[at] = OTHER;
-      // The top bit keeps the two apostrophes apart in a spelling.
-      letters[at] = code === CURLY_APOSTROPHE ? APOSTROPHE | 128 : 0;
-    }
-  }
-  kinds[length] = letters[length] = OTHER;
-  return isAscii;
+  const classes = inHand;
+  const classOf = CLASS_OF;
+  const view = unitsView;
+  units.write(text, 'utf16le');
+  let all = 0;
+  for (let at = 0; at < length; at++) all |= classes[at] = classOf[view.getUint16(2 * at, true)] ?? 0;
+  classes[length] = 0;
+  return all;
 }
 
-function endOfWord(start: number): number {
+function endOfWord(classes: Uint16Array, start: number): number {
+  const isBetween = IN_WORD | UNDERSCORE;
   let at = start;
-  if ((start === 0 || kinds[start - 1] === OTHER) && opensCode(start)) {
-    while ((kinds[at] ?? OTHER) > UNDERSCORE) at++;
+  while ((classes[at] ?? 0) & UPPER) at++;
+  const capitals = at - start;
+  while ((classes[at] ?? 0) & LOWER) at++;
+  const mayBeCode = ((classes[at] ?? 0) & IN_WORD) !== 0;
+  if (
+    mayBeCode &&
+    (start === 0 || ((classes[start - 1] ?? 0) & isBetween) === 0) &&
+    opensCode(classes, start)
+  ) {
+    while ((classes[at] ?? 0) & IN_WORD) at++;
     return at;
   }
-  if (kinds[at] === DIGIT) {
-    while (kinds[at] === DIGIT) at++;
+  if (at === start) {
+    while ((classes[at] ?? 0) & DIGIT) at++;
     return at;
   }
-  while (kinds[at] === UPPER) at++;
-  if (kinds[at] !== LOWER) return at;
+  const afterCapitals = start + capitals;
+  if (at === afterCapitals) return at;
   // Either a plural, as in `URLs`, or the last capital opens the next word, as in `HTTPServer`.
-  if (at - start > 1) return letters[at] === LETTER_S && kinds[at + 1] === OTHER ? at + 1 : at - 1;
-  while (kinds[at] === LOWER) at++;
-  if (((letters[at] ?? 0) & 127) !== APOSTROPHE || kinds[at + 1] !== LOWER) return at;
-  const end = kinds[at + 2] === LOWER ? at + 3 : at + 2;
-  return kinds[end] === OTHER ? end : at;
+  if (capitals > 1) {
+    const isPlural =
+      classes[afterCapitals] === (LOWER | LETTER_S) && ((classes[afterCapitals + 1] ?? 0) & isBetween) === 0;
+    return isPlural ? afterCapitals + 1 : afterCapitals - 1;
+  }
+  if (((classes[at] ?? 0) & APOSTROPHE) === 0 || ((classes[at + 1] ?? 0) & LOWER) === 0) return at;
+  const end = (classes[at + 2] ?? 0) & LOWER ? at + 3 : at + 2;
+  return (classes[end] ?? 0) & isBetween ? at : end;
 }
 
 /** A version such as `v2`, or a hash. */
-function opensCode(start: number): boolean {
+function opensCode(classes: Uint16Array, start: number): boolean {
   let at = start;
-  if (kinds[at] !== DIGIT) {
-    while (at - start < 3 && (kinds[at] ?? OTHER) > DIGIT) at++;
-    return kinds[at] === DIGIT;
-  }
-  while (at - start < 40 && kinds[at] === DIGIT) at++;
+  while (at - start < 3 && (classes[at] ?? 0) & LETTER) at++;
+  if (at > start) return ((classes[at] ?? 0) & DIGIT) !== 0;
+  while (at - start < 40 && (classes[at] ?? 0) & DIGIT) at++;
   const digitsEnd = at;
-  while (at - digitsEnd < 6 && kinds[at] === LOWER && (letters[at] ?? 0) <= LETTER_F) at++;
-  return at > digitsEnd && kinds[at] === DIGIT;
+  while (at - digitsEnd < 6 && (classes[at] ?? 0) & LOWER && ((classes[at] ?? 0) & SYMBOL) <= LETTER_F) at++;
+  return at > digitsEnd && ((classes[at] ?? 0) & DIGIT) !== 0;
 }
