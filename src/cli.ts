@@ -23,6 +23,9 @@ import { runProgram } from './terminal/program';
 
 // On a large machine V8 would let the heap grow to four times what is in use before it collects.
 setFlagsFromString('--heap-growing-percent=15');
+// V8 would spend a fifth of a first audit's processor time on compiling, and take it from the second thread.
+setFlagsFromString('--max-inlined-bytecode-size=100');
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
 
 void runProgram(version, [
   list,

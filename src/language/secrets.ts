@@ -70,6 +70,7 @@ export function masked(text: string): string {
 
 /** Also stars `known`, which `credentialsIn` found elsewhere. On its own, nothing tells a password from a word. */
 export function maskedWith(text: string, known: readonly string[]): string {
+  if (known.length === 0 && !SIGN.test(text)) return text;
   const hidden = hiddenIn(text);
   let result = '';
   for (const { start, end } of hidden)

@@ -211,7 +211,7 @@ export function excerptOf(
   const text = sentences
     .map((one) => shown(one, credentials))
     .join(' ')
-    .replace(/\s+/g, ' ');
+    .replace(/\s{2,}|[^\S ]/g, ' ');
   if (text.length <= MAX_EXCERPT_LENGTH) return detached(text);
   const first = wordsOf(text).find(({ term }) => term !== undefined && matched.has(term))?.start ?? 0;
   const start = Math.max(0, Math.min(first - 60, text.length - MAX_EXCERPT_LENGTH));

@@ -59,11 +59,11 @@ export interface Speech {
   readonly tool?: string | undefined;
   /** The file, command or address that it came from. */
   readonly about?: string | undefined;
-  readonly failed?: boolean;
+  readonly failed?: boolean | undefined;
   /** The person's reason for refusing a call. */
-  readonly refuses?: boolean;
+  readonly refuses?: boolean | undefined;
   /** From beyond the workspace: the web, an MCP server, a dependency. */
-  readonly outside?: boolean;
+  readonly outside?: boolean | undefined;
   readonly manner?: Manner | undefined;
   /** For today's instructions whose load no session records: how the paths of the memory that they bear on start. */
   readonly unrecordedFor?: string | undefined;

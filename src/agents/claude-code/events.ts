@@ -144,7 +144,10 @@ class Decoder {
       if (part.text.trim() === '') continue;
       const id = part.manner === 'report' ? (subagent ?? /<task-id>(a\w+)</.exec(part.text)?.[1]) : undefined;
       const isUnbacked = id !== undefined && this.#reading.hasSubagent?.(id) === false;
-      yield { kind: 'speech', at, ...part, manner: isUnbacked ? 'unbacked-report' : part.manner };
+      const manner = isUnbacked ? 'unbacked-report' : part.manner;
+      const { author, speaker, text, tool, about, failed, refuses, outside } = part;
+      // Speech of one shape is quicker to search than a copy of each kind.
+      yield { kind: 'speech', at, author, speaker, text, tool, about, failed, refuses, outside, manner };
     }
   }
 

@@ -65,7 +65,7 @@ function patchFragment(result: Json): Fragment | undefined {
 
 function side(hunk: Json, sign: string): string[] {
   return list(hunk.lines)
-    .flatMap((line) => string(line) ?? [])
+    .filter((line) => typeof line === 'string')
     .filter((line) => line.startsWith(' ') || line.startsWith(sign))
     .map((line) => line.slice(1));
 }

@@ -23,7 +23,9 @@ export function blocksOf(content: unknown): Json[] {
 }
 
 export function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
   return blocksOf(content)
-    .flatMap((block) => string(block.text) ?? [])
+    .map((block) => string(block.text))
+    .filter((text) => text !== undefined)
     .join('\n');
 }

@@ -48,21 +48,22 @@ export function parentTranscript(transcript: string): string {
   return transcript.replace(/[/\\]subagents[/\\](?:[^/\\]+[/\\])*agent-[^/\\]+$/, '.jsonl');
 }
 
+const foldedSegmentsOf = memoized((path) => path.toLowerCase().split(/[/\\]/));
+
 /** The store whose path ends most like the recorded one, and the file within it. */
 export function fileInStore(
   path: string,
   stores: readonly StoreLocation[],
 ): { store: string; file: string; isInstructions: boolean } | undefined {
-  const segments = path.split('/');
   const folded = path.toLowerCase().split('/');
   let best: { store: StoreLocation; file: string; fit: number } | undefined;
   for (const store of stores) {
-    const own = store.path.toLowerCase().split(/[/\\]/);
+    const own = foldedSegmentsOf(store.path);
     for (let end = folded.length - 1; end > 0; end--) {
       let shared = 0;
       while (shared < end && folded[end - 1 - shared] === own[own.length - 1 - shared]) shared++;
       if (shared < store.tail) continue;
-      const file = segments.slice(end).join('/');
+      const file = path.split('/').slice(end).join('/');
       // A memory folder may lie inside a workspace, and then it has the first claim.
       const fit = store.globs ? (matchesAny(store.globs, file) ? shared : 0) : shared + folded.length;
       if (fit > (best?.fit ?? 0)) best = { store, file, fit };
