@@ -152,15 +152,19 @@ export class Catalog {
       total - done > MIN_SHARED_BYTES ? helper : undefined,
     );
     try {
-      [...fresh.values()].forEach((entry, at) => {
+      let lastOwner: string | undefined;
+      for (const [at, entry] of [...fresh.values()].entries()) {
+        const owner = ownerOf(entry.index.file.path);
+        // A session's transcripts come in a row. Saving each now leaves less to do alone at the end.
+        if (lastOwner !== undefined && owner !== lastOwner) this.#save(lastOwner);
+        lastOwner = owner;
         const index = shared.take(at, () => advance(0));
-        if (entry.isRead) return;
-        const owner = ownerOf(index.file.path);
+        if (entry.isRead) continue;
         Object.assign(entry.index, index, { file: entry.index.file });
         sharingStrings(entry, owner).isRead = true;
         this.#unsaved.add(owner);
         advance(entry.size);
-      });
+      }
     } finally {
       shared.close();
     }
