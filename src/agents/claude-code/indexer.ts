@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { unreadable, type Position } from '../../transcript/event';
 import {
   blocksFrom,
@@ -10,7 +11,6 @@ import {
 } from '../../transcript/lines';
 import { Needle } from '../../transcript/needle';
 import type { Task } from '../../transcript/shared-jobs';
-import { digestOf } from '../../transcript/stamp';
 import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
 import { SHELL_TOOLS } from './shell-tools';
 import { blocksOf, object, string, textOf, type Json } from './json';
@@ -28,7 +28,7 @@ import {
 import { emptyIndex, MAX_GAPS, type IndexState, type PendingCall, type WholeRead } from './transcript-index';
 
 const TOOL_USE = new Needle('"tool', '_use"');
-const MARKDOWN = new Needle('', '.md');
+const MARKDOWN = Buffer.from('.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
 const FILE_TOOLS = ['Read', 'Write', 'Edit', ...SHELL_TOOLS].map((name) => Buffer.from(`${name}"`));
 const NUMBERED_LINE = /^ *\d+(?:→|\t).*/gm;
@@ -58,9 +58,9 @@ export function isIntact(index: IndexState): boolean {
 }
 
 /** `read` is the last block, which spares a read if it holds the seam. */
-function seamOf({ file, cursor, changes }: IndexState, read?: Block): string {
+function seamOf({ file, cursor, changes }: IndexState, read?: Block): number {
   const from = Math.max(cursor.offset - (changes.length > 0 ? WRITER_SEAM_BYTES : SEAM_BYTES), 0);
-  return digestOf(
+  return crc32(
     read?.bytes && read.offset <= from
       ? read.bytes.subarray(from - read.offset, cursor.offset - read.offset)
       : readBytes(file.path, from, Buffer.alloc(cursor.offset - from)),
@@ -123,7 +123,7 @@ class Indexer {
       for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) {
         this.#sift(block);
         index.time = this.#at.time;
-        index.seam = block.end < size ? '' : seamOf(index, block);
+        index.seam = block.end < size ? undefined : seamOf(index, block);
         yield block.end - block.offset;
       }
     } catch (error) {
@@ -137,7 +137,7 @@ class Indexer {
     this.#index.pending = [...this.#pending];
     this.#index.lastRead = [...this.#lastRead];
     try {
-      this.#index.seam ||= seamOf(this.#index);
+      this.#index.seam ??= seamOf(this.#index);
     } catch (error) {
       this.#index.failure ??= unreadable(this.#index.file.path, error);
     }
@@ -165,10 +165,11 @@ class Indexer {
     const pending = this.#pending;
     if (start === end) return false;
     if (this.#index.root === undefined || looksDamaged(bytes, start, end)) return true;
-    const namesMarkdown = TOOL_USE.isIn(bytes, start, end) && MARKDOWN.isIn(bytes, start, end);
-    if (!namesMarkdown && pending.size === 0) return false;
+    const isCall = TOOL_USE.isIn(bytes, start, end);
+    if (!isCall && pending.size === 0) return false;
     const line = bytes.subarray(start, end);
-    if (isProgress(line)) return false;
+    const namesMarkdown = isCall && line.includes(MARKDOWN);
+    if ((!namesMarkdown && pending.size === 0) || isProgress(line)) return false;
     if (namesMarkdown && FILE_TOOLS.some((name) => line.includes(name))) return true;
     return line.includes(TOOL_RESULT) && [...pending.keys()].some((id) => line.includes(id));
   }
