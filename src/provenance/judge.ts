@@ -69,11 +69,15 @@ export class Judge {
   /** In order of precedence: support, then doubt, and only then the model's own word. */
   #weigh(version: Version, searched: Searched): Verdict {
     const { claim, result } = searched;
-    const restated = this.#restated(version, claim);
-    if (restated?.source === 'user') return restated;
     const own = ownVerdict(searched, this.#records.searches);
     const isFirm = isSupported(own) && own.evidence[0]?.strength !== 'likely';
-    if (restated?.source === 'tool_result' && !(isFirm && own.source === 'user')) return restated;
+    const restated = this.#restated(version, claim);
+    if (
+      restated?.source === 'user' ||
+      (restated?.source === 'tool_result' && !(isFirm && own.source === 'user'))
+    ) {
+      return restated;
+    }
     if (isFirm || (own.source === 'user' && !restated)) return own;
     const inherited = this.#inherited(version, searched);
     if (inherited && isSupported(inherited)) return inherited;

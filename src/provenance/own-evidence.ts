@@ -1,8 +1,7 @@
-import type { Position } from '../transcript/event';
 import type { Claim } from './claim';
 import type { SearchResult, Sighting } from './search-result';
 import type { Searched, Searches } from './searches';
-import { doubted, isSupported, through, UNSUPPORTED, type Hop, type Verdict } from './trace';
+import { doubted, isSupported, through, UNSUPPORTED, type Verdict } from './trace';
 
 /** The person outranks a tool unless the tool covers this much more of the statement. */
 const PERSON_MARGIN = 0.3;
@@ -23,21 +22,19 @@ export function quoteEvidence({ quotes }: SearchResult): Sighting[] {
 /** What the writing session says of a claim. A passage that an earlier session wrote into a file counts only for what backed it then. */
 export function ownVerdict({ claim, result }: Searched, searches: Searches): Verdict {
   const passages: Sighting[] = [];
-  const hops: (Hop & { readonly write: Position })[] = [];
+  const viaNotes: Verdict[] = [];
   for (const sighting of [...result.person, ...result.output]) {
     const write = sighting.author === 'user' ? undefined : searches.agentWrote(claim, sighting);
-    if (write) hops.push({ store: undefined, file: sighting.about ?? '', text: sighting.excerpt, write });
-    else passages.push(sighting);
+    if (!write) passages.push(sighting);
+    else if (!viaNotes.some(isSupported)) {
+      const earlier = searches.of({ text: claim.text, at: write, isSummary: true }, () => []);
+      const then = ownVerdict(earlier, searches);
+      const hop = { store: undefined, file: sighting.about ?? '', text: sighting.excerpt, write };
+      viaNotes.push(through(hop, isSupported(then) ? then : (doubtAbout(earlier.result) ?? then)));
+    }
   }
-  let verdict = verdictFrom(claim, result, passages);
-  // Each hop costs a search of another session.
-  for (const hop of hops) {
-    if (isSupported(verdict)) break;
-    const earlier = searches.of({ text: claim.text, at: hop.write, isSummary: true }, () => []);
-    const then = ownVerdict(earlier, searches);
-    verdict = through(hop, isSupported(then) ? then : (doubtAbout(earlier.result) ?? then));
-  }
-  return verdict;
+  const own = verdictFrom(claim, result, passages);
+  return isSupported(own) ? own : (viaNotes.at(-1) ?? own);
 }
 
 function verdictFrom(claim: Claim, result: SearchResult, passages: readonly Sighting[]): Verdict {
