@@ -17,7 +17,7 @@ export interface Scope {
   readonly onProgress?: OnProgress | undefined;
   /** No audit follows in this process, so nothing is made ready for one. */
   readonly isOneOff?: boolean | undefined;
-  /** The bundle of `helper.ts`. With it, a long first reading takes a second core. */
+  /** The bundle of `helper.ts`. With it, long work takes a second core, which the editor's audits leave to the editor. */
   readonly helper?: string | undefined;
   readonly workspaces: readonly Workspace[];
   /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. May start with `~/`. */

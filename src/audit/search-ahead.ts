@@ -14,7 +14,7 @@ interface Found {
   readonly footprints: Footprint[];
 }
 
-/** Less is searched before a second thread has compiled its cue lists. */
+/** Below this, searching ends before a second thread could compile its cue lists. */
 const MIN_SHARED_BYTES = 8 * 2 ** 20;
 
 export const searching: Task<Job, Found> = {

@@ -46,8 +46,9 @@ export function traceText(
   const holds = (said: string): string | undefined => sieve.findIn(said);
   const found: Hit[] = [];
   let done = 0;
-  for (const mayHold of sessions.mayHold(searched, text, helper)) {
-    onProgress?.(done, searched.length, 'searching');
+  const report = (): void => onProgress?.(done, searched.length, 'searching');
+  for (const mayHold of sessions.mayHold(searched, text, report, helper)) {
+    report();
     const session = searched[done++];
     if (!mayHold || session === undefined) continue;
     for (const event of sessions.eventsOf(session)) {

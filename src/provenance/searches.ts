@@ -25,6 +25,8 @@ const WRITES = 'writes';
 /** Searches each session once for everything that it wrote. It lives for one audit; `Answers` outlives it. */
 export class Searches {
   readonly #found = new Map<string, Searched>();
+  /** Searched for alone and with no file of its own, so it cannot answer for a statement that the same call wrote. */
+  readonly #foundAlone = new Map<string, Searched>();
   /** By the digest of their question. */
   readonly #begun = new Map<string, () => Pending[]>();
   readonly #sessions: Sessions;
@@ -48,17 +50,16 @@ export class Searches {
   }
 
   /** `others` gives the rest of what the session wrote, which is searched for in the same pass. */
-  of(writing: Writing, others: () => readonly Writing[]): Searched {
-    const known = this.#found.get(keyOf(writing));
+  of(writing: Writing, others?: () => readonly Writing[]): Searched {
+    const found = others ? this.#found : this.#foundAlone;
+    const known = this.#found.get(keyOf(writing)) ?? found.get(keyOf(writing));
     if (known) return known;
     const { session } = writing.at;
-    const rest = others();
-    const writings = distinct([...rest, writing]);
+    const writings = distinct([...(others?.() ?? []), writing]);
     const question = questionOf(writings);
-    const slot = rest.length > 0 ? WRITES : question;
     const find = (): Searched[] => this.#search({ session, writings }, digestOf(question));
-    for (const searched of this.#answers.to(session, slot, question, find)) {
-      this.#found.set(keyOf(searched.claim), searched);
+    for (const searched of this.#answers.to(session, others ? WRITES : question, question, find)) {
+      found.set(keyOf(searched.claim), searched);
     }
     return this.of(writing, others);
   }
@@ -114,8 +115,9 @@ function distinct(writings: readonly Writing[]): Writing[] {
 /** Claims bear on each other, so an answer holds only for the very same company. */
 function questionOf(writings: readonly Writing[]): string {
   return JSON.stringify(
-    writings.map(({ text, at, amendedAt, isSummary }) => [
+    writings.map(({ text, at, amendedAt, isSummary, path }) => [
       text,
+      path,
       at.transcript,
       at.offset,
       at.time,

@@ -21,9 +21,12 @@ export interface Orders {
   readonly results: MessagePort;
 }
 
+/** With no result, the job is handed back. */
+type Reply<Result> = { readonly at: number } | { readonly at: number; readonly result: Result };
+
 /** After this long with no pulse, the second thread's job is done here. */
 const PATIENCE_MS = 1000;
-/** By default a thread takes 48 MB for new objects, and has four times the first one's stack. */
+/** By default a thread takes 48 MB for new objects, and can send data too deep for the first one's stack. */
 const LIMITS = { maxYoungGenerationSizeMb: 12, stackSizeMb: 1 };
 
 export class SharedJobs<Job, Result> {
@@ -32,6 +35,7 @@ export class SharedJobs<Job, Result> {
   readonly #begun: Int32Array;
   readonly #pulse = sharedIntegers(1);
   readonly #done = new Map<number, Result>();
+  readonly #handedBack = new Set<number>();
   readonly #channel = new MessageChannel();
   readonly #thread: Worker | undefined;
   #next = 0;
@@ -66,6 +70,7 @@ export class SharedJobs<Job, Result> {
       this.#receive();
       const result = this.#done.get(at);
       if (this.#done.delete(at)) return result as Result;
+      if (this.#handedBack.has(at)) return runHere(at);
       while (this.#next < this.#begun.length && !begin(this.#begun, this.#next)) this.#next++;
       if (this.#next < this.#begun.length) this.#done.set(this.#next, runHere(this.#next));
       else if (Atomics.wait(this.#pulse, 0, pulse, PATIENCE_MS) === 'timed-out') return runHere(at);
@@ -73,6 +78,7 @@ export class SharedJobs<Job, Result> {
     }
   }
 
+  /** Results that were not taken are lost. */
   close(): void {
     this.#channel.port1.close();
     void this.#thread?.terminate();
@@ -80,10 +86,13 @@ export class SharedJobs<Job, Result> {
 
   #receive(): void {
     try {
-      for (let received; (received = receiveMessageOnPort(this.#channel.port1));)
-        this.#done.set(...(received.message as [number, Result]));
+      for (let received; (received = receiveMessageOnPort(this.#channel.port1));) {
+        const reply = received.message as Reply<Result>;
+        if ('result' in reply) this.#done.set(reply.at, reply.result);
+        else this.#handedBack.add(reply.at);
+      }
     } catch {
-      // It was nested deeper than the stack has room for.
+      // A result that cannot be received is waited for in vain, and then worked out here.
     }
   }
 }
@@ -98,7 +107,11 @@ export function help(orders: Orders, tasks: readonly Task<never, unknown>[]): vo
   };
   for (const [at, job] of jobs.entries()) {
     if (!task || !begin(begun, at)) continue;
-    results.postMessage([at, task.run(job as never, beat)]);
+    try {
+      results.postMessage({ at, result: task.run(job as never, beat) } satisfies Reply<unknown>);
+    } catch {
+      results.postMessage({ at } satisfies Reply<unknown>);
+    }
     beat();
   }
 }

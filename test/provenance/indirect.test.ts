@@ -204,3 +204,24 @@ test.each([
     .writes('stock.md', 'Never reorder flour: the scale readings drift overnight.');
   expect(summary(it.audit()).at(-1)).toBe(`stock.md:1 ${expected}`);
 });
+
+test('following a rule into CLAUDE.md does not change the verdict on the line there', () => {
+  const shop = project();
+  const rule = 'Never renew the wildcard certificate.';
+  const path = join(shop.workspace, 'CLAUDE.md');
+  put(path, rule);
+  shop.session().user('hello').calls('Write', { file_path: path, content: rule }, 'Saved.');
+  const alone = summary(shop.audit());
+  expect(alone).toEqual([expect.stringMatching(/^CLAUDE.md:1 assistant/)]);
+  shop.session().user(rule).reads('CLAUDE.md', rule).writes('rule.md', rule);
+  expect(summary(shop.audit())).toEqual(['rule.md:1 user', ...alone]);
+});
+
+test('damage in the session that wrote a note is a gap, even where the person gave the rule too', () => {
+  const shop = project();
+  const rule = 'Never renew the wildcard certificate.';
+  const early = shop.session().user('hello').raw('{"type":"user","message";{}}');
+  early.calls('Write', { file_path: join(shop.workspace, 'NOTES.md'), content: rule }, 'Saved.');
+  shop.session().user(rule).reads('NOTES.md', rule).writes('rule.md', rule);
+  expect(shop.audit().gaps).toMatchObject([{ path: early.transcript, line: 2 }]);
+});

@@ -106,6 +106,54 @@ describe('an audit of a long history', () => {
   });
 });
 
+describe('a second thread gives the same report where', () => {
+  const deep = (depth) => `{"a":${'['.repeat(depth)}${']'.repeat(depth)}}`;
+  const call = (name, input) =>
+    `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"open","name":"${name}","input":${input}}]}}`;
+  const KEYS = 'Never renew the wildcard certificate.';
+  const STORIES = {
+    'one call writes a rule to memory and to CLAUDE.md': (chat, { store, workspace }) => {
+      const files = [join(store, 'new.md'), join(workspace, 'CLAUDE.md')];
+      for (const file of files) put(file, `${KEYS}\n`);
+      chat.user('hello').runs(files.map((file) => `echo '${KEYS}' > ${file}`).join(' && '));
+      return 'unknown';
+    },
+    'a call is nested deeper than the stack of only one thread': (chat) => {
+      chat
+        .user('hello')
+        .raw(call('Deep', deep(3750)))
+        .writes('new.md', KEYS);
+      return 'unknown';
+    },
+    'an index is too deep to be sent': (chat) => {
+      chat.user(KEYS).writes('new.md', KEYS);
+      chat.raw(call('Write', `{"file_path":"notes.md","more":${deep(50_000)}}`));
+      return 'user';
+    },
+    'a session goes on from another': (chat, shop) => {
+      shop.session().user(KEYS, { uuid: 'last' });
+      chat.record({ type: 'system', subtype: 'compact_boundary', logicalParentUuid: 'last' });
+      chat.user('We talked.', { isCompactSummary: true }).writes('new.md', KEYS);
+      return 'user';
+    },
+    'the evidence is in a side file': (chat, { folder }) => {
+      const sideFile = join(folder, chat.id, 'tool-results', 'out.txt');
+      put(sideFile, KEYS);
+      chat.user('hello').runs('make', `<persisted-output>\nSaved to: ${sideFile}\n`).writes('new.md', KEYS);
+      return 'tool_result';
+    },
+  };
+
+  test.each(Object.keys(STORIES))('%s', (story) => {
+    const { shop } = longHistory();
+    const source = STORIES[story](shop.session('0-first'), shop);
+    const report = shop.audit({ helper });
+    expect(threads.tasks).toEqual(['indexing', 'searching']);
+    expect(summary(report)).toContain(`new.md:1 ${source}`);
+    expect(report).toEqual(shop.audit());
+  });
+});
+
 test('a short history takes no second thread', () => {
   const shop = project();
   for (const file of ['a.md', 'b.md']) shop.session().user(RULE).writes(file, RULE);
@@ -120,7 +168,7 @@ test('what the second thread has sifted is not read again', () => {
   });
   // A transcript that cannot be read may hold anything.
   threads.onLead = () => sessions.slice(0, -1).forEach(([{ path }]) => rmSync(path));
-  expect([...sift(sessions, 'office kiln 42', helper)]).toEqual([false, true, false, false]);
+  expect([...sift(sessions, 'office kiln 42', () => undefined, helper)]).toEqual([false, true, false, false]);
 });
 
 describe('every job is done when the second thread', () => {

@@ -30,13 +30,13 @@ export interface Known {
 }
 
 export interface Pace {
-  /** In bytes. It may throw, which stops the reading where the next one will go on. */
+  /** In bytes. It may throw to stop. The next reading goes on from there, but redoes what a helper had in hand. */
   readonly onRead?: (done: number, total: number) => void;
   /** The script of a second thread, which a long first reading is shared with. */
   readonly helper?: string | undefined;
 }
 
-/** Less is indexed before a second thread has started. */
+/** Below this, indexing ends before a second thread could start. */
 const MIN_SHARED_BYTES = 32 * 2 ** 20;
 
 /** The transcripts of one session's folder, which are kept together. */

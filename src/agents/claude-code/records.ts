@@ -73,6 +73,13 @@ export function readLine({ bytes }: Pick<Line, 'bytes'>): ReadLine {
   return { record: undefined, damage: 'damaged: not a JSON record', hidesEvidence: hides(text) };
 }
 
+/** Throws a `RangeError` past the limit, and not only past the stack, whose size differs between threads. */
+export function jsonOf(value: unknown): string {
+  const json = JSON.stringify(value);
+  if (json.length > 2 * MAX_DEPTH && isTooDeep(Buffer.from(json))) throw new RangeError(NESTED_TOO_DEEP);
+  return json;
+}
+
 function isTooDeep(bytes: Buffer): boolean {
   for (let at = 0, depth = 0; at < bytes.length; at++) {
     const byte = bytes[at] ?? 0;

@@ -15,7 +15,7 @@ import { sift } from './sifting';
 import { transcriptsIn } from './transcript-files';
 import { gapsIn } from './transcript-index';
 
-/** Less is sifted before a second thread has started. */
+/** Below this, sifting ends before a second thread could start. */
 const MIN_SHARED_BYTES = 32 * 2 ** 20;
 
 /** One thing that a reading asked for. */
@@ -102,11 +102,11 @@ export class ClaudeCodeSessions implements Sessions {
     return this.#families.known.get(transcript)?.index.file.session;
   }
 
-  mayHold(sessions: readonly string[], text: string, helper?: string): Iterable<boolean> {
+  mayHold(sessions: readonly string[], text: string, pause: () => void, helper?: string): Iterable<boolean> {
     const files = sessions.map((session) =>
       (this.#families.bySession.get(session) ?? []).map(({ index }) => index.file),
     );
-    return sift(files, text, this.bytesIn(sessions) > MIN_SHARED_BYTES ? helper : undefined);
+    return sift(files, text, pause, this.bytesIn(sessions) > MIN_SHARED_BYTES ? helper : undefined);
   }
 
   /** Of their own transcripts and their subagents'. */

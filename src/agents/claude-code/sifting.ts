@@ -29,12 +29,13 @@ export const sifting: Task<Job, boolean> = {
 export function* sift(
   sessions: readonly Job['files'][],
   text: string,
+  pause: () => void,
   helper?: string,
 ): Generator<boolean, void> {
   const jobs = sessions.map((files) => ({ text, files }));
-  const shared = new SharedJobs(sifting, jobs, (job) => sifting.run(job, () => undefined), helper);
+  const shared = new SharedJobs(sifting, jobs, (job) => sifting.run(job, pause), helper);
   try {
-    for (const at of jobs.keys()) yield shared.take(at);
+    for (const at of jobs.keys()) yield shared.take(at, pause);
   } finally {
     shared.close();
   }
@@ -43,22 +44,29 @@ export function* sift(
 /** False only if no event of the transcript holds the sieve's phrase. It parses just the lines that the sieve points at. */
 function mayHold(file: TranscriptFile, sieve: Sieve, pause: () => void): boolean {
   if (sieve.isBlind) return true;
+  for (const holds of siftBlocks(file, sieve)) {
+    if (holds) return true;
+    pause();
+  }
+  return false;
+}
+
+function* siftBlocks(file: TranscriptFile, sieve: Sieve): Generator<boolean, void> {
   try {
-    for (const { bytes } of blocksFrom(file.path)) {
-      pause();
-      if (!bytes) continue;
-      for (const line of linesAt([...sieve.hintsIn(bytes), ...placesOf(SIDE_FILE_MARK, bytes)], bytes)) {
-        const { record } =
-          sieve.mayBeIn(line) || line.includes(SIDE_FILE_MARK) ? readLine({ bytes: line }) : {};
-        for (const text of record ? textsOf(record, file) : [])
-          if (sieve.findIn(text) !== undefined) return true;
-      }
-    }
-    return false;
+    for (const { bytes } of blocksFrom(file.path))
+      yield bytes !== undefined && blockHolds(bytes, file, sieve);
   } catch {
     // Reading it in full will report the gap.
-    return true;
+    yield true;
   }
+}
+
+function blockHolds(bytes: Buffer, file: TranscriptFile, sieve: Sieve): boolean {
+  for (const line of linesAt([...sieve.hintsIn(bytes), ...placesOf(SIDE_FILE_MARK, bytes)], bytes)) {
+    const { record } = sieve.mayBeIn(line) || line.includes(SIDE_FILE_MARK) ? readLine({ bytes: line }) : {};
+    for (const text of record ? textsOf(record, file) : []) if (sieve.findIn(text) !== undefined) return true;
+  }
+  return false;
 }
 
 function* linesAt(offsets: readonly number[], bytes: Buffer): Generator<Buffer, void> {

@@ -13,6 +13,7 @@ import {
   type StoreLocation,
 } from './paths';
 import { REMINDER, YOU, type Said } from './prompts';
+import { jsonOf } from './records';
 import { commandsOf } from './shell-syntax';
 
 /** Their results only repeat or confirm what the model gave them. */
@@ -45,7 +46,7 @@ export function wordsOf({ name, input }: ToolUse): string {
     return edits.map((edit) => addedLines(textOf(edit.old_string), textOf(edit.new_string))).join('\n');
   }
   return Object.values(input)
-    .map((value) => string(value) ?? JSON.stringify(value))
+    .map((value) => string(value) ?? jsonOf(value))
     .join('\n');
 }
 
