@@ -105,5 +105,8 @@ const NEEDS_FOLDING = /[^ -~\u00a1-\u02ff\u2010-\u2027\u2190-\u21ff]| {2}|^ | $/
 /** What makes two statements the same text, however they are wrapped or indented. */
 export function statementKey(text: string): string {
   if (!NEEDS_FOLDING.test(text)) return text;
-  return text.normalize('NFC').replace(/\s{2,}|[^\S ]/g, ' ').trim();
+  return text
+    .normalize('NFC')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
 }
