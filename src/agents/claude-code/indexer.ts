@@ -1,4 +1,3 @@
-import { crc32 } from 'node:zlib';
 import { unreadable, type Position } from '../../transcript/event';
 import {
   blocksFrom,
@@ -11,6 +10,7 @@ import {
 } from '../../transcript/lines';
 import { Needle } from '../../transcript/needle';
 import type { Task } from '../../transcript/shared-jobs';
+import { digestOf } from '../../transcript/stamp';
 import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
 import { SHELL_TOOLS } from './shell-tools';
 import { blocksOf, object, string, textOf, type Json } from './json';
@@ -58,9 +58,9 @@ export function isIntact(index: IndexState): boolean {
 }
 
 /** `read` is the last block, which spares a read if it holds the seam. */
-function seamOf({ file, cursor, changes }: IndexState, read?: Block): number {
+function seamOf({ file, cursor, changes }: IndexState, read?: Block): string {
   const from = Math.max(cursor.offset - (changes.length > 0 ? WRITER_SEAM_BYTES : SEAM_BYTES), 0);
-  return crc32(
+  return digestOf(
     read?.bytes && read.offset <= from
       ? read.bytes.subarray(from - read.offset, cursor.offset - read.offset)
       : readBytes(file.path, from, Buffer.alloc(cursor.offset - from)),
@@ -123,7 +123,7 @@ class Indexer {
       for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) {
         this.#sift(block);
         index.time = this.#at.time;
-        index.seam = block.end < size ? undefined : seamOf(index, block);
+        index.seam = block.end < size ? '' : seamOf(index, block);
         yield block.end - block.offset;
       }
     } catch (error) {
@@ -137,7 +137,7 @@ class Indexer {
     this.#index.pending = [...this.#pending];
     this.#index.lastRead = [...this.#lastRead];
     try {
-      this.#index.seam ??= seamOf(this.#index);
+      this.#index.seam ||= seamOf(this.#index);
     } catch (error) {
       this.#index.failure ??= unreadable(this.#index.file.path, error);
     }

@@ -44,8 +44,8 @@ export interface IndexState {
   cursor: Cursor;
   /** The cursor stands after a record whose newline has not come yet. */
   isMidLine: boolean;
-  /** A checksum of the bytes before the cursor. */
-  seam: number | undefined;
+  /** A digest of the bytes before the cursor. */
+  seam: string;
   /** By the id of the call. */
   pending: Entries<string, PendingCall>;
   /** By path. */
@@ -72,7 +72,7 @@ export function emptyIndex(file: TranscriptFile): IndexState {
     time: 0,
     cursor: START,
     isMidLine: false,
-    seam: undefined,
+    seam: '',
     pending: [],
     lastRead: [],
   };
