@@ -23,6 +23,7 @@ const { metafile } = await build({
     'src/cli.ts',
     'src/extension.ts',
     'src/worker.ts',
+    'src/worker-core.ts',
     'src/helper.ts',
     'src/guard.ts',
     'src/guard-core.ts',

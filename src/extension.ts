@@ -88,6 +88,6 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerLog(audit, worker),
     registerDemo(context),
     registerTriggers(audit),
-    registerSettingsMirror(worker),
+    registerSettingsMirror(audit, worker),
   );
 }

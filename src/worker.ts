@@ -1,8 +1,17 @@
+import { createRequire } from 'node:module';
 import { parentPort } from 'node:worker_threads';
-import { Jobs } from './editor/worker/jobs';
+import type { Jobs } from './editor/worker/jobs';
+import { listMemory } from './editor/worker/listing';
 import { answerCalls } from './editor/worker/protocol';
 import { adoptLocale } from './editor/worker/thread-locale';
-import { defaultStateDir } from './history/state-folder';
+import type * as Core from './worker-core';
+
+let jobs: Jobs | undefined;
+
+function coreJobs(): Jobs {
+  return (jobs ??= (createRequire(__filename)('./worker-core.js') as typeof Core).startJobs());
+}
 
 adoptLocale();
-if (parentPort) answerCalls(parentPort, new Jobs(defaultStateDir()));
+if (parentPort)
+  answerCalls(parentPort, (group) => (group === 'listing' ? { list: listMemory } : coreJobs()[group]));

@@ -120,8 +120,10 @@ export class LiveAudit implements vscode.Disposable {
     };
     const start = performance.now();
     try {
+      const isNew = this.#isNew(request);
+      if (isNew) await this.#list(request);
       // Both are asked for at once, so the worker does not wait while the first is drawn.
-      const first = this.#isNew(request) ? this.#list(request) : this.#glance(request);
+      const first = isNew ? undefined : this.#glance(request);
       const looking = this.#worker.supervise({ onProgress, signal }, 'reading.look', request);
       await Promise.allSettled([first, looking]);
       this.snapshot = new Snapshot(await this.#unpacker.unpack(await looking));
@@ -162,7 +164,7 @@ export class LiveAudit implements vscode.Disposable {
   }
 
   async #list({ workspaces, configDir }: Scope): Promise<void> {
-    this.listing = await this.#worker.call('reading.list', { workspaces, configDir });
+    this.listing = await this.#worker.call('listing.list', { workspaces, configDir });
     [this.snapshot, this.problem] = [undefined, undefined];
     this.progress = { phase: 'reading', percent: 0 };
     await this.#tell();

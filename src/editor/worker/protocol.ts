@@ -4,11 +4,14 @@ import { t } from '@vscode/l10n';
 import type { OnProgress } from '../../audit/request';
 import { causeOf } from '../../history/refusal';
 import type { Jobs } from './jobs';
+import type { listMemory } from './listing';
+
+type Groups = Jobs & { readonly listing: { readonly list: typeof listMemory } };
 
 /** Every method of every group, as in `review.accept`. */
-type JobName = { [G in keyof Jobs]: `${G}.${keyof Jobs[G] & string}` }[keyof Jobs];
-type Job<N> = N extends `${infer G extends keyof Jobs}.${infer M}`
-  ? Extract<Jobs[G][M & keyof Jobs[G]], (...args: never[]) => unknown>
+type JobName = { [G in keyof Groups]: `${G}.${keyof Groups[G] & string}` }[keyof Groups];
+type Job<N> = N extends `${infer G extends keyof Groups}.${infer M}`
+  ? Extract<Groups[G][M & keyof Groups[G]], (...args: never[]) => unknown>
   : never;
 type Result<N> = Promise<Awaited<ReturnType<Job<N>>>>;
 
@@ -35,14 +38,15 @@ const FIRST_PROGRESS_MS = 500;
 const PROGRESS_EVERY_MS = 250;
 
 /** Calls are answered one at a time, in order, so an audit never sees half of a delete. */
-export function answerCalls(port: MessagePort, jobs: Jobs): void {
+export function answerCalls(port: MessagePort, groupOf: (name: keyof Groups) => Groups[keyof Groups]): void {
   let queue = Promise.resolve();
   port.on('message', ({ id, job, args, stop }: Call) => {
     queue = queue.then(async () => {
       try {
-        const [group, method] = job.split('.') as [keyof Jobs, string];
-        const run = Reflect.get(jobs[group], method) as (...args: unknown[]) => unknown;
-        const value = await run.call(jobs[group], ...args, ...(stop ? [reporter(port, id, stop)] : []));
+        const [name, method] = job.split('.') as [keyof Groups, string];
+        const group = groupOf(name);
+        const run = Reflect.get(group, method) as (...args: unknown[]) => unknown;
+        const value = await run.call(group, ...args, ...(stop ? [reporter(port, id, stop)] : []));
         port.postMessage({ id, value } satisfies Reply);
       } catch (error) {
         port.postMessage({ id, error: causeOf(error) } satisfies Reply);

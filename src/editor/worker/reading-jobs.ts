@@ -8,17 +8,12 @@ import type { TextTrace } from '../../audit/text-trace';
 import { cacheChoice } from '../../history/disk-cache';
 import type { LookRequest } from '../../review/inspector';
 import type { Inspection } from './inspection';
-import { listMemory, type ListedFile } from './listing';
 import { Packer, type Parcel } from './parcel';
 
 export class ReadingJobs {
   readonly #packer = new Packer();
 
   constructor(private readonly inspection: Inspection) {}
-
-  list(scope: Scope): ListedFile[] {
-    return listMemory(scope);
-  }
 
   async glance(request: LookRequest): Promise<Parcel | undefined> {
     const look = await this.inspection.glance(request);
