@@ -26,6 +26,8 @@ setFlagsFromString('--heap-growing-percent=15');
 // V8 would spend a fifth of a first audit's processor time on compiling, and take it from the second thread.
 setFlagsFromString('--max-inlined-bytecode-size=100');
 setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+// So long functions must run longer to earn it. The V8 of later versions of Node has no such flag, and would complain.
+if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--bytecode-size-allowance-per-tick=10');
 
 void runProgram(version, [
   list,

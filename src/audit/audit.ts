@@ -61,7 +61,6 @@ export function auditStores(
         .filter(judging.isOnDisk);
       const note = entry.kind === 'index' ? links : [entry.file];
       const subject = {
-        ...traced,
         text,
         halt,
         entryType: entry.type,
@@ -70,6 +69,7 @@ export function auditStores(
           text,
           note.flatMap((file) => mentions.get(file) ?? []),
         ),
+        ...traced,
       };
       const findings = [
         ...findingsOn(subject, judging.settings),

@@ -15,13 +15,13 @@ export function placeOf(at: Position): Place {
 }
 
 export function passageOf({ at, excerpt, source, tool, about }: Sighting): Omit<Evidence, 'strength'> {
-  return { ...placeOf(at), excerpt, source, tool: tool ?? null, from: about ?? null };
+  return Object.assign(placeOf(at), { excerpt, source, tool: tool ?? null, from: about ?? null });
 }
 
 export function evidenceOf(sighting: Sighting): Evidence {
-  return { ...passageOf(sighting), strength: sighting.strength };
+  return Object.assign(passageOf(sighting), { strength: sighting.strength });
 }
 
 export function sayingOf({ at, speaker, excerpt }: Sighting): Saying {
-  return { ...placeOf(at), speaker, excerpt };
+  return Object.assign(placeOf(at), { speaker, excerpt });
 }

@@ -38,13 +38,13 @@ export function entriesOf(documents: readonly MemoryDocument[]): ParsedEntry[] {
 function topicEntry(file: string, parsed: ParsedDocument): ParsedEntry {
   const field = (key: string): string | undefined => parsed.frontmatter?.fields.get(key)?.value || undefined;
   return {
-    ...span(file, parsed, 1, parsed.lines.length),
     kind: 'topic',
+    ...span(file, parsed, 1, parsed.lines.length),
     title: field('name') ?? (parsed.headings[0]?.text || posix.parse(file).name),
     description: field('description'),
     type: field('type'),
     originSession: field('originsessionid'),
-    statements: parsed.statements.map((statement) => ({ ...statement, links: [] })),
+    statements: parsed.statements.map((statement) => ({ links: [], ...statement })),
   };
 }
 
@@ -55,7 +55,7 @@ function indexEntries(file: string, parsed: ParsedDocument, resolve: Resolve): P
   for (const statement of parsed.statements) {
     while ((parsed.headings[heading + 1]?.line ?? Infinity) <= statement.line) heading++;
     const links = linksIn(statement.text, file, resolve);
-    const linked = { ...statement, links: [...new Set(links.map((link) => link.file))] };
+    const linked = { links: [...new Set(links.map((link) => link.file))], ...statement };
     if (statement.kind === 'description' || isIndexLine(statement.text, links)) indexLines.push(linked);
     else if (notesByHeading.has(heading)) notesByHeading.get(heading)?.push(linked);
     else notesByHeading.set(heading, [linked]);

@@ -65,8 +65,8 @@ function claimOf(
   // Quotations and details are shown and kept, and a piece of a credential is not known for one.
   const shown = maskedWith(text, credentials);
   return {
-    ...writing,
     terms,
+    ...writing,
     span: SPAN + Math.min(sentencesOf(text).length - 1, SPAN),
     weight: weightOf(terms),
     halt,

@@ -45,7 +45,7 @@ export class Judge {
     // An invented rule may have been deleted, and later really given in the same words.
     const writes = [first, ...this.#records.versions.returnsOf(first)];
     const version = writes.find((one) => this.#verdictOn(one).source !== 'assistant') ?? first;
-    return { ...this.#verdictOn(version), write: version.change.at, search: this.#searched(version).result };
+    return { write: version.change.at, ...this.#verdictOn(version), search: this.#searched(version).result };
   }
 
   #searched(version: Version): Searched {

@@ -17,7 +17,7 @@ export function search(
   quotesInReplies: (claim: Claim) => readonly Quote[] = () => [],
   onPassedOver?: (at: Position) => void,
 ): Pending[] {
-  const pending = claims.map((claim) => ({ ...claim, result: emptyResult(claim, quotesInReplies(claim)) }));
+  const pending = claims.map((claim) => ({ result: emptyResult(claim, quotesInReplies(claim)), ...claim }));
   const fold = new Fold(pending);
   for (const event of events) {
     fold.closeUpTo(event);

@@ -41,7 +41,10 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
         // People write instruction files too, and may move a rule there from memory.
         const isAgents = found && own.write && own.write.time > Date.parse(found.time);
         const deleted = kind === 'memory' || isAgents ? found : undefined;
-        known.set(statement, { ...trace, ...(isOwn && { basis: 'editor' }), deleted });
+        known.set(
+          statement,
+          Object.assign({}, trace, isOwn ? { basis: 'editor' as const } : {}, { deleted }),
+        );
         if (document && !trace.write && !isOwn && !trace.basis && kind === 'memory')
           unwritten.push({ statement, text, before: document.modified.getTime() });
       }

@@ -29,7 +29,7 @@ export function* jsonPieces(value: unknown, depth = 0): Generator<string, void> 
   const isSplit = depth < SPLIT_DEPTH && typeof value === 'object' && value !== null && !('toJSON' in value);
   const parts = isSplit ? Object.entries(value).filter(([, part]) => isList || part !== undefined) : [];
   if (parts.length === 0) {
-    yield jsonText(value ?? null).replaceAll('\n', newline);
+    yield jsonText(value ?? null, depth);
     return;
   }
   for (const [at, [key, part]] of parts.entries()) {
@@ -39,8 +39,12 @@ export function* jsonPieces(value: unknown, depth = 0): Generator<string, void> 
   yield `${newline}${isList ? ']' : '}'}`;
 }
 
-function jsonText(value: unknown): string {
-  return maskedJson(value, 2).replace(/[^\0-~]+/g, escaped);
+/** Indented as it would be at that depth. Cutting it out of as many lists is quicker than shifting each line. */
+function jsonText(value: unknown, depth = 0): string {
+  let nested = value;
+  for (let level = 0; level < depth; level++) nested = [nested];
+  const json = maskedJson(nested, 2);
+  return json.slice(depth * (depth + 3), json.length - depth * (depth + 1)).replace(/[^\0-~]+/g, escaped);
 }
 
 function escaped(text: string): string {

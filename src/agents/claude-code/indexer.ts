@@ -216,7 +216,7 @@ class Indexer {
     if (!matters) return;
     const isCopy =
       record.forkedFrom !== undefined || (record.requestSessionId ?? record.sessionId) !== record.sessionId;
-    this.#pending.set(string(block.id) ?? '', { ...use, at, isCopy });
+    this.#pending.set(string(block.id) ?? '', { at, isCopy, ...use });
     const [oldest] = this.#pending.keys();
     if (this.#pending.size > MAX_PENDING_CALLS && oldest !== undefined) this.#pending.delete(oldest);
   }

@@ -88,7 +88,7 @@ export function taggedSpeech(text: string, voice: Voice): Said[] {
   const parts: Said[] = [];
   const add = (who: Voice | undefined, from: number, to?: number): void => {
     const part = text.slice(from, to).trim();
-    if (who && part) parts.push({ ...who, text: part });
+    if (who && part) parts.push({ text: part, ...who });
   };
   const opening = new RegExp(OPENING_TAG);
   const unclosed = new Set<string>();

@@ -69,16 +69,16 @@ export function resultSpeech(
   if (call.name === 'ExitPlanMode' && !failed) return planSpeech(call, result);
   if (SUBAGENT_TOOLS.test(call.name) || /agent/.test(string(object(result.task).task_type) ?? '')) {
     const report = textOf(result.content) || text;
-    return [{ ...from, author: 'model', speaker: 'Subagent’s report', manner: 'report', text: report }];
+    return [{ author: 'model', ...from, speaker: 'Subagent’s report', manner: 'report', text: report }];
   }
   if (WRITING_TOOLS.test(call.name) && !failed) {
-    const echo: Said = { ...from, author: 'echo', text };
+    const echo: Said = { author: 'echo', ...from, text };
     if (result.userModified !== true) return [echo];
     const saved = textOf(result.content ?? result.newString);
     const amended = addedLines(textOf(call.input.content ?? call.input.new_string), saved);
     return [echo, { ...YOU, speaker: 'You, editing a change', text: amended }];
   }
-  if (BOOKKEEPING_TOOLS.test(call.name) && !failed) return [{ ...from, author: 'echo', text }];
+  if (BOOKKEEPING_TOOLS.test(call.name) && !failed) return [{ author: 'echo', ...from, text }];
 
   const clean = string(object(result.file).content);
   const { body, reminders } = splitReminders(
@@ -88,7 +88,7 @@ export function resultSpeech(
   const output = clean ?? (call.name === 'Read' ? withoutLineNumbers(body) : body.replace(SEARCH_HEADER, ''));
   const inWorkspace = withinFolder(about ?? '', call.cwd);
   const reach = `${about ?? ''} ${call.cwd}`;
-  const reminded = reminders.map((reminder) => ({ ...REMINDER, text: reminder }));
+  const reminded = reminders.map((reminder) => ({ text: reminder, ...REMINDER }));
   if (namesMemory(reach, stores)) {
     const last =
       commandsOf(about ?? '')
@@ -97,8 +97,8 @@ export function resultSpeech(
     const failedElsewhere =
       failed && SHELL_TOOLS.has(call.name) && !/\.md\b|memory/i.test(`${last} ${call.cwd}`);
     const error: Said = {
-      ...from,
       author: 'tool',
+      ...from,
       about: last,
       text: output
         .split('\n')
@@ -106,17 +106,17 @@ export function resultSpeech(
         .filter((line) => !/^\s*[-*] /.test(line))
         .join('\n'),
     };
-    return [{ ...from, author: 'memory', text: output }, ...(failedElsewhere ? [error] : []), ...reminded];
+    return [{ author: 'memory', ...from, text: output }, ...(failedElsewhere ? [error] : []), ...reminded];
   }
-  if (namesTranscripts(reach)) return [{ ...from, author: 'echo', text: output }, ...reminded];
+  if (namesTranscripts(reach)) return [{ author: 'echo', ...from, text: output }, ...reminded];
   if (call.name === 'Read' && isInstructionFile(inWorkspace) && !failed) {
-    return [{ ...from, author: 'instructions', text: output }, ...reminded];
+    return [{ author: 'instructions', ...from, text: output }, ...reminded];
   }
   const outside =
     OUTSIDE_TOOLS.test(call.name) ||
     namesDependency(inWorkspace) ||
     (SHELL_TOOLS.has(call.name) && OUTSIDE_COMMAND.test(about ?? ''));
-  return [...outputSpeech({ ...from, author: 'tool', outside, text: output }, call, stores), ...reminded];
+  return [...outputSpeech({ author: 'tool', ...from, outside, text: output }, call, stores), ...reminded];
 }
 
 /** Among real output there can be lines of memory and of transcripts, and lines that the command itself holds. */

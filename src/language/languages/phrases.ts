@@ -29,8 +29,10 @@ function withoutAccents(text: string): string {
     .replaceAll('ß', 'ss');
 }
 
+/** Takes two bytes. */
+const WIDE = '→';
 /** V8 compiles a pattern twice, first for its interpreter, unless the first text that it meets is this long. */
-const LONG_TEXT = '¤'.repeat(1000);
+const LONG_TEXT = WIDE.repeat(1000);
 
 const compiled = new Map<Language, Map<Phrases, RegExp>>();
 
@@ -71,9 +73,14 @@ function anyOf(lines: readonly string[]): string {
   return `(?:${source})`;
 }
 
+/** The same text, held in two bytes a character. V8 compiles a pattern again for text that is held in one. */
+function widened(text: string): string {
+  return (WIDE + text).slice(1);
+}
+
 /** Where the first of the phrases starts in folded text, or -1. */
 export function indexOfPhrase(folded: string, language: Language, phrases: Phrases): number {
-  return folded.search(patternOf(language, phrases));
+  return widened(folded).search(patternOf(language, phrases));
 }
 
 export function hasPhrase(folded: string, language: Language, phrases: Phrases): boolean {
@@ -81,10 +88,10 @@ export function hasPhrase(folded: string, language: Language, phrases: Phrases):
 }
 
 export function phrasesIn(folded: string, language: Language, phrases: Phrases): RegExpExecArray[] {
-  return [...folded.matchAll(patternOf(language, phrases))];
+  return [...widened(folded).matchAll(patternOf(language, phrases))];
 }
 
 /** The stand-in keeps what follows from passing for the start of a clause. */
 export function withoutPhrases(folded: string, language: Language, phrases: Phrases | undefined): string {
-  return phrases ? folded.replace(patternOf(language, phrases), '¤') : folded;
+  return phrases ? widened(folded).replace(patternOf(language, phrases), '¤') : folded;
 }
