@@ -1,4 +1,5 @@
-const INLINE_CODE = /(?<!`)(`{1,3})(?!`)[^]{1,400}?(?<!`)\1(?!`)/g;
+/** It opens with the backtick, and looks behind only then: a pattern finds a known first character much sooner. */
+const INLINE_CODE = /(`(?<!``)`{0,2})(?!`)[^]{1,400}?(?<!`)\1(?!`)/g;
 const CODE_WITHIN_LINE = new RegExp(INLINE_CODE.source.replace('[^]', '[^\\n]'), 'g');
 
 /** The text with each span of inline code made one meaningless word. Offsets stay as they were. */

@@ -9,6 +9,8 @@ export interface Lexeme {
   /** What it is matched by; undefined for a word that carries no subject. */
   readonly term: string | undefined;
   readonly hash: number;
+  /** `slotOf` its term. */
+  readonly slot: number;
 }
 
 export interface Word extends Lexeme {
@@ -32,6 +34,7 @@ const MAX_REMEMBERED_WORDS = 100_000;
 const MAX_REMEMBERED_LENGTH = 64;
 /** What a generic term weighs beside a specific one. */
 const GENERIC_WEIGHT = 0.4;
+export const TERM_SLOTS = 8192;
 
 function stem(word: string): string {
   return word
@@ -68,12 +71,18 @@ function termFor(word: string): string | undefined {
   return (canonical.get(base) ?? base).slice(0, /^[а-яё]/.test(base) ? CYRILLIC_STEM_LENGTH : STEM_LENGTH);
 }
 
+/** A place in a table of `TERM_SLOTS`, to rule a term out without looking at its letters. No term has place 0. */
+export function slotOf(term: string | undefined): number {
+  return term === undefined ? 0 : 1 + ((hashOf(term) >>> 8) % (TERM_SLOTS - 1));
+}
+
 function lexemeOf(word: string): Lexeme {
   const known = remembered.get(word);
   if (known) return known;
   if (remembered.size > MAX_REMEMBERED_WORDS) remembered.clear();
   const text = detached(word);
-  const lexeme = { text, term: termFor(text), hash: hashOf(text) };
+  const term = termFor(text);
+  const lexeme = { text, term, hash: hashOf(text), slot: slotOf(term) };
   if (text.length <= MAX_REMEMBERED_LENGTH) remembered.set(text, lexeme);
   return lexeme;
 }
@@ -97,13 +106,14 @@ export function wordsOf(text: string): Word[] {
           text: pair,
           term: pair,
           hash: hashOf(pair),
+          slot: slotOf(pair),
           start: start + at,
           end: start + at + pair.length,
         });
       }
     } else {
-      const { text: lower, term, hash } = lexemeOf(found.toLowerCase());
-      words.push({ text: lower, term, hash, start, end: start + found.length });
+      const { text: lower, term, hash, slot } = lexemeOf(found.toLowerCase());
+      words.push({ text: lower, term, hash, slot, start, end: start + found.length });
     }
   }
   return words;

@@ -4,6 +4,9 @@ import { lexemesOf, type Lexeme } from '../language/terms';
 const RUN_LENGTH = 4;
 /** 4 MB, whatever the session's size. It stays under 1% wrong up to a million and a half words. */
 const BITS = 2 ** 25;
+/** One bit of the outline stands for 32 of the filter. */
+const OUTLINE_SHIFT = 5;
+const BATCH_LENGTH = 2048;
 
 /** Fresh memory costs many times more than clearing this. */
 let room: Uint8Array | undefined;
@@ -15,23 +18,34 @@ let room: Uint8Array | undefined;
 export class Echoes {
   /** A Bloom filter, with two slots for each run of words. */
   readonly #bits = (room ??= new Uint8Array(BITS / 8)).fill(0);
+  /** Where first slots are set. Unlike the filter it stays in the processor's cache, and it rules out most runs. */
+  readonly #outline = new Uint8Array(BITS >>> (3 + OUTLINE_SHIFT));
+  /** Slots that are still to be set. In one tight loop, their waits for memory overlap. */
+  readonly #batch = new Int32Array(BATCH_LENGTH);
+  #batched = 0;
 
   remember(text: string): void {
     for (const line of text.split(/\n|\\n/)) {
       const words = lexemesOf(line);
       for (let start = 0; start + RUN_LENGTH <= words.length; start++) {
-        this.#set(firstSlot(words, start));
-        this.#set(secondSlot(words, start));
+        if (this.#batched === BATCH_LENGTH) this.#setBatch();
+        this.#batch[this.#batched++] = firstSlot(words, start);
+        this.#batch[this.#batched++] = secondSlot(words, start);
       }
     }
+    this.#setBatch();
   }
 
   /** The words that are not part of a run that the model wrote. */
   without(words: readonly Lexeme[]): readonly Lexeme[] {
+    const bits = this.#bits;
+    const outline = this.#outline;
     let own: Lexeme[] | undefined;
     let echoedTo = 0;
     for (let start = 0; start + RUN_LENGTH <= words.length; start++) {
-      if (!this.#has(firstSlot(words, start)) || !this.#has(secondSlot(words, start))) continue;
+      const first = firstSlot(words, start);
+      if (!has(outline, first >>> OUTLINE_SHIFT) || !has(bits, first)) continue;
+      if (!has(bits, secondSlot(words, start))) continue;
       own ??= [];
       if (start > echoedTo) own.push(...words.slice(echoedTo, start));
       echoedTo = start + RUN_LENGTH;
@@ -39,13 +53,23 @@ export class Echoes {
     return own ? own.concat(words.slice(echoedTo)) : words;
   }
 
-  #set(slot: number): void {
-    this.#bits[slot >>> 3] = (this.#bits[slot >>> 3] ?? 0) | (1 << (slot & 7));
+  #setBatch(): void {
+    const bits = this.#bits;
+    const outline = this.#outline;
+    const batch = this.#batch;
+    const count = this.#batched;
+    for (let at = 0; at < count; at++) set(bits, batch[at] ?? 0);
+    for (let at = 0; at < count; at += 2) set(outline, (batch[at] ?? 0) >>> OUTLINE_SHIFT);
+    this.#batched = 0;
   }
+}
 
-  #has(slot: number): boolean {
-    return ((this.#bits[slot >>> 3] ?? 0) & (1 << (slot & 7))) !== 0;
-  }
+function set(bits: Uint8Array, slot: number): void {
+  bits[slot >>> 3] = (bits[slot >>> 3] ?? 0) | (1 << (slot & 7));
+}
+
+function has(bits: Uint8Array, slot: number): boolean {
+  return ((bits[slot >>> 3] ?? 0) & (1 << (slot & 7))) !== 0;
 }
 
 function firstSlot(words: readonly Lexeme[], start: number): number {
