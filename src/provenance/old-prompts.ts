@@ -26,7 +26,7 @@ export function promptsSaying(statements: readonly Unwritten[], prompts: readonl
   const claims = claimsOf(
     statements.map(({ text, before }) => ({ text, at: ends.get(before) ?? last, isSummary: false })),
   );
-  return search(prompts, claims).map(({ result }) =>
+  return search(prompts, { claims }).map(({ result }) =>
     result.person.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
   );
 }

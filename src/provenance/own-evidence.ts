@@ -24,10 +24,10 @@ export function ownVerdict({ claim, result }: Searched, searches: Searches): Ver
   const passages: Sighting[] = [];
   const viaNotes: Verdict[] = [];
   for (const sighting of [...result.person, ...result.output]) {
-    const write = sighting.author === 'user' ? undefined : searches.agentWrote(claim, sighting);
+    const write = searches.notes.agentWrote(claim, sighting);
     if (!write) passages.push(sighting);
     else if (!viaNotes.some(isSupported)) {
-      const earlier = searches.of({ text: claim.text, at: write, isSummary: true });
+      const earlier = searches.atNote(claim, write);
       const then = ownVerdict(earlier, searches);
       const hop = { store: undefined, file: sighting.about ?? '', text: sighting.excerpt, write };
       viaNotes.push(through(hop, isSupported(then) ? then : (doubtAbout(earlier.result) ?? then)));

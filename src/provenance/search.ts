@@ -2,7 +2,7 @@ import type { Author, Event, Position, Speech } from '../transcript/event';
 import type { Claim } from './claim';
 import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
-import { split } from './passages';
+import { split, type Sentence } from './passages';
 import { Person, type RecentWords } from './person';
 import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
@@ -10,34 +10,47 @@ import { weighRecentWords } from './recent-words';
 import { emptyResult, type Pending, type SearchResult } from './search-result';
 import { SupportFinder } from './support-finder';
 
+/** Claims that bear on each other, and so are searched for together. */
+export interface Company {
+  readonly claims: readonly Claim[];
+  readonly quotesInReplies?: (claim: Claim) => readonly Quote[];
+  readonly onPassedOver?: (at: Position) => void;
+}
+
 /** Folds a session's events into what supports each claim that it wrote. Reads no further than the last write. */
-export function search(
-  events: Iterable<Event>,
-  claims: readonly Claim[],
-  quotesInReplies: (claim: Claim) => readonly Quote[] = () => [],
-  onPassedOver?: (at: Position) => void,
-): Pending[] {
-  const pending = claims.map((claim) => ({ result: emptyResult(claim, quotesInReplies(claim)), ...claim }));
-  const fold = new Fold(pending);
+export function search(events: Iterable<Event>, company: Company): Pending[] {
+  return searchApart(events, [company]).flat();
+}
+
+/** Gives each company what a search of its own would, from one reading. */
+export function searchApart(events: Iterable<Event>, companies: readonly Company[]): Pending[][] {
+  const echoes = new Echoes();
+  const folds = companies.map((company) => new Fold(company));
   for (const event of events) {
-    fold.closeUpTo(event);
-    if (fold.isDone) break;
-    const { passedOver } = fold;
-    fold.take(event);
-    if (fold.passedOver === passedOver) continue;
-    fold.take({ kind: 'blank', at: event.at, cause: 'damaged' });
-    onPassedOver?.(event.at);
+    for (const fold of folds) fold.closeUpTo(event);
+    if (folds.every(({ isDone }) => isDone)) break;
+    let sentences: Sentence[] | undefined;
+    const sentencesOf = (speech: Speech): Sentence[] => (sentences ??= splitSpeech(speech, echoes));
+    for (const fold of folds) fold.take(event, sentencesOf);
+    // A report comes back in task files and in other agents' output.
+    if (event.kind === 'call' || (event.kind === 'speech' && event.manner === 'report'))
+      echoes.remember(event.text);
   }
-  fold.finish();
-  return pending;
+  return folds.map((fold) => fold.finish());
+}
+
+function splitSpeech({ author, text }: Speech, echoes: Echoes): Sentence[] {
+  const mayEcho = author === 'tool' || author === 'instructions';
+  return split(text, mayEcho ? (words) => echoes.without(words) : undefined);
 }
 
 class Fold {
+  readonly #claims: Pending[];
+  readonly #onPassedOver: Company['onPassedOver'];
   /** The claims whose write has not been reached, by transcript, last first. */
   readonly #open = new Map<string, Pending[]>();
   readonly #withDetails = new Set<SearchResult>();
   readonly #recentWords = new Map<Pending, RecentWords>();
-  readonly #echoes = new Echoes();
   readonly #person = new Person();
   readonly #support = new SupportFinder(this.#person);
   readonly #quotes: QuoteFinder;
@@ -49,9 +62,14 @@ class Fold {
   /** How many messages the person had sent when they last showed a picture. */
   #pictureAt = -Infinity;
 
-  constructor(claims: readonly Pending[]) {
+  constructor({ claims, quotesInReplies, onPassedOver }: Company) {
+    this.#claims = claims.map((claim) => ({
+      result: emptyResult(claim, quotesInReplies?.(claim) ?? []),
+      ...claim,
+    }));
+    this.#onPassedOver = onPassedOver;
     this.#quotes = new QuoteFinder(claims[0]?.credentials ?? []);
-    for (const claim of claims.toSorted((a, b) => lastLineFor(b) - lastLineFor(a))) {
+    for (const claim of this.#claims.toSorted((a, b) => lastLineFor(b) - lastLineFor(a))) {
       if (!this.#open.has(claim.at.transcript)) this.#open.set(claim.at.transcript, []);
       this.#open.get(claim.at.transcript)?.push(claim);
       this.#support.add(claim);
@@ -64,10 +82,6 @@ class Fold {
     return this.#open.size === 0;
   }
 
-  get passedOver(): number {
-    return this.#support.passedOver + this.#quotes.passedOver;
-  }
-
   closeUpTo({ at }: Event): void {
     this.#transcripts.add(at.transcript);
     const open = this.#open.get(at.transcript) ?? [];
@@ -75,24 +89,22 @@ class Fold {
     if (open.length === 0) this.#open.delete(at.transcript);
   }
 
-  take(event: Event): void {
+  take(event: Event, sentencesOf: (speech: Speech) => readonly Sentence[]): void {
     if (event.kind === 'blank') {
       this.#blanks.add(event.cause);
       if (event.cause === 'picture') this.#pictureAt = this.#person.messages;
-    } else if (event.kind === 'speech') this.#hear(event);
-    else {
-      this.#echoes.remember(event.text);
-      this.#person.hearCall(event);
-    }
+    } else if (event.kind === 'speech') this.#hear(event, sentencesOf);
+    else this.#person.hearCall(event);
   }
 
-  finish(): void {
+  finish(): Pending[] {
     for (const claim of [...this.#open.values()].flat()) {
       this.#close(claim);
       // Unless its result was the last line, a write that was never reached means that the transcript changed meanwhile.
       claim.result.hasGap ||= claim.amendedAt === undefined;
     }
     for (const [claim, words] of this.#recentWords) weighRecentWords(claim, words);
+    return this.#claims;
   }
 
   #close(claim: Pending): void {
@@ -116,22 +128,24 @@ class Fold {
     result.transcripts = this.#transcripts.size;
   }
 
-  #hear(speech: Speech): void {
-    const { author, manner, text, at } = speech;
+  #hear(speech: Speech, sentencesOf: (speech: Speech) => readonly Sentence[]): void {
+    const { author, manner, at } = speech;
     // Whatever it says could be the person's, so it is as good as unread.
     if (manner === 'unattributed') {
       this.#blanks.add('damaged');
       return;
     }
-    const mayEcho = author === 'tool' || author === 'instructions';
     // These support nothing, and only a quotation is looked for in them.
     const isIdle = (author === 'echo' || author === 'client') && this.#quotes.isEmpty;
-    const sentences = isIdle ? [] : split(text, mayEcho ? (words) => this.#echoes.without(words) : undefined);
+    const sentences = isIdle ? [] : sentencesOf(speech);
+    const passedOver = this.#support.passedOver + this.#quotes.passedOver;
     this.#quotes.hear(speech, sentences);
     this.#support.hear(speech, sentences);
+    if (this.#support.passedOver + this.#quotes.passedOver > passedOver) {
+      this.#blanks.add('damaged');
+      this.#onPassedOver?.(at);
+    }
     for (const result of this.#withDetails) crossOffDetails(result, speech);
-    // A report comes back in task files and in other agents' output.
-    if (manner === 'report') this.#echoes.remember(text);
     if (manner === 'loaded') this.#loaded.add(author);
     if (author === 'tool' && at !== this.#lastResult) {
       this.#toolResults++;

@@ -1,15 +1,12 @@
-import { shared, termsOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
 import type { Position } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
 import { digestOf } from '../transcript/stamp';
 import type { Answers } from './answers';
-import { claimsOf, type Claim, type Writing } from './claim';
-import { noteMatcher } from './note-match';
-import type { Probe } from './passages';
-import { search } from './search';
-import type { Pending, QuoteSearch, SearchResult, Sighting } from './search-result';
-import { pausing, searchSession, type SessionSearch } from './session-search';
+import type { Claim, Writing } from './claim';
+import { callOf, EarlierNotes, noteOf } from './earlier-notes';
+import type { Pending, SearchResult } from './search-result';
+import { searchSession, searchSummaries, type SessionSearch } from './session-search';
 
 export interface Searched {
   readonly claim: Claim;
@@ -24,11 +21,14 @@ const WRITES = 'writes';
 
 /** Searches each session once for everything that it wrote. It lives for one audit; `Answers` outlives it. */
 export class Searches {
+  readonly notes: EarlierNotes;
   readonly #found = new Map<string, Searched>();
   /** Searched for alone and with no file of its own, so it cannot answer for a statement that the same call wrote. */
   readonly #foundAlone = new Map<string, Searched>();
   /** By the digest of their question. */
   readonly #begun = new Map<string, () => Pending[]>();
+  /** For each claim, what all those of its search may need of earlier notes. */
+  readonly #notesNear = new Map<Claim, () => Map<string, Writing[]>>();
   readonly #sessions: Sessions;
   readonly #answers: Answers;
   readonly #pause: () => void;
@@ -37,6 +37,7 @@ export class Searches {
     this.#sessions = sessions;
     this.#answers = answers;
     this.#pause = pause;
+    this.notes = new EarlierNotes(sessions, answers, pause);
   }
 
   /** Hands the searches that are sure to be asked for, and have no answer yet, to `ahead`. */
@@ -58,53 +59,50 @@ export class Searches {
     const writings = distinct([...(others?.() ?? []), writing]);
     const question = questionOf(writings);
     const find = (): Searched[] => this.#search({ session, writings }, digestOf(question));
-    for (const searched of this.#answers.to(session, others ? WRITES : question, question, find)) {
+    const company = this.#answers.to(session, others ? WRITES : question, question, find);
+    let notes: Map<string, Writing[]> | undefined;
+    const notesNear = (): Map<string, Writing[]> => (notes ??= this.notes.behind(company));
+    for (const searched of company) {
       found.set(keyOf(searched.claim), searched);
+      this.#notesNear.set(searched.claim, notesNear);
     }
     return this.of(writing, others);
+  }
+
+  /** What an earlier session had for a claim when it wrote a note. Many often rest on one note, and share a reading. */
+  atNote(claim: Claim, write: Position): Searched {
+    const writing = noteOf(claim.text, write);
+    const alike = this.#isOpen(writing) ? this.#notesNear.get(claim)?.().get(callOf(write)) : undefined;
+    const writings = distinct(alike ?? []).filter((one) => this.#isOpen(one));
+    if (writings.length > 1) this.#beginTogether({ session: write.session, writings });
+    return this.of(writing);
+  }
+
+  /** Whether asking for it alone would read its session. */
+  #isOpen(writing: Writing): boolean {
+    if (this.#found.has(keyOf(writing)) || this.#foundAlone.has(keyOf(writing))) return false;
+    const question = questionOf([writing]);
+    return !this.#begun.has(digestOf(question)) && !this.#answers.has(writing.at.session, question, question);
+  }
+
+  #beginTogether(wanted: SessionSearch): void {
+    const sessions = this.#sessions;
+    const { value, basis } = sessions.noting(() => searchSummaries(wanted, sessions, this.#pause));
+    if (!basis) return;
+    wanted.writings.forEach((writing, at) =>
+      this.#begun.set(digestOf(questionOf([writing])), () => {
+        sessions.reuse(basis);
+        return value[at]?.() ?? [];
+      }),
+    );
   }
 
   #search(wanted: SessionSearch, digest: string): Searched[] {
     const searched = this.#begun.get(digest)?.() ?? searchSession(wanted, this.#sessions, this.#pause);
     this.#begun.delete(digest);
     for (const claim of searched)
-      for (const quote of claim.result.quotes) this.#followIntoNotes(quote, claim);
+      for (const quote of claim.result.quotes) this.notes.followQuote(quote, claim);
     return searched.map((claim) => ({ claim, result: claim.result }));
-  }
-
-  /** A quotation that was read in an earlier session's notes is only as real as it was for that session. */
-  #followIntoNotes(quote: QuoteSearch, claim: Pending): void {
-    const { seen } = quote;
-    const { result, credentials } = claim;
-    for (const author of ['tool', 'instructions'] as const) {
-      const write = seen[author] && this.agentWrote(quote, seen[author]);
-      if (!write) continue;
-      const [then] = search(
-        pausing(this.#sessions.eventsOf(write.session), this.#pause),
-        claimsOf([{ text: '', at: write, isSummary: true }]).map((one) => ({ ...one, credentials })),
-        () => [quote],
-      );
-      const earlier = then?.result.quotes[0];
-      if (earlier) this.#followIntoNotes(earlier, claim);
-      seen[author] = undefined;
-      Object.assign(seen, earlier?.seen);
-      result.hasGap ||= then?.result.hasGap ?? false;
-    }
-  }
-
-  /** The call by which an earlier session put a passage into the file where it was read. */
-  agentWrote({ terms, span }: Probe, { about, excerpt, at }: Sighting): Position | undefined {
-    if (about === undefined || !/\.md\b/i.test(about)) return undefined;
-    const matched = shared(terms, termsOf(excerpt));
-    const question = [about, at.time, span, ...matched].join('\0');
-    return this.#answers.to(at.session, question, question, () => {
-      const holdsPassage = noteMatcher(new Set(matched), span);
-      for (const note of this.#sessions.notesWritten(about, at)) {
-        // Within a session, the search has already left out what the model wrote.
-        if (note.at.session !== at.session && holdsPassage(note)) return note.at;
-      }
-      return undefined;
-    });
   }
 }
 
@@ -128,5 +126,5 @@ function questionOf(writings: readonly Writing[]): string {
 }
 
 function keyOf({ at, text }: Writing): string {
-  return `${at.transcript}\0${at.line}\0${statementKey(text)}`;
+  return `${callOf(at)}\0${statementKey(text)}`;
 }

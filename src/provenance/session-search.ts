@@ -1,9 +1,9 @@
-import type { Event } from '../transcript/event';
+import type { Event, Position } from '../transcript/event';
 import type { SessionReader } from '../transcript/sessions';
 import { claimsOf, type Claim, type Writing } from './claim';
 import { TOO_MANY_HITS } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
-import { search } from './search';
+import { search, searchApart } from './search';
 import type { Pending } from './search-result';
 
 /** A session, and all that it wrote. Plain data. */
@@ -28,13 +28,34 @@ export function searchSession(
     unquoted.map(({ at }) => at),
     claims[0]?.credentials ?? [],
   );
-  const quotesFor = (claim: Claim): Quote[] =>
+  const quotesInReplies = (claim: Claim): Quote[] =>
     unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : [];
-  function* events(): Generator<Event, void> {
-    yield* reader.instructionsToday(session);
-    yield* pausing(reader.eventsOf(session), pause);
-  }
-  return search(events(), claims, quotesFor, (at) => reader.passOver(at, TOO_MANY_HITS));
+  const onPassedOver = (at: Position): void => reader.passOver(at, TOO_MANY_HITS);
+  return search(heardIn(session, reader, pause), { claims, quotesInReplies, onPassedOver });
+}
+
+/**
+ * For summaries, which need no look at the replies first: what `searchSession` gives for each alone, from one reading.
+ * The messages that were passed over for one become gaps only when it is taken.
+ */
+export function searchSummaries(
+  { session, writings }: SessionSearch,
+  reader: SessionReader,
+  pause: () => void,
+): (() => Pending[])[] {
+  const companies = writings.map((writing) => {
+    const passedOver: Position[] = [];
+    return { claims: claimsOf([writing]), passedOver, onPassedOver: (at: Position) => passedOver.push(at) };
+  });
+  return searchApart(heardIn(session, reader, pause), companies).map((found, which) => () => {
+    for (const at of companies[which]?.passedOver ?? []) reader.passOver(at, TOO_MANY_HITS);
+    return found;
+  });
+}
+
+function* heardIn(session: string, reader: SessionReader, pause: () => void): Generator<Event, void> {
+  yield* reader.instructionsToday(session);
+  yield* pausing(reader.eventsOf(session), pause);
 }
 
 export function* pausing(events: Iterable<Event>, pause: () => void): Generator<Event, void> {

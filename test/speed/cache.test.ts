@@ -297,3 +297,25 @@ describe('what the cache holds', () => {
     expect([kept.length, kept.includes(old)]).toEqual([left, left === 2]);
   });
 });
+
+test('statements that rest on one note share a reading of the session that wrote it', async () => {
+  const [FACT, INVENTED] = ['The kiln service listens on port 8123.', 'Never restart the payment queue.'];
+  const readFor = async (lines) => {
+    const shop = project();
+    const content = lines.join('\n\n');
+    const earlier = shop.session().user(RULE).runs('cat log', FACT).runs('make', 'ok\n'.repeat(50_000));
+    earlier.calls('Write', { file_path: join(shop.workspace, 'NOTES.md'), content }, 'ok');
+    shop.session().user('Catch up.').reads('NOTES.md', content).writes('a.md', content);
+    let report;
+    const bytes = await bytesReadBy(async () => (report = await look(shop)));
+    return { shop, earlier, report, readings: Math.round(bytes / fs.statSync(earlier.transcript).size) };
+  };
+  const { shop, earlier, report, readings } = await readFor([RULE, FACT, INVENTED]);
+
+  // Each is searched for alone, so the person's order is unexplained for the last, and casts a doubt.
+  expect(summary(report)).toEqual(['a.md:1 user', 'a.md:3 tool_result', 'a.md:5 unknown']);
+  expect(readings).toBe((await readFor([RULE])).readings);
+
+  put(earlier.transcript, fs.readFileSync(earlier.transcript, 'utf8').replace(RULE, INVENTED));
+  expect(summary(await look(shop))).toEqual(['a.md:1 unknown', 'a.md:3 tool_result', 'a.md:5 user']);
+});
