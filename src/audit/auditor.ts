@@ -6,6 +6,7 @@ import type { StoreLocation } from '../agents/claude-code/paths';
 import { whyLocated } from '../agents/claude-code/why-located';
 import { BUILD, type CacheChoice } from '../history/disk-cache';
 import { Refusal } from '../history/refusal';
+import { MAX_TRACED_LENGTH } from '../language/sieve';
 import { entriesOf } from '../memory/entries';
 import { isFolder } from '../transcript/disk';
 import { MAX_NESTING } from '../memory/limits';
@@ -18,7 +19,7 @@ import type { Place, Report } from './report';
 import type { AuditRequest, Scope } from './request';
 import { spreadOf, type Selection, type Spread } from './spread';
 import { NOT_TEXT, readLocation, type UnparsedFile } from './store-files';
-import { MAX_TRACED_LENGTH, traceText, type TextTrace } from './text-trace';
+import { traceText, type TextTrace } from './text-trace';
 
 export interface Machine {
   readonly home: string;

@@ -32,9 +32,6 @@ export interface TextTrace {
   readonly gaps: readonly Gap[];
 }
 
-/** Longer than anything that is quoted by hand; the pattern grows with it. */
-export const MAX_TRACED_LENGTH = 2000;
-
 export function traceText(
   text: string,
   sessions: Sessions,

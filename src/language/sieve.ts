@@ -2,6 +2,8 @@
 import { Phrase, readingsOf } from './phrase';
 import { WordSieve } from './word-sieve';
 
+/** Longer than anything that is quoted by hand; the pattern grows with it. */
+export const MAX_TRACED_LENGTH = 2000;
 /** Shorter words are in nearly every line. */
 const MIN_WORD_LENGTH = 3;
 /** Each is one more pass over a line that holds those before it. */
@@ -15,14 +17,15 @@ export class Sieve {
   /** Longest first. */
   readonly #words: readonly WordSieve[];
 
-  constructor(text: string) {
+  /** Bytes with `mark` in them are let through, whatever else they hold. */
+  constructor(text: string, mark?: string) {
     const readings = [...readingsOf(text.trim())].map((reading) => reading.toLowerCase());
     this.#phrase = new Phrase(text);
     this.#words = [...new Set(readings[0]?.match(/[a-z\d]+/g))]
       .filter((word) => word.length >= MIN_WORD_LENGTH && readings.every((reading) => reading.includes(word)))
       .sort((a, b) => b.length - a.length)
       .slice(0, MAX_WORDS)
-      .map((word) => new WordSieve(word));
+      .map((word) => new WordSieve(word, mark));
   }
 
   get isBlind(): boolean {

@@ -1,13 +1,10 @@
 // Finds a word in bytes, along with whatever could disguise it in one of a phrase's readings.
+import { ByteSigns, type Sign } from './byte-signs';
 import { memoized } from './memoized';
 import { readingsOf } from './phrase';
 
 /** Turns a capital into its small letter, and leaves a digit as it is. */
 const LOWER = 0x20;
-const BOTH_LOWER = 0x2020;
-/** The places in a word are the bits of a byte, so only its start is looked for. */
-const MAX_SOUGHT_LENGTH = 9;
-const HIGH_BITS = 0x80808080;
 const BACKSLASH = 0x5c;
 const FIRST_LEAD_BYTE = 0xc0;
 /** A tag, even with every character escaped, and what follows it lie within this many bytes. */
@@ -21,89 +18,65 @@ const MAX_REMEMBERED_LENGTH = 100_000;
 /** What a character, an escape or an entity can do to the word: give some of its letters, or vanish from its middle. */
 type Effect = 'spells' | 'vanishes' | undefined;
 
+/** A sign, and whether it is a hint where it was found. */
+type Lead = readonly [Sign, (bytes: Buffer, at: number) => boolean];
+
 export class WordSieve {
   readonly #word: string;
-  readonly #sought: Buffer;
-  /** For each pair of bytes, a bit for each place where the word has it. */
-  readonly #placesOfPair = new Uint8Array(2 ** 16);
+  readonly #leads: readonly Lead[];
+  readonly #signs: ByteSigns;
   readonly #effectOf = memoized((sign) => effectOn(this.#word, sign), MAX_REMEMBERED_LENGTH);
   /** Arrows and box drawing come by the million, so they are known by their bytes. */
   readonly #harmless = new Set<number>();
 
-  /** Two or more ASCII letters in lower case, or digits. */
-  constructor(word: string) {
+  /** `word` is ASCII letters in lower case, or digits. `mark`, in lower case too, is a hint wherever it stands. */
+  constructor(word: string, mark?: string) {
     this.#word = word;
-    this.#sought = Buffer.from(word.slice(0, MAX_SOUGHT_LENGTH));
-    for (let at = 0; at < this.#sought.length - 1; at++) {
-      const pair = this.#sought.readUInt16LE(at);
-      this.#placesOfPair[pair] = (this.#placesOfPair[pair] ?? 0) | (1 << at);
-    }
+    const isLetter = (byte: number): boolean => this.#isLetter(byte);
+    this.#leads = [
+      ...(mark === undefined ? [word] : [word, mark]).map(spelledOut),
+      [[(byte) => byte >= FIRST_LEAD_BYTE], (bytes, at) => this.#isOdd(bytes, at)],
+      [[isLetter, is('\x1b')], () => true],
+      [[isLetter, is('<')], (bytes, at) => TAGS_INSIDE_WORD.test(textAt(bytes, at + 1, TAG_BYTES))],
+      [
+        [is('&')],
+        (bytes, at) => this.#disguises(bytes, at, ENTITY.exec(textAt(bytes, at, ENTITY_BYTES))?.[0] ?? ' '),
+      ],
+      [
+        [is('\\'), is('u')],
+        (bytes, at) => this.#disguises(bytes, startOfEscape(bytes, at), textAt(bytes, at, ESCAPE_BYTES)),
+      ],
+    ];
+    this.#signs = new ByteSigns(this.#leads.map(([sign]) => sign));
   }
 
   /** Offsets into UTF-8, in no order. Every line that holds the word has one, also if it is written as JSON. */
   hintsIn(bytes: Buffer): number[] {
-    const textAt = (at: number, length: number): string => bytes.toString('latin1', at, at + length);
-    const followsLetter = (at: number): boolean => this.#followsLetter(bytes, at);
-    const capitals = placesOf('U', bytes).flatMap((at) => (bytes[at - 1] === BACKSLASH ? at - 1 : []));
-    return [
-      ...this.#spelledOut(bytes),
-      ...this.#oddCharacters(bytes),
-      ...placesOf('\x1b', bytes).filter(followsLetter),
-      ...placesOf('<', bytes).filter(
-        (at) => followsLetter(at) && TAGS_INSIDE_WORD.test(textAt(at, TAG_BYTES)),
-      ),
-      ...placesOf('&', bytes).filter((at) =>
-        this.#disguises(bytes, at, ENTITY.exec(textAt(at, ENTITY_BYTES))?.[0] ?? ' '),
-      ),
-      ...[...placesOf('\\u', bytes), ...capitals].filter((at) =>
-        this.#disguises(bytes, startOfEscape(bytes, at), textAt(at, ESCAPE_BYTES)),
-      ),
-    ];
+    const hints: number[] = [];
+    this.#signs.find(bytes, (at, which) => {
+      if (this.#leads[which]?.[1](bytes, at)) hints.push(at);
+    });
+    return hints;
   }
 
-  /** The word cannot lie between two pairs that are less than its length apart, so most bytes are never looked at. */
-  #spelledOut(bytes: Buffer): number[] {
-    const found: number[] = [];
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const [sought, placesOfPair] = [this.#sought, this.#placesOfPair];
-    for (let at = 0, step = sought.length - 1, end = bytes.length - 1; at < end; at += step) {
-      let places = placesOfPair[view.getUint16(at, true) | BOTH_LOWER] ?? 0;
-      for (; places !== 0; places &= places - 1) {
-        const start = at - (31 - Math.clz32(places & -places));
-        let same = 0;
-        while (((bytes[start + same] ?? 0) | LOWER) === sought[same]) same++;
-        if (same === sought.length) found.push(at);
-      }
-    }
-    return found;
-  }
-
-  #oddCharacters(bytes: Buffer): number[] {
-    const found: number[] = [];
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    for (let at = 0, end = bytes.length; at < end;) {
-      while (at + 8 <= end && ((view.getInt32(at, true) | view.getInt32(at + 4, true)) & HIGH_BITS) === 0)
-        at += 8;
-      while (at < end && view.getUint8(at) < FIRST_LEAD_BYTE) at++;
-      const start = at;
-      let code = 0;
-      for (; at < end && (at === start || (at < start + 4 && view.getUint8(at) >> 6 === 2)); at++)
-        code = (code << 8) | view.getUint8(at);
-      if (at === start || this.#harmless.has(code)) continue;
-      const sign = bytes.toString('utf8', start, at);
-      if (!this.#effectOf(sign)) this.#harmless.add(code);
-      else if (this.#disguises(bytes, start, sign)) found.push(start);
-    }
-    return found;
+  /** Whether a character that is not ASCII can disguise the word. */
+  #isOdd(bytes: Buffer, start: number): boolean {
+    let code = bytes[start] ?? 0;
+    let end = start + 1;
+    for (; end < start + 4 && (bytes[end] ?? 0) >> 6 === 2; end++) code = (code << 8) | (bytes[end] ?? 0);
+    if (this.#harmless.has(code)) return false;
+    const sign = bytes.toString('utf8', start, end);
+    if (!this.#effectOf(sign)) this.#harmless.add(code);
+    return this.#disguises(bytes, start, sign);
   }
 
   #disguises(bytes: Buffer, at: number, sign: string): boolean {
     const effect = this.#effectOf(sign);
-    return effect === 'spells' || (effect === 'vanishes' && this.#followsLetter(bytes, at));
+    return effect === 'spells' || (effect === 'vanishes' && this.#isLetter(bytes[at - 1] ?? 0));
   }
 
-  #followsLetter(bytes: Buffer, at: number): boolean {
-    return this.#word.includes(String.fromCharCode((bytes[at - 1] ?? 0) | LOWER));
+  #isLetter(byte: number): boolean {
+    return this.#word.includes(String.fromCharCode(byte | LOWER));
   }
 }
 
@@ -116,11 +89,19 @@ function effectOn(word: string, sign: string): Effect {
   return /^[<\p{Cc}]?$/u.test(read) ? 'vanishes' : undefined;
 }
 
-export function placesOf(text: string, bytes: Buffer): number[] {
-  const sought = text.length === 1 ? text.charCodeAt(0) : Buffer.from(text);
-  const places: number[] = [];
-  for (let at = -1; (at = bytes.indexOf(sought, at + 1)) >= 0;) places.push(at);
-  return places;
+function spelledOut(text: string): Lead {
+  const letters = Array.from(text, is);
+  return [letters.slice(0, 3), (bytes, start) => letters.every((fits, at) => fits(bytes[start + at] ?? 0))];
+}
+
+/** In either case. */
+function is(character: string): (byte: number) => boolean {
+  const [small, capital] = [character.charCodeAt(0), character.toUpperCase().charCodeAt(0)];
+  return (byte) => byte === small || byte === capital;
+}
+
+function textAt(bytes: Buffer, at: number, length: number): string {
+  return bytes.toString('latin1', at, at + length);
 }
 
 /** Each time that a text is written as JSON, its backslashes double. */

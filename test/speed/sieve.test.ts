@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ByteSigns } from '../../src/language/byte-signs';
 import { Phrase } from '../../src/language/phrase';
 import { Sieve } from '../../src/language/sieve';
 import { lexemesOf, wordsOf } from '../../src/language/terms';
@@ -121,5 +122,25 @@ test('the quick ways to words and to a key agree with the plain ones', () => {
       expect(statementKey(text)).toBe(text.normalize('NFC').replace(/\s+/g, ' ').trim());
     }),
     { seed: 4, numRuns: 5000 },
+  );
+});
+
+test('one pass finds every sign wherever it starts, and nothing else', () => {
+  const sign = fc.array(fc.subarray([1, 92, 200, 255], { minLength: 1 }), { minLength: 1, maxLength: 3 });
+  const byte = fc.oneof({ weight: 4, arbitrary: fc.constant(32) }, fc.constantFrom(0, 1, 92, 200, 255));
+  const text = fc.array(byte, { maxLength: 60, size: 'max' });
+  fc.assert(
+    fc.property(fc.array(sign, { maxLength: 7 }), text, (signs, bytes) => {
+      const found = [];
+      const tests = signs.map((places) => places.map((allowed) => (one) => allowed.includes(one)));
+      new ByteSigns(tests).find(Buffer.from(bytes), (at, which) => found.push(`${at} ${which}`));
+      const expected = bytes.flatMap((_, at) =>
+        tests.flatMap((places, which) =>
+          places.every((fits, place) => fits(bytes[at + place])) ? `${at} ${which}` : [],
+        ),
+      );
+      expect(found.sort()).toEqual(expected.sort());
+    }),
+    { seed: 5, numRuns: 300 },
   );
 });

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { memoized } from '../../language/memoized';
-import { Sieve } from '../../language/sieve';
-import { placesOf } from '../../language/word-sieve';
+import { MAX_TRACED_LENGTH, Sieve } from '../../language/sieve';
 import { blocksFrom, NEWLINE } from '../../transcript/lines';
 import { SharedJobs, type Task } from '../../transcript/shared-jobs';
 import { eventsOfLoneRecord } from './events';
@@ -17,8 +16,7 @@ interface Job {
   readonly files: readonly TranscriptFile[];
 }
 
-const MAX_REMEMBERED_LENGTH = 2000;
-const sieveFor = memoized((text) => new Sieve(text), MAX_REMEMBERED_LENGTH);
+const sieveFor = memoized((text) => new Sieve(text, SIDE_FILE_MARK), MAX_TRACED_LENGTH);
 
 export const sifting: Task<Job, boolean> = {
   name: 'sifting',
@@ -62,8 +60,8 @@ function* siftBlocks(file: TranscriptFile, sieve: Sieve): Generator<boolean, voi
 }
 
 function blockHolds(bytes: Buffer, file: TranscriptFile, sieve: Sieve): boolean {
-  for (const line of linesAt([...sieve.hintsIn(bytes), ...placesOf(SIDE_FILE_MARK, bytes)], bytes)) {
-    const { record } = sieve.mayBeIn(line) || line.includes(SIDE_FILE_MARK) ? readLine({ bytes: line }) : {};
+  for (const line of linesAt(sieve.hintsIn(bytes), bytes)) {
+    const { record } = sieve.mayBeIn(line) ? readLine({ bytes: line }) : {};
     for (const text of record ? textsOf(record, file) : []) if (sieve.findIn(text) !== undefined) return true;
   }
   return false;
