@@ -33,6 +33,9 @@ const MEMORY_ROWS = '.sidebar .split-view-view:first-child [role=treeitem]';
 export async function measureEditor(project) {
   const root = mkdtempSync(join(tmpdir(), 'memblame-bench-editor-'));
   try {
+    const without = await inWindow(root, project, async (window) => ({
+      typing: await type(window, project),
+    }));
     const cold = await inWindow(root, project, async (window) => ({
       idle: await idle(window),
       ...(await start(window)),
@@ -40,16 +43,16 @@ export async function measureEditor(project) {
     const warm = await inWindow(root, project, async (window) => ({
       ...(await start(window)),
       ...(await addMemories(window, project)),
-      typing: await type(window, project),
+      typing: await type(window, project, '.codelens-decoration a'),
       idle: await idle(window),
     }));
-    return { cold, warm };
+    return { without, cold, warm };
   } finally {
     rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
-export function describeEditor({ cold, warm }) {
+export function describeEditor({ without, cold, warm }) {
   const ms = (value) => `${Math.round(value)} ms`;
   const block = ({ wall, cpu }) => `${ms(wall)} (${ms(cpu)} of CPU)`;
   const both = (pick, show = ms) => `${show(pick(cold))} with no cache, ${show(pick(warm))} with one`;
@@ -60,7 +63,7 @@ export function describeEditor({ cold, warm }) {
     `a new memory judged: ${ms(warm.judged)}, the median of ${NEW_MEMORIES}`,
     `longest block at the start: ${both((run) => run.block, block)}`,
     `longest block with new memories: ${block(warm.adding)}`,
-    `longest block while typing in MEMORY.md: ${block(warm.typing)}`,
+    `longest block while typing in MEMORY.md: ${block(warm.typing)}; without Memblame, ${block(without.typing)}`,
     `CPU in ${IDLE_MS / 1000} idle seconds: ${ms(warm.idle)}; before activation, ${ms(cold.idle)}`,
   ];
 }
@@ -215,15 +218,15 @@ async function addMemories(window, project) {
   }
 }
 
-/** The index is the largest file, and has a lens on every line. Nothing is saved. */
-async function type(window, project) {
+/** The index is the largest file, and has a lens on every line. Typing starts once `shown` is. Nothing is saved. */
+async function type(window, project, shown = '.view-line') {
   const { page, probe } = window;
   // Other extensions start with the first Markdown file, which is not Memblame's doing.
   await probe('open', join(ROOT, 'README.md'));
   await untilQuiet(window);
   const block = await longestBlock(window, async () => {
     await probe('open', join(project, 'memory', 'MEMORY.md'));
-    await page.locator('.codelens-decoration a').first().waitFor();
+    await page.locator(shown).first().waitFor();
     await page.keyboard.type('A line that is typed by hand.\n', { delay: 120 });
   });
   await probe('run', 'workbench.action.revertAndCloseActiveEditor');
