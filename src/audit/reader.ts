@@ -12,7 +12,7 @@ import type { Reading, ReadStore } from './reading';
 import type { Scope } from './request';
 import { SearchAhead } from './search-ahead';
 
-type Manner = Pick<Scope, 'onProgress' | 'isOneOff' | 'helper'>;
+type Pacing = Pick<Scope, 'onProgress' | 'isOneOff' | 'helper'>;
 
 /** What has been read of the transcripts. It holds only for one set of stores. */
 export class Reader {
@@ -34,7 +34,7 @@ export class Reader {
   }
 
   /** Brings the index of the transcripts up to date. */
-  refresh(originSessions: readonly string[], { onProgress, helper }: Manner): void {
+  refresh(originSessions: readonly string[], { onProgress, helper }: Pacing): void {
     const { ownFolders, otherFolders } = this.locations;
     this.sessions.relocate(this.locations);
     this.sessions.refresh([...ownFolders, ...otherFolders], originSessions, {
@@ -48,7 +48,7 @@ export class Reader {
   look(
     stores: readonly ReadStore[],
     originSessions: readonly string[],
-    request: Manner,
+    request: Pacing,
   ): Pick<Reading, 'sessions' | 'trace' | 'over' | 'save' | 'gaps'> {
     this.#turnPagesTo(stores);
     let isFresh = false;
@@ -115,7 +115,7 @@ export class Reader {
 
   #traces(
     stores: readonly ParsedStore[],
-    { onProgress, isOneOff, helper }: Manner,
+    { onProgress, isOneOff, helper }: Pacing,
   ): Map<ParsedStatement, Trace | undefined> {
     const statements = stores.flatMap(({ entries }) => entries).flatMap((entry) => entry.statements);
     const traceAll = (): Trace[] => {

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { locate, memoryFolders } from '../agents/claude-code/locate';
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { Auditor } from '../audit/auditor';
@@ -13,6 +12,7 @@ import { readSettings } from '../history/settings';
 import { refuseStateInside } from '../history/state-folder';
 import { Inspector, type Look } from '../review/inspector';
 import type { Review } from '../review/review';
+import { helperScript } from '../transcript/shared-jobs';
 import type { Options } from './command';
 
 export interface StoreFolders {
@@ -73,6 +73,10 @@ export function refuseMissingConfig({ configDir: given }: Options): void {
 
 /** Running a command in a folder is the terminal's way of trusting it. */
 export function scopeOf({ workspace, configDir }: Options): Scope {
-  const helper = join(__dirname, 'helper.js');
-  return { workspaces: [{ path: workspace, trusted: true }], configDir, isOneOff: true, helper };
+  return {
+    workspaces: [{ path: workspace, trusted: true }],
+    configDir,
+    isOneOff: true,
+    helper: helperScript(),
+  };
 }

@@ -1,6 +1,7 @@
 // A list of jobs that this thread and a second one work through together. Both ends are here.
 // Whatever the second thread fails to deliver is done by the first, so its failure only costs time.
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
 
 /** Work that gives the same result in either thread. Jobs and results are plain data. */
@@ -29,6 +30,11 @@ const PATIENCE_MS = 1000;
 /** By default a thread takes 48 MB for new objects, and can send data too deep for the first one's stack. */
 const LIMITS = { maxYoungGenerationSizeMb: 12, stackSizeMb: 1 };
 
+/** The bundle of `helper.ts`, which lies beside every other. */
+export function helperScript(): string {
+  return join(__dirname, 'helper.js');
+}
+
 export class SharedJobs<Job, Result> {
   readonly #jobs: readonly Job[];
   readonly #runHere: (job: Job) => Result;
@@ -36,7 +42,7 @@ export class SharedJobs<Job, Result> {
   readonly #pulse = sharedIntegers(1);
   readonly #done = new Map<number, Result>();
   readonly #handedBack = new Set<number>();
-  readonly #channel = new MessageChannel();
+  readonly #results: MessagePort | undefined;
   readonly #thread: Worker | undefined;
   #next = 0;
 
@@ -51,7 +57,8 @@ export class SharedJobs<Job, Result> {
     this.#runHere = runHere;
     this.#begun = sharedIntegers(jobs.length);
     if (helper === undefined || jobs.length < 2 || availableParallelism() < 2) return;
-    const results = this.#channel.port2;
+    const { port1, port2: results } = new MessageChannel();
+    this.#results = port1;
     const workerData: Orders = { task: task.name, jobs, begun: this.#begun, pulse: this.#pulse, results };
     try {
       this.#thread = new Worker(helper, { workerData, transferList: [results], resourceLimits: LIMITS });
@@ -80,13 +87,13 @@ export class SharedJobs<Job, Result> {
 
   /** Results that were not taken are lost. */
   close(): void {
-    this.#channel.port1.close();
+    this.#results?.close();
     void this.#thread?.terminate();
   }
 
   #receive(): void {
     try {
-      for (let received; (received = receiveMessageOnPort(this.#channel.port1));) {
+      for (let received; (received = this.#results && receiveMessageOnPort(this.#results));) {
         const reply = received.message as Reply<Result>;
         if ('result' in reply) this.#done.set(reply.at, reply.result);
         else this.#handedBack.add(reply.at);

@@ -2,42 +2,12 @@ import { statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { ALL_SESSIONS, type Cache } from '../../transcript/cache';
 import { unreadable, type Gap } from '../../transcript/event';
-import { SharedJobs } from '../../transcript/shared-jobs';
 import { stampOf } from '../../transcript/stamp';
-import { indexing, indexOn, isIntact, type IndexJob } from './indexer';
+import { catchUp, type Pace } from './catching-up';
+import { isIntact } from './indexer';
 import type { Locations } from './locate';
 import { ownerOf, parentFinder, sessionOf } from './transcript-files';
-import { emptyIndex, holdsText, type IndexState } from './transcript-index';
-
-/** A transcript as it was last seen on disk. Plain data. */
-export interface Known {
-  readonly index: IndexState;
-  /** The session that it names, which may since have moved. */
-  readonly named: string;
-  /** It lies in a folder of the workspace, so it can have written to the stores there. */
-  readonly isOwn: boolean;
-  /** Stays the same while the file only grows. */
-  readonly generation: string;
-  readonly inode: number;
-  readonly born: number;
-  stamp: string;
-  size: number;
-  modified: number;
-  /** False while some of that size is still to be read. */
-  isRead: boolean;
-  /** Whether each earlier transcript, by a digest of its state, holds the record that this one continues. */
-  continued?: Map<string, boolean>;
-}
-
-export interface Pace {
-  /** In bytes. It may throw to stop. The next reading goes on from there, but redoes what a helper had in hand. */
-  readonly onRead?: (done: number, total: number) => void;
-  /** The script of a second thread, which a long first reading is shared with. */
-  readonly helper?: string | undefined;
-}
-
-/** Below this, indexing ends before a second thread could start. */
-const MIN_SHARED_BYTES = 32 * 2 ** 20;
+import { emptyIndex, holdsText, type Known } from './transcript-index';
 
 /** The transcripts of one session's folder, which are kept together. */
 type Group = Map<string, Known>;
@@ -122,51 +92,15 @@ export class Catalog {
     return entry;
   }
 
-  #read(entries: readonly Known[], { stores, home }: Locations, { onRead, helper }: Pace): void {
-    const [own, other] = [
-      { stores, home },
-      { stores: stores.filter(({ inWorkspace }) => !inWorkspace), home },
-    ];
-    const jobFor = ({ index, size, isOwn }: Known): IndexJob => ({
-      file: index.file,
-      size,
-      locations: isOwn ? own : other,
-    });
-    const total = entries.reduce((sum, { size, index }) => sum + size - index.cursor.offset, 0);
-    let done = 0;
-    const advance = (length: number): void => onRead?.(Math.min((done += length), total), total);
-    const readHere = (entry: Known): IndexState => {
-      this.#unsaved.add(ownerOf(entry.index.file.path));
-      indexOn(entry.index, jobFor(entry), advance);
-      entry.isRead = true;
-      return entry.index;
-    };
-    const fresh = new Map(
-      entries.flatMap((entry) => (entry.index.cursor.offset === 0 ? [[jobFor(entry), entry] as const] : [])),
-    );
-    for (const entry of entries) if (entry.index.cursor.offset > 0) readHere(entry);
-    const shared = new SharedJobs(
-      indexing,
-      [...fresh.keys()],
-      (job) => readHere(fresh.get(job) as Known),
-      total - done > MIN_SHARED_BYTES ? helper : undefined,
-    );
-    try {
-      let lastOwner: string | undefined;
-      for (const [at, entry] of [...fresh.values()].entries()) {
-        const owner = ownerOf(entry.index.file.path);
-        // A session's transcripts come in a row. Saving each now leaves less to do alone at the end.
-        if (lastOwner !== undefined && owner !== lastOwner) this.#save(lastOwner);
-        lastOwner = owner;
-        const index = shared.take(at, () => advance(0));
-        if (entry.isRead) continue;
-        Object.assign(entry.index, index, { file: entry.index.file });
-        sharingStrings(entry, owner).isRead = true;
-        this.#unsaved.add(owner);
-        advance(entry.size);
-      }
-    } finally {
-      shared.close();
+  #read(entries: readonly Known[], locations: Locations, pace: Pace): void {
+    let lastOwner: string | undefined;
+    const onChange = (entry: Known): void => void this.#unsaved.add(ownerOf(entry.index.file.path));
+    for (const entry of catchUp(entries, locations, pace, onChange)) {
+      const owner = ownerOf(entry.index.file.path);
+      sharingStrings(entry, owner);
+      // A session's transcripts come in a row. Saving each now leaves less to do alone at the end.
+      if (lastOwner !== undefined && owner !== lastOwner) this.#save(lastOwner);
+      lastOwner = owner;
     }
   }
 

@@ -1,8 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { digestOf } from '../../transcript/stamp';
-import type { Known } from './catalog';
 import type { TranscriptFile } from './records';
 import { holds } from './transcript-files';
+import type { Known } from './transcript-index';
 
 const TOKEN_LENGTH = 11;
 

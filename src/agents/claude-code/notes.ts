@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { Position } from '../../transcript/event';
 import type { Note } from '../../transcript/sessions';
 import { digestOf } from '../../transcript/stamp';
-import type { Known } from './catalog';
 import { eventsIn } from './events';
+import type { Known } from './transcript-index';
 
 class WrittenNote implements Note {
   #token: number | undefined;

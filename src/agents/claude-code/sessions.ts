@@ -3,7 +3,8 @@ import { NO_CACHE, type Cache } from '../../transcript/cache';
 import { type Event, type Gap, type Position, type Speech } from '../../transcript/event';
 import type { Basis, FileChange, Note, Sessions } from '../../transcript/sessions';
 import { digestOf } from '../../transcript/stamp';
-import { Catalog, type Known, type Pace } from './catalog';
+import { Catalog } from './catalog';
+import type { Pace } from './catching-up';
 import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
 import { Families } from './families';
 import { digestOfFootprint, hasSameSideFiles, noteDamage, sourcesOf, type Footprint } from './footprint';
@@ -13,7 +14,7 @@ import { Notes } from './notes';
 import { eventsAlong, passOver, routeOf, speechOfToday, type Log, type PackedSession } from './route';
 import { sift } from './sifting';
 import { transcriptsIn } from './transcript-files';
-import { gapsIn } from './transcript-index';
+import { gapsIn, type Known } from './transcript-index';
 
 /** Below this, sifting ends before a second thread could start. */
 const MIN_SHARED_BYTES = 32 * 2 ** 20;

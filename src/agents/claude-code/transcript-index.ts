@@ -52,6 +52,26 @@ export interface IndexState {
   lastRead: Entries<string, WholeRead>;
 }
 
+/** A transcript as it was last seen on disk. Plain data. */
+export interface Known {
+  readonly index: IndexState;
+  /** The session that it names, which may since have moved. */
+  readonly named: string;
+  /** It lies in a folder of the workspace, so it can have written to the stores there. */
+  readonly isOwn: boolean;
+  /** Stays the same while the file only grows. */
+  readonly generation: string;
+  readonly inode: number;
+  readonly born: number;
+  stamp: string;
+  size: number;
+  modified: number;
+  /** False while some of that size is still to be read. */
+  isRead: boolean;
+  /** Whether each earlier transcript, by a digest of its state, holds the record that this one continues. */
+  continued?: Map<string, boolean>;
+}
+
 /** A file that is all damage would otherwise give a gap for every line. */
 export const MAX_GAPS = 20;
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Conversation } from '../../audit/conversation';
 import { reportOf, type Reading } from '../../audit/reading';
 import type { Place } from '../../audit/report';
@@ -7,6 +6,7 @@ import type { Selection, Spread } from '../../audit/spread';
 import type { TextTrace } from '../../audit/text-trace';
 import { cacheChoice } from '../../history/disk-cache';
 import type { LookRequest } from '../../review/inspector';
+import { helperScript } from '../../transcript/shared-jobs';
 import type { Inspection } from './inspection';
 import { Packer, type Parcel } from './parcel';
 
@@ -36,10 +36,7 @@ export class ReadingJobs {
   trace(request: LookRequest, text: string): TextTrace {
     // The stores name further sessions to search.
     this.#read(request);
-    return this.inspection.inspector.auditor.trace(
-      { ...request, helper: join(__dirname, 'helper.js') },
-      text,
-    );
+    return this.inspection.inspector.auditor.trace({ ...request, helper: helperScript() }, text);
   }
 
   async spread(request: LookRequest, selection: Selection): Promise<Spread> {
