@@ -40,6 +40,7 @@ const ORIGINS = ['attached file', 'an approved plan', 'editor selection', 'paste
 const GAP_REASONS = [
   'could not be read ({0})',
   'could not be read past this line',
+  'its side file {0} could not be read',
   'not a regular file',
   'a symbolic link, which is not followed',
   'over the limit of {0} MB for a memory file',

@@ -139,7 +139,14 @@ describe.skipIf(isWindows)('an audit ends', () => {
     mkdirSync(folder, { recursive: true });
     execFileSync('mkfifo', [join(folder, 'out.txt')]);
     chat.runs('make', `<persisted-output>\nSaved to: ${join(folder, 'out.txt')}\n`).writes('rule.md', RULE);
-    expect(summary(chat.project.audit())).toEqual(['rule.md:1 unknown']);
+    chat
+      .user('Never feed the walrus after midnight.')
+      .writes('told.md', 'Never feed the walrus after midnight.');
+    const report = chat.project.audit();
+    expect(summary(report)).toEqual(['rule.md:1 unknown', 'told.md:1 user']);
+    expect(report.gaps).toEqual([
+      { path: chat.transcript, line: 2, reason: 'its side file out.txt could not be read' },
+    ]);
   });
 
   test('with a gap for each file that may not be read', () => {

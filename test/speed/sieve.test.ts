@@ -69,11 +69,11 @@ test('and points at nothing in other text', () => {
 
 test.each([
   [
-    'in a side file',
+    'coloured in a side file',
     PHRASE,
     (chat) => {
       const path = join(chat.project.folder, chat.id, 'tool-results', 'out.txt');
-      put(path, 'the office\nkiln 42 is hot');
+      put(path, 'the office\n\u001b[31mkiln\u001b[0m 42 is hot');
       chat.runs('make', `<persisted-output>\nSaved to: ${path}\n`);
     },
   ],

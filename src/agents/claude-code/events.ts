@@ -9,7 +9,7 @@ import { blocksOf, object, string, type Json } from './json';
 import type { StoreLocation } from './paths';
 import { CLIENT, MessageQueue, promptSpeech, taggedSpeech, YOU, type Said } from './prompts';
 import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
-import { resultSpeech, subjectOf, wordsOf } from './tool-results';
+import { resultSpeech, subjectOf, withoutColours, wordsOf } from './tool-results';
 
 export interface Reading {
   readonly stores: readonly StoreLocation[];
@@ -160,15 +160,26 @@ class Decoder {
     this.#reading.onSideFile?.(path, stamp);
     // The model saw only the preview, so a side file that is gone hides nothing.
     if (stamp === '') return;
-    let text = '';
-    for (const { bytes } of linesFrom(path)) {
-      text += `${bytes?.toString() ?? ''}\n`;
-      if (text.length < PIECE_LENGTH) continue;
-      yield* this.#placed([{ ...preview, text }], at);
-      text = '';
+    try {
+      for (const text of piecesOf(path))
+        yield* this.#placed([{ ...preview, text: withoutColours(text) }], at);
+    } catch {
+      this.#reading.onFailure?.();
+      this.#reading.onDamage?.(at.line, `its side file ${name} could not be read`);
+      yield { kind: 'blank', at, cause: 'damaged' };
     }
-    yield* this.#placed([{ ...preview, text }], at);
   }
+}
+
+function* piecesOf(path: string): Generator<string, void> {
+  let text = '';
+  for (const { bytes } of linesFrom(path)) {
+    text += `${bytes?.toString() ?? ''}\n`;
+    if (text.length < PIECE_LENGTH) continue;
+    yield text;
+    text = '';
+  }
+  yield text;
 }
 
 /** What a result tells of its call, when the call's own line is damaged or out of view. */

@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import { memoized } from '../../language/memoized';
 import { MAX_TRACED_LENGTH, Sieve } from '../../language/sieve';
 import { blocksFrom, NEWLINE } from '../../transcript/lines';
@@ -6,6 +5,7 @@ import { SharedJobs, type Task } from '../../transcript/shared-jobs';
 import { eventsOfLoneRecord } from './events';
 import type { Json } from './json';
 import { readLine, type TranscriptFile } from './records';
+import { withoutColours } from './tool-results';
 
 /** A record with this leads to a side file, which may hold what the line does not. */
 const SIDE_FILE_MARK = '<persisted-output>';
@@ -86,6 +86,6 @@ function* textsOf(record: Json, file: TranscriptFile): Generator<string, void> {
     if (typeof part === 'object' && part !== null) for (const inner of Object.values(part)) parts.add(inner);
     if (typeof part !== 'string') continue;
     yield part;
-    if (part.includes('\u001B') || part.includes('\u009B')) parts.add(stripVTControlCharacters(part));
+    parts.add(withoutColours(part));
   }
 }

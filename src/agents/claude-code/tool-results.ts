@@ -50,6 +50,10 @@ export function wordsOf({ name, input }: ToolUse): string {
     .join('\n');
 }
 
+export function withoutColours(text: string): string {
+  return text.includes('\u001B') || text.includes('\u009B') ? stripVTControlCharacters(text) : text;
+}
+
 /** A `tool_result` block, by real author. */
 export function resultSpeech(
   call: ToolUse,
@@ -58,8 +62,7 @@ export function resultSpeech(
   stores: readonly StoreLocation[],
 ): Said[] {
   const result = object(record.toolUseResult);
-  const raw = textOf(block.content);
-  const text = raw.includes('\u001B') || raw.includes('\u009B') ? stripVTControlCharacters(raw) : raw;
+  const text = withoutColours(textOf(block.content));
   const failed = block.is_error === true;
   const about = subjectOf(call);
   const from = { speaker: `${call.name} result`, tool: call.name, about, failed };
