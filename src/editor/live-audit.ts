@@ -121,8 +121,9 @@ export class LiveAudit implements vscode.Disposable {
     const start = performance.now();
     try {
       const isNew = this.#isNew(request);
-      if (isNew) await this.#list(request);
-      // Both are asked for at once, so the worker does not wait while the first is drawn.
+      // If listing fails, the look will tell why, or do without.
+      if (isNew) await this.#list(request).catch(() => undefined);
+      // A glance and the look are asked for at once, so the worker does not wait while the first is drawn.
       const first = isNew ? undefined : this.#glance(request);
       const looking = this.#worker.supervise({ onProgress, signal }, 'reading.look', request);
       await Promise.allSettled([first, looking]);

@@ -5,13 +5,15 @@ export type Sign = readonly ((byte: number) => boolean)[];
 
 /** A sign lies in two pairs, and starts at either byte of the first. Each way has a bit for each pair. */
 const SECOND_PAIR = 16;
+/** An eighth would take the bit that makes an integer negative. */
+const MAX_SIGNS = 7;
 const ANY = 256;
 
 export class ByteSigns {
   readonly #ofPair = new Int32Array(ANY * ANY);
 
-  /** At most seven, which fill half an integer. */
   constructor(signs: readonly Sign[]) {
+    if (signs.length > MAX_SIGNS) throw new RangeError(`A table holds ${MAX_SIGNS} signs at most.`);
     const fitsAt = (place: number, byte: number): number =>
       signs.reduce(
         (bits, sign, which) =>

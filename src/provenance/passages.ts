@@ -25,6 +25,8 @@ const MAX_SENTENCE_LENGTH = 400;
 const MAX_EXCERPT_LENGTH = 400;
 /** Every statement can match every sentence. A long real message has tens of thousands of matches, and these take seconds. */
 const MAX_HITS = 5_000_000;
+/** Longer lists are let go, or every probe would hold on to its worst text. */
+const MAX_REUSED_HITS = 1000;
 export const TOO_MANY_HITS =
   'over the limit of 5 million matches between one message and the statements of its session';
 
@@ -176,6 +178,7 @@ export class PassageFinder<P extends Probe> {
           visit(probe, passageOf(sentences, first, last, terms.slice(from, to)));
         }
       }
+      if (count > MAX_REUSED_HITS) places.length = terms.length = 0;
     }
   }
 

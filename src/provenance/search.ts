@@ -19,11 +19,11 @@ export interface Company {
 
 /** Folds a session's events into what supports each claim that it wrote. Reads no further than the last write. */
 export function search(events: Iterable<Event>, company: Company): Pending[] {
-  return searchApart(events, [company]).flat();
+  return searchEach(events, [company]).flat();
 }
 
 /** Gives each company what a search of its own would, from one reading. */
-export function searchApart(events: Iterable<Event>, companies: readonly Company[]): Pending[][] {
+export function searchEach(events: Iterable<Event>, companies: readonly Company[]): Pending[][] {
   const echoes = new Echoes();
   const folds = companies.map((company) => new Fold(company));
   for (const event of events) {

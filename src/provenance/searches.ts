@@ -18,6 +18,8 @@ export type Ahead = (searches: readonly SessionSearch[], pause: () => void) => (
 
 /** The slot of the search for all that a session wrote. */
 const WRITES = 'writes';
+/** How many searches share a reading. Each holds its own state, and delays a cancellation. */
+const MAX_SHARING = 32;
 
 /** Searches each session once for everything that it wrote. It lives for one audit; `Answers` outlives it. */
 export class Searches {
@@ -27,7 +29,7 @@ export class Searches {
   readonly #foundAlone = new Map<string, Searched>();
   /** By the digest of their question. */
   readonly #begun = new Map<string, () => Pending[]>();
-  /** For each claim, what all those of its search may need of earlier notes. */
+  /** For a claim, `EarlierNotes.behind` of its whole search. It is worked out when the first of them needs a note. */
   readonly #notesNear = new Map<Claim, () => Map<string, Writing[]>>();
   readonly #sessions: Sessions;
   readonly #answers: Answers;
@@ -73,7 +75,9 @@ export class Searches {
   atNote(claim: Claim, write: Position): Searched {
     const writing = noteOf(claim.text, write);
     const alike = this.#isOpen(writing) ? this.#notesNear.get(claim)?.().get(callOf(write)) : undefined;
-    const writings = distinct(alike ?? []).filter((one) => this.#isOpen(one));
+    // Each is taken from the list for good, so a reading that fails is not tried again for it.
+    const others = alike?.splice(0, MAX_SHARING - 1).filter((one) => this.#isOpen(one)) ?? [];
+    const writings = distinct([...others, writing]);
     if (writings.length > 1) this.#beginTogether({ session: write.session, writings });
     return this.of(writing);
   }

@@ -3,7 +3,7 @@ import type { SessionReader } from '../transcript/sessions';
 import { claimsOf, type Claim, type Writing } from './claim';
 import { TOO_MANY_HITS } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
-import { search, searchApart } from './search';
+import { search, searchEach } from './search';
 import type { Pending } from './search-result';
 
 /** A session, and all that it wrote. Plain data. */
@@ -47,7 +47,7 @@ export function searchSummaries(
     const passedOver: Position[] = [];
     return { claims: claimsOf([writing]), passedOver, onPassedOver: (at: Position) => passedOver.push(at) };
   });
-  return searchApart(heardIn(session, reader, pause), companies).map((found, which) => () => {
+  return searchEach(heardIn(session, reader, pause), companies).map((found, which) => () => {
     for (const at of companies[which]?.passedOver ?? []) reader.passOver(at, TOO_MANY_HITS);
     return found;
   });

@@ -298,24 +298,45 @@ describe('what the cache holds', () => {
   });
 });
 
-test('statements that rest on one note share a reading of the session that wrote it', async () => {
+describe('statements that rest on one note', () => {
   const [FACT, INVENTED] = ['The kiln service listens on port 8123.', 'Never restart the payment queue.'];
-  const readFor = async (lines) => {
+
+  /** `readings` is how often the session that wrote the note was read. */
+  async function auditOf(lines, before = () => undefined) {
     const shop = project();
     const content = lines.join('\n\n');
-    const earlier = shop.session().user(RULE).runs('cat log', FACT).runs('make', 'ok\n'.repeat(50_000));
+    const earlier = shop.session().user(RULE).runs('cat log', FACT).runs('make', '-'.repeat(500_000));
+    before(earlier);
     earlier.calls('Write', { file_path: join(shop.workspace, 'NOTES.md'), content }, 'ok');
     shop.session().user('Catch up.').reads('NOTES.md', content).writes('a.md', content);
     let report;
     const bytes = await bytesReadBy(async () => (report = await look(shop)));
-    return { shop, earlier, report, readings: Math.round(bytes / fs.statSync(earlier.transcript).size) };
-  };
-  const { shop, earlier, report, readings } = await readFor([RULE, FACT, INVENTED]);
+    return { shop, earlier, report, readings: bytes / fs.statSync(earlier.transcript).size };
+  }
 
-  // Each is searched for alone, so the person's order is unexplained for the last, and casts a doubt.
-  expect(summary(report)).toEqual(['a.md:1 user', 'a.md:3 tool_result', 'a.md:5 unknown']);
-  expect(readings).toBe((await readFor([RULE])).readings);
+  test('share a reading of the session that wrote it', async () => {
+    const { shop, earlier, report, readings } = await auditOf([RULE, FACT, INVENTED]);
 
-  put(earlier.transcript, fs.readFileSync(earlier.transcript, 'utf8').replace(RULE, INVENTED));
-  expect(summary(await look(shop))).toEqual(['a.md:1 unknown', 'a.md:3 tool_result', 'a.md:5 user']);
+    // Each is searched for alone, so the person's order is unexplained for the last, and casts a doubt.
+    expect(summary(report)).toEqual(['a.md:1 user', 'a.md:3 tool_result', 'a.md:5 unknown']);
+    expect(readings).toBeCloseTo((await auditOf([RULE])).readings, 0);
+
+    put(earlier.transcript, fs.readFileSync(earlier.transcript, 'utf8').replace(RULE, INVENTED));
+    expect(summary(await look(shop))).toEqual(['a.md:1 unknown', 'a.md:3 tool_result', 'a.md:5 user']);
+  });
+
+  test('try to share it only once if part of that session cannot be read', async () => {
+    const breaks = (chat) => {
+      const sideFile = join(chat.project.folder, chat.id, 'tool-results', 'out.txt');
+      put(join(sideFile, 'in-a-folder'), '');
+      chat.runs('make', `<persisted-output>\nSaved to: ${sideFile}\n`);
+    };
+    const lines = [RULE, FACT, INVENTED, 'Never rotate the signing keys.', 'The oven timer runs on Fridays.'];
+    const { report, readings } = await auditOf(lines, breaks);
+
+    expect(summary(report).slice(0, 3)).toEqual(['a.md:1 user', 'a.md:3 tool_result', 'a.md:5 unknown']);
+    // Alone, one is read for the index and for its search. Here there is one search each, and the failed sharing.
+    const each = (await auditOf([RULE], breaks)).readings / 2;
+    expect(readings / each).toBeCloseTo(lines.length + 2, 0);
+  });
 });
