@@ -90,8 +90,7 @@ function effectOn(word: string, sign: string): Effect {
 }
 
 function spelledOut(text: string): Lead {
-  const letters = Array.from(text, is);
-  return [letters.slice(0, 3), (bytes, start) => letters.every((fits, at) => fits(bytes[start + at] ?? 0))];
+  return [Array.from(text, is), () => true];
 }
 
 /** In either case. */

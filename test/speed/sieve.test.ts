@@ -126,9 +126,10 @@ test('the quick ways to words and to a key agree with the plain ones', () => {
 });
 
 test('one pass finds every sign wherever it starts, and nothing else', () => {
-  const sign = fc.array(fc.subarray([1, 92, 200, 255], { minLength: 1 }), { minLength: 1, maxLength: 3 });
-  const byte = fc.oneof({ weight: 4, arbitrary: fc.constant(32) }, fc.constantFrom(0, 1, 92, 200, 255));
-  const text = fc.array(byte, { maxLength: 60, size: 'max' });
+  const sign = fc.array(fc.subarray([1, 92, 200, 255], { minLength: 1 }), { minLength: 1, maxLength: 7 });
+  const byte = fc.oneof(fc.constant(32), { weight: 5, arbitrary: fc.constantFrom(0, 1, 92, 200, 255) });
+  const run = fc.oneof(fc.array(byte), fc.array(fc.constant(32), { maxLength: 30, size: 'max' }));
+  const text = fc.array(run).map((runs) => runs.flat());
   fc.assert(
     fc.property(fc.array(sign, { maxLength: 7 }), text, (signs, bytes) => {
       const found = [];
