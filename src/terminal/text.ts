@@ -11,6 +11,10 @@ const UNSAFE_IN_JSON = /[\u007F-\u009F\u2028\u2029\p{Cf}]/gu;
 
 /** An entry of a report lies this deep. */
 const SPLIT_DEPTH = 4;
+/** An entry with more, such as long lineages, is split further: V8 is slow to free strings of that size. */
+const MAX_UNSPLIT_ITEMS = 100;
+/** From an entry to the lists of its statements. */
+const LEVELS_COUNTED = 3;
 
 /** Text on one line, so that it cannot pose as a line of ours, with no secret and nothing that a terminal would act on. */
 export function plain(text: string): string {
@@ -26,7 +30,8 @@ export function paint(style: Style, text: string): string {
 export function* jsonPieces(value: unknown, depth = 0): Generator<string, void> {
   const newline = `\n${'  '.repeat(depth)}`;
   const isList = Array.isArray(value);
-  const isSplit = depth < SPLIT_DEPTH && typeof value === 'object' && value !== null && !('toJSON' in value);
+  const isPlain = typeof value === 'object' && value !== null && !('toJSON' in value);
+  const isSplit = isPlain && (depth < SPLIT_DEPTH || itemsIn(value, LEVELS_COUNTED) > MAX_UNSPLIT_ITEMS);
   const parts = isSplit ? Object.entries(value).filter(([, part]) => isList || part !== undefined) : [];
   if (parts.length === 0) {
     yield jsonText(value ?? null, depth);
@@ -37,6 +42,13 @@ export function* jsonPieces(value: unknown, depth = 0): Generator<string, void> 
     yield* jsonPieces(part, depth + 1);
   }
   yield `${newline}${isList ? ']' : '}'}`;
+}
+
+function itemsIn(value: unknown, levels: number): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  let count = Array.isArray(value) ? value.length : 0;
+  if (levels > 0) for (const part of Object.values(value)) count += itemsIn(part, levels - 1);
+  return count;
 }
 
 /** Indented as it would be at that depth. Cutting it out of as many lists is quicker than shifting each line. */
