@@ -3,6 +3,7 @@ import { Sieve } from '../language/sieve';
 import { isIndexFile } from '../memory/document';
 import { hitIn, inOrder, originOfHits, type Hit } from '../provenance/hits';
 import { lineOf, originOf } from '../rules/wording';
+import { lineKeyOf } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
 import { laterSessions, type LaterSession } from './later-sessions';
 import { placeOf } from './places';
@@ -54,8 +55,8 @@ export function traceText(
     }
   }
   const hits = inOrder(found);
-  const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? `${at.transcript}:${at.line}` : [])));
-  const saves = sessions.changes().filter(({ at }) => planted.has(`${at.transcript}:${at.line}`));
+  const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? lineKeyOf(at) : [])));
+  const saves = sessions.changes().filter(({ at }) => planted.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
   const holders = new Set(found.map(({ at }) => at.session));
   const [saved = null] = writes;

@@ -1,5 +1,5 @@
 import { shared, termsOf } from '../language/terms';
-import type { Position } from '../transcript/event';
+import { lineKeyOf, type Position } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
 import type { Answers } from './answers';
 import { claimsOf, type Claim, type Writing } from './claim';
@@ -28,8 +28,8 @@ export class EarlierNotes {
       for (const sighting of [...result.person, ...result.output]) {
         const write = this.agentWrote(claim, sighting);
         if (!write) continue;
-        if (!notes.has(callOf(write))) notes.set(callOf(write), []);
-        notes.get(callOf(write))?.push(noteOf(claim.text, write));
+        if (!notes.has(lineKeyOf(write))) notes.set(lineKeyOf(write), []);
+        notes.get(lineKeyOf(write))?.push(noteOf(claim.text, write));
       }
     }
     return notes;
@@ -72,8 +72,4 @@ export class EarlierNotes {
 
 export function noteOf(text: string, write: Position): Writing {
   return { text, at: write, isSummary: true };
-}
-
-export function callOf({ transcript, line }: Position): string {
-  return `${transcript}\0${line}`;
 }

@@ -1,4 +1,5 @@
 import { lexemesOf, type Lexeme } from '../language/terms';
+import { hasBit, setBit } from './bits';
 
 /** Fewer words in a row would hide real output that happens to agree with the model. */
 const RUN_LENGTH = 4;
@@ -22,18 +23,21 @@ export class Echoes {
   readonly #outline = new Uint8Array(BITS >>> (3 + OUTLINE_SHIFT));
   /** Slots that are still to be set. In one tight loop, their waits for memory overlap. */
   readonly #batch = new Int32Array(BATCH_LENGTH);
-  #batched = 0;
 
   remember(text: string): void {
+    let count = 0;
     for (const line of text.split(/\n|\\n/)) {
       const words = lexemesOf(line);
       for (let start = 0; start + RUN_LENGTH <= words.length; start++) {
-        if (this.#batched === BATCH_LENGTH) this.#setBatch();
-        this.#batch[this.#batched++] = firstSlot(words, start);
-        this.#batch[this.#batched++] = secondSlot(words, start);
+        if (count === BATCH_LENGTH) {
+          this.#setBatch(count);
+          count = 0;
+        }
+        this.#batch[count++] = firstSlot(words, start);
+        this.#batch[count++] = secondSlot(words, start);
       }
     }
-    this.#setBatch();
+    this.#setBatch(count);
   }
 
   /** The words that are not part of a run that the model wrote. */
@@ -44,8 +48,8 @@ export class Echoes {
     let echoedTo = 0;
     for (let start = 0; start + RUN_LENGTH <= words.length; start++) {
       const first = firstSlot(words, start);
-      if (!has(outline, first >>> OUTLINE_SHIFT) || !has(bits, first)) continue;
-      if (!has(bits, secondSlot(words, start))) continue;
+      if (!hasBit(outline, first >>> OUTLINE_SHIFT) || !hasBit(bits, first)) continue;
+      if (!hasBit(bits, secondSlot(words, start))) continue;
       own ??= [];
       if (start > echoedTo) own.push(...words.slice(echoedTo, start));
       echoedTo = start + RUN_LENGTH;
@@ -53,23 +57,13 @@ export class Echoes {
     return own ? own.concat(words.slice(echoedTo)) : words;
   }
 
-  #setBatch(): void {
+  #setBatch(count: number): void {
     const bits = this.#bits;
     const outline = this.#outline;
     const batch = this.#batch;
-    const count = this.#batched;
-    for (let at = 0; at < count; at++) set(bits, batch[at] ?? 0);
-    for (let at = 0; at < count; at += 2) set(outline, (batch[at] ?? 0) >>> OUTLINE_SHIFT);
-    this.#batched = 0;
+    for (let at = 0; at < count; at++) setBit(bits, batch[at] ?? 0);
+    for (let at = 0; at < count; at += 2) setBit(outline, (batch[at] ?? 0) >>> OUTLINE_SHIFT);
   }
-}
-
-function set(bits: Uint8Array, slot: number): void {
-  bits[slot >>> 3] = (bits[slot >>> 3] ?? 0) | (1 << (slot & 7));
-}
-
-function has(bits: Uint8Array, slot: number): boolean {
-  return ((bits[slot >>> 3] ?? 0) & (1 << (slot & 7))) !== 0;
 }
 
 function firstSlot(words: readonly Lexeme[], start: number): number {

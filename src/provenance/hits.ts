@@ -2,6 +2,7 @@ import type { Phrase } from '../language/phrase';
 import { masked } from '../language/secrets';
 import { detached } from '../language/terms';
 import {
+  lineKeyOf,
   sourceOf,
   type Author,
   type Call,
@@ -78,7 +79,7 @@ export function inOrder(hits: readonly Hit[]): Hit[] {
   return hits
     .toSorted((a, b) => a.at.time - b.at.time)
     .flatMap((hit): Hit | Hit[] => {
-      const record = `${hit.at.record ?? `${hit.at.transcript}:${hit.at.line}`}\0${hit.author}`;
+      const record = `${hit.at.record ?? lineKeyOf(hit.at)}\0${hit.author}`;
       if (records.has(record)) return [];
       records.add(record);
       if (hit.plants) planted = hit;

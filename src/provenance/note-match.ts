@@ -2,6 +2,7 @@ import { memoized } from '../language/memoized';
 import { hashOf } from '../language/plain-words';
 import { coverage } from '../language/terms';
 import type { Note } from '../transcript/sessions';
+import { hasBit, setBit } from './bits';
 import { split } from './passages';
 
 /** The share of a passage's matching terms that one line of the agent's must hold, to be that passage. */
@@ -24,7 +25,7 @@ export function noteMatcher(terms: ReadonlySet<string>, span: number): (note: No
   const isEnough = (held: readonly string[]): boolean => coverage(terms, new Set(held)) >= SAME_PASSAGE;
   return (note) => {
     const sketch = sketches.get(note);
-    const maybe = sketch && bits.filter(({ bit }) => (sketch[bit >>> 3] ?? 0) & (1 << (bit & 7)));
+    const maybe = sketch && bits.filter(({ bit }) => hasBit(sketch, bit));
     if (maybe && !isEnough(maybe.map(({ term }) => term))) return false;
     const texts = note.texts().map(termsBySentence);
     if (!sketch && texts.length > 0) sketches.set(note, sketchOf(texts));
@@ -38,7 +39,7 @@ export function noteMatcher(terms: ReadonlySet<string>, span: number): (note: No
 function sketchOf(texts: readonly string[][][]): Uint8Array {
   const sketch = new Uint8Array(SKETCH_BITS / 8);
   for (const terms of texts.flat()) {
-    for (const bit of terms.map(bitOf)) sketch[bit >>> 3] = (sketch[bit >>> 3] ?? 0) | (1 << (bit & 7));
+    for (const bit of terms.map(bitOf)) setBit(sketch, bit);
   }
   return sketch;
 }

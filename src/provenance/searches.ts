@@ -1,10 +1,10 @@
 import { statementKey } from '../memory/statements';
-import type { Position } from '../transcript/event';
+import { lineKeyOf, type Position } from '../transcript/event';
 import type { Sessions } from '../transcript/sessions';
 import { digestOf } from '../transcript/stamp';
 import type { Answers } from './answers';
 import type { Claim, Writing } from './claim';
-import { callOf, EarlierNotes, noteOf } from './earlier-notes';
+import { EarlierNotes, noteOf } from './earlier-notes';
 import type { Pending, SearchResult } from './search-result';
 import { searchSession, searchSummaries, type SessionSearch } from './session-search';
 
@@ -74,7 +74,7 @@ export class Searches {
   /** What an earlier session had for a claim when it wrote a note. Many often rest on one note, and share a reading. */
   atNote(claim: Claim, write: Position): Searched {
     const writing = noteOf(claim.text, write);
-    const alike = this.#isOpen(writing) ? this.#notesNear.get(claim)?.().get(callOf(write)) : undefined;
+    const alike = this.#isOpen(writing) ? this.#notesNear.get(claim)?.().get(lineKeyOf(write)) : undefined;
     // Each is taken from the list for good, so a reading that fails is not tried again for it.
     const others = alike?.splice(0, MAX_SHARING - 1).filter((one) => this.#isOpen(one)) ?? [];
     const writings = distinct([...others, writing]);
@@ -130,5 +130,5 @@ function questionOf(writings: readonly Writing[]): string {
 }
 
 function keyOf({ at, text }: Writing): string {
-  return `${callOf(at)}\0${statementKey(text)}`;
+  return `${lineKeyOf(at)}\0${statementKey(text)}`;
 }

@@ -113,3 +113,8 @@ export function sourceOf(author: Author): Source {
   if (author === 'tool') return 'tool_result';
   return author === 'client' ? 'unknown' : 'assistant';
 }
+
+/** The same for two positions on one line of one transcript. */
+export function lineKeyOf({ transcript, line }: Position): string {
+  return `${transcript}:${line}`;
+}
