@@ -49,9 +49,11 @@ function compile({ script, leadIns }: Language, phrases: Phrases): RegExp {
   const lines = linesIn(phrases);
   const opening = lines.filter((line) => line.startsWith('^')).map((line) => line.slice(1));
   const anywhere = lines.filter((line) => !line.startsWith('^'));
-  const start = `${CLAUSE_START}(?:${anyOf(linesIn(leadIns))}${spaced ? '\\s' : '\\s?'}){0,3}`;
+  // V8 would copy a group that does not capture for each repeat. Past 16 MB of code it stops optimising any pattern.
+  const start = `${CLAUSE_START}(${anyOf(linesIn(leadIns))}${spaced ? '\\s' : '\\s?'}){0,3}`;
   const [before, after] = spaced ? [`(?<!${LETTER}-?)`, `(?!${LETTER})`] : ['', ''];
-  const pattern = new RegExp(`(?:${start}${anyOf(opening)}|${before}${anyOf(anywhere)})${after}`, 'g');
+  const atStart = opening.length > 0 ? `${start}${anyOf(opening)}|` : '';
+  const pattern = new RegExp(`(?:${atStart}${before}${anyOf(anywhere)})${after}`, 'g');
   LONG_TEXT.search(pattern);
   return pattern;
 }
