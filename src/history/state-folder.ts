@@ -57,14 +57,15 @@ export function refuseStateInside(stateDir: string, stores: readonly string[]): 
 export function readJson<T>(path: string, isValid: (value: unknown) => value is T): T | undefined {
   const bytes = readIfPresent(path);
   if (!bytes) return undefined;
-  const damaged = new Refusal(t('{0} is damaged. Mend it or remove it, then try again.', path));
+  const damaged = (): Refusal =>
+    new Refusal(t('{0} is damaged. Mend it or remove it, then try again.', path));
   let value: unknown;
   try {
     value = JSON.parse(new TextDecoder().decode(bytes));
   } catch {
-    throw damaged;
+    throw damaged();
   }
-  if (!isValid(value)) throw damaged;
+  if (!isValid(value)) throw damaged();
   return value;
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { statSync, type Stats } from 'node:fs';
 
 /** Changes with every write to a file, even one that sets its dates back. */
@@ -17,10 +17,10 @@ export function stampAt(path: string): string {
 }
 
 export function digestOf(data: string | Buffer): string {
-  return createHash('sha1').update(data).digest('base64url');
+  return hash('sha1', data, 'base64url');
 }
 
 /** Keys and ids in the state folder are made with this, so the recipe is part of its format. */
 export function digest(...parts: string[]): string {
-  return createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 24);
+  return hash('sha256', parts.join('\0'), 'hex').slice(0, 24);
 }
