@@ -183,6 +183,8 @@ export class Workbench {
   /** Clicks a row of the Changes view, and waits for its diff. */
   async openChange(file: string): Promise<void> {
     await this.row(file, 'Changes').locator('.label-name').click();
+    // A row that settles under the pointer shows its tooltip, which covers the next one.
+    await this.page.mouse.move(0, 0);
     await this.#waitForFile(basename(file));
   }
 
