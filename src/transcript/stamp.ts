@@ -7,12 +7,13 @@ export function stampOf({ ino, size, ctimeMs, mtimeMs }: Stats): string {
   return [ino, size, ctimeMs, mtimeMs].join(':');
 }
 
-/** Empty for a file that is missing or out of reach. */
+/** Empty only for a file that is missing. */
 export function stampAt(path: string): string {
   try {
-    return stampOf(statSync(path));
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? stampOf(stats) : '';
   } catch {
-    return '';
+    return 'out of reach';
   }
 }
 

@@ -133,11 +133,14 @@ describe.skipIf(isWindows)('an audit ends', () => {
     expect(summary(shop.audit())).toEqual(['rule.md:1 user']);
   });
 
-  test('at a side file that is a pipe', () => {
+  test.each([
+    ['a pipe', (path) => execFileSync('mkfifo', [path])],
+    ['a link to itself', (path) => symlinkSync(path, path)],
+  ])('at a side file that is %s', (_, make) => {
     const chat = session();
     const folder = join(chat.project.folder, chat.id, 'tool-results');
     mkdirSync(folder, { recursive: true });
-    execFileSync('mkfifo', [join(folder, 'out.txt')]);
+    make(join(folder, 'out.txt'));
     chat.runs('make', `<persisted-output>\nSaved to: ${join(folder, 'out.txt')}\n`).writes('rule.md', RULE);
     chat
       .user('Never feed the walrus after midnight.')
