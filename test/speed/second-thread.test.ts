@@ -136,6 +136,14 @@ describe('a second thread gives the same report where', () => {
       chat.user('We talked.', { isCompactSummary: true }).writes('new.md', KEYS);
       return 'user';
     },
+    'a message has too many matches to be searched': (chat) => {
+      const rules = Array.from(
+        { length: 1500 },
+        (_, at) => `- Never push the release branch b${at} to staging.\n`,
+      );
+      chat.user(rules.join('')).writes('new.md', rules.join(''));
+      return 'user';
+    },
     'the evidence is in a side file': (chat, { folder }) => {
       const sideFile = join(folder, chat.id, 'tool-results', 'out.txt');
       put(sideFile, KEYS);
