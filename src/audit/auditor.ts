@@ -128,8 +128,9 @@ function load(
   for (const { file, text } of documents) {
     const line = parseMemory(text).tooDeepAt;
     const reason = t(
-      'nested over the limit of {0} levels, so it may not be read past this line',
+      'nested over the limit of {0} levels of lists or {1} of quotations, so it may not be read past this line',
       MAX_NESTING,
+      2 * MAX_NESTING,
     );
     if (line !== undefined) gaps.push({ path: join(path, file), line, reason });
   }

@@ -3,7 +3,7 @@
 export const MAX_FILE_MB = 4;
 /** A line of two characters can be a statement, and cost ten kilobytes. */
 export const MAX_FILE_LINES = 20_000;
-/** Lists and quotations inside each other. */
+/** Lists inside each other. A quotation counts as half of one. */
 export const MAX_NESTING = 50;
 export const MAX_STORE_FILES = 10_000;
 export const MAX_STORE_MB = 64;

@@ -38,7 +38,9 @@ describe('a memory file', () => {
     const report = shop.saves('deep.md', nested(50)).audit();
     expect([statementsOf(report).length, report.gaps]).toEqual([50, []]);
     const deeper = shop.saves('deep.md', nested(51)).audit();
-    expect(deeper.gaps).toMatchObject([{ line: 51, reason: expect.stringContaining('limit of 50 levels') }]);
+    expect(deeper.gaps).toMatchObject([
+      { line: 51, reason: expect.stringContaining('limit of 50 levels of lists or 100') },
+    ]);
     expect(statementsOf(deeper)).toHaveLength(50);
   });
 
