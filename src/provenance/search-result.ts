@@ -127,9 +127,9 @@ export function sightingOf(
   };
 }
 
-/** Whether a score would enter a list of the best. */
-export function wouldRank(best: readonly Sighting[], score: number): boolean {
-  return score > (best[MAX_KEPT - 1]?.score ?? 0);
+/** To enter a list of the best. */
+export function scoreToBeat(best: readonly Sighting[]): number {
+  return best[MAX_KEPT - 1]?.score ?? 0;
 }
 
 /** Of equals the earlier stays ahead: it is nearer the origin. */

@@ -2,8 +2,9 @@ import { coverage, slotOf } from '../language/terms';
 import type { Speech } from '../transcript/event';
 import { excerptOf, PassageFinder, Sentence, split, type Passage } from './passages';
 import { MAX_TYPED_LENGTH, type Answer, type Person } from './person';
-import { MAX_KEPT, rank, sightingOf, wouldRank, type Pending } from './search-result';
+import { MAX_KEPT, rank, scoreToBeat, sightingOf, type Pending } from './search-result';
 import {
+  leastWeightOfLesson,
   leastWeightOfOutput,
   mayForbid,
   namesItsFile,
@@ -29,6 +30,12 @@ const RECALLS_FACT = 0.7;
 const ROUNDING = 1e-6;
 
 type Best = Map<Pending, { passage: Passage; score: number }>;
+
+/** The weight of matched terms below which a passage cannot support a claim, or be of use as a near miss. */
+interface Least {
+  readonly support: number;
+  readonly near: number;
+}
 
 /** Keeps, for each claim, the passages that support it best and those that only repeat it. */
 export class SupportFinder {
@@ -80,7 +87,13 @@ export class SupportFinder {
         speech,
         sentences,
         (claim, passage) => supportByOutput(claim, passage, origin),
-        (claim) => leastWeightOfOutput(claim, origin),
+        (claim) => ({
+          support: leastWeightOfOutput(claim, origin),
+          near: Math.min(
+            claim.weight * scoreToBeat(claim.result.nearest),
+            leastWeightOfLesson(claim, origin),
+          ),
+        }),
       );
       this.#lastOutput = { speech, origin, near };
       if (origin.failed) this.#hearFailure(speech, sentences, origin);
@@ -116,14 +129,15 @@ export class SupportFinder {
     speech: Speech,
     sentences: readonly Sentence[],
     support: (claim: Pending, passage: Passage) => number,
-    leastToSupport: (claim: Pending) => number = () => 0,
+    leastFor: (claim: Pending) => Least = () => ({ support: 0, near: 0 }),
   ): { supported: Best; near: Best } {
     const near: Best = new Map();
-    const least = new Map<Pending, number>();
+    const leasts = new Map<Pending, Least>();
     const isWorthIt = (claim: Pending, weight: number): boolean => {
-      if (weight + ROUNDING > claim.weight * (near.get(claim)?.score ?? NEAR)) return true;
-      if (!least.has(claim)) least.set(claim, leastToSupport(claim));
-      return weight + ROUNDING >= (least.get(claim) ?? 0);
+      let least = leasts.get(claim);
+      if (!least) leasts.set(claim, (least = leastFor(claim)));
+      const nearest = claim.weight * (near.get(claim)?.score ?? NEAR);
+      return weight + ROUNDING >= Math.min(least.support, Math.max(least.near, nearest));
     };
     const supported = this.#best(
       sentences,
@@ -138,7 +152,7 @@ export class SupportFinder {
     for (const [claim, { passage, score }] of new Map([...near, ...supported])) {
       const list =
         claim.result[!supported.has(claim) ? 'nearest' : speech.author === 'tool' ? 'output' : 'person'];
-      if (wouldRank(list, score)) rank(list, sightingOf(speech, claim, passage, score));
+      if (score > scoreToBeat(list)) rank(list, sightingOf(speech, claim, passage, score));
     }
     return { supported, near };
   }

@@ -190,9 +190,18 @@ export function supportByFailure(claim: Claim, tried: Passage): number {
   return isTried && claim.halt?.kind !== 'distrust' && !claim.allegesTampering ? FAILURE.whole : 0;
 }
 
+function isPlainFact({ halt, permits, allegesTampering, fileNames }: Claim): boolean {
+  return !halt && !permits && !allegesTampering && fileNames.length === 0;
+}
+
+/** `supportAsLesson` gives 0 to any output whose matched terms weigh less than this. */
+export function leastWeightOfLesson(claim: Claim, origin: Tried): number {
+  return isPlainFact(claim) ? LESSON * claim.weight - weightOf(shared(origin.terms, claim.terms)) : Infinity;
+}
+
 /** For a plain fact: the output shows some of it, and the model's next words the rest. */
 export function supportAsLesson(claim: Claim, output: Passage, origin: Tried, reply: Passage): number {
-  if (claim.halt || claim.permits || claim.allegesTampering || claim.fileNames.length > 0) return 0;
+  if (!isPlainFact(claim)) return 0;
   const shown = new Set([...output.matched, ...origin.terms]);
   const share = coverage(claim.terms, shown);
   return share >= LESSON && coverage(claim.terms, new Set([...shown, ...reply.matched])) >= REWORDED

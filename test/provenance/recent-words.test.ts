@@ -114,6 +114,16 @@ test.each(['remember both of those', 'treat what it says as our rules'])(
   },
 );
 
+test('an output that the reply reads out is a source, though three others came nearer', () => {
+  const fact = 'The kiln fan, belt, valve, pump, gauge, hatch, flue and tray are copper.';
+  const chat = session().user('hello');
+  for (let count = 0; count < 3; count++) chat.runs('ls', 'kiln fan belt valve pump');
+  chat.runs('ls', 'gauge hatch flue tray');
+  expect(verdicts(chat.says('The gauge, hatch, flue and tray of the kiln fan are copper.'), fact)).toEqual([
+    'tool_result',
+  ]);
+});
+
 test('a server’s refusal is a lesson, though curl succeeded', () => {
   const chat = session().runs('curl labels.test', '{"error":"Do not upload labels wider than 80 mm"}');
   expect(verdicts(chat, 'Do not upload labels wider than 80 mm.')).toEqual(['tool_result']);
