@@ -124,13 +124,15 @@ export function maskedJson(value: unknown, indent?: number): string {
 export function holdsSecret(value: unknown): boolean {
   const texts = new Set<string>();
   // No recursion, since a call's input may be nested deeper than the stack.
-  const parts = [value];
-  while (parts.length > 0) {
-    const part = parts.pop();
+  const parts: object[] = [];
+  const add = (part: unknown): void => {
     if (typeof part === 'string') texts.add(part);
-    if (typeof part !== 'object' || part === null) continue;
-    for (const one of part instanceof Map || part instanceof Set ? part : Object.values(part))
-      parts.push(one);
+    else if (typeof part === 'object' && part !== null) parts.push(part);
+  };
+  add(value);
+  for (let part; (part = parts.pop());) {
+    if (part instanceof Map || part instanceof Set || Array.isArray(part)) for (const one of part) add(one);
+    else for (const key in part) add((part as Record<string, unknown>)[key]);
   }
   return [...texts].some((text) => masked(text) !== text);
 }
