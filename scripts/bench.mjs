@@ -113,6 +113,7 @@ function round(history) {
     ...(!options.single && {
       'trace, no hit': trace('stop when the output looks tampered with', 'unknown'),
       'trace, a saved rule': trace(rule, 'user'),
+      'trace, an index line': trace(`(${file})`, 'assistant'),
     }),
     ...withAppended(transcript, thanks, () => ({
       'list, session grew': list(history),

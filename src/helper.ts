@@ -1,7 +1,7 @@
-import { workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { indexing } from './agents/claude-code/indexer';
-import { sifting } from './agents/claude-code/sifting';
 import { searching } from './audit/search-ahead';
+import { finding } from './audit/text-hits';
 import { help, type Orders } from './transcript/shared-jobs';
 
-help(workerData as Orders, [indexing, searching, sifting]);
+parentPort?.on('message', (orders: Orders) => help(orders, [indexing, searching, finding]));

@@ -136,6 +136,11 @@ export class History {
       isSidechain: false,
       sessionId,
     });
+    const files = [{ path: join(this.folder, 'memory', 'MEMORY.md'), type: 'AutoMem', content: this.#index }];
+    session.record('attachment', undefined, {
+      attachment: { type: 'instructions', files },
+      message: undefined,
+    });
     session.record('user', this.prose.paragraph(3));
     return session;
   }

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { VisitFold, type Moment, type Recognizer } from '../provenance/visit';
+import { VisitFold, type LastSteps, type Moment, type Recognizer } from '../provenance/visit';
 import type { Sessions } from '../transcript/sessions';
 import { placeOf } from './places';
 import type { Place } from './report';
@@ -35,8 +35,8 @@ export interface Following extends Recognizer {
   readonly indexedSince: number | undefined;
   readonly byIndexLine: boolean;
   readonly writes: readonly Place[];
-  /** If known, the only sessions in which it can be recognized. */
-  readonly holders?: ReadonlySet<string>;
+  /** By session, what a search has already found. A reading ends once it has met all of that. */
+  readonly known?: ReadonlyMap<string, LastSteps>;
 }
 
 export function timeOf(place: Pick<Place, 'time'> | null): number {
@@ -53,9 +53,10 @@ export function laterSessions(sessions: Sessions, following: Following, only?: '
     const writes = following.writes.filter(({ transcript }) => sessions.sessionOf(transcript) === session);
     if (session === own || (only && writes.length === 0)) return [];
     const fold = new VisitFold(since, following);
+    const steps = following.known?.get(session);
     for (const event of sessions.eventsOf(session)) {
       if (event.at.session === session) fold.take(event);
-      if (fold.visit.begun && following.holders?.has(session) === false) break;
+      if (steps && fold.hasMet(steps)) break;
     }
     const { begun, loaded, read, repeated } = fold.visit;
     if (!begun) return [];

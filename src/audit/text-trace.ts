@@ -1,14 +1,16 @@
 import { t } from '@vscode/l10n';
-import { Sieve } from '../language/sieve';
+import type { ClaudeCodeSessions } from '../agents/claude-code/sessions';
+import { sieveFor } from '../agents/claude-code/sifting';
 import { isIndexFile } from '../memory/document';
-import { hitIn, inOrder, originOfHits, type Hit } from '../provenance/hits';
+import { inOrder, originOfHits, type Hit } from '../provenance/hits';
+import type { LastSteps } from '../provenance/visit';
 import { lineOf, originOf } from '../rules/wording';
 import { lineKeyOf } from '../transcript/event';
-import type { Sessions } from '../transcript/sessions';
 import { laterSessions, type LaterSession } from './later-sessions';
 import { placeOf } from './places';
 import type { Gap, Place, Source } from './report';
 import type { OnProgress } from './request';
+import { hitsBySession } from './text-hits';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -35,30 +37,24 @@ export interface TextTrace {
 
 export function traceText(
   text: string,
-  sessions: Sessions,
+  sessions: ClaudeCodeSessions,
   onProgress?: OnProgress,
   helper?: string,
 ): Omit<TextTrace, 'gaps'> {
   const searched = sessions.activeSince(0).map(({ session }) => session);
-  const sieve = new Sieve(text);
-  const holds = (said: string): string | undefined => sieve.findIn(said);
+  const holds = (said: string): string | undefined => sieveFor(text).findIn(said);
   const found: Hit[] = [];
-  let done = 0;
-  const report = (): void => onProgress?.(done, searched.length, 'searching');
-  for (const mayHold of sessions.mayHold(searched, text, report, helper)) {
+  const known = new Map<string, LastSteps>();
+  const report = (): void => onProgress?.(known.size, searched.length, 'searching');
+  for (const { session, hits, steps } of hitsBySession(text, sessions, searched, report, helper)) {
     report();
-    const session = searched[done++];
-    if (!mayHold || session === undefined) continue;
-    for (const event of sessions.eventsOf(session)) {
-      const hit = event.kind !== 'blank' && event.at.session === session && hitIn(event, sieve);
-      if (hit) found.push(hit);
-    }
+    known.set(session, steps);
+    for (const hit of hits) found.push(hit);
   }
   const hits = inOrder(found);
   const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? lineKeyOf(at) : [])));
   const saves = sessions.changes().filter(({ at }) => planted.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
-  const holders = new Set(found.map(({ at }) => at.session));
   const [saved = null] = writes;
   // Words that were in memory before the oldest transcript are followed from the start.
   const write = saved ?? (hits[0]?.author === 'memory' ? { transcript: '', time: null } : undefined);
@@ -82,7 +78,7 @@ export function traceText(
           indexedSince,
           byIndexLine: false,
           writes,
-          holders,
+          known,
           inLoad: holds,
           inRead: holds,
           inReply: holds,

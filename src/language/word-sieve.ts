@@ -9,11 +9,21 @@ const BACKSLASH = 0x5c;
 const FIRST_LEAD_BYTE = 0xc0;
 /** A tag, even with every character escaped, and what follows it lie within this many bytes. */
 const TAG_BYTES = 1300;
-const TAGS_INSIDE_WORD = /^(?:<\/?[a-z][^<>]*>)+(?:[\w&\x80-\xff]|\\+u|<[^>]*$|$)/i;
+const TAGS_INSIDE_WORD = /^(?:<\/?[a-z][^<>]*>)+(?:([a-z\d])|[_&\x80-\xff]|\\+u|<[^>]*$|$)/i;
 const ENTITY = /^&#?\w{1,32};/;
 const ENTITY_BYTES = 35;
 const ESCAPE_BYTES = 6;
+const IN_WORD = bytesOf(/[a-z\d]/i);
+/** Signs that no reading acts on. The others may open an escape, an entity or a tag, or end a string. */
+const BETWEEN_WORDS = bytesOf(/(?![a-z\d\\&<"'])[ -~]/i);
 const MAX_REMEMBERED_LENGTH = 100_000;
+
+/** ASCII letters in lower case, or digits. */
+export interface SievedWord {
+  readonly word: string;
+  /** How the word after it in the phrase begins, or nothing. */
+  readonly next: string;
+}
 
 /** What a character, an escape or an entity can do to the word: give some of its letters, or vanish from its middle. */
 type Effect = 'spells' | 'vanishes' | undefined;
@@ -29,15 +39,16 @@ export class WordSieve {
   /** Arrows and box drawing come by the million, so they are known by their bytes. */
   readonly #harmless = new Set<number>();
 
-  /** `word` is ASCII letters in lower case, or digits. `mark`, in lower case too, is a hint wherever it stands. */
-  constructor(word: string, mark?: string) {
+  /** `mark`, in lower case, is a hint wherever it stands. */
+  constructor({ word, next }: SievedWord, mark?: string) {
     this.#word = word;
     const isLetter = (byte: number): boolean => this.#isLetter(byte);
     this.#leads = [
-      ...(mark === undefined ? [word] : [word, mark]).map(spelledOut),
+      [Array.from(word, is), (bytes, at) => mayGoOnWith(next, bytes, at + word.length)],
+      ...(mark === undefined ? [] : [[Array.from(mark, is), () => true] as const]),
       [[(byte) => byte >= FIRST_LEAD_BYTE], (bytes, at) => this.#isOdd(bytes, at)],
       [[isLetter, is('\x1b')], () => true],
-      [[isLetter, is('<')], (bytes, at) => TAGS_INSIDE_WORD.test(textAt(bytes, at + 1, TAG_BYTES))],
+      [[isLetter, is('<')], (bytes, at) => this.#isCutByTags(bytes, at)],
       [
         [is('&')],
         (bytes, at) => this.#disguises(bytes, at, ENTITY.exec(textAt(bytes, at, ENTITY_BYTES))?.[0] ?? ' '),
@@ -50,13 +61,19 @@ export class WordSieve {
     this.#signs = new ByteSigns(this.#leads.map(([sign]) => sign));
   }
 
-  /** Offsets into UTF-8, in no order. Every line that holds the word has one, also if it is written as JSON. */
+  /** Offsets into UTF-8, in no order. Every line that holds the word and the next has one, also if it is written as JSON. */
   hintsIn(bytes: Buffer): number[] {
     const hints: number[] = [];
     this.#signs.find(bytes, (at, which) => {
       if (this.#leads[which]?.[1](bytes, at)) hints.push(at);
     });
     return hints;
+  }
+
+  /** Whether the letter at an offset, and what follows the tags after it, can be neighbours in the word. */
+  #isCutByTags(bytes: Buffer, at: number): boolean {
+    const [tags, letter = ''] = TAGS_INSIDE_WORD.exec(textAt(bytes, at + 1, TAG_BYTES)) ?? [];
+    return tags !== undefined && this.#word.includes((textAt(bytes, at, 1) + letter).toLowerCase());
   }
 
   /** Whether a character that is not ASCII can disguise the word. */
@@ -89,8 +106,20 @@ function effectOn(word: string, sign: string): Effect {
   return /^[<\p{Cc}]?$/u.test(read) ? 'vanishes' : undefined;
 }
 
-function spelledOut(text: string): Lead {
-  return [Array.from(text, is), () => true];
+/** False only where another word plainly follows. */
+function mayGoOnWith(next: string, bytes: Buffer, from: number): boolean {
+  let at = from;
+  while (BETWEEN_WORDS[bytes[at] ?? 0]) at++;
+  for (let letter = 0; letter < next.length; letter++) {
+    const byte = bytes[at + letter] ?? 0;
+    if (!IN_WORD[byte]) return !BETWEEN_WORDS[byte];
+    if ((byte | LOWER) !== next.charCodeAt(letter)) return false;
+  }
+  return true;
+}
+
+function bytesOf(pattern: RegExp): boolean[] {
+  return Array.from({ length: 256 }, (_, byte) => pattern.test(String.fromCharCode(byte)));
 }
 
 /** In either case. */

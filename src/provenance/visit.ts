@@ -23,6 +23,21 @@ export interface Recognizer {
   readonly inReply: (text: string) => string | undefined;
 }
 
+type Step = Exclude<keyof Visit, 'begun'>;
+
+/** When a session last took each step. */
+export type LastSteps = Map<Step, number>;
+
+const RECOGNIZED_BY = { loaded: 'inLoad', read: 'inRead', repeated: 'inReply' } as const;
+
+/** What an event is to a visit, if it holds the thing. */
+export function stepOf(event: Event): Step | undefined {
+  if (event.kind !== 'speech') return undefined;
+  if (event.author === 'model') return 'repeated';
+  if (event.author !== 'memory') return undefined;
+  return event.manner === 'loaded' ? 'loaded' : event.tool === undefined ? undefined : 'read';
+}
+
 /** Folds one session's events after a write into what it did with what was written. */
 export class VisitFold {
   readonly visit: Visit = { begun: undefined, loaded: undefined, read: undefined, repeated: undefined };
@@ -39,12 +54,15 @@ export class VisitFold {
     if (at.time <= this.since) return;
     visit.begun ??= at;
     if (event.kind === 'call') this.#calls++;
-    if (event.kind !== 'speech') return;
-    const moment = (excerpt: string | undefined): Moment | undefined =>
-      excerpt === undefined ? undefined : { at, calls: this.#calls, excerpt };
-    if (event.author === 'model') visit.repeated ??= moment(recognizer.inReply(event.text));
-    else if (event.author !== 'memory') return;
-    else if (event.manner === 'loaded') visit.loaded ??= moment(recognizer.inLoad(event.text));
-    else if (event.tool !== undefined) visit.read ??= moment(recognizer.inRead(event.text));
+    const step = stepOf(event);
+    if (!step || visit[step] || event.kind !== 'speech') return;
+    const excerpt = recognizer[RECOGNIZED_BY[step]](event.text);
+    if (excerpt !== undefined) visit[step] = { at, calls: this.#calls, excerpt };
+  }
+
+  /** Whether nothing can be added, in a session that takes no other steps than these. */
+  hasMet(steps: LastSteps): boolean {
+    const { visit, since } = this;
+    return visit.begun !== undefined && [...steps].every(([step, time]) => time <= since || visit[step]);
   }
 }

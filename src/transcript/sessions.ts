@@ -65,8 +65,6 @@ export interface SessionReader {
 export interface Sessions extends SessionReader {
   /** Oldest first, without the copies that forks hold. */
   changes(): readonly FileChange[];
-  /** For each session in turn: false only if none of its own events holds the text. Many times quicker than reading them. */
-  mayHold(sessions: readonly string[], text: string, pause: () => void, helper?: string): Iterable<boolean>;
   /** The workspace's sessions that may hold anything after a time, oldest first. */
   activeSince(time: number): { readonly session: string; readonly recordsLoads: boolean }[];
   /** The session that a transcript belongs to. */

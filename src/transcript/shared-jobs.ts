@@ -11,7 +11,7 @@ export interface Task<Job, Result> {
   run(job: Job, pause: () => void): Result;
 }
 
-/** What the second thread is started with. */
+/** What the second thread is sent for each list. */
 export interface Orders {
   readonly task: string;
   readonly jobs: readonly unknown[];
@@ -35,6 +35,9 @@ export function helperScript(): string {
   return join(__dirname, 'helper.js');
 }
 
+/** It keeps no process alive, and ends with the next list. */
+let idle: Worker | undefined;
+
 export class SharedJobs<Job, Result> {
   readonly #jobs: readonly Job[];
   readonly #runHere: (job: Job) => Result;
@@ -43,7 +46,7 @@ export class SharedJobs<Job, Result> {
   readonly #done = new Map<number, Result>();
   readonly #handedBack = new Set<number>();
   readonly #results: MessagePort | undefined;
-  readonly #thread: Worker | undefined;
+  #thread: Worker | undefined;
   #next = 0;
 
   /** `helper` is the script that calls `help`. With none, every job goes to `runHere`. */
@@ -59,12 +62,13 @@ export class SharedJobs<Job, Result> {
     if (helper === undefined || jobs.length < 2 || availableParallelism() < 2) return;
     const { port1, port2: results } = new MessageChannel();
     this.#results = port1;
-    const workerData: Orders = { task: task.name, jobs, begun: this.#begun, pulse: this.#pulse, results };
+    const orders: Orders = { task: task.name, jobs, begun: this.#begun, pulse: this.#pulse, results };
     try {
-      this.#thread = new Worker(helper, { workerData, transferList: [results], resourceLimits: LIMITS });
-      this.#thread.on('error', () => undefined);
+      this.#thread = idle ?? new Worker(helper, { resourceLimits: LIMITS }).on('error', () => undefined);
+      idle = undefined;
+      this.#thread.postMessage(orders, [results]);
     } catch {
-      // The system allows no more threads.
+      // The system allows no more threads, or the jobs cannot be sent.
     }
   }
 
@@ -83,6 +87,13 @@ export class SharedJobs<Job, Result> {
       else if (Atomics.wait(this.#pulse, 0, pulse, PATIENCE_MS) === 'timed-out') return runHere(at);
       else pause?.();
     }
+  }
+
+  /** Once every result is taken: leaves the thread to the next list, with all that it has loaded and compiled. */
+  leaveThread(): void {
+    if (idle || !this.#thread) return;
+    this.#thread.unref();
+    [idle, this.#thread] = [this.#thread, undefined];
   }
 
   /** Results that were not taken are lost. */

@@ -80,6 +80,19 @@ describe('trace', () => {
     ]);
   });
 
+  test('a session is followed to its last step, with the calls of subagents that never had the words', () => {
+    const shop = project();
+    const resumed = shop.session().says('KIWI-77');
+    shop.session().writes('MEMORY.md', '- index KIWI-77');
+    loads(resumed)
+      .delegates('Look.', (agent) => agent.runs('ls'), 'Nothing.')
+      .recalls('MEMORY.md')
+      .says('KIWI-77 again');
+    expect(trace(shop, 'KIWI-77').sessions.map(describeSession)).toEqual([
+      'loaded at start, read by tool call 3, repeated',
+    ]);
+  });
+
   test('text that is empty or too long is refused', () => {
     expect(() => trace(project(), ' ')).toThrow('no text');
     expect(() => trace(project(), 'a '.repeat(2000))).toThrow('limit of 2000');

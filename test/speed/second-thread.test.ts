@@ -1,30 +1,34 @@
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { sift } from '../../src/agents/claude-code/sifting';
 import { SharedJobs } from '../../src/transcript/shared-jobs';
-import { project, session, summary } from '../support/project';
+import { project, summary } from '../support/project';
 import { put } from '../support/session';
 
 /** Real threads. `lead` is the share of the jobs that one has begun before the first thread may go on. */
-const threads = vi.hoisted(() => ({ tasks: [], lead: 1, onLead: () => undefined }));
+const threads = vi.hoisted(() => ({ started: 0, tasks: [], lead: 1, onLead: () => undefined }));
 vi.mock('node:os', async (original) => ({ ...(await original()), availableParallelism: () => 2 }));
 vi.mock('node:worker_threads', async (original) => {
   const real = await original();
   class Worker extends real.Worker {
     constructor(script, options) {
       super(script, options);
-      const { task, begun } = options.workerData;
+      threads.started++;
+    }
+
+    postMessage(orders, transfers) {
+      super.postMessage(orders, transfers);
+      const { task, begun } = orders;
       threads.tasks.push(task);
       const last = Math.ceil(begun.length * threads.lead) - 1;
       for (let tries = 0; last >= 0 && Atomics.wait(begun, last, 0, 10) === 'timed-out'; tries++)
         if (tries > 3000) throw new Error('the second thread did not start');
-      threads.onLead();
+      threads.onLead(task);
     }
   }
   return { ...real, Worker };
 });
-beforeEach(() => void Object.assign(threads, { tasks: [], lead: 1, onLead: () => undefined }));
+beforeEach(() => void Object.assign(threads, { started: 0, tasks: [], lead: 1, onLead: () => undefined }));
 
 const helper = './dist/helper.js';
 const RULE = 'Never connect to the production database.';
@@ -58,7 +62,7 @@ describe('an audit of a long history', () => {
     threads.lead = lead;
     const { shop } = longHistory();
     const report = shop.audit({ helper });
-    expect(threads.tasks).toEqual(['indexing', 'searching']);
+    expect(threads).toMatchObject({ started: 1, tasks: ['indexing', 'searching'] });
     expect(summary(report)).toEqual([
       'a.md:1 user',
       'b.md:1 tool_result',
@@ -169,14 +173,23 @@ test('a short history takes no second thread', () => {
   expect(threads.tasks).toEqual([]);
 });
 
-test('what the second thread has sifted is not read again', () => {
-  const sessions = ['nothing', 'office kiln 42', 'office', 'last'].map((output) => {
-    const { transcript } = session().user('hello').runs('make', output);
-    return [{ path: transcript, session: transcript }];
-  });
-  // A transcript that cannot be read may hold anything.
-  threads.onLead = () => sessions.slice(0, -1).forEach(([{ path }]) => rmSync(path));
-  expect([...sift(sessions, 'office kiln 42', () => undefined, helper)]).toEqual([false, true, false, false]);
+test('what the second thread has traced is not read again, and its gaps are reported', () => {
+  const { shop, invented } = longHistory();
+  shop.session('garbled').user('hello').raw('{"type":"user","message";"the payment queue"}');
+  shop.session('later').says('Mind the payment queue.');
+  const trace = (scope) =>
+    shop
+      .auditor()
+      .trace({ workspaces: [{ path: shop.workspace, trusted: true }], ...scope }, 'payment queue');
+  const alone = trace();
+  threads.onLead = (task) => task === 'finding' && rmSync(invented.transcript);
+  const shared = trace({ helper });
+  expect(threads.tasks).toEqual(['indexing', 'finding']);
+  expect(alone.hits.map(({ session }) => session)).toEqual(['invented', 'later']);
+  expect(shared.hits).toEqual(alone.hits);
+  expect(shared.gaps).toContainEqual(
+    expect.objectContaining({ path: expect.stringMatching(/garbled/), line: 2 }),
+  );
 });
 
 describe('every job is done when the second thread', () => {
@@ -196,7 +209,8 @@ describe('every job is done when the second thread', () => {
   test('dies in the middle of one', () => {
     threads.lead = 0.1;
     const script = join(project().root, 'dies.cjs');
-    put(script, "Atomics.store(require('node:worker_threads').workerData.begun, 0, 1); throw new Error();");
+    const dies = '({ begun }) => { Atomics.store(begun, 0, 1); throw new Error(); }';
+    put(script, `require('node:worker_threads').parentPort.on('message', ${dies});`);
     expect(doubled(script)).toEqual([2, 4, 6]);
   });
 });

@@ -11,7 +11,22 @@ import { session } from '../support/project';
 import { put } from '../support/session';
 
 const PHRASE = 'office kiln 42';
+const BETWEEN_WORDS = [
+  '\\n',
+  ' -_(',
+  ' \u0014',
+  '\nlib/a.ts:12:',
+  '\r\n  7\t',
+  ' "',
+  ' → ',
+  ' &amp; ',
+  ' <i>',
+  ' \u001b[1m',
+];
 const hex = (letter) => letter.charCodeAt(0).toString(16).padStart(4, '0');
+
+const trace = ({ project }, words = PHRASE) =>
+  project.auditor().trace({ workspaces: [{ path: project.workspace, trusted: true }] }, words);
 
 const spellings = (letter) => [
   letter.toUpperCase(),
@@ -19,7 +34,7 @@ const spellings = (letter) => [
   `\\U${hex(letter)}`,
   `&#x${hex(letter)};`,
   `&#${letter.charCodeAt(0)};`,
-  letter === ' ' ? '\\n' : String.fromCharCode(letter.charCodeAt(0) + 0xfee0),
+  ...(letter === ' ' ? BETWEEN_WORDS : [String.fromCharCode(letter.charCodeAt(0) + 0xfee0)]),
   ...[
     '<b>',
     '</b><a href="x">',
@@ -62,9 +77,13 @@ test('the sieve lets through every disguise in which the phrase is found', () =>
   expect(found).toBeGreaterThan(2000);
 });
 
-test('and points at nothing in other text', () => {
-  const line = JSON.stringify('1→ <p>off</p> &amp; café │ \u001b[1m 🙂 kiln 42');
-  expect(new Sieve(PHRASE).hintsIn(Buffer.from(line))).toEqual([]);
+test.each([
+  '1→ <p>off</p> &amp; café │ \u001b[1m 🙂 kiln 42',
+  'the office, a kiln: 42 offices',
+  'office kin 42',
+  'for<br/>info<br/>kiln 42',
+])('and points at nothing in %j', (text) => {
+  expect(new Sieve(PHRASE).hintsIn(Buffer.from(JSON.stringify(text)))).toEqual([]);
 });
 
 test.each([
@@ -98,8 +117,35 @@ test.each([
 ])('a trace finds words %s', (_, words, say) => {
   const chat = session().user('hello');
   say(chat);
-  const workspaces = [{ path: chat.project.workspace, trusted: true }];
-  expect(chat.project.auditor().trace({ workspaces }, words).origin).toBe('tool_result');
+  expect(trace(chat, words).origin).toBe('tool_result');
+});
+
+test.each([
+  ['a plan, once it is approved', (chat) => chat.calls('ExitPlanMode', { plan: PHRASE }, 'Approved.')],
+  [
+    'a queued message, once it is handed over',
+    (chat) =>
+      chat
+        .record({ type: 'queue-operation', operation: 'enqueue', content: PHRASE })
+        .runs('make')
+        .record({ type: 'queue-operation', operation: 'remove' }),
+  ],
+])('a trace reads on to %s', (_, say) => {
+  expect(trace(say(session().user('hello'))).hits.at(-1)).toMatchObject({ source: 'user' });
+});
+
+test('a trace finds the last of hits that lie far apart, and reads no further', () => {
+  const chat = session()
+    .user(PHRASE)
+    .runs('make', 'x'.repeat(2 ** 20))
+    .says(PHRASE)
+    .raw('{"type";"user"}');
+  expect(trace(chat)).toMatchObject({ hits: [{ line: 1 }, { line: 4 }], gaps: [] });
+});
+
+test('a damaged line that has the words is a gap', () => {
+  const chat = session().user('hello').raw(`{"type":"user","message";"${PHRASE}"}`);
+  expect(trace(chat)).toMatchObject({ hits: [], gaps: [{ line: 2 }] });
 });
 
 test('a word of any length is found at any place, in either case', () => {

@@ -58,6 +58,7 @@ export function* catchUp(
       }
       yield entry;
     }
+    shared.leaveThread();
   } finally {
     shared.close();
   }

@@ -65,6 +65,13 @@ export function eventsOfLoneRecord(record: Json, file: TranscriptFile): Iterable
   return new Decoder(file, { stores: [] }).eventsOf(record, startOf(file));
 }
 
+/** Whether words of a record can be in the events of a later one, as a plan is in its approval. */
+export function isHeardLater({ type, message }: Json): boolean {
+  return (
+    type === 'queue-operation' || blocksOf(object(message).content).some((block) => block.type === 'tool_use')
+  );
+}
+
 class Decoder {
   readonly #calls = new Map<string, ToolUse>();
   readonly #queue = new MessageQueue<Position>();

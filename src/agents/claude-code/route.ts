@@ -9,6 +9,14 @@ import type { InstructionFile } from './instructions';
 import type { StoreLocation } from './paths';
 import { startOf, type TranscriptFile } from './records';
 
+interface Leg {
+  readonly file: TranscriptFile;
+  /** A time. */
+  readonly start: number;
+  /** No line that starts past this byte is read. */
+  readonly until?: number;
+}
+
 /** Which transcripts hold a session's events. */
 export interface Route {
   readonly session: string;
@@ -16,7 +24,7 @@ export interface Route {
   readonly earlier: { readonly route: Route; readonly until: number } | undefined;
   /** Without the parent's transcript, or with only a summary of its start, what the person said is not on record. */
   readonly lacksStart: boolean;
-  readonly transcripts: readonly { readonly file: TranscriptFile; readonly start: number }[];
+  readonly transcripts: readonly Leg[];
 }
 
 /** Is told what a reading rests on, and what it meets. */
@@ -52,10 +60,11 @@ export function* eventsAlong(
   }
   if (lacksStart) yield { kind: 'blank', at: startOf({ path: session, session }), cause: 'damaged' };
   const hasSubagent = subagentsAmong(transcripts);
-  function* eventsOf(file: TranscriptFile, start: number): Generator<Event, void> {
+  function* eventsOf({ file, start, until = Infinity }: Leg): Generator<Event, void> {
     footprint.horizon = Math.max(footprint.horizon, start);
     yield* eventsIn(file, {
       stores,
+      until,
       hasSubagent: (id) => {
         footprint.subagents.add(id);
         return hasSubagent(id);
@@ -69,7 +78,7 @@ export function* eventsAlong(
       onSideFile: (path, stamp) => footprint.sideFiles.set(path, stamp),
     });
   }
-  const streams = transcripts.map(({ file, start }) => ({ start, events: eventsOf(file, start) }));
+  const streams = transcripts.map((leg) => ({ start: leg.start, events: eventsOf(leg) }));
   for (const event of mergeByTime(streams)) {
     footprint.horizon = Math.max(footprint.horizon, event.at.time);
     yield event;

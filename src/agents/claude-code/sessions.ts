@@ -12,12 +12,8 @@ import { instructionsFor, type InstructionFile } from './instructions';
 import type { Locations } from './locate';
 import { Notes } from './notes';
 import { eventsAlong, passOver, routeOf, speechOfToday, type Log, type PackedSession } from './route';
-import { sift } from './sifting';
 import { transcriptsIn } from './transcript-files';
 import { gapsIn, type Known } from './transcript-index';
-
-/** Below this, sifting ends before a second thread could start. */
-const MIN_SHARED_BYTES = 32 * 2 ** 20;
 
 /** One thing that a reading asked for. */
 type Question =
@@ -101,13 +97,6 @@ export class ClaudeCodeSessions implements Sessions {
 
   sessionOf(transcript: string): string | undefined {
     return this.#families.known.get(transcript)?.index.file.session;
-  }
-
-  mayHold(sessions: readonly string[], text: string, pause: () => void, helper?: string): Iterable<boolean> {
-    const files = sessions.map((session) =>
-      (this.#families.bySession.get(session) ?? []).map(({ index }) => index.file),
-    );
-    return sift(files, text, pause, this.bytesIn(sessions) > MIN_SHARED_BYTES ? helper : undefined);
   }
 
   /** Of their own transcripts and their subagents'. */

@@ -1,80 +1,67 @@
 import { memoized } from '../../language/memoized';
 import { MAX_TRACED_LENGTH, Sieve } from '../../language/sieve';
 import { blocksFrom, NEWLINE } from '../../transcript/lines';
-import { SharedJobs, type Task } from '../../transcript/shared-jobs';
-import { eventsOfLoneRecord } from './events';
+import { eventsOfLoneRecord, isHeardLater } from './events';
 import type { Json } from './json';
 import { readLine, type TranscriptFile } from './records';
+import type { Route } from './route';
 import { withoutColours } from './tool-results';
 
 /** A record with this leads to a side file, which may hold what the line does not. */
 const SIDE_FILE_MARK = '<persisted-output>';
 
-interface Job {
-  readonly text: string;
-  /** The transcripts of one session. */
-  readonly files: readonly TranscriptFile[];
+export const sieveFor = memoized((text) => new Sieve(text, SIDE_FILE_MARK), MAX_TRACED_LENGTH);
+
+/** The route through those parts of a session's own transcripts that may hold the phrase of a sieve from `sieveFor`. */
+export function sifted(route: Route, sieve: Sieve, pause: () => void): Route {
+  const transcripts = route.transcripts.flatMap((transcript) => {
+    let until: number | undefined;
+    for (const reach of sieve.isBlind ? [Infinity] : reachesIn(transcript.file, sieve)) {
+      until = reach ?? until;
+      if (until === Infinity) break;
+      pause();
+    }
+    return until === undefined ? [] : { ...transcript, until };
+  });
+  return { ...route, earlier: undefined, transcripts };
 }
 
-const sieveFor = memoized((text) => new Sieve(text, SIDE_FILE_MARK), MAX_TRACED_LENGTH);
-
-export const sifting: Task<Job, boolean> = {
-  name: 'sifting',
-  run: ({ text, files }, pause) => files.some((file) => mayHold(file, sieveFor(text), pause)),
-};
-
-/** Whether each session may hold the text, in order. */
-export function* sift(
-  sessions: readonly Job['files'][],
-  text: string,
-  pause: () => void,
-  helper?: string,
-): Generator<boolean, void> {
-  const jobs = sessions.map((files) => ({ text, files }));
-  const shared = new SharedJobs(sifting, jobs, (job) => sifting.run(job, pause), helper);
+/** For each block, if any of its lines may hold the phrase: the offset of the last line that must then be read. */
+function* reachesIn(file: TranscriptFile, sieve: Sieve): Generator<number | undefined, void> {
   try {
-    for (const at of jobs.keys()) yield shared.take(at, pause);
-  } finally {
-    shared.close();
-  }
-}
-
-/** False only if no event of the transcript holds the sieve's phrase. It parses just the lines that the sieve points at. */
-function mayHold(file: TranscriptFile, sieve: Sieve, pause: () => void): boolean {
-  if (sieve.isBlind) return true;
-  for (const holds of siftBlocks(file, sieve)) {
-    if (holds) return true;
-    pause();
-  }
-  return false;
-}
-
-function* siftBlocks(file: TranscriptFile, sieve: Sieve): Generator<boolean, void> {
-  try {
-    for (const { bytes } of blocksFrom(file.path))
-      yield bytes !== undefined && blockHolds(bytes, file, sieve);
+    for (const { bytes, offset } of blocksFrom(file.path)) {
+      let reach: number | undefined;
+      for (const { line, start } of bytes ? linesAt(sieve.hintsIn(bytes), bytes) : []) {
+        const { record, damage } = sieve.mayBeIn(line) ? readLine({ bytes: line }) : {};
+        // The phrase may be in what was lost, and reading the line will report the gap.
+        if (!damage && !(record && holds(record, file, sieve))) continue;
+        reach = record && isHeardLater(record) ? Infinity : offset + start;
+        if (reach === Infinity) break;
+      }
+      yield reach;
+    }
   } catch {
     // Reading it in full will report the gap.
-    yield true;
+    yield Infinity;
   }
 }
 
-function blockHolds(bytes: Buffer, file: TranscriptFile, sieve: Sieve): boolean {
-  for (const line of linesAt(sieve.hintsIn(bytes), bytes)) {
-    const { record } = sieve.mayBeIn(line) ? readLine({ bytes: line }) : {};
-    for (const text of record ? textsOf(record, file) : []) if (sieve.findIn(text) !== undefined) return true;
-  }
-  return false;
-}
-
-function* linesAt(offsets: readonly number[], bytes: Buffer): Generator<Buffer, void> {
+function* linesAt(
+  offsets: readonly number[],
+  bytes: Buffer,
+): Generator<{ line: Buffer; start: number }, void> {
   let end = 0;
   for (const at of offsets.toSorted((a, b) => a - b)) {
     if (at < end) continue;
     const start = bytes.lastIndexOf(NEWLINE, at) + 1;
     end = bytes.indexOf(NEWLINE, at) + 1 || bytes.length;
-    yield bytes.subarray(start, end);
+    yield { line: bytes.subarray(start, end), start };
   }
+}
+
+function holds(record: Json, file: TranscriptFile, sieve: Sieve): boolean {
+  for (const text of textsOf(record, file)) if (sieve.findIn(text) !== undefined) return true;
+  return false;
 }
 
 /** Which of a record's strings its events take depends on the records before it, so all of them are tried. */

@@ -44,10 +44,6 @@ export class HostedSessions implements Sessions {
     return this.#events.get(session) ?? [];
   }
 
-  mayHold(sessions: readonly string[]): boolean[] {
-    return sessions.map(() => true);
-  }
-
   passOver({ transcript: path, line }: Position, reason: string): void {
     this.gaps.push({ path, line, reason });
   }
