@@ -14,6 +14,7 @@ import { Inspector, type Look } from '../review/inspector';
 import type { Review } from '../review/review';
 import { helperScript } from '../transcript/shared-jobs';
 import type { Options } from './command';
+import { fitHeapGrowth } from './engine';
 
 export interface StoreFolders {
   /** Whether or not they exist. */
@@ -78,5 +79,6 @@ export function scopeOf({ workspace, configDir }: Options): Scope {
     configDir,
     isOneOff: true,
     helper: helperScript(),
+    onProgress: fitHeapGrowth,
   };
 }

@@ -28,7 +28,7 @@ type Reply<Result> = { readonly at: number } | { readonly at: number; readonly r
 /** After this long with no pulse, the second thread's job is done here. */
 const PATIENCE_MS = 1000;
 /** By default a thread takes 48 MB for new objects, and can send data too deep for the first one's stack. */
-const LIMITS = { maxYoungGenerationSizeMb: 12, stackSizeMb: 1 };
+const LIMITS = { maxYoungGenerationSizeMb: 24, stackSizeMb: 1 };
 
 /** The bundle of `helper.ts`, which lies beside every other. */
 export function helperScript(): string {
