@@ -15,9 +15,12 @@ interface Problem {
   readonly message: { readonly data?: Readonly<Record<string, unknown>> };
 }
 
-/** Something that every match of a rule holds. One pass for these spares nearly all text the rules themselves. */
+/**
+ * Something that every match of a rule holds. One pass for these spares nearly all text the rules themselves.
+ * Each opens with a rare character and looks behind only then, which is quicker.
+ */
 const SIGN =
-  /[Aa](?:ccess|CCESS)_?[Kk](?:ey|EY)|:\/\/[^\s:/]{1,256}:[^\s@/]{1,256}@|PRIVATE KEY|T3BlbkFJ|hooks\.slack\.com|sk-ant-|xox[bpaor]-|xapp-|glpat-|dapi[\dA-Fa-f]{32}|(?:SG|hv[sbr])\.[\w-]{20}|(?:npm|gsk|hf|lin_api|ntn|shp(?:pa|ca|at|ss)|gh[pousr]|github_pat|glc|glsa|ops|vc[piark]|dckr_pat|figd)_[\w+/-]{20}/;
+  /[Kk](?<=[Aa](?:ccess|CCESS)_?.)(?:ey|EY)|:\/\/[^\s:/]{1,256}:[^\s@/]{1,256}@|KEY(?<=PRIVATE KEY)|T3BlbkFJ|\.(?<=hooks\.)slack\.com|-(?<=(?:sk-ant|xox[bpaor]|xapp|glpat)-)|dapi[\dA-Fa-f]{32}|\.(?<=(?:SG|hv[sbr])\.)[\w-]{20}|_(?<=(?:npm|gsk|hf|lin_api|ntn|shp(?:pa|ca|at|ss)|gh[pousr]|github_pat|glc|glsa|ops|vc[piark]|dckr_pat|figd)_)[\w+/-]{20}/;
 
 /** With the comment filter, a line of memory could hide a secret. The rule for Google's keys reads files. */
 const LEFT_OUT = /-(?:filter-comments|gcp)$/;
