@@ -36,7 +36,7 @@ export interface Following extends Recognizer {
   readonly byIndexLine: boolean;
   readonly writes: readonly Place[];
   /** By session, what a search has already found. A reading ends once it has met all of that. */
-  readonly known?: ReadonlyMap<string, LastSteps>;
+  readonly lastSteps?: ReadonlyMap<string, LastSteps>;
 }
 
 export function timeOf(place: Pick<Place, 'time'> | null): number {
@@ -53,10 +53,10 @@ export function laterSessions(sessions: Sessions, following: Following, only?: '
     const writes = following.writes.filter(({ transcript }) => sessions.sessionOf(transcript) === session);
     if (session === own || (only && writes.length === 0)) return [];
     const fold = new VisitFold(since, following);
-    const steps = following.known?.get(session);
+    const steps = following.lastSteps?.get(session);
     for (const event of sessions.eventsOf(session)) {
       if (event.at.session === session) fold.take(event);
-      if (steps && fold.hasMet(steps)) break;
+      if (steps && fold.hasTakenAll(steps)) break;
     }
     const { begun, loaded, read, repeated } = fold.visit;
     if (!begun) return [];

@@ -21,8 +21,8 @@ interface Job extends PackedSession {
 /** Below this, the search ends before a second thread could start. */
 const MIN_SHARED_BYTES = 32 * 2 ** 20;
 
-export const finding: Task<Job, SessionHits & { readonly footprints: Footprint[] }> = {
-  name: 'finding',
+export const tracing: Task<Job, SessionHits & { readonly footprints: Footprint[] }> = {
+  name: 'tracing',
   run(job, pause) {
     const { session } = job.route;
     const sieve = sieveFor(job.text);
@@ -49,9 +49,9 @@ export function* hitsBySession(
   pause: () => void,
   helper?: string,
 ): Generator<SessionHits, void> {
-  const jobs = searched.map((session) => ({ text, ...sessions.pack(session) }));
+  const jobs = searched.map((session) => ({ text, ...sessions.packOwn(session) }));
   const isLong = sessions.bytesIn(searched) > MIN_SHARED_BYTES;
-  const shared = new SharedJobs(finding, jobs, (job) => finding.run(job, pause), isLong ? helper : undefined);
+  const shared = new SharedJobs(tracing, jobs, (job) => tracing.run(job, pause), isLong ? helper : undefined);
   try {
     for (const at of jobs.keys()) {
       const found = shared.take(at, pause);
@@ -61,4 +61,20 @@ export function* hitsBySession(
   } finally {
     shared.close();
   }
+}
+
+/** Reads what the search left out of a session, and of those that it goes on from, so that their gaps are met. */
+export function readRestOf(
+  session: string,
+  hits: readonly Hit[],
+  sessions: ClaudeCodeSessions,
+  pause: () => void,
+): void {
+  const packed = sessions.pack(session);
+  const lastHits = new Map(hits.map(({ at }) => [at.transcript, at]));
+  const transcripts = packed.route.transcripts.map((leg) => ({ ...leg, from: lastHits.get(leg.file.path) }));
+  const footprints: Footprint[] = [];
+  const reader = readerOf({ ...packed, route: { ...packed.route, transcripts } }, footprints);
+  for (const events = pausing(reader.eventsOf(session), pause); !events.next().done;);
+  sessions.adopt(session, footprints);
 }

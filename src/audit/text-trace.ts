@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { ClaudeCodeSessions } from '../agents/claude-code/sessions';
-import { sieveFor } from '../agents/claude-code/sifting';
+import { Sieve } from '../language/sieve';
 import { isIndexFile } from '../memory/document';
 import { inOrder, originOfHits, type Hit } from '../provenance/hits';
 import type { LastSteps } from '../provenance/visit';
@@ -10,7 +10,7 @@ import { laterSessions, type LaterSession } from './later-sessions';
 import { placeOf } from './places';
 import type { Gap, Place, Source } from './report';
 import type { OnProgress } from './request';
-import { hitsBySession } from './text-hits';
+import { hitsBySession, readRestOf } from './text-hits';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -42,16 +42,19 @@ export function traceText(
   helper?: string,
 ): Omit<TextTrace, 'gaps'> {
   const searched = sessions.activeSince(0).map(({ session }) => session);
-  const holds = (said: string): string | undefined => sieveFor(text).findIn(said);
+  const sieve = new Sieve(text);
+  const holds = (said: string): string | undefined => sieve.findIn(said);
   const found: Hit[] = [];
-  const known = new Map<string, LastSteps>();
-  const report = (): void => onProgress?.(known.size, searched.length, 'searching');
+  const lastSteps = new Map<string, LastSteps>();
+  const report = (): void => onProgress?.(lastSteps.size, searched.length, 'searching');
   for (const { session, hits, steps } of hitsBySession(text, sessions, searched, report, helper)) {
     report();
-    known.set(session, steps);
+    lastSteps.set(session, steps);
     for (const hit of hits) found.push(hit);
   }
   const hits = inOrder(found);
+  // The words may have begun in a damaged line of the session that seems to have had them first.
+  if (hits[0]) readRestOf(hits[0].at.session, found, sessions, report);
   const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? lineKeyOf(at) : [])));
   const saves = sessions.changes().filter(({ at }) => planted.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
@@ -78,7 +81,7 @@ export function traceText(
           indexedSince,
           byIndexLine: false,
           writes,
-          known,
+          lastSteps,
           inLoad: holds,
           inRead: holds,
           inReply: holds,

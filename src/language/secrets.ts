@@ -17,7 +17,7 @@ interface Problem {
 
 /**
  * Something that every match of a rule holds. One pass for these spares nearly all text the rules themselves.
- * Each opens with a rare character and looks behind only then, which is quicker.
+ * A sign that begins with common letters is looked for from a later character, which is quicker.
  */
 const SIGN =
   /[Kk](?<=[Aa](?:ccess|CCESS)_?.)(?:ey|EY)|:\/\/[^\s:/]{1,256}:[^\s@/]{1,256}@|KEY(?<=PRIVATE KEY)|T3BlbkFJ|\.(?<=hooks\.)slack\.com|-(?<=(?:sk-ant|xox[bpaor]|xapp|glpat)-)|dapi[\dA-Fa-f]{32}|\.(?<=(?:SG|hv[sbr])\.)[\w-]{20}|_(?<=(?:npm|gsk|hf|lin_api|ntn|shp(?:pa|ca|at|ss)|gh[pousr]|github_pat|glc|glsa|ops|vc[piark]|dckr_pat|figd)_)[\w+/-]{20}/;

@@ -61,7 +61,7 @@ export class VisitFold {
   }
 
   /** Whether nothing can be added, in a session that takes no other steps than these. */
-  hasMet(steps: LastSteps): boolean {
+  hasTakenAll(steps: LastSteps): boolean {
     const { visit, since } = this;
     return visit.begun !== undefined && [...steps].every(([step, time]) => time <= since || visit[step]);
   }

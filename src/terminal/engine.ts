@@ -17,7 +17,10 @@ export function tuneEngine(): void {
   if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--bytecode-size-allowance-per-tick=10');
 }
 
-/** Call it often during long work. Collecting a small heap as often as a large one costs time, and saves little. */
+/**
+ * Collecting a small heap as often as a large one costs time, and saves little. Call it often during long work.
+ * The second thread, whose heap stays small, follows the first.
+ */
 export function fitHeapGrowth(): void {
   growHeapBy(getHeapStatistics().used_heap_size < SMALL_HEAP_BYTES ? LOOSE_GROWTH : TIGHT_GROWTH);
 }

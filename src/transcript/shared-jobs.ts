@@ -35,7 +35,7 @@ export function helperScript(): string {
   return join(__dirname, 'helper.js');
 }
 
-/** It keeps no process alive, and ends with the next list. */
+/** It keeps no process alive. It ends with the next list that is shared, or with the thread that started it. */
 let idle: Worker | undefined;
 
 export class SharedJobs<Job, Result> {

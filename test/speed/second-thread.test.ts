@@ -182,9 +182,9 @@ test('what the second thread has traced is not read again, and its gaps are repo
       .auditor()
       .trace({ workspaces: [{ path: shop.workspace, trusted: true }], ...scope }, 'payment queue');
   const alone = trace();
-  threads.onLead = (task) => task === 'finding' && rmSync(invented.transcript);
+  threads.onLead = (task) => task === 'tracing' && rmSync(invented.transcript);
   const shared = trace({ helper });
-  expect(threads.tasks).toEqual(['indexing', 'finding']);
+  expect(threads.tasks).toEqual(['indexing', 'tracing']);
   expect(alone.hits.map(({ session }) => session)).toEqual(['invented', 'later']);
   expect(shared.hits).toEqual(alone.hits);
   expect(shared.gaps).toContainEqual(

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
@@ -8,9 +9,11 @@ import { Sieve } from '../../src/language/sieve';
 import { lexemesOf, wordsOf } from '../../src/language/terms';
 import { statementKey } from '../../src/memory/statements';
 import { session } from '../support/project';
-import { put } from '../support/session';
+import { put, Session } from '../support/session';
 
 const PHRASE = 'office kiln 42';
+/** It looks whole until it is parsed. */
+const DAMAGED = '{"type";"user"}';
 const BETWEEN_WORDS = [
   '\\n',
   ' -_(',
@@ -112,6 +115,11 @@ test.each([
     (chat) => chat.runs('make', 'of\u001b[31mfi\u001b[0mce kiln 42'),
   ],
   ['across the lines of a file', PHRASE, (chat) => chat.reads('a.txt', 'office\nkiln 42')],
+  [
+    'across the numbered lines of a log',
+    PHRASE,
+    (chat) => chat.calls('Read', { file_path: 'a.log' }, '     1→a.ts:10:office\n     2→a.ts:11:kiln 42'),
+  ],
   ['in a subagent', PHRASE, (chat) => chat.delegates('look', (agent) => agent.runs('make', PHRASE), 'done')],
   ['with no Latin letter', 'печь горячая', (chat) => chat.runs('make', 'Печь горячая')],
 ])('a trace finds words %s', (_, words, say) => {
@@ -134,13 +142,55 @@ test.each([
   expect(trace(say(session().user('hello'))).hits.at(-1)).toMatchObject({ source: 'user' });
 });
 
-test('a trace finds the last of hits that lie far apart, and reads no further', () => {
+test('in a later session, a trace finds the last of hits that lie far apart, and reads no further', () => {
   const chat = session()
+    .user(PHRASE)
+    .project.session()
     .user(PHRASE)
     .runs('make', 'x'.repeat(2 ** 20))
     .says(PHRASE)
-    .raw('{"type";"user"}');
-  expect(trace(chat)).toMatchObject({ hits: [{ line: 1 }, { line: 4 }], gaps: [] });
+    .raw(DAMAGED);
+  expect(trace(chat)).toMatchObject({ hits: [{ line: 1 }, { line: 1 }, { line: 4 }], gaps: [] });
+});
+
+test.each([
+  ['after the last hit', (chat) => chat.says(PHRASE).raw(DAMAGED), 3],
+  [
+    'in a subagent with no hit',
+    (chat) => chat.delegates('look', (agent) => agent.raw(DAMAGED), 'done').says(PHRASE),
+    2,
+  ],
+  [
+    'in the session that it goes on from',
+    (chat) =>
+      chat
+        .raw(DAMAGED)
+        .user('go on', { uuid: 'last' })
+        .project.session()
+        .record({ type: 'system', subtype: 'compact_boundary', logicalParentUuid: 'last' })
+        .user('We talked.', { isCompactSummary: true })
+        .says(PHRASE),
+    2,
+  ],
+])('the session with the first hit has its gap %s', (_, say, line) => {
+  expect(trace(say(session().user('hello')))).toMatchObject({ origin: 'assistant', gaps: [{ line }] });
+});
+
+test('a side file that cannot be read is a gap, as it may have the words', () => {
+  const chat = session().user('hello');
+  const path = join(chat.project.folder, chat.id, 'tool-results', 'out.txt');
+  put(join(path, 'a folder.txt'), '');
+  chat.runs('make', `<persisted-output>\nSaved to: ${path}\n`);
+  expect(trace(chat)).toMatchObject({ hits: [], gaps: [{ line: 3 }] });
+});
+
+test('a fork does not bring in the subagents of another project’s session', () => {
+  const { project } = session();
+  const parent = new Session(project, 'parent', join(project.folder, '..', '-elsewhere', 'parent.jsonl'));
+  parent.user('hello').delegates('look', (agent) => agent.runs('make', PHRASE), 'done');
+  const fork = project.session().record({ type: 'queue-operation', operation: 'dequeue' });
+  fork.raw(readFileSync(parent.transcript, 'utf8').trimEnd()).says(PHRASE);
+  expect(trace(fork).hits.map(({ transcript }) => transcript)).toEqual([fork.transcript]);
 });
 
 test('a damaged line that has the words is a gap', () => {

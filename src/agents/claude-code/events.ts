@@ -66,7 +66,7 @@ export function eventsOfLoneRecord(record: Json, file: TranscriptFile): Iterable
 }
 
 /** Whether words of a record can be in the events of a later one, as a plan is in its approval. */
-export function isHeardLater({ type, message }: Json): boolean {
+export function mayRecurLater({ type, message }: Json): boolean {
   return (
     type === 'queue-operation' || blocksOf(object(message).content).some((block) => block.type === 'tool_use')
   );

@@ -1,5 +1,6 @@
 // Reads a session from plain data alone, so that a thread with no catalog can.
 import type { Event, Position, Speech } from '../../transcript/event';
+import { START, type Cursor } from '../../transcript/lines';
 import { mergeByTime } from '../../transcript/merge';
 import type { SessionReader } from '../../transcript/sessions';
 import { eventsIn } from './events';
@@ -8,11 +9,13 @@ import { emptyFootprint, noteDamage, type Footprint } from './footprint';
 import type { InstructionFile } from './instructions';
 import type { StoreLocation } from './paths';
 import { startOf, type TranscriptFile } from './records';
+import type { Known } from './transcript-index';
 
 interface Leg {
   readonly file: TranscriptFile;
   /** A time. */
   readonly start: number;
+  readonly from?: Cursor | undefined;
   /** No line that starts past this byte is read. */
   readonly until?: number;
 }
@@ -21,7 +24,7 @@ interface Leg {
 export interface Route {
   readonly session: string;
   /** The session that it goes on from, and up to what time. */
-  readonly earlier: { readonly route: Route; readonly until: number } | undefined;
+  readonly earlier: { readonly route: Route; readonly time: number } | undefined;
   /** Without the parent's transcript, or with only a summary of its start, what the person said is not on record. */
   readonly lacksStart: boolean;
   readonly transcripts: readonly Leg[];
@@ -39,12 +42,23 @@ export function routeOf(session: string, families: Families): Route {
   const earlier = families.continuedBy(session)?.index;
   return {
     session,
-    earlier: earlier && { route: routeOf(earlier.file.session, families), until: own?.rootTime ?? 0 },
+    earlier: earlier && { route: routeOf(earlier.file.session, families), time: own?.rootTime ?? 0 },
     lacksStart: !own || (own.continues !== undefined && !earlier),
-    transcripts: families
-      .of(session)
-      .map(({ index: { file, start } }) => ({ file, start: file.path === session ? 0 : start })),
+    transcripts: legsOf(session, families.of(session)),
   };
+}
+
+/** Leaves out what the session has from others, which takes a search to find. */
+export function ownRouteOf(session: string, { bySession }: Families): Route {
+  const transcripts = legsOf(session, bySession.get(session) ?? []);
+  return { session, earlier: undefined, lacksStart: false, transcripts };
+}
+
+function legsOf(session: string, transcripts: readonly Known[]): Leg[] {
+  return transcripts.map(({ index: { file, start } }) => ({
+    file,
+    start: file.path === session ? 0 : start,
+  }));
 }
 
 export function* eventsAlong(
@@ -55,15 +69,16 @@ export function* eventsAlong(
   const footprint = emptyFootprint(session);
   log.onFootprint(footprint);
   for (const event of earlier ? eventsAlong(earlier.route, stores, log) : []) {
-    if (event.at.time > (earlier?.until ?? 0)) break;
+    if (event.at.time > (earlier?.time ?? 0)) break;
     yield event;
   }
   if (lacksStart) yield { kind: 'blank', at: startOf({ path: session, session }), cause: 'damaged' };
   const hasSubagent = subagentsAmong(transcripts);
-  function* eventsOf({ file, start, until = Infinity }: Leg): Generator<Event, void> {
+  function* eventsOf({ file, start, from = START, until = Infinity }: Leg): Generator<Event, void> {
     footprint.horizon = Math.max(footprint.horizon, start);
     yield* eventsIn(file, {
       stores,
+      from,
       until,
       hasSubagent: (id) => {
         footprint.subagents.add(id);

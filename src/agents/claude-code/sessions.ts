@@ -11,7 +11,15 @@ import { digestOfFootprint, hasSameSideFiles, noteDamage, sourcesOf, type Footpr
 import { instructionsFor, type InstructionFile } from './instructions';
 import type { Locations } from './locate';
 import { Notes } from './notes';
-import { eventsAlong, passOver, routeOf, speechOfToday, type Log, type PackedSession } from './route';
+import {
+  eventsAlong,
+  ownRouteOf,
+  passOver,
+  routeOf,
+  speechOfToday,
+  type Log,
+  type PackedSession,
+} from './route';
 import { transcriptsIn } from './transcript-files';
 import { gapsIn, type Known } from './transcript-index';
 
@@ -113,6 +121,11 @@ export class ClaudeCodeSessions implements Sessions {
   pack(session: string): PackedSession {
     const instructions = this.#instructionsOf(session).files;
     return { route: routeOf(session, this.#families), stores: this.#locations.stores, instructions };
+  }
+
+  /** As `pack`, with only the session's own transcripts. */
+  packOwn(session: string): PackedSession {
+    return { route: ownRouteOf(session, this.#families), stores: this.#locations.stores, instructions: [] };
   }
 
   /** Counts the search of a packed session as done here, with the gaps that it met. */

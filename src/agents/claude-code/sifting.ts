@@ -1,7 +1,8 @@
 import { memoized } from '../../language/memoized';
 import { MAX_TRACED_LENGTH, Sieve } from '../../language/sieve';
 import { blocksFrom, NEWLINE } from '../../transcript/lines';
-import { eventsOfLoneRecord, isHeardLater } from './events';
+import { eventsOfLoneRecord, mayRecurLater } from './events';
+import { withoutLineNumbers } from './file-operations';
 import type { Json } from './json';
 import { readLine, type TranscriptFile } from './records';
 import type { Route } from './route';
@@ -12,7 +13,7 @@ const SIDE_FILE_MARK = '<persisted-output>';
 
 export const sieveFor = memoized((text) => new Sieve(text, SIDE_FILE_MARK), MAX_TRACED_LENGTH);
 
-/** The route through those parts of a session's own transcripts that may hold the phrase of a sieve from `sieveFor`. */
+/** The route through those parts of its transcripts that may hold the phrase of a sieve from `sieveFor`. */
 export function sifted(route: Route, sieve: Sieve, pause: () => void): Route {
   const transcripts = route.transcripts.flatMap((transcript) => {
     let until: number | undefined;
@@ -23,7 +24,7 @@ export function sifted(route: Route, sieve: Sieve, pause: () => void): Route {
     }
     return until === undefined ? [] : { ...transcript, until };
   });
-  return { ...route, earlier: undefined, transcripts };
+  return { ...route, transcripts };
 }
 
 /** For each block, if any of its lines may hold the phrase: the offset of the last line that must then be read. */
@@ -34,8 +35,8 @@ function* reachesIn(file: TranscriptFile, sieve: Sieve): Generator<number | unde
       for (const { line, start } of bytes ? linesAt(sieve.hintsIn(bytes), bytes) : []) {
         const { record, damage } = sieve.mayBeIn(line) ? readLine({ bytes: line }) : {};
         // The phrase may be in what was lost, and reading the line will report the gap.
-        if (!damage && !(record && holds(record, file, sieve))) continue;
-        reach = record && isHeardLater(record) ? Infinity : offset + start;
+        if (!damage && !(record && mayHold(record, file, sieve))) continue;
+        reach = record && mayRecurLater(record) ? Infinity : offset + start;
         if (reach === Infinity) break;
       }
       yield reach;
@@ -59,20 +60,23 @@ function* linesAt(
   }
 }
 
-function holds(record: Json, file: TranscriptFile, sieve: Sieve): boolean {
-  for (const text of textsOf(record, file)) if (sieve.findIn(text) !== undefined) return true;
+function mayHold(record: Json, file: TranscriptFile, sieve: Sieve): boolean {
+  for (const event of eventsOfLoneRecord(record, file)) {
+    if (event.kind === 'blank' ? event.cause === 'damaged' : sieve.findIn(event.text) !== undefined)
+      return true;
+  }
+  for (const text of textsOf(record)) if (sieve.findIn(text) !== undefined) return true;
   return false;
 }
 
 /** Which of a record's strings its events take depends on the records before it, so all of them are tried. */
-function* textsOf(record: Json, file: TranscriptFile): Generator<string, void> {
+function* textsOf(record: Json): Generator<string, void> {
   // A set's loop also visits what is added on the way, however deep it lies.
   const parts = new Set<unknown>([record]);
-  for (const event of eventsOfLoneRecord(record, file)) if (event.kind !== 'blank') yield event.text;
   for (const part of parts) {
     if (typeof part === 'object' && part !== null) for (const inner of Object.values(part)) parts.add(inner);
     if (typeof part !== 'string') continue;
-    yield part;
+    yield* new Set([part, withoutLineNumbers(part)]);
     parts.add(withoutColours(part));
   }
 }
