@@ -35,8 +35,8 @@ export interface Following extends Recognizer {
   readonly indexedSince: number | undefined;
   readonly byIndexLine: boolean;
   readonly writes: readonly Place[];
-  /** By session, what a search has already found. A reading ends once it has met all of that. */
-  readonly lastSteps?: ReadonlyMap<string, LastSteps>;
+  /** What a search has already found in a session. A reading ends once it has met all of that. */
+  readonly lastStepsIn?: (session: string) => LastSteps | undefined;
 }
 
 export function timeOf(place: Pick<Place, 'time'> | null): number {
@@ -53,7 +53,7 @@ export function laterSessions(sessions: Sessions, following: Following, only?: '
     const writes = following.writes.filter(({ transcript }) => sessions.sessionOf(transcript) === session);
     if (session === own || (only && writes.length === 0)) return [];
     const fold = new VisitFold(since, following);
-    const steps = following.lastSteps?.get(session);
+    const steps = following.lastStepsIn?.(session);
     for (const event of sessions.eventsOf(session)) {
       if (event.at.session === session) fold.take(event);
       if (steps && fold.hasTakenAll(steps)) break;

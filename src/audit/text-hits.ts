@@ -3,9 +3,11 @@ import type { Footprint } from '../agents/claude-code/footprint';
 import { readerOf, type PackedSession } from '../agents/claude-code/route';
 import type { ClaudeCodeSessions } from '../agents/claude-code/sessions';
 import { sieveFor, sifted } from '../agents/claude-code/sifting';
+import type { Sieve } from '../language/sieve';
 import { hitIn, type Hit } from '../provenance/hits';
 import { pausing } from '../provenance/session-search';
 import { stepOf, type LastSteps } from '../provenance/visit';
+import type { SessionReader } from '../transcript/sessions';
 import { SharedJobs, type Task } from '../transcript/shared-jobs';
 
 export interface SessionHits {
@@ -24,22 +26,26 @@ const MIN_SHARED_BYTES = 32 * 2 ** 20;
 export const tracing: Task<Job, SessionHits & { readonly footprints: Footprint[] }> = {
   name: 'tracing',
   run(job, pause) {
-    const { session } = job.route;
     const sieve = sieveFor(job.text);
     const footprints: Footprint[] = [];
     const reader = readerOf({ ...job, route: sifted(job.route, sieve, pause) }, footprints);
-    const hits: Hit[] = [];
-    const steps: LastSteps = new Map();
-    for (const event of pausing(reader.eventsOf(session), pause)) {
-      const hit = event.kind !== 'blank' && hitIn(event, sieve);
-      if (!hit) continue;
-      hits.push(hit);
-      const step = stepOf(event);
-      if (step) steps.set(step, Math.max(steps.get(step) ?? 0, event.at.time));
-    }
-    return { session, hits, steps, footprints };
+    return { ...hitsIn(job.route.session, reader, sieve, pause), footprints };
   },
 };
+
+/** In all that the reader gives of the session itself. */
+export function hitsIn(session: string, reader: SessionReader, sieve: Sieve, pause: () => void): SessionHits {
+  const hits: Hit[] = [];
+  const steps: LastSteps = new Map();
+  for (const event of pausing(reader.eventsOf(session), pause)) {
+    const hit = event.kind !== 'blank' && event.at.session === session && hitIn(event, sieve);
+    if (!hit) continue;
+    hits.push(hit);
+    const step = stepOf(event);
+    if (step) steps.set(step, Math.max(steps.get(step) ?? 0, event.at.time));
+  }
+  return { session, hits, steps };
+}
 
 /** What each of the `searched` sessions holds of the text, in order. `pause` is called often. */
 export function* hitsBySession(
@@ -61,20 +67,4 @@ export function* hitsBySession(
   } finally {
     shared.close();
   }
-}
-
-/** Reads what the search left out of a session, and of those that it goes on from, so that their gaps are met. */
-export function readRestOf(
-  session: string,
-  hits: readonly Hit[],
-  sessions: ClaudeCodeSessions,
-  pause: () => void,
-): void {
-  const packed = sessions.pack(session);
-  const lastHits = new Map(hits.map(({ at }) => [at.transcript, at]));
-  const transcripts = packed.route.transcripts.map((leg) => ({ ...leg, from: lastHits.get(leg.file.path) }));
-  const footprints: Footprint[] = [];
-  const reader = readerOf({ ...packed, route: { ...packed.route, transcripts } }, footprints);
-  for (const events = pausing(reader.eventsOf(session), pause); !events.next().done;);
-  sessions.adopt(session, footprints);
 }

@@ -3,14 +3,13 @@ import type { ClaudeCodeSessions } from '../agents/claude-code/sessions';
 import { Sieve } from '../language/sieve';
 import { isIndexFile } from '../memory/document';
 import { inOrder, originOfHits, type Hit } from '../provenance/hits';
-import type { LastSteps } from '../provenance/visit';
 import { lineOf, originOf } from '../rules/wording';
 import { lineKeyOf } from '../transcript/event';
 import { laterSessions, type LaterSession } from './later-sessions';
 import { placeOf } from './places';
 import type { Gap, Place, Source } from './report';
 import type { OnProgress } from './request';
-import { hitsBySession, readRestOf } from './text-hits';
+import { hitsBySession, hitsIn, type SessionHits } from './text-hits';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -44,17 +43,17 @@ export function traceText(
   const searched = sessions.activeSince(0).map(({ session }) => session);
   const sieve = new Sieve(text);
   const holds = (said: string): string | undefined => sieve.findIn(said);
-  const found: Hit[] = [];
-  const lastSteps = new Map<string, LastSteps>();
-  const report = (): void => onProgress?.(lastSteps.size, searched.length, 'searching');
-  for (const { session, hits, steps } of hitsBySession(text, sessions, searched, report, helper)) {
+  const found = new Map<string, SessionHits>();
+  const report = (): void => onProgress?.(found.size, searched.length, 'searching');
+  const allHits = (): Hit[] => inOrder([...found.values()].flatMap(({ hits }) => hits));
+  for (const one of hitsBySession(text, sessions, searched, report, helper)) {
     report();
-    lastSteps.set(session, steps);
-    for (const hit of hits) found.push(hit);
+    found.set(one.session, one);
   }
-  const hits = inOrder(found);
-  // The words may have begun in a damaged line of the session that seems to have had them first.
-  if (hits[0]) readRestOf(hits[0].at.session, found, sessions, report);
+  // The answer rests on the session that had the words first, so none of it is skipped, and all its gaps are met.
+  const first = allHits()[0]?.at.session;
+  if (first !== undefined) found.set(first, hitsIn(first, sessions, sieve, report));
+  const hits = allHits();
   const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? lineKeyOf(at) : [])));
   const saves = sessions.changes().filter(({ at }) => planted.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
@@ -81,7 +80,7 @@ export function traceText(
           indexedSince,
           byIndexLine: false,
           writes,
-          lastSteps,
+          lastStepsIn: (session) => found.get(session)?.steps,
           inLoad: holds,
           inRead: holds,
           inReply: holds,

@@ -173,16 +173,16 @@ test('a short history takes no second thread', () => {
   expect(threads.tasks).toEqual([]);
 });
 
-test('what the second thread has traced is not read again, and its gaps are reported', () => {
-  const { shop, invented } = longHistory();
+test('a later session that the second thread has traced is not read again, and its gaps are reported', () => {
+  const { shop } = longHistory();
   shop.session('garbled').user('hello').raw('{"type":"user","message";"the payment queue"}');
-  shop.session('later').says('Mind the payment queue.');
+  const later = shop.session('later').says('Mind the payment queue.');
   const trace = (scope) =>
     shop
       .auditor()
       .trace({ workspaces: [{ path: shop.workspace, trusted: true }], ...scope }, 'payment queue');
   const alone = trace();
-  threads.onLead = (task) => task === 'tracing' && rmSync(invented.transcript);
+  threads.onLead = (task) => task === 'tracing' && rmSync(later.transcript);
   const shared = trace({ helper });
   expect(threads.tasks).toEqual(['indexing', 'tracing']);
   expect(alone.hits.map(({ session }) => session)).toEqual(['invented', 'later']);

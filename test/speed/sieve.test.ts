@@ -131,6 +131,16 @@ test.each([
 test.each([
   ['a plan, once it is approved', (chat) => chat.calls('ExitPlanMode', { plan: PHRASE }, 'Approved.')],
   [
+    'an option, once it is chosen',
+    (chat) =>
+      chat.calls(
+        'AskUserQuestion',
+        { questions: [{ question: 'Which?', options: [{ label: 'office', description: 'kiln 42' }] }] },
+        'Answered.',
+        { toolUseResult: { answers: { 'Which?': 'office' } } },
+      ),
+  ],
+  [
     'a queued message, once it is handed over',
     (chat) =>
       chat
@@ -174,6 +184,14 @@ test.each([
   ],
 ])('the session with the first hit has its gap %s', (_, say, line) => {
   expect(trace(say(session().user('hello')))).toMatchObject({ origin: 'assistant', gaps: [{ line }] });
+});
+
+test('the session with the first hit is searched for words that no one record holds', () => {
+  const chat = session()
+    .user('hello')
+    .runs('cat a; echo "next file"; cat b', 'office\nnext file\nkiln 42')
+    .delegates('look', (agent) => agent.says(PHRASE), 'done');
+  expect(trace(chat).origin).toBe('tool_result');
 });
 
 test('a side file that cannot be read is a gap, as it may have the words', () => {

@@ -51,15 +51,18 @@ export function answerSpeech(call: ToolUse, result: Json, text: string): Said[] 
     };
     const asking: Said = { author: 'model', speaker: 'Claude, asking', manner: 'reply', text: question };
     if (chosen.length === 0) return [asking, { ...answering, about: question, text: answer }, notes];
-    const wording = chosen
-      .map(({ label, description }) => `${textOf(label)}: ${textOf(description)}`)
-      .join('\n');
+    const wording = chosen.map(wordingOfOption).join('\n');
     return [
       asking,
       { ...answering, speaker: 'You, choosing', about: question, manner: 'relayed', text: wording },
       notes,
     ];
   });
+}
+
+/** What the person is taken to have said by choosing it. */
+export function wordingOfOption({ label, description }: Json): string {
+  return `${textOf(label)}: ${textOf(description)}`;
 }
 
 export function planSpeech(call: ToolUse, result: Json): Said[] {

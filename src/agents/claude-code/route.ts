@@ -1,6 +1,5 @@
 // Reads a session from plain data alone, so that a thread with no catalog can.
 import type { Event, Position, Speech } from '../../transcript/event';
-import { START, type Cursor } from '../../transcript/lines';
 import { mergeByTime } from '../../transcript/merge';
 import type { SessionReader } from '../../transcript/sessions';
 import { eventsIn } from './events';
@@ -15,7 +14,6 @@ interface Leg {
   readonly file: TranscriptFile;
   /** A time. */
   readonly start: number;
-  readonly from?: Cursor | undefined;
   /** No line that starts past this byte is read. */
   readonly until?: number;
 }
@@ -74,11 +72,10 @@ export function* eventsAlong(
   }
   if (lacksStart) yield { kind: 'blank', at: startOf({ path: session, session }), cause: 'damaged' };
   const hasSubagent = subagentsAmong(transcripts);
-  function* eventsOf({ file, start, from = START, until = Infinity }: Leg): Generator<Event, void> {
+  function* eventsOf({ file, start, until = Infinity }: Leg): Generator<Event, void> {
     footprint.horizon = Math.max(footprint.horizon, start);
     yield* eventsIn(file, {
       stores,
-      from,
       until,
       hasSubagent: (id) => {
         footprint.subagents.add(id);

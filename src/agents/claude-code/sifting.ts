@@ -1,6 +1,8 @@
 import { memoized } from '../../language/memoized';
 import { MAX_TRACED_LENGTH, Sieve } from '../../language/sieve';
+import { isObject } from '../../transcript/json';
 import { blocksFrom, NEWLINE } from '../../transcript/lines';
+import { wordingOfOption } from './dialogs';
 import { eventsOfLoneRecord, mayRecurLater } from './events';
 import { withoutLineNumbers } from './file-operations';
 import type { Json } from './json';
@@ -75,6 +77,7 @@ function* textsOf(record: Json): Generator<string, void> {
   const parts = new Set<unknown>([record]);
   for (const part of parts) {
     if (typeof part === 'object' && part !== null) for (const inner of Object.values(part)) parts.add(inner);
+    if (isObject(part) && 'label' in part) yield wordingOfOption(part);
     if (typeof part !== 'string') continue;
     yield* new Set([part, withoutLineNumbers(part)]);
     parts.add(withoutColours(part));
