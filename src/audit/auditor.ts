@@ -9,7 +9,7 @@ import { Refusal } from '../history/refusal';
 import { MAX_TRACED_LENGTH } from '../language/sieve';
 import { entriesOf } from '../memory/entries';
 import { isFolder } from '../transcript/disk';
-import { MAX_NESTING } from '../memory/limits';
+import { MAX_NESTING, MAX_QUOTATION_NESTING } from '../memory/limits';
 import { parseMemory } from '../memory/statements';
 import type { Gap } from '../transcript/event';
 import { conversationAt, type Conversation } from './conversation';
@@ -127,12 +127,13 @@ function load(
   });
   for (const { file, text } of documents) {
     const line = parseMemory(text).tooDeepAt;
+    if (line === undefined) continue;
     const reason = t(
       'nested over the limit of {0} levels of lists or {1} of quotations, so it may not be read past this line',
       MAX_NESTING,
-      2 * MAX_NESTING,
+      MAX_QUOTATION_NESTING,
     );
-    if (line !== undefined) gaps.push({ path: join(path, file), line, reason });
+    gaps.push({ path: join(path, file), line, reason });
   }
   return { path, label, kind: globs ? 'instructions' : 'memory', documents, entries: entriesOf(documents) };
 }

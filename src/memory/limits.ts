@@ -3,8 +3,10 @@
 export const MAX_FILE_MB = 4;
 /** A line of two characters can be a statement, and cost ten kilobytes. */
 export const MAX_FILE_LINES = 20_000;
-/** Lists inside each other. A quotation counts as half of one. */
+/** Lists inside each other. */
 export const MAX_NESTING = 50;
+/** The parser counts a list and its item as a level each, and a quotation as one. */
+export const MAX_QUOTATION_NESTING = 2 * MAX_NESTING;
 export const MAX_STORE_FILES = 10_000;
 export const MAX_STORE_MB = 64;
 

@@ -3,7 +3,7 @@ import { haltOf } from '../language/halting';
 import { memoized } from '../language/memoized';
 import { linesOf } from './document';
 import { frontmatterOf, type Frontmatter } from './frontmatter';
-import { excessOf, MAX_NESTING } from './limits';
+import { excessOf, MAX_QUOTATION_NESTING } from './limits';
 
 export type StatementKind = 'description' | 'paragraph' | 'item' | 'row' | 'heading';
 
@@ -31,8 +31,8 @@ export interface ParsedDocument {
   readonly tooDeepAt: number | undefined;
 }
 
-/** The parser counts a list and its item as a level each, and gives up at this one. */
-const MAX_LEVEL = 2 * MAX_NESTING + 1;
+/** The parser gives up at this level. */
+const MAX_LEVEL = MAX_QUOTATION_NESTING + 1;
 
 // The model reads the source, not a rendering. So indented text, HTML, link definitions and
 // a paragraph above `---` all stay statements.
