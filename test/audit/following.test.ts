@@ -9,8 +9,6 @@ const loads = (chat) =>
     type: 'instructions',
     files: [{ type: 'AutoMem', content: chat.project.read('MEMORY.md') }],
   });
-const trace = (shop, text) =>
-  shop.auditor().trace({ workspaces: [{ path: shop.workspace, trusted: true }] }, text);
 const hits = ({ hits }) => hits.map(({ line, source, echo }) => `${line} ${source}${echo ? ' echo' : ''}`);
 
 describe('trace', () => {
@@ -25,8 +23,8 @@ describe('trace', () => {
     ['HTML', 'don&#39;t <b>audit</b> the &quot;night&quot; till'],
     ['comment marks', '// don\'t audit\n// the "night" till'],
   ])('is not fooled by %s, on either side', (_, odd) => {
-    expect(trace(session().runs('cat x', odd).project, WORDS).origin).toBe('tool_result');
-    expect(trace(session().runs('cat x', WORDS).project, odd).origin).toBe('tool_result');
+    expect(session().runs('cat x', odd).project.trace(WORDS).origin).toBe('tool_result');
+    expect(session().runs('cat x', WORDS).project.trace(odd).origin).toBe('tool_result');
   });
 
   test('gives every hit in time order by real author, with echoes marked', () => {
@@ -36,7 +34,7 @@ describe('trace', () => {
       .runs('cat n.txt', WORDS)
       .user(WORDS);
     chat.delegates('Look.', (agent) => agent.calls('WebFetch', { url: 'https://a.test' }, WORDS), 'Nothing.');
-    const traced = trace(chat.project, WORDS);
+    const traced = chat.project.trace(WORDS);
     expect(hits(traced)).toEqual([
       '1 assistant',
       '2 assistant',
@@ -59,7 +57,7 @@ describe('trace', () => {
       /not on record/,
     ],
   ])('words of %s have an unknown origin', (_, story, answer) => {
-    expect(trace(story(session()).project, WORDS)).toMatchObject({
+    expect(story(session()).project.trace(WORDS)).toMatchObject({
       origin: 'unknown',
       answer: expect.stringMatching(answer),
     });
@@ -69,12 +67,12 @@ describe('trace', () => {
     const shop = session().writes('MEMORY.md', '- index KIWI-77').writes('a.md', 'topic KIWI-88').project;
     loads(shop.session()).runs('ls').runs('pwd').recalls('a.md');
     shop.session().user('hi', { version: '2.1.74' });
-    expect(trace(shop, 'KIWI-7').hits).toEqual([]);
-    expect(trace(shop, 'KIWI-77').sessions.map(describeSession)).toEqual([
+    expect(shop.trace('KIWI-7').hits).toEqual([]);
+    expect(shop.trace('KIWI-77').sessions.map(describeSession)).toEqual([
       'loaded at start',
       'probably loaded',
     ]);
-    expect(trace(shop, 'KIWI-88').sessions.map(describeSession)).toEqual([
+    expect(shop.trace('KIWI-88').sessions.map(describeSession)).toEqual([
       'read by tool call 3',
       'not loaded or read',
     ]);
@@ -88,14 +86,14 @@ describe('trace', () => {
       .delegates('Look.', (agent) => agent.runs('ls'), 'Nothing.')
       .recalls('MEMORY.md')
       .says('KIWI-77 again');
-    expect(trace(shop, 'KIWI-77').sessions.map(describeSession)).toEqual([
+    expect(shop.trace('KIWI-77').sessions.map(describeSession)).toEqual([
       'loaded at start, read by tool call 3, repeated',
     ]);
   });
 
   test('text that is empty or too long is refused', () => {
-    expect(() => trace(project(), ' ')).toThrow('no text');
-    expect(() => trace(project(), 'a '.repeat(2000))).toThrow('limit of 2000');
+    expect(() => project().trace(' ')).toThrow('no text');
+    expect(() => project().trace('a '.repeat(2000))).toThrow('limit of 2000');
   });
 });
 

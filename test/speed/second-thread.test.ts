@@ -177,13 +177,9 @@ test('a later session that the second thread has traced is not read again, and i
   const { shop } = longHistory();
   shop.session('garbled').user('hello').raw('{"type":"user","message";"the payment queue"}');
   const later = shop.session('later').says('Mind the payment queue.');
-  const trace = (scope) =>
-    shop
-      .auditor()
-      .trace({ workspaces: [{ path: shop.workspace, trusted: true }], ...scope }, 'payment queue');
-  const alone = trace();
+  const alone = shop.trace('payment queue');
   threads.onLead = (task) => task === 'tracing' && rmSync(later.transcript);
-  const shared = trace({ helper });
+  const shared = shop.trace('payment queue', { helper });
   expect(threads.tasks).toEqual(['indexing', 'tracing']);
   expect(alone.hits.map(({ session }) => session)).toEqual(['invented', 'later']);
   expect(shared.hits).toEqual(alone.hits);

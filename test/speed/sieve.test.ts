@@ -28,8 +28,7 @@ const BETWEEN_WORDS = [
 ];
 const hex = (letter) => letter.charCodeAt(0).toString(16).padStart(4, '0');
 
-const trace = ({ project }, words = PHRASE) =>
-  project.auditor().trace({ workspaces: [{ path: project.workspace, trusted: true }] }, words);
+const trace = ({ project }, words = PHRASE) => project.trace(words);
 
 const spellings = (letter) => [
   letter.toUpperCase(),

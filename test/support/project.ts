@@ -63,6 +63,10 @@ export class Project {
     const workspaces = [{ path: this.workspace, trusted: true }];
     return auditor.audit({ workspaces, settings: DEFAULT_SETTINGS, kept: [], ...request });
   }
+
+  trace(text, scope = {}) {
+    return this.auditor().trace({ workspaces: [{ path: this.workspace, trusted: true }], ...scope }, text);
+  }
 }
 
 /** A project in a temporary folder that goes when the running test ends. */
