@@ -1,0 +1,35 @@
+// Runs one compiled test file with Vitest's runner, on Windows' Node: `node run-file.mjs FILE [NAME]`.
+import { pathToFileURL } from 'node:url';
+import { startTests } from '@vitest/runner';
+import { getTasks } from '@vitest/runner/utils';
+
+/** Every process takes a second to start under Wine. */
+const TIMEOUT_MS = 600_000;
+
+const [path, name] = process.argv.slice(2);
+const [file] = await startTests([path], {
+  config: {
+    root: process.cwd(),
+    setupFiles: [],
+    tags: [],
+    sequence: { hooks: 'stack' },
+    testNamePattern: name ? new RegExp(name) : undefined,
+    testTimeout: TIMEOUT_MS,
+    hookTimeout: TIMEOUT_MS,
+  },
+  importFile: (file) => import(pathToFileURL(file).href),
+});
+
+const counts = { pass: 0, fail: 0, skip: 0 };
+for (const { type, name, result } of getTasks(file)) {
+  if (type === 'test') counts[result?.state ?? 'skip']++;
+  if (result?.note) console.log(`  skipped: ${name} (${result.note})`);
+  for (const { stack, message, diff = '' } of result?.errors ?? []) {
+    const lines = `${stack ?? message}\n${diff}`
+      .split('\n')
+      .filter((line) => !/^\s+at .*node_modules/.test(line));
+    console.log(`  FAILED: ${name}\n    ${lines.join('\n    ')}`);
+  }
+}
+console.log(`  ${counts.pass} passed, ${counts.fail} failed, ${counts.skip} skipped`);
+process.exit(file.result?.state === 'fail' ? 1 : 0);
