@@ -4,7 +4,7 @@ import { PRIVATE_FILE } from '../transcript/disk';
 import type { Gap } from '../transcript/event';
 import { linesFrom, readBytes } from '../transcript/lines';
 import { makeFolderFor } from './state-folder';
-import { writeWhole } from './whole-file';
+import { readIfPresent, writeWhole } from './whole-file';
 
 interface Span {
   readonly offset: number;
@@ -118,8 +118,7 @@ export class Journal<T> {
         this.#append(waiting, false);
         [waiting, length] = [[], 0];
       }
-      const checksum = checksumOf(key, json);
-      waiting.push({ key, checksum, text: `["${key}",${checksum},${json}]` });
+      waiting.push(lineOf(key, json));
       length += json.length;
     }
     if (waiting.length === 0) return;
@@ -130,6 +129,28 @@ export class Journal<T> {
   /** For use inside `changeState`. */
   remove(keys: readonly string[]): void {
     this.put(keys.map((key) => [key, REMOVED]));
+  }
+
+  /**
+   * Replaces every value with the JSON that `toJson` gives, and drops the lines that no longer count. Damaged lines are
+   * set aside, and pass through `changeDamaged`. For use inside `changeState`.
+   */
+  rewrite(toJson: (value: T) => string, changeDamaged: (text: string) => string): void {
+    this.refresh();
+    const aside = `${this.#path}.damaged`;
+    const damaged = [readIfPresent(aside) ?? '', ...this.#damaged.map((span) => this.#read(span))]
+      .flatMap((bytes) => bytes.toString().split('\n'))
+      .filter((line) => line !== '');
+    if (damaged.length > 0)
+      writeWhole(
+        aside,
+        [...new Set(damaged.map((line) => `${changeDamaged(line)}\n`))].join(''),
+        PRIVATE_FILE,
+      );
+    if (!this.#signature) return;
+    const lines = this.entries().map(([key, value]) => `${lineOf(key, toJson(value)).text}\n`);
+    writeWhole(this.#path, lines.join(''), PRIVATE_FILE);
+    this.refresh();
   }
 
   #append(lines: readonly Line[], flush: boolean): void {
@@ -177,6 +198,11 @@ export class Journal<T> {
     const stats = statSync(this.#path, { throwIfNoEntry: false });
     return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
   }
+}
+
+function lineOf(key: string, json: string): Line {
+  const checksum = checksumOf(key, json);
+  return { key, checksum, text: `["${key}",${checksum},${json}]` };
 }
 
 /** Undefined for a line that is not as it was written. */

@@ -1,15 +1,43 @@
 // The stored form of what an audit found out about a statement. docs/state-folder.md promises it to later releases.
-import type { QuoteSearch, SearchResult, Sighting } from '../provenance/search-result';
-import { isSupported, type Doubt, type Trace } from '../provenance/trace';
-import type { Position, Source } from '../transcript/event';
+// The types here are its own, so that a change to an internal type cannot change what is stored. Only add to them.
+import type { SearchResult, Sighting } from '../provenance/search-result';
+import { isSupported, type Trace } from '../provenance/trace';
+import type { Position } from '../transcript/event';
+
+type KeptSource = 'user' | 'tool_result' | 'assistant' | 'unknown';
+type KeptAuthor = 'user' | 'instructions' | 'tool' | 'model' | 'memory' | 'echo' | 'client';
+type KeptDoubt = 'no-write' | 'gap' | 'language' | 'instructions' | 'unmatched-order' | 'earlier-memory';
 
 /** The first number is an index into `transcripts`. */
 type KeptPlace = [transcript: number, line: number, offset: number, record: string | null, time: number];
-type KeptPassage = Omit<Sighting, 'at'> & { readonly at: KeptPlace };
+
+interface KeptPassage {
+  readonly at: KeptPlace;
+  readonly author: KeptAuthor;
+  readonly speaker: string;
+  readonly source: KeptSource;
+  readonly excerpt: string;
+  readonly strength: 'quoted' | 'reworded' | 'likely';
+  readonly score: number;
+  readonly tool: string | undefined;
+  readonly about: string | undefined;
+  readonly failed: boolean;
+  readonly outside: boolean;
+  readonly addressesAgent: boolean;
+  readonly isAssent: boolean;
+}
+
+interface KeptQuote {
+  readonly text: string;
+  readonly of: 'user' | 'output' | 'someone';
+  readonly inReply: boolean;
+  /** By author, or `today` for today's instruction files. */
+  readonly seen: Readonly<Record<string, KeptPassage>>;
+}
 
 export interface KeptFacts {
-  readonly source: Source;
-  readonly doubt?: Doubt | undefined;
+  readonly source: KeptSource;
+  readonly doubt?: KeptDoubt | undefined;
   readonly adopted: boolean;
   readonly write?: KeptPlace | undefined;
   readonly evidence: readonly KeptPassage[];
@@ -29,9 +57,7 @@ interface KeptSearch {
   readonly nearest: readonly KeptPassage[];
   readonly firstSaid?: KeptPassage | undefined;
   readonly relays: readonly KeptPassage[];
-  readonly quotes: readonly (Pick<QuoteSearch, 'text' | 'of' | 'inReply'> & {
-    seen: Record<string, KeptPassage>;
-  })[];
+  readonly quotes: readonly KeptQuote[];
   readonly unseenDetails: readonly string[];
   readonly recalledDetails: readonly string[];
 }

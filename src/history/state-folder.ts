@@ -1,27 +1,28 @@
 // The folder's layout is a promise to later releases. docs/state-folder.md describes it.
-import { chmodSync, mkdirSync, readdirSync } from 'node:fs';
+import { accessSync, chmodSync, constants, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import envPaths from 'env-paths';
 import { PRIVATE_FILE, PRIVATE_FOLDER, realPath } from '../transcript/disk';
 import { isObject } from '../transcript/json';
 import { digest } from '../transcript/stamp';
+import { migrate } from './migrations';
 import { causeOf, Refusal } from './refusal';
 import { whileLocked } from './state-lock';
 import { readIfPresent, writeWhole } from './whole-file';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const FORMAT_FILE = 'format.json';
 
 export function defaultStateDir(): string {
   return resolve(process.env.MEMBLAME_STATE_DIR || envPaths('memblame', { suffix: '' }).data);
 }
 
-/** Runs `read` on a folder whose format is known. The folder need not exist, and is not created. */
+/** Runs `read` on a folder whose format is known, after upgrading an older one. The folder need not exist, and is not created. */
 export function readState<T>(stateDir: string, read: () => T): Promise<T> {
-  return refusingOnFailure(stateDir, () => {
-    checkFormat(stateDir);
-    return Promise.resolve(read());
+  return refusingOnFailure(stateDir, async () => {
+    if ((formatOf(stateDir) ?? FORMAT_VERSION) < FORMAT_VERSION) await tryUpgrade(stateDir);
+    return read();
   });
 }
 
@@ -33,10 +34,27 @@ export function changeState<T>(stateDir: string, change: () => T): Promise<T> {
     // A folder that holds other things may be shared, such as /tmp. Our files in it are private anyway.
     if (readdirSync(stateDir).length === 0) chmodSync(stateDir, PRIVATE_FOLDER);
     return whileLocked(stateDir, () => {
-      if (!checkFormat(stateDir)) writeJson(join(stateDir, FORMAT_FILE), { version: FORMAT_VERSION });
+      upgrade(stateDir);
       return change();
     });
   });
+}
+
+/** For use under the lock. */
+function upgrade(stateDir: string): void {
+  const format = formatOf(stateDir);
+  if (format === FORMAT_VERSION) return;
+  if (format !== undefined) migrate(stateDir, format);
+  writeJson(join(stateDir, FORMAT_FILE), { version: FORMAT_VERSION });
+}
+
+async function tryUpgrade(stateDir: string): Promise<void> {
+  try {
+    accessSync(stateDir, constants.W_OK);
+    await whileLocked(stateDir, () => upgrade(stateDir));
+  } catch {
+    // On a full or read-only disk the old format is read as it is. The next change reports the cause.
+  }
 }
 
 /** The agent reads whatever lies in a store, and would find there the text that was deleted. */
@@ -97,6 +115,10 @@ export function isStrings(value: unknown): value is string[] {
 
 /** Whether the folder has been used before. Refuses one of a newer format. */
 export function checkFormat(stateDir: string): boolean {
+  return formatOf(stateDir) !== undefined;
+}
+
+function formatOf(stateDir: string): number | undefined {
   const format = readJson(
     join(stateDir, FORMAT_FILE),
     (value): value is { version: number } => isObject(value) && Number.isInteger(value.version),
@@ -111,7 +133,7 @@ export function checkFormat(stateDir: string): boolean {
       ),
     );
   }
-  return format !== undefined;
+  return format?.version;
 }
 
 async function refusingOnFailure<T>(stateDir: string, work: () => Promise<T>): Promise<T> {

@@ -18,6 +18,17 @@ export type Writer =
   | 'git'
   | 'none';
 
+/** A record of a transcript, as it is stored. */
+interface StoredPosition {
+  readonly session: string;
+  readonly transcript: string;
+  readonly label: string;
+  readonly line: number;
+  readonly offset: number;
+  readonly record: string | null;
+  readonly time: number;
+}
+
 /** A file as it was seen once. This is the stored form, which docs/state-folder.md promises. */
 export interface FileVersion {
   readonly id: string;
@@ -31,9 +42,9 @@ export interface FileVersion {
   readonly time: string;
   readonly writer: Writer;
   /** The last call on record that led to it. */
-  readonly written?: Position | undefined;
+  readonly written?: StoredPosition | undefined;
   /** Where the person asked the agent for this deletion. */
-  readonly asked?: Position | undefined;
+  readonly asked?: StoredPosition | undefined;
   /** It differs from the version before only in stamps, blank lines or line endings. */
   readonly cosmetic?: boolean | undefined;
   readonly accepted?: boolean | undefined;

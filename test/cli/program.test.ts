@@ -51,7 +51,7 @@ test('a state folder that is newer, or inside the store, exits 2 with the cause'
   const shop = twoMemories();
   const inside = spawnCli(shop, ['list', ...shop.flags, '--state-dir', join(shop.store, 'state')]);
   expect(inside).toMatchObject({ status: 2, stderr: expect.stringContaining('inside the memory folder') });
-  put(join(shop.stateDir, 'format.json'), '{"version": 2}');
+  put(join(shop.stateDir, 'format.json'), '{"version": 99}');
   expect(memblame(shop, 'check')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('newer Memblame'),

@@ -88,7 +88,7 @@ test('several commands at once record each version once', async () => {
   expect(answers.map(({ stdout }) => JSON.parse(stdout).changes.length)).toEqual([3, 3, 3, 3]);
   const history = new Reviewer(it).historyOf();
   expect(Object.keys(GOOD).map((file) => logOf(history, file).length)).toEqual([2, 2, 2]);
-  expect(readFileSync(join(it.stateDir, 'format.json'), 'utf8')).toContain('"version": 1');
+  expect(readFileSync(join(it.stateDir, 'format.json'), 'utf8')).toContain('"version": 2');
 });
 
 test('a lock is not taken from a holder that is slow', async () => {

@@ -110,7 +110,7 @@ test.skipIf(process.platform === 'win32')('the folder and its records are privat
 
 test('a newer format is refused, for reading and for writing', async () => {
   const stateDir = scratchFolder();
-  writeFileSync(join(stateDir, 'format.json'), '{"version": 2}');
+  writeFileSync(join(stateDir, 'format.json'), '{"version": 99}');
   await expect(keptIds(stateDir)).rejects.toThrow('written by a newer Memblame');
   await expect(writeSettings(stateDir, DEFAULT_SETTINGS)).rejects.toThrow('written by a newer Memblame');
 });

@@ -1,0 +1,35 @@
+// The state folder may be one that the person named, with other things in it. Only files with these names are erased.
+import { lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { isFolder } from '../transcript/disk';
+
+const KEY = String.raw`[\da-f]{24}`;
+/** A kill may leave the temporary file of a write, which has a number after the name. */
+const TEMPORARY = String.raw`(?:\.\d+)?`;
+const JOURNAL = String.raw`\.jsonl(?:\.damaged)?${TEMPORARY}`;
+
+/** Paths from the state folder, with `/`. */
+const OWN_FOLDER = new RegExp(`^(?:cache|stores|undo|guard|cache/${KEY}(?:-no-text)?|stores/${KEY})$`);
+const OWN_FILE = new RegExp(
+  `^(?:${[
+    String.raw`cache/${KEY}(?:-no-text)?/${KEY}\.[a-z-]+(?:\.[\da-f]{12}\.tmp)?`,
+    `stores/(?:seen|${KEY}/(?:contents|evidence|versions))${JOURNAL}`,
+    String.raw`undo/\d{10}-[\da-f]{8}\.json${TEMPORARY}`,
+    String.raw`guard/(?:memblame-guard|core)\.cjs${TEMPORARY}`,
+    String.raw`unfinished\.json${TEMPORARY}`,
+  ].join('|')})$`,
+);
+
+/** Erases Memblame's files at or below `name`, and its folders that are then empty. False if there were no such files. */
+export function eraseOwn(stateDir: string, name: string): boolean {
+  const path = join(stateDir, name);
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (stats?.isFile() && OWN_FILE.test(name)) {
+    rmSync(path, { force: true });
+    return true;
+  }
+  if (!OWN_FOLDER.test(name) || !isFolder(path)) return false;
+  const erased = readdirSync(path).filter((child) => eraseOwn(stateDir, `${name}/${child}`));
+  if (stats?.isDirectory() && readdirSync(path).length === 0) rmdirSync(path);
+  return erased.length > 0;
+}
