@@ -3,6 +3,7 @@ import { haltOf } from '../language/halting';
 import { memoized } from '../language/memoized';
 import { linesOf } from './document';
 import { frontmatterOf, type Frontmatter } from './frontmatter';
+import { splitAtLabels } from './labels';
 import { excessOf, MAX_QUOTATION_NESTING } from './limits';
 
 export type StatementKind = 'description' | 'paragraph' | 'item' | 'row' | 'heading';
@@ -43,9 +44,29 @@ const markdown = new MarkdownIt({ html: false, maxNesting: MAX_LEVEL }).disable(
   'inline',
 ]);
 
-export const parseMemory = memoized(parse);
+export const parseMemory = memoized((text): ParsedDocument => {
+  const parsed = parseBlocks(text);
+  return { ...parsed, statements: parsed.statements.flatMap((block) => statementsIn(block, parsed.lines)) };
+});
 
-function parse(text: string): ParsedDocument {
+/** A paragraph or a list item holds one statement for each line with its own label. */
+export function statementsIn(block: ParsedStatement, lines: readonly string[]): ParsedStatement[] {
+  const parts = block.kind === 'paragraph' || block.kind === 'item' ? splitAtLabels(block.text) : [];
+  if (parts.length < 2) return [block];
+  // The parser drops blank lines from a block's text, so each part is looked up among the filled ones.
+  const filled = lines
+    .slice(block.line - 1, block.endLine)
+    .flatMap((line, at) => (/[^\s>]/.test(line) ? block.line + at : []));
+  let next = 0;
+  return parts.map((text) => {
+    const line = filled[next] ?? block.endLine;
+    next += text.split('\n').filter((one) => /[^\s>]/.test(one)).length;
+    return { kind: block.kind, line, endLine: filled[next - 1] ?? block.endLine, text };
+  });
+}
+
+/** Each paragraph and list item is one statement here, whatever labels it has. */
+export function parseBlocks(text: string): ParsedDocument {
   const lines = linesOf(text);
   if (excessOf(text))
     return { lines, frontmatter: undefined, headings: [], statements: [], tooDeepAt: undefined };
