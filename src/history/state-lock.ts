@@ -1,4 +1,5 @@
 // A change is synchronous, so no timer can keep its lock fresh. The holder leaves its process id instead.
+import { EventEmitter } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
@@ -13,8 +14,19 @@ const RETRY_MS = 40;
 /** A live holder is not believed for ever: its id may have gone to another process. */
 const STALE_IF_ALIVE_MS = 600_000;
 
+export const lockEvents = new EventEmitter<{ locking: []; released: [] }>();
+
 /** Runs `work` while no other window or command can. */
 export async function whileLocked<T>(stateDir: string, work: () => T): Promise<T> {
+  lockEvents.emit('locking');
+  try {
+    return await holdingLock(stateDir, work);
+  } finally {
+    lockEvents.emit('released');
+  }
+}
+
+async function holdingLock<T>(stateDir: string, work: () => T): Promise<T> {
   const holder = join(stateDir, 'memblame.holder');
   const release = await acquire(stateDir, holder);
   try {

@@ -3,6 +3,7 @@ import { Command as Program, CommanderError, InvalidArgumentError, Option } from
 import { causeOf } from '../history/refusal';
 import { defaultStateDir } from '../history/state-folder';
 import type { Command } from './command';
+import { stopOnInterrupt } from './interrupt';
 import { jsonPieces, plain } from './text';
 import { refuseMissingConfig } from './workspace';
 
@@ -19,6 +20,7 @@ const EXIT_FAILURE = 2;
 
 /** Sets the exit code and lets the process end by itself: `process.exit` would cut long output in a pipe. */
 export async function runProgram(version: string, commands: readonly Command[]): Promise<void> {
+  stopOnInterrupt();
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     // A reader such as `head` has seen enough.
     if (error.code !== 'EPIPE') fail(error);

@@ -1,0 +1,18 @@
+import { lockEvents } from '../history/state-lock';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/**
+ * Makes Ctrl-C end the command at once, except during a change, which finishes first.
+ * The lock library listens for signals from the moment it loads, and a listener has to wait for the whole synchronous audit.
+ * So its listeners stay only while there is a lock for them to remove.
+ */
+export function stopOnInterrupt(): void {
+  const listeners = SIGNALS.flatMap((signal) =>
+    process.listeners(signal).map((listener) => ({ signal, listener })),
+  );
+  const add = (): void => listeners.forEach(({ signal, listener }) => process.on(signal, listener));
+  const remove = (): void => listeners.forEach(({ signal, listener }) => process.off(signal, listener));
+  remove();
+  lockEvents.on('locking', add).on('released', remove);
+}
