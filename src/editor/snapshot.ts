@@ -31,6 +31,8 @@ export class Snapshot implements Look {
   readonly report: Report;
   readonly review: Review;
   readonly locations: readonly StoreLocation[];
+  readonly owners: Look['owners'];
+  readonly hadMemory: boolean;
   readonly worthALook: readonly string[];
   readonly inputs: Look['inputs'];
   readonly isGuarded: boolean;
@@ -44,6 +46,8 @@ export class Snapshot implements Look {
     this.report = look.report;
     this.review = look.review;
     this.locations = look.locations;
+    this.owners = look.owners;
+    this.hadMemory = look.hadMemory;
     this.worthALook = look.worthALook;
     this.inputs = look.inputs;
     this.isGuarded = look.isGuarded;

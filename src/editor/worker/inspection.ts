@@ -12,6 +12,7 @@ import { Inspector, type LookRequest } from '../../review/inspector';
 import type { Review } from '../../review/review';
 import { stampAt } from '../../transcript/stamp';
 import { glance } from './glance';
+import { storeOwners } from './listing';
 
 export interface Look {
   /** With unsaved edits. */
@@ -20,6 +21,10 @@ export interface Look {
   readonly review: Review;
   /** Every store and folder of instruction files, whether or not it holds anything yet. */
   readonly locations: readonly StoreLocation[];
+  /** In a workspace of several folders: by store, the one folder that loads it. */
+  readonly owners: Readonly<Record<string, string>>;
+  /** Some memory file is in the history, though it may be gone now. */
+  readonly hadMemory: boolean;
   /** The ids of the statements that are worth a look, in order. Finding them needs the languages, which are slow to load. */
   readonly worthALook: readonly string[];
   /** The other files that bear on the answer, which the client, a command or another window may change. */
@@ -65,6 +70,10 @@ export class Inspection {
       report,
       review,
       locations: locations.stores,
+      owners: storeOwners({ ...request, watch: request.settings.watch }),
+      hadMemory:
+        !stateProblem &&
+        locations.stores.some(({ path, globs }) => !globs && this.inspector.history(path).files.size > 0),
       worthALook: report.stores.flatMap(worthALook).map(({ statement }) => statement.id),
       inputs: [...choices, ...logs],
       isGuarded: hasGuard(settings),

@@ -11,6 +11,19 @@ export interface ListedFile {
   readonly store: string;
 }
 
+/** For each store that only one of several workspace folders loads, the path of that folder. */
+export function storeOwners(scope: Scope): Record<string, string> {
+  if (scope.workspaces.length < 2) return {};
+  const loaded = scope.workspaces.flatMap((workspace) =>
+    locate({ ...scope, workspaces: [workspace], home: homedir(), env: process.env }).stores.map(
+      ({ path }) => [path, workspace.path] as const,
+    ),
+  );
+  return Object.fromEntries(
+    loaded.filter(([path]) => loaded.filter(([other]) => other === path).length === 1),
+  );
+}
+
 /** The memory files by name. None is opened, so this is quick however much they hold. */
 export function listMemory(scope: Scope): ListedFile[] {
   return locate({ ...scope, home: homedir(), env: process.env })

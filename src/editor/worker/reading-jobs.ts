@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import type { Conversation } from '../../audit/conversation';
 import { reportOf, type Reading } from '../../audit/reading';
 import type { Place } from '../../audit/report';
@@ -5,6 +6,7 @@ import type { OnProgress, Scope } from '../../audit/request';
 import type { Selection, Spread } from '../../audit/spread';
 import type { TextTrace } from '../../audit/text-trace';
 import { cacheChoice } from '../../history/disk-cache';
+import { masked } from '../../language/secrets';
 import type { LookRequest } from '../../review/inspector';
 import { helperScript } from '../../transcript/shared-jobs';
 import type { Inspection } from './inspection';
@@ -30,6 +32,14 @@ export class ReadingJobs {
 
   conversation(place: Place, statementText: string): Conversation {
     return this.inspection.inspector.auditor.conversation(place, statementText);
+  }
+
+  /** Masked line by line, so that every record keeps its line number. */
+  transcript(path: string): string {
+    return readFileSync(path, 'utf8')
+      .split('\n')
+      .map((line) => masked(line))
+      .join('\n');
   }
 
   /** This and `spread` read many sessions, so each runs in a thread of its own, which starts from the cache. */
