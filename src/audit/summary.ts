@@ -47,29 +47,39 @@ export function timestamp(time: string | null): string {
 
 /** As in `user · 3f2a91c0:412 · 3 days ago`. An entry with no write gives its type and the date of its file. */
 export function annotation(item: Entry | Statement, now: Date): string {
-  const { written, source } = item;
+  const { source, details } = annotationParts(item, now);
+  return [source, ...details].filter(Boolean).join(' · ');
+}
+
+/** The source apart from the rest, for a row that shows them in different places. */
+export function annotationParts(
+  item: Entry | Statement,
+  now: Date,
+): { source?: string; details: (string | null | false)[] } {
+  const { written } = item;
+  const source = sourceLabel(item.source);
   const statements = 'statements' in item ? item.statements : [item];
   if (written) {
     const isKept = statements.some((one) => one.basis === 'kept' && one.written?.line === written.line);
-    return [
-      sourceLabel(source),
-      placeLabel(written),
-      written.time && ago(written.time, now),
-      isKept && t('kept evidence'),
-    ]
-      .filter(Boolean)
-      .join(' · ');
+    return {
+      source,
+      details: [placeLabel(written), written.time && ago(written.time, now), isKept && t('kept evidence')],
+    };
   }
-  if (statements.some((one) => one.basis === 'rewrite' && one.source === source))
-    return `${sourceLabel(source)} · ${t('rewritten')}`;
-  if (statements.some(({ basis }) => basis === 'prompts') && source === 'user')
-    return t('user · prompt history');
-  if (statements.length > 0 && statements.every(({ basis }) => basis === 'editor')) return t('edited by you');
-  if (!('statements' in item)) return t('no write on record');
+  if (statements.some((one) => one.basis === 'rewrite' && one.source === item.source))
+    return { source, details: [t('rewritten')] };
+  if (statements.some(({ basis }) => basis === 'prompts') && item.source === 'user')
+    return { source, details: [t('prompt history')] };
+  if (statements.length > 0 && statements.every(({ basis }) => basis === 'editor'))
+    return { details: [t('edited by you')] };
+  if (!('statements' in item)) return { details: [t('no write on record')] };
   // The bare type `user` would read as its source.
-  return [item.type && t('{0} note', item.type), item.modified && t('saved {0}', ago(item.modified, now))]
-    .filter(Boolean)
-    .join(' · ');
+  return {
+    details: [
+      item.type && t('{0} note', item.type),
+      item.modified && t('saved {0}', ago(item.modified, now)),
+    ],
+  };
 }
 
 /** As in `2 user, 1 assistant`; empty unless the sources are mixed. */

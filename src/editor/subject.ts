@@ -5,6 +5,7 @@ import { isBrokenLock, type StatementSubject, type Subject } from '../proposals/
 import type { Target } from '../proposals/targets';
 import type { LockTarget } from '../protection/locking';
 
+export { isLoud } from '../audit/flagged-notes';
 export * from '../proposals/subjects';
 
 export function targetOf({ store, entry, statement }: Subject): Target {
@@ -55,9 +56,4 @@ export function brokenLockOf(store: Store, finding: Store['findings'][number]): 
   return isBrokenLock(finding)
     ? { store: store.path, file: finding.file, section: finding.section ?? null }
     : undefined;
-}
-
-/** A warning that counts in the badge, the status bar and the Problems panel. */
-export function isLoud({ severity, rank }: Finding): boolean {
-  return severity === 'warning' && rank !== 'minor';
 }

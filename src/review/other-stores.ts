@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { t } from '@vscode/l10n';
 import { everyStore, type FoundStore } from '../agents/claude-code/every-store';
 import { Auditor, type Machine } from '../audit/auditor';
+import { countFlaggedNotes, isLoud } from '../audit/flagged-notes';
 import type { Store } from '../audit/report';
 import type { Scope } from '../audit/request';
 import { cacheChoice } from '../history/disk-cache';
@@ -25,6 +26,8 @@ export interface StoreSummary {
   readonly shared: boolean;
   readonly entries: number;
   readonly warnings: number;
+  /** The notes that those warnings are on. */
+  readonly flaggedNotes: number;
   /** When a file of it was last saved, in ISO form. */
   readonly modified: string | null;
 }
@@ -137,7 +140,8 @@ function summaryOf(found: FoundStore, store: Store | undefined): StoreSummary {
     stranded: found.isStranded,
     shared: projects.length > 1,
     entries: entries.filter(({ kind }) => kind !== 'index').length,
-    warnings: findings.filter(({ severity, rank }) => severity === 'warning' && rank !== 'minor').length,
+    warnings: findings.filter(isLoud).length,
+    flaggedNotes: countFlaggedNotes(store ? [store] : []),
     modified:
       entries
         .flatMap(({ modified }) => modified ?? [])

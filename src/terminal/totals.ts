@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { countFlaggedNotes, isWarning } from '../audit/flagged-notes';
 import { markdownOf } from '../audit/markdown';
 import type { Finding, Report, Store } from '../audit/report';
 import { warningsOf } from '../audit/summary';
@@ -9,7 +10,10 @@ import { paint } from './text';
 export interface Totals {
   readonly entries: number;
   readonly statements: number;
+  /** Each finding counts, also where several are on one note. */
   readonly warnings: number;
+  /** The notes that have a warning. */
+  readonly flaggedNotes: number;
   /** Statements whose source is unknown, so that the lack of a warning says nothing. */
   readonly unchecked: number;
   /** Memory files and parts of transcripts that could not be read. */
@@ -23,6 +27,7 @@ export function totalsOf(report: Report): Totals {
     entries: entries.filter(({ kind }) => kind !== 'index').length,
     statements: statements.length,
     warnings: warningsIn(report).length,
+    flaggedNotes: countFlaggedNotes(report.stores, isWarning),
     unchecked: statements.filter(({ source }) => source === 'unknown').length,
     gaps: report.gaps.length,
   };
@@ -36,10 +41,12 @@ function warningsIn({ stores }: Report): Finding[] {
 }
 
 /** The editor leaves minor warnings out of its counts, so they are told apart here. */
-function warningCount(warnings: readonly Finding[]): string {
-  const minor = warnings.filter(({ rank }) => rank === 'minor').length;
-  if (minor === warnings.length) return plural(minor, 'minor warning');
-  return plural(warnings.length, 'warning') + (minor > 0 ? `, ${minor} of them minor` : '');
+function describeFlagged({ stores }: Report): string {
+  const all = countFlaggedNotes(stores, isWarning);
+  const minor = all - countFlaggedNotes(stores);
+  const notes = plural(all, 'note has', 'notes have');
+  if (minor === all) return `${notes} minor warnings`;
+  return `${notes} warnings${minor > 0 ? `, ${minor} of them only minor ones` : ''}`;
 }
 
 /** The last line of `list` and `check`. It never reads as all clear while something went unchecked. */
@@ -52,7 +59,7 @@ export function totalsLines(
   const size = `${plural(entries, 'entry', 'entries')}, ${plural(statements, 'statement')}.`;
   if (warnings === 0 && unchecked === statements) return [`${size} None could be checked.`];
   const checked = unchecked > 0 ? `${size} ${plural(unchecked, 'statement')} could not be checked.` : size;
-  if (warnings > 0) return [`${checked} ${highlight(`${warningCount(warningsIn(report))}.`)}`];
+  if (warnings > 0) return [`${checked} ${highlight(`${describeFlagged(report)}.`)}`];
   const scope = unchecked > 0 ? ' in the rest' : report.gaps.length > 0 ? ' in what could be read' : '';
   return [`${checked} No warnings${scope}.`];
 }

@@ -111,7 +111,7 @@ test('minor warnings are labelled and counted apart', () => {
   shop.session().user('Tidy the changelog.').writes('style.md', 'Avoid long headings.\n');
   const { stdout } = memblame(shop, 'check');
   expect(stdout).toMatch(/Avoid long headings\.\n +minor warning /);
-  expect(stdout).toContain('2 warnings, 1 of them minor.');
+  expect(stdout).toContain('2 notes have warnings, 1 of them only minor ones.');
 });
 
 test('blame takes the places that list prints', () => {

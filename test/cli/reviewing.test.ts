@@ -99,5 +99,5 @@ test('accept counts only the warnings that stay', () => {
   expect(memblame(shop, 'changes').stdout).toContain('[dropped-rule]');
   expect(memblame(shop, 'accept').stdout).toBe('Accepted 2 changes.\n');
   shop.session().user('How are the tills?').writes('tills.md', 'Never restart the tills.\n');
-  expect(memblame(shop, 'accept').stdout).toContain('still has 1 warning.');
+  expect(memblame(shop, 'accept').stdout).toContain('still has warnings on 1 note.');
 });

@@ -85,9 +85,9 @@ function openFolder(path: string): Thenable<unknown> {
 }
 
 function itemOf(store: StoreSummary): vscode.QuickPickItem {
-  const { entries, warnings, stranded, shared, current, projects, formerProjects } = store;
+  const { entries, flaggedNotes, stranded, shared, current, projects, formerProjects } = store;
   const folders = (stranded ? formerProjects : projects).join(', ');
-  const icon = stranded ? 'debug-disconnect' : warnings > 0 ? 'warning' : shared ? 'link' : 'notebook';
+  const icon = stranded ? 'debug-disconnect' : flaggedNotes > 0 ? 'warning' : shared ? 'link' : 'notebook';
   return {
     label: `$(${icon}) ${label(shownStoreLabel(store.label))}`,
     description: joined(
@@ -95,7 +95,7 @@ function itemOf(store: StoreSummary): vscode.QuickPickItem {
       stranded && vscode.l10n.t('stranded'),
       shared && vscode.l10n.t('shared by {0} projects', projects.length),
       entries === 1 ? vscode.l10n.t('1 memory') : vscode.l10n.t('{0} memories', entries),
-      warnings > 0 && countOfWarnings(warnings),
+      flaggedNotes > 0 && countOfWarnings(flaggedNotes),
     ),
     detail: label(
       stranded && folders ? vscode.l10n.t('No longer loaded in {0}', folders) : folders || store.path,

@@ -1,4 +1,4 @@
-import { warningsOf } from '../../audit/summary';
+import { countFlaggedNotes, isWarning } from '../../audit/flagged-notes';
 import { plural } from '../../language/plural';
 import type { Command } from '../command';
 import { findChange } from '../file-argument';
@@ -16,17 +16,19 @@ export const accept: Command = {
     await inspector.accept(names.length > 0 ? chosen : [...chosen, ...review.logged]);
     const left = review.changes.length - chosen.length;
     // A warning on the change itself, such as a dropped rule, goes with it.
-    const warnings = report.stores.flatMap(({ path, entries }) =>
-      entries
-        .filter((entry) => chosen.some(({ store, file }) => store === path && file === entry.file))
-        .flatMap((entry) => warningsOf(entry)),
-    );
+    const accepted = report.stores.map(({ path, entries }) => ({
+      entries: entries.filter((entry) =>
+        chosen.some(({ store, file }) => store === path && file === entry.file),
+      ),
+      findings: [],
+    }));
+    const flagged = countFlaggedNotes(accepted, isWarning);
     return {
       json: { version: 1, accepted: chosen.map(({ store, file, kind }) => ({ store, file, kind })), left },
       lines: [
         chosen.length > 0 ? `Accepted ${plural(chosen.length, 'change')}.` : 'There was no change to accept.',
-        ...(warnings.length > 0
-          ? [`What you accepted still has ${plural(warnings.length, 'warning')}. Run memblame check.`]
+        ...(flagged > 0
+          ? [`What you accepted still has warnings on ${plural(flagged, 'note')}. Run memblame check.`]
           : []),
         ...(left > 0 ? [`${plural(left, 'change')} left to review.`] : []),
       ].map(plain),

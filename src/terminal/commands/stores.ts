@@ -40,10 +40,10 @@ export const stores: Command = {
 };
 
 function storeLines(store: StoreSummary, now: Date): string[] {
-  const { label, path, projects, formerProjects, entries, warnings, modified } = store;
+  const { label, path, projects, formerProjects, entries, flaggedNotes, modified } = store;
   const facts = [
     plural(entries, 'entry', 'entries'),
-    ...(warnings > 0 ? [paint('yellow', plural(warnings, 'warning'))] : []),
+    ...(flaggedNotes > 0 ? [paint('yellow', `${flaggedNotes} with warnings`)] : []),
     ...(modified ? [`saved ${ago(modified, now)}`] : []),
     ...(store.current ? ['this workspace'] : []),
   ];

@@ -1,0 +1,34 @@
+// The counts that a person reads are of notes. One bad note often has a warning on its body, its description and its index line.
+import type { Finding, Statement, Store } from './report';
+
+type Counted = Pick<Store, 'entries' | 'findings'>;
+
+export function isWarning({ severity }: Finding): boolean {
+  return severity === 'warning';
+}
+
+/** A warning that counts in the badge, the status bar and the Problems panel. */
+export function isLoud(finding: Finding): boolean {
+  return isWarning(finding) && finding.rank !== 'minor';
+}
+
+/** How many notes have a finding that `counts`. */
+export function countFlaggedNotes(stores: readonly Counted[], counts = isLoud): number {
+  return stores.reduce((sum, store) => sum + flaggedNotes(store, counts).size, 0);
+}
+
+/** A note is an entry with its index line, an index line that links to no entry, or a file with a finding of its own. */
+function flaggedNotes({ entries, findings }: Counted, counts: typeof isLoud): Set<string> {
+  const isFlagged = (statement: Statement): boolean => statement.findings.some(counts);
+  const notes = new Set([
+    ...entries
+      .filter(({ kind, statements }) => kind !== 'index' && statements.some(isFlagged))
+      .map(({ kind, file, line }) => (kind === 'topic' ? file : `${file}:${line}`)),
+    ...findings.filter(counts).map(({ file, section }) => (section ? `${file}#${section}` : file)),
+  ]);
+  for (const { file, statements } of entries.filter(({ kind }) => kind === 'index')) {
+    for (const { links, line } of statements.filter(isFlagged))
+      notes.add(links.find((link) => notes.has(link)) ?? links[0] ?? `${file}:${line}`);
+  }
+  return notes;
+}
