@@ -12,13 +12,25 @@ const TURNS =
 const NEGATIONS = /^(?:no|never|cannot|avoid|n['’]t)$/;
 /** Numbers, code, paths and single letters, where the least difference makes another thing. */
 const PARTICULARS = /`[^`]+`|[\w./@:-]*(?:\d|\w[./_]\w)[\w./@:-]*|[<>=≤≥]+|(?<=\w )[A-HJ-Z]\b/g;
+/** `CartScope`, a capitalised word inside a sentence, and a bold subject before a dash or a bracket. */
+const NAMES =
+  /\b[A-Za-z][a-z]+[A-Z]\w*|(?<=[\p{Ll},] )\p{Lu}\p{Ll}+|(?<=^\*\*)[^*\n:]{1,60}(?=\*\*\s[(—–-])/gu;
+
+/** Signs count too, as in `C#` and `5%`, but not those of Markdown. */
+const EXACT_WORD = /[\p{L}\p{M}\p{N}]+|(?![`|])[\p{S}%]|(?<=\w)#/gu;
+const NEGATIVE_ORDER = /\b(?:never|do not|don['’]t)\b/g;
+const FILLERS = new Set(['a', 'an', 'the', 'is', 'are', 'be', 'please']);
 
 const detailOf = memoized((text) => {
   const turns = (text.toLowerCase().match(TURNS) ?? []).map((word) => (NEGATIONS.test(word) ? 'not' : word));
   const particulars = (text.match(PARTICULARS) ?? []).map((one) => one.replace(/`|[.:]+$/g, ''));
-  const words = wordsOf(text);
-  const order = [...new Set(words.flatMap(({ term }) => term ?? []))];
-  return { turns: turns.join(), particulars: [...new Set(particulars)], order, words };
+  const order = [...new Set(wordsOf(text).flatMap(({ term }) => term ?? []))];
+  return {
+    turns: turns.join(),
+    particulars: [...new Set(particulars)],
+    names: text.match(NAMES) ?? [],
+    order,
+  };
 });
 
 export function saysTheSame(a: string, b: string): boolean {
@@ -33,20 +45,30 @@ export function saysTheSame(a: string, b: string): boolean {
 
 /** Whether `text` has every word of `part` that carries meaning, in its order. */
 export function addsNothing(part: string, text: string): boolean {
-  const whole = detailOf(text);
-  const { order, turns, words } = detailOf(part);
-  const places = order.map((term) => whole.order.indexOf(term));
-  const isInOrder = places.every((place, at) => place > (places[at - 1] ?? -1));
-  // Terms join near synonyms, such as "deploy" and "publish". That is too loose to delete by.
-  const starts = new Set(whole.words.map((word) => word.text.slice(0, 3)));
-  const hasWords = words.every((word) => word.term === undefined || starts.has(word.text.slice(0, 3)));
-  return isInOrder && hasWords && (turns === '' || turns === whole.turns) && hasParticulars(part, text);
+  const [own, whole] = [exactWordsOf(part), exactWordsOf(text)];
+  let next = 0;
+  const isInOrder = own.every((word) => (next = whole.indexOf(word, next) + 1) > 0);
+  const { turns } = detailOf(part);
+  return isInOrder && (turns === '' || turns === detailOf(text).turns) && hasParticulars(part, text);
+}
+
+/** Whether `text` has every word of `part` that carries meaning, in any order. */
+export function hasEveryWord(part: string, text: string): boolean {
+  const whole = new Set(exactWordsOf(text));
+  return exactWordsOf(part).every((word) => whole.has(word));
+}
+
+/** Terms join near synonyms, cut words short and leave out "all" and "may". That is too loose to delete by. */
+function exactWordsOf(text: string): string[] {
+  const plain = text.normalize('NFC').toLowerCase().replace(NEGATIVE_ORDER, 'not');
+  return (plain.match(EXACT_WORD) ?? []).filter((word) => !FILLERS.has(word));
 }
 
 function hasParticulars(part: string, text: string): boolean {
   const own = detailOf(text).particulars;
   const isWord = (one: string): boolean => /^[\p{L} -]{2,}$/u.test(one) && text.includes(one);
-  return detailOf(part).particulars.every((one) => own.includes(one) || isWord(one));
+  const { particulars, names } = detailOf(part);
+  return particulars.every((one) => own.includes(one) || isWord(one)) && hasEveryWord(names.join(' '), text);
 }
 
 /** The same sentence with another word in one place, or with two swapped, is about another thing. */

@@ -40,9 +40,12 @@ function haveOneScope(a: Placed, b: Placed): boolean {
 }
 
 function scopeOf({ entry, statement }: Placed): string[] {
-  const lines = linesOfEntry(entry);
-  const at = statement.line - entry.line;
-  const above = [entry.title];
+  return scopeTerms(entry.title, linesOfEntry(entry), statement.line - entry.line);
+}
+
+/** The terms of the title, the heading and the parent items above `lines[at]` that may narrow what it says. */
+export function scopeTerms(title: string, lines: readonly string[], at: number): string[] {
+  const above = [title];
   let indent = lines[at]?.search(/\S/) ?? 0;
   for (const line of lines.slice(Math.max(0, at - REACH), at).reverse()) {
     const depth = line.search(/\S/);

@@ -163,7 +163,7 @@ describe('what could be lost or spread is asked', () => {
 });
 
 test.each([
-  ['- [A](a.md)\n- [Old](old.md) — the old importer\n', '- [A](a.md)\n'],
+  ['- [A](a.md)\n- [Old](old.md) — the old importer\n', '- [A](a.md)\n- Old — the old importer\n'],
   ['- [A](a.md), [Old](old.md), [Older](older.md)\n', '- [A](a.md)\n'],
   ['- [A](a.md)\n- [Yarn](old.md) — never use yarn\n', '- [A](a.md)\n- Yarn — never use yarn\n'],
   [

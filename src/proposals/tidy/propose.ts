@@ -5,6 +5,7 @@ import { statementTarget } from '../targets';
 import { secretFixes } from './secret-cuts';
 import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Proposal, type Question } from './fix';
 import { fitFixes } from './fit-fixes';
+import { deadLinksHaveOwnWords } from './losses';
 import { rivalFixes } from './rivals';
 import { carriesMore, isFlagged, isPersons, mayBePersons, removalOf } from './standing';
 import { StoreView } from './store-view';
@@ -53,16 +54,17 @@ function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question
   if ([note.statement, ...glosses].some(mayBePersons)) return asked(fix, t('But the words may be yours.'));
   const { text } = note.statement;
   const isAside = ASIDE.test(text.slice(0, text.indexOf(finding.about ?? '')));
-  const saysMore = isAside || !isOneSentence(text) || carriesMore(note, view.textOf(note));
+  const saysMore =
+    isAside || glosses.length > 0 || !isOneSentence(text) || carriesMore(note, view.textOf(note));
   return saysMore ? asked(fix, t('But the note says more than that.')) : fix;
 }
 
 function deadLinkFix(view: StoreView, note: Note, finding: Finding): Fix {
   const { entry, statement } = note;
   const link = finding.about ?? '';
-  // With its file gone, the line is all that is left of a rule.
+  // With its file gone, the line is all that is left of a rule or a fact.
   const isRule = isPersons(statement) || (statement.halting && !isFlagged(statement));
-  const keepsWords = entry.kind !== 'index' || isRule;
+  const keepsWords = entry.kind !== 'index' || isRule || deadLinksHaveOwnWords(note);
   return fixOf({
     ...about(view, note, finding),
     rule: 'dead-link',

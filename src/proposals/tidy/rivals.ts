@@ -1,10 +1,9 @@
 // Which of two statements stays, where they say the same or the opposite.
 import { t } from '@vscode/l10n';
-import type { Statement } from '../../audit/report';
 import { isOneSentence } from '../../language/assertions';
-import { addsNothing } from '../../language/sameness';
 import { quoted } from '../../rules/wording';
 import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Question } from './fix';
+import { copyHasOwnScope, copyHasOwnWords } from './losses';
 import { byStanding, carriesMore, isFlagged, isPersons, mayBePersons, removalOf, timeOf } from './standing';
 import type { StoreView } from './store-view';
 
@@ -36,7 +35,7 @@ export function rivalFixes(view: StoreView): (Fix | Question)[] {
 function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
   if (view.isLocked(copy)) return [];
   const { store } = view;
-  const { target, glosses } = removalOf(store, copy);
+  const { target } = removalOf(store, copy);
   // Its entry still says it, so the description and the index line still hold.
   const isRepeat = copy.entry === best.entry && 'statement' in target;
   const fix = fixOf({
@@ -49,11 +48,9 @@ function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
     settles: [copy, best].map(spotOf),
     step: isRepeat ? { kind: 'drop-line', target } : { kind: 'delete', targets: [target] },
   });
-  const isLost = (statement: Statement): boolean =>
-    mayBePersons(statement) && !best.entry.statements.some(({ text }) => addsNothing(statement.text, text));
-  if ([copy.statement, ...glosses].some(isLost))
-    return [asked(fix, t('But this one has words of its own, which may be yours.'))];
-  if ([copy, best].some((note) => view.isApart(note, 'duplicate')))
+  if (copyHasOwnWords(copy, best, view))
+    return [asked(fix, t('But deleting this one would lose words that the other does not have.'))];
+  if ([copy, best].some((note) => view.isApart(note, 'duplicate')) || copyHasOwnScope(copy, best, view))
     return [asked(fix, t('But under their titles they may be about different things.'))];
   if (carriesMore(copy, view.textOf(copy))) return [asked(fix, t('But more text hangs on this one.'))];
   if (view.isCut(best) && !view.isCut(copy)) return [asked(fix, t('But only this one is loaded.'))];

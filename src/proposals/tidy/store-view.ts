@@ -1,4 +1,4 @@
-import type { Finding, Store } from '../../audit/report';
+import type { Finding, Statement, Store } from '../../audit/report';
 import type { HealthRuleId } from '../../rules/rule';
 import { currentBytes } from '../../edits/memory-files';
 import { memoized } from '../../language/memoized';
@@ -58,6 +58,12 @@ export class StoreView {
   isCut({ entry, statement }: Note): boolean {
     const { index } = this.audited;
     return entry.file === index?.file && statement.endLine >= (index.cutAt ?? Infinity);
+  }
+
+  /** The lines of the index that link to its entry. */
+  indexLinesOf({ entry }: Note): Statement[] {
+    const index = this.audited.entries.find(({ kind }) => kind === 'index');
+    return index?.statements.filter(({ links }) => links.includes(entry.file)) ?? [];
   }
 
   textOf({ entry }: Note): string {

@@ -1,0 +1,70 @@
+// Whether a fix would take words out of memory that stand nowhere else. Such a fix is not made without asking.
+import { addsNothing, hasEveryWord } from '../../language/sameness';
+import { termsOf } from '../../language/terms';
+import { bodyOf } from '../../memory/entries';
+import { resolverFor } from '../../memory/links';
+import { scopeTerms } from '../../memory/scope';
+import { parseMemory } from '../../memory/statements';
+import { Draft } from '../draft';
+import { isGloss } from '../glosses';
+import { unlist } from '../listings';
+import { fateOf } from '../summaries';
+import type { Note } from './fix';
+import { removalOf } from './standing';
+import type { StoreView } from './store-view';
+
+const resolveNothing = resolverFor([]);
+
+/** Whether a copy, or the "Why", description or index line that would go with it, has words that `best` lacks. */
+export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolean {
+  const [own, kept] = [copy.statement.text, best.statement.text];
+  // One more word can narrow a ban, and then the wider ban would be lost.
+  if (!addsNothing(own, kept) || (copy.statement.halting && !addsNothing(kept, own))) return true;
+  if (copy.entry === best.entry) return false;
+
+  const keptTexts = [...best.entry.statements, ...view.indexLinesOf(best)].map(({ text }) => text);
+  const { glosses } = removalOf(view.store, copy);
+  if (glosses.some((gloss) => !keptTexts.some((text) => addsNothing(gloss.text, text)))) return true;
+
+  const staying = bodyOf(copy.entry.statements)
+    .filter((one) => one !== copy.statement && !isGloss(one))
+    .map(({ text }) => text);
+  const descriptions = copy.entry.statements.filter(({ kind }) => kind === 'description');
+  const summaries = [...descriptions, ...view.indexLinesOf(copy)]
+    .map(({ text }) => text)
+    .filter((text) => staying.length === 0 || fateOf(text, { going: [own], staying }) !== 'stays');
+  const headings = staying.length === 0 ? headingsOf(copy, view) : [];
+  const names = [copy, best].flatMap(({ entry }) => [entry.file, entry.title]);
+  const known = [...keptTexts, ...staying, ...headingsOf(best, view), ...names].join('\n');
+  return !hasEveryWord([...summaries, ...headings].join('\n'), known);
+}
+
+/** Whether a title, heading or parent item above the copy names something that `best` does not, such as "Staging". */
+export function copyHasOwnScope(copy: Note, best: Note, view: StoreView): boolean {
+  const scopeOf = (note: Note): string[] =>
+    scopeTerms(note.entry.title, parseMemory(view.textOf(note)).lines, note.statement.line - 1);
+  const known = new Set([...scopeOf(best), ...termsOf(best.statement.text)]);
+  return scopeOf(copy).some((term) => !known.has(term));
+}
+
+/** Whether taking the dead links out of an index line would take more than the names of the missing files. */
+export function deadLinksHaveOwnWords({ entry, statement }: Note): boolean {
+  const dead = statement.findings.flatMap(({ rule, about }) => (rule === 'dead-link' ? (about ?? []) : []));
+  const source = statement.kind === 'row' ? statement.text : `- ${statement.text.replaceAll('\n', '\n  ')}`;
+  const draft = new Draft(Buffer.from(source));
+  const alone = { ...statement, line: 1, endLine: draft.original.lines.length };
+  unlist(
+    draft,
+    { index: entry.file, statement: alone, files: dead, isIndexLine: true },
+    new Set(dead),
+    resolveNothing,
+  );
+  return !hasEveryWord(source, [draft.toBytes().toString(), ...dead].join('\n'));
+}
+
+function headingsOf(note: Note, view: StoreView): string[] {
+  const { line: first, endLine: last } = note.entry;
+  return parseMemory(view.textOf(note))
+    .headings.filter(({ line }) => first <= line && line <= last)
+    .map(({ text }) => text);
+}
