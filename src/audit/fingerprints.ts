@@ -1,11 +1,6 @@
-import { statementKey } from '../memory/statements';
 import { digest } from '../transcript/stamp';
 
-/** The state folder stores these for what the person kept, so the recipe is part of its format. */
-export function statementId(store: string, file: string, text: string): string {
-  // By the end of its path alone, so that a moved or mounted config folder keeps them.
-  return digest(store.split(/[/\\]/).slice(-3).join('/'), file, statementKey(text));
-}
+export { statementId } from '../history/statement-id';
 
 export function entryHash(entry: { readonly text: string }): string {
   return digest(entry.text);

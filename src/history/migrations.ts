@@ -5,6 +5,7 @@ import { masked, maskedJson } from '../language/secrets';
 import { isFolder } from '../transcript/disk';
 import { Journal } from './journal';
 import { eraseOwn } from './own-files';
+import { splitStoredStatements } from './split-statements';
 
 interface Step {
   /** The format that the step leads to. */
@@ -15,6 +16,8 @@ interface Step {
 
 const STEPS: readonly Step[] = [
   { to: 2, run: (stateDir) => eraseOwn(stateDir, 'cache') },
+  // Before the masking, which would hide a quotation from the part that holds it.
+  { to: 2, run: splitStoredStatements },
   { to: 2, run: maskJournals },
 ];
 

@@ -64,6 +64,10 @@ export function saveRecord(stateDir: string, record: UndoRecord): string {
   return id;
 }
 
+export function rewriteRecord(stateDir: string, id: string, record: UndoRecord): void {
+  writeJson(pathOf(stateDir, id), record);
+}
+
 export function dropRecord(stateDir: string, id: string): void {
   rmSync(pathOf(stateDir, id), { force: true });
 }

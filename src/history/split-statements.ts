@@ -1,0 +1,135 @@
+// In format 1, a paragraph of labelled lines was one statement. This upgrade passes what was stored for it on to each part.
+import { join } from 'node:path';
+import { splitAtLabels } from '../memory/labels';
+import { parseBlocks, statementKey, statementsIn } from '../memory/statements';
+import { Journal } from './journal';
+import { changeKept, readKept } from './kept';
+import type { KeptFacts } from './kept-facts';
+import { Refusal } from './refusal';
+import type { SeenFolder } from './seen-folders';
+import { folderOfKey } from './state-folder';
+import { statementId } from './statement-id';
+import type { FileVersion } from './store-history';
+import { readRecord, recordIds, rewriteRecord } from './undo-records';
+import { readUnfinished, saveUnfinished } from './unfinished';
+
+interface Part {
+  readonly id: string;
+  readonly text: string;
+}
+
+/** The parts of each paragraph that is now split, by the paragraph's id. */
+type Splits = Map<string, readonly Part[]>;
+
+export function splitStoredStatements(stateDir: string): void {
+  const all: Splits = new Map();
+  for (const [key, { path }] of opened<SeenFolder>(join(stateDir, 'stores'), 'seen.jsonl').entries()) {
+    const folder = folderOfKey(stateDir, key);
+    const versions = opened<FileVersion>(folder, 'versions.jsonl');
+    const splits = splitsIn(path, versions, opened(folder, 'contents.jsonl'));
+    copyEvidence(opened(folder, 'evidence.jsonl'), splits);
+    splitEditedTexts(versions);
+    for (const [id, parts] of splits) all.set(id, parts);
+  }
+  if (all.size > 0) copyKeepMarks(stateDir, all);
+}
+
+function opened<T>(folder: string, name: string): Journal<T> {
+  const journal = new Journal<T>(join(folder, name));
+  journal.refresh();
+  return journal;
+}
+
+/** An id is a hash, so the texts come from the recorded versions, newest first. */
+function splitsIn(store: string, versions: Journal<FileVersion>, contents: Journal<string>): Splits {
+  const splits: Splits = new Map();
+  for (const [, { file, hash }] of versions.entries().reverse()) {
+    const { statements, lines } = parseBlocks(
+      Buffer.from(contents.get(hash ?? '') ?? '', 'base64').toString(),
+    );
+    for (const block of statements) {
+      const parts = statementsIn(block, lines);
+      if (parts.length < 2) continue;
+      splits.set(
+        statementId(store, file, block.text),
+        parts.map(({ text }) => ({ id: statementId(store, file, text), text })),
+      );
+    }
+  }
+  return splits;
+}
+
+function copyEvidence(evidence: Journal<KeptFacts>, splits: Splits): void {
+  const copies = new Map<string, string>();
+  for (const [id, parts] of splits) {
+    const facts = evidence.get(id);
+    if (!facts) continue;
+    for (const part of parts.filter((one) => !evidence.has(one.id) && !copies.has(one.id)))
+      copies.set(part.id, JSON.stringify(factsOfPart(facts, part, parts)));
+  }
+  evidence.put(copies);
+}
+
+/** A quotation or a detail that was never found must not be held against the line next to it. */
+function factsOfPart(facts: KeptFacts, part: Part, parts: readonly Part[]): KeptFacts {
+  const { search } = facts;
+  if (!search) return facts;
+  const has = ({ text }: Part, words: string): boolean => statementKey(text).includes(statementKey(words));
+  const belongs = (words: string): boolean => has(part, words) || !parts.some((other) => has(other, words));
+  const quotes = search.quotes.filter(({ text }) => belongs(text));
+  return { ...facts, search: { ...search, quotes, unseenDetails: search.unseenDetails.filter(belongs) } };
+}
+
+/** A part that stood in the paragraph both before and after an edit was neither dropped nor gained. */
+function splitEditedTexts(versions: Journal<FileVersion>): void {
+  const onlyIn = (
+    texts: readonly string[] | undefined,
+    others: readonly string[] = [],
+  ): string[] | undefined => {
+    const known = new Set(others.flatMap(splitAtLabels).map(statementKey));
+    return texts?.flatMap(splitAtLabels).filter((text) => !known.has(statementKey(text)));
+  };
+  versions.put(
+    versions.entries().flatMap(([id, version]): [string, string][] => {
+      const { dropped, gained } = version;
+      const json = JSON.stringify({
+        ...version,
+        dropped: onlyIn(dropped, gained),
+        gained: onlyIn(gained, dropped),
+      });
+      return versions.holds(id, json) ? [] : [[id, json]];
+    }),
+  );
+}
+
+function copyKeepMarks(stateDir: string, splits: Splits): void {
+  const withParts = (ids: readonly string[]): string[] => [
+    ...new Set(ids.flatMap((id) => [id, ...(splits.get(id) ?? []).map((part) => part.id)])),
+  ];
+  const upgraded = <T extends Record<'keep' | 'unkeep', readonly string[]>>(change: T): T => ({
+    ...change,
+    keep: withParts(change.keep),
+    unkeep: withParts(change.unkeep),
+  });
+  unlessDamaged(() => changeKept(stateDir, withParts(readKept(stateDir)), []));
+  unlessDamaged(() => {
+    const intent = readUnfinished(stateDir);
+    if (intent) saveUnfinished(stateDir, upgraded(intent));
+  });
+  for (const id of recordIds(stateDir)) {
+    unlessDamaged(() => {
+      const record = readRecord(stateDir, id);
+      if (record && [...record.keep, ...record.unkeep].some((one) => splits.has(one)))
+        rewriteRecord(stateDir, id, upgraded(record));
+    });
+  }
+}
+
+/** A damaged file must not stop the upgrade. It is left as it is, and named when it is next used. */
+function unlessDamaged(upgrade: () => void): void {
+  try {
+    upgrade();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}
