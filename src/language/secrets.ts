@@ -1,26 +1,22 @@
-// Credentials in text, as secretlint's recommended rules find them.
+// Finds and masks credentials, with secretlint's recommended rules and with patterns for what they miss.
 // The rules are synchronous and are called directly. Secretlint's own runner is not, and its profiler keeps a record of every run.
 import type * as Secretlint from 'secretlint-rules';
-
-export interface Secret {
-  /** Who issued it or what it opens, as secretlint names its rule: `github`, `privatekey`. */
-  readonly kind: string;
-  /** Offsets of the credential alone: in an address, the password. */
-  readonly start: number;
-  readonly end: number;
-}
+import { assignedSecretsIn, NAME_END } from './secret-assignments';
+import { PATTERN_SIGN, patternSecretsIn, type Secret } from './secret-patterns';
 
 interface Problem {
   readonly range: readonly [number, number];
-  readonly message: { readonly data?: Readonly<Record<string, unknown>> };
+  readonly message: { readonly id: string; readonly data?: Readonly<Record<string, unknown>> };
 }
 
 /**
  * Something that every match of a rule holds. One pass for these spares nearly all text the rules themselves.
  * A sign that begins with common letters is looked for from a later character, which is quicker.
  */
-const SIGN =
-  /[Kk](?<=[Aa](?:ccess|CCESS)_?.)(?:ey|EY)|:\/\/[^\s:/]{1,256}:[^\s@/]{1,256}@|KEY(?<=PRIVATE KEY)|T3BlbkFJ|\.(?<=hooks\.)slack\.com|-(?<=(?:sk-ant|xox[bpaor]|xapp|glpat)-)|dapi[\dA-Fa-f]{32}|\.(?<=(?:SG|hv[sbr])\.)[\w-]{20}|_(?<=(?:npm|gsk|hf|lin_api|ntn|shp(?:pa|ca|at|ss)|gh[pousr]|github_pat|glc|glsa|ops|vc[piark]|dckr_pat|figd)_)[\w+/-]{20}/;
+const RULE_SIGN =
+  /A(?:[KS]IA|[GINR][DOPV]A|3T[A-Z\d])[A-Z\d]{16}|[Kk](?<=[Aa](?:ccess|CCESS)_?.)(?:ey|EY)|:\/\/[^\s:/]{1,256}:[^\s@/]{1,256}@|KEY(?<=PRIVATE KEY)|T3BlbkFJ|\.(?<=hooks\.)slack\.com|-(?<=(?:sk-ant|xox[bpaor]|xapp|glpat|tskey)-)|dapi[\dA-Fa-f]{32}|\.(?<=(?:SG|hv[sbr])\.)[\w-]{20}|_(?<=(?:npm|gsk|hf|lin_api|ntn|shp(?:pa|ca|at|ss)|gh[pousr]|github_pat|glc|glsa|ops|vc[piark]|dckr_pat|figd|k_live|k_test|cf(?:k|ut|at))_)[\w+/-]{20}/;
+
+const SIGN = new RegExp(`${RULE_SIGN.source}|${PATTERN_SIGN.source}`);
 
 /** With the comment filter, a line of memory could hide a secret. The rule for Google's keys reads files. */
 const LEFT_OUT = /-(?:filter-comments|gcp)$/;
@@ -29,31 +25,53 @@ const PASSWORD = /^([a-z+:]+\/\/[^:]+:)([^@]+)@/i;
 const KEY_LINE = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?(?![A-Za-z\d+/=])/g;
 /** Enough of a token to tell which one it is, as in `ghp_`. */
 const SHOWN_PREFIX = /^[a-z]{2,6}[_-]/;
+/** No part of these is shown. */
+const NO_KNOWN_FORM = /^(?:basicauth|database|password|key)/;
 
 /** A password such as `postgres` is a word too, and stars for it elsewhere would spoil the text and give it away. */
 const PLAIN_WORD = /^(?:[a-z]{0,8}|.{0,5})$/;
 /** Each credential that is looked for again costs a pass over the text. */
 const MAX_REPEATED = 100;
 
+function mayHoldSecret(text: string): boolean {
+  return NAME_END.test(text) || SIGN.test(text);
+}
+
+/** In order, and without overlaps. */
 export function secretsIn(text: string): Secret[] {
-  if (!SIGN.test(text)) return [];
+  if (!mayHoldSecret(text)) return [];
   // In JSON, the `n` of a line break would join the word after it.
-  const content = text.replace(/\\[nrt]|\\(?=")/g, (escape) => ' '.repeat(escape.length));
+  const content = text.replace(/\\[nrt]|\\(?=")/g, (escape) =>
+    escape === '\\n' ? ' \n' : ' '.repeat(escape.length),
+  );
+  // Of two that start together, the first names the kind.
+  const found = [...ruleSecretsIn(content), ...patternSecretsIn(content), ...assignedSecretsIn(content)];
+  const merged: Secret[] = [];
+  for (const secret of found.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (!last || secret.start >= last.end) merged.push(secret);
+    else merged[merged.length - 1] = { ...last, end: Math.max(last.end, secret.end) };
+  }
+  return merged;
+}
+
+function ruleSecretsIn(content: string): Secret[] {
+  if (!RULE_SIGN.test(content)) return [];
   const found: Secret[] = [];
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- most runs never need it
   const { rules } = require('secretlint-rules') as typeof Secretlint;
   for (const rule of rules.filter(({ meta }) => !LEFT_OUT.test(meta.id))) {
     const kind = rule.meta.id.replace('@secretlint/secretlint-rule-', '');
     const context = {
-      createTranslator: () => (_: string, data: unknown) => ({ data }),
-      report: (problem: Problem) => found.push({ kind, ...spanOf(problem, content) }),
+      createTranslator: () => (id: string, data: unknown) => ({ id, data }),
+      report: (problem: Problem) => {
+        // The option for AWS's key ids also reports account numbers, which are no secret.
+        if (problem.message.id !== 'AWSAccountID') found.push({ kind, ...spanOf(problem, content) });
+      },
     };
-    void rule.create(context as never, {}).file?.({ content } as never);
+    void rule.create(context as never, { enableIDScanRule: true } as never).file?.({ content } as never);
   }
-  let reached = 0;
-  return found
-    .sort((a, b) => a.start - b.start)
-    .filter(({ start, end }) => start >= reached && (reached = end) > start);
+  return found;
 }
 
 function spanOf({ range: [start, end], message }: Problem, content: string): Omit<Secret, 'kind'> {
@@ -73,7 +91,7 @@ export function masked(text: string): string {
 
 /** Also stars `known`, which `credentialsIn` found elsewhere. On its own, nothing tells a password from a word. */
 export function maskedWith(text: string, known: readonly string[]): string {
-  if (known.length === 0 && !SIGN.test(text)) return text;
+  if (known.length === 0 && !mayHoldSecret(text)) return text;
   const hidden = hiddenIn(text);
   let result = '';
   for (const { start, end } of hidden)
@@ -97,8 +115,7 @@ export function credentialsIn(text: string): string[] {
 
 function hiddenIn(text: string): Secret[] {
   return secretsIn(text).map(({ kind, start, end }) => {
-    const isPassword = kind === 'basicauth' || kind.startsWith('database');
-    const shown = isPassword ? 0 : (SHOWN_PREFIX.exec(text.slice(start, end))?.[0].length ?? 0);
+    const shown = NO_KNOWN_FORM.test(kind) ? 0 : (SHOWN_PREFIX.exec(text.slice(start, end))?.[0].length ?? 0);
     return { kind, start: start + shown, end };
   });
 }
@@ -115,7 +132,7 @@ function stars(text: string): string {
 /** JSON with every string in it masked. */
 export function maskedJson(value: unknown, indent?: number): string {
   const json = JSON.stringify(value, null, indent);
-  if (!SIGN.test(json)) return json;
+  if (!mayHoldSecret(json)) return json;
   return JSON.stringify(
     value,
     (_, part: unknown) => (typeof part === 'string' ? masked(part) : part),

@@ -7,6 +7,8 @@ import type { StoreRule } from './store-rule';
 function nameOf(kind: string): string {
   if (kind === 'basicauth') return t('a password in an address');
   if (kind === 'database-connection-string') return t('a database password');
+  if (kind === 'password') return t('a password');
+  if (kind === 'key' || kind === 'token') return t('a key or token');
   return kind === 'privatekey' ? t('a private key') : t('a credential ({0})', kind);
 }
 

@@ -9,7 +9,9 @@ export const PRIVATE_KEY = ['BEGIN', 'END']
   .map((word) => `-----${word} RSA PRIVATE KEY-----`)
   .join(`\n${KEY_LINE}\n${KEY_LINE}\n${KEY_LINE}\n`);
 
-/** One of each kind that secretlint knows, as a lead and the part that must not show. */
+const base64 = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+
+/** One of each kind that is known, as a lead, the part that must not show, and a tail. */
 export const CREDENTIALS = [
   ['aws_secret_access_key = ', filler(40)],
   ['npm_', filler(36)],
@@ -38,4 +40,27 @@ export const CREDENTIALS = [
   ['dapi', filler(32, '0a1b2c3d4e5f')],
   ['dckr_pat_', filler(27)],
   ['figd_', filler(40)],
+  ['sk_live_', filler(24)],
+  ['cfut_', `${filler(40)}0a1b2c3d`],
+  ['tskey-', `auth-${filler(12)}-${filler(32)}`],
+  ['', `AKIA${filler(16, 'Q7RK3WM5TX2VB')}`],
+  ['whsec_', filler(32)],
+  ['rk_test_', filler(20)],
+  ['', `AIza${filler(35)}`],
+  ['hf_', filler(37)],
+  ['', `${base64({ alg: 'HS256' })}.${base64({ sub: 'till-4' })}.${filler(43)}`],
+  ['', `7301946285:AA${filler(33)}`],
+  ['https://discord.com/api/webhooks/1029384756/', filler(68)],
+  ['sk-', filler(32, '0a1b2c3d4e5f')],
+  ['sbp_', filler(40, '0a1b2c3d4e5f')],
+  ['Authorization: Bearer ', filler(30)],
+  ['redis://:', PASSWORD, '@cache.internal'],
+  ['sftp://shop:', 'Vb7!Nc9%Hd2', '@files.internal'],
+  ['sshpass -p ', PASSWORD],
+  ['curl -u shop:', PASSWORD],
+  ['DB_PASSWORD=', 'Wm5!Tx1-Vb7#q'],
+  ['SFTP_PASS=', 'quincejellyspoon'],
+  ['API_KEY=', filler(24, '9f8e7d6c5b4a')],
+  ['password: ', 'Plum-Orchard-77'],
+  ['"clientSecret": "', filler(18), '"'],
 ];

@@ -5,11 +5,13 @@ import { linesOf } from '../../memory/document';
 import { LINE_START } from '../../memory/listing-syntax';
 import { digest } from '../../transcript/stamp';
 import { Draft } from '../draft';
-import { fixOf, type Fix, type Question } from './fix';
+import { asked, fixOf, type Fix, type Question } from './fix';
 import type { StoreView } from './store-view';
 
 interface Located {
   readonly digest: string;
+  /** Only the name before it says that it is one, which can be wrong. */
+  readonly isGuess: boolean;
   /** Its part of each line that it lies on. */
   readonly pieces: readonly { readonly line: number; readonly start: number; readonly end: number }[];
 }
@@ -34,12 +36,15 @@ export function secretFixes(view: StoreView): (Fix | Question)[] {
       return [
         { ...found, reason: `${message} ${t('Its entry is locked, so unlock that first.')}`, choices: [] },
       ];
-    const digests = secretsOf(file)
-      .filter(({ pieces: [first] }) => first && line <= first.line && first.line <= endLine)
-      .map((one) => one.digest);
+    const secrets = secretsOf(file).filter(
+      ({ pieces: [first] }) => first && line <= first.line && first.line <= endLine,
+    );
+    if (secrets.length === 0) return [];
     const title = `Remove the credential from ${file}:${line}`;
-    const step = { kind: 'cut-secrets', digests } as const;
-    return digests.length > 0 ? [fixOf({ ...found, title, text, settles: [{ file, line }], step })] : [];
+    const step = { kind: 'cut-secrets', digests: secrets.map((one) => one.digest) } as const;
+    const fix = fixOf({ ...found, title, text, settles: [{ file, line }], step });
+    const isGuess = secrets.some((one) => one.isGuess);
+    return [isGuess ? asked(fix, t('Only its name suggests this, so check the value first.')) : fix];
   });
 }
 
@@ -65,7 +70,7 @@ export function secretDigests(text: string): Set<string> {
 function locatedIn(text: string): Located[] {
   const whole = linesOf(text).join('\n');
   let [line, offset] = [1, 0];
-  return secretsIn(whole).map(({ start, end }) => {
+  return secretsIn(whole).map(({ kind, start, end }) => {
     line += whole.slice(offset, start).split('\n').length - 1;
     offset = start;
     const secret = whole.slice(start, end);
@@ -74,6 +79,6 @@ function locatedIn(text: string): Located[] {
       const from = at === 0 ? column : 0;
       return { line: line + at, start: from, end: from + length };
     });
-    return { digest: digest(secret), pieces };
+    return { digest: digest(secret), isGuess: kind === 'password' || kind === 'key', pieces };
   });
 }
