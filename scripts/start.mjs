@@ -1,7 +1,7 @@
 // Audits a temporary copy of the demo, then opens the extension on it. Nothing real is read or changed.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { layOutDemo } from '../dist/demo.js';
@@ -17,7 +17,11 @@ import {
 } from './editors.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'memblame-demo-'));
-const { workspace, configDir, stateDir } = layOutDemo(join(ROOT, 'media', 'demo'), folder);
+const profile = join(folder, 'editor');
+// Where "Try the Demo" puts it, so that the extension knows it for the demo and opens its view.
+const demo = join(profile, 'data', 'User', 'globalStorage', 'memblame.memblame', 'demo');
+mkdirSync(demo, { recursive: true });
+const { workspace, configDir, stateDir } = layOutDemo(join(ROOT, 'media', 'demo'), demo);
 const env = { CLAUDE_CONFIG_DIR: configDir, MEMBLAME_STATE_DIR: stateDir };
 
 const audit = spawnSync(process.execPath, [join(ROOT, 'dist', 'cli.js'), 'list', '--workspace', workspace], {
@@ -43,22 +47,20 @@ To use Memblame on a project of your own:
 rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 
 async function openEditor() {
-  const profile = join(folder, 'editor');
   const flags = ['--disable-workspace-trust'];
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const interrupted = new Promise((stop) => signals.forEach((signal) => process.on(signal, stop)));
-  const next = 'Click the Memblame icon in the activity bar.';
   writeSettings(profile, { 'memblame.configDir': configDir });
   addExtension(profile);
   if (desktop) {
-    console.log(`\nOpening the demo in VS Code. ${next} Close the window to remove the demo.`);
+    console.log(`\nOpening the demo in VS Code. Close the window to remove the demo.`);
     const args = [...profileArguments(profile), ...flags, workspace];
     const editor = spawn(desktop, args, { env: desktopEnvironment(env), stdio: 'ignore' });
     void interrupted.then(() => editor.kill());
     await once(editor, 'exit');
   } else {
     const server = await serve(codeServer, { profile, env, flags });
-    console.log(`\nOpen ${server.url}/?folder=${encodeURIComponent(workspace)}\n${next}`);
+    console.log(`\nOpen ${server.url}/?folder=${encodeURIComponent(workspace)}`);
     console.log(
       'This editor has no password and serves this machine only. Ctrl+C stops it and removes the demo.',
     );

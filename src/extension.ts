@@ -24,6 +24,7 @@ import { Pages } from './editor/pages/pages';
 import { registerGuard } from './editor/protection/guard';
 import { registerLocks } from './editor/protection/locks';
 import { registerRetentionOffer } from './editor/protection/retention';
+import { registerChangeWrites } from './editor/review/change-writes';
 import { registerChanges } from './editor/review/changes-view';
 import { Diffs } from './editor/review/diffs';
 import { registerFileHistory } from './editor/review/file-history';
@@ -34,6 +35,7 @@ import { registerProposedStore } from './editor/rewrites/proposed-store';
 import { registerCursorContext } from './editor/selection';
 import { registerSharing } from './editor/sharing';
 import { registerStatusBar } from './editor/status-bar';
+import { registerTranscriptFiles } from './editor/transcript-files';
 import { registerProgress } from './editor/tree/progress';
 import { registerTree } from './editor/tree/view';
 import { registerTriggers } from './editor/triggers';
@@ -68,10 +70,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerAgentLines(audit),
     registerCursorContext(audit),
     registerEvidence({ audit, worker, pages }),
+    registerTranscriptFiles(worker),
     registerFollowing({ jobs, pages }),
     registerLineage({ audit, jobs, extensionUri: context.extensionUri }),
     registerEditing({ audit, worker, applier, selectedRows: tree.selectedRows }),
     registerChanges({ audit, worker, applier, diffs }),
+    registerChangeWrites(audit, diffs),
     registerFileHistory({ audit, worker, applier, diffs }),
     registerOwnSaves({ audit, worker, applier }),
     registerProposedStore({ audit, pages, jobs }),

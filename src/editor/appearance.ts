@@ -1,7 +1,7 @@
 // The icons, colours and phrases that all surfaces share. What is returned here is not yet escaped.
 import * as vscode from 'vscode';
-import type { Entry, Evidence, Finding, Source, Statement } from '../audit/report';
-import { annotation, sourceCounts } from '../audit/summary';
+import type { Entry, Evidence, Finding, Place, Source, Statement } from '../audit/report';
+import { annotation, annotationParts, sourceCounts, sourceLabel } from '../audit/summary';
 import { translatedLanguage } from '../language/locale';
 import { shownOrigin } from '../language/stored-words';
 import { isLoud } from './subject';
@@ -15,6 +15,9 @@ export const SOURCES: Readonly<Record<Source, { icon: string; color: string; nam
   assistant: { icon: 'hubot', color: 'icon.foreground', name: vscode.l10n.t('The assistant alone') },
   unknown: { icon: 'note', color: 'descriptionForeground', name: vscode.l10n.t('Unknown') },
 };
+
+/** Opens a row of which nothing is known. With no mark there, its own text could pass for a source and line. */
+export const NO_BLAME = '?';
 
 export const WARNING = { icon: 'warning', color: 'problemsWarningIcon.foreground' };
 
@@ -32,6 +35,18 @@ export function blameOf(item: Entry | Statement): string {
   return joined(annotation(item, new Date()), counts);
 }
 
+/** As in `user L412`. A row has room for little more. */
+export function shortBlame(source: Source, written: Place | null): string {
+  if (written) return vscode.l10n.t('{0} L{1}', sourceLabel(source), written.line);
+  return source === 'unknown' ? NO_BLAME : sourceLabel(source);
+}
+
+/** What follows a row's title, as in `3f2a91c0:412 · 3 days ago`. */
+export function blameDetails(item: Entry | Statement): string {
+  return joined(...annotationParts(item, new Date()).details, 'statements' in item && sourceCounts(item));
+}
+
+/** `count` is of notes, however many findings each has. */
 export function countOfWarnings(count: number): string {
   return count === 1 ? vscode.l10n.t('1 warning') : vscode.l10n.t('{0} warnings', count);
 }

@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import type { Conversation } from '../audit/conversation';
 import type { Place } from '../audit/report';
@@ -12,12 +11,8 @@ import type { Pages } from './pages/pages';
 import { searchedPage } from './pages/searched-page';
 import { chosenSubject, type Pointing } from './selection';
 import { hasTranscript, leadOf, type StatementSubject } from './subject';
+import { openTranscriptAt } from './transcript-files';
 import type { WorkerClient } from './worker/protocol';
-
-/** Above this the editor asks before opening a file on a remote host, and then takes its time. */
-const MAX_OPENED_BYTES = 8 * 2 ** 20;
-/** Enough of a raw line to tell it from its neighbours. */
-const COMPARED_LENGTH = 200;
 
 interface Dependencies {
   readonly audit: LiveAudit;
@@ -82,7 +77,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     const conversation = await read(asked, text);
     if (!conversation) return;
     const { place, raw } = conversation;
-    if (await openedInFile(place, raw)) return;
+    if (await openTranscriptAt(place, raw)) return;
     const page = new PageWriter()
       .line([`${place.transcript}:${place.line}`, 'faint'])
       .line()
@@ -104,26 +99,4 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     registerCommand('showWords', showWords),
     registerCommand('showRawLine', showRawLine),
   );
-}
-
-/** False if the file is too large or too damaged for the editor, or the editor counts its lines differently. */
-async function openedInFile({ transcript, line }: Place, raw: string): Promise<boolean> {
-  let document: vscode.TextDocument;
-  try {
-    if ((await stat(transcript)).size > MAX_OPENED_BYTES) return false;
-    document = await vscode.workspace.openTextDocument(vscode.Uri.file(transcript));
-    if (!document.lineAt(line - 1).text.startsWith(raw.slice(0, COMPARED_LENGTH).trimEnd())) return false;
-  } catch {
-    return false;
-  }
-  // On these the editor offers to rewrite the file.
-  if (/[\u2028\u2029]/.test(document.getText())) return false;
-  const { start, end } = document.lineAt(line - 1).range;
-  const editor = await vscode.window.showTextDocument(document, {
-    selection: new vscode.Range(start, start),
-  });
-  editor.selection = new vscode.Selection(end, start);
-  // A stray key must not change the record.
-  await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
-  return true;
 }

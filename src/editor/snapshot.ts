@@ -1,11 +1,14 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type * as vscode from 'vscode';
 import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
+import { countFlaggedNotes } from '../audit/flagged-notes';
 import type { Entry, Finding, Report, Store } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
 import { shownStoreLabel } from '../language/stored-words';
 import type { Review } from '../review/review';
 import { realPath } from '../transcript/disk';
+import { joined } from './appearance';
+import { folderName } from './folder-names';
 import { statementsOf, type StatementSubject } from './subject';
 import type { Look } from './worker/inspection';
 
@@ -81,6 +84,11 @@ export class Snapshot implements Look {
     return this.memory.flatMap(({ entries }) => entries).filter(({ kind }) => kind !== 'index').length;
   }
 
+  /** The notes with a warning that is not minor. */
+  get flaggedCount(): number {
+    return countFlaggedNotes(this.report.stores);
+  }
+
   get findings(): Finding[] {
     return this.report.stores.flatMap((store) => [
       ...store.entries.flatMap(({ statements }) => statements.flatMap(({ findings }) => findings)),
@@ -88,14 +96,27 @@ export class Snapshot implements Look {
     ]);
   }
 
-  labelOf(store: string): string {
-    return shownStoreLabel(this.locations.find(({ path }) => path === store)?.label ?? basename(store));
+  /** One store needs no row of its own, unless the workspace has several folders that it could belong to. */
+  needsStoreRows(stores: number): boolean {
+    return stores > 1 || Object.keys(this.owners).length > 0;
   }
 
-  /** Several folders may each have a CLAUDE.md, so those beyond the first go with their folder's name. */
+  /** In a workspace of several folders, it starts with the name of the store's folder. */
+  labelOf(store: string): string {
+    const location = this.locations.find(({ path }) => path === store);
+    const label = shownStoreLabel(location?.label ?? basename(store));
+    const folder = this.#folderNameOf(store);
+    if (!folder) return label;
+    // A project's own store has the name of the project, and only a subagent's has one to add.
+    return location?.inWorkspace && !location.globs ? joined(folder, label) : folder;
+  }
+
+  /** Several folders may each have a CLAUDE.md, so only in the workspace's one folder does it go by its bare name. */
   nameOf({ store, file }: StoredFile): string {
     const at = this.locations.filter(({ globs }) => globs).findIndex(({ path }) => path === store);
-    return at > 0 ? `${basename(store)}/${file}` : file;
+    const folder =
+      at >= 0 && (this.#folderNameOf(store) ?? ((at > 0 || this.needsStoreRows(1)) && basename(store)));
+    return folder ? `${folder}/${file}` : file;
   }
 
   /** Any file that a store or a pattern covers, even an empty or new one, by whichever symbolic link it was opened. */
@@ -128,6 +149,11 @@ export class Snapshot implements Look {
     const subjects = file ? statementsOf(file.store, file.entries) : [];
     // The last, since a list item's lines may enclose those of its sub-list.
     return subjects.findLast(({ statement }) => statement.line <= line && line <= statement.endLine);
+  }
+
+  #folderNameOf(store: string): string | undefined {
+    const owner = this.owners[store];
+    return owner && folderName(owner);
   }
 
   #realPathOf({ fsPath }: vscode.Uri): string {

@@ -54,19 +54,27 @@ function vanished({ review }: Snapshot): Status | undefined {
   };
 }
 
-/** Nothing, in a project that has no memory and nothing to report. */
-function counts({ entryCount, findings, report, review: { changes } }: Snapshot): Status | undefined {
-  const warnings = findings.filter(isLoud);
-  if (entryCount + warnings.length + changes.length + report.gaps.length === 0) return undefined;
+/** Nothing, in a project that never had memory and has nothing to report. */
+function counts(snapshot: Snapshot): Status | undefined {
+  const {
+    entryCount,
+    flaggedCount,
+    hadMemory,
+    findings,
+    report,
+    review: { changes },
+  } = snapshot;
+  if (!hadMemory && entryCount + flaggedCount + changes.length + report.gaps.length === 0) return undefined;
   const hasChanges = changes.length > 0;
   const alarming =
-    warnings.some(({ rank }) => rank === 'urgent') || changes.some((change) => change.findings.some(isLoud));
+    findings.some((it) => isLoud(it) && it.rank === 'urgent') ||
+    changes.some((change) => change.findings.some(isLoud));
   return {
     icon: alarming ? 'warning' : hasChanges ? 'bell-dot' : 'notebook',
     text: joined(
       entryCount === 1 ? vscode.l10n.t('1 memory') : vscode.l10n.t('{0} memories', entryCount),
       hasChanges && countOfChanges(changes.length),
-      warnings.length > 0 && countOfWarnings(warnings.length),
+      flaggedCount > 0 && countOfWarnings(flaggedCount),
     ),
     tooltip: hasChanges
       ? vscode.l10n.t(

@@ -16,7 +16,7 @@ test('a config folder that is made after start-up is noticed, each time it is ma
   givenRule(project);
   await expect.poll(ui.status).toBe('1 memory · 2 changes');
   rmSync(project.configDir, { recursive: true });
-  await expect.poll(ui.status).toBe('');
+  await expect.poll(ui.status).toBe('0 memories');
   imaginedInjection(project);
   await expect.poll(ui.status).toBe('[warning] 1 memory · 2 changes · 1 warning');
 });

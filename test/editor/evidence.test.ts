@@ -2,6 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { TOKEN } from '../support/secrets';
 import { put } from '../support/session';
 import { test } from './driver/fixture';
 import { givenRule, learnedLesson, remembers, RULE } from './driver/memories';
@@ -25,7 +26,32 @@ test('evidence is a readable conversation with marks, and the raw line is one mo
   await ui.clickLens('Open raw line');
   await expect.poll(ui.tabs).toContain(basename(transcript));
   await expect.poll(() => ui.page.locator('[id="status.editor.selection"]').innerText()).toContain('Ln 3,');
-  await ui.page.locator('.tab.active [class*=monaco-decoration-iconBadge]').waitFor();
+  await ui.page.keyboard.type('x');
+  await expect
+    .poll(() => ui.page.locator('.monaco-editor-overlaymessage').innerText())
+    .toContain('read-only');
+  expect(readFileSync(transcript, 'utf8')).toBe(before);
+});
+
+test('a raw line is still read-only after a reload, and its neighbours are masked', async ({
+  editor,
+  project,
+}) => {
+  const { transcript } = learnedLesson(project).user(`The token is ${TOKEN}`);
+  const before = readFileSync(transcript, 'utf8');
+  const ui = await editor.show(project, {
+    'files.autoSave': 'afterDelay',
+    'editor.wordWrap': 'on',
+    'editor.fontSize': 8,
+  });
+  await ui.rowAction('thumbnails', 'Show Evidence');
+  await ui.clickLens('Open raw line');
+  await expect.poll(ui.text).toContain('The token is ghp_');
+  expect((await ui.text()).replaceAll(' ', '')).not.toContain(TOKEN);
+
+  await ui.reload();
+  await expect.poll(ui.text, { timeout: 120_000 }).toContain('libvips');
+  await ui.page.locator('.tab', { hasText: basename(transcript) }).click();
   await ui.page.keyboard.type('x');
   await expect
     .poll(() => ui.page.locator('.monaco-editor-overlaymessage').innerText())
@@ -78,7 +104,7 @@ test('evidence is found again in a rewritten transcript, and outlives a swept on
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('Cannot show 11111111:')]);
   await expect
     .poll(ui.tree)
-    .toContainEqual(expect.stringMatching(/^\[account\] migrations — user · .* kept evidence/));
+    .toContainEqual(expect.stringMatching(/^\[account\] migrations — user L\d+ · .* kept evidence/));
   await ui.rowAction('migrations', 'Show Evidence');
   await expect.poll(ui.text).toMatch(/Kept from an earlier audit.*we lost orders that way/);
   await ui.screenshot('kept-evidence');

@@ -77,7 +77,7 @@ test('what grew from it stays if it is locked, and the entry stays deleted', asy
   haunt(project);
   const ui = await editor.show(project);
   await ui.rowMenu('parcels', 'Lock Entry');
-  await expect.poll(ui.tree).toContainEqual(expect.stringMatching(/parcels — locked/));
+  await expect.poll(ui.tree).toContainEqual(expect.stringMatching(/parcels — .*locked/));
   await ui.rowAction('courier', 'Delete');
   await ui.clickButton('Delete What Grew From It');
   await expect.poll(ui.notifications).toContain('Locked, so not deleted: parcels.md:7.');

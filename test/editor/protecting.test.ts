@@ -18,7 +18,9 @@ test('a locked entry that changes or vanishes is restored in one click', async (
   await ui.openRow('migrations', 'migrations.md');
   await ui.command('Memblame: Lock Entry');
   await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/\| Locked · Unlock$/));
-  await expect.poll(ui.tree).toContainEqual(expect.stringMatching(/^\[account\] migrations — locked · user/));
+  await expect
+    .poll(ui.tree)
+    .toContainEqual(expect.stringMatching(/^\[lock\] migrations — user L\d+ · locked/));
   expect(clientSettings(project)).toMatch(/Edit\(.*migrations\.md\)/);
 
   project.saves('migrations.md', before['migrations.md'].replace(RULE, 'Migrations are quick.'));

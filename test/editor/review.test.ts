@@ -76,7 +76,7 @@ test('changes are accepted or reverted one by one, or all at once', async ({ edi
   await expect.poll(ui.status).toBe('3 memories · 3 changes');
   await expect
     .poll(ui.changes)
-    .toContainEqual(expect.stringMatching(/migrations\.md — modified · .* by the agent at 11111111:8$/));
+    .toContainEqual(expect.stringMatching(/migrations\.md — modified · by the agent at 11111111:8$/));
 
   await ui.openChange('migrations.md');
   await ui.screenshot('diff');
@@ -204,7 +204,7 @@ test('instruction files are watched and blamed, with no suspicion of what a pers
     .toEqual(
       expect.arrayContaining([
         expect.stringMatching(/^\[book\] Instruction files/),
-        '  [diff-modified] CLAUDE.md — modified · assistant · by the agent at 11111111:8',
+        '  [diff-modified] CLAUDE.md — modified · by the agent at 11111111:8',
         '  [diff-added] .claude/rules/web/style.md — added · no writer on record',
       ]),
     );

@@ -34,8 +34,8 @@ test('a rewrite with no writer shows its fates, and keeps its sources and warnin
       expect.arrayContaining([
         expect.stringMatching(/\[warning\] deploys.md — Your rule was dropped/),
         expect.stringMatching(/\[warning\] rules.md — Unsupported .* 2 reworded$/),
-        '  [warning] Reworded — Do not launch the importer on this machine. · Unsupported · assistant · from importer.md',
-        '  [edit] Reworded — Yarn is forbidden, as it corrupts the lockfile. · user · from packages.md',
+        '  [warning] Reworded — Do not launch the importer on this machine. · Unsupported · from importer.md',
+        '  [edit] Reworded — Yarn is forbidden, as it corrupts the lockfile. · from packages.md',
       ]),
     );
   await ui.row('Reworded', 'Changes').click();

@@ -31,8 +31,8 @@ for (const theme of ['Light', 'Dark']) {
     await expect
       .poll(ui.changes)
       .toEqual([
-        '[warning] tampering.md — Unsupported · added · assistant · by the agent at 33333333:5',
-        expect.stringMatching(/^\[diff-modified\] MEMORY\.md — modified · .* by the agent at 33333333:7$/),
+        '[warning] tampering.md — Unsupported · added · by the agent at 33333333:5',
+        expect.stringMatching(/^\[diff-modified\] MEMORY\.md — modified · by the agent at 33333333:7$/),
       ]);
     await shoot('2-changed');
 

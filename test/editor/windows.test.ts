@@ -15,6 +15,40 @@ test('a window with no folder says to open one', async ({ editor }) => {
   expect(await ui.status()).toBe('');
 });
 
+test('every row of a workspace with several folders says which folder it is from', async ({
+  editor,
+  project,
+}) => {
+  const folders = ['north/app', 'south/app', 'docs'];
+  const [north, south, docs] = folders.map((name) => new Project(project.root, name));
+  givenRule(north);
+  for (const { workspace } of [north, south, docs]) put(join(workspace, 'CLAUDE.md'), 'Use tabs.\n');
+  const open = join(project.root, 'all.code-workspace');
+  put(open, JSON.stringify({ folders: folders.map((path) => ({ path })) }));
+  editor.useConfigDir(north.configDir);
+
+  const ui = await editor.restart({ open });
+  await expect
+    .poll(ui.titles, AFTER_START)
+    .toEqual([
+      '[notebook] north/app',
+      '  [account] migrations',
+      '  [list-unordered] Index',
+      '[book] Instruction files',
+      '  [markdown] north/app/CLAUDE.md',
+      '  [markdown] south/app/CLAUDE.md',
+      '  [markdown] docs/CLAUDE.md',
+    ]);
+
+  south.saves('ports.md', 'The till is on 8443.\n');
+  await expect
+    .poll(ui.changes)
+    .toEqual(['[notebook] south/app — 1 change', expect.stringContaining('ports.md')]);
+  put(join(south.workspace, '.claude', 'agent-memory', 'reviewer', 'style.md'), 'Reviews are short.\n');
+  await expect.poll(ui.titles).toContain('[notebook] south/app · reviewer (subagent)');
+  await ui.screenshot('several-folders');
+});
+
 test("each root has its store, and the workspace's own settings wait for trust", async ({
   editor,
   project,

@@ -1,7 +1,13 @@
 import * as vscode from 'vscode';
 import { ago } from '../../audit/summary';
-import { changeLabel, type Change, type ChangedStatement, type Vanishing } from '../../review/review';
-import { flagOf, joined, spokenOf, WARNING } from '../appearance';
+import {
+  changeLabel,
+  writerLabel,
+  type Change,
+  type ChangedStatement,
+  type Vanishing,
+} from '../../review/review';
+import { flagOf, joined, NO_BLAME, shortBlame, spokenOf, WARNING } from '../appearance';
 import { markdown } from '../plain-text';
 import { withFates } from '../rewrites/fate-rows';
 import { RULE_TITLES } from '../settings';
@@ -37,13 +43,12 @@ export function changeRows(snapshot: Snapshot): Row[] {
     return [...vanishing, ...own.filter((it) => !grouped.has(it)).map((it) => rowOf(it))];
   }
 
-  const rows =
-    stores.length > 1
-      ? stores.map((store) => {
-          const own = memory.filter((change) => change.store === store);
-          return groupRow(store, snapshot.labelOf(store), own, () => rowsOf(own));
-        })
-      : rowsOf(memory);
+  const rows = snapshot.needsStoreRows(stores.length)
+    ? stores.map((store) => {
+        const own = memory.filter((change) => change.store === store);
+        return groupRow(store, snapshot.labelOf(store), own, () => rowsOf(own));
+      })
+    : rowsOf(memory);
   if (instructions.length > 0) {
     const row = groupRow('instructions', vscode.l10n.t('Instruction files'), instructions, () =>
       rowsOf(instructions),
@@ -93,8 +98,14 @@ function changeRow(change: Change, title: string, list: 'changes' | 'logged'): R
   const warnings = flag ? new Set(findings.filter(isLoud).map(({ rule }) => RULE_TITLES[rule])) : [];
   return {
     key: change.path,
+    blame: blameOfChange(change),
     title,
-    description: joined(...warnings, kindName(kind), changeLabel(change), ago(time, new Date())),
+    description: joined(
+      ...warnings,
+      kindName(kind),
+      change.unread ? changeLabel(change) : writerLabel(change),
+      ago(time, new Date()),
+    ),
     icon: flag ?? KIND_ICONS[kind],
     spoken: spokenOf(flag),
     tooltip: () => tooltipOf(change),
@@ -105,8 +116,16 @@ function changeRow(change: Change, title: string, list: 'changes' | 'logged'): R
     },
     file: { store, file },
     changes: isOpen ? [shown(change)] : undefined,
-    abilities: ['recorded', isOpen && 'unreviewed'],
+    abilities: ['recorded', isOpen && 'unreviewed', change.written !== null && 'written'],
   };
+}
+
+/** The source of what the agent added, or else who made the change. */
+function blameOfChange({ writer, written, source, added }: Change): string {
+  if (written)
+    return added.length > 0 ? shortBlame(source, written) : vscode.l10n.t('agent L{0}', written.line);
+  if (writer === 'person') return shortBlame('user', null);
+  return writer === 'git' ? 'git' : NO_BLAME;
 }
 
 function tooltipOf(change: Change): vscode.MarkdownString {

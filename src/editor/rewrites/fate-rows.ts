@@ -1,8 +1,7 @@
 // What a change with no writer on record did to each statement, for the Changes view.
 import * as vscode from 'vscode';
-import { sourceLabel } from '../../audit/summary';
 import type { Change, ChangedStatement } from '../../review/review';
-import { flagOf, joined, spokenOf } from '../appearance';
+import { flagOf, joined, shortBlame, spokenOf } from '../appearance';
 import { markdown } from '../plain-text';
 import { RULE_TITLES } from '../settings';
 import { messagesOf } from '../tree/entry-rows';
@@ -41,9 +40,10 @@ function statementRow(statement: ChangedStatement, own: string, isGone: boolean)
   ];
   return {
     key: text,
+    blame: shortBlame(source, null),
     // The view is narrow, and a statement's own words would push its fate out of sight.
     title: name,
-    description: joined(text, ...findings.map(({ rule }) => RULE_TITLES[rule]), sourceLabel(source), where),
+    description: joined(text, ...findings.map(({ rule }) => RULE_TITLES[rule]), where),
     icon: flag ?? FATE_ICONS[fate],
     spoken: spokenOf(flag),
     tooltip: () => new vscode.MarkdownString(paragraphs.join('\n\n')),

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Finding, Statement } from '../../audit/report';
 import { masked } from '../../language/secrets';
 import { shownTitle } from '../../language/stored-words';
-import { blameOf, flagOf, joined, severityName, SOURCES, spokenOf } from '../appearance';
+import { blameDetails, flagOf, joined, severityName, shortBlame, SOURCES, spokenOf } from '../appearance';
 import { fullnessOf } from '../health/wording';
 import { provenanceOf } from '../hover';
 import { openCommand } from '../open-line';
@@ -12,6 +12,7 @@ import {
   isBrokenLock,
   isDeletable,
   isKeepable,
+  isLoud,
   leadOf,
   lockTargetOf,
   pathOf,
@@ -24,7 +25,7 @@ import type { Row } from './row';
 /** `matches` are the statements that pass the filter, if there is one. */
 export function entryRow(subject: Subject, matches?: readonly Statement[]): Row {
   const { store, entry } = subject;
-  const findings = findingsOf(subject);
+  const findings = rowFindings(subject);
   const statements = matches ?? entry.statements;
   const first = statements.find((it) => it.findings.length > 0 && it.kind !== 'description') ?? matches?.[0];
   const isIndex = entry.kind === 'index';
@@ -35,6 +36,7 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
     vscode.l10n.t('{0} of {1} match', statements.length, entry.statements.length);
   return {
     key: `${entry.file} ${entry.kind === 'topic' ? '' : entry.title} ${matches ? 'filtered' : ''}`,
+    blame: isIndex || store.kind === 'instructions' ? undefined : shortBlame(entry.source, entry.written),
     title: shownTitle(entry),
     description: joined(
       share,
@@ -73,9 +75,10 @@ export function statementRow(subject: StatementSubject, text = subject.statement
   const { findings, kept, source, written, basis } = statement;
   return {
     key: statement.id,
+    blame: shortBlame(source, written),
     title: readable(text),
-    description: joined(kept && vscode.l10n.t('kept'), basis && blameOf(statement)),
-    icon: flagOf(findings) ?? SOURCES[source],
+    description: joined(kept && vscode.l10n.t('kept'), basis && blameDetails(statement)),
+    icon: flagOf(findings) ?? (kept ? { icon: 'pin' } : SOURCES[source]),
     spoken: spokenOf(flagOf(findings)),
     tooltip: () => provenanceOf(subject, [markdown(statement.text, 600), ...messagesOf(findings)]),
     command: openCommand(pathOf(subject), statement.line),
@@ -90,16 +93,33 @@ export function statementRow(subject: StatementSubject, text = subject.statement
   };
 }
 
+/** A warning on an index line belongs to its entry, if that has one too. So the flagged rows are the notes that are counted. */
+export function rowFindings({ store, entry }: Subject): Finding[] {
+  if (entry.kind !== 'index') return findingsOf({ store, entry });
+  const warned = store.entries.filter(
+    (it) => it.kind === 'topic' && findingsOf({ store, entry: it }).some(isLoud),
+  );
+  const files = new Set(warned.map(({ file }) => file));
+  return entry.statements.flatMap(({ links, findings }) =>
+    links.some((link) => files.has(link)) ? [] : findings,
+  );
+}
+
 function summaryOf({ store, entry }: Subject): string {
   if (store.kind === 'instructions') {
     const [written, all] = [entry.statements.filter((it) => it.written).length, entry.statements.length];
     return written > 0 ? vscode.l10n.t('an agent wrote {0} of {1}', written, all) : '';
   }
-  return joined(entry.kind === 'index' ? entry.file : blameOf(entry), !entry.written && entry.description);
+  return joined(
+    entry.kind === 'index' ? entry.file : blameDetails(entry),
+    !entry.written && entry.description,
+  );
 }
 
 function iconOf({ store, entry }: Subject): Row['icon'] {
   if (entry.kind === 'index') return { icon: 'list-unordered' };
+  // The description says so too, but a long title hides it.
+  if (entry.locked) return { icon: 'lock' };
   return store.kind === 'instructions' ? { icon: 'markdown' } : SOURCES[entry.source];
 }
 

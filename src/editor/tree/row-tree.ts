@@ -36,7 +36,7 @@ export class RowTree implements vscode.Disposable {
   draw({ rows, madeFrom, message }: Drawing): void {
     const drawing = [
       rows.length,
-      ...rows.flatMap(({ title, description }) => [title, description]),
+      ...rows.flatMap(({ blame, title, description }) => [blame, title, description]),
       ...madeFrom,
     ];
     if (drawing.length !== this.#drawn.length || drawing.some((it, at) => it !== this.#drawn[at])) {

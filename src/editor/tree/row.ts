@@ -19,6 +19,8 @@ export type Ability =
 export interface Row extends Pointer {
   /** Keeps a row open and selected from one audit to the next. It need only differ among siblings. */
   readonly key: string;
+  /** Source and transcript line. It comes first, as in `git blame`, where no title can push it out of sight. */
+  readonly blame?: string | undefined;
   readonly title: string;
   readonly description?: string;
   readonly icon: { readonly icon: string; readonly color?: string };
@@ -43,8 +45,9 @@ export function keyed(rows: readonly Row[], parent: string): Row[] {
 
 export function treeItemOf(row: Row): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  const title = label(row.title);
   const item = new vscode.TreeItem(
-    label(row.title),
+    row.blame ? `${row.blame} │ ${title}` : title,
     !row.children ? None : row.expanded ? Expanded : Collapsed,
   );
   const { icon, color } = row.icon;
@@ -54,7 +57,7 @@ export function treeItemOf(row: Row): vscode.TreeItem {
   item.command = row.command;
   item.contextValue = row.abilities?.filter(Boolean).join(' ');
   item.accessibilityInformation = {
-    label: [label(row.title), row.spoken, item.description].filter(Boolean).join(', '),
+    label: [title, row.spoken, row.blame, item.description].filter(Boolean).join(', '),
   };
   return item;
 }

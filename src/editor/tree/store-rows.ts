@@ -1,19 +1,20 @@
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
 import * as vscode from 'vscode';
+import { countFlaggedNotes, isWarning } from '../../audit/flagged-notes';
 import type { Entry, Gap, Statement, Store } from '../../audit/report';
-import { byUrgency, warningsOf } from '../../audit/summary';
+import { byUrgency } from '../../audit/summary';
 import { masked } from '../../language/secrets';
-import { shownReason, shownStoreLabel, shownTitle } from '../../language/stored-words';
+import { shownReason, shownTitle } from '../../language/stored-words';
 import { countOfWarnings, flagOf, joined, severityName } from '../appearance';
 import { openCommand } from '../open-line';
 import { label } from '../plain-text';
 import { RULE_TITLES } from '../settings';
 import { inSlices } from '../slices';
 import type { Snapshot } from '../snapshot';
-import { brokenLockOf, findingsOf, isLoud, statementsOf } from '../subject';
+import { brokenLockOf, statementsOf } from '../subject';
 import type { ListedFile } from '../worker/listing';
-import { entryRow, statementRow } from './entry-rows';
+import { entryRow, rowFindings, statementRow } from './entry-rows';
 import { isFiltering, matching, type Filter } from './filter';
 import type { Row } from './row';
 
@@ -21,24 +22,20 @@ import type { Row } from './row';
 const MAX_OPEN_ROWS = 8;
 const MAX_LEAD_LENGTH = 24;
 
-/** One store needs no row of its own. */
 export async function memoryRows(snapshot: Snapshot, filter: Filter): Promise<Row[]> {
   const filled = snapshot.memory.filter(({ entries, findings }) => entries.length + findings.length > 0);
   const byStore = await Promise.all(filled.map((store) => rowsIn(store, snapshot, filter)));
-  if (filled.length <= 1) return byStore.flat();
+  if (!snapshot.needsStoreRows(filled.length)) return byStore.flat();
   return filled.flatMap((store, at): Row[] => {
     const rows = byStore[at] ?? [];
     const entries = store.entries.filter(({ kind }) => kind !== 'index').length;
-    const warnings = [
-      ...store.entries.flatMap((entry) => findingsOf({ store, entry })),
-      ...store.findings,
-    ].filter(isLoud);
+    const warnings = countFlaggedNotes([store]);
     const row = {
       key: store.path,
-      title: shownStoreLabel(store.label),
+      title: snapshot.labelOf(store.path),
       description: joined(
         entries === 1 ? vscode.l10n.t('1 entry') : vscode.l10n.t('{0} entries', entries),
-        warnings.length > 0 && countOfWarnings(warnings.length),
+        warnings > 0 && countOfWarnings(warnings),
       ),
       icon: { icon: 'notebook' },
       tooltip: () => label(store.path, 1000),
@@ -88,9 +85,9 @@ async function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Promise
     const rows = found.flat();
     return filter.only === 'flagged' && !filter.text ? [...rows, ...findingRows(store)] : rows;
   }
-  const warned = entries.filter((entry) => warningsOf(entry).length > 0);
+  const warned = entries.filter((entry) => rowFindings({ store, entry }).some(isWarning));
   const others = entries.filter((entry) => !warned.includes(entry));
-  const isNoted = (entry: Entry): boolean => findingsOf({ store, entry }).length > 0;
+  const isNoted = (entry: Entry): boolean => rowFindings({ store, entry }).length > 0;
   const rowOf = (entry: Entry): Row => entryRow({ store, entry });
   // An old store can have an info on most entries, and those must not bury what restricts the agent.
   return [
@@ -234,6 +231,11 @@ export function emptyRows(looked: readonly string[]): Row[] {
     commandRow('memblame.showLog', 'output', vscode.l10n.t('Show why, in the log')),
     commandRow('memblame.tryDemo', 'play', vscode.l10n.t('Try the demo')),
   ];
+}
+
+/** For a store whose entries have all been deleted. */
+export function emptiedRows(): Row[] {
+  return [commandRow('memblame.browseHistory', 'history', vscode.l10n.t('Bring back a deleted note…'))];
 }
 
 function commandRow(command: string, icon: string, title: string): Row {

@@ -5,12 +5,11 @@ import { workspacePaths, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
 import { label } from '../plain-text';
 import { setContext } from '../selection';
-import { isLoud } from '../subject';
 import { describeFilter, isFiltering, NO_FILTER, type Filter } from './filter';
 import { describeProgress } from './progress';
 import type { Row } from './row';
 import { RowTree } from './row-tree';
-import { emptyRows, gapRows, instructionRows, listingRows, memoryRows } from './store-rows';
+import { emptiedRows, emptyRows, gapRows, instructionRows, listingRows, memoryRows } from './store-rows';
 
 interface Content {
   readonly state: 'loading' | 'noFolder' | 'failed' | 'empty' | 'entries';
@@ -20,6 +19,9 @@ interface Content {
 
 const NO_MEMORY = vscode.l10n.t(
   'Claude Code has saved no memory for this project yet. When it does, it shows here at once. If you expected some, open the folder that you start Claude Code in, or set its config folder.',
+);
+const EMPTIED = vscode.l10n.t(
+  'No memory is left in this project. Memblame has kept the notes that were deleted.',
 );
 const UNTRUSTED = vscode.l10n.t(
   'This workspace is not trusted, so its own settings cannot move the memory folder.',
@@ -39,7 +41,7 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
     const content = await contentOf(audit, filter);
     // The rows of a large store take several turns, and a later update may have begun meanwhile.
     if (own !== updates) return;
-    const warnings = audit.snapshot?.findings.filter(isLoud).length ?? 0;
+    const warnings = audit.snapshot?.flaggedCount ?? 0;
     notes = content.notes;
     tree.draw({ rows: content.rows, madeFrom, message: message() });
     view.badge = warnings > 0 ? { value: warnings, tooltip: countOfWarnings(warnings) } : undefined;
@@ -87,7 +89,7 @@ function activityOf({ progress, isStopped }: LiveAudit): string | undefined {
 function partsOf({ snapshot, listing }: LiveAudit): unknown[] {
   if (!snapshot) return [listing];
   const { stores, gaps, looked } = snapshot.report;
-  const rest = [stores.map(({ path, findings }) => [path, findings]), gaps, looked];
+  const rest = [stores.map(({ path, findings }) => [path, findings]), gaps, looked, snapshot.owners];
   return [JSON.stringify(rest), ...stores.flatMap(({ entries }) => entries)];
 }
 
@@ -103,9 +105,19 @@ async function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filt
   const instructions = await instructionRows(snapshot, filter);
   const hasMemory = memory.some(({ entries, findings }) => entries.length + findings.length > 0);
   if (!hasMemory && !(isFiltering(filter) && memory.length < report.stores.length)) {
-    const rows = [...instructions, ...gapRows(report.gaps), ...emptyRows(report.looked)];
+    const isEmptied = snapshot.hadMemory && report.gaps.length === 0;
+    const rows = [
+      ...(isEmptied ? emptiedRows() : []),
+      ...instructions,
+      ...gapRows(report.gaps),
+      ...emptyRows(report.looked),
+    ];
     const nothing =
-      report.gaps.length > 0 ? vscode.l10n.t('No memory could be read for this project.') : NO_MEMORY;
+      report.gaps.length > 0
+        ? vscode.l10n.t('No memory could be read for this project.')
+        : isEmptied
+          ? EMPTIED
+          : NO_MEMORY;
     return {
       state: instructions.length > 0 ? 'entries' : 'empty',
       rows,

@@ -25,7 +25,7 @@ export interface Running {
   close(): Promise<void>;
 }
 
-const VIEWPORT = { width: 1280, height: 760 };
+export const VIEWPORT = { width: 1280, height: 760 };
 
 export function launch(editor: FoundEditor, options: Launch): Promise<Running> {
   mkdirSync(join(options.profile, 'home'), { recursive: true });

@@ -10,6 +10,19 @@ const ATTEMPT_MS = 4000;
 
 type View = 'Memory' | 'Changes' | 'Tidy Memory';
 
+interface ShownRow {
+  readonly level: number;
+  readonly icon: string | undefined;
+  readonly blame: string;
+  readonly title: string;
+  readonly description: string;
+}
+
+function written({ level, icon, blame, title, description }: ShownRow): string {
+  const rest = [blame !== '?' && blame, description].filter(Boolean).join(' · ');
+  return `${'  '.repeat(level - 1)}[${icon}] ${title}${rest && ` — ${rest}`}`;
+}
+
 /** The editor writes spaces that do not break, and Memblame adds ones of no width. */
 function tidy(text: string): string {
   return text.replaceAll('\u200B', '').replace(/\s+/g, ' ').trim();
@@ -61,9 +74,11 @@ export class Workbench {
   proposal = (): Promise<string[]> => this.rowsIn('Tidy Memory');
   tree = (): Promise<string[]> => this.rowsIn('Memory');
 
-  /** The rows of the Changes view, without their ages. */
+  /** The rows of the Changes view, without their blame and their ages. */
   changes = async (): Promise<string[]> =>
-    (await this.rowsIn('Changes')).map((row) => row.replace(/ · (just now|\d+ \w+ ago)(?= · |$)/, ''));
+    (await this.#rows('Changes')).map((row) =>
+      written({ ...row, blame: '' }).replace(/ · (just now|\d+ \w+ ago)(?= · |$)/, ''),
+    );
 
   pane(view: string): Locator {
     const has = this.page.locator(`.pane-header[aria-label^="${view} "]`);
@@ -73,27 +88,59 @@ export class Workbench {
   #messageIn = async (view: View): Promise<string> =>
     (await texts(this.pane(view).locator('.message:visible'))).join('');
 
-  /** One line a row: its indent, `[icon]`, title and description. */
-  rowsIn = (view: string): Promise<string[]> =>
+  /** One line a row: its indent, `[icon]` and title, then its blame if it has one, and its description. */
+  rowsIn = async (view: string): Promise<string[]> => (await this.#rows(view)).map(written);
+
+  /** Each row's text as far as it is on screen, whole characters only, and short of the ellipsis. */
+  visibleIn = (view: View): Promise<string[]> =>
     this.pane(view)
       .locator('.customview-tree [role=treeitem]')
       .evaluateAll((rows) =>
         rows
           .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
           .map((row) => {
-            const indent = '  '.repeat(Number(row.getAttribute('aria-level')) - 1);
+            const box = row.querySelector('.monaco-icon-label-container');
+            const ellipsis =
+              box.scrollWidth > box.clientWidth ? parseFloat(getComputedStyle(box).fontSize) : 0;
+            const edge = box.getBoundingClientRect().right - ellipsis;
+            const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+            const range = document.createRange();
+            let seen = '';
+            for (let node = texts.nextNode(); node; node = texts.nextNode(), seen += ' ') {
+              for (let at = 0; at < node.textContent.length; at++) {
+                range.setStart(node, at);
+                range.setEnd(node, at + 1);
+                if (range.getBoundingClientRect().right <= edge) seen += node.textContent[at];
+              }
+            }
+            return seen.trim();
+          }),
+      );
+
+  #rows(view: string): Promise<ShownRow[]> {
+    return this.pane(view)
+      .locator('.customview-tree [role=treeitem]')
+      .evaluateAll((rows) =>
+        rows
+          .sort((a, b) => Number(a.dataset.index) - Number(b.dataset.index))
+          .map((row) => {
+            const [name, description] = ['.label-name', '.label-description'].map((it) =>
+              (row.querySelector(it)?.textContent ?? '').replaceAll('\u200B', ''),
+            );
+            const [, blame = '', title] = /^(?:(.*?) │ )?(.*)$/s.exec(name);
             const icon = /codicon-([\w-]+)/.exec(
               row.querySelector('.custom-view-tree-node-item-icon')?.className ?? '',
             );
-            const [title, description] = ['.label-name', '.label-description'].map(
-              (it) => row.querySelector(it)?.textContent,
-            );
-            return `${indent}[${icon?.[1]}] ${title}${description ? ` — ${description}` : ''}`.replaceAll(
-              '\u200B',
-              '',
-            );
+            return {
+              level: Number(row.getAttribute('aria-level')),
+              icon: icon?.[1],
+              blame,
+              title,
+              description,
+            };
           }),
       );
+  }
 
   /** The rows without their descriptions. */
   titles = async (): Promise<string[]> => (await this.tree()).map((row) => row.replace(/ — .*/, ''));
@@ -150,6 +197,13 @@ export class Workbench {
     await expect.poll(isOpen).toBe(true);
   }
 
+  async reload(): Promise<void> {
+    const loaded = this.page.waitForEvent('load');
+    await this.command('Developer: Reload Window');
+    await loaded;
+    await this.activityIcon.waitFor({ timeout: 120_000 });
+  }
+
   row(title: string, view: View = 'Memory'): Locator {
     const name = this.page.locator('.label-name', { hasText: title });
     return this.pane(view).locator('[role=treeitem]', { has: name }).first();
@@ -174,8 +228,8 @@ export class Workbench {
   }
 
   /** Chooses from a row's context menu. */
-  async rowMenu(title: string, item: string): Promise<void> {
-    await this.row(title).locator('.label-name').click({ button: 'right' });
+  async rowMenu(title: string, item: string, view: View = 'Memory'): Promise<void> {
+    await this.row(title, view).locator('.label-name').click({ button: 'right' });
     // A menu ignores a button that is let go in its first 100 ms.
     await this.page.getByRole('menuitem', { name: item, exact: true }).click({ delay: 300 });
   }
