@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
+import { likelyCauses } from '../agents/claude-code/likely-causes';
 import { locate, type Locations } from '../agents/claude-code/locate';
 import type { StoreLocation } from '../agents/claude-code/paths';
 import { whyLocated } from '../agents/claude-code/why-located';
@@ -67,7 +68,17 @@ export class Auditor {
     const entries = stores.flatMap((store) => store.entries);
     this.#originSessions = entries.flatMap(({ originSession }) => originSession ?? []);
     const look = reader.look(stores, this.#originSessions, request);
-    return { ...look, locations, stores, unparsed, gaps: () => [...gaps, ...look.gaps()] };
+    const hasMemory = stores.some(({ kind, entries: own }) => kind === 'memory' && own.length > 0);
+    const { workspaces, configDir } = request;
+    const causes = hasMemory ? [] : likelyCauses({ ...this.machine, workspaces, configDir }, locations);
+    return {
+      ...look,
+      locations,
+      stores,
+      unparsed,
+      likelyCauses: causes,
+      gaps: () => [...gaps, ...look.gaps()],
+    };
   }
 
   /** Searches every session of the workspaces, with or without memory. */

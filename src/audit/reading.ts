@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { expandHome, type Locations } from '../agents/claude-code/locate';
+import type { Locations } from '../agents/claude-code/locate';
+import { expandHome } from '../agents/claude-code/paths';
 import type { ParsedStatement } from '../memory/statements';
 import type { Trace } from '../provenance/trace';
 import type { ParsedStore } from '../provenance/tracer';
@@ -24,6 +25,8 @@ export interface Reading {
   readonly stores: readonly ReadStore[];
   /** By the path of their store. */
   readonly unparsed?: ReadonlyMap<string, readonly UnparsedFile[]>;
+  /** Why no memory was found, if none was. */
+  readonly likelyCauses?: readonly string[];
   readonly sessions: () => Sessions;
   readonly trace: (statement: ParsedStatement) => Trace;
   /** The same for other text, as if the stores held it: an earlier state, or a proposed one. */

@@ -33,8 +33,10 @@ export function readLocation(
   { path, globs }: StoreLocation,
   all: readonly StoreLocation[],
 ): ReturnType<typeof readStore> {
-  const inside = all.filter((other) => other.path.startsWith(path + sep));
-  const ignore = inside.map((other) => `${fastGlob.convertPathToPattern(relative(path, other.path))}/**`);
+  const ignore = all
+    .flatMap((other) => [other.path, other.realPath ?? other.path])
+    .filter((other) => other.startsWith(path + sep))
+    .map((other) => `${fastGlob.convertPathToPattern(relative(path, other))}/**`);
   return readStore(path, globs, ignore);
 }
 

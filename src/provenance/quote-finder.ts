@@ -40,7 +40,9 @@ export class QuoteFinder {
         if (author === 'user' && of !== 'user' && seen.model) return;
         const known = seen[author];
         if (!known || (known.at === speech.at && score >= known.score)) {
-          seen[author] = sightingOf(speech, { text, credentials: this.credentials }, passage, score);
+          const found = sightingOf(speech, { text, credentials: this.credentials }, passage, score);
+          // A repository's instructions can import any file, so nothing of today's text is kept.
+          seen[author] = author === 'today' ? { ...found, excerpt: '' } : found;
         }
       },
     );

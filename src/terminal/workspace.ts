@@ -1,7 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import { locate, memoryFolders } from '../agents/claude-code/locate';
+import { localPath } from '../agents/claude-code/path-spellings';
 import type { StoreLocation } from '../agents/claude-code/paths';
+import { settingNotices } from '../agents/claude-code/why-located';
 import { Auditor } from '../audit/auditor';
 import type { Report } from '../audit/report';
 import type { Scope } from '../audit/request';
@@ -15,6 +18,10 @@ import type { Review } from '../review/review';
 import { helperScript } from '../transcript/shared-jobs';
 import type { Options } from './command';
 import { fitHeapGrowth } from './engine';
+import { plain } from './text';
+
+/** A command may look for its stores several times. */
+const printedNotices = new Set<string>();
 
 export interface StoreFolders {
   /** Whether or not they exist. */
@@ -47,11 +54,16 @@ async function look(options: Options, inspector: Inspector): Promise<Look> {
   return inspector.look({ ...scopeOf(options), settings: await readSettings(options.stateDir) });
 }
 
-/** Reads no transcript, so it is quick however large they are. */
+/** Audits no transcript, so it is quick. Every command that uses a store comes here, so it also says what moved one. */
 export async function storeFolders(options: Options): Promise<StoreFolders> {
   const { stateDir } = options;
   const { watch } = await readSettings(stateDir);
-  const { stores, looked } = locate({ ...scopeOf(options), watch, home: homedir(), env: process.env });
+  const locations = locate({ ...scopeOf(options), watch, home: homedir(), env: process.env });
+  const { stores, looked } = locations;
+  for (const notice of settingNotices(locations).filter((one) => !printedNotices.has(one))) {
+    printedNotices.add(notice);
+    process.stderr.write(`memblame: ${plain(notice)}\n`);
+  }
   refuseStateInside(stateDir, memoryFolders({ stores, looked }));
   return { stores, looked };
 }
@@ -72,7 +84,12 @@ export function refuseMissingConfig({ configDir: given }: Options): void {
     throw new Refusal(`--config-dir names ${configDir}, which is not a folder.`);
 }
 
-/** Running a command in a folder is the terminal's way of trusting it. */
+/** In WSL, a folder may be given by its Windows path. */
+export function workspacePath(given = '.'): string {
+  return resolve(localPath(given));
+}
+
+/** The terminal has no trust of its own to withhold. A project's settings still need the client's. */
 export function scopeOf({ workspace, configDir }: Options): Scope {
   return {
     workspaces: [{ path: workspace, trusted: true }],

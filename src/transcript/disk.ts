@@ -24,8 +24,17 @@ export function textAt(path: string): string | undefined {
 /** A path with its symbolic links resolved, as far as it exists. */
 export function realPath(path: string): string {
   const full = resolve(path);
-  if (existsSync(full)) return realpathSync.native(full);
+  if (existsSync(full)) return realPathOfExisting(full);
   return dirname(full) === full ? full : join(realPath(dirname(full)), basename(full));
+}
+
+function realPathOfExisting(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // Some network and virtual drives of Windows cannot answer the system's call.
+    return realpathSync(path);
+  }
 }
 
 export function isFolder(path: string): boolean {

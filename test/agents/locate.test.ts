@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { locate } from '../../src/agents/claude-code/locate';
 import { fileInStore, projectName, projectNamesOf, recordedPath } from '../../src/agents/claude-code/paths';
+import { clientTrusts } from '../support/client-trust';
 import { project } from '../support/project';
 import { put } from '../support/session';
 
@@ -90,7 +91,7 @@ describe('stores', () => {
     );
   });
 
-  test('an untrusted folder shares a store only with a repository that points back to it', () => {
+  test('a folder shares a store only with a repository that points back to it', () => {
     const shop = repository();
     const [worktree, common, pointer, own] = ['wt', 'a', 'b', 'c'].map((name) => join(shop.root, name));
     git(shop.workspace, 'worktree', 'add', worktree);
@@ -99,10 +100,10 @@ describe('stores', () => {
     put(join(common, '.git/gitdir'), join(common, '.git'));
     put(join(pointer, '.git'), 'gitdir: ../shop/.git/worktrees/wt\n');
     put(join(own, '.git/worktrees/x/gitdir'), join(shop.workspace, '.git'));
-    expect(storesOf(shop, worktree, { trusted: false })).toEqual([shop.store]);
+    expect(storesOf(shop, worktree)).toEqual([shop.store]);
     for (const path of [common, pointer, own]) {
       const { stores, ownFolders } = locate({
-        workspaces: [{ path, trusted: false }],
+        workspaces: [{ path, trusted: true }],
         home: shop.home,
         env: {},
       });
@@ -135,7 +136,7 @@ describe('stores', () => {
   });
 
   test('autoMemoryDirectory goes by scope, and an untrusted workspace has no say', () => {
-    const shop = project();
+    const shop = clientTrusts(project());
     const set = (file, value) =>
       put(file, `\uFEFF// mine\r\n{ "autoMemoryDirectory": ${JSON.stringify(value)}, }`);
     set(join(shop.configDir, 'settings.json'), '~/user');
@@ -162,7 +163,7 @@ describe('stores', () => {
 });
 
 test('the log says what moved a store, and what was ignored', () => {
-  const shop = repository();
+  const shop = clientTrusts(repository());
   const settings = join(shop.workspace, '.claude', 'settings.json');
   const why = (trusted) =>
     shop
@@ -170,7 +171,7 @@ test('the log says what moved a store, and what was ignored', () => {
       .whyLocated({ workspaces: [{ path: shop.workspace, trusted }] })
       .join('\n');
   put(settings, '{ "autoMemoryDirectory": "~/notes" }');
-  expect(why(true)).toContain(`${settings} moves its memory to ${join(shop.home, 'notes')}.`);
+  expect(why(true)).toContain(`${settings} moves the project’s memory to ${join(shop.home, 'notes')}.`);
   expect(why(false)).toContain(`cannot move its memory.\nMemory: ${shop.store} does not exist.`);
   put(settings, '{ "autoMemoryDirectory": "notes" }');
   expect(why(true)).toContain(`${settings} is ignored`);

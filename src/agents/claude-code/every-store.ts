@@ -9,6 +9,7 @@ import {
   startingFolders,
 } from './known-folders';
 import { locate, type Whereabouts } from './locate';
+import { localPath } from './path-spellings';
 import { repositoryOf } from './repository';
 
 export interface FoundStore {
@@ -47,11 +48,14 @@ export function everyStore(scope: Whereabouts): FoundStore[] {
   const stores = new Map<string, FoundStore>();
   const roots = new Set<string>();
   const add = (seenFrom: Whereabouts, isCurrent: boolean): void => {
-    const root = repositoryOf(realPath(seenFrom.workspaces[0]?.path ?? '')).root;
+    const root = repositoryOf(realPath(localPath(seenFrom.workspaces[0]?.path ?? ''))).root;
     if (roots.has(root) && !isCurrent) return;
     roots.add(root);
-    for (const { path, label, globs } of locate(seenFrom).stores) {
-      if (globs || !isFolder(path)) continue;
+    const { stores: own, storeSettings } = locate(seenFrom);
+    // A setting that is newer than the latest session has probably moved memory away from there.
+    const left = storeSettings.map(({ usedInstead }) => usedInstead?.isBeforeSetting && usedInstead.path);
+    for (const { path, label, globs } of own) {
+      if (globs || !isFolder(path) || left.includes(path)) continue;
       const known = stores.get(path) ?? {
         path,
         label,
@@ -65,7 +69,7 @@ export function everyStore(scope: Whereabouts): FoundStore[] {
     }
   };
   for (const workspace of scope.workspaces) add({ ...scope, workspaces: [workspace] }, true);
-  for (const folder of recorded.filter(isFolder)) add(from(folder), false);
+  for (const folder of recorded.map(localPath).filter(isFolder)) add(from(folder), false);
 
   for (const name of names) {
     const path = join(projectsDir, name, 'memory');

@@ -1,7 +1,7 @@
 // What the client tells a PreToolUse hook, and what it takes for an answer. The guard's small script is
 // bundled from this file, so it imports next to nothing.
 import { basename, dirname, join, resolve } from 'node:path';
-import { textAt } from '../../transcript/disk';
+import { realPath, textAt } from '../../transcript/disk';
 import { object, string, type Json } from './json';
 import { SHELL_TOOLS } from './shell-tools';
 
@@ -22,6 +22,7 @@ export interface HookCall {
 
 const MEMORY_PATH =
   /memory|\.claude[/\\]|[/\\]rules[/\\]|\b(?:CLAUDE(?:\.local)?|AGENTS|SOUL|IDENTITY|USER|HEARTBEAT|TOOLS)\.md/i;
+const MAIN_CHECKOUT = /^gitdir:\s*(.+)[/\\]\.git[/\\]worktrees[/\\]/;
 const MOVED_STORE = /"autoMemoryDirectory"\s*:\s*"(?:[^"]*[/\\])?([^"/\\]+)[/\\]*"/g;
 
 /** Throws if it is not JSON. */
@@ -56,12 +57,21 @@ export function mayReachMemory(call: HookCall, configDir: string, watch: () => r
   const place = SHELL_TOOLS.has(call.name) ? `${call.cwd}/ ${target}` : resolve(call.cwd, target);
   if (MEMORY_PATH.test(place) || watch().length > 0) return true;
   const settings = [join(configDir, 'settings.json')];
+  const stores = [join(dirname(call.session), 'memory')];
   for (let folder = call.projectDir; dirname(folder) !== folder; folder = dirname(folder)) {
-    settings.push(join(folder, '.claude', 'settings.json'), join(folder, '.claude', 'settings.local.json'));
+    const main = MAIN_CHECKOUT.exec(textAt(join(folder, '.git')) ?? '')?.[1];
+    for (const project of main === undefined ? [folder] : [folder, resolve(folder, main)]) {
+      settings.push(
+        join(project, '.claude', 'settings.json'),
+        join(project, '.claude', 'settings.local.json'),
+      );
+      stores.push(join(configDir, 'projects', project.replace(/[^a-zA-Z0-9]/g, '-'), 'memory'));
+    }
   }
-  return settings
-    .flatMap((file) => [...(textAt(file) ?? '').matchAll(MOVED_STORE)])
-    .some(([, folder = '']) => place.includes(folder));
+  const moved = settings.flatMap((file) => [...(textAt(file) ?? '').matchAll(MOVED_STORE)]);
+  // A store may be a symbolic link, and the model may write by the real path.
+  const names = [...moved.map(([, name = '']) => name), ...stores.map((store) => basename(realPath(store)))];
+  return names.some((name) => place.includes(name));
 }
 
 /** Makes the client ask the person. To let a call take its usual course, a hook prints nothing. */

@@ -2,12 +2,13 @@ import { basename, isAbsolute } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { StoreLocation } from './paths';
 
+const AGENTS_FILES = ['AGENTS.md', '.claude/AGENTS.md'];
 const IN_PROJECT = [
   'CLAUDE.md',
   'CLAUDE.local.md',
   '.claude/CLAUDE.md',
   '.claude/rules/**/*.md',
-  'AGENTS.md',
+  ...AGENTS_FILES,
 ];
 const IN_CONFIG = ['CLAUDE.md', 'rules/**/*.md'];
 /** These mark an OpenClaw workspace. Its other names are ordinary documents in any other project. */
@@ -23,13 +24,16 @@ export function instructionStores(
 ): StoreLocation[] {
   if (folders.length === 0) return [];
   const inProjects = folders.map((path) => {
+    const openClawFiles = [...OPENCLAW_OTHERS, ...OPENCLAW_MEMORY];
+    const isMarked = isOpenClaw(path);
     const globs = [
       ...IN_PROJECT,
       ...OPENCLAW_MARKS,
-      ...(isOpenClaw(path) ? [...OPENCLAW_OTHERS, ...OPENCLAW_MEMORY] : []),
+      ...(isMarked ? openClawFiles : []),
       ...extra.filter(staysInside).map((glob) => glob.replace(/^\.\//, '')),
     ];
-    return { path, label: `${basename(path)} (instructions)`, tail: 1, inWorkspace: true, globs };
+    const awaited = isMarked ? [] : openClawFiles.filter((glob) => !hasAny([glob], path));
+    return { path, label: `${basename(path)} (instructions)`, tail: 1, inWorkspace: true, globs, awaited };
   });
   return [
     ...inProjects,
@@ -39,11 +43,15 @@ export function instructionStores(
 
 /** The instructions in a folder that a host puts into the system prompt. */
 export function hostInstructionNames(folder: string): string[] {
-  return ['AGENTS.md', ...(isOpenClaw(folder) ? [...OPENCLAW_MARKS, ...OPENCLAW_OTHERS] : [])];
+  return [...AGENTS_FILES, ...(isOpenClaw(folder) ? [...OPENCLAW_MARKS, ...OPENCLAW_OTHERS] : [])];
 }
 
-function isOpenClaw(cwd: string): boolean {
-  return fastGlob.sync(OPENCLAW_MARKS, { cwd, caseSensitiveMatch: false, suppressErrors: true }).length > 0;
+function isOpenClaw(folder: string): boolean {
+  return hasAny(OPENCLAW_MARKS, folder);
+}
+
+function hasAny(globs: string[], cwd: string): boolean {
+  return fastGlob.sync(globs, { cwd, caseSensitiveMatch: false, suppressErrors: true }).length > 0;
 }
 
 function staysInside(glob: string): boolean {

@@ -3,7 +3,8 @@ import fastGlob from 'fast-glob';
 import { textAt } from '../../transcript/disk';
 import type { Speech } from '../../transcript/event';
 import { hostInstructionNames } from './instruction-stores';
-import { expandHome, type Locations } from './locate';
+import type { Locations } from './locate';
+import { expandHome } from './paths';
 
 export interface InstructionFile extends Pick<Speech, 'unrecordedFor'> {
   readonly path: string;

@@ -1,9 +1,10 @@
 // Which folder a name under `projects/` stands for. The name alone does not say, as many paths give the same one.
 import { readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { isFolder } from '../../transcript/disk';
 import { linesFrom } from '../../transcript/lines';
 import { string } from './json';
+import { localPath, windowsPath } from './path-spellings';
 import { projectName, projectNamesOf } from './paths';
 import { readLine } from './records';
 
@@ -56,17 +57,19 @@ export function isPathName(name: string): boolean {
 /** The folders on this machine that have a name. It lists only those on the way. */
 export function foldersOnDisk(name: string): string[] {
   const drive = /^([A-Za-z])--/.exec(name)?.[1];
+  const start = drive ? drive.toUpperCase() + name.slice(1) : name;
+  const spelled = (path: string): string => (drive && windowsPath(path)) ?? path;
+  const isNamed = (path: string): boolean => projectNamesOf(spelled(path), [name]).length > 0;
+  const isOnTheWay = (path: string): boolean =>
+    [path, path.normalize('NFC')].some((form) => `${start}-`.startsWith(`${projectName(spelled(form))}-`));
   const below = (folder: string): string[] => {
-    if (projectNamesOf(folder, [name]).length > 0) return [folder];
-    const isOnTheWay = (path: string): boolean =>
-      [path, path.normalize('NFC')].some((form) => `${name}-`.startsWith(`${projectName(form)}-`));
+    if (isNamed(folder)) return [folder];
     return namesIn(folder)
       .map((child) => join(folder, child))
-      .filter((path) => (isOnTheWay(path) || projectNamesOf(path, [name]).length > 0) && isFolder(path))
+      .filter((path) => (isOnTheWay(path) || isNamed(path)) && isFolder(path))
       .flatMap(below);
   };
-  const root = drive ? `${drive}:\\` : '/';
-  return isPathName(name) && dirname(root) === root ? below(root) : [];
+  return isPathName(name) ? below(drive ? localPath(`${drive.toUpperCase()}:\\`) : '/') : [];
 }
 
 export function namesIn(folder: string): string[] {

@@ -1,12 +1,18 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
-import { parse } from 'jsonc-parser';
-import { realPath, textAt } from '../../transcript/disk';
+import { realPath } from '../../transcript/disk';
 import { instructionStores } from './instruction-stores';
-import { object, string } from './json';
-import { projectName, projectNamesOf, type StoreLocation } from './paths';
-import { repositoryOf, type Repository } from './repository';
+import { localPath, windowsPath } from './path-spellings';
+import { expandHome, projectName, type StoreLocation } from './paths';
+import { defaultStores, namesOf, projectAt, spellingsOf, type Client, type Project } from './project';
+import {
+  hidesStoreSetting,
+  isFollowed,
+  settingsFiles,
+  storeSettings,
+  type StoreSetting,
+} from './store-setting';
 
 export interface Whereabouts {
   readonly workspaces: readonly { readonly path: string; readonly trusted: boolean }[];
@@ -19,6 +25,7 @@ export interface Whereabouts {
 }
 
 export interface Locations {
+  /** What `~` means to the client. */
   readonly home: string;
   readonly projectsDir: string;
   /** Memory first, then the folders of instruction files. */
@@ -34,36 +41,18 @@ export interface Locations {
   readonly projectFolders: readonly string[];
   /** Settings files that may move a store, and could not be read. */
   readonly unreadSettings: readonly string[];
-}
-
-interface Project extends Repository {
-  readonly folder: string;
-  readonly trusted: boolean;
+  /** Where the projects' `autoMemoryDirectory` is set, followed or not. */
+  readonly storeSettings: readonly StoreSetting[];
 }
 
 export function locate(scope: Whereabouts): Locations {
-  const { home, env } = scope;
-  const chosen = scope.configDir || env.CLAUDE_CONFIG_DIR;
-  const configDir = resolve(expandHome(chosen || join(home, '.claude'), home));
-  const projectsDir = join(configDir, 'projects');
-  const existing = foldersIn(projectsDir);
-  const fixedName = scope.storeName ?? (chosen ? env.CLAUDE_CODE_PROJECT_DIR_NAME : undefined);
-  const projects = scope.workspaces.map(({ path, trusted }): Project => {
-    const folder = realPath(path);
-    return { ...repositoryOf(folder, trusted), folder, trusted };
-  });
-
-  const autoMemory = projects.flatMap((project): StoreLocation[] => {
-    const label = basename(project.root);
-    const moved = scope.storeName === undefined && storeSetting(project, configDir, home)?.path;
-    if (moved) return [{ path: moved, label, tail: 2 }];
-    const names = fixedName ? [fixedName] : projectNamesOf(project.root, existing);
-    return (names.length > 0 ? names : [projectName(project.root)]).map((name) => ({
-      path: join(projectsDir, name, 'memory'),
-      label,
-      tail: 3,
-    }));
-  });
+  const client = clientOf(scope);
+  const { home, configDir, projectsDir, projectNames } = client;
+  const projects = projectsOf(scope, client);
+  const settings = projects.map((project) => storeSettings(project, client));
+  const autoMemory = projects.flatMap((project, at) =>
+    autoMemoryOf(project, client, settings[at]?.find(isFollowed)),
+  );
   const userAgents = join(configDir, 'agent-memory');
   const agentFolders = unique(
     projects
@@ -89,27 +78,34 @@ export function locate(scope: Whereabouts): Locations {
     configDir,
     scope.watch ?? [],
   );
-  const stores = [...autoMemory, ...agentMemory, ...instructions].filter(
-    (store, at, all) => all.findIndex(({ path }) => path === store.path) === at,
-  );
+  const stores = [...autoMemory, ...agentMemory, ...instructions]
+    .map(withRealPath)
+    .filter((store, at, all) => all.findIndex((other) => isSameFolder(store, other)) === at);
 
-  const starts = projects.flatMap(({ root, checkout, worktrees }) => [root, checkout, ...worktrees]);
-  const prefixes = starts.map((path) => projectName(path).slice(0, 200).toLowerCase());
-  const namedAlike = existing.filter((name) =>
+  const prefixes = projects
+    .flatMap((project) => checkoutsOf(project).flatMap((path) => spellingsOf(path, project, client)))
+    .map((path) => projectName(path).slice(0, 200).toLowerCase());
+  const namedAlike = projectNames.filter((name) =>
     prefixes.some((prefix) => `${name.toLowerCase()}-`.startsWith(`${prefix}-`)),
   );
   const hasStore = (name: string): boolean => existsSync(join(projectsDir, name, 'memory'));
   const own = unique([
-    ...(fixedName ? [fixedName] : []),
-    ...projects.map(({ folder }) => projectName(folder)),
-    ...starts.flatMap((path) => projectNamesOf(path, existing)),
+    ...projects.flatMap((project) =>
+      [
+        project.storeName ?? (client.env.CLAUDE_CODE_PROJECT_DIR_NAME || []),
+        ...namesOf(project.folder, project, client),
+        ...checkoutsOf(project)
+          .flatMap((path) => namesOf(path, project, client))
+          .filter((name) => projectNames.includes(name)),
+      ].flat(),
+    ),
     // One with a store of its own is another project that happens to be named alike.
     ...namedAlike.filter((name) => !hasStore(name)),
   ]);
   // Any project can write to a moved or user-wide store. Otherwise only a folder with no store of its
   // own can be a worktree that has since been removed.
   const isShared = autoMemory.some(({ tail }) => tail < 3) || foldersIn(userAgents).length > 0;
-  const others = existing.filter(
+  const others = projectNames.filter(
     (name) => !own.includes(name) && (isShared || namedAlike.includes(name) || !hasStore(name)),
   );
   return {
@@ -121,10 +117,30 @@ export function locate(scope: Whereabouts): Locations {
     otherFolders: others.map((name) => join(projectsDir, name)),
     configDir,
     projectFolders: unique(projects.flatMap(({ folder, checkout, root }) => [folder, checkout, root])),
-    unreadSettings: unique(projects.flatMap((project) => settingsFiles(project, configDir))).filter(
+    unreadSettings: unique(projects.flatMap((project) => settingsFiles(project, client))).filter(
       hidesStoreSetting,
     ),
+    storeSettings: settings.flat(),
   };
+}
+
+export function clientOf({ configDir: given, home, env }: Whereabouts): Client {
+  const chosen = given || env.CLAUDE_CONFIG_DIR;
+  const configDir = resolve(expandHome(localPath(chosen || join(home, '.claude')), home));
+  const projectsDir = join(configDir, 'projects');
+  const isOfWindowsUser = windowsPath(configDir) !== undefined && basename(configDir) === '.claude';
+  return {
+    configDir,
+    projectsDir,
+    projectNames: foldersIn(projectsDir),
+    home: isOfWindowsUser ? dirname(configDir) : home,
+    // The client takes a fixed name only together with a chosen config folder.
+    env: chosen ? env : { ...env, CLAUDE_CODE_PROJECT_DIR_NAME: undefined },
+  };
+}
+
+export function projectsOf({ workspaces, storeName }: Whereabouts, client: Client): Project[] {
+  return workspaces.map(({ path, trusted }) => projectAt(path, trusted, client, storeName));
 }
 
 /** The folders in which the agent reads whatever it finds. */
@@ -132,42 +148,34 @@ export function memoryFolders({ stores, looked }: Pick<Locations, 'stores' | 'lo
   return [...stores.flatMap(({ path, globs }) => (globs ? [] : path)), ...looked];
 }
 
+/** Where the setting and the latest session disagree, both folders are read. The one that is likelier in use comes first. */
+function autoMemoryOf(project: Project, client: Client, setting: StoreSetting | undefined): StoreLocation[] {
+  const label = basename(project.root);
+  if (!setting) return defaultStores(project, client).map((path) => ({ path, label, tail: 3 }));
+  const { path, usedInstead } = setting;
+  if (!usedInstead) return [{ path, label, tail: 2 }];
+  const both = [
+    { path: usedInstead.path, label, tail: 3 },
+    { path, label: `${label} (autoMemoryDirectory)`, tail: 2 },
+  ];
+  return usedInstead.isBeforeSetting ? both.reverse() : both;
+}
+
+function withRealPath(store: StoreLocation): StoreLocation {
+  const real = realPath(store.path);
+  return real === store.path ? store : { ...store, realPath: real };
+}
+
+function isSameFolder(one: StoreLocation, other: StoreLocation): boolean {
+  return (one.realPath ?? one.path) === (other.realPath ?? other.path);
+}
+
+function checkoutsOf({ root, checkout, worktrees }: Project): string[] {
+  return [root, checkout, ...worktrees];
+}
+
 function claudeFolders({ folder, checkout }: Project): string[] {
   return unique([folder, checkout]).map((path) => join(path, '.claude'));
-}
-
-/** Where `autoMemoryDirectory` is set, and the folder if it names a valid one. Local settings win over the project's, and those over the user's. */
-export function storeSetting(
-  project: Project,
-  configDir: string,
-  home: string,
-): { file: string; path: string | undefined } | undefined {
-  for (const file of settingsFiles(project, configDir)) {
-    const value = string(object(parse(textAt(file) ?? '')).autoMemoryDirectory);
-    if (value === undefined) continue;
-    const path = expandHome(value, home);
-    const isValid = isAbsolute(path) && dirname(resolve(path)) !== resolve(path);
-    return { file, path: isValid ? resolve(path) : undefined };
-  }
-  return undefined;
-}
-
-function settingsFiles(project: Project, configDir: string): string[] {
-  const own = project.trusted ? claudeFolders(project) : [];
-  return [
-    ...own.map((folder) => join(folder, 'settings.local.json')),
-    ...[...own, configDir].map((folder) => join(folder, 'settings.json')),
-  ];
-}
-
-/** Windows PowerShell saves UTF-16, which reads as text with a NUL beside each letter. */
-function hidesStoreSetting(file: string): boolean {
-  const text = textAt(file) ?? '';
-  return text.includes('\0') && text.replaceAll('\0', '').includes('autoMemoryDirectory');
-}
-
-export function expandHome(path: string, home: string): string {
-  return /^~(?:[/\\]|$)/.test(path) ? join(home, path.slice(1)) : path;
 }
 
 function foldersIn(cwd: string, followSymbolicLinks = true): string[] {

@@ -1,10 +1,12 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import micromatch from 'micromatch';
 import { memoized } from '../../language/memoized';
 
 /** A memory folder, whether or not it exists. */
 export interface StoreLocation {
   readonly path: string;
+  /** Where a symbolic link on the way leads. The model may write by either path. */
+  readonly realPath?: string;
   readonly label: string;
   /** How many of its last segments a recorded path must share. Config folders get moved and mounted. */
   readonly tail: number;
@@ -12,9 +14,17 @@ export interface StoreLocation {
   readonly inWorkspace?: boolean;
   /** For a folder of instruction files, which holds much else: the patterns of those that count. */
   readonly globs?: readonly string[];
+  /** Patterns that match nothing yet and may come to count, so that a file that appears there is new. */
+  readonly awaited?: readonly string[];
 }
 
 const MAX_NAME_LENGTH = 200;
+/** The end of a real path, such as `.ai/memory`, is common to many projects, so one more segment must match. */
+const REAL_PATH_TAIL = 3;
+
+export function expandHome(path: string, home: string): string {
+  return /^~(?:[/\\]|$)/.test(path) ? join(home, ...path.slice(1).split(/[/\\]/)) : path;
+}
 
 /** The name that the client gives a folder under `projects/`. */
 export function projectName(path: string): string {
@@ -31,6 +41,10 @@ export function projectNamesOf(path: string, existing: readonly string[]): strin
   const driveless = (name: string): string => name.replace(/^[A-Z](?=--)/, (drive) => drive.toLowerCase());
   const exact = existing.filter((name) => names.map(driveless).includes(driveless(name)));
   if (exact.length > 0) return exact;
+  // Windows takes a path in any case, and the client names the folder after the one that was typed.
+  const folded = /^[a-z]:/i.test(path) ? names.map((name) => name.toLowerCase()) : [];
+  const inOtherCase = existing.filter((name) => folded.includes(name.toLowerCase()));
+  if (inOtherCase.length > 0) return inOtherCase;
   const cut = projectName(path).slice(0, MAX_NAME_LENGTH + 1);
   const sameStart = cut.length > MAX_NAME_LENGTH ? existing.filter((name) => name.startsWith(cut)) : [];
   return sameStart.length === 1 ? sameStart : [];
@@ -50,6 +64,17 @@ export function parentTranscript(transcript: string): string {
 
 const foldedSegmentsOf = memoized((path) => path.toLowerCase().split(/[/\\]/));
 
+/** Each path that leads to a store, and how many of its last segments a recorded path must share. */
+function routesTo(store: StoreLocation): { store: StoreLocation; path: string; tail: number }[] {
+  const { path, tail, realPath, globs } = store;
+  if (!realPath) return [{ store, path, tail }];
+  const depth = foldedSegmentsOf(realPath).filter(Boolean).length;
+  return [
+    { store, path, tail },
+    { store, path: realPath, tail: Math.max(Math.min(globs ? tail : REAL_PATH_TAIL, depth), 1) },
+  ];
+}
+
 /** The store whose path ends most like the recorded one, and the file within it. */
 export function fileInStore(
   path: string,
@@ -57,12 +82,12 @@ export function fileInStore(
 ): { store: string; file: string; isInstructions: boolean } | undefined {
   const folded = path.toLowerCase().split('/');
   let best: { store: StoreLocation; file: string; fit: number } | undefined;
-  for (const store of stores) {
-    const own = foldedSegmentsOf(store.path);
+  for (const { store, path: route, tail } of stores.flatMap(routesTo)) {
+    const own = foldedSegmentsOf(route);
     for (let end = folded.length - 1; end > 0; end--) {
       let shared = 0;
       while (shared < end && folded[end - 1 - shared] === own[own.length - 1 - shared]) shared++;
-      if (shared < store.tail) continue;
+      if (shared < tail) continue;
       const file = path.split('/').slice(end).join('/');
       // A memory folder may lie inside a workspace, and then it has the first claim.
       const fit = store.globs ? (matchesAny(store.globs, file) ? shared : 0) : shared + folded.length;
@@ -90,9 +115,11 @@ const DEPENDENCIES =
 export function namesMemory(text: string, stores: readonly StoreLocation[]): boolean {
   if (ANY_STORE.test(text)) return true;
   const slashed = text.replaceAll('\\', '/');
-  return stores.some(
-    ({ path, tail, globs }) => !globs && slashed.includes(path.split(/[/\\]/).slice(-tail).join('/')),
-  );
+  return stores
+    .flatMap(routesTo)
+    .some(
+      ({ store, path, tail }) => !store.globs && slashed.includes(path.split(/[/\\]/).slice(-tail).join('/')),
+    );
 }
 
 /** Whether it reaches into transcripts, plans or task lists, which hold the model's own words. */

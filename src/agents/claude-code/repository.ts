@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
 import { realPath, textAt } from '../../transcript/disk';
+import { localPath } from './path-spellings';
 
 export interface Repository {
   /** The folder that the client names memory after. */
@@ -12,7 +13,7 @@ export interface Repository {
 }
 
 /** Reads git's files and never runs git: an untrusted workspace's config can make git run programs. */
-export function repositoryOf(folder: string, trusted = true): Repository {
+export function repositoryOf(folder: string): Repository {
   let checkout = folder;
   while (!existsSync(join(checkout, '.git'))) {
     if (dirname(checkout) === checkout) return { root: folder, checkout: folder, worktrees: [] };
@@ -21,15 +22,14 @@ export function repositoryOf(folder: string, trusted = true): Repository {
   const gitDir = gitDirOf(checkout);
   // A submodule points to a git folder too, but only a worktree's has `commondir`.
   const common = textAt(join(gitDir, 'commondir'))?.trim();
-  const shared = common === undefined ? gitDir : realPath(resolve(gitDir, common));
+  const shared = common === undefined ? gitDir : realPath(resolve(gitDir, localPath(common)));
   const root = common === undefined ? checkout : basename(shared) === '.git' ? dirname(shared) : shared;
   const links = fastGlob
     .sync('worktrees/*/gitdir', { cwd: shared, absolute: true, suppressErrors: true })
     .map((file) => ({
       entry: dirname(file),
-      worktree: dirname(resolve(dirname(file), textAt(file)?.trim() ?? '')),
+      worktree: dirname(resolve(dirname(file), localPath(textAt(file)?.trim() ?? ''))),
     }));
-  if (trusted) return { root, checkout, worktrees: links.map(({ worktree }) => worktree) };
   // A download can point at any other project, but cannot make that project point back.
   const worktrees = links
     .filter(({ entry, worktree }) => realPath(gitDirOf(worktree)) === realPath(entry))
@@ -43,5 +43,5 @@ export function repositoryOf(folder: string, trusted = true): Repository {
 
 function gitDirOf(checkout: string): string {
   const pointer = /^gitdir:(.+)/.exec(textAt(join(checkout, '.git')) ?? '')?.[1]?.trim();
-  return resolve(checkout, pointer ?? '.git');
+  return resolve(checkout, localPath(pointer ?? '.git'));
 }

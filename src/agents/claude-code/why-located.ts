@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { realPath } from '../../transcript/disk';
-import { locate, storeSetting, type Whereabouts } from './locate';
-import { repositoryOf } from './repository';
+import { clientOf, locate, projectsOf, type Locations, type Whereabouts } from './locate';
+import type { StoreSetting } from './store-setting';
 
 /** The steps by which the stores are found, in words, for someone who misses one. */
 export function whyLocated(scope: Whereabouts): string[] {
-  const { configDir, stores, looked, ownFolders, otherFolders } = locate(scope);
+  const { configDir, stores, looked, ownFolders, otherFolders, storeSettings } = locate(scope);
   const state = (path: string): string =>
     existsSync(path) ? t('{0} exists', path) : t('{0} does not exist', path);
   const chooser = scope.configDir ? t('the setting') : scope.env.CLAUDE_CONFIG_DIR && 'CLAUDE_CONFIG_DIR';
@@ -18,29 +17,49 @@ export function whyLocated(scope: Whereabouts): string[] {
       : t('Config folder, by default: {0}.', state(configDir)),
     ...(fixedName ? [t('CLAUDE_CODE_PROJECT_DIR_NAME names the project folder: {0}.', fixedName)] : []),
     ...(scope.workspaces.length > 0 ? [] : [t('No folder on disk is open, so there is no project.')]),
-    ...scope.workspaces.flatMap(({ path, trusted }) => {
-      const folder = realPath(path);
-      const repository = repositoryOf(folder, trusted);
-      const setting = storeSetting({ ...repository, folder, trusted }, configDir, scope.home);
-      return [
-        existsSync(join(repository.checkout, '.git'))
-          ? t('{0} belongs to the repository {1}, which names its memory.', path, repository.root)
-          : t('{0} is in no repository, so its own real path, {1}, names its memory.', path, folder),
-        trusted ? [] : t('It is not trusted, so its own settings cannot move its memory.'),
-        !setting
-          ? []
-          : setting.path
-            ? t('autoMemoryDirectory in {0} moves its memory to {1}.', setting.file, setting.path)
-            : t(
-                'autoMemoryDirectory in {0} is ignored: it must be a folder that starts at the root or at ~.',
-                setting.file,
-              ),
-      ].flat();
-    }),
+    ...projectsOf(scope, clientOf(scope)).flatMap(({ folder, checkout, root, trusted }) => [
+      existsSync(join(checkout, '.git'))
+        ? t('{0} belongs to the repository {1}, which names its memory.', folder, root)
+        : t('{0} is in no repository, so its own real path names its memory.', folder),
+      ...(trusted ? [] : [t('It is not trusted, so its own settings cannot move its memory.')]),
+    ]),
+    ...storeSettings.map(describeSetting),
     ...[...new Set([...looked, ...stores.flatMap(({ path, globs }) => (globs ? [] : path))])].map((path) =>
       t('Memory: {0}.', state(path)),
     ),
     ...ownFolders.map((path) => t('Transcripts: {0}.', state(path))),
     t('Other project folders that are searched for writes: {0}.', otherFolders.length),
   ];
+}
+
+/** What the person must be told of `autoMemoryDirectory`: all but that their own setting is in force. */
+export function settingNotices({ storeSettings }: Pick<Locations, 'storeSettings'>): string[] {
+  const notable = storeSettings.filter(({ status, usedInstead }) => status !== 'own' || usedInstead);
+  return [...new Set(notable.map(describeSetting))];
+}
+
+function describeSetting({ file, path, status, usedInstead }: StoreSetting): string {
+  if (status === 'invalid')
+    return t(
+      'autoMemoryDirectory in {0} is ignored: it must be a folder that starts at the root or at ~.',
+      file,
+    );
+  if (status === 'untrusted')
+    return t(
+      'autoMemoryDirectory in {0} names {1}. That folder was not read, because Claude Code has not trusted this project or used the folder. If the setting is yours, start Claude Code here in a terminal and trust the project.',
+      file,
+      path,
+    );
+  if (usedInstead)
+    return t(
+      'autoMemoryDirectory in {0} names {1}, but Claude Code last used {2}. Both folders were read.',
+      file,
+      path,
+      usedInstead.path,
+    );
+  const moves = t('autoMemoryDirectory in {0} moves the project’s memory to {1}.', file, path);
+  if (status === 'trusted') return `${moves} ${t('It is followed because Claude Code trusts this project.')}`;
+  return status === 'used'
+    ? `${moves} ${t('It is followed because Claude Code has used that folder.')}`
+    : moves;
 }

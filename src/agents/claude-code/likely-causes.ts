@@ -1,0 +1,106 @@
+// Why a project has no memory where it was looked for.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { t } from '@vscode/l10n';
+import { isFolder } from '../../transcript/disk';
+import { folderNamed, namesIn, startingFolders } from './known-folders';
+import { clientOf, projectsOf, type Locations, type Whereabouts } from './locate';
+import { memoryUses } from './memory-use';
+import { localPath } from './path-spellings';
+import { fileInStore, projectName } from './paths';
+import { defaultStores, namesOf, sessionFolders, type Client, type Project } from './project';
+import { RECENT_SESSIONS, settingsFiles, settingsIn } from './store-setting';
+
+/** One or two sentences for each workspace, without repeats. */
+export function likelyCauses(scope: Whereabouts, locations: Locations): string[] {
+  const client = clientOf(scope);
+  const causes = projectsOf(scope, client).map(
+    (project) =>
+      turnedOff(project, client) ??
+      keptElsewhere(project, client, locations) ??
+      onWindows(project, client, scope) ??
+      neverUsed(project, client, locations),
+  );
+  return [...new Set(causes)];
+}
+
+function turnedOff(project: Project, client: Client): string | undefined {
+  const VARIABLE = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
+  if (/^(?:1|true)$/i.test(client.env[VARIABLE] ?? '')) return t('{0} turns auto memory off.', VARIABLE);
+  const file = settingsFiles(project, client).find((one) => 'autoMemoryEnabled' in settingsIn(one));
+  return file !== undefined && settingsIn(file).autoMemoryEnabled === false
+    ? t('autoMemoryEnabled in {0} turns auto memory off.', file)
+    : undefined;
+}
+
+function keptElsewhere(project: Project, client: Client, { stores }: Locations): string | undefined {
+  const inCloud = t(
+    'Claude Code seems to keep this project’s memory in your Claude account (cloud memory). Memblame reads only memory that is saved as files.',
+  );
+  for (const { loaded, usesCloud } of memoryUses(
+    sessionFolders(project, client),
+    client.home,
+    RECENT_SESSIONS,
+  )) {
+    if (usesCloud) return inCloud;
+    const [folder] = loaded;
+    if (folder === undefined) continue;
+    if (fileInStore(`${folder}/MEMORY.md`, stores)) break;
+    return t(
+      'Claude Code last loaded this project’s memory from {0}. A --settings flag or managed settings can move it. To read it, set autoMemoryDirectory to that folder.',
+      folder,
+    );
+  }
+  return defaultStores(project, client).some((store) => isFolder(join(store, 'personal')))
+    ? inCloud
+    : undefined;
+}
+
+/** In WSL, the client on Windows has a config folder of its own. */
+function onWindows(project: Project, client: Client, scope: Whereabouts): string | undefined {
+  const users = localPath('C:\\Users');
+  const configDir = (client.env.WSL_DISTRO_NAME ? namesIn(users) : [])
+    .map((user) => join(users, user, '.claude'))
+    .filter((folder) => folder !== client.configDir)
+    .find((folder) => defaultStores(project, clientOf({ ...scope, configDir: folder })).some(hasNotes));
+  return (
+    configDir && t('Claude Code on Windows has memory for this project. Its config folder is {0}.', configDir)
+  );
+}
+
+function neverUsed(project: Project, client: Client, { ownFolders }: Locations): string {
+  if (!existsSync(client.projectsDir))
+    return t('Claude Code has no sessions in {0}. It may use another config folder.', client.configDir);
+  const hasSessions = (folder: string): boolean => namesIn(folder).some((name) => name.endsWith('.jsonl'));
+  if (ownFolders.some(hasSessions)) return t('Claude Code has run in this project, but its memory is empty.');
+  const similar = similarProject(project, client);
+  if (similar !== undefined)
+    return t(
+      'Claude Code has memory for {0}. It may have been started there, or the project has moved.',
+      similar,
+    );
+  return existsSync(project.folder)
+    ? t('Claude Code has no sessions for {0}. It may have been started in another folder.', project.folder)
+    : t('{0} does not exist.', project.folder);
+}
+
+/** A project with memory that has the same folder name, or that lies below or above this one. */
+function similarProject(project: Project, client: Client): string | undefined {
+  const [own = ''] = namesOf(project.root, project, client);
+  const ending = projectName(project.root.replace(/.*(?=[/\\])/s, ''));
+  const tests = [
+    (name: string): boolean => name.endsWith(ending),
+    (name: string): boolean => name.startsWith(`${own}-`),
+    (name: string): boolean => own.startsWith(`${name}-`),
+  ];
+  const name = tests
+    .flatMap((test) => client.projectNames.filter(test).reverse())
+    .find((one) => hasNotes(join(client.projectsDir, one, 'memory')));
+  if (name === undefined) return undefined;
+  const folder = join(client.projectsDir, name);
+  return startingFolders(folder).flatMap((start) => folderNamed(name, start) ?? [])[0] ?? folder;
+}
+
+function hasNotes(store: string): boolean {
+  return namesIn(store).some((name) => /\.md$/i.test(name));
+}

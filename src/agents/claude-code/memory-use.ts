@@ -1,0 +1,96 @@
+// Which memory the sessions of a project really used. Only the client's own fields count: any text can be quoted in a transcript.
+import { statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { linesFrom, START, type Cursor } from '../../transcript/lines';
+import { blocksOf, list, object, string, type Json } from './json';
+import { namesIn } from './known-folders';
+import { recordedPath } from './paths';
+import { readLine } from './records';
+
+/** The folders are as the session's machine names them, with forward slashes. */
+export interface MemoryUse {
+  /** When the transcript last changed. */
+  readonly time: number;
+  /** The folders whose index the client loaded. Older clients do not record this. */
+  readonly loaded: Set<string>;
+  readonly written: Set<string>;
+  /** It called a tool of the memory that is kept in the person's account. */
+  usesCloud: boolean;
+}
+
+/** More finds a late first write in a huge session of an older client, and delays every audit of such a project. */
+const MAX_SCANNED_BYTES = 16 * 2 ** 20;
+const CLOUD_TOOL = /^memory_(?:read|write|append|str_replace|delete|list)$/;
+const MEMORY_FILE = /\/MEMORY\.md$|\/projects\/[^/]+\/memory\/[^/]+\.md$/;
+
+/** By transcript. The editor asks at every audit, so only what was appended since is read. */
+const scanned = new Map<string, { inode: number; cursor: Cursor; use: MemoryUse }>();
+
+/** One for each session, newest first. A transcript is read only when its turn comes. */
+export function* memoryUses(
+  folders: readonly string[],
+  home: string,
+  limit = Infinity,
+): Generator<MemoryUse> {
+  const transcripts = folders
+    .flatMap((folder) =>
+      namesIn(folder).flatMap((name) => (name.endsWith('.jsonl') ? join(folder, name) : [])),
+    )
+    .flatMap(describe)
+    .sort((a, b) => b.time - a.time);
+  for (const { path, time, size, inode } of transcripts.slice(0, limit)) {
+    let known = scanned.get(path);
+    if (known?.inode !== inode || known.cursor.offset > size) {
+      known = {
+        inode,
+        cursor: START,
+        use: { time, loaded: new Set(), written: new Set(), usesCloud: false },
+      };
+      scanned.set(path, known);
+    }
+    if (known.cursor.offset < Math.min(size, MAX_SCANNED_BYTES)) scan(path, known, home);
+    yield { ...known.use, time };
+  }
+}
+
+function describe(path: string): { path: string; time: number; size: number; inode: number }[] {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() ? [{ path, time: stats.mtimeMs, size: stats.size, inode: stats.ino }] : [];
+  } catch {
+    return [];
+  }
+}
+
+function scan(path: string, known: { cursor: Cursor; use: MemoryUse }, home: string): void {
+  try {
+    for (const line of linesFrom(path, known.cursor)) {
+      if (line.offset >= MAX_SCANNED_BYTES) return;
+      if (line.bytes && mayShowUse(line.bytes)) addUse(readLine(line).record ?? {}, known.use, home);
+      // A last line that is still being written is read again next time.
+      if (line.next.line > line.line) known.cursor = line.next;
+    }
+  } catch {
+    // The audit reports a transcript that cannot be read.
+  }
+}
+
+function mayShowUse(line: Buffer): boolean {
+  return (
+    line.includes('"memory_') ||
+    (line.includes('.md"') && (line.includes('"filePath"') || line.includes('"AutoMem"')))
+  );
+}
+
+function addUse(record: Json, use: MemoryUse, home: string): void {
+  const pathOf = (value: unknown): string =>
+    recordedPath(string(value) ?? '', string(record.cwd) ?? '/', home);
+  for (const file of list(object(record.attachment).files).map(object))
+    if (file.type === 'AutoMem') use.loaded.add(posix.dirname(pathOf(file.path)));
+  const { filePath, memdirStamped } = object(record.toolUseResult);
+  if (filePath !== undefined && (memdirStamped === true || MEMORY_FILE.test(pathOf(filePath))))
+    use.written.add(posix.dirname(pathOf(filePath)));
+  use.usesCloud ||= blocksOf(object(record.message).content).some(
+    ({ type, name }) => type === 'tool_use' && CLOUD_TOOL.test(string(name) ?? ''),
+  );
+}

@@ -1,0 +1,131 @@
+// `autoMemoryDirectory`: where it is set, whether it may be followed, and whether the client follows it.
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { isFolder, realPath, textAt } from '../../transcript/disk';
+import { object, string, type Json } from './json';
+import { memoryUses, type MemoryUse } from './memory-use';
+import { isSamePath, localPath, windowsPath } from './path-spellings';
+import { expandHome } from './paths';
+import { defaultStores, sessionFolders, spellingsOf, type Client, type Project } from './project';
+
+export interface StoreSetting {
+  readonly file: string;
+  readonly path: string;
+  /**
+   * Followed, because the file is the person's `own`, the client has `trusted` the project, or it has `used` the folder.
+   * Or not followed, because none of these holds (`untrusted`) or the path is `invalid`.
+   */
+  readonly status: 'own' | 'trusted' | 'used' | 'untrusted' | 'invalid';
+  /** The default store, if the latest session to use memory used that instead, and whether the file was saved since. */
+  readonly usedInstead?: { readonly path: string; readonly isBeforeSetting: boolean } | undefined;
+}
+
+/** More would look further back for the store in use, and read more on each run. */
+export const RECENT_SESSIONS = 10;
+
+export function isFollowed({ status }: StoreSetting): boolean {
+  return status !== 'untrusted' && status !== 'invalid';
+}
+
+/** The settings that bear on a project, strongest first, down to the one that decides. */
+export function storeSettings(project: Project, client: Client): StoreSetting[] {
+  const settings: StoreSetting[] = [];
+  for (const file of project.storeName === undefined ? settingsFiles(project, client) : []) {
+    const value = string(settingsIn(file).autoMemoryDirectory);
+    if (value === undefined) continue;
+    const given = expandHome(windowsPath(client.configDir) ? localPath(value) : value, client.home);
+    const path = resolve(given);
+    if (!isAbsolute(given) || dirname(path) === path)
+      return [...settings, { file, path: value, status: 'invalid' }];
+    const status = statusOf(file, path, project, client);
+    if (status !== 'untrusted')
+      return [...settings, { file, path, status, usedInstead: usedInstead(file, path, project, client) }];
+    settings.push({ file, path, status });
+  }
+  return settings;
+}
+
+/** Strongest first. A worktree takes the local settings of its main checkout, even over its own. */
+export function settingsFiles({ folder, checkout, root, trusted }: Project, { configDir }: Client): string[] {
+  const filesIn = (folders: string[], name: string): string[] =>
+    trusted ? folders.map((path) => join(path, '.claude', name)) : [];
+  return [
+    ...new Set([
+      ...filesIn([root, folder, checkout], 'settings.local.json'),
+      ...filesIn([folder, checkout], 'settings.json'),
+      join(configDir, 'settings.json'),
+    ]),
+  ];
+}
+
+export function settingsIn(file: string): Json {
+  return object(parse(textAt(file) ?? ''));
+}
+
+/** Windows PowerShell saves UTF-16, which reads as text with a NUL beside each letter. */
+export function hidesStoreSetting(file: string): boolean {
+  const text = textAt(file) ?? '';
+  return text.includes('\0') && text.replaceAll('\0', '').includes('autoMemoryDirectory');
+}
+
+/** A repository can bring its own `settings.local.json` too, so that gets no more credit than `settings.json`. */
+function statusOf(file: string, path: string, project: Project, client: Client): StoreSetting['status'] {
+  if (realPath(dirname(file)) === realPath(client.configDir)) return 'own';
+  if (isTrustedByClient(project, client)) return 'trusted';
+  for (const use of memoryUses(sessionFolders(project, client), client.home))
+    if (hasUsed(use, path, project, client)) return 'used';
+  return 'untrusted';
+}
+
+/** Trust in a folder above the project does not count: a clone may land anywhere below it. */
+function isTrustedByClient(project: Project, client: Client): boolean {
+  const { configDir } = client;
+  const spellings = [project.folder, project.checkout, project.root].flatMap((path) =>
+    spellingsOf(path, project, client),
+  );
+  // The record lies beside the default config folder, and inside any other.
+  return [configDir, ...(basename(configDir) === '.claude' ? [dirname(configDir)] : [])]
+    .flatMap((folder) => Object.entries(projectRecordsIn(join(folder, '.claude.json'))))
+    .some(
+      ([path, record]) =>
+        object(record).hasTrustDialogAccepted === true && spellings.some((one) => isSamePath(one, path)),
+    );
+}
+
+/** Older clients keep prompts in this file too, so it may be far larger than any settings. */
+function projectRecordsIn(file: string): Json {
+  try {
+    const text = statSync(file).isFile() ? new TextDecoder().decode(readFileSync(file)) : '';
+    return object(object(JSON.parse(text)).projects);
+  } catch {
+    return {};
+  }
+}
+
+function hasUsed({ loaded, written }: MemoryUse, path: string, project: Project, client: Client): boolean {
+  const spellings = [path, realPath(path)].flatMap((one) => spellingsOf(one, project, client));
+  return [...loaded, ...written].some((folder) => spellings.some((one) => isSamePath(one, folder)));
+}
+
+/** Some clients and hosts ignore the setting. */
+function usedInstead(
+  file: string,
+  path: string,
+  project: Project,
+  client: Client,
+): StoreSetting['usedInstead'] {
+  const others = defaultStores(project, client).filter((store) => realPath(store) !== realPath(path));
+  if (!others.some(isFolder)) return undefined;
+  for (const use of memoryUses(sessionFolders(project, client), client.home, RECENT_SESSIONS)) {
+    // The config folder may have been moved or mounted since, so only the end of the path must match.
+    const used = others.find((store) =>
+      [...use.loaded, ...use.written].some((folder) =>
+        folder.endsWith(`/${basename(dirname(store))}/memory`),
+      ),
+    );
+    if (used) return { path: used, isBeforeSetting: use.time <= statSync(file).mtimeMs };
+    if (hasUsed(use, path, project, client)) break;
+  }
+  return undefined;
+}
