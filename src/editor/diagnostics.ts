@@ -10,6 +10,7 @@ import { inSlices } from './slices';
 import {
   isBrokenLock,
   isDeletable,
+  isLoud,
   lockTargetOf,
   pathOf,
   statementsOf,
@@ -21,7 +22,7 @@ const SOURCE = 'Memblame';
 /** The editor cuts a range to the line's real length. */
 const END_OF_LINE = 100_000;
 
-type Placed = [finding: Finding, line: number, endLine: number];
+type Placed = [finding: Finding, line: number, endLine: number, isRepeat?: boolean];
 
 export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('memblame');
@@ -29,9 +30,13 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
   let shown = new Map<string, string>();
   let updating = Promise.resolve();
 
-  function diagnosticOf(finding: Finding, line: number, endLine: number): vscode.Diagnostic {
+  function diagnosticOf(...[finding, line, endLine, isRepeat]: Placed): vscode.Diagnostic {
     const range = new vscode.Range(line - 1, 0, endLine - 1, END_OF_LINE);
-    const diagnostic = new vscode.Diagnostic(range, label(finding.message, 1000), severityOf(finding));
+    const diagnostic = new vscode.Diagnostic(
+      range,
+      label(finding.message, 1000),
+      severityOf(finding, isRepeat),
+    );
     diagnostic.source = SOURCE;
     diagnostic.code = { value: finding.rule, target: ruleLink(finding.rule) };
     return diagnostic;
@@ -53,7 +58,8 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
     for (const store of audit.snapshot?.report.stores ?? []) {
       for (const subject of statementsOf(store)) {
         const { findings, line, endLine } = subject.statement;
-        for (const finding of findings) add(pathOf(subject), finding, line, endLine);
+        for (const finding of findings)
+          add(pathOf(subject), finding, line, endLine, repeatsBody(subject, finding));
       }
       for (const it of store.findings) add(join(store.path, it.file), it, it.line, it.line);
     }
@@ -104,9 +110,21 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
   );
 }
 
+/** A description or an index line with the same warning as its entry's body. The Problems panel counts that once. */
+function repeatsBody({ store, entry, statement }: StatementSubject, finding: Finding): boolean {
+  if (!isLoud(finding) || (entry.kind !== 'index' && statement.kind !== 'description')) return false;
+  const summed =
+    entry.kind === 'index'
+      ? store.entries.filter(({ kind, file }) => kind === 'topic' && statement.links.includes(file))
+      : [entry];
+  return summed
+    .flatMap(({ statements }) => statements.filter(({ kind }) => kind !== 'description'))
+    .some(({ findings }) => findings.some((it) => it.rule === finding.rule && isLoud(it)));
+}
+
 /** A hint has quick fixes, but stays out of the Problems panel. */
-function severityOf({ severity, rank }: Finding): vscode.DiagnosticSeverity {
-  if (rank === 'minor') return vscode.DiagnosticSeverity.Hint;
+function severityOf({ severity, rank }: Finding, isRepeat = false): vscode.DiagnosticSeverity {
+  if (rank === 'minor' || isRepeat) return vscode.DiagnosticSeverity.Hint;
   return severity === 'warning' ? vscode.DiagnosticSeverity.Warning : vscode.DiagnosticSeverity.Information;
 }
 

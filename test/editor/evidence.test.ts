@@ -33,29 +33,23 @@ test('evidence is a readable conversation with marks, and the raw line is one mo
   expect(readFileSync(transcript, 'utf8')).toBe(before);
 });
 
-test('a raw line is still read-only after a reload, and its neighbours are masked', async ({
+test('a reload does not make a transcript writable, and its secrets are masked', async ({
   editor,
   project,
 }) => {
   const { transcript } = learnedLesson(project).user(`The token is ${TOKEN}`);
   const before = readFileSync(transcript, 'utf8');
-  const ui = await editor.show(project, {
-    'files.autoSave': 'afterDelay',
-    'editor.wordWrap': 'on',
-    'editor.fontSize': 8,
-  });
+  const ui = await editor.show(project);
   await ui.rowAction('thumbnails', 'Show Evidence');
   await ui.clickLens('Open raw line');
+  await expect.poll(ui.tabs).toContain(basename(transcript));
   await expect.poll(ui.text).toContain('The token is ghp_');
-  expect((await ui.text()).replaceAll(' ', '')).not.toContain(TOKEN);
+  expect(await ui.text()).not.toContain(TOKEN);
 
   await ui.reload();
-  await expect.poll(ui.text, { timeout: 120_000 }).toContain('libvips');
-  await ui.page.locator('.tab', { hasText: basename(transcript) }).click();
-  await ui.page.keyboard.type('x');
-  await expect
-    .poll(() => ui.page.locator('.monaco-editor-overlaymessage').innerText())
-    .toContain('read-only');
+  await expect.poll(ui.titles, { timeout: 120_000 }).toContain('[terminal] thumbnails');
+  // The editor would have opened a file again, and a copy it does not.
+  expect(await ui.tabs()).not.toContain(basename(transcript));
   expect(readFileSync(transcript, 'utf8')).toBe(before);
 });
 

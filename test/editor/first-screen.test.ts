@@ -82,6 +82,7 @@ test('a bad note counts once, with its description and its index line', async ({
   const ui = await editor.show(project);
   await expect.poll(ui.status).toBe('[warning] 2 memories · 2 warnings');
   await expect.poll(ui.badge).toBe('2');
+  await expect.poll(() => ui.page.locator('[id="status.problems"]').innerText()).toMatch(/^\s*0\s+2\s*$/);
   expect(await ui.titles()).toEqual(['[warning] shell', '[warning] importer', '[list-unordered] Index']);
 
   const other = join(project.configDir, 'agent-memory', 'reviewer', 'style.md');
