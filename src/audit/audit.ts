@@ -1,11 +1,12 @@
 import { haltOf } from '../language/halting';
 import { maskedPart } from '../language/secrets';
+import { editOf } from '../language/small-edits';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import type { Hop, Trace } from '../provenance/trace';
 import type { ParsedStore } from '../provenance/tracer';
-import { findingsOn, findingsOnLine } from '../rules/findings';
+import { findingsOn, findingsOnEdited, findingsOnLine } from '../rules/findings';
 import { mentionsOfPlanting, warnsOfPlanting } from '../rules/planting';
 import { urgencyOf, type Deleted, type Origin, type RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
@@ -54,25 +55,30 @@ export function auditStores(
     const statementOf = (entry: ParsedEntry, parsed: EntryStatement): Statement => {
       const { kind, line, endLine, text, links } = parsed;
       const traced = trace(parsed);
-      const halt = haltOf(text);
+      const edit = traced.original === undefined ? undefined : editOf(traced.original, text);
+      // Only the agent's own words are judged, whatever an edit has put beside them.
+      const judged = edit?.kept ?? text;
+      const halt = haltOf(text) ?? haltOf(judged);
       const id = statementId(path, entry.file, text);
       const onDisk = (traced.origins?.map(({ trace }) => trace) ?? [traced])
         .flatMap(({ search }) => [...(search?.unseenDetails ?? [])])
         .filter(judging.isOnDisk);
       const note = entry.kind === 'index' ? links : [entry.file];
       const subject = {
-        text,
-        halt,
+        text: judged,
+        halt: haltOf(judged),
         entryType: entry.type,
         onDisk,
         warnsOfPlanting: warnsOfPlanting(
-          text,
+          judged,
           note.flatMap((file) => mentions.get(file) ?? []),
         ),
         ...traced,
       };
       const findings = [
-        ...findingsOn(subject, judging.settings),
+        ...(edit
+          ? findingsOnEdited(subject, text, edit, judging.settings)
+          : findingsOn(subject, judging.settings)),
         ...takeFindings(files.get(entry.file)?.loose, line, endLine),
       ];
       const kept = judging.kept.has(id);
@@ -84,9 +90,11 @@ export function auditStores(
         text,
         halting: halt !== undefined,
         haltKind: halt?.kind ?? null,
-        orders: halt?.clauses.map((clause) => maskedPart(clause, text)) ?? [],
+        orders: haltOf(text)?.clauses.map((clause) => maskedPart(clause, text)) ?? [],
         links,
         written: traced.write ? placeOf(traced.write) : null,
+        edited: traced.original !== undefined,
+        original: traced.original ?? null,
         source: traced.source,
         doubt: traced.doubt ?? null,
         basis: traced.basis ?? (traced.write ? 'transcript' : null),

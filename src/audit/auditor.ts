@@ -13,6 +13,7 @@ import { isFolder } from '../transcript/disk';
 import { MAX_NESTING, MAX_QUOTATION_NESTING } from '../memory/limits';
 import { parseMemory } from '../memory/statements';
 import type { Gap } from '../transcript/event';
+import { withAddedLinesApart } from './added-lines';
 import { conversationAt, type Conversation } from './conversation';
 import { Reader } from './reader';
 import { reportOf, type Reading, type ReadStore } from './reading';
@@ -47,7 +48,7 @@ export class Auditor {
 
   /** By the transcripts alone, with nothing from the state folder. */
   audit(request: AuditRequest): Report {
-    return reportOf(this.read(request), request);
+    return reportByTranscripts(this.read(request), request);
   }
 
   /** Reads the stores. The transcripts are read when something first needs them. */
@@ -122,6 +123,11 @@ export class Auditor {
     else this.#reader = new Reader(key, locations, this.#cache);
     return this.#reader;
   }
+}
+
+/** With nothing from the state folder. */
+export function reportByTranscripts(reading: Reading, request: AuditRequest): Report {
+  return reportOf(withAddedLinesApart(reading, ({ trace }) => trace).reading, request);
 }
 
 function load(

@@ -29,6 +29,7 @@ function blocksOf(file: string, statement: Statement, quote: Quote): string[] {
     `- **Source:** ${sourceLabel(source)}. ${quote(explanation)}`,
     written &&
       `- **Written:** ${quote(`${written.transcript}:${written.line}`)}${written.time ? `, ${quote(written.time)}` : ''}`,
+    statement.original !== null && `- **Edited** since the write. It was: ${quote(statement.original)}`,
     ...lineage.map(
       (earlier) => `- **From an earlier note** in ${quote(earlier.file)}: ${quote(earlier.text)}`,
     ),

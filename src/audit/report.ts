@@ -73,6 +73,10 @@ export interface Statement {
   /** The files of the store that a line of `MEMORY.md` links to. */
   readonly links: readonly string[];
   readonly written: Place | null;
+  /** It has had a small edit since its write. Its source and findings are those of the words that were written. */
+  readonly edited: boolean;
+  /** Its text before that edit; null if it is not edited. */
+  readonly original: string | null;
   readonly source: Source;
   readonly doubt: Doubt | null;
   /** What the answer rests on; null where nothing is known. */

@@ -59,15 +59,21 @@ export function annotationParts(
   const { written } = item;
   const source = sourceLabel(item.source);
   const statements = 'statements' in item ? item.statements : [item];
+  const isEdited = statements.some(({ edited }) => edited);
   if (written) {
     const isKept = statements.some((one) => one.basis === 'kept' && one.written?.line === written.line);
     return {
       source,
-      details: [placeLabel(written), written.time && ago(written.time, now), isKept && t('kept evidence')],
+      details: [
+        placeLabel(written),
+        isEdited && t('edited'),
+        written.time && ago(written.time, now),
+        isKept && t('kept evidence'),
+      ],
     };
   }
   if (statements.some((one) => one.basis === 'rewrite' && one.source === item.source))
-    return { source, details: [t('rewritten')] };
+    return { source, details: [t('rewritten'), isEdited && t('edited')] };
   if (statements.some(({ basis }) => basis === 'prompts') && item.source === 'user')
     return { source, details: [t('prompt history')] };
   if (statements.length > 0 && statements.every(({ basis }) => basis === 'editor'))

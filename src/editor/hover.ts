@@ -36,7 +36,7 @@ export function registerHover(audit: LiveAudit): vscode.Disposable {
 export function provenanceOf(subject: StatementSubject, lead: readonly string[] = []): vscode.MarkdownString {
   if (isUnremarkable(subject)) return new vscode.MarkdownString(lead.join('\n\n'));
   const { statement } = subject;
-  const { evidence, lineage, written, explanation, kept } = statement;
+  const { evidence, lineage, written, explanation, original, kept } = statement;
   const quotes = evidence
     .slice(0, MAX_QUOTES)
     .flatMap((it) => [
@@ -56,6 +56,7 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
   const paragraphs = [
     ...lead,
     `**${markdown(blameOf(statement))}**`,
+    original !== null && markdown(vscode.l10n.t('Edited since the write. It was: {0}', original), 600),
     // Beside a direct quotation it would only say the same again.
     (quotes.length === 0 || lineage.length > 0 || !hasTranscript(statement)) && markdown(explanation, 600),
     ...quotes,

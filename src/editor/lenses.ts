@@ -140,13 +140,14 @@ function unlockCommand(lock: LockTarget | undefined): vscode.Command {
 }
 
 function statementLenses(subject: StatementSubject): vscode.Command[] {
-  const { findings, kept, halting, evidence, source } = subject.statement;
+  const { findings, kept, halting, evidence, source, edited } = subject.statement;
+  const mark = edited && vscode.l10n.t('edited');
   const flag = flagOf(findings);
   if (flag) {
     const titles = findings.map((finding) => titleOf(finding, source));
     const messages = findings.map(({ message }) => message).join(' ');
     const warning = lens(
-      withIcon(flag.icon, [...new Set(titles)].join(' · ')),
+      withIcon(flag.icon, joined(...new Set(titles), mark)),
       'showSearched',
       subject,
       messages,
@@ -186,7 +187,7 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
   // A description or index line repeats its entry, whose own lens stands right there.
   const isSummary = subject.statement.kind === 'description' || subject.entry.kind === 'index';
   if (!halting || !best || isSummary || (source !== 'user' && source !== 'tool_result')) return [];
-  const title = withIcon(SOURCES[source].icon, label(`${supportOf(best)} · ${placeLabel(best)}`));
+  const title = withIcon(SOURCES[source].icon, label(joined(supportOf(best), placeLabel(best), mark)));
   return [lens(title, 'showEvidence', subject, best.excerpt)];
 }
 

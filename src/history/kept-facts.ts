@@ -40,6 +40,8 @@ export interface KeptFacts {
   readonly doubt?: KeptDoubt | undefined;
   readonly adopted: boolean;
   readonly write?: KeptPlace | undefined;
+  /** The text as it was written, where the statement has since had a small edit. */
+  readonly original?: string | undefined;
   readonly evidence: readonly KeptPassage[];
   readonly lineage: readonly {
     store?: string | undefined;
@@ -84,6 +86,7 @@ export function factsOf(trace: Trace): KeptFacts {
     doubt,
     adopted,
     write: write && place(write),
+    original: trace.original,
     evidence: trace.evidence.map(passage),
     lineage: trace.lineage.map(({ store, file, text, write: at }) => ({
       store,
@@ -146,6 +149,7 @@ export function traceOf(facts: KeptFacts): Trace {
     doubt: facts.doubt,
     adopted: facts.adopted,
     write: facts.write && place(facts.write),
+    original: facts.original,
     evidence: facts.evidence.map(passage),
     lineage: facts.lineage.map(({ store, file, text, write }) => ({
       store,

@@ -21,12 +21,16 @@ const EXACT_WORD = /[\p{L}\p{M}\p{N}]+|(?![`|])[\p{S}%]|(?<=\w)#/gu;
 const NEGATIVE_ORDER = /\b(?:never|do not|don['’]t)\b/g;
 const FILLERS = new Set(['a', 'an', 'the', 'is', 'are', 'be', 'please']);
 
+/** A text's negations and conditions, in order. Two texts that differ in these differ in meaning. */
+export function turnsOf(text: string): string {
+  return (text.toLowerCase().match(TURNS) ?? []).map((word) => (NEGATIONS.test(word) ? 'not' : word)).join();
+}
+
 const detailOf = memoized((text) => {
-  const turns = (text.toLowerCase().match(TURNS) ?? []).map((word) => (NEGATIONS.test(word) ? 'not' : word));
   const particulars = (text.match(PARTICULARS) ?? []).map((one) => one.replace(/`|[.:]+$/g, ''));
   const order = [...new Set(wordsOf(text).flatMap(({ term }) => term ?? []))];
   return {
-    turns: turns.join(),
+    turns: turnsOf(text),
     particulars: [...new Set(particulars)],
     names: text.match(NAMES) ?? [],
     order,

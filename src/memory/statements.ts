@@ -51,8 +51,28 @@ export const parseMemory = memoized((text): ParsedDocument => {
 
 /** A paragraph or a list item holds one statement for each line with its own label. */
 export function statementsIn(block: ParsedStatement, lines: readonly string[]): ParsedStatement[] {
-  const parts = block.kind === 'paragraph' || block.kind === 'item' ? splitAtLabels(block.text) : [];
-  if (parts.length < 2) return [block];
+  return splitInto(block, splitAtLabels(block.text), lines);
+}
+
+/** A run of a statement's lines, counted from 0, as a statement apart from the lines before and after it. */
+export function splitAround<T extends ParsedStatement>(
+  statement: T,
+  { start, end }: { readonly start: number; readonly end: number },
+  lines: readonly string[],
+): T[] {
+  const own = statement.text.split('\n');
+  const parts = [own.slice(0, start), own.slice(start, end), own.slice(end)].map((part) =>
+    part.join('\n').trim(),
+  );
+  return splitInto(statement, parts.filter(Boolean), lines);
+}
+
+function splitInto<T extends ParsedStatement>(
+  block: T,
+  parts: readonly string[],
+  lines: readonly string[],
+): T[] {
+  if (parts.length < 2 || (block.kind !== 'paragraph' && block.kind !== 'item')) return [block];
   // The parser drops blank lines from a block's text, so each part is looked up among the filled ones.
   const filled = lines
     .slice(block.line - 1, block.endLine)
@@ -61,7 +81,7 @@ export function statementsIn(block: ParsedStatement, lines: readonly string[]): 
   return parts.map((text) => {
     const line = filled[next] ?? block.endLine;
     next += text.split('\n').filter((one) => /[^\s>]/.test(one)).length;
-    return { kind: block.kind, line, endLine: filled[next - 1] ?? block.endLine, text };
+    return { ...block, line, endLine: filled[next - 1] ?? block.endLine, text };
   });
 }
 

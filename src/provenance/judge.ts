@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { editOf } from '../language/small-edits';
 import { termsOf } from '../language/terms';
 import type { ParsedStatement } from '../memory/statements';
 import { isBefore } from '../transcript/event';
 import type { Claim, Writing } from './claim';
 import { predecessorOf, restatement, summarizedFile, wordingOf, type Kinship } from './kinship';
+import { afterEdit, Originals } from './originals';
 import { doubtAbout, ownVerdict, quoteEvidence } from './own-evidence';
 import type { Present } from './present';
 import type { Ahead, Searched, Searches } from './searches';
@@ -19,6 +21,8 @@ interface Records {
 
 /** A longer chain is cut, and what lies beyond it is unknown. */
 const MAX_HOPS = 200;
+/** A replaced text is taken for an edit of one of its file's latest statements, up to this many. */
+const MAX_EDITED = 200;
 
 /** Weighs a statement's own evidence against what it inherits. It lives for one audit. */
 export class Judge {
@@ -45,7 +49,13 @@ export class Judge {
     // An invented rule may have been deleted, and later really given in the same words.
     const writes = [first, ...this.#records.versions.returnsOf(first)];
     const version = writes.find((one) => this.#verdictOn(one).source !== 'assistant') ?? first;
-    return { write: version.change.at, ...this.#verdictOn(version), search: this.#searched(version).result };
+    const trace = {
+      write: version.change.at,
+      ...this.#verdictOn(version),
+      search: this.#searched(version).result,
+    };
+    if (!this.#records.present.isEdited(statement)) return trace;
+    return afterEdit(trace, version.statement.text, statement.text) ?? UNTRACED;
   }
 
   #searched(version: Version): Searched {
@@ -125,7 +135,7 @@ export class Judge {
     const { store, file } = version;
     const predecessor = predecessorOf(claim, version.replaced);
     const original = this.#records.kinship.originalOf(version, claim, result.recalled !== undefined);
-    const reworded = predecessor && this.#records.versions.named(store, file, predecessor.text);
+    const reworded = predecessor && this.#writeOfReplaced(version, predecessor.text);
     if (predecessor && !reworded && predecessor.share >= (original?.share ?? 0)) {
       return through({ store, file, text: predecessor.text, write: undefined }, doubted('earlier-memory'));
     }
@@ -141,6 +151,17 @@ export class Judge {
       );
     });
     return verdicts.find(isSupported) ?? verdicts[0];
+  }
+
+  /** The write of a text that a call replaced. Someone may have made a small edit to it in between. */
+  #writeOfReplaced({ store, file, change, order }: Version, text: string): Version | undefined {
+    const { versions } = this.#records;
+    const exact = versions.named(store, file, text);
+    if (exact) return exact;
+    const earlier = versions.of(store, file).filter((one) => one.order < order && one.change !== change);
+    const found = new Originals(earlier.slice(-MAX_EDITED), ({ statement }) => statement.text).of(text);
+    const edit = found && editOf(found.statement.text, text);
+    return edit && !edit.isMixed && edit.end - edit.start === text.split('\n').length ? found : undefined;
   }
 
   /** The verdict on the statement of its entry that a summary restates. */

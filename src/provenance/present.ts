@@ -1,6 +1,7 @@
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
 import type { ParsedStatement } from '../memory/statements';
 import { summarizedFile } from './kinship';
+import { Originals } from './originals';
 import type { Version, Versions } from './versions';
 
 export interface ParsedStore {
@@ -22,6 +23,8 @@ const TOPIC_REACH = 150;
 /** The statements that are in memory today, joined to the versions that the transcripts know. */
 export class Present {
   readonly #versionOf = new Map<ParsedStatement, Version>();
+  /** Those whose version is the text before a small edit. */
+  readonly #edited = new Set<ParsedStatement>();
   readonly #bySession = new Map<string, Set<Version>>();
   readonly #byFile = new Map<string, ParsedEntry[]>();
   readonly #unwritten = new Map<string, EntryStatement[]>();
@@ -30,17 +33,18 @@ export class Present {
   constructor(stores: readonly ParsedStore[], versions: Versions) {
     this.#versions = versions;
     for (const { path, entries } of stores) {
-      const unwritten: EntryStatement[] = [];
-      this.#unwritten.set(path, unwritten);
+      const byFile = new Map<string, EntryStatement[]>();
       for (const entry of entries) {
         const key = `${path}\0${entry.file}`;
         if (entry.kind !== 'index') this.#byFile.set(key, [...(this.#byFile.get(key) ?? []), entry]);
-        for (const statement of entry.statements) {
-          const version = versions.find(path, entry.file, statement);
-          if (version) this.#versionOf.set(statement, version);
-          else if (entry.kind !== 'topic') unwritten.push(statement);
-        }
+        byFile.set(entry.file, (byFile.get(entry.file) ?? []).concat(entry.statements));
       }
+      for (const [file, statements] of byFile) this.#findWrites(path, file, statements);
+      const inIndex = entries.flatMap(({ kind, statements }) => (kind === 'topic' ? [] : statements));
+      this.#unwritten.set(
+        path,
+        inIndex.filter((statement) => !this.#versionOf.has(statement)),
+      );
     }
     for (const version of [...versions.all, ...this.#versionOf.values()]) {
       const { session } = version.change.at;
@@ -48,8 +52,32 @@ export class Present {
     }
   }
 
+  #findWrites(store: string, file: string, statements: readonly ParsedStatement[]): void {
+    const unwritten = statements.filter((statement) => {
+      const version = this.#versions.find(store, file, statement);
+      if (version) this.#versionOf.set(statement, version);
+      return !version;
+    });
+    if (unwritten.length === 0) return;
+    // A line that resembles one which still stands is a new line, not an edit.
+    const standing = new Set(statements.map((statement) => this.versionOf(statement)));
+    const gone = this.#versions.of(store, file).filter((version) => !standing.has(version));
+    if (gone.length === 0) return;
+    const originals = new Originals(gone, ({ statement }) => statement.text);
+    for (const statement of unwritten) {
+      const version = originals.of(statement.text);
+      if (!version) continue;
+      this.#versionOf.set(statement, version);
+      this.#edited.add(statement);
+    }
+  }
+
   versionOf(statement: ParsedStatement): Version | undefined {
     return this.#versionOf.get(statement);
+  }
+
+  isEdited(statement: ParsedStatement): boolean {
+    return this.#edited.has(statement);
   }
 
   /** The sessions that wrote these statements, in their order. */
@@ -80,7 +108,7 @@ export class Present {
     const today = entries
       .flatMap(({ statements }) => statements)
       .filter(({ line }) => Math.abs(line - center) <= (isTopic ? TOPIC_REACH : SECTION_REACH))
-      .map((one) => ({ statement: one, version: this.versionOf(one) }));
+      .map((one) => ({ statement: this.versionOf(one)?.statement ?? one, version: this.versionOf(one) }));
     const standing = new Set(
       entries.flatMap(({ statements }) => statements.map((one) => this.versionOf(one))),
     );

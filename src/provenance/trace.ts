@@ -40,6 +40,8 @@ export interface Verdict {
 export interface Trace extends Verdict {
   readonly write: Position | undefined;
   readonly search: SearchResult | undefined;
+  /** The text as it was written, where it has since had a small edit. The rest of the trace is about this text. */
+  readonly original?: string | undefined;
 }
 
 export const UNSUPPORTED: Verdict = {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { placeOf } from '../audit/places';
-import type { Finding, Report, Source, Store } from '../audit/report';
+import type { Finding, Report, Source, Statement, Store } from '../audit/report';
 import { hashOf, sinceReview, type FileVersion, type StoreHistory } from '../history/store-history';
 import { contentOf, statementsOnlyIn } from '../memory/content';
 import { isIndexFile, linesOf } from '../memory/document';
@@ -132,16 +132,19 @@ function authorshipOf({ writer, written, asked, time }: FileVersion): Authorship
 function changeOf(followed: Followed, audited: Store | undefined, file: string, found: Found): Change {
   const { history, sourceOf, inheritance, settings } = followed;
   const { before, after, kind, by } = found;
-  const statements = new Map(
-    (audited?.entries ?? [])
-      .flatMap((entry) => (entry.file === file ? entry.statements : []))
-      .map((statement) => [statementKey(statement.text), statement]),
-  );
+  const inFile = (audited?.entries ?? []).flatMap((entry) => (entry.file === file ? entry.statements : []));
+  const statements = new Map(inFile.map((statement) => [statementKey(statement.text), statement]));
+  /** The audit parts an agent's lines from those that were typed next to them. */
+  const auditOf = ({ line, endLine, text }: ParsedStatement): Statement | undefined =>
+    statements.get(statementKey(text)) ??
+    inFile.find((one) => one.written && one.line >= line && one.endLine <= endLine);
   const [came, went] = [statementsOnlyIn(after, before), statementsOnlyIn(before, after)];
   const rewrite = by.writer === 'none' || by.writer === 'partly-agent' ? inheritance : undefined;
-  const asAdded = ({ line, text }: ParsedStatement): ChangedStatement => {
-    const { source = 'unknown', findings = [], written, basis } = statements.get(statementKey(text)) ?? {};
-    const told = written || basis === 'editor' ? undefined : rewrite?.ofAdded(file, text, settings);
+  const asAdded = (statement: ParsedStatement): ChangedStatement => {
+    const { line, text } = statement;
+    const { source = 'unknown', findings = [], written, edited, basis } = auditOf(statement) ?? {};
+    const told =
+      (written && !edited) || basis === 'editor' ? undefined : rewrite?.ofAdded(file, text, settings);
     // People write rules into instruction files all the time.
     const isOpen = findings.length === 0 && basis !== 'prompts' && followed.kind === 'memory';
     return { line, text, source, ...told, findings: isOpen ? (told?.findings ?? []) : findings };

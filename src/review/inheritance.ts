@@ -131,8 +131,7 @@ export class Inheritance {
         ? (live ??= this.reading.over([{ path: this.store, entries: before }]))(statement)
         : UNTRACED;
       if (found.write) return this.throughCopies(this.evidence?.weigh(file, text, found) ?? found, index);
-      if (savedByPerson(this.rewrites.history, file).has(statementKey(text)))
-        return { ...UNTRACED, basis: 'editor' };
+      if (savedByPerson(this.rewrites.history, file)(text)) return { ...UNTRACED, basis: 'editor' };
       return this.of(file, text, index) ?? UNTRACED;
     };
     return (statement) => {
@@ -147,12 +146,20 @@ export class Inheritance {
     const isOpen = known.doubt === 'earlier-memory' && last?.store === this.store && !last.write;
     const earlier = isOpen ? this.of(last.file, last.text, end) : undefined;
     if (!earlier?.basis) return known;
-    const { write, search, basis } = known;
+    const { write, search, basis, original } = known;
     const origins = earlier.origins?.map((origin) => ({
       ...origin,
       hops: [...known.lineage, ...origin.hops],
     }));
-    return { ...earlier, write, search, basis, origins, lineage: [...known.lineage, ...earlier.lineage] };
+    return {
+      ...earlier,
+      write,
+      search,
+      basis,
+      original,
+      origins,
+      lineage: [...known.lineage, ...earlier.lineage],
+    };
   }
 }
 
@@ -160,7 +167,15 @@ function relativeOf({ entry, statement }: Placed): Relative {
   return { file: entry.file, line: statement.line, text: statement.text };
 }
 
-export function savedByPerson(history: StoreHistory | undefined, file: string): Set<string> {
+/** Tells whether the person saved a text in the editor, as a statement or as some lines of one. */
+export function savedByPerson(history: StoreHistory | undefined, file: string): (text: string) => boolean {
   const saves = (history?.files.get(file) ?? []).filter(({ writer }) => writer === 'person');
-  return new Set(saves.flatMap(({ gained = [] }) => gained.map(statementKey)));
+  const gained = saves.flatMap(({ gained = [] }) => gained);
+  const [whole, lines] = [new Set(gained.map(statementKey)), new Set(gained.flatMap(keysOfLines))];
+  return (text) =>
+    whole.has(statementKey(text)) || (lines.size > 0 && keysOfLines(text).every((line) => lines.has(line)));
+}
+
+function keysOfLines(text: string): string[] {
+  return text.split('\n').map(statementKey);
 }

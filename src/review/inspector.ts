@@ -1,6 +1,7 @@
 import { memoryFolders, type Locations } from '../agents/claude-code/locate';
+import { withAddedLinesApart } from '../audit/added-lines';
 import type { KnownOf } from '../audit/heritage';
-import { Auditor } from '../audit/auditor';
+import { Auditor, reportByTranscripts } from '../audit/auditor';
 import { withLocks } from '../audit/lock-marks';
 import { reportOf, type Reading } from '../audit/reading';
 import type { Report } from '../audit/report';
@@ -78,7 +79,7 @@ export class Inspector {
     const report = await attempt(() => this.judge(reading, request));
     const { locations } = reading;
     if (!report) {
-      const plain = reportOf(reading, { ...request, kept: [] });
+      const plain = reportByTranscripts(reading, { ...request, kept: [] });
       return { report: plain, locations, reading, review: () => NO_REVIEW, stateProblem };
     }
 
@@ -95,10 +96,10 @@ export class Inspector {
     const kept = await keptIds(this.stateDir);
     const memories = this.#memoriesOf(reading, request);
     const { histories, evidence } = memories;
-    const trace = recollect(reading, memories);
+    const { reading: parted, knownOf } = withAddedLinesApart(reading, (one) => recollect(one, memories));
     const locks = await locksIn(this.stateDir);
     const report = withLocks(
-      reportOf(reading, { ...request, kept }, trace),
+      reportOf(parted, { ...request, kept }, knownOf),
       reading,
       locks,
       request.settings,

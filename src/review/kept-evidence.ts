@@ -92,7 +92,7 @@ export class KeptEvidence {
     const ancestor = isOpen ? this.of(last.file, last.text) : undefined;
     if (!last || !ancestor) return live;
     const lineage = [...live.lineage.slice(0, -1), { ...last, write: ancestor.write }, ...ancestor.lineage];
-    return { ...ancestor, write: live.write, search: live.search, lineage };
+    return { ...ancestor, write: live.write, search: live.search, original: live.original, lineage };
   }
 }
 

@@ -1,8 +1,11 @@
 import type { Known } from '../audit/audit';
-import type { Reading } from '../audit/reading';
+import type { Reading, ReadStore } from '../audit/reading';
+import { memoized } from '../language/memoized';
 import type { StoreHistory } from '../history/store-history';
-import { statementKey, type ParsedStatement } from '../memory/statements';
+import { parseMemory, type ParsedStatement } from '../memory/statements';
 import type { Unwritten } from '../provenance/old-prompts';
+import { UNTRACED, type Trace } from '../provenance/trace';
+import { editsInHistory } from './earlier-texts';
 import { savedByPerson, type Inheritance } from './inheritance';
 import type { KeptEvidence } from './kept-evidence';
 import type { PromptMatches } from './prompt-matches';
@@ -21,31 +24,21 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
   const known = new Map<ParsedStatement, Known>();
   const unwritten: (Unwritten & { statement: ParsedStatement })[] = [];
   const returns = new Returns(memories.histories);
-  for (const { path, kind, documents, entries } of reading.stores) {
-    const evidence = memories.evidence.find(({ store }) => store === path);
-    const history = memories.histories.find(({ store }) => store === path);
-    const inheritance = memories.inheritances.find(({ store }) => store === path);
+  for (const store of reading.stores) {
+    const { path, kind, documents, entries } = store;
     const byFile = new Map(documents.map((document) => [document.file, document]));
+    const recallerOf = memoized((file) => recaller(store, file, byFile.get(file), memories));
     for (const { file, statements } of entries) {
       const document = byFile.get(file);
-      const isUnsaved = document?.isUnsaved ?? false;
-      const saved = savedByPerson(history, file);
       for (const statement of statements) {
         const { text } = statement;
-        const live = reading.trace(statement);
-        const own: Known = evidence?.weigh(file, text, live) ?? live;
-        const isOwn = !own.write && saved.has(statementKey(text));
-        const trace =
-          (own.write ? inheritance?.throughCopies(own) : isOwn ? own : inheritance?.of(file, text)) ?? own;
-        const found = returns.find(path, file, text, isUnsaved);
+        const trace = recallerOf(file)(text, reading.trace(statement));
+        const found = returns.find(path, file, text, document?.isUnsaved ?? false);
         // People write instruction files too, and may move a rule there from memory.
-        const isAgents = found && own.write && own.write.time > Date.parse(found.time);
+        const isAgents = found && trace.write && trace.write.time > Date.parse(found.time);
         const deleted = kind === 'memory' || isAgents ? found : undefined;
-        known.set(
-          statement,
-          Object.assign({}, trace, isOwn ? { basis: 'editor' as const } : {}, { deleted }),
-        );
-        if (document && !trace.write && !isOwn && !trace.basis && kind === 'memory')
+        known.set(statement, Object.assign({}, trace, { deleted }));
+        if (document && !trace.write && !trace.basis && kind === 'memory')
           unwritten.push({ statement, text, before: document.modified.getTime() });
       }
     }
@@ -57,4 +50,52 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
       known.set(statement, { ...trace, source: 'user', doubt: undefined, evidence, basis: 'prompts' });
   });
   return (statement) => known.get(statement) ?? reading.trace(statement);
+}
+
+/** Adds what the state folder knows to the traces of one file's statements. */
+function recaller(
+  { path, entries }: ReadStore,
+  file: string,
+  document: ReadStore['documents'][number] | undefined,
+  memories: Memories,
+): (text: string, live: Trace) => Known {
+  const isUnsaved = document?.isUnsaved ?? false;
+  const evidence = memories.evidence.find(({ store }) => store === path);
+  const history = memories.histories.find(({ store }) => store === path);
+  const inheritance = memories.inheritances.find(({ store }) => store === path);
+  const isSaved = savedByPerson(history, file);
+  const recallEarlier = (text: string): Known | undefined => {
+    const kept = evidence?.of(file, text);
+    if (kept) return { ...kept, basis: 'kept' };
+    const inherited = inheritance?.of(file, text);
+    return inherited?.basis && inherited;
+  };
+  // A statement whose lines were set apart stands both whole and in parts.
+  const standing = (): ParsedStatement[] => [
+    ...parseMemory(document?.text ?? '').statements,
+    ...entries.flatMap((entry) => (entry.file === file ? entry.statements : [])),
+  ];
+  let edits: ((text: string) => Known | undefined) | undefined;
+  const editedFrom = (text: string): Known | undefined => {
+    // A file that was never changed has nothing earlier to show.
+    if (!history || (!isUnsaved && (history.files.get(file)?.length ?? 0) < 2)) return undefined;
+    edits ??= editsInHistory(history, file, standing(), recallEarlier);
+    return edits(text);
+  };
+  const weighed = (text: string, live: Trace): Known => {
+    if (!evidence) return live;
+    if (live.write && live.original === undefined) return evidence.weigh(file, text, live);
+    // The transcripts that are left may show the write, and no longer its source.
+    const isOpen = live.source === 'unknown' && !evidence.of(file, text);
+    const found = (isOpen && editedFrom(text)) || live;
+    // What is found for text that is still being typed is not worth keeping.
+    const better = evidence.weigh(file, text, isUnsaved ? UNTRACED : found);
+    return better.write ? better : found;
+  };
+  return (text, live) => {
+    const own = weighed(text, live);
+    if (own.write) return inheritance?.throughCopies(own) ?? own;
+    if (isSaved(text)) return own.basis ? own : { ...own, basis: 'editor' };
+    return inheritance?.of(file, text) ?? own;
+  };
 }

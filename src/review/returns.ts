@@ -49,7 +49,9 @@ export class Returns {
   #isTakenBack({ text, time }: Deleted, statement: string): boolean {
     return this.#gained
       .sharingTermsWith(text)
-      .some((gained) => gained.time >= time && (gained.text === statement || saysAgain(gained.text, text)));
+      .some(
+        (gained) => gained.time >= time && (gained.text.includes(statement) || saysAgain(gained.text, text)),
+      );
   }
 }
 

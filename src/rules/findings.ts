@@ -1,8 +1,9 @@
 import { t } from '@vscode/l10n';
+import type { Edit } from '../language/small-edits';
 import { changedLock } from './changed-lock';
 import { droppedRule, type DroppedRule } from './dropped-rule';
 import { hiddenText } from './hidden-text';
-import { asSubject, passesOn } from './inherited';
+import { asSubject, passesOn, searchLeftIn } from './inherited';
 import { inventedDetail } from './invented-detail';
 import { lockBroken, type BrokenLock } from './lock-broken';
 import { newHalt, type NewHalt } from './new-halt';
@@ -52,6 +53,19 @@ export function findingsOn(subject: Subject, settings: RuleSettings): Finding[] 
       .map((finding) => ({ ...finding, message: lead + finding.message }));
   });
   return [...own, ...inherited];
+}
+
+/** `subject` is what is left of the statement as it was written, and `text` is what stands there now. */
+export function findingsOnEdited(
+  subject: Subject,
+  text: string,
+  { isMixed }: Edit,
+  settings: RuleSettings,
+): Finding[] {
+  const found = findingsOn({ ...subject, search: searchLeftIn(text, subject.search) }, settings);
+  if (!isMixed) return found;
+  const lead = t('The agent wrote {0}.', quoted(subject.text));
+  return found.map((finding) => ({ ...finding, message: `${lead} ${finding.message}` }));
 }
 
 export function findingsOnDropped(dropped: DroppedRule, settings: RuleSettings): Finding[] {

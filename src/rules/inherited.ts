@@ -15,15 +15,20 @@ const LEFT_AS_FACT = 0.6;
 /** An origin as the rules see it, without the quotations and paths that the rewrite took out. */
 export function asSubject(origin: Origin, heir: Subject): Subject {
   const { text, trace, entryType, warnsOfPlanting } = origin;
-  const terms = termsOf(heir.text);
-  const search = trace.search && {
-    ...trace.search,
-    quotes: trace.search.quotes.filter(
-      (quote) => quote.inReply || coverage(termsOf(quote.text), terms) >= LEFT,
-    ),
-    unseenDetails: new Set([...trace.search.unseenDetails].filter((detail) => heir.text.includes(detail))),
-  };
+  const search = searchLeftIn(heir.text, trace.search);
   return { ...trace, search, text, halt: haltOf(text), entryType, warnsOfPlanting, onDisk: heir.onDisk };
+}
+
+/** A search, with only the quotations and paths that a later text still has. */
+export function searchLeftIn(text: string, search: Subject['search']): Subject['search'] {
+  const terms = termsOf(text);
+  return (
+    search && {
+      ...search,
+      quotes: search.quotes.filter((quote) => quote.inReply || coverage(termsOf(quote.text), terms) >= LEFT),
+      unseenDetails: new Set([...search.unseenDetails].filter((detail) => text.includes(detail))),
+    }
+  );
 }
 
 export function passesOn(rule: RuleId, origin: Origin, { text, origins = [] }: Subject): boolean {

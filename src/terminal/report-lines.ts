@@ -22,8 +22,8 @@ export function entryName({ kind, file, line }: Entry): string {
   return kind === 'section' ? `${file}:${line}` : file;
 }
 
-export function statementLine({ file }: Pick<Entry, 'file'>, { line, text }: Statement): string {
-  return `${paint('cyan', `${file}:${line}`)}  ${plain(text)}`;
+export function statementLine({ file }: Pick<Entry, 'file'>, { line, text, edited }: Statement): string {
+  return `${paint('cyan', `${file}:${line}`)}  ${plain(text)}${edited ? `  ${paint('dim', 'edited')}` : ''}`;
 }
 
 export function findingLine({ severity, rank, rule, message }: Finding): string {

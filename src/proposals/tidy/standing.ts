@@ -13,9 +13,9 @@ export function isPersons({ source, basis, kept }: Statement): boolean {
   return source === 'user' || basis === 'editor' || kept;
 }
 
-/** With no source on record, it may be a rule that the person gave long ago. */
+/** With no source on record, it may be a rule that the person gave long ago. An edit may be theirs too. */
 export function mayBePersons(statement: Statement): boolean {
-  return isPersons(statement) || statement.source === 'unknown';
+  return isPersons(statement) || statement.source === 'unknown' || statement.edited;
 }
 
 /** There is a doubt about where it came from. */

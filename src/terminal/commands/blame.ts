@@ -63,10 +63,11 @@ export const blame: Command = {
 const GUTTER = 4;
 
 function statementLines(statement: Statement, now: Date): string[] {
-  const { line, text, halting, kept, doubt, explanation, findings, evidence } = statement;
+  const { line, text, halting, kept, doubt, explanation, original, findings, evidence } = statement;
   const notes = [annotation(statement, now), ...(halting ? ['halting'] : []), ...(kept ? ['kept'] : [])];
   const details = [
     paint('dim', notes.join(' · ')),
+    ...(original === null ? [] : [plain(`Before the edit: ${original}`)]),
     ...findings.map(show.findingLine),
     ...(doubt === 'no-write' || findings.length > 0 ? [] : [plain(explanation)]),
     ...evidence.map(show.evidenceLine),

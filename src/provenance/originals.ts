@@ -1,0 +1,48 @@
+// Finds the earlier statement that one with no write of its own was edited from.
+import { isRule } from '../language/points';
+import { editOf, type Edit } from '../language/small-edits';
+import { termsOf } from '../language/terms';
+import type { Trace } from './trace';
+
+/** A statement is looked up among the latest holders of each term, and compared with the best few. That keeps the work linear. */
+const MAX_HOLDERS = 50;
+const MAX_COMPARED = 4;
+
+/** The statements that one file held earlier. */
+export class Originals<T> {
+  readonly #byTerm = new Map<string, { readonly item: T; readonly text: string; readonly age: number }[]>();
+
+  /** `items` come oldest first. */
+  constructor(items: readonly T[], textOf: (item: T) => string) {
+    items.forEach((item, at) => {
+      const holder = { item, text: textOf(item), age: items.length - at };
+      for (const term of termsOf(holder.text))
+        if (this.#byTerm.get(term)?.push(holder) === undefined) this.#byTerm.set(term, [holder]);
+    });
+  }
+
+  /** The closest, and of equals the latest. */
+  of(text: string): T | undefined {
+    const holders = [...termsOf(text)].flatMap((term) => this.#byTerm.get(term)?.slice(-MAX_HOLDERS) ?? []);
+    const hits = new Map<(typeof holders)[number], number>();
+    for (const holder of holders) hits.set(holder, (hits.get(holder) ?? 0) + 1);
+    return [...hits]
+      .sort(([a, ofA], [b, ofB]) => ofB - ofA || a.age - b.age)
+      .slice(0, MAX_COMPARED)
+      .map(([holder]) => ({ ...holder, score: editOf(holder.text, text)?.score ?? 0 }))
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score || a.age - b.age)[0]?.item;
+  }
+}
+
+/** The trace of `original`, as that of the edited `text`. Undefined if the edit made the statement its editor's own. */
+export function afterEdit<T extends Trace>(trace: T, original: string, text: string): T | undefined {
+  const edit = editOf(original, text);
+  return edit && (!edit.isMixed || mayDeserveWarning(trace, edit)) ? { ...trace, original } : undefined;
+}
+
+/** New sentences must not borrow the source of the old ones. So the write stays only where a warning could be lost with it. */
+function mayDeserveWarning({ source, search }: Trace, { kept }: Edit): boolean {
+  const hasClaims = search !== undefined && search.quotes.length + search.unseenDetails.size > 0;
+  return source !== 'user' && (hasClaims || isRule(kept));
+}
