@@ -46,7 +46,10 @@ export function reportOf(
   const report: Report = {
     version: 1,
     stores: auditStores(stores, trace, judgingOf(reading, request)).map((store, at) =>
-      withHealth(store, stores[at] ?? { documents: [], entries: [] }, trace, request),
+      withHealth(store, stores[at] ?? { documents: [], entries: [] }, trace, {
+        settings: request.settings,
+        workspaces: locations.workspaces,
+      }),
     ),
     gaps: reading.gaps(),
     looked: locations.looked,
@@ -61,7 +64,7 @@ export function judgingOf(
   request: AuditRequest,
 ): Judging {
   const memory = stores.filter(({ kind }) => kind === 'memory');
-  const roots = [...request.workspaces, ...memory].map(({ path }) => path);
+  const roots = [...locations.workspaces, ...memory].map(({ path }) => path);
   return {
     settings: request.settings,
     kept: new Set(request.kept),

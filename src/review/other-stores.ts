@@ -68,26 +68,27 @@ export class OtherStores {
       );
   }
 
-  /** The stranded store that a name means: its path, its label, or the folder that it belonged to. */
+  /** The stranded store that a name means. */
   stranded(name: string): FoundStore {
+    const stranded = this.#named(name).filter(({ isStranded }) => isStranded);
+    if (stranded.length === 0)
+      throw new Refusal(t('{0} is in use, and only a stranded store is copied.', name));
+    return onlyOne(name, stranded);
+  }
+
+  /** The folder to open as a workspace, to audit the store that a name means. */
+  workspaceOf(name: string): string {
+    const { path, projects } = onlyOne(name, this.#named(name));
+    return projects[0] ?? path;
+  }
+
+  /** A name is a store's path, its label, or the folder that it belongs or belonged to. Refuses if there is none. */
+  #named(name: string): FoundStore[] {
     const named = this.#found.filter(({ path, label, projects, formerProjects }) =>
       [path, label, ...projects, ...formerProjects].includes(name),
     );
-    const [store, ...more] = named.filter(({ isStranded }) => isStranded);
-    if (store && more.length === 0) return store;
-    if (store)
-      throw new Refusal(
-        t(
-          '{0} is ambiguous. Give one of these paths: {1}',
-          name,
-          [store, ...more].map(({ path }) => path).join(', '),
-        ),
-      );
-    throw new Refusal(
-      named.length > 0
-        ? t('{0} is in use, and only a stranded store is copied.', name)
-        : t('{0} is not a store on this machine.', name),
-    );
+    if (named.length === 0) throw new Refusal(t('{0} is not a store on this machine.', name));
+    return named;
   }
 
   /** No transcript wrote a copy, so what is known of the originals is kept for it. Their warnings then follow them. */
@@ -122,6 +123,13 @@ export class OtherStores {
     const request = { workspaces, configDir, settings, onProgress, watch: settings.watch };
     return { inspector: new Inspector(this.stateDir, auditor), request };
   }
+}
+
+function onlyOne(name: string, stores: readonly FoundStore[]): FoundStore {
+  const [store, ...more] = stores;
+  if (store && more.length === 0) return store;
+  const paths = stores.map(({ path }) => path).join(', ');
+  throw new Refusal(t('{0} is ambiguous. Give one of these paths: {1}', name, paths));
 }
 
 function summaryOf(found: FoundStore, store: Store | undefined): StoreSummary {

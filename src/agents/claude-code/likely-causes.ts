@@ -3,12 +3,19 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { isFolder } from '../../transcript/disk';
-import { folderNamed, namesIn, startingFolders } from './known-folders';
+import { namesIn } from './known-folders';
 import { clientOf, projectsOf, type Locations, type Whereabouts } from './locate';
 import { memoryUses } from './memory-use';
 import { localPath } from './path-spellings';
 import { fileInStore, projectName } from './paths';
-import { defaultStores, namesOf, sessionFolders, type Client, type Project } from './project';
+import {
+  defaultStores,
+  namesOf,
+  recordedFolders,
+  sessionFolders,
+  type Client,
+  type Project,
+} from './project';
 import { RECENT_SESSIONS, settingsFiles, settingsIn } from './store-setting';
 
 /** One or two sentences for each workspace, without repeats. */
@@ -96,9 +103,7 @@ function similarProject(project: Project, client: Client): string | undefined {
   const name = tests
     .flatMap((test) => client.projectNames.filter(test).reverse())
     .find((one) => hasNotes(join(client.projectsDir, one, 'memory')));
-  if (name === undefined) return undefined;
-  const folder = join(client.projectsDir, name);
-  return startingFolders(folder).flatMap((start) => folderNamed(name, start) ?? [])[0] ?? folder;
+  return name && (recordedFolders(name, client)[0] ?? join(client.projectsDir, name));
 }
 
 function hasNotes(store: string): boolean {

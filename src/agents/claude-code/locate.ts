@@ -37,6 +37,8 @@ export interface Locations {
   /** Other project folders whose sessions may have written to one of the stores. */
   readonly otherFolders: readonly string[];
   readonly configDir: string;
+  /** As given, except that a memory folder is replaced by its project. */
+  readonly workspaces: Whereabouts['workspaces'];
   /** The workspaces and their checkouts. */
   readonly projectFolders: readonly string[];
   /** Settings files that may move a store, and could not be read. */
@@ -116,6 +118,7 @@ export function locate(scope: Whereabouts): Locations {
     ownFolders: own.map((name) => join(projectsDir, name)),
     otherFolders: others.map((name) => join(projectsDir, name)),
     configDir,
+    workspaces: projects.flatMap(({ workspace, trusted }) => (workspace ? { path: workspace, trusted } : [])),
     projectFolders: unique(projects.flatMap(({ folder, checkout, root }) => [folder, checkout, root])),
     unreadSettings: unique(projects.flatMap((project) => settingsFiles(project, client))).filter(
       hidesStoreSetting,

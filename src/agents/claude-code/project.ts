@@ -19,6 +19,8 @@ export interface Client {
 
 /** A workspace, as the client sees it. */
 export interface Project extends Repository {
+  /** The workspace. Undefined for a memory folder whose project is not on record. */
+  readonly workspace: string | undefined;
   /** The real path of the workspace. */
   readonly folder: string;
   /** By the editor. The client keeps its own record. */
@@ -33,16 +35,21 @@ export function projectAt(path: string, trusted: boolean, client: Client, storeN
   const given = localPath(path);
   const name = basename(dirname(given));
   const isStore = realPath(given) === realPath(join(client.projectsDir, name, 'memory'));
-  const recorded = isStore ? startingFolders(join(client.projectsDir, name)) : [];
-  const [workspace = given] = recorded.flatMap((folder) => folderNamed(name, folder) ?? []).map(localPath);
-  const folder = realPath(workspace);
+  const [workspace] = isStore ? recordedFolders(name, client).map(localPath) : [given];
+  const folder = realPath(workspace ?? given);
   return {
     ...repositoryOf(folder),
+    workspace,
     folder,
     trusted,
-    mappedDrive: mappedDriveOf(workspace),
+    mappedDrive: mappedDriveOf(workspace ?? given),
     storeName: isStore ? name : storeName,
   };
+}
+
+/** The folders that a project folder was named after, as its transcripts give them. */
+export function recordedFolders(name: string, { projectsDir }: Client): string[] {
+  return startingFolders(join(projectsDir, name)).flatMap((start) => folderNamed(name, start) ?? []);
 }
 
 /** Each path by which the client may know a folder. The likeliest comes first. */

@@ -8,19 +8,22 @@ import { OtherStores, type StoreSummary } from '../../review/other-stores';
 import type { Answer, Command, Options } from '../command';
 import { indented, paint, paragraphs, plain } from '../text';
 import { reviewWorkspace, scopeOf, storeFolders } from '../workspace';
+import { list } from './list';
 
 export const stores: Command = {
   usage: 'stores [store]',
-  summary: 'list every store on this machine, with its project and its warnings',
+  summary: 'list every store on this machine, with its project and its warnings, or show the one named',
   switches: { copy: "copy the stranded store that is named into this workspace's" },
   async run(options, ...[name]) {
-    if (options.switches.has('copy') !== (name !== undefined))
+    if (options.switches.has('copy') && name === undefined)
       throw new Refusal(
         'To list the stores, run: memblame stores. To copy one, run: memblame stores --copy STORE',
       );
     const [own] = (await storeFolders(options)).stores;
     const settings = await readSettings(options.stateDir);
     const all = new OtherStores(options.stateDir, { ...scopeOf(options), settings });
+    if (name !== undefined && !options.switches.has('copy'))
+      return list.run({ ...options, workspace: all.workspaceOf(name) });
     if (name !== undefined && own) return copy(all, name, own.path, options);
     const summaries = await all.summaries();
     const now = new Date();
@@ -30,7 +33,7 @@ export const stores: Command = {
         ...summaries.map((store) => storeLines(store, now)),
         summaries.length === 0
           ? ['No memory found. If Claude Code keeps its files elsewhere, pass --config-dir.']
-          : [],
+          : ["To read a store's entries and warnings, run: memblame stores STORE"],
         summaries.some(({ stranded }) => stranded)
           ? ['To copy a stranded store into this workspace, run: memblame stores --copy STORE']
           : [],
