@@ -193,6 +193,17 @@ test.each([
   expect(stderr).not.toContain('made-up-key');
 });
 
+test.each([200, 403, 404])('a sign-in page with status %i is not taken for the service', async (status) => {
+  const service = Object.assign(await dreamService(), { portalStatus: status });
+  for (const args of [['list'], ['review', 'drm_1']]) {
+    expect(await dream(service, args)).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(`${service.address} (status ${status}) did not come from the service`),
+    });
+  }
+});
+
 test('an address that is neither https nor plain loopback gets no request', async () => {
   const service = await dreamService();
   const { stderr } = await dream({ address: service.address.replace('http:', 'ftp:') }, ['list']);

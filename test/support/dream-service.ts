@@ -96,6 +96,8 @@ export class DreamService {
   hasPreview = true;
   /** So many of the next requests get a 429. */
   limited = 0;
+  /** If set, every request gets a web page with this status, as behind a sign-in portal. */
+  portalStatus: number | undefined;
   /** Called before each answer on one dream. */
   onLook: (dream: BetaDream) => void = () => undefined;
   address = '';
@@ -222,6 +224,10 @@ export class DreamService {
 export async function dreamService(): Promise<DreamService> {
   const service = new DreamService();
   const server = createServer((request, response) => {
+    if (service.portalStatus !== undefined) {
+      response.writeHead(service.portalStatus, { 'content-type': 'text/html' }).end('<h1>Sign in</h1>');
+      return;
+    }
     const [status, body] = service.answer(request);
     response.writeHead(status, { 'content-type': 'application/json', 'retry-after-ms': '5' });
     response.end(JSON.stringify(body));

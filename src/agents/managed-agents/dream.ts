@@ -48,6 +48,8 @@ export interface Access {
   readonly key: string;
   /** Undefined for the SDK's own. */
   readonly address: string | undefined;
+  /** Makes the requests, in place of this thread's own `fetch`. */
+  readonly fetch?: typeof fetch;
 }
 
 export type DreamProgress =

@@ -1,5 +1,5 @@
 // Every call to the service. All of them read. Only the bundle `dreams.js` holds this file, and with it the SDK.
-import Anthropic, { APIConnectionError, APIError, NotFoundError } from '@anthropic-ai/sdk';
+import Anthropic, { APIConnectionError, APIError, NotFoundError, type Middleware } from '@anthropic-ai/sdk';
 import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
 import type { BetaManagedAgentsSessionEvent } from '@anthropic-ai/sdk/resources/beta/sessions/events';
 import { t } from '@vscode/l10n';
@@ -15,10 +15,25 @@ const TIMEOUT_MS = 60_000;
 /** The most that a page holds with its texts. */
 const FULL_PAGE = { view: 'full', limit: 20 } as const;
 
+/** A proxy or a sign-in page answers in HTML, which the SDK would read as an empty list or as the service's refusal. */
+const refuseOtherAnswers: Middleware = async (request, next) => {
+  const response = await next(request);
+  const mayPass = response.status === 429 || response.status >= 500;
+  if (mayPass || /\bjson\b/i.test(response.headers.get('content-type') ?? '')) return response;
+  await response.body?.cancel();
+  throw new Error(
+    t(
+      'The answer from {0} (status {1}) did not come from the service. A proxy or a sign-in page may be in the way.',
+      new URL(request.url).origin,
+      response.status,
+    ),
+  );
+};
+
 export class Service {
   readonly #client: Anthropic;
 
-  constructor({ key, address }: Access) {
+  constructor({ key, address, fetch }: Access) {
     if (address !== undefined && !isSafe(address))
       throw new Error(
         t('The key is sent only to an https address, or to this machine, and not to {0}.', address),
@@ -26,6 +41,8 @@ export class Service {
     this.#client = new Anthropic({
       apiKey: key,
       baseURL: address ?? null,
+      fetch,
+      middleware: [refuseOtherAnswers],
       maxRetries: RETRIES,
       timeout: TIMEOUT_MS,
       // Its log goes to stdout, and holds what was fetched.

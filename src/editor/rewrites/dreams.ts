@@ -7,6 +7,7 @@ import type { Pages } from '../pages/pages';
 import { label } from '../plain-text';
 import { auditSettings } from '../settings';
 import type { Cancellable } from '../cancellable';
+import { withFetchRelay } from '../worker/fetch-relay';
 import { comparisonPage } from './comparison-page';
 import { statusName } from './wording';
 
@@ -57,9 +58,11 @@ export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.D
       [vscode.l10n.t('Use Another Key…')]: enterKey,
       ...(saved && { [vscode.l10n.t('Remove the Saved Key')]: forgetKey }),
     };
-    const dreams = await jobs
-      .run(vscode.l10n.t('Listing dreams'), (worker) => worker.call('rewrites.listDreams', access))
-      .catch((error: unknown) => warn(causeOf(error), actions));
+    const dreams = await withFetchRelay((relay) =>
+      jobs.run(vscode.l10n.t('Listing dreams'), (worker) =>
+        worker.call('rewrites.listDreams', access, relay),
+      ),
+    ).catch((error: unknown) => warn(causeOf(error), actions));
     if (!dreams) return;
     if (dreams.length === 0) {
       inform(vscode.l10n.t('There are no dreams for this API key.'), actions);
@@ -80,8 +83,10 @@ export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.D
 
   async function review(access: Access, { id }: Dream): Promise<void> {
     const title = vscode.l10n.t('Review of dream {0}', id);
-    const found = await jobs.run(title, (worker, channel) =>
-      worker.call('rewrites.reviewDream', access, id, auditSettings(), channel),
+    const found = await withFetchRelay((relay) =>
+      jobs.run(title, (worker, channel) =>
+        worker.call('rewrites.reviewDream', access, id, auditSettings(), channel, relay),
+      ),
     );
     if (found)
       await pages.show(

@@ -11,6 +11,7 @@ import {
 import type { LookRequest } from '../../review/inspector';
 import { compareFolders } from '../../review/proposed-store';
 import type { RuleSettings } from '../../rules/rule';
+import { fetchThrough } from './fetch-relay';
 import type { Inspection } from './inspection';
 
 /** The core reports far more often than anyone can read. */
@@ -26,12 +27,18 @@ export class RewriteJobs {
     return compareFolders(this.inspection.inspector, { ...request, onProgress }, before, after);
   }
 
-  listDreams(access: Access): Promise<Dream[]> {
-    return listDreams(access);
+  listDreams(access: Access, relay: string): Promise<Dream[]> {
+    return listDreams({ ...access, fetch: fetchThrough(relay) });
   }
 
-  reviewDream(access: Access, id: string, settings: RuleSettings, channel: string): Promise<DreamReview> {
-    return reviewDream(access, id, settings, teller(channel));
+  reviewDream(
+    access: Access,
+    id: string,
+    settings: RuleSettings,
+    channel: string,
+    relay: string,
+  ): Promise<DreamReview> {
+    return reviewDream({ ...access, fetch: fetchThrough(relay) }, id, settings, teller(channel));
   }
 }
 
