@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import { causeOf, Refusal } from '../history/refusal';
 import type { Links, RecordedFile } from '../history/undo-records';
-import { readIfPresent, writeWhole } from '../history/whole-file';
+import { readIfPresent, removeFile, writeWhole } from '../history/whole-file';
 import { PERMISSION_BITS } from '../transcript/disk';
 import { bytesOf, type StoredFile } from './plan';
 
@@ -105,8 +105,7 @@ function changeFile(change: RecordedFile): void {
     mkdirSync(dirname(path), { recursive: true });
     writeWhole(path, after, mode, () => refuseIfChanged(change));
   } else {
-    refuseIfChanged(change);
-    unlinkSync(path);
+    removeFile(path, () => refuseIfChanged(change));
   }
 }
 

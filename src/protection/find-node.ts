@@ -6,7 +6,8 @@ import { Refusal } from '../history/refusal';
 
 const OLDEST_NODE = '20.18';
 /** A link in one of these outlasts an upgrade. A version manager's shim or link may not outlast its shell. */
-const LASTING_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin'];
+const LASTING_FOLDERS =
+  process.platform === 'win32' ? [] : ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin'];
 const DESCRIBE =
   'process.versions.electron || process.versions.bun ? "" : process.versions.node + " " + process.execPath';
 const START_TIMEOUT_MS = 10_000;
@@ -14,8 +15,10 @@ const START_TIMEOUT_MS = 10_000;
 /** The one that runs this comes last: an editor's own is Electron, or goes with its next update. */
 export function nodeCandidates(): string[] {
   const name = process.platform === 'win32' ? 'node.exe' : 'node';
+  // Windows allows quotation marks around a folder.
+  const listed = (process.env.PATH ?? '').split(delimiter).map((folder) => folder.replace(/^"(.*)"$/, '$1'));
   // A relative folder on the PATH would run a program from the workspace.
-  const folders = [...(process.env.PATH ?? '').split(delimiter), ...LASTING_FOLDERS].filter(isAbsolute);
+  const folders = [...listed, ...LASTING_FOLDERS].filter(isAbsolute);
   return [
     ...folders.map((folder) => join(folder, name)),
     ...(process.versions.electron ? [] : [process.execPath]),

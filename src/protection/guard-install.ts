@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
-import { commandLine, wordsOf } from '../agents/claude-code/hook-command';
+import { hookCommand, wordsOf, type HookCommand } from '../agents/claude-code/hook-command';
+import { latestClientVersion } from '../agents/claude-code/latest-client';
 import {
   addHook,
   disablesHooks,
@@ -31,7 +32,7 @@ export interface GuardStatus {
   readonly settings: string;
   readonly node: string | null;
   readonly script: string | null;
-  /** The copy is from another version of Memblame. Installing again refreshes it. */
+  /** The copy is from another version of Memblame, or the hook is in an older form. Installing again refreshes both. */
   readonly outdated: boolean;
   /** Why it is installed and would judge nothing, as sentences of plain text. */
   readonly problems: readonly string[];
@@ -49,7 +50,7 @@ export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
   });
   const folder = resolve(setup.stateDir, GUARD_FOLDER);
   const [node, script] = [findNode(setup.nodes ?? nodeCandidates()), join(folder, SCRIPT.copy)];
-  const command = commandLine([node, script, configDir]);
+  const command = hookCommand([node, script, configDir], () => latestClientVersion(configDir));
   if (command === undefined) {
     throw new Refusal(
       t('A hook cannot be given a path with " $ ` or % in it: {0}, {1}, {2}', node, script, configDir),
@@ -83,15 +84,17 @@ export async function uninstallGuard(folders: Folders): Promise<{ removed: boole
 
 /** Test-runs an installed guard, so it takes a moment. */
 export function guardStatus(setup: GuardSetup): GuardStatus {
-  const settings = userSettingsPath(configDirOf(setup));
+  const configDir = configDirOf(setup);
+  const settings = userSettingsPath(configDir);
   const { command, problems } = readSettingsFile(settings, (text) => ({
     command: hookCommandIn(text, SCRIPT.copy),
     problems: settingsProblems(settings, text),
   }));
   const unknown = { settings, node: null, script: null, outdated: false };
   if (command === undefined) return { installed: false, ...unknown, problems: [] };
-  const [node, script] = wordsOf(command) ?? [];
-  if (node === undefined || script === undefined) {
+  const words = wordsOf(command) ?? [];
+  const [node, script] = words;
+  if (node === undefined || script === undefined || basename(script) !== SCRIPT.copy) {
     return {
       installed: true,
       ...unknown,
@@ -100,9 +103,17 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
   }
   const missing = [node, script].find((path) => !existsSync(path));
   const failure = missing ? t('{0} is gone.', missing) : testRun(command);
-  const outdated = [SCRIPT, CORE].some(
-    ({ built, copy }) => readIfPresent(join(dirname(script), copy))?.equals(bundle(setup, built)) === false,
-  );
+  const suited = hookCommand(words, () => latestClientVersion(configDir));
+  if (command.args && !suited?.args && process.platform === 'win32')
+    problems.push(
+      t('Your last session ran in a Claude Code too old for this hook. Install the guard again.'),
+    );
+  const needsArgs = !command.args && suited?.args !== undefined;
+  const outdated =
+    needsArgs ||
+    [SCRIPT, CORE].some(
+      ({ built, copy }) => readIfPresent(join(dirname(script), copy))?.equals(bundle(setup, built)) === false,
+    );
   return { installed: true, settings, node, script, outdated, problems: problems.concat(failure ?? []) };
 }
 
@@ -117,10 +128,10 @@ function bundle({ bundles }: GuardSetup, name: string): Buffer {
   return readFileSync(path);
 }
 
-/** Runs the command through a shell, as the client will. Returns what went wrong. */
-function testRun(command: string): string | undefined {
-  const { stdout, stderr, error } = spawnSync(command, {
-    shell: true,
+/** Runs the command as the client will. Returns what went wrong. */
+function testRun({ command, args }: HookCommand): string | undefined {
+  const { stdout, stderr, error } = spawnSync(command, args ?? [], {
+    shell: !args,
     input: TEST_RUN,
     encoding: 'utf8',
     timeout: TEST_RUN_TIMEOUT_MS,

@@ -1,15 +1,15 @@
 // The only code that writes the person's Claude Code settings.
 import { isUtf8 } from 'node:buffer';
-import { accessSync, constants, existsSync, lstatSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/claude-code/jsonc-edits';
 import { locate } from '../agents/claude-code/locate';
-import { isIgnored } from '../agents/claude-code/settings';
+import { hasRejectedCleanupDays, isIgnored } from '../agents/claude-code/settings';
 import { causeOf, Refusal } from '../history/refusal';
 import { readJson, writeJson } from '../history/state-folder';
-import { readIfPresent, writeWhole } from '../history/whole-file';
+import { readIfPresent, removeFile, writeWhole } from '../history/whole-file';
 import { isObject } from '../transcript/json';
 
 /** Where protection is kept. Plain data. */
@@ -44,7 +44,11 @@ export function problemsOf(path: string, text: string | null): string[] {
     '{0} has a comment or a trailing comma, and Claude Code ignores all of such a file until they are gone.',
     path,
   );
-  return isIgnored(text) ? [why] : [];
+  const rejected = t(
+    'Claude Code ignores all of {0} until cleanupPeriodDays in it is a whole number of 1 or more.',
+    path,
+  );
+  return [...(isIgnored(text) ? [why] : []), ...(hasRejectedCleanupDays(text) ? [rejected] : [])];
 }
 
 /** For use inside `changeState`. Returns whether the file changed. */
@@ -84,8 +88,7 @@ function replace(path: string, before: string | null, after: string | null): voi
   // A rename would go past a file that was made read-only on purpose.
   if (before !== null) accessSync(path, constants.W_OK);
   if (after === null && !lstatSync(path).isSymbolicLink()) {
-    refuseIfChanged();
-    rmSync(path);
+    removeFile(path, refuseIfChanged);
   } else {
     mkdirSync(dirname(path), { recursive: true });
     writeWhole(path, after ?? '{}\n', undefined, refuseIfChanged);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { commandLine, wordsOf } from '../../src/agents/claude-code/hook-command';
+import { hookCommand, wordsOf } from '../../src/agents/claude-code/hook-command';
 import {
   addDenyRule,
   addHook,
@@ -41,7 +41,10 @@ test('whatever is added and then removed, in any order, leaves the same bytes', 
   const steps = [
     [(draft) => addDenyRule(draft, RULE), (draft) => removeDenyRule(draft, RULE)],
     [(draft) => addDenyRule(draft, 'Edit(//b.md)'), (draft) => removeDenyRule(draft, 'Edit(//b.md)')],
-    [(draft) => addHook(draft, 'guard.cjs', 'node guard.cjs'), (draft) => removeHook(draft, 'guard.cjs')],
+    [
+      (draft) => addHook(draft, 'guard.cjs', { command: 'node guard.cjs' }),
+      (draft) => removeHook(draft, 'guard.cjs'),
+    ],
   ];
   const order = fc.shuffledSubarray(steps, { minLength: steps.length });
   fc.assert(
@@ -93,10 +96,27 @@ test.each([
 
 test('a command keeps each path as one word', () => {
   const words = ['/opt/my node/node', "/home/o'neil/$HOME `x`/guard.cjs"];
-  expect(wordsOf(commandLine(words, 'linux'))).toEqual(words);
-  expect(wordsOf(`${commandLine(words, 'linux')} | tee log`)).toBeUndefined();
-  expect(commandLine(['C:\\Program Files\\node.exe'], 'win32')).toBe('"C:/Program Files/node.exe"');
-  expect(commandLine(['C:\\$work\\node.exe'], 'win32')).toBeUndefined();
+  const { command } = hookCommand(words, () => '2.1.358', 'linux');
+  expect(wordsOf({ command }, 'linux')).toEqual(words);
+  expect(wordsOf({ command: `${command} | tee log` }, 'linux')).toBeUndefined();
+});
+
+test('on Windows a hook needs no shell, unless the client is too old for that', () => {
+  const [node, script] = ['C:\\Program Files\\node.exe', 'C:\\$work\\guard.cjs'];
+  const commandFor = (version, ...words) => hookCommand(words, () => version, 'win32');
+  for (const version of ['2.1.139', '2.10.0', undefined])
+    expect(commandFor(version, node, script)).toEqual({ command: node, args: [script] });
+  expect(commandFor('2.1.74', node)).toEqual({ command: '"C:/Program Files/node.exe"' });
+  expect(commandFor('2.1.74', node, script)).toBeUndefined();
+});
+
+test('a hook changes between a command line and a list of arguments, and keeps what the person added', () => {
+  const [line, list] = [{ command: '"node" "guard.cjs"' }, { command: 'node', args: ['guard.cjs'] }];
+  const before = addHook(draftOf(null), 'guard.cjs', line).text.replace('"timeout": 10', '"timeout": 5');
+  const listed = addHook(draftOf(before), 'guard.cjs', list);
+  expect(parse(listed.text).hooks.PreToolUse[0].hooks).toEqual([{ type: 'command', ...list, timeout: 5 }]);
+  expect(addHook(listed, 'guard.cjs', line).text).toBe(before);
+  expect(removeHook(listed, 'guard.cjs').text).not.toContain('guard.cjs');
 });
 
 function settingsOf(shop, text?) {

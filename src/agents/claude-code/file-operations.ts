@@ -17,6 +17,8 @@ export const WRITING_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
  * saved; a subagent's calls may have none.
  */
 export function fileOperations({ name, input, cwd }: ToolUse, result: Json, home: string): PathOperation[] {
+  // The client held this call for someone to review, and left the file as it was.
+  if (result.staged === true) return [];
   if (SHELL_TOOLS.has(name)) return shellWrites(string(input.command) ?? '', cwd, home);
   const path = recordedPath(string(input.file_path) ?? '', cwd, home);
   if (name === 'Write') {

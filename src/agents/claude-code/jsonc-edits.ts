@@ -88,6 +88,16 @@ export function setValue(text: string | null, path: readonly string[], value: un
   return parent ? append(source, parent, key, value) : setValue(text, path.slice(0, -1), { [key]: value });
 }
 
+/** Sets a property of the object at a path, which may lead through lists. Undefined removes the property. */
+export function setProperty(text: string, path: JSONPath, key: string, value: unknown): string {
+  const root = treeOf(text);
+  const holder = root && findNodeAtLocation(root, path);
+  if (!holder) return text;
+  const node = findNodeAtLocation(holder, [key]);
+  if (value === undefined) return node?.parent ? cut(text, node.parent) : text;
+  return node ? replaceNode(text, node, value) : append(text, holder, key, value);
+}
+
 export function replaceNode(text: string, node: Node, value: unknown): string {
   return splice(text, node.offset, endOf(node), JSON.stringify(value));
 }

@@ -1,10 +1,20 @@
 // What Memblame reads in, and adds to, the client's settings.
 import { join } from 'node:path';
-import { findNodeAtLocation, parse, type JSONPath, type Node, type ParseError } from 'jsonc-parser';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  findNodeAtLocation,
+  getNodePath,
+  getNodeValue,
+  parse,
+  type JSONPath,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
 import { textAt } from '../../transcript/disk';
 import { GUARDED_TOOLS } from './hook-call';
+import type { HookCommand } from './hook-command';
 import { object, string } from './json';
-import { appendItem, nodeAt, removeAt, replaceNode, setValue, type Draft } from './jsonc-edits';
+import { appendItem, nodeAt, removeAt, replaceNode, setProperty, setValue, type Draft } from './jsonc-edits';
 import type { Locations } from './locate';
 
 const DENY = ['permissions', 'deny'];
@@ -54,7 +64,8 @@ export function removeDenyRule(draft: Draft, rule: string): Draft {
 }
 
 interface Hook {
-  readonly command: Node;
+  readonly handler: Node;
+  readonly runs: HookCommand;
   /** Only if it is alone in its group. */
   readonly matcher?: Node | undefined;
   /** Its own place, or its group's if it is alone there. */
@@ -65,28 +76,34 @@ function findHook(text: string | null, script: string): Hook | undefined {
   for (const [group, node] of (nodeAt(text, HOOKS, 'array')?.children ?? []).entries()) {
     const handlers = findNodeAtLocation(node, ['hooks'])?.children ?? [];
     for (const [at, handler] of handlers.entries()) {
-      const command = findNodeAtLocation(handler, ['command']);
-      if (!command || !string(command.value)?.includes(script)) continue;
-      if (handlers.length > 1) return { command, path: [...HOOKS, group, 'hooks', at] };
-      return { command, path: [...HOOKS, group], matcher: findNodeAtLocation(node, ['matcher']) };
+      const fields = object(getNodeValue(handler));
+      const command = string(fields.command) ?? '';
+      const args = Array.isArray(fields.args) ? fields.args.map(String) : undefined;
+      if (![command, ...(args ?? [])].some((word) => word.includes(script))) continue;
+      const runs = args ? { command, args } : { command };
+      if (handlers.length > 1) return { handler, runs, path: [...HOOKS, group, 'hooks', at] };
+      return { handler, runs, path: [...HOOKS, group], matcher: findNodeAtLocation(node, ['matcher']) };
     }
   }
   return undefined;
 }
 
 /** The command of the hook that runs a script of this name. */
-export function hookCommandIn(text: string | null, script: string): string | undefined {
-  return string(findHook(text, script)?.command.value);
+export function hookCommandIn(text: string | null, script: string): HookCommand | undefined {
+  return findHook(text, script)?.runs;
 }
 
-/** A hook for the same script is changed where it stands. */
-export function addHook(draft: Draft, script: string, command: string): Draft {
+/** A hook for the same script is changed where it stands, and keeps its other fields. */
+export function addHook(draft: Draft, script: string, runs: HookCommand): Draft {
   const found = findHook(draft.text, script);
   const matcher = GUARDED_TOOLS.join('|');
-  const hooks = [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }];
+  const hooks = [{ type: 'command', ...runs, timeout: HOOK_TIMEOUT_SECONDS }];
   if (!found) return appendItem(draft, HOOKS, { matcher, hooks });
   let text = draft.text ?? '';
-  if (found.command.value !== command) text = replaceNode(text, found.command, command);
+  if (!isDeepStrictEqual(found.runs, runs)) {
+    text = setProperty(text, getNodePath(found.handler), 'args', runs.args);
+    text = setProperty(text, getNodePath(found.handler), 'command', runs.command);
+  }
   // A matcher that the person chose, or that other hooks share, stays.
   const old = findHook(text, script)?.matcher;
   if (old?.value === FIRST_MATCHER) text = replaceNode(text, old, matcher);
@@ -105,6 +122,12 @@ export function isIgnored(text: string | null): boolean {
   return errors.length > 0;
 }
 
+/** The client wants a whole number of days from 1 up. With any other value, such as 0, it ignores the whole file. */
+export function hasRejectedCleanupDays(text: string | null): boolean {
+  const days = object(parse(text ?? ''))[CLEANUP_DAYS];
+  return days !== undefined && !(typeof days === 'number' && Number.isInteger(days) && days >= 1);
+}
+
 export function disablesHooks(text: string | null): boolean {
   return nodeAt(text, ['disableAllHooks'])?.value === true;
 }
@@ -121,8 +144,9 @@ export function cleanupDays({ configDir, projectFolders }: Pick<Locations, 'conf
   ];
   for (const file of files) {
     const text = textAt(file) ?? '';
-    const days = isIgnored(text) ? undefined : object(parse(text))[CLEANUP_DAYS];
-    if (typeof days === 'number' && Number.isInteger(days) && days >= 0) return { days, setIn: file };
+    const days =
+      isIgnored(text) || hasRejectedCleanupDays(text) ? undefined : object(parse(text))[CLEANUP_DAYS];
+    if (typeof days === 'number') return { days, setIn: file };
   }
   return { days: DEFAULT_CLEANUP_DAYS, setIn: null };
 }

@@ -15,7 +15,9 @@ export function registerRetentionOffer(audit: LiveAudit, worker: WorkerClient): 
       'Claude Code deletes transcripts after {0} days, and with them the conversations behind its memory. Memblame can raise cleanupPeriodDays in your Claude Code settings, which uses more disk space.',
       retention.days,
     );
-    inform(message, { [vscode.l10n.t('Keep for {0} Days', retention.suggested)]: () => raise(scope) });
+    inform([...retention.problems, message].join(' '), {
+      [vscode.l10n.t('Keep for {0} Days', retention.suggested)]: () => raise(scope),
+    });
   }
 
   async function raise(scope: Scope): Promise<void> {

@@ -9,7 +9,7 @@ import {
   type LockTarget,
 } from '../../protection/locking';
 import { raiseRetention, SUGGESTED_DAYS, takeRetentionOffer } from '../../protection/retention';
-import type { Folders } from '../../protection/settings-file';
+import { problemsOf, readSettingsFile, type Folders } from '../../protection/settings-file';
 import type { Inspection } from './inspection';
 
 export class ProtectionJobs {
@@ -40,9 +40,13 @@ export class ProtectionJobs {
     return uninstallGuard(this.#folders(scope));
   }
 
-  async takeRetentionOffer(scope: Scope): Promise<{ days: number; suggested: number } | undefined> {
+  async takeRetentionOffer(
+    scope: Scope,
+  ): Promise<{ days: number; suggested: number; problems: string[] } | undefined> {
     const retention = await takeRetentionOffer(scope, this.inspection.stateDirToWrite());
-    return retention && { days: retention.days, suggested: SUGGESTED_DAYS };
+    if (!retention) return undefined;
+    const problems = readSettingsFile(retention.settings, (text) => problemsOf(retention.settings, text));
+    return { days: retention.days, suggested: SUGGESTED_DAYS, problems };
   }
 
   raiseRetention(scope: Scope): ReturnType<typeof raiseRetention> {

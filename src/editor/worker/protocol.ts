@@ -117,7 +117,7 @@ export class WorkerClient {
 
   #start(): Worker {
     let error = t("Memblame's worker stopped.");
-    return new Worker(this.#script, { env: this.#env })
+    return new Worker(this.#script, { env: workerEnvironment(this.#env ?? process.env) })
       .on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply))
       .on('error', (cause) => (error = t("Memblame's worker stopped: {0}", causeOf(cause))))
       .on('exit', () => {
@@ -125,4 +125,10 @@ export class WorkerClient {
         for (const [id, settle] of this.#waiting) settle({ id, error });
       });
   }
+}
+
+/** Windows ignores the case of a variable's name, and spells one `Path`. A worker's copy of them does not ignore it. */
+function workerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  if (process.platform !== 'win32') return env;
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toUpperCase(), value]));
 }
