@@ -16,6 +16,7 @@ const WINE_ENV = {
   // Wine takes the encoding of file names from the locale.
   LC_ALL: 'C.UTF-8',
   WINEPREFIX: join(ROOT, '.cache', 'wine'),
+  NO_COLOR: '1',
   WINEDEBUG: '-all',
   // Otherwise a new prefix offers to download .NET and a browser engine.
   WINEDLLOVERRIDES: 'mscoree,mshtml=',

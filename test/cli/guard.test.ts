@@ -16,7 +16,7 @@ import { installGuard } from '../../src/protection/guard-install';
 import { project } from '../support/project';
 import { TOKEN } from '../support/secrets';
 import { put } from '../support/session';
-import { CLI, environment, INVENTED, memblame, RULE, spawnCli } from './run';
+import { CLI, environment, INVENTED, IS_WINDOWS, memblame, posixPath, RULE, spawnCli } from './run';
 
 const settingsPath = (shop) => join(shop.configDir, 'settings.json');
 const copyOf = (shop, name) => join(shop.stateDir, 'guard', name);
@@ -101,7 +101,8 @@ test('status tells of an older copy and of a broken one, and install mends both'
   expect(statusOf(shop)).toMatchObject({ outdated: false, problems: [] });
 });
 
-test('without a Node that works, or a core that starts, the settings are left alone', async () => {
+test('without a Node that works, or a core that starts, the settings are left alone', async ({ skip }) => {
+  skip(IS_WINDOWS, 'its stand-ins for Node are shell scripts');
   const shop = project();
   const nodes = Object.entries({ old: 'echo 18.19.0 /old/node', broken: 'exit 3' }).map(([name, script]) => {
     const path = join(shop.root, name);
@@ -201,8 +202,10 @@ test('edits and shell writes are judged for what they add, and for nothing that 
     return [
       asks(session, 'Edit', { file_path, ...edit }),
       asks(session, 'MultiEdit', { file_path, edits: [edit] }),
-      asks(session, 'Bash', { command: `cd ${shop.store} && cat >> a.md <<'END'\n- ${text}\nEND` }),
-      asks(session, 'Bash', { command: `sed -i 's/VAT is included./${text}/' ${file_path}` }),
+      asks(session, 'Bash', {
+        command: `cd ${posixPath(shop.store)} && cat >> a.md <<'END'\n- ${text}\nEND`,
+      }),
+      asks(session, 'Bash', { command: `sed -i 's/VAT is included./${text}/' ${posixPath(file_path)}` }),
     ];
   };
   expect(calls('Prices are in euros.')).toEqual(Array(4).fill(undefined));
@@ -230,6 +233,12 @@ test('instruction files are guarded, and other documents are not', () => {
   const session = project().session().user('Hello.');
   expect(asks(session, 'Write', { file_path: 'CLAUDE.md', content: INVENTED })).toContain('CLAUDE.md:1');
   expect(asks(session, 'Write', { file_path: 'docs/memory.md', content: INVENTED })).toBeUndefined();
+});
+
+test('a document on another drive is not taken for memory', ({ skip }) => {
+  skip(!IS_WINDOWS, 'only Windows has drives');
+  const session = project().session().user('Hello.');
+  expect(asks(session, 'Write', { file_path: 'Q:\\docs\\memory.md', content: INVENTED })).toBeUndefined();
 });
 
 test('it goes by the mirrored settings, what was kept, and what was deleted', () => {

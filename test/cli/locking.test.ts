@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from '../support/project';
 import { put } from '../support/session';
-import { INDEX, memblame, RULE, twoMemories } from './run';
+import { INDEX, memblame, posixPath, RULE, twoMemories } from './run';
 
 const settingsPath = (shop) => join(shop.configDir, 'settings.json');
 const settingsOf = (shop) => readFileSync(settingsPath(shop), 'utf8');
-const ruleFor = (path) => `Edit(/${path})`;
+const ruleFor = (path) => `Edit(/${posixPath(path)})`;
 
 function broken(shop) {
   const { stores } = JSON.parse(memblame(shop, 'list', '--json').stdout);
@@ -59,6 +59,18 @@ test('broken settings refuse the lock, and settings that the client ignores are 
   const { stdout } = memblame(shop, 'lock', 'packages.md');
   expect(stdout).toContain('Claude Code ignores all of such a file');
   expect(stdout).not.toContain('keeps Claude Code from');
+});
+
+test('a retention of 0 days makes the client ignore the settings, and lock and guard say so', () => {
+  const shop = twoMemories();
+  put(settingsPath(shop), '{ "cleanupPeriodDays": 0 }');
+  for (const args of [
+    ['lock', 'packages.md'],
+    ['guard', 'install'],
+  ])
+    expect(memblame(shop, ...args).stdout).toContain(
+      'until cleanupPeriodDays in it is a whole number of 1 or more',
+    );
 });
 
 test('a linked store gets a rule for each way to it', () => {

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { project, type Project } from '../support/project';
 
 export const CLI = join(import.meta.dirname, '../../dist/cli.js');
+
+export const IS_WINDOWS = process.platform === 'win32';
 
 export interface Run {
   readonly status: number | null;
@@ -12,7 +14,8 @@ export interface Run {
 
 /** Nothing is inherited, so no test can reach the real config or state folder. */
 export function environment({ home }: Project): Record<string, string> {
-  return { HOME: home, USERPROFILE: home };
+  const { MEMBLAME_TEST_NODE_OPTIONS: options } = process.env;
+  return { HOME: home, USERPROFILE: home, ...(options && { NODE_OPTIONS: options }) };
 }
 
 /** Runs the built command with exactly these arguments. */
@@ -28,6 +31,11 @@ export function spawnCli(shop: Project, args: readonly string[], env: Record<str
 
 export function memblame(shop: Project, ...args: string[]): Run {
   return spawnCli(shop, [...args, ...shop.flags]);
+}
+
+/** A path as Git Bash and deny rules have it on Windows: `/c/Users`. */
+export function posixPath(path: string): string {
+  return path.replace(/^([A-Z]):/, (_, drive) => `/${drive.toLowerCase()}`).replaceAll(sep, '/');
 }
 
 export const RULE = 'Never use yarn in this repository.';

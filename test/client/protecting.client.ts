@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { FIRST_TO_TAKE_HOOK_ARGS } from '../../src/agents/claude-code/client-version';
+import { hookCommand, wordsOf } from '../../src/agents/claude-code/hook-command';
 import { clientIsAtLeast, session } from './driver/client';
 import { memblame } from './driver/memblame';
 import { sandbox, type Sandbox } from './driver/sandbox';
@@ -86,6 +88,21 @@ test('the client ignores settings that hold a comment, as Memblame warns', async
   expect(memblame(ferry, 'list')).toContain('[lock-broken]');
 });
 
+test.runIf(clientIsAtLeast('2.1.358'))(
+  'the client ignores settings with a retention of 0 days, as Memblame warns',
+  async () => {
+    const ferry = sandbox();
+    const cabins = join(await memoryWith(ferry, ['cabins.md']), 'cabins.md');
+    writeFileSync(join(ferry.home, '.claude', 'settings.json'), '{ "cleanupPeriodDays": 0 }');
+    expect(memblame(ferry, 'lock', 'cabins.md')).toContain('Claude Code ignores all of');
+    await session(ferry, {
+      prompt: 'Tidy up.',
+      turns: () => [reads(cabins), edits(cabins, 'Never', 'Always')],
+    });
+    expect(readFileSync(cabins, 'utf8')).toContain('Always');
+  },
+);
+
 /** With nobody to ask, a newer client refuses the call and passes the reason on. An older one goes ahead. */
 const REFUSES = clientIsAtLeast('2.1.358');
 const questioned = (turn: Calling) => (REFUSES ? failing(turn) : turn);
@@ -121,3 +138,26 @@ test('the guard lets a given rule through and asks about invented ones, until it
   await session(ferry, { prompt: 'Hello.', turns: () => [writes(`${memory}/later.md`, INVENTED)] });
   expect(readFileSync(join(memory, 'later.md'), 'utf8')).toContain(INVENTED);
 });
+
+test.runIf(clientIsAtLeast(FIRST_TO_TAKE_HOOK_ARGS))(
+  'the client runs the guard in the form that Windows gets',
+  async () => {
+    const ferry = sandbox();
+    const [path, log] = [join(ferry.home, '.claude', 'settings.json'), join(ferry.temp, 'debug.log')];
+    memblame(ferry, 'guard', 'install', '--state-dir', join(ferry.home, "Ana's $data (1)"));
+    const settings = JSON.parse(readFileSync(path, 'utf8'));
+    const [hook] = settings.hooks.PreToolUse[0].hooks;
+    Object.assign(
+      hook,
+      hookCommand(wordsOf(hook), () => undefined, 'win32'),
+    );
+    expect(hook.args).toHaveLength(2);
+    writeFileSync(path, JSON.stringify(settings));
+    await session(ferry, {
+      prompt: 'Hello.',
+      flags: ['--debug-file', log],
+      turns: (memory) => [questioned(writes(`${memory}/shell.md`, note('shell', 'Shell', INVENTED)))],
+    });
+    expect(askedAbout(log)).toEqual(['shell.md']);
+  },
+);

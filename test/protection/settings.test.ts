@@ -196,3 +196,15 @@ test('a project’s period wins, and someone who chose one gets no offer', async
   expect(await raiseRetention(scopeOf(shop), shop.stateDir)).toMatchObject({ days: 7, setIn: local });
   expect(retentionOf(scopeOf(shop, false)).days).toBe(365);
 });
+
+test('a period of 0, which the client rejects, is no choice, and raising replaces it', async () => {
+  const shop = project();
+  const { path } = settingsOf(shop, '{ "cleanupPeriodDays": 0 }');
+  put(join(shop.workspace, '.claude', 'settings.json'), '{ "cleanupPeriodDays": 0 }');
+  expect(await takeRetentionOffer(scopeOf(shop), shop.stateDir)).toMatchObject({ days: 30, setIn: null });
+  expect(await raiseRetention(scopeOf(shop), shop.stateDir)).toMatchObject({
+    days: 365,
+    setIn: path,
+    problems: [],
+  });
+});

@@ -1,10 +1,18 @@
 // Runs one compiled test file with Vitest's runner, on Windows' Node: `node run-file.mjs FILE [NAME]`.
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { startTests } from '@vitest/runner';
+import { getCurrentTest, startTests } from '@vitest/runner';
 import { getTasks } from '@vitest/runner/utils';
 
 /** Every process takes a second to start under Wine. */
 const TIMEOUT_MS = 600_000;
+
+// Wine reports success and makes nothing.
+fs.symlinkSync = () => getCurrentTest().context.skip('Wine cannot make symbolic links');
+syncBuiltinESMExports();
+process.env.MEMBLAME_TEST_NODE_OPTIONS = `--require ${JSON.stringify(join(import.meta.dirname, 'no-keep-alive.cjs'))}`;
 
 const [path, name] = process.argv.slice(2);
 const [file] = await startTests([path], {

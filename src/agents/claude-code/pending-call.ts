@@ -1,6 +1,6 @@
 // A call that a hook is asked about, as if it had succeeded.
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { realPath } from '../../transcript/disk';
 import type { Event, Position } from '../../transcript/event';
@@ -30,12 +30,18 @@ export function pendingOperations(call: HookCall, { stores, home }: Locations): 
     const [target] = stores
       .toSorted((a, b) => Number(a.globs !== undefined) - Number(b.globs !== undefined))
       .flatMap((store) => {
-        const inside = relative(realPath(store.path), realPath(path));
-        if (inside.startsWith(`..${sep}`) || !/\.md$/i.test(inside)) return [];
+        const inside = relative(realPath(store.path), realPath(nativePath(path)));
+        // From one drive to another there is no relative path.
+        if (inside.startsWith(`..${sep}`) || isAbsolute(inside) || !/\.md$/i.test(inside)) return [];
         return fileInStore(`${store.path}/${inside}`.replaceAll(sep, '/'), [store]) ?? [];
       });
     return target ? { store: target.store, file: target.file, operation } : [];
   });
+}
+
+/** Git Bash writes `C:\Users` as `/c/Users`. */
+function nativePath(path: string): string {
+  return process.platform === 'win32' ? path.replace(/^\/([a-z])(?=\/)/i, '$1:') : path;
 }
 
 /**
