@@ -21,6 +21,7 @@ import { shareLocale } from './editor/locale';
 import { registerLog } from './editor/log';
 import { registerSettingsMirror } from './editor/mirror-settings';
 import { Pages } from './editor/pages/pages';
+import { registerBrokenLockNotice } from './editor/protection/broken-lock-notice';
 import { registerGuard } from './editor/protection/guard';
 import { registerLocks } from './editor/protection/locks';
 import { registerRetentionOffer } from './editor/protection/retention';
@@ -82,6 +83,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerDreams({ pages, jobs, secrets: context.secrets }),
     registerStateFolder(audit, worker),
     registerLocks({ audit, worker, applier }),
+    registerBrokenLockNotice(audit, context.workspaceState),
     registerIndexCut(audit),
     registerHealthFixes({ audit, worker, applier }),
     registerTidy({ audit, worker, applier }),

@@ -1,5 +1,7 @@
 import { t } from '@vscode/l10n';
+import { changesIndexLines } from '../history/locked-index-lines';
 import { isIntact, lockedPart, nameOf, spanOf, type Lock } from '../history/locks';
+import { isIndexFile } from '../memory/document';
 import { hasCue } from '../language/cues';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { fatesOf, summedUp, type Heir, type Placed } from '../provenance/fates';
@@ -214,14 +216,18 @@ function withLocks(
 ): Pick<Comparison, 'statements' | 'findings'> {
   const statements = [...rows];
   const loose: Store['findings'][number][] = [];
+  const indexIn = ({ store }: Rewrite['before']): string | null =>
+    store.documents.find(({ file }) => isIndexFile(file))?.text ?? null;
   for (const lock of locks) {
     const [was, is] = [before, after].map(
       ({ store }) => store.documents.find(({ file }) => file === lock.file)?.text ?? null,
     );
     const [old, now] = [lockedPart(lock, was ?? null), lockedPart(lock, is ?? null)];
-    if (isIntact(lock, is ?? null) || old === now) continue;
+    const isSame = isIntact(lock, is ?? null) || old === now;
+    if (isSame && !changesIndexLines(lock, indexIn(before), indexIn(after))) continue;
+    const damage = isSame ? 'index-line' : now === null ? 'gone' : 'text';
     const findings = findingsOnChangedLock(
-      { name: nameOf(lock), since: timestamp(lock.time), isGone: now === null },
+      { name: nameOf(lock), since: timestamp(lock.time), damage },
       settings,
     );
     const lies = ({ file, line }: Traced, text: string | null | undefined): boolean => {

@@ -1,10 +1,22 @@
 import { basename, dirname } from 'node:path';
-import { isIntact, lockedPart, locksOn, nameOf, spanOf, type Lock } from '../history/locks';
+import { hasPinnedIndexLines } from '../history/locked-index-lines';
+import {
+  isIntact,
+  lockedPart,
+  locksOn,
+  missingDenyRules,
+  nameOf,
+  spanOf,
+  type Lock,
+  type ReadDenyRules,
+} from '../history/locks';
+import { isIndexFile } from '../memory/document';
 import { bodyOf } from '../memory/entries';
 import { findingsOnLock } from '../rules/findings';
+import type { BrokenLock } from '../rules/lock-broken';
 import type { RuleSettings } from '../rules/rule';
 import type { Reading } from './reading';
-import type { Entry, Report, Store } from './report';
+import type { Entry, Finding, Report, Store } from './report';
 import { timestamp } from './summary';
 
 /** Marks the locked entries of a report, and adds a finding for each lock that is broken. */
@@ -13,26 +25,34 @@ export function withLocks(
   reading: Reading,
   locks: readonly Lock[],
   settings: RuleSettings,
+  readDenyRules: ReadDenyRules,
 ): Report {
   const stores = [...report.stores, ...goneStores(reading, locks)].map((store) => {
     const documents = reading.stores.find(({ path }) => path === store.path)?.documents ?? [];
-    const texts = new Map(documents.map(({ file, text }) => [file, text]));
-    return locksOn(store.path, locks).reduce(
-      (marked, lock) => mark(marked, lock, texts.get(lock.file) ?? null, settings),
-      store,
-    );
+    const index = documents.find(({ file }) => isIndexFile(file))?.text ?? null;
+    const damageTo = (lock: Lock, text: string | null): BrokenLock['damage'] | undefined => {
+      if (!isIntact(lock, text)) return lockedPart(lock, text) === null ? 'gone' : 'text';
+      if (store.kind === 'memory' && !hasPinnedIndexLines(lock, index)) return 'index-line';
+      return missingDenyRules(lock, readDenyRules).length > 0 ? 'deny-rule' : undefined;
+    };
+    return locksOn(store.path, locks).reduce((marked, lock) => {
+      const text = documents.find(({ file }) => file === lock.file)?.text ?? null;
+      const damage = damageTo(lock, text);
+      const findings = damage
+        ? findingsOnLock({ name: nameOf(lock), since: timestamp(lock.time), damage }, settings)
+        : [];
+      return mark(marked, lock, text, findings);
+    }, store);
   });
   return { ...report, stores };
 }
 
-function mark(store: Store, lock: Lock, text: string | null, settings: RuleSettings): Store {
+function mark(store: Store, lock: Lock, text: string | null, findings: readonly Finding[]): Store {
   const { file, section } = lock;
   const span = section === null || text === null ? undefined : spanOf(lock, text);
   const entry = store.entries.find(
     (one) => one.file === file && (section === null || (one.kind === 'section' && one.line === span?.line)),
   );
-  const broken = { name: nameOf(lock), since: timestamp(lock.time), isGone: lockedPart(lock, text) === null };
-  const findings = isIntact(lock, text) ? [] : findingsOnLock(broken, settings);
   const first = entry && (bodyOf(entry.statements)[0] ?? entry.statements[0]);
   const locked = (one: Entry): Entry => ({
     ...one,

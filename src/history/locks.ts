@@ -24,8 +24,19 @@ export interface Lock extends Pinned {
   readonly mode: number | null;
   readonly indexLines: readonly Pinned[];
   /** The deny rules that Memblame added for it. One that the person had already is not among them. */
-  readonly rules: readonly { readonly settings: string; readonly rule: string }[];
+  readonly rules: readonly DenyRule[];
+  /** The person's own deny rules that it relies on. Release 0.1.0 did not record them. */
+  readonly ownRules?: readonly DenyRule[];
 }
+
+export interface DenyRule {
+  /** The settings file that holds it. */
+  readonly settings: string;
+  readonly rule: string;
+}
+
+/** The deny rules that are in a settings file now. */
+export type ReadDenyRules = (settings: string) => readonly unknown[];
 
 const LOCKS_FILE = 'locks.json';
 
@@ -80,7 +91,11 @@ export function isIntact(lock: Lock, text: string | null): boolean {
   return sameContent(pinnedText(lock), lockedPart(lock, text));
 }
 
-function pinnedText({ bytes }: Lock): string {
+export function missingDenyRules({ rules, ownRules = [] }: Lock, read: ReadDenyRules): DenyRule[] {
+  return [...rules, ...ownRules].filter(({ settings, rule }) => !read(settings).includes(rule));
+}
+
+export function pinnedText({ bytes }: Lock): string {
   return Buffer.from(bytes, 'base64').toString();
 }
 
@@ -90,7 +105,7 @@ function isPinned(value: unknown): boolean {
 
 function isLock(value: unknown): value is Lock {
   if (!isObject(value)) return false;
-  const { store, file, section, time, mode, indexLines, rules } = value;
+  const { store, file, section, time, mode, indexLines, rules, ownRules = [] } = value;
   return (
     isPinned(value) &&
     isStrings([store, file, time]) &&
@@ -98,7 +113,10 @@ function isLock(value: unknown): value is Lock {
     (mode === null || Number.isInteger(mode)) &&
     Array.isArray(indexLines) &&
     indexLines.every(isPinned) &&
-    Array.isArray(rules) &&
-    rules.every((one) => isObject(one) && isStrings([one.settings, one.rule]))
+    [rules, ownRules].every((list) => Array.isArray(list) && list.every(isDenyRule))
   );
+}
+
+function isDenyRule(value: unknown): boolean {
+  return isObject(value) && isStrings([value.settings, value.rule]);
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import {
   addDenyRule,
+  denyRulesAt,
   denyRulesFor,
   denyRulesIn,
   removeDenyRule,
@@ -10,21 +11,21 @@ import {
 } from '../agents/claude-code/settings';
 import { currentBytes, currentMode } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan, type StoredFile } from '../edits/plan';
+import { indexChanges } from '../history/locked-index-lines';
 import {
   englishNameOf,
   isIntact,
-  locksIn,
   locksOn,
+  missingDenyRules,
   nameOf,
   readLocks,
   writeLocks,
   type Lock,
 } from '../history/locks';
-import { Refusal } from '../history/refusal';
+import { causeOf, Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
 import { INDEX_FILE, isIndexFile } from '../memory/document';
 import { sectionSpans } from '../memory/section-spans';
-import { mentionsOf } from '../proposals/index-lines';
 import { realPath } from '../transcript/disk';
 import { pinIndexLines, pinSection, withIndexLines, withSection } from './pinned-lines';
 import { configDirOf, editSettingsFile, problemsOf, readSettingsFile, type Folders } from './settings-file';
@@ -66,16 +67,18 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
             present: [],
             problems: section === null ? [t('Claude Code has no deny rule for a network path.')] : [],
           };
-    const ours = rules
-      .map((rule) => ({ settings, rule }))
-      .filter((one) => !present.includes(one.rule) || locks.some((lock) => has(lock.rules, one)));
+    const wanted = rules.map((rule) => ({ settings, rule }));
+    const ours = wanted.filter(
+      (one) => !present.includes(one.rule) || locks.some((lock) => has(lock.rules, one)),
+    );
     const lock: Lock = {
       store,
       file,
       section,
       time: new Date().toISOString(),
       ...pinned,
-      rules: [...(earlier?.rules ?? []).filter((one) => !has(ours, one)), ...ours],
+      rules: [...stillSet(earlier?.rules ?? []).filter((one) => !has(ours, one)), ...ours],
+      ownRules: wanted.filter((one) => !has(ours, one)),
     };
     // Saved first: after a kill, unlocking still knows which rules are ours.
     writeLocks(stateDir, [...locks.filter((other) => other !== earlier), lock]);
@@ -92,6 +95,11 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
       outcome.push(t('A section gets no deny rule, so a change is reported and not prevented.'));
     else if (problems.length === 0)
       outcome.push(t('A deny rule in {0} keeps Claude Code from editing it.', settings));
+    outcome.push(
+      t(
+        'Claude Code’s background memory jobs can still change or remove it. Memblame then warns you, and can restore it.',
+      ),
+    );
     return { store, file, section, rules, outcome, problems };
   });
 }
@@ -116,24 +124,71 @@ export function unlockEntry(target: LockTarget, stateDir: string): Promise<Locki
   });
 }
 
-/** Brings back the pinned text, and a file's index line if that is gone. */
-export async function planLockRestoration(target: LockTarget, stateDir: string): Promise<Plan> {
-  const lock = lockOf(target, await locksIn(stateDir)) ?? refuseUnlocked(target);
+export interface LockRestoration {
+  /** Brings back the pinned text and index lines. Null if they are intact. */
+  readonly plan: Plan | null;
+  /** The deny rules that were put back. */
+  readonly rules: readonly string[];
+  /** What became of the rules, as sentences of plain text. */
+  readonly outcome: readonly string[];
+}
+
+/** Puts back the deny rules of a lock at once, and plans the rest, since only a plan changes memory. */
+export function restoreLock(target: LockTarget, stateDir: string): Promise<LockRestoration> {
+  return changeState(stateDir, () => {
+    const locks = readLocks(stateDir);
+    const lock = lockOf(target, locks) ?? refuseUnlocked(target);
+    const plan = restorationOf(target, lock, locks);
+    const missing = missingDenyRules(lock, denyRulesAt);
+    if (!plan && missing.length === 0)
+      throw new Refusal(t('There is nothing to restore: {0} has its pinned text.', nameOf(lock)));
+    if (missing.length === 0) return { plan, rules: [], outcome: [] };
+    // A rule that Memblame puts back is Memblame's, and goes with the lock.
+    const rules = [...lock.rules.filter((one) => !has(missing, one)), ...missing];
+    const ownRules = lock.ownRules?.filter((one) => !has(missing, one)) ?? [];
+    writeLocks(
+      stateDir,
+      locks.map((one) => (one === lock ? { ...lock, rules, ownRules } : one)),
+    );
+    const outcome = [...new Set(missing.map(({ settings }) => settings))].map((path) => {
+      const own = missing.flatMap(({ settings, rule }) => (settings === path ? rule : []));
+      try {
+        editSettingsFile(path, stateDir, (draft) => own.reduce(addDenyRule, draft));
+        return t('Put the deny rule for {0} back in {1}.', nameOf(lock), path);
+      } catch (error) {
+        // Settings that cannot be changed must not keep the text from coming back.
+        if (!plan) throw error;
+        return causeOf(error);
+      }
+    });
+    return { plan, rules: stillSet(missing).map(({ rule }) => rule), outcome };
+  });
+}
+
+function restorationOf(target: LockTarget, lock: Lock, locks: readonly Lock[]): Plan | null {
   const { store, file, section } = target;
   const before = bytesNow(target);
   const files = [];
   if (!isIntact(lock, before?.toString() ?? null)) {
-    const after = section === null ? Buffer.from(lock.bytes, 'base64') : withSection(before, lock);
+    const after =
+      section === null ? Buffer.from(lock.bytes, 'base64') : withSection(before, lock, locksOn(store, locks));
     files.push({ ...fileChange(target, before, after), mode: lock.mode });
   }
   const index = indexOf(store);
   const listing = lock.indexLines.length > 0 ? bytesNow(index) : null;
-  const indexLines = mentionsOf(file, listing).length > 0 ? [] : lock.indexLines;
-  if (indexLines.length > 0) files.push(fileChange(index, listing, withIndexLines(listing, indexLines)));
-  if (files.length === 0)
-    throw new Refusal(t('There is nothing to restore: {0} has its pinned text.', nameOf(lock)));
+  const { missing, added } = indexChanges(lock, listing?.toString() ?? null);
+  if (missing.length + added.length > 0)
+    files.push(fileChange(index, listing, withIndexLines(listing, lock)));
+  if (files.length === 0) return null;
   const label = `Restore ${englishNameOf(lock)}`;
-  return { ...EMPTY_PLAN, label, stores: [store], files, indexLines: indexLines.length, subjects: [file] };
+  return {
+    ...EMPTY_PLAN,
+    label,
+    stores: [store],
+    files,
+    indexLines: Math.max(missing.length, added.length),
+    subjects: [file],
+  };
 }
 
 /** Null where the file, or its whole store, is gone. */
@@ -171,6 +226,10 @@ function indexOf(store: string): StoredFile {
 
 function lockOf({ store, file, section }: LockTarget, locks: readonly Lock[]): Lock | undefined {
   return locksOn(store, locks).find((lock) => lock.file === file && lock.section === section);
+}
+
+function stillSet(rules: Rules): Rules {
+  return rules.filter(({ settings, rule }) => denyRulesAt(settings).includes(rule));
 }
 
 function has(rules: Rules, { settings, rule }: Rules[number]): boolean {

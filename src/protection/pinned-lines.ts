@@ -1,10 +1,11 @@
 // Takes lines out of `MEMORY.md` to pin them, and puts them back.
 import { createHash } from 'node:crypto';
 import { joinBytes, splitBytes, textOf, type ByteLine } from '../edits/byte-lines';
-import { spanOf, type Lock, type Pinned } from '../history/locks';
-import { INDEX_FILE } from '../memory/document';
-import { entriesOf } from '../memory/entries';
-import type { SectionSpan } from '../memory/section-spans';
+import { indexChanges, indexLinesOf } from '../history/locked-index-lines';
+import { pinnedText, spanOf, type Lock, type Pinned } from '../history/locks';
+import { linesOnlyIn } from '../memory/content';
+import { sectionSpans, type SectionSpan } from '../memory/section-spans';
+import { parseMemory, type ParsedStatement } from '../memory/statements';
 
 export function pinSection(index: Buffer, { own, endLine }: SectionSpan): Pinned {
   const { lines } = splitBytes(index);
@@ -17,37 +18,73 @@ export function pinSection(index: Buffer, { own, endLine }: SectionSpan): Pinned
 /** The index lines that list a file. */
 export function pinIndexLines(index: Buffer | null, file: string): Pinned[] {
   const { lines } = splitBytes(index ?? Buffer.alloc(0));
-  return entriesOf([
-    { file: INDEX_FILE, text: index?.toString() ?? '' },
-    { file, text: '' },
-  ])
-    .flatMap(({ kind, statements }) => (kind === 'index' ? statements : []))
-    .filter(({ links }) => links.includes(file))
-    .map(({ line, endLine }) => pin(lines.slice(line - 1, endLine), lines.slice(endLine)));
+  return indexLinesOf(file, index?.toString() ?? null).map(({ line, endLine }) =>
+    pin(lines.slice(line - 1, endLine), lines.slice(endLine)),
+  );
 }
 
-export function withIndexLines(index: Buffer | null, indexLines: readonly Pinned[]): Buffer {
+/** A pinned line takes the place of one that was reworded. If there is none, it goes back where it stood. */
+export function withIndexLines(index: Buffer | null, lock: Lock): Buffer {
   const { mark, lines: now } = splitBytes(index ?? Buffer.alloc(0));
+  const { missing, added } = indexChanges(lock, index?.toString() ?? null);
   const lines = [...now];
-  for (const pinned of indexLines.toReversed()) {
+  for (const [at, { line, endLine }] of [...added.entries()].toReversed()) {
+    const pinned = missing[at];
+    lines.splice(line - 1, endLine - line + 1, ...(pinned ? linesOf(pinned, now) : []));
+  }
+  for (const pinned of missing.slice(added.length).toReversed()) {
     const at = lines.slice(0, placeFor(pinned, lines)).findLastIndex(hasText) + 1;
     lines.splice(at, 0, ...linesOf(pinned, now));
   }
   return joinBytes({ mark, lines });
 }
 
-/** The index lines that stand in the section now stay, below its notes. */
-export function withSection(index: Buffer | null, lock: Lock): Buffer {
+/** The index lines that stand in the section now stay, below its notes. `locks` are all the locks on the index. */
+export function withSection(index: Buffer | null, lock: Lock, locks: readonly Lock[]): Buffer {
   const { mark, lines } = splitBytes(index ?? Buffer.alloc(0));
-  const span = spanOf(lock, index?.toString() ?? '');
-  const start = span ? span.line - 1 : placeFor(lock, lines);
-  const end = span?.endLine ?? start;
-  const own = new Set(span?.own);
-  const listed = lines.slice(start, end).filter((_, at) => !own.has(start + at + 1));
+  const text = index?.toString() ?? '';
+  const named = spanOf(lock, text);
+  const moved = named ? undefined : movedNotes(lock, text, locks);
+  const span = named ?? (moved?.isRenamed ? moved.span : undefined);
+  if (!span) {
+    const rest = lines.filter((_, at) => !moved?.lines.includes(at + 1));
+    return joinBytes({ mark, lines: rest.toSpliced(placeFor(lock, rest), 0, ...linesOf(lock, lines)) });
+  }
+  const start = span.line - 1;
+  const listed = lines.slice(start, span.endLine).filter((_, at) => !span.own.includes(start + at + 1));
   return joinBytes({
     mark,
-    lines: [...lines.slice(0, start), ...linesOf(lock, lines), ...listed, ...lines.slice(end)],
+    lines: [...lines.slice(0, start), ...linesOf(lock, lines), ...listed, ...lines.slice(span.endLine)],
   });
+}
+
+/**
+ * The section that now holds at least half of the notes of a locked one, and their lines there. If it holds nothing
+ * else, it is the locked section under another name.
+ */
+function movedNotes(
+  lock: Lock,
+  text: string,
+  locks: readonly Lock[],
+): { span: SectionSpan; lines: number[]; isRenamed: boolean } | undefined {
+  const notesIn = (source: string): ParsedStatement[] =>
+    parseMemory(source).statements.filter(({ kind }) => kind !== 'heading');
+  const pinned = new Set(notesIn(pinnedText(lock)).map((note) => note.text));
+  const notes = notesIn(text).filter((note) => pinned.has(note.text));
+  const [best] = sectionSpans(text, lock.file)
+    .filter(({ title }) => !locks.some(({ section }) => section === title))
+    .map((span) => ({ span, held: notes.filter(({ line }) => span.own.includes(line)) }))
+    .filter(({ held }) => held.length > 0 && held.length >= pinned.size / 2)
+    .sort((a, b) => b.held.length - a.held.length);
+  if (!best) return undefined;
+  const { span, held } = best;
+  const headingLines = parseMemory(span.text).headings.length;
+  return {
+    span,
+    lines: span.own.filter((line) => held.some((note) => note.line <= line && line <= note.endLine)),
+    isRenamed:
+      linesOnlyIn(span.text.split('\n').slice(headingLines).join('\n'), pinnedText(lock)).length === 0,
+  };
 }
 
 function pin(lines: readonly ByteLine[], below: readonly ByteLine[]): Pinned {

@@ -1,4 +1,5 @@
 import { memoryFolders, type Locations } from '../agents/claude-code/locate';
+import { denyRulesAt } from '../agents/claude-code/settings';
 import { withAddedLinesApart } from '../audit/added-lines';
 import type { KnownOf } from '../audit/heritage';
 import { Auditor, reportByTranscripts } from '../audit/auditor';
@@ -103,6 +104,7 @@ export class Inspector {
       reading,
       locks,
       request.settings,
+      denyRulesAt,
     );
     const gaps = [...histories, ...evidence, this.#prompts].flatMap((one) => one.gaps);
     return { ...report, gaps: [...report.gaps, ...gaps] };

@@ -20,7 +20,7 @@ import { MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB } from '../../src/memory/lim
 import { entryTarget, planDeletion, statementTarget } from '../../src/proposals/deletion';
 import { planTidy } from '../../src/proposals/tidy/plan';
 import { proposeTidy } from '../../src/proposals/tidy/propose';
-import { lockEntry, planLockRestoration } from '../../src/protection/locking';
+import { lockEntry, restoreLock } from '../../src/protection/locking';
 import { messyStore } from '../support/messy-store';
 import { project, statementsOf } from '../support/project';
 import { Reviewer } from '../support/reviewer';
@@ -115,7 +115,7 @@ test.each(LANGUAGES)('edits in %s leave the same state folder as in English', as
     const section = { store: shop.store, file: 'MEMORY.md', section: 'Build' };
     await lockEntry(section, shop);
     shop.saves('MEMORY.md', shop.read('MEMORY.md').replace('a minute', 'an hour'));
-    await apply(planLockRestoration(section, shop.stateDir));
+    await apply((await restoreLock(section, shop.stateDir)).plan);
     await person.look();
     const state = stateOf(shop);
     expect(JSON.stringify(state)).not.toMatch(HANGUL_OR_KANA);

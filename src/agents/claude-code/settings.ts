@@ -13,7 +13,7 @@ import {
 import { textAt } from '../../transcript/disk';
 import { GUARDED_TOOLS } from './hook-call';
 import type { HookCommand } from './hook-command';
-import { object, string } from './json';
+import { list, object, string } from './json';
 import { appendItem, nodeAt, removeAt, replaceNode, setProperty, setValue, type Draft } from './jsonc-edits';
 import type { Locations } from './locate';
 
@@ -52,6 +52,11 @@ export function denyRulesFor(paths: readonly string[]): string[] {
 
 export function denyRulesIn(text: string | null): unknown[] {
   return nodeAt(text, DENY, 'array')?.children?.map(({ value }): unknown => value) ?? [];
+}
+
+/** Never throws: a file that is missing has no rules, and a damaged one has those that can be read. */
+export function denyRulesAt(path: string): readonly unknown[] {
+  return list(object(object(parse(textAt(path) ?? '')).permissions).deny);
 }
 
 export function addDenyRule(draft: Draft, rule: string): Draft {

@@ -37,7 +37,9 @@ export function registerLocks({ audit, worker, applier }: Dependencies): vscode.
 
   async function restore(target: LockTarget): Promise<void> {
     const retry = { title: vscode.l10n.t('Save and Restore'), run: () => restore(target) };
-    await applier.restore(await worker.call('protection.planLockRestoration', target), retry);
+    const { plan, outcome } = await worker.call('protection.restoreLock', target);
+    if (outcome.length > 0) inform(outcome.join(' '));
+    await (plan ? applier.restore(plan, retry) : audit.refresh());
   }
 
   return vscode.Disposable.from(

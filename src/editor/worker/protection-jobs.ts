@@ -1,11 +1,11 @@
 import type { Scope } from '../../audit/request';
-import type { Plan } from '../../edits/plan';
 import { guardStatus, installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
 import {
   lockEntry,
-  planLockRestoration,
+  restoreLock,
   unlockEntry,
   type Locking,
+  type LockRestoration,
   type LockTarget,
 } from '../../protection/locking';
 import { raiseRetention, SUGGESTED_DAYS, takeRetentionOffer } from '../../protection/retention';
@@ -23,8 +23,8 @@ export class ProtectionJobs {
     return unlockEntry(target, this.inspection.stateDir);
   }
 
-  planLockRestoration(target: LockTarget): Promise<Plan> {
-    return planLockRestoration(target, this.inspection.stateDir);
+  restoreLock(target: LockTarget): Promise<LockRestoration> {
+    return restoreLock(target, this.inspection.stateDir);
   }
 
   installGuard(scope: Scope): Promise<GuardStatus> {

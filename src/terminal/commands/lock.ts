@@ -7,7 +7,7 @@ import { sectionSpans } from '../../memory/section-spans';
 import {
   bytesNow,
   lockEntry,
-  planLockRestoration,
+  restoreLock,
   unlockEntry,
   type Locking,
   type LockTarget,
@@ -21,13 +21,11 @@ import { storeFolders } from '../workspace';
 export const lock: Command = {
   usage: 'lock <file[:line]>',
   summary: 'pin an entry, and keep Claude Code from editing it',
-  switches: { restore: 'bring back the pinned text of an entry whose lock is broken' },
+  switches: {
+    restore: 'bring back the pinned text, index line and deny rule of an entry whose lock is broken',
+  },
   async run(options, argument) {
-    if (options.switches.has('restore'))
-      return applyRestoration(
-        await planLockRestoration(await lockedTarget(options, argument), options.stateDir),
-        options.stateDir,
-      );
+    if (options.switches.has('restore')) return restore(await lockedTarget(options, argument), options);
     const { name, line } = splitLine(argument);
     const { store, file } = findFile(name, await storeFolders(options));
     if (!isIndexFile(file)) return answer(await lockEntry({ store, file, section: null }, options));
@@ -56,6 +54,14 @@ export const unlock: Command = {
     return answer(await unlockEntry(await lockedTarget(options, argument), options.stateDir));
   },
 };
+
+async function restore(target: LockTarget, { stateDir }: Options): Promise<Answer> {
+  const { plan, rules, outcome } = await restoreLock(target, stateDir);
+  const { json, lines } = plan
+    ? await applyRestoration(plan, stateDir)
+    : { json: { version: 1, id: null, label: null, indexLines: 0, files: [] }, lines: [] };
+  return { json: Object.assign({ rules }, json), lines: [...outcome.map(plain), ...lines] };
+}
 
 function answer({ outcome, ...done }: Locking): Answer {
   return {

@@ -1,0 +1,69 @@
+// The index lines of a locked file, which its lock covers too.
+import { INDEX_FILE, linesOf } from '../memory/document';
+import { entriesOf } from '../memory/entries';
+import type { Lock, Pinned } from './locks';
+
+/** An index line, with the indented lines that continue it. Lines are 1-based and inclusive. */
+export interface IndexLine {
+  readonly line: number;
+  readonly endLine: number;
+  readonly wording: string;
+  /** It lists another file as well. */
+  readonly isShared: boolean;
+}
+
+const LIST_MARKER = /^\s*(?:[-*+]|\d+[.)])\s/;
+
+export function indexLinesOf(file: string, index: string | null): IndexLine[] {
+  const lines = linesOf(index ?? '');
+  return entriesOf([
+    { file: INDEX_FILE, text: index ?? '' },
+    { file, text: '' },
+  ])
+    .flatMap(({ kind, statements }) => (kind === 'index' ? statements : []))
+    .filter(({ links }) => links.includes(file))
+    .map(({ line, endLine, links }) => {
+      const own = withoutAppended(lines.slice(line - 1, endLine));
+      return { line, endLine: line + own.length - 1, wording: wordingOf(own), isShared: links.length > 1 };
+    });
+}
+
+/** The pinned lines that an index lacks, and the lines that list the file in other words. */
+export function indexChanges(lock: Lock, index: string | null): { missing: Pinned[]; added: IndexLine[] } {
+  // A file that was locked with no index line may get one.
+  if (lock.indexLines.length === 0) return { missing: [], added: [] };
+  const now = indexLinesOf(lock.file, index);
+  const pinned = lock.indexLines.map(({ bytes }) =>
+    wordingOf(linesOf(Buffer.from(bytes, 'base64').toString())),
+  );
+  return {
+    missing: lock.indexLines.filter((_, at) => !now.some(({ wording }) => wording === pinned[at])),
+    added: now.filter(({ wording, isShared }) => !isShared && !pinned.includes(wording)),
+  };
+}
+
+export function hasPinnedIndexLines(lock: Lock, index: string | null): boolean {
+  const { missing, added } = indexChanges(lock, index);
+  return missing.length + added.length === 0;
+}
+
+/** Whether going from one index to another changes the file's lines, other than back to the pinned ones. */
+export function changesIndexLines(lock: Lock, before: string | null, after: string | null): boolean {
+  const wordings = (index: string | null): string =>
+    indexLinesOf(lock.file, index)
+      .map(({ wording }) => wording)
+      .sort()
+      .join('\n');
+  return !hasPinnedIndexLines(lock, after) && wordings(before) !== wordings(after);
+}
+
+/** To Markdown, a line that is appended right below a list item continues it. To the person, it is another note. */
+function withoutAppended(lines: readonly string[]): readonly string[] {
+  const end = lines.findIndex((line, at) => at > 0 && /^\S/.test(line) && LIST_MARKER.test(lines[0] ?? ''));
+  return end < 0 ? lines : lines.slice(0, end);
+}
+
+/** A new bullet, number or wrapping says the same. */
+function wordingOf(lines: readonly string[]): string {
+  return withoutAppended(lines).join(' ').replace(LIST_MARKER, '').replace(/\s+/g, ' ').trim();
+}
