@@ -41,10 +41,8 @@ test.runIf(editor?.kind === 'server')(
     await expect.poll(ui.tabs).toEqual(['tampered-output.md']);
     await ui.screenshot('start');
 
-    const T = Date.now();
     start.kill('SIGINT');
     await once(start, 'exit');
-    console.log('STOPPED IN', Date.now() - T);
     expect(existsSync(new URL(address).searchParams.get('folder'))).toBe(false);
   },
 );
