@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { readKept } from '../history/kept';
 import { changeState } from '../history/state-folder';
 import { dropOldRecords, dropRecord, readRecord, saveRecord, type UndoRecord } from '../history/undo-records';
+import { refuseIfConflicting } from './conflicts';
 import { refuseIfLocked } from './locked-entries';
 import { currentMode, HalfDone, refuseIfChanged } from './memory-files';
 import type { Plan } from './plan';
@@ -17,6 +17,7 @@ export interface Applied {
 export function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
   return changeState(stateDir, () => {
     finishInterrupted(stateDir);
+    refuseIfConflicting(plan.conflicts);
     refuseIfLocked(plan, stateDir);
     // A whole store may have been deleted.
     for (const { store, before } of plan.files) if (before === null) mkdirSync(store, { recursive: true });
@@ -43,12 +44,13 @@ function recordOf(plan: Plan, kept: ReadonlySet<string>): UndoRecord {
     time: new Date().toISOString(),
     label: plan.label,
     stores: plan.stores,
-    files: plan.files.map(({ store, file, before, after, links, mode }) => ({
+    files: plan.files.map(({ store, file, before, after, links, mode, action }) => ({
       store,
       file,
       before,
       after,
       links,
+      action,
       mode: currentMode({ store, file }) ?? mode ?? null,
     })),
     // Only what really changes, so that undo leaves earlier choices alone.
@@ -57,18 +59,11 @@ function recordOf(plan: Plan, kept: ReadonlySet<string>): UndoRecord {
   };
 }
 
-/** Undefined if someone edited a file between the two. They are then undone one by one, which keeps that edit. */
-function joined(first: UndoRecord, second: UndoRecord): UndoRecord | undefined {
-  const files = new Map(first.files.map((one) => [join(one.store, one.file), one]));
-  for (const one of second.files) {
-    const earlier = files.get(join(one.store, one.file));
-    if (earlier && earlier.after !== one.before) return undefined;
-    files.set(join(one.store, one.file), earlier ? { ...earlier, after: one.after } : one);
-  }
+function joined(first: UndoRecord, second: UndoRecord): UndoRecord {
   return {
     ...second,
     stores: [...new Set([...first.stores, ...second.stores])],
-    files: [...files.values()],
+    files: [...first.files, ...second.files],
     keep: [...first.keep, ...second.keep],
     unkeep: [...first.unkeep, ...second.unkeep],
   };

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
+import type { ActionMark } from '../history/store-history';
 import type { Links } from '../history/undo-records';
+import type { Conflict } from './conflicts';
 
 /** One file's part in a plan. */
-export interface FileChange {
+export interface FileChange extends ActionMark {
   readonly store: string;
   /** Relative to the store, with `/`. */
   readonly file: string;
@@ -60,6 +62,8 @@ export interface Plan {
   readonly removed: readonly Removed[];
   /** The id of an earlier change that it continues, so that one undo reverses both. */
   readonly continues?: string;
+  /** With any of these, the plan is refused. */
+  readonly conflicts?: readonly Conflict[];
 }
 
 export const EMPTY_PLAN: Plan = {

@@ -1,13 +1,17 @@
+import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { Refusal } from '../history/refusal';
 import { changeState, readState } from '../history/state-folder';
+import { hashOf, StoreHistory } from '../history/store-history';
+import { memoized } from '../language/memoized';
 import { shownChange } from '../language/stored-words';
 import { realPath } from '../transcript/disk';
 import { readRecord, recordIds, type RecordedFile, type UndoRecord } from '../history/undo-records';
+import { conflictIn, refuseIfConflicting, type Conflict } from './conflicts';
 import { refuseIfLocked } from './locked-entries';
 import { currentBytes, currentMode, standsAt } from './memory-files';
+import { reverseEdit, type Side } from './merge';
 import { bytesOf, fileChange, type FileChange } from './plan';
-import { reverseEdit } from './reverse-edit';
 import { carryOut, recover } from './transaction';
 
 export interface UndoChoice {
@@ -15,6 +19,8 @@ export interface UndoChoice {
   readonly id?: string | undefined;
   /** Only a change to these stores is undone, and nothing outside them is touched. */
   readonly stores?: readonly string[] | undefined;
+  /** The side to take in every conflict. Without it, a conflict stops the undo. */
+  readonly side?: Side | undefined;
 }
 
 export interface Undoing {
@@ -26,13 +32,14 @@ export interface Undoing {
   readonly files: readonly FileChange[];
   /** The files that were edited after the change. Those edits stay. */
   readonly editedSince: readonly string[];
+  readonly conflicts: readonly Conflict[];
 }
 
-/** What `undo` would do now, or undefined with nothing to undo. Refuses whatever `undo` would refuse. */
+/** What `undo` would do now, or undefined with nothing to undo. Refuses whatever `undo` would refuse, but for conflicts. */
 export function peekUndo(stateDir: string, choice: UndoChoice = {}): Promise<Undoing | undefined> {
   return readState(stateDir, () => {
     const found = find(stateDir, choice);
-    return found && undoingOf(stateDir, found.id, found.record);
+    return found && undoingOf(stateDir, found.id, found.record, choice.side);
   });
 }
 
@@ -50,11 +57,23 @@ export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<U
     const found = find(stateDir, choice);
     if (!found) throw nothing;
     const { id, record } = found;
-    const undoing = undoingOf(stateDir, id, record);
-    const changes = undoing.files.map((change) => {
-      const recorded = record.files.find((one) => one.store === change.store && one.file === change.file);
+    const undoing = undoingOf(stateDir, id, record, choice.side);
+    refuseIfConflicting(undoing.conflicts);
+    const historyOf = memoized((store) => new StoreHistory(stateDir, store).refresh());
+    const changes = undoing.files.map((change): RecordedFile => {
       const { store, file, before, after, links } = change;
-      return { store, file, before, after, links, mode: currentMode(change) ?? recorded?.mode ?? null };
+      const steps = record.files.filter((one) => one.store === store && one.file === file);
+      const mode = currentMode(change) ?? steps[0]?.mode ?? null;
+      return {
+        store,
+        file,
+        before,
+        after,
+        links,
+        mode,
+        action: 'undo',
+        undoes: versionsOf(steps, historyOf(store)),
+      };
     });
     carryOut(stateDir, {
       record: id,
@@ -87,38 +106,67 @@ function find(stateDir: string, choice: UndoChoice): { id: string; record: UndoR
   return undefined;
 }
 
-function undoingOf(stateDir: string, id: string, record: UndoRecord): Undoing {
-  const files: FileChange[] = [];
-  const editedSince: string[] = [];
-  for (const recorded of record.files) {
-    if (recorded.links && standsAt(recorded, 'before')) continue;
-    const current = currentBytes(recorded);
+function undoingOf(stateDir: string, id: string, record: UndoRecord, side: Side | undefined): Undoing {
+  const changes = new Map<string, FileChange>();
+  const editedSince = new Set<string>();
+  const conflicts: Conflict[] = [];
+  for (const step of record.files.toReversed()) {
+    const { store, file } = step;
+    if (step.links && standsAt(step, 'before')) continue;
+    const onDisk = currentBytes(step);
+    const laterStep = changes.get(join(store, file));
+    const current = laterStep ? bytesOf(laterStep.after) : onDisk;
     const now = current?.toString('base64') ?? null;
     // A link that was only removed has no bytes on either side.
-    if (now === recorded.before && !(recorded.links && now === recorded.after)) continue;
-    const links = recorded.links && { after: recorded.links.before };
-    if (now === recorded.after)
-      files.push({ ...fileChange(recorded, current, bytesOf(recorded.before)), links });
-    else {
-      files.push(fileChange(recorded, current, keepingEdits(recorded, current)));
-      editedSince.push(recorded.file);
-    }
+    if (now === step.before && !(step.links && now === step.after)) continue;
+    if (now !== step.after && (step.after === null || step.links)) throw writtenAnew(file);
+    const merge = reverseEdit(bytesOf(step.before), bytesOf(step.after), current);
+    if (!side) conflicts.push(...merge.collisions.map((collision) => conflictIn(step, collision)));
+    if (now !== step.after && !(side === 'earlier' && merge.collisions.length > 0)) editedSince.add(file);
+    const links = step.links && { after: step.links.before };
+    changes.set(join(store, file), {
+      ...fileChange(
+        step,
+        onDisk,
+        merge.resolve(() => side ?? 'current'),
+      ),
+      links,
+    });
   }
+  const files = [...changes.values()]
+    .reverse()
+    .filter(({ before, after, links }) => before !== after || links);
   // Under an older lock, the change can only have brought back the pinned text, which may be undone.
   refuseIfLocked({ files }, stateDir, record.time);
-  return { id, label: record.label, time: record.time, files, editedSince };
+  return {
+    id,
+    label: record.label,
+    time: record.time,
+    files,
+    editedSince: [...editedSince].reverse(),
+    conflicts,
+  };
 }
 
-function keepingEdits(recorded: RecordedFile, current: Buffer | null): Buffer {
-  const [before, after] = [bytesOf(recorded.before), bytesOf(recorded.after)];
-  if (!before || !after) {
-    throw new Refusal(
-      t(
-        '{0} has been written anew since, and undo would overwrite it. Rename or move it, then undo again.',
-        recorded.file,
-      ),
+/** The ids of the versions that these steps wrote, newest first. */
+function versionsOf(steps: readonly RecordedFile[], history: StoreHistory): string[] {
+  return steps.toReversed().flatMap(({ file, after }) => {
+    const versions = history.files.get(file) ?? [];
+    const undone = new Set(versions.flatMap(({ undoes = [] }) => undoes));
+    const bytes = bytesOf(after);
+    const hash = bytes && hashOf(bytes);
+    const written = versions.filter(
+      (one) => one.writer === 'memblame' && one.action !== 'undo' && one.hash === hash,
     );
-  }
-  // A file that someone removed gets back the lines that Memblame took, and not the rest.
-  return reverseEdit(before, after, current ?? Buffer.alloc(0));
+    return written.findLast((one) => !undone.has(one.id))?.id ?? [];
+  });
+}
+
+function writtenAnew(file: string): Refusal {
+  return new Refusal(
+    t(
+      '{0} has been written anew since, and undo would overwrite it. Rename or move it, then undo again.',
+      file,
+    ),
+  );
 }

@@ -7,6 +7,8 @@ export function logOwnEdits(stateDir: string, changes: readonly RecordedFile[]):
   const seen = new SeenFolders(stateDir).refresh();
   for (const store of new Set(changes.map((change) => change.store))) {
     seen.followMoves([store]);
+    // The next look takes a new baseline of all its files. One of these alone would make the others look added.
+    if (seen.hasLostHistory(store)) continue;
     const history = new StoreHistory(stateDir, store).refresh();
     const sightOf = (change: RecordedFile, side: 'before' | 'after', writer: Sight['writer']): Sight => {
       const { file, mode, [side]: base64 } = change;
@@ -20,6 +22,12 @@ export function logOwnEdits(stateDir: string, changes: readonly RecordedFile[]):
       return change.store === store && !isLogged;
     });
     history.record(open.map((change) => sightOf(change, 'before', seen.get(store) ? 'none' : 'baseline')));
-    history.record(open.map((change) => sightOf(change, 'after', 'memblame')));
+    history.record(
+      open.map((change) => ({
+        ...sightOf(change, 'after', 'memblame'),
+        action: change.action ?? 'edit',
+        undoes: change.undoes,
+      })),
+    );
   }
 }

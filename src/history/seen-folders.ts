@@ -10,6 +10,8 @@ export interface SeenFolder {
   readonly path: string;
   /** For instruction files: every pattern that was ever watched there. */
   readonly globs?: readonly string[] | undefined;
+  /** It has had no file yet, which is why it has no history. */
+  readonly empty?: true | undefined;
 }
 
 /** The versions come last, so a folder that has them has it all. */
@@ -35,6 +37,16 @@ export class SeenFolders {
 
   get(path: string): SeenFolder | undefined {
     return this.#folders.get(keyOfStore(path));
+  }
+
+  hasHistory(path: string): boolean {
+    return existsSync(join(folderOfStore(this.stateDir, path), 'versions.jsonl'));
+  }
+
+  /** Someone removed its history, so it needs a new baseline. */
+  hasLostHistory(path: string): boolean {
+    const folder = this.get(path);
+    return folder !== undefined && !folder.empty && !this.hasHistory(path);
   }
 
   /**

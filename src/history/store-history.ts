@@ -29,8 +29,18 @@ interface StoredPosition {
   readonly time: number;
 }
 
+/** What Memblame did to a file. A revert or a restore settles all of it; an `edit` is a delete, a tidy or the like. */
+export type Action = 'edit' | 'revert' | 'restore' | 'undo';
+
+/** On the versions that Memblame wrote. Those of release 0.1.0 have none. */
+export interface ActionMark {
+  readonly action?: Action | undefined;
+  /** For an undo: the ids of the versions that it reverses, newest first. */
+  readonly undoes?: readonly string[] | undefined;
+}
+
 /** A file as it was seen once. This is the stored form, which docs/state-folder.md promises. */
-export interface FileVersion {
+export interface FileVersion extends ActionMark {
   readonly id: string;
   readonly file: string;
   /** The SHA-256 of its bytes; null where the file was gone or `unread`. */
@@ -53,7 +63,7 @@ export interface FileVersion {
   readonly gained?: readonly string[] | undefined;
 }
 
-export interface Sight {
+export interface Sight extends ActionMark {
   readonly file: string;
   readonly bytes: Buffer | null;
   readonly unread?: true | undefined;

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isObject } from '../transcript/json';
 import { isStrings, readJson, writeJson } from './state-folder';
+import type { ActionMark } from './store-history';
 
 /** Where a symbolic link leads that stands in a file's place. That side has no bytes. */
 export interface Links {
@@ -11,7 +12,7 @@ export interface Links {
   readonly after?: string | undefined;
 }
 
-export interface RecordedFile {
+export interface RecordedFile extends ActionMark {
   readonly store: string;
   /** Relative to the store, with `/`. */
   readonly file: string;
@@ -28,6 +29,7 @@ export interface UndoRecord {
   readonly time: string;
   readonly label: string;
   readonly stores: readonly string[];
+  /** In the order of writing. A change that was continued may list a file twice. */
   readonly files: readonly RecordedFile[];
   /** The statement ids that the change added to, and took from, those kept. */
   readonly keep: readonly string[];
@@ -100,9 +102,10 @@ function isRecord(value: unknown): value is UndoRecord {
 
 export function isRecordedFile(value: unknown): value is RecordedFile {
   if (!isObject(value)) return false;
-  const { store, file, before, after, mode, links = {} } = value;
+  const { store, file, before, after, mode, links = {}, undoes = [] } = value;
   return (
     isStrings([store, file]) &&
+    isStrings(undoes) &&
     isObject(links) &&
     isStrings(Object.values(links)) &&
     [before, after].every((bytes) => bytes === null || typeof bytes === 'string') &&

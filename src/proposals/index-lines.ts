@@ -1,7 +1,11 @@
-import { joinBytes, splitBytes, type ByteLine } from '../edits/byte-lines';
-import { INDEX_FILE } from '../memory/document';
-import { linksIn, resolverFor } from '../memory/links';
+import { joinBytes, splitBytes, textOf, type ByteLine } from '../edits/byte-lines';
+import { INDEX_FILE, linesOf } from '../memory/document';
+import { entriesOf } from '../memory/entries';
+import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 import { parseMemory, type ParsedStatement } from '../memory/statements';
+import { Draft, linesIn, type LineRange } from './draft';
+import { hookOf } from './link-cuts';
+import { listingsOf, unlist } from './listings';
 
 /** The statements of an index that link to a file. */
 export function mentionsOf(file: string, index: Buffer | null): ParsedStatement[] {
@@ -33,6 +37,84 @@ export function withLinesOf(file: string, earlier: Buffer, index: Buffer | null)
     lines.splice(at, 0, ...back);
   }
   return joinBytes({ mark, lines });
+}
+
+/** Where an index lists a file: lines of its own, or a part of a line that lists others too. */
+interface Listed extends LineRange {
+  readonly text: string;
+  readonly part?: { readonly start: number; readonly end: number };
+}
+
+function listedAt(file: string, index: Buffer | null): Listed[] {
+  const resolve = resolverFor([file]);
+  const lines = linesOf(index?.toString() ?? '');
+  return mentionsOf(file, index).flatMap((statement): Listed[] => {
+    const all = linksIn(statement.text, INDEX_FILE, resolve);
+    if (!isIndexLine(statement.text, all)) return [];
+    if (all.every((link) => link.file === file)) return [statement];
+    return linesIn(statement).flatMap((line) => {
+      const text = lines[line - 1] ?? '';
+      const links = linksIn(text, INDEX_FILE, resolve);
+      const link = links.find((one) => one.file === file);
+      if (!link) return [];
+      const part = {
+        start: link.start,
+        end: hookOf({ text, links, isWrapped: false }, link)?.end ?? link.end,
+      };
+      return { line, endLine: line, text: text.slice(part.start, part.end), part };
+    });
+  });
+}
+
+/** What an index says of a file, to tell whether that changed. */
+export function listingText(file: string, index: Buffer | null): string {
+  return listedAt(file, index)
+    .map(({ text }) => text)
+    .join('\n');
+}
+
+/** Makes an index say of a file what an earlier one said, in the place where it lists the file now. */
+export function withListingOf(file: string, earlier: Buffer, index: Buffer): Buffer {
+  const [old, now] = [listedAt(file, earlier), listedAt(file, index)];
+  if (now.length === 0) return old.length > 0 ? withLinesOf(file, earlier, index) : index;
+  const oldLines = splitBytes(earlier).lines;
+  const { mark, lines: nowLines } = splitBytes(index);
+  const lines = [...nowLines];
+  // From the bottom up, so that the positions above stay true.
+  for (const [at, { line, endLine, text, part }] of [...now.entries()].reverse()) {
+    const [was, last] = [old[at], lines[endLine - 1]];
+    if (!last || was?.text === text) continue;
+    if (part) {
+      if (!was?.part) continue;
+      const whole = textOf(last.content);
+      const content = whole.slice(0, part.start) + was.text + whole.slice(part.end);
+      lines[line - 1] = { ...last, content: Buffer.from(content).toString('latin1') };
+    } else if (was?.part) {
+      lines.splice(line - 1, endLine - line + 1, {
+        ...last,
+        content: Buffer.from(`- ${was.text}`).toString('latin1'),
+      });
+    } else {
+      const back = was ? oldLines.slice(was.line - 1, was.endLine) : [];
+      lines.splice(
+        line - 1,
+        endLine - line + 1,
+        ...back.map(({ content }) => ({ content, ending: last.ending })),
+      );
+    }
+  }
+  return joinBytes({ mark, lines });
+}
+
+/** Takes a file's lines out of an index. */
+export function unlisted(file: string, index: Buffer | null): Buffer | null {
+  if (!index) return index;
+  const resolve = resolverFor([file]);
+  const listings = listingsOf(entriesOf([{ file: INDEX_FILE, text: index.toString() }]), resolve);
+  const draft = new Draft(index);
+  for (const listing of listings.filter(({ files }) => files.includes(file)))
+    unlist(draft, listing, new Set([file]), resolve);
+  return draft.toBytes();
 }
 
 /** Adds a line at the end of an index, with the ending of its other lines. */

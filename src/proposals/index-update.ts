@@ -9,8 +9,7 @@ import { isIndexFile } from '../memory/document';
 import { bodyOf, entriesOf, type ParsedEntry } from '../memory/entries';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 import { sidesOf, type Sides } from '../review/changes';
-import { indexLine, mentionsOf, withLine } from './index-lines';
-import { unlisted } from './restoration';
+import { indexLine, mentionsOf, unlisted, withLine } from './index-lines';
 
 /** Brings an entry's index line along after the person edited the entry. Undefined if the line is right as it is. */
 export function planIndexUpdate(history: StoreHistory, file: string): Plan | undefined {

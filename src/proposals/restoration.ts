@@ -1,58 +1,63 @@
 import { existsSync, statSync } from 'node:fs';
 import { t } from '@vscode/l10n';
 import { currentBytes, currentLink, pathInside } from '../edits/memory-files';
-import { EMPTY_PLAN, fileChange, type FileChange, type Plan, type StoredFile } from '../edits/plan';
+import { bytesOf, EMPTY_PLAN, fileChange, type FileChange, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { StoreHistory } from '../history/store-history';
-import { INDEX_FILE, isIndexFile } from '../memory/document';
-import { entriesOf } from '../memory/entries';
+import { isIndexFile } from '../memory/document';
 import { MAX_STORE_MB } from '../memory/limits';
-import { resolverFor } from '../memory/links';
-import { Draft } from './draft';
-import { mentionsOf, withLinesOf } from './index-lines';
-import { listingsOf, unlist } from './listings';
+import { IndexHistory, type Returning } from './index-companion';
+import { listingText } from './index-lines';
 
-/** The bytes that a file should have again; null if it should go. */
-export interface Restored {
-  readonly file: string;
+export interface Restored extends Omit<Returning, 'exists'> {
+  /** The bytes that it should have again; null if it should go. */
   readonly bytes: Buffer | null;
   readonly mode: number | null;
 }
 
-/** Gives files of one store these bytes. One that comes back gets its index line back, and one that goes loses it. */
+/** Gives files of one store these bytes, and each the index line that it had with them. */
 export function planRestoration(history: StoreHistory, files: readonly Restored[], label: string): Plan {
   const { store } = history;
-  const bytesNow = (file: string): Buffer | null =>
-    existsSync(store) ? currentBytes({ store, file }) : null;
-  const changes: FileChange[] = files.map(({ file, bytes, mode }) => ({
-    ...replacement({ store, file }, bytes),
-    mode,
-  }));
+  const changes = new Map<string, FileChange>(
+    files.map(({ file, bytes, mode, action }) => [
+      file,
+      { ...replacement({ store, file }, bytes), mode, action },
+    ]),
+  );
   const index = [...history.files.keys()].find(isIndexFile);
+  const entries = files.filter(({ file }) => file !== index);
   let indexLines = 0;
-  if (
-    index !== undefined &&
-    !files.some(({ file }) => file === index) &&
-    linkNow({ store, file: index }) === undefined
-  ) {
-    const before = bytesNow(index);
-    let after = before;
-    for (const { file, before: was, after: is } of changes.filter((one) => one.before !== one.after)) {
-      const next =
-        is === null ? unlisted(file, after) : was === null ? relisted(file, after, history, index) : after;
+  if (index !== undefined && entries.length > 0 && linkNow({ store, file: index }) === undefined) {
+    const planned = changes.get(index);
+    const indexes = new IndexHistory(history, index);
+    const before = existsSync(store) ? currentBytes({ store, file: index }) : null;
+    let after = planned ? bytesOf(planned.after) : before;
+    for (const entry of entries) {
+      const change = changes.get(entry.file);
+      if (!change || !isChange(change)) continue;
+      // The revert of the index has moved this line already.
+      if (planned && listingText(entry.file, before) !== listingText(entry.file, after)) continue;
+      const exists = { before: change.before !== null, after: change.after !== null };
+      const next = indexes.following({ ...entry, exists }, after);
       if (next?.toString('base64') !== after?.toString('base64')) indexLines++;
       after = next;
     }
-    changes.unshift(fileChange({ store, file: index }, before, after));
+    changes.set(index, { ...planned, ...fileChange({ store, file: index }, before, after) });
   }
   return {
     ...EMPTY_PLAN,
     label,
     stores: [store],
-    files: changes.filter(({ before, after, links }) => before !== after || links),
+    files: [...changes.values()]
+      .filter(isChange)
+      .sort((a, b) => Number(b.file === index) - Number(a.file === index)),
     indexLines,
     subjects: files.map(({ file }) => file),
   };
+}
+
+function isChange({ before, after, links }: FileChange): boolean {
+  return before !== after || links !== undefined;
 }
 
 /** Gives a file these bytes, whatever it holds. A symbolic link in its place goes, and what it leads to stays. */
@@ -67,29 +72,4 @@ export function replacement(file: StoredFile, bytes: Buffer | null): FileChange 
 
 function linkNow(file: StoredFile): string | undefined {
   return existsSync(file.store) ? currentLink(file) : undefined;
-}
-
-/** From the latest index that had a line for it. */
-function relisted(
-  file: string,
-  index: Buffer | null,
-  history: StoreHistory,
-  indexFile: string,
-): Buffer | null {
-  if (mentionsOf(file, index).length > 0) return index;
-  for (const version of (history.files.get(indexFile) ?? []).toReversed()) {
-    const earlier = history.bytesOf(version);
-    if (earlier && mentionsOf(file, earlier).length > 0) return withLinesOf(file, earlier, index);
-  }
-  return index;
-}
-
-export function unlisted(file: string, index: Buffer | null): Buffer | null {
-  if (!index) return index;
-  const resolve = resolverFor([file]);
-  const listings = listingsOf(entriesOf([{ file: INDEX_FILE, text: index.toString() }]), resolve);
-  const draft = new Draft(index);
-  for (const listing of listings.filter(({ files }) => files.includes(file)))
-    unlist(draft, listing, new Set([file]), resolve);
-  return draft.toBytes();
 }

@@ -1,7 +1,10 @@
 import { t } from '@vscode/l10n';
+import { conflictIn, type Conflict } from '../edits/conflicts';
+import { differences, type Side } from '../edits/merge';
 import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { hashOf, type StoreHistory } from '../history/store-history';
+import { sameContent } from '../memory/content';
 import { MAX_FILE_MB } from '../memory/limits';
 import type { Change } from '../review/review';
 import { unreviewedOf } from '../review/unreviewed';
@@ -12,14 +15,19 @@ export type Histories = (store: string) => StoreHistory;
 /** Fewer characters of a hash could be a slip of the hand. */
 const MIN_HASH_LENGTH = 4;
 
-/** Takes back what others did to these files since the last review. The person's own edits stay. */
+/**
+ * Takes back what others did to these files since the last review. The person's own edits stay.
+ * Where both changed a line, the plan has a conflict, unless `side` says which to take.
+ */
 export function planRevert(
   changes: readonly Pick<Change, 'store' | 'file' | 'version'>[],
   historyOf: Histories,
+  side?: Side,
 ): Plan {
   const [first, ...more] = changes;
   if (!first) throw new Refusal(t('There is no change to revert.'));
   const label = more.length > 0 ? `Revert ${first.file} and ${more.length} more` : `Revert ${first.file}`;
+  const conflicts: Conflict[] = [];
   const parts = [...new Set(changes.map(({ store }) => store))].map((store) => {
     const history = historyOf(store);
     const files = changes
@@ -27,8 +35,14 @@ export function planRevert(
       .map(({ file, version }): Restored => {
         const open = unreviewedOf(history, history.files.get(file) ?? []);
         if (!open || history.latest(file)?.id !== version) throw changedSince(file);
-        if (open.base === undefined) throw damaged(file);
-        return { file, bytes: open.base, mode: open.mode };
+        const { base, baseWithEdits, mode, versions } = open;
+        if (base === undefined || baseWithEdits === undefined) throw damaged(file);
+        if (!side && !sameContent(base?.toString() ?? null, baseWithEdits?.toString() ?? null))
+          conflicts.push(
+            ...differences(base, baseWithEdits).map((collision) => conflictIn({ store, file }, collision)),
+          );
+        const bytes = side === 'earlier' ? base : baseWithEdits;
+        return { file, bytes, mode, action: 'revert', since: versions[0] };
       });
     return asRecorded(planRestoration(history, files, label), history);
   });
@@ -39,6 +53,7 @@ export function planRevert(
     files: parts.flatMap(({ files }) => files),
     subjects: parts.flatMap(({ subjects }) => subjects),
     indexLines: parts.reduce((sum, { indexLines }) => sum + indexLines, 0),
+    conflicts,
   };
 }
 
@@ -68,7 +83,9 @@ export function planRestore(
     throw new Refusal(t('{0} is the start of several versions of {1}. Give more of it.', start, file));
   const bytes = history.bytesOf(version);
   if (bytes === undefined) throw damaged(file);
-  const plan = planRestoration(history, [{ file, bytes, mode: version.mode }], `Restore ${file}`);
+  const since = history.files.get(file)?.find((one, at, all) => at > all.indexOf(version) && !one.cosmetic);
+  const restored: Restored = { file, bytes, mode: version.mode, action: 'restore', since };
+  const plan = planRestoration(history, [restored], `Restore ${file}`);
   if (plan.files.length === 0) throw new Refusal(t('{0} is that version already.', file));
   return asRecorded(plan, history);
 }

@@ -11,7 +11,7 @@ import { entriesOf } from '../memory/entries';
 import { resolverFor } from '../memory/links';
 import { parseMemory, statementKey } from '../memory/statements';
 import { Draft, linesIn } from './draft';
-import { unlisted } from './restoration';
+import { unlisted } from './index-lines';
 
 export interface StoreCopy {
   readonly plan: Plan;

@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import type { Fate } from '../audit/comparison';
 import type { Finding, Place, Source, Store } from '../audit/report';
 import { placeLabel, sourceLabel } from '../audit/summary';
-import type { Writer } from '../history/store-history';
+import type { Action, Writer } from '../history/store-history';
 
 export type { Writer };
 
@@ -18,6 +18,8 @@ export interface Review {
 
 export interface Authorship {
   readonly writer: Writer;
+  /** What Memblame did, where it is the writer. */
+  readonly action?: Action | undefined;
   readonly written: Place | null;
   /** Where the person asked the agent for this deletion. */
   readonly asked: Place | null;
@@ -83,7 +85,7 @@ export const SHORT_HASH = 8;
 export const NO_REVIEW: Review = { changes: [], logged: [], vanished: [] };
 
 /** As in `by the agent at 3f2a91c0:412`, or `no writer on record`. */
-export function writerLabel({ writer, written, asked }: Authorship): string {
+export function writerLabel({ writer, action = 'edit', written, asked }: Authorship): string {
   const where = written ? placeLabel(written) : '';
   if (asked) return t('as you asked at {0}', placeLabel(asked));
   return {
@@ -91,7 +93,12 @@ export function writerLabel({ writer, written, asked }: Authorship): string {
     agent: t('by the agent at {0}', where),
     'partly-agent': t('partly by the agent at {0}, the rest with no writer on record', where),
     person: t('edited by you'),
-    memblame: t('by Memblame'),
+    memblame: {
+      edit: t('by Memblame'),
+      revert: t('a revert by Memblame'),
+      restore: t('a restore by Memblame'),
+      undo: t('an undo by Memblame'),
+    }[action],
     git: t('as in git’s HEAD'),
     none: t('no writer on record'),
   }[writer];

@@ -17,13 +17,16 @@ export function followedFolders({ locations: { stores, looked } }: Reading, seen
   return [...stores, ...gone];
 }
 
-/** The folders that have no baseline yet, or that are now watched for more. */
+/** The folders that have no baseline yet, that are now watched for more, or that gained or lost a history. */
 export function newlySeen({ locations: { stores, looked } }: Reading, seen: SeenFolders): SeenFolder[] {
   const parents = looked.filter((path) => !stores.some((store) => store.path === path));
   return [...stores, ...parents.map((path): Folder => ({ path }))].flatMap(({ path, globs }) => {
     const known = seen.get(path);
     const all = globs && [...new Set([...(known?.globs ?? []), ...globs])];
-    return known && known.globs?.length === all?.length ? [] : { path, globs: all };
+    const empty = seen.hasHistory(path) ? undefined : true;
+    return known && known.globs?.length === all?.length && known.empty === empty
+      ? []
+      : { path, globs: all, empty };
   });
 }
 
@@ -35,7 +38,9 @@ export function sightsOf(reading: Reading, history: StoreHistory, seen: SeenFold
     ...(reading.unparsed?.get(store) ?? []),
   ];
   const isListed = reading.locations.looked.includes(dirname(store));
-  const known = seen.get(store) ?? (isListed ? seen.get(dirname(store)) : undefined);
+  const known = seen.hasLostHistory(store)
+    ? undefined
+    : (seen.get(store) ?? (isListed ? seen.get(dirname(store)) : undefined));
   const wasWatched = (file: string): boolean =>
     history.files.has(file) || (known !== undefined && (!known.globs || matchesAny(known.globs, file)));
   const lacking = new Set(history.lacking());

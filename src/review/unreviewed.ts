@@ -1,73 +1,124 @@
-import { reverseEdit } from '../edits/reverse-edit';
+import { reverseEdit, type Collision, type Side } from '../edits/merge';
 import { isCounted, sinceReview, type FileVersion, type StoreHistory } from '../history/store-history';
 import { contentOf, linesOnlyIn, sameContent } from '../memory/content';
+import { isIndexFile } from '../memory/document';
+import { isIndexLine, linksIn, resolverFor } from '../memory/links';
+
+/** Null where there is no file; undefined where its record was damaged. */
+type Bytes = Buffer | null | undefined;
 
 /** What others did to a file since the person last reviewed it. */
 export interface Unreviewed {
-  /** The file without their changes, and with the person's own. Undefined where its record was damaged. */
-  readonly base: Buffer | null | undefined;
+  /** The file without their changes, and with the person's own. Where both changed a line, it is as it was reviewed. */
+  readonly base: Bytes;
+  /** The same, but where both changed a line, it is as the person left it. */
+  readonly baseWithEdits: Bytes;
   readonly mode: number | null;
   /** The versions that make up the difference, oldest first. */
   readonly versions: readonly FileVersion[];
 }
 
+type State = Omit<Unreviewed, 'mode'>;
+
 export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[]): Unreviewed | undefined {
   const { reviewed, later } = sinceReview(all);
   if (!later.some(isCounted)) return undefined;
-  const settled = new Set(all.slice(0, all.length - later.length).map(({ hash }) => hash));
-  let base = history.bytesOf(reviewed);
-  let previous = reviewed;
-  let versions: FileVersion[] = [];
-  for (const version of withoutUndone(reviewed, later)) {
-    if (isCounted(version)) versions.push(version);
-    else if (versions.length === 0 || startsAfresh(version, settled)) {
-      [base, versions] = [history.bytesOf(version), []];
-      settled.add(version.hash);
-    } else if (!version.cosmetic) {
-      const after = history.bytesOf(version);
-      base = withOwnEdit(base, history.bytesOf(previous) ?? null, after ?? null);
-      if (isSame(base, after)) [base, versions] = [after, []];
-    }
-    previous = version;
-  }
+  const marked = later.map((version, at) => withMark(version, all, all.length - later.length + at));
+  const undone = new Set(marked.flatMap(({ undoes = [] }) => undoes));
+  const undoable = new Map<string, { before: State; after: State }>();
+  let state = settledAt(history.bytesOf(reviewed));
+
+  const stateAfter = (version: FileVersion, previous: FileVersion | undefined): State => {
+    if (isCounted(version)) return { ...state, versions: [...state.versions, version] };
+    const bytes = history.bytesOf(version);
+    // A change from before the last review is not in `undoable`. Undoing it counts as the person's own edit.
+    const steps = (version.undoes ?? []).map((id) => undoable.get(id));
+    if (steps.length > 0 && steps.every((step) => step !== undefined))
+      return unlessSame(steps.reduce(withUndo, state), bytes);
+    const isWhole = version.writer === 'git' || version.action === 'revert' || version.action === 'restore';
+    if (isWhole || state.versions.length === 0) return settledAt(bytes);
+    if (version.cosmetic) return state;
+    return unlessSame(withOwnEdit(state, version, history.bytesOf(previous) ?? null, bytes ?? null), bytes);
+  };
+  marked.forEach((version, at) => {
+    const after = stateAfter(version, marked[at - 1] ?? reviewed);
+    if (undone.has(version.id)) undoable.set(version.id, { before: state, after });
+    state = after;
+  });
+
   const last = all.at(-1);
-  if (versions.length === 0 || (!last?.unread && isSame(base, history.bytesOf(last)))) return undefined;
-  const mode = all.findLast((version) => version.mode !== null)?.mode ?? null;
-  return { base, mode, versions };
+  if (state.versions.length === 0 || (!last?.unread && isSame(state.base, history.bytesOf(last))))
+    return undefined;
+  return { ...state, mode: all.findLast((version) => version.mode !== null)?.mode ?? null };
 }
 
-/** A checkout, or a restore of what was reviewed before, leaves nothing of the changes in between. */
-function startsAfresh({ writer, hash }: FileVersion, settled: ReadonlySet<string | null>): boolean {
-  return writer === 'git' || (writer === 'memblame' && settled.has(hash));
+function settledAt(bytes: Bytes): State {
+  return { base: bytes, baseWithEdits: bytes, versions: [] };
 }
 
-/** An undo cancels the change that it reverses, so undoing a revert makes the change unreviewed again. */
-function withoutUndone(reviewed: FileVersion | undefined, later: readonly FileVersion[]): FileVersion[] {
-  const left: FileVersion[] = [];
-  for (const version of later) {
-    const isOwnPair = version.writer === 'memblame' && left.at(-1)?.writer === 'memblame';
-    if (isOwnPair && ((left.at(-2) ?? reviewed)?.hash ?? null) === version.hash) left.pop();
-    else left.push(version);
-  }
-  return left;
+function unlessSame(state: State, bytes: Bytes): State {
+  return bytes !== null && isSame(state.base, bytes) ? settledAt(bytes) : state;
 }
 
-/** Carries the person's edit over to the base, unless it only takes back some of what the others did. */
-function withOwnEdit(
-  base: Buffer | null | undefined,
-  before: Buffer | null,
-  after: Buffer | null,
-): Buffer | null | undefined {
-  if (!after) return null;
-  if (!base) return base;
+/** Whatever the undone change did to the base is taken back. So undoing a revert makes the change unreviewed again. */
+function withUndo(state: State, { before, after }: { before: State; after: State }): State {
+  const undoneIn = (key: 'base' | 'baseWithEdits'): Bytes => {
+    const [old, shared, now] = [before[key], after[key], state[key]];
+    if (old === undefined || shared === undefined || now === undefined) return old;
+    return reverseEdit(old, shared, now).resolve(() => 'current');
+  };
+  const versions = [...new Set([...before.versions, ...state.versions])];
+  return { base: undoneIn('base'), baseWithEdits: undoneIn('baseWithEdits'), versions };
+}
+
+/** Carries the person's edit, from `before` to `after`, over to the base. */
+function withOwnEdit(state: State, version: FileVersion, before: Buffer | null, after: Buffer | null): State {
+  if (!after) return settledAt(null);
+  // Memblame changes an index line only to follow its entry, which the person has decided on.
+  const isDecided = ({ earlier }: Collision): boolean =>
+    version.writer === 'memblame' &&
+    isIndexFile(version.file) &&
+    earlier.every((line) => isIndexLine(line, linksIn(line, version.file, resolverFor([]))));
+  // An index that was removed and begun again is still the same list.
+  const shared = before ?? (isIndexFile(version.file) ? Buffer.alloc(0) : null);
+  const carried = (base: Bytes, side: Side): Bytes =>
+    base === undefined || onlyPutsBack(base, before, after)
+      ? base
+      : reverseEdit(base, shared, after).resolve((one) => (isDecided(one) ? 'current' : side));
+  return {
+    ...state,
+    base: carried(state.base, 'earlier'),
+    baseWithEdits: carried(state.baseWithEdits, 'current'),
+  };
+}
+
+/** Such an edit reverts a part by hand. The base has those lines already, and in their old places. */
+function onlyPutsBack(base: Buffer | null, before: Buffer | null, after: Buffer): boolean {
+  const known = new Set(contentOf(base?.toString() ?? null));
   const [was, is] = [before?.toString() ?? null, after.toString()];
-  const known = new Set(contentOf(base.toString()));
-  const isOwn =
-    linesOnlyIn(is, was).some((line) => !known.has(line)) ||
-    linesOnlyIn(was, is).some((line) => known.has(line));
-  return isOwn ? reverseEdit(after, before ?? Buffer.alloc(0), base) : base;
+  const added = linesOnlyIn(is, was);
+  return (
+    added.length > 0 &&
+    added.every((line) => known.has(line)) &&
+    !linesOnlyIn(was, is).some((line) => known.has(line))
+  );
 }
 
-function isSame(a: Buffer | null | undefined, b: Buffer | null | undefined): boolean {
+/**
+ * Release 0.1.0 did not mark what Memblame did. A step that brings text back, to the bytes from before Memblame's
+ * last step, is read as its undo. One that only removes text could be a delete, so it never is.
+ */
+function withMark(version: FileVersion, all: readonly FileVersion[], at: number): FileVersion {
+  if (version.writer !== 'memblame' || version.action) return version;
+  const previous = all[at - 1];
+  if (previous?.writer === 'memblame' && version.gained?.length && all[at - 2]?.hash === version.hash)
+    return { ...version, undoes: [previous.id] };
+  const wasReviewed = all.some(
+    ({ hash, accepted, writer }) => hash === version.hash && (accepted ?? writer === 'baseline'),
+  );
+  return wasReviewed ? { ...version, action: 'restore' } : version;
+}
+
+function isSame(a: Bytes, b: Bytes): boolean {
   return a !== undefined && b !== undefined && sameContent(a?.toString() ?? null, b?.toString() ?? null);
 }

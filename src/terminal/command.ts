@@ -18,6 +18,8 @@ export interface Answer {
   readonly markdown?: () => string;
   /** Makes the exit code 1. */
   readonly hasWarnings?: boolean;
+  /** It could not do the job, and has more to show than a refusal can. Makes the exit code 2. */
+  readonly hasFailed?: true;
 }
 
 export interface Command {

@@ -77,6 +77,7 @@ async function run(command: Command, flags: Flags, given: Program): Promise<void
   refuseMissingConfig(options);
   const answer = await command.run(options, ...given.args);
   if (answer.hasWarnings) process.exitCode = EXIT_WARNINGS;
+  if (answer.hasFailed) process.exitCode = EXIT_FAILURE;
   const format = given.opts<{ format?: string }>().format ?? (flags.json ? 'json' : 'text');
   if (format === 'json') await print(jsonPieces(answer.json));
   else await print([(format === 'markdown' ? answer.markdown?.() : undefined) ?? answer.lines.join('\n')]);

@@ -28,12 +28,6 @@ describe('undoing the delete of b.md keeps edits made to the index since', () =>
       A + NEW + C,
       `${A}${NEW}- [B](b.md), [C](c.md)\n`,
     ],
-    [
-      'that same line edited',
-      '- [B](b.md), [C](c.md)\n',
-      '- [C](c.md) — new\n',
-      '- [B](b.md), [C](c.md)\n- [C](c.md) — new\n',
-    ],
   ])('%s', async (_, before, edited, restored) => {
     const store = new ScratchStore({ ...FILES, 'MEMORY.md': before });
     await store.delete(store.entry('b.md'));
@@ -52,13 +46,35 @@ test('a file that someone removed since gets back only what Memblame took', asyn
   expect(store.files()).toEqual({ ...FILES, 'MEMORY.md': B });
 });
 
-test('a description that was written since is not doubled', async () => {
-  const note = (description: string): string => `---\nname: a\n${description}---\nApples.\n`;
-  const store = new ScratchStore({ 'a.md': note('description: old words\n') });
-  await store.delete(store.statement('a.md', 3));
-  store.write({ 'a.md': note('description: new words\n') });
-  await undo(store.stateDir);
-  expect(store.files()).toEqual({ 'a.md': note('description: new words\n') });
+describe.each([
+  ['current', 'keeps the later lines'],
+  ['earlier', 'brings back the earlier lines'],
+] as const)('a conflict stops an undo, until the side %s %s', (side, _) => {
+  const note = (description: string): string => `---\nname: a\n${description}\n---\nApples.\n`;
+
+  test('an index line that lost a link, and was edited', async () => {
+    const lines = { earlier: '- [B](b.md), [C](c.md)', current: '- [C](c.md) — new' };
+    const store = new ScratchStore({ ...FILES, 'MEMORY.md': `${lines.earlier}\n` });
+    await store.delete(store.entry('b.md'));
+    store.write({ 'MEMORY.md': `${lines.current}\n` });
+    const files = store.files();
+    await expect(undo(store.stateDir)).rejects.toThrow('the same lines of MEMORY.md were edited again');
+    expect(store.files()).toEqual(files);
+    await undo(store.stateDir, { side });
+    expect(store.files()).toEqual({ ...FILES, 'MEMORY.md': `${lines[side]}\n` });
+  });
+
+  test('a description that was written since', async () => {
+    const lines = { earlier: 'description: old words', current: 'description: new words' };
+    const store = new ScratchStore({ 'a.md': note(lines.earlier) });
+    await store.delete(store.statement('a.md', 3));
+    store.write({ 'a.md': note(lines.current) });
+    expect((await peekUndo(store.stateDir))?.conflicts).toMatchObject([
+      { file: 'a.md', earlier: [lines.earlier], current: [lines.current] },
+    ]);
+    await undo(store.stateDir, { side });
+    expect(store.files()).toEqual({ 'a.md': note(lines[side]) });
+  });
 });
 
 test('a file made anew under the same name is never overwritten, and undo waits for it to move', async () => {
@@ -146,14 +162,14 @@ describe('an undo record that was tampered with writes nothing outside the store
 });
 
 test.each([
-  ['is undone with it', '', 1],
-  ['is undone apart if a file was edited in between', NEW, 2],
-])('a change that continues another %s', async (_, added, undos) => {
+  ['is undone with it', ''],
+  ['is undone with it if a file was edited in between', NEW],
+])('a change that continues another %s', async (_, added) => {
   const store = new ScratchStore(FILES);
   const { id } = await store.delete(store.entry('a.md'));
   store.write({ 'MEMORY.md': B + C + added });
   await applyPlan({ ...planDeletion([store.entry('b.md')]), continues: id }, store.stateDir);
-  for (let count = 0; count < undos; count++) await undo(store.stateDir);
+  await undo(store.stateDir);
   expect(store.files()).toEqual({ ...FILES, 'MEMORY.md': A + B + C + added });
   expect(await peekUndo(store.stateDir)).toBeUndefined();
 });

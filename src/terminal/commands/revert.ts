@@ -2,21 +2,22 @@ import { Refusal } from '../../history/refusal';
 import { planRestore, planRevert } from '../../proposals/reverting';
 import type { Command } from '../command';
 import { findChange, findFile } from '../file-argument';
-import { applyRestoration } from '../restoring';
+import { applyRestoration, chosenSide, CONFLICT_SWITCHES } from '../restoring';
 import { filesOnRecord, reviewWorkspace, storeFolders } from '../workspace';
 
 export const revert: Command = {
   usage: 'revert [file...]',
   summary: 'take back the unreviewed changes to some files',
-  switches: { all: 'revert every unreviewed change, in one step' },
+  switches: { all: 'revert every unreviewed change, in one step', ...CONFLICT_SWITCHES },
   async run(options, ...names) {
     const isAll = options.switches.has('all');
     if (isAll === names.length > 0) throw new Refusal('Name the files to revert, or pass --all.');
+    const side = chosenSide(options);
     const { inspector, review } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
     const chosen = isAll ? review.changes : names.map((name) => findChange(name, folders, review.changes));
     return applyRestoration(
-      planRevert([...new Set(chosen)], (store) => inspector.history(store)),
+      planRevert([...new Set(chosen)], (store) => inspector.history(store), side),
       options.stateDir,
     );
   },

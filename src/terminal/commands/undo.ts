@@ -1,16 +1,28 @@
+import { changedLinesOf } from '../../edits/changed-lines';
 import { describeUndo } from '../../edits/outcome';
-import { undo } from '../../edits/undo';
+import { recover } from '../../edits/transaction';
+import { peekUndo, undo } from '../../edits/undo';
 import type { Command } from '../command';
+import { changedLines, chosenSide, CONFLICT_SWITCHES, conflictAnswer } from '../restoring';
 import { plain } from '../text';
 import { storeFolders } from '../workspace';
 
 export const undoCommand: Command = {
   usage: 'undo',
   summary: "reverse Memblame's last change in this workspace",
+  switches: CONFLICT_SWITCHES,
   async run(options) {
     const { stores } = await storeFolders(options);
-    const undone = await undo(options.stateDir, { stores: stores.map(({ path }) => path) });
+    const choice = { stores: stores.map(({ path }) => path), side: chosenSide(options) };
+    await recover(options.stateDir);
+    const next = await peekUndo(options.stateDir, choice);
+    if (next?.conflicts.length) return conflictAnswer(next.conflicts);
+    const undone = await undo(options.stateDir, choice);
     const files = undone.files.map(({ store, file }) => ({ store, file }));
-    return { json: { version: 1, ...undone, files }, lines: describeUndo(undone).map(plain) };
+    const changed = changedLinesOf(undone.files);
+    return {
+      json: { version: 1, ...undone, files, ...changed },
+      lines: [...describeUndo(undone).map(plain), ...changedLines(changed)],
+    };
   },
 };

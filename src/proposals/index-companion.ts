@@ -1,0 +1,82 @@
+// An entry and its index line move together. This finds the line that went with a version of an entry.
+import { isCounted, type FileVersion, type StoreHistory } from '../history/store-history';
+import { unreviewedOf } from '../review/unreviewed';
+import { listingText, mentionsOf, unlisted, withLinesOf, withListingOf } from './index-lines';
+
+/** The agent saves an entry and its index line within this time of each other, in either order. */
+const TOGETHER_MS = 60_000;
+
+/** An entry that is being reverted or restored. */
+export interface Returning {
+  readonly file: string;
+  readonly action: 'revert' | 'restore';
+  /** The first of the versions that are being taken back. */
+  readonly since: FileVersion | undefined;
+  readonly exists: { readonly before: boolean; readonly after: boolean };
+}
+
+export class IndexHistory {
+  readonly #versions: readonly FileVersion[];
+  /** The index without its unreviewed changes, if it has any. */
+  readonly #reviewed: Buffer | null | undefined;
+
+  constructor(
+    private readonly history: StoreHistory,
+    index: string,
+  ) {
+    this.#versions = history.files.get(index) ?? [];
+    this.#reviewed = unreviewedOf(history, this.#versions)?.baseWithEdits;
+  }
+
+  /** The index, with the entry's line as it was with the text that comes back. */
+  following(entry: Returning, index: Buffer | null): Buffer | null {
+    const { file, exists } = entry;
+    if (!exists.after) return unlisted(file, index);
+    const earlier = entry.action === 'revert' ? this.#beforeChange(entry) : this.#before(entry).bytes;
+    if (earlier && mentionsOf(file, earlier).length > 0) {
+      if (mentionsOf(file, index).length > 0) return index && withListingOf(file, earlier, index);
+      return withLinesOf(file, earlier, index);
+    }
+    if (entry.action === 'restore') return exists.before ? index : this.#relisted(file, index);
+    // The line came with the change that is reverted.
+    return earlier === undefined ? index : unlisted(file, index);
+  }
+
+  /** A revert leaves the person's own edits of the line alone. Undefined if the line stays as it is. */
+  #beforeChange(entry: Returning): Buffer | null | undefined {
+    const textIn = (bytes: Buffer | null | undefined): string => listingText(entry.file, bytes ?? null);
+    const textAt = (at: number): string => textIn(this.history.bytesOf(this.#versions[at]));
+    const now = textAt(this.#versions.length - 1);
+    if (this.#reviewed !== undefined && textIn(this.#reviewed) !== now) return this.#reviewed;
+    // The change to the index may have been accepted on its own.
+    const { at: start, bytes } = this.#before(entry);
+    if (textIn(bytes) === now) return undefined;
+    const isEdited = this.#versions.some(
+      (version, at) => at > start && !isCounted(version) && textAt(at) !== textAt(at - 1),
+    );
+    // A link that was removed because it was dead returns with its file, whoever removed it.
+    const wasDead = !entry.exists.before && now === '';
+    return isEdited && !wasDead ? undefined : bytes;
+  }
+
+  /** The last index before the entry changed, but for one that was saved just ahead of that change. */
+  #before({ file, since }: Returning): { at: number; bytes: Buffer | null | undefined } {
+    if (!since) return { at: -1, bytes: undefined };
+    const versions = this.history.files.get(file) ?? [];
+    const changed = Date.parse(since.time);
+    const saved = Date.parse(versions[versions.findIndex(({ id }) => id === since.id) - 1]?.time ?? '') || 0;
+    const end = Math.min(changed, Math.max(saved + TOGETHER_MS, changed - TOGETHER_MS));
+    const at = this.#versions.findLastIndex(({ time }) => Date.parse(time) < end);
+    return { at, bytes: at < 0 ? undefined : this.history.bytesOf(this.#versions[at]) };
+  }
+
+  /** From the latest index that had a line for it. */
+  #relisted(file: string, index: Buffer | null): Buffer | null {
+    if (mentionsOf(file, index).length > 0) return index;
+    for (const version of this.#versions.toReversed()) {
+      const earlier = this.history.bytesOf(version);
+      if (earlier && mentionsOf(file, earlier).length > 0) return withLinesOf(file, earlier, index);
+    }
+    return index;
+  }
+}
