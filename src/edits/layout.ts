@@ -1,4 +1,5 @@
 // A merge compares only the text of lines. This keeps the rest: blank lines, line endings and the byte order mark.
+import { isDeepStrictEqual } from 'node:util';
 import { LCS, type ILCSResult } from 'node-diff3';
 import { joinBytes, splitBytes, type ByteLine } from './byte-lines';
 
@@ -30,7 +31,7 @@ export class Layout {
     }
   }
 
-  /** Lays out merged lines. Those that stay keep their bytes, and those that come back are as they were `before`. */
+  /** Lays out merged lines. Each has the bytes that it had `before`, unless a later edit changed them. */
   static merged(
     texts: readonly string[],
     { before, after, current }: Record<'before' | 'after' | 'current', Layout>,
@@ -47,8 +48,7 @@ export class Layout {
         after.#between(inAfter, at),
         current.#between(inCurrent, at),
       ];
-      const wasRespaced = old && shared && old.length !== shared.length && shared.length === now?.length;
-      if (now && !wasRespaced) return now;
+      if (now && !(old && isDeepStrictEqual(now, shared))) return now;
       if (old) return old.map(returned);
       // These two lines were never neighbours. The wider of their gaps keeps paragraphs apart.
       const blanksAt = (line: number, offset: 0 | 1): Blanks => {
@@ -59,9 +59,15 @@ export class Layout {
       const [upper, lower] = [blanksAt(at - 1, 1), blanksAt(at, 0)];
       return at > 0 && (at === texts.length || lower.length > upper.length) ? lower : upper;
     };
-    const lineAt = (text: string, at: number): ByteLine =>
-      current.#lines[inCurrent.get(at) ?? NaN] ??
-      returned(before.#lines[inBefore.get(at) ?? NaN] ?? { content: text, ending: before.#ending ?? '' });
+    const lineAt = (text: string, at: number): ByteLine => {
+      const [old, shared, now] = [
+        before.#lines[inBefore.get(at) ?? NaN],
+        after.#lines[inAfter.get(at) ?? NaN],
+        current.#lines[inCurrent.get(at) ?? NaN],
+      ];
+      if (now && !(old && isDeepStrictEqual(now, shared))) return now;
+      return returned(old ?? { content: text, ending: before.#ending ?? '' });
+    };
 
     const lines = texts
       .flatMap((text, at) => [...blanksAbove(at), lineAt(text, at)])

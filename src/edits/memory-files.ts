@@ -97,6 +97,10 @@ function changeFile(change: RecordedFile): void {
     changeLink(change, change.links);
     return;
   }
+  if (change.before === change.after) {
+    refuseIfChanged(change);
+    return;
+  }
   const path = pathInside(change);
   const after = bytesOf(change.after);
   // The agent takes no lock, so its file is compared at the last possible moment.

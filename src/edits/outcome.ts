@@ -4,7 +4,7 @@ import { t } from '@vscode/l10n';
 import { countOfStatements } from '../language/counts';
 import { listOf } from '../language/locale';
 import { shownChange, shownSubject } from '../language/stored-words';
-import type { Plan, StoredFile } from './plan';
+import type { FileChange, Plan, StoredFile } from './plan';
 import type { Undoing } from './undo';
 
 /** A notification has room for about this many names. */
@@ -49,9 +49,11 @@ export function describeOutcome(plan: Plan, grown: readonly Placed[] = []): stri
 
 /** For a plan that reverts or restores. */
 export function describeRestoration({ files, subjects, indexLines }: Plan): string[] {
+  const unchanged = files.filter(isUnchanged);
   const names = (isRemoved: boolean): string =>
     named(
       files
+        .filter((file) => !isUnchanged(file))
         .filter(({ file, after }) => subjects.includes(file) && (after === null) === isRemoved)
         .map(({ file }) => file),
     );
@@ -59,6 +61,9 @@ export function describeRestoration({ files, subjects, indexLines }: Plan): stri
   return [
     ...(restored ? [t('Restored {0}.', restored)] : []),
     ...(removed ? [t('Removed {0}.', removed)] : []),
+    ...(unchanged.length > 0
+      ? [t('Left {0} as you edited it.', named(unchanged.map(({ file }) => file)))]
+      : []),
     ...(indexLines > 0
       ? [
           indexLines === 1
@@ -74,13 +79,20 @@ export function describeUndo({ label, files, editedSince }: Undoing): string[] {
   const sentences = [t('Undid “{0}”.', shownChange(label))];
   const names = (isRemoved: boolean): string =>
     named(
-      files.filter(({ after, links }) => (after === null && !links) === isRemoved).map(({ file }) => file),
+      files
+        .filter((file) => !isUnchanged(file))
+        .filter(({ after, links }) => (after === null && !links) === isRemoved)
+        .map(({ file }) => file),
     );
   const [restored, removed] = [names(false), names(true)];
   if (restored) sentences.push(t('Restored {0}.', restored));
   if (removed) sentences.push(t('Removed {0}.', removed));
   if (editedSince.length > 0) sentences.push(t('Later edits to {0} were kept.', named(editedSince)));
   return sentences;
+}
+
+function isUnchanged({ before, after, links }: FileChange): boolean {
+  return before === after && !links;
 }
 
 function describeKeeping({ keep, unkeep }: Plan): string {

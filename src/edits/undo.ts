@@ -117,8 +117,8 @@ function undoingOf(stateDir: string, id: string, record: UndoRecord, side: Side 
     const laterStep = changes.get(join(store, file));
     const current = laterStep ? bytesOf(laterStep.after) : onDisk;
     const now = current?.toString('base64') ?? null;
-    // A link that was only removed has no bytes on either side.
-    if (now === step.before && !(step.links && now === step.after)) continue;
+    // A link that was only removed, or a revert that kept every line, has the same bytes on both sides.
+    if (now === step.before && now !== step.after) continue;
     if (now !== step.after && (step.after === null || step.links)) throw writtenAnew(file);
     const merge = reverseEdit(bytesOf(step.before), bytesOf(step.after), current);
     if (!side) conflicts.push(...merge.collisions.map((collision) => conflictIn(step, collision)));
@@ -133,9 +133,7 @@ function undoingOf(stateDir: string, id: string, record: UndoRecord, side: Side 
       links,
     });
   }
-  const files = [...changes.values()]
-    .reverse()
-    .filter(({ before, after, links }) => before !== after || links);
+  const files = [...changes.values()].reverse();
   // Under an older lock, the change can only have brought back the pinned text, which may be undone.
   refuseIfLocked({ files }, stateDir, record.time);
   return {

@@ -19,7 +19,7 @@ export function logOwnEdits(stateDir: string, changes: readonly RecordedFile[]):
     const open = changes.filter((change) => {
       const { file, bytes, unread } = sightOf(change, 'after', 'memblame');
       const isLogged = history.files.has(file) && !history.isNew(file, bytes, unread);
-      return change.store === store && !isLogged;
+      return change.store === store && (!isLogged || (change.before === change.after && !change.links));
     });
     history.record(open.map((change) => sightOf(change, 'before', seen.get(store) ? 'none' : 'baseline')));
     history.record(

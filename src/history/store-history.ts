@@ -153,7 +153,7 @@ export class StoreHistory {
     return [...this.#log.gaps, ...this.#contents.gaps];
   }
 
-  /** Saves the bytes, and a version for each sight that differs from the one before. One sight a file. */
+  /** Saves the bytes, and a version for each sight that is marked, or differs from the one before. One sight a file. */
   record(sights: readonly Sight[]): FileVersion[] {
     this.refresh().#contents.refresh();
     const contents = new Map(sights.flatMap(({ bytes }) => (bytes ? [[hashOf(bytes), bytes]] : [])));
@@ -165,7 +165,7 @@ export class StoreHistory {
     );
     const time = new Date().toISOString();
     const versions = sights
-      .filter(({ file, bytes, unread }) => this.isNew(file, bytes, unread))
+      .filter(({ file, bytes, unread, action }) => action !== undefined || this.isNew(file, bytes, unread))
       .map(({ bytes, ...sight }): FileVersion => {
         const version = { id: randomBytes(8).toString('hex'), ...sight, hash: bytes && hashOf(bytes), time };
         if (sight.writer === 'baseline') return version;

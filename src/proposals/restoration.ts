@@ -49,7 +49,8 @@ export function planRestoration(history: StoreHistory, files: readonly Restored[
     label,
     stores: [store],
     files: [...changes.values()]
-      .filter(isChange)
+      // A revert that keeps the person's edits may leave every byte, and must still go on record.
+      .filter((change) => isChange(change) || change.action === 'revert')
       .sort((a, b) => Number(b.file === index) - Number(a.file === index)),
     indexLines,
     subjects: files.map(({ file }) => file),

@@ -124,9 +124,9 @@ function kindOf(before: string | null, after: string | null): ChangeKind {
   return after === null ? 'deleted' : before === null ? 'added' : 'modified';
 }
 
-function authorshipOf({ writer, written, asked, time }: FileVersion): Authorship {
+function authorshipOf({ writer, action, written, asked, time }: FileVersion): Authorship {
   const place = written && writer !== 'baseline' ? placeOf(written) : null;
-  return { writer, written: place, asked: asked ? placeOf(asked) : null, time };
+  return { writer, action, written: place, asked: asked ? placeOf(asked) : null, time };
 }
 
 function changeOf(followed: Followed, audited: Store | undefined, file: string, found: Found): Change {

@@ -1,7 +1,7 @@
 import { reverseEdit, type Collision, type Side } from '../edits/merge';
 import { isCounted, sinceReview, type FileVersion, type StoreHistory } from '../history/store-history';
 import { contentOf, linesOnlyIn, sameContent } from '../memory/content';
-import { isIndexFile } from '../memory/document';
+import { INDEX_FILE, isIndexFile } from '../memory/document';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 
 /** Null where there is no file; undefined where its record was damaged. */
@@ -75,10 +75,8 @@ function withUndo(state: State, { before, after }: { before: State; after: State
 function withOwnEdit(state: State, version: FileVersion, before: Buffer | null, after: Buffer | null): State {
   if (!after) return settledAt(null);
   // Memblame changes an index line only to follow its entry, which the person has decided on.
-  const isDecided = ({ earlier }: Collision): boolean =>
-    version.writer === 'memblame' &&
-    isIndexFile(version.file) &&
-    earlier.every((line) => isIndexLine(line, linksIn(line, version.file, resolverFor([]))));
+  const isDecided = (collision: Collision): boolean =>
+    version.writer === 'memblame' && isIndexFile(version.file) && listsOneEntry(collision);
   // An index that was removed and begun again is still the same list.
   const shared = before ?? (isIndexFile(version.file) ? Buffer.alloc(0) : null);
   const carried = (base: Bytes, side: Side): Bytes =>
@@ -90,6 +88,15 @@ function withOwnEdit(state: State, version: FileVersion, before: Buffer | null, 
     base: carried(state.base, 'earlier'),
     baseWithEdits: carried(state.baseWithEdits, 'current'),
   };
+}
+
+function listsOneEntry({ earlier, current }: Collision): boolean {
+  const lines = [...earlier, ...current].map((text) => ({
+    text,
+    links: linksIn(text, INDEX_FILE, resolverFor([])),
+  }));
+  const files = new Set(lines.flatMap(({ links }) => links.map(({ file }) => file)));
+  return files.size === 1 && lines.every(({ text, links }) => isIndexLine(text, links));
 }
 
 /** Such an edit reverts a part by hand. The base has those lines already, and in their old places. */

@@ -58,6 +58,8 @@ describe('the person adds to a line that the agent changed', () => {
       'There are four tills.\n',
       [],
     ]);
+    await person.undoes();
+    expect(await person.changes()).toEqual(['modified port.md agent', 'modified tills.md agent']);
   });
 });
 
