@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Locations } from '../agents/claude-code/locate';
 import { expandHome } from '../agents/claude-code/paths';
+import { settingNotices } from '../agents/claude-code/why-located';
 import type { ParsedStatement } from '../memory/statements';
 import type { Trace } from '../provenance/trace';
 import type { ParsedStore } from '../provenance/tracer';
@@ -54,6 +55,8 @@ export function reportOf(
     gaps: reading.gaps(),
     looked: locations.looked,
     transcriptFolders: locations.ownFolders,
+    notices: settingNotices(locations),
+    likelyCauses: reading.likelyCauses ?? [],
   };
   reading.save?.();
   return report;

@@ -19,6 +19,10 @@ export interface Report {
   readonly looked: readonly string[];
   /** The folders whose transcripts may explain a write. */
   readonly transcriptFolders: readonly string[];
+  /** Whether a setting that moves memory was followed, and why. */
+  readonly notices: readonly string[];
+  /** Why no memory was found; empty if some was. */
+  readonly likelyCauses: readonly string[];
 }
 
 export interface Store {

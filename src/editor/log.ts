@@ -29,7 +29,8 @@ export function registerLog(audit: LiveAudit, worker: WorkerClient): vscode.Disp
     const now = new Set(audit.problem ? [audit.problem, ...gaps] : gaps);
     for (const trouble of now) if (!troubles.has(trouble)) channel.warn(label(trouble, MAX_LINE_LENGTH));
     troubles = now;
-    const places = report && JSON.stringify([currentScope(), report.stores.map(({ path }) => path)]);
+    const places =
+      report && JSON.stringify([currentScope(), report.stores.map(({ path }) => path), report.notices]);
     if (!places || places === explained) return;
     explained = places;
     void explain();

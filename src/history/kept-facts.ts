@@ -39,6 +39,8 @@ export interface KeptFacts {
   readonly source: KeptSource;
   readonly doubt?: KeptDoubt | undefined;
   readonly adopted: boolean;
+  /** It came with a copy from another project's store. */
+  readonly copied?: true;
   readonly write?: KeptPlace | undefined;
   /** The text as it was written, where the statement has since had a small edit. */
   readonly original?: string | undefined;

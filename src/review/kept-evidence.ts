@@ -53,7 +53,10 @@ export class KeptEvidence {
     const live = this.#withKeptAncestor(found);
     if (live.write && this.#holds(id, live)) return live;
     const kept = this.#journal.get(id);
-    if (kept && knowsBetter(kept, live)) return { ...traceOf(kept), basis: 'kept' };
+    if (kept && knowsBetter(kept, live)) {
+      // The transcripts behind a copy belong to another project. They are not searched, but can still be opened.
+      return kept.copied && hasTranscripts(kept) ? traceOf(kept) : { ...traceOf(kept), basis: 'kept' };
+    }
     if (live.write) this.#unsaved.set(id, live);
     return live;
   }
@@ -73,7 +76,7 @@ export class KeptEvidence {
         statementId(this.store, file, text),
         source.#journal.get(statementId(source.store, file, text)),
       ];
-      return known && !this.#journal.has(id) ? [[id, JSON.stringify(known)]] : [];
+      return known && !this.#journal.has(id) ? [[id, JSON.stringify({ ...known, copied: true })]] : [];
     });
     this.#journal.put(facts);
   }
@@ -116,5 +119,9 @@ function knowsBetter(facts: KeptFacts, live: Trace): boolean {
     live.evidence[0]?.excerpt === kept.evidence[0]?.excerpt
   )
     return false;
-  return facts.transcripts.some(({ path, session = path }) => !existsSync(path) || !existsSync(session));
+  return !hasTranscripts(facts);
+}
+
+function hasTranscripts({ transcripts }: KeptFacts): boolean {
+  return transcripts.every(({ path, session = path }) => existsSync(path) && existsSync(session));
 }

@@ -73,7 +73,7 @@ export function gapLines({ gaps }: Pick<Report, 'gaps'>): string[] {
 }
 
 /** Where it looked, if it found no entry there. */
-export function nothingFoundLines({ stores, looked, gaps }: Report): string[] {
+export function nothingFoundLines({ stores, looked, gaps, likelyCauses }: Report): string[] {
   const memory = stores.filter(({ kind }) => kind === 'memory');
   if (memory.some(({ entries }) => entries.length > 0)) return [];
   const isUnread = memory.some((store) => gaps.some(({ path }) => (path + sep).startsWith(store.path + sep)));
@@ -81,6 +81,7 @@ export function nothingFoundLines({ stores, looked, gaps }: Report): string[] {
   return [
     'No memory found. Looked in:',
     ...indented(looked.map(plain)),
+    ...likelyCauses.map(plain),
     'For another project, pass --workspace; memblame stores lists them all.',
     'If Claude Code keeps its files elsewhere, pass --config-dir.',
   ];

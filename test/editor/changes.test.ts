@@ -12,7 +12,7 @@ test('a config folder that is made after start-up is noticed, each time it is ma
   project,
 }) => {
   const ui = await editor.show(project);
-  await expect.poll(ui.message).toContain('has saved no memory');
+  await expect.poll(ui.message).toContain('No memory was found');
   givenRule(project);
   await expect.poll(ui.status).toBe('1 memory · 2 changes');
   rmSync(project.configDir, { recursive: true });

@@ -109,7 +109,7 @@ test('infos do not bury a warning or what is worth a look', async ({ editor, pro
 
 test('an empty view says where it looked and what to do', async ({ editor, project }) => {
   const ui = await editor.show(project);
-  await expect.poll(ui.message).toContain('has saved no memory for this project yet');
+  await expect.poll(ui.message).toContain('No memory was found for this project');
   expect(await ui.tree()).toEqual(
     expect.arrayContaining([expect.stringContaining(project.store), '[gear] Set the config folder…']),
   );

@@ -1,6 +1,7 @@
 // Each of these needs a window of its own.
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { clientTrusts } from '../support/client-trust';
 import { Project } from '../support/project';
 import { put } from '../support/session';
 import { test } from './driver/fixture';
@@ -56,6 +57,7 @@ test("each root has its store, and the workspace's own settings wait for trust",
   const [api, web] = ['api', 'web'].map((name) => new Project(project.root, name));
   givenRule(api);
   imaginedInjection(web);
+  clientTrusts(api);
   const moved = join(project.root, 'moved');
   put(join(moved, 'elsewhere.md'), 'A note.\n');
   put(join(api.workspace, '.claude', 'settings.json'), JSON.stringify({ autoMemoryDirectory: moved }));

@@ -176,6 +176,15 @@ export function listingRows(listing: readonly ListedFile[]): Row[] {
   }));
 }
 
+/** A notice is too long for a row, so a click shows it whole in the log. */
+export function noticeRows(notices: readonly string[]): Row[] {
+  return notices.map((notice) => ({
+    ...commandRow('memblame.showLog', 'info', vscode.l10n.t('Memory folder setting')),
+    description: notice,
+    tooltip: () => label(notice, 2000),
+  }));
+}
+
 export function gapRows(gaps: readonly Gap[]): Row[] {
   if (gaps.length === 0) return [];
   const children = (): Row[] =>

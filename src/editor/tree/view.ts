@@ -9,7 +9,15 @@ import { describeFilter, isFiltering, NO_FILTER, type Filter } from './filter';
 import { describeProgress } from './progress';
 import type { Row } from './row';
 import { RowTree } from './row-tree';
-import { emptiedRows, emptyRows, gapRows, instructionRows, listingRows, memoryRows } from './store-rows';
+import {
+  emptiedRows,
+  emptyRows,
+  gapRows,
+  instructionRows,
+  listingRows,
+  memoryRows,
+  noticeRows,
+} from './store-rows';
 
 interface Content {
   readonly state: 'loading' | 'noFolder' | 'failed' | 'empty' | 'entries';
@@ -17,9 +25,7 @@ interface Content {
   readonly notes: readonly (string | undefined)[];
 }
 
-const NO_MEMORY = vscode.l10n.t(
-  'Claude Code has saved no memory for this project yet. When it does, it shows here at once. If you expected some, open the folder that you start Claude Code in, or set its config folder.',
-);
+const NO_MEMORY = vscode.l10n.t('No memory was found for this project.');
 const EMPTIED = vscode.l10n.t(
   'No memory is left in this project. Memblame has kept the notes that were deleted.',
 );
@@ -88,8 +94,8 @@ function activityOf({ progress, isStopped }: LiveAudit): string | undefined {
 
 function partsOf({ snapshot, listing }: LiveAudit): unknown[] {
   if (!snapshot) return [listing];
-  const { stores, gaps, looked } = snapshot.report;
-  const rest = [stores.map(({ path, findings }) => [path, findings]), gaps, looked, snapshot.owners];
+  const { stores, gaps, looked, notices } = snapshot.report;
+  const rest = [stores.map(({ path, findings }) => [path, findings]), gaps, looked, notices, snapshot.owners];
   return [JSON.stringify(rest), ...stores.flatMap(({ entries }) => entries)];
 }
 
@@ -117,11 +123,11 @@ async function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filt
         ? vscode.l10n.t('No memory could be read for this project.')
         : isEmptied
           ? EMPTIED
-          : NO_MEMORY;
+          : [NO_MEMORY, ...report.likelyCauses].join(' ');
     return {
       state: instructions.length > 0 ? 'entries' : 'empty',
       rows,
-      notes: [problem, nothing, vscode.workspace.isTrusted ? undefined : UNTRUSTED],
+      notes: [problem, nothing, ...report.notices, vscode.workspace.isTrusted ? undefined : UNTRUSTED],
     };
   }
   const rows = [...(await memoryRows(snapshot, filter)), ...instructions];
@@ -130,7 +136,7 @@ async function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filt
     const count = unchecked({ entries: memory.flatMap(({ entries }) => entries) })?.count;
     return {
       state: 'entries',
-      rows: [...rows, ...gapRows(report.gaps)],
+      rows: [...rows, ...noticeRows(report.notices), ...gapRows(report.gaps)],
       notes: [problem, count, count && vscode.l10n.t('Transcripts expire.')],
     };
   }
