@@ -39,6 +39,7 @@ test.runIf(editor?.kind === 'server')(
       );
     await expect.poll(ui.status).toBe('[warning] 4 memories · 2 warnings');
     await expect.poll(ui.tabs).toEqual(['tampered-output.md']);
+    await expect.poll(async () => (await ui.lenses()).join()).toContain('Show what was searched');
     await ui.screenshot('start');
 
     start.kill('SIGINT');
