@@ -52,8 +52,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const jobs = new Cancellable(startWorker);
   const audit = new LiveAudit(worker);
   const pages = new Pages();
-  const diffs = new Diffs(pages);
-  const applier = new Applier(audit, worker);
+  const diffs = new Diffs(pages, audit);
+  const applier = new Applier(audit, worker, diffs);
   const tree = registerTree(audit);
   context.subscriptions.push(
     audit,

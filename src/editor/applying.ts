@@ -1,10 +1,16 @@
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import { changedLinesOf, type ChangedLines } from '../edits/changed-lines';
+import { describeConflicts, type Conflict } from '../edits/conflicts';
+import type { Side } from '../edits/merge';
 import { describeRestoration, describeUndo } from '../edits/outcome';
 import type { FileChange, Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { LiveAudit } from './live-audit';
 import { inform, warn, type Actions } from './notices';
+import { describeChangedLines, sidesOfChangedLines, sidesOfConflicts } from './review/changed-lines';
+import type { Diffs } from './review/diffs';
 import type { WorkerClient } from './worker/protocol';
 
 /** How to carry on once unsaved edits are saved. */
@@ -19,6 +25,7 @@ export class Applier {
   constructor(
     private readonly audit: LiveAudit,
     private readonly worker: WorkerClient,
+    private readonly diffs: Diffs,
   ) {}
 
   /** Tells the outcome with an Undo button, and any others, which are given the change's id. */
@@ -31,11 +38,31 @@ export class Applier {
   /** For a plan that brings text back. False if unsaved edits stood in its way. */
   async restore(plan: Plan, retry: Retry): Promise<boolean> {
     if (this.refusedAsUnsaved(plan.files, retry)) return false;
-    await this.apply(plan, describeRestoration(plan));
+    const lines = changedLinesOf(plan.files);
+    await this.apply(plan, [...describeRestoration(plan), ...describeChangedLines(lines)], () =>
+      this.#showingLines(lines),
+    );
     return true;
   }
 
-  async undo(id?: string): Promise<void> {
+  /** Shows both sides of each conflict, and goes on once the person has chosen one. */
+  async askAbout(conflicts: readonly Conflict[], goOn: (side: Side) => Promise<unknown>): Promise<void> {
+    const title = vscode.l10n.t('Conflict: earlier lines ↔ later edits');
+    const close = await this.diffs.showLines(title, sidesOfConflicts(conflicts));
+    const choosing = (side: Side) => async (): Promise<void> => {
+      await close();
+      await goOn(side);
+    };
+    warn(
+      `${describeConflicts(conflicts)} ${vscode.l10n.t('Keep those edits, or bring back the earlier lines?')}`,
+      {
+        [vscode.l10n.t('Keep Edits')]: choosing('current'),
+        [vscode.l10n.t('Discard Edits')]: choosing('earlier'),
+      },
+    );
+  }
+
+  async undo(id?: string, answer?: { side: Side; conflicts: readonly Conflict[] }): Promise<void> {
     const stores = this.audit.snapshot?.folders ?? [];
     const next = await this.worker.call('editing.peekUndo', { id, stores });
     if (!next) {
@@ -46,11 +73,19 @@ export class Applier {
       );
       return;
     }
-    const retry = { title: vscode.l10n.t('Save and Undo'), run: () => this.undo(next.id) };
+    const retry = { title: vscode.l10n.t('Save and Undo'), run: () => this.undo(next.id, answer) };
     if (this.refusedAsUnsaved(next.files, retry)) return;
-    const done = await this.worker.call('editing.undo', { id: next.id, stores });
+    const { conflicts } = next;
+    // An answer holds only for the conflicts that were shown.
+    const side = isDeepStrictEqual(answer?.conflicts, conflicts) ? answer?.side : undefined;
+    if (conflicts.length > 0 && !side) {
+      await this.askAbout(conflicts, (chosen) => this.undo(next.id, { side: chosen, conflicts }));
+      return;
+    }
+    const done = await this.worker.call('editing.undo', { id: next.id, stores, side });
     await this.#showResult(done.files);
-    inform(describeUndo(done).join(' '));
+    const lines = changedLinesOf(done.files);
+    inform([...describeUndo(done), ...describeChangedLines(lines)].join(' '), this.#showingLines(lines));
   }
 
   /** Changing a file under unsaved edits would make the person choose which of the two to lose. */
@@ -76,6 +111,12 @@ export class Applier {
       },
     });
     return true;
+  }
+
+  #showingLines(lines: ChangedLines): Actions {
+    if (lines.removedLines.length + lines.restoredLines.length === 0) return {};
+    const title = vscode.l10n.t('Taken away ↔ brought back');
+    return { [vscode.l10n.t('Show Lines')]: () => this.diffs.showLines(title, sidesOfChangedLines(lines)) };
   }
 
   /** The tab of a deleted file would bring the file back at the next save. */

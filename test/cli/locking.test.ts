@@ -118,7 +118,7 @@ test('undo leaves alone what was locked since, and says when it removes a file',
   });
   expect(shop.read('packages.md')).toBe(`${RULE}\n`);
   memblame(shop, 'unlock', 'packages.md');
-  expect(memblame(shop, 'undo').stdout).toBe('Undid “Restore packages.md”.\nRemoved packages.md.\n');
+  expect(memblame(shop, 'undo').stdout).toContain('Undid “Restore packages.md”.\nRemoved packages.md.\n');
 });
 
 test('a name may become its slug under a lock, and may not gain words', () => {

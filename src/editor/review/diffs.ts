@@ -3,10 +3,12 @@ import * as vscode from 'vscode';
 import type { StoredFile } from '../../edits/plan';
 import { masked } from '../../language/secrets';
 import type { Sides } from '../../review/changes';
+import type { LiveAudit } from '../live-audit';
 import { plainPage } from '../pages/page';
 import type { Pages } from '../pages/pages';
 import { label } from '../plain-text';
 import { setContext, type Pointer } from '../selection';
+import { shown } from './change-rows';
 
 export interface Diff {
   readonly file: StoredFile;
@@ -25,12 +27,18 @@ export interface Diff {
 export class Diffs implements vscode.Disposable {
   /** By the address of the left side. */
   readonly #pointers = new Map<string, Pointer>();
-  readonly #registrations = vscode.Disposable.from(
-    vscode.window.tabGroups.onDidChangeTabs(() => this.#setContext()),
-    vscode.window.tabGroups.onDidChangeTabGroups(() => this.#setContext()),
-  );
+  readonly #registrations: vscode.Disposable;
 
-  constructor(private readonly pages: Pages) {}
+  constructor(
+    private readonly pages: Pages,
+    private readonly audit: LiveAudit,
+  ) {
+    this.#registrations = vscode.Disposable.from(
+      vscode.window.tabGroups.onDidChangeTabs(() => this.#setContext()),
+      vscode.window.tabGroups.onDidChangeTabGroups(() => this.#setContext()),
+      audit.onDidChange(() => this.#follow()),
+    );
+  }
 
   get active(): Pointer | undefined {
     return this.#pointerOf(vscode.window.tabGroups.activeTabGroup.activeTab);
@@ -38,9 +46,9 @@ export class Diffs implements vscode.Disposable {
 
   async show({ file, id, title, sides, isLive, line, pointer }: Diff): Promise<void> {
     // Beside the file itself, stars would pass for a change, and could be reverted into it.
-    const shown = (text: string): string => (isLive ? text : masked(text));
+    const safe = (text: string): string => (isLive ? text : masked(text));
     const page = (side: keyof Sides): vscode.Uri =>
-      this.pages.add(`${id}/${side}/${posix.basename(file.file)}`, plainPage(shown(sides[side] ?? '')));
+      this.pages.add(`${id}/${side}/${posix.basename(file.file)}`, plainPage(safe(sides[side] ?? '')));
     const left = page('before');
     const right = isLive ? vscode.Uri.file(join(file.store, file.file)) : page('after');
     const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);
@@ -51,18 +59,47 @@ export class Diffs implements vscode.Disposable {
     });
   }
 
+  /** Compares text that is no version of a file. Resolves to a function that closes the diff. */
+  async showLines(title: string, { before, after }: Sides): Promise<() => Thenable<unknown>> {
+    const left = this.pages.add('lines/before.md', plainPage(before ?? ''));
+    const right = this.pages.add('lines/after.md', plainPage(after ?? ''));
+    await vscode.commands.executeCommand('vscode.diff', left, right, title, { preview: false });
+    const isThis = ({ input }: vscode.Tab): boolean =>
+      input instanceof vscode.TabInputTextDiff && input.original.toString() === left.toString();
+    return () => vscode.window.tabGroups.close(allTabs().filter(isThis), true);
+  }
+
   /** Those of changes that are settled, which would go on offering to accept or revert them. */
   async closeChanges(files: readonly StoredFile[]): Promise<void> {
     const isSettled = ({ store, file }: StoredFile): boolean =>
       files.some((it) => it.store === store && it.file === file);
-    const tabs = vscode.window.tabGroups.all
-      .flatMap((group) => group.tabs)
-      .filter((tab) => !tab.isDirty && this.#pointerOf(tab)?.changes?.some(isSettled));
+    const tabs = allTabs().filter((tab) => {
+      const { file, changes } = this.#pointerOf(tab) ?? {};
+      return !tab.isDirty && changes && file && isSettled(file);
+    });
     await vscode.window.tabGroups.close(tabs, true);
   }
 
   dispose(): void {
     this.#registrations.dispose();
+  }
+
+  /** A diff of the file itself shows each new write, so its buttons act on that too. Unsaved edits hide a new write. */
+  #follow(): void {
+    const unreviewed = this.audit.snapshot?.review.changes;
+    for (const tab of allTabs()) {
+      const { input, isDirty } = tab;
+      const pointer = this.#pointerOf(tab);
+      if (!(input instanceof vscode.TabInputTextDiff) || input.modified.scheme !== 'file') continue;
+      if (!unreviewed || !pointer || isDirty) continue;
+      const change = unreviewed.find(
+        ({ store, file }) => store === pointer.file?.store && file === pointer.file.file,
+      );
+      // The diff goes on showing the last text of a file that is gone.
+      const isShown = change && change.kind !== 'deleted' && !change.unread;
+      this.#pointers.set(input.original.toString(), { ...pointer, changes: isShown ? [shown(change)] : [] });
+    }
+    this.#setContext();
   }
 
   #pointerOf(tab: vscode.Tab | undefined): Pointer | undefined {
@@ -74,6 +111,10 @@ export class Diffs implements vscode.Disposable {
 
   #setContext(): void {
     const { active } = this;
-    setContext('diff', active?.changes ? 'change' : active?.hash ? 'version' : '');
+    setContext('diff', active?.changes?.length ? 'change' : active?.hash ? 'version' : '');
   }
+}
+
+function allTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }

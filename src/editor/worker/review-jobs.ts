@@ -1,3 +1,4 @@
+import type { Side } from '../../edits/merge';
 import type { Plan, StoredFile } from '../../edits/plan';
 import { describeForgetting, forget } from '../../history/forget';
 import { writeSettings, type Settings } from '../../history/settings';
@@ -50,8 +51,8 @@ export class ReviewJobs {
     return this.inspection.inspector.accept(changes);
   }
 
-  planRevert(changes: readonly ShownChange[]): Plan {
-    return planRevert(changes, (store) => this.#history(store));
+  planRevert(changes: readonly ShownChange[], side?: Side): Plan {
+    return planRevert(changes, (store) => this.#history(store), side);
   }
 
   planRestore(file: StoredFile, hash: string): Plan {

@@ -1,0 +1,59 @@
+// How the editor shows what a revert, a restore or an undo did, or would do.
+import * as vscode from 'vscode';
+import type { ChangedLine, ChangedLines } from '../../edits/changed-lines';
+import type { Conflict } from '../../edits/conflicts';
+import type { Side } from '../../edits/merge';
+import { isIndexFile } from '../../memory/document';
+import type { Sides } from '../../review/changes';
+import { label } from '../plain-text';
+
+/** A notification has room for about this much of each side. Its button shows the rest. */
+const MAX_QUOTED = 2;
+const MAX_QUOTED_LENGTH = 100;
+const FRONTMATTER = /^(?:---$|\s*(?:name|description|type|metadata|modified|node_type|originSessionId):)/;
+
+export function describeChangedLines({ removedLines, restoredLines }: ChangedLines): string[] {
+  return [
+    ...(removedLines.length > 0 ? [vscode.l10n.t('Taken away: {0}.', quoted(removedLines))] : []),
+    ...(restoredLines.length > 0 ? [vscode.l10n.t('Brought back: {0}.', quoted(restoredLines))] : []),
+  ];
+}
+
+/** A note's own words say more than its index line or its frontmatter, so they come first. */
+function quoted(lines: readonly ChangedLine[]): string {
+  const rank = ({ file, text }: ChangedLine): number =>
+    FRONTMATTER.test(text) ? 2 : Number(isIndexFile(file));
+  const first = lines
+    .toSorted((a, b) => rank(a) - rank(b))
+    .slice(0, MAX_QUOTED)
+    .map(({ text }) => `“${label(text, MAX_QUOTED_LENGTH)}”`)
+    .join(', ');
+  return lines.length > MAX_QUOTED
+    ? vscode.l10n.t('{0} and {1} more', first, lines.length - MAX_QUOTED)
+    : first;
+}
+
+/** The lines of every file, for one diff. */
+export function sidesOfChangedLines({ removedLines, restoredLines }: ChangedLines): Sides {
+  const files = [...new Set([...removedLines, ...restoredLines].map(({ file }) => file))];
+  const side = (lines: readonly ChangedLine[]): string =>
+    files
+      .map((file) =>
+        section(
+          file,
+          lines.flatMap((line) => (line.file === file ? line.text : [])),
+        ),
+      )
+      .join('\n');
+  return { before: side(removedLines), after: side(restoredLines) };
+}
+
+export function sidesOfConflicts(conflicts: readonly Conflict[]): Sides {
+  const side = (key: Side): string =>
+    conflicts.map((conflict) => section(conflict.file, conflict[key])).join('\n');
+  return { before: side('earlier'), after: side('current') };
+}
+
+function section(file: string, lines: readonly string[]): string {
+  return [`── ${label(file)} ──`, ...lines, ''].join('\n');
+}
