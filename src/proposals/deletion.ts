@@ -16,24 +16,20 @@ export { entryTarget, statementTarget, type Target } from './targets';
  */
 export function planDeletion(targets: readonly Target[], stores: readonly Store[] = []): Plan {
   if (targets.length === 0) throw new Refusal(t('Nothing was chosen to delete.'));
-  const deletions = new Map<string, StoreDeletion>();
-  for (const target of targets) {
-    pathInside(target);
-    const isInstructions = stores.some(({ path, kind }) => path === target.store && kind === 'instructions');
-    const files = targets.flatMap(({ store, file }) => (store === target.store ? file : []));
-    const deletion =
-      deletions.get(target.store) ?? new StoreDeletion(target.store, isInstructions ? files : undefined);
-    deletions.set(target.store, deletion);
-    deletion.add(target);
-  }
-  const parts = [...deletions.values()].map((deletion) => deletion.plan());
+  for (const target of targets) pathInside(target);
+  const paths = [...new Set(targets.map(({ store }) => store))];
+  const parts = paths.map((store) => {
+    const own = targets.filter((target) => target.store === store);
+    const isInstructions = stores.some(({ path, kind }) => path === store && kind === 'instructions');
+    return new StoreDeletion(store, own, isInstructions).plan();
+  });
   const total = (key: 'entries' | 'statements' | 'indexLines'): number =>
     parts.reduce((sum, part) => sum + part[key], 0);
   const subjects = parts.flatMap((part) => part.subjects);
   return {
     ...EMPTY_PLAN,
     label: deletionLabel(subjects),
-    stores: [...deletions.keys()],
+    stores: paths,
     files: parts.flatMap((part) => part.files),
     entries: total('entries'),
     statements: total('statements'),

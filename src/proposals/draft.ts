@@ -24,6 +24,7 @@ export class Draft {
   readonly #mark: string;
   readonly #lines: ByteLine[];
   readonly #removed = new Set<number>();
+  readonly #starts = new Set<number>();
 
   constructor(bytes: Buffer) {
     const { mark, lines } = splitBytes(bytes);
@@ -40,6 +41,11 @@ export class Draft {
   /** Blank lines are not removed on request: `toBytes` decides which are still needed. */
   remove(lines: readonly number[]): void {
     for (const line of lines) if (this.text(line).trim() !== '') this.#removed.add(line);
+  }
+
+  /** Names statements that the parser takes for part of another. They must not run on from the line above either. */
+  keepApart(statements: readonly LineRange[]): void {
+    for (const { line } of statements) this.#starts.add(line);
   }
 
   /** Takes a range of `text(line)` out. */
@@ -98,7 +104,11 @@ export class Draft {
     return lines.flatMap((kept, at) => {
       const above = lines[at - 1];
       const closedUp = above && above.content.trim() !== '' && above.line < kept.line - 1;
-      const runsOn = closedUp && before.has(kept.line) && before.get(kept.line) !== after.get(at + 1);
+      const kind = after.get(at + 1);
+      const hasJoined = before.has(kept.line)
+        ? before.get(kept.line) !== kind
+        : this.#starts.has(kept.line) && !kind;
+      const runsOn = closedUp && hasJoined;
       return runsOn ? [{ content: '', ending: above.ending }, kept] : [kept];
     });
   }

@@ -4,27 +4,27 @@ import fastGlob from 'fast-glob';
 import { readStore } from '../audit/store-files';
 import { plural } from '../language/plural';
 import { repeats } from '../language/restating';
-import { fileChange, type FileChange, type Plan } from '../edits/plan';
+import { fileChange, type FileChange, type Plan, type Removed } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { shownReason } from '../language/stored-words';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { resolverFor, type Resolve } from '../memory/links';
+import { parseMemory, type ParsedDocument } from '../memory/statements';
 import { Draft, linesIn } from './draft';
+import { isEmptied } from './emptied';
 import { applicationsOf, isGloss } from './glosses';
 import { leftoversOf, type GoneText } from './leftovers';
 import { listingsOf, trimHook, unlist, type Listing } from './listings';
 import { sectionLines } from './sections';
 import { clauseCuts, fateOf, type Parting } from './summaries';
-import { findEntry, findStatement, type Target } from './targets';
+import { entriesAsShown, findEntry, findStatement, type Target } from './targets';
 
 export interface StorePlan extends Omit<Plan, 'label' | 'stores' | 'keep' | 'unkeep'> {
   readonly store: string;
   readonly chosen: readonly GoneText[];
   readonly remaining: readonly ParsedEntry[];
 }
-
-const CODE_FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(?:```|~~~)/m;
 
 /** Works out what goes from one store along with the targets, from its files as they are now. */
 export class StoreDeletion {
@@ -45,13 +45,11 @@ export class StoreDeletion {
 
   readonly #isMemory: boolean;
 
-  /** `only` names the files of a folder of instruction files. Those lose statements, and are never removed. */
-  constructor(store: string, only?: readonly string[]) {
-    const { files, gaps } = readStore(
-      store,
-      only?.map((file) => fastGlob.escapePath(file)),
-    );
-    this.#isMemory = !only;
+  /** The files of a folder of instruction files lose statements, and are never removed. */
+  constructor(store: string, targets: readonly Target[], isInstructions: boolean) {
+    const only = isInstructions ? targets.map(({ file }) => fastGlob.escapePath(file)) : undefined;
+    const { files, gaps } = readStore(store, only);
+    this.#isMemory = !isInstructions;
     // Its line for the entry could not be taken out, and would go on saying what was deleted.
     const isRead = (path: string): boolean => files.some(({ file }) => join(store, file) === path);
     const index = gaps.find(({ path }) => isIndexFile(relative(store, path)) && !isRead(path));
@@ -61,12 +59,13 @@ export class StoreDeletion {
       );
     this.#store = store;
     this.#bytes = new Map(files.map(({ file, bytes }) => [file, bytes]));
-    this.#entries = entriesOf(files);
+    this.#entries = entriesAsShown(files, targets);
     this.#resolve = resolverFor([...this.#bytes.keys()]);
     this.#listings = listingsOf(this.#entries, this.#resolve);
+    for (const target of targets) this.#add(target);
   }
 
-  add(target: Target): void {
+  #add(target: Target): void {
     if ('entry' in target) {
       const entry = findEntry(target, this.#entries);
       if (!this.#isMemory && entry.kind === 'topic')
@@ -106,11 +105,7 @@ export class StoreDeletion {
       subjects: this.#entries.flatMap((entry) => this.#subject(entry) ?? []),
       unlisted: this.#unlisted(remaining).map((file) => ({ store: this.#store, file })),
       leftovers: leftoversOf(this.#store, chosen, remaining, applications),
-      removed: this.#entries.flatMap(({ file, statements }) =>
-        statements
-          .filter((statement) => !this.#stays(statement))
-          .map(({ line, text }) => ({ store: this.#store, file, line, text })),
-      ),
+      removed: this.#removed(files),
     };
   }
 
@@ -181,10 +176,40 @@ export class StoreDeletion {
     return !this.#goneStatements.has(statement);
   }
 
-  #isEmptied({ kind, statements, text }: ParsedEntry): boolean {
-    if (kind === 'index' || statements.every((statement) => this.#stays(statement))) return false;
-    const left = bodyOf(statements).filter((statement) => this.#stays(statement));
-    return left.every((statement) => statement.kind === 'heading') && !CODE_FENCE.test(text);
+  #isEmptied(entry: ParsedEntry): boolean {
+    const goes = (statement: EntryStatement): boolean => !this.#stays(statement);
+    return (
+      entry.kind !== 'index' &&
+      entry.statements.some(goes) &&
+      isEmptied(entry, this.#parsed(entry.file), goes)
+    );
+  }
+
+  #parsed(file: string): ParsedDocument {
+    return parseMemory(this.#bytes.get(file)?.toString() ?? '');
+  }
+
+  /** The statements, and then what goes with them: index lines or parts of them, headings and code. */
+  #removed(changes: readonly FileChange[]): Removed[] {
+    const statements = this.#entries.flatMap(({ file, statements: all }) =>
+      all.filter((statement) => !this.#stays(statement)).map((statement) => ({ file, ...statement })),
+    );
+    const others = changes.flatMap(({ file, after }) => {
+      const { lines, frontmatter } = this.#parsed(file);
+      const named = new Set(statements.filter((one) => one.file === file).flatMap(linesIn));
+      const draft = after === null ? undefined : this.#draft(file);
+      if (!draft && frontmatter) for (const line of linesIn(frontmatter)) named.add(line);
+      return lines.flatMap((before, at) => {
+        const text = named.has(at + 1) ? '' : cutFrom(before, draft?.text(at + 1) ?? '');
+        return /[\p{L}\p{N}]/u.test(text) ? { file, line: at + 1, text } : [];
+      });
+    });
+    return [...statements, ...others].map(({ file, line, text }) => ({
+      store: this.#store,
+      file,
+      line,
+      text,
+    }));
   }
 
   #changes(): FileChange[] {
@@ -200,7 +225,10 @@ export class StoreDeletion {
         draft.remove(sectionLines(entry, draft.original, indexLines));
       } else {
         const gone = entry.statements.filter((statement) => !this.#stays(statement));
-        if (gone.length > 0) this.#draft(entry.file).remove(gone.flatMap(linesIn));
+        if (gone.length === 0) continue;
+        const draft = this.#draft(entry.file);
+        draft.remove(gone.flatMap(linesIn));
+        draft.keepApart(entry.statements);
       }
     }
     for (const [listing, files] of this.#goneLinks) {
@@ -247,6 +275,15 @@ export class StoreDeletion {
     if (gone.length === 0) return undefined;
     return `${plural(gone.length, entry.kind === 'index' ? 'line' : 'statement')} of ${entry.file}`;
   }
+}
+
+/** The words of a line from its first cut to its last. */
+function cutFrom(before: string, after: string): string {
+  if (after === '') return before.replace(/^\s*[-*+]\s/, '').trim();
+  const [was, is] = [before.split(' '), after.split(' ')];
+  const start = was.findIndex((word, at) => word !== is[at]);
+  const end = was.findLastIndex((word, at) => word !== is[at - was.length + is.length]);
+  return start < 0 ? '' : was.slice(start, Math.max(start, end) + 1).join(' ');
 }
 
 function descriptionOf({ statements }: ParsedEntry): EntryStatement | undefined {

@@ -3,7 +3,9 @@ import { entryHash, statementId } from '../audit/fingerprints';
 import type { Entry, Statement } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import type { EntryKind, EntryStatement, ParsedEntry } from '../memory/entries';
+import { linesOf, type MemoryDocument } from '../memory/document';
+import { entriesOf, type EntryKind, type EntryStatement, type ParsedEntry } from '../memory/entries';
+import { withShownLinesApart } from './shown-lines';
 
 export interface EntryTarget extends StoredFile {
   /** `Entry.hash`, as it was shown. */
@@ -29,6 +31,20 @@ export function entryTarget(store: string, { file, hash, kind, line }: Entry): T
 
 export function statementTarget(store: string, { file }: Entry, { id, line }: Statement): StatementTarget {
   return { store, file, statement: id, line };
+}
+
+/** The entries of one store, in which the lines that a target names are a statement of their own. */
+export function entriesAsShown(
+  documents: readonly MemoryDocument[],
+  targets: readonly Target[],
+): ParsedEntry[] {
+  const statementTargets = targets.filter((target) => 'statement' in target);
+  return entriesOf(documents).map((entry) => {
+    const own = statementTargets.filter(({ file }) => file === entry.file);
+    if (own.length === 0) return entry;
+    const lines = linesOf(documents.find(({ file }) => file === entry.file)?.text ?? '');
+    return { ...entry, statements: withShownLinesApart(entry.statements, lines, own) };
+  });
 }
 
 export function findEntry(target: EntryTarget, entries: readonly ParsedEntry[]): ParsedEntry {

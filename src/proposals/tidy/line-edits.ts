@@ -6,6 +6,7 @@ import { linksIn, type Resolve } from '../../memory/links';
 import { Draft, linesIn } from '../draft';
 import { indexLine, withLine } from '../index-lines';
 import { unlist } from '../listings';
+import { withShownLinesApart } from '../shown-lines';
 import type { Step } from './fix';
 
 export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' }>;
@@ -14,7 +15,13 @@ export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' }
 export function withLinesMended(bytes: Buffer, steps: readonly LineStep[], resolve: Resolve): Buffer {
   const { store = '', file = '' } = steps[0]?.target ?? {};
   const draft = new Draft(bytes);
-  const statements = draft.original.statements.map((one) => ({
+  const shown = withShownLinesApart(
+    draft.original.statements,
+    draft.original.lines,
+    steps.map(({ target }) => target),
+  );
+  draft.keepApart(shown);
+  const statements = shown.map((one) => ({
     ...one,
     id: statementId(store, file, one.text),
   }));

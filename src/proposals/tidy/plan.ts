@@ -8,10 +8,9 @@ import { Refusal } from '../../history/refusal';
 import { memoized } from '../../language/memoized';
 import { plural } from '../../language/plural';
 import { isIndexFile } from '../../memory/document';
-import { entriesOf } from '../../memory/entries';
 import { resolverFor } from '../../memory/links';
 import { planDeletion } from '../deletion';
-import { findStatement } from '../targets';
+import { entriesAsShown, findStatement } from '../targets';
 import { fitted } from './fitting';
 import type { Fix } from './fix';
 import { withLinesMended, withListed } from './line-edits';
@@ -84,7 +83,10 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
 }
 
 function refuseIfOutdated(fixes: readonly Fix[], files: ReturnType<typeof readStore>['files']): void {
-  const entries = entriesOf(files);
+  const entries = entriesAsShown(
+    files,
+    fixes.flatMap(({ step }) => ('target' in step ? step.target : [])),
+  );
   const byFile = new Map(files.map(({ file, bytes }) => [file, bytes]));
   const secretsOf = memoized((file) => secretDigests(byFile.get(file)?.toString() ?? ''));
   const hashes = new Map(entries.map((entry) => [entry.file, entryHash(entry)]));
