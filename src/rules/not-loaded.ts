@@ -1,6 +1,10 @@
 import { t } from '@vscode/l10n';
 import { isIndexFile } from '../memory/document';
+import type { IndexLoad } from '../memory/index-load';
 import type { StoreRule } from './store-rule';
+
+/** From here on, a few sessions can fill the index. Lower warns earlier, and for longer. */
+const NEARLY_FULL = 0.9;
 
 /** The end of the index that no session is given. It is one finding, at the cut, however much lies below. */
 export const notLoaded: StoreRule = {
@@ -8,18 +12,10 @@ export const notLoaded: StoreRule = {
   check: ({ load, documents, entries }) => {
     const file = documents.find((document) => isIndexFile(document.file))?.file;
     if (!load || load.cutAt === null || file === undefined) return [];
-    const { cutAt, lines, maxLines, characters, maxCharacters } = load;
+    const { cutAt } = load;
     const lost = entries
       .flatMap((entry) => (entry.file === file ? entry.statements : []))
       .filter(({ endLine }) => endLine >= cutAt);
-    const size =
-      characters / maxCharacters > lines / maxLines
-        ? t(
-            'It has {0} characters, and the limit is {1}.',
-            characters.toLocaleString('en'),
-            maxCharacters.toLocaleString('en'),
-          )
-        : t('It has {0} lines, and the limit is {1}.', lines, maxLines);
     const cut =
       lost.length === 0
         ? t('The agent does not load {0} from line {1} on.', file, cutAt)
@@ -36,7 +32,25 @@ export const notLoaded: StoreRule = {
               cutAt,
               lost.length,
             );
-    const message = `${cut} ${size}`;
+    const message = `${cut} ${sizeOf(load)}`;
     return [{ file, line: cutAt, rank: 'normal', message }];
   },
 };
+
+/** A sentence for an index that is loaded whole, but close to a limit. It is no finding, since nothing is lost yet. */
+export function nearlyFullNotice(
+  index: (IndexLoad & { readonly file: string }) | undefined,
+): string | undefined {
+  if (index?.cutAt !== null || index.fullness < NEARLY_FULL) return undefined;
+  return `${t('{0} is nearly full.', index.file)} ${sizeOf(index)} ${t('The agent will not load anything past the limit.')}`;
+}
+
+function sizeOf({ lines, maxLines, characters, maxCharacters }: IndexLoad): string {
+  return characters / maxCharacters > lines / maxLines
+    ? t(
+        'It has {0} characters, and the limit is {1}.',
+        characters.toLocaleString('en'),
+        maxCharacters.toLocaleString('en'),
+      )
+    : t('It has {0} lines, and the limit is {1}.', lines, maxLines);
+}

@@ -50,10 +50,11 @@ test('leaves locked entries alone', () => {
   const shop = messyStore(project());
   for (const file of ['release.md', 'labels.md', 'yarn-again.md', 'style.md']) memblame(shop, 'lock', file);
   const { files, questions } = json(shop, 'tidy', '--apply');
-  expect(files.map(({ file }) => file)).toEqual(['MEMORY.md', 'packages.md']);
+  expect(files.map(({ file }) => file)).toEqual(['MEMORY.md']);
   expect(questions).toMatchObject([
     { rule: 'secret', choices: [] },
     { rule: 'conflict', choices: [] },
+    { rule: 'duplicate', choices: [{ file: 'packages.md' }] },
   ]);
 });
 
@@ -68,3 +69,18 @@ test('what one run remembers of copies does not outlive an edit to either', () =
   shop.saves('yarn-again.md', 'Receipts are on thermal paper.\n');
   expect(rules()).not.toContain('duplicate');
 });
+
+test.each(['list', 'check', 'tidy'])(
+  '%s mentions an index that is nearly full, and does not fail',
+  (command) => {
+    const run = (count) => {
+      const lines = Array.from({ length: count }, (_, at) => `- Till ${at} is in aisle ${at}\n`);
+      return memblame(project().saves('MEMORY.md', lines.join('')), command);
+    };
+    expect(run(195)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('MEMORY.md is nearly full. It has 195 lines, and the limit is 200.'),
+    });
+    expect(run(150).stdout).not.toContain('nearly full');
+  },
+);

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { loadOf } from '../../agents/claude-code/index-load';
 import { parseMemory, statementKey } from '../../memory/statements';
+import { nearlyFullNotice } from '../../rules/not-loaded';
 import { asked, fixOf, type Fix, type IndexWeights, type Note, type Question } from './fix';
 import { fitted, GUARDED, STANDING } from './fitting';
 import { isFlagged, isPersons, mayBePersons, timeOf } from './standing';
@@ -10,7 +11,7 @@ import type { StoreView } from './store-view';
 export function fitFixes(view: StoreView): (Fix | Question)[] {
   const { store, audited } = view;
   const finding = audited.findings.find(({ rule }) => rule === 'not-loaded');
-  if (!finding) return [];
+  if (!finding) return nearlyFull(view);
   const { file, line, message } = finding;
   const found = { store, file, line, rule: 'not-loaded' } as const;
   const weights = weightsOf(view, file);
@@ -43,6 +44,13 @@ export function fitFixes(view: StoreView): (Fix | Question)[] {
   return [
     view.notes.some(letsIn) ? asked(fix, t('But that would load a statement that has a warning.')) : fix,
   ];
+}
+
+function nearlyFull({ store, audited: { index } }: StoreView): Question[] {
+  const notice = nearlyFullNotice(index);
+  if (!index || notice === undefined) return [];
+  const reason = `${notice} ${t('Delete or shorten the lines that you no longer need.')}`;
+  return [{ store, file: index.file, line: 1, rule: 'not-loaded', reason, choices: [] }];
 }
 
 function loadedIn(text: string): Set<string> {

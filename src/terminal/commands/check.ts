@@ -1,6 +1,7 @@
 import type { Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
 import type { Command } from '../command';
+import { indexSizeLines } from '../index-size';
 import * as show from '../report-lines';
 import { indented, paragraphs } from '../text';
 import { markdownWithTotals, totalsLines, totalsOf } from '../totals';
@@ -32,6 +33,7 @@ export const check: Command = {
 function storeLines(store: Store): string[] {
   const body = paragraphs([
     [...byUrgency(store.entries).flatMap(show.flaggedLines), ...show.fileFindingLines(store)],
+    indexSizeLines(store),
     show.uncheckedLines(store),
   ]);
   return body.length > 0 ? [show.storeHeading(store), ...indented(body)] : [];

@@ -1,6 +1,7 @@
 import type { Entry, Store } from '../../audit/report';
 import { agentsShare, annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
 import type { Command } from '../command';
+import { indexSizeLines } from '../index-size';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { markdownWithTotals, totalsLines } from '../totals';
@@ -38,6 +39,7 @@ function storeLines(store: Store, now: Date): string[] {
   );
   const body = paragraphs([
     [...rows, ...show.fileFindingLines(store)],
+    indexSizeLines(store),
     show.uncheckedLines(store),
     show.worthALookLines(store),
   ]);
