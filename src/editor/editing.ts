@@ -6,10 +6,13 @@ import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { Target } from '../proposals/targets';
 import type { Applier } from './applying';
+import { registerEditCommand } from './double-click';
 import type { LiveAudit } from './live-audit';
 import { registerCommand, warn } from './notices';
 import { openLine } from './open-line';
+import { describeRemoved } from './removed-text';
 import { chosenTargets, type Pointer, type Pointing } from './selection';
+import { isDeletable, lineOf, subjectOf } from './subject';
 import type { WorkerClient } from './worker/protocol';
 
 interface Dependencies {
@@ -28,14 +31,25 @@ interface Offer {
 
 /** Delete, keep and undo. */
 export function registerEditing({ audit, worker, applier, selectedRows }: Dependencies): vscode.Disposable {
-  async function remove(targets: readonly Target[]): Promise<void> {
-    const retry = { title: vscode.l10n.t('Save and Delete'), run: () => remove(targets) };
+  /** _Select All_ also takes rows that cannot be deleted: the index, instruction files and locked entries. */
+  function removeRows(targets: readonly Target[]): Promise<void> {
+    const subjects = targets.map((target) => subjectOf(audit.snapshot?.report.stores ?? [], target));
+    const free = targets.filter((_, at) => !subjects[at] || isDeletable(subjects[at]));
+    const locked = subjects.flatMap((it) =>
+      it?.entry.locked ? { store: it.store.path, file: it.entry.file, line: lineOf(it) } : [],
+    );
+    // With nothing else chosen, the refusal says why.
+    return free.length > 0 ? remove(free, describeLocked(locked)) : remove(targets);
+  }
+
+  async function remove(targets: readonly Target[], remarks: readonly string[] = []): Promise<void> {
+    const retry = { title: vscode.l10n.t('Save and Delete'), run: () => remove(targets, remarks) };
     const shown = targets.map(({ store, file }) => ({ path: join(store, file) }));
     if (applier.refusedAsUnsaved(shown, retry)) return;
     const plan = await worker.call('editing.planDeletion', targets);
     if (applier.refusedAsUnsaved(plan.files, retry)) return;
     const grown = await worker.call('editing.descendants', targets);
-    await apply(plan, grown.length > 0 ? { subjects: plan.subjects, grown } : undefined);
+    await apply(plan, grown.length > 0 ? { subjects: plan.subjects, grown } : undefined, remarks);
   }
 
   /** The first delete stands whatever comes of this one, and one undo reverses both. */
@@ -51,7 +65,8 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
 
   function apply(plan: Plan, offer?: Offer, remarks: readonly string[] = []): Promise<void> {
     const [copy] = plan.leftovers;
-    return applier.apply(plan, [...describeOutcome(plan, offer?.grown), ...remarks], (id) => ({
+    const [headline = '', ...rest] = describeOutcome(plan, offer?.grown);
+    return applier.apply(plan, [headline, ...describeRemoved(plan), ...rest, ...remarks], (id) => ({
       ...(offer && { [vscode.l10n.t('Delete What Grew From It')]: () => removeGrown(id, offer) }),
       ...(copy && { [vscode.l10n.t('Show Copy')]: () => openLine(join(copy.store, copy.file), copy.line) }),
     }));
@@ -62,13 +77,13 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
   }
 
   return vscode.Disposable.from(
-    registerCommand('delete', (...at: Pointing) =>
-      remove(chosenTargets(audit, at.length > 0 ? at : [undefined, selectedRows()])),
+    registerEditCommand('delete', (...at: Pointing) =>
+      removeRows(chosenTargets(audit, at.length > 0 ? at : [undefined, selectedRows()])),
     ),
-    registerCommand('deleteStatement', (...at: Pointing) => remove(chosenTargets(audit, at))),
-    registerCommand('deleteEntry', (...at: Pointing) => remove(chosenTargets(audit, at, true))),
-    registerCommand('keep', (...at: Pointing) => keep(at, true)),
-    registerCommand('stopKeeping', (...at: Pointing) => keep(at, false)),
+    registerEditCommand('deleteStatement', (...at: Pointing) => remove(chosenTargets(audit, at))),
+    registerEditCommand('deleteEntry', (...at: Pointing) => remove(chosenTargets(audit, at, true))),
+    registerEditCommand('keep', (...at: Pointing) => keep(at, true)),
+    registerEditCommand('stopKeeping', (...at: Pointing) => keep(at, false)),
     registerCommand('undo', () => applier.undo()),
   );
 }

@@ -10,6 +10,9 @@ const box = (ui, title) => ui.row(title, 'Tidy Memory').getByRole('checkbox');
 const diffText = async (ui) =>
   (await ui.activeEditor.locator('.view-line').allTextContents()).join('\n').replaceAll('\u00A0', ' ');
 
+/** The rows that have a title. The others hold the reasons. */
+const fixes = async (ui) => (await ui.proposal()).filter((row) => !row.includes('[undefined]'));
+
 async function quickFix(ui, title) {
   const row = ui.page.locator('.action-widget .monaco-list-row', { hasText: title });
   await row.waitFor();
@@ -23,7 +26,7 @@ test('a messy store is tidied in part, and one undo restores it', async ({ edito
   const ui = await editor.show(project);
   await ui.command('Memblame: Tidy Memory');
   await expect
-    .poll(async () => (await ui.proposal()).map((row) => row.replace(/ — .*/, '')))
+    .poll(async () => (await fixes(ui)).map((row) => row.replace(/ — .*/, '')))
     .toEqual([
       '[question] Which one holds?',
       '  [arrow-swap] Keep “Never use tabs.” and delete “Always use tabs.”',
@@ -73,7 +76,7 @@ test('a finding has its quick fix, and a credential shows nowhere but in its fil
   expect(await ui.page.content()).not.toContain(TOKEN);
 
   await ui.command('Memblame: Tidy Memory');
-  await expect.poll(ui.proposal).toHaveLength(7);
+  await expect.poll(() => fixes(ui)).toHaveLength(7);
   await ui.openRow('style', 'style.md');
   await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/Conflict.*Fix….*Keep/));
   await ui.clickLens('Fix…');
@@ -83,9 +86,41 @@ test('a finding has its quick fix, and a credential shows nowhere but in its fil
   await expect.poll(() => project.read('style.md')).toBe('- Never use tabs.\n');
 
   // The open proposal drops what is settled.
-  await expect.poll(ui.proposal).toHaveLength(4);
+  await expect.poll(() => fixes(ui)).toHaveLength(4);
   await ui.command('Memblame: Discard the Proposal');
   await expect.poll(ui.proposal).toEqual([]);
+});
+
+test('each fix shows its reason, keeps its tick through a write, and a double click applies it once', async ({
+  editor,
+  project,
+}) => {
+  project
+    .saves('ovens.md', 'The deck oven needs an hour.\n')
+    .saves('MEMORY.md', '- [Ovens](ovens.md)\n- [Flour](flour.md)\n');
+  const ui = await editor.show(project);
+  await ui.command('Memblame: Tidy Memory');
+  const pane = ui.pane('Tidy Memory');
+  const reason = async () => (await pane.locator('.label-description').allTextContents()).join(' ');
+  await expect.poll(reason).toBe('This links to “flour.md”, which is not in the store or the workspace.');
+  const overflows = await pane
+    .locator('.monaco-icon-label-container:has(.label-description)')
+    .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).length);
+  expect(overflows).toBe(0);
+
+  project.saves('MEMORY.md', `# Bakery\n${project.read('MEMORY.md')}- [Yeast](yeast.md)\n`);
+  await expect
+    .poll(() => pane.locator('.message').textContent())
+    .toContain('Memory has changed. 1 new fix was added without a tick.');
+  await expect.poll(() => box(ui, 'Take yeast.md').getAttribute('aria-checked')).toBe('false');
+  expect(await box(ui, 'Take flour.md').getAttribute('aria-checked')).toBe('true');
+  await ui.screenshot('tidy-after-a-write');
+
+  await pane.hover();
+  await pane.locator('[aria-label^="Apply the Ticked Fixes"]').dblclick();
+  await expect.poll(ui.proposal).toEqual([]);
+  expect(await ui.notifications()).toEqual([expect.stringContaining('Applied 1 fix.')]);
+  expect(project.read('MEMORY.md')).toBe('# Bakery\n- [Ovens](ovens.md)\n- [Yeast](yeast.md)\n');
 });
 
 test('the index shows how full it is and where it is cut', async ({ editor, project }) => {

@@ -3,11 +3,13 @@ import * as vscode from 'vscode';
 import type { Fix } from '../../proposals/tidy/fix';
 import { isHealthRule } from '../../rules/rule';
 import type { Applier } from '../applying';
+import { registerEditCommand } from '../double-click';
 import { MARKDOWN_FILES } from '../lenses';
 import type { LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
 import { openLine } from '../open-line';
 import { label } from '../plain-text';
+import { describeRemoved } from '../removed-text';
 import type { WorkerClient } from '../worker/protocol';
 import { outcomeOf, titleOf } from './wording';
 
@@ -29,7 +31,8 @@ export async function applyFixes(
   if (applier.refusedAsUnsaved(shown, retry)) return;
   const plan = await worker.call('health.plan', fixes);
   if (applier.refusedAsUnsaved(plan.files, retry)) return;
-  await applier.apply(plan, outcomeOf(fixes));
+  const [headline = '', ...rest] = outcomeOf(fixes);
+  await applier.apply(plan, [headline, ...describeRemoved(plan), ...rest]);
   await done?.();
 }
 
@@ -59,7 +62,7 @@ export function registerHealthFixes(using: Dependencies): vscode.Disposable {
     vscode.languages.registerCodeActionsProvider(MARKDOWN_FILES, provider, {
       providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
     }),
-    registerCommand('applyFix', (fix: Fix) => applyFixes([fix], using)),
+    registerEditCommand('applyFix', (fix: Fix) => applyFixes([fix], using)),
     registerCommand('showFixes', async (path: string, line: number) => {
       await openLine(path, line);
       await vscode.commands.executeCommand('editor.action.quickFix');

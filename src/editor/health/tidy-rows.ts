@@ -2,14 +2,17 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Fix, Proposal, Question } from '../../proposals/tidy/fix';
 import { openCommand } from '../open-line';
-import { markdown } from '../plain-text';
+import { label, markdown } from '../plain-text';
 import { RULE_TITLES } from '../settings';
 import type { Row } from '../tree/row';
 import { titleOf } from './wording';
+import { wrapped } from './wrapping';
 
 /** One with a fix has a checkbox. */
 export interface TidyRow extends Row {
   readonly fix?: Fix;
+  /** It is one line of the reason for the row above. */
+  readonly isReason?: boolean;
   readonly children?: () => TidyRow[];
 }
 
@@ -26,21 +29,38 @@ const ICONS: Readonly<Record<Fix['rule'], string>> = {
 
 /** Questions come first, as they are what needs the person. */
 export function tidyRows({ fixes, questions }: Proposal): TidyRow[] {
-  return [...questions.map(questionRow), ...fixes.map(fixRow)];
+  return [...questions.map(questionRow), ...fixes.map((fix) => withReason(fixRow(fix), fix.reason))];
 }
 
 function questionRow(question: Question, at: number): TidyRow {
   const { store, file, line, rule, reason, choices } = question;
-  const rows = choices.map(fixRow).map((row) => ({ ...row, description: '' }));
-  return {
+  const row = {
     key: `question ${at}`,
-    title: choices.length > 1 ? vscode.l10n.t('Which one holds?') : RULE_TITLES[rule],
-    description: reason,
+    title: choices.length > 1 ? vscode.l10n.t('Which one holds?') : questionTitle(rule),
+    description: `${file}:${line}`,
     icon: { icon: choices.length > 0 ? 'question' : 'info' },
     tooltip: () => new vscode.MarkdownString(markdown(reason, MAX_REASON_LENGTH)),
     command: openCommand(join(store, file), line),
-    ...(choices.length > 0 && { children: () => rows, expanded: true }),
   };
+  return withReason(row, reason, choices.map(fixRow));
+}
+
+/** An index that is only nearly full is still loaded. */
+function questionTitle(rule: Fix['rule']): string {
+  return rule === 'not-loaded' ? vscode.l10n.t('Index size') : RULE_TITLES[rule];
+}
+
+/** The reason stands under the row, since beside the title there is no room for it. */
+function withReason(row: TidyRow, reason: string, answers: readonly TidyRow[] = []): TidyRow {
+  const lines = wrapped(label(reason, MAX_REASON_LENGTH)).map((description, at): TidyRow => ({
+    key: `${row.key} reason ${at}`,
+    title: '',
+    description,
+    icon: row.icon,
+    isReason: true,
+  }));
+  const children = [...lines, ...answers];
+  return { ...row, children: () => children, expanded: true };
 }
 
 function fixRow(fix: Fix): TidyRow {
@@ -55,7 +75,6 @@ function fixRow(fix: Fix): TidyRow {
     key: id,
     fix,
     title,
-    description: reason,
     icon: { icon: ICONS[rule] },
     tooltip: () => new vscode.MarkdownString(paragraphs.filter(Boolean).join('\n\n')),
     command: openCommand(join(store, file), line),

@@ -1,16 +1,20 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../history/refusal';
 import type { Fix, Proposal } from '../../proposals/tidy/fix';
+import { carryTicks } from '../../proposals/tidy/ticks';
 import { isHealthRule } from '../../rules/rule';
+import { registerEditCommand } from '../double-click';
 import { inform, registerCommand, reportingFailure } from '../notices';
 import { setContext } from '../selection';
 import { treeItemOf } from '../tree/row';
 import { PlanPreview } from './plan-preview';
 import { applyFixes, type Dependencies } from './quick-fixes';
 import { tidyRows, type TidyRow } from './tidy-rows';
+import { describeCarriedTicks } from './wording';
 
 const VIEW = 'memblame.proposal';
 const NO_PROPOSAL: Proposal = { fixes: [], questions: [] };
+const NOTHING_MISSED = { lost: 0, added: 0 };
 
 /** Tidy Memory: a view of fixes to tick, there only while a proposal is open, beside the diff of those that are ticked. */
 export function registerTidy(using: Dependencies): vscode.Disposable {
@@ -21,6 +25,8 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
   let proposal = NO_PROPOSAL;
   let rows: TidyRow[] = [];
   let taken = new Set<Fix>();
+  /** What writes have done to the proposal since it was opened. */
+  let missed = NOTHING_MISSED;
   let previewing = Promise.resolve();
 
   const view = vscode.window.createTreeView<TidyRow>(VIEW, {
@@ -31,6 +37,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
       getTreeItem: (row) =>
         Object.assign(treeItemOf(row), {
           tooltip: row.tooltip?.(),
+          ...(row.isReason && { iconPath: undefined }),
           checkboxState: row.fix && (taken.has(row.fix) ? Checked : Unchecked),
         }),
     },
@@ -50,7 +57,11 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
   function choose(next: Proposal, fixes: Iterable<Fix>, reveal = true): Promise<void> {
     rows = tidyRows(next);
     [proposal, taken] = [next, new Set(fixes)];
-    view.message = vscode.l10n.t('Nothing changes until you apply what is ticked.');
+    if (reveal) missed = NOTHING_MISSED;
+    view.message = [
+      ...describeCarriedTicks(missed),
+      vscode.l10n.t('Nothing changes until you apply what is ticked.'),
+    ].join(' ');
     setContext('tidying', next !== NO_PROPOSAL);
     changed.fire(undefined);
     return showDiff(reveal);
@@ -76,13 +87,9 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
     if (proposal === NO_PROPOSAL || !audit.snapshot || audit.unsavedDocuments().size > 0) return;
     const next = await worker.call('health.propose');
     if (proposal === NO_PROPOSAL || JSON.stringify(next) === JSON.stringify(proposal)) return;
-    const ticked = new Set([...taken].map(({ id }) => id));
-    const offered = [...next.fixes, ...next.questions.flatMap(({ choices }) => choices)];
-    await choose(
-      isEmpty(next) ? NO_PROPOSAL : next,
-      offered.filter(({ id }) => ticked.has(id)),
-      false,
-    );
+    const { ticked, lost, added } = carryTicks(proposal, taken, next);
+    missed = { lost: missed.lost + lost, added: missed.added + added };
+    await choose(isEmpty(next) ? NO_PROPOSAL : next, ticked, false);
   }
 
   /** A question takes one answer. Only its other answer is redrawn, as a click on a row that is being redrawn is lost. */
@@ -109,7 +116,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
     audit.onDidChange(() => void reportingFailure(follow)),
     registerCommand('tidy', tidy),
     registerCommand('showTidyDiff', () => showDiff(true)),
-    registerCommand('applyTidy', apply),
+    registerEditCommand('applyTidy', apply),
     registerCommand('discardTidy', () => choose(NO_PROPOSAL, [])),
   );
 }

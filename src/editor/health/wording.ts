@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { IndexLoad } from '../../memory/index-load';
 import type { Fix } from '../../proposals/tidy/fix';
+import type { CarriedTicks } from '../../proposals/tidy/ticks';
 import { label } from '../plain-text';
 
 /** Two quotations must fit on one row of a menu. */
@@ -31,6 +32,20 @@ export function outcomeOf(fixes: readonly Fix[]): string[] {
       ? [vscode.l10n.t('Revoke the credential: transcripts and Memblame’s history still hold it.')]
       : []),
   ];
+}
+
+/** Nothing, unless a write changed the open proposal. */
+export function describeCarriedTicks({ lost, added }: Omit<CarriedTicks, 'ticked'>): string[] {
+  if (lost + added === 0) return [];
+  const gone =
+    lost === 1
+      ? vscode.l10n.t('1 ticked fix no longer applies.')
+      : vscode.l10n.t('{0} ticked fixes no longer apply.', lost);
+  const unseen =
+    added === 1
+      ? vscode.l10n.t('1 new fix was added without a tick.')
+      : vscode.l10n.t('{0} new fixes were added without a tick.', added);
+  return [vscode.l10n.t('Memory has changed.'), ...(lost > 0 ? [gone] : []), ...(added > 0 ? [unseen] : [])];
 }
 
 /** Rounded away from 100, so that it says full only when it is. */

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { Refusal } from '../../history/refusal';
 import type { Applier } from '../applying';
 import { workspacePaths, type LiveAudit } from '../live-audit';
+import { registerEditCommand } from '../double-click';
 import { inform, registerCommand } from '../notices';
 import { chosenRows, setContext, type Pointing } from '../selection';
 import { RowTree } from '../tree/row-tree';
@@ -84,8 +85,8 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     registerCommand('acceptAll', () =>
       accept([...unreviewed(), ...(audit.snapshot?.review.logged.map(shown) ?? [])]),
     ),
-    registerCommand('revert', (...at: Pointing) => revert(chosen(at))),
-    registerCommand('revertAll', () => revert(unreviewed())),
+    registerEditCommand('revert', (...at: Pointing) => revert(chosen(at))),
+    registerEditCommand('revertAll', () => revert(unreviewed())),
   );
 }
 
