@@ -7,7 +7,7 @@ import type { Sight, StoreHistory } from '../history/store-history';
 import { readIfPresent } from '../history/whole-file';
 import { MAX_FILE_MB } from '../memory/limits';
 
-export type Folder = Pick<StoreLocation, 'path' | 'globs'>;
+export type Folder = Pick<StoreLocation, 'path' | 'globs' | 'awaited'>;
 
 /** The stores of a workspace, and those that it had: a subagent's store can go as a whole. */
 export function followedFolders({ locations: { stores, looked } }: Reading, seen: SeenFolders): Folder[] {
@@ -20,14 +20,16 @@ export function followedFolders({ locations: { stores, looked } }: Reading, seen
 /** The folders that have no baseline yet, that are now watched for more, or that gained or lost a history. */
 export function newlySeen({ locations: { stores, looked } }: Reading, seen: SeenFolders): SeenFolder[] {
   const parents = looked.filter((path) => !stores.some((store) => store.path === path));
-  return [...stores, ...parents.map((path): Folder => ({ path }))].flatMap(({ path, globs }) => {
-    const known = seen.get(path);
-    const all = globs && [...new Set([...(known?.globs ?? []), ...globs])];
-    const empty = seen.hasHistory(path) ? undefined : true;
-    return known && known.globs?.length === all?.length && known.empty === empty
-      ? []
-      : { path, globs: all, empty };
-  });
+  return [...stores, ...parents.map((path): Folder => ({ path }))].flatMap(
+    ({ path, globs, awaited = [] }) => {
+      const known = seen.get(path);
+      const all = globs && [...new Set([...(known?.globs ?? []), ...globs, ...awaited])];
+      const empty = seen.hasHistory(path) ? undefined : true;
+      return known && known.globs?.length === all?.length && known.empty === empty
+        ? []
+        : { path, globs: all, empty };
+    },
+  );
 }
 
 /** How a store differs from its history. Who made each change is found out afterwards. */

@@ -5,7 +5,7 @@ import { defaultStateDir } from '../history/state-folder';
 import type { Command } from './command';
 import { stopOnInterrupt } from './interrupt';
 import { jsonPieces, plain } from './text';
-import { refuseMissingConfig } from './workspace';
+import { refuseMissingConfig, workspacePath } from './workspace';
 
 interface Flags {
   readonly json?: true;
@@ -69,7 +69,7 @@ function folder(value: string): string {
 
 async function run(command: Command, flags: Flags, given: Program): Promise<void> {
   const options = {
-    workspace: resolve(flags.workspace ?? '.'),
+    workspace: workspacePath(flags.workspace),
     configDir: flags.configDir,
     stateDir: resolve(flags.stateDir ?? defaultStateDir()),
     switches: new Set(Object.keys(given.opts())),

@@ -16,6 +16,7 @@ import type { HookCommand } from './hook-command';
 import { list, object, string } from './json';
 import { appendItem, nodeAt, removeAt, replaceNode, setProperty, setValue, type Draft } from './jsonc-edits';
 import type { Locations } from './locate';
+import { windowsPath } from './path-spellings';
 
 const DENY = ['permissions', 'deny'];
 const HOOKS = ['hooks', 'PreToolUse'];
@@ -37,6 +38,8 @@ export function userSettingsPath(configDir: string): string {
  */
 export function denyRulesFor(paths: readonly string[]): string[] {
   const rules = paths
+    // From WSL, the client may be the one on Windows.
+    .flatMap((path) => [path, windowsPath(path) ?? path])
     .flatMap((path) => [path, path.normalize('NFC')])
     // The client has no form for a network share.
     .filter((path) => !path.startsWith('\\\\'))
