@@ -6,10 +6,10 @@ import {
   namesMemory,
   projectName,
   projectNamesOf,
-  recordedPath,
 } from '../../src/agents/claude-code/paths';
 import { isIndexFile } from '../../src/memory/document';
 import { resolverFor } from '../../src/memory/links';
+import { recordedPath } from '../../src/transcript/recorded-path';
 import { project, summary } from '../support/project';
 
 const HOME = 'C:\\Users\\Baker';

@@ -1,8 +1,8 @@
+import { recordedPath } from '../../transcript/recorded-path';
 import type { Fragment, Replacement } from '../../transcript/sessions';
+import { shellWrites, type PathOperation } from '../../transcript/shell-writes';
 import { list, object, string, type Json } from './json';
-import { recordedPath } from './paths';
 import { SHELL_TOOLS } from './shell-tools';
-import { shellWrites, type PathOperation } from './shell-writes';
 
 export interface ToolUse {
   readonly name: string;

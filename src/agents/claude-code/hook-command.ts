@@ -1,6 +1,6 @@
 // How a hook names the program that the client runs.
+import { commandsOf } from '../../transcript/shell-syntax';
 import { FIRST_TO_TAKE_HOOK_ARGS, isAtLeast } from './client-version';
-import { commandsOf } from './shell-syntax';
 
 /** With `args`, the client starts `command` itself. Without, it hands `command` to a shell. */
 export interface HookCommand {

@@ -2,9 +2,9 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { linesFrom, START, type Cursor } from '../../transcript/lines';
+import { recordedPath } from '../../transcript/recorded-path';
 import { blocksOf, list, object, string, type Json } from './json';
 import { namesIn } from './known-folders';
-import { recordedPath } from './paths';
 import { readLine } from './records';
 
 /** The folders are as the session's machine names them, with forward slashes. */

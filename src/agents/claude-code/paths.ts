@@ -1,6 +1,8 @@
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import micromatch from 'micromatch';
 import { memoized } from '../../language/memoized';
+
+export { recordedPath } from '../../transcript/recorded-path';
 
 /** A memory folder, whether or not it exists. */
 export interface StoreLocation {
@@ -48,13 +50,6 @@ export function projectNamesOf(path: string, existing: readonly string[]): strin
   const cut = projectName(path).slice(0, MAX_NAME_LENGTH + 1);
   const sameStart = cut.length > MAX_NAME_LENGTH ? existing.filter((name) => name.startsWith(cut)) : [];
   return sameStart.length === 1 ? sameStart : [];
-}
-
-/** A path from a transcript, which may be of another machine, made absolute and given forward slashes. */
-export function recordedPath(path: string, cwd: string, home: string): string {
-  const slashed = (text: string): string => text.replaceAll('\\', '/');
-  const expanded = slashed(path).replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => slashed(home));
-  return /^(?:[a-z]:)?\//i.test(expanded) ? posix.normalize(expanded) : posix.join(slashed(cwd), expanded);
 }
 
 /** The transcript of the session that a subagent's belongs to. Any other is its own. */

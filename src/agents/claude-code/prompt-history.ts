@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { unreadable, type Gap, type Speech } from '../../transcript/event';
 import { linesFrom } from '../../transcript/lines';
+import { recordedPath } from '../../transcript/recorded-path';
 import { object, string } from './json';
 import type { Locations } from './locate';
-import { recordedPath } from './paths';
 
 /** What the person typed at the terminal in this project, oldest first. The client keeps it past the sweep of transcripts. */
 export function promptHistory({ configDir, projectFolders, home }: Locations): {

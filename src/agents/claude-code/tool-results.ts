@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../shell-commands';
+import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcript/shell-commands';
+import { commandsOf } from '../../transcript/shell-syntax';
 import { answerSpeech, planSpeech, refusalSpeech } from './dialogs';
 import { addedLines, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
 import { SHELL_TOOLS } from './shell-tools';
@@ -14,7 +15,6 @@ import {
 } from './paths';
 import { REMINDER, YOU, type Said } from './prompts';
 import { jsonOf } from './records';
-import { commandsOf } from './shell-syntax';
 
 /** Their results only repeat or confirm what the model gave them. */
 const BOOKKEEPING_TOOLS =

@@ -1,8 +1,8 @@
 // A hosted session's events, by who really wrote each text.
 import type { BetaManagedAgentsSessionEvent as Hosted } from '@anthropic-ai/sdk/resources/beta/sessions/events';
 import type { Blank, Call, Event, Position, Speech } from '../../transcript/event';
+import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcript/shell-commands';
 import { namesDependency } from '../claude-code/paths';
-import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../shell-commands';
 
 type Use = Extract<Hosted, { input: unknown; name: string }>;
 type Block = NonNullable<Extract<Hosted, { type: 'agent.tool_result' | 'user.message' }>['content']>[number];

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { Operation, Replacement } from '../../transcript/sessions';
-import { recordedPath } from './paths';
-import { commandsOf, unescape, type SimpleCommand } from './shell-syntax';
+import { recordedPath } from './recorded-path';
+import type { Operation, Replacement } from './sessions';
+import { commandsOf, type SimpleCommand } from './shell-syntax';
 
 export interface PathOperation {
   readonly path: string;
@@ -13,6 +13,7 @@ const INTERPRETER =
 const WRITES = /write|append|-Content|Out-File|\s-\w*i\b|>|open\([^)]{0,400}["'][wa]\+?["']/i;
 const MARKDOWN_PATH = /(?<![^\s'"`(=,])[^\s'"`(=,]{1,400}\.md\b/gi;
 const SUBSTITUTION = /\s*(\d+|\$)?s([^\w\s\\])((?:\\.|(?!\2)[^\\])*)\2((?:\\[^]|(?!\2)[^\\])*)\2(\w*)\s*;?/gy;
+const ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r' };
 
 /** What a shell command that succeeded did to files, where the command itself holds the text. */
 export function shellWrites(script: string, startDir: string, home: string): PathOperation[] {
@@ -24,15 +25,13 @@ export function shellWrites(script: string, startDir: string, home: string): Pat
     for (const path of paths) operations.push({ path: absolute(path), operation });
   };
   for (const command of commandsOf(script)) {
-    const [name = '', ...args] = command.words.slice(
-      /^(?:\{|then|do|else)$/.test(command.words[0] ?? '') ? 1 : 0,
-    );
+    const [name = '', ...args] = command.words;
     const operands = args.filter((word) => word !== '' && !word.startsWith('-'));
     const input = command.input ?? (command.piped ? printed : undefined);
     printed = outputOf(name, args, input);
     if (command.output && printed !== undefined) {
       add([command.output.path], { kind: command.output.append ? 'append' : 'write', text: printed });
-    } else if (command.output && (name === '}' || name === '')) {
+    } else if (command.output && name === '') {
       add([command.output.path], { kind: 'script', text: unescape(script) });
     }
     if (name === 'cd') cwd = absolute(operands[0] ?? '~');
@@ -64,6 +63,11 @@ export function shellWrites(script: string, startDir: string, home: string): Pat
     }
   }
   return operations;
+}
+
+/** Resolves backslash escapes as `printf` and `echo -e` do. */
+function unescape(text: string): string {
+  return text.replace(/\\([ntr\\'"])/g, (_, letter: string) => ESCAPES[letter] ?? letter);
 }
 
 function sourceText({ words, input }: SimpleCommand): string {

@@ -1,0 +1,8 @@
+import { posix } from 'node:path';
+
+/** A path from a transcript, which may be of another machine, made absolute and given forward slashes. */
+export function recordedPath(path: string, cwd: string, home: string): string {
+  const slashed = (text: string): string => text.replaceAll('\\', '/');
+  const expanded = slashed(path).replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => slashed(home));
+  return /^(?:[a-z]:)?\//i.test(expanded) ? posix.normalize(expanded) : posix.join(slashed(cwd), expanded);
+}
