@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { Side } from '../../edits/merge';
 import { Refusal } from '../../history/refusal';
 import type { Applier } from '../applying';
 import { workspacePaths, type LiveAudit } from '../live-audit';
@@ -61,7 +62,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     await Promise.all([diffs.closeChanges(changes), audit.refresh()]);
   }
 
-  async function revert(changes: readonly ShownChange[]): Promise<void> {
+  async function revert(changes: readonly ShownChange[], side?: Side): Promise<void> {
     if (changes.length === 0) {
       inform(vscode.l10n.t('There is no change to revert.'));
       return;
@@ -72,8 +73,9 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
       // The save is a version of its own, which the revert leaves in place.
       run: () => revert(unreviewed().filter(({ store, file }) => paths.includes(join(store, file)))),
     };
-    if (await applier.restore(await worker.call('review.planRevert', changes), retry))
-      await diffs.closeChanges(changes);
+    const plan = await worker.call('review.planRevert', changes, side);
+    if (plan.conflicts?.length) await applier.askAbout(plan.conflicts, (choice) => revert(changes, choice));
+    else if (await applier.restore(plan, retry)) await diffs.closeChanges(changes);
   }
 
   return vscode.Disposable.from(
