@@ -40,7 +40,7 @@ export class Layout {
     const isConverted =
       current.#ending !== undefined && current.#ending !== (after.#ending ?? before.#ending);
     const returned = (line: ByteLine): ByteLine =>
-      isConverted && line.ending ? { ...line, ending: current.#ending ?? line.ending } : line;
+      isConverted && line.ending ? { ...line, ending: current.#ending } : line;
 
     const blanksAbove = (at: number): Blanks => {
       const [old, shared, now] = [

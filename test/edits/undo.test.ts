@@ -46,36 +46,36 @@ test('a file that someone removed since gets back only what Memblame took', asyn
   expect(store.files()).toEqual({ ...FILES, 'MEMORY.md': B });
 });
 
-describe.each([
-  ['current', 'keeps the later lines'],
-  ['earlier', 'brings back the earlier lines'],
-] as const)('a conflict stops an undo, until the side %s %s', (side, _) => {
-  const note = (description: string): string => `---\nname: a\n${description}\n---\nApples.\n`;
+describe.each(['current', 'earlier'] as const)(
+  'a conflict stops an undo, until the %s lines are chosen',
+  (side) => {
+    const note = (description: string): string => `---\nname: a\n${description}\n---\nApples.\n`;
 
-  test('an index line that lost a link, and was edited', async () => {
-    const lines = { earlier: '- [B](b.md), [C](c.md)', current: '- [C](c.md) — new' };
-    const store = new ScratchStore({ ...FILES, 'MEMORY.md': `${lines.earlier}\n` });
-    await store.delete(store.entry('b.md'));
-    store.write({ 'MEMORY.md': `${lines.current}\n` });
-    const files = store.files();
-    await expect(undo(store.stateDir)).rejects.toThrow('the same lines of MEMORY.md were edited again');
-    expect(store.files()).toEqual(files);
-    await undo(store.stateDir, { side });
-    expect(store.files()).toEqual({ ...FILES, 'MEMORY.md': `${lines[side]}\n` });
-  });
+    test('an index line that lost a link, and was edited', async () => {
+      const lines = { earlier: '- [B](b.md), [C](c.md)', current: '- [C](c.md) — new' };
+      const store = new ScratchStore({ ...FILES, 'MEMORY.md': `${lines.earlier}\n` });
+      await store.delete(store.entry('b.md'));
+      store.write({ 'MEMORY.md': `${lines.current}\n` });
+      const files = store.files();
+      await expect(undo(store.stateDir)).rejects.toThrow('the same lines of MEMORY.md were edited again');
+      expect(store.files()).toEqual(files);
+      await undo(store.stateDir, { side });
+      expect(store.files()).toEqual({ ...FILES, 'MEMORY.md': `${lines[side]}\n` });
+    });
 
-  test('a description that was written since', async () => {
-    const lines = { earlier: 'description: old words', current: 'description: new words' };
-    const store = new ScratchStore({ 'a.md': note(lines.earlier) });
-    await store.delete(store.statement('a.md', 3));
-    store.write({ 'a.md': note(lines.current) });
-    expect((await peekUndo(store.stateDir))?.conflicts).toMatchObject([
-      { file: 'a.md', earlier: [lines.earlier], current: [lines.current] },
-    ]);
-    await undo(store.stateDir, { side });
-    expect(store.files()).toEqual({ 'a.md': note(lines[side]) });
-  });
-});
+    test('a description that was written since', async () => {
+      const lines = { earlier: 'description: old words', current: 'description: new words' };
+      const store = new ScratchStore({ 'a.md': note(lines.earlier) });
+      await store.delete(store.statement('a.md', 3));
+      store.write({ 'a.md': note(lines.current) });
+      expect((await peekUndo(store.stateDir))?.conflicts).toMatchObject([
+        { file: 'a.md', earlier: [lines.earlier], current: [lines.current] },
+      ]);
+      await undo(store.stateDir, { side });
+      expect(store.files()).toEqual({ 'a.md': note(lines[side]) });
+    });
+  },
+);
 
 test('a file made anew under the same name is never overwritten, and undo waits for it to move', async () => {
   const store = new ScratchStore(FILES);

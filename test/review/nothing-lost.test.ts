@@ -18,7 +18,7 @@ import { reviewerOf } from '../support/reviewer';
 /** For a longer search: `MEMBLAME_SEED=7 MEMBLAME_RUNS=500`. */
 const RUNS = {
   seed: Number(process.env.MEMBLAME_SEED ?? 1),
-  numRuns: Number(process.env.MEMBLAME_RUNS ?? 25),
+  numRuns: Number(process.env.MEMBLAME_RUNS ?? 20),
 };
 const INDEX = 'MEMORY.md';
 const ENTRIES = ['a.md', 'b.md', 'c.md'];
@@ -146,11 +146,12 @@ const ACTIONS = {
       : statementTarget(world.shop.store, entry, statement);
     const plan = planDeletion([target], stores);
     const { went, came } = await world.apply(plan);
+    const isNamed = (line) =>
+      line.includes(`(${file})`) || plan.removed.some(({ text }) => line.endsWith(text));
     expect(
-      without(went, linesIn(isWhole ? world.done.at(-1).files[file] : '')).filter(
-        (line) => !line.includes(`(${file})`),
-      ),
-    ).toSatisfy((lines) => lines.every((line) => line.endsWith(statement.text)));
+      went.filter((line) => !isNamed(line)),
+      'only what it names goes',
+    ).toEqual([]);
     expect(came.filter((line) => !isIndexLine(line))).toEqual([]);
   },
 
@@ -280,15 +281,19 @@ test(
   { timeout: RUNS.numRuns * 10_000 },
   async () => {
     await fc.assert(
-      fc.asyncProperty(style, fc.array(step, { maxLength: 16, size: 'max' }), async (style, steps) => {
-        const world = new World(style);
-        await world.start();
-        for (const step of steps) {
-          const count = world.done.length;
-          await ACTIONS[step.action](world, step);
-          world.done.forEach((change, at) => (change.isLatest = at === count));
-        }
-      }),
+      fc.asyncProperty(
+        style,
+        fc.array(step, { minLength: 8, maxLength: 20, size: 'max' }),
+        async (style, steps) => {
+          const world = new World(style);
+          await world.start();
+          for (const step of steps) {
+            const count = world.done.length;
+            await ACTIONS[step.action](world, step);
+            world.done.forEach((change, at) => (change.isLatest = at === count));
+          }
+        },
+      ),
       RUNS,
     );
   },
