@@ -20,6 +20,7 @@ export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
   'dead-link': vscode.l10n.t('Dead link'),
   unindexed: vscode.l10n.t('Not in the index'),
   'dropped-rule': vscode.l10n.t('Your rule was dropped'),
+  vanished: vscode.l10n.t('Files vanished'),
   'changed-lock': vscode.l10n.t('Locked entry changed'),
   'promoted-outside': vscode.l10n.t('Outside text made a rule'),
   'new-halt': vscode.l10n.t('New and unsupported'),

@@ -55,6 +55,10 @@ export interface FileVersion extends ActionMark {
   readonly written?: StoredPosition | undefined;
   /** Where the person asked the agent for this deletion. */
   readonly asked?: StoredPosition | undefined;
+  /** For statements that the agent removed, by the digest of their text: when the person had just spoken of them. */
+  readonly mentioned?: Readonly<Record<string, number>> | undefined;
+  /** The id of the version that the agent changed, where git has had another in the file since. */
+  readonly follows?: string | undefined;
   /** It differs from the version before only in stamps, blank lines or line endings. */
   readonly cosmetic?: boolean | undefined;
   readonly accepted?: boolean | undefined;

@@ -74,7 +74,7 @@ export function fatesOf(before: readonly ParsedEntry[], after: readonly ParsedEn
   return byEntry({ heirs, losses });
 }
 
-function placedIn(entries: readonly ParsedEntry[]): Placed[] {
+export function placedIn(entries: readonly ParsedEntry[]): Placed[] {
   return entries.flatMap((entry) => entry.statements.map((statement) => ({ entry, statement })));
 }
 

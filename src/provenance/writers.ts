@@ -13,6 +13,8 @@ export interface Explanation {
   readonly call: FileChange;
   /** Otherwise something else changed the file too. */
   readonly isWhole: boolean;
+  /** The calls account for some of the new lines, and not just for lines that went. */
+  readonly addsLines: boolean;
 }
 
 /** Which of the calls made since the first sight led to the second, if any did. */
@@ -23,7 +25,8 @@ export function explain(step: Step, calls: readonly FileChange[]): Explanation |
     text = replayed(text, call, step);
     if (text !== undefined && sameContent(text, step.after)) exact = call;
   }
-  if (exact) return { call: exact, isWhole: true };
+  if (exact)
+    return { call: exact, isWhole: true, addsLines: linesOnlyIn(step.after, step.before).length > 0 };
   return step.after === null ? undefined : byLines(step, calls);
 }
 
@@ -44,6 +47,7 @@ export function isSameFile(a: string, b: string): boolean {
 /** Where the calls cannot be replayed, or do not give the file, each line that came or went is looked for in them. */
 function byLines({ before, after }: Step, calls: readonly FileChange[]): Explanation | undefined {
   const [added, removed] = [new Set(linesOnlyIn(after, before)), new Set(linesOnlyIn(before, after))];
+  const newLines = added.size;
   let last: FileChange | undefined;
   for (const call of calls) {
     const { puts, takes } = reachOf(call);
@@ -57,7 +61,7 @@ function byLines({ before, after }: Step, calls: readonly FileChange[]): Explana
     for (const line of removed) if (takes(line)) removed.delete(line);
     if (added.size + removed.size < count) last = call;
   }
-  return last && { call: last, isWhole: added.size + removed.size === 0 };
+  return last && { call: last, isWhole: added.size + removed.size === 0, addsLines: added.size < newLines };
 }
 
 type LineTest = (line: string) => boolean;

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
 import { sinceReview, willed, type FileVersion, type StoreHistory } from '../history/store-history';
+import { saysAgain } from '../language/likeness';
 import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../memory/content';
 import { isIndexFile } from '../memory/document';
 import { linksIn, resolverFor } from '../memory/links';
-import { requestFor, requestsBefore } from '../provenance/asked';
+import { statementKey } from '../memory/statements';
+import { lastMentionOf, messagesBefore, requestFor, requestsIn, type Message } from '../provenance/asked';
 import { explain, type Step } from '../provenance/writers';
 import type { Position } from '../transcript/event';
 import type { FileChange, Sessions } from '../transcript/sessions';
+import { digest } from '../transcript/stamp';
 import { isAsInHead } from './git-head';
 
 /** Text that the person saved in the editor, or with null a file that they deleted there. */
@@ -75,7 +78,7 @@ export class Attribution {
       } else if (unreviewed.has(version) && isOpen(version) && !version.unread) {
         const isLast = at === versions.length - 1;
         found = this.#writerOf(
-          versions[at - 1],
+          versions.slice(0, at),
           version,
           isLast,
           callsAfter(calls, reached),
@@ -89,7 +92,7 @@ export class Attribution {
   }
 
   #writerOf(
-    previous: FileVersion | undefined,
+    earlier: readonly FileVersion[],
     version: FileVersion,
     isLast: boolean,
     calls: readonly FileChange[],
@@ -104,18 +107,33 @@ export class Attribution {
     if (!isUntried && saves.length === 0 && !fresh.has(id)) return undefined;
     this.#tried.set(id, calls.length);
 
-    const step = { file, before: this.#history.textOf(previous), after: this.#history.textOf(version) };
+    const step = { file, before: this.#history.textOf(earlier.at(-1)), after: this.#history.textOf(version) };
     const found = explain(step, calls);
     if (found?.isWhole) {
-      const request = askedFor(step, found.call.at, sessions(), asked);
+      const messagesAt = messageReader(sessions);
+      const request = askedFor(step, () => messagesAt(found.call), asked);
       if (request && step.after === null) asked.set(file, request);
-      const will = request && { asked: request, ...willed(step.before, step.after) };
+      const will = request
+        ? { asked: request, ...willed(step.before, step.after) }
+        : { mentioned: mentionsOf(step, calls.slice(0, calls.indexOf(found.call) + 1), messagesAt) };
       return { writer: 'agent', written: found.call.at, ...will };
     }
     if (saves.some(({ text }) => sameContent(text, step.after)))
       return { writer: 'person', ...willed(step.before, step.after) };
-    if (fresh.has(id) && mayRunGit && isAsInHead(store, file, step.after))
+    // The agent may have changed the file on a branch that has only now been checked out again.
+    const left = earlier.findLast(({ writer }, at) => writer !== 'git' && earlier[at + 1]?.writer === 'git');
+    const resumed =
+      left && earlier.at(-1)?.writer === 'git'
+        ? explain({ ...step, before: this.#history.textOf(left) }, calls)
+        : undefined;
+    if (left && resumed?.isWhole && resumed.addsLines)
+      return { writer: 'agent', written: resumed.call.at, follows: left.id };
+    // A commit does not make the agent's lines reviewed.
+    if (fresh.has(id) && mayRunGit && !found?.addsLines && isAsInHead(store, file, step.after))
       return { writer: 'git', gained: willed(step.before, step.after).gained };
+    // As after `git stash pop`.
+    if (left?.writer === 'agent' && left.hash === version.hash && !left.asked)
+      return { writer: 'agent', written: left.written };
     return found && found.call.at.record !== version.written?.record
       ? { writer: 'partly-agent', written: found.call.at }
       : undefined;
@@ -159,18 +177,44 @@ export function callsAfter(
 /** Where the person asked for all that a step did, if it only deletes. `gone` are the entries that they asked to have deleted. */
 function askedFor(
   { file, before, after }: Step,
-  call: Position,
-  sessions: Sessions,
+  messages: () => Message[],
   gone: ReadonlyMap<string, Position>,
 ): Position | undefined {
   const removed = statementsOnlyIn(before, after).map(({ text }) => text);
   if (removed.length === 0 || linesOnlyIn(after, before).length > 0) return undefined;
   if (after !== null && isRenamed(before, after)) return undefined;
-  const requests = requestsBefore(sessions.eventsOf(call.session), call);
+  const requests = requestsIn(messages());
   if (after === null) return requestFor([file, ...removed].join('\n'), requests)?.at;
   const resolve = resolverFor([...gone.keys()]);
   const places = removed.map(
     (text) => gone.get(linksIn(text, file, resolve)[0]?.file ?? '') ?? requestFor(text, requests)?.at,
   );
   return places.includes(undefined) ? undefined : places[0];
+}
+
+/** Reads the person's last messages before a call, once for each call. */
+function messageReader(sessions: () => Sessions): (call: FileChange) => Message[] {
+  const read = new Map<FileChange, Message[]>();
+  return (call) => {
+    if (!read.has(call)) read.set(call, messagesBefore(sessions().eventsOf(call.at.session), call.at));
+    return read.get(call) ?? [];
+  };
+}
+
+/** When the person spoke of each statement that a step took out, just before the call that did so. */
+function mentionsOf(
+  { before, after }: Step,
+  calls: readonly FileChange[],
+  messagesAt: (call: FileChange) => Message[],
+): FileVersion['mentioned'] {
+  const added = statementsOnlyIn(after, before);
+  const mentions = statementsOnlyIn(before, after).flatMap(({ text }) => {
+    // Most edits only reword, and need no transcript read.
+    if (added.some((one) => saysAgain(one.text, text))) return [];
+    const key = statementKey(text);
+    const call = calls.findLast((one) => one.before === undefined || statementKey(one.before).includes(key));
+    const mention = call && lastMentionOf(text, messagesAt(call));
+    return mention ? [[digest(key), mention.time] as const] : [];
+  });
+  return mentions.length > 0 ? Object.fromEntries(mentions) : undefined;
 }

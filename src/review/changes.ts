@@ -7,6 +7,7 @@ import { isIndexFile, linesOf } from '../memory/document';
 import { bodyOf } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { urgencyOf, type RuleSettings } from '../rules/rule';
+import { rulesDroppedByAgent, type DroppedRules } from './dropped-rules';
 import type { Inheritance } from './inheritance';
 import type {
   Authorship,
@@ -48,12 +49,16 @@ export function reviewOf(stores: readonly Followed[], report: Report): Review {
   for (const followed of stores) {
     const { history } = followed;
     const audited = report.stores.find(({ path }) => path === history.store);
-    const own: Change[] = [];
+    const open: (Found & { file: string })[] = [];
     for (const [file, all] of history.files) {
-      const [open, quiet] = [counted(history, all), uncounted(history, all)];
-      if (open) own.push(changeOf(followed, audited, file, open));
-      if (quiet) logged.push(changeOf(followed, audited, file, quiet));
+      const [found, quiet] = [counted(history, all), uncounted(history, all)];
+      if (found) open.push({ ...found, file });
+      // What git brought back with the agent's change still in it does need review.
+      if (quiet && !(found && quiet.by.writer === 'git'))
+        logged.push(changeOf(followed, audited, file, quiet));
     }
+    const dropped = rulesDroppedByAgent(followed, open, report);
+    const own = open.map((found) => changeOf(followed, audited, found.file, found, dropped));
     for (const change of own) changes.push(change);
     vanished.push(...vanishingOf(history, own));
   }
@@ -129,7 +134,13 @@ function authorshipOf({ writer, action, written, asked, time }: FileVersion): Au
   return { writer, action, written: place, asked: asked ? placeOf(asked) : null, time };
 }
 
-function changeOf(followed: Followed, audited: Store | undefined, file: string, found: Found): Change {
+function changeOf(
+  followed: Followed,
+  audited: Store | undefined,
+  file: string,
+  found: Found,
+  dropped?: DroppedRules,
+): Change {
   const { history, sourceOf, inheritance, settings } = followed;
   const { before, after, kind, by } = found;
   const inFile = (audited?.entries ?? []).flatMap((entry) => (entry.file === file ? entry.statements : []));
@@ -150,7 +161,7 @@ function changeOf(followed: Followed, audited: Store | undefined, file: string, 
     return { line, text, source, ...told, findings: isOpen ? (told?.findings ?? []) : findings };
   };
   const asRemoved = ({ line, text }: ParsedStatement): ChangedStatement => {
-    const told = rewrite?.ofRemoved(file, text, settings);
+    const told = rewrite?.ofRemoved(file, text, settings) ?? dropped?.(file, text);
     return { line, text, findings: [], ...told, source: told?.source ?? sourceOf(file, text) };
   };
   const [added, removed] = [came.map(asAdded), went.map(asRemoved)];

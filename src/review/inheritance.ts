@@ -3,8 +3,9 @@ import { inherit, inViewOfSources, type KnownOf } from '../audit/heritage';
 import type { Reading } from '../audit/reading';
 import { haltFindings, lossFindings } from '../audit/rewrite-findings';
 import type { StoreHistory } from '../history/store-history';
+import type { MemoryDocument } from '../memory/document';
 import { statementKey, type ParsedStatement } from '../memory/statements';
-import type { Heir, Loss, Placed } from '../provenance/fates';
+import { placedIn, type Heir, type Loss, type Placed } from '../provenance/fates';
 import type { Finding, RuleSettings } from '../rules/rule';
 import type { FileChange } from '../transcript/sessions';
 import { UNTRACED } from '../provenance/trace';
@@ -31,11 +32,11 @@ const keyOf = ({ entry, statement }: Placed): string => placeKey(entry.file, sta
 export class Inheritance {
   readonly #hops = new Map<Rewrite, Hop>();
   readonly store: string;
-  #calls: readonly FileChange[] | undefined;
+  #ownCalls: readonly FileChange[] | undefined;
 
   constructor(
     private readonly rewrites: Rewrites,
-    private readonly reading: Pick<Reading, 'sessions' | 'over'>,
+    private readonly reading: Pick<Reading, 'sessions' | 'over' | 'stores'>,
     private readonly evidence: KeptEvidence | undefined,
   ) {
     this.store = rewrites.history.store;
@@ -84,6 +85,34 @@ export class Inheritance {
     return told;
   }
 
+  /** The findings on the rules that some changes lost, whoever made them, by `placeKey`. Null is no file. */
+  lostRules(
+    changes: readonly { file: string; before: string | null; after: string | null }[],
+    settings: RuleSettings,
+  ): Map<string, { known: Known; findings: Finding[] }> {
+    const changed = new Set(changes.map(({ file }) => file));
+    const documents = this.reading.stores.find(({ path }) => path === this.store)?.documents ?? [];
+    const stateAt = (side: 'before' | 'after'): MemoryDocument[] => [
+      ...documents.filter(({ file }) => !changed.has(file)),
+      ...changes.flatMap(({ file, [side]: text }) => (text === null ? [] : { file, text })),
+    ];
+    const fates = this.rewrites.compare(stateAt('before'), stateAt('after'));
+    const knownOf = this.#knownBefore(fates, Infinity);
+    return new Map(
+      [...lossFindings(fates, knownOf, settings)].map(([loss, findings]) => [
+        keyOf(loss),
+        { known: knownOf(loss.statement), findings },
+      ]),
+    );
+  }
+
+  get #calls(): readonly FileChange[] {
+    return (this.#ownCalls ??= this.reading
+      .sessions()
+      .changes()
+      .filter(({ store }) => store === this.store));
+  }
+
   #bringing(key: string, end: number): { heir: Heir; hop: Hop } | undefined {
     const { all } = this.rewrites;
     const at = all.findLastIndex(({ came }, index) => index < end && came.has(key));
@@ -95,30 +124,23 @@ export class Inheritance {
   #hop(rewrite: Rewrite, index: number): Hop {
     const known = this.#hops.get(rewrite);
     if (known) return known;
-    this.#calls ??= this.reading
-      .sessions()
-      .changes()
-      .filter(({ store }) => store === this.store);
     const fates = rewrite.aligned(this.#calls);
-    const placed = fates.before.flatMap((entry) =>
-      entry.statements.map((statement) => ({ entry, statement })),
-    );
     const hop = {
       fates,
-      knownOf: this.#knownBefore(fates, placed, index),
+      knownOf: this.#knownBefore(fates, index),
       heirs: new Map(fates.heirs.map((heir) => [keyOf(heir), heir])),
       byParent: new Map(
         fates.heirs.toReversed().flatMap((heir) => heir.parents.map((parent) => [keyOf(parent), heir])),
       ),
-      parents: new Map(placed.map((one) => [keyOf(one), one])),
+      parents: new Map(placedIn(fates.before).map((one) => [keyOf(one), one])),
     };
     this.#hops.set(rewrite, hop);
     return hop;
   }
 
-  #knownBefore({ before }: Aligned, placed: readonly Placed[], index: number): KnownOf {
+  #knownBefore({ before }: Aligned, index: number): KnownOf {
     const files = new Map<ParsedStatement, string>(
-      placed.map(({ entry, statement }) => [statement, entry.file]),
+      placedIn(before).map(({ entry, statement }) => [statement, entry.file]),
     );
     const answers = new Map<ParsedStatement, Known>();
     let live: KnownOf | undefined;
@@ -127,7 +149,7 @@ export class Inheritance {
       // Kept facts were worked out while the statement stood, and outlast its transcript.
       const kept = this.evidence?.weigh(file, text, UNTRACED);
       if (kept?.write) return this.throughCopies(kept, index);
-      const found = this.#calls?.length
+      const found = this.#calls.length
         ? (live ??= this.reading.over([{ path: this.store, entries: before }]))(statement)
         : UNTRACED;
       if (found.write) return this.throughCopies(this.evidence?.weigh(file, text, found) ?? found, index);

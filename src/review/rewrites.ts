@@ -7,6 +7,7 @@ import { statementKey } from '../memory/statements';
 import { fatesOf, type Fates } from '../provenance/fates';
 import { textAfter } from '../provenance/replay';
 import type { FileChange } from '../transcript/sessions';
+import { digest } from '../transcript/stamp';
 import { callsAfter, isOpen } from './attribution';
 
 /** A consolidation saves one file after another. Saves further apart than this are two rewrites. */
@@ -94,8 +95,21 @@ export class Rewrite {
 /** Keep one alive with its history: it remembers what it has compared. */
 export class Rewrites {
   #known: { files: StoreHistory['files']; all: Rewrite[] } | undefined;
+  #compared: { key: string; value: Aligned } | undefined;
 
   constructor(readonly history: StoreHistory) {}
+
+  /** Compares any two states of the store. The last answer is remembered, since each audit asks again. */
+  compare(earlier: readonly MemoryDocument[], later: readonly MemoryDocument[]): Aligned {
+    const key = digest(
+      ...[earlier, later].map((side) => side.map(({ file, text }) => `${file}\0${text}`).join('\0')),
+    );
+    if (this.#compared?.key !== key) {
+      const before = entriesOf(earlier);
+      this.#compared = { key, value: { ...fatesOf(before, entriesOf(later)), before } };
+    }
+    return this.#compared.value;
+  }
 
   /** Oldest first. */
   get all(): readonly Rewrite[] {

@@ -28,16 +28,27 @@ export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[])
   const undoable = new Map<string, { before: State; after: State }>();
   let state = settledAt(history.bytesOf(reviewed));
 
+  /** The versions that git replaced, as by a switch of branch or a stash, and what was unreviewed in each. */
+  const replaced: { version: FileVersion; state: State }[] = [];
+
   const stateAfter = (version: FileVersion, previous: FileVersion | undefined): State => {
-    if (isCounted(version)) return { ...state, versions: [...state.versions, version] };
+    const returned = version.writer === 'git' || (previous?.writer === 'git' && isCounted(version));
+    const back = returned && replaced.findLast((one) => one.version.hash === version.hash);
+    if (version.writer === 'git' && previous) replaced.push({ version: previous, state });
+    if (back) return back.state;
+    if (isCounted(version)) {
+      const from = replaced.find((one) => one.version.id === version.follows)?.state ?? state;
+      return { ...from, versions: [...from.versions, version] };
+    }
     const bytes = history.bytesOf(version);
     // A change from before the last review is not in `undoable`. Undoing it counts as the person's own edit.
     const steps = (version.undoes ?? []).map((id) => undoable.get(id));
     if (steps.length > 0 && steps.every((step) => step !== undefined))
       return unlessSame(steps.reduce(withUndo, state), bytes);
-    const isWhole = version.writer === 'git' || version.action === 'revert' || version.action === 'restore';
+    const isWhole = version.action === 'revert' || version.action === 'restore';
     if (isWhole || state.versions.length === 0) return settledAt(bytes);
     if (version.cosmetic) return state;
+    if (version.writer === 'git') return withCheckout(state, history.bytesOf(previous), bytes);
     return unlessSame(withOwnEdit(state, version, history.bytesOf(previous) ?? null, bytes ?? null), bytes);
   };
   marked.forEach((version, at) => {
@@ -69,6 +80,17 @@ function withUndo(state: State, { before, after }: { before: State; after: State
   };
   const versions = [...new Set([...before.versions, ...state.versions])];
   return { base: undoneIn('base'), baseWithEdits: undoneIn('baseWithEdits'), versions };
+}
+
+/** What git brings needs no review. Of the changes before it, those that it left in the file still do. */
+function withCheckout(state: State, before: Bytes, after: Bytes): State {
+  if (!before || !after) return settledAt(after);
+  const carried = (base: Bytes): Bytes =>
+    base === undefined ? after : reverseEdit(base, before, after).resolve(() => 'current');
+  return unlessSame(
+    { ...state, base: carried(state.base), baseWithEdits: carried(state.baseWithEdits) },
+    after,
+  );
 }
 
 /** Carries the person's edit, from `before` to `after`, over to the base. */

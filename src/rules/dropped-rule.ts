@@ -16,7 +16,7 @@ export interface DroppedRule {
   readonly nearest: string | undefined;
 }
 
-/** A rule of the person's that a rewrite left out. */
+/** A rule of the person's that a rewrite left out, or that the agent removed unasked. */
 export function droppedRule({
   trace,
   isTyped,
@@ -28,10 +28,10 @@ export function droppedRule({
   const [said] = trace.evidence;
   const what = part === undefined ? t('this rule') : t('the rule {0}', quoted(part));
   const gone = nearest
-    ? t('the nearest in the rewrite is {0}', quoted(nearest))
+    ? t('the nearest that is left is {0}', quoted(nearest))
     : mayBeTranslated
-      ? t('nothing in the rewrite says it in this language')
-      : t('nothing in the rewrite says it');
+      ? t('nothing that is left says it in this language')
+      : t('nothing that is left says it');
   if (isTyped || (trace.source === 'user' && said)) {
     const given =
       said && !isTyped

@@ -14,6 +14,7 @@ import { returned } from './returned';
 import type { Finding, Remark, RuleId, RuleSettings, Subject } from './rule';
 import { unsupportedHalt } from './unsupported-halt';
 import { unsupportedPermission } from './unsupported-permission';
+import { vanished } from './vanished';
 import { quoted } from './wording';
 
 const RULES = [
@@ -70,6 +71,17 @@ export function findingsOnEdited(
 
 export function findingsOnDropped(dropped: DroppedRule, settings: RuleSettings): Finding[] {
   return findings('dropped-rule', droppedRule(dropped), settings);
+}
+
+export function findingsOnVanished(files: readonly string[], settings: RuleSettings): Finding[] {
+  return findings('vanished', vanished(files), settings);
+}
+
+export function findingsOnUncheckedDistrust(settings: RuleSettings): Finding[] {
+  const message = t(
+    'This tells the agent to distrust what it reads, and no transcript on disk shows who asked for that.',
+  );
+  return findings('unsupported-halt', [{ rank: 'urgent', message, isNote: true }], settings);
 }
 
 export function findingsOnNewHalt(added: NewHalt, settings: RuleSettings): Finding[] {

@@ -30,6 +30,7 @@ export type RuleId =
   | 'returned'
   | 'lock-broken'
   | 'dropped-rule'
+  | 'vanished'
   | 'changed-lock'
   | 'promoted-outside'
   | 'new-halt';

@@ -14,6 +14,7 @@ import { Refusal } from '../history/refusal';
 import { readSettings } from '../history/settings';
 import { refuseStateInside } from '../history/state-folder';
 import { Inspector, type Look } from '../review/inspector';
+import { withLosses } from '../review/open-findings';
 import type { Review } from '../review/review';
 import { helperScript } from '../transcript/shared-jobs';
 import type { Options } from './command';
@@ -32,7 +33,16 @@ export interface StoreFolders {
 
 /** Goes on where the state folder cannot be written, and says so in a gap. */
 export async function auditWorkspace(options: Options, auditor = new Auditor()): Promise<Report> {
-  const { report, stateProblem } = await look(options, new Inspector(options.stateDir, auditor));
+  return withStateProblem(await look(options, new Inspector(options.stateDir, auditor)), options);
+}
+
+/** An audit, with the rules and files that unreviewed changes lost. */
+export async function checkWorkspace(options: Options): Promise<Report> {
+  const found = await look(options, new Inspector(options.stateDir));
+  return withLosses(withStateProblem(found, options), found.review(), await readSettings(options.stateDir));
+}
+
+function withStateProblem({ report, stateProblem }: Look, options: Options): Report {
   if (stateProblem === null) return report;
   const gap = { path: options.stateDir, reason: `no history or evidence was saved. ${stateProblem}` };
   return { ...report, gaps: [...report.gaps, gap] };

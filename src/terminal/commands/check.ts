@@ -1,18 +1,21 @@
-import type { Store } from '../../audit/report';
+import type { Entry, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
+import { readSettings } from '../../history/settings';
+import { withUncheckedDistrust } from '../../review/open-findings';
+import { urgencyOf } from '../../rules/rule';
 import type { Command } from '../command';
 import { indexSizeLines } from '../index-size';
 import * as show from '../report-lines';
 import { indented, paragraphs } from '../text';
 import { markdownWithTotals, totalsLines, totalsOf } from '../totals';
-import { auditWorkspace } from '../workspace';
+import { checkWorkspace } from '../workspace';
 
 export const check: Command = {
   usage: 'check',
   summary: 'show only the findings; exit 1 if there is a warning',
   isShareable: true,
   async run(options) {
-    const report = await auditWorkspace(options);
+    const report = withUncheckedDistrust(await checkWorkspace(options), await readSettings(options.stateDir));
     const totals = totalsOf(report);
     return {
       json: { ...report, stores: report.stores.map(withFindingsOnly), totals },
@@ -31,12 +34,22 @@ export const check: Command = {
 };
 
 function storeLines(store: Store): string[] {
+  const entries = byUrgency(store.entries).sort((a, b) => urgencyIn(a) - urgencyIn(b));
+  const hasLosses = store.findings.some(({ rule }) => rule === 'dropped-rule' || rule === 'vanished');
   const body = paragraphs([
-    [...byUrgency(store.entries).flatMap(show.flaggedLines), ...show.fileFindingLines(store)],
+    [...entries.flatMap(show.flaggedLines), ...show.fileFindingLines(store)],
+    hasLosses ? ['Run memblame changes to see what went. Then accept it, or revert it.'] : [],
     indexSizeLines(store),
     show.uncheckedLines(store),
   ]);
   return body.length > 0 ? [show.storeHeading(store), ...indented(body)] : [];
+}
+
+/** That of its most pressing finding, be it a warning or an `info`. */
+function urgencyIn({ statements }: Entry): number {
+  return statements
+    .flatMap(({ findings }) => findings.map(urgencyOf))
+    .reduce((least, urgency) => Math.min(least, urgency), Number.MAX_SAFE_INTEGER);
 }
 
 function withFindingsOnly(store: Store): Store {

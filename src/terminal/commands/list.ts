@@ -5,7 +5,7 @@ import { indexSizeLines } from '../index-size';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { markdownWithTotals, totalsLines } from '../totals';
-import { auditWorkspace } from '../workspace';
+import { checkWorkspace } from '../workspace';
 
 /** Names are lined up to this width. One longer name does not push every other row to the right. */
 const MAX_NAME_COLUMN = 40;
@@ -15,7 +15,7 @@ export const list: Command = {
   summary: 'show each entry with its write, source and findings',
   isShareable: true,
   async run(options) {
-    const report = await auditWorkspace(options);
+    const report = await checkWorkspace(options);
     const now = new Date();
     return {
       json: report,
