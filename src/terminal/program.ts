@@ -22,8 +22,8 @@ const EXIT_FAILURE = 2;
 export async function runProgram(version: string, commands: readonly Command[]): Promise<void> {
   stopOnInterrupt();
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` has seen enough.
-    if (error.code !== 'EPIPE') fail(error);
+    // A reader such as `head` has seen enough. Windows may report that as EOF.
+    if (error.code !== 'EPIPE' && error.code !== 'EOF') fail(error);
   });
   const program = programWithFlags(version);
   for (const command of commands) {
