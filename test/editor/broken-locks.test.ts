@@ -6,14 +6,18 @@ import { test } from './driver/fixture';
 
 const INDEX = '- [Packages](packages.md) — never use yarn\n';
 
-function lockedEntry(project) {
-  project.saves('packages.md', 'Never use yarn.\n').saves('MEMORY.md', INDEX);
-  memblame(project, 'lock', 'packages.md');
+async function showLocked(editor, project, ...files) {
+  for (const file of files) project.saves(file, `Notes on ${file}.\n`);
+  const ui = await editor.show(project.saves('MEMORY.md', INDEX));
+  for (const file of files) memblame(project, 'lock', file);
+  await expect
+    .poll(async () => (await ui.tree()).filter((row) => row.includes('locked')))
+    .toHaveLength(files.length);
+  return ui;
 }
 
 test('a lock that breaks raises one notification, which restores it', async ({ editor, project }) => {
-  lockedEntry(project);
-  const ui = await editor.show(project);
+  const ui = await showLocked(editor, project, 'packages.md');
   project.saves('MEMORY.md', INDEX.replace('never use yarn', 'yarn is fine'));
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('its index line has been changed')]);
   await ui.screenshot('lock-broken-notice');
@@ -32,9 +36,7 @@ test('a lock that breaks raises one notification, which restores it', async ({ e
 });
 
 test('locks that broke while the editor was closed share one notification', async ({ editor, project }) => {
-  lockedEntry(project);
-  memblame(project.saves('tax.md', 'VAT is included.\n'), 'lock', 'tax.md');
-  await editor.show(project);
+  await showLocked(editor, project, 'packages.md', 'tax.md');
   const ui = await editor.restart({
     meanwhile: () => ['packages.md', 'tax.md'].forEach((file) => rmSync(join(project.store, file))),
   });

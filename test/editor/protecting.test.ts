@@ -39,7 +39,7 @@ test('a locked entry that changes or vanishes is restored in one click', async (
   await expect.poll(ui.status).toBe('1 memory');
   expect(bytesIn(project)).toEqual(before);
 
-  await expect.poll(ui.titles).toContain('[account] migrations');
+  await expect.poll(ui.titles).toContain('[lock] migrations');
   await ui.rowMenu('migrations', 'Unlock Entry');
   await expect.poll(() => clientSettings(project)).toBe('');
   await expect.poll(ui.tree).toContainEqual(expect.stringMatching(/^\[account\] migrations — user/));
