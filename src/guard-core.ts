@@ -4,7 +4,7 @@ import { askAnswer, hookCallOf } from './agents/claude-code/hook-call';
 import { keptIds } from './history/kept';
 import { causeOf } from './history/refusal';
 import { readSettings } from './history/settings';
-import { READY, TEST_RUN } from './protection/guard-files';
+import { READY, TEST_RUN } from './history/guard-files';
 import { reasonFor } from './protection/guard-reason';
 import { warningsOn } from './protection/guard-verdict';
 

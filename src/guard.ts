@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { hookCallOf, mayReachMemory } from './agents/claude-code/hook-call';
 import { list, object } from './agents/claude-code/json';
-import { CORE, TEST_RUN } from './protection/guard-files';
+import { CORE, TEST_RUN } from './history/guard-files';
 import { textAt } from './transcript/disk';
 
 /** Counted from the start of this process. Longer judges longer sessions, and holds the agent up. */

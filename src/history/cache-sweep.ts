@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { sourcesOf, UNFINISHED } from './cache-file';
+import { eraseOwn, isOwnFile, isOwnFolder } from './own-files';
 
 export interface CacheBounds {
   readonly bytes: number;
@@ -24,11 +25,12 @@ const DAY_MS = 86_400_000;
 
 /**
  * Removes what came from a file that is gone, in every workspace, and then what is over the bounds, longest unused
- * first.
+ * first. Anything else in the folder is somebody else's, and stays.
  */
 export function sweepCache(root: string, { isPresent, isAllowed }: Sweeping, bounds = CACHE_BOUNDS): void {
   const now = Date.now();
   const folders = readdirSync(root)
+    .filter((name) => isOwnFolder(`cache/${name}`))
     .flatMap((name) => {
       const stats = lstatSync(join(root, name), { throwIfNoEntry: false });
       return stats ? { path: join(root, name), stats } : [];
@@ -43,7 +45,7 @@ export function sweepCache(root: string, { isPresent, isAllowed }: Sweeping, bou
       now - stats.mtimeMs < bounds.days * DAY_MS;
     try {
       if (isKept) room = sweepFolder(path, room, isPresent);
-      else remove(path);
+      else eraseOwn(dirname(root), `cache/${basename(path)}`);
     } catch {
       // Another run removed it meanwhile, or it is out of reach. The other folders are still swept.
     }
@@ -56,17 +58,12 @@ function sweepFolder(folder: string, room: number, isPresent: (path: string) => 
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (!stats) continue;
+    if (!stats?.isFile() || !isOwnFile(`cache/${basename(folder)}/${name}`)) continue;
     const isWanted = name.endsWith(UNFINISHED)
       ? Date.now() - stats.mtimeMs < ABANDONED_MS
-      : stats.isFile() &&
-        sourcesOf(path, stats.size)?.every((source) => isPresent(source) || existsSync(source));
+      : sourcesOf(path, stats.size)?.every((source) => isPresent(source) || existsSync(source));
     if (isWanted && stats.size <= left) left -= stats.size;
-    else remove(path);
+    else rmSync(path, { force: true });
   }
   return left;
-}
-
-function remove(path: string): void {
-  rmSync(path, { recursive: true, force: true });
 }

@@ -1,10 +1,13 @@
 // Upgrades a state folder that an earlier release wrote. docs/state-folder.md lists what each format changed.
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { masked, maskedJson } from '../language/secrets';
-import { isFolder } from '../transcript/disk';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { textAt } from '../transcript/disk';
+import { copyGuard, hasGuardCopy, setGuardConfigDirs } from './guard-copy';
+import { CORE } from './guard-files';
 import { Journal } from './journal';
+import { maskStoredTexts } from './mask-stored-texts';
 import { eraseOwn } from './own-files';
+import type { SeenFolder } from './seen-folders';
 import { splitStoredStatements } from './split-statements';
 
 interface Step {
@@ -18,25 +21,31 @@ const STEPS: readonly Step[] = [
   { to: 2, run: (stateDir) => eraseOwn(stateDir, 'cache') },
   // Before the masking, which would hide a quotation from the part that holds it.
   { to: 2, run: splitStoredStatements },
-  { to: 2, run: maskJournals },
+  { to: 2, run: maskStoredTexts },
+  { to: 2, run: listGuardConfigDirs },
 ];
 
 /** Runs under the state lock. A step must not call `readState` or `changeState`. */
 export function migrate(stateDir: string, from: number): void {
   for (const { to, run } of STEPS) if (to > from) run(stateDir);
+  // An older guard refuses the new format, and then lets every write through. The build puts the new one next to this code.
+  if (hasGuardCopy(stateDir) && existsSync(join(__dirname, CORE.built))) copyGuard(stateDir, __dirname);
 }
 
-/** Format 1 knew fewer kinds of secret. `contents.jsonl` stays exact, since files are restored from it. */
-function maskJournals(stateDir: string): void {
-  for (const folder of storeFolders(stateDir)) {
-    for (const name of ['evidence.jsonl', 'versions.jsonl']) {
-      new Journal(join(folder, name)).rewrite(maskedJson, masked);
-    }
+/** Format 1 did not record where the guard was installed, so every folder that it names is a candidate. */
+function listGuardConfigDirs(stateDir: string): void {
+  if (!hasGuardCopy(stateDir)) return;
+  const seen = new Journal<SeenFolder>(join(stateDir, 'stores', 'seen.jsonl'));
+  seen.refresh();
+  const folders = seen.entries().map(([, { path }]) => path);
+  setGuardConfigDirs(stateDir, [...folders, ...editedSettingsFiles(stateDir).map(dirname)]);
+}
+
+function editedSettingsFiles(stateDir: string): string[] {
+  try {
+    return Object.keys(JSON.parse(textAt(join(stateDir, 'settings-vacancies.json')) ?? '{}') as object);
+  } catch {
+    // A damaged file must not stop the upgrade. It is named when it is next used.
+    return [];
   }
-}
-
-function storeFolders(stateDir: string): string[] {
-  const root = join(stateDir, 'stores');
-  const keys = isFolder(root) ? readdirSync(root).filter((name) => /^[\da-f]{24}$/.test(name)) : [];
-  return keys.map((key) => join(root, key));
 }

@@ -15,20 +15,28 @@ const OWN_FILE = new RegExp(
     String.raw`cache/${KEY}(?:-no-text)?/${KEY}\.[a-z-]+(?:\.[\da-f]{12}\.tmp)?`,
     `stores/(?:seen|${KEY}/(?:contents|evidence|versions))${JOURNAL}`,
     String.raw`undo/\d{10}-[\da-f]{8}\.json${TEMPORARY}`,
-    String.raw`guard/(?:memblame-guard|core)\.cjs${TEMPORARY}`,
+    String.raw`guard/(?:memblame-guard\.cjs|core\.cjs|config-dirs\.json)${TEMPORARY}`,
     String.raw`unfinished\.json${TEMPORARY}`,
   ].join('|')})$`,
 );
+
+export function isOwnFolder(name: string): boolean {
+  return OWN_FOLDER.test(name);
+}
+
+export function isOwnFile(name: string): boolean {
+  return OWN_FILE.test(name);
+}
 
 /** Erases Memblame's files at or below `name`, and its folders that are then empty. False if there were no such files. */
 export function eraseOwn(stateDir: string, name: string): boolean {
   const path = join(stateDir, name);
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (stats?.isFile() && OWN_FILE.test(name)) {
+  if (stats?.isFile() && isOwnFile(name)) {
     rmSync(path, { force: true });
     return true;
   }
-  if (!OWN_FOLDER.test(name) || !isFolder(path)) return false;
+  if (!isOwnFolder(name) || !isFolder(path)) return false;
   const erased = readdirSync(path).filter((child) => eraseOwn(stateDir, `${name}/${child}`));
   if (stats?.isDirectory() && readdirSync(path).length === 0) rmdirSync(path);
   return erased.length > 0;

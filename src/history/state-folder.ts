@@ -28,15 +28,25 @@ export function readState<T>(stateDir: string, read: () => T): Promise<T> {
 
 /** Runs `change` while no other window or command can. Creates the folder on first use. */
 export function changeState<T>(stateDir: string, change: () => T): Promise<T> {
+  return holdingLock(stateDir, () => {
+    upgrade(stateDir);
+    return change();
+  });
+}
+
+/** `changeState` for erasing, which must also work on a disk too full for the upgrade. */
+export async function changeStateOfAnyFormat<T>(stateDir: string, change: () => T): Promise<T> {
+  await readState(stateDir, () => undefined);
+  return holdingLock(stateDir, change);
+}
+
+function holdingLock<T>(stateDir: string, work: () => T): Promise<T> {
   return refusingOnFailure(stateDir, async () => {
     checkFormat(stateDir);
     mkdirSync(stateDir, { recursive: true, mode: PRIVATE_FOLDER });
     // A folder that holds other things may be shared, such as /tmp. Our files in it are private anyway.
     if (readdirSync(stateDir).length === 0) chmodSync(stateDir, PRIVATE_FOLDER);
-    return whileLocked(stateDir, () => {
-      upgrade(stateDir);
-      return change();
-    });
+    return whileLocked(stateDir, work);
   });
 }
 
@@ -133,6 +143,11 @@ function formatOf(stateDir: string): number | undefined {
       ),
     );
   }
+  // Upgrading it would write over somebody else's file.
+  if (format && (format.version < 1 || Object.keys(format).length > 1))
+    throw new Refusal(
+      t('{0} holds a format.json that Memblame did not write. Choose another state folder.', stateDir),
+    );
   return format?.version;
 }
 

@@ -4,7 +4,7 @@ const PLACEHOLDERS = [
   // A variable or a template: $NAME, ${name}, $(command), %NAME%, {{ name }}, <name>, [name].
   /^(?:\$(?:[{(]|env:|\d$|[A-Za-z_]+$|[A-Z][A-Z\d_]*\b)|%\w+%|%[s(]|#\{|[<[{(])/,
   // Already hidden, or cut short by its writer.
-  /\*{3}|x{5}|X{5}|•|…|\.{3}|^(.)\1*$/,
+  /\*{3}|x{5}|X{5}|•|(?<![A-Za-z\d]{8})(?:…|\.{3})|^(.)\1*$/,
   /(?:^|[^a-z])(?:your|example|sample|placeholder|redacted|dummy|fake|change[-_]?(?:me|this|it)|replace[-_]?me)(?![a-z])|^your|[-_]here$/i,
   // The name of a variable, such as DB_PASSWORD or my-api-key.
   /^[A-Z]+(?:_[A-Z]+)+$|^(?:(?:my|the|new|old|db|test|api|access|auth|secret)[-_]?)*(?:pass|passwd|password|pwd|secret|token|key)$/,

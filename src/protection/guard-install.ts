@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
 import { hookCommand, wordsOf, type HookCommand } from '../agents/claude-code/hook-command';
@@ -11,12 +11,12 @@ import {
   removeHook,
   userSettingsPath,
 } from '../agents/claude-code/settings';
+import { builtScript, copyGuard, guardConfigDirs, setGuardConfigDirs } from '../history/guard-copy';
+import { CORE, GUARD_FOLDER, READY, SCRIPT, TEST_RUN } from '../history/guard-files';
 import { Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
-import { readIfPresent, writeWhole } from '../history/whole-file';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../transcript/disk';
+import { readIfPresent } from '../history/whole-file';
 import { findNode, nodeCandidates } from './find-node';
-import { CORE, GUARD_FOLDER, READY, SCRIPT, TEST_RUN } from './guard-files';
 import { configDirOf, editSettingsFile, problemsOf, readSettingsFile, type Folders } from './settings-file';
 
 export interface GuardSetup extends Folders {
@@ -57,10 +57,8 @@ export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
     );
   }
   await changeState(setup.stateDir, () => {
-    mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-    for (const { built, copy } of [CORE, SCRIPT]) {
-      writeWhole(join(folder, copy), bundle(setup, built), PRIVATE_FILE);
-    }
+    copyGuard(setup.stateDir, setup.bundles);
+    setGuardConfigDirs(setup.stateDir, [...guardConfigDirs(setup.stateDir), configDir]);
   });
   const failure = testRun(command);
   if (failure) throw new Refusal(`${failure} ${t('The settings were left alone.')}`);
@@ -70,7 +68,7 @@ export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
   return { installed: true, settings, node, script, outdated: false, problems };
 }
 
-/** The copy stays, since sessions that are running, and other config folders, may still call it. */
+/** The copy stays until `forget`, since sessions that are running, and other config folders, may still call it. */
 export async function uninstallGuard(folders: Folders): Promise<{ removed: boolean; settings: string }> {
   const { stateDir } = folders;
   const settings = userSettingsPath(configDirOf(folders));
@@ -112,7 +110,8 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
   const outdated =
     needsArgs ||
     [SCRIPT, CORE].some(
-      ({ built, copy }) => readIfPresent(join(dirname(script), copy))?.equals(bundle(setup, built)) === false,
+      ({ built, copy }) =>
+        readIfPresent(join(dirname(script), copy))?.equals(builtScript(setup.bundles, built)) === false,
     );
   return { installed: true, settings, node, script, outdated, problems: problems.concat(failure ?? []) };
 }
@@ -120,12 +119,6 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
 function settingsProblems(path: string, text: string | null): string[] {
   const disabled = disablesHooks(text) ? [t('"disableAllHooks" is set, so Claude Code runs no hook.')] : [];
   return [...problemsOf(path, text), ...disabled];
-}
-
-function bundle({ bundles }: GuardSetup, name: string): Buffer {
-  const path = join(bundles, name);
-  if (!existsSync(path)) throw new Refusal(t('{0} is missing. Install Memblame again.', path));
-  return readFileSync(path);
 }
 
 /** Runs the command as the client will. Returns what went wrong. */

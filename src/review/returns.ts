@@ -1,5 +1,6 @@
 import type { FileVersion, StoreHistory } from '../history/store-history';
 import { gistOf, saysAgain } from '../language/likeness';
+import { masked } from '../language/secrets';
 import { parseMemory, statementKey } from '../memory/statements';
 import type { Deleted } from '../rules/rule';
 
@@ -21,7 +22,7 @@ export class Returns {
       .sort((a, b) => a.time.localeCompare(b.time));
     const listed = (side: 'dropped' | 'gained'): Deleted[] =>
       versions.flatMap(({ file, time, [side]: texts = [] }) =>
-        texts.map((text) => ({ file, time, text: statementKey(text) })),
+        texts.map((text) => ({ file, time, text: keyOf(text) })),
       );
     const deleted = listed('dropped').slice(-MAX_REMEMBERED);
     const earliest = (this.#earliest = deleted[0]?.time);
@@ -37,7 +38,7 @@ export class Returns {
     const versions = history?.files.get(file) ?? [];
     const isLater = (time: string): boolean => isUnsaved || time < (versions.at(-1)?.time ?? '');
     if (!isLater(this.#earliest)) return undefined;
-    const text = statementKey(statement);
+    const text = keyOf(statement);
     return this.#deleted
       .sharingTermsWith(text)
       .filter((deleted) => isLater(deleted.time) && saysAgain(text, deleted.text))
@@ -55,6 +56,11 @@ export class Returns {
   }
 }
 
+/** The history keeps deleted statements with their secrets masked, so every text is compared in that form. */
+function keyOf(text: string): string {
+  return statementKey(masked(text));
+}
+
 /** A copy that the person left alone has not come back, unless it too was gone for a time. */
 function stoodAlready(
   deleted: Deleted,
@@ -65,7 +71,7 @@ function stoodAlready(
   const later = versions.filter(({ time, dropped }) => time > deleted.time && dropped?.length);
   return [then, ...later].every((version) =>
     parseMemory(history?.textOf(version) ?? '').statements.some(({ text }) =>
-      saysAgain(statementKey(text), deleted.text),
+      saysAgain(keyOf(text), deleted.text),
     ),
   );
 }

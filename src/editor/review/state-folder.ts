@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { LiveAudit } from '../live-audit';
+import { currentScope, type LiveAudit } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
 import type { WorkerClient } from '../worker/protocol';
 
@@ -25,7 +25,7 @@ export function registerStateFolder(audit: LiveAudit, worker: WorkerClient): vsc
       vscode.l10n.t('Erase'),
     );
     if (!confirmed) return;
-    const outcome = await worker.call('review.forget');
+    const outcome = await worker.call('review.forget', currentScope().configDir);
     await audit.refresh();
     inform(outcome.join(' '));
   }

@@ -6,7 +6,7 @@ import type { Reading } from '../../audit/reading';
 import type { Report } from '../../audit/report';
 import { worthALook } from '../../audit/summary';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
-import { SCRIPT } from '../../protection/guard-files';
+import { SCRIPT } from '../../history/guard-files';
 import { configDirOf, readSettingsFile } from '../../protection/settings-file';
 import { Inspector, type LookRequest } from '../../review/inspector';
 import type { Review } from '../../review/review';

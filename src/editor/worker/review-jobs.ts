@@ -1,10 +1,10 @@
 import type { Side } from '../../edits/merge';
 import type { Plan, StoredFile } from '../../edits/plan';
-import { describeForgetting, forget } from '../../history/forget';
 import { writeSettings, type Settings } from '../../history/settings';
 import type { StoreHistory } from '../../history/store-history';
 import { planIndexUpdate } from '../../proposals/index-update';
 import { planRestore, planRevert } from '../../proposals/reverting';
+import { describeForgetting, forgetAll } from '../../protection/forget-all';
 import { logOf, sidesOf, type Sides } from '../../review/changes';
 import type { Change, LoggedVersion } from '../../review/review';
 import type { Inspection } from './inspection';
@@ -64,9 +64,9 @@ export class ReviewJobs {
   }
 
   /** Resolves to what was done, as sentences. */
-  async forget(): Promise<string[]> {
+  async forget(configDir: string | undefined): Promise<string[]> {
     const { stateDir } = this.inspection;
-    return describeForgetting(await forget(stateDir), stateDir);
+    return describeForgetting(await forgetAll({ stateDir, configDir }));
   }
 
   mirrorSettings(settings: Settings): Promise<void> {

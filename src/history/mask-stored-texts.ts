@@ -1,0 +1,49 @@
+// Format 1 knew fewer kinds of secret. This upgrade masks its texts again. `contents.jsonl` stays exact, since files are restored from it.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasMixedRun } from '../language/secret-values';
+import { credentialsIn, maskedWith } from '../language/secrets';
+import { isFolder } from '../transcript/disk';
+import { Journal } from './journal';
+import { eraseOwn, isOwnFolder } from './own-files';
+
+/** These fields find files and records again, so they stay as they are, whatever they look like. */
+const NAMES = new Set(['id', 'hash', 'time', 'file', 'store', 'path', 'session', 'transcript', 'record']);
+/** The temporary file of a write that was killed. */
+const LEFTOVER = /\.\d+$/;
+/** The word at which an excerpt was cut. Part of a credential no longer has a known form. */
+const CUT_WORD = /(?<=^…)[!-~]+|(?<![!-~])[!-~]+(?=…$)/g;
+const MIN_CUT_RUN = 5;
+
+export function maskStoredTexts(stateDir: string): void {
+  const root = join(stateDir, 'stores');
+  const folders = (isFolder(root) ? readdirSync(root) : []).map((name) => `stores/${name}`);
+  for (const folder of folders.filter((name) => isOwnFolder(name) && isFolder(join(stateDir, name)))) {
+    const path = join(stateDir, folder);
+    for (const name of readdirSync(path)) if (LEFTOVER.test(name)) eraseOwn(stateDir, `${folder}/${name}`);
+    maskJournal(join(path, 'evidence.jsonl'), credentialsInMemory(path));
+    // Its statements are compared with those of today, so they get the same stars and no more.
+    maskJournal(join(path, 'versions.jsonl'), []);
+  }
+}
+
+function maskJournal(path: string, known: readonly string[]): void {
+  const mask = (text: string): string => maskedWith(text, known);
+  const maskField = (key: string, value: unknown): unknown => {
+    if (typeof value !== 'string' || NAMES.has(key)) return value;
+    return key === 'excerpt' ? mask(value).replace(CUT_WORD, starsIfRandom) : mask(value);
+  };
+  new Journal(path).rewrite((value) => JSON.stringify(value, maskField), mask);
+}
+
+/** A password that a memory file names may stand bare in an excerpt. */
+function credentialsInMemory(folder: string): string[] {
+  const contents = new Journal<string>(join(folder, 'contents.jsonl'));
+  contents.refresh();
+  const textOf = (hash: string): string => Buffer.from(contents.get(hash) ?? '', 'base64').toString();
+  return [...new Set(contents.keys().flatMap((hash) => credentialsIn(textOf(hash))))];
+}
+
+function starsIfRandom(word: string): string {
+  return hasMixedRun(word, MIN_CUT_RUN) ? '*'.repeat(word.length) : word;
+}

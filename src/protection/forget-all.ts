@@ -1,0 +1,95 @@
+// `memblame forget` and Forget All History.
+import { existsSync } from 'node:fs';
+import { t } from '@vscode/l10n';
+import { userSettingsPath } from '../agents/claude-code/settings';
+import { recover } from '../edits/transaction';
+import { forget } from '../history/forget';
+import { guardConfigDirs, hasGuardCopy, setGuardConfigDirs } from '../history/guard-copy';
+import { GUARD_FOLDER, SCRIPT } from '../history/guard-files';
+import { eraseOwn } from '../history/own-files';
+import { causeOf, Refusal } from '../history/refusal';
+import { changeState, checkFormat } from '../history/state-folder';
+import { hasUnfinished } from '../history/unfinished';
+import { textAt } from '../transcript/disk';
+import { configDirOf, type Folders } from './settings-file';
+
+export interface Forgotten {
+  readonly stateDir: string;
+  /** Whether there was any history, evidence, undo record or cache. */
+  readonly erased: boolean;
+  /** An interrupted change to memory was finished or rolled back first. */
+  readonly recovered: boolean;
+  readonly guardErased: boolean;
+  /** The settings files whose hook still calls the guard. While there is one, its scripts stay. */
+  readonly guardUsedBy: readonly string[];
+}
+
+const NO_GUARD = { guardErased: false, guardUsedBy: [] };
+
+export async function forgetAll(folders: Folders): Promise<Forgotten> {
+  const { stateDir } = folders;
+  // Without its format file the folder is not ours.
+  if (!checkFormat(stateDir)) return { stateDir, erased: false, recovered: false, ...NO_GUARD };
+  const recovered = hasUnfinished(stateDir);
+  await recover(stateDir).catch(() => recoverWithMoreRoom(stateDir));
+  const erased = await forget(stateDir);
+  const guard = hasGuardCopy(stateDir)
+    ? await changeState(stateDir, () => eraseUnusedGuard(folders))
+    : NO_GUARD;
+  return { stateDir, erased, recovered, ...guard };
+}
+
+/** The disk may be full, and `forget` is the way to make room. */
+async function recoverWithMoreRoom(stateDir: string): Promise<void> {
+  await forget(stateDir);
+  await recover(stateDir).catch((error: unknown) => {
+    throw new Refusal(
+      t(
+        'The history was erased, but an interrupted change could not be finished, so its record stays. {0}',
+        causeOf(error),
+      ),
+      { cause: error },
+    );
+  });
+}
+
+function eraseUnusedGuard(folders: Folders): Pick<Forgotten, 'guardErased' | 'guardUsedBy'> {
+  const { stateDir } = folders;
+  const users = [...new Set([configDirOf(folders), ...guardConfigDirs(stateDir)])].filter(mayCallGuard);
+  if (users.length === 0) return { guardErased: eraseOwn(stateDir, GUARD_FOLDER), guardUsedBy: [] };
+  setGuardConfigDirs(stateDir, users);
+  return { guardErased: false, guardUsedBy: users.map(userSettingsPath) };
+}
+
+/** Any mention counts, and so does a file that cannot be read: a hook must never be left without its script. */
+function mayCallGuard(configDir: string): boolean {
+  const settings = userSettingsPath(configDir);
+  return existsSync(settings) && (textAt(settings)?.includes(SCRIPT.copy) ?? true);
+}
+
+export function describeForgetting({
+  stateDir,
+  erased,
+  recovered,
+  guardErased,
+  guardUsedBy,
+}: Forgotten): string[] {
+  const history = erased
+    ? [
+        t('Erased the history, kept evidence, undo records and cache of every project from {0}.', stateDir),
+        t('Your settings, kept warnings and locks stay; a lock holds the text that it pins.'),
+        t('The next audit starts afresh from the files and transcripts that are still on disk.'),
+      ]
+    : [t('Nothing was kept in {0}.', stateDir)];
+  return [
+    ...(recovered ? [t('An interrupted change to memory was finished or rolled back first.')] : []),
+    ...history,
+    ...(guardErased ? [t('Removed the guard’s scripts, since no hook calls them.')] : []),
+    ...guardUsedBy.map((settings) =>
+      t(
+        'The guard’s scripts stay, since {0} calls them. To remove them, uninstall the guard first.',
+        settings,
+      ),
+    ),
+  ];
+}
