@@ -28,7 +28,8 @@ const MAX_REMOVED_SHARE = 1 / 5;
 const MIN_SENTENCE_WORDS = 3;
 /** With a smaller share of the words on its lines, an original is only quoted there. */
 const MIN_KEPT_SHARE = 1 / 3;
-/** Only so many sentences of a statement are compared one by one, which bounds the work. */
+/** These bound the work: the lines on each side of an original, and the sentences that are compared one by one. */
+const MAX_ADDED_LINES = 20;
 const MAX_SENTENCES = 50;
 
 /** Chinese and Japanese have no spaces, so each character is compared, and counts as half a word. */
@@ -52,11 +53,11 @@ function editOfLines(original: string, text: string): Edit | undefined {
   const sizes = lines.map((line) => sizeOf(wordsIn(line)));
   const wanted = sizeOf(wordsIn(original));
   let best: Edit | undefined;
-  for (let start = 0; start < lines.length; start++) {
+  for (let start = 0; start < Math.min(lines.length, MAX_ADDED_LINES); start++) {
     for (let end = start + 1, size = 0; end <= lines.length; end++) {
       size += sizes[end - 1] ?? 0;
       if (size > wanted + MAX_CHANGED_WORDS) break;
-      if (size < wanted - MAX_CHANGED_WORDS) continue;
+      if (size < wanted - MAX_CHANGED_WORDS || lines.length - end > MAX_ADDED_LINES) continue;
       const score = scoreOf(original, lines.slice(start, end).join('\n'));
       if (score > (best?.score ?? 0)) best = { kept: original, start, end, isMixed: false, score };
     }

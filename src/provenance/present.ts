@@ -53,20 +53,21 @@ export class Present {
   }
 
   #findWrites(store: string, file: string, statements: readonly ParsedStatement[]): void {
-    const unwritten = statements.filter((statement) => {
+    for (const statement of statements) {
       const version = this.#versions.find(store, file, statement);
       if (version) this.#versionOf.set(statement, version);
-      return !version;
-    });
-    if (unwritten.length === 0) return;
+    }
+    const inexact = statements.filter(({ text }) => !this.#versions.named(store, file, text));
+    if (inexact.length === 0) return;
     // A line that resembles one which still stands is a new line, not an edit.
     const standing = new Set(statements.map((statement) => this.versionOf(statement)));
     const gone = this.#versions.of(store, file).filter((version) => !standing.has(version));
     if (gone.length === 0) return;
     const originals = new Originals(gone, ({ statement }) => statement.text);
-    for (const statement of unwritten) {
-      const version = originals.of(statement.text);
-      if (!version) continue;
+    for (const statement of inexact) {
+      const [version, holder] = [originals.of(statement.text), this.versionOf(statement)];
+      // A call still holds a text that has lost its full stop. If another call holds it, that one wrote it.
+      if (!version || (holder && holder.change !== version.change)) continue;
       this.#versionOf.set(statement, version);
       this.#edited.add(statement);
     }

@@ -138,6 +138,13 @@ test('other quotation marks keep the warning on a quotation, and a corrected pat
   expect(summary(shop.audit())).toEqual(['note.md:1 assistant phantom-quote', 'note.md:3 assistant']);
 });
 
+test('a line that the agent added with Edit is marked when it loses its full stop', () => {
+  const { shop, chat } = inventedNote('- The cache lives in Redis.');
+  chat.edits('note.md', 'Redis.', `Redis.\n- ${INVENTED}`);
+  const report = shop.saves('note.md', shop.read('note.md').replace('machine.', 'machine')).audit();
+  expect(statementsOf(report)[1]).toMatchObject({ edited: true, findings: [{ rule: 'unsupported-halt' }] });
+});
+
 test('two flagged paragraphs that are joined both stay flagged', () => {
   const { shop } = inventedNote(`${INVENTED}\n\n${OWN}`);
   shop.saves('note.md', `${INVENTED}\n${OWN}\n`);
