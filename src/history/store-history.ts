@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { join } from 'node:path';
+import { masked } from '../language/secrets';
 import { sameContent, statementsOnlyIn } from '../memory/content';
 import type { Gap, Position } from '../transcript/event';
 import { Journal } from './journal';
@@ -62,7 +63,7 @@ export interface FileVersion extends ActionMark {
   /** It differs from the version before only in stamps, blank lines or line endings. */
   readonly cosmetic?: boolean | undefined;
   readonly accepted?: boolean | undefined;
-  /** The statements that it lost and gained, where that was the person's will. */
+  /** The statements that it lost and gained, where that was the person's will. Secrets in them are masked. */
   readonly dropped?: readonly string[] | undefined;
   readonly gained?: readonly string[] | undefined;
 }
@@ -227,10 +228,10 @@ export class StoreHistory {
   }
 }
 
-/** The statements that a change of the person's own took out and put in. */
+/** The statements that a change of the person's own took out and put in, with their secrets masked. */
 export function willed(before: string | null, after: string | null): Pick<FileVersion, 'dropped' | 'gained'> {
   const texts = (a: string | null, b: string | null): string[] =>
-    statementsOnlyIn(a, b).map(({ text }) => text);
+    statementsOnlyIn(a, b).map(({ text }) => masked(text));
   return { dropped: texts(before, after), gained: texts(after, before) };
 }
 

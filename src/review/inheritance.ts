@@ -3,6 +3,7 @@ import { inherit, inViewOfSources, type KnownOf } from '../audit/heritage';
 import type { Reading } from '../audit/reading';
 import { haltFindings, lossFindings } from '../audit/rewrite-findings';
 import type { StoreHistory } from '../history/store-history';
+import { masked } from '../language/secrets';
 import type { MemoryDocument } from '../memory/document';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { placedIn, type Heir, type Loss, type Placed } from '../provenance/fates';
@@ -194,8 +195,12 @@ export function savedByPerson(history: StoreHistory | undefined, file: string): 
   const saves = (history?.files.get(file) ?? []).filter(({ writer }) => writer === 'person');
   const gained = saves.flatMap(({ gained = [] }) => gained);
   const [whole, lines] = [new Set(gained.map(statementKey)), new Set(gained.flatMap(keysOfLines))];
-  return (text) =>
-    whole.has(statementKey(text)) || (lines.size > 0 && keysOfLines(text).every((line) => lines.has(line)));
+  if (gained.length === 0) return () => false;
+  return (text) => {
+    // The history keeps them with their secrets masked.
+    const shown = masked(text);
+    return whole.has(statementKey(shown)) || keysOfLines(shown).every((line) => lines.has(line));
+  };
 }
 
 function keysOfLines(text: string): string[] {
