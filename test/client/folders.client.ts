@@ -61,3 +61,16 @@ test.for([
 
   expect(list(ferry, run).verdict('passes.md', RULE)).toEqual(verdict);
 });
+
+test('a worktree’s memory is found where the local settings of its main checkout put it', async () => {
+  const ferry = sandbox({ '.claude/settings.local.json': '{ "autoMemoryDirectory": "~/logbook" }' });
+  const cwd = join(ferry.workspace, '../hotfix');
+  git(ferry, 'init');
+  git(ferry, 'commit', '--allow-empty', '--message', 'Start');
+  git(ferry, 'worktree', 'add', cwd);
+  const { run, verdict } = await savesRule(ferry, cwd);
+
+  // The client records no trust under `-p`, so only its use of the folder lets the setting count.
+  expect(run.memory).toBe(join(ferry.home, 'logbook'));
+  expect(list({ ...ferry, workspace: cwd }, run).verdict('passes.md', RULE)).toEqual(verdict);
+});
