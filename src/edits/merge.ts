@@ -41,6 +41,8 @@ const MIN_SHARED_WORDS = 0.5;
 /** Pairing takes time that grows with the square of this. Past it, a rewritten block counts as one edit. */
 const MAX_UNPAIRED_LINES = 200;
 const WORD = /[\w\x80-\xFF]+(?:\.\w+)*/g;
+/** Such a line is known by the file that it links to, whatever its words. */
+const INDEX_LINE = /^[-*+] \[[^\]]*\](\([^)]+\))/;
 const FENCE = /^\s*(?:```|~~~)/;
 const DESCRIPTION = /^\s*description\s*:/i;
 
@@ -138,7 +140,8 @@ function editsOf(shared: readonly string[], other: readonly string[], side: Side
 
 /** The positions of the lines that are alike. */
 function rewordings(went: readonly string[], came: readonly string[]): [number, number][] {
-  const wordsOf = (line: string): Set<string> => new Set(line.toLowerCase().match(WORD));
+  const wordsOf = (line: string): Set<string> =>
+    new Set(INDEX_LINE.exec(line)?.slice(1) ?? line.toLowerCase().match(WORD));
   const isAlike = (a: Set<string>, b: Set<string>): boolean =>
     2 * [...a].filter((word) => b.has(word)).length >= MIN_SHARED_WORDS * (a.size + b.size);
   const runs = diffArrays(went.map(wordsOf), came.map(wordsOf), {

@@ -35,9 +35,10 @@ export function planRestoration(history: StoreHistory, files: readonly Restored[
     for (const entry of entries) {
       const change = changes.get(entry.file);
       if (!change || !isChange(change)) continue;
-      // The revert of the index has moved this line already.
-      if (planned && listingText(entry.file, before) !== listingText(entry.file, after)) continue;
       const exists = { before: change.before !== null, after: change.after !== null };
+      // The revert of the index has moved this line already.
+      if (exists.after && planned && listingText(entry.file, before) !== listingText(entry.file, after))
+        continue;
       const next = indexes.following({ ...entry, exists }, after);
       if (next?.toString('base64') !== after?.toString('base64')) indexLines++;
       after = next;

@@ -1,4 +1,5 @@
-import { reverseEdit, type Collision, type Side } from '../edits/merge';
+import { joinBytes, splitBytes, textOf } from '../edits/byte-lines';
+import { reverseEdit, type Side } from '../edits/merge';
 import { isCounted, sinceReview, type FileVersion, type StoreHistory } from '../history/store-history';
 import { contentOf, linesOnlyIn, sameContent } from '../memory/content';
 import { INDEX_FILE, isIndexFile } from '../memory/document';
@@ -20,12 +21,18 @@ export interface Unreviewed {
 
 type State = Omit<Unreviewed, 'mode'>;
 
+/** The review on the two sides of one of Memblame's versions. */
+interface Step {
+  readonly before: State;
+  readonly after: State;
+}
+
 export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[]): Unreviewed | undefined {
   const { reviewed, later } = sinceReview(all);
   if (!later.some(isCounted)) return undefined;
   const marked = later.map((version, at) => withMark(version, all, all.length - later.length + at));
   const undone = new Set(marked.flatMap(({ undoes = [] }) => undoes));
-  const undoable = new Map<string, { before: State; after: State }>();
+  const undoable = new Map<string, Step>();
   let state = settledAt(history.bytesOf(reviewed));
 
   /** The versions that git replaced, as by a switch of branch or a stash, and what was unreviewed in each. */
@@ -41,10 +48,11 @@ export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[])
       return { ...from, versions: [...from.versions, version] };
     }
     const bytes = history.bytesOf(version);
-    // A change from before the last review is not in `undoable`. Undoing it counts as the person's own edit.
-    const steps = (version.undoes ?? []).map((id) => undoable.get(id));
-    if (steps.length > 0 && steps.every((step) => step !== undefined))
-      return unlessSame(steps.reduce(withUndo, state), bytes);
+    const reversed = version.undoes?.reduce<State | undefined>(
+      (now, id) => withUndo(now, undoable.get(id)),
+      state,
+    );
+    if (reversed && version.undoes?.length) return unlessSame(reversed, bytes);
     const isWhole = version.action === 'revert' || version.action === 'restore';
     if (isWhole || state.versions.length === 0) return settledAt(bytes);
     if (version.cosmetic) return state;
@@ -71,15 +79,20 @@ function unlessSame(state: State, bytes: Bytes): State {
   return bytes !== null && isSame(state.base, bytes) ? settledAt(bytes) : state;
 }
 
-/** Whatever the undone change did to the base is taken back. So undoing a revert makes the change unreviewed again. */
-function withUndo(state: State, { before, after }: { before: State; after: State }): State {
-  const undoneIn = (key: 'base' | 'baseWithEdits'): Bytes => {
-    const [old, shared, now] = [before[key], after[key], state[key]];
-    if (old === undefined || shared === undefined || now === undefined) return old;
-    return reverseEdit(old, shared, now).resolve(() => 'current');
-  };
-  const versions = [...new Set([...before.versions, ...state.versions])];
-  return { base: undoneIn('base'), baseWithEdits: undoneIn('baseWithEdits'), versions };
+/**
+ * Takes back what the undone step did to the base, so undoing a revert makes the change unreviewed again. Undefined if
+ * that collides, or the step came before the last review: the undo then counts as the person's own edit.
+ */
+function withUndo(state: State | undefined, step: Step | undefined): State | undefined {
+  if (!state || !step) return undefined;
+  const [base, baseWithEdits] = (['base', 'baseWithEdits'] as const).map((key) => {
+    const [old, shared, now] = [step.before[key], step.after[key], state[key]];
+    if (old === undefined || shared === undefined || now === undefined) return undefined;
+    const merge = reverseEdit(old, shared, now);
+    return merge.collisions.length > 0 ? undefined : merge.resolve(() => 'current');
+  });
+  if (base === undefined || baseWithEdits === undefined) return undefined;
+  return { base, baseWithEdits, versions: [...new Set([...step.before.versions, ...state.versions])] };
 }
 
 /** What git brings needs no review. Of the changes before it, those that it left in the file still do. */
@@ -96,15 +109,17 @@ function withCheckout(state: State, before: Bytes, after: Bytes): State {
 /** Carries the person's edit, from `before` to `after`, over to the base. */
 function withOwnEdit(state: State, version: FileVersion, before: Buffer | null, after: Buffer | null): State {
   if (!after) return settledAt(null);
-  // Memblame changes an index line only to follow its entry, which the person has decided on.
-  const isDecided = (collision: Collision): boolean =>
-    version.writer === 'memblame' && isIndexFile(version.file) && listsOneEntry(collision);
+  // Memblame changes an index line only to follow its entry, so nothing is left to decide about that line.
+  const followsEntry = version.writer === 'memblame' && isIndexFile(version.file);
   // An index that was removed and begun again is still the same list.
   const shared = before ?? (isIndexFile(version.file) ? Buffer.alloc(0) : null);
-  const carried = (base: Bytes, side: Side): Bytes =>
-    base === undefined || onlyPutsBack(base, before, after)
-      ? base
-      : reverseEdit(base, shared, after).resolve((one) => (isDecided(one) ? 'current' : side));
+  const carried = (base: Bytes, side: Side): Bytes => {
+    if (base === undefined || onlyPutsBack(base, before, after)) return base;
+    const merged = reverseEdit(base, shared, after).resolve(({ earlier, current }) =>
+      followsEntry && soleEntryOf([...earlier, ...current]) ? 'current' : side,
+    );
+    return merged && followsEntry ? withoutOutdatedLines(merged, before, after) : merged;
+  };
   return {
     ...state,
     base: carried(state.base, 'earlier'),
@@ -112,13 +127,24 @@ function withOwnEdit(state: State, version: FileVersion, before: Buffer | null, 
   };
 }
 
-function listsOneEntry({ earlier, current }: Collision): boolean {
-  const lines = [...earlier, ...current].map((text) => ({
-    text,
-    links: linksIn(text, INDEX_FILE, resolverFor([])),
-  }));
-  const files = new Set(lines.flatMap(({ links }) => links.map(({ file }) => file)));
-  return files.size === 1 && lines.every(({ text, links }) => isIndexLine(text, links));
+/** The entry that these index lines list, if they list one and do nothing else. */
+function soleEntryOf(texts: readonly string[]): string | undefined {
+  const lines = texts.map((text) => ({ text, links: linksIn(text, INDEX_FILE, resolverFor([])) }));
+  const [file, ...more] = new Set(lines.flatMap(({ links }) => links.map((link) => link.file)));
+  return more.length === 0 && lines.every(({ text, links }) => isIndexLine(text, links)) ? file : undefined;
+}
+
+/** Where an edit replaced or removed an entry's index line, the base's older line for that entry goes too. */
+function withoutOutdatedLines(base: Buffer, before: Buffer | null, after: Buffer): Buffer {
+  const entries = new Set(
+    linesOnlyIn(before?.toString() ?? null, after.toString()).map((line) => soleEntryOf([line])),
+  );
+  entries.delete(undefined);
+  const outdated = new Set(
+    linesOnlyIn(base.toString(), after.toString()).filter((line) => entries.has(soleEntryOf([line]))),
+  );
+  const { mark, lines } = splitBytes(base);
+  return joinBytes({ mark, lines: lines.filter(({ content }) => !outdated.has(textOf(content).trimEnd())) });
 }
 
 /** Such an edit reverts a part by hand. The base has those lines already, and in their old places. */

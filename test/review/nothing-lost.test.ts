@@ -242,6 +242,7 @@ const ACTIONS = {
       'all of them return',
     ).toEqual([]);
     world.expectAnnounced(files, { went, came });
+    for (const line of last.went) world.deleted.delete(line);
     for (const line of last.wasDeleted) if (went.includes(line)) world.deleted.add(line);
     await world.look();
     if (last.isLatest)

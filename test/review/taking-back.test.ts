@@ -41,7 +41,7 @@ test('a deleted paragraph does not return when the one after it is reverted', as
 
 test('deleting an entry settles the agent’s change to its index line', async () => {
   const { person, agent } = await reviewedShop();
-  agent.edits('MEMORY.md', 'about tills', 'about blue tills');
+  agent.writes('MEMORY.md', `- [Registers](tills.md) — all blue\n${INDEX.split('\n')[0]}\n`);
   await person.deletes('tills.md');
   expect(await person.changes()).toEqual([]);
 });
