@@ -32,7 +32,7 @@ test('a revert that collides with the person’s edit shows both sides, and asks
   await expect.poll(() => project.read('migrations.md')).toBe(before);
   await expect
     .poll(ui.notifications)
-    .toContainEqual(expect.stringContaining('Taken away: “Migrations may run anywhere but on Fridays”.'));
+    .toContainEqual(expect.stringContaining('Taken away: “Migrations may run anywhere but on Fridays”'));
   await ui.screenshot('reverted-lines');
   await ui.clickButton('Show Lines');
   await expect.poll(ui.tabs).toContainEqual(expect.stringContaining('Taken away'));
@@ -48,23 +48,27 @@ test('the buttons of an open diff act on all that it shows', async ({ editor, pr
   givenRule(project);
   const ui = await editor.show(project);
   const before = project.read('migrations.md');
-  async function writtenTwiceUnderDiff() {
+  async function writtenTwiceUnderDiff(other) {
     project.saves('migrations.md', `${before}\nThe first addition.\n`);
     await expect.poll(ui.status).toContain('1 change');
     await ui.openChange('migrations.md');
     await expect.poll(ui.text).toContain('first addition');
-    project.saves('migrations.md', `${before}\nThe first addition.\n\nTills are blue.\n`);
+    // Once the other file is counted, the write before it has been seen too.
+    project
+      .saves('migrations.md', `${before}\nThe first addition.\n\nTills are blue.\n`)
+      .saves(other, `About ${other}.\n`);
     await expect.poll(ui.text).toContain('Tills are blue');
-    await expect.poll(ui.changes).toContainEqual(expect.stringContaining('2 new'));
+    await expect.poll(ui.status).toContain('2 changes');
   }
 
-  await writtenTwiceUnderDiff();
+  await writtenTwiceUnderDiff('a.md');
   await ui.editorAction('Revert Change');
   await expect.poll(() => project.read('migrations.md')).toBe(before);
-  await expect.poll(ui.changesMessage).toMatch(NOTHING);
   await expect.poll(ui.tabs).toEqual([]);
-
-  await writtenTwiceUnderDiff();
-  await ui.editorAction('Accept Change');
+  await ui.command('Memblame: Accept All Changes');
   await expect.poll(ui.changesMessage).toMatch(NOTHING);
+
+  await writtenTwiceUnderDiff('b.md');
+  await ui.editorAction('Accept Change');
+  await expect.poll(ui.changes).toEqual([expect.stringContaining('b.md')]);
 });

@@ -14,8 +14,8 @@ const FRONTMATTER = /^(?:---$|\s*(?:name|description|type|metadata|modified|node
 
 export function describeChangedLines({ removedLines, restoredLines }: ChangedLines): string[] {
   return [
-    ...(removedLines.length > 0 ? [vscode.l10n.t('Taken away: {0}.', quoted(removedLines))] : []),
-    ...(restoredLines.length > 0 ? [vscode.l10n.t('Brought back: {0}.', quoted(restoredLines))] : []),
+    ...(removedLines.length > 0 ? [vscode.l10n.t('Taken away: {0}', quoted(removedLines))] : []),
+    ...(restoredLines.length > 0 ? [vscode.l10n.t('Brought back: {0}', quoted(restoredLines))] : []),
   ];
 }
 
