@@ -36,7 +36,10 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
     vscode.l10n.t('{0} of {1} match', statements.length, entry.statements.length);
   return {
     key: `${entry.file} ${entry.kind === 'topic' ? '' : entry.title} ${matches ? 'filtered' : ''}`,
-    blame: isIndex || store.kind === 'instructions' ? undefined : shortBlame(entry.source, entry.written),
+    blame:
+      isIndex || store.kind === 'instructions'
+        ? undefined
+        : shortBlame(entry.source, entry.written) + editMark(entry.statements),
     title: shownTitle(entry),
     description: joined(
       share,
@@ -75,7 +78,7 @@ export function statementRow(subject: StatementSubject, text = subject.statement
   const { findings, kept, source, written, basis } = statement;
   return {
     key: statement.id,
-    blame: shortBlame(source, written),
+    blame: shortBlame(source, written) + editMark([statement]),
     title: readable(text),
     description: joined(kept && vscode.l10n.t('kept'), basis && blameDetails(statement)),
     icon: flagOf(findings) ?? (kept ? { icon: 'pin' } : SOURCES[source]),
@@ -103,6 +106,11 @@ export function rowFindings({ store, entry }: Subject): Finding[] {
   return entry.statements.flatMap(({ links, findings }) =>
     links.some((link) => files.has(link)) ? [] : findings,
   );
+}
+
+/** The word "edited" follows the title, where a narrow side bar cuts it off. */
+function editMark(statements: readonly Statement[]): string {
+  return statements.some(({ edited }) => edited) ? '*' : '';
 }
 
 function summaryOf({ store, entry }: Subject): string {
