@@ -13,6 +13,9 @@ const NAMES = new Set(['id', 'hash', 'time', 'file', 'store', 'path', 'session',
 const LEFTOVER = /\.\d+$/;
 /** The word at which an excerpt was cut. Part of a credential no longer has a known form. */
 const CUT_WORD = /(?<=^…)[!-~]+|(?<![!-~])[!-~]+(?=…$)/g;
+/** A command was cut at this length, with no mark. */
+const CUT_ABOUT_LENGTH = 300;
+const LAST_WORD = /(?<![!-~])[!-~]+$/;
 const MIN_CUT_RUN = 5;
 
 export function maskStoredTexts(stateDir: string): void {
@@ -31,6 +34,8 @@ function maskJournal(path: string, known: readonly string[]): void {
   const mask = (text: string): string => maskedWith(text, known);
   const maskField = (key: string, value: unknown): unknown => {
     if (typeof value !== 'string' || NAMES.has(key)) return value;
+    if (key === 'about' && value.length === CUT_ABOUT_LENGTH)
+      return mask(value).replace(LAST_WORD, starsIfRandom);
     return key === 'excerpt' ? mask(value).replace(CUT_WORD, starsIfRandom) : mask(value);
   };
   new Journal(path).rewrite((value) => JSON.stringify(value, maskField), mask);

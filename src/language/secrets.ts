@@ -69,7 +69,7 @@ function ruleSecretsIn(content: string): Secret[] {
         if (problem.message.id !== 'AWSAccountID') found.push({ kind, ...spanOf(problem, content) });
       },
     };
-    void rule.create(context as never, { enableIDScanRule: true } as never).file?.({ content } as never);
+    void rule.create(context as never, { enableIDScanRule: true }).file?.({ content } as never);
   }
   return found;
 }

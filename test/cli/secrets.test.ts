@@ -153,3 +153,13 @@ test('a credential anywhere in a statement reaches no output and no cache', () =
       .toEqual([]);
   }
 }, 120_000);
+
+test('tidy cuts a value that only its name gives away only when that fix is chosen', () => {
+  const note = `- Uploads use SFTP_PASS=${PASSWORD} at night.\n`;
+  const shop = project().saves('MEMORY.md', '- [Uploads](uploads.md)\n').saves('uploads.md', note);
+  memblame(shop, 'tidy', '--apply');
+  expect(shop.read('uploads.md')).toBe(note);
+  const [{ choices }] = JSON.parse(memblame(shop, 'tidy', '--json').stdout).questions;
+  memblame(shop, 'tidy', choices[0].id, '--apply');
+  expect(shop.read('uploads.md')).toBe('- Uploads use SFTP_PASS= at night.\n');
+});

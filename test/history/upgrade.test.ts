@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Journal } from '../../src/history/journal';
 import { keptIds } from '../../src/history/kept';
 import { readSettings } from '../../src/history/settings';
 import { folderOfStore } from '../../src/history/state-folder';
@@ -82,10 +83,15 @@ test('merely reading a folder of 0.1.0 masks what it kept, and leaves the bytes 
   expect(existsSync(join(bakery.stateDir, 'cache'))).toBe(false);
 });
 
-test('the piece of a key at which 0.1.0 cut an excerpt is masked', async () => {
-  const bakery = sampleProject('state-0.1.0', `sk_live_${PASSWORD.slice(0, 7)}…`);
+test('the piece of a key at which 0.1.0 cut an excerpt or a command is masked', async () => {
+  const bakery = sampleProject('state-0.1.0');
+  const [head, tail] = [`sk_live_${PASSWORD.slice(0, 6)}`, PASSWORD.slice(6)];
+  const evidence = [{ excerpt: `…${tail} or ${head}…`, about: ` ${head}`.padStart(300, 'echo ') }];
+  const folder = folderOfStore(bakery.stateDir, bakery.store);
+  new Journal(join(folder, 'evidence.jsonl')).put([['0a1b', JSON.stringify({ evidence })]]);
   await keptIds(bakery.stateDir);
-  expect(filesHolding(bakery.stateDir, PASSWORD.slice(0, 7))).toEqual([expect.stringMatching(/versions/)]);
+  expect([head, tail].flatMap((piece) => filesHolding(folder, piece))).toEqual([]);
+  expect(filesHolding(folder, '****** or ******')).toEqual(['evidence.jsonl']);
 });
 
 test(
