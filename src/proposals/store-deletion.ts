@@ -189,11 +189,13 @@ export class StoreDeletion {
     return parseMemory(this.#bytes.get(file)?.toString() ?? '');
   }
 
-  /** The statements, and then what goes with them: index lines or parts of them, headings and code. */
+  /** The chosen statements, and then what goes with them: descriptions, index lines or parts of them, headings and code. */
   #removed(changes: readonly FileChange[]): Removed[] {
     const statements = this.#entries.flatMap(({ file, statements: all }) =>
       all.filter((statement) => !this.#stays(statement)).map((statement) => ({ file, ...statement })),
     );
+    const chosen = new Set([...this.#chosen].map(({ text }) => text));
+    statements.sort((a, b) => Number(chosen.has(b.text)) - Number(chosen.has(a.text)));
     const others = changes.flatMap(({ file, after }) => {
       const { lines, frontmatter } = this.#parsed(file);
       const named = new Set(statements.filter((one) => one.file === file).flatMap(linesIn));

@@ -1,11 +1,13 @@
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { test } from './driver/fixture';
 import { bytesIn, givenRule, imaginedInjection, learnedLesson, MYTH } from './driver/memories';
 
 async function doubleClick(ui, title, action, view = 'Memory') {
   const row = ui.row(title, view);
-  await row.hover();
-  await row.locator(`.action-label[aria-label^="${action}"]`).dblclick({ delay: 60 });
+  const button = row.locator(`.action-label[aria-label^="${action}"]`);
+  // A redraw may move the row from under the pointer, which hides its buttons.
+  const attempt = () => row.hover().then(() => button.dblclick({ delay: 60, timeout: 4000 }));
+  await vi.waitFor(attempt, { timeout: 30_000 });
 }
 
 test.for([

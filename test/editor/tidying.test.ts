@@ -13,6 +13,16 @@ const diffText = async (ui) =>
 /** The rows that have a title. The others hold the reasons. */
 const fixes = async (ui) => (await ui.proposal()).filter((row) => !row.includes('[undefined]'));
 
+/** Opens the proposal and folds the reasons of its fixes away, so that every fix is on screen. */
+async function tidyFolded(ui, count) {
+  await ui.command('Memblame: Tidy Memory');
+  const pane = ui.pane('Tidy Memory');
+  const open = pane.locator('[role=treeitem][aria-expanded=true]:has([role=checkbox]) .monaco-tl-twistie');
+  await open.first().waitFor();
+  await ui.screenshot('tidy-reasons');
+  for (let folded = 0; folded < count; folded++) await open.first().click();
+}
+
 async function quickFix(ui, title) {
   const row = ui.page.locator('.action-widget .monaco-list-row', { hasText: title });
   await row.waitFor();
@@ -24,7 +34,7 @@ async function quickFix(ui, title) {
 test('a messy store is tidied in part, and one undo restores it', async ({ editor, project }) => {
   const before = bytesIn(messyStore(project));
   const ui = await editor.show(project);
-  await ui.command('Memblame: Tidy Memory');
+  await tidyFolded(ui, 4);
   await expect
     .poll(async () => (await fixes(ui)).map((row) => row.replace(/ — .*/, '')))
     .toEqual([
@@ -75,7 +85,7 @@ test('a finding has its quick fix, and a credential shows nowhere but in its fil
   await expect.poll(ui.tree).toContainEqual(expect.stringContaining('ghp_****'));
   expect(await ui.page.content()).not.toContain(TOKEN);
 
-  await ui.command('Memblame: Tidy Memory');
+  await tidyFolded(ui, 4);
   await expect.poll(() => fixes(ui)).toHaveLength(7);
   await ui.openRow('style', 'style.md');
   await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/Conflict.*Fix….*Keep/));
@@ -101,7 +111,7 @@ test('each fix shows its reason, keeps its tick through a write, and a double cl
   const ui = await editor.show(project);
   await ui.command('Memblame: Tidy Memory');
   const pane = ui.pane('Tidy Memory');
-  const reason = async () => (await pane.locator('.label-description').allTextContents()).join(' ');
+  const reason = async () => (await pane.locator('.label-description').allTextContents()).join(' ').trim();
   await expect.poll(reason).toBe('This links to “flour.md”, which is not in the store or the workspace.');
   const overflows = await pane
     .locator('.monaco-icon-label-container:has(.label-description)')
