@@ -28,11 +28,13 @@ export function withLocks(
   readDenyRules: ReadDenyRules,
 ): Report {
   const stores = [...report.stores, ...goneStores(reading, locks)].map((store) => {
-    const documents = reading.stores.find(({ path }) => path === store.path)?.documents ?? [];
+    const { documents = [], isPartial } = reading.stores.find(({ path }) => path === store.path) ?? {};
+    // Otherwise the index may be there and not have been read.
+    const hasIndex = store.kind === 'memory' && !isPartial;
     const index = documents.find(({ file }) => isIndexFile(file))?.text ?? null;
     const damageTo = (lock: Lock, text: string | null): BrokenLock['damage'] | undefined => {
       if (!isIntact(lock, text)) return lockedPart(lock, text) === null ? 'gone' : 'text';
-      if (store.kind === 'memory' && !hasPinnedIndexLines(lock, index)) return 'index-line';
+      if (hasIndex && !hasPinnedIndexLines(lock, index)) return 'index-line';
       return missingDenyRules(lock, readDenyRules).length > 0 ? 'deny-rule' : undefined;
     };
     return locksOn(store.path, locks).reduce((marked, lock) => {
