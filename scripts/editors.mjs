@@ -164,7 +164,8 @@ export async function serve([command, ...entry], { profile, env, flags = [] }) {
       // It has already gone.
     }
   };
-  process.once('exit', kill);
+  // Before any listener that removes its profile.
+  process.prependOnceListener('exit', kill);
   let output = '';
   const url = await new Promise((listening, failed) => {
     const read = (chunk) => {

@@ -17,6 +17,9 @@ import {
 } from './editors.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'memblame-demo-'));
+process.once('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+const interrupted = new Promise((stop) => signals.forEach((signal) => process.on(signal, stop)));
 const profile = join(folder, 'editor');
 // Where "Try the Demo" puts it, so that the extension knows it for the demo and opens its view.
 const demo = join(profile, 'data', 'User', 'globalStorage', 'memblame.memblame', 'demo');
@@ -44,12 +47,9 @@ To use Memblame on a project of your own:
   in the terminal   node dist/cli.js list --workspace PATH
   in VS Code        npm run package, then "Extensions: Install from VSIX…"`);
 }
-rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 
 async function openEditor() {
   const flags = ['--disable-workspace-trust'];
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-  const interrupted = new Promise((stop) => signals.forEach((signal) => process.on(signal, stop)));
   writeSettings(profile, { 'memblame.configDir': configDir });
   addExtension(profile);
   if (desktop) {
@@ -59,12 +59,13 @@ async function openEditor() {
     void interrupted.then(() => editor.kill());
     await once(editor, 'exit');
   } else {
+    // Also while the server is still starting. It is ended on exit.
+    void interrupted.then(() => process.exit());
     const server = await serve(codeServer, { profile, env, flags });
     console.log(`\nOpen ${server.url}/?folder=${encodeURIComponent(workspace)}`);
     console.log(
       'This editor has no password and serves this machine only. Ctrl+C stops it and removes the demo.',
     );
-    await Promise.race([interrupted, server.exited]);
-    await server.stop();
+    await server.exited;
   }
 }

@@ -46,7 +46,6 @@ export function blameDetails(item: Entry | Statement): string {
   return joined(...annotationParts(item, new Date()).details, 'statements' in item && sourceCounts(item));
 }
 
-/** `count` is of notes, however many findings each has. */
 export function countOfWarnings(count: number): string {
   return count === 1 ? vscode.l10n.t('1 warning') : vscode.l10n.t('{0} warnings', count);
 }
