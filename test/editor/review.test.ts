@@ -147,7 +147,7 @@ test("the person's save is theirs, and its index line can follow", async ({ edit
   await ui.openRow('migrations', 'migrations.md');
   await ui.typeAfter('Where migrations may run', ' safely');
   await ui.save();
-  await expect.poll(ui.lineBlame).toBe('edited by you');
+  await expect.poll(ui.lineBlame).toContain('assistant · 11111111:4 · edited');
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('your edit of migrations.md')]);
   expect(await ui.status()).toBe('1 memory');
   await ui.row('No review needed', 'Changes').click();
