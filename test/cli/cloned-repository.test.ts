@@ -47,6 +47,7 @@ test.each(['settings.json', 'settings.local.json'])(
     expect(everything).toContain(
       'That folder was not read, because Claude Code has not trusted this project',
     );
+    expect(clone.audit().likelyCauses).toEqual([]);
     expect(readFileSync(join(diary, 'june.md'), 'utf8')).toBe(DIARY);
   },
 );

@@ -31,6 +31,7 @@ test('a project’s setting waits for the client’s trust, though the editor tr
     clientTrusts(project);
     await ui.command('Memblame: Refresh');
     await expect.poll(ui.titles).toEqual(['[note] june', '[info] Memory folder setting']);
+    await expect.poll(ui.message).not.toContain('was not read');
     await ui.screenshot('setting-followed');
   } finally {
     // The next test has the same workspace.

@@ -16,17 +16,19 @@ import {
   type Client,
   type Project,
 } from './project';
-import { RECENT_SESSIONS, settingsFiles, settingsIn } from './store-setting';
+import { isFollowed, RECENT_SESSIONS, settingsFiles, settingsIn } from './store-setting';
 
 /** One or two sentences for each workspace, without repeats. */
 export function likelyCauses(scope: Whereabouts, locations: Locations): string[] {
   const client = clientOf(scope);
-  const causes = projectsOf(scope, client).map(
+  // A setting that was not followed has a notice of its own, and is likelier than any guess.
+  const isExplained = !locations.storeSettings.every(isFollowed);
+  const causes = projectsOf(scope, client).flatMap(
     (project) =>
       turnedOff(project, client) ??
       keptElsewhere(project, client, locations) ??
       onWindows(project, client, scope) ??
-      neverUsed(project, client, locations),
+      (isExplained ? [] : neverUsed(project, client, locations)),
   );
   return [...new Set(causes)];
 }
