@@ -46,10 +46,12 @@ function guardChecks(shop, file_path) {
 
 describe('across WSL and Windows', () => {
   const isUsualLinux = process.platform !== 'win32' && !existsSync('/etc/wsl.conf');
+  const WSL_ONLY = 'it needs Linux, with drives under /mnt';
 
-  test.runIf(isUsualLinux).each(['/mnt/q/Work/shop', 'Q:\\Work\\shop', 'q:/work/shop/'])(
+  test.for(['/mnt/q/Work/shop', 'Q:\\Work\\shop', 'q:/work/shop/'])(
     'the workspace %s has the memory that the client on Windows saved',
-    (workspace) => {
+    (workspace, { skip }) => {
+      skip(!isUsualLinux, WSL_ONLY);
       const shop = project();
       const folder = join(shop.configDir, 'projects', 'Q--Work-shop');
       Object.assign(shop, { folder, store: join(folder, 'memory') });
@@ -62,7 +64,8 @@ describe('across WSL and Windows', () => {
     },
   );
 
-  test.runIf(isUsualLinux)('a config folder on Windows brings its own home and names', () => {
+  test('a config folder on Windows brings its own home and names', ({ skip }) => {
+    skip(!isUsualLinux, WSL_ONLY);
     const shop = project();
     const workspaces = [{ path: 'Q:\\Work\\shop', trusted: true }];
     expect(shop.audit({ workspaces, configDir: 'Q:\\Users\\baker\\.claude' }).looked[0]).toBe(
@@ -70,7 +73,8 @@ describe('across WSL and Windows', () => {
     );
   });
 
-  test.runIf(isUsualLinux)('a lock has a deny rule that the client on Windows understands', () => {
+  test('a lock has a deny rule that the client on Windows understands', ({ skip }) => {
+    skip(!isUsualLinux, WSL_ONLY);
     expect(denyRulesFor(['/mnt/q/notes/a.md'])).toContain('Edit(//q/notes/a.md)');
   });
 

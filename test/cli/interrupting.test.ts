@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { put } from '../support/session';
-import { spawnCli, twoMemories } from './run';
+import { IS_WINDOWS, spawnCli, twoMemories } from './run';
 
 /** Runs the command, and presses Ctrl-C when it first passes a matching path to one of these functions of `fs`. */
 function interrupted(shop, args, functions, pattern) {
@@ -26,15 +26,16 @@ function interrupted(shop, args, functions, pattern) {
   return spawnCli(shop, [...args, ...shop.flags], { NODE_OPTIONS: `--require ${JSON.stringify(script)}` });
 }
 
-// Windows has no signal that a process can send to itself and catch.
-const withSignals = test.skipIf(process.platform === 'win32');
+beforeEach(({ skip }) =>
+  skip(IS_WINDOWS, 'Windows has no signal that a process can send to itself and catch'),
+);
 
-withSignals('Ctrl-C ends an audit at once', () => {
+test('Ctrl-C ends an audit at once', () => {
   const run = interrupted(twoMemories(), ['list'], ['openSync', 'readFileSync'], /projects.*\.jsonl$/);
   expect(run).toEqual({ status: null, stdout: '', stderr: '' });
 });
 
-withSignals('Ctrl-C lets a change finish, and leaves no lock behind', () => {
+test('Ctrl-C lets a change finish, and leaves no lock behind', () => {
   const shop = twoMemories();
   const functions = ['renameSync', 'rmSync', 'unlinkSync'];
   const run = interrupted(shop, ['delete', 'tools.md'], functions, /memory.(tools|MEMORY)\.md$/);
