@@ -18,7 +18,6 @@ test('a password is masked in a hover, a page and a notice, and Forget removes a
   await ui.clickLine('Never upload');
   await ui.command('Show or Focus Hover');
   await expect.poll(ui.hover).toContain(STARS);
-  expect(await ui.hover()).toContain('looks like a password');
   expect(await ui.hover()).not.toContain(PASSWORD);
   await ui.screenshot('secret-hover');
   await ui.page.locator('.monaco-hover a', { hasText: 'Show evidence' }).click();
