@@ -5,6 +5,7 @@ import { readStore } from '../audit/store-files';
 import { plural } from '../language/plural';
 import { repeats } from '../language/restating';
 import { fileChange, type FileChange, type Plan, type Removed } from '../edits/plan';
+import { masked } from '../language/secrets';
 import { Refusal } from '../history/refusal';
 import { shownReason } from '../language/stored-words';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
@@ -201,9 +202,14 @@ export class StoreDeletion {
       const named = new Set(statements.filter((one) => one.file === file).flatMap(linesIn));
       const draft = after === null ? undefined : this.#draft(file);
       if (!draft && frontmatter) for (const line of linesIn(frontmatter)) named.add(line);
+      // One line of a private key is not recognised alone, so the file is masked as a whole.
+      const shown = masked(lines.join('\n')).split('\n');
       return lines.flatMap((before, at) => {
         const text = named.has(at + 1) ? '' : cutFrom(before, draft?.text(at + 1) ?? '');
-        return /[\p{L}\p{N}]/u.test(text) ? { file, line: at + 1, text } : [];
+        const start = before.indexOf(text);
+        return /[\p{L}\p{N}]/u.test(text)
+          ? { file, line: at + 1, text: (shown[at] ?? '').slice(start, start + text.length) }
+          : [];
       });
     });
     return [...statements, ...others].map(({ file, line, text }) => ({
