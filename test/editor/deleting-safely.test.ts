@@ -47,6 +47,8 @@ test('a double click deletes one entry and reverts one change, with no error', a
   const before = bytesIn(project);
   session.writes('flour.md', 'Flour comes on Mondays.\n');
   await expect.poll(ui.changes).toContainEqual(expect.stringContaining('flour.md'));
+  // The row moves up when the view's message goes.
+  await expect.poll(ui.changesMessage).toBe('');
   await doubleClick(ui, 'flour.md', 'Revert', 'Changes');
   await expect.poll(ui.changes).not.toContainEqual(expect.stringContaining('flour.md'));
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('Removed flour.md')]);

@@ -87,7 +87,7 @@ test('a finding has its quick fix, and a credential shows nowhere but in its fil
 
   await tidyFolded(ui, 4);
   await expect.poll(() => fixes(ui)).toHaveLength(7);
-  await ui.openRow('style', 'style.md');
+  await ui.openFile(`${project.store}/style.md`);
   await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/Conflict.*Fix….*Keep/));
   await ui.clickLens('Fix…');
   await ui.page.locator('.action-widget').first().waitFor();
