@@ -19,8 +19,7 @@ test('a password is masked in a hover, a page and a notice, and Forget removes a
   await ui.command('Show or Focus Hover');
   await expect.poll(ui.hover).toContain(STARS);
   expect(await ui.hover()).not.toContain(PASSWORD);
-  await ui.screenshot('secret-hover');
-  await ui.page.locator('.monaco-hover a', { hasText: 'Show evidence' }).click();
+  await ui.rowAction('uploads', 'Show Evidence');
   await expect.poll(ui.tabs).toContainEqual(expect.stringMatching(/^Evidence /));
   await expect.poll(ui.text).toContain(STARS);
   await ui.tidyUp();
@@ -35,6 +34,7 @@ test('a password is masked in a hover, a page and a notice, and Forget removes a
   await ui.command('Memblame: Forget All History…');
   await ui.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Erase' }).click();
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('Removed the guard’s scripts')]);
+  await expect.poll(ui.message).toMatch(/^No memory was found/);
   await ui.screenshot('forgotten');
   expect(existsSync(script)).toBe(false);
 });
