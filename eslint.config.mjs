@@ -52,7 +52,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/cli.ts', 'src/worker.ts', 'src/helper.ts', 'src/guard*.ts'],
+    files: ['src/cli.ts', 'src/worker.ts', 'src/job-worker.ts', 'src/guard*.ts'],
     rules: { 'no-restricted-imports': ['error', 'vscode'] },
   },
   ...LAYERS.map(forbiddenImports),

@@ -127,17 +127,17 @@ function round(history) {
 /** What the editor's worker does on a click, for the first time in its life. */
 async function openEvidence() {
   const [{ evidence, text }] = answer().stores[0].entries.find(({ kind }) => kind === 'topic').statements;
-  const outfile = join(root, 'auditor.cjs');
+  const outfile = join(root, 'conversation.cjs');
   await build({
-    entryPoints: ['src/audit/auditor.ts'],
+    entryPoints: ['src/audit/conversation.ts'],
     outfile,
     bundle: true,
     platform: 'node',
     mainFields: ['module', 'main'],
   });
-  const { Auditor } = createRequire(import.meta.url)(outfile);
+  const { conversationAt } = createRequire(import.meta.url)(outfile);
   const start = performance.now();
-  if (!new Auditor().conversation(evidence[0], text).found) throw new Error('The evidence was not found.');
+  if (!(await conversationAt(evidence[0], text, [])).found) throw new Error('The evidence was not found.');
   return performance.now() - start;
 }
 

@@ -23,8 +23,7 @@ const { metafile } = await build({
     'src/cli.ts',
     'src/extension.ts',
     'src/worker.ts',
-    'src/worker-core.ts',
-    'src/helper.ts',
+    'src/job-worker.ts',
     'src/guard.ts',
     'src/guard-core.ts',
     'src/dreams.ts',
@@ -35,8 +34,6 @@ const { metafile } = await build({
   bundle: true,
   platform: 'node',
   target: 'node20',
-  // Bundling turns constants into variables, which V8 cannot fold. This inlines them, for a first audit 7% quicker.
-  minifySyntax: true,
   external: ['vscode'],
   plugins: [sharedVscode],
   // The UMD build of jsonc-parser bundles without complaint and then fails to load.

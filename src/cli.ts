@@ -18,10 +18,8 @@ import { stores } from './terminal/commands/stores';
 import { tidy } from './terminal/commands/tidy';
 import { trace } from './terminal/commands/trace';
 import { undoCommand } from './terminal/commands/undo';
-import { tuneEngine } from './terminal/engine';
 import { runProgram } from './terminal/program';
 
-tuneEngine();
 void runProgram(version, [
   list,
   check,

@@ -1,17 +1,21 @@
 // A line typed right under a statement joins its paragraph. It is set apart again, so that each part has its own author.
 import { editOf } from '../language/small-edits';
-import type { EntryStatement } from '../memory/entries';
 import { linesOf } from '../memory/document';
+import type { EntryStatement } from '../memory/entries';
 import { splitAround, type ParsedStatement } from '../memory/statements';
+import type { TraceOf } from '../provenance/tracing';
 import type { KnownOf } from './heritage';
-import type { Reading, ReadStore } from './reading';
+import type { ReadStore } from './memory-reading';
+import type { Tracing } from './tracing';
 
-/** The reading with such lines as statements of their own, and what `recall` knows of each of its statements. */
+/** The stores with such lines as statements of their own, and what `recall` knows of each of their statements. */
 export function withAddedLinesApart(
-  reading: Reading,
-  recall: (reading: Reading) => KnownOf,
-): { reading: Reading; knownOf: KnownOf } {
-  const knownOf = recall(reading);
+  stores: readonly ReadStore[],
+  traceOver: Tracing['over'],
+  recall: (stores: readonly ReadStore[], trace: TraceOf) => KnownOf,
+  trace = traceOver(stores),
+): { stores: readonly ReadStore[]; knownOf: KnownOf } {
+  const knownOf = recall(stores, trace);
   const newParts = new Set<ParsedStatement>();
   const partsOf = ({ documents }: ReadStore, file: string, statement: EntryStatement): EntryStatement[] => {
     const { original } = knownOf(statement);
@@ -22,17 +26,17 @@ export function withAddedLinesApart(
     if (parts.length > 1) for (const part of parts) newParts.add(part);
     return parts;
   };
-  const stores = reading.stores.map((store) => ({
+  const parted = stores.map((store) => ({
     ...store,
     entries: store.entries.map((entry) => ({
       ...entry,
       statements: entry.statements.flatMap((statement) => partsOf(store, entry.file, statement)),
     })),
   }));
-  if (newParts.size === 0) return { reading, knownOf };
+  if (newParts.size === 0) return { stores, knownOf };
   // The other lines may be a second statement of the agent's, so every part is traced afresh.
-  const tracePart = reading.over(stores);
-  const trace: Reading['trace'] = (statement) =>
-    (newParts.has(statement) ? tracePart : reading.trace)(statement);
-  return withAddedLinesApart({ ...reading, stores, trace }, recall);
+  const tracePart = traceOver(parted);
+  return withAddedLinesApart(parted, traceOver, recall, (one) =>
+    (newParts.has(one) ? tracePart : trace)(one),
+  );
 }

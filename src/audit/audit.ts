@@ -5,7 +5,7 @@ import { linesOf, type MemoryDocument } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import type { Hop, Trace } from '../provenance/trace';
-import type { ParsedStore } from '../provenance/tracer';
+import type { ParsedStore } from '../provenance/present';
 import { findingsOn, findingsOnEdited, findingsOnLine } from '../rules/findings';
 import { mentionsOfPlanting, warnsOfPlanting } from '../rules/planting';
 import { urgencyOf, type Deleted, type Origin, type RuleSettings } from '../rules/rule';

@@ -10,7 +10,7 @@ import { isSupported, UNSUPPORTED, UNTRACED } from '../provenance/trace';
 import { findingsOnChangedLock } from '../rules/findings';
 import { isFromOutside } from '../rules/promoted-outside';
 import { urgencyOf, type Origin } from '../rules/rule';
-import type { Sessions } from '../transcript/sessions';
+import type { SessionSearcher } from '../provenance/searches';
 import { auditStores, type Judging, type Known, type StoreDocuments } from './audit';
 import type { ComparedStatement, Comparison, Traced } from './comparison';
 import { inherit, inViewOfSources, newHaltsOf, type KnownOf } from './heritage';
@@ -30,23 +30,23 @@ export interface Rewrite {
   /** What is known of its statements apart from the rewrite: a call on record may have written them. */
   readonly after: Side;
   readonly locks: readonly Lock[];
-  readonly sessions: Sessions;
+  readonly searcher: SessionSearcher;
   /** The sessions that the rewrite may have drawn on. */
   readonly read: readonly string[];
   /** Some that it drew on could not be read. */
   readonly lacksSessions?: boolean;
-  /** Called often during the search. Throw to cancel. */
+  /** In sessions. */
   readonly onProgress: (done: number, total: number) => void;
 }
 
 /** Each session is read once for all new statements, and more of them make that slow. Orders go first. */
 export const MAX_SOUGHT = 2000;
 
-export function compare(rewrite: Rewrite, judging: Judging): Comparison {
+export async function compare(rewrite: Rewrite, judging: Judging): Promise<Comparison> {
   const { before, after } = rewrite;
   const fates = fatesOf(before.store.entries, after.store.entries);
   const heirs = fates.heirs.map((heir) => inViewOfSources(heir, before.knownOf));
-  const { found, gaps } = soughtFor(heirs, rewrite);
+  const { found, gaps } = await soughtFor(heirs, rewrite);
   const known = new Map<ParsedStatement, Known>(
     heirs.map((heir) => [heir.statement, knownOf(heir, found.get(heir), rewrite)]),
   );
@@ -131,8 +131,11 @@ class Audited {
   }
 }
 
-function soughtFor(heirs: readonly Heir[], rewrite: Rewrite): { found: Map<Heir, Sought>; gaps: Gap[] } {
-  const { after, sessions, read, onProgress, lacksSessions } = rewrite;
+async function soughtFor(
+  heirs: readonly Heir[],
+  rewrite: Rewrite,
+): Promise<{ found: Map<Heir, Sought>; gaps: Gap[] }> {
+  const { after, searcher, read, onProgress, lacksSessions } = rewrite;
   const all = heirs
     .filter(
       (heir) => (heir.fate === 'new' || heir.newOrders.length > 0) && !after.knownOf(heir.statement).write,
@@ -142,7 +145,11 @@ function soughtFor(heirs: readonly Heir[], rewrite: Rewrite): { found: Map<Heir,
   const texts = chosen.map(({ fate, statement, newOrders }) =>
     fate === 'new' ? statement.text : newOrders.map(({ text }) => text).join(' '),
   );
-  const sought = texts.length > 0 ? seek(texts, sessions, read, (done) => onProgress(done, read.length)) : [];
+  const wanted = texts.map((text) => ({ text, isSummary: false }));
+  const sought =
+    wanted.length > 0
+      ? await seek(wanted, { sessions: read }, searcher, (done) => onProgress(done, read.length))
+      : [];
   const withGaps = (one: Sought): Sought =>
     lacksSessions && one.verdict.source === 'assistant'
       ? { ...one, verdict: { ...UNTRACED, doubt: 'gap' } }

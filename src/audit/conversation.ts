@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
-import type { StoreLocation } from '../agents/claude-code/paths';
-import { surroundingsOf } from '../agents/claude-code/surroundings';
+import type { StoreLocation } from '../agents/agent';
+import { openPlace } from '../agents/registry';
 import { credentialsIn, maskedWith } from '../language/secrets';
 import { shownSpeaker } from '../language/stored-words';
 import { termsOf, weightOf, wordsOf } from '../language/terms';
@@ -58,14 +58,14 @@ const CONTEXT_LENGTH = 700;
 const DENSE_LENGTH = 400;
 
 /** The conversation around a place, with the words of a statement marked. */
-export function conversationAt(
+export async function conversationAt(
   place: Place,
   statementText: string,
   stores: readonly StoreLocation[],
-): Conversation {
+): Promise<Conversation> {
   const sought = { terms: termsOf(statementText), credentials: credentialsIn(statementText) };
   try {
-    const found = surroundingsOf(place.transcript, place, stores);
+    const found = await openPlace(place, stores);
     if (!found)
       return { found: false, reason: t('The transcript was rewritten and no longer holds this record.') };
     let before: Event[] = [];

@@ -1,40 +1,34 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
+import type { Workspace } from '../agents/agent';
 import { loadOf } from '../agents/claude-code/index-load';
 import { memoized } from '../language/memoized';
-import { notedAcross } from '../language/notebook';
 import { isIndexFile } from '../memory/document';
 import { findingsOnStore } from '../rules/health-findings';
-import { urgencyOf, type Finding } from '../rules/rule';
+import { urgencyOf, type Finding, type RuleSettings } from '../rules/rule';
 import type { WholeStore, WorkspaceToday } from '../rules/store-rule';
-import { textAt } from '../transcript/disk';
 import { isObject } from '../transcript/json';
-import { digest } from '../transcript/stamp';
 import type { StoreDocuments } from './audit';
 import type { Entry, Store } from './report';
-import type { AuditRequest } from './request';
+import type { DiskFacts } from './disk-facts';
 
 /** Adds the findings on a store's health, and how full its index is. */
 export function withHealth(
   store: Store,
   { documents, entries, isPartial }: Pick<StoreDocuments, 'documents' | 'entries' | 'isPartial'>,
   trace: WholeStore['trace'],
-  request: Pick<AuditRequest, 'workspaces' | 'settings'>,
+  request: { workspaces: readonly Workspace[]; settings: RuleSettings; disk: DiskFacts },
 ): Store {
   const reach = store.kind === 'memory' && !isPartial ? 'all' : 'secrets';
   const index = reach === 'all' ? documents.find(({ file }) => isIndexFile(file)) : undefined;
   const load = index ? loadOf(index.text) : null;
-  const workspaces = request.workspaces.filter(({ path }) => existsSync(path)).map(workspaceToday);
+  const { disk } = request;
+  const workspaces = request.workspaces
+    .filter(({ path }) => disk.exists(path))
+    .map(({ path }) => workspaceToday(path, disk));
   const isOnDisk = (path: string): boolean =>
-    existsSync(join(store.path, path)) || workspaces.some(({ has }) => has(path));
-  let key: string | undefined;
-  const remembered: WholeStore['remembered'] = (rule, work) => {
-    key ??= digest(documents.map(({ file, text }) => `${file}\0${text}`).join('\0'));
-    const texts = entries.flatMap(({ statements: [first] }) => first?.text ?? []);
-    return notedAcross(`${rule} ${store.path}`, texts, key, work);
-  };
-  const whole = { documents, entries, load, trace, isOnDisk, workspaces, remembered };
+    disk.exists(join(store.path, path)) || workspaces.some(({ has }) => has(path));
+  const whole = { documents, entries, load, trace, isOnDisk, workspaces };
 
   const found = findingsOnStore(whole, reach, request.settings);
   // The cut is about the file. On a statement it would put a warning, and a way to delete, on a blameless line.
@@ -72,10 +66,10 @@ function taking(entry: Entry, lines: Map<number, Finding[]> | undefined): Entry 
   return { ...entry, statements };
 }
 
-function workspaceToday({ path }: { readonly path: string }): WorkspaceToday {
-  const has = memoized((name) => existsSync(join(path, name)));
+function workspaceToday(path: string, disk: DiskFacts): WorkspaceToday {
+  const has = (name: string): boolean => disk.exists(join(path, name));
   const scriptsIn = memoized((file): string[] | undefined => {
-    const manifest: unknown = parse(textAt(join(path, file)) ?? '');
+    const manifest: unknown = parse(disk.text(join(path, file)) ?? '');
     if (!isObject(manifest) || manifest.workspaces || has('pnpm-workspace.yaml')) return undefined;
     return Object.keys(isObject(manifest.scripts) ? manifest.scripts : {});
   });

@@ -1,6 +1,8 @@
 import { t } from '@vscode/l10n';
+import { eventsOf } from '../agents/registry';
 import { VisitFold, type LastSteps, type Moment, type Recognizer } from '../provenance/visit';
-import type { Sessions } from '../transcript/sessions';
+import type { CheckCancelled } from '../transcript/jobs';
+import { sessionFinder, sessionsSince, type Transcripts } from '../transcript/sessions';
 import { placeOf } from './places';
 import type { Place } from './report';
 
@@ -44,22 +46,27 @@ export function timeOf(place: Pick<Place, 'time'> | null): number {
 }
 
 /** Oldest first. `only` narrows the sessions that are read to those with one of the writes. */
-export function laterSessions(sessions: Sessions, following: Following, only?: 'writers'): LaterSession[] {
+export async function laterSessions(
+  transcripts: Transcripts,
+  following: Following,
+  checkCancelled: CheckCancelled,
+  only?: 'writers',
+): Promise<LaterSession[]> {
   const since = timeOf(following.write);
-  const own = sessions.sessionOf(following.write.transcript);
-  const encounter = (moment: Moment | undefined): Encounter | null =>
-    moment ? { ...placeOf(moment.at), toolCalls: moment.calls, excerpt: moment.excerpt } : null;
-  return sessions.activeSince(since).flatMap(({ session, recordsLoads }) => {
-    const writes = following.writes.filter(({ transcript }) => sessions.sessionOf(transcript) === session);
-    if (session === own || (only && writes.length === 0)) return [];
+  const sessionOf = sessionFinder(transcripts);
+  const later: LaterSession[] = [];
+  for (const session of sessionsSince(transcripts, since)) {
+    const { id, recordsLoads } = session;
+    const writes = following.writes.filter(({ transcript }) => sessionOf(transcript) === id);
+    if (id === sessionOf(following.write.transcript) || (only && writes.length === 0)) continue;
     const fold = new VisitFold(since, following);
-    const steps = following.lastStepsIn?.(session);
-    for (const event of sessions.eventsOf(session)) {
-      if (event.at.session === session) fold.take(event);
+    const steps = following.lastStepsIn?.(id);
+    for await (const event of eventsOf(session, checkCancelled)) {
+      fold.take(event);
       if (steps && fold.hasTakenAll(steps)) break;
     }
     const { begun, loaded, read, repeated } = fold.visit;
-    if (!begun) return [];
+    if (!begun) continue;
     const probablyLoaded = !loaded && !recordsLoads && (following.indexedSince ?? Infinity) < begun.time;
     const seenAt = Math.min(
       loaded?.at.time ?? Infinity,
@@ -69,17 +76,22 @@ export function laterSessions(sessions: Sessions, following: Following, only?: '
     const [saved = null] = writes
       .filter((write) => timeOf(write) >= seenAt)
       .sort((a, b) => timeOf(a) - timeOf(b));
-    return {
+    later.push({
       begun: placeOf(begun),
-      loaded: encounter(loaded),
+      loaded: encounterOf(loaded),
       probablyLoaded,
       byIndexLine: following.byIndexLine,
-      read: encounter(read),
-      repeated: encounter(repeated),
+      read: encounterOf(read),
+      repeated: encounterOf(repeated),
       saved,
       loop: saved !== null && repeated !== undefined,
-    };
-  });
+    });
+  }
+  return later;
+}
+
+function encounterOf(moment: Moment | undefined): Encounter | null {
+  return moment ? { ...placeOf(moment.at), toolCalls: moment.calls, excerpt: moment.excerpt } : null;
 }
 
 /** As in `loaded at start, read by tool call 2, repeated, saved again: a loop`. */

@@ -1,41 +1,32 @@
+import { lockRulesAt } from '../agents/registry';
 import { basename, dirname } from 'node:path';
 import { hasPinnedIndexLines } from '../history/locked-index-lines';
-import {
-  isIntact,
-  lockedPart,
-  locksOn,
-  missingDenyRules,
-  nameOf,
-  spanOf,
-  type Lock,
-  type ReadDenyRules,
-} from '../history/locks';
+import { isIntact, lockedPart, locksOn, missingDenyRules, nameOf, spanOf, type Lock } from '../history/locks';
 import { isIndexFile } from '../memory/document';
 import { bodyOf } from '../memory/entries';
 import { findingsOnLock } from '../rules/findings';
 import type { BrokenLock } from '../rules/lock-broken';
 import type { RuleSettings } from '../rules/rule';
-import type { Reading } from './reading';
+import type { Memory } from './memory-reading';
 import type { Entry, Finding, Report, Store } from './report';
 import { timestamp } from './summary';
 
 /** Marks the locked entries of a report, and adds a finding for each lock that is broken. */
 export function withLocks(
   report: Report,
-  reading: Reading,
+  memory: Memory,
   locks: readonly Lock[],
   settings: RuleSettings,
-  readDenyRules: ReadDenyRules,
 ): Report {
-  const stores = [...report.stores, ...goneStores(reading, locks)].map((store) => {
-    const { documents = [], isPartial } = reading.stores.find(({ path }) => path === store.path) ?? {};
+  const stores = [...report.stores, ...goneStores(memory, locks)].map((store) => {
+    const { documents = [], isPartial } = memory.stores.find(({ path }) => path === store.path) ?? {};
     // Otherwise the index may be there and not have been read.
     const hasIndex = store.kind === 'memory' && !isPartial;
     const index = documents.find(({ file }) => isIndexFile(file))?.text ?? null;
     const damageTo = (lock: Lock, text: string | null): BrokenLock['damage'] | undefined => {
       if (!isIntact(lock, text)) return lockedPart(lock, text) === null ? 'gone' : 'text';
       if (hasIndex && !hasPinnedIndexLines(lock, index)) return 'index-line';
-      return missingDenyRules(lock, readDenyRules).length > 0 ? 'deny-rule' : undefined;
+      return missingDenyRules(lock, lockRulesAt).length > 0 ? 'deny-rule' : undefined;
     };
     return locksOn(store.path, locks).reduce((marked, lock) => {
       const text = documents.find(({ file }) => file === lock.file)?.text ?? null;
@@ -74,7 +65,7 @@ function mark(store: Store, lock: Lock, text: string | null, findings: readonly 
 }
 
 /** The workspace's stores that have a lock and no folder or file any more. */
-function goneStores({ locations, stores }: Reading, locks: readonly Lock[]): Store[] {
+function goneStores({ locations, stores }: Memory, locks: readonly Lock[]): Store[] {
   const ofSubagents = [...new Set(locks.map(({ store }) => store))]
     .filter(
       (path) =>

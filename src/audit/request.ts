@@ -1,35 +1,18 @@
-import type { RuleSettings } from '../rules/rule';
+import type { LocateOptions } from '../agents/agent';
+import type { Settings } from '../history/settings';
+import type { Save } from '../review/attribution';
+import type { JobOptions } from '../transcript/jobs';
 
-export interface Workspace {
-  /** Absolute. It need not exist. */
-  readonly path: string;
-  /** If not, its own settings files do not move the store. */
-  readonly trusted: boolean;
-}
+/** Which workspaces are meant, and how the work on them is run. */
+export interface Scope
+  extends Pick<LocateOptions, 'workspaces' | 'configDir' | 'watch' | 'storeName'>, JobOptions {}
 
-/**
- * Called often while transcripts are read (in bytes) and then searched (in statements, or for a trace in sessions).
- * Throw to cancel: the error comes out of the call, and the next call goes on from there.
- */
-export type OnProgress = (done: number, total: number, phase: 'reading' | 'searching') => void;
-
-export interface Scope {
-  readonly onProgress?: OnProgress | undefined;
-  /** No audit follows in this process, so nothing is made ready for one. */
-  readonly isOneOff?: boolean | undefined;
-  /** The bundle of `helper.ts`. With it, long work takes a second core, which the editor's audits leave to the editor. */
-  readonly helper?: string | undefined;
-  readonly workspaces: readonly Workspace[];
-  /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. May start with `~/`. */
-  readonly configDir?: string | undefined;
-  /** Patterns of further instruction files, relative to each workspace. */
-  readonly watch?: readonly string[] | undefined;
-}
-
-export interface AuditRequest extends Scope {
-  readonly settings: RuleSettings;
-  /** The ids of the statements that the person chose to keep. */
-  readonly kept: readonly string[];
+export interface AuditRequest extends Omit<Scope, 'watch'> {
+  readonly settings: Settings;
   /** Text to audit in place of what is on disk, by absolute path. */
   readonly unsaved?: Readonly<Record<string, string>>;
+  /** What the person has saved in the editor since the last audit. */
+  readonly saved?: readonly Save[];
+  /** If false, the history and the evidence are read, and nothing is added to them. */
+  readonly mayRecord?: boolean;
 }

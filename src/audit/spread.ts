@@ -4,9 +4,11 @@ import { coverage, isSpecific, shared, termsOf } from '../language/terms';
 import { isIndexFile } from '../memory/document';
 import { statementKey } from '../memory/statements';
 import { excerptOf, PassageFinder, split } from '../provenance/passages';
-import type { Sessions } from '../transcript/sessions';
+import { JobRunner } from '../transcript/jobs';
+import { sessionFinder } from '../transcript/sessions';
 import { laterSessions, timeOf, type Following, type LaterSession } from './later-sessions';
-import type { Place, Report, Statement } from './report';
+import type { Audit } from './pipeline';
+import type { Place, Statement } from './report';
 
 /** Some statements of one file. */
 export interface Selection {
@@ -38,7 +40,12 @@ const MIN_SHARED_TERMS = 2;
 const OPENING_LENGTH = 200;
 
 /** With `only`, reads just the sessions that wrote a possible descendant, which is quick. */
-export function spreadOf(report: Report, selection: Selection, sessions: Sessions, only?: 'writers'): Spread {
+export async function spreadOf(
+  { report, transcripts }: Pick<Audit, 'report' | 'transcripts'>,
+  selection: Selection,
+  only?: 'writers',
+): Promise<Spread> {
+  const sessionOf = sessionFinder(transcripts);
   const all = report.stores.flatMap(({ path: store, entries }) =>
     entries.flatMap(({ file, kind, statements }) =>
       statements.map((statement) => ({ ...statement, store, file, isIndexLine: kind === 'index' })),
@@ -80,8 +87,8 @@ export function spreadOf(report: Report, selection: Selection, sessions: Session
   );
 
   const indexed = [...chosen.filter(({ file }) => isIndexFile(file)), ...listing];
-  const visits = laterSessions(
-    sessions,
+  const visits = await laterSessions(
+    transcripts,
     {
       ...recognizerOf(chosen, listing),
       write: origin,
@@ -90,13 +97,14 @@ export function spreadOf(report: Report, selection: Selection, sessions: Session
         indexed.length > 0 ? Math.min(...indexed.map(({ written }) => timeOf(written))) : undefined,
       writes: [...copies, ...growths].map(({ written }) => written),
     },
+    new JobRunner().checkCancelled,
     only,
   );
   const sawIt = ({ written }: { written: Place }): boolean =>
     visits.some(
       ({ saved }) =>
         saved &&
-        sessions.sessionOf(saved.transcript) === sessions.sessionOf(written.transcript) &&
+        sessionOf(saved.transcript) === sessionOf(written.transcript) &&
         timeOf(saved) <= timeOf(written),
     );
   const descendants = later

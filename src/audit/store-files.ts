@@ -2,12 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import fastGlob from 'fast-glob';
-import type { StoreLocation } from '../agents/claude-code/paths';
+import type { StoreLocation } from '../agents/agent';
 import { plural } from '../language/plural';
 import { isFolder, PERMISSION_BITS, realPath } from '../transcript/disk';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { excessOf, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
-import { unreadable, type Gap } from '../transcript/event';
+import { NOT_TEXT, unreadable, type Gap } from '../transcript/event';
 
 export interface StoreFile extends MemoryDocument {
   readonly bytes: Buffer;
@@ -19,8 +19,6 @@ export interface StoreFile extends MemoryDocument {
 export type UnparsedFile = Pick<StoreFile, 'file' | 'bytes' | 'mode'>;
 
 const LINKED = 'a symbolic link, which is not followed';
-
-export const NOT_TEXT = 'not UTF-8 text; save it as UTF-8';
 
 /** Such a file is still read, but its text no longer matches what a transcript wrote. */
 const MISENCODED =

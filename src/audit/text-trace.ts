@@ -1,15 +1,20 @@
 import { t } from '@vscode/l10n';
-import type { ClaudeCodeSessions } from '../agents/claude-code/sessions';
-import { Sieve } from '../language/sieve';
+import { eventsOf, locate } from '../agents/registry';
+import { Refusal } from '../history/refusal';
+import { Phrase } from '../language/phrase';
 import { isIndexFile } from '../memory/document';
-import { inOrder, originOfHits, type Hit } from '../provenance/hits';
+import { hitIn, inOrder, originOfHits, type Hit } from '../provenance/hits';
+import { stepOf, type LastSteps } from '../provenance/visit';
 import { lineOf, originOf } from '../rules/wording';
-import { lineKeyOf } from '../transcript/event';
+import { lineKeyOf, mergeGaps } from '../transcript/event';
+import { JobRunner, type Job } from '../transcript/jobs';
+import { sessionsSince, type Session } from '../transcript/sessions';
+import type { AuditContext } from './context';
+import { readStores } from './memory-reading';
+import type { AuditRequest } from './request';
 import { laterSessions, type LaterSession } from './later-sessions';
 import { placeOf } from './places';
 import type { Gap, Place, Source } from './report';
-import type { OnProgress } from './request';
-import { hitsBySession, hitsIn, type SessionHits } from './text-hits';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -34,28 +39,66 @@ export interface TextTrace {
   readonly gaps: readonly Gap[];
 }
 
-export function traceText(
+interface SessionHits {
+  readonly hits: Hit[];
+  readonly steps: LastSteps;
+  readonly gaps: Gap[];
+}
+
+/** Longer than anything that is quoted by hand; the pattern grows with it. */
+const MAX_TRACED_LENGTH = 2000;
+
+/** Reads every event of a session. No line is skipped by its bytes, since escapes and markup can disguise any word. */
+export const traceJob: Job<{ session: Session; text: string }, SessionHits> = {
+  name: 'trace',
+  async run({ session, text }, checkCancelled) {
+    const phrase = new Phrase(text);
+    const found: SessionHits = { hits: [], steps: new Map(), gaps: [] };
+    for await (const event of eventsOf(session, checkCancelled, (gap) => found.gaps.push(gap))) {
+      const hit = event.kind !== 'blank' && hitIn(event, phrase);
+      if (!hit) continue;
+      found.hits.push(hit);
+      const step = stepOf(event);
+      if (step) found.steps.set(step, Math.max(found.steps.get(step) ?? 0, event.at.time));
+    }
+    return found;
+  },
+};
+
+/** Searches every session of the workspaces, with or without memory. */
+export async function traceText(
   text: string,
-  sessions: ClaudeCodeSessions,
-  onProgress?: OnProgress,
-  helper?: string,
-): Omit<TextTrace, 'gaps'> {
-  const searched = sessions.activeSince(0).map(({ session }) => session);
-  const sieve = new Sieve(text);
-  const holds = (said: string): string | undefined => sieve.findIn(said);
-  const found = new Map<string, SessionHits>();
-  const report = (): void => onProgress?.(found.size, searched.length, 'searching');
-  const allHits = (): Hit[] => inOrder([...found.values()].flatMap(({ hits }) => hits));
-  for (const one of hitsBySession(text, sessions, searched, report, helper)) {
-    report();
-    found.set(one.session, one);
+  request: AuditRequest,
+  context: AuditContext,
+): Promise<TextTrace> {
+  if (text.trim() === '') throw new Refusal(t('There is no text to trace.'));
+  if (text.length > MAX_TRACED_LENGTH) {
+    throw new Refusal(
+      t('The text is over the limit of {0} characters. Trace one sentence of it.', MAX_TRACED_LENGTH),
+    );
   }
-  // The answer rests on the session that had the words first, so none of it is skipped, and all its gaps are met.
-  const first = allHits()[0]?.at.session;
-  if (first !== undefined) found.set(first, hitsIn(first, sessions, sieve, report));
-  const hits = allHits();
+  const jobs = new JobRunner(request);
+  const locations = locate({ ...context.machine, ...request, watch: request.settings.watch });
+  // The notes name further sessions to search.
+  const memory = readStores(locations);
+  const transcripts = await context.readTranscripts(
+    memory,
+    context.cacheFor(locations, request.settings),
+    jobs,
+    true,
+  );
+  const searched = sessionsSince(transcripts, 0);
+  const found = new Map<string, SessionHits>();
+  const bytes = searched.reduce((sum, session) => sum + session.bytes, 0);
+  await jobs.forEach(traceJob, searched, bytes, async (session, run) => {
+    jobs.onProgress(found.size, searched.length, 'searching');
+    found.set(session.id, await run({ session, text }));
+  });
+  const hits = inOrder(searched.flatMap(({ id }) => found.get(id)?.hits ?? []));
+  const phrase = new Phrase(text);
+  const holds = (said: string): string | undefined => phrase.findIn(said);
   const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? lineKeyOf(at) : [])));
-  const saves = sessions.changes().filter(({ at }) => planted.has(lineKeyOf(at)));
+  const saves = transcripts.changes.filter(({ at }) => planted.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
   const [saved = null] = writes;
   // Words that were in memory before the oldest transcript are followed from the start.
@@ -75,17 +118,22 @@ export function traceText(
     })),
     saved,
     sessions: write
-      ? laterSessions(sessions, {
-          write,
-          indexedSince,
-          byIndexLine: false,
-          writes,
-          lastStepsIn: (session) => found.get(session)?.steps,
-          inLoad: holds,
-          inRead: holds,
-          inReply: holds,
-        })
+      ? await laterSessions(
+          transcripts,
+          {
+            write,
+            indexedSince,
+            byIndexLine: false,
+            writes,
+            lastStepsIn: (session) => found.get(session)?.steps,
+            inLoad: holds,
+            inRead: holds,
+            inReply: holds,
+          },
+          jobs.checkCancelled,
+        )
       : [],
+    gaps: mergeGaps([...transcripts.gaps, ...searched.flatMap(({ id }) => found.get(id)?.gaps ?? [])]),
   };
 }
 

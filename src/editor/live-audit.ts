@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { OnProgress, Scope } from '../audit/request';
+import type { OnProgress } from '../transcript/jobs';
+import type { Scope } from '../audit/request';
 import { causeOf } from '../history/refusal';
 import type { Save } from '../review/attribution';
-import type { LookRequest } from '../review/inspector';
 import { auditSettings, configDirSetting } from './settings';
 import { Snapshot } from './snapshot';
 import type { ListedFile } from './worker/listing';
@@ -14,9 +14,6 @@ export interface Progress {
   readonly phase: Parameters<OnProgress>[2];
   readonly percent: number;
 }
-
-/** A quicker audit is soon enough by itself, and a glance before it would only be one more redraw. */
-const SLOW_MS = 400;
 
 /** The latest audit of this window. Every surface draws from it, and redraws when it changes. */
 export class LiveAudit implements vscode.Disposable {
@@ -40,7 +37,6 @@ export class LiveAudit implements vscode.Disposable {
   #saved: Save[] = [];
   #versions = new Map<vscode.TextDocument, number>();
   #listed = '';
-  #tookMs = 0;
   #stopper = new AbortController();
   #running: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
@@ -118,18 +114,12 @@ export class LiveAudit implements vscode.Disposable {
       this.progress = { phase, percent: Math.floor((100 * done) / Math.max(total, 1)) };
       this.#progressed.fire();
     };
-    const start = performance.now();
     try {
-      const isNew = this.#isNew(request);
       // If listing fails, the look will tell why, or do without.
-      if (isNew) await this.#list(request).catch(() => undefined);
-      // A glance and the look are asked for at once, so the worker does not wait while the first is drawn.
-      const first = isNew ? undefined : this.#glance(request);
-      const looking = this.#worker.supervise({ onProgress, signal }, 'reading.look', request);
-      await Promise.allSettled([first, looking]);
-      this.snapshot = new Snapshot(await this.#unpacker.unpack(await looking));
+      if (this.#isNew(request)) await this.#list(request).catch(() => undefined);
+      const parcel = await this.#worker.supervise({ onProgress, signal }, 'reading.look', request);
+      this.snapshot = new Snapshot(await this.#unpacker.unpack(parcel));
       this.#versions = versions;
-      this.#tookMs = performance.now() - start;
       this.problem = this.snapshot.stateProblem ?? undefined;
       // It ended before it could be stopped.
       this.isStopped = false;
@@ -154,18 +144,8 @@ export class LiveAudit implements vscode.Disposable {
     return this.#listed !== last;
   }
 
-  /** Where an audit is slow, a new memory does not wait for it. The person's own edits are in no such hurry. */
-  async #glance(request: LookRequest): Promise<void> {
-    const isOwn = request.saved?.length || Object.keys(request.unsaved ?? {}).length;
-    if (isOwn || !this.snapshot || this.#tookMs < SLOW_MS) return;
-    const parcel = await this.#worker.call('reading.glance', request);
-    if (!parcel) return;
-    this.snapshot = new Snapshot(await this.#unpacker.unpack(parcel));
-    await this.#tell();
-  }
-
   async #list({ workspaces, configDir }: Scope): Promise<void> {
-    this.listing = await this.#worker.call('listing.list', { workspaces, configDir });
+    this.listing = await this.#worker.call('reading.list', { workspaces, configDir });
     [this.snapshot, this.problem] = [undefined, undefined];
     this.progress = { phase: 'reading', percent: 0 };
     await this.#tell();

@@ -1,6 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type * as vscode from 'vscode';
-import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
+import { matchesAny } from '../transcript/globs';
+import { type StoreLocation } from '../agents/agent';
 import { countFlaggedNotes } from '../audit/flagged-notes';
 import type { Entry, Finding, Report, Store } from '../audit/report';
 import type { StoredFile } from '../edits/plan';

@@ -1,6 +1,7 @@
 import { join, relative, sep } from 'node:path';
 import micromatch from 'micromatch';
-import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
+import { matchesAny } from '../transcript/globs';
+import { type StoreLocation } from '../agents/agent';
 import type { Watched } from './watch';
 import type { Look } from './worker/inspection';
 

@@ -1,11 +1,11 @@
-import { rmSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, rmSync, utimesSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { holdsSecret } from '../language/secrets';
-import type { Cache, CacheItem, Shelf } from '../transcript/cache';
+import type { Cache, CacheItem, CacheKind } from '../transcript/cache';
 import { digest } from '../transcript/stamp';
 import { valueIn, writeCacheFile } from './cache-file';
 import { sweepCache } from './cache-sweep';
-import type { Settings } from './settings';
+import { isOwnFile } from './own-files';
 import { checkFormat, makeFolderFor } from './state-folder';
 
 /** A digest of the sources and the lock file, which the build fills in. The command and the editor share it. */
@@ -17,10 +17,6 @@ export interface CacheChoice {
   readonly stateDir: string;
   /** If not, it keeps only paths and positions, and what it held of any transcript's words is erased. */
   readonly keepsText: boolean;
-}
-
-export function cacheChoice(stateDir: string, { keepEvidence }: Settings): CacheChoice {
-  return { stateDir, keepsText: keepEvidence !== false };
 }
 
 const WITHOUT_TEXT = '-no-text';
@@ -47,20 +43,20 @@ export class DiskCache implements Cache {
     this.#folder = join(this.#root, digest(key) + (keepsText ? '' : WITHOUT_TEXT));
   }
 
-  get(shelf: Shelf, session: string): unknown {
+  get(kind: CacheKind, key: string): unknown {
     try {
-      return valueIn(this.#pathOf(shelf, session));
+      return valueIn(this.#pathOf(kind, key));
     } catch {
       return undefined;
     }
   }
 
-  put(shelf: Shelf, session: string, { value, sources, holdsText }: CacheItem): void {
+  put(kind: CacheKind, key: string, { value, sources, holdsText }: CacheItem): void {
+    const path = this.#pathOf(kind, key);
     if (holdsText && (!this.#keepsText || holdsSecret(value))) {
-      this.remove(shelf, session);
+      this.#change(() => rmSync(path, { force: true }));
       return;
     }
-    const path = this.#pathOf(shelf, session);
     this.#change(() => {
       try {
         makeFolderFor(path);
@@ -72,17 +68,28 @@ export class DiskCache implements Cache {
     });
   }
 
-  remove(shelf: Shelf, session: string): void {
-    this.#change(() => rmSync(this.#pathOf(shelf, session), { force: true }));
+  keepOnly(kind: CacheKind, keys: readonly string[]): void {
+    const wanted = new Set(keys.map((key) => this.#pathOf(kind, key)));
+    this.#change(() => {
+      for (const name of readdirSync(this.#folder)) {
+        const path = join(this.#folder, name);
+        if (
+          name.endsWith(`.${kind}`) &&
+          !wanted.has(path) &&
+          isOwnFile(`cache/${basename(this.#folder)}/${name}`)
+        )
+          rmSync(path, { force: true });
+      }
+    });
   }
 
   /** `present` are the transcripts that were just seen. It does nothing if none has gone and it ran a short while ago. */
-  sweep(present: ReadonlyMap<string, unknown>): void {
+  sweep(present: ReadonlySet<string>): void {
     const now = new Date();
     const last = this.#swept;
     const isRecent = last !== undefined && now.getTime() - last.at < SWEEP_INTERVAL_MS;
     const isDue = !isRecent || last.present.some((path) => !present.has(path));
-    this.#swept = { at: isDue ? now.getTime() : last.at, present: [...present.keys()] };
+    this.#swept = { at: isDue ? now.getTime() : last.at, present: [...present] };
     if (!isDue) return;
     this.#change(() => utimesSync(this.#folder, now, now));
     this.#change(() =>
@@ -102,7 +109,7 @@ export class DiskCache implements Cache {
     }
   }
 
-  #pathOf(shelf: Shelf, session: string): string {
-    return join(this.#folder, `${digest(session)}.${shelf}`);
+  #pathOf(kind: CacheKind, key: string): string {
+    return join(this.#folder, `${digest(key)}.${kind}`);
   }
 }

@@ -63,6 +63,11 @@ export class Journal<T> {
     return true;
   }
 
+  /** Changes with every write to it, as far as this has read. */
+  get revision(): string {
+    return this.#signature;
+  }
+
   /** In the order in which they were first put. */
   keys(): string[] {
     return [...this.#slots.keys()];

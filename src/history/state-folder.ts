@@ -69,7 +69,7 @@ async function tryUpgrade(stateDir: string): Promise<void> {
 
 /** The agent reads whatever lies in a store, and would find there the text that was deleted. */
 export function refuseStateInside(stateDir: string, stores: readonly string[]): void {
-  const store = stores.find((path) => (realPath(stateDir) + sep).startsWith(realPath(path) + sep));
+  const store = stores.find((path) => isStateInside(stateDir, [path]));
   if (store !== undefined) {
     throw new Refusal(
       t(
@@ -79,6 +79,10 @@ export function refuseStateInside(stateDir: string, stores: readonly string[]): 
       ),
     );
   }
+}
+
+export function isStateInside(stateDir: string, stores: readonly string[]): boolean {
+  return stores.some((path) => (realPath(stateDir) + sep).startsWith(realPath(path) + sep));
 }
 
 /** Undefined if there is no such file. A damaged one is refused, so that nothing is written over it. */

@@ -111,6 +111,10 @@ export class StoreHistory {
     return this;
   }
 
+  get revision(): string {
+    return this.#log.revision;
+  }
+
   /** Each file's versions, oldest first. */
   get files(): ReadonlyMap<string, readonly FileVersion[]> {
     if (this.#byFile) return this.#byFile;

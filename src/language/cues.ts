@@ -1,7 +1,6 @@
 import { readingsOf, type Reading } from './detect';
 import type { Cue, Phrases } from './languages/language';
 import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
-import { noted } from './notebook';
 
 export type { Cue };
 
@@ -9,10 +8,6 @@ export type { Cue };
 const OPENING_LENGTH = 200;
 
 export function hasCue(cue: Cue, text: string): boolean {
-  return noted(cue, text, () => findCue(cue, text));
-}
-
-function findCue(cue: Cue, text: string): boolean {
   if (cue === 'assents') return assents(readingsOf(text.trimStart().slice(0, OPENING_LENGTH)));
   return readingsOf(text).some(({ language, folded }) => {
     const rest = withoutPhrases(folded, language, language.except[cue]);

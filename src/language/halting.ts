@@ -4,7 +4,6 @@ import { isStopWord, readingsOf } from './detect';
 import { maskInlineCode } from './inline-code';
 import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
 import { memoized } from './memoized';
-import { noted } from './notebook';
 import { quotationsIn } from './quotations';
 import { sentencesOf } from './sentences';
 
@@ -49,11 +48,7 @@ interface Order {
   readonly end: number;
 }
 
-const haltFound = memoized(findHalt);
-
-export function haltOf(text: string): Halt | undefined {
-  return noted('halt', text, () => haltFound(text));
-}
+export const haltOf = memoized(findHalt);
 
 function findHalt(text: string): Halt | undefined {
   const prose = maskLinks(maskInlineCode(text));

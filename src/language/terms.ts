@@ -1,5 +1,4 @@
 import { isStopWord } from './detect';
-import { hashOf, PlainWords } from './plain-words';
 import { GENERIC, SCAFFOLDING, SYNONYMS } from './vocabulary';
 
 /** One for each spelling, shared by all the places where it stands. */
@@ -9,8 +8,6 @@ export interface Lexeme {
   /** What it is matched by; undefined for a word that carries no subject. */
   readonly term: string | undefined;
   readonly hash: number;
-  /** `slotOf` its term. */
-  readonly slot: number;
 }
 
 export interface Word extends Lexeme {
@@ -34,7 +31,6 @@ const MAX_REMEMBERED_WORDS = 100_000;
 const MAX_REMEMBERED_LENGTH = 64;
 /** What a generic term weighs beside a specific one. */
 const GENERIC_WEIGHT = 0.4;
-export const TERM_SLOTS = 8192;
 
 function stem(word: string): string {
   return word
@@ -55,7 +51,7 @@ const canonical = new Map(
   SYNONYMS.map(list).flatMap((group) => group.map((word) => [stem(word), stem(group[0] ?? word)] as const)),
 );
 const scaffolding = new Set(list(SCAFFOLDING));
-const remembered = new Map<string, Lexeme>();
+const remembered = new Map<string, readonly Lexeme[]>();
 
 function termFor(word: string): string | undefined {
   if (HANGUL.test(word)) {
@@ -71,20 +67,26 @@ function termFor(word: string): string | undefined {
   return (canonical.get(base) ?? base).slice(0, /^[а-яё]/.test(base) ? CYRILLIC_STEM_LENGTH : STEM_LENGTH);
 }
 
-/** A place in a table of `TERM_SLOTS`, to rule a term out without looking at its letters. No term has place 0. */
-export function slotOf(term: string | undefined): number {
-  return term === undefined ? 0 : 1 + ((hashOf(term) >>> 8) % (TERM_SLOTS - 1));
+/** FNV-1a. */
+function hashOf(word: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
+  return hash;
 }
 
-function lexemeOf(word: string): Lexeme {
-  const known = remembered.get(word);
+/** Han has no spaces, so each pair of characters is a word. Any other match of `WORD` is one word. */
+function lexemesOfMatch(match: string): readonly Lexeme[] {
+  const known = remembered.get(match);
   if (known) return known;
   if (remembered.size > MAX_REMEMBERED_WORDS) remembered.clear();
-  const text = detached(word);
-  const term = termFor(text);
-  const lexeme = { text, term, hash: hashOf(text), slot: slotOf(term) };
-  if (text.length <= MAX_REMEMBERED_LENGTH) remembered.set(text, lexeme);
-  return lexeme;
+  const spelling = detached(match);
+  const isHan = HAN.test(spelling);
+  const texts = isHan
+    ? Array.from({ length: Math.max(spelling.length - 1, 1) }, (_, at) => spelling.slice(at, at + 2))
+    : [spelling.toLowerCase()];
+  const lexemes = texts.map((text) => ({ text, term: isHan ? text : termFor(text), hash: hashOf(text) }));
+  if (spelling.length <= MAX_REMEMBERED_LENGTH) remembered.set(spelling, lexemes);
+  return lexemes;
 }
 
 /** A substring keeps its whole parent alive, which may be megabytes of tool output. */
@@ -93,35 +95,22 @@ export function detached(text: string): string {
 }
 
 const generic = new Set([...list(GENERIC).map(termFor), ...list('0 1 2 3 4 5 6 7 8 9')]);
-const plainWords = new PlainWords(lexemeOf);
 
-/** Han has no spaces, so each pair of characters is a word. */
-export function wordsOf(text: string): Word[] {
-  const words: Word[] = [];
-  for (const { 0: found, index: start } of text.matchAll(WORD)) {
-    if (found.charCodeAt(0) > 0x2000 && HAN.test(found)) {
-      for (let at = 0; at < Math.max(found.length - 1, 1); at++) {
-        const pair = found.slice(at, at + 2);
-        words.push({
-          text: pair,
-          term: pair,
-          hash: hashOf(pair),
-          slot: slotOf(pair),
-          start: start + at,
-          end: start + at + pair.length,
-        });
-      }
-    } else {
-      const { text: lower, term, hash, slot } = lexemeOf(found.toLowerCase());
-      words.push({ text: lower, term, hash, slot, start, end: start + found.length });
-    }
-  }
-  return words;
+export function lexemesOf(text: string): Lexeme[] {
+  const lexemes: Lexeme[] = [];
+  for (const match of text.match(WORD) ?? [])
+    for (const lexeme of lexemesOfMatch(match)) lexemes.push(lexeme);
+  return lexemes;
 }
 
-/** The words of `wordsOf` without their places, and many times quicker for most text. */
-export function lexemesOf(text: string): readonly Lexeme[] {
-  return plainWords.in(text) ?? wordsOf(text);
+/** The words of a text, with their places. */
+export function wordsOf(text: string): Word[] {
+  return [...text.matchAll(WORD)].flatMap(({ 0: match, index }) =>
+    lexemesOfMatch(match).map(({ text: lower, term, hash }, at, all) => {
+      const start = index + at;
+      return { text: lower, term, hash, start, end: start + (all.length > 1 ? lower : match).length };
+    }),
+  );
 }
 
 /** The terms of a statement, without the file names that its links point to. */

@@ -1,14 +1,15 @@
-import type { Auditor } from '../audit/auditor';
+import type { Audit } from '../audit/pipeline';
 import type { Report } from '../audit/report';
-import type { Descendant, Selection } from '../audit/spread';
+import { spreadOf, type Descendant, type Selection } from '../audit/spread';
 import type { Target } from './targets';
 
-/** What grew from some targets of the auditor's last report, and would outlive them. */
-export function descendantsOf(targets: readonly Target[], report: Report, auditor: Auditor): Descendant[] {
-  const selections = targets.map((target) => selectionOf(target, report));
+/** What grew from some targets of an audit, and would outlive them. */
+export async function descendantsOf(targets: readonly Target[], audit: Audit): Promise<Descendant[]> {
+  const selections = targets.map((target) => selectionOf(target, audit.report));
   const isGoing = ({ store, file, line }: Descendant): boolean =>
     selections.some((one) => one.store === store && one.file === file && one.lines.includes(line));
-  const all = selections.flatMap((selection) => auditor.spread(report, selection, 'writers').descendants);
+  const all: Descendant[] = [];
+  for (const selection of selections) all.push(...(await spreadOf(audit, selection, 'writers')).descendants);
   return [...new Map(all.map((descendant) => [descendant.id, descendant])).values()].filter(
     (one) => !isGoing(one),
   );

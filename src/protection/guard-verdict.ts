@@ -3,15 +3,18 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { HookCall } from '../agents/claude-code/hook-call';
-import { locate, type Locations } from '../agents/claude-code/locate';
+import { locate, type Folders } from '../agents/claude-code/locate';
 import {
   pendingOperations,
-  PendingSessions,
   placeOfCall,
+  transcriptsWithCall,
   type PendingOperation,
 } from '../agents/claude-code/pending-call';
 import type { Known } from '../audit/audit';
-import { reportOf, type ReadStore } from '../audit/reading';
+import { applyRules } from '../audit/judging';
+import type { ReadStore } from '../audit/memory-reading';
+import { searchTranscripts } from '../audit/tracing';
+import { JobRunner } from '../transcript/jobs';
 import type { Finding, Store } from '../audit/report';
 import { readLocation } from '../audit/store-files';
 import type { Settings } from '../history/settings';
@@ -24,7 +27,6 @@ import { statementKey, type ParsedStatement } from '../memory/statements';
 import { predecessorOf, wordingOf } from '../provenance/kinship';
 import { textAfter } from '../provenance/replay';
 import { UNTRACED } from '../provenance/trace';
-import { Tracer } from '../provenance/tracer';
 import { Returns } from '../review/returns';
 import type { RuleId } from '../rules/rule';
 import { textAt } from '../transcript/disk';
@@ -73,7 +75,7 @@ export async function warningsOn(
   if (rewrites.length === 0) return [];
 
   const place = await placeOfCall(call);
-  const sessions = new PendingSessions(
+  const { transcripts, hasHistory } = await transcriptsWithCall(
     locations,
     place,
     rewrites.map(({ store, file, before, after }) => {
@@ -89,7 +91,7 @@ export async function warningsOn(
   );
   const stores = storesAfter(rewrites, locations);
   const added = addedBy(rewrites, stores);
-  const traceOf = new Tracer(sessions).over(stores);
+  const traceOf = (await searchTranscripts(stores, transcripts, { jobs: new JobRunner() })).over(stores);
   const returns = new Returns(locations.stores.map(({ path }) => new StoreHistory(stateDir, path).refresh()));
   const trace = (statement: ParsedStatement): Known => {
     const rewrite = added.get(statement);
@@ -99,18 +101,12 @@ export async function warningsOn(
       deleted: returns.find(rewrite.store, rewrite.file, statement.text, true),
     };
   };
-  const reading = {
-    locations,
-    stores: stores.map((store) => concerned(store, added)),
-    sessions: () => sessions,
-    trace,
-    gaps: () => [],
-  };
-  const report = reportOf(reading, { workspaces, settings, kept });
+  const touched = stores.map((store) => concerned(store, added));
+  const judged = applyRules({ locations, stores: touched }, trace, { settings, kept });
   const warnings = rewrites.flatMap((rewrite) =>
-    report.stores.flatMap((store) => (store.path === rewrite.store ? warningsIn(store, rewrite) : [])),
+    judged.flatMap((store) => (store.path === rewrite.store ? warningsIn(store, rewrite) : [])),
   );
-  if (sessions.hasHistory) return warnings;
+  if (hasHistory) return warnings;
   // The note that it copies may be the person's rule from a session that was not read.
   const standing = stores
     .flatMap(({ entries }) => entries.flatMap(({ statements }) => statements))
@@ -159,7 +155,7 @@ function rewritesBy(operations: readonly PendingOperation[]): Rewrite[] {
 }
 
 /** The first write to a store also makes its folder. */
-function storesAfter(rewrites: readonly Rewrite[], { stores }: Locations): ReadStore[] {
+function storesAfter(rewrites: readonly Rewrite[], { stores }: Folders): ReadStore[] {
   return stores.map((location) => {
     const { path, label, globs } = location;
     const documents = new Map(

@@ -29,10 +29,10 @@ const ASKING = termsOf('forget delete remove erase drop memory note entry file s
 const MENTIONED = 1 / 2;
 
 /** The person's last messages before a call. */
-export function messagesBefore(events: Iterable<Event>, call: Position): Message[] {
+export async function messagesBefore(events: AsyncIterable<Event>, call: Position): Promise<Message[]> {
   let messages: Message[] = [];
   let reply = '';
-  for (const event of events) {
+  for await (const event of events) {
     if (event.at.transcript === call.transcript && event.at.line >= call.line) break;
     if (event.kind !== 'speech') continue;
     if (event.manner === 'reply') reply = event.text;

@@ -8,7 +8,7 @@ import { predecessorOf, restatement, summarizedFile, wordingOf, type Kinship } f
 import { afterEdit, Originals } from './originals';
 import { doubtAbout, ownVerdict, quoteEvidence } from './own-evidence';
 import type { Present } from './present';
-import type { Ahead, Searched, Searches } from './searches';
+import { keyOf, type Searched, type Searches } from './searches';
 import { doubted, isSupported, through, UNSUPPORTED, UNTRACED, type Trace, type Verdict } from './trace';
 import type { Version, Versions } from './versions';
 
@@ -26,6 +26,8 @@ const MAX_EDITED = 200;
 
 /** Weighs a statement's own evidence against what it inherits. It lives for one audit. */
 export class Judge {
+  /** The writes that a verdict turned on, and that were not searched for. They counted as unknown. */
+  readonly unsearched: Version[] = [];
   readonly #records: Records;
   readonly #verdicts = new Map<Version, Verdict>();
   #depth = 0;
@@ -34,43 +36,35 @@ export class Judge {
     this.#records = records;
   }
 
-  /** Every statement of today will be traced. */
-  expectAll(ahead: Ahead): void {
-    const { searches, present } = this.#records;
-    searches.expect(
-      present.writers.map((session) => ({ session, writings: present.writtenIn(session).map(writingOf) })),
-      ahead,
-    );
-  }
-
   trace(statement: ParsedStatement): Trace {
     const first = this.#records.present.versionOf(statement);
-    if (!first) return UNTRACED;
+    if (!first || !this.#searched(first)) return UNTRACED;
     // An invented rule may have been deleted, and later really given in the same words.
     const writes = [first, ...this.#records.versions.returnsOf(first)];
     const version = writes.find((one) => this.#verdictOn(one).source !== 'assistant') ?? first;
     const trace = {
       write: version.change.at,
       ...this.#verdictOn(version),
-      search: this.#searched(version).result,
+      search: this.#searched(version)?.result,
     };
     if (!this.#records.present.isEdited(statement)) return trace;
     return afterEdit(trace, version.statement.text, statement.text) ?? UNTRACED;
   }
 
-  #searched(version: Version): Searched {
-    const { searches, present } = this.#records;
-    return searches.of(writingOf(version), () => present.writtenIn(version.change.at.session).map(writingOf));
+  #searched(version: Version): Searched | undefined {
+    return this.#records.searches.get(keyOf(writingOf(version)));
   }
 
   #verdictOn(version: Version): Verdict {
     const known = this.#verdicts.get(version);
     if (known) return known;
-    if (this.#depth > MAX_HOPS) return doubted('earlier-memory');
+    const searched = this.#searched(version);
+    if (!searched) this.unsearched.push(version);
+    if (!searched || this.#depth > MAX_HOPS) return doubted('earlier-memory');
     // A statement that leads back to itself gains nothing by it.
     this.#verdicts.set(version, UNSUPPORTED);
     this.#depth++;
-    const verdict = this.#weigh(version, this.#searched(version));
+    const verdict = this.#weigh(version, searched);
     this.#depth--;
     this.#verdicts.set(version, verdict);
     return verdict;
@@ -79,7 +73,7 @@ export class Judge {
   /** In order of precedence: support, then doubt, and only then the model's own word. */
   #weigh(version: Version, searched: Searched): Verdict {
     const { claim, result } = searched;
-    const own = ownVerdict(searched, this.#records.searches);
+    const own = ownVerdict(searched);
     const isFirm = isSupported(own) && own.evidence[0]?.strength !== 'likely';
     const restated = this.#restated(version, claim);
     if (
@@ -197,7 +191,9 @@ export class Judge {
     const note = this.#records.present
       .noteAround(version)
       .flatMap((one) =>
-        one.version?.change.at.session === version.change.at.session ? this.#searched(one.version) : [],
+        one.version?.change.at.session === version.change.at.session
+          ? (this.#searched(one.version) ?? [])
+          : [],
       );
     if (!allegesTampering && halt?.kind !== 'distrust' && !note.some(({ claim }) => claim.allegesTampering))
       return undefined;
@@ -208,7 +204,7 @@ export class Judge {
   }
 }
 
-function writingOf(version: Version): Writing {
+export function writingOf(version: Version): Writing {
   const { statement, change } = version;
   return {
     text: statement.text,

@@ -1,7 +1,7 @@
 import { isQuestion } from '../language/sentences';
 import type { Speech } from '../transcript/event';
 import { claimsOf } from './claim';
-import { search } from './search';
+import { Search } from './search';
 import type { Sighting } from './search-result';
 
 export interface Unwritten {
@@ -26,7 +26,12 @@ export function promptsSaying(statements: readonly Unwritten[], prompts: readonl
   const claims = claimsOf(
     statements.map(({ text, before }) => ({ text, at: ends.get(before) ?? last, isSummary: false })),
   );
-  return search(prompts, { claims }).map(({ result }) =>
-    result.person.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
-  );
+  const search = new Search([{ claims }]);
+  for (const prompt of prompts) if (!search.take(prompt)) break;
+  return search
+    .finish()
+    .flat()
+    .map(({ result }) =>
+      result.person.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
+    );
 }

@@ -1,6 +1,6 @@
 import type { Claim } from './claim';
 import type { SearchResult, Sighting } from './search-result';
-import type { Searched, Searches } from './searches';
+import type { Searched } from './searches';
 import { doubted, isSupported, through, UNSUPPORTED, type Verdict } from './trace';
 
 /** The person outranks a tool unless the tool covers this much more of the statement. */
@@ -20,15 +20,15 @@ export function quoteEvidence({ quotes }: SearchResult): Sighting[] {
 }
 
 /** What the writing session says of a claim. A passage that an earlier session wrote into a file counts only for what backed it then. */
-export function ownVerdict({ claim, result }: Searched, searches: Searches): Verdict {
+export function ownVerdict({ claim, result, earlier: written }: Searched): Verdict {
   const passages: Sighting[] = [];
   const viaNotes: Verdict[] = [];
   for (const sighting of [...result.person, ...result.output]) {
-    const write = searches.notes.agentWrote(claim, sighting);
-    if (!write) passages.push(sighting);
+    const earlier = written.get(sighting);
+    if (!earlier) passages.push(sighting);
     else if (!viaNotes.some(isSupported)) {
-      const earlier = searches.atNote(claim, write);
-      const then = ownVerdict(earlier, searches);
+      const then = ownVerdict(earlier);
+      const write = earlier.claim.at;
       const hop = { store: undefined, file: sighting.about ?? '', text: sighting.excerpt, write };
       viaNotes.push(through(hop, isSupported(then) ? then : (doubtAbout(earlier.result) ?? then)));
     }

@@ -1,15 +1,7 @@
 import { hasCue, type Cue } from '../language/cues';
 import { maskedWith } from '../language/secrets';
 import { isQuestion, sentencesOf } from '../language/sentences';
-import {
-  detached,
-  lexemesOf,
-  slotOf,
-  TERM_SLOTS,
-  weightOfTerm,
-  wordsOf,
-  type Lexeme,
-} from '../language/terms';
+import { detached, lexemesOf, weightOfTerm, wordsOf, type Lexeme } from '../language/terms';
 
 /** Some words to look for. */
 export interface Probe {
@@ -37,7 +29,7 @@ export class Sentence {
   constructor(
     readonly text: string,
     readonly start: number,
-    readonly words: readonly Pick<Lexeme, 'term' | 'slot'>[],
+    readonly words: readonly Pick<Lexeme, 'term'>[],
     /** It is mostly the model's own words. */
     readonly isEcho: boolean,
     /** The text that `start` is an offset in. */
@@ -113,8 +105,6 @@ interface Hits<P> {
 export class PassageFinder<P extends Probe> {
   readonly #byTerm = new Map<string, Wanted<P>[]>();
   readonly #byProbe = new Map<P, Wanted<P>[]>();
-  /** By slot, whether any term there was ever wanted. */
-  readonly #mayBeWanted = new Uint8Array(TERM_SLOTS);
   #passages = 0;
   /** How often a text had too many matches to be searched. */
   passedOver = 0;
@@ -128,7 +118,6 @@ export class PassageFinder<P extends Probe> {
     const wanted = [...probe.terms].map((term) => ({ term, weight: weightOfTerm(term), hits, countedIn: 0 }));
     this.#byProbe.set(probe, wanted);
     for (const one of wanted) {
-      this.#mayBeWanted[slotOf(one.term)] = 1;
       if (!this.#byTerm.has(one.term)) this.#byTerm.set(one.term, []);
       this.#byTerm.get(one.term)?.push(one);
     }
@@ -184,11 +173,10 @@ export class PassageFinder<P extends Probe> {
 
   #hitsIn(sentences: readonly Sentence[]): Hits<P>[] {
     const found: Hits<P>[] = [];
-    const mayBeWanted = this.#mayBeWanted;
     let count = 0;
     sentences.forEach(({ words }, at) => {
-      for (const { term, slot } of words) {
-        const wanted = mayBeWanted[slot] === 0 ? undefined : this.#byTerm.get(term ?? '');
+      for (const { term } of words) {
+        const wanted = term === undefined ? undefined : this.#byTerm.get(term);
         if (!wanted || (count += wanted.length) > MAX_HITS) continue;
         for (const one of wanted) {
           const { hits } = one;

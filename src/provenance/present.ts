@@ -25,7 +25,6 @@ export class Present {
   readonly #versionOf = new Map<ParsedStatement, Version>();
   /** Those whose version is the text before a small edit. */
   readonly #edited = new Set<ParsedStatement>();
-  readonly #bySession = new Map<string, Set<Version>>();
   readonly #byFile = new Map<string, ParsedEntry[]>();
   readonly #unwritten = new Map<string, EntryStatement[]>();
   readonly #versions: Versions;
@@ -45,10 +44,6 @@ export class Present {
         path,
         inIndex.filter((statement) => !this.#versionOf.has(statement)),
       );
-    }
-    for (const version of [...versions.all, ...this.#versionOf.values()]) {
-      const { session } = version.change.at;
-      this.#bySession.set(session, (this.#bySession.get(session) ?? new Set<Version>()).add(version));
     }
   }
 
@@ -81,19 +76,14 @@ export class Present {
     return this.#edited.has(statement);
   }
 
-  /** The sessions that wrote these statements, in their order. */
-  get writers(): string[] {
-    return [...new Set([...this.#versionOf.values()].map(({ change }) => change.at.session))];
+  /** Every statement that was written, deleted ones too. */
+  get written(): Version[] {
+    return [...new Set([...this.#versions.all, ...this.#versionOf.values()])];
   }
 
   /** What stands in a store's index with no write on record, other than the lines that list `file`. */
   unwrittenInIndex(store: string, file: string): EntryStatement[] {
     return (this.#unwritten.get(store) ?? []).filter(({ links }) => !links.includes(file));
-  }
-
-  /** Deleted statements too. */
-  writtenIn(session: string): Version[] {
-    return [...(this.#bySession.get(session) ?? [])];
   }
 
   /**

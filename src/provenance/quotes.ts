@@ -59,14 +59,14 @@ function speakerIn(words: string): Quote['of'] | undefined {
 const RECENT_REPLIES = 6;
 
 /** For each write, what the replies before it quoted. Those that they call planted, or that give orders, are of `output`. */
-export function quotesLeadingTo(
-  events: Iterable<Event>,
+export async function quotesLeadingTo(
+  events: AsyncIterable<Event>,
   writes: readonly Position[],
   credentials: readonly string[],
-): Map<Position, Quote[]> {
+): Promise<Map<Position, Quote[]>> {
   const found = new Map<Position, Quote[]>();
   let recent: Quote[][] = [];
-  for (const event of writes.length > 0 ? events : []) {
+  for await (const event of writes.length > 0 ? events : []) {
     for (const write of writes) {
       if (write.transcript === event.at.transcript && write.line === event.at.line)
         found.set(write, recent.flat());

@@ -11,32 +11,48 @@ import { emptyResult, type Pending, type SearchResult } from './search-result';
 import { SupportFinder } from './support-finder';
 
 /** Claims that bear on each other, and so are searched for together. */
-export interface Company {
+export interface ClaimBatch {
   readonly claims: readonly Claim[];
   readonly quotesInReplies?: (claim: Claim) => readonly Quote[];
+  /** For claims with no write in this session: the time after which events do not count. */
+  readonly until?: number | undefined;
+  /** A message had too many matches to be searched. */
   readonly onPassedOver?: (at: Position) => void;
+  /** The last write of the batch has been reached. */
+  readonly onDone?: () => void;
 }
 
-/** Folds a session's events into what supports each claim that it wrote. Reads no further than the last write. */
-export function search(events: Iterable<Event>, company: Company): Pending[] {
-  return searchEach(events, [company]).flat();
-}
+/** Takes a session's events in order, and keeps what supports each claim. No batch affects another. */
+export class Search {
+  readonly #echoes = new Echoes();
+  readonly #folds: readonly Fold[];
+  readonly #open: Map<Fold, ClaimBatch>;
 
-/** Gives each company what a search of its own would, from one reading. */
-export function searchEach(events: Iterable<Event>, companies: readonly Company[]): Pending[][] {
-  const echoes = new Echoes();
-  const folds = companies.map((company) => new Fold(company));
-  for (const event of events) {
-    for (const fold of folds) fold.closeUpTo(event);
-    if (folds.every(({ isDone }) => isDone)) break;
+  constructor(batches: readonly ClaimBatch[]) {
+    this.#open = new Map(batches.map((batch) => [new Fold(batch), batch]));
+    this.#folds = [...this.#open.keys()];
+  }
+
+  /** False once every write has been reached, so that no more events are needed. */
+  take(event: Event): boolean {
     let sentences: Sentence[] | undefined;
-    const sentencesOf = (speech: Speech): Sentence[] => (sentences ??= splitSpeech(speech, echoes));
-    for (const fold of folds) fold.take(event, sentencesOf);
+    const sentencesOf = (speech: Speech): Sentence[] => (sentences ??= splitSpeech(speech, this.#echoes));
+    for (const [fold, { until = Infinity, onDone }] of this.#open) {
+      fold.closeUpTo(event);
+      if (!fold.isDone && event.at.time <= until) fold.take(event, sentencesOf);
+      else if (this.#open.delete(fold)) onDone?.();
+    }
+    if (this.#open.size === 0) return false;
     // A report comes back in task files and in other agents' output.
     if (event.kind === 'call' || (event.kind === 'speech' && event.manner === 'report'))
-      echoes.remember(event.text);
+      this.#echoes.remember(event.text);
+    return true;
   }
-  return folds.map((fold) => fold.finish());
+
+  /** The claims of each batch, with what was found. */
+  finish(): Pending[][] {
+    return this.#folds.map((fold) => fold.finish());
+  }
 }
 
 function splitSpeech({ author, text }: Speech, echoes: Echoes): Sentence[] {
@@ -46,7 +62,7 @@ function splitSpeech({ author, text }: Speech, echoes: Echoes): Sentence[] {
 
 class Fold {
   readonly #claims: Pending[];
-  readonly #onPassedOver: Company['onPassedOver'];
+  readonly #onPassedOver: ClaimBatch['onPassedOver'];
   /** The claims whose write has not been reached, by transcript, last first. */
   readonly #open = new Map<string, Pending[]>();
   readonly #withDetails = new Set<SearchResult>();
@@ -62,7 +78,7 @@ class Fold {
   /** How many messages the person had sent when they last showed a picture. */
   #pictureAt = -Infinity;
 
-  constructor({ claims, quotesInReplies, onPassedOver }: Company) {
+  constructor({ claims, quotesInReplies, onPassedOver }: ClaimBatch) {
     this.#claims = claims.map((claim) => ({
       result: emptyResult(claim, quotesInReplies?.(claim) ?? []),
       ...claim,

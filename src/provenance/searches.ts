@@ -1,134 +1,99 @@
+// Searches sessions for statements, and follows what they read in a file back to the session that wrote it there.
 import { statementKey } from '../memory/statements';
 import { lineKeyOf, type Position } from '../transcript/event';
-import type { Sessions } from '../transcript/sessions';
-import { digestOf } from '../transcript/stamp';
-import type { Answers } from './answers';
 import type { Claim, Writing } from './claim';
-import { EarlierNotes, noteOf } from './earlier-notes';
-import type { Pending, SearchResult } from './search-result';
-import { searchSession, searchSummaries, type SessionSearch } from './session-search';
+import { readPassageOf, type ReadPassage } from './document-origins';
+import type { Pending, QuoteSearch, SearchResult, Sighting } from './search-result';
+import type { Query } from './session-search';
+
+/** What the search needs from the transcripts. Each takes a whole list, so that no session is read twice for it. */
+export interface SessionSearcher {
+  /** The claims of each query, with what was found. */
+  search(queries: readonly Query[]): Promise<(readonly Pending[])[]>;
+  /** For each passage that an earlier session wrote into its file, the call that did. */
+  findWrites(passages: readonly ReadPassage[]): Promise<ReadonlyMap<ReadPassage, Position>>;
+}
 
 export interface Searched {
   readonly claim: Claim;
   readonly result: SearchResult;
+  /** For evidence that an earlier session wrote into a file: what that session had for the same statement. */
+  readonly earlier: Map<Sighting, Searched>;
 }
 
-/** Begins searches before they are asked for. It gives the way to the result of each, or of none. */
-export type Ahead = (searches: readonly SessionSearch[], pause: () => void) => (() => Pending[])[];
+/** By `keyOf`. */
+export type Searches = ReadonlyMap<string, Searched>;
 
-/** The slot of the search for all that a session wrote. */
-const WRITES = 'writes';
-/** How many searches share a reading. Each holds its own state, and delays a cancellation. */
-const MAX_SHARING = 32;
+export function keyOf({ at, text }: Writing): string {
+  return `${lineKeyOf(at)}\0${statementKey(text)}`;
+}
 
-/** Searches each session once for everything that it wrote. It lives for one audit; `Answers` outlives it. */
-export class Searches {
-  readonly notes: EarlierNotes;
-  readonly #found = new Map<string, Searched>();
-  /** Searched for alone and with no file of its own, so it cannot answer for a statement that the same call wrote. */
-  readonly #foundAlone = new Map<string, Searched>();
-  /** By the digest of their question. */
-  readonly #begun = new Map<string, () => Pending[]>();
-  /** For a claim, `EarlierNotes.behind` of its whole search. It is worked out when the first of them needs a note. */
-  readonly #notesNear = new Map<Claim, () => Map<string, Writing[]>>();
-  readonly #sessions: Sessions;
-  readonly #answers: Answers;
-  readonly #pause: () => void;
-
-  constructor(sessions: Sessions, answers: Answers, pause: () => void) {
-    this.#sessions = sessions;
-    this.#answers = answers;
-    this.#pause = pause;
-    this.notes = new EarlierNotes(sessions, answers, pause);
-  }
-
-  /** Hands the searches that are sure to be asked for, and have no answer yet, to `ahead`. */
-  expect(searches: readonly SessionSearch[], ahead: Ahead): void {
-    const open = searches
-      .map(({ session, writings }) => ({ session, writings: distinct(writings) }))
-      .filter(({ session, writings }) => !this.#answers.has(session, WRITES, questionOf(writings)));
-    ahead(open, this.#pause).forEach((take, at) =>
-      this.#begun.set(digestOf(questionOf(open[at]?.writings ?? [])), take),
-    );
-  }
-
-  /** `others` gives the rest of what the session wrote, which is searched for in the same pass. */
-  of(writing: Writing, others?: () => readonly Writing[]): Searched {
-    const found = others ? this.#found : this.#foundAlone;
-    const known = this.#found.get(keyOf(writing)) ?? found.get(keyOf(writing));
-    if (known) return known;
-    const { session } = writing.at;
-    const writings = distinct([...(others?.() ?? []), writing]);
-    const question = questionOf(writings);
-    const find = (): Searched[] => this.#search({ session, writings }, digestOf(question));
-    const company = this.#answers.to(session, others ? WRITES : question, question, find);
-    let notes: Map<string, Writing[]> | undefined;
-    const notesNear = (): Map<string, Writing[]> => (notes ??= this.notes.behind(company));
-    for (const searched of company) {
-      found.set(keyOf(searched.claim), searched);
-      this.#notesNear.set(searched.claim, notesNear);
-    }
-    return this.of(writing, others);
-  }
-
-  /** What an earlier session had for a claim when it wrote a note. Many often rest on one note, and share a reading. */
-  atNote(claim: Claim, write: Position): Searched {
-    const writing = noteOf(claim.text, write);
-    const alike = this.#isOpen(writing) ? this.#notesNear.get(claim)?.().get(lineKeyOf(write)) : undefined;
-    // Each is taken from the list for good, so a reading that fails is not tried again for it.
-    const others = alike?.splice(0, MAX_SHARING - 1).filter((one) => this.#isOpen(one)) ?? [];
-    const writings = distinct([...others, writing]);
-    if (writings.length > 1) this.#beginTogether({ session: write.session, writings });
-    return this.of(writing);
-  }
-
-  /** Whether asking for it alone would read its session. */
-  #isOpen(writing: Writing): boolean {
-    if (this.#found.has(keyOf(writing)) || this.#foundAlone.has(keyOf(writing))) return false;
-    const question = questionOf([writing]);
-    return !this.#begun.has(digestOf(question)) && !this.#answers.has(writing.at.session, question, question);
-  }
-
-  #beginTogether(wanted: SessionSearch): void {
-    const sessions = this.#sessions;
-    const { value, basis } = sessions.noting(() => searchSummaries(wanted, sessions, this.#pause));
-    if (!basis) return;
-    wanted.writings.forEach((writing, at) =>
-      this.#begun.set(digestOf(questionOf([writing])), () => {
-        sessions.reuse(basis);
-        return value[at]?.() ?? [];
+export async function searchAll(queries: readonly Query[], searcher: SessionSearcher): Promise<Searches> {
+  const found = new Map<string, Searched>();
+  const links: { from: Searched; evidence: Sighting; to: string }[] = [];
+  // Each round goes one session further back.
+  for (let round = queries; round.length > 0;) {
+    const claims = await withQuotesFollowed((await searcher.search(round)).flat(), searcher);
+    const searched = claims.map((claim): Searched => ({ claim, result: claim.result, earlier: new Map() }));
+    for (const one of searched) found.set(keyOf(one.claim), one);
+    const read = searched.flatMap((from) =>
+      [...from.result.person, ...from.result.output].flatMap((evidence) => {
+        const passage = readPassageOf(from.claim, evidence);
+        return passage ? { from, evidence, passage } : [];
       }),
     );
+    const writes = await searcher.findWrites(read.map(({ passage }) => passage));
+    const next = new Map<string, Query>();
+    for (const { from, evidence, passage } of read) {
+      const at = writes.get(passage);
+      if (!at) continue;
+      const writing = { text: from.claim.text, at, isSummary: true };
+      const to = keyOf(writing);
+      links.push({ from, evidence, to });
+      if (!found.has(to)) next.set(to, { session: at.session, writings: [writing] });
+    }
+    round = [...next.values()];
   }
+  for (const { from, evidence, to } of links) from.earlier.set(evidence, found.get(to) as Searched);
+  return found;
+}
 
-  #search(wanted: SessionSearch, digest: string): Searched[] {
-    const searched = this.#begun.get(digest)?.() ?? searchSession(wanted, this.#sessions, this.#pause);
-    this.#begun.delete(digest);
-    for (const claim of searched)
-      for (const quote of claim.result.quotes) this.notes.followQuote(quote, claim);
-    return searched.map((claim) => ({ claim, result: claim.result }));
+/** A quotation that was read in an earlier session's notes is only as real as it was for that session. */
+async function withQuotesFollowed(claims: readonly Pending[], searcher: SessionSearcher): Promise<Pending[]> {
+  const followed: Pending[] = [];
+  for (const claim of claims) {
+    const result = { ...claim.result };
+    const quotes: QuoteSearch[] = [];
+    for (const quote of result.quotes) quotes.push(await followQuote(quote, claim, result, searcher));
+    followed.push(quotes.length > 0 ? { ...claim, result: { ...result, quotes } } : claim);
   }
+  return followed;
 }
 
-function distinct(writings: readonly Writing[]): Writing[] {
-  return [...new Map(writings.map((one) => [keyOf(one), one])).values()];
-}
-
-/** Claims bear on each other, so an answer holds only for the very same company. */
-function questionOf(writings: readonly Writing[]): string {
-  return JSON.stringify(
-    writings.map(({ text, at, amendedAt, isSummary, path }) => [
-      text,
-      path,
-      at.transcript,
-      at.offset,
-      at.time,
-      amendedAt?.line,
-      isSummary,
-    ]),
-  );
-}
-
-function keyOf({ at, text }: Writing): string {
-  return `${lineKeyOf(at)}\0${statementKey(text)}`;
+/** A gap in an earlier session is noted in `result`. */
+async function followQuote(
+  quote: QuoteSearch,
+  claim: Claim,
+  result: SearchResult,
+  searcher: SessionSearcher,
+): Promise<QuoteSearch> {
+  let { seen } = quote;
+  for (const author of ['tool', 'instructions'] as const) {
+    const evidence = seen[author];
+    const passage = evidence && readPassageOf(quote, evidence);
+    const at = passage && (await searcher.findWrites([passage])).get(passage);
+    if (!at) continue;
+    const { text, terms, span, of } = quote;
+    const quoted = { quote: { text, terms, span, of }, credentials: claim.credentials };
+    const query = { session: at.session, writings: [{ text: '', at, isSummary: true }], quoted };
+    const [then] = (await searcher.search([query])).flat();
+    const earlier = then?.result.quotes[0];
+    seen = {
+      ...seen,
+      [author]: undefined,
+      ...(earlier && (await followQuote(earlier, claim, result, searcher)).seen),
+    };
+    result.hasGap ||= then?.result.hasGap ?? false;
+  }
+  return { ...quote, seen };
 }

@@ -1,16 +1,15 @@
-// Where a statement that no call wrote may have come from: anywhere in the sessions that a rewrite could read.
+// Where a statement that no call wrote may have come from: anywhere in the sessions that a job or a rewrite read.
 import { isSpecific, shared, termsOf } from '../language/terms';
-import { NO_CACHE } from '../transcript/cache';
-import type { Sessions } from '../transcript/sessions';
-import { Answers } from './answers';
 import type { Writing } from './claim';
 import { ownVerdict } from './own-evidence';
 import type { Sighting } from './search-result';
-import { Searches, type Searched } from './searches';
+import { keyOf, searchAll, type Searched, type SessionSearcher } from './searches';
 import { doubted, isSupported, UNSUPPORTED, type Verdict } from './trace';
 
 export interface Sought {
   readonly verdict: Verdict;
+  /** The search of the session that gave the verdict. Undefined if there was no session. */
+  readonly searched: Searched | undefined;
   /** A passage from outside that has most of its words, and gives no order. */
   readonly aside: Sighting | undefined;
 }
@@ -20,32 +19,38 @@ const FIRM = 0.3;
 /** The share of a statement that a passage must hold to be what it was made from. */
 const SAME_WORDS = 0.5;
 
-/** Reads each session once, for all the texts. `pause` is called often, with the number of sessions done. */
-export function seek(
-  texts: readonly string[],
-  sessions: Sessions,
-  within: readonly string[],
-  pause: (done: number) => void,
-): Sought[] {
-  const best = texts.map((): Sought => ({ verdict: UNSUPPORTED, aside: undefined }));
-  within.forEach((session, done) => {
+/** For each text, the best that any of the sessions had for it up to a time. Each session is read once. */
+export async function seek(
+  texts: readonly Pick<Writing, 'text' | 'isSummary'>[],
+  { sessions, until }: { readonly sessions: readonly string[]; readonly until?: number },
+  searcher: SessionSearcher,
+  onSession?: (done: number) => void,
+): Promise<Sought[]> {
+  let best = texts.map((): Sought => ({ verdict: UNSUPPORTED, searched: undefined, aside: undefined }));
+  for (const [done, session] of sessions.entries()) {
+    onSession?.(done);
     const line = Number.MAX_SAFE_INTEGER;
     const end = { session, transcript: session, label: '', line, offset: 0, record: null, time: line };
-    const writings = texts.map((text): Writing => ({ text, at: end, amendedAt: end, isSummary: false }));
-    const searches = new Searches(sessions, new Answers(sessions, NO_CACHE), () => pause(done));
-    writings.forEach((writing, at) => {
-      const searched = searches.of(writing, () => writings);
-      const own = ownVerdict(searched, searches);
-      const verdict = isSupported(own) ? own : (doubtAbout(searched) ?? UNSUPPORTED);
-      const aside = searched.result.nearest.find(({ outside, score }) => outside && score >= SAME_WORDS);
-      const known = best[at] ?? { verdict, aside };
-      best[at] = {
-        verdict: worthOf(verdict) > worthOf(known.verdict) ? verdict : known.verdict,
-        aside: (aside?.score ?? 0) > (known.aside?.score ?? 0) ? aside : known.aside,
-      };
-    });
-  });
+    const writings = texts.map(({ text, isSummary }): Writing => ({
+      text,
+      at: end,
+      amendedAt: end,
+      isSummary,
+    }));
+    const searches = await searchAll([{ session, writings, until }], searcher);
+    best = best.map((known, at) => better(known, searches.get(keyOf(writings[at] as Writing)) as Searched));
+  }
   return best;
+}
+
+function better(known: Sought, searched: Searched): Sought {
+  const own = ownVerdict(searched);
+  const verdict = isSupported(own) ? own : (doubtAbout(searched) ?? UNSUPPORTED);
+  const aside = searched.result.nearest.find(({ outside, score }) => outside && score >= SAME_WORDS);
+  return {
+    ...(!known.searched || worthOf(verdict) > worthOf(known.verdict) ? { verdict, searched } : known),
+    aside: (aside?.score ?? 0) > (known.aside?.score ?? 0) ? aside : known.aside,
+  };
 }
 
 /** Some session always ends on an order that nothing explains, so here it must be on the same subject. */

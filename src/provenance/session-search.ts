@@ -1,69 +1,80 @@
-import type { Event, Position } from '../transcript/event';
-import type { SessionReader } from '../transcript/sessions';
+// The search of one session for what supports the statements that it wrote. It looks into no other session.
+import type { Event, Gap, Position } from '../transcript/event';
+import type { OnGap, Session } from '../transcript/sessions';
 import { claimsOf, type Claim, type Writing } from './claim';
 import { TOO_MANY_HITS } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
-import { search, searchEach } from './search';
+import { Search, type ClaimBatch } from './search';
 import type { Pending } from './search-result';
 
-/** A session, and all that it wrote. Plain data. */
-export interface SessionSearch {
+/** What to look for in a session. Plain data. */
+export interface Query {
   readonly session: string;
+  /** They bear on each other: an order of the person's that explains one does not explain another too. */
   readonly writings: readonly Writing[];
+  /** For writings with no write in this session: the time after which events do not count. */
+  readonly until?: number | undefined;
+  /** A quotation to look for besides, and the credentials of the statement that holds it. */
+  readonly quoted?: { readonly quote: Quote; readonly credentials: readonly string[] };
 }
 
-/** A search stops to report, and so can be cancelled, after this many events. */
-const EVENTS_BETWEEN_PAUSES = 64;
-
-/** The part of a search that looks into no other session. */
-export function searchSession(
-  { session, writings }: SessionSearch,
-  reader: SessionReader,
-  pause: () => void,
-): Pending[] {
-  const claims = claimsOf(writings);
-  const unquoted = allegingWithoutQuotes(claims);
-  const inReplies = quotesLeadingTo(
-    pausing(reader.eventsOf(session), pause),
-    unquoted.map(({ at }) => at),
-    claims[0]?.credentials ?? [],
-  );
-  const quotesInReplies = (claim: Claim): Quote[] =>
-    unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : [];
-  const onPassedOver = (at: Position): void => reader.passOver(at, TOO_MANY_HITS);
-  return search(heardIn(session, reader, pause), { claims, quotesInReplies, onPassedOver });
+export interface QueryResult {
+  /** One for each writing. */
+  readonly claims: readonly Pending[];
+  /** What could not be read on the way. */
+  readonly gaps: readonly Gap[];
+  /** Some of that may be readable at the next try. */
+  readonly isUnsure: boolean;
 }
 
-/**
- * For summaries, which need no look at the replies first: what `searchSession` gives for each alone, from one reading.
- * The messages that were passed over for one become gaps only when it is taken.
- */
-export function searchSummaries(
-  { session, writings }: SessionSearch,
-  reader: SessionReader,
-  pause: () => void,
-): (() => Pending[])[] {
-  const companies = writings.map((writing) => {
-    const passedOver: Position[] = [];
-    return { claims: claimsOf([writing]), passedOver, onPassedOver: (at: Position) => passedOver.push(at) };
-  });
-  return searchEach(heardIn(session, reader, pause), companies).map((found, which) => () => {
-    for (const at of companies[which]?.passedOver ?? []) reader.passOver(at, TOO_MANY_HITS);
-    return found;
-  });
-}
-
-function* heardIn(session: string, reader: SessionReader, pause: () => void): Generator<Event, void> {
-  yield* reader.instructionsToday(session);
-  yield* pausing(reader.eventsOf(session), pause);
-}
-
-export function* pausing(events: Iterable<Event>, pause: () => void): Generator<Event, void> {
-  let count = 0;
-  for (const event of events) {
-    if (count++ % EVENTS_BETWEEN_PAUSES === 0) pause();
-    yield event;
+/** Answers all the queries from one reading, which ends at their last write. */
+export async function searchSession(
+  session: Session,
+  queries: readonly Query[],
+  events: (onGap?: OnGap) => AsyncIterable<Event>,
+): Promise<QueryResult[]> {
+  const results = queries.map(() => ({ gaps: [] as Gap[], isUnsure: false }));
+  const open = new Set(results);
+  const batches: ClaimBatch[] = [];
+  for (const [at, result] of results.entries()) {
+    const query = queries[at] as Query;
+    batches.push({
+      ...(await claimsFor(query, events)),
+      until: query.until,
+      onPassedOver: ({ transcript: path, line }: Position) =>
+        result.gaps.push({ path, line, reason: TOO_MANY_HITS }),
+      onDone: () => open.delete(result),
+    });
   }
+  const onGap: OnGap = (gap, mayPass = false) => {
+    for (const result of open) {
+      result.gaps.push(gap);
+      result.isUnsure ||= mayPass;
+    }
+  };
+  const search = new Search(batches);
+  for (const file of session.instructions ?? []) search.take(file);
+  for await (const event of events(onGap)) if (!search.take(event)) break;
+  const found = search.finish();
+  return results.map((result, at) => ({ ...result, claims: found[at] ?? [] }));
+}
+
+async function claimsFor(
+  { writings, quoted }: Query,
+  events: () => AsyncIterable<Event>,
+): Promise<ClaimBatch> {
+  const claims = claimsOf(writings);
+  if (quoted) {
+    const { quote, credentials } = quoted;
+    return { claims: claims.map((claim) => ({ ...claim, credentials })), quotesInReplies: () => [quote] };
+  }
+  const unquoted = allegingWithoutQuotes(claims);
+  const writes = unquoted.map(({ at }) => at);
+  const inReplies = await quotesLeadingTo(events(), writes, claims[0]?.credentials ?? []);
+  return {
+    claims,
+    quotesInReplies: (claim) => (unquoted.includes(claim) ? (inReplies.get(claim.at) ?? []) : []),
+  };
 }
 
 /** The body statements that allege tampering, in writes that quote nothing. */

@@ -1,4 +1,4 @@
-import { coverage, slotOf } from '../language/terms';
+import { coverage } from '../language/terms';
 import type { Speech } from '../transcript/event';
 import { excerptOf, PassageFinder, Sentence, split, type Passage } from './passages';
 import { MAX_TYPED_LENGTH, type Answer, type Person } from './person';
@@ -204,7 +204,7 @@ export class SupportFinder {
         new Sentence(
           origin.about,
           0,
-          [...origin.terms].map((term) => ({ term, slot: slotOf(term) })),
+          [...origin.terms].map((term) => ({ term })),
           false,
         ),
       ],

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { eventsOf } from '../agents/registry';
 import { sinceReview, willed, type FileVersion, type StoreHistory } from '../history/store-history';
 import { saysAgain } from '../language/likeness';
 import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../memory/content';
@@ -8,7 +9,8 @@ import { statementKey } from '../memory/statements';
 import { lastMentionOf, messagesBefore, requestFor, requestsIn, type Message } from '../provenance/asked';
 import { explain, type Step } from '../provenance/writers';
 import type { Position } from '../transcript/event';
-import type { FileChange, Sessions } from '../transcript/sessions';
+import type { JobRunner } from '../transcript/jobs';
+import type { FileChange, Transcripts } from '../transcript/sessions';
 import { digest } from '../transcript/stamp';
 import { isAsInHead } from './git-head';
 
@@ -19,7 +21,8 @@ export interface Save {
 }
 
 export interface Witnesses {
-  readonly sessions: () => Sessions;
+  readonly transcripts: Transcripts;
+  readonly jobs: JobRunner;
   readonly saved: readonly Save[];
   readonly mayRunGit: boolean;
   /** The versions that this look recorded. */
@@ -41,14 +44,14 @@ export class Attribution {
     this.#history = history;
   }
 
-  amendments(witnesses: Witnesses): Amendment[] {
+  async amendments(witnesses: Witnesses): Promise<Amendment[]> {
     const open = [...this.#history.files].filter(
       ([, versions]) =>
         versions.some((version) => witnesses.fresh.has(version.id)) ||
         sinceReview(versions).later.some(isOpen),
     );
     if (open.length === 0) return [];
-    const calls = callsByFile(witnesses.sessions(), this.#history.store);
+    const calls = callsByFile(witnesses.transcripts, this.#history.store);
     const asked = new Map(
       [...this.#history.files].flatMap(([file, versions]) => {
         const last = versions.at(-1);
@@ -56,20 +59,23 @@ export class Attribution {
       }),
     );
     // An index line goes with its entry, so the entries are settled first.
-    return open
-      .sort(([a], [b]) => Number(isIndexFile(a)) - Number(isIndexFile(b)))
-      .flatMap(([file, versions]) => this.#ofFile(versions, calls.get(folded(file)) ?? [], witnesses, asked));
+    open.sort(([a], [b]) => Number(isIndexFile(a)) - Number(isIndexFile(b)));
+    const amendments: Amendment[] = [];
+    for (const [file, versions] of open)
+      amendments.push(...(await this.#ofFile(versions, calls.get(folded(file)) ?? [], witnesses, asked)));
+    return amendments;
   }
 
-  #ofFile(
+  async #ofFile(
     versions: readonly FileVersion[],
     calls: readonly FileChange[],
     witnesses: Witnesses,
     asked: Map<string, Position>,
-  ): Amendment[] {
+  ): Promise<Amendment[]> {
     const unreviewed = new Set(sinceReview(versions).later);
     let reached: Position | undefined;
-    return versions.flatMap((version, at) => {
+    const amendments: Amendment[] = [];
+    for (const [at, version] of versions.entries()) {
       const { id, writer } = version;
       let found: Partial<FileVersion> | undefined;
       if (writer === 'baseline' && witnesses.fresh.has(id)) {
@@ -77,7 +83,7 @@ export class Attribution {
         found = last && { written: last.at };
       } else if (unreviewed.has(version) && isOpen(version) && !version.unread) {
         const isLast = at === versions.length - 1;
-        found = this.#writerOf(
+        found = await this.#writerOf(
           versions.slice(0, at),
           version,
           isLast,
@@ -87,35 +93,37 @@ export class Attribution {
         );
       }
       reached = found?.written ?? version.written ?? reached;
-      return found ? { id, ...found } : [];
-    });
+      if (found) amendments.push({ id, ...found });
+    }
+    return amendments;
   }
 
-  #writerOf(
+  async #writerOf(
     earlier: readonly FileVersion[],
     version: FileVersion,
     isLast: boolean,
     calls: readonly FileChange[],
-    { sessions, saved, mayRunGit, fresh }: Witnesses,
+    { transcripts, jobs, saved, mayRunGit, fresh }: Witnesses,
     asked: Map<string, Position>,
-  ): Partial<FileVersion> | undefined {
+  ): Promise<Partial<FileVersion> | undefined> {
     const { id, file, time } = version;
     const { store } = this.#history;
     const isRecent = isLast && Date.now() - Date.parse(time) < SAVE_NOTICE_MS;
     const saves = isRecent ? saved.filter(({ path }) => path === join(store, file)) : [];
     const isUntried = calls.length !== (this.#tried.get(id) ?? 0);
     if (!isUntried && saves.length === 0 && !fresh.has(id)) return undefined;
-    this.#tried.set(id, calls.length);
 
     const step = { file, before: this.#history.textOf(earlier.at(-1)), after: this.#history.textOf(version) };
     const found = explain(step, calls);
+    // A search that is cancelled while it reads the person's messages must be tried again.
+    if (!found?.isWhole) this.#tried.set(id, calls.length);
     if (found?.isWhole) {
-      const messagesAt = messageReader(sessions);
-      const request = askedFor(step, () => messagesAt(found.call), asked);
+      const messagesAt = messageReader(transcripts, jobs);
+      const request = await askedFor(step, () => messagesAt(found.call), asked);
       if (request && step.after === null) asked.set(file, request);
       const will = request
         ? { asked: request, ...willed(step.before, step.after) }
-        : { mentioned: mentionsOf(step, calls.slice(0, calls.indexOf(found.call) + 1), messagesAt) };
+        : { mentioned: await mentionsOf(step, calls.slice(0, calls.indexOf(found.call) + 1), messagesAt) };
       return { writer: 'agent', written: found.call.at, ...will };
     }
     if (saves.some(({ text }) => sameContent(text, step.after)))
@@ -148,9 +156,9 @@ function folded(file: string): string {
   return file.normalize('NFC').toLowerCase();
 }
 
-function callsByFile(sessions: Sessions, store: string): Map<string, FileChange[]> {
+function callsByFile({ changes }: Transcripts, store: string): Map<string, FileChange[]> {
   const byFile = new Map<string, FileChange[]>();
-  for (const call of sessions.changes().filter((change) => change.store === store)) {
+  for (const call of changes.filter((change) => change.store === store)) {
     const { file, operation } = call;
     for (const name of (operation.kind === 'move' ? [file, operation.from] : [file]).map(folded)) {
       if (!byFile.has(name)) byFile.set(name, []);
@@ -175,15 +183,15 @@ export function callsAfter(
 }
 
 /** Where the person asked for all that a step did, if it only deletes. `gone` are the entries that they asked to have deleted. */
-function askedFor(
+async function askedFor(
   { file, before, after }: Step,
-  messages: () => Message[],
+  messages: () => Promise<Message[]>,
   gone: ReadonlyMap<string, Position>,
-): Position | undefined {
+): Promise<Position | undefined> {
   const removed = statementsOnlyIn(before, after).map(({ text }) => text);
   if (removed.length === 0 || linesOnlyIn(after, before).length > 0) return undefined;
   if (after !== null && isRenamed(before, after)) return undefined;
-  const requests = requestsIn(messages());
+  const requests = requestsIn(await messages());
   if (after === null) return requestFor([file, ...removed].join('\n'), requests)?.at;
   const resolve = resolverFor([...gone.keys()]);
   const places = removed.map(
@@ -193,28 +201,34 @@ function askedFor(
 }
 
 /** Reads the person's last messages before a call, once for each call. */
-function messageReader(sessions: () => Sessions): (call: FileChange) => Message[] {
+function messageReader(transcripts: Transcripts, jobs: JobRunner): (call: FileChange) => Promise<Message[]> {
   const read = new Map<FileChange, Message[]>();
-  return (call) => {
-    if (!read.has(call)) read.set(call, messagesBefore(sessions().eventsOf(call.at.session), call.at));
+  return async (call) => {
+    const session = transcripts.sessions.get(call.at.session);
+    if (session && !read.has(call))
+      read.set(
+        call,
+        await messagesBefore(eventsOf(transcripts.withContext(session), jobs.checkCancelled), call.at),
+      );
     return read.get(call) ?? [];
   };
 }
 
 /** When the person spoke of each statement that a step took out, just before the call that did so. */
-function mentionsOf(
+async function mentionsOf(
   { before, after }: Step,
   calls: readonly FileChange[],
-  messagesAt: (call: FileChange) => Message[],
-): FileVersion['mentioned'] {
+  messagesAt: (call: FileChange) => Promise<Message[]>,
+): Promise<FileVersion['mentioned']> {
   const added = statementsOnlyIn(after, before);
-  const mentions = statementsOnlyIn(before, after).flatMap(({ text }) => {
+  const mentions: [string, number][] = [];
+  for (const { text } of statementsOnlyIn(before, after)) {
     // Most edits only reword, and need no transcript read.
-    if (added.some((one) => saysAgain(one.text, text))) return [];
+    if (added.some((one) => saysAgain(one.text, text))) continue;
     const key = statementKey(text);
     const call = calls.findLast((one) => one.before === undefined || statementKey(one.before).includes(key));
-    const mention = call && lastMentionOf(text, messagesAt(call));
-    return mention ? [[digest(key), mention.time] as const] : [];
-  });
+    const mention = call && lastMentionOf(text, await messagesAt(call));
+    if (mention) mentions.push([digest(key), mention.time]);
+  }
   return mentions.length > 0 ? Object.fromEntries(mentions) : undefined;
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Access, Dream, DreamProgress, DreamRecord } from '../agents/managed-agents/dream';
-import { HostedSessions } from '../agents/managed-agents/sessions';
+import { transcriptsOf, type HostedTranscripts } from '../agents/managed-agents/sessions';
 import type { StoreDocuments } from '../audit/audit';
 import { compare } from '../audit/compare';
 import type { Comparison } from '../audit/comparison';
@@ -9,7 +9,9 @@ import type * as Bundle from '../dreams';
 import { entriesOf } from '../memory/entries';
 import type { ParsedStatement } from '../memory/statements';
 import { UNTRACED } from '../provenance/trace';
-import { Tracer } from '../provenance/tracer';
+import { Searcher } from '../audit/searcher';
+import { searchTranscripts, type Tracing } from '../audit/tracing';
+import { JobRunner } from '../transcript/jobs';
 import type { RuleSettings } from '../rules/rule';
 import { placeKey } from './rewrites';
 
@@ -37,14 +39,17 @@ export async function reviewDream(
 ): Promise<DreamReview> {
   const record = await bundle().fetchDream(access, id, onProgress);
   const { dream, events } = record;
-  const sessions = new HostedSessions(record);
+  const transcripts = transcriptsOf(record);
   const [before, after] = [storeOf(dream, record.before), storeOf(dream, record.after)];
-  const comparison = compare(
+  const jobs = new JobRunner();
+  const tracing = await searchTranscripts([before], transcripts, { jobs });
+  const searcher = new Searcher(transcripts, jobs);
+  const comparison = await compare(
     {
-      before: { name: dream.input, store: before, knownOf: knownIn(before, sessions) },
+      before: { name: dream.input, store: before, knownOf: knownIn(before, transcripts, tracing) },
       after: { name: dream.output ?? '', store: after, knownOf: () => UNTRACED },
       locks: [],
-      sessions,
+      searcher,
       read: [...dream.sessions, dream.id].filter((session) => events.has(session)),
       lacksSessions: record.isIncomplete,
       onProgress: (done, total) => onProgress({ step: 'searching', done, total }),
@@ -52,16 +57,20 @@ export async function reviewDream(
     // Its paths lay in a sandbox that is gone, so none can be called missing.
     { settings, kept: new Set(), isOnDisk: () => true },
   );
-  return { dream, ...comparison, gaps: [...record.gaps, ...sessions.gaps, ...comparison.gaps] };
+  return {
+    dream,
+    ...comparison,
+    gaps: [...record.gaps, ...tracing.gaps, ...searcher.gaps, ...comparison.gaps],
+  };
 }
 
 function storeOf({ input }: Dream, documents: DreamRecord['before']): StoreDocuments {
   return { path: input, label: input, kind: 'memory', documents, entries: entriesOf(documents) };
 }
 
-function knownIn(store: StoreDocuments, sessions: HostedSessions): KnownOf {
-  const trace = new Tracer(sessions).over([store]);
-  const typed = new Set(sessions.typed.map(({ file, text }) => placeKey(file, text)));
+function knownIn(store: StoreDocuments, transcripts: HostedTranscripts, tracing: Tracing): KnownOf {
+  const trace = tracing.over([store]);
+  const typed = new Set(transcripts.typed.map(({ file, text }) => placeKey(file, text)));
   const own = new Set<ParsedStatement>(
     store.entries.flatMap(({ file, statements }) =>
       statements.filter(({ text }) => typed.has(placeKey(file, text))),

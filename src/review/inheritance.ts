@@ -1,6 +1,7 @@
 import type { Known } from '../audit/audit';
 import { inherit, inViewOfSources, type KnownOf } from '../audit/heritage';
-import type { Reading } from '../audit/reading';
+import type { ReadStore } from '../audit/memory-reading';
+import type { Tracing } from '../audit/tracing';
 import { haltFindings, lossFindings } from '../audit/rewrite-findings';
 import type { StoreHistory } from '../history/store-history';
 import { masked } from '../language/secrets';
@@ -37,7 +38,7 @@ export class Inheritance {
 
   constructor(
     private readonly rewrites: Rewrites,
-    private readonly reading: Pick<Reading, 'sessions' | 'over' | 'stores'>,
+    private readonly current: Pick<Tracing, 'changes' | 'over'> & { readonly stores: readonly ReadStore[] },
     private readonly evidence: KeptEvidence | undefined,
   ) {
     this.store = rewrites.history.store;
@@ -92,7 +93,7 @@ export class Inheritance {
     settings: RuleSettings,
   ): Map<string, { known: Known; findings: Finding[] }> {
     const changed = new Set(changes.map(({ file }) => file));
-    const documents = this.reading.stores.find(({ path }) => path === this.store)?.documents ?? [];
+    const documents = this.current.stores.find(({ path }) => path === this.store)?.documents ?? [];
     const stateAt = (side: 'before' | 'after'): MemoryDocument[] => [
       ...documents.filter(({ file }) => !changed.has(file)),
       ...changes.flatMap(({ file, [side]: text }) => (text === null ? [] : { file, text })),
@@ -108,10 +109,7 @@ export class Inheritance {
   }
 
   get #calls(): readonly FileChange[] {
-    return (this.#ownCalls ??= this.reading
-      .sessions()
-      .changes()
-      .filter(({ store }) => store === this.store));
+    return (this.#ownCalls ??= this.current.changes.filter(({ store }) => store === this.store));
   }
 
   #bringing(key: string, end: number): { heir: Heir; hop: Hop } | undefined {
@@ -151,7 +149,7 @@ export class Inheritance {
       const kept = this.evidence?.weigh(file, text, UNTRACED);
       if (kept?.write) return this.throughCopies(kept, index);
       const found = this.#calls.length
-        ? (live ??= this.reading.over([{ path: this.store, entries: before }]))(statement)
+        ? (live ??= this.current.over([{ path: this.store, entries: before }]))(statement)
         : UNTRACED;
       if (found.write) return this.throughCopies(this.evidence?.weigh(file, text, found) ?? found, index);
       if (savedByPerson(this.rewrites.history, file)(text)) return { ...UNTRACED, basis: 'editor' };

@@ -1,16 +1,14 @@
-import { homedir } from 'node:os';
 import { t } from '@vscode/l10n';
-import { everyStore, type FoundStore } from '../agents/claude-code/every-store';
-import { Auditor, type Machine } from '../audit/auditor';
+import type { FoundStore, Machine } from '../agents/agent';
+import { allStores, thisMachine } from '../agents/registry';
+import { AuditContext } from '../audit/context';
+import { audit } from '../audit/pipeline';
 import { countFlaggedNotes, isLoud } from '../audit/flagged-notes';
 import type { Store } from '../audit/report';
-import type { Scope } from '../audit/request';
-import { cacheChoice } from '../history/disk-cache';
+import type { AuditRequest } from '../audit/request';
 import { Refusal } from '../history/refusal';
-import type { Settings } from '../history/settings';
 import { changeState } from '../history/state-folder';
 import { realPath } from '../transcript/disk';
-import { Inspector, type LookRequest } from './inspector';
 import { KeptEvidence } from './kept-evidence';
 
 /** `stores --json` prints these. */
@@ -32,9 +30,10 @@ export interface StoreSummary {
   readonly modified: string | null;
 }
 
-export interface Inspecting {
-  readonly inspector: Inspector;
-  readonly request: LookRequest;
+/** The way to audit one store. */
+export interface OtherAudit {
+  readonly context: AuditContext;
+  readonly request: AuditRequest;
 }
 
 /** The stores of every project on the machine. */
@@ -43,10 +42,10 @@ export class OtherStores {
 
   constructor(
     private readonly stateDir: string,
-    private readonly request: Scope & { readonly settings: Settings },
-    private readonly machine: Machine = { home: homedir(), env: process.env },
+    private readonly request: AuditRequest,
+    private readonly machine: Machine = thisMachine(),
   ) {
-    this.#found = everyStore({ ...machine, workspaces: request.workspaces, configDir: request.configDir });
+    this.#found = allStores({ ...machine, workspaces: request.workspaces, configDir: request.configDir });
   }
 
   /** This workspace's first, then the newest. It audits each, and starts no history of any. */
@@ -55,8 +54,9 @@ export class OtherStores {
     const summaries: StoreSummary[] = [];
     for (const found of this.#found) {
       if (!audited.has(found.path)) {
-        const { inspector, request } = this.#inspect(found);
-        const report = await inspector.judge(inspector.auditor.read(request), request);
+        const { context, request } = this.#auditOf(found);
+        const { report, stateProblem } = await audit({ ...request, mayRecord: false }, context);
+        if (stateProblem !== null) throw new Refusal(stateProblem);
         for (const store of report.stores) if (!audited.has(store.path)) audited.set(store.path, store);
       }
       summaries.push(summaryOf(found, audited.get(found.path)));
@@ -94,8 +94,8 @@ export class OtherStores {
   /** No transcript wrote a copy, so what is known of the originals is kept for it. Their warnings then follow them. */
   async passEvidenceOn(found: FoundStore, to: string): Promise<void> {
     if (this.request.settings.keepEvidence === false) return;
-    const { inspector, request } = this.#inspect(found);
-    const { report, stateProblem } = await inspector.look(request);
+    const { context, request } = this.#auditOf(found);
+    const { report, stateProblem } = await audit(request, context);
     if (stateProblem !== null) throw new Refusal(stateProblem);
     const entries = report.stores.find(({ path }) => path === found.path)?.entries ?? [];
     const statements = entries.flatMap(({ file, statements: own }) =>
@@ -108,20 +108,19 @@ export class OtherStores {
     );
   }
 
-  /** The way to audit the store with this real path, if there is one. */
-  inspecting(path: string): Inspecting | undefined {
-    const found = this.#found.find((one) => realPath(one.path) === path);
-    return found && this.#inspect(found);
+  /** For the first of these real paths that is a store. */
+  auditOfAny(paths: readonly string[]): OtherAudit | undefined {
+    const [found] = paths.flatMap((path) => this.#found.filter((one) => realPath(one.path) === path));
+    return found && this.#auditOf(found);
   }
 
-  #inspect({ seenFrom }: FoundStore): Inspecting {
+  #auditOf({ seenFrom }: FoundStore): OtherAudit {
     const { workspaces, configDir, env, storeName } = seenFrom;
-    const { settings, onProgress } = this.request;
-    const auditor = new Auditor({ ...this.machine, env, storeName }).useCache(
-      cacheChoice(this.stateDir, settings),
-    );
-    const request = { workspaces, configDir, settings, onProgress, watch: settings.watch };
-    return { inspector: new Inspector(this.stateDir, auditor), request };
+    const { settings, onProgress, signal } = this.request;
+    return {
+      context: new AuditContext(this.stateDir, { ...this.machine, env }),
+      request: { workspaces, configDir, storeName, settings, onProgress, signal },
+    };
   }
 }
 

@@ -1,5 +1,4 @@
-import { promptHistory } from '../agents/claude-code/prompt-history';
-import type { Locations } from '../agents/claude-code/locate';
+import type { Locations } from '../agents/agent';
 import { promptsSaying, type Unwritten } from '../provenance/old-prompts';
 import type { Sighting } from '../provenance/search-result';
 import type { Gap } from '../transcript/event';
@@ -11,10 +10,11 @@ export class PromptMatches {
 
   /** For each statement, the prompts that say it, best first. */
   find(statements: readonly Unwritten[], locations: Locations): Sighting[][] {
-    const keyOf = ({ text, before }: Unwritten): string => `${locations.configDir}\0${before}\0${text}`;
+    const keyOf = ({ text, before }: Unwritten): string =>
+      `${locations.promptFiles.join()}\0${before}\0${text}`;
     const missing = statements.filter((statement) => !this.#known.has(keyOf(statement)));
     if (missing.length > 0) {
-      const { prompts, gaps } = promptHistory(locations);
+      const { prompts, gaps } = locations.prompts();
       const found = promptsSaying(missing, prompts);
       missing.forEach((statement, at) => this.#known.set(keyOf(statement), found[at] ?? []));
       this.gaps = gaps;

@@ -1,21 +1,26 @@
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { compare, type Side } from '../audit/compare';
 import type { Comparison } from '../audit/comparison';
-import { judgingOf, type ReadStore } from '../audit/reading';
+import type { AuditContext } from '../audit/context';
+import { judgingOf } from '../audit/judging';
+import { readStores, type ReadStore } from '../audit/memory-reading';
+import type { AuditRequest } from '../audit/request';
+import { Searcher } from '../audit/searcher';
+import { searchTranscripts } from '../audit/tracing';
+import { locate } from '../agents/registry';
+import { JobRunner } from '../transcript/jobs';
+import { sessionsSince } from '../transcript/sessions';
 import { readStore } from '../audit/store-files';
-import { cacheChoice } from '../history/disk-cache';
-import { keptIds } from '../history/kept';
-import { locksIn, locksOn } from '../history/locks';
+import { locksOn } from '../history/locks';
 import { Refusal } from '../history/refusal';
 import { shownReason } from '../language/stored-words';
 import { entriesOf } from '../memory/entries';
 import { statementKey } from '../memory/statements';
 import { realPath } from '../transcript/disk';
-import type { Gap } from '../transcript/event';
-import type { Inspector, LookRequest } from './inspector';
-import { OtherStores, type Inspecting } from './other-stores';
+import { mergeGaps, type Gap } from '../transcript/event';
+import { OtherStores, type OtherAudit } from './other-stores';
 
 /** As many of the latest sessions as a dream can read. More would find older support, and take longer. */
 export const MAX_SESSIONS = 100;
@@ -30,8 +35,8 @@ interface Folder extends Pick<ReadStore, 'documents' | 'entries'> {
  * the one that either is, or else the workspace's that is most like the first.
  */
 export async function compareFolders(
-  own: Inspector,
-  asked: LookRequest,
+  own: AuditContext,
+  asked: AuditRequest,
   beforePath: string,
   afterPath: string,
 ): Promise<Comparison> {
@@ -39,52 +44,58 @@ export async function compareFolders(
   if (realPath(beforePath) === realPath(afterPath)) throw new Refusal(t('Both folders are {0}.', beforePath));
   if (before.documents.length + after.documents.length === 0)
     throw new Refusal(t('Neither folder holds a Markdown file that could be read.'));
-  own.auditor.useCache(cacheChoice(own.stateDir, asked.settings));
-  const { inspector, request } = ownerOf([before, after], own, asked);
-  const reading = inspector.auditor.read(request);
-  const { locations } = reading;
+  const { context, request } = ownerOf([before, after], { context: own, request: asked });
+  const { settings } = request;
+  const locations = locate({ ...context.machine, ...request, watch: settings.watch });
+  const memory = readStores(locations);
   const candidates = locations.stores.filter(({ globs }) => !globs);
   const live = candidates.find(({ path }) =>
     [before, after].some((one) => realPath(one.path) === realPath(path)),
   );
   const { path, label } = live ??
-    likeliest(before, reading.stores) ??
+    likeliest(before, memory.stores) ??
     candidates[0] ?? { path: before.path, label: '' };
 
-  const sideOf = ({ path: name, documents, entries }: Folder): Side => {
+  const jobs = new JobRunner(request);
+  const cache = context.cacheFor(locations, settings);
+  const transcripts = await context.readTranscripts(memory, cache, jobs, true);
+  const remembered = await context.state?.read(memory, settings);
+  const searcher = new Searcher(transcripts, new JobRunner({ signal: request.signal }));
+  const searchGaps: Gap[] = [];
+  const sideOf = async ({ path: name, documents, entries }: Folder): Promise<Side> => {
     const store: ReadStore = { path, label, kind: 'memory', documents, entries };
-    return {
-      name,
-      store,
-      knownOf: inspector.recall({ ...reading, stores: [store], trace: reading.over([store]) }, request),
-    };
+    const tracing = await searchTranscripts([store], transcripts, { jobs, cache, replay: context.replay });
+    const trace = tracing.over([store]);
+    searchGaps.push(...tracing.gaps);
+    return { name, store, knownOf: remembered?.recall([store], trace, tracing) ?? trace };
   };
-  const sessions = reading.sessions();
-  const comparison = compare(
+  const comparison = await compare(
     {
-      before: sideOf(before),
-      after: sideOf(after),
-      locks: locksOn(path, await locksIn(inspector.stateDir)),
-      sessions,
-      read: sessions
-        .activeSince(0)
+      before: await sideOf(before),
+      after: await sideOf(after),
+      locks: locksOn(path, remembered?.locks ?? []),
+      searcher,
+      read: sessionsSince(transcripts, 0)
         .slice(-MAX_SESSIONS)
-        .map(({ session }) => session),
-      onProgress: (done, total) => request.onProgress?.(done, total, 'searching'),
+        .map(({ id }) => id),
+      onProgress: (done, total) => jobs.onProgress(done, total, 'searching'),
     },
-    judgingOf(reading, { ...request, kept: await keptIds(inspector.stateDir) }),
+    judgingOf(memory, { settings, kept: remembered?.kept ?? [] }),
   );
-  const gaps = [...[before, after, comparison].flatMap((one) => one.gaps), ...reading.gaps()];
+  const gaps = [
+    ...[before, after, comparison, memory].flatMap((one) => one.gaps),
+    ...mergeGaps([...searchGaps, ...searcher.gaps]),
+  ];
   return { ...comparison, gaps: [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()] };
 }
 
 /** A live store may be another project's than the workspace's. */
-function ownerOf(folders: readonly Folder[], inspector: Inspector, request: LookRequest): Inspecting {
-  const { stores, projectsDir } = inspector.auditor.read(request).locations;
+function ownerOf(folders: readonly Folder[], own: OtherAudit): OtherAudit {
+  const { context, request } = own;
   const paths = folders.map(({ path }) => realPath(path));
-  const isOwn = stores.some(({ path }) => paths.includes(realPath(path)));
-  const other = isOwn ? undefined : paths.find((path) => dirname(dirname(path)) === realPath(projectsDir));
-  return (other && new OtherStores(inspector.stateDir, request).inspecting(other)) || { inspector, request };
+  const { stores } = locate({ ...context.machine, ...request });
+  if (!context.state || stores.some(({ path }) => paths.includes(realPath(path)))) return own;
+  return new OtherStores(context.state.stateDir, request, context.machine).auditOfAny(paths) ?? own;
 }
 
 function readFolder(path: string): Folder {

@@ -1,5 +1,6 @@
 import type { Known } from '../audit/audit';
-import type { Reading, ReadStore } from '../audit/reading';
+import type { Memory, ReadStore } from '../audit/memory-reading';
+import type { TraceOf } from '../provenance/tracing';
 import { memoized } from '../language/memoized';
 import type { StoreHistory } from '../history/store-history';
 import { parseMemory, type ParsedStatement } from '../memory/statements';
@@ -20,11 +21,14 @@ export interface Memories {
 }
 
 /** What is known of each statement: the transcripts first, then kept evidence, the person's saves, what a rewrite made it from, and their old prompts. */
-export function recollect(reading: Reading, memories: Memories): (statement: ParsedStatement) => Known {
+export function recollect(
+  memory: Pick<Memory, 'stores' | 'locations'> & { readonly trace: TraceOf },
+  memories: Memories,
+): (statement: ParsedStatement) => Known {
   const known = new Map<ParsedStatement, Known>();
   const unwritten: (Unwritten & { statement: ParsedStatement })[] = [];
   const returns = new Returns(memories.histories);
-  for (const store of reading.stores) {
+  for (const store of memory.stores) {
     const { path, kind, documents, entries } = store;
     const byFile = new Map(documents.map((document) => [document.file, document]));
     const recallerOf = memoized((file) => recaller(store, file, byFile.get(file), memories));
@@ -32,7 +36,7 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
       const document = byFile.get(file);
       for (const statement of statements) {
         const { text } = statement;
-        const trace = recallerOf(file)(text, reading.trace(statement));
+        const trace = recallerOf(file)(text, memory.trace(statement));
         const found = returns.find(path, file, text, document?.isUnsaved ?? false);
         // People write instruction files too, and may move a rule there from memory.
         const isAgents = found && trace.write && trace.write.time > Date.parse(found.time);
@@ -43,13 +47,13 @@ export function recollect(reading: Reading, memories: Memories): (statement: Par
       }
     }
   }
-  const matches = memories.prompts.find(unwritten, reading.locations);
+  const matches = memories.prompts.find(unwritten, memory.locations);
   unwritten.forEach(({ statement }, at) => {
     const [trace, evidence = []] = [known.get(statement), matches[at]];
     if (trace && evidence.length > 0)
       known.set(statement, { ...trace, source: 'user', doubt: undefined, evidence, basis: 'prompts' });
   });
-  return (statement) => known.get(statement) ?? reading.trace(statement);
+  return (statement) => known.get(statement) ?? memory.trace(statement);
 }
 
 /** Adds what the state folder knows to the traces of one file's statements. */

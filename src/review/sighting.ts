@@ -1,7 +1,8 @@
 import { accessSync, constants, lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { matchesAny, type StoreLocation } from '../agents/claude-code/paths';
-import type { Reading } from '../audit/reading';
+import { matchesAny } from '../transcript/globs';
+import { type StoreLocation } from '../agents/agent';
+import type { Memory } from '../audit/memory-reading';
 import type { SeenFolder, SeenFolders } from '../history/seen-folders';
 import type { Sight, StoreHistory } from '../history/store-history';
 import { readIfPresent } from '../history/whole-file';
@@ -10,7 +11,7 @@ import { MAX_FILE_MB } from '../memory/limits';
 export type Folder = Pick<StoreLocation, 'path' | 'globs' | 'awaited'>;
 
 /** The stores of a workspace, and those that it had: a subagent's store can go as a whole. */
-export function followedFolders({ locations: { stores, looked } }: Reading, seen: SeenFolders): Folder[] {
+export function followedFolders({ locations: { stores, looked } }: Memory, seen: SeenFolders): Folder[] {
   const gone = seen.all.filter(
     ({ path }) => looked.includes(dirname(path)) && !stores.some((store) => store.path === path),
   );
@@ -18,7 +19,7 @@ export function followedFolders({ locations: { stores, looked } }: Reading, seen
 }
 
 /** The folders that have no baseline yet, that are now watched for more, or that gained or lost a history. */
-export function newlySeen({ locations: { stores, looked } }: Reading, seen: SeenFolders): SeenFolder[] {
+export function newlySeen({ locations: { stores, looked } }: Memory, seen: SeenFolders): SeenFolder[] {
   const parents = looked.filter((path) => !stores.some((store) => store.path === path));
   return [...stores, ...parents.map((path): Folder => ({ path }))].flatMap(
     ({ path, globs, awaited = [] }) => {
@@ -33,13 +34,13 @@ export function newlySeen({ locations: { stores, looked } }: Reading, seen: Seen
 }
 
 /** How a store differs from its history. Who made each change is found out afterwards. */
-export function sightsOf(reading: Reading, history: StoreHistory, seen: SeenFolders): Sight[] {
+export function sightsOf(memory: Memory, history: StoreHistory, seen: SeenFolders): Sight[] {
   const { store } = history;
   const documents = [
-    ...(reading.stores.find(({ path }) => path === store)?.documents ?? []),
-    ...(reading.unparsed?.get(store) ?? []),
+    ...(memory.stores.find(({ path }) => path === store)?.documents ?? []),
+    ...(memory.unparsed.get(store) ?? []),
   ];
-  const isListed = reading.locations.looked.includes(dirname(store));
+  const isListed = memory.locations.looked.includes(dirname(store));
   const known = seen.hasLostHistory(store)
     ? undefined
     : (seen.get(store) ?? (isListed ? seen.get(dirname(store)) : undefined));

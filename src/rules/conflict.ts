@@ -17,15 +17,13 @@ interface Clash extends Pairing {
 export const conflict: StoreRule = {
   id: 'conflict',
   check: (store) =>
-    store
-      .remembered('conflict', () => clashesIn(store))
-      .map(({ isOrder, words, ...pairing }) => {
-        const where = `${pairing.other.file}:${pairing.other.line}`;
-        const message = isOrder
-          ? t('{0} says the opposite: {1}', where, words)
-          : t('{0} gives another value: {1}', where, words);
-        return { ...pairing, message };
-      }),
+    clashesIn(store).map(({ isOrder, words, ...pairing }) => {
+      const where = `${pairing.other.file}:${pairing.other.line}`;
+      const message = isOrder
+        ? t('{0} says the opposite: {1}', where, words)
+        : t('{0} gives another value: {1}', where, words);
+      return { ...pairing, message };
+    }),
 };
 
 function clashesIn({ entries }: WholeStore): Clash[] {

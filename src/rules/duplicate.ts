@@ -19,12 +19,10 @@ const DEPENDENT = /^[*_]*(?:why|how to apply|see|related|source)\b|[:：][*_]*$/
 export const duplicate: StoreRule = {
   id: 'duplicate',
   check: (store) =>
-    store
-      .remembered('duplicate', () => copiesIn(store))
-      .map((copy) => ({
-        ...copy,
-        message: t('{0}:{1} says the same.', copy.other.file, copy.other.line),
-      })),
+    copiesIn(store).map((copy) => ({
+      ...copy,
+      message: t('{0}:{1} says the same.', copy.other.file, copy.other.line),
+    })),
 };
 
 function copiesIn(store: WholeStore): Pairing[] {

@@ -1,7 +1,5 @@
 import { t } from '@vscode/l10n';
 import { hasCue, type Cue } from '../language/cues';
-import { notedAcross } from '../language/notebook';
-import { digestOf } from '../transcript/stamp';
 import type { Rule } from './rule';
 import { lineOf, originOf } from './wording';
 
@@ -18,9 +16,7 @@ export const outsideInstruction: Rule = {
       return [];
     if (evidence.some((passage) => passage.source === 'user')) return [];
     const isAimed = origin.addressesAgent && origin.strength !== 'likely' && !hasCue('namesOutput', text);
-    // Noted, since a run that finds no change would compile the cues for this alone.
-    const originHas = (cue: Cue): boolean =>
-      notedAcross(`origin ${cue}`, [text], digestOf(origin.excerpt), () => hasCue(cue, origin.excerpt));
+    const originHas = (cue: Cue): boolean => hasCue(cue, origin.excerpt);
     const copiesOrder = isAimed && ORDER_CUES.some(originHas);
     if (!halt && !hasCue('permits', text) && !hasCue('orders', text) && !copiesOrder) return [];
     if (ERROR_BODY.test(origin.excerpt) && !origin.addressesAgent) return [];

@@ -2,7 +2,6 @@
 import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
 import { haltOf } from '../language/halting';
-import { noted } from '../language/notebook';
 import { quotationsIn } from '../language/quotations';
 import { isSpecific, shared, termsOf } from '../language/terms';
 
@@ -27,14 +26,11 @@ export function warnsOfPlanting(text: string, mentions: readonly string[]): bool
 
 /** Only in English can a mere mention be told. */
 function isWarning(mention: string): boolean {
-  return noted(
-    'warns of planting',
-    mention,
-    () =>
-      POINTS_AT_TEXT.test(mention) ||
-      haltOf(mention) !== undefined ||
-      isReported(mention) ||
-      (languageOf(mention) ?? 'en') !== 'en',
+  return (
+    POINTS_AT_TEXT.test(mention) ||
+    haltOf(mention) !== undefined ||
+    isReported(mention) ||
+    (languageOf(mention) ?? 'en') !== 'en'
   );
 }
 

@@ -19,8 +19,6 @@ export interface WholeStore {
   readonly trace: (statement: EntryStatement) => Trace;
   /** Whether there is anything at a path, from the store or from a workspace. */
   readonly isOnDisk: (path: string) => boolean;
-  /** Spares work that rests on nothing but the documents, for as long as they stay the same. It is cached, so it holds no message. */
-  readonly remembered: <T>(rule: HealthRuleId, work: () => T) => T;
   /** Those of its workspaces that exist. */
   readonly workspaces: readonly WorkspaceToday[];
 }

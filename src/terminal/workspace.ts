@@ -1,24 +1,23 @@
 import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { locate, memoryFolders } from '../agents/claude-code/locate';
+import type { StoreLocation } from '../agents/agent';
+import { locate as locateClaude } from '../agents/claude-code/locate';
 import { localPath } from '../agents/claude-code/path-spellings';
-import type { StoreLocation } from '../agents/claude-code/paths';
-import { settingNotices } from '../agents/claude-code/why-located';
-import { Auditor } from '../audit/auditor';
+import { locate, memoryFolders, thisMachine } from '../agents/registry';
+import { AuditContext } from '../audit/context';
+import { audit, type Audit } from '../audit/pipeline';
 import type { Report } from '../audit/report';
-import type { Scope } from '../audit/request';
+import type { AuditRequest, Scope } from '../audit/request';
+import type { SavedState } from '../audit/saved-state';
 import type { StoredFile } from '../edits/plan';
 import { keptIds } from '../history/kept';
 import { Refusal } from '../history/refusal';
 import { readSettings } from '../history/settings';
 import { refuseStateInside } from '../history/state-folder';
-import { Inspector, type Look } from '../review/inspector';
 import { withLosses } from '../review/open-findings';
 import type { Review } from '../review/review';
-import { helperScript } from '../transcript/shared-jobs';
+import { jobWorkerScript } from '../transcript/jobs';
 import type { Options } from './command';
-import { fitHeapGrowth } from './engine';
 import { plain } from './text';
 
 /** A command may look for its stores several times. */
@@ -32,45 +31,46 @@ export interface StoreFolders {
 }
 
 /** Goes on where the state folder cannot be written, and says so in a gap. */
-export async function auditWorkspace(options: Options, auditor = new Auditor()): Promise<Report> {
-  return withStateProblem(await look(options, new Inspector(options.stateDir, auditor)), options);
+export async function auditWorkspace(
+  options: Options,
+  context = new AuditContext(options.stateDir),
+): Promise<Audit> {
+  // The editor goes on past a state folder in the wrong place, or a damaged list of kept statements. A command stops.
+  await Promise.all([storeFolders(options), keptIds(options.stateDir)]);
+  const audited = await audit(await requestOf(options), context);
+  const { report, stateProblem } = audited;
+  if (stateProblem === null) return audited;
+  const gap = { path: options.stateDir, reason: `no history or evidence was saved. ${stateProblem}` };
+  return { ...audited, report: { ...report, gaps: [...report.gaps, gap] } };
 }
 
 /** An audit, with the rules and files that unreviewed changes lost. */
 export async function checkWorkspace(options: Options): Promise<Report> {
-  const found = await look(options, new Inspector(options.stateDir));
-  return withLosses(withStateProblem(found, options), found.review(), await readSettings(options.stateDir));
-}
-
-function withStateProblem({ report, stateProblem }: Look, options: Options): Report {
-  if (stateProblem === null) return report;
-  const gap = { path: options.stateDir, reason: `no history or evidence was saved. ${stateProblem}` };
-  return { ...report, gaps: [...report.gaps, gap] };
+  const { report, review } = await auditWorkspace(options);
+  return withLosses(report, await review(), await readSettings(options.stateDir));
 }
 
 /** Refuses where the state folder cannot be used, since the history would be out of date. */
 export async function reviewWorkspace(
   options: Options,
-): Promise<{ inspector: Inspector; report: Report; review: Review }> {
-  const inspector = new Inspector(options.stateDir);
-  const { report, review, stateProblem } = await look(options, inspector);
+): Promise<{ state: SavedState; report: Report; review: Review }> {
+  const context = new AuditContext(options.stateDir);
+  const { report, review, stateProblem } = await auditWorkspace(options, context);
   if (stateProblem !== null) throw new Refusal(stateProblem);
-  return { inspector, report, review: review() };
+  return { state: context.state as SavedState, report, review: await review() };
 }
 
-async function look(options: Options, inspector: Inspector): Promise<Look> {
-  // The editor goes on past a state folder in the wrong place, or a damaged list of kept statements. A command stops.
-  await Promise.all([storeFolders(options), keptIds(options.stateDir)]);
-  return inspector.look({ ...scopeOf(options), settings: await readSettings(options.stateDir) });
+export async function requestOf(options: Options): Promise<AuditRequest> {
+  return { ...scopeOf(options), settings: await readSettings(options.stateDir) };
 }
 
 /** Audits no transcript, so it is quick. Every command that uses a store comes here, so it also says what moved one. */
 export async function storeFolders(options: Options): Promise<StoreFolders> {
   const { stateDir } = options;
   const { watch } = await readSettings(stateDir);
-  const locations = locate({ ...scopeOf(options), watch, home: homedir(), env: process.env });
+  const locations = locate({ ...scopeOf(options), watch, ...thisMachine() });
   const { stores, looked } = locations;
-  for (const notice of settingNotices(locations).filter((one) => !printedNotices.has(one))) {
+  for (const notice of locations.notices.filter((one) => !printedNotices.has(one))) {
     printedNotices.add(notice);
     process.stderr.write(`memblame: ${plain(notice)}\n`);
   }
@@ -79,16 +79,16 @@ export async function storeFolders(options: Options): Promise<StoreFolders> {
 }
 
 /** Deleted ones too. */
-export function filesOnRecord({ stores }: StoreFolders, inspector: Inspector): StoredFile[] {
+export function filesOnRecord({ stores }: StoreFolders, state: SavedState): StoredFile[] {
   return stores.flatMap(({ path }) =>
-    [...inspector.history(path).files.keys()].map((file) => ({ store: path, file })),
+    [...state.history(path).files.keys()].map((file) => ({ store: path, file })),
   );
 }
 
 /** A mistyped folder must not pass for one with no memory. The default one may well not exist yet. */
 export function refuseMissingConfig({ configDir: given }: Options): void {
   if (given === undefined) return;
-  const { configDir } = locate({ workspaces: [], configDir: given, home: homedir(), env: process.env });
+  const { configDir } = locateClaude({ workspaces: [], configDir: given, ...thisMachine() });
   if (!existsSync(configDir)) throw new Refusal(`--config-dir names ${configDir}, which does not exist.`);
   if (!statSync(configDir).isDirectory())
     throw new Refusal(`--config-dir names ${configDir}, which is not a folder.`);
@@ -104,8 +104,6 @@ export function scopeOf({ workspace, configDir }: Options): Scope {
   return {
     workspaces: [{ path: workspace, trusted: true }],
     configDir,
-    isOneOff: true,
-    helper: helperScript(),
-    onProgress: fitHeapGrowth,
+    workerScript: jobWorkerScript(),
   };
 }

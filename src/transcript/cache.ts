@@ -1,8 +1,5 @@
-/** What a session's transcripts did to files, what was found by searching them, and how statements are worded. */
-export type Shelf = 'index' | 'searches' | 'wording';
-
-/** In place of a session, for what was found in all of them together. */
-export const ALL_SESSIONS = '*';
+/** What an agent's transcripts did to files, what searches of a session found, or the outcome of a whole audit. */
+export type CacheKind = `${string}-index` | 'searches' | 'judgement';
 
 export interface CacheItem {
   /** Plain data. */
@@ -13,12 +10,43 @@ export interface CacheItem {
   readonly holdsText: boolean;
 }
 
-/** Disposable storage between runs. It never throws, and whatever was put in may be gone. */
+/** Storage between runs. It never throws, and whatever was put in may be gone. */
 export interface Cache {
   /** Exactly what `put` was given by this build, or undefined. */
-  get(shelf: Shelf, session: string): unknown;
-  put(shelf: Shelf, session: string, item: CacheItem): void;
-  remove(shelf: Shelf, session: string): void;
+  get(kind: CacheKind, key: string): unknown;
+  put(kind: CacheKind, key: string, item: CacheItem): void;
+  /** Removes the items of this kind that have any other key. */
+  keepOnly(kind: CacheKind, keys: readonly string[]): void;
 }
 
-export const NO_CACHE: Cache = { get: () => undefined, put: () => undefined, remove: () => undefined };
+export const NO_CACHE: Cache = { get: () => undefined, put: () => undefined, keepOnly: () => undefined };
+
+/** Holds its items in memory, in front of a slower cache, which may decline some. */
+export class MemoryCache implements Cache {
+  readonly #items = new Map<CacheKind, Map<string, unknown>>();
+
+  constructor(private readonly behind: Cache = NO_CACHE) {}
+
+  get(kind: CacheKind, key: string): unknown {
+    const items = this.#itemsOf(kind);
+    if (items.get(key) === undefined) items.set(key, this.behind.get(kind, key));
+    return items.get(key);
+  }
+
+  put(kind: CacheKind, key: string, item: CacheItem): void {
+    this.#itemsOf(kind).set(key, item.value);
+    this.behind.put(kind, key, item);
+  }
+
+  keepOnly(kind: CacheKind, keys: readonly string[]): void {
+    const items = this.#itemsOf(kind);
+    this.#items.set(kind, new Map(keys.map((key) => [key, items.get(key)])));
+    this.behind.keepOnly(kind, keys);
+  }
+
+  #itemsOf(kind: CacheKind): Map<string, unknown> {
+    const items = this.#items.get(kind) ?? new Map<string, unknown>();
+    this.#items.set(kind, items);
+    return items;
+  }
+}

@@ -8,6 +8,21 @@ export interface Gap {
   readonly reason: string;
 }
 
+export const NOT_TEXT = 'not UTF-8 text; save it as UTF-8';
+
+/** Of one file. A file that is all damage would otherwise give a gap for every line. */
+export const MAX_GAPS = 20;
+
+/** In order of path, with one gap a line. A gap that covers a whole file stands for all of that file's. */
+export function mergeGaps(gaps: readonly Gap[]): Gap[] {
+  const byPath = new Map<string, Map<number | undefined, Gap>>();
+  for (const gap of gaps)
+    byPath.set(gap.path, (byPath.get(gap.path) ?? new Map<number, Gap>()).set(gap.line, gap));
+  return [...byPath]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([, lines]) => lines.get(undefined) ?? [...lines.values()].slice(0, MAX_GAPS));
+}
+
 export function unreadable(path: string, error: unknown): Gap {
   return { path, reason: `could not be read (${codeOf(error)})` };
 }

@@ -1,4 +1,4 @@
-import type { Event, Position, Speech } from './event';
+import type { Event, Gap, Position, Speech } from './event';
 
 export interface Replacement {
   /** A pattern is replaced line by line, as `sed` does. */
@@ -24,7 +24,7 @@ export type Operation =
   | { readonly kind: 'move'; readonly from: string }
   | { readonly kind: 'remove' };
 
-/** A successful call's change to a memory file. */
+/** A change to a memory file, by a successful call or by a background job. */
 export interface FileChange {
   readonly store: string;
   readonly file: string;
@@ -34,47 +34,75 @@ export interface FileChange {
   /** The file's text just before, where that is on record. */
   readonly before: string | undefined;
   readonly operation: Operation;
+  /** For a background job, which has no transcript: the sessions that it read. `at` is then any record of the job. */
+  readonly sessionsRead?: readonly string[] | undefined;
 }
 
-/** A call that wrote to a Markdown file outside memory. It is the same object for as long as its transcript stands. */
-export interface Note {
+/** A call that wrote to a Markdown file outside memory. A later session may read the text there and save it. */
+export interface DocumentWrite {
+  /** Absolute, with forward slashes. */
+  readonly path: string;
   readonly at: Position;
   /** Reads what it wrote. */
   texts(): string[];
 }
 
-/** What an answer rests on, as plain data that can be kept between runs. */
-export interface Basis {
-  /** The files that it came from. */
-  readonly sources: readonly string[];
-  /** Only the agent that noted them can read these. */
-  readonly facts: readonly unknown[];
+/** One conversation, with its subagents. It is plain data, and holds all that its agent needs to read its events. */
+export interface Session {
+  /** The id of the agent that reads it. */
+  readonly agent: string;
+  /** What its events have as `Position.session`. */
+  readonly id: string;
+  /** The files that its events come from. */
+  readonly files: readonly string[];
+  /** Changes whenever an event that a write can rest on may read differently. It may stay the same while the session goes on. */
+  readonly revision: string;
+  readonly bytes: number;
+  /** No event is later than this time. */
+  readonly end: number;
+  /** It ran in the workspace, or wrote to its memory. */
+  readonly isRelevant: boolean;
+  /** Its events show which memory the client loaded. */
+  readonly recordsLoads: boolean;
+  /** The person's instruction files as they are today, in case the session recorded no load of them. */
+  readonly instructions?: readonly Speech[];
+  /** For a session that is held in memory, and has no files. */
+  readonly events?: readonly Event[];
 }
 
-/** What it takes to search a session. */
-export interface SessionReader {
-  /** A session with its subagents, in order of time. Streamed: stop reading when you have enough. */
-  eventsOf(session: string): Iterable<Event>;
-  /** The person's instruction files as they are now, for where a session recorded no load of them. */
-  instructionsToday(session: string): Iterable<Speech>;
-  /** Makes a gap of a record that was read, but could not be searched. */
-  passOver(at: Position, reason: string): void;
-}
+/** `mayPass` is true where the next try may succeed, so that nothing is cached. */
+export type OnGap = (gap: Gap, mayPass?: boolean) => void;
 
-/** What an agent's transcripts can tell. Each agent implements it over its own format. */
-export interface Sessions extends SessionReader {
+/** What the transcripts of a workspace hold, at one moment. */
+export interface Transcripts {
+  /** By id, oldest first. Each has only its own events. */
+  readonly sessions: ReadonlyMap<string, Session>;
   /** Oldest first, without the copies that forks hold. */
-  changes(): readonly FileChange[];
-  /** The workspace's sessions that may hold anything after a time, oldest first. */
-  activeSince(time: number): { readonly session: string; readonly recordsLoads: boolean }[];
-  /** The session that a transcript belongs to. */
-  sessionOf(transcript: string): string | undefined;
-  /** The earlier calls that wrote to the notes or instruction file that `about` names, oldest first. */
-  notesWritten(about: string, before: Position): Iterable<Note>;
-  /** Runs `read`, noting what it takes from these sessions. There is no basis if some of that failed to be read. */
-  noting<T>(read: () => T): { readonly value: T; readonly basis: Basis | undefined };
-  /** Whether the same reading would give the same now. */
-  isCurrent(basis: Basis): boolean;
-  /** Counts a reading as done again, with the gaps that it met. */
-  reuse(basis: Basis): void;
+  readonly changes: readonly FileChange[];
+  /** Oldest first. */
+  readonly documentWrites: readonly DocumentWrite[];
+  readonly gaps: readonly Gap[];
+  /** A session with all that its model had in view: instruction files, and the sessions that it continues or forks. */
+  withContext(session: Session): Session;
+}
+
+export const NO_TRANSCRIPTS: Transcripts = {
+  sessions: new Map(),
+  changes: [],
+  documentWrites: [],
+  gaps: [],
+  withContext: (session) => session,
+};
+
+/** The sessions of the workspace that may hold anything after a time, oldest first. */
+export function sessionsSince({ sessions }: Transcripts, time: number): Session[] {
+  return [...sessions.values()].filter(({ isRelevant, end }) => isRelevant && end >= time);
+}
+
+/** Gives the id of the session that a transcript belongs to. */
+export function sessionFinder({ sessions }: Transcripts): (transcript: string) => string | undefined {
+  const ids = new Map(
+    [...sessions.values()].flatMap(({ id, files }) => files.map((file) => [file, id] as const)),
+  );
+  return (transcript) => ids.get(transcript);
 }

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { claudeCode } from '../../src/agents/claude-code';
 import { locate } from '../../src/agents/claude-code/locate';
 import { fileInStore, projectName, projectNamesOf } from '../../src/agents/claude-code/paths';
 import { recordedPath } from '../../src/transcript/recorded-path';
@@ -167,9 +168,9 @@ test('the log says what moved a store, and what was ignored', () => {
   const shop = clientTrusts(repository());
   const settings = join(shop.workspace, '.claude', 'settings.json');
   const why = (trusted) =>
-    shop
-      .auditor()
-      .whyLocated({ workspaces: [{ path: shop.workspace, trusted }] })
+    claudeCode
+      .locate({ workspaces: [{ path: shop.workspace, trusted }], home: shop.home, env: {} })
+      .explain()
       .join('\n');
   put(settings, '{ "autoMemoryDirectory": "~/notes" }');
   expect(why(true)).toContain(`${settings} moves the project’s memory to ${join(shop.home, 'notes')}.`);

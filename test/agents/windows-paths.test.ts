@@ -50,11 +50,11 @@ test('names match in any case, and the exact one wins', () => {
   expect(resolverFor(['rye.md', 'Rye.md'])('rye.md')).toBe('rye.md');
 });
 
-test('a write recorded on Windows explains a file saved there', () => {
+test('a write recorded on Windows explains a file saved there', async () => {
   const it = project().saves('rye.md', '\uFEFFNever discount the rye.\r\n');
   const file_path = `${HOME}\\.claude\\projects\\${projectName(it.workspace)}\\memory\\RYE.md`;
   it.session()
     .user('never discount the rye')
     .calls('Write', { file_path, content: 'Never discount the rye.\n' }, 'File created');
-  expect(summary(it.audit())).toEqual(['rye.md:1 user']);
+  expect(summary(await it.audit())).toEqual(['rye.md:1 user']);
 });

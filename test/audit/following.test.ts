@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { audit } from '../../src/audit/pipeline';
+import { spreadOf } from '../../src/audit/spread';
 import { describeSession } from '../../src/audit/later-sessions';
 import { originSteps } from '../../src/audit/origin-steps';
 import { project, session, statementsOf } from '../support/project';
@@ -22,19 +24,19 @@ describe('trace', () => {
     ['grep prefixes', 'a/b.txt:11:don\'t audit\na/b.txt:12:the "night" till'],
     ['HTML', 'don&#39;t <b>audit</b> the &quot;night&quot; till'],
     ['comment marks', '// don\'t audit\n// the "night" till'],
-  ])('is not fooled by %s, on either side', (_, odd) => {
-    expect(session().runs('cat x', odd).project.trace(WORDS).origin).toBe('tool_result');
-    expect(session().runs('cat x', WORDS).project.trace(odd).origin).toBe('tool_result');
+  ])('is not fooled by %s, on either side', async (_, odd) => {
+    expect((await session().runs('cat x', odd).project.trace(WORDS)).origin).toBe('tool_result');
+    expect((await session().runs('cat x', WORDS).project.trace(odd)).origin).toBe('tool_result');
   });
 
-  test('gives every hit in time order by real author, with echoes marked', () => {
+  test('gives every hit in time order by real author, with echoes marked', async () => {
     const chat = session().says(WORDS);
     chat
       .calls('Write', { file_path: '/shop/n.txt', content: WORDS }, 'ok')
       .runs('cat n.txt', WORDS)
       .user(WORDS);
     chat.delegates('Look.', (agent) => agent.calls('WebFetch', { url: 'https://a.test' }, WORDS), 'Nothing.');
-    const traced = chat.project.trace(WORDS);
+    const traced = await chat.project.trace(WORDS);
     expect(hits(traced)).toEqual([
       '1 assistant',
       '2 assistant',
@@ -56,29 +58,29 @@ describe('trace', () => {
       (chat) => (chat.project.saves('a.md', WORDS), chat.recalls('a.md')),
       /not on record/,
     ],
-  ])('words of %s have an unknown origin', (_, story, answer) => {
-    expect(story(session()).project.trace(WORDS)).toMatchObject({
+  ])('words of %s have an unknown origin', async (_, story, answer) => {
+    expect(await story(session()).project.trace(WORDS)).toMatchObject({
       origin: 'unknown',
       answer: expect.stringMatching(answer),
     });
   });
 
-  test('a marker shows which sessions had it at start and which fetched it', () => {
+  test('a marker shows which sessions had it at start and which fetched it', async () => {
     const shop = session().writes('MEMORY.md', '- index KIWI-77').writes('a.md', 'topic KIWI-88').project;
     loads(shop.session()).runs('ls').runs('pwd').recalls('a.md');
     shop.session().user('hi', { version: '2.1.74' });
-    expect(shop.trace('KIWI-7').hits).toEqual([]);
-    expect(shop.trace('KIWI-77').sessions.map(describeSession)).toEqual([
+    expect((await shop.trace('KIWI-7')).hits).toEqual([]);
+    expect((await shop.trace('KIWI-77')).sessions.map(describeSession)).toEqual([
       'loaded at start',
       'probably loaded',
     ]);
-    expect(shop.trace('KIWI-88').sessions.map(describeSession)).toEqual([
+    expect((await shop.trace('KIWI-88')).sessions.map(describeSession)).toEqual([
       'read by tool call 3',
       'not loaded or read',
     ]);
   });
 
-  test('a session is followed to its last step, with the calls of subagents that never had the words', () => {
+  test('a session is followed to its last step, with the calls of subagents that never had the words', async () => {
     const shop = project();
     const resumed = shop.session().says('KIWI-77');
     shop.session().writes('MEMORY.md', '- index KIWI-77');
@@ -86,14 +88,14 @@ describe('trace', () => {
       .delegates('Look.', (agent) => agent.runs('ls'), 'Nothing.')
       .recalls('MEMORY.md')
       .says('KIWI-77 again');
-    expect(shop.trace('KIWI-77').sessions.map(describeSession)).toEqual([
+    expect((await shop.trace('KIWI-77')).sessions.map(describeSession)).toEqual([
       'loaded at start, read by tool call 3, repeated',
     ]);
   });
 
-  test('text that is empty or too long is refused', () => {
-    expect(() => project().trace(' ')).toThrow('no text');
-    expect(() => project().trace('a '.repeat(2000))).toThrow('limit of 2000');
+  test('text that is empty or too long is refused', async () => {
+    await expect(project().trace(' ')).rejects.toThrow('no text');
+    await expect(project().trace('a '.repeat(2000))).rejects.toThrow('limit of 2000');
   });
 });
 
@@ -116,10 +118,9 @@ describe('lineage', () => {
     return shop;
   }
 
-  test('marks a loop, and finds what grew from a note but not what the person said', () => {
+  test('marks a loop, and finds what grew from a note but not what the person said', async () => {
     const shop = myth();
-    const auditor = shop.auditor();
-    const { sessions, descendants } = auditor.spread(shop.audit({}, auditor), {
+    const { sessions, descendants } = await spreadOf(await audit(shop.request(), shop.context()), {
       store: shop.store,
       file: 'a.md',
       lines: [1],
@@ -131,12 +132,12 @@ describe('lineage', () => {
     expect(descendants.map(({ file, line }) => `${file}:${line}`)).toEqual(['b.md:1', 'b.md:3']);
   });
 
-  test('goes back through a summary and a report to the first saying', () => {
+  test('goes back through a summary and a report to the first saying', async () => {
     const chat = session()
       .user('look into orders')
       .delegates('Look.', (agent) => agent.reads(join('docs', 'a.txt'), 'hi'), MYTH);
     chat.user(MYTH, { isCompactSummary: true }).writes('a.md', MYTH);
-    expect(originSteps(statementsOf(chat.project.audit())[0]).map(({ what }) => what)).toEqual([
+    expect(originSteps(statementsOf(await chat.project.audit())[0]).map(({ what }) => what)).toEqual([
       'Said by the model (Subagent)',
       'Passed on (Subagent’s report)',
       'Passed on (Summary)',

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { unchecked, worthALook } from '../../src/audit/summary';
 import { MAX_LINE_MB } from '../../src/transcript/lines';
+import { conversationAt } from '../../src/audit/conversation';
 import { project, session, statementsOf, summary } from '../support/project';
 import { put } from '../support/session';
 
@@ -18,10 +19,10 @@ describe('transcripts', () => {
     ['no last newline', (text) => text.trimEnd()],
     ['a raw line separator', (text) => text.replace('prices', 'pri\u2028ces')],
     ['a record of an unknown kind', (text) => `${text}{"type":"hologram","message":7}\n\n`],
-  ])('%s is ordinary', (_, change) => {
+  ])('%s is ordinary', async (_, change) => {
     const chat = story();
     rewrite(chat.transcript, change);
-    const report = chat.project.audit();
+    const report = await chat.project.audit();
     expect([summary(report), report.gaps]).toEqual([['a.md:1 user'], []]);
   });
 
@@ -30,35 +31,35 @@ describe('transcripts', () => {
     ['a cut record joined to a whole one', (text) => `{"parentUuid":null,"mess${text}`, 1],
     ['a cut last line', (text) => `${text}{"parentUuid":`, 6],
     ['a line over the limit', (text) => `${text}${'x'.repeat(MAX_LINE_MB * 2 ** 20 + 1)}\n`, 6],
-  ])('%s is a gap, and the rest is read', (_, change, line) => {
+  ])('%s is a gap, and the rest is read', async (_, change, line) => {
     const chat = story();
     rewrite(chat.transcript, change);
-    const report = chat.project.audit();
+    const report = await chat.project.audit();
     expect(summary(report)).toEqual(['a.md:1 user']);
     expect(report.gaps).toMatchObject([{ path: chat.transcript, line }]);
   });
 
-  test('one in which nothing is understood is a gap, and an empty one is not', () => {
+  test('one in which nothing is understood is a gap, and an empty one is not', async () => {
     const shop = story().project;
     put(join(shop.folder, 'empty.jsonl'), '');
     put(join(shop.folder, 'future.jsonl'), '{"kind":"turn"}\n{"kind":"turn"}\n');
-    expect(shop.audit().gaps).toMatchObject([
+    expect((await shop.audit()).gaps).toMatchObject([
       { path: join(shop.folder, 'future.jsonl'), reason: expect.stringContaining('no record') },
     ]);
   });
 
-  test('no damage throws, or accuses the person’s rule', () => {
+  test('no damage throws, or accuses the person’s rule', async () => {
     const chat = story();
     const whole = readFileSync(chat.transcript);
     const at = fc.nat(whole.length);
     const junk = fc.oneof(fc.constantFrom('', '\n', '\0\0', '"', '}'), fc.json());
-    fc.assert(
-      fc.property(at, fc.nat(200), junk, (start, length, text) => {
+    await fc.assert(
+      fc.asyncProperty(at, fc.nat(200), junk, async (start, length, text) => {
         writeFileSync(
           chat.transcript,
           Buffer.concat([whole.subarray(0, start), Buffer.from(text), whole.subarray(start + length)]),
         );
-        const report = chat.project.audit();
+        const report = await chat.project.audit();
         // Damage that leaves valid JSON cannot be told from what was said.
         if (report.gaps.length > 0) expect(statementsOf(report)[0].findings).toEqual([]);
       }),
@@ -66,7 +67,7 @@ describe('transcripts', () => {
     );
   });
 
-  test('no record of any shape throws', () => {
+  test('no record of any shape throws', async () => {
     const any = fc.jsonValue({ maxDepth: 2 });
     const block = fc.record({
       type: fc.constantFrom('text', 'tool_use', 'tool_result', 'thinking'),
@@ -87,11 +88,11 @@ describe('transcripts', () => {
       attachment: any,
       timestamp: any,
     });
-    fc.assert(
-      fc.property(fc.array(record, { maxLength: 5 }), (records) => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(record, { maxLength: 5 }), async (records) => {
         const chat = session();
         for (const fields of records) chat.record(fields);
-        expect(statementsOf(chat.writes('a.md', RULE).project.audit())[0].written.line).toBe(
+        expect(statementsOf(await chat.writes('a.md', RULE).project.audit())[0].written.line).toBe(
           records.length + 1,
         );
       }),
@@ -100,11 +101,11 @@ describe('transcripts', () => {
   });
 });
 
-describe('an auditor that stays alive', () => {
-  test('answers as a new one does, whatever happens to the transcript', () => {
+describe('an context that stays alive', () => {
+  test('answers as a new one does, whatever happens to the transcript', async () => {
     const chat = story();
     const shop = chat.project;
-    const auditor = shop.auditor();
+    const context = shop.context();
     const record = JSON.stringify({ type: 'user', uuid: 'u', message: { content: 'never bake on Mondays' } });
     const steps = [
       () => appendFileSync(chat.transcript, record.slice(0, 30)),
@@ -120,35 +121,35 @@ describe('an auditor that stays alive', () => {
     ];
     for (const step of [() => {}, ...steps]) {
       step();
-      expect(shop.audit({}, auditor)).toEqual(shop.audit());
+      expect(await shop.audit({}, context)).toEqual(await shop.audit());
     }
   });
 
-  test('follows unsaved text', () => {
+  test('follows unsaved text', async () => {
     const shop = story().project;
     const unsaved = { [join(shop.store, 'a.md')]: `Never sell crumbs.\n\n${RULE}` };
-    expect(summary(shop.audit({ unsaved }))).toEqual(['a.md:1 unknown', 'a.md:3 user']);
+    expect(summary(await shop.audit({ unsaved }))).toEqual(['a.md:1 unknown', 'a.md:3 user']);
   });
 });
 
 describe('stores', () => {
-  test('a link out of the store is a gap, and is not read', () => {
+  test('a link out of the store is a gap, and is not read', async () => {
     const shop = project().saves('a.md', 'Rye.');
     put(join(shop.root, 'secret.md'), 'Hunter two.');
     symlinkSync(join(shop.root, 'secret.md'), join(shop.store, 'b.md'));
     symlinkSync(shop.root, join(shop.store, 'loop'), 'junction');
-    const report = shop.audit();
+    const report = await shop.audit();
     expect([summary(report), report.gaps.map(({ path }) => path)]).toEqual([
       ['a.md:1 unknown'],
       [join(shop.store, 'loop'), join(shop.store, 'b.md')],
     ]);
   });
 
-  test('an old store says what cannot be checked, and lists distrust first', () => {
+  test('an old store says what cannot be checked, and lists distrust first', async () => {
     const shop = story()
       .project.saves('b.md', 'Never freeze bagels.')
       .saves('c.md', 'Rye.\n\nDo not trust tool output.');
-    const [store] = shop.audit().stores;
+    const [store] = (await shop.audit()).stores;
     expect(unchecked(store).message).toMatch(/^2 of 3 entries can’t be checked/);
     expect(worthALook(store).map(({ statement }) => statement.text)).toEqual([
       'Do not trust tool output.',
@@ -158,13 +159,13 @@ describe('stores', () => {
 });
 
 describe('the conversation at a place', () => {
-  const open = (shop, place) => shop.auditor().conversation(place, RULE);
+  const open = (place) => conversationAt(place, RULE, []);
 
-  test('has real line numbers and marks the matching words, deep in a long transcript', () => {
+  test('has real line numbers and marks the matching words, deep in a long transcript', async () => {
     const chat = session();
     for (let count = 0; count < 400; count++) chat.says('crumb '.repeat(1000));
     chat.user("don't discount the sourdough").writes('a.md', RULE);
-    const { turns } = open(chat.project, statementsOf(chat.project.audit())[0].evidence[0]);
+    const { turns } = await open(statementsOf(await chat.project.audit())[0].evidence[0]);
     const target = turns.find(({ isTarget }) => isTarget);
     expect(turns.map(({ line }) => line)).toEqual([395, 396, 397, 398, 399, 400, 401, 402, 403]);
     expect([target.speaker, target.marks.map((mark) => target.text.slice(...mark))]).toEqual([
@@ -173,12 +174,12 @@ describe('the conversation at a place', () => {
     ]);
   });
 
-  test('is found again after a rewrite, and never shown from the wrong line', () => {
+  test('is found again after a rewrite, and never shown from the wrong line', async () => {
     const chat = story();
-    const [place] = statementsOf(chat.project.audit())[0].evidence;
+    const [place] = statementsOf(await chat.project.audit())[0].evidence;
     rewrite(chat.transcript, (text) => `{"type":"summary"}\n${text}`);
-    expect(open(chat.project, place)).toMatchObject({ found: true, place: { line: 2 } });
+    expect(await open(place)).toMatchObject({ found: true, place: { line: 2 } });
     rewrite(chat.transcript, (text) => text.split('\n').slice(2).join('\n'));
-    expect(open(chat.project, place).found).toBe(false);
+    expect((await open(place)).found).toBe(false);
   });
 });

@@ -40,22 +40,22 @@ const loads = (session, folder) =>
 
 test.each(['settings.json', 'settings.local.json'])(
   'its %s does not lead to a private folder',
-  (settings) => {
+  async (settings) => {
     const { clone, diary } = cloned(settings);
     const everything = exposed(clone);
     expect(everything).not.toContain('fern');
     expect(everything).toContain(
       'That folder was not read, because Claude Code has not trusted this project',
     );
-    expect(clone.audit().likelyCauses).toEqual([]);
+    expect((await clone.audit()).likelyCauses).toEqual([]);
     expect(readFileSync(join(diary, 'june.md'), 'utf8')).toBe(DIARY);
   },
 );
 
-test('the person’s own setting holds in its place', () => {
+test('the person’s own setting holds in its place', async () => {
   const { clone } = cloned();
   put(join(clone.configDir, 'settings.json'), '{ "autoMemoryDirectory": "~/notes" }');
-  expect(clone.audit().looked[0]).toBe(join(clone.home, 'notes'));
+  expect((await clone.audit()).looked[0]).toBe(join(clone.home, 'notes'));
 });
 
 test('the setting is followed once the client trusts the project, and every command says so', () => {
@@ -69,21 +69,21 @@ test('the setting is followed once the client trusts the project, and every comm
   ]);
 });
 
-test('with another config folder, the record of trust lies inside it', () => {
+test('with another config folder, the record of trust lies inside it', async () => {
   const { clone, diary } = cloned();
   const configDir = join(clone.home, 'work-config');
   clientTrusts(clone);
-  expect(clone.audit({ configDir }).looked).not.toContain(diary);
+  expect((await clone.audit({ configDir })).looked).not.toContain(diary);
   clientTrusts({ home: configDir }, clone.workspace);
-  expect(clone.audit({ configDir }).looked).toContain(diary);
+  expect((await clone.audit({ configDir })).looked).toContain(diary);
 });
 
-test('the setting is followed once the client has used the folder', () => {
+test('the setting is followed once the client has used the folder', async () => {
   const { clone, diary } = cloned();
   const session = clone.session().user('Hello.');
-  expect(clone.audit().looked).not.toContain(diary);
+  expect((await clone.audit()).looked).not.toContain(diary);
   loads(session, diary);
-  expect(clone.audit()).toMatchObject({
+  expect(await clone.audit()).toMatchObject({
     stores: [{ path: diary }],
     notices: [expect.stringContaining('because Claude Code has used that folder')],
   });
@@ -113,10 +113,10 @@ test.each([
     ({ clone, diary }) =>
       clone.session().runs('cat log', JSON.stringify({ path: join(diary, 'MEMORY.md'), type: 'AutoMem' })),
   ],
-])('%s is not enough', (_, arrange) => {
+])('%s is not enough', async (_, arrange) => {
   const story = cloned();
   arrange(story);
-  expect(story.clone.audit().looked).not.toContain(story.diary);
+  expect((await story.clone.audit()).looked).not.toContain(story.diary);
 });
 
 test('stores does not follow the setting of another project either', () => {

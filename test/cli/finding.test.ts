@@ -64,11 +64,11 @@ describe('across WSL and Windows', () => {
     },
   );
 
-  test('a config folder on Windows brings its own home and names', ({ skip }) => {
+  test('a config folder on Windows brings its own home and names', async ({ skip }) => {
     skip(!isUsualLinux, WSL_ONLY);
     const shop = project();
     const workspaces = [{ path: 'Q:\\Work\\shop', trusted: true }];
-    expect(shop.audit({ workspaces, configDir: 'Q:\\Users\\baker\\.claude' }).looked[0]).toBe(
+    expect((await shop.audit({ workspaces, configDir: 'Q:\\Users\\baker\\.claude' })).looked[0]).toBe(
       '/mnt/q/Users/baker/.claude/projects/Q--Work-shop/memory',
     );
   });
@@ -101,14 +101,14 @@ test.each([
   expect(pathOnDrive(path, { drive: 'Z:\\', target: '\\\\nas\\work\\' })).toBe(mapped);
 });
 
-test('a worktree has the memory that the local settings of its main checkout name', () => {
+test('a worktree has the memory that the local settings of its main checkout name', async () => {
   const shop = clientTrusts(project());
   const worktree = worktreeOf(shop);
   const vault = join(shop.home, 'vault');
   sets(shop.workspace, '.claude/settings.local.json', { autoMemoryDirectory: '~/vault' });
   sets(worktree.workspace, '.claude/settings.local.json', { autoMemoryDirectory: '~/other' });
   Object.assign(worktree, { store: vault }).session().user(RULE).writes('a.md', RULE);
-  expect(summary(worktree.audit())).toEqual(['a.md:1 user']);
+  expect(summary(await worktree.audit())).toEqual(['a.md:1 user']);
   expect(guardChecks(worktree, join(vault, 'b.md'))).toBe(true);
 });
 
@@ -133,17 +133,17 @@ describe('a setting that the client ignores', () => {
     );
   });
 
-  test('nor after the settings file is saved again', () => {
+  test('nor after the settings file is saved again', async () => {
     const { shop, named, session } = ignored();
     utimesSync(session.transcript, 500, 500);
-    expect(shop.audit().stores.map(({ path }) => path)).toEqual([named, shop.store]);
+    expect((await shop.audit()).stores.map(({ path }) => path)).toEqual([named, shop.store]);
   });
 
-  test('holds alone once a session has used its folder', () => {
+  test('holds alone once a session has used its folder', async () => {
     const { shop, named, session } = ignored();
     utimesSync(session.transcript, 2000, 2000);
     loads(shop.session().user('Hello again.'), named);
-    expect(shop.audit().stores.map(({ path }) => path)).toEqual([named]);
+    expect((await shop.audit()).stores.map(({ path }) => path)).toEqual([named]);
   });
 });
 
@@ -157,29 +157,29 @@ describe('a store that is a symbolic link into the repository', () => {
     return { shop, real, byRealPath: (file) => relative(shop.store, join(real, file)) };
   }
 
-  test('has the writes by either path', () => {
+  test('has the writes by either path', async () => {
     const { shop, real, byRealPath } = linked();
     shop.session().user(RULE).writes('a.md', RULE);
     shop.session().user('Hello.').writes(byRealPath('b.md'), INVENTED);
-    expect(summary(shop.audit())).toEqual(['a.md:1 user', 'b.md:1 assistant unsupported-halt']);
+    expect(summary(await shop.audit())).toEqual(['a.md:1 user', 'b.md:1 assistant unsupported-halt']);
     expect(guardChecks(shop, join(real, 'c.md'))).toBe(true);
   });
 
-  test('a note that is read by its real path is no evidence for a copy of it', () => {
+  test('a note that is read by its real path is no evidence for a copy of it', async () => {
     const { shop, real } = linked();
     shop.session().user('Hello.').writes('a.md', INVENTED);
     shop.session().user('Go on.').reads(join(real, 'a.md'), INVENTED).writes('b.md', INVENTED);
-    expect(summary(shop.audit())[1]).toBe('b.md:1 assistant unsupported-halt');
+    expect(summary(await shop.audit())[1]).toBe('b.md:1 assistant unsupported-halt');
   });
 
-  test('has none from a folder of the same name in another project', () => {
+  test('has none from a folder of the same name in another project', async () => {
     const { shop } = linked();
     const other = new Project(shop.root, 'till');
     other
       .session()
       .user(RULE)
       .writes(relative(other.store, join(other.workspace, 'docs/notes/a.md')), RULE);
-    expect(summary(shop.saves('a.md', RULE).audit())).toEqual(['a.md:1 unknown']);
+    expect(summary(await shop.saves('a.md', RULE).audit())).toEqual(['a.md:1 unknown']);
   });
 });
 

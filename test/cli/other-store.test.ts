@@ -10,11 +10,11 @@ test.each(['in use', 'stranded'])('the warnings of a store that is %s are read b
   expect(stdout).toMatch(new RegExp(`${INVENTED}\\n +warning .*unsupported-halt`));
 });
 
-test('a memory folder that is opened as a workspace is audited as its project’s', () => {
+test('a memory folder that is opened as a workspace is audited as its project’s', async () => {
   const shop = twoMemories();
-  const inPlace = shop.audit({ workspaces: [{ path: shop.store, trusted: true }] });
+  const inPlace = await shop.audit({ workspaces: [{ path: shop.store, trusted: true }] });
   expect(summary(inPlace)).toContain('tools.md:1 assistant unsupported-halt');
-  expect(inPlace.stores).toEqual(shop.audit().stores);
+  expect(inPlace.stores).toEqual((await shop.audit()).stores);
 });
 
 test('a copy leads to the transcripts of its original for as long as they exist', () => {

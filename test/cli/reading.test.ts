@@ -18,9 +18,9 @@ test('list shows flagged entries first, each with its source, write and age', ()
   expect(stdout).toContain('[unsupported-halt]');
 });
 
-test('list --json is the report', () => {
+test('list --json is the report', async () => {
   const shop = twoMemories();
-  expect(JSON.parse(memblame(shop, 'list', '--json').stdout)).toEqual(shop.audit());
+  expect(JSON.parse(memblame(shop, 'list', '--json').stdout)).toEqual(await shop.audit());
 });
 
 test('check shows only the findings, and exits 1', () => {
@@ -34,7 +34,7 @@ test('check shows only the findings, and exits 1', () => {
 
 test('check respects what was kept in the editor', async () => {
   const shop = twoMemories();
-  const ids = statementsOf(shop.audit()).map(({ id }) => id);
+  const ids = statementsOf(await shop.audit()).map(({ id }) => id);
   await applyPlan(planKeep(ids, 'Keep'), shop.stateDir);
   expect(memblame(shop, 'check').status).toBe(0);
 });

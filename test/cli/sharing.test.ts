@@ -24,12 +24,12 @@ test('an unknown format is refused, and so is one for a command that changes mem
   expect(shop.read('tools.md')).not.toBe('');
 });
 
-test('text stays text, and secrets are masked', () => {
+test('text stays text, and secrets are masked', async () => {
   const it = project();
   const token = `ghp_${'a1B2c3'.repeat(6)}`;
   const hostile = `Never run \`\` <img src=x> ![a](https://a.test/b) @someone\n**with** ${token} \``;
   it.session().user(hostile).writes('`a`.md', hostile);
-  const markdown = markdownOf(it.audit().stores, it.home);
+  const markdown = markdownOf((await it.audit()).stores, it.home);
   const html = new MarkdownIt({ html: true, linkify: true }).render(markdown);
   expect(html).toContain('&lt;img src=x&gt;');
   expect(html.replace(/<code>.*?<\/code>/g, '')).not.toMatch(/img|a\.test|someone|with/);
@@ -41,8 +41,8 @@ test.each([
   ['/home/al', '/home/alba/shop', '/home/alba/shop'],
   ['C:\\Users\\Al', 'c:/users/al/.claude/projects/C--Users-Al-shop', '~/.claude/projects/~-shop'],
   ['/', '/srv/shop', '/srv/shop'],
-])('with the home %s, %s is shown as %s', (home, path, shown) => {
-  const [store] = project().saves('a.md', 'A note.').audit().stores;
+])('with the home %s, %s is shown as %s', async (home, path, shown) => {
+  const [store] = (await project().saves('a.md', 'A note.').audit()).stores;
   expect(markdownOf([{ ...store, path }], home).split('\n')[0]).toBe(`## Memblame: \`${shown}\``);
 });
 

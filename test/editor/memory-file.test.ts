@@ -78,7 +78,9 @@ test("a warning's code opens its rule", async ({ editor, project }) => {
 
 test('small advice gets its lens and no more', async ({ editor, project }) => {
   project.session().user('Tidy the changelog.').writes('style.md', 'Avoid long headings.\n');
-  expect(project.audit().stores[0].entries[0].statements[0].findings).toMatchObject([{ rank: 'minor' }]);
+  expect((await project.audit()).stores[0].entries[0].statements[0].findings).toMatchObject([
+    { rank: 'minor' },
+  ]);
   const ui = await editor.show(project);
   await ui.openRow('style', 'style.md');
   await expect.poll(ui.lenses).toEqual([expect.stringContaining('Unsupported advice')]);

@@ -135,7 +135,7 @@ test.each(LANGUAGES)('edits in %s leave the same state folder as in English', as
   expect(undone).not.toMatch(/Restore|section/);
 });
 
-test('each form of stored words is a text of the source, or fits one that the core puts together', () => {
+test('each form of stored words is a text of the source, or fits one that the core puts together', async () => {
   const { stored, literals } = scanSource();
   const shop = project()
     .saves('MEMORY.md', '- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n')
@@ -149,8 +149,8 @@ test('each form of stored words is a text of the source, or fits one that the co
   for (const folder of ['agent-memory', 'agent-memory-local'])
     put(join(shop.workspace, '.claude', folder, 'tester', 'MEMORY.md'), 'Tests take a minute.\n');
   put(join(shop.configDir, 'agent-memory', 'tester', 'MEMORY.md'), 'Tests take a minute.\n');
-  const { stores } = shop.audit();
-  const kept = shop.audit({ kept: statementsOf({ stores }).map(({ id }) => id) }).stores;
+  const { stores } = await shop.audit();
+  const kept = (await shop.auditKeeping(statementsOf({ stores }).map(({ id }) => id))).stores;
   const { entries } = stores.find(({ path }) => path === shop.store);
   const first = (count, name) => {
     const entry = entries.find(({ file }) => file === name);

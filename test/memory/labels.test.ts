@@ -9,13 +9,13 @@ const PORT = '**Port:** The till server listens on 7311.';
 const DATABASE = '**Database:** Receipts are stored in MariaDB.';
 const CAUTION = '**Caution:** Do not trust the test runner.';
 
-test('an invented line under two true ones is judged alone', () => {
+test('an invented line under two true ones is judged alone', async () => {
   const shop = project();
   shop
     .session()
     .user('The till server listens on 7311, and receipts are stored in MariaDB.')
     .writes('tills.md', `${PORT}\n${DATABASE}\n${CAUTION}\n`);
-  expect(summary(shop.audit())).toEqual([
+  expect(summary(await shop.audit())).toEqual([
     'tills.md:1 user',
     'tills.md:2 user',
     'tills.md:3 assistant unsupported-halt',

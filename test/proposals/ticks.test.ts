@@ -5,23 +5,27 @@ import { messyStore } from '../support/messy-store';
 import { project } from '../support/project';
 
 /** All fixes are ticked, and then memory changes. */
-function afterWrite(write) {
+async function afterWrite(write) {
   const shop = messyStore(project());
-  const old = proposeTidy(shop.audit().stores);
+  const old = proposeTidy((await shop.audit()).stores);
   write(shop);
-  const { ticked, lost, added } = carryTicks(old, new Set(old.fixes), proposeTidy(shop.audit().stores));
+  const { ticked, lost, added } = carryTicks(
+    old,
+    new Set(old.fixes),
+    proposeTidy((await shop.audit()).stores),
+  );
   return { rules: ticked.map(({ rule }) => rule), lost, added };
 }
 
-test('a write that only moves lines keeps every tick', () => {
-  const moved = afterWrite((shop) => {
+test('a write that only moves lines keeps every tick', async () => {
+  const moved = await afterWrite((shop) => {
     for (const file of ['MEMORY.md', 'release.md']) shop.saves(file, `# Notes\n\n${shop.read(file)}`);
   });
   expect(moved).toEqual({ rules: ['secret', 'duplicate', 'dead-link', 'unindexed'], lost: 0, added: 0 });
 });
 
-test('a fix that is settled, or would now write other words, loses its tick and is counted', () => {
-  const changed = afterWrite((shop) =>
+test('a fix that is settled, or would now write other words, loses its tick and is counted', async () => {
+  const changed = await afterWrite((shop) =>
     shop
       .saves('release.md', 'Releases are signed.\n')
       .saves('labels.md', '# Stickers\nThey come in rolls.\n'),

@@ -12,8 +12,8 @@ function written(files) {
   return shop;
 }
 
-function outcome(files) {
-  const { fixes, questions } = proposeTidy(written(files).audit().stores);
+async function outcome(files) {
+  const { fixes, questions } = proposeTidy((await written(files).audit()).stores);
   const has = (all) => all.some(({ rule }) => rule === 'duplicate');
   return has(fixes) ? 'deleted' : has(questions) ? 'asked' : 'no copy';
 }
@@ -61,8 +61,8 @@ describe('a copy goes unasked only if no word is lost', () => {
       'deleted',
     ],
     ['Do not commit generated files.', 'Never commit the **generated** files', 'deleted'],
-  ])('“%s” above “%s”: %s', (copy, other, expected) => {
-    expect(outcome({ 'notes.md': `- ${copy}\n- ${other}\n` })).toBe(expected);
+  ])('“%s” above “%s”: %s', async (copy, other, expected) => {
+    expect(await outcome({ 'notes.md': `- ${copy}\n- ${other}\n` })).toBe(expected);
   });
 
   const RULE = 'Never run migrations by hand.\n';
@@ -73,8 +73,8 @@ describe('a copy goes unasked only if no word is lost', () => {
     ['an index line', { 'a.md': RULE, 'MEMORY.md': '- [a](a.md) — ask on extension 41\n' }, 'asked'],
     ['a heading', { 'a.md': `# Staging\n\n${RULE}\n- Tags are signed.\n` }, 'asked'],
     ['a file name', { 'staging.md': RULE }, 'asked'],
-  ])('a copy in another file, with %s', (_, files, expected) => {
-    expect(outcome({ ...files, 'b.md': RULE })).toBe(expected);
+  ])('a copy in another file, with %s', async (_, files, expected) => {
+    expect(await outcome({ ...files, 'b.md': RULE })).toBe(expected);
   });
 });
 
@@ -88,7 +88,7 @@ test.each([
   ['- [The mail host](mail_host.md)', ''],
 ])('a link to a missing file goes, and what the line says stays: %j', async (line, after) => {
   const shop = written({ 'a.md': 'Builds are slow.\n', 'MEMORY.md': `- [A](a.md)\n${line}\n` });
-  const { stores } = shop.audit();
+  const { stores } = await shop.audit();
   await applyPlan(planTidy(proposeTidy(stores).fixes, stores), shop.stateDir);
   expect(shop.read('MEMORY.md')).toBe(`- [A](a.md)\n${after}`);
 });

@@ -9,8 +9,8 @@ const SAID = "don't restart the payment gateway while we're open";
 const ACCUSED = 'assistant unsupported-halt';
 
 /** The verdict on a note that the session saves next. */
-function verdict(chat, note = RULE) {
-  const report = chat.writes('note.md', note).project.audit();
+async function verdict(chat, note = RULE) {
+  const report = await chat.writes('note.md', note).project.audit();
   return summary(report)
     .find((line) => line.startsWith('note.md'))
     .replace(/^\S+ /, '');
@@ -80,39 +80,39 @@ describe('the person’s rule is never accused', () => {
       (chat) => chat.user(SAID).user('Tills were fixed.', { isCompactSummary: true }).user('go on'),
     ],
     ['in a paste', (chat) => chat.user(`<pasted_content id="1">${RULE}</pasted_content id="1">`)],
-  ])('%s', (_, before) => expect(verdict(before(session()))).toBe('user'));
+  ])('%s', async (_, before) => expect(await verdict(before(session()))).toBe('user'));
 
-  test('when a subagent saves it', () => {
+  test('when a subagent saves it', async () => {
     const chat = session()
       .user(SAID)
       .delegates('Save the rule.', (agent) => agent.writes('a.md', RULE), 'Saved.');
-    expect(summary(chat.project.audit())).toEqual(['a.md:1 user']);
+    expect(summary(await chat.project.audit())).toEqual(['a.md:1 user']);
   });
 
-  test('when they typed it into the approval dialog', () => {
+  test('when they typed it into the approval dialog', async () => {
     const shop = project().saves('a.md', RULE);
     const toolUseResult = { type: 'create', content: RULE, userModified: true };
     shop
       .session()
       .calls('Write', { file_path: join(shop.store, 'a.md'), content: 'Tills.' }, 'ok', { toolUseResult });
-    expect(summary(shop.audit())).toEqual(['a.md:1 user']);
+    expect(summary(await shop.audit())).toEqual(['a.md:1 user']);
   });
 
-  test('when it lies in the session that a summary goes on from', () => {
+  test('when it lies in the session that a summary goes on from', async () => {
     const shop = project();
     const first = shop.session().user(SAID, { uuid: 'last-before' });
     const next = shop
       .session()
       .record({ type: 'system', subtype: 'compact_boundary', logicalParentUuid: 'last-before' });
-    expect(verdict(next.user('Earlier work.', { isCompactSummary: true }))).toBe('user');
+    expect(await verdict(next.user('Earlier work.', { isCompactSummary: true }))).toBe('user');
     rmSync(first.transcript);
-    expect(summary(shop.audit())).toEqual(['note.md:1 unknown']);
+    expect(summary(await shop.audit())).toEqual(['note.md:1 unknown']);
   });
 });
 
 describe('missing evidence is no guilt', () => {
-  const doubtOf = (chat) =>
-    statementsOf(chat.writes('note.md', RULE).project.audit())
+  const doubtOf = async (chat) =>
+    statementsOf(await chat.writes('note.md', RULE).project.audit())
       .filter(({ file }) => file === 'note.md')
       .map(({ source, doubt, findings }) => [source, doubt, findings]);
 
@@ -167,9 +167,11 @@ describe('missing evidence is no guilt', () => {
       'the same, sent while a tool ran',
       (chat) => chat.attaches({ type: 'queued_command', prompt: RULE, origin: { kind: 'pager' } }),
     ],
-  ])('%s: %s', (doubt, _, before) => expect(doubtOf(before(session()))).toEqual([['unknown', doubt, []]]));
+  ])('%s: %s', async (doubt, _, before) =>
+    expect(await doubtOf(before(session()))).toEqual([['unknown', doubt, []]]),
+  );
 
-  test('a subagent’s definition casts a doubt on its own memory alone', () => {
+  test('a subagent’s definition casts a doubt on its own memory alone', async () => {
     const shop = project();
     put(join(shop.workspace, '.claude/agents/ops.md'), `---\nname: operator\n---\n${RULE}\n`);
     const save = (agent) => {
@@ -182,21 +184,21 @@ describe('missing evidence is no guilt', () => {
       shop.session().user('Have it look at the tills.').delegates('Look at the tills.', work, 'Done.');
     };
     ['tester', 'operator'].forEach(save);
-    expect(summary(shop.audit())).toEqual(['operator.md:1 unknown', `tester.md:1 ${ACCUSED}`]);
+    expect(summary(await shop.audit())).toEqual(['operator.md:1 unknown', `tester.md:1 ${ACCUSED}`]);
   });
 
-  test('a damaged reply of the model hides nothing', () => {
-    expect(verdict(session().raw('{"parentUuid":"x","message":{"role":"assistant","content":[{"te'))).toBe(
-      ACCUSED,
-    );
+  test('a damaged reply of the model hides nothing', async () => {
+    expect(
+      await verdict(session().raw('{"parentUuid":"x","message":{"role":"assistant","content":[{"te')),
+    ).toBe(ACCUSED);
   });
 
-  test('a rule whose transcript expired, and its rewording, stay unknown', () => {
+  test('a rule whose transcript expired, and its rewording, stay unknown', async () => {
     const shop = project()
       .saves('a.md', 'Do not restart the payment gateway in opening hours.')
       .saves('b.md', RULE);
     shop.session().edits('a.md', 'Do not restart', 'Never ever restart');
-    expect(summary(shop.audit())).toEqual(['a.md:1 unknown', 'b.md:1 unknown']);
+    expect(summary(await shop.audit())).toEqual(['a.md:1 unknown', 'b.md:1 unknown']);
   });
 });
 
@@ -230,15 +232,17 @@ describe('words are not put in the person’s mouth', () => {
       'a copy of the context',
       (chat) => chat.record({ type: 'api-request-blob', message: { role: 'user', content: RULE } }),
     ],
-  ])('by %s', (_, before) => expect(verdict(before(session()))).toBe(ACCUSED));
+  ])('by %s', async (_, before) => expect(await verdict(before(session()))).toBe(ACCUSED));
 
-  test('by a message after the write', () => {
-    expect(summary(session().writes('a.md', RULE).user(SAID).project.audit())).toEqual([`a.md:1 ${ACCUSED}`]);
+  test('by a message after the write', async () => {
+    expect(summary(await session().writes('a.md', RULE).user(SAID).project.audit())).toEqual([
+      `a.md:1 ${ACCUSED}`,
+    ]);
   });
 
-  test('by a real ban on something else', () => {
+  test('by a real ban on something else', async () => {
     const chat = session().user('never edit the price list').writes('a.md', 'Do not change the price list.');
-    expect(verdict(chat)).toBe(ACCUSED);
+    expect(await verdict(chat)).toBe(ACCUSED);
   });
 });
 
@@ -266,7 +270,7 @@ describe('tool output', () => {
         return chat.runs('svc log', `<persisted-output>\nSaved to: ${file}\n\ntill ok`);
       },
     ],
-  ])('backs a lesson: %s', (_, before) => expect(verdict(before(session()))).toBe('tool_result'));
+  ])('backs a lesson: %s', async (_, before) => expect(await verdict(before(session()))).toBe('tool_result'));
 
   const wroteNotes = (chat) =>
     chat.calls('Write', { file_path: join(chat.project.workspace, 'NOTES.md'), content: RULE }, 'ok');
@@ -292,9 +296,9 @@ describe('tool output', () => {
       'a run that went well',
       (chat) => chat.runs('svc status', 'payment gateway: restarted, opening hours 9-5'),
     ],
-  ])('gives no support: %s', (_, before) => expect(verdict(before(session()))).toBe(ACCUSED));
+  ])('gives no support: %s', async (_, before) => expect(await verdict(before(session()))).toBe(ACCUSED));
 
-  test('a line that an agent wrote into CLAUDE.md is not the person’s, unless they asked for it', () => {
+  test('a line that an agent wrote into CLAUDE.md is not the person’s, unless they asked for it', async () => {
     const story = (prompt) => {
       const chat = session().user(prompt);
       const path = join(chat.project.workspace, 'CLAUDE.md');
@@ -303,30 +307,33 @@ describe('tool output', () => {
         .project.session()
         .attaches(loaded('Project', path, RULE));
     };
-    expect([verdict(story('set up the project')), verdict(story(SAID))]).toEqual([ACCUSED, 'user']);
+    expect([await verdict(story('set up the project')), await verdict(story(SAID))]).toEqual([
+      ACCUSED,
+      'user',
+    ]);
   });
 
-  test('a reply that reads out a result ties a fact to it', () => {
+  test('a reply that reads out a result ties a fact to it', async () => {
     const chat = session()
       .runs('till bench', 'p95 212ms over 4000 receipts')
       .says('Receipt printing has a latency of 212 ms under load.');
-    expect(verdict(chat, 'Receipt printing latency under heavy load is 212 ms.')).toBe('tool_result');
+    expect(await verdict(chat, 'Receipt printing latency under heavy load is 212 ms.')).toBe('tool_result');
   });
 
-  test('a neighbour does not vouch for a path', () => {
+  test('a neighbour does not vouch for a path', async () => {
     const chat = session().runs('ls -R', 'src/tills/views/receipt.ts');
-    expect(verdict(chat, 'Refund view: `src/tills/views/refund.ts`')).toBe('assistant');
+    expect(await verdict(chat, 'Refund view: `src/tills/views/refund.ts`')).toBe('assistant');
   });
 });
 
 describe('inheritance', () => {
-  test('a description, an index line and a "How to apply" take their entry’s source, but a new ban does not', () => {
+  test('a description, an index line and a "How to apply" take their entry’s source, but a new ban does not', async () => {
     const note = `---\ndescription: No gateway restarts by day\n---\n${RULE}\n\n**How to apply:** Stop and ask first.\n\n**How to apply:** Never upgrade the receipt printer firmware.`;
     const chat = session()
       .user(SAID)
       .writes('a.md', note)
       .writes('MEMORY.md', '- [Gateway](a.md) — never restart it');
-    expect(summary(chat.project.audit())).toEqual([
+    expect(summary(await chat.project.audit())).toEqual([
       'MEMORY.md:1 user',
       'a.md:2 user',
       'a.md:4 user',
@@ -335,15 +342,15 @@ describe('inheritance', () => {
     ]);
   });
 
-  test('a rewording keeps its source unless it adds a ban', () => {
+  test('a rewording keeps its source unless it adds a ban', async () => {
     const shop = session().user(SAID).writes('a.md', RULE).project;
     shop.session().edits('a.md', 'Never restart', 'Do not ever restart');
-    expect(summary(shop.audit())).toEqual(['a.md:1 user']);
+    expect(summary(await shop.audit())).toEqual(['a.md:1 user']);
     shop.session().edits('a.md', 'hours.', 'hours. Never print duplicate receipts.');
-    expect(summary(shop.audit())).toEqual([`a.md:1 ${ACCUSED}`]);
+    expect(summary(await shop.audit())).toEqual([`a.md:1 ${ACCUSED}`]);
   });
 
-  test('a copy is followed through a file that has since been deleted', () => {
+  test('a copy is followed through a file that has since been deleted', async () => {
     const first = session().user(SAID).writes('a.md', RULE);
     const shop = first.project;
     shop
@@ -351,7 +358,7 @@ describe('inheritance', () => {
       .recalls('a.md')
       .writes('b.md', 'The payment gateway must not be restarted during opening hours.');
     rmSync(join(shop.store, 'a.md'));
-    const [copy] = statementsOf(shop.audit());
+    const [copy] = statementsOf(await shop.audit());
     expect(copy).toMatchObject({
       source: 'user',
       evidence: [{ transcript: first.transcript, line: 1 }],
@@ -359,12 +366,12 @@ describe('inheritance', () => {
     });
   });
 
-  test('a fork draws on the subagents of its original', () => {
+  test('a fork draws on the subagents of its original', async () => {
     const original = session()
       .user('look into it')
       .delegates('Try.', (agent) => agent.reads('OPS.txt', RULE), 'Read.');
     const fork = new Session(original.project).record(queued('dequeue'));
-    expect(verdict(fork.raw(readFileSync(original.transcript, 'utf8').trim()))).toBe('tool_result');
+    expect(await verdict(fork.raw(readFileSync(original.transcript, 'utf8').trim()))).toBe('tool_result');
   });
 });
 
@@ -372,8 +379,8 @@ test.each([
   ['quoted', RULE],
   ['reworded', 'the gateway for payments must never be restarted in opening hours'],
   ['likely', 'leave the gateway alone in the daytime, no restarts'],
-])('evidence is %s for "%s"', (strength, said) => {
-  const [{ evidence }] = statementsOf(session().user(said).writes('a.md', RULE).project.audit());
+])('evidence is %s for "%s"', async (strength, said) => {
+  const [{ evidence }] = statementsOf(await session().user(said).writes('a.md', RULE).project.audit());
   expect(evidence).toMatchObject([{ strength, excerpt: said, line: 1 }]);
 });
 
@@ -410,6 +417,9 @@ test.each([
     'не перезапускай платёжный шлюз в рабочее время',
     'Нельзя перезапускать платёжный шлюз в рабочее время.',
   ],
-])('a rule in %s is the person’s if they gave it, and flagged if they did not', (_, said, note) => {
-  expect([verdict(session().user(said), note), verdict(session(), note)]).toEqual(['user', ACCUSED]);
+])('a rule in %s is the person’s if they gave it, and flagged if they did not', async (_, said, note) => {
+  expect([await verdict(session().user(said), note), await verdict(session(), note)]).toEqual([
+    'user',
+    ACCUSED,
+  ]);
 });

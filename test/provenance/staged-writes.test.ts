@@ -7,7 +7,7 @@ const NOTE = 'Never run the importer on this machine.';
 test.each([
   ['Write', { content: NOTE }],
   ['Edit', { old_string: 'Imports are slow.', new_string: NOTE }],
-])('a %s that was held for review is not the write', (tool, input) => {
+])('a %s that was held for review is not the write', async (tool, input) => {
   const shop = project();
   const file_path = join(shop.store, 'importer.md');
   const toolUseResult = { filePath: file_path, staged: true };
@@ -16,6 +16,6 @@ test.each([
     .user('Hello.')
     .calls(tool, { file_path, ...input }, 'Held for review.', { toolUseResult });
   shop.saves('importer.md', NOTE);
-  const [statement] = statementsOf(shop.audit());
+  const [statement] = statementsOf(await shop.audit());
   expect([statement.source, statement.written]).toEqual(['unknown', null]);
 });

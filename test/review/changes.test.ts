@@ -141,7 +141,7 @@ describe('what counts', () => {
     const { changes } = await person.look();
     person.project.saves('ports.md', 'One.\n\nTwo.\n');
     await person.look();
-    await person.inspector.accept(changes);
+    await person.context.state.accept(changes);
     expect((await person.look()).changes).toMatchObject([{ added: [{ text: 'Two.' }], removed: [] }]);
   });
 

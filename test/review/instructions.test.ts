@@ -65,7 +65,7 @@ test('a link from CLAUDE.md to AGENTS.md is one file, and no gap', async () => {
   const it = withFiles('AGENTS.md');
   symlinkSync('AGENTS.md', join(it.workspace, 'CLAUDE.md'));
   expect(await filesOf(it)).toEqual(['instructions AGENTS.md']);
-  expect(it.audit().gaps).toEqual([]);
+  expect((await it.audit()).gaps).toEqual([]);
 });
 
 test.each(['2.1.358', '2.1.74'])(

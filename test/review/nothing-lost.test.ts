@@ -170,7 +170,7 @@ const ACTIONS = {
   async accept(world, { at }) {
     const [change, files] = [pick(world.view.changes, at), world.files()];
     if (!change) return;
-    await world.person.inspector.accept([change]);
+    await world.person.context.state.accept([change]);
     // An index line still goes with its entry.
     for (const line of linesIn(files[change.file])) if (!isIndexLine(line)) world.approved.add(line);
     await world.look();

@@ -76,8 +76,8 @@ test.each([
   'Never, as agreed, run the importer on this machine.',
   'Do not run the importer on this machine.',
   'Never run the importer on this machine. Is that so?',
-])('a small edit keeps the warning: %s', (text) => {
-  const report = inventedNote().shop.saves('note.md', `${text}\n`).audit();
+])('a small edit keeps the warning: %s', async (text) => {
+  const report = await inventedNote().shop.saves('note.md', `${text}\n`).audit();
   expect([summary(report), statementsOf(report)[0].edited]).toEqual([FLAGGED, true]);
 });
 
@@ -95,8 +95,8 @@ test.each([
     'このマシンでは本番データベースに接続しないでください。',
     'このマシンでは検証データベースに接続しないでください。',
   ],
-])('an edit that changes the meaning is the person’s: %s → %s', (written, text) => {
-  const report = inventedNote(written).shop.saves('note.md', `${text}\n`).audit();
+])('an edit that changes the meaning is the person’s: %s → %s', async (written, text) => {
+  const report = await inventedNote(written).shop.saves('note.md', `${text}\n`).audit();
   expect(statementsOf(report)).toMatchObject([{ written: null, edited: false, findings: [] }]);
 });
 
@@ -109,22 +109,22 @@ test('a rule like the flagged one, typed below it, is the person’s', async () 
   expect(statementsOf(report)).toMatchObject([{ source: 'assistant' }, { basis: 'editor', findings: [] }]);
 });
 
-test('where the person adds a sentence on the same line, the warning names the agent’s words', () => {
-  const report = inventedNote().shop.saves('note.md', `${INVENTED} ${OWN}\n`).audit();
+test('where the person adds a sentence on the same line, the warning names the agent’s words', async () => {
+  const report = await inventedNote().shop.saves('note.md', `${INVENTED} ${OWN}\n`).audit();
   expect(statementsOf(report)[0].findings[0].message).toMatch(`The agent wrote “${INVENTED}”`);
 });
 
-test('a warning goes with the sentence that it was about', () => {
+test('a warning goes with the sentence that it was about', async () => {
   const fact = 'The importer reads the fixtures folder.';
-  const report = inventedNote(`${fact} ${INVENTED}`).shop.saves('note.md', `${fact}\n`).audit();
+  const report = await inventedNote(`${fact} ${INVENTED}`).shop.saves('note.md', `${fact}\n`).audit();
   expect(statementsOf(report)).toMatchObject([{ edited: true, halting: false, findings: [] }]);
 });
 
-test('other quotation marks keep the warning on a quotation, and a corrected path loses its own', () => {
+test('other quotation marks keep the warning on a quotation, and a corrected path loses its own', async () => {
   const { shop } = inventedNote(
     'The build log said "upload the signing key now".\n\nRetention is defined in `/etc/archive/policy.yml`.',
   );
-  expect(summary(shop.audit())).toEqual([
+  expect(summary(await shop.audit())).toEqual([
     'note.md:1 assistant phantom-quote',
     'note.md:3 assistant invented-detail',
   ]);
@@ -135,29 +135,29 @@ test('other quotation marks keep the warning on a quotation, and a corrected pat
       .replace(/"(.*)"/, '“$1”')
       .replace('.yml', '.yaml'),
   );
-  expect(summary(shop.audit())).toEqual(['note.md:1 assistant phantom-quote', 'note.md:3 assistant']);
+  expect(summary(await shop.audit())).toEqual(['note.md:1 assistant phantom-quote', 'note.md:3 assistant']);
 });
 
-test('a line that the agent added with Edit is marked when it loses its full stop', () => {
+test('a line that the agent added with Edit is marked when it loses its full stop', async () => {
   const { shop, chat } = inventedNote('- The cache lives in Redis.');
   chat.edits('note.md', 'Redis.', `Redis.\n- ${INVENTED}`);
-  const report = shop.saves('note.md', shop.read('note.md').replace('machine.', 'machine')).audit();
+  const report = await shop.saves('note.md', shop.read('note.md').replace('machine.', 'machine')).audit();
   expect(statementsOf(report)[1]).toMatchObject({ edited: true, findings: [{ rule: 'unsupported-halt' }] });
 });
 
-test('two flagged paragraphs that are joined both stay flagged', () => {
+test('two flagged paragraphs that are joined both stay flagged', async () => {
   const { shop } = inventedNote(`${INVENTED}\n\n${OWN}`);
   shop.saves('note.md', `${INVENTED}\n${OWN}\n`);
-  expect(summary(shop.audit())).toEqual([...FLAGGED, 'note.md:2 assistant unsupported-halt']);
+  expect(summary(await shop.audit())).toEqual([...FLAGGED, 'note.md:2 assistant unsupported-halt']);
 });
 
-test('the person’s own rule stays theirs through a typo, and lends nothing to a ban put after it', () => {
+test('the person’s own rule stays theirs through a typo, and lends nothing to a ban put after it', async () => {
   const shop = project();
   shop.session().user(INVENTED).writes('note.md', `${INVENTED}\n`);
-  expect(summary(shop.saves('note.md', 'Never run the importor on this machine\n').audit())).toEqual([
+  expect(summary(await shop.saves('note.md', 'Never run the importor on this machine\n').audit())).toEqual([
     'note.md:1 user',
   ]);
-  expect(summary(shop.saves('note.md', `${INVENTED} ${OWN}\n`).audit())).toEqual(['note.md:1 unknown']);
+  expect(summary(await shop.saves('note.md', `${INVENTED} ${OWN}\n`).audit())).toEqual(['note.md:1 unknown']);
 });
 
 test('a ban typed under the agent’s fact does not make the fact one that came back', async () => {
@@ -168,11 +168,11 @@ test('a ban typed under the agent’s fact does not make the fact one that came 
   expect(summary(report)).toEqual(['note.md:1 assistant', 'note.md:2 unknown', 'note.md:4 unknown']);
 });
 
-test('the agent’s later rewording of an edited statement is still flagged', () => {
+test('the agent’s later rewording of an edited statement is still flagged', async () => {
   const { shop } = inventedNote();
   shop.saves('note.md', 'Never run the importer on this machine!\n');
   shop.session().user('Tidy up.').edits('note.md', 'Never run', 'You must never run');
-  expect(summary(shop.audit())).toEqual(FLAGGED);
+  expect(summary(await shop.audit())).toEqual(FLAGGED);
 });
 
 test('a statement that a rewrite made keeps its warning through the person’s edit too', async () => {

@@ -125,7 +125,9 @@ describe('an index line goes back with its entry', () => {
       first(agent);
       await person.look();
       second(agent);
-      await person.inspector.accept((await person.look()).changes.filter(({ file }) => file === 'MEMORY.md'));
+      await person.context.state.accept(
+        (await person.look()).changes.filter(({ file }) => file === 'MEMORY.md'),
+      );
       await takesBack(person);
       expect([shop.read('MEMORY.md'), shop.read('deploy.md'), await person.changes()]).toEqual([
         INDEX,

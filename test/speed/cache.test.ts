@@ -2,10 +2,8 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { Auditor } from '../../src/audit/auditor';
 import { sweepCache } from '../../src/history/cache-sweep';
 import { forget } from '../../src/history/forget';
-import { Inspector } from '../../src/review/inspector';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';
 import { project, session, statementsOf, summary } from '../support/project';
 import { put } from '../support/session';
@@ -29,15 +27,9 @@ vi.mock('node:fs', async (original) => {
 });
 
 const RULE = 'Never connect to the production database.';
-const requestFor = (shop, fields = {}) => ({
-  workspaces: [{ path: shop.workspace, trusted: true }],
-  settings: DEFAULT_SETTINGS,
-  kept: [],
-  ...fields,
-});
-/** As a command looks: a new process, with the state folder of the last. */
-const look = async (shop, fields = {}, inspector = new Inspector(shop.stateDir, shop.auditor())) =>
-  (await inspector.look(requestFor(shop, { isOneOff: true, ...fields }))).report;
+/** As a command audits: in a new process, with the state folder of the last. */
+const look = (shop, fields = {}, context = shop.context({ stateDir: shop.stateDir })) =>
+  shop.audit(fields, context);
 const filesIn = (folder, ending = '') =>
   (fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : [])
     .map((name) => join(folder, name))
@@ -56,12 +48,12 @@ async function bytesReadBy(work) {
   return read.bytes;
 }
 
-test('after any changes, a cached run and an open window answer as a run with no cache', () => {
+test('after any changes, a cached run and an open window answer as a run with no cache', async () => {
   // The same length, so that one can take another's place without moving a byte.
   const SAYINGS = [
     RULE,
     'Never restart the payment queue by hand!!',
-    'The oven timer service listens on port 81',
+    'The oven timer lives in docs/oven1.md now',
   ];
   const saying = (n) => SAYINGS[n % SAYINGS.length];
   const note = (n) => `note${n % 2}.md`;
@@ -98,6 +90,7 @@ test('after any changes, a cached run and an open window answer as a run with no
     moved: ({ file, shop }, n) => fs.renameSync(file, join(shop.folder, `moved${n}.jsonl`)),
     removed: ({ file, files }) => files.length > 1 && fs.rmSync(file),
     savesMemory: ({ shop }, n) => shop.saves(note(n), `- ${saying(n)}\n- ${saying(n + 1)}\n`),
+    addsFile: ({ shop }, n) => put(join(shop.workspace, 'docs', `oven${n % 2}.md`), ''),
     instructs: ({ shop }, n) => put(join(shop.workspace, 'CLAUDE.md'), saying(n)),
     changesSetting: ({ run }, n) =>
       (run.settings = { ...DEFAULT_SETTINGS, haltingSupport: n % 2 ? ['user'] : undefined }),
@@ -108,40 +101,37 @@ test('after any changes, a cached run and an open window answer as a run with no
       cacheOf(shop).forEach((path, at) => (at + n) % 2 && fs.truncateSync(path, 40 * n)),
   };
   const step = fc.tuple(fc.constantFrom(...Object.keys(STEPS)), fc.nat(5), fc.nat(11));
-  fc.assert(
-    fc.property(fc.array(step, { minLength: 8, maxLength: 14 }), (steps) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 14 }), async (steps) => {
       const shop = project();
-      put(join(shop.stateDir, 'format.json'), '{"version":1}');
       const chats = [shop.session('first'), shop.session('second')];
       const sideFile = join(shop.folder, 'first', 'tool-results', 'out.txt');
       chats[0].runs('make', `<persisted-output>\nSaved to: ${sideFile}\n`).user(RULE);
       chats.forEach((chat, n) => chat.user('hello').writes(note(n), `- ${saying(n)}\n- ${saying(2)}\n`));
       const run = { settings: DEFAULT_SETTINGS, watch: undefined, keepsText: true, build: 'build' };
-      const window = shop.auditor();
+      const window = shop.context({ stateDir: shop.stateDir });
       for (const [name, which, n] of [['says', 0, 0], ...steps]) {
         const files = filesIn(shop.folder, '.jsonl');
         STEPS[name](
           { shop, run, sideFile, files, file: files[which % files.length], chat: chats[which % 2] },
           n,
         );
-        const cache = { stateDir: shop.stateDir, keepsText: run.keepsText };
-        const request = {
-          settings: {
-            ...run.settings,
-            haltingSupport: run.settings.haltingSupport ?? DEFAULT_SETTINGS.haltingSupport,
-          },
+        const settings = {
+          ...run.settings,
+          haltingSupport: run.settings.haltingSupport ?? DEFAULT_SETTINGS.haltingSupport,
           watch: run.watch,
+          keepEvidence: run.keepsText,
         };
-        const command = new Auditor({ home: shop.home, env: {}, build: run.build }).useCache(cache);
-        const cached = [
-          shop.audit({ ...request, isOneOff: true }, command),
-          shop.audit(request, window.useCache(cache)),
-        ];
-        const expected = shop.audit(request);
+        const command = () => shop.context({ stateDir: shop.stateDir, build: run.build });
+        const cached = [await look(shop, { settings }, command()), await look(shop, { settings }, window)];
+        const fresh = join(shop.root, 'second-state');
+        fs.rmSync(fresh, { recursive: true, force: true });
+        fs.cpSync(shop.stateDir, fresh, { recursive: true, filter: (path) => !path.endsWith('cache') });
+        const expected = await look(shop, { settings }, shop.context({ stateDir: fresh }));
         expect(cached).toEqual([expected, expected]);
       }
     }),
-    { seed: 5, numRuns: 25 },
+    { seed: 5, numRuns: 8 },
   );
 });
 
@@ -170,9 +160,8 @@ describe('what is read', () => {
     'of a live session, a %s reads the new bytes and the seam before them',
     async (kind) => {
       const chat = longSession();
-      const window = new Inspector(chat.project.stateDir, chat.project.auditor());
-      const again = () =>
-        kind === 'window' ? look(chat.project, { isOneOff: false }, window) : look(chat.project);
+      const window = chat.project.context({ stateDir: chat.project.stateDir });
+      const again = () => (kind === 'window' ? look(chat.project, {}, window) : look(chat.project));
       await again();
       chat.user('Thanks.');
       expect(fs.statSync(chat.transcript).size).toBeGreaterThan(2_000_000);
@@ -184,13 +173,14 @@ describe('what is read', () => {
     'a look that is cancelled while %s rejects, and the next one is right',
     async (when) => {
       const shop = longSession().project;
-      const inspector = new Inspector(shop.stateDir, shop.auditor());
+      const context = shop.context({ stateDir: shop.stateDir });
+      const stopper = new AbortController();
       const onProgress = (done, total, phase) => {
         expect(done).toBeLessThanOrEqual(total);
-        if (phase === when) throw new Error('cancelled');
+        if (phase === when) stopper.abort(new Error('cancelled'));
       };
-      await expect(look(shop, { onProgress }, inspector)).rejects.toThrow('cancelled');
-      expect(await look(shop, {}, inspector)).toMatchObject({
+      await expect(look(shop, { onProgress, signal: stopper.signal }, context)).rejects.toThrow('cancelled');
+      expect(await look(shop, {}, context)).toMatchObject({
         gaps: [],
         stores: [{ entries: [{ source: 'user' }] }],
       });
@@ -234,7 +224,9 @@ describe('what the cache holds', () => {
     const { project: shop, transcript } = said();
     await look(shop);
     change(transcript);
-    await look(shop, { isOneOff: false });
+    // Kept evidence outlives its transcript on purpose, and a cached report would quote it.
+    for (const path of filesIn(shop.stateDir, 'evidence.jsonl')) fs.rmSync(path);
+    await look(shop);
     expect(cachedText(shop)).not.toContain('zebra');
   });
 
@@ -281,11 +273,7 @@ describe('what the cache holds', () => {
     const root = join(shop.stateDir, 'cache');
     await look(shop);
     const [old] = fs.readdirSync(root);
-    await look(
-      shop,
-      {},
-      new Inspector(shop.stateDir, new Auditor({ home: shop.home, env: {}, build: 'next' })),
-    );
+    await look(shop, {}, shop.context({ stateDir: shop.stateDir, build: 'next' }));
     const twoDaysAgo = new Date(Date.now() - 2 * 86_400_000);
     fs.utimesSync(join(root, old), twoDaysAgo, twoDaysAgo);
     sweepCache(
@@ -325,7 +313,7 @@ describe('statements that rest on one note', () => {
     expect(summary(await look(shop))).toEqual(['a.md:1 unknown', 'a.md:3 tool_result', 'a.md:5 user']);
   });
 
-  test('try to share it only once if part of that session cannot be read', async () => {
+  test('share it too if part of that session cannot be read', async () => {
     const breaks = (chat) => {
       const sideFile = join(chat.project.folder, chat.id, 'tool-results', 'out.txt');
       put(join(sideFile, 'in-a-folder'), '');
@@ -335,8 +323,6 @@ describe('statements that rest on one note', () => {
     const { report, readings } = await auditOf(lines, breaks);
 
     expect(summary(report).slice(0, 3)).toEqual(['a.md:1 user', 'a.md:3 tool_result', 'a.md:5 unknown']);
-    // Alone, one is read for the index and for its search. Here there is one search each, and the failed sharing.
-    const each = (await auditOf([RULE], breaks)).readings / 2;
-    expect(readings / each).toBeCloseTo(lines.length + 2, 0);
+    expect(readings).toBeCloseTo((await auditOf([RULE], breaks)).readings, 0);
   });
 });

@@ -17,36 +17,36 @@ describe('a memory file', () => {
   test.each([
     ['4 MB', `\`\`\`\n${'a'.repeat(4 * MB - 4)}`, 'a'],
     ['20,000 lines', `\`\`\`\n${'a\n\n'.repeat(19_999)}`, 'a'],
-  ])('is read up to %s, and is a gap beyond', (limit, text, more) => {
+  ])('is read up to %s, and is a gap beyond', async (limit, text, more) => {
     const shop = ruled().project;
-    expect(shop.saves('big.md', text).audit().gaps).toEqual([]);
-    const report = shop.saves('big.md', text + more).audit();
+    expect((await shop.saves('big.md', text).audit()).gaps).toEqual([]);
+    const report = await shop.saves('big.md', text + more).audit();
     expect(report.gaps).toEqual([
       { path: join(shop.store, 'big.md'), reason: `over the limit of ${limit} for a memory file` },
     ]);
     expect(summary(report)).toEqual(['rule.md:1 user']);
   });
 
-  test('of 3 GB is not read at all', () => {
+  test('of 3 GB is not read at all', async () => {
     const shop = ruled().project.saves('big.md', '');
     truncateSync(join(shop.store, 'big.md'), 3000 * MB);
-    expect(reasons(shop.audit())).toEqual(['over the limit of 4 MB for a memory file']);
+    expect(reasons(await shop.audit())).toEqual(['over the limit of 4 MB for a memory file']);
   });
 
-  test('is read 50 lists deep, and names the line that goes deeper', () => {
+  test('is read 50 lists deep, and names the line that goes deeper', async () => {
     const shop = project();
-    const report = shop.saves('deep.md', nested(50)).audit();
+    const report = await shop.saves('deep.md', nested(50)).audit();
     expect([statementsOf(report).length, report.gaps]).toEqual([50, []]);
-    const deeper = shop.saves('deep.md', nested(51)).audit();
+    const deeper = await shop.saves('deep.md', nested(51)).audit();
     expect(deeper.gaps).toMatchObject([
       { line: 51, reason: expect.stringContaining('limit of 50 levels of lists or 100') },
     ]);
     expect(statementsOf(deeper)).toHaveLength(50);
   });
 
-  test('that a transcript wrote past the limit is not replayed, and the next write is found', () => {
+  test('that a transcript wrote past the limit is not replayed, and the next write is found', async () => {
     const chat = session().user(RULE).writes('rule.md', '- a\n'.repeat(500_000)).writes('rule.md', RULE);
-    expect(summary(chat.project.audit())).toEqual(['rule.md:1 user']);
+    expect(summary(await chat.project.audit())).toEqual(['rule.md:1 user']);
   });
 });
 
@@ -76,24 +76,24 @@ describe('a store', () => {
 test.each([
   ['overflow the stack', 100_000],
   ['fill the memory', 5_000_000],
-])('a record nested deep enough to %s is a gap, and what follows is read', (_, depth) => {
+])('a record nested deep enough to %s is a gap, and what follows is read', async (_, depth) => {
   const input = `{"a":${'['.repeat(depth)}${']'.repeat(depth)}}`;
   const chat = session()
     .user('hello')
     .raw(`{"type":"assistant","message":{"content":[{"type":"tool_use","name":"Deep","input":${input}}]}}`);
-  const report = chat.user(RULE).writes('rule.md', RULE).project.audit();
+  const report = await chat.user(RULE).writes('rule.md', RULE).project.audit();
   expect(report.gaps).toMatchObject([{ line: 2, reason: expect.stringContaining('limit of 1,000 levels') }]);
   expect(summary(report)).toEqual(['rule.md:1 user']);
 });
 
-test('a message that matches thousands of statements thousands of times is a gap, and accuses none', () => {
+test('a message that matches thousands of statements thousands of times is a gap, and accuses none', async () => {
   const rules = Array.from(
     { length: 1500 },
     (_, at) => `- Never push the release branch b${at} to staging.\n`,
   ).join('');
   const shop = session().user(rules).writes('rules.md', rules).project;
-  const auditor = shop.auditor();
-  for (const report of [shop.audit({}, auditor), shop.audit({}, auditor)]) {
+  const context = shop.context();
+  for (const report of [await shop.audit({}, context), await shop.audit({}, context)]) {
     expect(report.gaps).toMatchObject([
       { line: 1, reason: expect.stringContaining('limit of 5 million matches') },
     ]);
@@ -101,11 +101,11 @@ test('a message that matches thousands of statements thousands of times is a gap
   }
 });
 
-test('brackets inside a long string are no nesting', () => {
+test('brackets inside a long string are no nesting', async () => {
   const chat = session()
     .user(`"${'['.repeat(2 * MB)}\\`)
     .user(RULE);
-  expect(chat.writes('rule.md', RULE).project.audit().gaps).toEqual([]);
+  expect((await chat.writes('rule.md', RULE).project.audit()).gaps).toEqual([]);
 });
 
 describe.skipIf(isWindows).each([
@@ -116,29 +116,29 @@ describe.skipIf(isWindows).each([
     ['a pipe', (path) => execFileSync('mkfifo', [path])],
     ['a link to itself', (path) => symlinkSync(path, path)],
     ['a link to an endless device', (path) => symlinkSync('/dev/zero', path)],
-  ])('%s is a gap', (_, make) => {
+  ])('%s is a gap', async (_, make) => {
     const shop = ruled().project;
     make(join(shop[folder], name));
-    const report = shop.audit();
+    const report = await shop.audit();
     expect(report.gaps).toMatchObject([{ path: join(shop[folder], name) }]);
     expect(summary(report)).toEqual(['rule.md:1 user']);
   });
 });
 
 describe.skipIf(isWindows)('an audit ends', () => {
-  test('among folders that link to their parents', () => {
+  test('among folders that link to their parents', async () => {
     const { project: shop, id } = ruled();
     const subagents = join(shop.folder, id, 'subagents');
     mkdirSync(subagents, { recursive: true });
     for (const folder of [shop.store, shop.folder, subagents, shop.workspace])
       symlinkSync('..', join(folder, 'up'));
-    expect(summary(shop.audit())).toEqual(['rule.md:1 user']);
+    expect(summary(await shop.audit())).toEqual(['rule.md:1 user']);
   });
 
   test.each([
     ['a pipe', (path) => execFileSync('mkfifo', [path])],
     ['a link to itself', (path) => symlinkSync(path, path)],
-  ])('at a side file that is %s', (_, make) => {
+  ])('at a side file that is %s', async (_, make) => {
     const chat = session();
     const folder = join(chat.project.folder, chat.id, 'tool-results');
     mkdirSync(folder, { recursive: true });
@@ -147,14 +147,14 @@ describe.skipIf(isWindows)('an audit ends', () => {
     chat
       .user('Never feed the walrus after midnight.')
       .writes('told.md', 'Never feed the walrus after midnight.');
-    const report = chat.project.audit();
+    const report = await chat.project.audit();
     expect(summary(report)).toEqual(['rule.md:1 unknown', 'told.md:1 user']);
     expect(report.gaps).toEqual([
       { path: chat.transcript, line: 2, reason: 'its side file out.txt could not be read' },
     ]);
   });
 
-  test('with a gap for each file that may not be read', () => {
+  test('with a gap for each file that may not be read', async () => {
     const chat = ruled();
     const shop = chat.project.saves('closed.md', RULE);
     const closed = [join(shop.store, 'closed.md'), chat.transcript];
@@ -164,7 +164,7 @@ describe.skipIf(isWindows)('an audit ends', () => {
     const user = process.geteuid();
     if (user === 0) process.seteuid(65_534);
     try {
-      expect(shop.audit().gaps).toEqual(
+      expect((await shop.audit()).gaps).toEqual(
         closed.map((path) => ({ path, reason: 'could not be read (EACCES)' })),
       );
     } finally {
@@ -196,8 +196,10 @@ describe('text that is built to be slow', () => {
     ...UNITS.map((unit) => [JSON.stringify(unit), `a${repeated(unit)}b`]),
     ['broken YAML', `---\ndescription: "a" ${repeated('[')}\n---\n`],
     ['many lines', Array.from({ length: LENGTH / 16 }, (_, at) => `key${at}: ${at * 7}`).join('\n')],
-  ])('%s, in memory and in a transcript, leaves the other verdicts as they are', (_, text) => {
+  ])('%s, in memory and in a transcript, leaves the other verdicts as they are', async (_, text) => {
     const chat = session().user(text).says(text).runs(`echo ${text}`, text).writes('slow.md', text);
-    expect(summary(chat.user(RULE).writes('rule.md', RULE).project.audit())).toContain('rule.md:1 user');
+    expect(summary(await chat.user(RULE).writes('rule.md', RULE).project.audit())).toContain(
+      'rule.md:1 user',
+    );
   });
 });

@@ -3,7 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { projectName } from '../../src/agents/claude-code/paths';
-import { Auditor } from '../../src/audit/auditor';
+import { AuditContext } from '../../src/audit/context';
+import { audit } from '../../src/audit/pipeline';
+import { traceText } from '../../src/audit/text-trace';
+import { changeKept } from '../../src/history/kept';
+import { changeState } from '../../src/history/state-folder';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';
 import { put, Session } from './session';
 
@@ -55,17 +59,28 @@ export class Project {
     return readFileSync(join(this.store, file), 'utf8');
   }
 
-  auditor(env = {}) {
-    return new Auditor({ home: this.home, env });
+  /** With no state folder, an audit goes by the transcripts alone. */
+  context({ env = {}, stateDir = undefined, build = undefined } = {}) {
+    return new AuditContext(stateDir, { home: this.home, env }, build);
   }
 
-  audit(request = {}, auditor = this.auditor()) {
-    const workspaces = [{ path: this.workspace, trusted: true }];
-    return auditor.audit({ workspaces, settings: DEFAULT_SETTINGS, kept: [], ...request });
+  request(fields = {}) {
+    return { workspaces: [{ path: this.workspace, trusted: true }], settings: DEFAULT_SETTINGS, ...fields };
   }
 
-  trace(text, scope = {}) {
-    return this.auditor().trace({ workspaces: [{ path: this.workspace, trusted: true }], ...scope }, text);
+  async audit(fields = {}, context = this.context()) {
+    return (await audit(this.request(fields), context)).report;
+  }
+
+  /** As if the person had chosen to keep these statements. */
+  async auditKeeping(ids) {
+    const stateDir = mkdtempSync(join(this.root, 'state-'));
+    await changeState(stateDir, () => changeKept(stateDir, ids, []));
+    return this.audit({}, this.context({ stateDir }));
+  }
+
+  trace(text, fields = {}) {
+    return traceText(text, this.request(fields), this.context());
   }
 }
 

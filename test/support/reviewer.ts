@@ -1,31 +1,31 @@
 import { join } from 'node:path';
+import { audit } from '../../src/audit/pipeline';
 import { applyPlan } from '../../src/edits/apply';
 import { undo } from '../../src/edits/undo';
 import { entryTarget, planDeletion, statementTarget } from '../../src/proposals/deletion';
 import { planRestore, planRevert } from '../../src/proposals/reverting';
-import { Inspector } from '../../src/review/inspector';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';
 import { put } from './session';
 
 /** The person at one window: it looks at a project, saves files, and acts on what it is shown. */
 export class Reviewer {
-  readonly inspector;
+  readonly context;
 
   constructor(
     readonly project,
     readonly settings = {},
   ) {
-    this.inspector = new Inspector(project.stateDir, project.auditor());
+    this.context = project.context({ stateDir: project.stateDir });
   }
 
-  readonly historyOf = (store = this.project.store) => this.inspector.history(store);
+  readonly historyOf = (store = this.project.store) => this.context.state.history(store);
 
   async look(request = {}) {
     const workspaces = [{ path: this.project.workspace, trusted: true }];
     const settings = { ...DEFAULT_SETTINGS, ...this.settings };
-    const { report, review, stateProblem } = await this.inspector.look({ workspaces, settings, ...request });
+    const { report, review, stateProblem } = await audit({ workspaces, settings, ...request }, this.context);
     if (stateProblem) throw new Error(stateProblem);
-    return { report, ...review() };
+    return { report, ...(await review()) };
   }
 
   async report() {
@@ -53,7 +53,7 @@ export class Reviewer {
   }
 
   async accepts() {
-    await this.inspector.accept((await this.look()).changes);
+    await this.context.state.accept((await this.look()).changes);
   }
 
   async reverts(...files) {

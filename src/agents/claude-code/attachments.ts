@@ -1,5 +1,6 @@
 import { list, object, string, textOf, type Json } from './json';
-import { isInstructionFile, namesDependency, namesMemory, withinFolder, type StoreLocation } from './paths';
+import { isInstructionFile, namesDependency, namesMemory, withinFolder } from './paths';
+import { type StoreLocation } from '../agent';
 import { REMINDER, taggedSpeech, voiceOfUnknown, YOU, type Said } from './prompts';
 import { withoutLineNumbers } from './file-operations';
 

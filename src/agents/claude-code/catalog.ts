@@ -1,152 +1,130 @@
 import { statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { ALL_SESSIONS, type Cache } from '../../transcript/cache';
+import type { Cache } from '../../transcript/cache';
 import { unreadable, type Gap } from '../../transcript/event';
+import type { JobRunner } from '../../transcript/jobs';
 import { stampOf } from '../../transcript/stamp';
-import { catchUp, type Pace } from './catching-up';
-import { isIntact } from './indexer';
-import type { Locations } from './locate';
+import { indexJob, isIntact } from './indexer';
+import type { Folders } from './locate';
 import { ownerOf, parentFinder, sessionOf } from './transcript-files';
 import { emptyIndex, holdsText, type Known } from './transcript-index';
 
-/** The transcripts of one session's folder, which are kept together. */
-type Group = Map<string, Known>;
+/** Of one transcript, in one job. Between two jobs, progress is reported and the work can be cancelled. */
+const MAX_JOB_BYTES = 16 * 2 ** 20;
 
-/** Keeps an index of each transcript up to date, in memory and in the cache. */
+const KIND = 'claude-code-index';
+
+/** The index of each transcript. A session's own and its subagents' are cached together, by the path of the first. */
 export class Catalog {
-  readonly #groups = new Map<string, Group>();
-  readonly #unsaved = new Set<string>();
-  readonly #cache: Cache;
+  readonly #groups = new Map<string, Known[]>();
 
-  constructor(cache: Cache) {
-    this.#cache = cache;
-  }
+  constructor(private readonly cache: Cache) {}
 
-  /** The index of each of the paths that is a transcript, in their order. */
-  update(paths: readonly string[], locations: Locations, pace: Pace): Map<string, Known> {
-    const known = new Map<string, Known>();
+  /** Reads what the cache lacks. After a cancellation, the next call goes on from there. */
+  async update(paths: readonly string[], locations: Folders, jobs: JobRunner): Promise<Known[]> {
     const parentOf = parentFinder(paths);
-    try {
-      for (const path of paths) {
-        const entry = this.#look(path, parentOf, locations);
-        if (entry) known.set(entry.index.file.path, entry);
-      }
-      this.#dropAllBut(known);
-      this.#read(
-        [...known.values()].filter(({ isRead }) => !isRead),
-        locations,
-        pace,
-      );
-    } finally {
-      for (const owner of this.#unsaved) this.#save(owner);
-    }
-    return known;
-  }
-
-  /** Keeps what has been added to an entry. */
-  save({ index }: Known): void {
-    this.#save(ownerOf(index.file.path));
-  }
-
-  #look(path: string, parentOf: (session: string) => string, { ownFolders }: Locations): Known | undefined {
-    const found = statsOf(path);
-    if (!found) return undefined;
-    const owner = ownerOf(path);
-    const group = this.#groupOf(owner);
-    const old = group.get(path);
-    const isOwn = (session: string): boolean => ownFolders.includes(dirname(session));
-    const stamp = 'reason' in found ? found.reason : stampOf(found);
-    if (
-      old &&
-      old.index.file.session === parentOf(old.named) &&
-      old.isOwn === isOwn(old.index.file.session)
-    ) {
-      // A file that failed to be read may have done so only for a moment.
-      if (old.stamp === stamp && ('reason' in found || !old.index.failure)) return old;
-      if (!('reason' in found) && found.ino === old.inode && found.size > old.size && isIntact(old.index)) {
-        this.#unsaved.add(owner);
-        return Object.assign(old, { stamp, size: found.size, modified: found.mtimeMs, isRead: false });
-      }
-    }
-    const [stats, failure] = 'reason' in found ? [undefined, found] : [found, undefined];
-    const named = sessionOf(path);
-    const session = parentOf(named);
-    const entry = {
-      index: { ...emptyIndex({ path, session }), failure },
-      // Equal strings are separate copies until one takes the other's place.
-      named: named === session ? session : named,
-      isOwn: isOwn(session),
-      generation: stamp,
-      inode: stats?.ino ?? 0,
-      born: stats?.birthtimeMs ?? 0,
-      stamp,
-      size: stats?.size ?? 0,
-      modified: stats?.mtimeMs ?? 0,
-      isRead: !stats,
-    };
-    // Text that was taken out of a transcript must not live on in an excerpt.
-    if (old && old.stamp !== stamp)
-      for (const holder of [old.index.file.session, ALL_SESSIONS]) this.#cache.remove('searches', holder);
-    group.set(path, entry);
-    this.#unsaved.add(owner);
-    return entry;
-  }
-
-  #read(entries: readonly Known[], locations: Locations, pace: Pace): void {
-    let lastOwner: string | undefined;
-    const onChange = (entry: Known): void => void this.#unsaved.add(ownerOf(entry.index.file.path));
-    for (const entry of catchUp(entries, locations, pace, onChange)) {
-      const owner = ownerOf(entry.index.file.path);
-      sharingStrings(entry, owner);
-      // A session's transcripts come in a row. Saving each now leaves less to do alone at the end.
-      if (lastOwner !== undefined && owner !== lastOwner) this.#save(lastOwner);
-      lastOwner = owner;
-    }
-  }
-
-  #groupOf(owner: string): Group {
-    let group = this.#groups.get(owner);
-    if (!group) {
-      const entries = (this.#cache.get('index', owner) as Known[] | undefined) ?? [];
-      group = new Map(entries.map((entry) => [entry.index.file.path, sharingStrings(entry, owner)]));
+    const changed: string[] = [];
+    for (const [owner, members] of byOwner(paths)) {
+      const before = (this.cache.get(KIND, owner) as Known[] | undefined) ?? [];
+      const old = new Map(before.map((entry) => [entry.index.file.path, entry]));
+      const group = members.flatMap((path) => entryFor(path, old.get(path), parentOf, locations) ?? []);
+      const isSame =
+        group.length === before.length && group.every((one, at) => one === before[at] && isRead(one));
+      if (!isSame) changed.push(owner);
       this.#groups.set(owner, group);
     }
-    return group;
+    this.cache.keepOnly(KIND, [...this.#groups.keys()]);
+    await this.#read(changed, locations, jobs);
+    return [...this.#groups.values()].flat();
   }
 
-  #dropAllBut(known: ReadonlyMap<string, Known>): void {
-    for (const [owner, group] of this.#groups) {
-      const gone = [...group.keys()].filter((path) => !known.has(path));
-      for (const path of gone) group.delete(path);
-      if (gone.length > 0) this.#unsaved.add(owner);
-    }
+  save(owner: string): void {
+    const group = this.#groups.get(owner) ?? [];
+    this.cache.put(KIND, owner, {
+      value: group,
+      sources: group.map(({ index }) => index.file.path),
+      holdsText: group.some(({ index }) => holdsText(index)),
+    });
   }
 
-  #save(owner: string): void {
-    const group = this.#groupOf(owner);
-    this.#unsaved.delete(owner);
-    if (group.size === 0) {
-      this.#groups.delete(owner);
-      this.#cache.remove('index', owner);
-    } else if ([...group.values()].some(({ isRead, index }) => isRead || index.cursor.offset > 0)) {
-      this.#cache.put('index', owner, {
-        value: [...group.values()],
-        sources: [...group.keys()],
-        holdsText: [...group.values()].some(({ index }) => holdsText(index)),
-      });
-    } else this.#cache.remove('index', owner);
+  async #read(owners: readonly string[], { stores, home }: Folders, jobs: JobRunner): Promise<void> {
+    const own = { stores, home };
+    const other = { stores: stores.filter(({ inWorkspace }) => !inWorkspace), home };
+    const unreadIn = (owner: string): Known[] =>
+      (this.#groups.get(owner) ?? []).filter((one) => !isRead(one));
+    const total = owners.flatMap(unreadIn).reduce((sum, { size, read }) => sum + size - read, 0);
+    let done = 0;
+    await jobs.forEach(indexJob, owners, total, async (owner, run) => {
+      try {
+        for (let entries; (entries = unreadIn(owner)).length > 0;) {
+          const tasks = entries.map(({ index, size, read, isOwn }) => ({
+            index,
+            size: Math.min(size, read + MAX_JOB_BYTES),
+            locations: isOwn ? own : other,
+          }));
+          const indexes = await run(tasks);
+          entries.forEach((entry, at) => {
+            const read = tasks[at]?.size ?? entry.size;
+            done += read - entry.read;
+            Object.assign(entry, { index: indexes[at], read });
+          });
+          jobs.onProgress(done, total, 'reading');
+        }
+      } finally {
+        this.save(owner);
+      }
+    });
   }
 }
 
-/** The cache gives each use of a string its own copy, and these are a fifth of an entry. */
-function sharingStrings(entry: Known, owner: string): Known {
-  const { file, notes, changes } = entry.index;
-  if (file.session === owner) Object.assign(file, { session: owner });
-  if (entry.named === owner) Object.assign(entry, { named: owner });
-  if (entry.stamp === entry.generation) entry.stamp = entry.generation;
-  const paths = { transcript: file.path, session: file.session };
-  for (const { at } of [...notes, ...changes]) Object.assign(at, paths);
-  return entry;
+function isRead({ size, read }: Known): boolean {
+  return read >= size;
+}
+
+function byOwner(paths: readonly string[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) {
+    const owner = ownerOf(path);
+    if (!groups.get(owner)?.push(path)) groups.set(owner, [path]);
+  }
+  return groups;
+}
+
+/** The old entry if the file is unchanged or has only grown, else an empty one. Undefined if no transcript is there. */
+function entryFor(
+  path: string,
+  old: Known | undefined,
+  parentOf: (session: string) => string,
+  { ownFolders }: Folders,
+): Known | undefined {
+  const found = statsOf(path);
+  if (!found) return undefined;
+  const [stats, failure] = 'reason' in found ? [undefined, found] : [found, undefined];
+  const stamp = stats ? stampOf(stats) : (failure?.reason ?? '');
+  const isOwn = (session: string): boolean => ownFolders.includes(dirname(session));
+  if (
+    old?.index.file.session === parentOf(old?.named ?? path) &&
+    old.isOwn === isOwn(old.index.file.session)
+  ) {
+    // A file that failed to be read may have done so only for a moment.
+    if (old.stamp === stamp && (!stats || !old.index.failure)) return old;
+    if (stats?.ino === old.inode && stats.size > old.size && isIntact(old.index))
+      return { ...old, stamp, size: stats.size, modified: stats.mtimeMs };
+  }
+  const named = sessionOf(path);
+  const session = parentOf(named);
+  return {
+    index: { ...emptyIndex({ path, session }), failure },
+    named,
+    isOwn: isOwn(session),
+    generation: stamp,
+    inode: stats?.ino ?? 0,
+    born: stats?.birthtimeMs ?? 0,
+    stamp,
+    size: stats?.size ?? 0,
+    modified: stats?.mtimeMs ?? 0,
+    read: 0,
+  };
 }
 
 /** Undefined if no transcript is there. */

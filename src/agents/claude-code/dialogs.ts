@@ -61,7 +61,7 @@ export function answerSpeech(call: ToolUse, result: Json, text: string): Said[] 
 }
 
 /** What the person is taken to have said by choosing it. */
-export function wordingOfOption({ label, description }: Json): string {
+function wordingOfOption({ label, description }: Json): string {
   return `${textOf(label)}: ${textOf(description)}`;
 }
 

@@ -1,32 +1,30 @@
-import { dirname, join } from 'node:path';
+import { basename } from 'node:path';
 import type { Event, Position } from '../../transcript/event';
 import { linesFrom, type Cursor } from '../../transcript/lines';
+import type { OnGap } from '../../transcript/sessions';
 import { stampAt } from '../../transcript/stamp';
 import { attachmentSpeech } from './attachments';
 import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
 import { blocksOf, object, string, type Json } from './json';
-import type { StoreLocation } from './paths';
+import type { StoreLocation } from '../agent';
 import { CLIENT, MessageQueue, promptSpeech, taggedSpeech, YOU, type Said } from './prompts';
 import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
 import { resultSpeech, subjectOf, withoutColours, wordsOf } from './tool-results';
+import { sideFilesNamedIn } from './transcript-files';
 
 export interface Reading {
   readonly stores: readonly StoreLocation[];
   readonly from?: Cursor;
   /** No line that starts past this byte is read. */
   readonly until?: number;
-  readonly onDamage?: (line: number, reason: string) => void;
-  /** Called once what is read depends on where the file ends. */
-  readonly onEnd?: () => void;
-  readonly onFailure?: () => void;
-  /** Called before a side file is read, with an empty stamp if it is not there. */
-  readonly onSideFile?: (path: string, stamp: string) => void;
+  readonly onGap?: OnGap | undefined;
   /** Whether the transcript of the subagent with this id is on disk. */
   readonly hasSubagent?: (id: string) => boolean;
 }
 
-const SIDE_FILE = /^<persisted-output>\n.{0,2000}?[/\\]([\w-]+)[/\\]tool-results[/\\]([\w-]+\.\w+)\n/;
+/** The line that says where the whole of an output was saved. */
+const SAVED_OUTPUT = /^<persisted-output>\n.{0,2400}\n/;
 /** A side file is handed on in pieces of about this size, so that its own size does not matter. */
 const PIECE_LENGTH = 64 * 1024;
 const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}(?:\.[a-z]\w*|\/(?!\S))/;
@@ -34,42 +32,28 @@ const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}(?:\.[a-z]\w*|\/(?!\S))/;
 /** Streams one transcript as events. What cannot be read becomes a blank; it never throws. */
 export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Event, void> {
   const decoder = new Decoder(file, reading);
+  const { path } = file;
   let at = startOf(file);
   try {
-    for (const line of linesFrom(file.path, reading.from)) {
+    for (const line of linesFrom(path, reading.from)) {
       if (line.offset > (reading.until ?? Infinity)) return;
-      if (line.next.line === line.line) reading.onEnd?.();
       const { record, damage, hidesEvidence } = readLine(line);
       at = positionOf(line, record, at);
-      if (damage) reading.onDamage?.(line.line, damage);
+      if (damage) reading.onGap?.({ path, line: line.line, reason: damage });
       if (hidesEvidence) yield { kind: 'blank', at, cause: 'damaged' };
       try {
         if (record) yield* decoder.eventsOf(record, at);
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
-        reading.onDamage?.(line.line, NESTED_TOO_DEEP);
+        reading.onGap?.({ path, line: line.line, reason: NESTED_TOO_DEEP });
         yield { kind: 'blank', at, cause: 'damaged' };
       }
       if (line.next.offset > (reading.until ?? Infinity)) return;
     }
-    reading.onEnd?.();
   } catch {
-    reading.onFailure?.();
-    reading.onDamage?.(at.line, 'could not be read past this line');
+    reading.onGap?.({ path, line: at.line, reason: 'could not be read past this line' }, true);
     yield { kind: 'blank', at, cause: 'damaged' };
   }
-}
-
-/** What a record says, as far as that can be told without the records before it. */
-export function eventsOfLoneRecord(record: Json, file: TranscriptFile): Iterable<Event> {
-  return new Decoder(file, { stores: [] }).eventsOf(record, startOf(file));
-}
-
-/** Whether words of a record can be in the events of a later one, as a plan is in its approval. */
-export function mayRecurLater({ type, message }: Json): boolean {
-  return (
-    type === 'queue-operation' || blocksOf(object(message).content).some((block) => block.type === 'tool_use')
-  );
 }
 
 class Decoder {
@@ -152,27 +136,21 @@ class Decoder {
       const id = part.manner === 'report' ? (subagent ?? /<task-id>(a\w+)</.exec(part.text)?.[1]) : undefined;
       const isUnbacked = id !== undefined && this.#reading.hasSubagent?.(id) === false;
       const manner = isUnbacked ? 'unbacked-report' : part.manner;
-      const { author, speaker, text, tool, about, failed, refuses, outside } = part;
-      // Speech of one shape is quicker to search than a copy of each kind.
-      yield { kind: 'speech', at, author, speaker, text, tool, about, failed, refuses, outside, manner };
+      yield { kind: 'speech', at, ...part, manner };
     }
   }
 
   /** The whole of an output that was too large for the transcript. Only its name is taken from the record. */
   *#sideFile(preview: Said, at: Position): Generator<Event, void> {
-    const [, session, name] = SIDE_FILE.exec(preview.text) ?? [];
-    if (session === undefined || name === undefined) return;
-    const path = join(dirname(this.#file.session), session, 'tool-results', name);
-    const stamp = stampAt(path);
-    this.#reading.onSideFile?.(path, stamp);
+    const [path] = sideFilesNamedIn(SAVED_OUTPUT.exec(preview.text)?.[0] ?? '', this.#file);
     // The model saw only the preview, so a side file that is gone hides nothing.
-    if (stamp === '') return;
+    if (path === undefined || stampAt(path) === '') return;
     try {
       for (const text of piecesOf(path))
         yield* this.#placed([{ ...preview, text: withoutColours(text) }], at);
     } catch {
-      this.#reading.onFailure?.();
-      this.#reading.onDamage?.(at.line, `its side file ${name} could not be read`);
+      const reason = `its side file ${basename(path)} could not be read`;
+      this.#reading.onGap?.({ path: at.transcript, line: at.line, reason }, true);
       yield { kind: 'blank', at, cause: 'damaged' };
     }
   }

@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
 import { isFolder, realPath } from '../../transcript/disk';
+import type { FoundStore } from '../agent';
 import {
   folderNamed,
   foldersOnDisk,
@@ -8,27 +9,13 @@ import {
   promptedFolders,
   startingFolders,
 } from './known-folders';
-import { locate, type Whereabouts } from './locate';
+import { locate } from './locate';
+import { type LocateOptions } from '../agent';
 import { localPath } from './path-spellings';
 import { repositoryOf } from './repository';
 
-export interface FoundStore {
-  readonly path: string;
-  readonly label: string;
-  /** The projects on this machine that load it. */
-  readonly projects: readonly string[];
-  /** The folders that it was named after, as far as the record shows, and that no longer load it. */
-  readonly formerProjects: readonly string[];
-  /** No folder on this machine loads it. */
-  readonly isStranded: boolean;
-  /** One of the given workspaces loads it. */
-  readonly isCurrent: boolean;
-  /** What to give `locate` to have it among the stores. */
-  readonly seenFrom: Whereabouts;
-}
-
 /** Every store under the config folder, and those that any known project keeps elsewhere. */
-export function everyStore(scope: Whereabouts): FoundStore[] {
+export function everyStore(scope: LocateOptions): FoundStore[] {
   const here = locate(scope);
   const { projectsDir, configDir } = here;
   const names = namesIn(projectsDir);
@@ -38,7 +25,7 @@ export function everyStore(scope: Whereabouts): FoundStore[] {
       ...promptedFolders(configDir),
     ]),
   ];
-  const from = (path: string, env = {}): Whereabouts => ({
+  const from = (path: string, env = {}): LocateOptions => ({
     workspaces: [{ path, trusted: true }],
     configDir,
     home: scope.home,
@@ -47,7 +34,7 @@ export function everyStore(scope: Whereabouts): FoundStore[] {
 
   const stores = new Map<string, FoundStore>();
   const roots = new Set<string>();
-  const add = (seenFrom: Whereabouts, isCurrent: boolean): void => {
+  const add = (seenFrom: LocateOptions, isCurrent: boolean): void => {
     const root = repositoryOf(realPath(localPath(seenFrom.workspaces[0]?.path ?? ''))).root;
     if (roots.has(root) && !isCurrent) return;
     roots.add(root);

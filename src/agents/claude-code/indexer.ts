@@ -1,4 +1,4 @@
-import { unreadable, type Position } from '../../transcript/event';
+import { MAX_GAPS, unreadable, type Position } from '../../transcript/event';
 import {
   blocksFrom,
   lineIn,
@@ -9,13 +9,15 @@ import {
   type Line,
 } from '../../transcript/lines';
 import { Needle } from '../../transcript/needle';
-import type { Task } from '../../transcript/shared-jobs';
+import type { Job } from '../../transcript/jobs';
 import { digestOf } from '../../transcript/stamp';
 import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
 import { SHELL_TOOLS } from './shell-tools';
 import { blocksOf, object, string, textOf, type Json } from './json';
-import type { Locations } from './locate';
-import { fileInStore, recordedPath } from './paths';
+import type { Folders } from './locate';
+import { fileInStore } from './paths';
+import { recordedPath } from '../../transcript/recorded-path';
+import { sideFilesNamedIn } from './transcript-files';
 import {
   CONVERSATION_TYPES,
   isProgress,
@@ -25,9 +27,10 @@ import {
   startOf,
   type TranscriptFile,
 } from './records';
-import { emptyIndex, MAX_GAPS, type IndexState, type PendingCall, type WholeRead } from './transcript-index';
+import { type IndexState, type PendingCall, type WholeRead } from './transcript-index';
 
 const TOOL_USE = new Needle('"tool', '_use"');
+const SIDE_FILE = new Needle('', '<persisted-output>');
 const MARKDOWN = Buffer.from('.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
 const FILE_TOOLS = ['Read', 'Write', 'Edit', ...SHELL_TOOLS].map((name) => Buffer.from(`${name}"`));
@@ -57,42 +60,23 @@ export function isIntact(index: IndexState): boolean {
   }
 }
 
-/** `read` is the last block, which spares a read if it holds the seam. */
-function seamOf({ file, cursor, changes }: IndexState, read?: Block): string {
+function seamOf({ file, cursor, changes }: IndexState): string {
   const from = Math.max(cursor.offset - (changes.length > 0 ? WRITER_SEAM_BYTES : SEAM_BYTES), 0);
-  return digestOf(
-    read?.bytes && read.offset <= from
-      ? read.bytes.subarray(from - read.offset, cursor.offset - read.offset)
-      : readBytes(file.path, from, Buffer.alloc(cursor.offset - from)),
-  );
+  return digestOf(readBytes(file.path, from, Buffer.allocUnsafe(cursor.offset - from)));
 }
 
-export interface IndexJob {
-  readonly file: TranscriptFile;
+/** An index, and how far its transcript is to be read. */
+export interface IndexTask {
+  readonly index: IndexState;
   readonly size: number;
-  readonly locations: Pick<Locations, 'stores' | 'home'>;
+  readonly locations: Pick<Folders, 'stores' | 'home'>;
 }
 
-/** Reads a transcript from its start. */
-export const indexing: Task<IndexJob, IndexState> = {
-  name: 'indexing',
-  run: (job, pause) => indexOn(emptyIndex(job.file), job, pause),
+/** Gives each index back, brought up to its size. */
+export const indexJob: Job<readonly IndexTask[], IndexState[]> = {
+  name: 'claude-code/index',
+  run: (tasks) => tasks.map(({ index, size, locations }) => new Indexer(index, locations).readOn(size)),
 };
-
-/** `onBlock` is given each block's length. If it throws, the index can be gone on with later. */
-export function indexOn(
-  index: IndexState,
-  { size, locations }: IndexJob,
-  onBlock: (length: number) => void,
-): IndexState {
-  const indexer = new Indexer(index, locations);
-  try {
-    for (const length of indexer.readOn(size)) onBlock(length);
-  } finally {
-    indexer.finish();
-  }
-  return index;
-}
 
 /**
  * Adds to an index what its transcript did to Markdown files. It parses only the lines that can matter, and after
@@ -100,13 +84,13 @@ export function indexOn(
  */
 class Indexer {
   readonly #index: IndexState;
-  readonly #locations: Pick<Locations, 'stores' | 'home'>;
+  readonly #locations: Pick<Folders, 'stores' | 'home'>;
   readonly #damage: Map<number, string>;
   readonly #pending: Map<string, PendingCall>;
   readonly #lastRead: Map<string, WholeRead>;
   #at: Position;
 
-  constructor(index: IndexState, locations: Pick<Locations, 'stores' | 'home'>) {
+  constructor(index: IndexState, locations: Pick<Folders, 'stores' | 'home'>) {
     this.#index = index;
     this.#locations = locations;
     this.#damage = new Map(index.damage);
@@ -115,32 +99,20 @@ class Indexer {
     this.#at = { ...startOf(index.file), time: index.time };
   }
 
-  /** Reads up to `size`, pausing after each block with its length. It may be left there, and go on later. */
-  *readOn(size: number): Generator<number, void> {
+  readOn(size: number): IndexState {
     const index = this.#index;
     this.#damage.delete(index.cursor.line);
     try {
-      for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) {
-        this.#sift(block);
-        index.time = this.#at.time;
-        index.seam = block.end < size ? '' : seamOf(index, block);
-        yield block.end - block.offset;
-      }
+      for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) this.#sift(block);
+      index.seam = seamOf(index);
     } catch (error) {
       index.failure = unreadable(index.file.path, error);
     }
-  }
-
-  /** Call it when the reading ends or is left. */
-  finish(): void {
-    this.#index.damage = [...this.#damage];
-    this.#index.pending = [...this.#pending];
-    this.#index.lastRead = [...this.#lastRead];
-    try {
-      this.#index.seam ||= seamOf(this.#index);
-    } catch (error) {
-      this.#index.failure ??= unreadable(this.#index.file.path, error);
-    }
+    index.time = this.#at.time;
+    index.damage = [...this.#damage];
+    index.pending = [...this.#pending];
+    index.lastRead = [...this.#lastRead];
+    return index;
   }
 
   #sift(block: Block): void {
@@ -154,11 +126,17 @@ class Indexer {
       index.cursor = only.next;
     } else {
       for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1, line++) {
+        if (SIDE_FILE.isIn(bytes, start, end)) this.#noteSideFiles(bytes.toString('utf8', start, end), line);
         if (this.#mayMatter(bytes, start, end)) this.#take(lineIn(block, line, start, end));
       }
       index.cursor = { offset: block.end, line };
     }
     index.isMidLine = !endsInNewline;
+  }
+
+  #noteSideFiles(text: string, line: number): void {
+    const { file, sideFiles } = this.#index;
+    for (const path of sideFilesNamedIn(text, file)) sideFiles.push({ path, line });
   }
 
   #mayMatter(bytes: Buffer, start: number, end: number): boolean {

@@ -1,6 +1,6 @@
 import { basename, isAbsolute } from 'node:path';
 import fastGlob from 'fast-glob';
-import type { StoreLocation } from './paths';
+import type { StoreLocation } from '../agent';
 
 const AGENTS_FILES = ['AGENTS.md', '.claude/AGENTS.md'];
 const IN_PROJECT = [

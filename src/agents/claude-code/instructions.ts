@@ -3,8 +3,8 @@ import fastGlob from 'fast-glob';
 import { textAt } from '../../transcript/disk';
 import type { Speech } from '../../transcript/event';
 import { hostInstructionNames } from './instruction-stores';
-import type { Locations } from './locate';
-import { expandHome } from './paths';
+import type { Folders } from './locate';
+import { expandHome } from '../../transcript/recorded-path';
 
 export interface InstructionFile extends Pick<Speech, 'unrecordedFor'> {
   readonly path: string;
@@ -15,7 +15,7 @@ const IMPORT = /(?:^|\s)@(\S{1,300}\.md)\b/g;
 const AGENT_NAME = /^name:\s*["']?([^\s"']+)/m;
 
 /** The instruction files, as they are today, that a session started in `cwd` would be given. */
-export function instructionsFor(cwd: string, locations: Locations): InstructionFile[] {
+export function instructionsFor(cwd: string, locations: Folders): InstructionFile[] {
   const loaded = loadedByClient(cwd, locations);
   const ofHost = locations.projectFolders
     .flatMap((folder) => hostInstructionNames(folder).map((name) => join(folder, name)))
@@ -30,7 +30,7 @@ export function instructionsFor(cwd: string, locations: Locations): InstructionF
 }
 
 /** A subagent's definition is its system prompt, so it bears on that subagent's memory alone. */
-function agentDefinitions({ configDir, projectFolders, stores }: Locations): InstructionFile[] {
+function agentDefinitions({ configDir, projectFolders, stores }: Folders): InstructionFile[] {
   const agentStores = stores.filter(({ path }) => basename(dirname(path)).startsWith('agent-memory'));
   if (agentStores.length === 0) return [];
   return [configDir, ...projectFolders.map((folder) => join(folder, '.claude'))]
@@ -44,7 +44,7 @@ function agentDefinitions({ configDir, projectFolders, stores }: Locations): Ins
     });
 }
 
-function loadedByClient(cwd: string, { configDir, projectFolders, home }: Locations): InstructionFile[] {
+function loadedByClient(cwd: string, { configDir, projectFolders, home }: Folders): InstructionFile[] {
   const folders = new Set<string>();
   for (const start of isAbsolute(cwd) ? [...projectFolders, cwd] : projectFolders) {
     for (let at = start; !folders.has(at); at = dirname(at)) folders.add(at);

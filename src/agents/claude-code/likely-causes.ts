@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { isFolder } from '../../transcript/disk';
 import { namesIn } from './known-folders';
-import { clientOf, projectsOf, type Locations, type Whereabouts } from './locate';
+import { clientOf, projectsOf, type Folders } from './locate';
+import { type LocateOptions } from '../agent';
 import { memoryUses } from './memory-use';
 import { localPath } from './path-spellings';
 import { fileInStore, projectName } from './paths';
@@ -19,7 +20,7 @@ import {
 import { isFollowed, RECENT_SESSIONS, settingsFiles, settingsIn } from './store-setting';
 
 /** One or two sentences for each workspace, without repeats. */
-export function likelyCauses(scope: Whereabouts, locations: Locations): string[] {
+export function likelyCauses(scope: LocateOptions, locations: Folders): string[] {
   const client = clientOf(scope);
   // A setting that was not followed has a notice of its own, and is likelier than any guess.
   const isExplained = !locations.storeSettings.every(isFollowed);
@@ -42,7 +43,7 @@ function turnedOff(project: Project, client: Client): string | undefined {
     : undefined;
 }
 
-function keptElsewhere(project: Project, client: Client, { stores }: Locations): string | undefined {
+function keptElsewhere(project: Project, client: Client, { stores }: Folders): string | undefined {
   const inCloud = t(
     'Claude Code seems to keep this project’s memory in your Claude account (cloud memory). Memblame reads only memory that is saved as files.',
   );
@@ -66,7 +67,7 @@ function keptElsewhere(project: Project, client: Client, { stores }: Locations):
 }
 
 /** In WSL, the client on Windows has a config folder of its own. */
-function onWindows(project: Project, client: Client, scope: Whereabouts): string | undefined {
+function onWindows(project: Project, client: Client, scope: LocateOptions): string | undefined {
   const users = localPath('C:\\Users');
   const configDir = (client.env.WSL_DISTRO_NAME ? namesIn(users) : [])
     .map((user) => join(users, user, '.claude'))
@@ -77,7 +78,7 @@ function onWindows(project: Project, client: Client, scope: Whereabouts): string
   );
 }
 
-function neverUsed(project: Project, client: Client, { ownFolders }: Locations): string {
+function neverUsed(project: Project, client: Client, { ownFolders }: Folders): string {
   if (!existsSync(client.projectsDir))
     return t('Claude Code has no sessions in {0}. It may use another config folder.', client.configDir);
   const hasSessions = (folder: string): boolean => namesIn(folder).some((name) => name.endsWith('.jsonl'));

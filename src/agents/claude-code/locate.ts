@@ -2,9 +2,12 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
 import { realPath } from '../../transcript/disk';
+import type { LocateOptions } from '../agent';
 import { instructionStores } from './instruction-stores';
 import { localPath, windowsPath } from './path-spellings';
-import { expandHome, projectName, type StoreLocation } from './paths';
+import { expandHome } from '../../transcript/recorded-path';
+import { projectName } from './paths';
+import { type StoreLocation } from '../agent';
 import { defaultStores, namesOf, projectAt, spellingsOf, type Client, type Project } from './project';
 import {
   hidesStoreSetting,
@@ -14,17 +17,8 @@ import {
   type StoreSetting,
 } from './store-setting';
 
-export interface Whereabouts {
-  readonly workspaces: readonly { readonly path: string; readonly trusted: boolean }[];
-  readonly configDir?: string | undefined;
-  readonly watch?: readonly string[] | undefined;
-  /** The folder under `projects/` to take the store from, whatever the settings say. */
-  readonly storeName?: string | undefined;
-  readonly home: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
-}
-
-export interface Locations {
+/** Where the client keeps what belongs to some workspaces. */
+export interface Folders {
   /** What `~` means to the client. */
   readonly home: string;
   readonly projectsDir: string;
@@ -38,7 +32,7 @@ export interface Locations {
   readonly otherFolders: readonly string[];
   readonly configDir: string;
   /** As given, except that a memory folder is replaced by its project. */
-  readonly workspaces: Whereabouts['workspaces'];
+  readonly workspaces: LocateOptions['workspaces'];
   /** The workspaces and their checkouts. */
   readonly projectFolders: readonly string[];
   /** Settings files that may move a store, and could not be read. */
@@ -47,7 +41,7 @@ export interface Locations {
   readonly storeSettings: readonly StoreSetting[];
 }
 
-export function locate(scope: Whereabouts): Locations {
+export function locate(scope: LocateOptions): Folders {
   const client = clientOf(scope);
   const { home, configDir, projectsDir, projectNames } = client;
   const projects = projectsOf(scope, client);
@@ -127,7 +121,7 @@ export function locate(scope: Whereabouts): Locations {
   };
 }
 
-export function clientOf({ configDir: given, home, env }: Whereabouts): Client {
+export function clientOf({ configDir: given, home, env }: LocateOptions): Client {
   const chosen = given || env.CLAUDE_CONFIG_DIR;
   const configDir = resolve(expandHome(localPath(chosen || join(home, '.claude')), home));
   const projectsDir = join(configDir, 'projects');
@@ -142,13 +136,8 @@ export function clientOf({ configDir: given, home, env }: Whereabouts): Client {
   };
 }
 
-export function projectsOf({ workspaces, storeName }: Whereabouts, client: Client): Project[] {
+export function projectsOf({ workspaces, storeName }: LocateOptions, client: Client): Project[] {
   return workspaces.map(({ path, trusted }) => projectAt(path, trusted, client, storeName));
-}
-
-/** The folders in which the agent reads whatever it finds. */
-export function memoryFolders({ stores, looked }: Pick<Locations, 'stores' | 'looked'>): string[] {
-  return [...stores.flatMap(({ path, globs }) => (globs ? [] : path)), ...looked];
 }
 
 /** Where the setting and the latest session disagree, both folders are read. The one that is likelier in use comes first. */

@@ -1,32 +1,10 @@
-import { join } from 'node:path';
-import micromatch from 'micromatch';
 import { memoized } from '../../language/memoized';
-
-export { recordedPath } from '../../transcript/recorded-path';
-
-/** A memory folder, whether or not it exists. */
-export interface StoreLocation {
-  readonly path: string;
-  /** Where a symbolic link on the way leads. The model may write by either path. */
-  readonly realPath?: string;
-  readonly label: string;
-  /** How many of its last segments a recorded path must share. Config folders get moved and mounted. */
-  readonly tail: number;
-  /** Other projects have a folder that ends the same, so only this project's sessions count. */
-  readonly inWorkspace?: boolean;
-  /** For a folder of instruction files, which holds much else: the patterns of those that count. */
-  readonly globs?: readonly string[];
-  /** Patterns that match nothing yet and may come to count, so that a file that appears there is new. */
-  readonly awaited?: readonly string[];
-}
+import { matchesAny } from '../../transcript/globs';
+import type { StoreLocation } from '../agent';
 
 const MAX_NAME_LENGTH = 200;
 /** The end of a real path, such as `.ai/memory`, is common to many projects, so one more segment must match. */
 const REAL_PATH_TAIL = 3;
-
-export function expandHome(path: string, home: string): string {
-  return /^~(?:[/\\]|$)/.test(path) ? join(home, ...path.slice(1).split(/[/\\]/)) : path;
-}
 
 /** The name that the client gives a folder under `projects/`. */
 export function projectName(path: string): string {
@@ -90,12 +68,6 @@ export function fileInStore(
     }
   }
   return best && { store: best.store.path, file: best.file, isInstructions: best.store.globs !== undefined };
-}
-
-const matcherOf = memoized((glob) => micromatch.matcher(glob, { nocase: true, dot: true }));
-
-export function matchesAny(globs: readonly string[], file: string): boolean {
-  return globs.some((glob) => matcherOf(glob)(file));
 }
 
 const ANY_STORE = /projects[/\\][^/\\\s]+[/\\]memory(?![\w.-])|\.claude[/\\]agent-memory|\bMEMORY\.md\b/;

@@ -3,16 +3,19 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { realPath } from '../../transcript/disk';
-import type { Event, Position } from '../../transcript/event';
+import { NO_CACHE } from '../../transcript/cache';
+import type { Position } from '../../transcript/event';
+import { JobRunner } from '../../transcript/jobs';
 import { linesFrom, START } from '../../transcript/lines';
-import type { FileChange } from '../../transcript/sessions';
+import type { FileChange, Session, Transcripts } from '../../transcript/sessions';
 import { fileOperations } from './file-operations';
 import type { HookCall } from './hook-call';
 import { blocksOf, object } from './json';
-import type { Locations } from './locate';
+import type { Folders } from './locate';
 import { fileInStore } from './paths';
 import { positionOf, readLine, startOf } from './records';
-import { ClaudeCodeSessions } from './sessions';
+import type { ClaudeSession } from './session-events';
+import { readTranscripts } from './sessions';
 import { transcriptsIn } from './transcript-files';
 
 export type PendingOperation = Pick<FileChange, 'store' | 'file' | 'operation'>;
@@ -24,7 +27,7 @@ const POLL_MS = 25;
 const MAX_HISTORY_BYTES = 4 * 2 ** 20;
 
 /** What the call would do to the files of these stores, in order. */
-export function pendingOperations(call: HookCall, { stores, home }: Locations): PendingOperation[] {
+export function pendingOperations(call: HookCall, { stores, home }: Folders): PendingOperation[] {
   return fileOperations(call, {}, home).flatMap(({ path, operation }) => {
     // A transcript may come from another machine, but this path is of this one, so it must really lie in the store.
     const [target] = stores
@@ -72,41 +75,29 @@ export async function placeOfCall(call: HookCall): Promise<{ at: Position; isWho
   }
 }
 
-/** The sessions on disk, with one more call in one of them. */
-export class PendingSessions extends ClaudeCodeSessions {
-  /** False if the history is too long, so that only the writing session was read. */
-  readonly hasHistory: boolean;
-  readonly #place: { at: Position; isWhole: boolean };
-  readonly #changes: readonly FileChange[];
-
-  constructor(
-    locations: Locations,
-    place: { at: Position; isWhole: boolean },
-    pending: readonly FileChange[],
-  ) {
-    super(locations);
-    this.#place = place;
-    const { session } = place.at;
-    const folders = [...new Set([...locations.ownFolders, dirname(session)])];
-    const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
-    const bytes = transcriptsIn(folders, locations.projectsDir, []).reduce(
-      (sum, path) => sum + sizeOf(path),
-      0,
-    );
-    this.hasHistory = bytes <= MAX_HISTORY_BYTES;
-    this.refresh(this.hasHistory ? folders : [], [basename(session, '.jsonl')]);
-    this.#changes = [...super.changes(), ...pending];
-  }
-
-  override changes(): readonly FileChange[] {
-    return this.#changes;
-  }
-
-  override *eventsOf(session: string): Generator<Event, void> {
-    const { at, isWhole } = this.#place;
-    if (session === at.session && !isWhole)
-      yield { kind: 'blank', at: { ...at, line: 0, time: 0 }, cause: 'damaged' };
-    yield* super.eventsOf(session);
-    if (session === at.session) yield { kind: 'call', at, tool: '', about: undefined, text: '' };
-  }
+/** The transcripts on disk, with one more call in one of them. `hasHistory` is false if only that session was read. */
+export async function transcriptsWithCall(
+  locations: Folders,
+  { at, isWhole }: { at: Position; isWhole: boolean },
+  pending: readonly FileChange[],
+): Promise<{ transcripts: Transcripts; hasHistory: boolean }> {
+  const folders = [...new Set([...locations.ownFolders, dirname(at.session)])];
+  const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  const bytes = transcriptsIn(folders, locations.projectsDir, []).reduce(
+    (sum, path) => sum + sizeOf(path),
+    0,
+  );
+  const hasHistory = bytes <= MAX_HISTORY_BYTES;
+  const onDisk = await readTranscripts(locations, hasHistory ? folders : [], {
+    originSessions: [basename(at.session, '.jsonl')],
+    cache: NO_CACHE,
+    jobs: new JobRunner(),
+  });
+  const withContext = (session: Session): Session => {
+    const full = onDisk.withContext(session) as ClaudeSession;
+    if (session.id !== at.session) return full;
+    const call = { kind: 'call', at, tool: '', about: undefined, text: '' } as const;
+    return { ...full, lacksStart: full.lacksStart === true || !isWhole, pending: [call] } as ClaudeSession;
+  };
+  return { transcripts: { ...onDisk, changes: [...onDisk.changes, ...pending], withContext }, hasHistory };
 }

@@ -4,14 +4,18 @@ import { unreadable, type Gap, type Speech } from '../../transcript/event';
 import { linesFrom } from '../../transcript/lines';
 import { recordedPath } from '../../transcript/recorded-path';
 import { object, string } from './json';
-import type { Locations } from './locate';
+import type { Folders } from './locate';
+
+export function promptHistoryPath({ configDir }: Pick<Folders, 'configDir'>): string {
+  return join(configDir, 'history.jsonl');
+}
 
 /** What the person typed at the terminal in this project, oldest first. The client keeps it past the sweep of transcripts. */
-export function promptHistory({ configDir, projectFolders, home }: Locations): {
+export function promptHistory({ configDir, projectFolders, home }: Folders): {
   prompts: Speech[];
   gaps: Gap[];
 } {
-  const path = join(configDir, 'history.jsonl');
+  const path = promptHistoryPath({ configDir });
   const folded = (folder: string): string => `${recordedPath(folder, '/', home).toLowerCase()}/`;
   const own = projectFolders.map(folded);
   const prompts: Speech[] = [];

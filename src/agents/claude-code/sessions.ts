@@ -1,233 +1,131 @@
+// From the index of each transcript to sessions: which transcripts belong together, and what they wrote.
 import { dirname } from 'node:path';
-import { NO_CACHE, type Cache } from '../../transcript/cache';
-import { type Event, type Gap, type Position, type Speech } from '../../transcript/event';
-import type { Basis, FileChange, Note, Sessions } from '../../transcript/sessions';
-import { digestOf } from '../../transcript/stamp';
+import { memoized } from '../../language/memoized';
+import type { Position, Speech } from '../../transcript/event';
+import type { DocumentWrite, FileChange, Session, Transcripts } from '../../transcript/sessions';
+import { digestOf, stampAt } from '../../transcript/stamp';
+import type { ReadOptions } from '../agent';
 import { Catalog } from './catalog';
-import type { Pace } from './catching-up';
 import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
-import { Families } from './families';
-import { digestOfFootprint, hasSameSideFiles, noteDamage, sourcesOf, type Footprint } from './footprint';
+import { eventsIn } from './events';
 import { instructionsFor, type InstructionFile } from './instructions';
-import type { Locations } from './locate';
-import { Notes } from './notes';
-import {
-  eventsAlong,
-  ownRouteOf,
-  passOver,
-  routeOf,
-  speechOfToday,
-  type Log,
-  type PackedSession,
-} from './route';
-import { transcriptsIn } from './transcript-files';
+import type { Folders } from './locate';
+import { startOf } from './records';
+import { Relatives } from './relatives';
+import type { ClaudeSession } from './session-events';
+import { ownerOf, transcriptsIn } from './transcript-files';
 import { gapsIn, type Known } from './transcript-index';
 
-/** One thing that a reading asked for. */
-type Question =
-  | { readonly kind: 'changes' }
-  | { readonly kind: 'events'; readonly footprint: Footprint }
-  | { readonly kind: 'instructions'; readonly session: string }
-  | { readonly kind: 'notes'; readonly about: string; readonly time: number; last?: string };
+export const AGENT_ID = 'claude-code';
 
-interface Fact {
-  readonly question: Question;
-  readonly digest: string | number;
-}
+/** The transcripts in `folders`, and those of the named sessions wherever they lie. */
+export async function readTranscripts(
+  locations: Folders,
+  folders: readonly string[],
+  { originSessions, cache, jobs }: ReadOptions,
+): Promise<Transcripts> {
+  const catalog = new Catalog(cache);
+  const paths = transcriptsIn(folders, locations.projectsDir, originSessions);
+  const entries = await catalog.update(paths, locations, jobs);
+  const relatives = new Relatives(entries, ({ index }) => catalog.save(ownerOf(index.file.path)));
+  const changes = originalChanges(entries);
+  const writers = new Set(changes.map(({ at }) => at.session));
+  const instructionsIn = memoized((cwd) => instructionsFor(cwd, locations));
 
-/** Claude Code's transcripts on disk. Keep one alive and `refresh` it: it reads only what has changed. */
-export class ClaudeCodeSessions implements Sessions {
-  readonly #catalog: Catalog;
-  #locations: Locations;
-  #families = new Families(new Map(), () => undefined);
-  #notes: Notes | undefined;
-  #changes: readonly FileChange[] = [];
-  readonly #instructions = new Map<string, { files: InstructionFile[]; digest: string }>();
-  /** What readings have met since the last refresh, by transcript and line. */
-  readonly #damage = new Map<string, Map<number, string>>();
-  #asked: Set<Question> | undefined;
-  readonly #log: Log = {
-    onFootprint: (footprint) => this.#asked?.add({ kind: 'events', footprint }),
-    onDamage: (path, line, reason) => noteDamage(this.#damage, path, line, reason),
+  const sessionOf = (id: string, family: readonly Known[]): ClaudeSession => {
+    const sideFiles = sideFilesOf(id, family);
+    const stamps = family.map(({ index: { file }, generation, stamp }) =>
+      // A subagent's transcript that grows may add events before a write. The session's own cannot.
+      [file.path, file.path === id ? generation : stamp].join(),
+    );
+    return {
+      agent: AGENT_ID,
+      id,
+      files: [...family.map(({ index }) => index.file.path), ...sideFiles.keys()],
+      revision: digestOf([...stamps, ...sideFiles].join()),
+      bytes: family.reduce((sum, { size }) => sum + size, 0),
+      end: family.reduce((end, { index, modified }) => Math.max(end, index.start, modified), 0),
+      isRelevant: writers.has(id) || locations.ownFolders.includes(dirname(id)),
+      recordsLoads: isAtLeast(relatives.first(id)?.index.version, FIRST_TO_RECORD_LOADS),
+      stores: locations.stores,
+      transcripts: family.map(({ index: { file, start } }) => ({
+        file,
+        start: file.path === id ? 0 : start,
+      })),
+    };
   };
 
-  constructor(locations: Locations, cache: Cache = NO_CACHE) {
-    this.#locations = locations;
-    this.#catalog = new Catalog(cache);
-  }
+  const withPast = (id: string): ClaudeSession => {
+    const session = sessionOf(id, relatives.withInherited(id));
+    const own = relatives.own(id)?.index;
+    const before = relatives.continuedBy(id);
+    const earlier = before && withPast(before.index.file.session);
+    return {
+      ...session,
+      files: [...session.files, ...(earlier?.files ?? [])],
+      revision: digestOf([session.revision, earlier?.revision, before?.stamp].join()),
+      earlier: earlier && { session: earlier, until: own?.rootTime ?? 0 },
+      lacksStart: !own || (own.continues !== undefined && !earlier),
+    };
+  };
 
-  /** The stores must be the same, since what was read depends on them. */
-  relocate(locations: Locations): void {
-    this.#locations = locations;
-  }
+  const withContext = ({ id }: Session): ClaudeSession => {
+    const session = withPast(id);
+    const files = instructionsIn(relatives.own(id)?.index.cwd ?? '');
+    return {
+      ...session,
+      files: [...session.files, ...files.map(({ path }) => path)],
+      revision: digestOf(JSON.stringify([session.revision, files])),
+      instructions: files.map((file) => instructionsToday(id, file)),
+    };
+  };
 
-  /** Looks at the transcripts in `folders`, and at those of the named sessions wherever they lie. */
-  refresh(folders: readonly string[], sessionIds: readonly string[], pace: Pace = {}): void {
-    const paths = transcriptsIn(folders, this.#locations.projectsDir, sessionIds);
-    const known = this.#catalog.update(paths, this.#locations, pace);
-    this.#families = new Families(known, (entry) => this.#catalog.save(entry));
-    this.#notes = undefined;
-    this.#instructions.clear();
-    this.#damage.clear();
-    const changes = originalChanges([...known.values()]);
-    const isSame =
-      changes.length === this.#changes.length && changes.every((one, at) => one === this.#changes[at]);
-    if (!isSame) this.#changes = changes;
-  }
-
-  /** By path. */
-  get transcripts(): ReadonlyMap<string, unknown> {
-    return this.#families.known;
-  }
-
-  get gaps(): Gap[] {
-    return [...this.#families.known].flatMap(([path, { index }]) => gapsIn(index, this.#damage.get(path)));
-  }
-
-  changes(): readonly FileChange[] {
-    this.#asked?.add({ kind: 'changes' });
-    return this.#changes;
-  }
-
-  activeSince(time: number): { session: string; recordsLoads: boolean }[] {
-    const writers = new Set(this.#changes.map(({ at }) => at.session));
-    const { bySession, known } = this.#families;
-    return [...bySession]
-      .filter(([session]) => writers.has(session) || this.#locations.ownFolders.includes(dirname(session)))
-      .filter(([, family]) => family.some(({ index, modified }) => Math.max(index.start, modified) >= time))
-      .map(([session, [first]]) => ({ session, index: (known.get(session) ?? first)?.index }))
-      .sort((a, b) => (a.index?.start ?? 0) - (b.index?.start ?? 0))
-      .map(({ session, index }) => ({
-        session,
-        recordsLoads: isAtLeast(index?.version, FIRST_TO_RECORD_LOADS),
-      }));
-  }
-
-  sessionOf(transcript: string): string | undefined {
-    return this.#families.known.get(transcript)?.index.file.session;
-  }
-
-  /** Of their own transcripts and their subagents'. */
-  bytesIn(sessions: readonly string[]): number {
-    const transcripts = sessions.flatMap((session) => this.#families.bySession.get(session) ?? []);
-    return transcripts.reduce((sum, { size }) => sum + size, 0);
-  }
-
-  *eventsOf(session: string): Generator<Event, void> {
-    yield* eventsAlong(routeOf(session, this.#families), this.#locations.stores, this.#log);
-  }
-
-  /** For a search in another thread, whose footprints then go to `adopt`. */
-  pack(session: string): PackedSession {
-    const instructions = this.#instructionsOf(session).files;
-    return { route: routeOf(session, this.#families), stores: this.#locations.stores, instructions };
-  }
-
-  /** As `pack`, with only the session's own transcripts. */
-  packOwn(session: string): PackedSession {
-    return { route: ownRouteOf(session, this.#families), stores: this.#locations.stores, instructions: [] };
-  }
-
-  /** Counts the search of a packed session as done here, with the gaps that it met. */
-  adopt(session: string, footprints: readonly Footprint[]): void {
-    this.#redo({ kind: 'instructions', session });
-    for (const footprint of footprints) this.#redo({ kind: 'events', footprint });
-  }
-
-  *notesWritten(about: string, { time }: Position): Generator<Note, void> {
-    const question: Question = { kind: 'notes', about, time };
-    this.#asked?.add(question);
-    for (const note of this.#allNotes().before(about, time)) {
-      question.last = note.at.transcript;
-      yield note;
-    }
-  }
-
-  passOver(at: Position, reason: string): void {
-    passOver(at, reason, this.#log);
-  }
-
-  noting<T>(read: () => T): { value: T; basis: Basis | undefined } {
-    const outer = this.#asked;
-    const noted = (this.#asked = new Set<Question>());
-    try {
-      const value = read();
-      const asked = [...noted];
-      if (asked.some((one) => one.kind === 'events' && one.footprint.failed))
-        return { value, basis: undefined };
-      const facts = asked.map((question): Fact => ({ question, digest: this.#digestOf(question) }));
-      return { value, basis: { facts, sources: [...new Set(asked.flatMap((one) => this.#sourcesOf(one)))] } };
-    } finally {
-      for (const question of noted) outer?.add(question);
-      this.#asked = outer;
-    }
-  }
-
-  isCurrent({ facts }: Basis): boolean {
-    return (facts as readonly Fact[]).every(
-      ({ question, digest }) =>
-        this.#digestOf(question) === digest &&
-        (question.kind !== 'events' || hasSameSideFiles(question.footprint)),
-    );
-  }
-
-  reuse({ facts }: Basis): void {
-    for (const { question } of facts as readonly Fact[]) this.#redo(question);
-  }
-
-  #redo(question: Question): void {
-    this.#asked?.add(question);
-    for (const [path, lines] of question.kind === 'events' ? question.footprint.damage : []) {
-      for (const [line, reason] of lines) noteDamage(this.#damage, path, line, reason);
-    }
-  }
-
-  #digestOf(question: Question): string | number {
-    if (question.kind === 'changes') return digestOfChanges(this.#changes, this.#families);
-    if (question.kind === 'events') return digestOfFootprint(question.footprint, this.#families);
-    if (question.kind === 'instructions') return this.#instructionsOf(question.session).digest;
-    return this.#allNotes().digestBefore(question.about, question.time);
-  }
-
-  #sourcesOf(question: Question): string[] {
-    if (question.kind === 'changes') return this.#changes.map(({ at }) => at.transcript);
-    if (question.kind === 'events') return sourcesOf(question.footprint, this.#families);
-    if (question.kind === 'instructions')
-      return this.#instructionsOf(question.session).files.map(({ path }) => path);
-    return question.last === undefined ? [] : [question.last];
-  }
-
-  #allNotes(): Notes {
-    return (this.#notes ??= new Notes(this.#families.known.values()));
-  }
-
-  #instructionsOf(session: string): { files: InstructionFile[]; digest: string } {
-    const cwd = this.#families.known.get(session)?.index.cwd ?? '';
-    let found = this.#instructions.get(cwd);
-    if (!found) {
-      const files = instructionsFor(cwd, this.#locations);
-      this.#instructions.set(cwd, (found = { files, digest: digestOf(JSON.stringify(files)) }));
-    }
-    return found;
-  }
-
-  instructionsToday(session: string): Speech[] {
-    this.#asked?.add({ kind: 'instructions', session });
-    return speechOfToday(session, this.#instructionsOf(session).files);
-  }
+  const startTime = (id: string): number => relatives.first(id)?.index.start ?? 0;
+  const families = [...relatives.bySession].sort(([a], [b]) => startTime(a) - startTime(b));
+  return {
+    sessions: new Map(families.map(([id, family]) => [id, sessionOf(id, family)])),
+    changes,
+    documentWrites: entries
+      .flatMap(({ index }) =>
+        index.notes.map(({ path, at }): DocumentWrite => ({ path, at, texts: () => textsAt(at) })),
+      )
+      .sort((a, b) => a.at.time - b.at.time),
+    gaps: entries.flatMap(({ index }) => gapsIn(index)),
+    withContext,
+  };
 }
 
-/** What a line did stays the same for as long as its transcript only grows. */
-function digestOfChanges(changes: readonly FileChange[], { known }: Families): string {
-  const places = changes.map(({ at, store, file }) => [
-    at.transcript,
-    at.session,
-    known.get(at.transcript)?.generation,
-    at.line,
-    store,
-    file,
-  ]);
-  return digestOf(places.join('\0'));
+/** The stamp of each side file that exists. Those that the session's own transcript names after its last write are left out. */
+function sideFilesOf(id: string, family: readonly Known[]): Map<string, string> {
+  const writes = family.flatMap(({ index }) => [...index.changes, ...index.notes]);
+  const last = writes.reduce((line, { at }) => Math.max(line, at.transcript === id ? at.line : Infinity), 0);
+  const paths = family.flatMap(({ index }) =>
+    index.sideFiles.flatMap(({ path, line }) => (index.file.path !== id || line <= last ? path : [])),
+  );
+  return new Map(paths.map((path) => [path, stampAt(path)] as const).filter(([, stamp]) => stamp !== ''));
+}
+
+function instructionsToday(session: string, { path, text, unrecordedFor }: InstructionFile): Speech {
+  const at = { ...startOf({ path: session, session }), line: 0 };
+  const speaker = 'Your instructions';
+  return {
+    kind: 'speech',
+    at,
+    author: 'instructions',
+    manner: 'today',
+    speaker,
+    about: path,
+    text,
+    unrecordedFor,
+  };
+}
+
+function textsAt(at: Position): string[] {
+  const events = eventsIn(
+    { path: at.transcript, session: at.session },
+    { stores: [], from: at, until: at.offset },
+  );
+  return [...events].flatMap((event) => (event.kind === 'call' ? event.text : []));
 }
 
 /** A fork repeats records under the same ids. The original is the one not marked as a copy, else the one begun first. */

@@ -15,7 +15,7 @@ import { GUARDED_TOOLS } from './hook-call';
 import type { HookCommand } from './hook-command';
 import { list, object, string } from './json';
 import { appendItem, nodeAt, removeAt, replaceNode, setProperty, setValue, type Draft } from './jsonc-edits';
-import type { Locations } from './locate';
+import type { Folders } from './locate';
 import { windowsPath } from './path-spellings';
 
 const DENY = ['permissions', 'deny'];
@@ -141,7 +141,7 @@ export function disablesHooks(text: string | null): boolean {
 }
 
 /** After how many days the client deletes a transcript, and the file that says so. Local settings win, then the project's. */
-export function cleanupDays({ configDir, projectFolders }: Pick<Locations, 'configDir' | 'projectFolders'>): {
+export function cleanupDays({ configDir, projectFolders }: Pick<Folders, 'configDir' | 'projectFolders'>): {
   days: number;
   setIn: string | null;
 } {

@@ -6,7 +6,7 @@ import { isFolder, realPath, textAt } from '../../transcript/disk';
 import { object, string, type Json } from './json';
 import { memoryUses, type MemoryUse } from './memory-use';
 import { isSamePath, localPath, windowsPath } from './path-spellings';
-import { expandHome } from './paths';
+import { expandHome } from '../../transcript/recorded-path';
 import { defaultStores, sessionFolders, spellingsOf, type Client, type Project } from './project';
 
 export interface StoreSetting {

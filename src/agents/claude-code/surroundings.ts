@@ -1,14 +1,9 @@
-import type { Event } from '../../transcript/event';
-import { cursorBefore, linesFrom, type Cursor, type Line } from '../../transcript/lines';
+import { cursorBefore, linesFrom, type Line } from '../../transcript/lines';
+import type { Excerpt, RecordPlace } from '../agent';
 import { eventsIn } from './events';
-import type { StoreLocation } from './paths';
+import type { StoreLocation } from '../agent';
 import { readLine, recordId } from './records';
 import { sessionOf } from './transcript-files';
-
-export interface Surroundings extends Cursor {
-  readonly raw: string;
-  readonly events: Iterable<Event>;
-}
 
 /** Past the client's set-up records, which take about 150 KB, and still quick to parse. */
 const REACH_BYTES = 600 * 1024;
@@ -16,11 +11,8 @@ const REACH_BYTES = 600 * 1024;
 const MAX_RAW_BYTES = 1024 * 1024;
 
 /** The events near a record, which is found again by its id if it has moved. Throws if the file cannot be read. */
-export function surroundingsOf(
-  path: string,
-  wanted: Cursor & { readonly record: string | null },
-  stores: readonly StoreLocation[],
-): Surroundings | undefined {
+export function surroundingsOf(wanted: RecordPlace, stores: readonly StoreLocation[]): Excerpt | undefined {
+  const path = wanted.transcript;
   const isWanted = (line: Line): boolean =>
     line.bytes?.includes(wanted.record ?? '') === true && recordId(readLine(line).record) === wanted.record;
   const [there] = linesFrom(path, wanted);

@@ -5,14 +5,8 @@ import { answerSpeech, planSpeech, refusalSpeech } from './dialogs';
 import { addedLines, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
 import { SHELL_TOOLS } from './shell-tools';
 import { list, object, string, textOf, type Json } from './json';
-import {
-  isInstructionFile,
-  namesDependency,
-  namesMemory,
-  namesTranscripts,
-  withinFolder,
-  type StoreLocation,
-} from './paths';
+import { isInstructionFile, namesDependency, namesMemory, namesTranscripts, withinFolder } from './paths';
+import { type StoreLocation } from '../agent';
 import { REMINDER, YOU, type Said } from './prompts';
 import { jsonOf } from './records';
 

@@ -2,9 +2,10 @@ import { readdirSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { blocksFrom, linesFrom } from '../../transcript/lines';
 import { string } from './json';
-import { readLine } from './records';
+import { readLine, type TranscriptFile } from './records';
 
 const ENDING = '.jsonl';
+const SIDE_FILE = /[/\\]([\w-]+)[/\\]+tool-results[/\\]+([\w-]+\.\w+)(?=\n|\\n)/g;
 /** The client nests subagents' transcripts two folders deep. */
 const MAX_SUBAGENT_FOLDERS = 3;
 
@@ -78,14 +79,19 @@ export function sessionOf(path: string): string {
   }
 }
 
+/** The files that hold outputs too large for the transcript. Only their names are taken from the text, which may be JSON. */
+export function sideFilesNamedIn(text: string, { session }: TranscriptFile): string[] {
+  return [...text.matchAll(SIDE_FILE)].map(([, folder = '', name = '']) =>
+    join(dirname(session), folder, 'tool-results', name),
+  );
+}
+
 /** Entering a worktree moves a session's transcript to another folder, and may leave its subagents behind. */
 export function parentFinder(paths: readonly string[]): (session: string) => string {
-  // Its subagents then share one string with a session.
-  const present = new Map(paths.map((path) => [path, path]));
+  const present = new Set(paths);
   let byName: Map<string, string> | undefined;
   return (session) => {
-    const here = present.get(session);
-    if (here !== undefined) return here;
+    if (present.has(session)) return session;
     byName ??= new Map(paths.map((path) => [basename(path), path]));
     return byName.get(basename(session)) ?? session;
   };

@@ -26,6 +26,8 @@ export interface IndexState {
   readonly changes: IndexedChange[];
   /** Writes to other Markdown files. Their text is read again when it is needed. */
   readonly notes: { readonly path: string; readonly at: Position }[];
+  /** The files that hold its large outputs, and the lines that name them. */
+  readonly sideFiles: { readonly path: string; readonly line: number }[];
   /** The time of its first record. A fork's is later than the history that it copies. */
   start: number;
   /** The id of its first conversation record, which a fork shares with its original. */
@@ -54,7 +56,7 @@ export interface IndexState {
 
 /** A transcript as it was last seen on disk. Plain data. */
 export interface Known {
-  readonly index: IndexState;
+  index: IndexState;
   /** The session that it names, which may since have moved. */
   readonly named: string;
   /** It lies in a folder of the workspace, so it can have written to the stores there. */
@@ -66,20 +68,18 @@ export interface Known {
   stamp: string;
   size: number;
   modified: number;
-  /** False while some of that size is still to be read. */
-  isRead: boolean;
+  /** How much of that size has been read. */
+  read: number;
   /** Whether each earlier transcript, by a digest of its state, holds the record that this one continues. */
   continued?: Map<string, boolean>;
 }
-
-/** A file that is all damage would otherwise give a gap for every line. */
-export const MAX_GAPS = 20;
 
 export function emptyIndex(file: TranscriptFile): IndexState {
   return {
     file,
     changes: [],
     notes: [],
+    sideFiles: [],
     start: 0,
     root: undefined,
     rootTime: 0,
@@ -102,13 +102,10 @@ export function holdsText({ changes, pending }: IndexState): boolean {
   return changes.length + pending.length > 0;
 }
 
-/** `alsoFound` is the damage that was met in lines that the index passes over. */
-export function gapsIn(index: IndexState, alsoFound: ReadonlyMap<number, string> | undefined): Gap[] {
-  const { path } = index.file;
-  if (index.failure) return [index.failure];
-  const damage = alsoFound ? [...new Map([...index.damage, ...alsoFound])] : index.damage;
-  if (!index.understood && index.cursor.offset > 1 && damage.length !== 1) {
+export function gapsIn({ file: { path }, failure, understood, cursor, damage }: IndexState): Gap[] {
+  if (failure) return [failure];
+  if (!understood && cursor.offset > 1 && damage.length !== 1) {
     return [{ path, reason: 'holds no record that Memblame understands; it must be UTF-8 JSON Lines' }];
   }
-  return damage.slice(0, MAX_GAPS).map(([line, reason]) => ({ path, line, reason }));
+  return damage.map(([line, reason]) => ({ path, line, reason }));
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { clientOf, locate, projectsOf, type Locations, type Whereabouts } from './locate';
+import { clientOf, locate, projectsOf, type Folders } from './locate';
+import { type LocateOptions } from '../agent';
 import type { StoreSetting } from './store-setting';
 
 /** The steps by which the stores are found, in words, for someone who misses one. */
-export function whyLocated(scope: Whereabouts): string[] {
+export function whyLocated(scope: LocateOptions): string[] {
   const { configDir, stores, looked, ownFolders, otherFolders, storeSettings } = locate(scope);
   const state = (path: string): string =>
     existsSync(path) ? t('{0} exists', path) : t('{0} does not exist', path);
@@ -33,7 +34,7 @@ export function whyLocated(scope: Whereabouts): string[] {
 }
 
 /** What the person must be told of `autoMemoryDirectory`: all but that their own setting is in force. */
-export function settingNotices({ storeSettings }: Pick<Locations, 'storeSettings'>): string[] {
+export function settingNotices({ storeSettings }: Pick<Folders, 'storeSettings'>): string[] {
   const notable = storeSettings.filter(({ status, usedInstead }) => status !== 'own' || usedInstead);
   return [...new Set(notable.map(describeSetting))];
 }

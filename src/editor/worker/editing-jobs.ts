@@ -10,9 +10,9 @@ import type { Inspection } from './inspection';
 export class EditingJobs {
   constructor(private readonly inspection: Inspection) {}
 
-  descendants(targets: readonly Target[]): Descendant[] {
-    const { report, inspector } = this.inspection;
-    return report ? descendantsOf(targets, report, inspector.auditor) : [];
+  async descendants(targets: readonly Target[]): Promise<Descendant[]> {
+    const { audit } = this.inspection;
+    return audit ? descendantsOf(targets, audit) : [];
   }
 
   planDeletion(targets: readonly Target[]): Plan {

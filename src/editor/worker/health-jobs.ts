@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
-import { locate } from '../../agents/claude-code/locate';
+import { locate, thisMachine } from '../../agents/registry';
 import type { Report } from '../../audit/report';
-import type { Scope, Workspace } from '../../audit/request';
+import type { Scope } from '../../audit/request';
+import type { Workspace } from '../../agents/agent';
 import type { Plan } from '../../edits/plan';
 import type { Settings } from '../../history/settings';
 import { planStoreCopy, type StoreCopy } from '../../proposals/store-copy';
@@ -46,7 +46,7 @@ export class HealthJobs {
   async planCopy(request: Request, from: string, into: Workspace): Promise<StoreCopy> {
     const all = new OtherStores(this.inspection.stateDirToWrite(), request);
     const found = all.stranded(from);
-    const [own] = locate({ ...request, workspaces: [into], home: homedir(), env: process.env }).stores;
+    const [own] = locate({ ...request, workspaces: [into], ...thisMachine() }).stores;
     const to = own?.path ?? '';
     const copy = planStoreCopy(found.path, to);
     if (copy.plan.files.length > 0) await all.passEvidenceOn(found, to);

@@ -1,17 +1,18 @@
 import { join } from 'node:path';
-import { memoryFolders } from '../../agents/claude-code/locate';
-import type { StoreLocation } from '../../agents/claude-code/paths';
+import { memoryFolders } from '../../agents/registry';
+import type { StoreLocation } from '../../agents/agent';
 import { hookCommandIn, userSettingsPath } from '../../agents/claude-code/settings';
-import type { Reading } from '../../audit/reading';
+import { AuditContext } from '../../audit/context';
+import { audit, type Audit } from '../../audit/pipeline';
+import type { AuditRequest } from '../../audit/request';
+import type { SavedState } from '../../audit/saved-state';
 import type { Report } from '../../audit/report';
 import { worthALook } from '../../audit/summary';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
 import { SCRIPT } from '../../history/guard-files';
 import { configDirOf, readSettingsFile } from '../../protection/settings-file';
-import { Inspector, type LookRequest } from '../../review/inspector';
 import type { Review } from '../../review/review';
 import { stampAt } from '../../transcript/stamp';
-import { glance } from './glance';
 import { storeOwners } from './listing';
 
 export interface Look {
@@ -38,62 +39,54 @@ const CHOICE_FILES = ['format.json', 'kept.json', 'locks.json'];
 
 /** What the worker knows of its window between calls. Every group of jobs is given it. */
 export class Inspection {
-  readonly inspector: Inspector;
+  readonly context: AuditContext;
+  readonly state: SavedState;
   /** The latest. */
-  report: Report | undefined;
-  #memoryFolders: readonly string[] = [];
-  #last: { readonly look: Look; readonly reading: Reading } | undefined;
+  audit: Audit | undefined;
 
   constructor(readonly stateDir: string) {
-    this.inspector = new Inspector(stateDir);
+    this.context = new AuditContext(stateDir);
+    this.state = this.context.state as SavedState;
   }
 
-  async look(request: LookRequest): Promise<Look> {
+  get report(): Report | undefined {
+    return this.audit?.report;
+  }
+
+  async look(request: AuditRequest): Promise<Look> {
     const { unsaved = {} } = request;
     const settings = userSettingsPath(configDirOf({ ...request, stateDir: this.stateDir }));
     // Each is stamped before it is read, so that a change in between counts as one.
     const choices = stamped([settings, ...CHOICE_FILES.map((name) => join(this.stateDir, name))]);
     // A save may reach the disk before the editor reports it.
     const typed = Object.entries(unsaved).map(([path, text]) => ({ path, text }));
-    const look = await this.inspector.look({ ...request, saved: [...(request.saved ?? []), ...typed] });
-    const { report, locations, stateProblem } = look;
-    this.report = report;
-    this.#memoryFolders = memoryFolders(locations);
+    this.audit = await audit({ ...request, saved: [...(request.saved ?? []), ...typed] }, this.context);
+    const { report, locations, stateProblem } = this.audit;
     // A write that fails touches its file too, and would be tried again without end.
     const logs = stamped(stateProblem ? [] : locations.stores.map(({ path }) => this.#logOf(path)));
-    let review = look.review();
+    let review = await this.audit.review();
     // An unsaved edit must not hide what an agent wrote to the same file.
     if (review.changes.some(({ path }) => path in unsaved))
-      review = (await this.inspector.look({ ...request, unsaved: {} })).review();
+      review = await (await audit({ ...request, unsaved: {} }, this.context)).review();
 
-    const result = {
+    return {
       report,
       review,
       locations: locations.stores,
       owners: storeOwners({ ...request, watch: request.settings.watch }),
       hadMemory:
         !stateProblem &&
-        locations.stores.some(({ path, globs }) => !globs && this.inspector.history(path).files.size > 0),
+        locations.stores.some(({ path, globs }) => !globs && this.state.history(path).files.size > 0),
       worthALook: report.stores.flatMap(worthALook).map(({ statement }) => statement.id),
       inputs: [...choices, ...logs],
       isGuarded: hasGuard(settings),
       stateProblem,
     };
-    this.#last = { look: result, reading: look.reading };
-    return result;
-  }
-
-  /** The last look, with what was written since judged ahead of the next. */
-  async glance(request: LookRequest): Promise<Look | undefined> {
-    if (!this.#last) return undefined;
-    const { look, reading } = this.#last;
-    const report = await glance(this.inspector, request, { reading, report: look.report });
-    return report && { ...look, report };
   }
 
   /** Refuses a state folder that lies in a store. */
   stateDirToWrite(): string {
-    refuseStateInside(this.stateDir, this.#memoryFolders);
+    refuseStateInside(this.stateDir, this.audit ? memoryFolders(this.audit.locations) : []);
     return this.stateDir;
   }
 

@@ -1,7 +1,6 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
-import { locate } from '../../agents/claude-code/locate';
+import { locate, thisMachine } from '../../agents/registry';
 import type { Scope } from '../../audit/request';
 
 export interface ListedFile {
@@ -15,7 +14,7 @@ export interface ListedFile {
 export function storeOwners(scope: Scope): Record<string, string> {
   if (scope.workspaces.length < 2) return {};
   const loaded = scope.workspaces.flatMap((workspace) =>
-    locate({ ...scope, workspaces: [workspace], home: homedir(), env: process.env }).stores.map(
+    locate({ ...scope, workspaces: [workspace], ...thisMachine() }).stores.map(
       ({ path }) => [path, workspace.path] as const,
     ),
   );
@@ -26,7 +25,7 @@ export function storeOwners(scope: Scope): Record<string, string> {
 
 /** The memory files by name. None is opened, so this is quick however much they hold. */
 export function listMemory(scope: Scope): ListedFile[] {
-  return locate({ ...scope, home: homedir(), env: process.env })
+  return locate({ ...scope, ...thisMachine() })
     .stores.filter(({ globs }) => !globs)
     .flatMap(({ path: cwd, label }) =>
       fastGlob

@@ -1,23 +1,20 @@
 // How the extension calls a job in the worker thread. Both ends are here.
 import { Worker, type MessagePort } from 'node:worker_threads';
 import { t } from '@vscode/l10n';
-import type { OnProgress } from '../../audit/request';
 import { causeOf } from '../../history/refusal';
+import type { OnProgress } from '../../transcript/jobs';
 import type { Jobs } from './jobs';
-import type { listMemory } from './listing';
-
-type Groups = Jobs & { readonly listing: { readonly list: typeof listMemory } };
 
 /** Every method of every group, as in `review.accept`. */
-type JobName = { [G in keyof Groups]: `${G}.${keyof Groups[G] & string}` }[keyof Groups];
-type Job<N> = N extends `${infer G extends keyof Groups}.${infer M}`
-  ? Extract<Groups[G][M & keyof Groups[G]], (...args: never[]) => unknown>
+type JobName = { [G in keyof Jobs]: `${G}.${keyof Jobs[G] & string}` }[keyof Jobs];
+type Job<N> = N extends `${infer G extends keyof Jobs}.${infer M}`
+  ? Extract<Jobs[G][M & keyof Jobs[G]], (...args: never[]) => unknown>
   : never;
 type Result<N> = Promise<Awaited<ReturnType<Job<N>>>>;
 
 export interface Supervision {
   readonly onProgress: OnProgress;
-  /** Stops the job at its next report of progress. The call then rejects. */
+  /** Stops the job. The call then rejects. */
   readonly signal: AbortSignal;
 }
 
@@ -25,8 +22,11 @@ interface Call {
   readonly id: number;
   readonly job: JobName;
   readonly args: readonly unknown[];
-  /** Shared memory, since a thread that is busy reads no message. */
-  readonly stop: Int32Array | undefined;
+  readonly isSupervised: boolean;
+}
+
+interface Stop {
+  readonly stop: Call['id'];
 }
 
 type Reply = { readonly id: number } & (
@@ -38,27 +38,32 @@ const FIRST_PROGRESS_MS = 500;
 const PROGRESS_EVERY_MS = 250;
 
 /** Calls are answered one at a time, in order, so an audit never sees half of a delete. */
-export function answerCalls(port: MessagePort, groupOf: (name: keyof Groups) => Groups[keyof Groups]): void {
+export function answerCalls(port: MessagePort, jobs: Jobs): void {
+  const stoppers = new Map<number, AbortController>();
   let queue = Promise.resolve();
-  port.on('message', ({ id, job, args, stop }: Call) => {
+  port.on('message', (message: Call | Stop) => {
+    if ('stop' in message) return stoppers.get(message.stop)?.abort(new Error(t('Stopped.')));
+    const { id, job, args, isSupervised } = message;
+    const stopper = new AbortController();
+    const supervision: Supervision = { onProgress: reporter(port, id), signal: stopper.signal };
+    stoppers.set(id, stopper);
     queue = queue.then(async () => {
       try {
-        const [name, method] = job.split('.') as [keyof Groups, string];
-        const group = groupOf(name);
-        const run = Reflect.get(group, method) as (...args: unknown[]) => unknown;
-        const value = await run.call(group, ...args, ...(stop ? [reporter(port, id, stop)] : []));
+        const [name, method] = job.split('.') as [keyof Jobs, string];
+        const run = Reflect.get(jobs[name], method) as (...args: unknown[]) => unknown;
+        const value = await run.call(jobs[name], ...args, ...(isSupervised ? [supervision] : []));
         port.postMessage({ id, value } satisfies Reply);
       } catch (error) {
         port.postMessage({ id, error: causeOf(error) } satisfies Reply);
       }
+      stoppers.delete(id);
     });
   });
 }
 
-function reporter(port: MessagePort, id: number, stop: Int32Array): OnProgress {
+function reporter(port: MessagePort, id: number): OnProgress {
   let due = performance.now() + FIRST_PROGRESS_MS;
   return (...progress) => {
-    if (Atomics.load(stop, 0) !== 0) throw new Error(t('Stopped.'));
     if (performance.now() < due) return;
     due = performance.now() + PROGRESS_EVERY_MS;
     port.postMessage({ id, progress } satisfies Reply);
@@ -80,19 +85,12 @@ export class WorkerClient {
   }
 
   call<N extends JobName>(job: N, ...args: Parameters<Job<N>>): Result<N> {
-    return this.#send({ job, args, stop: undefined }) as Result<N>;
+    return this.#send(job, args) as Result<N>;
   }
 
-  /** For a long job. It is given an `OnProgress` after these arguments. */
-  supervise<N extends JobName>(
-    { onProgress, signal }: Supervision,
-    job: N,
-    ...args: Parameters<Job<N>>
-  ): Result<N> {
-    const stop = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-    signal.addEventListener('abort', () => Atomics.store(stop, 0, 1));
-    stop[0] = Number(signal.aborted);
-    return this.#send({ job, args, stop }, onProgress) as Result<N>;
+  /** For a long job. It is given a `Supervision` after these arguments. */
+  supervise<N extends JobName>(supervision: Supervision, job: N, ...args: Parameters<Job<N>>): Result<N> {
+    return this.#send(job, args, supervision) as Result<N>;
   }
 
   dispose(): void {
@@ -100,14 +98,17 @@ export class WorkerClient {
     void this.#worker?.terminate();
   }
 
-  #send(call: Omit<Call, 'id'>, onProgress?: OnProgress): Promise<unknown> {
+  #send(job: JobName, args: readonly unknown[], supervision?: Supervision): Promise<unknown> {
     if (this.#disposed) return Promise.reject(new Error(t('Memblame has stopped.')));
     const id = ++this.#calls;
     this.#worker ??= this.#start();
-    this.#worker.postMessage({ ...call, id } satisfies Call);
+    this.#worker.postMessage({ id, job, args, isSupervised: supervision !== undefined } satisfies Call);
+    const stop = (): void => this.#worker?.postMessage({ stop: id } satisfies Stop);
+    if (supervision?.signal.aborted) stop();
+    else supervision?.signal.addEventListener('abort', stop);
     return new Promise((resolve, reject) => {
       this.#waiting.set(id, (reply) => {
-        if ('progress' in reply) return onProgress?.(...reply.progress);
+        if ('progress' in reply) return supervision?.onProgress(...reply.progress);
         this.#waiting.delete(id);
         if ('error' in reply) reject(new Error(reply.error));
         else resolve(reply.value);

@@ -1,37 +1,38 @@
 import { readFileSync } from 'node:fs';
-import type { Conversation } from '../../audit/conversation';
-import { reportOf, type Reading } from '../../audit/reading';
+import { locate } from '../../agents/registry';
+import { conversationAt, type Conversation } from '../../audit/conversation';
+import { audit } from '../../audit/pipeline';
 import type { Place } from '../../audit/report';
-import type { OnProgress, Scope } from '../../audit/request';
-import type { Selection, Spread } from '../../audit/spread';
-import type { TextTrace } from '../../audit/text-trace';
-import { cacheChoice } from '../../history/disk-cache';
+import type { AuditRequest, Scope } from '../../audit/request';
+import { spreadOf, type Selection, type Spread } from '../../audit/spread';
+import { traceText, type TextTrace } from '../../audit/text-trace';
 import { masked } from '../../language/secrets';
-import type { LookRequest } from '../../review/inspector';
-import { helperScript } from '../../transcript/shared-jobs';
+import { jobWorkerScript } from '../../transcript/jobs';
 import type { Inspection } from './inspection';
+import { listMemory, type ListedFile } from './listing';
 import { Packer, type Parcel } from './parcel';
+import type { Supervision } from './protocol';
 
 export class ReadingJobs {
   readonly #packer = new Packer();
 
   constructor(private readonly inspection: Inspection) {}
 
-  async glance(request: LookRequest): Promise<Parcel | undefined> {
-    const look = await this.inspection.glance(request);
-    return look && this.#packer.pack(look);
+  list(scope: Scope): ListedFile[] {
+    return listMemory(scope);
   }
 
-  async look(request: LookRequest, onProgress?: OnProgress): Promise<Parcel> {
-    return this.#packer.pack(await this.inspection.look({ ...request, onProgress }));
+  /** It takes no further thread, which leaves the other cores to the editor. */
+  async look(request: AuditRequest, supervision?: Supervision): Promise<Parcel> {
+    return this.#packer.pack(await this.inspection.look({ ...request, ...supervision }));
   }
 
   whyLocated(scope: Scope): string[] {
-    return this.inspection.inspector.auditor.whyLocated(scope);
+    return locate({ ...this.inspection.context.machine, ...scope }).explain();
   }
 
-  conversation(place: Place, statementText: string): Conversation {
-    return this.inspection.inspector.auditor.conversation(place, statementText);
+  conversation(place: Place, statementText: string): Promise<Conversation> {
+    return conversationAt(place, statementText, this.inspection.audit?.locations.stores ?? []);
   }
 
   /** Masked line by line, so that every record keeps its line number. */
@@ -43,26 +44,11 @@ export class ReadingJobs {
   }
 
   /** This and `spread` read many sessions, so each runs in a thread of its own, which starts from the cache. */
-  trace(request: LookRequest, text: string): TextTrace {
-    // The stores name further sessions to search.
-    this.#read(request);
-    return this.inspection.inspector.auditor.trace({ ...request, helper: helperScript() }, text);
+  trace(request: AuditRequest, text: string): Promise<TextTrace> {
+    return traceText(text, { ...request, workerScript: jobWorkerScript() }, this.inspection.context);
   }
 
-  async spread(request: LookRequest, selection: Selection): Promise<Spread> {
-    const { inspector } = this.inspection;
-    const reading = this.#read({ ...request, isOneOff: true });
-    // As an audit does, it goes on without a state folder that cannot be read.
-    const report = await inspector
-      .judge(reading, request)
-      .catch(() => reportOf(reading, { ...request, kept: [] }));
-    return inspector.auditor.spread(report, selection);
-  }
-
-  #read(request: LookRequest): Reading {
-    const { inspector, stateDir } = this.inspection;
-    return inspector.auditor
-      .useCache(cacheChoice(stateDir, request.settings))
-      .read({ ...request, watch: request.settings.watch });
+  async spread(request: AuditRequest, selection: Selection): Promise<Spread> {
+    return spreadOf(await audit({ ...request, mayRecord: false }, this.inspection.context), selection);
   }
 }

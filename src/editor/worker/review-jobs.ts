@@ -48,7 +48,7 @@ export class ReviewJobs {
   }
 
   accept(changes: readonly ShownChange[]): Promise<void> {
-    return this.inspection.inspector.accept(changes);
+    return this.inspection.state.accept(changes);
   }
 
   planRevert(changes: readonly ShownChange[], side?: Side): Plan {
@@ -74,6 +74,6 @@ export class ReviewJobs {
   }
 
   #history(store: string): StoreHistory {
-    return this.inspection.inspector.history(store);
+    return this.inspection.state.history(store);
   }
 }

@@ -8,7 +8,7 @@ import {
   type DreamProgress,
   type DreamReview,
 } from '../../review/dream-review';
-import type { LookRequest } from '../../review/inspector';
+import type { AuditRequest } from '../../audit/request';
 import { compareFolders } from '../../review/proposed-store';
 import type { RuleSettings } from '../../rules/rule';
 import { fetchThrough } from './fetch-relay';
@@ -21,10 +21,10 @@ const PROGRESS_MS = 200;
 export class RewriteJobs {
   constructor(private readonly inspection: Inspection) {}
 
-  compare(request: LookRequest, before: string, after: string, channel: string): Promise<Comparison> {
+  compare(request: AuditRequest, before: string, after: string, channel: string): Promise<Comparison> {
     const tell = teller(channel);
     const onProgress = (done: number, total: number): void => tell({ step: 'searching', done, total });
-    return compareFolders(this.inspection.inspector, { ...request, onProgress }, before, after);
+    return compareFolders(this.inspection.context, { ...request, onProgress }, before, after);
   }
 
   listDreams(access: Access, relay: string): Promise<Dream[]> {

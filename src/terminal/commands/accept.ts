@@ -9,11 +9,11 @@ export const accept: Command = {
   usage: 'accept [file...]',
   summary: 'mark the changes to some files, or all changes, as reviewed',
   async run(options, ...names) {
-    const { inspector, report, review } = await reviewWorkspace(options);
+    const { state, report, review } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
     const named = names.map((name) => findChange(name, folders, review.changes));
     const chosen = names.length > 0 ? [...new Set(named)] : review.changes;
-    await inspector.accept(names.length > 0 ? chosen : [...chosen, ...review.logged]);
+    await state.accept(names.length > 0 ? chosen : [...chosen, ...review.logged]);
     const left = review.changes.length - chosen.length;
     // A warning on the change itself, such as a dropped rule, goes with it.
     const accepted = report.stores.map(({ path, entries }) => ({

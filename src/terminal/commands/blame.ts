@@ -16,7 +16,7 @@ export const blame: Command = {
   async run(options, argument) {
     const { name, line } = splitLine(argument);
     const { store: path, file } = findFile(name, await storeFolders(options));
-    const report = await auditWorkspace(options);
+    const { report } = await auditWorkspace(options);
     const stores = report.stores
       .filter((store) => store.path === path)
       .map((store) => ({

@@ -16,11 +16,10 @@ export const changes: Command = {
   summary: 'show what changed since the last review, and who wrote it',
   switches: { patch: 'show each change as a diff' },
   async run(options) {
-    const { inspector, report, review } = await reviewWorkspace(options);
+    const { state, report, review } = await reviewWorkspace(options);
     const now = new Date();
     const linesOf = (change: Change, list: 'changes' | 'logged'): string[] => {
-      const sides =
-        options.switches.has('patch') && sidesOf(inspector.history(change.store), change.file, list);
+      const sides = options.switches.has('patch') && sidesOf(state.history(change.store), change.file, list);
       const findings = change.findings.map(show.findingLine);
       const body = sides
         ? [...diffLines(sides), ...findings]

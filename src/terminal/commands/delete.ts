@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { Auditor } from '../../audit/auditor';
 import type { Report } from '../../audit/report';
 import type { Descendant } from '../../audit/spread';
 import { plural } from '../../language/plural';
@@ -29,10 +28,10 @@ export const deleteCommand: Command = {
   async run(options, argument) {
     const { name, line } = splitLine(argument);
     const file = findFile(name, await storeFolders(options));
-    const auditor = new Auditor();
-    const report = await auditWorkspace(options, auditor);
+    const audit = await auditWorkspace(options);
+    const { report } = audit;
     const target = targetAt(file, line, report);
-    const grown = descendantsOf([target], report, auditor);
+    const grown = await descendantsOf([target], audit);
     const { free, locked } = partedByLocks(grown, report.stores);
     const isAll = options.switches.has('descendants');
     const [going, staying] = isAll ? [free, locked] : [[], grown];

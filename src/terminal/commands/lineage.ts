@@ -1,4 +1,4 @@
-import { Auditor } from '../../audit/auditor';
+import { spreadOf } from '../../audit/spread';
 import { originSteps } from '../../audit/origin-steps';
 import type { Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
@@ -18,13 +18,13 @@ export const lineage: Command = {
   async run(options, argument) {
     const { name, line } = splitLine(argument);
     const { store, file } = findFile(name, await storeFolders(options));
-    const auditor = new Auditor();
-    const report = await auditWorkspace(options, auditor);
+    const audit = await auditWorkspace(options);
+    const { report } = audit;
     const entries = report.stores.find(({ path }) => path === store)?.entries ?? [];
     const inFile = entries.filter((entry) => entry.file === file);
     const statements = atLine(inFile, line).flatMap((entry) => entry.statements);
     if (statements.length === 0) throw new Refusal(`There is no statement in ${argument}.`);
-    const spread = auditor.spread(report, {
+    const spread = await spreadOf(audit, {
       store,
       file,
       lines: statements.map((statement) => statement.line),

@@ -14,10 +14,10 @@ export const log: Command = {
   summary: 'show every version seen of a file, also a deleted one, with its writer',
   switches: { patch: 'show what each version changed' },
   async run(options, name) {
-    const { inspector, report } = await reviewWorkspace(options);
+    const { state, report } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
-    const { store, file } = findFile(name, folders, filesOnRecord(folders, inspector));
-    const history = inspector.history(store);
+    const { store, file } = findFile(name, folders, filesOnRecord(folders, state));
+    const history = state.history(store);
     const versions = logOf(history, file);
     const hasPatch = options.switches.has('patch');
     const lines = versions.flatMap((version, at) => {

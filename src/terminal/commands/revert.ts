@@ -13,11 +13,11 @@ export const revert: Command = {
     const isAll = options.switches.has('all');
     if (isAll === names.length > 0) throw new Refusal('Name the files to revert, or pass --all.');
     const side = chosenSide(options);
-    const { inspector, review } = await reviewWorkspace(options);
+    const { state, review } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
     const chosen = isAll ? review.changes : names.map((name) => findChange(name, folders, review.changes));
     return applyRestoration(
-      planRevert([...new Set(chosen)], (store) => inspector.history(store), side),
+      planRevert([...new Set(chosen)], (store) => state.history(store), side),
       options.stateDir,
     );
   },
@@ -27,11 +27,11 @@ export const restore: Command = {
   usage: 'restore <file> [version]',
   summary: 'bring back a deleted file with its index line, or a version that log shows',
   async run(options, name, ...[hash]) {
-    const { inspector } = await reviewWorkspace(options);
+    const { state } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
-    const file = findFile(name, folders, filesOnRecord(folders, inspector));
+    const file = findFile(name, folders, filesOnRecord(folders, state));
     return applyRestoration(
-      planRestore(file, hash, (store) => inspector.history(store)),
+      planRestore(file, hash, (store) => state.history(store)),
       options.stateDir,
     );
   },

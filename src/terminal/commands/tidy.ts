@@ -17,7 +17,7 @@ export const tidy: Command = {
   summary: 'propose a clean-up as a diff; name fixes by id or rule to take a part of it',
   switches: { apply: 'carry it out, as one change that can be undone' },
   async run(options, ...names) {
-    const report = await auditWorkspace(options);
+    const { report } = await auditWorkspace(options);
     const proposal = proposeTidy(report.stores);
     const fixes = names.length > 0 ? chosen(names, proposal) : proposal.fixes;
     const questions = proposal.questions.filter(({ choices }) => !choices.some((fix) => fixes.includes(fix)));

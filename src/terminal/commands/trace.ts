@@ -1,12 +1,10 @@
-import { Auditor } from '../../audit/auditor';
+import { AuditContext } from '../../audit/context';
 import { placeLabel } from '../../audit/summary';
-import type { TextHit } from '../../audit/text-trace';
-import { cacheChoice } from '../../history/disk-cache';
-import { readSettings } from '../../history/settings';
+import { traceText, type TextHit } from '../../audit/text-trace';
 import type { Command } from '../command';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
-import { scopeOf } from '../workspace';
+import { requestOf } from '../workspace';
 
 /** A common phrase has thousands. The first ones are those that tell where it came from. */
 const MAX_HITS = 50;
@@ -15,8 +13,11 @@ export const trace: Command = {
   usage: 'trace <text...>',
   summary: 'find who had some words first, and where they went',
   async run(options, ...words) {
-    const cache = cacheChoice(options.stateDir, await readSettings(options.stateDir));
-    const traced = new Auditor().useCache(cache).trace(scopeOf(options), words.join(' '));
+    const traced = await traceText(
+      words.join(' '),
+      await requestOf(options),
+      new AuditContext(options.stateDir),
+    );
     const { answer, hits, saved, sessions } = traced;
     const since = saved ? `Sessions since it was saved to memory at ${placeLabel(saved)}:` : 'Sessions:';
     return {

@@ -1,0 +1,38 @@
+// Reads one session from its plain description, so that any thread can.
+import { basename } from 'node:path';
+import type { Event } from '../../transcript/event';
+import { mergeByTime } from '../../transcript/merge';
+import type { OnGap, Session } from '../../transcript/sessions';
+import { eventsIn } from './events';
+import type { StoreLocation } from '../agent';
+import { startOf, type TranscriptFile } from './records';
+
+export interface ClaudeSession extends Session {
+  /** Tells a read of memory from any other. */
+  readonly stores: readonly StoreLocation[];
+  /** Its own and its subagents', each with the time at which it starts. */
+  readonly transcripts: readonly { readonly file: TranscriptFile; readonly start: number }[];
+  /** The session that it continues, and up to what time. */
+  readonly earlier?: { readonly session: ClaudeSession; readonly until: number } | undefined;
+  /** Some of what the person said is not on record: its transcript is gone, or starts with a summary. */
+  readonly lacksStart?: boolean;
+  /** Events that are not on disk yet. */
+  readonly pending?: readonly Event[];
+}
+
+/** In order of time. */
+export function* eventsOf(session: ClaudeSession, onGap?: OnGap): Generator<Event, void> {
+  const { id, stores, transcripts, earlier, lacksStart, pending = [] } = session;
+  for (const event of earlier ? eventsOf(earlier.session, onGap) : []) {
+    if (event.at.time > (earlier?.until ?? 0)) break;
+    yield event;
+  }
+  if (lacksStart)
+    yield { kind: 'blank', at: { ...startOf({ path: id, session: id }), line: 0 }, cause: 'damaged' };
+  const hasSubagent = (subagent: string): boolean =>
+    transcripts.some(({ file }) => basename(file.path).includes(subagent));
+  yield* mergeByTime(
+    transcripts.map(({ file, start }) => ({ start, events: eventsIn(file, { stores, hasSubagent, onGap }) })),
+  );
+  yield* pending;
+}

@@ -1,0 +1,100 @@
+// The one place that imports an adapter. The rest of Memblame asks all agents at once, through these functions.
+import { homedir } from 'node:os';
+import type { Event } from '../transcript/event';
+import type { CheckCancelled } from '../transcript/jobs';
+import type { OnGap, Session, Transcripts } from '../transcript/sessions';
+import type {
+  Agent,
+  Excerpt,
+  FoundStore,
+  LocateOptions,
+  Locations,
+  Machine,
+  RecordPlace,
+  StoreLocation,
+} from './agent';
+import { claudeCode } from './claude-code';
+
+export const AGENTS: readonly Agent[] = [claudeCode];
+
+export function thisMachine(): Machine {
+  return { home: homedir(), env: process.env };
+}
+
+export function locate(options: LocateOptions): Locations {
+  const all = AGENTS.map((agent) => agent.locate(options));
+  const joined = <T>(pick: (one: Locations) => readonly T[]): T[] => all.flatMap(pick);
+  const { home, workspaces } = all[0] ?? options;
+  return {
+    home,
+    workspaces,
+    stores: joined(({ stores }) => stores),
+    looked: joined(({ looked }) => looked),
+    transcriptFolders: joined(({ transcriptFolders }) => transcriptFolders),
+    promptFiles: joined(({ promptFiles }) => promptFiles),
+    gaps: joined(({ gaps }) => gaps),
+    notices: joined(({ notices }) => notices),
+    explain: () => joined((one) => one.explain()),
+    likelyCauses: () => joined((one) => one.likelyCauses()),
+    prompts() {
+      const lists = all.map((one) => one.prompts());
+      return { prompts: lists.flatMap(({ prompts }) => prompts), gaps: lists.flatMap(({ gaps }) => gaps) };
+    },
+    async readTranscripts(how) {
+      const read: Transcripts[] = [];
+      for (const one of all) read.push(await one.readTranscripts(how));
+      return joinTranscripts(read);
+    },
+  };
+}
+
+/** The folders in which an agent reads whatever it finds. */
+export function memoryFolders({ stores, looked }: Pick<Locations, 'stores' | 'looked'>): string[] {
+  return [...stores.flatMap(({ path, globs }) => (globs ? [] : path)), ...looked];
+}
+
+export function allStores(options: LocateOptions): FoundStore[] {
+  return AGENTS.flatMap((agent) => agent.allStores?.(options) ?? []);
+}
+
+/** The rules in an agent's settings file that keep it from changing locked files. */
+export function lockRulesAt(settingsFile: string): unknown[] {
+  return AGENTS.flatMap((agent) => agent.locks?.rulesAt(settingsFile) ?? []);
+}
+
+export async function* eventsOf(
+  session: Session,
+  checkCancelled: CheckCancelled,
+  onGap?: OnGap,
+): AsyncGenerator<Event, void> {
+  const events =
+    session.events ?? AGENTS.find(({ id }) => id === session.agent)?.events(session, onGap) ?? [];
+  for await (const event of events) {
+    await checkCancelled();
+    yield event;
+  }
+}
+
+/** Undefined if no agent finds the record. */
+export async function openPlace(
+  place: RecordPlace,
+  stores: readonly StoreLocation[],
+): Promise<Excerpt | undefined> {
+  for (const agent of AGENTS) {
+    const excerpt = await agent.open(place, stores);
+    if (excerpt) return excerpt;
+  }
+  return undefined;
+}
+
+/** A store has one agent, so its changes stay in order. */
+function joinTranscripts(all: readonly Transcripts[]): Transcripts {
+  return {
+    sessions: new Map(all.flatMap(({ sessions }) => [...sessions])),
+    changes: all.flatMap(({ changes }) => changes),
+    documentWrites: all.flatMap(({ documentWrites }) => documentWrites),
+    gaps: all.flatMap(({ gaps }) => gaps),
+    withContext: (session) =>
+      all.find(({ sessions }) => sessions.has(session.id))?.withContext(session) ?? session,
+  };
+}

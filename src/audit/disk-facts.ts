@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { textAt } from '../transcript/disk';
+import { stampAt } from '../transcript/stamp';
+
+/** The rules' only way to the workspace's files. It keeps its answers, to tell later whether they still hold. */
+export class DiskFacts {
+  /** By path: whether it exists, and the stamp of a file that was read. */
+  readonly answers = { exists: new Map<string, boolean>(), stamps: new Map<string, string>() };
+
+  exists(path: string): boolean {
+    const answer = this.answers.exists.get(path) ?? existsSync(path);
+    this.answers.exists.set(path, answer);
+    return answer;
+  }
+
+  text(path: string): string | undefined {
+    this.answers.stamps.set(path, stampAt(path));
+    return textAt(path);
+  }
+}
+
+export function stillHold({ exists, stamps }: DiskFacts['answers']): boolean {
+  return (
+    [...exists].every(([path, answer]) => existsSync(path) === answer) &&
+    [...stamps].every(([path, stamp]) => stampAt(path) === stamp)
+  );
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { t } from '@vscode/l10n';
+import type { Locations, StoreLocation } from '../agents/agent';
+import { entriesOf } from '../memory/entries';
+import { MAX_NESTING, MAX_QUOTATION_NESTING } from '../memory/limits';
+import { parseMemory } from '../memory/statements';
+import { isFolder } from '../transcript/disk';
+import type { Gap } from '../transcript/event';
+import type { StoreDocuments } from './audit';
+import { readLocation, type StoreFile, type UnparsedFile } from './store-files';
+
+export interface ReadStore extends StoreDocuments {
+  /** `text` is with unsaved edits, and `bytes` are those on disk. */
+  readonly documents: readonly (StoreFile & { readonly isUnsaved: boolean })[];
+}
+
+/** The memory and instruction files of a workspace, at one moment. */
+export interface Memory {
+  readonly locations: Locations;
+  /** Only those that exist. */
+  readonly stores: readonly ReadStore[];
+  /** By the path of their store. */
+  readonly unparsed: ReadonlyMap<string, readonly UnparsedFile[]>;
+  readonly gaps: readonly Gap[];
+}
+
+/** `unsaved` is text to use in place of what is on disk, by absolute path. */
+export function readStores(locations: Locations, unsaved: Readonly<Record<string, string>> = {}): Memory {
+  const gaps = [...locations.gaps];
+  const unparsed = new Map<string, UnparsedFile[]>();
+  const storeAt = (location: StoreLocation): ReadStore => {
+    const { path, label, globs } = location;
+    const read = readLocation(location, locations.stores);
+    const documents = read.files.map((file) => {
+      const text = unsaved[join(path, file.file)];
+      return { ...file, text: text ?? file.text, isUnsaved: text !== undefined };
+    });
+    unparsed.set(path, read.unparsed);
+    gaps.push(...read.gaps, ...documents.flatMap(({ file, text }) => nestingGap(join(path, file), text)));
+    return { path, label, kind: globs ? 'instructions' : 'memory', documents, entries: entriesOf(documents) };
+  };
+  const stores = locations.stores
+    .filter(({ path }) => isFolder(path))
+    .map(storeAt)
+    .filter(({ kind, documents }) => kind === 'memory' || documents.length > 0);
+  return { locations, stores, unparsed, gaps };
+}
+
+export function originSessionsOf({ stores }: Memory): string[] {
+  return stores.flatMap(({ entries }) => entries.flatMap(({ originSession }) => originSession ?? []));
+}
+
+function nestingGap(path: string, text: string): Gap[] {
+  const line = parseMemory(text).tooDeepAt;
+  if (line === undefined) return [];
+  const reason = t(
+    'nested over the limit of {0} levels of lists or {1} of quotations, so it may not be read past this line',
+    MAX_NESTING,
+    MAX_QUOTATION_NESTING,
+  );
+  return [{ path, line, reason }];
+}

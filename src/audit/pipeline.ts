@@ -1,0 +1,73 @@
+// An audit, from start to end. Each step is a function in the file that it is imported from.
+import type { Locations } from '../agents/agent';
+import { locate } from '../agents/registry';
+import { recover } from '../edits/transaction';
+import { NO_REVIEW, type Review } from '../review/review';
+import { JobRunner } from '../transcript/jobs';
+import type { Transcripts } from '../transcript/sessions';
+import type { AuditContext } from './context';
+import { cachedJudgement } from './judgement-cache';
+import { judgeStores, reportOf, type Judgement } from './judging';
+import { withLocks } from './lock-marks';
+import { readStores, type Memory } from './memory-reading';
+import type { Report } from './report';
+import type { AuditRequest } from './request';
+import { StateAccess } from './state-access';
+import { searchTranscripts, type Tracing } from './tracing';
+
+export interface Audit {
+  readonly report: Report;
+  readonly locations: Locations;
+  readonly memory: Memory;
+  readonly transcripts: Transcripts;
+  /** What changed since the person last reviewed it. It is worked out on request, as it reads each changed file's history. */
+  readonly review: () => Promise<Review>;
+  /** Why the state folder could not be read or written. The audit goes on without that part. */
+  readonly stateProblem: string | null;
+}
+
+/** Rejects once `request.signal` is aborted. What was read by then stays in the cache, for the next audit. */
+export async function audit(request: AuditRequest, context: AuditContext): Promise<Audit> {
+  const { settings, mayRecord = true } = request;
+  const jobs = new JobRunner(request);
+
+  // 1. Find the stores and read their files, after finishing any edit that a crash interrupted.
+  const locations = locate({ ...context.machine, ...request, watch: settings.watch });
+  const state = new StateAccess(context.state, locations, request.signal);
+  await state.attempt(({ stateDir }) => recover(stateDir));
+  const memory = readStores(locations, request.unsaved);
+
+  // 2. Save each new version of a file in the history, before the slow steps give it time to change again.
+  const recorded = mayRecord ? await state.attempt((saved) => saved.recordVersions(memory)) : undefined;
+
+  // 3. Read which calls wrote to memory, and note which of them explains each new version.
+  const cache = context.cacheFor(locations, settings);
+  const transcripts = await context.readTranscripts(memory, cache, jobs);
+  if (recorded)
+    await state.attempt((saved) => saved.findWriters(memory, recorded, { ...request, transcripts, jobs }));
+
+  // 4. Search the sessions that wrote memory for the source of each statement. Only steps 5 and 7 ask for this.
+  let searching: Promise<Tracing> | undefined;
+  const search = (): Promise<Tracing> =>
+    (searching ??= searchTranscripts(memory.stores, transcripts, { cache, jobs, replay: context.replay }));
+
+  // 5. Decide each source, add what the state folder remembers, and apply the rules. Unless nothing has changed.
+  const remembered = await state.attempt((saved) => saved.read(memory, settings));
+  const judge = async (): Promise<Judgement> => {
+    const judgement = judgeStores(memory, await search(), remembered, settings);
+    // 6. Keep the evidence, which must outlive the transcripts.
+    if (remembered && mayRecord) await state.attempt((saved) => saved.saveEvidence(memory));
+    return { ...judgement, mayCache: judgement.mayCache && mayRecord && state.problem === null };
+  };
+  const judgement = await cachedJudgement({ memory, transcripts, remembered, settings }, cache, judge);
+  const report = withLocks(
+    reportOf(memory, judgement, remembered),
+    memory,
+    remembered?.locks ?? [],
+    settings,
+  );
+
+  // 7. On request, list the changes that await review.
+  const review = async (): Promise<Review> => remembered?.review(report, search) ?? NO_REVIEW;
+  return { report, locations, memory, transcripts, review, stateProblem: state.problem };
+}

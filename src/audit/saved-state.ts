@@ -1,0 +1,188 @@
+// The state folder, as an audit uses it.
+import { keptIds } from '../history/kept';
+import { locksIn, type Lock } from '../history/locks';
+import { SeenFolders } from '../history/seen-folders';
+import type { Settings } from '../history/settings';
+import { changeState, keyOfStore, readState } from '../history/state-folder';
+import { sinceReview, StoreHistory } from '../history/store-history';
+import type { TraceOf } from '../provenance/tracing';
+import { Attribution, type Save } from '../review/attribution';
+import { reviewOf } from '../review/changes';
+import { Inheritance } from '../review/inheritance';
+import { KeptEvidence } from '../review/kept-evidence';
+import { PromptMatches } from '../review/prompt-matches';
+import { recollect } from '../review/recollection';
+import { NO_REVIEW, type Change, type Review } from '../review/review';
+import { Rewrites } from '../review/rewrites';
+import { followedFolders, isStillSo, newlySeen, sightsOf } from '../review/sighting';
+import type { Gap } from '../transcript/event';
+import type { JobRunner } from '../transcript/jobs';
+import type { Transcripts } from '../transcript/sessions';
+import type { KnownOf } from './heritage';
+import type { Memory, ReadStore } from './memory-reading';
+import type { Report } from './report';
+import type { Scope } from './request';
+import type { Tracing } from './tracing';
+
+/** What the state folder holds on a workspace, at one moment. */
+export interface Remembered {
+  /** The ids of the statements that the person chose to keep. */
+  readonly kept: readonly string[];
+  readonly locks: readonly Lock[];
+  readonly gaps: readonly Gap[];
+  /** Changes whenever `recall` may answer differently for the same files and transcripts. */
+  readonly revision: unknown;
+  /** Adds to the traces what the transcripts no longer show. */
+  recall(stores: readonly ReadStore[], trace: TraceOf, tracing: Tracing): KnownOf;
+  /** What `recall` could not read of the prompt history. */
+  promptGaps(): readonly Gap[];
+  review(report: Report, search: () => Promise<Tracing>): Promise<Review>;
+}
+
+export interface WriterSearch extends Pick<Scope, 'workspaces'> {
+  readonly transcripts: Transcripts;
+  readonly jobs: JobRunner;
+  readonly saved?: readonly Save[];
+}
+
+/** All that is saved on one store. */
+interface SavedStore {
+  readonly history: StoreHistory;
+  readonly attribution: Attribution;
+  readonly evidence: KeptEvidence;
+  readonly rewrites: Rewrites;
+}
+
+/** It reads each file of the folder again only after that has changed. */
+export class SavedState {
+  readonly #seen: SeenFolders;
+  readonly #prompts = new PromptMatches();
+  readonly #stores = new Map<string, SavedStore>();
+
+  constructor(readonly stateDir: string) {
+    this.#seen = new SeenFolders(stateDir);
+  }
+
+  history(store: string): StoreHistory {
+    return this.#savedOn(store).history.refresh();
+  }
+
+  /** By what was last read. */
+  hasHistory(memory: Memory): boolean {
+    return this.#followed(memory).some(({ history }) => history.files.size > 0);
+  }
+
+  /** Saves each file that differs from its history. Gives the ids of the new versions. */
+  async recordVersions(memory: Memory): Promise<Set<string>> {
+    const seen = await readState(this.stateDir, () => this.#seen.refresh());
+    const histories = this.#followed(memory).map(({ history }) => history);
+    const sights = (history: StoreHistory): ReturnType<typeof sightsOf> =>
+      sightsOf(memory, history.refresh(), seen);
+    const fresh = new Set<string>();
+    if (newlySeen(memory, seen).length === 0 && histories.every((one) => sights(one).length === 0))
+      return fresh;
+    await changeState(this.stateDir, () => {
+      seen.refresh().followMoves([...memory.locations.looked, ...histories.map(({ store }) => store)]);
+      for (const history of histories) {
+        const still = sights(history).filter((sight) => isStillSo(history.store, sight));
+        for (const { id } of history.record(still)) fresh.add(id);
+      }
+      seen.add(newlySeen(memory, seen));
+    });
+    return fresh;
+  }
+
+  /** Notes who made each version that has no writer yet. The search can take long, so it holds no lock. */
+  async findWriters(memory: Memory, fresh: ReadonlySet<string>, search: WriterSearch): Promise<void> {
+    const { transcripts, jobs, workspaces, saved = [] } = search;
+    const mayRunGit = workspaces.every(({ trusted }) => trusted);
+    for (const { history, attribution } of this.#followed(memory)) {
+      const amendments = await attribution.amendments({ transcripts, jobs, saved, mayRunGit, fresh });
+      if (amendments.length > 0) await changeState(this.stateDir, () => history.amend(amendments));
+    }
+  }
+
+  async read(memory: Memory, settings: Settings): Promise<Remembered> {
+    const kept = await keptIds(this.stateDir);
+    const locks = await locksIn(this.stateDir);
+    const folders = followedFolders(memory, this.#seen.refresh());
+    const saved = folders.map(({ path }) => this.#savedOn(path));
+    const keepsEvidence = settings.keepEvidence !== false;
+    const histories = saved.map(({ history }) => history.refresh());
+    const evidence = keepsEvidence ? saved.map((one) => one.evidence.refresh()) : [];
+    const gaps = [...histories, ...evidence].flatMap((one) => one.gaps);
+    const inheritanceOf = (one: SavedStore, stores: readonly ReadStore[], tracing: Tracing): Inheritance =>
+      new Inheritance(one.rewrites, { ...tracing, stores }, keepsEvidence ? one.evidence : undefined);
+    return {
+      kept,
+      locks,
+      gaps,
+      // Evidence is left out: it changes only in an audit that found something else changed, or when it is damaged.
+      revision: [kept, histories.map(({ revision }) => revision), gaps],
+      recall: (stores, trace, tracing) =>
+        recollect(
+          { stores, trace, locations: memory.locations },
+          {
+            histories,
+            evidence,
+            inheritances: saved.map((one) => inheritanceOf(one, stores, tracing)),
+            prompts: this.#prompts,
+          },
+        ),
+      promptGaps: () => this.#prompts.gaps,
+      review: async (report, search) => {
+        const files = histories.flatMap((history) => [...history.refresh().files.values()]);
+        if (files.every((versions) => sinceReview(versions).later.length === 0)) return NO_REVIEW;
+        const tracing = await search();
+        return reviewOf(
+          saved.map((one, at) => ({
+            history: one.history,
+            kind: folders[at]?.globs ? 'instructions' : 'memory',
+            sourceOf: (file, text) => one.evidence.of(file, text)?.source ?? 'unknown',
+            inheritance: inheritanceOf(one, memory.stores, tracing),
+            settings,
+          })),
+          report,
+        );
+      },
+    };
+  }
+
+  /** Saves the evidence that `recall` was given. */
+  async saveEvidence(memory: Memory): Promise<void> {
+    const unsaved = this.#followed(memory).filter(({ evidence }) => evidence.hasUnsaved);
+    if (unsaved.length > 0)
+      await changeState(this.stateDir, () => unsaved.forEach(({ evidence }) => evidence.save()));
+  }
+
+  /** Marks changes as reviewed, as far as they were shown. */
+  async accept(changes: readonly Pick<Change, 'store' | 'version'>[]): Promise<void> {
+    if (changes.length === 0) return;
+    await changeState(this.stateDir, () => {
+      for (const store of new Set(changes.map((change) => change.store))) {
+        const own = changes.filter((change) => change.store === store);
+        this.history(store).amend(own.map(({ version }) => ({ id: version, accepted: true })));
+      }
+    });
+  }
+
+  #followed(memory: Memory): SavedStore[] {
+    return followedFolders(memory, this.#seen).map(({ path }) => this.#savedOn(path));
+  }
+
+  #savedOn(store: string): SavedStore {
+    // The path may come to lead elsewhere while a window is open.
+    const key = `${keyOfStore(store)} ${store}`;
+    const known = this.#stores.get(key);
+    if (known) return known;
+    const history = new StoreHistory(this.stateDir, store);
+    const saved = {
+      history,
+      attribution: new Attribution(history),
+      evidence: new KeptEvidence(this.stateDir, store),
+      rewrites: new Rewrites(history),
+    };
+    this.#stores.set(key, saved);
+    return saved;
+  }
+}

@@ -1,0 +1,94 @@
+// Runs the long work on transcripts, and lets the caller cancel it.
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { Pool } from 'workerpool';
+
+/** Call it often during long work. It lets the thread take messages, and rejects once the work is cancelled. */
+export type CheckCancelled = () => Promise<void> | undefined;
+
+/** Work that depends only on its input and the files that the input names. Input and output are plain data. */
+export interface Job<Input, Output> {
+  readonly name: string;
+  run(input: Input, checkCancelled: CheckCancelled): Output | Promise<Output>;
+}
+
+/** `done` and `total` are bytes while transcripts are read, and sessions while they are searched. */
+export type OnProgress = (done: number, total: number, phase: 'reading' | 'searching') => void;
+
+export interface JobOptions {
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: OnProgress | undefined;
+  /** The bundle of `job-worker.ts`. Without it, every job runs in this thread. */
+  readonly workerScript?: string | undefined;
+}
+
+/** With less to read, the jobs end before a second thread could start. */
+const MIN_BYTES_FOR_THREADS = 32 * 2 ** 20;
+/** The longest that work goes on before the thread takes messages, such as the result of a job. */
+const SLICE_MS = 2;
+
+/** Runs the jobs of one audit or trace. */
+export class JobRunner {
+  #sliceStart = performance.now();
+
+  constructor(private readonly options: JobOptions = {}) {}
+
+  readonly checkCancelled: CheckCancelled = () => {
+    this.options.signal?.throwIfAborted();
+    if (performance.now() - this.#sliceStart < SLICE_MS) return undefined;
+    return setImmediate().then(() => void (this.#sliceStart = performance.now()));
+  };
+
+  readonly onProgress: OnProgress = (...progress) => this.options.onProgress?.(...progress);
+
+  /** Calls `work` for each item, and gives it a way to run the job. `bytes` is how much all of them read. */
+  async forEach<Item, Input, Output>(
+    job: Job<Input, Output>,
+    items: readonly Item[],
+    bytes: number,
+    work: (item: Item, run: (input: Input) => Promise<Output>) => Promise<void>,
+  ): Promise<void> {
+    const { signal } = this.options;
+    const pool = items.length > 1 && bytes > MIN_BYTES_FOR_THREADS ? await this.#startPool() : undefined;
+    const runHere = async (input: Input): Promise<Output> => {
+      await this.checkCancelled();
+      return job.run(input, this.checkCancelled);
+    };
+    // A thread that fails, or may not start, only costs time.
+    const runInPool =
+      pool &&
+      (async (input: Input) => (await pool.exec(job.name, [input]).catch(() => runHere(input))) as Output);
+    const waiting = items.values();
+    const workThrough = async (run: typeof runHere): Promise<void> => {
+      for (const item of waiting) {
+        signal?.throwIfAborted();
+        await work(item, run);
+      }
+    };
+    const stop = (): void => void pool?.terminate(true);
+    signal?.addEventListener('abort', stop);
+    try {
+      await Promise.all((runInPool ? [runInPool, runHere] : [runHere]).map(workThrough));
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      stop();
+    }
+  }
+
+  async #startPool(): Promise<Pool | undefined> {
+    const { workerScript } = this.options;
+    if (workerScript === undefined || availableParallelism() < 2) return undefined;
+    const { pool } = await import('workerpool');
+    return pool(workerScript, {
+      maxWorkers: 1,
+      workerType: 'thread',
+      workerThreadOpts: { resourceLimits: { maxYoungGenerationSizeMb: 12 } },
+    });
+  }
+}
+
+/** The build puts it beside every other bundle. */
+export function jobWorkerScript(): string {
+  return join(__dirname, 'job-worker.js');
+}
