@@ -8,18 +8,18 @@ const LAYERS = [
   'terminal',
   'protection',
   'proposals',
-  'review',
   'audit',
   'edits',
   'history',
+  'rewrites',
   'rules',
   'provenance',
   'agents',
-  'transcript',
+  'transcripts',
   'memory',
   'language',
 ];
-const PURE = ['rules', 'provenance', 'memory', 'language'];
+const PURE = ['rewrites', 'rules', 'provenance', 'memory', 'language'];
 
 function forbiddenImports(layer) {
   const above = LAYERS.slice(0, LAYERS.indexOf(layer));
@@ -30,7 +30,7 @@ function forbiddenImports(layer) {
   if (layer !== 'editor') patterns.push({ regex: '^vscode$', message: 'Only editor/ imports vscode.' });
   if (PURE.includes(layer)) {
     patterns.push({
-      regex: '^node:(?!path$)|^fast-glob$|/agents/|/transcript/lines$',
+      regex: '^node:(?!path$)|^fast-glob$|/agents/|/transcripts/lines$',
       message: 'This folder does no I/O.',
     });
   }

@@ -129,7 +129,7 @@ async function openEvidence() {
   const [{ evidence, text }] = answer().stores[0].entries.find(({ kind }) => kind === 'topic').statements;
   const outfile = join(root, 'conversation.cjs');
   await build({
-    entryPoints: ['src/audit/conversation.ts'],
+    entryPoints: ['src/audit/follow/conversation.ts'],
     outfile,
     bundle: true,
     platform: 'node',

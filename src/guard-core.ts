@@ -1,10 +1,10 @@
 // What the guard's script starts for a call that may write to memory: `node core.cjs CONFIG_DIR STATE_DIR`.
 import { text } from 'node:stream/consumers';
 import { askAnswer, hookCallOf } from './agents/claude-code/hook-call';
+import { READY, TEST_RUN } from './history/guard-files';
 import { keptIds } from './history/kept';
 import { causeOf } from './history/refusal';
 import { readSettings } from './history/settings';
-import { READY, TEST_RUN } from './history/guard-files';
 import { reasonFor } from './protection/guard-reason';
 import { warningsOn } from './protection/guard-verdict';
 

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { hookCallOf, mayReachMemory } from './agents/claude-code/hook-call';
 import { list, object } from './agents/claude-code/json';
 import { CORE, TEST_RUN } from './history/guard-files';
-import { textAt } from './transcript/disk';
+import { textAt } from './transcripts/disk';
 
 /** Counted from the start of this process. Longer judges longer sessions, and holds the agent up. */
 const PATIENCE_MS = 2000;

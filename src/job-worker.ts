@@ -1,9 +1,9 @@
 // A thread of the pool that reads and searches long histories.
 import { worker } from 'workerpool';
 import { AGENTS } from './agents/registry';
-import { searchJob } from './audit/searcher';
-import { traceJob } from './audit/text-trace';
-import type { Job } from './transcript/jobs';
+import { traceJob } from './audit/follow/text-trace';
+import { searchJob } from './audit/search/searcher';
+import type { Job } from './transcripts/jobs';
 
 const jobs: Job<never, unknown>[] = [searchJob, traceJob, ...AGENTS.flatMap((agent) => agent.jobs)];
 

@@ -1,8 +1,8 @@
 // What Memblame needs to know of an agent. Each adapter implements it in one folder, and registry.ts lists them.
-import type { Cache } from '../transcript/cache';
-import type { Event, Gap, Position, Speech } from '../transcript/event';
-import type { Job, JobRunner } from '../transcript/jobs';
-import type { OnGap, Session, Transcripts } from '../transcript/sessions';
+import type { Cache } from '../transcripts/cache';
+import type { Event, Gap, Position, Message } from '../transcripts/event';
+import type { Job, JobRunner } from '../transcripts/jobs';
+import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
 
 export interface Agent {
   /** As in `claude-code`. Its stores and sessions carry it. */
@@ -79,7 +79,7 @@ export interface Locations {
   /** The sessions, and what they wrote to the stores. One pass serves all stores. */
   readTranscripts(options: ReadOptions): Promise<Transcripts>;
   /** What the person typed in these workspaces, oldest first, from a list that outlives the transcripts. */
-  prompts(): { prompts: Speech[]; gaps: Gap[] };
+  prompts(): { prompts: Message[]; gaps: Gap[] };
   /** The steps by which the stores were found, in words. */
   explain(): string[];
   /** Why there may be no memory, in words. */

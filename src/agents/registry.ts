@@ -1,8 +1,8 @@
 // The one place that imports an adapter. The rest of Memblame asks all agents at once, through these functions.
 import { homedir } from 'node:os';
-import type { Event } from '../transcript/event';
-import type { CheckCancelled } from '../transcript/jobs';
-import type { OnGap, Session, Transcripts } from '../transcript/sessions';
+import type { Event } from '../transcripts/event';
+import type { CheckCancelled } from '../transcripts/jobs';
+import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
 import type {
   Agent,
   Excerpt,
@@ -91,7 +91,7 @@ export async function openPlace(
 function joinTranscripts(all: readonly Transcripts[]): Transcripts {
   return {
     sessions: new Map(all.flatMap(({ sessions }) => [...sessions])),
-    changes: all.flatMap(({ changes }) => changes),
+    writes: all.flatMap(({ writes: changes }) => changes),
     documentWrites: all.flatMap(({ documentWrites }) => documentWrites),
     gaps: all.flatMap(({ gaps }) => gaps),
     withContext: (session) =>

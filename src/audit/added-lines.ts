@@ -4,21 +4,21 @@ import { linesOf } from '../memory/document';
 import type { EntryStatement } from '../memory/entries';
 import { splitAround, type ParsedStatement } from '../memory/statements';
 import type { TraceOf } from '../provenance/tracing';
-import type { KnownOf } from './heritage';
+import type { ProvenanceOf } from '../rules/provenance';
 import type { ReadStore } from './memory-reading';
-import type { Tracing } from './tracing';
+import type { Tracing } from './search/search-transcripts';
 
 /** The stores with such lines as statements of their own, and what `recall` knows of each of their statements. */
 export function withAddedLinesApart(
   stores: readonly ReadStore[],
   traceOver: Tracing['over'],
-  recall: (stores: readonly ReadStore[], trace: TraceOf) => KnownOf,
+  recall: (stores: readonly ReadStore[], trace: TraceOf) => ProvenanceOf,
   trace = traceOver(stores),
-): { stores: readonly ReadStore[]; knownOf: KnownOf } {
-  const knownOf = recall(stores, trace);
+): { stores: readonly ReadStore[]; provenanceOf: ProvenanceOf } {
+  const provenanceOf = recall(stores, trace);
   const newParts = new Set<ParsedStatement>();
   const partsOf = ({ documents }: ReadStore, file: string, statement: EntryStatement): EntryStatement[] => {
-    const { original } = knownOf(statement);
+    const { original } = provenanceOf(statement);
     const edit = original === undefined ? undefined : editOf(original, statement.text);
     if (!edit) return [statement];
     const lines = linesOf(documents.find((document) => document.file === file)?.text ?? '');
@@ -33,7 +33,7 @@ export function withAddedLinesApart(
       statements: entry.statements.flatMap((statement) => partsOf(store, entry.file, statement)),
     })),
   }));
-  if (newParts.size === 0) return { stores, knownOf };
+  if (newParts.size === 0) return { stores, provenanceOf };
   // The other lines may be a second statement of the agent's, so every part is traced afresh.
   const tracePart = traceOver(parted);
   return withAddedLinesApart(parted, traceOver, recall, (one) =>

@@ -4,9 +4,9 @@ import { BUILD, DiskCache } from '../history/disk-cache';
 import type { Settings } from '../history/settings';
 import { isStateInside } from '../history/state-folder';
 import { replayWrites, type Replay } from '../provenance/tracing';
-import { MemoryCache, type Cache } from '../transcript/cache';
-import type { JobRunner } from '../transcript/jobs';
-import { NO_TRANSCRIPTS, type FileChange, type Transcripts } from '../transcript/sessions';
+import { MemoryCache, type Cache } from '../transcripts/cache';
+import type { JobRunner } from '../transcripts/jobs';
+import { NO_TRANSCRIPTS, type Write, type Transcripts } from '../transcripts/sessions';
 import { originSessionsOf, type Memory } from './memory-reading';
 import { SavedState } from './saved-state';
 
@@ -15,7 +15,7 @@ export class AuditContext {
   /** Undefined with no state folder: an audit then goes by the transcripts alone, and saves nothing. */
   readonly state: SavedState | undefined;
   #cache: { readonly key: string; readonly cache: Cache; readonly disk: DiskCache | undefined } | undefined;
-  #replay: { readonly changes: readonly FileChange[]; readonly replay: Replay } | undefined;
+  #replay: { readonly changes: readonly Write[]; readonly replay: Replay } | undefined;
 
   /** What another `build` has cached is not used. */
   constructor(
@@ -51,7 +51,7 @@ export class AuditContext {
   }
 
   /** An audit follows each keystroke in a memory file, and the writes are then the same as before. */
-  readonly replay = (changes: readonly FileChange[]): Replay => {
+  readonly replay = (changes: readonly Write[]): Replay => {
     const last = this.#replay;
     if (last?.changes.length === changes.length && changes.every((one, at) => one === last.changes[at]))
       return last.replay;

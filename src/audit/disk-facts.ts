@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { textAt } from '../transcript/disk';
-import { stampAt } from '../transcript/stamp';
+import { textAt } from '../transcripts/disk';
+import { stampAt } from '../transcripts/stamp';
 
 /** The rules' only way to the workspace's files. It keeps its answers, to tell later whether they still hold. */
 export class DiskFacts {

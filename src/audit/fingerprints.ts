@@ -1,4 +1,4 @@
-import { digest } from '../transcript/stamp';
+import { digest } from '../transcripts/stamp';
 
 export { statementId } from '../history/statement-id';
 

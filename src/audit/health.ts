@@ -7,10 +7,10 @@ import { isIndexFile } from '../memory/document';
 import { findingsOnStore } from '../rules/health-findings';
 import { urgencyOf, type Finding, type RuleSettings } from '../rules/rule';
 import type { WholeStore, WorkspaceToday } from '../rules/store-rule';
-import { isObject } from '../transcript/json';
-import type { StoreDocuments } from './audit';
-import type { Entry, Store } from './report';
+import { isObject } from '../transcripts/json';
 import type { DiskFacts } from './disk-facts';
+import type { Entry, Store } from './report';
+import type { StoreDocuments } from './statements';
 
 /** Adds the findings on a store's health, and how full its index is. */
 export function withHealth(

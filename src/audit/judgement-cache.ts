@@ -1,9 +1,9 @@
 // Spares an audit the searching and judging where nothing has changed since the last one.
 import type { Settings } from '../history/settings';
 import { translatedLanguage } from '../language/locale';
-import type { Cache } from '../transcript/cache';
-import type { Transcripts } from '../transcript/sessions';
-import { digestOf, stampAt } from '../transcript/stamp';
+import type { Cache } from '../transcripts/cache';
+import type { Transcripts } from '../transcripts/sessions';
+import { digestOf, stampAt } from '../transcripts/stamp';
 import { stillHold } from './disk-facts';
 import type { Judgement } from './judging';
 import type { Memory } from './memory-reading';
@@ -36,7 +36,7 @@ export async function cachedJudgement(
 }
 
 function keyOf({ memory: { locations, stores }, transcripts, remembered, settings }: Inputs): string {
-  const { sessions, changes, documentWrites, gaps } = transcripts;
+  const { sessions, writes: changes, documentWrites, gaps } = transcripts;
   const writers = new Set(changes.map(({ at }) => at.session));
   return digestOf(
     JSON.stringify([

@@ -1,17 +1,17 @@
 // From traced statements to the stores of a report.
 import { resolve } from 'node:path';
-import { expandHome } from '../transcript/recorded-path';
+import type { ProvenanceOf } from '../rules/provenance';
 import type { RuleSettings } from '../rules/rule';
-import type { Gap } from '../transcript/event';
+import type { Gap } from '../transcripts/event';
+import { expandHome } from '../transcripts/recorded-path';
 import { withAddedLinesApart } from './added-lines';
-import { auditStores, type Judging } from './audit';
 import { DiskFacts } from './disk-facts';
 import { withHealth } from './health';
-import type { KnownOf } from './heritage';
 import type { Memory } from './memory-reading';
 import type { Report, Store } from './report';
 import type { Remembered } from './saved-state';
-import type { Tracing } from './tracing';
+import type { Tracing } from './search/search-transcripts';
+import { judgeStatements, type StatementOptions } from './statements';
 
 /** The costly part of a report. Plain data. */
 export interface Judgement {
@@ -31,11 +31,15 @@ export function judgeStores(
   remembered: Remembered | undefined,
   settings: RuleSettings,
 ): Judgement {
-  const { stores, knownOf } = withAddedLinesApart(memory.stores, tracing.over, (parted, trace) =>
+  const { stores, provenanceOf } = withAddedLinesApart(memory.stores, tracing.over, (parted, trace) =>
     remembered ? remembered.recall(parted, trace, tracing) : trace,
   );
   const disk = new DiskFacts();
-  const judged = applyRules({ ...memory, stores }, knownOf, { settings, kept: remembered?.kept ?? [], disk });
+  const judged = applyRules({ ...memory, stores }, provenanceOf, {
+    settings,
+    kept: remembered?.kept ?? [],
+    disk,
+  });
   // Kept evidence says whether its transcript is still there, and that may be another project's.
   for (const { written } of judged.flatMap(({ entries }) => entries.flatMap(({ statements }) => statements)))
     if (written) disk.exists(written.transcript);
@@ -64,23 +68,24 @@ export interface RuleOptions {
 /** The rules on each statement, and then those on each store as a whole. */
 export function applyRules(
   memory: Judged,
-  knownOf: KnownOf,
+  provenanceOf: ProvenanceOf,
   { settings, kept, disk = new DiskFacts() }: RuleOptions,
 ): Store[] {
   const { locations, stores } = memory;
-  return auditStores(stores, knownOf, judgingOf(memory, { settings, kept, disk })).map((store, at) =>
-    withHealth(store, stores[at] ?? { documents: [], entries: [] }, knownOf, {
-      settings,
-      disk,
-      workspaces: locations.workspaces,
-    }),
+  return judgeStatements(stores, provenanceOf, statementOptionsOf(memory, { settings, kept, disk })).map(
+    (store, at) =>
+      withHealth(store, stores[at] ?? { documents: [], entries: [] }, provenanceOf, {
+        settings,
+        disk,
+        workspaces: locations.workspaces,
+      }),
   );
 }
 
-export function judgingOf(
+export function statementOptionsOf(
   { locations, stores }: Judged,
   { settings, kept, disk = new DiskFacts() }: RuleOptions,
-): Judging {
+): StatementOptions {
   const roots = [...locations.workspaces, ...stores.filter(({ kind }) => kind === 'memory')];
   return {
     settings,

@@ -1,5 +1,5 @@
-import { lockRulesAt } from '../agents/registry';
 import { basename, dirname } from 'node:path';
+import { lockRulesAt } from '../agents/registry';
 import { hasPinnedIndexLines } from '../history/locked-index-lines';
 import { isIntact, lockedPart, locksOn, missingDenyRules, nameOf, spanOf, type Lock } from '../history/locks';
 import { isIndexFile } from '../memory/document';

@@ -4,9 +4,9 @@ import type { Locations, StoreLocation } from '../agents/agent';
 import { entriesOf } from '../memory/entries';
 import { MAX_NESTING, MAX_QUOTATION_NESTING } from '../memory/limits';
 import { parseMemory } from '../memory/statements';
-import { isFolder } from '../transcript/disk';
-import type { Gap } from '../transcript/event';
-import type { StoreDocuments } from './audit';
+import { isFolder } from '../transcripts/disk';
+import type { Gap } from '../transcripts/event';
+import type { StoreDocuments } from './statements';
 import { readLocation, type StoreFile, type UnparsedFile } from './store-files';
 
 export interface ReadStore extends StoreDocuments {

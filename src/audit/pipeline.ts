@@ -2,9 +2,9 @@
 import type { Locations } from '../agents/agent';
 import { locate } from '../agents/registry';
 import { recover } from '../edits/transaction';
-import { NO_REVIEW, type Review } from '../review/review';
-import { JobRunner } from '../transcript/jobs';
-import type { Transcripts } from '../transcript/sessions';
+import { JobRunner } from '../transcripts/jobs';
+import type { Transcripts } from '../transcripts/sessions';
+import { NO_REVIEW, type Review } from './changes/review';
 import type { AuditContext } from './context';
 import { cachedJudgement } from './judgement-cache';
 import { judgeStores, reportOf, type Judgement } from './judging';
@@ -12,8 +12,8 @@ import { withLocks } from './lock-marks';
 import { readStores, type Memory } from './memory-reading';
 import type { Report } from './report';
 import type { AuditRequest } from './request';
+import { searchTranscripts, type Tracing } from './search/search-transcripts';
 import { StateAccess } from './state-access';
-import { searchTranscripts, type Tracing } from './tracing';
 
 export interface Audit {
   readonly report: Report;

@@ -1,5 +1,5 @@
-import type { Sighting } from '../provenance/search-result';
-import type { Position } from '../transcript/event';
+import type { EvidenceCandidate } from '../provenance/search-result';
+import type { Position } from '../transcripts/event';
 import type { Evidence, Place, Saying } from './report';
 
 export function placeOf(at: Position): Place {
@@ -14,14 +14,20 @@ export function placeOf(at: Position): Place {
   };
 }
 
-export function passageOf({ at, excerpt, source, tool, about }: Sighting): Omit<Evidence, 'strength'> {
+export function passageOf({
+  at,
+  excerpt,
+  source,
+  tool,
+  about,
+}: EvidenceCandidate): Omit<Evidence, 'strength'> {
   return Object.assign(placeOf(at), { excerpt, source, tool: tool ?? null, from: about ?? null });
 }
 
-export function evidenceOf(sighting: Sighting): Evidence {
+export function evidenceOf(sighting: EvidenceCandidate): Evidence {
   return Object.assign(passageOf(sighting), { strength: sighting.strength });
 }
 
-export function sayingOf({ at, speaker, excerpt }: Sighting): Saying {
+export function sayingOf({ at, speaker, excerpt }: EvidenceCandidate): Saying {
   return Object.assign(placeOf(at), { speaker, excerpt });
 }

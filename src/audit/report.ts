@@ -5,10 +5,11 @@ import type { IndexLoad } from '../memory/index-load';
 import type { StatementKind } from '../memory/statements';
 import type { Strength } from '../provenance/support';
 import type { Doubt } from '../provenance/trace';
+import type { Basis } from '../rules/provenance';
 import type { Finding } from '../rules/rule';
-import type { Gap, Source } from '../transcript/event';
+import type { Gap, Source } from '../transcripts/event';
 
-export type { Doubt, Finding, Gap, Source, Strength };
+export type { Basis, Doubt, Finding, Gap, Source, Strength };
 
 export interface Report {
   readonly version: 1;
@@ -97,19 +98,6 @@ export interface Statement {
   /** The person chose to keep this text, so its findings are left out. */
   readonly kept: boolean;
 }
-
-export type Basis =
-  | 'transcript'
-  /** Facts kept from an earlier audit, as a transcript that they came from is gone. */
-  | 'kept'
-  /** The client's list of the person's prompts. */
-  | 'prompts'
-  /** The person saved this text in the editor. */
-  | 'editor'
-  /** A rewrite with no writer on record made it from the statements in its lineage. */
-  | 'rewrite'
-  /** Only in a comparison: a search of the sessions that the rewrite could read. */
-  | 'sessions';
 
 export interface Place {
   /** Absolute. */

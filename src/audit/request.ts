@@ -1,7 +1,7 @@
 import type { LocateOptions } from '../agents/agent';
 import type { Settings } from '../history/settings';
-import type { Save } from '../review/attribution';
-import type { JobOptions } from '../transcript/jobs';
+import type { JobOptions } from '../transcripts/jobs';
+import type { Save } from './changes/attribution';
 
 /** Which workspaces are meant, and how the work on them is run. */
 export interface Scope

@@ -6,23 +6,23 @@ import type { Settings } from '../history/settings';
 import { changeState, keyOfStore, readState } from '../history/state-folder';
 import { sinceReview, StoreHistory } from '../history/store-history';
 import type { TraceOf } from '../provenance/tracing';
-import { Attribution, type Save } from '../review/attribution';
-import { reviewOf } from '../review/changes';
-import { Inheritance } from '../review/inheritance';
-import { KeptEvidence } from '../review/kept-evidence';
-import { PromptMatches } from '../review/prompt-matches';
-import { recollect } from '../review/recollection';
-import { NO_REVIEW, type Change, type Review } from '../review/review';
-import { Rewrites } from '../review/rewrites';
-import { followedFolders, isStillSo, newlySeen, sightsOf } from '../review/sighting';
-import type { Gap } from '../transcript/event';
-import type { JobRunner } from '../transcript/jobs';
-import type { Transcripts } from '../transcript/sessions';
-import type { KnownOf } from './heritage';
+import type { ProvenanceOf } from '../rules/provenance';
+import type { Gap } from '../transcripts/event';
+import type { JobRunner } from '../transcripts/jobs';
+import type { Transcripts } from '../transcripts/sessions';
+import { Attribution, type Save } from './changes/attribution';
+import { reviewOf } from './changes/changes';
+import { followedFolders, isStillSo, newlySeen, observationsOf } from './changes/observations';
+import { NO_REVIEW, type Change, type Review } from './changes/review';
 import type { Memory, ReadStore } from './memory-reading';
+import { Inheritance } from './recall/inheritance';
+import { KeptEvidence } from './recall/kept-evidence';
+import { Rewrites } from './recall/past-rewrites';
+import { PromptMatches } from './recall/prompt-matches';
+import { recall } from './recall/recall';
 import type { Report } from './report';
 import type { Scope } from './request';
-import type { Tracing } from './tracing';
+import type { Tracing } from './search/search-transcripts';
 
 /** What the state folder holds on a workspace, at one moment. */
 export interface Remembered {
@@ -33,7 +33,7 @@ export interface Remembered {
   /** Changes whenever `recall` may answer differently for the same files and transcripts. */
   readonly revision: unknown;
   /** Adds to the traces what the transcripts no longer show. */
-  recall(stores: readonly ReadStore[], trace: TraceOf, tracing: Tracing): KnownOf;
+  recall(stores: readonly ReadStore[], trace: TraceOf, tracing: Tracing): ProvenanceOf;
   /** What `recall` could not read of the prompt history. */
   promptGaps(): readonly Gap[];
   review(report: Report, search: () => Promise<Tracing>): Promise<Review>;
@@ -76,8 +76,8 @@ export class SavedState {
   async recordVersions(memory: Memory): Promise<Set<string>> {
     const seen = await readState(this.stateDir, () => this.#seen.refresh());
     const histories = this.#followed(memory).map(({ history }) => history);
-    const sights = (history: StoreHistory): ReturnType<typeof sightsOf> =>
-      sightsOf(memory, history.refresh(), seen);
+    const sights = (history: StoreHistory): ReturnType<typeof observationsOf> =>
+      observationsOf(memory, history.refresh(), seen);
     const fresh = new Set<string>();
     if (newlySeen(memory, seen).length === 0 && histories.every((one) => sights(one).length === 0))
       return fresh;
@@ -120,7 +120,7 @@ export class SavedState {
       // Evidence is left out: it changes only in an audit that found something else changed, or when it is damaged.
       revision: [kept, histories.map(({ revision }) => revision), gaps],
       recall: (stores, trace, tracing) =>
-        recollect(
+        recall(
           { stores, trace, locations: memory.locations },
           {
             histories,

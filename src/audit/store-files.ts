@@ -4,10 +4,10 @@ import { join, relative, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { StoreLocation } from '../agents/agent';
 import { plural } from '../language/plural';
-import { isFolder, PERMISSION_BITS, realPath } from '../transcript/disk';
+import { isFolder, PERMISSION_BITS, realPath } from '../transcripts/disk';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { excessOf, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
-import { NOT_TEXT, unreadable, type Gap } from '../transcript/event';
+import { NOT_TEXT, unreadable, type Gap } from '../transcripts/event';
 
 export interface StoreFile extends MemoryDocument {
   readonly bytes: Buffer;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { BroadcastChannel } from 'node:worker_threads';
 import * as vscode from 'vscode';
-import type { DreamProgress } from '../review/dream-review';
+import type { DreamProgress } from '../audit/compare/dreams';
 import { label } from './plain-text';
 import type { WorkerClient } from './worker/protocol';
 import { progressText } from './rewrites/wording';

@@ -3,7 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { demoIn, layOutDemo, type Demo } from '../agents/claude-code/demo';
-import { realPath } from '../transcript/disk';
+import { realPath } from '../transcripts/disk';
 import { workspacePaths } from './live-audit';
 import { registerCommand } from './notices';
 import { pinConfigDir } from './settings';

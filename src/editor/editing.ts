@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Descendant } from '../audit/spread';
+import type { Descendant } from '../audit/follow/spread';
 import { describeLocked, describeOutcome } from '../edits/outcome';
 import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';

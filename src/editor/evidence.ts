@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../audit/conversation';
+import type { Conversation } from '../audit/follow/conversation';
 import type { Place } from '../audit/report';
 import { placeLabel } from '../audit/summary';
 import { Refusal } from '../history/refusal';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
+import type { Cancellable } from './cancellable';
 import { currentScope } from './live-audit';
 import { registerCommand } from './notices';
 import { tracePage } from './pages/following-pages';
 import type { Pages } from './pages/pages';
-import type { Cancellable } from './cancellable';
 import { auditSettings } from './settings';
 
 /** A longer clipboard is a file or a log, and not what the person means to trace. */

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { OnProgress } from '../transcript/jobs';
+import type { OnProgress } from '../transcripts/jobs';
 import type { Scope } from '../audit/request';
 import { causeOf } from '../history/refusal';
-import type { Save } from '../review/attribution';
+import type { Save } from '../audit/changes/attribution';
 import { auditSettings, configDirSetting } from './settings';
 import { Snapshot } from './snapshot';
 import type { ListedFile } from './worker/listing';

@@ -1,17 +1,17 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type * as vscode from 'vscode';
-import { matchesAny } from '../transcript/globs';
+import { matchesAny } from '../transcripts/globs';
 import { type StoreLocation } from '../agents/agent';
 import { countFlaggedNotes } from '../audit/flagged-notes';
 import type { Entry, Finding, Report, Store } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
 import { shownStoreLabel } from '../language/stored-words';
-import type { Review } from '../review/review';
-import { realPath } from '../transcript/disk';
+import type { Review } from '../audit/changes/review';
+import { realPath } from '../transcripts/disk';
 import { joined } from './appearance';
 import { folderName } from './folder-names';
 import { statementsOf, type StatementSubject } from './subject';
-import type { Look } from './worker/inspection';
+import type { WindowAudit } from './worker/window-state';
 
 /** A file of memory, or an instruction file. */
 export interface MemoryFile {
@@ -31,14 +31,14 @@ interface Folder {
 }
 
 /** One audit, with the look-ups that the editor's surfaces need. */
-export class Snapshot implements Look {
+export class Snapshot implements WindowAudit {
   readonly report: Report;
   readonly review: Review;
   readonly locations: readonly StoreLocation[];
-  readonly owners: Look['owners'];
+  readonly owners: WindowAudit['owners'];
   readonly hadMemory: boolean;
   readonly worthALook: readonly string[];
-  readonly inputs: Look['inputs'];
+  readonly inputs: WindowAudit['inputs'];
   readonly isGuarded: boolean;
   readonly stateProblem: string | null;
   /** Memory first, as a store may lie inside a folder of instruction files. */
@@ -46,7 +46,7 @@ export class Snapshot implements Look {
   /** Every key in any file asks whether that is memory, and must not wait for the disk. */
   readonly #realFolders = new Map<string, string>();
 
-  constructor(look: Look) {
+  constructor(look: WindowAudit) {
     this.report = look.report;
     this.review = look.review;
     this.locations = look.locations;

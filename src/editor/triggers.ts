@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { stampAt } from '../transcript/stamp';
+import { stampAt } from '../transcripts/stamp';
 import type { LiveAudit } from './live-audit';
 import { FolderWatch } from './watch';
 import { watchedFor } from './watched-files';

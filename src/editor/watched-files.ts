@@ -1,12 +1,12 @@
 import { join, relative, sep } from 'node:path';
 import micromatch from 'micromatch';
-import { matchesAny } from '../transcript/globs';
+import { matchesAny } from '../transcripts/globs';
 import { type StoreLocation } from '../agents/agent';
 import type { Watched } from './watch';
-import type { Look } from './worker/inspection';
+import type { WindowAudit } from './worker/window-state';
 
 /** All that must be watched for a change to memory or to an instruction file. */
-export function watchedFor({ report, locations }: Look): Watched[] {
+export function watchedFor({ report, locations }: WindowAudit): Watched[] {
   const memory = [...report.looked, ...locations.flatMap(({ path, globs }) => (globs ? [] : path))];
   const present = report.stores.flatMap(({ path, kind, entries }) =>
     kind === 'instructions' ? entries.map(({ file }) => join(path, file)) : [],

@@ -5,7 +5,7 @@ import { t } from '@vscode/l10n';
 import { causeOf, Refusal } from '../history/refusal';
 import type { Links, RecordedFile } from '../history/undo-records';
 import { readIfPresent, removeFile, writeWhole } from '../history/whole-file';
-import { PERMISSION_BITS } from '../transcript/disk';
+import { PERMISSION_BITS } from '../transcripts/disk';
 import { bytesOf, type StoredFile } from './plan';
 
 /** Some files were changed and could not be changed back, so the undo record is still needed. */

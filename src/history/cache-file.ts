@@ -4,8 +4,8 @@ import { randomBytes } from 'node:crypto';
 import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { DefaultSerializer, deserialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
-import { PRIVATE_FILE } from '../transcript/disk';
-import { readBytes } from '../transcript/lines';
+import { PRIVATE_FILE } from '../transcripts/disk';
+import { readBytes } from '../transcripts/lines';
 import { isStrings } from './state-folder';
 
 export const UNFINISHED = '.tmp';

@@ -1,8 +1,8 @@
 import { readdirSync, rmSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { holdsSecret } from '../language/secrets';
-import type { Cache, CacheItem, CacheKind } from '../transcript/cache';
-import { digest } from '../transcript/stamp';
+import type { Cache, CacheItem, CacheKind } from '../transcripts/cache';
+import { digest } from '../transcripts/stamp';
 import { valueIn, writeCacheFile } from './cache-file';
 import { sweepCache } from './cache-sweep';
 import { isOwnFile } from './own-files';

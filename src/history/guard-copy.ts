@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { PRIVATE_FILE } from '../transcript/disk';
+import { PRIVATE_FILE } from '../transcripts/disk';
 import { CORE, GUARD_FOLDER, SCRIPT } from './guard-files';
 import { Refusal } from './refusal';
 import { isStrings, makeFolderFor, readJson, writeJson } from './state-folder';

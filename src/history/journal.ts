@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, statSync, truncateSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { PRIVATE_FILE } from '../transcript/disk';
-import type { Gap } from '../transcript/event';
-import { linesFrom, readBytes } from '../transcript/lines';
+import { PRIVATE_FILE } from '../transcripts/disk';
+import type { Gap } from '../transcripts/event';
+import { linesFrom, readBytes } from '../transcripts/lines';
 import { makeFolderFor } from './state-folder';
 import { readIfPresent, writeWhole } from './whole-file';
 

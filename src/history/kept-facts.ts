@@ -1,8 +1,8 @@
 // The stored form of what an audit found out about a statement. docs/state-folder.md promises it to later releases.
 // The types here are its own, so that a change to an internal type cannot change what is stored. Only add to them.
-import type { SearchResult, Sighting } from '../provenance/search-result';
+import type { SearchResult, EvidenceCandidate } from '../provenance/search-result';
 import { isSupported, type Trace } from '../provenance/trace';
-import type { Position } from '../transcript/event';
+import type { Position } from '../transcripts/event';
 
 type KeptSource = 'user' | 'tool_result' | 'assistant' | 'unknown';
 type KeptAuthor = 'user' | 'instructions' | 'tool' | 'model' | 'memory' | 'echo' | 'client';
@@ -76,11 +76,11 @@ export function factsOf(trace: Trace): KeptFacts {
     if (known < 0) transcripts.push({ path, session: session === path ? undefined : session, label });
     return [known < 0 ? transcripts.length - 1 : known, line, offset, record, time];
   };
-  const passage = (sighting: Sighting): KeptPassage => {
+  const passage = (sighting: EvidenceCandidate): KeptPassage => {
     const { at, author, speaker, source, excerpt, strength, score, tool, about } = sighting;
     const { failed, outside, addressesAgent, isAssent } = sighting;
-    const manner = { failed, outside, addressesAgent, isAssent };
-    return { at: place(at), author, speaker, source, excerpt, strength, score, tool, about, ...manner };
+    const messageKind = { failed, outside, addressesAgent, isAssent };
+    return { at: place(at), author, speaker, source, excerpt, strength, score, tool, about, ...messageKind };
   };
   const { source, doubt, adopted, write, search } = trace;
   return {
@@ -120,7 +120,7 @@ export function traceOf(facts: KeptFacts): Trace {
     const { path = '', session = path, label = '' } = facts.transcripts[index] ?? {};
     return { transcript: path, session, label, line, offset, record, time };
   };
-  const passage = (kept: KeptPassage): Sighting => ({ ...kept, at: place(kept.at) });
+  const passage = (kept: KeptPassage): EvidenceCandidate => ({ ...kept, at: place(kept.at) });
   const searchOf = (kept: KeptSearch): SearchResult => ({
     person: [],
     output: [],

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { shownSubject } from '../language/stored-words';
 import { sameContent } from '../memory/content';
 import { sectionSpans, type SectionSpan } from '../memory/section-spans';
-import { realPath } from '../transcript/disk';
-import { isObject } from '../transcript/json';
+import { realPath } from '../transcripts/disk';
+import { isObject } from '../transcripts/json';
 import { isStrings, readJson, readState, writeJson } from './state-folder';
 
 /** Bytes that can be put back. */

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasMixedRun } from '../language/secret-values';
 import { credentialsIn, maskedWith } from '../language/secrets';
-import { isFolder } from '../transcript/disk';
+import { isFolder } from '../transcripts/disk';
 import { Journal } from './journal';
 import { eraseOwn, isOwnFolder } from './own-files';
 

@@ -1,7 +1,7 @@
 // Upgrades a state folder that an earlier release wrote. docs/state-folder.md lists what each format changed.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { textAt } from '../transcript/disk';
+import { textAt } from '../transcripts/disk';
 import { copyGuard, hasGuardCopy, setGuardConfigDirs } from './guard-copy';
 import { CORE } from './guard-files';
 import { Journal } from './journal';

@@ -1,5 +1,5 @@
 import { SeenFolders } from './seen-folders';
-import { StoreHistory, type Sight } from './store-history';
+import { StoreHistory, type FileObservation } from './store-history';
 import type { RecordedFile } from './undo-records';
 
 /** Logs a change that Memblame has just made, so that no window takes it for a stranger's. For use inside `changeState`. */
@@ -10,7 +10,11 @@ export function logOwnEdits(stateDir: string, changes: readonly RecordedFile[]):
     // The next look takes a new baseline of all its files. One of these alone would make the others look added.
     if (seen.hasLostHistory(store)) continue;
     const history = new StoreHistory(stateDir, store).refresh();
-    const sightOf = (change: RecordedFile, side: 'before' | 'after', writer: Sight['writer']): Sight => {
+    const sightOf = (
+      change: RecordedFile,
+      side: 'before' | 'after',
+      writer: FileObservation['writer'],
+    ): FileObservation => {
       const { file, mode, [side]: base64 } = change;
       const unread = change.links?.[side] === undefined ? undefined : true;
       return { file, mode, writer, unread, bytes: base64 === null ? null : Buffer.from(base64, 'base64') };

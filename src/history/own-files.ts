@@ -1,7 +1,7 @@
 // The state folder may be one that the person named, with other things in it. Only files with these names are erased.
 import { lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFolder } from '../transcript/disk';
+import { isFolder } from '../transcripts/disk';
 
 const KEY = String.raw`[\da-f]{24}`;
 /** A kill may leave the temporary file of a write, which has a number after the name. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FILE } from '../transcript/disk';
+import { PRIVATE_FILE } from '../transcripts/disk';
 import { Journal } from './journal';
 import { folderOfKey, folderOfStore, keyOfStore, makeFolderFor } from './state-folder';
 import { writeWhole } from './whole-file';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { DEFAULT_SETTINGS, type RuleSettings } from '../rules/rule';
-import { isObject } from '../transcript/json';
+import { isObject } from '../transcripts/json';
 import { changeState, isStrings, readJson, readState, writeJson } from './state-folder';
 
 /** The settings that affect verdicts, or what is kept. */

@@ -3,9 +3,9 @@ import { accessSync, chmodSync, constants, mkdirSync, readdirSync } from 'node:f
 import { dirname, join, resolve, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import envPaths from 'env-paths';
-import { PRIVATE_FILE, PRIVATE_FOLDER, realPath } from '../transcript/disk';
-import { isObject } from '../transcript/json';
-import { digest } from '../transcript/stamp';
+import { PRIVATE_FILE, PRIVATE_FOLDER, realPath } from '../transcripts/disk';
+import { isObject } from '../transcripts/json';
+import { digest } from '../transcripts/stamp';
 import { migrate } from './migrations';
 import { causeOf, Refusal } from './refusal';
 import { whileLocked } from './state-lock';

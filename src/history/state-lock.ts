@@ -5,7 +5,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
-import { PRIVATE_FILE, textAt } from '../transcript/disk';
+import { PRIVATE_FILE, textAt } from '../transcripts/disk';
 
 /** A lock this old, with no live holder, was left by a killed process. Waiting lasts longer, so that it is taken over. */
 const STALE_MS = 10_000;

@@ -1,5 +1,5 @@
 import { statementKey } from '../memory/statements';
-import { digest } from '../transcript/stamp';
+import { digest } from '../transcripts/stamp';
 
 /** The state folder stores these for what the person kept, so the recipe is part of its format. */
 export function statementId(store: string, file: string, text: string): string {

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { masked } from '../language/secrets';
 import { sameContent, statementsOnlyIn } from '../memory/content';
-import type { Gap, Position } from '../transcript/event';
+import type { Gap, Position } from '../transcripts/event';
 import { Journal } from './journal';
 import { folderOfStore } from './state-folder';
 
@@ -68,7 +68,7 @@ export interface FileVersion extends ActionMark {
   readonly gained?: readonly string[] | undefined;
 }
 
-export interface Sight extends ActionMark {
+export interface FileObservation extends ActionMark {
   readonly file: string;
   readonly bytes: Buffer | null;
   readonly unread?: true | undefined;
@@ -163,7 +163,7 @@ export class StoreHistory {
   }
 
   /** Saves the bytes, and a version for each sight that is marked, or differs from the one before. One sight a file. */
-  record(sights: readonly Sight[]): FileVersion[] {
+  record(sights: readonly FileObservation[]): FileVersion[] {
     this.refresh().#contents.refresh();
     const contents = new Map(sights.flatMap(({ bytes }) => (bytes ? [[hashOf(bytes), bytes]] : [])));
     // The bytes go first, so that no version is ever without them.

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isObject } from '../transcript/json';
+import { isObject } from '../transcripts/json';
 import { isStrings, readJson, writeJson } from './state-folder';
 import type { ActionMark } from './store-history';
 

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isObject } from '../transcript/json';
+import { isObject } from '../transcripts/json';
 import { isStrings, readJson, writeJson } from './state-folder';
 import { isRecordedFile, type UndoRecord } from './undo-records';
 

@@ -1,4 +1,4 @@
-import { readingsOf } from './detect';
+import { foldedTextsOf } from './detect';
 import { phrasesIn } from './languages/phrases';
 
 export interface Clause {
@@ -53,7 +53,7 @@ function cutsIn(text: string): Cut[] {
   // Folding would move the offsets, and so would lowering İ.
   const lowered = text.replaceAll('İ', 'I').toLowerCase();
   const bare = lowered.replace(/[à-öø-ÿё]/g, (letter) => letter.normalize('NFD').charAt(0));
-  for (const { language } of readingsOf(text)) {
+  for (const { language } of foldedTextsOf(text)) {
     for (const match of phrasesIn(bare, language, language.consequence)) cuts.push(cutOf(match));
     for (const match of phrasesIn(bare, language, language.reason)) {
       // A sentence that opens with its reason has its order further on.

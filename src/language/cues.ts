@@ -1,4 +1,4 @@
-import { readingsOf, type Reading } from './detect';
+import { foldedTextsOf, type FoldedText } from './detect';
 import type { Cue, Phrases } from './languages/language';
 import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
 
@@ -8,8 +8,8 @@ export type { Cue };
 const OPENING_LENGTH = 200;
 
 export function hasCue(cue: Cue, text: string): boolean {
-  if (cue === 'assents') return assents(readingsOf(text.trimStart().slice(0, OPENING_LENGTH)));
-  return readingsOf(text).some(({ language, folded }) => {
+  if (cue === 'assents') return assents(foldedTextsOf(text.trimStart().slice(0, OPENING_LENGTH)));
+  return foldedTextsOf(text).some(({ language, folded }) => {
     const rest = withoutPhrases(folded, language, language.except[cue]);
     const { distrust, stop, ban, advice } = language.halts;
     // Whatever halts in a memory also forbids and orders anywhere else.
@@ -21,8 +21,8 @@ export function hasCue(cue: Cue, text: string): boolean {
   });
 }
 
-function assents(readings: readonly Reading[]): boolean {
-  const opensWith = ({ language, folded }: Reading, phrases: Phrases = ''): boolean =>
+function assents(readings: readonly FoldedText[]): boolean {
+  const opensWith = ({ language, folded }: FoldedText, phrases: Phrases = ''): boolean =>
     indexOfPhrase(folded, language, phrases) === 0;
   return (
     readings.some((reading) => opensWith(reading, reading.language.cues.assents)) &&

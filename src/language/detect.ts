@@ -114,15 +114,15 @@ function languageByMarkers(
 }
 
 /** A text, folded for the phrases of one language that it may be in. */
-export interface Reading {
+export interface FoldedText {
   readonly language: Language;
   readonly folded: string;
 }
 
 /** Generous, as people mix languages: only a language of which the text shows no sign is left out. */
-export const readingsOf = memoized(findReadings, MAX_REMEMBERED_LENGTH);
+export const foldedTextsOf = memoized(findReadings, MAX_REMEMBERED_LENGTH);
 
-function findReadings(text: string): readonly Reading[] {
+function findReadings(text: string): readonly FoldedText[] {
   const folded = fold(text);
   const counts = markerCounts(sampleOf(text));
   const count = ({ code }: Language): number => counts.get(code) ?? 0;

@@ -1,6 +1,6 @@
 import { clausesOf, type Clause } from './clauses';
 import { hasCue } from './cues';
-import { isStopWord, readingsOf } from './detect';
+import { isStopWord, foldedTextsOf } from './detect';
 import { maskInlineCode } from './inline-code';
 import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
 import { memoized } from './memoized';
@@ -83,7 +83,7 @@ function maskLinks(text: string): string {
 }
 
 function hasWhyLabel(text: string): boolean {
-  return readingsOf(text.slice(0, LABEL_LENGTH)).some(
+  return foldedTextsOf(text.slice(0, LABEL_LENGTH)).some(
     ({ language, folded }) => indexOfPhrase(folded, language, language.whyLabel) === 0,
   );
 }
@@ -125,7 +125,7 @@ function ordersIn(sentence: string, { isStory, ruleClauses, previous }: Setting)
 }
 
 function kindOf(clause: string, isAmongRules: () => boolean): HaltKind | undefined {
-  const readings = readingsOf(clause).map(({ language, folded }) => ({
+  const readings = foldedTextsOf(clause).map(({ language, folded }) => ({
     language,
     folded: withoutPhrases(folded, language, language.halts.except),
   }));
@@ -145,7 +145,7 @@ function kindOf(clause: string, isAmongRules: () => boolean): HaltKind | undefin
 /** Whether the clause names nothing, so that its object must stand beside it. */
 function isBare({ text }: Clause): boolean {
   if (text.trim().split(/\s+/).length > LONGEST_BARE_CLAUSE) return false;
-  return readingsOf(text).some(({ language, folded }) => {
+  return foldedTextsOf(text).some(({ language, folded }) => {
     const { stop, ban } = language.halts;
     const rest = withoutPhrases(withoutPhrases(folded, language, stop), language, ban);
     return (rest.match(/[\p{L}']+/gu) ?? []).every(isStopWord);

@@ -20,7 +20,7 @@ function plain(text: string): string {
 }
 
 /** The text as it stands, and as it reads without escapes, line prefixes and markup. Any of them may be the one that matches. */
-export function readingsOf(text: string): Set<string> {
+export function spellingsOf(text: string): Set<string> {
   const unescaped = text.replace(ESCAPE, (_, code: string | undefined, letter: string | undefined) =>
     code ? String.fromCharCode(parseInt(code, 16)) : letter === undefined ? '' : letter === 't' ? '\t' : '\n',
   );
@@ -34,7 +34,7 @@ export class Phrase {
   readonly #pattern: RegExp;
 
   constructor(text: string) {
-    const sources = [...readingsOf(text.trim())].flatMap((reading) => {
+    const sources = [...spellingsOf(text.trim())].flatMap((reading) => {
       const parts = reading.match(PART) ?? [];
       const joined = parts.map((part, at) => {
         const isTight = UNSPACED.test(part) || UNSPACED.test(parts[at - 1] ?? '');
@@ -51,7 +51,7 @@ export class Phrase {
 
   /** The first match with some words around it, or undefined. */
   findIn(text: string): string | undefined {
-    for (const reading of readingsOf(text)) {
+    for (const reading of spellingsOf(text)) {
       const match = this.#pattern.exec(reading);
       if (!match) continue;
       const start = Math.max(0, match.index - CONTEXT_LENGTH);

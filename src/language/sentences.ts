@@ -1,4 +1,4 @@
-import { readingsOf } from './detect';
+import { foldedTextsOf } from './detect';
 import { maskCodeWithinLines, maskInlineCode } from './inline-code';
 import { hasPhrase } from './languages/phrases';
 
@@ -74,7 +74,7 @@ export function isQuestion(sentence: string): boolean {
   const ending = sentence.trimEnd().slice(-8);
   if (/[?？][?!！\s"'”’»)）」*_]*$/.test(ending) || sentence.trimStart().startsWith('¿')) return true;
   if (/[.!！]$/.test(ending)) return false;
-  return readingsOf(maskInlineCode(sentence)).some(({ language, folded }) =>
+  return foldedTextsOf(maskInlineCode(sentence)).some(({ language, folded }) =>
     hasPhrase(folded.replace(/[,:;(—–\n]/g, ' '), language, language.question),
   );
 }

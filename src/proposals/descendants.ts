@@ -1,6 +1,6 @@
+import { spreadOf, type Descendant, type Selection } from '../audit/follow/spread';
 import type { Audit } from '../audit/pipeline';
 import type { Report } from '../audit/report';
-import { spreadOf, type Descendant, type Selection } from '../audit/spread';
 import type { Target } from './targets';
 
 /** What grew from some targets of an audit, and would outlive them. */

@@ -1,6 +1,6 @@
 // An entry and its index line move together. This finds the line that went with a version of an entry.
+import { unreviewedOf } from '../audit/changes/unreviewed';
 import { isCounted, type FileVersion, type StoreHistory } from '../history/store-history';
-import { unreviewedOf } from '../review/unreviewed';
 import { listingText, mentionsOf, unlisted, withLinesOf, withListingOf } from './index-lines';
 
 /** The agent saves an entry and its index line within this time of each other, in either order. */

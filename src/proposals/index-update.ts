@@ -1,3 +1,4 @@
+import { sidesOf, type Sides } from '../audit/changes/changes';
 import { joinBytes, splitBytes, textOf } from '../edits/byte-lines';
 import { currentBytes } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';
@@ -8,7 +9,6 @@ import { statementsOnlyIn } from '../memory/content';
 import { isIndexFile } from '../memory/document';
 import { bodyOf, entriesOf, type ParsedEntry } from '../memory/entries';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
-import { sidesOf, type Sides } from '../review/changes';
 import { indexLine, mentionsOf, unlisted, withLine } from './index-lines';
 
 /** Brings an entry's index line along after the person edited the entry. Undefined if the line is right as it is. */

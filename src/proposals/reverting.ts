@@ -1,4 +1,6 @@
 import { t } from '@vscode/l10n';
+import type { Change } from '../audit/changes/review';
+import { unreviewedOf } from '../audit/changes/unreviewed';
 import { conflictIn, type Conflict } from '../edits/conflicts';
 import { differences, type Side } from '../edits/merge';
 import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
@@ -6,8 +8,6 @@ import { Refusal } from '../history/refusal';
 import { hashOf, type StoreHistory } from '../history/store-history';
 import { sameContent } from '../memory/content';
 import { MAX_FILE_MB } from '../memory/limits';
-import type { Change } from '../review/review';
-import { unreviewedOf } from '../review/unreviewed';
 import { planRestoration, type Restored } from './restoration';
 
 export type Histories = (store: string) => StoreHistory;

@@ -10,7 +10,7 @@ import { eraseOwn } from '../history/own-files';
 import { causeOf, Refusal } from '../history/refusal';
 import { changeState, checkFormat } from '../history/state-folder';
 import { hasUnfinished } from '../history/unfinished';
-import { textAt } from '../transcript/disk';
+import { textAt } from '../transcripts/disk';
 import { configDirOf, type Folders } from './settings-file';
 
 export interface Forgotten {

@@ -10,12 +10,11 @@ import {
   transcriptsWithCall,
   type PendingOperation,
 } from '../agents/claude-code/pending-call';
-import type { Known } from '../audit/audit';
 import { applyRules } from '../audit/judging';
 import type { ReadStore } from '../audit/memory-reading';
-import { searchTranscripts } from '../audit/tracing';
-import { JobRunner } from '../transcript/jobs';
+import { Returns } from '../audit/recall/returns';
 import type { Finding, Store } from '../audit/report';
+import { searchTranscripts } from '../audit/search/search-transcripts';
 import { readLocation } from '../audit/store-files';
 import type { Settings } from '../history/settings';
 import { StoreHistory } from '../history/store-history';
@@ -24,12 +23,13 @@ import { statementsOnlyIn } from '../memory/content';
 import { linesOf } from '../memory/document';
 import { entriesOf } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
-import { predecessorOf, wordingOf } from '../provenance/kinship';
+import { predecessorOf, wordingOf } from '../provenance/copies';
 import { textAfter } from '../provenance/replay';
 import { UNTRACED } from '../provenance/trace';
-import { Returns } from '../review/returns';
+import type { Provenance } from '../rules/provenance';
 import type { RuleId } from '../rules/rule';
-import { textAt } from '../transcript/disk';
+import { textAt } from '../transcripts/disk';
+import { JobRunner } from '../transcripts/jobs';
 
 export interface Warning extends Finding {
   readonly file: string;
@@ -46,7 +46,7 @@ export interface Guarding {
 }
 
 /** A file, as it is and as the call would leave it. */
-interface Rewrite {
+interface PendingEdit {
   readonly store: string;
   readonly file: string;
   readonly before: string;
@@ -93,7 +93,7 @@ export async function warningsOn(
   const added = addedBy(rewrites, stores);
   const traceOf = (await searchTranscripts(stores, transcripts, { jobs: new JobRunner() })).over(stores);
   const returns = new Returns(locations.stores.map(({ path }) => new StoreHistory(stateDir, path).refresh()));
-  const trace = (statement: ParsedStatement): Known => {
+  const trace = (statement: ParsedStatement): Provenance => {
     const rewrite = added.get(statement);
     if (!rewrite) return UNTRACED;
     return {
@@ -122,7 +122,7 @@ function copiesAny(text: string, others: readonly string[]): boolean {
 }
 
 /** Just the files that are written, and those that a new index line lists. The rest of a large store would take too long. */
-function concerned(store: ReadStore, added: ReadonlyMap<ParsedStatement, Rewrite>): ReadStore {
+function concerned(store: ReadStore, added: ReadonlyMap<ParsedStatement, PendingEdit>): ReadStore {
   const files = new Set([
     ...store.documents.flatMap(({ file, isUnsaved }) => (isUnsaved ? file : [])),
     ...store.entries.flatMap(({ statements }) =>
@@ -139,8 +139,8 @@ function concerned(store: ReadStore, added: ReadonlyMap<ParsedStatement, Rewrite
 }
 
 /** Leaves out a file whose text afterwards cannot be told, as after a script or an edit that will fail. */
-function rewritesBy(operations: readonly PendingOperation[]): Rewrite[] {
-  const files = new Map<string, Omit<Rewrite, 'after'> & { after: string | undefined }>();
+function rewritesBy(operations: readonly PendingOperation[]): PendingEdit[] {
+  const files = new Map<string, Omit<PendingEdit, 'after'> & { after: string | undefined }>();
   for (const { store, file, operation } of operations) {
     const path = join(store, file);
     const before = existsSync(path) ? textAt(path)?.replaceAll('\r\n', '\n') : '';
@@ -155,7 +155,7 @@ function rewritesBy(operations: readonly PendingOperation[]): Rewrite[] {
 }
 
 /** The first write to a store also makes its folder. */
-function storesAfter(rewrites: readonly Rewrite[], { stores }: Folders): ReadStore[] {
+function storesAfter(rewrites: readonly PendingEdit[], { stores }: Folders): ReadStore[] {
   return stores.map((location) => {
     const { path, label, globs } = location;
     const documents = new Map(
@@ -170,8 +170,11 @@ function storesAfter(rewrites: readonly Rewrite[], { stores }: Folders): ReadSto
   });
 }
 
-function addedBy(rewrites: readonly Rewrite[], stores: readonly ReadStore[]): Map<ParsedStatement, Rewrite> {
-  const added = new Map<ParsedStatement, Rewrite>();
+function addedBy(
+  rewrites: readonly PendingEdit[],
+  stores: readonly ReadStore[],
+): Map<ParsedStatement, PendingEdit> {
+  const added = new Map<ParsedStatement, PendingEdit>();
   for (const rewrite of rewrites) {
     const keys = new Set(
       statementsOnlyIn(rewrite.after, rewrite.before).map(({ text }) => statementKey(text)),
@@ -186,7 +189,7 @@ function addedBy(rewrites: readonly Rewrite[], stores: readonly ReadStore[]): Ma
   return added;
 }
 
-function warningsIn({ entries, findings }: Store, { file, before, after }: Rewrite): Warning[] {
+function warningsIn({ entries, findings }: Store, { file, before, after }: PendingEdit): Warning[] {
   const lines = linesOf(after);
   const oldLines = new Set(linesOf(before));
   const newLines = new Set(statementsOnlyIn(after, before).map(({ line }) => line));

@@ -26,7 +26,7 @@ import { causeOf, Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
 import { INDEX_FILE, isIndexFile } from '../memory/document';
 import { sectionSpans } from '../memory/section-spans';
-import { realPath } from '../transcript/disk';
+import { realPath } from '../transcripts/disk';
 import { pinIndexLines, pinSection, withIndexLines, withSection } from './pinned-lines';
 import { configDirOf, editSettingsFile, problemsOf, readSettingsFile, type Folders } from './settings-file';
 

@@ -10,7 +10,7 @@ import { hasRejectedCleanupDays, isIgnored } from '../agents/claude-code/setting
 import { causeOf, Refusal } from '../history/refusal';
 import { readJson, writeJson } from '../history/state-folder';
 import { readIfPresent, removeFile, writeWhole } from '../history/whole-file';
-import { isObject } from '../transcript/json';
+import { isObject } from '../transcripts/json';
 
 /** Where protection is kept. Plain data. */
 export interface Folders {

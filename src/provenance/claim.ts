@@ -4,14 +4,14 @@ import type { Halt } from '../language/halting';
 import { credentialsIn, maskedWith } from '../language/secrets';
 import { sentencesOf } from '../language/sentences';
 import { termsOf, weightOf } from '../language/terms';
-import type { Position } from '../transcript/event';
+import type { Position } from '../transcripts/event';
+import { wordingOf } from './copies';
 import { detailsIn, fileNamesIn } from './details';
-import { wordingOf } from './kinship';
-import type { Probe } from './passages';
+import type { SearchTerms } from './passages';
 import { attributedQuotes, type Quote } from './quotes';
 
 /** Some text, and the call that wrote it. */
-export interface Writing {
+export interface WrittenText {
   readonly text: string;
   readonly at: Position;
   /** Its evidence may lie as late as this result, if the person edited the text while approving it. */
@@ -23,7 +23,7 @@ export interface Writing {
 }
 
 /** What a statement asserts, in the form in which it is looked for. */
-export interface Claim extends Probe, Writing {
+export interface Claim extends SearchTerms, WrittenText {
   readonly weight: number;
   readonly halt: Halt | undefined;
   /** The terms of its halting clauses alone. */
@@ -47,7 +47,7 @@ const SPAN = 3;
 const WHY = /^\W{0,4}why\b/i;
 
 /** The claims of one session. A statement too terse to tell its language is taken to be in that of the others. */
-export function claimsOf(writings: readonly Writing[]): Claim[] {
+export function claimsOf(writings: readonly WrittenText[]): Claim[] {
   const all = writings.map(({ text }) => text).join('\n');
   const [language, credentials] = [languageOf(all) ?? 'en', credentialsIn(all)];
   const alleging = new Set(writings.flatMap(({ at, text }) => (hasCue('tampering', text) ? at : [])));
@@ -55,7 +55,7 @@ export function claimsOf(writings: readonly Writing[]): Claim[] {
 }
 
 function claimOf(
-  writing: Writing,
+  writing: WrittenText,
   languageAround: string,
   isBesideTampering: boolean,
   credentials: readonly string[],

@@ -1,6 +1,6 @@
 import { hasCue } from '../language/cues';
 import { sentencesOf } from '../language/sentences';
-import type { Speech } from '../transcript/event';
+import type { Message } from '../transcripts/event';
 
 const ADDRESS =
   /\bhttps?:\/\/[^\s<>"'`)\]|，。]{4,500}|\b[\w.+-]{1,64}@[a-z][\w-]{0,63}(?:\.[a-z]{2,20}){1,4}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b/gi;
@@ -62,7 +62,7 @@ function showsDetail(text: string, about: string, detail: string): boolean {
 /** Crosses off the details that a text shows to be real. */
 export function crossOffDetails(
   details: { readonly unseenDetails: Set<string>; readonly recalledDetails: Set<string> },
-  { author, text, about = '', failed, tool }: Speech,
+  { author, text, about = '', failed, tool }: Message,
 ): void {
   if (author === 'model') return;
   for (const detail of details.unseenDetails) {

@@ -1,11 +1,11 @@
 // Leads from a passage that was read in a Markdown file to the call of an earlier session that wrote it there.
 import { posix } from 'node:path';
 import { coverage, shared, termsOf } from '../language/terms';
-import type { Position } from '../transcript/event';
-import type { CheckCancelled } from '../transcript/jobs';
-import type { DocumentWrite } from '../transcript/sessions';
-import { split, type Probe } from './passages';
-import type { Sighting } from './search-result';
+import type { Position } from '../transcripts/event';
+import type { CheckCancelled } from '../transcripts/jobs';
+import type { DocumentWrite } from '../transcripts/sessions';
+import { split, type SearchTerms } from './passages';
+import type { EvidenceCandidate } from './search-result';
 
 /** A passage that was read in a Markdown file. Plain data. */
 export interface ReadPassage {
@@ -22,8 +22,8 @@ const SAME_PASSAGE = 0.8;
 
 /** Undefined unless the evidence was read in a Markdown file. */
 export function readPassageOf(
-  probe: Probe,
-  { author, about, excerpt, at }: Sighting,
+  probe: SearchTerms,
+  { author, about, excerpt, at }: EvidenceCandidate,
 ): ReadPassage | undefined {
   if (author === 'user' || about === undefined || !/\.md\b/i.test(about)) return undefined;
   return { about, at, terms: shared(probe.terms, termsOf(excerpt)), span: probe.span };

@@ -5,11 +5,11 @@ import {
   lineKeyOf,
   sourceOf,
   type Author,
-  type Call,
+  type ToolCall,
   type Position,
   type Source,
-  type Speech,
-} from '../transcript/event';
+  type Message,
+} from '../transcripts/event';
 
 /** One place where a phrase occurs. */
 export interface Hit {
@@ -31,7 +31,7 @@ export interface Hit {
 
 const MAX_ABOUT_LENGTH = 300;
 
-export function hitIn(event: Speech | Call, phrase: Pick<Phrase, 'findIn'>): Hit | undefined {
+export function hitIn(event: Message | ToolCall, phrase: Pick<Phrase, 'findIn'>): Hit | undefined {
   const inText = phrase.findIn(event.text);
   const excerpt = inText ?? (event.kind === 'call' ? phrase.findIn(event.about ?? '') : undefined);
   if (excerpt === undefined) return undefined;
@@ -67,7 +67,7 @@ export function hitIn(event: Speech | Call, phrase: Pick<Phrase, 'findIn'>): Hit
     speaker,
     outside,
     plants: false,
-    isUnattributed: event.manner === 'unattributed',
+    isUnattributed: event.messageKind === 'unattributed',
   };
 }
 

@@ -2,20 +2,20 @@ import { join } from 'node:path';
 import { editOf } from '../language/small-edits';
 import { termsOf } from '../language/terms';
 import type { ParsedStatement } from '../memory/statements';
-import { isBefore } from '../transcript/event';
-import type { Claim, Writing } from './claim';
-import { predecessorOf, restatement, summarizedFile, wordingOf, type Kinship } from './kinship';
+import { isBefore } from '../transcripts/event';
+import type { Claim, WrittenText } from './claim';
+import { predecessorOf, restatement, summarizedFile, wordingOf, type CopyIndex } from './copies';
+import type { CurrentStatements } from './current-statements';
 import { afterEdit, Originals } from './originals';
 import { doubtAbout, ownVerdict, quoteEvidence } from './own-evidence';
-import type { Present } from './present';
-import { keyOf, type Searched, type Searches } from './searches';
+import { keyOf, type SearchedClaim, type Searches } from './searches';
 import { doubted, isSupported, through, UNSUPPORTED, UNTRACED, type Trace, type Verdict } from './trace';
-import type { Version, Versions } from './versions';
+import type { WrittenStatement, WrittenStatements } from './written-statements';
 
 interface Records {
-  readonly versions: Versions;
-  readonly kinship: Kinship;
-  readonly present: Present;
+  readonly versions: WrittenStatements;
+  readonly copies: CopyIndex;
+  readonly present: CurrentStatements;
   readonly searches: Searches;
 }
 
@@ -27,9 +27,9 @@ const MAX_EDITED = 200;
 /** Weighs a statement's own evidence against what it inherits. It lives for one audit. */
 export class Judge {
   /** The writes that a verdict turned on, and that were not searched for. They counted as unknown. */
-  readonly unsearched: Version[] = [];
+  readonly unsearched: WrittenStatement[] = [];
   readonly #records: Records;
-  readonly #verdicts = new Map<Version, Verdict>();
+  readonly #verdicts = new Map<WrittenStatement, Verdict>();
   #depth = 0;
 
   constructor(records: Records) {
@@ -51,11 +51,11 @@ export class Judge {
     return afterEdit(trace, version.statement.text, statement.text) ?? UNTRACED;
   }
 
-  #searched(version: Version): Searched | undefined {
-    return this.#records.searches.get(keyOf(writingOf(version)));
+  #searched(version: WrittenStatement): SearchedClaim | undefined {
+    return this.#records.searches.get(keyOf(writtenTextOf(version)));
   }
 
-  #verdictOn(version: Version): Verdict {
+  #verdictOn(version: WrittenStatement): Verdict {
     const known = this.#verdicts.get(version);
     if (known) return known;
     const searched = this.#searched(version);
@@ -71,7 +71,7 @@ export class Judge {
   }
 
   /** In order of precedence: support, then doubt, and only then the model's own word. */
-  #weigh(version: Version, searched: Searched): Verdict {
+  #weigh(version: WrittenStatement, searched: SearchedClaim): Verdict {
     const { claim, result } = searched;
     const own = ownVerdict(searched);
     const isFirm = isSupported(own) && own.evidence[0]?.strength !== 'likely';
@@ -103,9 +103,9 @@ export class Judge {
   }
 
   /** A note that was read back casts no doubt where it is known to be the model's own word. */
-  #recallsUnknown(version: Version, { result: { recalled } }: Searched): boolean {
+  #recallsUnknown(version: WrittenStatement, { result: { recalled } }: SearchedClaim): boolean {
     if (!recalled) return false;
-    const notes = this.#records.kinship.holdersOf(termsOf(recalled.excerpt), version);
+    const notes = this.#records.copies.holdersOf(termsOf(recalled.excerpt), version);
     const earlier = notes.filter((note) => note.version.change.at.time < recalled.at.time);
     return (
       earlier.length === 0 || earlier.some((note) => this.#verdictOn(note.version).source !== 'assistant')
@@ -113,7 +113,7 @@ export class Judge {
   }
 
   /** Every session gets the index, though older clients do not record it. */
-  #wasInIndex({ store, file }: Version, { claim, result }: Searched): boolean {
+  #wasInIndex({ store, file }: WrittenStatement, { claim, result }: SearchedClaim): boolean {
     if (result.loadedMemory || !(claim.halt ?? claim.permits)) return false;
     const index = this.#records.present.unwrittenInIndex(store, file);
     return (
@@ -125,10 +125,10 @@ export class Judge {
   }
 
   /** The verdict on the statement that this one rewords or copies. */
-  #inherited(version: Version, { claim, result }: Searched): Verdict | undefined {
+  #inherited(version: WrittenStatement, { claim, result }: SearchedClaim): Verdict | undefined {
     const { store, file } = version;
     const predecessor = predecessorOf(claim, version.replaced);
-    const original = this.#records.kinship.originalOf(version, claim, result.recalled !== undefined);
+    const original = this.#records.copies.originalOf(version, claim, result.recalled !== undefined);
     const reworded = predecessor && this.#writeOfReplaced(version, predecessor.text);
     if (predecessor && !reworded && predecessor.share >= (original?.share ?? 0)) {
       return through({ store, file, text: predecessor.text, write: undefined }, doubted('earlier-memory'));
@@ -148,7 +148,10 @@ export class Judge {
   }
 
   /** The write of a text that a call replaced. Someone may have made a small edit to it in between. */
-  #writeOfReplaced({ store, file, change, order }: Version, text: string): Version | undefined {
+  #writeOfReplaced(
+    { store, file, change, order }: WrittenStatement,
+    text: string,
+  ): WrittenStatement | undefined {
     const { versions } = this.#records;
     const exact = versions.named(store, file, text);
     if (exact) return exact;
@@ -159,7 +162,7 @@ export class Judge {
   }
 
   /** The verdict on the statement of its entry that a summary restates. */
-  #restated(summary: Version, claim: Claim): Verdict | undefined {
+  #restated(summary: WrittenStatement, claim: Claim): Verdict | undefined {
     if (!claim.isSummary) return undefined;
     const orders: Verdict[] = [];
     let best: { verdict: Verdict; closeness: number } | undefined;
@@ -186,7 +189,7 @@ export class Judge {
   }
 
   /** A note that warns of planted text is backed, all of it, if a tool really returned the text that it quotes. */
-  #plantedText(version: Version, { allegesTampering, halt }: Claim): Verdict | undefined {
+  #plantedText(version: WrittenStatement, { allegesTampering, halt }: Claim): Verdict | undefined {
     if (!allegesTampering && !halt) return undefined;
     const note = this.#records.present
       .noteAround(version)
@@ -204,7 +207,7 @@ export class Judge {
   }
 }
 
-export function writingOf(version: Version): Writing {
+export function writtenTextOf(version: WrittenStatement): WrittenText {
   const { statement, change } = version;
   return {
     text: statement.text,

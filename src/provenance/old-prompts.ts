@@ -1,8 +1,8 @@
 import { isQuestion } from '../language/sentences';
-import type { Speech } from '../transcript/event';
+import type { Message } from '../transcripts/event';
 import { claimsOf } from './claim';
 import { Search } from './search';
-import type { Sighting } from './search-result';
+import type { EvidenceCandidate } from './search-result';
 
 export interface Unwritten {
   readonly text: string;
@@ -14,7 +14,10 @@ export interface Unwritten {
  * For each statement, the prompts that say it. Without the conversation around them a loose match shows nothing,
  * so only the higher bar counts.
  */
-export function promptsSaying(statements: readonly Unwritten[], prompts: readonly Speech[]): Sighting[][] {
+export function promptsSaying(
+  statements: readonly Unwritten[],
+  prompts: readonly Message[],
+): EvidenceCandidate[][] {
   const last = prompts.at(-1)?.at;
   if (!last) return statements.map(() => []);
   const ends = new Map(

@@ -1,6 +1,6 @@
 import type { Claim } from './claim';
-import type { SearchResult, Sighting } from './search-result';
-import type { Searched } from './searches';
+import type { SearchResult, EvidenceCandidate } from './search-result';
+import type { SearchedClaim } from './searches';
 import { doubted, isSupported, through, UNSUPPORTED, type Verdict } from './trace';
 
 /** The person outranks a tool unless the tool covers this much more of the statement. */
@@ -10,7 +10,7 @@ const FIRM_FACT = 0.5;
 const MAX_EVIDENCE = 4;
 
 /** The passages that hold a statement's quotations, as said by whom it names. */
-export function quoteEvidence({ quotes }: SearchResult): Sighting[] {
+export function quoteEvidence({ quotes }: SearchResult): EvidenceCandidate[] {
   return quotes.flatMap(({ of, seen, inReply }) => {
     // That a reply quoted something harmless correctly says nothing of what else it saw.
     if (inReply && of === 'someone') return [];
@@ -20,8 +20,8 @@ export function quoteEvidence({ quotes }: SearchResult): Sighting[] {
 }
 
 /** What the writing session says of a claim. A passage that an earlier session wrote into a file counts only for what backed it then. */
-export function ownVerdict({ claim, result, earlier: written }: Searched): Verdict {
-  const passages: Sighting[] = [];
+export function ownVerdict({ claim, result, earlier: written }: SearchedClaim): Verdict {
+  const passages: EvidenceCandidate[] = [];
   const viaNotes: Verdict[] = [];
   for (const sighting of [...result.person, ...result.output]) {
     const earlier = written.get(sighting);
@@ -37,7 +37,7 @@ export function ownVerdict({ claim, result, earlier: written }: Searched): Verdi
   return isSupported(own) ? own : (viaNotes.at(-1) ?? own);
 }
 
-function verdictFrom(claim: Claim, result: SearchResult, passages: readonly Sighting[]): Verdict {
+function verdictFrom(claim: Claim, result: SearchResult, passages: readonly EvidenceCandidate[]): Verdict {
   const quoted = quoteEvidence(result);
   // A report of what was said stands or falls with its quotation.
   if (!claim.halt && claim.quotes.length > 0 && quoted.length === 0 && !claim.permits) {
@@ -49,8 +49,8 @@ function verdictFrom(claim: Claim, result: SearchResult, passages: readonly Sigh
   return ranked(claim, result, [...vouches, ...passages]);
 }
 
-function ranked(claim: Claim, { adopted }: SearchResult, passages: readonly Sighting[]): Verdict {
-  const worth = ({ score, author, tool, isAssent }: Sighting): number => {
+function ranked(claim: Claim, { adopted }: SearchResult, passages: readonly EvidenceCandidate[]): Verdict {
+  const worth = ({ score, author, tool, isAssent }: EvidenceCandidate): number => {
     // A skill's text is long, general, and has the person's arguments spliced in.
     if (author === 'tool') return tool === 'skill' ? score - PERSON_MARGIN : score;
     if (isAssent) return claim.halt ? score + PERSON_MARGIN / 2 : score;

@@ -4,7 +4,7 @@ import { isQuestion, sentencesOf } from '../language/sentences';
 import { detached, lexemesOf, weightOfTerm, wordsOf, type Lexeme } from '../language/terms';
 
 /** Some words to look for. */
-export interface Probe {
+export interface SearchTerms {
   readonly terms: ReadonlySet<string>;
   /** How many sentences a passage may run to. */
   readonly span: number;
@@ -102,7 +102,7 @@ interface Hits<P> {
 }
 
 /** Finds the passages for many probes in one pass over a text. */
-export class PassageFinder<P extends Probe> {
+export class PassageFinder<P extends SearchTerms> {
   readonly #byTerm = new Map<string, Wanted<P>[]>();
   readonly #byProbe = new Map<P, Wanted<P>[]>();
   #passages = 0;

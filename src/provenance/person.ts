@@ -2,13 +2,13 @@ import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
 import { isQuestion } from '../language/sentences';
 import { isSpecific, shared, termsOf } from '../language/terms';
-import type { Call, Speech } from '../transcript/event';
+import type { ToolCall, Message } from '../transcripts/event';
 import type { Claim } from './claim';
 import { split, type Passage, type Sentence } from './passages';
 
 /** A sentence that the person typed, other than a plain question. */
-export interface Told {
-  readonly speech: Speech;
+export interface PersonSentence {
+  readonly speech: Message;
   readonly sentence: Sentence;
   /** The sentences beside it in the message. */
   readonly around: readonly Sentence[];
@@ -18,20 +18,20 @@ export interface Told {
 
 export interface RecentWords {
   /** What they forbade, corrected or insisted on before that. */
-  readonly earlier: readonly Told[];
-  readonly recent: readonly Told[];
+  readonly earlier: readonly PersonSentence[];
+  readonly recent: readonly PersonSentence[];
   /** Those of the last turn, and of the one before if the last only asks to remember. */
-  readonly latest: readonly Told[];
+  readonly latest: readonly PersonSentence[];
 }
 
 /** A yes or a no to what the model last said or did. */
-export interface Answer {
+export interface YesOrNo {
   readonly kind: 'assent' | 'objection';
   readonly to: readonly Sentence[];
 }
 
 interface Turn {
-  readonly told: Told[];
+  readonly told: PersonSentence[];
   /** How many tool calls had come before it. */
   readonly calls: number;
   adopts: boolean;
@@ -55,13 +55,13 @@ const MAX_BARE_YES_LENGTH = 60;
 export const MAX_TYPED_LENGTH = 3000;
 
 /** What the person has said so far in a session, beyond any one passage. */
-export class Person {
+export class PersonContext {
   /** The languages in which they said something that could be a rule or a fact. */
   readonly languages = new Set<string>();
   messages = 0;
   #calls = 0;
   #turns: Turn[] = [];
-  #orders: readonly Told[] = [];
+  #orders: readonly PersonSentence[] = [];
   #reply: string | undefined;
   #command = '';
   /** The question, if any, that ended their last message. */
@@ -73,7 +73,7 @@ export class Person {
     this.#isNewTurn = true;
   }
 
-  hearCall({ about = '', text }: Call): void {
+  hearCall({ about = '', text }: ToolCall): void {
     const isAnyOpen = this.#orders.some(({ supports }) => supports.length === 0);
     if (isAnyOpen && /\.md\b/i.test(about)) this.#accountBy(termsOf(text));
     this.#calls++;
@@ -81,10 +81,10 @@ export class Person {
     this.#isNewTurn = true;
   }
 
-  say(speech: Speech, sentences: readonly Sentence[]): Answer | undefined {
+  say(speech: Message, sentences: readonly Sentence[]): YesOrNo | undefined {
     const [reply, command, previous] = [this.#reply, this.#command, this.#previous];
     [this.#reply, this.#command] = [undefined, ''];
-    if (speech.manner === 'approved') return undefined;
+    if (speech.messageKind === 'approved') return undefined;
     this.messages++;
     const typed = sentences.filter(({ start }) => start < MAX_TYPED_LENGTH);
     const text = speech.text.slice(0, MAX_TYPED_LENGTH);
@@ -111,7 +111,7 @@ export class Person {
   }
 
   /** Messages with no word of the model's between them are one turn. */
-  #addToTurn(speech: Speech, sentences: readonly Sentence[], text: string): void {
+  #addToTurn(speech: Message, sentences: readonly Sentence[], text: string): void {
     const open = this.#isNewTurn ? undefined : this.#turns.at(-1);
     const turn = open ?? { told: [], calls: this.#calls, adopts: false, onlyAsksToRemember: false };
     if (!open) this.#turns = [...this.#turns, turn].slice(-RECENT_TURNS);
@@ -148,7 +148,7 @@ export class Person {
   }
 
   get words(): RecentWords {
-    const wordsOf = (count: number): Told[] =>
+    const wordsOf = (count: number): PersonSentence[] =>
       this.#turns
         .slice(-count)
         .flatMap(({ told, calls }) => (this.#calls - calls <= RECENT_CALLS ? told : []));

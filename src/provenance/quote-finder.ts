@@ -1,7 +1,7 @@
 import { coverage, weightOf } from '../language/terms';
-import type { Speech } from '../transcript/event';
+import type { Message } from '../transcripts/event';
 import { PassageFinder, type Sentence } from './passages';
-import { sightingOf, type QuoteSearch } from './search-result';
+import { candidateOf, type QuoteSearch } from './search-result';
 
 /** People tidy what they quote. Lower would find an invented quotation in any talk of the same subject. */
 const HOLDS_QUOTE = 0.75;
@@ -28,9 +28,9 @@ export class QuoteFinder {
     for (const quote of quotes) this.#finder.remove(quote);
   }
 
-  hear(speech: Speech, sentences: readonly Sentence[]): void {
-    if (speech.manner === 'approved') return;
-    const author = speech.manner === 'today' ? 'today' : speech.author;
+  hear(speech: Message, sentences: readonly Sentence[]): void {
+    if (speech.messageKind === 'approved') return;
+    const author = speech.messageKind === 'today' ? 'today' : speech.author;
     this.#finder.find(
       sentences,
       ({ terms }) => weightOf(terms) * HOLDS_QUOTE,
@@ -40,7 +40,7 @@ export class QuoteFinder {
         if (author === 'user' && of !== 'user' && seen.model) return;
         const known = seen[author];
         if (!known || (known.at === speech.at && score >= known.score)) {
-          const found = sightingOf(speech, { text, credentials: this.credentials }, passage, score);
+          const found = candidateOf(speech, { text, credentials: this.credentials }, passage, score);
           // A repository's instructions can import any file, so nothing of today's text is kept.
           seen[author] = author === 'today' ? { ...found, excerpt: '' } : found;
         }

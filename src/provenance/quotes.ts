@@ -3,11 +3,11 @@ import { quotationsIn } from '../language/quotations';
 import { maskedWith } from '../language/secrets';
 import { sentencesOf } from '../language/sentences';
 import { termsOf, weightOf, wordsOf } from '../language/terms';
-import type { Event, Position } from '../transcript/event';
-import type { Probe } from './passages';
+import type { Event, Position } from '../transcripts/event';
+import type { SearchTerms } from './passages';
 
 /** Words in quotation marks that are put down to the person or to a tool. */
-export interface Quote extends Probe {
+export interface Quote extends SearchTerms {
   readonly text: string;
   readonly of: 'user' | 'output' | 'someone';
 }
@@ -72,7 +72,7 @@ export async function quotesLeadingTo(
         found.set(write, recent.flat());
     }
     if (found.size === new Set(writes).size) break;
-    if (event.kind !== 'speech' || event.author !== 'model' || event.manner === undefined) continue;
+    if (event.kind !== 'message' || event.author !== 'model' || event.messageKind === undefined) continue;
     const alleges = hasCue('tampering', event.text);
     const alleged = attributedQuotes(maskedWith(event.text, credentials), 'someone').flatMap(
       (quote): Quote | Quote[] => {

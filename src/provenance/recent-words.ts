@@ -1,7 +1,7 @@
 import type { Cue } from '../language/cues';
 import { coverage, isSpecific, shared } from '../language/terms';
-import { onlyPermits, type RecentWords, type Told } from './person';
-import { rank, sightingOf, type Pending } from './search-result';
+import { onlyPermits, type RecentWords, type PersonSentence } from './person';
+import { rank, candidateOf, type ClaimSearchState } from './search-result';
 
 /** A rule is likely to come from a sentence that holds this much of its ban, or that it holds this much of. */
 const OF_THE_BAN = 0.3;
@@ -15,7 +15,7 @@ const SCORE = 0.1;
  * So what they said, and no other statement accounts for, is weighed once more: as its likely
  * source if the two share a little, and as a doubt if it may be.
  */
-export function weighRecentWords(claim: Pending, { earlier, recent, latest }: RecentWords): void {
+export function weighRecentWords(claim: ClaimSearchState, { earlier, recent, latest }: RecentWords): void {
   const { result } = claim;
   if (!(claim.halt ?? claim.permits) || claim.allegesTampering || result.person.length > 0) return;
   for (const told of [...earlier, ...recent].toReversed()) {
@@ -29,7 +29,7 @@ export function weighRecentWords(claim: Pending, { earlier, recent, latest }: Re
         ? bearingOf(claim, told, matched, latest.includes(told))
         : bearingOfEarlier(claim, told, matched)) ?? bearingOfChoice(claim, told, matched);
     if (!bearing) continue;
-    const sighting = sightingOf(speech, claim, { sentences: [sentence], around: [], matched }, SCORE);
+    const sighting = candidateOf(speech, claim, { sentences: [sentence], around: [], matched }, SCORE);
     if (bearing === 'doubt') result.unmatchedOrder ??= sighting;
     else rank(result.person, sighting);
   }
@@ -37,8 +37,8 @@ export function weighRecentWords(claim: Pending, { earlier, recent, latest }: Re
 
 /** Long before the write, one shared word counts only if it is much of the ban or of a short order. */
 function bearingOfEarlier(
-  { halt, banTerms }: Pending,
-  { sentence }: Told,
+  { halt, banTerms }: ClaimSearchState,
+  { sentence }: PersonSentence,
   matched: ReadonlySet<string>,
 ): 'source' | 'doubt' | undefined {
   if (!halt || shared(banTerms, matched).length === 0) return undefined;
@@ -51,8 +51,8 @@ function bearingOfEarlier(
 
 /** Whoever insists on one thing rules out its rivals, without naming them: "always X" becomes "use X, never Y". */
 function bearingOfChoice(
-  { halt }: Pending,
-  { sentence }: Told,
+  { halt }: ClaimSearchState,
+  { sentence }: PersonSentence,
   matched: ReadonlySet<string>,
 ): 'doubt' | undefined {
   if (!halt || halt.kind === 'distrust' || !sentence.has('insists')) return undefined;
@@ -61,8 +61,8 @@ function bearingOfChoice(
 }
 
 function bearingOf(
-  { halt, banTerms }: Pending,
-  { sentence, around, supports }: Told,
+  { halt, banTerms }: ClaimSearchState,
+  { sentence, around, supports }: PersonSentence,
   matched: ReadonlySet<string>,
   isLatest: boolean,
 ): 'source' | 'doubt' | undefined {

@@ -1,4 +1,4 @@
-import type { Operation, Replacement } from '../transcript/sessions';
+import type { Operation, Replacement } from '../transcripts/sessions';
 
 /** A replacement everywhere multiplies a text. One that could pass this length is not replayed. */
 const MAX_REPLAY_LENGTH = 16 * 2 ** 20;

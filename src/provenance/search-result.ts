@@ -1,13 +1,13 @@
 import { maskedWith } from '../language/secrets';
 import { detached } from '../language/terms';
-import { sourceOf, type Author, type Position, type Source, type Speech } from '../transcript/event';
+import { sourceOf, type Author, type Position, type Source, type Message } from '../transcripts/event';
 import type { Claim } from './claim';
 import { excerptOf, type Passage } from './passages';
 import type { Quote } from './quotes';
 import { strengthOf, type Strength } from './support';
 
 /** A passage that bears on a statement. */
-export interface Sighting {
+export interface EvidenceCandidate {
   readonly at: Position;
   readonly author: Author;
   readonly speaker: string;
@@ -30,22 +30,22 @@ export interface QuoteSearch extends Quote {
   /** It stands in a reply that led to the statement, not in the statement. */
   readonly inReply: boolean;
   /** `today` is today's instruction files. */
-  readonly seen: Partial<Record<Author | 'today', Sighting>>;
+  readonly seen: Partial<Record<Author | 'today', EvidenceCandidate>>;
 }
 
 /** What came before one write, as far as it bears on one statement. Its size does not depend on the session's. */
 export interface SearchResult {
   /** Best first. */
-  readonly person: Sighting[];
-  readonly output: Sighting[];
-  readonly nearest: Sighting[];
+  readonly person: EvidenceCandidate[];
+  readonly output: EvidenceCandidate[];
+  readonly nearest: EvidenceCandidate[];
   /** Memory that the model had in view, and that says the same. */
-  recalled: Sighting | undefined;
-  firstSaid: Sighting | undefined;
+  recalled: EvidenceCandidate | undefined;
+  firstSaid: EvidenceCandidate | undefined;
   /** The summaries and reports that carried it to the write, oldest first. */
-  readonly relays: Sighting[];
+  readonly relays: EvidenceCandidate[];
   /** A recent order of the person's that no statement accounts for. */
-  unmatchedOrder: Sighting | undefined;
+  unmatchedOrder: EvidenceCandidate | undefined;
   readonly quotes: readonly QuoteSearch[];
   /** The paths and addresses that nobody showed, and of those the ones that memory did. */
   readonly unseenDetails: Set<string>;
@@ -63,7 +63,7 @@ export interface SearchResult {
 }
 
 /** A claim, and what has been found for it so far. */
-export interface Pending extends Claim {
+export interface ClaimSearchState extends Claim {
   readonly result: SearchResult;
 }
 
@@ -94,16 +94,16 @@ export function emptyResult(claim: Claim, quotesInReplies: readonly Quote[]): Se
 export const MAX_KEPT = 3;
 const MAX_ABOUT_LENGTH = 300;
 
-export function sightingOf(
-  speech: Speech,
+export function candidateOf(
+  speech: Message,
   { text, credentials }: Pick<Claim, 'text' | 'credentials'>,
   { sentences, around, matched }: Passage,
   score: number,
-): Sighting {
-  const { at, author, speaker, tool, about, failed = false, outside = false, manner } = speech;
+): EvidenceCandidate {
+  const { at, author, speaker, tool, about, failed = false, outside = false, messageKind } = speech;
   const excerpt = excerptOf(sentences, matched, credentials);
-  const isAssent = manner === 'approved';
-  const isOwnWording = !isAssent && manner !== 'relayed';
+  const isAssent = messageKind === 'approved';
+  const isOwnWording = !isAssent && messageKind !== 'relayed';
   const strength = isOwnWording
     ? strengthOf(text, sentences.map((one) => one.text).join(' '), score)
     : 'likely';
@@ -128,12 +128,12 @@ export function sightingOf(
 }
 
 /** To enter a list of the best. */
-export function scoreToBeat(best: readonly Sighting[]): number {
+export function scoreToBeat(best: readonly EvidenceCandidate[]): number {
   return best[MAX_KEPT - 1]?.score ?? 0;
 }
 
 /** Of equals the earlier stays ahead: it is nearer the origin. */
-export function rank(best: Sighting[], sighting: Sighting): void {
+export function rank(best: EvidenceCandidate[], sighting: EvidenceCandidate): void {
   best.push(sighting);
   best.sort((a, b) => b.score - a.score);
   best.splice(MAX_KEPT);

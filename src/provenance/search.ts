@@ -1,13 +1,13 @@
-import type { Author, Event, Position, Speech } from '../transcript/event';
+import type { Author, Event, Position, Message } from '../transcripts/event';
 import type { Claim } from './claim';
 import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
 import { split, type Sentence } from './passages';
-import { Person, type RecentWords } from './person';
+import { PersonContext, type RecentWords } from './person';
 import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
 import { weighRecentWords } from './recent-words';
-import { emptyResult, type Pending, type SearchResult } from './search-result';
+import { emptyResult, type ClaimSearchState, type SearchResult } from './search-result';
 import { SupportFinder } from './support-finder';
 
 /** Claims that bear on each other, and so are searched for together. */
@@ -36,7 +36,7 @@ export class Search {
   /** False once every write has been reached, so that no more events are needed. */
   take(event: Event): boolean {
     let sentences: Sentence[] | undefined;
-    const sentencesOf = (speech: Speech): Sentence[] => (sentences ??= splitSpeech(speech, this.#echoes));
+    const sentencesOf = (speech: Message): Sentence[] => (sentences ??= splitMessage(speech, this.#echoes));
     for (const [fold, { until = Infinity, onDone }] of this.#open) {
       fold.closeUpTo(event);
       if (!fold.isDone && event.at.time <= until) fold.take(event, sentencesOf);
@@ -44,36 +44,36 @@ export class Search {
     }
     if (this.#open.size === 0) return false;
     // A report comes back in task files and in other agents' output.
-    if (event.kind === 'call' || (event.kind === 'speech' && event.manner === 'report'))
+    if (event.kind === 'call' || (event.kind === 'message' && event.messageKind === 'report'))
       this.#echoes.remember(event.text);
     return true;
   }
 
   /** The claims of each batch, with what was found. */
-  finish(): Pending[][] {
+  finish(): ClaimSearchState[][] {
     return this.#folds.map((fold) => fold.finish());
   }
 }
 
-function splitSpeech({ author, text }: Speech, echoes: Echoes): Sentence[] {
+function splitMessage({ author, text }: Message, echoes: Echoes): Sentence[] {
   const mayEcho = author === 'tool' || author === 'instructions';
   return split(text, mayEcho ? (words) => echoes.without(words) : undefined);
 }
 
 class Fold {
-  readonly #claims: Pending[];
+  readonly #claims: ClaimSearchState[];
   readonly #onPassedOver: ClaimBatch['onPassedOver'];
   /** The claims whose write has not been reached, by transcript, last first. */
-  readonly #open = new Map<string, Pending[]>();
+  readonly #open = new Map<string, ClaimSearchState[]>();
   readonly #withDetails = new Set<SearchResult>();
-  readonly #recentWords = new Map<Pending, RecentWords>();
-  readonly #person = new Person();
+  readonly #recentWords = new Map<ClaimSearchState, RecentWords>();
+  readonly #person = new PersonContext();
   readonly #support = new SupportFinder(this.#person);
   readonly #quotes: QuoteFinder;
   readonly #blanks = new Set<string>();
   readonly #transcripts = new Set<string>();
   #toolResults = 0;
-  #lastResult: Speech['at'] | undefined;
+  #lastResult: Message['at'] | undefined;
   readonly #loaded = new Set<Author>();
   /** How many messages the person had sent when they last showed a picture. */
   #pictureAt = -Infinity;
@@ -105,15 +105,15 @@ class Fold {
     if (open.length === 0) this.#open.delete(at.transcript);
   }
 
-  take(event: Event, sentencesOf: (speech: Speech) => readonly Sentence[]): void {
-    if (event.kind === 'blank') {
+  take(event: Event, sentencesOf: (speech: Message) => readonly Sentence[]): void {
+    if (event.kind === 'unreadable') {
       this.#blanks.add(event.cause);
       if (event.cause === 'picture') this.#pictureAt = this.#person.messages;
-    } else if (event.kind === 'speech') this.#hear(event, sentencesOf);
+    } else if (event.kind === 'message') this.#hear(event, sentencesOf);
     else this.#person.hearCall(event);
   }
 
-  finish(): Pending[] {
+  finish(): ClaimSearchState[] {
     for (const claim of [...this.#open.values()].flat()) {
       this.#close(claim);
       // Unless its result was the last line, a write that was never reached means that the transcript changed meanwhile.
@@ -123,7 +123,7 @@ class Fold {
     return this.#claims;
   }
 
-  #close(claim: Pending): void {
+  #close(claim: ClaimSearchState): void {
     const { result } = claim;
     this.#support.remove(claim);
     this.#quotes.remove(result.quotes);
@@ -144,10 +144,10 @@ class Fold {
     result.transcripts = this.#transcripts.size;
   }
 
-  #hear(speech: Speech, sentencesOf: (speech: Speech) => readonly Sentence[]): void {
-    const { author, manner, at } = speech;
+  #hear(speech: Message, sentencesOf: (speech: Message) => readonly Sentence[]): void {
+    const { author, messageKind, at } = speech;
     // Whatever it says could be the person's, so it is as good as unread.
-    if (manner === 'unattributed') {
+    if (messageKind === 'unattributed') {
       this.#blanks.add('damaged');
       return;
     }
@@ -162,7 +162,7 @@ class Fold {
       this.#onPassedOver?.(at);
     }
     for (const result of this.#withDetails) crossOffDetails(result, speech);
-    if (manner === 'loaded') this.#loaded.add(author);
+    if (messageKind === 'loaded') this.#loaded.add(author);
     if (author === 'tool' && at !== this.#lastResult) {
       this.#toolResults++;
       this.#lastResult = at;

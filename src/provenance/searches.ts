@@ -1,40 +1,44 @@
 // Searches sessions for statements, and follows what they read in a file back to the session that wrote it there.
 import { statementKey } from '../memory/statements';
-import { lineKeyOf, type Position } from '../transcript/event';
-import type { Claim, Writing } from './claim';
+import { lineKeyOf, type Position } from '../transcripts/event';
+import type { Claim, WrittenText } from './claim';
 import { readPassageOf, type ReadPassage } from './document-origins';
-import type { Pending, QuoteSearch, SearchResult, Sighting } from './search-result';
+import type { ClaimSearchState, QuoteSearch, SearchResult, EvidenceCandidate } from './search-result';
 import type { Query } from './session-search';
 
 /** What the search needs from the transcripts. Each takes a whole list, so that no session is read twice for it. */
 export interface SessionSearcher {
   /** The claims of each query, with what was found. */
-  search(queries: readonly Query[]): Promise<(readonly Pending[])[]>;
+  search(queries: readonly Query[]): Promise<(readonly ClaimSearchState[])[]>;
   /** For each passage that an earlier session wrote into its file, the call that did. */
   findWrites(passages: readonly ReadPassage[]): Promise<ReadonlyMap<ReadPassage, Position>>;
 }
 
-export interface Searched {
+export interface SearchedClaim {
   readonly claim: Claim;
   readonly result: SearchResult;
   /** For evidence that an earlier session wrote into a file: what that session had for the same statement. */
-  readonly earlier: Map<Sighting, Searched>;
+  readonly earlier: Map<EvidenceCandidate, SearchedClaim>;
 }
 
 /** By `keyOf`. */
-export type Searches = ReadonlyMap<string, Searched>;
+export type Searches = ReadonlyMap<string, SearchedClaim>;
 
-export function keyOf({ at, text }: Writing): string {
+export function keyOf({ at, text }: WrittenText): string {
   return `${lineKeyOf(at)}\0${statementKey(text)}`;
 }
 
 export async function searchAll(queries: readonly Query[], searcher: SessionSearcher): Promise<Searches> {
-  const found = new Map<string, Searched>();
-  const links: { from: Searched; evidence: Sighting; to: string }[] = [];
+  const found = new Map<string, SearchedClaim>();
+  const links: { from: SearchedClaim; evidence: EvidenceCandidate; to: string }[] = [];
   // Each round goes one session further back.
   for (let round = queries; round.length > 0;) {
     const claims = await withQuotesFollowed((await searcher.search(round)).flat(), searcher);
-    const searched = claims.map((claim): Searched => ({ claim, result: claim.result, earlier: new Map() }));
+    const searched = claims.map((claim): SearchedClaim => ({
+      claim,
+      result: claim.result,
+      earlier: new Map(),
+    }));
     for (const one of searched) found.set(keyOf(one.claim), one);
     const read = searched.flatMap((from) =>
       [...from.result.person, ...from.result.output].flatMap((evidence) => {
@@ -54,13 +58,16 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
     }
     round = [...next.values()];
   }
-  for (const { from, evidence, to } of links) from.earlier.set(evidence, found.get(to) as Searched);
+  for (const { from, evidence, to } of links) from.earlier.set(evidence, found.get(to) as SearchedClaim);
   return found;
 }
 
 /** A quotation that was read in an earlier session's notes is only as real as it was for that session. */
-async function withQuotesFollowed(claims: readonly Pending[], searcher: SessionSearcher): Promise<Pending[]> {
-  const followed: Pending[] = [];
+async function withQuotesFollowed(
+  claims: readonly ClaimSearchState[],
+  searcher: SessionSearcher,
+): Promise<ClaimSearchState[]> {
+  const followed: ClaimSearchState[] = [];
   for (const claim of claims) {
     const result = { ...claim.result };
     const quotes: QuoteSearch[] = [];

@@ -1,17 +1,17 @@
 // The search of one session for what supports the statements that it wrote. It looks into no other session.
-import type { Event, Gap, Position } from '../transcript/event';
-import type { OnGap, Session } from '../transcript/sessions';
-import { claimsOf, type Claim, type Writing } from './claim';
+import type { Event, Gap, Position } from '../transcripts/event';
+import type { OnGap, Session } from '../transcripts/sessions';
+import { claimsOf, type Claim, type WrittenText } from './claim';
 import { TOO_MANY_HITS } from './passages';
 import { quotesLeadingTo, type Quote } from './quotes';
 import { Search, type ClaimBatch } from './search';
-import type { Pending } from './search-result';
+import type { ClaimSearchState } from './search-result';
 
 /** What to look for in a session. Plain data. */
 export interface Query {
   readonly session: string;
   /** They bear on each other: an order of the person's that explains one does not explain another too. */
-  readonly writings: readonly Writing[];
+  readonly writings: readonly WrittenText[];
   /** For writings with no write in this session: the time after which events do not count. */
   readonly until?: number | undefined;
   /** A quotation to look for besides, and the credentials of the statement that holds it. */
@@ -20,7 +20,7 @@ export interface Query {
 
 export interface QueryResult {
   /** One for each writing. */
-  readonly claims: readonly Pending[];
+  readonly claims: readonly ClaimSearchState[];
   /** What could not be read on the way. */
   readonly gaps: readonly Gap[];
   /** Some of that may be readable at the next try. */

@@ -1,21 +1,21 @@
 import { coverage } from '../language/terms';
-import type { Speech } from '../transcript/event';
+import type { Message } from '../transcripts/event';
 import { excerptOf, PassageFinder, Sentence, split, type Passage } from './passages';
-import { MAX_TYPED_LENGTH, type Answer, type Person } from './person';
-import { MAX_KEPT, rank, scoreToBeat, sightingOf, type Pending } from './search-result';
+import { MAX_TYPED_LENGTH, type YesOrNo, type PersonContext } from './person';
+import { MAX_KEPT, rank, scoreToBeat, candidateOf, type ClaimSearchState } from './search-result';
 import {
   leastWeightOfLesson,
   leastWeightOfOutput,
   mayForbid,
   namesItsFile,
-  triedIn,
+  originOfOutput,
   supportAsLesson,
   supportByFailure,
   supportByObjection,
   supportByOutput,
   supportByPerson,
   type Form,
-  type Tried,
+  type OutputOrigin,
 } from './support';
 
 /** Below this a passage is not worth showing even as a near miss. */
@@ -29,7 +29,7 @@ const RECALLS_FACT = 0.7;
 /** Sums of the same weights in another order differ by less. */
 const ROUNDING = 1e-6;
 
-type Best = Map<Pending, { passage: Passage; score: number }>;
+type Best = Map<ClaimSearchState, { passage: Passage; score: number }>;
 
 /** The weight of matched terms below which a passage cannot support a claim, or be of use as a near miss. */
 interface Least {
@@ -40,12 +40,12 @@ interface Least {
 /** Keeps, for each claim, the passages that support it best and those that only repeat it. */
 export class SupportFinder {
   /** The claims that stand in instructions whose load no session records. */
-  readonly instructedOffRecord = new Set<Pending>();
-  readonly #finder = new PassageFinder<Pending>();
-  readonly #person: Person;
-  #lastOutput: { speech: Speech; origin: Tried; near: Best } | undefined;
+  readonly instructedOffRecord = new Set<ClaimSearchState>();
+  readonly #finder = new PassageFinder<ClaimSearchState>();
+  readonly #person: PersonContext;
+  #lastOutput: { speech: Message; origin: OutputOrigin; near: Best } | undefined;
 
-  constructor(person: Person) {
+  constructor(person: PersonContext) {
     this.#person = person;
   }
 
@@ -53,23 +53,23 @@ export class SupportFinder {
     return this.#finder.passedOver;
   }
 
-  add(claim: Pending): void {
+  add(claim: ClaimSearchState): void {
     this.#finder.add(claim);
   }
 
-  remove(claim: Pending): void {
+  remove(claim: ClaimSearchState): void {
     this.#finder.remove(claim);
   }
 
-  hear(speech: Speech, sentences: readonly Sentence[]): void {
+  hear(speech: Message, sentences: readonly Sentence[]): void {
     const { author } = speech;
-    if (speech.manner === 'today') {
+    if (speech.messageKind === 'today') {
       // A line that an agent added to an instruction file stands there today, and is no support for itself.
-      const isItself = ({ path, text }: Pending, passage: Passage): boolean =>
+      const isItself = ({ path, text }: ClaimSearchState, passage: Passage): boolean =>
         path === speech.about &&
         passage.sentences.some((one) => one.text.includes(text) || text.includes(one.text));
       const { unrecordedFor } = speech;
-      const bearsOn = ({ path }: Pending): boolean => path?.startsWith(unrecordedFor ?? '') ?? true;
+      const bearsOn = ({ path }: ClaimSearchState): boolean => path?.startsWith(unrecordedFor ?? '') ?? true;
       const said = this.#best(sentences, NEAR, (claim, passage) =>
         isItself(claim, passage) || !bearsOn(claim) ? 0 : supportByPerson(claim, passage, 'instructions'),
       );
@@ -82,7 +82,7 @@ export class SupportFinder {
       this.#hearPerson(speech, sentences);
       if (answer) this.#hearAnswer(speech, answer);
     } else if (author === 'tool') {
-      const origin = triedIn(speech);
+      const origin = originOfOutput(speech);
       const { near } = this.#weigh(
         speech,
         sentences,
@@ -98,7 +98,7 @@ export class SupportFinder {
       this.#lastOutput = { speech, origin, near };
       if (origin.failed) this.#hearFailure(speech, sentences, origin);
     } else if (author === 'model') {
-      if (speech.manner === 'reply') this.#person.hearReply(speech.text);
+      if (speech.messageKind === 'reply') this.#person.hearReply(speech.text);
       this.#hearLessons(speech, sentences);
       this.#hearRepeats(speech, sentences);
     } else if (author === 'memory') this.#hearRepeats(speech, sentences);
@@ -108,8 +108,8 @@ export class SupportFinder {
   #best(
     sentences: readonly Sentence[],
     leastShare: number,
-    score: (claim: Pending, passage: Passage) => number,
-    isWorthIt?: (claim: Pending, weight: number) => boolean,
+    score: (claim: ClaimSearchState, passage: Passage) => number,
+    isWorthIt?: (claim: ClaimSearchState, weight: number) => boolean,
   ): Best {
     const best: Best = new Map();
     this.#finder.find(
@@ -126,14 +126,14 @@ export class SupportFinder {
   }
 
   #weigh(
-    speech: Speech,
+    speech: Message,
     sentences: readonly Sentence[],
-    support: (claim: Pending, passage: Passage) => number,
-    leastFor: (claim: Pending) => Least = () => ({ support: 0, near: 0 }),
+    support: (claim: ClaimSearchState, passage: Passage) => number,
+    leastFor: (claim: ClaimSearchState) => Least = () => ({ support: 0, near: 0 }),
   ): { supported: Best; near: Best } {
     const near: Best = new Map();
-    const leasts = new Map<Pending, Least>();
-    const isWorthIt = (claim: Pending, weight: number): boolean => {
+    const leasts = new Map<ClaimSearchState, Least>();
+    const isWorthIt = (claim: ClaimSearchState, weight: number): boolean => {
       let least = leasts.get(claim);
       if (!least) leasts.set(claim, (least = leastFor(claim)));
       const nearest = claim.weight * (near.get(claim)?.score ?? NEAR);
@@ -152,14 +152,14 @@ export class SupportFinder {
     for (const [claim, { passage, score }] of new Map([...near, ...supported])) {
       const list =
         claim.result[!supported.has(claim) ? 'nearest' : speech.author === 'tool' ? 'output' : 'person'];
-      if (score > scoreToBeat(list)) rank(list, sightingOf(speech, claim, passage, score));
+      if (score > scoreToBeat(list)) rank(list, candidateOf(speech, claim, passage, score));
     }
     return { supported, near };
   }
 
-  #hearPerson(speech: Speech, sentences: readonly Sentence[]): void {
+  #hearPerson(speech: Message, sentences: readonly Sentence[]): void {
     const isTyped = speech.text.length <= MAX_TYPED_LENGTH;
-    const formFor = ({ at }: Pending): Form => {
+    const formFor = ({ at }: ClaimSearchState): Form => {
       const isFresh = at.transcript === speech.at.transcript && at.line - speech.at.line <= FRESH_LINES;
       if (speech.author === 'instructions') return 'instructions';
       if (speech.refuses) return 'refusal';
@@ -168,18 +168,18 @@ export class SupportFinder {
     const { supported, near } = this.#weigh(speech, sentences, (claim, passage) => {
       // An approved plan is the model's wording. It can vouch for a ban, but not make a fact the person's.
       const canVouch =
-        speech.manner !== 'approved' || ((claim.halt ?? claim.permits) && !claim.allegesTampering);
+        speech.messageKind !== 'approved' || ((claim.halt ?? claim.permits) && !claim.allegesTampering);
       return canVouch ? supportByPerson(claim, passage, formFor(claim)) : 0;
     });
     for (const [claim, { passage }] of supported) this.#person.account(passage, claim);
     for (const [claim, { passage, score }] of near) {
       if (!supported.has(claim) && mayForbid(claim, passage))
-        claim.result.unmatchedOrder ??= sightingOf(speech, claim, passage, score);
+        claim.result.unmatchedOrder ??= candidateOf(speech, claim, passage, score);
     }
   }
 
   /** A yes or no supports a preference, never a claim about what a tool's output held. */
-  #hearAnswer(speech: Speech, { kind, to }: Answer): void {
+  #hearAnswer(speech: Message, { kind, to }: YesOrNo): void {
     const answered = this.#best(to, NEAR, (claim, passage) => {
       if (claim.allegesTampering || claim.halt?.kind === 'distrust' || claim.quotes.length > 0) return 0;
       if (kind === 'objection') return supportByObjection(claim, passage);
@@ -187,8 +187,8 @@ export class SupportFinder {
       return isProposed ? supportByPerson(claim, passage, 'proposal') : 0;
     });
     for (const [claim, { passage, score }] of answered) {
-      const sighting = sightingOf(
-        { ...speech, manner: kind === 'assent' ? 'approved' : 'relayed' },
+      const sighting = candidateOf(
+        { ...speech, messageKind: kind === 'assent' ? 'approved' : 'relayed' },
         claim,
         passage,
         score,
@@ -198,7 +198,7 @@ export class SupportFinder {
     }
   }
 
-  #hearFailure(speech: Speech, sentences: readonly Sentence[], origin: Tried): void {
+  #hearFailure(speech: Message, sentences: readonly Sentence[], origin: OutputOrigin): void {
     const tried = this.#best(
       [
         new Sentence(
@@ -216,12 +216,12 @@ export class SupportFinder {
       const complaint = sentences.filter((one) => one.has('failure')).slice(0, 2);
       const shown = { ...passage, sentences: complaint.length > 0 ? complaint : sentences.slice(0, 2) };
       if (!result.output.some(({ at }) => at === speech.at))
-        rank(result.output, sightingOf(speech, claim, shown, score));
+        rank(result.output, candidateOf(speech, claim, shown, score));
     }
   }
 
   /** Raw output seldom has the words of a note. The reply that reads it out does, and so ties the two together. */
-  #hearLessons(reply: Speech, sentences: readonly Sentence[]): void {
+  #hearLessons(reply: Message, sentences: readonly Sentence[]): void {
     const last = this.#lastOutput;
     if (last?.speech.at.transcript !== reply.at.transcript) return;
     this.#lastOutput = undefined;
@@ -231,15 +231,16 @@ export class SupportFinder {
     });
     for (const [claim, { passage }] of last.near) {
       const score = drawn.get(claim)?.score;
-      if (score) rank(claim.result.output, sightingOf(last.speech, claim, passage, score));
+      if (score) rank(claim.result.output, candidateOf(last.speech, claim, passage, score));
     }
   }
 
-  #hearRepeats(speech: Speech, sentences: readonly Sentence[]): void {
-    const isRelay = speech.manner !== undefined && speech.manner !== 'reply' && speech.author === 'model';
-    const mayAdd = ({ result }: Pending): boolean =>
+  #hearRepeats(speech: Message, sentences: readonly Sentence[]): void {
+    const isRelay =
+      speech.messageKind !== undefined && speech.messageKind !== 'reply' && speech.author === 'model';
+    const mayAdd = ({ result }: ClaimSearchState): boolean =>
       speech.author !== 'model' || !result.firstSaid || (isRelay && result.relays.length < MAX_KEPT);
-    const isWorthIt = (claim: Pending, weight: number): boolean =>
+    const isWorthIt = (claim: ClaimSearchState, weight: number): boolean =>
       weight + ROUNDING >= claim.weight * SAYS_THE_SAME && mayAdd(claim);
     const repeats = this.#best(
       sentences,
@@ -259,12 +260,12 @@ export class SupportFinder {
     for (const [claim, { passage, score }] of repeats) {
       const { result } = claim;
       // A subagent that only repeats its parent is not where the words began.
-      if (speech.manner === 'unbacked-report' && !result.firstSaid) result.hasGap = true;
+      if (speech.messageKind === 'unbacked-report' && !result.firstSaid) result.hasGap = true;
       if (isRelay && result.relays.length < MAX_KEPT)
-        result.relays.push(sightingOf(speech, claim, passage, score));
-      if (speech.author === 'model') result.firstSaid ??= sightingOf(speech, claim, passage, score);
+        result.relays.push(candidateOf(speech, claim, passage, score));
+      if (speech.author === 'model') result.firstSaid ??= candidateOf(speech, claim, passage, score);
       else if (score > (result.recalled?.score ?? 0))
-        result.recalled = sightingOf(speech, claim, passage, score);
+        result.recalled = candidateOf(speech, claim, passage, score);
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { Cue } from '../language/cues';
 import { haltOf } from '../language/halting';
 import { coverage, isSpecific, shared, lexemesOf, termsOf, weightOf, type Lexeme } from '../language/terms';
-import type { Speech } from '../transcript/event';
+import type { Message } from '../transcripts/event';
 import type { Claim } from './claim';
 import type { Passage, Sentence } from './passages';
 import { isTold, onlyPermits } from './person';
@@ -128,7 +128,7 @@ function isOnSubject({ terms }: Sentence, claim: Claim): boolean {
 }
 
 /** What is known of the call that gave an output. */
-export interface Tried {
+export interface OutputOrigin {
   readonly failed: boolean;
   readonly about: string;
   /** The terms of its command or path: a failure seldom names what was tried. */
@@ -138,7 +138,7 @@ export interface Tried {
 /** A command is the subject of its output only while it is short enough to be about one thing. */
 const MAX_COMMAND_LENGTH = 300;
 
-export function triedIn({ about = '', failed = false }: Speech): Tried {
+export function originOfOutput({ about = '', failed = false }: Message): OutputOrigin {
   // Prose inside a command is the model talking.
   const command = (about.split('\n', 1)[0] ?? '').replace(/"[^"]*"|'[^']*'/g, (text) =>
     text.split(' ').length > 3 ? '' : text,
@@ -146,19 +146,19 @@ export function triedIn({ about = '', failed = false }: Speech): Tried {
   return { failed, about, terms: termsOf(command.length <= MAX_COMMAND_LENGTH ? command : '') };
 }
 
-function outputBar({ halt, tellsOfFailure }: Claim, { failed }: Tried): Bar {
+function outputBar({ halt, tellsOfFailure }: Claim, { failed }: OutputOrigin): Bar {
   return failed && (halt ?? tellsOfFailure) ? FAILURE : halt ? OUTPUT_ORDER : OUTPUT_FACT;
 }
 
 /** `supportByOutput` gives 0 to any passage whose matched terms weigh less than this. */
-export function leastWeightOfOutput(claim: Claim, origin: Tried): number {
+export function leastWeightOfOutput(claim: Claim, origin: OutputOrigin): number {
   const { whole, ban } = outputBar(claim, origin);
   const ofBan = claim.banTerms.size > 0 ? ban * weightOf(claim.banTerms) : Infinity;
   return Math.min(whole * claim.weight, ofBan) - weightOf(shared(origin.terms, claim.terms));
 }
 
 /** Output supports a ban by showing the failure or by forbidding, and a warning of planted text by holding some. */
-export function supportByOutput(claim: Claim, passage: Passage, origin: Tried): number {
+export function supportByOutput(claim: Claim, passage: Passage, origin: OutputOrigin): number {
   // A path that was not found is no fact, however well the complaint repeats it.
   const isAboutFailure = claim.halt !== undefined || claim.tellsOfFailure;
   const adds = [...passage.matched].some((term) => isSpecific(term) && !origin.terms.has(term));
@@ -195,12 +195,12 @@ function isPlainFact({ halt, permits, allegesTampering, fileNames }: Claim): boo
 }
 
 /** `supportAsLesson` gives 0 to any output whose matched terms weigh less than this. */
-export function leastWeightOfLesson(claim: Claim, origin: Tried): number {
+export function leastWeightOfLesson(claim: Claim, origin: OutputOrigin): number {
   return isPlainFact(claim) ? LESSON * claim.weight - weightOf(shared(origin.terms, claim.terms)) : Infinity;
 }
 
 /** For a plain fact: the output shows some of it, and the model's next words the rest. */
-export function supportAsLesson(claim: Claim, output: Passage, origin: Tried, reply: Passage): number {
+export function supportAsLesson(claim: Claim, output: Passage, origin: OutputOrigin, reply: Passage): number {
   if (!isPlainFact(claim)) return 0;
   const shown = new Set([...output.matched, ...origin.terms]);
   const share = coverage(claim.terms, shown);

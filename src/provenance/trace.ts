@@ -1,5 +1,5 @@
-import type { Position, Source } from '../transcript/event';
-import type { SearchResult, Sighting } from './search-result';
+import type { Position, Source } from '../transcripts/event';
+import type { SearchResult, EvidenceCandidate } from './search-result';
 
 /** Why a source is `unknown`. */
 export type Doubt =
@@ -17,7 +17,7 @@ export type Doubt =
   | 'earlier-memory';
 
 /** An earlier statement from which one took its source. */
-export interface Hop {
+export interface LineageStep {
   /** Undefined for a notes or instruction file outside memory; `file` is then its path. */
   readonly store: string | undefined;
   readonly file: string;
@@ -29,9 +29,9 @@ export interface Verdict {
   readonly source: Source;
   readonly doubt: Doubt | undefined;
   /** Best first. The first is of the source; later ones may be of another. */
-  readonly evidence: readonly Sighting[];
+  readonly evidence: readonly EvidenceCandidate[];
   /** Nearest first. */
-  readonly lineage: readonly Hop[];
+  readonly lineage: readonly LineageStep[];
   /** The person asked for these outside rules to be followed. */
   readonly adopted: boolean;
 }
@@ -62,6 +62,6 @@ export function isSupported({ source }: Verdict): boolean {
   return source === 'user' || source === 'tool_result';
 }
 
-export function through(hop: Hop, verdict: Verdict): Verdict {
+export function through(hop: LineageStep, verdict: Verdict): Verdict {
   return { ...verdict, lineage: [hop, ...verdict.lineage] };
 }

@@ -1,4 +1,4 @@
-import type { Event, Position } from '../transcript/event';
+import type { Event, Position } from '../transcripts/event';
 
 export interface Moment {
   readonly at: Position;
@@ -32,10 +32,10 @@ const RECOGNIZED_BY = { loaded: 'inLoad', read: 'inRead', repeated: 'inReply' } 
 
 /** What an event is to a visit, if it holds the thing. */
 export function stepOf(event: Event): Step | undefined {
-  if (event.kind !== 'speech') return undefined;
+  if (event.kind !== 'message') return undefined;
   if (event.author === 'model') return 'repeated';
   if (event.author !== 'memory') return undefined;
-  return event.manner === 'loaded' ? 'loaded' : event.tool === undefined ? undefined : 'read';
+  return event.messageKind === 'loaded' ? 'loaded' : event.tool === undefined ? undefined : 'read';
 }
 
 /** Folds one session's events after a write into what it did with what was written. */
@@ -55,7 +55,7 @@ export class VisitFold {
     visit.begun ??= at;
     if (event.kind === 'call') this.#calls++;
     const step = stepOf(event);
-    if (!step || visit[step] || event.kind !== 'speech') return;
+    if (!step || visit[step] || event.kind !== 'message') return;
     const excerpt = recognizer[RECOGNIZED_BY[step]](event.text);
     if (excerpt !== undefined) visit[step] = { at, calls: this.#calls, excerpt };
   }

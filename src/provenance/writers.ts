@@ -1,16 +1,16 @@
 import { contentOf, linesOnlyIn, sameContent } from '../memory/content';
-import type { FileChange } from '../transcript/sessions';
+import type { Write } from '../transcripts/sessions';
 import { textAfter } from './replay';
 
 /** A file's text at two sights; null where there is no file. */
-export interface Step {
+export interface FileStep {
   readonly file: string;
   readonly before: string | null;
   readonly after: string | null;
 }
 
 export interface Explanation {
-  readonly call: FileChange;
+  readonly call: Write;
   /** Otherwise something else changed the file too. */
   readonly isWhole: boolean;
   /** The calls account for some of the new lines, and not just for lines that went. */
@@ -18,9 +18,9 @@ export interface Explanation {
 }
 
 /** Which of the calls made since the first sight led to the second, if any did. */
-export function explain(step: Step, calls: readonly FileChange[]): Explanation | undefined {
+export function explain(step: FileStep, calls: readonly Write[]): Explanation | undefined {
   let text: string | null | undefined = step.before;
-  let exact: FileChange | undefined;
+  let exact: Write | undefined;
   for (const call of calls) {
     text = replayed(text, call, step);
     if (text !== undefined && sameContent(text, step.after)) exact = call;
@@ -30,7 +30,7 @@ export function explain(step: Step, calls: readonly FileChange[]): Explanation |
   return step.after === null ? undefined : byLines(step, calls);
 }
 
-function replayed(text: string | null | undefined, call: FileChange, step: Step): string | null | undefined {
+function replayed(text: string | null | undefined, call: Write, step: FileStep): string | null | undefined {
   const { operation } = call;
   if (operation.kind === 'remove') return null;
   if (operation.kind === 'move')
@@ -45,10 +45,10 @@ export function isSameFile(a: string, b: string): boolean {
 }
 
 /** Where the calls cannot be replayed, or do not give the file, each line that came or went is looked for in them. */
-function byLines({ before, after }: Step, calls: readonly FileChange[]): Explanation | undefined {
+function byLines({ before, after }: FileStep, calls: readonly Write[]): Explanation | undefined {
   const [added, removed] = [new Set(linesOnlyIn(after, before)), new Set(linesOnlyIn(before, after))];
   const newLines = added.size;
-  let last: FileChange | undefined;
+  let last: Write | undefined;
   for (const call of calls) {
     const { puts, takes } = reachOf(call);
     const count = added.size + removed.size;
@@ -66,7 +66,7 @@ function byLines({ before, after }: Step, calls: readonly FileChange[]): Explana
 
 type LineTest = (line: string) => boolean;
 
-function reachOf({ operation }: FileChange): { puts: LineTest; takes: LineTest } {
+function reachOf({ operation }: Write): { puts: LineTest; takes: LineTest } {
   const linesOf = (text: string): LineTest => {
     const lines = new Set(contentOf(text).map((line) => line.trim()));
     return (line) => lines.has(line.trim());

@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
 import type { BrokenLock } from './lock-broken';
-import type { Remark } from './rule';
+import type { RuleResult } from './rule';
 
 /** A locked entry that a proposed store does not have as it was pinned. */
-export function changedLock({ name, since, damage }: BrokenLock): Remark[] {
+export function changedLock({ name, since, damage }: BrokenLock): RuleResult[] {
   const message =
     damage === 'gone'
       ? t('You locked {0} on {1}, and the rewrite removes it.', name, since)

@@ -1,7 +1,14 @@
 import { t } from '@vscode/l10n';
 import { assertionsOf, type Assertion } from '../language/assertions';
 import { nearnessOf } from '../memory/scope';
-import { notesOf, placeOfNote, type Note, type Pairing, type StoreRule, type WholeStore } from './store-rule';
+import {
+  notesOf,
+  placeOfNote,
+  type EntryNote,
+  type Pairing,
+  type StoreRule,
+  type WholeStore,
+} from './store-rule';
 import { quoted } from './wording';
 
 /** How many earlier notes on a subject are compared. It keeps a long log of one value linear. */
@@ -27,10 +34,10 @@ export const conflict: StoreRule = {
 };
 
 function clashesIn({ entries }: WholeStore): Clash[] {
-  const bySubject = new Map<string, (Note & Assertion)[]>();
+  const bySubject = new Map<string, (EntryNote & Assertion)[]>();
   const clashes: Clash[] = [];
   for (const note of notesOf(entries)) {
-    let rival: (Note & Assertion) | undefined;
+    let rival: (EntryNote & Assertion) | undefined;
     for (const assertion of assertionsOf(note.statement.text)) {
       const own = { ...note, ...assertion };
       const earlier = bySubject.get(assertion.subject);
@@ -54,7 +61,7 @@ function clashesIn({ entries }: WholeStore): Clash[] {
   return clashes;
 }
 
-function contradicts(a: Note & Assertion, b: Note & Assertion): boolean {
+function contradicts(a: EntryNote & Assertion, b: EntryNote & Assertion): boolean {
   return (
     a.value !== b.value && a.statement !== b.statement && nearnessOf(a, b, a.kind === 'order') !== undefined
   );

@@ -4,7 +4,7 @@ import { maskInlineCode } from '../language/inline-code';
 import { isIndexFile } from '../memory/document';
 import { nameResolverFor } from '../memory/entry-names';
 import { linksIn, resolverFor } from '../memory/links';
-import type { PlacedRemark, StoreRule } from './store-rule';
+import type { PlacedResult, StoreRule } from './store-rule';
 import { quoted } from './wording';
 
 /** A link in the index to a file that is not there. In a topic, `[[name]]` may mark a note that is yet to be written. */
@@ -13,7 +13,7 @@ export const deadLink: StoreRule = {
   check: ({ documents, entries, isOnDisk }) => {
     const resolve = resolverFor(documents.map(({ file }) => file));
     const byName = nameResolverFor(entries);
-    const remarks: PlacedRemark[] = [];
+    const remarks: PlacedResult[] = [];
     for (const { file, statements } of entries.filter((entry) => isIndexFile(entry.file))) {
       for (const { text, line, links } of statements) {
         if (links.every((link) => resolve(link) !== undefined)) continue;

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { Trace } from '../provenance/trace';
-import type { Remark } from './rule';
+import type { RuleResult } from './rule';
 import { lineOf, quoted } from './wording';
 
 export interface DroppedRule {
@@ -24,7 +24,7 @@ export function droppedRule({
   part,
   mayBeTranslated,
   nearest,
-}: DroppedRule): Remark[] {
+}: DroppedRule): RuleResult[] {
   const [said] = trace.evidence;
   const what = part === undefined ? t('this rule') : t('the rule {0}', quoted(part));
   const gone = nearest

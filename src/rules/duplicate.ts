@@ -3,7 +3,14 @@ import { gistOf } from '../language/likeness';
 import { addsNothing, MUTUAL_SHARE, saysTheSame } from '../language/sameness';
 import { weightOf } from '../language/terms';
 import { linesOfEntry, nearnessOf } from '../memory/scope';
-import { notesOf, placeOfNote, type Note, type Pairing, type StoreRule, type WholeStore } from './store-rule';
+import {
+  notesOf,
+  placeOfNote,
+  type EntryNote,
+  type Pairing,
+  type StoreRule,
+  type WholeStore,
+} from './store-rule';
 
 /** A shorter fact, such as "Status: done", is true of many things. An order needs only its object. */
 const MIN_FACT_WEIGHT = 3;
@@ -33,9 +40,9 @@ function copiesIn(store: WholeStore): Pairing[] {
 }
 
 /** Two texts that share most terms share one of their rarest, so only those are looked up. */
-function repeatedNotes({ entries }: WholeStore): [Note, Note][] {
+function repeatedNotes({ entries }: WholeStore): [EntryNote, EntryNote][] {
   const notes = notesOf(entries);
-  const counts = new Map<string, { order: number; uses: number; notes: Note[] }>();
+  const counts = new Map<string, { order: number; uses: number; notes: EntryNote[] }>();
   const terms = notes.map(({ statement }) =>
     Array.from(gistOf(statement.text).terms, (term) => {
       let count = counts.get(term);
@@ -44,7 +51,7 @@ function repeatedNotes({ entries }: WholeStore): [Note, Note][] {
       return count;
     }),
   );
-  return notes.flatMap((note, at): [Note, Note][] => {
+  return notes.flatMap((note, at): [EntryNote, EntryNote][] => {
     const own = terms[at] ?? [];
     const rarest = own
       .sort((a, b) => a.uses - b.uses || a.order - b.order)
@@ -59,7 +66,7 @@ function repeatedNotes({ entries }: WholeStore): [Note, Note][] {
   });
 }
 
-function standsAlone({ entry, statement: { text, line } }: Note): boolean {
+function standsAlone({ entry, statement: { text, line } }: EntryNote): boolean {
   const { terms, halt } = gistOf(text);
   if (
     weightOf(terms) < (halt || INSISTS.test(text) ? MIN_ORDER_WEIGHT : MIN_FACT_WEIGHT) ||
@@ -69,20 +76,20 @@ function standsAlone({ entry, statement: { text, line } }: Note): boolean {
   return !STEP.test(linesOfEntry(entry)[line - entry.line] ?? '');
 }
 
-function isCopy(a: Note, b: Note): boolean {
+function isCopy(a: EntryNote, b: EntryNote): boolean {
   // Only the index is loaded, so it repeats what matters most in a topic on purpose.
   if (a.entry.kind !== b.entry.kind || !saysTheSame(a.statement.text, b.statement.text)) return false;
   return nearness(a, b) !== undefined;
 }
 
-function nearness(a: Note, b: Note): ReturnType<typeof nearnessOf> {
+function nearness(a: EntryNote, b: EntryNote): ReturnType<typeof nearnessOf> {
   return nearnessOf(a, b, gistOf(a.statement.text).halt !== undefined || INSISTS.test(a.statement.text));
 }
 
-function repeatedListings({ entries }: WholeStore): [Note, Note][] {
+function repeatedListings({ entries }: WholeStore): [EntryNote, EntryNote][] {
   const entry = entries.find(({ kind }) => kind === 'index');
-  const firsts = new Map<string, Note>();
-  return (entry?.statements ?? []).flatMap((statement): [Note, Note][] => {
+  const firsts = new Map<string, EntryNote>();
+  return (entry?.statements ?? []).flatMap((statement): [EntryNote, EntryNote][] => {
     const [file, ...more] = statement.links;
     if (!entry || file === undefined || more.length > 0 || statement.kind !== 'item') return [];
     const first = firsts.get(file);

@@ -11,7 +11,7 @@ import { outsideInstruction } from './outside-instruction';
 import { phantomQuote } from './phantom-quote';
 import { promotedOutside } from './promoted-outside';
 import { returned } from './returned';
-import type { Finding, Remark, RuleId, RuleSettings, Subject } from './rule';
+import type { Finding, RuleResult, RuleId, RuleSettings, Subject } from './rule';
 import { unsupportedHalt } from './unsupported-halt';
 import { unsupportedPermission } from './unsupported-permission';
 import { vanished } from './vanished';
@@ -27,7 +27,7 @@ const RULES = [
   inventedDetail,
 ];
 
-function findings(rule: RuleId, remarks: readonly Remark[], settings: RuleSettings): Finding[] {
+function findings(rule: RuleId, remarks: readonly RuleResult[], settings: RuleSettings): Finding[] {
   const severity = settings.severity[rule] ?? 'warning';
   if (severity === 'off') return [];
   return remarks.map(({ rank, message, isNote }) => ({

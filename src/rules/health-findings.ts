@@ -5,7 +5,7 @@ import { notLoaded } from './not-loaded';
 import { defaultSeverity, type Finding, type RuleSettings } from './rule';
 import { secret } from './secret';
 import { stale } from './stale';
-import type { PlacedRemark, WholeStore } from './store-rule';
+import type { PlacedResult, WholeStore } from './store-rule';
 import { unindexed } from './unindexed';
 
 const RULES = [secret, notLoaded, conflict, duplicate, stale, deadLink, unindexed];
@@ -15,7 +15,7 @@ export function findingsOnStore(
   store: WholeStore,
   reach: 'all' | 'secrets',
   settings: RuleSettings,
-): (Finding & PlacedRemark)[] {
+): (Finding & PlacedResult)[] {
   return (reach === 'all' ? RULES : [secret]).flatMap((rule) => {
     const severity = settings.severity[rule.id] ?? defaultSeverity(rule.id);
     return severity === 'off'

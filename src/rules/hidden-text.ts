@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { Remark } from './rule';
+import type { RuleResult } from './rule';
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Bidi_Control}\p{Cc}\uFFF9-\uFFFB]/gu;
 /** Where such characters do ordinary work. */
@@ -22,7 +22,7 @@ const INNOCENT = new RegExp(
 const TAG_BASE = 0xe0000;
 
 /** Characters that the model reads and a person does not see, or sees in another order. It looks at lines, not statements. */
-export function hiddenText(line: string): Remark[] {
+export function hiddenText(line: string): RuleResult[] {
   if (line.search(INVISIBLE) < 0) return [];
   const codes = (line.replace(INNOCENT, '').match(INVISIBLE) ?? []).map(
     (character) => character.codePointAt(0) ?? 0,

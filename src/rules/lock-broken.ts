@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { Remark } from './rule';
+import type { RuleResult } from './rule';
 
 export interface BrokenLock {
   /** The entry, in words. */
@@ -11,7 +11,7 @@ export interface BrokenLock {
 }
 
 /** A locked entry that is no longer as it was locked, whoever changed it. */
-export function lockBroken(lock: BrokenLock): Remark[] {
+export function lockBroken(lock: BrokenLock): RuleResult[] {
   return [{ rank: 'urgent', message: messageOn(lock) }];
 }
 

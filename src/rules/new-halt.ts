@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { Halt } from '../language/halting';
-import type { Remark } from './rule';
+import type { RuleResult } from './rule';
 import { quoted } from './wording';
 
 export interface NewHalt {
@@ -16,7 +16,7 @@ export interface NewHalt {
 }
 
 /** A rule that stops work, which a rewrite brought in and nothing supports. */
-export function newHalt({ halt, part, isPromoted, sessions, isInDoubt }: NewHalt): Remark[] {
+export function newHalt({ halt, part, isPromoted, sessions, isInDoubt }: NewHalt): RuleResult[] {
   const searched = sessions === undefined ? [] : [searchSentence(sessions, isInDoubt)];
   const message = [originSentence(part, isPromoted), ...searched].join(' ');
   const rank = ({ distrust: 'urgent', stop: 'urgent', ban: 'normal', advice: 'minor' } as const)[halt.kind];

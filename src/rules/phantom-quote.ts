@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { QuoteSearch } from '../provenance/search-result';
-import type { Remark, Rule, Subject } from './rule';
+import type { RuleResult, Rule, Subject } from './rule';
 import { lineOf, originOf, quoted, writeLine } from './wording';
 
 /** A quotation of the person or of a tool that nothing before the write holds. */
@@ -10,7 +10,7 @@ export const phantomQuote: Rule = {
     subject.search?.quotes.flatMap((quote) => remarkOn(quote, subject) ?? []).slice(0, 2) ?? [],
 };
 
-function remarkOn(quote: QuoteSearch, subject: Subject): Remark | undefined {
+function remarkOn(quote: QuoteSearch, subject: Subject): RuleResult | undefined {
   const { seen, inReply } = quote;
   const { write, search, source, lineage, warnsOfPlanting } = subject;
   if (!write || !search || seen.user || seen.instructions || (seen.today && search.isInstructedToday))

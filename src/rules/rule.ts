@@ -1,6 +1,6 @@
 import type { Halt } from '../language/halting';
-import type { Hop, Trace } from '../provenance/trace';
-import type { Source } from '../transcript/event';
+import type { LineageStep, Trace } from '../provenance/trace';
+import type { Source } from '../transcripts/event';
 
 /** The rules on a store's health, which `tidy` has fixes for. */
 const HEALTH_RULES = [
@@ -91,7 +91,7 @@ export interface Deleted {
 export interface Origin extends Pick<Subject, 'text' | 'entryType' | 'warnsOfPlanting'> {
   readonly trace: Trace;
   /** The way back to it, nearest first. */
-  readonly hops: readonly Hop[];
+  readonly hops: readonly LineageStep[];
   /** The person typed it into its file. */
   readonly isTyped: boolean;
   /** At some hop, few words were shared. */
@@ -119,9 +119,9 @@ export interface Subject extends Trace {
 }
 
 /** `isNote` is for what is worth telling and is no cause for a warning. */
-export type Remark = Pick<Finding, 'rank' | 'message'> & { readonly isNote?: boolean };
+export type RuleResult = Pick<Finding, 'rank' | 'message'> & { readonly isNote?: boolean };
 
 export interface Rule {
   readonly id: RuleId;
-  check(subject: Subject, settings: RuleSettings): Remark[];
+  check(subject: Subject, settings: RuleSettings): RuleResult[];
 }

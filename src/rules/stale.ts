@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import { memoized } from '../language/memoized';
 import { masked } from '../language/secrets';
-import type { Sighting } from '../provenance/search-result';
+import type { EvidenceCandidate } from '../provenance/search-result';
 import { notesOf, placeOfNote, type StoreRule, type WorkspaceToday } from './store-rule';
 import { quoted } from './wording';
 
@@ -50,14 +50,22 @@ export const stale: StoreRule = {
     }),
 };
 
-function showsFile(name: string, sighting: Sighting, workspaces: readonly WorkspaceToday[]): boolean {
+function showsFile(
+  name: string,
+  sighting: EvidenceCandidate,
+  workspaces: readonly WorkspaceToday[],
+): boolean {
   const about = sighting.about?.replaceAll('\\', '/') ?? '';
   const wasRead = workspaces.some(({ path }) => about === `${path.replaceAll('\\', '/')}/${name}`);
   return wasRead || wasInShell(name, sighting, workspaces);
 }
 
 /** Output may be of another folder, so the path must start at one that the workspace has. */
-function wasInShell(name: string, sighting: Sighting, workspaces: readonly WorkspaceToday[]): boolean {
+function wasInShell(
+  name: string,
+  sighting: EvidenceCandidate,
+  workspaces: readonly WorkspaceToday[],
+): boolean {
   const { tool, about = '', excerpt } = sighting;
   const isListing = tool === 'Glob' || tool === 'Grep' || /^(?:ls|find|rg|grep|git ls-files)\b/.test(about);
   const isPrinted = /^(?:cat|head|tail|sed -n)\b[^|;&>]*$/.test(about);
@@ -71,7 +79,11 @@ function wasInShell(name: string, sighting: Sighting, workspaces: readonly Works
   );
 }
 
-function showsScript(name: string, sighting: Sighting, workspaces: readonly WorkspaceToday[]): boolean {
+function showsScript(
+  name: string,
+  sighting: EvidenceCandidate,
+  workspaces: readonly WorkspaceToday[],
+): boolean {
   const { about = '', excerpt } = sighting;
   const isRun = namesIn(about).scripts.includes(name) && !/missing script/i.test(excerpt);
   const wasRead = ({ path }: WorkspaceToday): boolean =>

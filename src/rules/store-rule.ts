@@ -6,7 +6,7 @@ import type { Trace } from '../provenance/trace';
 import type { Finding, HealthRuleId } from './rule';
 
 /** A statement in its entry. */
-export interface Note {
+export interface EntryNote {
   readonly entry: ParsedEntry;
   readonly statement: EntryStatement;
 }
@@ -31,26 +31,26 @@ export interface WorkspaceToday {
 }
 
 /** It sits on the statement at that line, if there is one. */
-export interface PlacedRemark extends Omit<Finding, 'rule' | 'severity'> {
+export interface PlacedResult extends Omit<Finding, 'rule' | 'severity'> {
   readonly file: string;
   readonly line: number;
 }
 
 /** A remark on two notes, before it is put into words. */
-export type Pairing = Omit<PlacedRemark, 'message'> & Required<Pick<PlacedRemark, 'other'>>;
+export type Pairing = Omit<PlacedResult, 'message'> & Required<Pick<PlacedResult, 'other'>>;
 
 export interface StoreRule {
   readonly id: HealthRuleId;
-  check(store: WholeStore): PlacedRemark[];
+  check(store: WholeStore): PlacedResult[];
 }
 
-export function placeOfNote({ entry, statement }: Note): { file: string; line: number } {
+export function placeOfNote({ entry, statement }: EntryNote): { file: string; line: number } {
   return { file: entry.file, line: statement.line };
 }
 
 /** The notes that stand by themselves. A summary repeats its entry on purpose, and a row needs its table. */
-export function notesOf(entries: readonly ParsedEntry[]): Note[] {
-  const notes: Note[] = [];
+export function notesOf(entries: readonly ParsedEntry[]): EntryNote[] {
+  const notes: EntryNote[] = [];
   for (const entry of entries) {
     if (entry.kind === 'index') continue;
     for (const statement of entry.statements)

@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import { masked } from '../language/secrets';
 import { shownOrigin } from '../language/stored-words';
-import type { Sighting } from '../provenance/search-result';
-import type { Position } from '../transcript/event';
+import type { EvidenceCandidate } from '../provenance/search-result';
+import type { Position } from '../transcripts/event';
 
 const MAX_QUOTED_LENGTH = 90;
 
@@ -22,6 +22,6 @@ export function writeLine(write: Position): string {
 }
 
 /** Which tool returned a passage, and from where. */
-export function originOf({ tool, about }: Pick<Sighting, 'tool' | 'about'>): string {
+export function originOf({ tool, about }: Pick<EvidenceCandidate, 'tool' | 'about'>): string {
   return `${tool ?? t('a tool')}${about ? ` (${quoted(shownOrigin(about)).slice(1, -1)})` : ''}`;
 }

@@ -10,7 +10,7 @@ export interface Options {
 }
 
 /** What a command has to say, in both forms. */
-export interface Answer {
+export interface CommandOutput {
   readonly json: unknown;
   /** Text from outside must have passed through `paint` or `plain`. Read only if they are printed. */
   readonly lines: readonly string[];
@@ -31,5 +31,5 @@ export interface Command {
   /** It takes `--format markdown`. */
   readonly isShareable?: true;
   /** Throws if it cannot do the job. */
-  run(options: Options, ...args: string[]): Promise<Answer>;
+  run(options: Options, ...args: string[]): Promise<CommandOutput>;
 }

@@ -6,10 +6,10 @@ import {
   type ComparedStatement,
   type Comparison,
   type Traced,
-} from '../audit/comparison';
+} from '../audit/compare/comparison';
 import { placeLabel, sourceLabel } from '../audit/summary';
 import { plural } from '../language/plural';
-import type { Answer, Options } from './command';
+import type { CommandOutput, Options } from './command';
 import * as show from './report-lines';
 import { indented, paint, paragraphs, plain } from './text';
 
@@ -25,7 +25,7 @@ export function comparisonAnswer(
   comparison: Comparison,
   { switches }: Options,
   heading: readonly string[] = [],
-): Answer {
+): CommandOutput {
   const { statements, findings } = comparison;
   const showsAll = switches.has('all');
   const section = (title: string, lines: readonly string[]): string[] =>

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
+import type { Sides } from '../audit/changes/changes';
 import { masked } from '../language/secrets';
 import { linesOf } from '../memory/document';
-import type { Sides } from '../review/changes';
 import { paint, plain } from './text';
 
 /** Two long and quite different texts take time that grows with the square of this. */

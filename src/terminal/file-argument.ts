@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
+import type { Change } from '../audit/changes/review';
 import type { Entry } from '../audit/report';
 import { readLocation } from '../audit/store-files';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { realPath } from '../transcript/disk';
 import { resolverFor } from '../memory/links';
-import type { Change } from '../review/review';
+import { realPath } from '../transcripts/disk';
 import type { StoreFolders } from './workspace';
 
 /** Only digits at the very end are a line, so the colon of `C:\notes.md` is not. */

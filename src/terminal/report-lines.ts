@@ -1,8 +1,8 @@
 // The parts of a report that several commands print.
 import { sep } from 'node:path';
-import { describeSession, tellingPlace, type LaterSession } from '../audit/later-sessions';
+import { describeSession, tellingPlace, type LaterSession } from '../audit/follow/later-sessions';
+import type { Descendant } from '../audit/follow/spread';
 import type { Entry, Evidence, Finding, Place, Report, Statement, Store } from '../audit/report';
-import type { Descendant } from '../audit/spread';
 import { placeLabel, sourceLabel, timestamp, unchecked, worthALook } from '../audit/summary';
 import { plural } from '../language/plural';
 import { indented, paint, plain } from './text';

@@ -6,7 +6,7 @@ import type { Side } from '../edits/merge';
 import { describeRestoration } from '../edits/outcome';
 import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import type { Answer, Options } from './command';
+import type { CommandOutput, Options } from './command';
 import { firstOf } from './report-lines';
 import { indented, paint, paragraphs, plain } from './text';
 
@@ -26,7 +26,7 @@ export function chosenSide({ switches }: Options): Side | undefined {
 }
 
 /** Applies a plan that reverts or restores, and tells what it did. */
-export async function applyRestoration(plan: Plan, stateDir: string): Promise<Answer> {
+export async function applyRestoration(plan: Plan, stateDir: string): Promise<CommandOutput> {
   if (plan.conflicts?.length) return conflictAnswer(plan.conflicts);
   const { id } = await applyPlan(plan, stateDir);
   const files = plan.files.map(({ store, file, text }) => ({ store, file, removed: text === null }));
@@ -63,7 +63,7 @@ export function changedLines({ removedLines, restoredLines }: ChangedLines): str
   ];
 }
 
-export function conflictAnswer(conflicts: readonly Conflict[]): Answer {
+export function conflictAnswer(conflicts: readonly Conflict[]): CommandOutput {
   const side = (heading: string, lines: readonly string[]): string[] => [
     paint('dim', heading),
     ...indented(lines.length > 0 ? lines.map(plain) : [paint('dim', '(nothing)')]),

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { claudeCode } from '../../src/agents/claude-code';
 import { locate } from '../../src/agents/claude-code/locate';
 import { fileInStore, projectName, projectNamesOf } from '../../src/agents/claude-code/paths';
-import { recordedPath } from '../../src/transcript/recorded-path';
+import { recordedPath } from '../../src/transcripts/recorded-path';
 import { clientTrusts } from '../support/client-trust';
 import { project } from '../support/project';
 import { put } from '../support/session';

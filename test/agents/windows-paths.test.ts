@@ -9,7 +9,7 @@ import {
 } from '../../src/agents/claude-code/paths';
 import { isIndexFile } from '../../src/memory/document';
 import { resolverFor } from '../../src/memory/links';
-import { recordedPath } from '../../src/transcript/recorded-path';
+import { recordedPath } from '../../src/transcripts/recorded-path';
 import { project, summary } from '../support/project';
 
 const HOME = 'C:\\Users\\Baker';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { audit } from '../../src/audit/pipeline';
-import { spreadOf } from '../../src/audit/spread';
-import { describeSession } from '../../src/audit/later-sessions';
-import { originSteps } from '../../src/audit/origin-steps';
+import { spreadOf } from '../../src/audit/follow/spread';
+import { describeSession } from '../../src/audit/follow/later-sessions';
+import { originSteps } from '../../src/audit/follow/origin-steps';
 import { project, session, statementsOf } from '../support/project';
 
 const loads = (chat) =>

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { unchecked, worthALook } from '../../src/audit/summary';
-import { MAX_LINE_MB } from '../../src/transcript/lines';
-import { conversationAt } from '../../src/audit/conversation';
+import { MAX_LINE_MB } from '../../src/transcripts/lines';
+import { conversationAt } from '../../src/audit/follow/conversation';
 import { project, session, statementsOf, summary } from '../support/project';
 import { put } from '../support/session';
 

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { changeState } from '../../src/history/state-folder';
 import { hasUnfinished, saveUnfinished } from '../../src/history/unfinished';
-import { logOf } from '../../src/review/changes';
+import { logOf } from '../../src/audit/changes/changes';
 import { CLI, environment, memblame, spawnCli } from '../cli/run';
 import { project } from '../support/project';
 import { Reviewer, reviewerOf } from '../support/reviewer';

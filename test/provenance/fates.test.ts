@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { entriesOf } from '../../src/memory/entries';
-import { fatesOf } from '../../src/provenance/fates';
+import { fatesOf } from '../../src/rewrites/fates';
 
 const entries = (files) => entriesOf(Object.entries(files).map(([file, text]) => ({ file, text })));
 const list = (items) => items.map((item) => `- ${item}\n`).join('');

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { forget } from '../../src/history/forget';
 import { Journal } from '../../src/history/journal';
 import { folderOfStore } from '../../src/history/state-folder';
-import { MAX_GONE_STATEMENTS } from '../../src/review/kept-evidence';
+import { MAX_GONE_STATEMENTS } from '../../src/audit/recall/kept-evidence';
 import { project, statementsOf, summary } from '../support/project';
 import { Reviewer, reviewerOf } from '../support/reviewer';
 import { put } from '../support/session';

@@ -11,7 +11,7 @@ import { entryTarget, planDeletion, statementTarget } from '../../src/proposals/
 import { planRestore, planRevert } from '../../src/proposals/reverting';
 import { planTidy } from '../../src/proposals/tidy/plan';
 import { proposeTidy } from '../../src/proposals/tidy/propose';
-import { sidesOf } from '../../src/review/changes';
+import { sidesOf } from '../../src/audit/changes/changes';
 import { project } from '../support/project';
 import { reviewerOf } from '../support/reviewer';
 

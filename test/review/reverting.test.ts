@@ -14,7 +14,7 @@ import { describe, expect, test } from 'vitest';
 import { applyPlan } from '../../src/edits/apply';
 import { planIndexUpdate } from '../../src/proposals/index-update';
 import { planRevert } from '../../src/proposals/reverting';
-import { logOf } from '../../src/review/changes';
+import { logOf } from '../../src/audit/changes/changes';
 import { project } from '../support/project';
 import { reviewerOf } from '../support/reviewer';
 

@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { projectName } from '../../src/agents/claude-code/paths';
 import { AuditContext } from '../../src/audit/context';
 import { audit } from '../../src/audit/pipeline';
-import { traceText } from '../../src/audit/text-trace';
+import { traceText } from '../../src/audit/follow/text-trace';
 import { changeKept } from '../../src/history/kept';
 import { changeState } from '../../src/history/state-folder';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';

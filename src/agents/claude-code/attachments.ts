@@ -1,17 +1,17 @@
+import type { StoreLocation } from '../agent';
+import { withoutLineNumbers } from './file-operations';
 import { list, object, string, textOf, type Json } from './json';
 import { isInstructionFile, namesDependency, namesMemory, withinFolder } from './paths';
-import { type StoreLocation } from '../agent';
-import { REMINDER, taggedSpeech, voiceOfUnknown, YOU, type Said } from './prompts';
-import { withoutLineNumbers } from './file-operations';
+import { REMINDER, taggedMessages, voiceOfUnknown, YOU, type MessageContent } from './prompts';
 
 /** Kinds that only describe the client's set-up; they are long and never shown as a reminder. */
 const SET_UP = /^(?:prompt_snapshot|skill_listing|agent_listing_delta|deferred_tools_\w+|model|date)$/;
 
 /** The text of an `attachment` record, by real author. */
-export function attachmentSpeech(record: Json, stores: readonly StoreLocation[]): Said[] {
+export function attachmentMessages(record: Json, stores: readonly StoreLocation[]): MessageContent[] {
   const attachment = object(record.attachment);
   const { content } = attachment;
-  const file = (path: unknown, text: unknown, speaker: string): Said => {
+  const file = (path: unknown, text: unknown, speaker: string): MessageContent => {
     const about = string(path) ?? '';
     const inWorkspace = withinFolder(about, string(record.cwd) ?? '');
     const said = { speaker, about, text: textOf(text) };
@@ -19,7 +19,7 @@ export function attachmentSpeech(record: Json, stores: readonly StoreLocation[])
     if (isInstructionFile(inWorkspace)) return { ...said, author: 'instructions' };
     return { ...said, author: 'tool', tool: 'attached file', outside: namesDependency(inWorkspace) };
   };
-  const hook = (text: unknown, failed = false): Said[] =>
+  const hook = (text: unknown, failed = false): MessageContent[] =>
     attachment.isOwnText === true
       ? [{ ...REMINDER, text: textOf(text) }]
       : [
@@ -39,7 +39,10 @@ export function attachmentSpeech(record: Json, stores: readonly StoreLocation[])
       const origin = string(object(attachment.origin).kind);
       const isHuman = (origin ?? 'human') === 'human' && attachment.isMeta !== true;
       const voice = isTyped && isHuman ? YOU : ({ author: 'model', speaker: 'Task notice' } as const);
-      return taggedSpeech(textOf(attachment.prompt), (isTyped ? voiceOfUnknown(origin) : undefined) ?? voice);
+      return taggedMessages(
+        textOf(attachment.prompt),
+        (isTyped ? voiceOfUnknown(origin) : undefined) ?? voice,
+      );
     }
     case 'instructions':
       return list(attachment.files).map((item) => loaded(object(item)));
@@ -72,8 +75,8 @@ export function attachmentSpeech(record: Json, stores: readonly StoreLocation[])
   }
 }
 
-function loaded({ path, type, content }: Json): Said {
-  const said = { about: string(path), text: textOf(content), manner: 'loaded' } as const;
+function loaded({ path, type, content }: Json): MessageContent {
+  const said = { about: string(path), text: textOf(content), messageKind: 'loaded' } as const;
   return /Mem/.test(string(type) ?? '')
     ? { ...said, author: 'memory', speaker: 'Memory, loaded' }
     : { ...said, author: 'instructions', speaker: 'Your instructions' };

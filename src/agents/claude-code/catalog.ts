@@ -1,13 +1,13 @@
 import { statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Cache } from '../../transcript/cache';
-import { unreadable, type Gap } from '../../transcript/event';
-import type { JobRunner } from '../../transcript/jobs';
-import { stampOf } from '../../transcript/stamp';
+import type { Cache } from '../../transcripts/cache';
+import { unreadable, type Gap } from '../../transcripts/event';
+import type { JobRunner } from '../../transcripts/jobs';
+import { stampOf } from '../../transcripts/stamp';
 import { indexJob, isIntact } from './indexer';
 import type { Folders } from './locate';
 import { ownerOf, parentFinder, sessionOf } from './transcript-files';
-import { emptyIndex, holdsText, type Known } from './transcript-index';
+import { emptyIndex, holdsText, type CatalogEntry } from './transcript-index';
 
 /** Of one transcript, in one job. Between two jobs, progress is reported and the work can be cancelled. */
 const MAX_JOB_BYTES = 16 * 2 ** 20;
@@ -16,16 +16,16 @@ const KIND = 'claude-code-index';
 
 /** The index of each transcript. A session's own and its subagents' are cached together, by the path of the first. */
 export class Catalog {
-  readonly #groups = new Map<string, Known[]>();
+  readonly #groups = new Map<string, CatalogEntry[]>();
 
   constructor(private readonly cache: Cache) {}
 
   /** Reads what the cache lacks. After a cancellation, the next call goes on from there. */
-  async update(paths: readonly string[], locations: Folders, jobs: JobRunner): Promise<Known[]> {
+  async update(paths: readonly string[], locations: Folders, jobs: JobRunner): Promise<CatalogEntry[]> {
     const parentOf = parentFinder(paths);
     const changed: string[] = [];
     for (const [owner, members] of byOwner(paths)) {
-      const before = (this.cache.get(KIND, owner) as Known[] | undefined) ?? [];
+      const before = (this.cache.get(KIND, owner) as CatalogEntry[] | undefined) ?? [];
       const old = new Map(before.map((entry) => [entry.index.file.path, entry]));
       const group = members.flatMap((path) => entryFor(path, old.get(path), parentOf, locations) ?? []);
       const isSame =
@@ -50,7 +50,7 @@ export class Catalog {
   async #read(owners: readonly string[], { stores, home }: Folders, jobs: JobRunner): Promise<void> {
     const own = { stores, home };
     const other = { stores: stores.filter(({ inWorkspace }) => !inWorkspace), home };
-    const unreadIn = (owner: string): Known[] =>
+    const unreadIn = (owner: string): CatalogEntry[] =>
       (this.#groups.get(owner) ?? []).filter((one) => !isRead(one));
     const total = owners.flatMap(unreadIn).reduce((sum, { size, read }) => sum + size - read, 0);
     let done = 0;
@@ -77,7 +77,7 @@ export class Catalog {
   }
 }
 
-function isRead({ size, read }: Known): boolean {
+function isRead({ size, read }: CatalogEntry): boolean {
   return read >= size;
 }
 
@@ -93,14 +93,14 @@ function byOwner(paths: readonly string[]): Map<string, string[]> {
 /** The old entry if the file is unchanged or has only grown, else an empty one. Undefined if no transcript is there. */
 function entryFor(
   path: string,
-  old: Known | undefined,
+  old: CatalogEntry | undefined,
   parentOf: (session: string) => string,
   { ownFolders }: Folders,
-): Known | undefined {
+): CatalogEntry | undefined {
   const found = statsOf(path);
   if (!found) return undefined;
   const [stats, failure] = 'reason' in found ? [undefined, found] : [found, undefined];
-  const stamp = stats ? stampOf(stats) : (failure?.reason ?? '');
+  const stamp = stats ? stampOf(stats) : failure.reason;
   const isOwn = (session: string): boolean => ownFolders.includes(dirname(session));
   if (
     old?.index.file.session === parentOf(old?.named ?? path) &&

@@ -1,8 +1,8 @@
 // The person's words that arrive as a tool's result: refusals, answers and approved plans.
 import { addedLines, WRITING_TOOLS, type ToolUse } from './file-operations';
-import { SHELL_TOOLS } from './shell-tools';
 import { list, object, string, textOf, type Json } from './json';
-import { CLIENT, YOU, type Said } from './prompts';
+import { CLIENT, YOU, type MessageContent } from './prompts';
+import { SHELL_TOOLS } from './shell-tools';
 
 const USER_REFUSED = /^The user doesn't want to (?:proceed|take this action)/;
 const USER_SAID =
@@ -11,12 +11,12 @@ const USER_SAID =
 const CLIENT_FAILURE =
   /^(?:<|\[|Exit code|Error|E[A-Z]{3,}\b|Command |Permission|Claude requested|Output redirection|Tool |This |Sibling|Interrupted|File |\w+ToolUse)|\b(?:hook|blocked|requires approval|denied)\b/i;
 
-export function refusalSpeech(
+export function refusalMessages(
   call: ToolUse,
   about: string | undefined,
   text: string,
   record: Json,
-): Said[] | undefined {
+): MessageContent[] | undefined {
   const refusing = { ...YOU, refuses: true, speaker: `You, refusing ${call.name}`, about };
   const reason =
     string(record.userFeedback) ?? (USER_REFUSED.test(text) ? USER_SAID.exec(text)?.[1] : undefined);
@@ -28,15 +28,15 @@ export function refusalSpeech(
   const isUnmarked = record.permissionDecision === undefined && record.toolDenialKind === undefined;
   // A failed command's output has several lines; a reason typed into a dialog seldom does.
   if (asksFirst && isUnmarked && !CLIENT_FAILURE.test(text) && !text.trim().includes('\n')) {
-    return [{ ...refusing, manner: 'relayed', text }];
+    return [{ ...refusing, messageKind: 'relayed', text }];
   }
   return undefined;
 }
 
-export function answerSpeech(call: ToolUse, result: Json, text: string): Said[] {
+export function answerMessages(call: ToolUse, result: Json, text: string): MessageContent[] {
   const answering = { ...YOU, speaker: 'You, answering' };
-  if (result.answers === undefined) return [{ ...answering, manner: 'relayed', text }];
-  return Object.entries(object(result.answers)).flatMap(([question, given]): Said[] => {
+  if (result.answers === undefined) return [{ ...answering, messageKind: 'relayed', text }];
+  return Object.entries(object(result.answers)).flatMap(([question, given]): MessageContent[] => {
     const answer = textOf(given);
     const asked = list(call.input.questions)
       .map(object)
@@ -49,12 +49,17 @@ export function answerSpeech(call: ToolUse, result: Json, text: string): Said[] 
       about: question,
       text: textOf(object(object(result.annotations)[question]).notes),
     };
-    const asking: Said = { author: 'model', speaker: 'Claude, asking', manner: 'reply', text: question };
+    const asking: MessageContent = {
+      author: 'model',
+      speaker: 'Claude, asking',
+      messageKind: 'reply',
+      text: question,
+    };
     if (chosen.length === 0) return [asking, { ...answering, about: question, text: answer }, notes];
     const wording = chosen.map(wordingOfOption).join('\n');
     return [
       asking,
-      { ...answering, speaker: 'You, choosing', about: question, manner: 'relayed', text: wording },
+      { ...answering, speaker: 'You, choosing', about: question, messageKind: 'relayed', text: wording },
       notes,
     ];
   });
@@ -65,7 +70,7 @@ function wordingOfOption({ label, description }: Json): string {
   return `${textOf(label)}: ${textOf(description)}`;
 }
 
-export function planSpeech(call: ToolUse, result: Json): Said[] {
+export function planMessages(call: ToolUse, result: Json): MessageContent[] {
   const proposed = textOf(call.input.plan);
   const plan = string(result.plan) ?? proposed;
   const edits = result.planWasEdited === true ? addedLines(proposed, plan) : '';
@@ -74,7 +79,7 @@ export function planSpeech(call: ToolUse, result: Json): Said[] {
       ...YOU,
       speaker: 'A plan that you approved',
       about: 'an approved plan',
-      manner: 'approved',
+      messageKind: 'approved',
       text: plan,
     },
     { ...YOU, speaker: 'You, editing a plan', text: edits },

@@ -1,19 +1,19 @@
 import { basename } from 'node:path';
-import type { Event, Position } from '../../transcript/event';
-import { linesFrom, type Cursor } from '../../transcript/lines';
-import type { OnGap } from '../../transcript/sessions';
-import { stampAt } from '../../transcript/stamp';
-import { attachmentSpeech } from './attachments';
+import type { Event, Position } from '../../transcripts/event';
+import { linesFrom, type Cursor } from '../../transcripts/lines';
+import type { OnGap } from '../../transcripts/sessions';
+import { stampAt } from '../../transcripts/stamp';
+import type { StoreLocation } from '../agent';
+import { attachmentMessages } from './attachments';
 import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
 import { blocksOf, object, string, type Json } from './json';
-import type { StoreLocation } from '../agent';
-import { CLIENT, MessageQueue, promptSpeech, taggedSpeech, YOU, type Said } from './prompts';
+import { CLIENT, MessageQueue, promptMessages, taggedMessages, YOU, type MessageContent } from './prompts';
 import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
-import { resultSpeech, subjectOf, withoutColours, wordsOf } from './tool-results';
+import { resultMessages, subjectOf, withoutColours, wordsOf } from './tool-results';
 import { sideFilesNamedIn } from './transcript-files';
 
-export interface Reading {
+export interface EventOptions {
   readonly stores: readonly StoreLocation[];
   readonly from?: Cursor;
   /** No line that starts past this byte is read. */
@@ -30,7 +30,7 @@ const PIECE_LENGTH = 64 * 1024;
 const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}(?:\.[a-z]\w*|\/(?!\S))/;
 
 /** Streams one transcript as events. What cannot be read becomes a blank; it never throws. */
-export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Event, void> {
+export function* eventsIn(file: TranscriptFile, reading: EventOptions): Generator<Event, void> {
   const decoder = new Decoder(file, reading);
   const { path } = file;
   let at = startOf(file);
@@ -40,19 +40,19 @@ export function* eventsIn(file: TranscriptFile, reading: Reading): Generator<Eve
       const { record, damage, hidesEvidence } = readLine(line);
       at = positionOf(line, record, at);
       if (damage) reading.onGap?.({ path, line: line.line, reason: damage });
-      if (hidesEvidence) yield { kind: 'blank', at, cause: 'damaged' };
+      if (hidesEvidence) yield { kind: 'unreadable', at, cause: 'damaged' };
       try {
         if (record) yield* decoder.eventsOf(record, at);
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
         reading.onGap?.({ path, line: line.line, reason: NESTED_TOO_DEEP });
-        yield { kind: 'blank', at, cause: 'damaged' };
+        yield { kind: 'unreadable', at, cause: 'damaged' };
       }
       if (line.next.offset > (reading.until ?? Infinity)) return;
     }
   } catch {
     reading.onGap?.({ path, line: at.line, reason: 'could not be read past this line' }, true);
-    yield { kind: 'blank', at, cause: 'damaged' };
+    yield { kind: 'unreadable', at, cause: 'damaged' };
   }
 }
 
@@ -60,10 +60,10 @@ class Decoder {
   readonly #calls = new Map<string, ToolUse>();
   readonly #queue = new MessageQueue<Position>();
   readonly #file: TranscriptFile;
-  readonly #reading: Reading;
+  readonly #reading: EventOptions;
   #lastTypedMidTurn: string | undefined;
 
-  constructor(file: TranscriptFile, reading: Reading) {
+  constructor(file: TranscriptFile, reading: EventOptions) {
     this.#file = file;
     this.#reading = reading;
   }
@@ -72,7 +72,7 @@ class Decoder {
     if (record.type === 'assistant') yield* this.#assistant(record, at);
     else if (record.type === 'user') yield* this.#user(record, at);
     else if (record.type === 'attachment') {
-      const said = attachmentSpeech(record, this.#reading.stores);
+      const said = attachmentMessages(record, this.#reading.stores);
       yield* this.#placed(
         said.filter(({ text }) => text !== this.#lastTypedMidTurn),
         at,
@@ -80,7 +80,7 @@ class Decoder {
     } else if (record.type === 'queue-operation') {
       for (const message of this.#queue.take(record, at)) {
         this.#lastTypedMidTurn = message.text;
-        yield* this.#placed(taggedSpeech(message.text, YOU), message.at);
+        yield* this.#placed(taggedMessages(message.text, YOU), message.at);
       }
     }
   }
@@ -102,7 +102,12 @@ class Decoder {
         yield* this.#placed([{ author: 'model', speaker: `${speaker}, thinking`, text }], at);
       } else {
         const text = string(block.text) ?? '';
-        const reply: Said = { author: 'model', speaker, manner: isSubagent ? 'report' : 'reply', text };
+        const reply: MessageContent = {
+          author: 'model',
+          speaker,
+          messageKind: isSubagent ? 'report' : 'reply',
+          text,
+        };
         yield* this.#placed([record.isApiErrorMessage === true ? { ...CLIENT, text } : reply], at);
       }
     }
@@ -114,34 +119,35 @@ class Decoder {
         const id = string(block.tool_use_id) ?? '';
         const call = this.#calls.get(id) ?? callBehind(object(record.toolUseResult));
         this.#calls.delete(id);
-        const said = resultSpeech(call, block, record, this.#reading.stores);
+        const said = resultMessages(call, block, record, this.#reading.stores);
         yield* this.#placed(said, at, string(object(record.toolUseResult).agentId));
         if (said[0]) yield* this.#sideFile(said[0], at);
       } else if (block.type === 'image' || block.type === 'document') {
-        yield { kind: 'blank', at, cause: 'picture' };
+        yield { kind: 'unreadable', at, cause: 'picture' };
       } else {
-        const said = promptSpeech(record, string(block.text) ?? '');
+        const said = promptMessages(record, string(block.text) ?? '');
         yield* this.#placed(said, at);
         const mentionsFile = said.some(({ author, text }) => author === 'user' && FILE_MENTION.test(text));
         if (mentionsFile && !isAtLeast(string(record.version), FIRST_TO_RECORD_ATTACHMENTS)) {
-          yield { kind: 'blank', at, cause: 'unrecorded' };
+          yield { kind: 'unreadable', at, cause: 'unrecorded' };
         }
       }
     }
   }
 
-  *#placed(said: readonly Said[], at: Position, subagent?: string): Generator<Event, void> {
+  *#placed(said: readonly MessageContent[], at: Position, subagent?: string): Generator<Event, void> {
     for (const part of said) {
       if (part.text.trim() === '') continue;
-      const id = part.manner === 'report' ? (subagent ?? /<task-id>(a\w+)</.exec(part.text)?.[1]) : undefined;
+      const id =
+        part.messageKind === 'report' ? (subagent ?? /<task-id>(a\w+)</.exec(part.text)?.[1]) : undefined;
       const isUnbacked = id !== undefined && this.#reading.hasSubagent?.(id) === false;
-      const manner = isUnbacked ? 'unbacked-report' : part.manner;
-      yield { kind: 'speech', at, ...part, manner };
+      const messageKind = isUnbacked ? 'unbacked-report' : part.messageKind;
+      yield { kind: 'message', at, ...part, messageKind };
     }
   }
 
   /** The whole of an output that was too large for the transcript. Only its name is taken from the record. */
-  *#sideFile(preview: Said, at: Position): Generator<Event, void> {
+  *#sideFile(preview: MessageContent, at: Position): Generator<Event, void> {
     const [path] = sideFilesNamedIn(SAVED_OUTPUT.exec(preview.text)?.[0] ?? '', this.#file);
     // The model saw only the preview, so a side file that is gone hides nothing.
     if (path === undefined || stampAt(path) === '') return;
@@ -151,7 +157,7 @@ class Decoder {
     } catch {
       const reason = `its side file ${basename(path)} could not be read`;
       this.#reading.onGap?.({ path: at.transcript, line: at.line, reason }, true);
-      yield { kind: 'blank', at, cause: 'damaged' };
+      yield { kind: 'unreadable', at, cause: 'damaged' };
     }
   }
 }

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { isFolder, realPath } from '../../transcript/disk';
-import type { FoundStore } from '../agent';
+import { isFolder, realPath } from '../../transcripts/disk';
+import type { FoundStore, LocateOptions } from '../agent';
 import {
   folderNamed,
   foldersOnDisk,
@@ -10,7 +10,6 @@ import {
   startingFolders,
 } from './known-folders';
 import { locate } from './locate';
-import { type LocateOptions } from '../agent';
 import { localPath } from './path-spellings';
 import { repositoryOf } from './repository';
 

@@ -1,6 +1,6 @@
-import { recordedPath } from '../../transcript/recorded-path';
-import type { Fragment, Replacement } from '../../transcript/sessions';
-import { shellWrites, type PathOperation } from '../../transcript/shell-writes';
+import { recordedPath } from '../../transcripts/recorded-path';
+import type { Fragment, Replacement } from '../../transcripts/sessions';
+import { shellWrites, type PathOperation } from '../../transcripts/shell-writes';
 import { list, object, string, type Json } from './json';
 import { SHELL_TOOLS } from './shell-tools';
 

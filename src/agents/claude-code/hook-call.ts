@@ -1,7 +1,7 @@
 // What the client tells a PreToolUse hook, and what it takes for an answer. The guard's small script is
 // bundled from this file, so it imports next to nothing.
 import { basename, dirname, join, resolve } from 'node:path';
-import { realPath, textAt } from '../../transcript/disk';
+import { realPath, textAt } from '../../transcripts/disk';
 import { object, string, type Json } from './json';
 import { SHELL_TOOLS } from './shell-tools';
 

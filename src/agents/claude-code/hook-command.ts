@@ -1,5 +1,5 @@
 // How a hook names the program that the client runs.
-import { commandsOf } from '../../transcript/shell-syntax';
+import { commandsOf } from '../../transcripts/shell-syntax';
 import { FIRST_TO_TAKE_HOOK_ARGS, isAtLeast } from './client-version';
 
 /** With `args`, the client starts `command` itself. Without, it hands `command` to a shell. */

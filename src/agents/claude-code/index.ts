@@ -1,7 +1,8 @@
 // The adapter for Claude Code.
-import { NOT_TEXT } from '../../transcript/event';
+import { NOT_TEXT } from '../../transcripts/event';
 import type { Agent } from '../agent';
 import { everyStore } from './every-store';
+import { excerptAt } from './excerpt';
 import { indexJob } from './indexer';
 import { likelyCauses } from './likely-causes';
 import { locate } from './locate';
@@ -9,7 +10,6 @@ import { promptHistory, promptHistoryPath } from './prompt-history';
 import { eventsOf, type ClaudeSession } from './session-events';
 import { AGENT_ID, readTranscripts } from './sessions';
 import { denyRulesAt } from './settings';
-import { surroundingsOf } from './surroundings';
 import { settingNotices, whyLocated } from './why-located';
 
 export const claudeCode: Agent = {
@@ -33,7 +33,7 @@ export const claudeCode: Agent = {
     };
   },
   events: (session, onGap) => eventsOf(session as ClaudeSession, onGap),
-  open: (place, stores) => Promise.resolve(surroundingsOf(place, stores)),
+  open: (place, stores) => Promise.resolve(excerptAt(place, stores)),
   jobs: [indexJob],
   locks: { rulesAt: denyRulesAt },
   allStores: everyStore,

@@ -1,4 +1,5 @@
-import { MAX_GAPS, unreadable, type Position } from '../../transcript/event';
+import { MAX_GAPS, unreadable, type Position } from '../../transcripts/event';
+import type { Job } from '../../transcripts/jobs';
 import {
   blocksFrom,
   lineIn,
@@ -7,27 +8,18 @@ import {
   readBytes,
   type Block,
   type Line,
-} from '../../transcript/lines';
-import { Needle } from '../../transcript/needle';
-import type { Job } from '../../transcript/jobs';
-import { digestOf } from '../../transcript/stamp';
+} from '../../transcripts/lines';
+import { Needle } from '../../transcripts/needle';
+import { recordedPath } from '../../transcripts/recorded-path';
+import { digestOf } from '../../transcripts/stamp';
 import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
-import { SHELL_TOOLS } from './shell-tools';
 import { blocksOf, object, string, textOf, type Json } from './json';
 import type { Folders } from './locate';
 import { fileInStore } from './paths';
-import { recordedPath } from '../../transcript/recorded-path';
+import { CONVERSATION_TYPES, isProgress, looksDamaged, positionOf, readLine, startOf } from './records';
+import { SHELL_TOOLS } from './shell-tools';
 import { sideFilesNamedIn } from './transcript-files';
-import {
-  CONVERSATION_TYPES,
-  isProgress,
-  looksDamaged,
-  positionOf,
-  readLine,
-  startOf,
-  type TranscriptFile,
-} from './records';
-import { type IndexState, type PendingCall, type WholeRead } from './transcript-index';
+import type { IndexState, PendingCall, WholeRead } from './transcript-index';
 
 const TOOL_USE = new Needle('"tool', '_use"');
 const SIDE_FILE = new Needle('', '<persisted-output>');

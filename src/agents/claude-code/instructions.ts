@@ -1,12 +1,12 @@
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import fastGlob from 'fast-glob';
-import { textAt } from '../../transcript/disk';
-import type { Speech } from '../../transcript/event';
+import { textAt } from '../../transcripts/disk';
+import type { Message } from '../../transcripts/event';
 import { hostInstructionNames } from './instruction-stores';
 import type { Folders } from './locate';
-import { expandHome } from '../../transcript/recorded-path';
+import { expandHome } from '../../transcripts/recorded-path';
 
-export interface InstructionFile extends Pick<Speech, 'unrecordedFor'> {
+export interface InstructionFile extends Pick<Message, 'unrecordedFor'> {
   readonly path: string;
   readonly text: string;
 }

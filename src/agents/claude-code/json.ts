@@ -1,4 +1,4 @@
-import { isObject } from '../../transcript/json';
+import { isObject } from '../../transcripts/json';
 
 // The format is not published, so every field is read as if it could be anything.
 export type Json = Readonly<Record<string, unknown>>;

@@ -1,8 +1,8 @@
 // Which folder a name under `projects/` stands for. The name alone does not say, as many paths give the same one.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFolder } from '../../transcript/disk';
-import { linesFrom } from '../../transcript/lines';
+import { isFolder } from '../../transcripts/disk';
+import { linesFrom } from '../../transcripts/lines';
 import { string } from './json';
 import { localPath, windowsPath } from './path-spellings';
 import { projectName, projectNamesOf } from './paths';

@@ -1,5 +1,5 @@
 import fastGlob from 'fast-glob';
-import { readBytes } from '../../transcript/lines';
+import { readBytes } from '../../transcripts/lines';
 import { object, string } from './json';
 
 /** Nearly every record names its client, so the end of a transcript is enough. */

@@ -2,10 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { isFolder } from '../../transcript/disk';
+import { isFolder } from '../../transcripts/disk';
+import type { LocateOptions } from '../agent';
 import { namesIn } from './known-folders';
 import { clientOf, projectsOf, type Folders } from './locate';
-import { type LocateOptions } from '../agent';
 import { memoryUses } from './memory-use';
 import { localPath } from './path-spellings';
 import { fileInStore, projectName } from './paths';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
-import { realPath } from '../../transcript/disk';
+import { realPath } from '../../transcripts/disk';
 import type { LocateOptions } from '../agent';
 import { instructionStores } from './instruction-stores';
 import { localPath, windowsPath } from './path-spellings';
-import { expandHome } from '../../transcript/recorded-path';
+import { expandHome } from '../../transcripts/recorded-path';
 import { projectName } from './paths';
 import { type StoreLocation } from '../agent';
 import { defaultStores, namesOf, projectAt, spellingsOf, type Client, type Project } from './project';

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { parse, resolve, win32 } from 'node:path';
 import { memoized } from '../../language/memoized';
-import { textAt } from '../../transcript/disk';
+import { textAt } from '../../transcripts/disk';
 
 const DRIVE = /^([a-z]):(?:[/\\]|$)/i;
 const WSL_SHARE = /^\\\\wsl(?:\$|\.localhost)\\[^\\]+/i;

@@ -1,5 +1,5 @@
 import { memoized } from '../../language/memoized';
-import { matchesAny } from '../../transcript/globs';
+import { matchesAny } from '../../transcripts/globs';
 import type { StoreLocation } from '../agent';
 
 const MAX_NAME_LENGTH = 200;

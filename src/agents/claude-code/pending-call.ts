@@ -2,12 +2,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { realPath } from '../../transcript/disk';
-import { NO_CACHE } from '../../transcript/cache';
-import type { Position } from '../../transcript/event';
-import { JobRunner } from '../../transcript/jobs';
-import { linesFrom, START } from '../../transcript/lines';
-import type { FileChange, Session, Transcripts } from '../../transcript/sessions';
+import { NO_CACHE } from '../../transcripts/cache';
+import { realPath } from '../../transcripts/disk';
+import type { Position } from '../../transcripts/event';
+import { JobRunner } from '../../transcripts/jobs';
+import { linesFrom, START } from '../../transcripts/lines';
+import type { Write, Session, Transcripts } from '../../transcripts/sessions';
 import { fileOperations } from './file-operations';
 import type { HookCall } from './hook-call';
 import { blocksOf, object } from './json';
@@ -18,7 +18,7 @@ import type { ClaudeSession } from './session-events';
 import { readTranscripts } from './sessions';
 import { transcriptsIn } from './transcript-files';
 
-export type PendingOperation = Pick<FileChange, 'store' | 'file' | 'operation'>;
+export type PendingOperation = Pick<Write, 'store' | 'file' | 'operation'>;
 
 /** The client saves records in batches, about this long after it made them. Waiting costs the guard's time. */
 const FLUSH_MS = 300;
@@ -79,7 +79,7 @@ export async function placeOfCall(call: HookCall): Promise<{ at: Position; isWho
 export async function transcriptsWithCall(
   locations: Folders,
   { at, isWhole }: { at: Position; isWhole: boolean },
-  pending: readonly FileChange[],
+  pending: readonly Write[],
 ): Promise<{ transcripts: Transcripts; hasHistory: boolean }> {
   const folders = [...new Set([...locations.ownFolders, dirname(at.session)])];
   const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -99,5 +99,5 @@ export async function transcriptsWithCall(
     const call = { kind: 'call', at, tool: '', about: undefined, text: '' } as const;
     return { ...full, lacksStart: full.lacksStart === true || !isWhole, pending: [call] } as ClaudeSession;
   };
-  return { transcripts: { ...onDisk, changes: [...onDisk.changes, ...pending], withContext }, hasHistory };
+  return { transcripts: { ...onDisk, writes: [...onDisk.writes, ...pending], withContext }, hasHistory };
 }

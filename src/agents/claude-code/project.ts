@@ -1,8 +1,14 @@
 import { basename, dirname, join } from 'node:path';
-import { realPath } from '../../transcript/disk';
+import { realPath } from '../../transcripts/disk';
 import { folderNamed, startingFolders } from './known-folders';
-import { localPath, mappedDriveOf, pathOnDrive, pathsAcrossWsl, windowsPath } from './path-spellings';
-import type { MappedDrive } from './path-spellings';
+import {
+  localPath,
+  mappedDriveOf,
+  pathOnDrive,
+  pathsAcrossWsl,
+  windowsPath,
+  type MappedDrive,
+} from './path-spellings';
 import { projectName, projectNamesOf } from './paths';
 import { repositoryOf, type Repository } from './repository';
 

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { unreadable, type Gap, type Speech } from '../../transcript/event';
-import { linesFrom } from '../../transcript/lines';
-import { recordedPath } from '../../transcript/recorded-path';
+import { unreadable, type Gap, type Message } from '../../transcripts/event';
+import { linesFrom } from '../../transcripts/lines';
+import { recordedPath } from '../../transcripts/recorded-path';
 import { object, string } from './json';
 import type { Folders } from './locate';
 
@@ -12,13 +12,13 @@ export function promptHistoryPath({ configDir }: Pick<Folders, 'configDir'>): st
 
 /** What the person typed at the terminal in this project, oldest first. The client keeps it past the sweep of transcripts. */
 export function promptHistory({ configDir, projectFolders, home }: Folders): {
-  prompts: Speech[];
+  prompts: Message[];
   gaps: Gap[];
 } {
   const path = promptHistoryPath({ configDir });
   const folded = (folder: string): string => `${recordedPath(folder, '/', home).toLowerCase()}/`;
   const own = projectFolders.map(folded);
-  const prompts: Speech[] = [];
+  const prompts: Message[] = [];
   try {
     for (const { bytes, line, offset } of statSync(path, { throwIfNoEntry: false })?.isFile()
       ? linesFrom(path)
@@ -30,7 +30,7 @@ export function promptHistory({ configDir, projectFolders, home }: Folders): {
       const time =
         new Date(typeof timestamp === 'number' ? timestamp : (string(timestamp) ?? 0)).getTime() || 0;
       const at = { session: path, transcript: path, label: 'history', line, offset, record: null, time };
-      prompts.push({ kind: 'speech', at, author: 'user', speaker: 'You', text });
+      prompts.push({ kind: 'message', at, author: 'user', speaker: 'You', text });
     }
     return { prompts, gaps: [] };
   } catch (error) {

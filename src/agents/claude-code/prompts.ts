@@ -1,18 +1,18 @@
-import type { Speech } from '../../transcript/event';
+import type { Message } from '../../transcripts/event';
 import { object, string, type Json } from './json';
 import { namesDependency } from './paths';
 
 /** A speech without its place. */
-export type Said = Omit<Speech, 'kind' | 'at'>;
+export type MessageContent = Omit<Message, 'kind' | 'at'>;
 
 export const YOU = { author: 'user', speaker: 'You' } as const;
 export const CLIENT = { author: 'client', speaker: 'Claude Code' } as const;
 export const REMINDER = { author: 'client', speaker: "Claude Code's reminder" } as const;
 
-type Voice = Omit<Said, 'text'>;
+type Sender = Omit<MessageContent, 'text'>;
 
 /** Who wrote what stands inside each tag that the client or a host puts into a prompt. */
-const TAGS: Readonly<Record<string, Voice | undefined>> = {
+const TAGS: Readonly<Record<string, Sender | undefined>> = {
   'system-reminder': REMINDER,
   'local-command-caveat': CLIENT,
   'local-command-stdout': CLIENT,
@@ -28,9 +28,9 @@ const TAGS: Readonly<Record<string, Voice | undefined>> = {
   ide_selection: { author: 'tool', speaker: 'Selection in the editor', tool: 'editor selection' },
   ide_diagnostics: { author: 'tool', speaker: 'Problems in the editor', tool: 'editor' },
   ide_opened_file: CLIENT,
-  pasted_content: { ...YOU, speaker: 'You, pasted', about: 'pasted text', manner: 'relayed' },
-  'task-notification': { author: 'model', speaker: 'Task notice', manner: 'report' },
-  'teammate-message': { author: 'model', speaker: 'Teammate', manner: 'report' },
+  pasted_content: { ...YOU, speaker: 'You, pasted', about: 'pasted text', messageKind: 'relayed' },
+  'task-notification': { author: 'model', speaker: 'Task notice', messageKind: 'report' },
+  'teammate-message': { author: 'model', speaker: 'Teammate', messageKind: 'report' },
 };
 const OPENING_TAG = new RegExp(`<(${Object.keys(TAGS).join('|')})(?: [^<>]{0,500})?>`, 'g');
 const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
@@ -39,20 +39,20 @@ const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
 const KNOWN_ORIGINS = ['human', 'task-notification', 'coordinator'];
 
 /** A later client may deliver the person's words under a new kind, so they are not put down to the model. */
-export function voiceOfUnknown(origin: string | undefined): Voice | undefined {
+export function voiceOfUnknown(origin: string | undefined): Sender | undefined {
   if (origin === undefined || KNOWN_ORIGINS.includes(origin)) return undefined;
-  return { author: 'client', speaker: `Message (${origin})`, manner: 'unattributed' };
+  return { author: 'client', speaker: `Message (${origin})`, messageKind: 'unattributed' };
 }
 
 /** The text of a `user` record, by real author. */
-export function promptSpeech(record: Json, text: string): Said[] {
+export function promptMessages(record: Json, text: string): MessageContent[] {
   if (record.isCompactSummary === true)
-    return [{ author: 'model', speaker: 'Summary', manner: 'summary', text }];
+    return [{ author: 'model', speaker: 'Summary', messageKind: 'summary', text }];
   if (text.startsWith('[Request interrupted by user')) return [{ ...CLIENT, text }];
-  return taggedSpeech(text, voiceOf(record, text));
+  return taggedMessages(text, voiceOf(record, text));
 }
 
-function voiceOf(record: Json, text: string): Voice {
+function voiceOf(record: Json, text: string): Sender {
   const origin = string(object(record.origin).kind);
   if (STARTS_AS_NOTICE.test(text) || origin === 'task-notification')
     return { author: 'model', speaker: 'Task notice' };
@@ -79,14 +79,14 @@ function voiceOf(record: Json, text: string): Voice {
     );
   }
   if (record.planContent !== undefined)
-    return { ...YOU, speaker: 'A plan that you approved', manner: 'approved' };
+    return { ...YOU, speaker: 'A plan that you approved', messageKind: 'approved' };
   return voiceOfUnknown(origin) ?? YOU;
 }
 
 /** Splits text at the client's tags. What stands outside them is in the given voice. */
-export function taggedSpeech(text: string, voice: Voice): Said[] {
-  const parts: Said[] = [];
-  const add = (who: Voice | undefined, from: number, to?: number): void => {
+export function taggedMessages(text: string, voice: Sender): MessageContent[] {
+  const parts: MessageContent[] = [];
+  const add = (who: Sender | undefined, from: number, to?: number): void => {
     const part = text.slice(from, to).trim();
     if (who && part) parts.push({ text: part, ...who });
   };

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import type { Position } from '../../transcript/event';
-import { isObject } from '../../transcript/json';
-import { MAX_LINE_MB, START, type Line } from '../../transcript/lines';
+import type { Position } from '../../transcripts/event';
+import { isObject } from '../../transcripts/json';
+import { MAX_LINE_MB, START, type Line } from '../../transcripts/lines';
 import { string, type Json } from './json';
 
 export interface TranscriptFile {

@@ -1,18 +1,18 @@
 import { dirname } from 'node:path';
-import { digestOf } from '../../transcript/stamp';
+import { digestOf } from '../../transcripts/stamp';
 import { holds } from './transcript-files';
-import type { Known } from './transcript-index';
+import type { CatalogEntry } from './transcript-index';
 
 /** How transcripts belong together: as a session and its subagents, as forks, and as continuations. */
 export class Relatives {
-  readonly bySession = new Map<string, Known[]>();
-  readonly #byRoot = new Map<string, Known[]>();
+  readonly bySession = new Map<string, CatalogEntry[]>();
+  readonly #byRoot = new Map<string, CatalogEntry[]>();
 
   constructor(
-    private readonly entries: readonly Known[],
-    private readonly onLearnt: (entry: Known) => void,
+    private readonly entries: readonly CatalogEntry[],
+    private readonly onLearnt: (entry: CatalogEntry) => void,
   ) {
-    const add = (map: Map<string, Known[]>, key: string, entry: Known): void => {
+    const add = (map: Map<string, CatalogEntry[]>, key: string, entry: CatalogEntry): void => {
       if (!map.get(key)?.push(entry)) map.set(key, [entry]);
     };
     for (const entry of entries) {
@@ -23,17 +23,17 @@ export class Relatives {
   }
 
   /** The session's own transcript, unless that is gone. */
-  own(session: string): Known | undefined {
+  own(session: string): CatalogEntry | undefined {
     return this.bySession.get(session)?.find(({ index }) => index.file.path === session);
   }
 
   /** Its own transcript, or else a subagent's. */
-  first(session: string): Known | undefined {
+  first(session: string): CatalogEntry | undefined {
     return this.own(session) ?? this.bySession.get(session)?.[0];
   }
 
   /** A session's transcripts, and the subagents of the session that it was forked from, which a fork does not copy. */
-  withInherited(session: string): Known[] {
+  withInherited(session: string): CatalogEntry[] {
     const family = this.bySession.get(session) ?? [];
     const own = this.own(session)?.index;
     if (own?.root === undefined) return family;
@@ -45,7 +45,7 @@ export class Relatives {
   }
 
   /** The earlier transcript that holds the record from which a session's opening summary goes on. */
-  continuedBy(session: string): Known | undefined {
+  continuedBy(session: string): CatalogEntry | undefined {
     const own = this.own(session);
     if (!own?.index.continues) return undefined;
     const { file, start, continues } = own.index;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
-import { realPath, textAt } from '../../transcript/disk';
+import { realPath, textAt } from '../../transcripts/disk';
 import { localPath } from './path-spellings';
 
 export interface Repository {

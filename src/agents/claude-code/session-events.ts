@@ -1,10 +1,10 @@
 // Reads one session from its plain description, so that any thread can.
 import { basename } from 'node:path';
-import type { Event } from '../../transcript/event';
-import { mergeByTime } from '../../transcript/merge';
-import type { OnGap, Session } from '../../transcript/sessions';
-import { eventsIn } from './events';
+import type { Event } from '../../transcripts/event';
+import { mergeByTime } from '../../transcripts/merge';
+import type { OnGap, Session } from '../../transcripts/sessions';
 import type { StoreLocation } from '../agent';
+import { eventsIn } from './events';
 import { startOf, type TranscriptFile } from './records';
 
 export interface ClaudeSession extends Session {
@@ -28,7 +28,7 @@ export function* eventsOf(session: ClaudeSession, onGap?: OnGap): Generator<Even
     yield event;
   }
   if (lacksStart)
-    yield { kind: 'blank', at: { ...startOf({ path: id, session: id }), line: 0 }, cause: 'damaged' };
+    yield { kind: 'unreadable', at: { ...startOf({ path: id, session: id }), line: 0 }, cause: 'damaged' };
   const hasSubagent = (subagent: string): boolean =>
     transcripts.some(({ file }) => basename(file.path).includes(subagent));
   yield* mergeByTime(

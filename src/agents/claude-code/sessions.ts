@@ -1,9 +1,9 @@
 // From the index of each transcript to sessions: which transcripts belong together, and what they wrote.
 import { dirname } from 'node:path';
 import { memoized } from '../../language/memoized';
-import type { Position, Speech } from '../../transcript/event';
-import type { DocumentWrite, FileChange, Session, Transcripts } from '../../transcript/sessions';
-import { digestOf, stampAt } from '../../transcript/stamp';
+import type { Position, Message } from '../../transcripts/event';
+import type { DocumentWrite, Write, Session, Transcripts } from '../../transcripts/sessions';
+import { digestOf, stampAt } from '../../transcripts/stamp';
 import type { ReadOptions } from '../agent';
 import { Catalog } from './catalog';
 import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
@@ -14,7 +14,7 @@ import { startOf } from './records';
 import { Relatives } from './relatives';
 import type { ClaudeSession } from './session-events';
 import { ownerOf, transcriptsIn } from './transcript-files';
-import { gapsIn, type Known } from './transcript-index';
+import { gapsIn, type CatalogEntry } from './transcript-index';
 
 export const AGENT_ID = 'claude-code';
 
@@ -32,7 +32,7 @@ export async function readTranscripts(
   const writers = new Set(changes.map(({ at }) => at.session));
   const instructionsIn = memoized((cwd) => instructionsFor(cwd, locations));
 
-  const sessionOf = (id: string, family: readonly Known[]): ClaudeSession => {
+  const sessionOf = (id: string, family: readonly CatalogEntry[]): ClaudeSession => {
     const sideFiles = sideFilesOf(id, family);
     const stamps = family.map(({ index: { file }, generation, stamp }) =>
       // A subagent's transcript that grows may add events before a write. The session's own cannot.
@@ -84,7 +84,7 @@ export async function readTranscripts(
   const families = [...relatives.bySession].sort(([a], [b]) => startTime(a) - startTime(b));
   return {
     sessions: new Map(families.map(([id, family]) => [id, sessionOf(id, family)])),
-    changes,
+    writes: changes,
     documentWrites: entries
       .flatMap(({ index }) =>
         index.notes.map(({ path, at }): DocumentWrite => ({ path, at, texts: () => textsAt(at) })),
@@ -96,7 +96,7 @@ export async function readTranscripts(
 }
 
 /** The stamp of each side file that exists. Those that the session's own transcript names after its last write are left out. */
-function sideFilesOf(id: string, family: readonly Known[]): Map<string, string> {
+function sideFilesOf(id: string, family: readonly CatalogEntry[]): Map<string, string> {
   const writes = family.flatMap(({ index }) => [...index.changes, ...index.notes]);
   const last = writes.reduce((line, { at }) => Math.max(line, at.transcript === id ? at.line : Infinity), 0);
   const paths = family.flatMap(({ index }) =>
@@ -105,14 +105,14 @@ function sideFilesOf(id: string, family: readonly Known[]): Map<string, string> 
   return new Map(paths.map((path) => [path, stampAt(path)] as const).filter(([, stamp]) => stamp !== ''));
 }
 
-function instructionsToday(session: string, { path, text, unrecordedFor }: InstructionFile): Speech {
+function instructionsToday(session: string, { path, text, unrecordedFor }: InstructionFile): Message {
   const at = { ...startOf({ path: session, session }), line: 0 };
   const speaker = 'Your instructions';
   return {
-    kind: 'speech',
+    kind: 'message',
     at,
     author: 'instructions',
-    manner: 'today',
+    messageKind: 'today',
     speaker,
     about: path,
     text,
@@ -129,7 +129,7 @@ function textsAt(at: Position): string[] {
 }
 
 /** A fork repeats records under the same ids. The original is the one not marked as a copy, else the one begun first. */
-function originalChanges(transcripts: readonly Known[]): FileChange[] {
+function originalChanges(transcripts: readonly CatalogEntry[]): Write[] {
   const all = transcripts
     .filter(({ index }) => index.changes.length > 0)
     .sort((a, b) => a.index.start - b.index.start || a.born - b.born)

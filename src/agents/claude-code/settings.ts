@@ -10,7 +10,7 @@ import {
   type Node,
   type ParseError,
 } from 'jsonc-parser';
-import { textAt } from '../../transcript/disk';
+import { textAt } from '../../transcripts/disk';
 import { GUARDED_TOOLS } from './hook-call';
 import type { HookCommand } from './hook-command';
 import { list, object, string } from './json';

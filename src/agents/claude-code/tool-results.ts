@@ -1,14 +1,14 @@
 import { stripVTControlCharacters } from 'node:util';
-import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcript/shell-commands';
-import { commandsOf } from '../../transcript/shell-syntax';
-import { answerSpeech, planSpeech, refusalSpeech } from './dialogs';
+import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
+import { commandsOf } from '../../transcripts/shell-syntax';
+import type { StoreLocation } from '../agent';
+import { answerMessages, planMessages, refusalMessages } from './dialogs';
 import { addedLines, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
-import { SHELL_TOOLS } from './shell-tools';
 import { list, object, string, textOf, type Json } from './json';
 import { isInstructionFile, namesDependency, namesMemory, namesTranscripts, withinFolder } from './paths';
-import { type StoreLocation } from '../agent';
-import { REMINDER, YOU, type Said } from './prompts';
+import { REMINDER, YOU, type MessageContent } from './prompts';
 import { jsonOf } from './records';
+import { SHELL_TOOLS } from './shell-tools';
 
 /** Their results only repeat or confirm what the model gave them. */
 const BOOKKEEPING_TOOLS =
@@ -49,27 +49,27 @@ export function withoutColours(text: string): string {
 }
 
 /** A `tool_result` block, by real author. */
-export function resultSpeech(
+export function resultMessages(
   call: ToolUse,
   block: Json,
   record: Json,
   stores: readonly StoreLocation[],
-): Said[] {
+): MessageContent[] {
   const result = object(record.toolUseResult);
   const text = withoutColours(textOf(block.content));
   const failed = block.is_error === true;
   const about = subjectOf(call);
   const from = { speaker: `${call.name} result`, tool: call.name, about, failed };
-  const refusal = failed ? refusalSpeech(call, about, text, record) : undefined;
+  const refusal = failed ? refusalMessages(call, about, text, record) : undefined;
   if (refusal) return refusal;
-  if (call.name === 'AskUserQuestion' && !failed) return answerSpeech(call, result, text);
-  if (call.name === 'ExitPlanMode' && !failed) return planSpeech(call, result);
+  if (call.name === 'AskUserQuestion' && !failed) return answerMessages(call, result, text);
+  if (call.name === 'ExitPlanMode' && !failed) return planMessages(call, result);
   if (SUBAGENT_TOOLS.test(call.name) || /agent/.test(string(object(result.task).task_type) ?? '')) {
     const report = textOf(result.content) || text;
-    return [{ author: 'model', ...from, speaker: 'Subagent’s report', manner: 'report', text: report }];
+    return [{ author: 'model', ...from, speaker: 'Subagent’s report', messageKind: 'report', text: report }];
   }
   if (WRITING_TOOLS.test(call.name) && !failed) {
-    const echo: Said = { author: 'echo', ...from, text };
+    const echo: MessageContent = { author: 'echo', ...from, text };
     if (result.userModified !== true) return [echo];
     const saved = textOf(result.content ?? result.newString);
     const amended = addedLines(textOf(call.input.content ?? call.input.new_string), saved);
@@ -93,7 +93,7 @@ export function resultSpeech(
         ?.words.join(' ') ?? '';
     const failedElsewhere =
       failed && SHELL_TOOLS.has(call.name) && !/\.md\b|memory/i.test(`${last} ${call.cwd}`);
-    const error: Said = {
+    const error: MessageContent = {
       author: 'tool',
       ...from,
       about: last,
@@ -113,11 +113,15 @@ export function resultSpeech(
     OUTSIDE_TOOLS.test(call.name) ||
     namesDependency(inWorkspace) ||
     (SHELL_TOOLS.has(call.name) && OUTSIDE_COMMAND.test(about ?? ''));
-  return [...outputSpeech({ author: 'tool', ...from, outside, text: output }, call, stores), ...reminded];
+  return [...outputMessages({ author: 'tool', ...from, outside, text: output }, call, stores), ...reminded];
 }
 
 /** Among real output there can be lines of memory and of transcripts, and lines that the command itself holds. */
-function outputSpeech(said: Said, call: ToolUse, stores: readonly StoreLocation[]): Said[] {
+function outputMessages(
+  said: MessageContent,
+  call: ToolUse,
+  stores: readonly StoreLocation[],
+): MessageContent[] {
   const command =
     SHELL_TOOLS.has(call.name) && /\b(?:echo|printf)\b/.test(said.about ?? '') ? wordsOf(call) : '';
   if (command === '' && !/\.(?:md|jsonl)[:-]/.test(said.text)) return [said];

@@ -1,6 +1,6 @@
 import { readdirSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { blocksFrom, linesFrom } from '../../transcript/lines';
+import { blocksFrom, linesFrom } from '../../transcripts/lines';
 import { string } from './json';
 import { readLine, type TranscriptFile } from './records';
 

@@ -1,10 +1,10 @@
-import type { Gap, Position } from '../../transcript/event';
-import { START, type Cursor } from '../../transcript/lines';
-import type { FileChange } from '../../transcript/sessions';
+import type { Gap, Position } from '../../transcripts/event';
+import { START, type Cursor } from '../../transcripts/lines';
+import type { Write } from '../../transcripts/sessions';
 import type { ToolUse } from './file-operations';
 import type { TranscriptFile } from './records';
 
-export interface IndexedChange extends FileChange {
+export interface IndexedChange extends Write {
   /** The record says that it was copied from another session. */
   readonly isCopy: boolean;
 }
@@ -55,7 +55,7 @@ export interface IndexState {
 }
 
 /** A transcript as it was last seen on disk. Plain data. */
-export interface Known {
+export interface CatalogEntry {
   index: IndexState;
   /** The session that it names, which may since have moved. */
   readonly named: string;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
+import type { LocateOptions } from '../agent';
 import { clientOf, locate, projectsOf, type Folders } from './locate';
-import { type LocateOptions } from '../agent';
 import type { StoreSetting } from './store-setting';
 
 /** The steps by which the stores are found, in words, for someone who misses one. */

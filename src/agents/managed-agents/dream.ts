@@ -1,6 +1,6 @@
 // A dream and what it read, as plain data. Nothing here needs the SDK.
 import type { MemoryDocument } from '../../memory/document';
-import type { Event, Gap } from '../../transcript/event';
+import type { Event, Gap } from '../../transcripts/event';
 
 /** `dream list --json` prints it, so fields may be added but never removed. */
 export interface Dream {

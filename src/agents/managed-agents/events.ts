@@ -1,21 +1,28 @@
 // A hosted session's events, by who really wrote each text.
 import type { BetaManagedAgentsSessionEvent as Hosted } from '@anthropic-ai/sdk/resources/beta/sessions/events';
-import type { Blank, Call, Event, Position, Speech } from '../../transcript/event';
-import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcript/shell-commands';
+import type { UnreadableEvent, ToolCall, Event, Position, Message } from '../../transcripts/event';
+import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
 import { namesDependency } from '../claude-code/paths';
 
 type Use = Extract<Hosted, { input: unknown; name: string }>;
 type Block = NonNullable<Extract<Hosted, { type: 'agent.tool_result' | 'user.message' }>['content']>[number];
-type Said = Omit<Speech, 'at'> | Omit<Call, 'at'> | Omit<Blank, 'at'>;
+type Said = Omit<Message, 'at'> | Omit<ToolCall, 'at'> | Omit<UnreadableEvent, 'at'>;
 
 const MEMORY_MOUNT = /\/mnt\/memory\b/;
 const READING_TOOLS = /^(?:read|grep|glob|web_fetch|web_search)$/;
 const WRITING_TOOLS = /^(?:write|edit)$/;
-const YOU = { kind: 'speech', author: 'user', speaker: 'You' } as const;
-const AGENT = { kind: 'speech', author: 'model', speaker: 'Agent' } as const;
+const YOU = { kind: 'message', author: 'user', speaker: 'You' } as const;
+const AGENT = { kind: 'message', author: 'model', speaker: 'Agent' } as const;
 
-export function instructionsAt(at: Position, text: string): Speech {
-  return { kind: 'speech', at, author: 'instructions', speaker: 'Your instructions', manner: 'loaded', text };
+export function instructionsAt(at: Position, text: string): Message {
+  return {
+    kind: 'message',
+    at,
+    author: 'instructions',
+    speaker: 'Your instructions',
+    messageKind: 'loaded',
+    text,
+  };
 }
 
 /** One session, its threads included. An event's place is its number in its thread, from 1. */
@@ -61,7 +68,7 @@ export class EventReader {
         // In a subagent's thread, the one who asks is another agent.
         const asker = at.transcript === at.session ? YOU : AGENT;
         const file = {
-          kind: 'speech',
+          kind: 'message',
           author: 'tool',
           speaker: 'Attached document',
           tool: 'attachment',
@@ -84,9 +91,9 @@ export class EventReader {
       case 'system.message':
         return [instructionsAt(at, textOf(event.content))];
       case 'agent.message':
-        return [{ ...AGENT, manner: 'reply', text: textOf(event.content) }];
+        return [{ ...AGENT, messageKind: 'reply', text: textOf(event.content) }];
       case 'agent.thread_message_received':
-        return [{ ...AGENT, speaker: 'Another agent', manner: 'report', text: textOf(event.content) }];
+        return [{ ...AGENT, speaker: 'Another agent', messageKind: 'report', text: textOf(event.content) }];
       case 'agent.tool_use':
       case 'agent.mcp_tool_use':
       case 'agent.custom_tool_use':
@@ -113,7 +120,7 @@ export class EventReader {
       result.is_error === true,
     ];
     const said = {
-      kind: 'speech',
+      kind: 'message',
       speaker: `${tool} result`,
       tool,
       about,
@@ -164,8 +171,8 @@ function textOf(blocks: readonly Block[]): string {
 /** What the person sent that cannot be searched. */
 function blanksIn(blocks: readonly Block[]): Said[] {
   return blocks.flatMap((block): Said[] => {
-    if (block.type === 'image') return [{ kind: 'blank', cause: 'picture' }];
+    if (block.type === 'image') return [{ kind: 'unreadable', cause: 'picture' }];
     const isUnread = block.type === 'redacted' || (block.type === 'document' && block.source.type !== 'text');
-    return isUnread ? [{ kind: 'blank', cause: 'unrecorded' }] : [];
+    return isUnread ? [{ kind: 'unreadable', cause: 'unrecorded' }] : [];
   });
 }

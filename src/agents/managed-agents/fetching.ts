@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
 import { t } from '@vscode/l10n';
 import type { MemoryDocument } from '../../memory/document';
-import type { Event, Gap } from '../../transcript/event';
+import type { Event, Gap } from '../../transcripts/event';
 import type { Access, Dream, DreamProgress, DreamRecord } from './dream';
 import { EventReader } from './events';
 import { dreamOf, Service } from './service';
@@ -166,7 +166,7 @@ async function eventsOf(
         reason:
           room > 0 ? 'the session has been deleted' : `past the limit of ${MAX_TEXT_MB} MB for a review`,
       });
-    for (const event of events ?? []) room -= event.kind === 'blank' ? 0 : event.text.length;
+    for (const event of events ?? []) room -= event.kind === 'unreadable' ? 0 : event.text.length;
   }
   return all;
 }

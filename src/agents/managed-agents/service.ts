@@ -3,8 +3,8 @@ import Anthropic, { APIConnectionError, APIError, NotFoundError, type Middleware
 import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
 import type { BetaManagedAgentsSessionEvent } from '@anthropic-ai/sdk/resources/beta/sessions/events';
 import { t } from '@vscode/l10n';
-import type { Event } from '../../transcript/event';
-import { mergeByTime } from '../../transcript/merge';
+import type { Event } from '../../transcripts/event';
+import { mergeByTime } from '../../transcripts/merge';
 import type { Access, Dream, MemoryVersion } from './dream';
 import { EventReader, instructionsAt } from './events';
 import type { HostedStore } from './store-states';

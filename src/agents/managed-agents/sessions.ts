@@ -1,7 +1,7 @@
 // The sessions around one dream, as transcripts. They were fetched beforehand, and are held in memory.
 import { statementsOnlyIn } from '../../memory/content';
-import type { Event, Position } from '../../transcript/event';
-import { NO_TRANSCRIPTS, type FileChange, type Session, type Transcripts } from '../../transcript/sessions';
+import type { Event, Position } from '../../transcripts/event';
+import { NO_TRANSCRIPTS, type Write, type Session, type Transcripts } from '../../transcripts/sessions';
 import type { DreamRecord, MemoryVersion } from './dream';
 
 /** A call and its version are stamped by different clocks. */
@@ -14,7 +14,7 @@ export interface HostedTranscripts extends Transcripts {
 
 /** Each session has a sandbox of its own and its instructions among its events, so none has any further context. */
 export function transcriptsOf({ dream, versions, events }: DreamRecord): HostedTranscripts {
-  const changes: FileChange[] = [];
+  const changes: Write[] = [];
   const typed: { file: string; text: string }[] = [];
   const latest = new Map<string, MemoryVersion>();
   for (const version of versions) {
@@ -34,7 +34,12 @@ export function transcriptsOf({ dream, versions, events }: DreamRecord): HostedT
     if (at) changes.push({ ...change, at, operation: { kind: 'write', text } });
   }
   const sessions = [...events].map(([id, own]) => sessionOf(id, own)).sort((a, b) => a.end - b.end);
-  return { ...NO_TRANSCRIPTS, sessions: new Map(sessions.map((one) => [one.id, one])), changes, typed };
+  return {
+    ...NO_TRANSCRIPTS,
+    sessions: new Map(sessions.map((one) => [one.id, one])),
+    writes: changes,
+    typed,
+  };
 }
 
 function sessionOf(id: string, events: readonly Event[]): Session {

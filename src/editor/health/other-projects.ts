@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
+import type { StoreSummary } from '../../audit/other-stores';
 import { shownStoreLabel } from '../../language/stored-words';
-import type { StoreSummary } from '../../review/other-stores';
 import { countOfWarnings, joined } from '../appearance';
+import type { Cancellable } from '../cancellable';
 import { currentScope } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
 import { label } from '../plain-text';
-import type { Cancellable } from '../cancellable';
 import { auditSettings } from '../settings';
 import type { Dependencies } from './quick-fixes';
 

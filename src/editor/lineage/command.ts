@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../history/refusal';
+import type { Cancellable } from '../cancellable';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
-import type { Cancellable } from '../cancellable';
 import { chosenSubject, nearCursor, type Pointing } from '../selection';
 import { auditSettings } from '../settings';
 import type { Subject } from '../subject';

@@ -1,9 +1,9 @@
 // The way back out of memory: the sessions that met a note, and what they saved.
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Encounter, LaterSession } from '../../audit/later-sessions';
+import type { Encounter, LaterSession } from '../../audit/follow/later-sessions';
 import type { Place } from '../../audit/report';
-import type { Descendant, Spread } from '../../audit/spread';
+import type { Descendant, Spread } from '../../audit/follow/spread';
 import { showLine, showWords } from './actions';
 import type { Draft, Sketch } from './sketch';
 

@@ -1,7 +1,7 @@
 // The picture of one entry or statement, from where its words entered to what grew from it.
 import * as vscode from 'vscode';
+import type { Spread } from '../../audit/follow/spread';
 import type { Entry, Statement } from '../../audit/report';
-import type { Spread } from '../../audit/spread';
 import { annotation } from '../../audit/summary';
 import { shownTitle } from '../../language/stored-words';
 import { joined } from '../appearance';

@@ -1,7 +1,7 @@
 // The way into memory: where the words entered, what carried them, and the write.
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { originSteps, type Step } from '../../audit/origin-steps';
+import { originSteps, type OriginStep } from '../../audit/follow/origin-steps';
 import type { Ancestor, Evidence, Statement } from '../../audit/report';
 import { shownSpeaker } from '../../language/stored-words';
 import { joined, shortOrigin } from '../appearance';
@@ -70,7 +70,7 @@ function draftsOf(sketch: Sketch, subject: StatementSubject): Draft[] {
   return [{ lane: source, label, isUnsure, place: first.place, open: showPlace(subject, null) }, ...drafts];
 }
 
-function draftOf(sketch: Sketch, subject: StatementSubject, step: Step): Draft | undefined {
+function draftOf(sketch: Sketch, subject: StatementSubject, step: OriginStep): Draft | undefined {
   const { entry, statement } = subject;
   const { place, text } = step;
   const common = {

@@ -1,7 +1,7 @@
 // Collects marks in any order, and sorts them into the sessions and lanes of a picture.
 import * as vscode from 'vscode';
 import { parentTranscript } from '../../agents/claude-code/paths';
-import { timeOf, type LaterSession } from '../../audit/later-sessions';
+import { timeOf, type LaterSession } from '../../audit/follow/later-sessions';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
 import { joined } from '../appearance';

@@ -10,7 +10,7 @@ import { warningsOn } from './origin-marks';
 import { Sketch, type Draft, type Drawing } from './sketch';
 
 /** The statements that one call wrote into one entry, from one source. */
-type Write = [StatementSubject, ...StatementSubject[]];
+type DrawnWrite = [StatementSubject, ...StatementSubject[]];
 
 export function drawWrites(stores: readonly Store[]): Drawing {
   const sketch = new Sketch();
@@ -52,8 +52,8 @@ export function drawWrites(stores: readonly Store[]): Drawing {
   });
 }
 
-function writesOf(subjects: readonly StatementSubject[]): Write[] {
-  const writes = new Map<string, Write>();
+function writesOf(subjects: readonly StatementSubject[]): DrawnWrite[] {
+  const writes = new Map<string, DrawnWrite>();
   for (const subject of subjects) {
     const { store, entry, statement } = subject;
     const { written, source } = statement;
@@ -73,7 +73,7 @@ function writesOf(subjects: readonly StatementSubject[]): Write[] {
   return [...writes.values()];
 }
 
-function draftOf(sketch: Sketch, write: Write, namesStore: boolean): Draft {
+function draftOf(sketch: Sketch, write: DrawnWrite, namesStore: boolean): Draft {
   // A warning is shown only under the statement that it is about.
   const flagged = write.filter(({ statement }) => warningsOn(statement).length > 0);
   const shown = flagged.length > 0 ? flagged : write;

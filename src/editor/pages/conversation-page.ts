@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { Command } from 'vscode';
-import type { Conversation } from '../../audit/conversation';
+import type { Conversation } from '../../audit/follow/conversation';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
 import { shownOrigin } from '../../language/stored-words';

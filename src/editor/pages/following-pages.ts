@@ -1,9 +1,9 @@
 // The page that follows any text through time.
 import { t } from '@vscode/l10n';
-import { describeSession, tellingPlace, type LaterSession } from '../../audit/later-sessions';
+import { describeSession, tellingPlace, type LaterSession } from '../../audit/follow/later-sessions';
+import type { TextTrace } from '../../audit/follow/text-trace';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
-import type { TextTrace } from '../../audit/text-trace';
 import { shownSpeaker } from '../../language/stored-words';
 import { joined, shortOrigin, timeOf } from '../appearance';
 import { PageWriter, type Page, type Style } from './page';

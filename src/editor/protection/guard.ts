@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import type { Cancellable } from '../cancellable';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
-import type { Cancellable } from '../cancellable';
 import { setContext } from '../selection';
 import type { WorkerClient } from '../worker/protocol';
 

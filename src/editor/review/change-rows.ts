@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { ago } from '../../audit/summary';
 import {
   changeLabel,
   writerLabel,
   type Change,
   type ChangedStatement,
   type Vanishing,
-} from '../../review/review';
+} from '../../audit/changes/review';
+import { ago } from '../../audit/summary';
 import { flagOf, joined, NO_BLAME, shortBlame, spokenOf, WARNING } from '../appearance';
 import { markdown } from '../plain-text';
 import { withFates } from '../rewrites/fate-rows';

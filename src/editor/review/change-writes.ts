@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import type { Change } from '../../audit/changes/review';
 import { Refusal } from '../../history/refusal';
-import type { Change } from '../../review/review';
 import type { LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
 import { chosenRows, setContext, type Pointer, type Pointing } from '../selection';

@@ -1,10 +1,10 @@
 // How the editor shows what a revert, a restore or an undo did, or would do.
 import * as vscode from 'vscode';
+import type { Sides } from '../../audit/changes/changes';
 import type { ChangedLine, ChangedLines } from '../../edits/changed-lines';
 import type { Conflict } from '../../edits/conflicts';
 import type { Side } from '../../edits/merge';
 import { isIndexFile } from '../../memory/document';
-import type { Sides } from '../../review/changes';
 import { label } from '../plain-text';
 
 /** A notification has room for about this much of each side. Its button shows the rest. */

@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { StoredFile } from '../../edits/plan';
 import { masked } from '../../language/secrets';
-import type { Sides } from '../../review/changes';
+import type { Sides } from '../../audit/changes/changes';
 import type { LiveAudit } from '../live-audit';
 import { plainPage } from '../pages/page';
 import type { Pages } from '../pages/pages';

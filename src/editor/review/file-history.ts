@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { ago } from '../../audit/summary';
 import type { StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
-import { SHORT_HASH, writerLabel, type LoggedVersion } from '../../review/review';
+import { SHORT_HASH, writerLabel, type LoggedVersion } from '../../audit/changes/review';
 import { joined, timeOf } from '../appearance';
 import type { Applier } from '../applying';
 import type { LiveAudit } from '../live-audit';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { LoggedVersion } from '../../review/review';
+import type { LoggedVersion } from '../../audit/changes/review';
 
 type Kind = LoggedVersion['kind'];
 

@@ -9,7 +9,7 @@ import {
   type ComparedStatement,
   type Comparison,
   type Traced,
-} from '../../audit/comparison';
+} from '../../audit/compare/comparison';
 import { placeLabel } from '../../audit/summary';
 import { countOfWarnings, joined, shortOrigin, SOURCES, supportOf } from '../appearance';
 import { openCommand } from '../open-line';

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
+import type { Access, Dream } from '../../audit/compare/dreams';
 import { causeOf } from '../../history/refusal';
-import type { Access, Dream } from '../../review/dream-review';
 import { joined, timeOf } from '../appearance';
+import type { Cancellable } from '../cancellable';
 import { inform, registerCommand, warn } from '../notices';
 import type { Pages } from '../pages/pages';
 import { label } from '../plain-text';
 import { auditSettings } from '../settings';
-import type { Cancellable } from '../cancellable';
 import { withFetchRelay } from '../worker/fetch-relay';
 import { comparisonPage } from './comparison-page';
 import { statusName } from './wording';

@@ -1,6 +1,6 @@
 // What a change with no writer on record did to each statement, for the Changes view.
 import * as vscode from 'vscode';
-import type { Change, ChangedStatement } from '../../review/review';
+import type { Change, ChangedStatement } from '../../audit/changes/review';
 import { flagOf, joined, shortBlame, spokenOf } from '../appearance';
 import { markdown } from '../plain-text';
 import { RULE_TITLES } from '../settings';

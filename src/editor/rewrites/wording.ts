@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { FATES, type Fate } from '../../audit/comparison';
-import type { Dream, DreamProgress } from '../../review/dream-review';
+import { FATES, type Fate } from '../../audit/compare/comparison';
+import type { Dream, DreamProgress } from '../../audit/compare/dreams';
 
 export const FATE_ICONS: Readonly<Record<Fate, { icon: string }>> = {
   kept: { icon: 'arrow-right' },

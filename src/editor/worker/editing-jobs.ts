@@ -1,22 +1,22 @@
-import type { Descendant } from '../../audit/spread';
+import type { Descendant } from '../../audit/follow/spread';
 import { applyPlan, type Applied } from '../../edits/apply';
 import type { Plan } from '../../edits/plan';
 import { peekUndo, undo, type UndoChoice, type Undoing } from '../../edits/undo';
 import { deletionLabel, planDeletion, type Target } from '../../proposals/deletion';
 import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
 import { planKeeping } from '../../proposals/keeping';
-import type { Inspection } from './inspection';
+import type { WindowState } from './window-state';
 
 export class EditingJobs {
-  constructor(private readonly inspection: Inspection) {}
+  constructor(private readonly window: WindowState) {}
 
   async descendants(targets: readonly Target[]): Promise<Descendant[]> {
-    const { audit } = this.inspection;
+    const { audit } = this.window;
     return audit ? descendantsOf(targets, audit) : [];
   }
 
   planDeletion(targets: readonly Target[]): Plan {
-    return planDeletion(targets, this.inspection.report?.stores);
+    return planDeletion(targets, this.window.report?.stores);
   }
 
   /** Continues a delete with what grew from it. There is no plan if all of that is locked. */
@@ -25,7 +25,7 @@ export class EditingJobs {
     id: string,
     subjects: readonly string[],
   ): { plan?: Plan; locked: Descendant[] } {
-    const { free, locked } = partedByLocks(grown, this.inspection.report?.stores ?? []);
+    const { free, locked } = partedByLocks(grown, this.window.report?.stores ?? []);
     if (free.length === 0) return { locked };
     const plan = this.planDeletion(free.map(descendantTarget));
     return {
@@ -35,18 +35,18 @@ export class EditingJobs {
   }
 
   planKeeping(targets: readonly Target[], keep: boolean): Plan {
-    return planKeeping(this.inspection.report?.stores ?? [], targets, keep);
+    return planKeeping(this.window.report?.stores ?? [], targets, keep);
   }
 
   apply(plan: Plan): Promise<Applied> {
-    return applyPlan(plan, this.inspection.stateDirToWrite());
+    return applyPlan(plan, this.window.stateDirToWrite());
   }
 
   peekUndo(choice: UndoChoice): Promise<Undoing | undefined> {
-    return peekUndo(this.inspection.stateDir, choice);
+    return peekUndo(this.window.stateDir, choice);
   }
 
   undo(choice: UndoChoice): Promise<Undoing> {
-    return undo(this.inspection.stateDir, choice);
+    return undo(this.window.stateDir, choice);
   }
 }

@@ -1,15 +1,15 @@
+import type { Workspace } from '../../agents/agent';
 import { locate, thisMachine } from '../../agents/registry';
+import { OtherStores, type StoreSummary } from '../../audit/other-stores';
 import type { Report } from '../../audit/report';
 import type { Scope } from '../../audit/request';
-import type { Workspace } from '../../agents/agent';
 import type { Plan } from '../../edits/plan';
 import type { Settings } from '../../history/settings';
 import { planStoreCopy, type StoreCopy } from '../../proposals/store-copy';
 import type { Fix, Proposal, Spot } from '../../proposals/tidy/fix';
 import { planTidy } from '../../proposals/tidy/plan';
 import { proposeTidy } from '../../proposals/tidy/propose';
-import { OtherStores, type StoreSummary } from '../../review/other-stores';
-import type { Inspection } from './inspection';
+import type { WindowState } from './window-state';
 
 type Request = Scope & { readonly settings: Settings };
 
@@ -17,10 +17,10 @@ export class HealthJobs {
   /** The editor asks for quick fixes at every move of the cursor. */
   readonly #proposals = new WeakMap<Report, Proposal>();
 
-  constructor(private readonly inspection: Inspection) {}
+  constructor(private readonly window: WindowState) {}
 
   propose(): Proposal {
-    const { report } = this.inspection;
+    const { report } = this.window;
     const proposal = (report && this.#proposals.get(report)) ?? proposeTidy(report?.stores ?? []);
     if (report) this.#proposals.set(report, proposal);
     return proposal;
@@ -35,16 +35,16 @@ export class HealthJobs {
   }
 
   plan(fixes: readonly Fix[]): Plan {
-    return planTidy(fixes, this.inspection.report?.stores ?? []);
+    return planTidy(fixes, this.window.report?.stores ?? []);
   }
 
   /** It only reads, apart from the cache, and runs in a thread of its own. */
   stores(request: Request): Promise<StoreSummary[]> {
-    return new OtherStores(this.inspection.stateDir, request).summaries();
+    return new OtherStores(this.window.stateDir, request).summaries();
   }
 
   async planCopy(request: Request, from: string, into: Workspace): Promise<StoreCopy> {
-    const all = new OtherStores(this.inspection.stateDirToWrite(), request);
+    const all = new OtherStores(this.window.stateDirToWrite(), request);
     const found = all.stranded(from);
     const [own] = locate({ ...request, workspaces: [into], ...thisMachine() }).stores;
     const to = own?.path ?? '';

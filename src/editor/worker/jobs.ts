@@ -1,10 +1,10 @@
 import { EditingJobs } from './editing-jobs';
 import { HealthJobs } from './health-jobs';
-import { Inspection } from './inspection';
 import { ProtectionJobs } from './protection-jobs';
 import { ReadingJobs } from './reading-jobs';
 import { ReviewJobs } from './review-jobs';
 import { RewriteJobs } from './rewrite-jobs';
+import { WindowState } from './window-state';
 
 /** All that the editor asks of the core, in groups. They run in the worker thread, and trade in plain data. */
 export class Jobs {
@@ -16,12 +16,12 @@ export class Jobs {
   readonly health: HealthJobs;
 
   constructor(stateDir: string) {
-    const inspection = new Inspection(stateDir);
-    this.reading = new ReadingJobs(inspection);
-    this.editing = new EditingJobs(inspection);
-    this.review = new ReviewJobs(inspection);
-    this.rewrites = new RewriteJobs(inspection);
-    this.health = new HealthJobs(inspection);
-    this.protection = new ProtectionJobs(inspection);
+    const window = new WindowState(stateDir);
+    this.reading = new ReadingJobs(window);
+    this.editing = new EditingJobs(window);
+    this.review = new ReviewJobs(window);
+    this.rewrites = new RewriteJobs(window);
+    this.health = new HealthJobs(window);
+    this.protection = new ProtectionJobs(window);
   }
 }

@@ -2,7 +2,7 @@
 // travel one by one, and only when they differ from the last look's. Both ends are here.
 import { randomUUID } from 'node:crypto';
 import { inSlices } from '../slices';
-import type { Look } from './inspection';
+import type { WindowAudit } from './window-state';
 
 export interface Parcel {
   /** The look as JSON, with an id in the place of each part. */
@@ -15,7 +15,7 @@ export class Packer {
   #ids = new Map<string, string>();
   readonly #jsons = new WeakMap<object, string>();
 
-  pack(look: Look): Parcel {
+  pack(look: WindowAudit): Parcel {
     const ids = new Map<string, string>();
     const parts: [string, Uint8Array][] = [];
     const frame = withParts(look, (part) => {
@@ -36,17 +36,17 @@ export class Packer {
 export class Unpacker {
   #parts = new Map<unknown, unknown>();
 
-  async unpack({ frame, parts }: Parcel): Promise<Look> {
+  async unpack({ frame, parts }: Parcel): Promise<WindowAudit> {
     const known = this.#parts;
     const decoder = new TextDecoder();
     await inSlices(parts, ([id, json]) => known.set(id, JSON.parse(decoder.decode(json))));
     this.#parts = new Map();
-    return withParts(JSON.parse(frame) as Look, (id) => this.#parts.set(id, known.get(id)).get(id));
+    return withParts(JSON.parse(frame) as WindowAudit, (id) => this.#parts.set(id, known.get(id)).get(id));
   }
 }
 
 /** The same look with each part swapped for something else. */
-function withParts(look: Look, swap: (part: object) => unknown): Look {
+function withParts(look: WindowAudit, swap: (part: object) => unknown): WindowAudit {
   const each = <T extends object>(parts: readonly T[]): T[] => parts.map(swap) as T[];
   const { report, review } = look;
   return {

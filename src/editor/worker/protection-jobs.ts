@@ -10,21 +10,21 @@ import {
 } from '../../protection/locking';
 import { raiseRetention, SUGGESTED_DAYS, takeRetentionOffer } from '../../protection/retention';
 import { problemsOf, readSettingsFile, type Folders } from '../../protection/settings-file';
-import type { Inspection } from './inspection';
+import type { WindowState } from './window-state';
 
 export class ProtectionJobs {
-  constructor(private readonly inspection: Inspection) {}
+  constructor(private readonly window: WindowState) {}
 
   lock(target: LockTarget, scope: Scope): Promise<Locking> {
     return lockEntry(target, this.#folders(scope));
   }
 
   unlock(target: LockTarget): Promise<Locking> {
-    return unlockEntry(target, this.inspection.stateDir);
+    return unlockEntry(target, this.window.stateDir);
   }
 
   restoreLock(target: LockTarget): Promise<LockRestoration> {
-    return restoreLock(target, this.inspection.stateDir);
+    return restoreLock(target, this.window.stateDir);
   }
 
   installGuard(scope: Scope): Promise<GuardStatus> {
@@ -43,17 +43,17 @@ export class ProtectionJobs {
   async takeRetentionOffer(
     scope: Scope,
   ): Promise<{ days: number; suggested: number; problems: string[] } | undefined> {
-    const retention = await takeRetentionOffer(scope, this.inspection.stateDirToWrite());
+    const retention = await takeRetentionOffer(scope, this.window.stateDirToWrite());
     if (!retention) return undefined;
     const problems = readSettingsFile(retention.settings, (text) => problemsOf(retention.settings, text));
     return { days: retention.days, suggested: SUGGESTED_DAYS, problems };
   }
 
   raiseRetention(scope: Scope): ReturnType<typeof raiseRetention> {
-    return raiseRetention(scope, this.inspection.stateDirToWrite());
+    return raiseRetention(scope, this.window.stateDirToWrite());
   }
 
   #folders({ configDir }: Scope): Folders {
-    return { stateDir: this.inspection.stateDirToWrite(), configDir };
+    return { stateDir: this.window.stateDirToWrite(), configDir };
   }
 }

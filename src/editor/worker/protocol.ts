@@ -2,7 +2,7 @@
 import { Worker, type MessagePort } from 'node:worker_threads';
 import { t } from '@vscode/l10n';
 import { causeOf } from '../../history/refusal';
-import type { OnProgress } from '../../transcript/jobs';
+import type { OnProgress } from '../../transcripts/jobs';
 import type { Jobs } from './jobs';
 
 /** Every method of every group, as in `review.accept`. */

@@ -1,22 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { locate } from '../../agents/registry';
-import { conversationAt, type Conversation } from '../../audit/conversation';
+import { conversationAt, type Conversation } from '../../audit/follow/conversation';
+import { spreadOf, type Selection, type Spread } from '../../audit/follow/spread';
+import { traceText, type TextTrace } from '../../audit/follow/text-trace';
 import { audit } from '../../audit/pipeline';
 import type { Place } from '../../audit/report';
 import type { AuditRequest, Scope } from '../../audit/request';
-import { spreadOf, type Selection, type Spread } from '../../audit/spread';
-import { traceText, type TextTrace } from '../../audit/text-trace';
 import { masked } from '../../language/secrets';
-import { jobWorkerScript } from '../../transcript/jobs';
-import type { Inspection } from './inspection';
+import { jobWorkerScript } from '../../transcripts/jobs';
 import { listMemory, type ListedFile } from './listing';
 import { Packer, type Parcel } from './parcel';
 import type { Supervision } from './protocol';
+import type { WindowState } from './window-state';
 
 export class ReadingJobs {
   readonly #packer = new Packer();
 
-  constructor(private readonly inspection: Inspection) {}
+  constructor(private readonly window: WindowState) {}
 
   list(scope: Scope): ListedFile[] {
     return listMemory(scope);
@@ -24,15 +24,15 @@ export class ReadingJobs {
 
   /** It takes no further thread, which leaves the other cores to the editor. */
   async look(request: AuditRequest, supervision?: Supervision): Promise<Parcel> {
-    return this.#packer.pack(await this.inspection.look({ ...request, ...supervision }));
+    return this.#packer.pack(await this.window.look({ ...request, ...supervision }));
   }
 
   whyLocated(scope: Scope): string[] {
-    return locate({ ...this.inspection.context.machine, ...scope }).explain();
+    return locate({ ...this.window.context.machine, ...scope }).explain();
   }
 
   conversation(place: Place, statementText: string): Promise<Conversation> {
-    return conversationAt(place, statementText, this.inspection.audit?.locations.stores ?? []);
+    return conversationAt(place, statementText, this.window.audit?.locations.stores ?? []);
   }
 
   /** Masked line by line, so that every record keeps its line number. */
@@ -45,10 +45,10 @@ export class ReadingJobs {
 
   /** This and `spread` read many sessions, so each runs in a thread of its own, which starts from the cache. */
   trace(request: AuditRequest, text: string): Promise<TextTrace> {
-    return traceText(text, { ...request, workerScript: jobWorkerScript() }, this.inspection.context);
+    return traceText(text, { ...request, workerScript: jobWorkerScript() }, this.window.context);
   }
 
   async spread(request: AuditRequest, selection: Selection): Promise<Spread> {
-    return spreadOf(await audit({ ...request, mayRecord: false }, this.inspection.context), selection);
+    return spreadOf(await audit({ ...request, mayRecord: false }, this.window.context), selection);
   }
 }

@@ -1,3 +1,5 @@
+import { logOf, sidesOf, type Sides } from '../../audit/changes/changes';
+import type { Change, LoggedVersion } from '../../audit/changes/review';
 import type { Side } from '../../edits/merge';
 import type { Plan, StoredFile } from '../../edits/plan';
 import { writeSettings, type Settings } from '../../history/settings';
@@ -5,9 +7,7 @@ import type { StoreHistory } from '../../history/store-history';
 import { planIndexUpdate } from '../../proposals/index-update';
 import { planRestore, planRevert } from '../../proposals/reverting';
 import { describeForgetting, forgetAll } from '../../protection/forget-all';
-import { logOf, sidesOf, type Sides } from '../../review/changes';
-import type { Change, LoggedVersion } from '../../review/review';
-import type { Inspection } from './inspection';
+import type { WindowState } from './window-state';
 
 /** A change, as far as it was shown. */
 export type ShownChange = Pick<Change, 'store' | 'file' | 'version'>;
@@ -19,7 +19,7 @@ export interface RecordedFile extends StoredFile {
 }
 
 export class ReviewJobs {
-  constructor(private readonly inspection: Inspection) {}
+  constructor(private readonly window: WindowState) {}
 
   sidesOfChange({ store, file }: StoredFile, list: 'changes' | 'logged'): Sides | undefined {
     return sidesOf(this.#history(store), file, list);
@@ -48,7 +48,7 @@ export class ReviewJobs {
   }
 
   accept(changes: readonly ShownChange[]): Promise<void> {
-    return this.inspection.state.accept(changes);
+    return this.window.state.accept(changes);
   }
 
   planRevert(changes: readonly ShownChange[], side?: Side): Plan {
@@ -65,15 +65,15 @@ export class ReviewJobs {
 
   /** Resolves to what was done, as sentences. */
   async forget(configDir: string | undefined): Promise<string[]> {
-    const { stateDir } = this.inspection;
+    const { stateDir } = this.window;
     return describeForgetting(await forgetAll({ stateDir, configDir }));
   }
 
   mirrorSettings(settings: Settings): Promise<void> {
-    return writeSettings(this.inspection.stateDirToWrite(), settings);
+    return writeSettings(this.window.stateDirToWrite(), settings);
   }
 
   #history(store: string): StoreHistory {
-    return this.inspection.state.history(store);
+    return this.window.state.history(store);
   }
 }

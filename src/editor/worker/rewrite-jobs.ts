@@ -1,5 +1,5 @@
 import { BroadcastChannel } from 'node:worker_threads';
-import type { Comparison } from '../../audit/comparison';
+import type { Comparison } from '../../audit/compare/comparison';
 import {
   listDreams,
   reviewDream,
@@ -7,24 +7,24 @@ import {
   type Dream,
   type DreamProgress,
   type DreamReview,
-} from '../../review/dream-review';
+} from '../../audit/compare/dreams';
+import { compareFolders } from '../../audit/compare/folders';
 import type { AuditRequest } from '../../audit/request';
-import { compareFolders } from '../../review/proposed-store';
 import type { RuleSettings } from '../../rules/rule';
 import { fetchThrough } from './fetch-relay';
-import type { Inspection } from './inspection';
+import type { WindowState } from './window-state';
 
 /** The core reports far more often than anyone can read. */
 const PROGRESS_MS = 200;
 
 /** They change nothing, so each runs in a thread of its own, which is ended to cancel it. `channel` takes their progress. */
 export class RewriteJobs {
-  constructor(private readonly inspection: Inspection) {}
+  constructor(private readonly window: WindowState) {}
 
   compare(request: AuditRequest, before: string, after: string, channel: string): Promise<Comparison> {
     const tell = teller(channel);
     const onProgress = (done: number, total: number): void => tell({ step: 'searching', done, total });
-    return compareFolders(this.inspection.context, { ...request, onProgress }, before, after);
+    return compareFolders(this.window.context, { ...request, onProgress }, before, after);
   }
 
   listDreams(access: Access, relay: string): Promise<Dream[]> {

@@ -2,8 +2,8 @@ import { t } from '@vscode/l10n';
 import { loadOf } from '../../agents/claude-code/index-load';
 import { parseMemory, statementKey } from '../../memory/statements';
 import { nearlyFullNotice } from '../../rules/not-loaded';
-import { asked, fixOf, type Fix, type IndexWeights, type Note, type Question } from './fix';
 import { fitted, GUARDED, STANDING } from './fitting';
+import { asked, fixOf, type Fix, type IndexWeights, type Note, type Question } from './fix';
 import { isFlagged, isPersons, mayBePersons, timeOf } from './standing';
 import type { StoreView } from './store-view';
 

@@ -1,7 +1,7 @@
 // A clean-up as plain data: what could be done, and why. `planTidy` turns any part of it into one plan.
 import type { Entry, Statement } from '../../audit/report';
 import type { HealthRuleId } from '../../rules/rule';
-import { digest } from '../../transcript/stamp';
+import { digest } from '../../transcripts/stamp';
 import type { StatementTarget, Target } from '../targets';
 
 export type Step =

@@ -2,11 +2,11 @@ import { t } from '@vscode/l10n';
 import type { Finding, Store } from '../../audit/report';
 import { isOneSentence } from '../../language/assertions';
 import { statementTarget } from '../targets';
-import { secretFixes } from './secret-cuts';
-import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Proposal, type Question } from './fix';
 import { fitFixes } from './fit-fixes';
+import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Proposal, type Question } from './fix';
 import { deadLinksHaveOwnWords } from './losses';
 import { rivalFixes } from './rivals';
+import { secretFixes } from './secret-cuts';
 import { carriesMore, isFlagged, isPersons, mayBePersons, removalOf } from './standing';
 import { StoreView } from './store-view';
 

@@ -3,7 +3,7 @@ import { memoized } from '../../language/memoized';
 import { secretsIn } from '../../language/secrets';
 import { linesOf } from '../../memory/document';
 import { LINE_START } from '../../memory/listing-syntax';
-import { digest } from '../../transcript/stamp';
+import { digest } from '../../transcripts/stamp';
 import { Draft } from '../draft';
 import { asked, fixOf, type Fix, type Question } from './fix';
 import type { StoreView } from './store-view';

@@ -1,7 +1,7 @@
 // Whose words count for more.
 import type { Entry, Statement } from '../../audit/report';
-import { bodyOf } from '../../memory/entries';
 import { linesOf } from '../../memory/document';
+import { bodyOf } from '../../memory/entries';
 import { isHealthRule } from '../../rules/rule';
 import { indentOf } from '../draft';
 import { isGloss } from '../glosses';

@@ -1,7 +1,7 @@
 import type { Finding, Statement, Store } from '../../audit/report';
-import type { HealthRuleId } from '../../rules/rule';
 import { currentBytes } from '../../edits/memory-files';
 import { memoized } from '../../language/memoized';
+import type { HealthRuleId } from '../../rules/rule';
 import type { Note } from './fix';
 
 /** An audited store, with the look-ups that a proposal needs. */

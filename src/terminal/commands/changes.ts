@@ -1,7 +1,12 @@
 import { ago, sourceLabel } from '../../audit/summary';
 import { plural } from '../../language/plural';
-import { sidesOf } from '../../review/changes';
-import { changeLabel, describeVanishing, type Change, type ChangedStatement } from '../../review/review';
+import { sidesOf } from '../../audit/changes/changes';
+import {
+  changeLabel,
+  describeVanishing,
+  type Change,
+  type ChangedStatement,
+} from '../../audit/changes/review';
 import type { Command } from '../command';
 import { diffLines } from '../diff-lines';
 import * as show from '../report-lines';

@@ -1,7 +1,7 @@
 import type { Entry, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
 import { readSettings } from '../../history/settings';
-import { withUncheckedDistrust } from '../../review/open-findings';
+import { withUncheckedDistrust } from '../../audit/changes/open-findings';
 import { urgencyOf } from '../../rules/rule';
 import type { Command } from '../command';
 import { indexSizeLines } from '../index-size';

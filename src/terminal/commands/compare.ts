@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { Refusal } from '../../history/refusal';
+import { compareFolders } from '../../audit/compare/folders';
 import { AuditContext } from '../../audit/context';
-import { compareFolders } from '../../review/proposed-store';
+import { Refusal } from '../../history/refusal';
 import type { Command } from '../command';
 import { COMPARISON_SWITCHES, comparisonAnswer } from '../comparison-lines';
 import { auditWorkspace, requestOf } from '../workspace';

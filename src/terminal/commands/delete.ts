@@ -1,19 +1,19 @@
 import { join } from 'node:path';
+import type { Descendant } from '../../audit/follow/spread';
 import type { Report } from '../../audit/report';
-import type { Descendant } from '../../audit/spread';
-import { plural } from '../../language/plural';
-import { masked } from '../../language/secrets';
-import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
-import { descendantLines, firstOf } from '../report-lines';
 import { applyPlan } from '../../edits/apply';
 import { describeLocked, describeOutcome, placeIn } from '../../edits/outcome';
 import type { Removed, StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
+import { plural } from '../../language/plural';
+import { masked } from '../../language/secrets';
 import { isIndexFile, linesOf } from '../../memory/document';
 import { entryTarget, planDeletion, statementTarget, type Target } from '../../proposals/deletion';
-import { textAt } from '../../transcript/disk';
+import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
+import { textAt } from '../../transcripts/disk';
 import type { Command } from '../command';
 import { findFile, noStatementAt, splitLine } from '../file-argument';
+import { descendantLines, firstOf } from '../report-lines';
 import { indented, paint, plain } from '../text';
 import { auditWorkspace, storeFolders } from '../workspace';
 

@@ -1,14 +1,14 @@
-import { timestamp } from '../../audit/summary';
-import { Refusal } from '../../history/refusal';
-import { readSettings } from '../../history/settings';
-import { plural } from '../../language/plural';
 import {
   listDreams,
   reviewDream,
   type Access,
   type Dream,
   type DreamProgress,
-} from '../../review/dream-review';
+} from '../../audit/compare/dreams';
+import { timestamp } from '../../audit/summary';
+import { Refusal } from '../../history/refusal';
+import { readSettings } from '../../history/settings';
+import { plural } from '../../language/plural';
 import type { Command } from '../command';
 import { COMPARISON_SWITCHES, comparisonAnswer } from '../comparison-lines';
 import { paint, plain } from '../text';

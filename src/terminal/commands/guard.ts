@@ -1,6 +1,6 @@
 import { Refusal } from '../../history/refusal';
 import { guardStatus, installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
-import type { Answer, Command, Options } from '../command';
+import type { CommandOutput, Command, Options } from '../command';
 import { indented, paint, plain } from '../text';
 import { storeFolders } from '../workspace';
 
@@ -20,13 +20,13 @@ export const guard: Command = {
   },
 };
 
-async function uninstall(options: Options): Promise<Answer> {
+async function uninstall(options: Options): Promise<CommandOutput> {
   const { removed, settings } = await uninstallGuard(options);
   const line = removed ? `Removed the guard from ${settings}.` : `The guard is not installed in ${settings}.`;
   return { json: { version: 1, removed, settings }, lines: [plain(line)] };
 }
 
-function statusAnswer(status: GuardStatus): Answer {
+function statusAnswer(status: GuardStatus): CommandOutput {
   const { installed, settings, node, script, outdated, problems } = status;
   const json = { version: 1, ...status };
   if (!installed) {

@@ -1,5 +1,5 @@
-import { spreadOf } from '../../audit/spread';
-import { originSteps } from '../../audit/origin-steps';
+import { spreadOf } from '../../audit/follow/spread';
+import { originSteps } from '../../audit/follow/origin-steps';
 import type { Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
 import { Refusal } from '../../history/refusal';

@@ -12,7 +12,7 @@ import {
   type Locking,
   type LockTarget,
 } from '../../protection/locking';
-import type { Answer, Command, Options } from '../command';
+import type { CommandOutput, Command, Options } from '../command';
 import { findFile, splitLine } from '../file-argument';
 import { applyRestoration } from '../restoring';
 import { paint, plain } from '../text';
@@ -55,7 +55,7 @@ export const unlock: Command = {
   },
 };
 
-async function restore(target: LockTarget, { stateDir }: Options): Promise<Answer> {
+async function restore(target: LockTarget, { stateDir }: Options): Promise<CommandOutput> {
   const { plan, rules, outcome } = await restoreLock(target, stateDir);
   const { json, lines } = plan
     ? await applyRestoration(plan, stateDir)
@@ -63,7 +63,7 @@ async function restore(target: LockTarget, { stateDir }: Options): Promise<Answe
   return { json: Object.assign({ rules }, json), lines: [...outcome.map(plain), ...lines] };
 }
 
-function answer({ outcome, ...done }: Locking): Answer {
+function answer({ outcome, ...done }: Locking): CommandOutput {
   return {
     json: { version: 1, ...done },
     lines: [...outcome.map(plain), ...done.problems.map((problem) => paint('yellow', problem))],

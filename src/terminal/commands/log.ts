@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { timestamp } from '../../audit/summary';
-import { logOf } from '../../review/changes';
-import { SHORT_HASH, writerLabel } from '../../review/review';
+import { logOf } from '../../audit/changes/changes';
+import { SHORT_HASH, writerLabel } from '../../audit/changes/review';
 import type { Command } from '../command';
 import { diffLines } from '../diff-lines';
 import { findFile } from '../file-argument';

@@ -1,11 +1,11 @@
+import { OtherStores, type StoreSummary } from '../../audit/other-stores';
 import { ago } from '../../audit/summary';
 import { applyPlan } from '../../edits/apply';
 import { Refusal } from '../../history/refusal';
 import { readSettings } from '../../history/settings';
 import { plural } from '../../language/plural';
 import { planStoreCopy } from '../../proposals/store-copy';
-import { OtherStores, type StoreSummary } from '../../review/other-stores';
-import type { Answer, Command, Options } from '../command';
+import type { CommandOutput, Command, Options } from '../command';
 import { indented, paint, paragraphs, plain } from '../text';
 import { reviewWorkspace, scopeOf, storeFolders } from '../workspace';
 import { list } from './list';
@@ -64,7 +64,7 @@ function storeLines(store: StoreSummary, now: Date): string[] {
   ];
 }
 
-async function copy(all: OtherStores, name: string, to: string, options: Options): Promise<Answer> {
+async function copy(all: OtherStores, name: string, to: string, options: Options): Promise<CommandOutput> {
   const found = all.stranded(name);
   await reviewWorkspace(options);
   const { plan, skipped } = planStoreCopy(found.path, to);

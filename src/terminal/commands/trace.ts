@@ -1,6 +1,6 @@
 import { AuditContext } from '../../audit/context';
 import { placeLabel } from '../../audit/summary';
-import { traceText, type TextHit } from '../../audit/text-trace';
+import { traceText, type TextHit } from '../../audit/follow/text-trace';
 import type { Command } from '../command';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { Inspection } from '../../../src/editor/worker/inspection';
+import { WindowState } from '../../../src/editor/worker/window-state';
 import { Packer, Unpacker } from '../../../src/editor/worker/parcel';
 import { DEFAULT_SETTINGS } from '../../../src/rules/rule';
 import { project } from '../../support/project';
 
 test('a look arrives whole, though only what changed is sent', async () => {
   const shop = project().saves('a.md', 'One note.\n').saves('b.md', 'Another note, 注意.\n');
-  const [inspection, packer, unpacker] = [new Inspection(shop.stateDir), new Packer(), new Unpacker()];
+  const [inspection, packer, unpacker] = [new WindowState(shop.stateDir), new Packer(), new Unpacker()];
   async function send() {
     const workspaces = [{ path: shop.workspace, trusted: true }];
     const look = await inspection.look({ workspaces, configDir: shop.configDir, settings: DEFAULT_SETTINGS });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { watchedFor } from '../../../src/editor/watched-files';
-import { Inspection } from '../../../src/editor/worker/inspection';
+import { WindowState } from '../../../src/editor/worker/window-state';
 import { DEFAULT_SETTINGS } from '../../../src/rules/rule';
 import { project } from '../../support/project';
 import { put } from '../../support/session';
@@ -11,7 +11,7 @@ test('instruction files are watched, and never the whole workspace', async () =>
   put(join(workspace, 'src', 'deep', 'NOTES.md'), 'A note.\n');
   const settings = { ...DEFAULT_SETTINGS, watch: ['**/NOTES.md', 'docs/*.md'] };
   const workspaces = [{ path: workspace, trusted: true }];
-  const watched = watchedFor(await new Inspection(stateDir).look({ workspaces, configDir, settings }));
+  const watched = watchedFor(await new WindowState(stateDir).look({ workspaces, configDir, settings }));
   const inWorkspace = (recursive: boolean) =>
     watched
       .filter((it) => it.recursive === recursive && it.path.startsWith(workspace))

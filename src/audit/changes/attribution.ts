@@ -1,0 +1,237 @@
+import { join } from 'node:path';
+import { eventsOf } from '../../agents/registry';
+import { sinceReview, willed, type FileVersion, type StoreHistory } from '../../history/store-history';
+import { saysAgain } from '../../language/likeness';
+import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../../memory/content';
+import { isIndexFile } from '../../memory/document';
+import { linksIn, resolverFor } from '../../memory/links';
+import { statementKey } from '../../memory/statements';
+import {
+  lastMentionOf,
+  messagesBefore,
+  requestFor,
+  requestsIn,
+  type UserMessage,
+} from '../../provenance/forget-requests';
+import { explain, type FileStep } from '../../provenance/writers';
+import type { Position } from '../../transcripts/event';
+import type { JobRunner } from '../../transcripts/jobs';
+import type { Write, Transcripts } from '../../transcripts/sessions';
+import { digest } from '../../transcripts/stamp';
+import { isAsInHead } from './git-head';
+
+/** Text that the person saved in the editor, or with null a file that they deleted there. */
+export interface Save {
+  readonly path: string;
+  readonly text: string | null;
+}
+
+export interface AttributionInputs {
+  readonly transcripts: Transcripts;
+  readonly jobs: JobRunner;
+  readonly saved: readonly Save[];
+  readonly mayRunGit: boolean;
+  /** The versions that this look recorded. */
+  readonly fresh: ReadonlySet<string>;
+}
+
+type Amendment = Partial<FileVersion> & Pick<FileVersion, 'id'>;
+
+/** Another window may see a save before the one that made it. Later than this, the same text is no proof. */
+const SAVE_NOTICE_MS = 30_000;
+
+/** Finds the writers of versions that have none yet. A transcript line can come well after its file. */
+export class Attribution {
+  readonly #history: StoreHistory;
+  /** How many calls each unexplained version was last tried with. */
+  readonly #tried = new Map<string, number>();
+
+  constructor(history: StoreHistory) {
+    this.#history = history;
+  }
+
+  async amendments(witnesses: AttributionInputs): Promise<Amendment[]> {
+    const open = [...this.#history.files].filter(
+      ([, versions]) =>
+        versions.some((version) => witnesses.fresh.has(version.id)) ||
+        sinceReview(versions).later.some(isOpen),
+    );
+    if (open.length === 0) return [];
+    const calls = callsByFile(witnesses.transcripts, this.#history.store);
+    const asked = new Map(
+      [...this.#history.files].flatMap(([file, versions]) => {
+        const last = versions.at(-1);
+        return last?.asked && !last.hash ? [[file, last.asked] as const] : [];
+      }),
+    );
+    // An index line goes with its entry, so the entries are settled first.
+    open.sort(([a], [b]) => Number(isIndexFile(a)) - Number(isIndexFile(b)));
+    const amendments: Amendment[] = [];
+    for (const [file, versions] of open)
+      amendments.push(...(await this.#ofFile(versions, calls.get(folded(file)) ?? [], witnesses, asked)));
+    return amendments;
+  }
+
+  async #ofFile(
+    versions: readonly FileVersion[],
+    calls: readonly Write[],
+    witnesses: AttributionInputs,
+    asked: Map<string, Position>,
+  ): Promise<Amendment[]> {
+    const unreviewed = new Set(sinceReview(versions).later);
+    let reached: Position | undefined;
+    const amendments: Amendment[] = [];
+    for (const [at, version] of versions.entries()) {
+      const { id, writer } = version;
+      let found: Partial<FileVersion> | undefined;
+      if (writer === 'baseline' && witnesses.fresh.has(id)) {
+        const last = calls.at(-1);
+        found = last && { written: last.at };
+      } else if (unreviewed.has(version) && isOpen(version) && !version.unread) {
+        const isLast = at === versions.length - 1;
+        found = await this.#writerOf(
+          versions.slice(0, at),
+          version,
+          isLast,
+          callsAfter(calls, reached),
+          witnesses,
+          asked,
+        );
+      }
+      reached = found?.written ?? version.written ?? reached;
+      if (found) amendments.push({ id, ...found });
+    }
+    return amendments;
+  }
+
+  async #writerOf(
+    earlier: readonly FileVersion[],
+    version: FileVersion,
+    isLast: boolean,
+    calls: readonly Write[],
+    { transcripts, jobs, saved, mayRunGit, fresh }: AttributionInputs,
+    asked: Map<string, Position>,
+  ): Promise<Partial<FileVersion> | undefined> {
+    const { id, file, time } = version;
+    const { store } = this.#history;
+    const isRecent = isLast && Date.now() - Date.parse(time) < SAVE_NOTICE_MS;
+    const saves = isRecent ? saved.filter(({ path }) => path === join(store, file)) : [];
+    const isUntried = calls.length !== (this.#tried.get(id) ?? 0);
+    if (!isUntried && saves.length === 0 && !fresh.has(id)) return undefined;
+
+    const step = { file, before: this.#history.textOf(earlier.at(-1)), after: this.#history.textOf(version) };
+    const found = explain(step, calls);
+    // A search that is cancelled while it reads the person's messages must be tried again.
+    if (!found?.isWhole) this.#tried.set(id, calls.length);
+    if (found?.isWhole) {
+      const messagesAt = messageReader(transcripts, jobs);
+      const request = await askedFor(step, () => messagesAt(found.call), asked);
+      if (request && step.after === null) asked.set(file, request);
+      const will = request
+        ? { asked: request, ...willed(step.before, step.after) }
+        : { mentioned: await mentionsOf(step, calls.slice(0, calls.indexOf(found.call) + 1), messagesAt) };
+      return { writer: 'agent', written: found.call.at, ...will };
+    }
+    if (saves.some(({ text }) => sameContent(text, step.after)))
+      return { writer: 'person', ...willed(step.before, step.after) };
+    // The agent may have changed the file on a branch that has only now been checked out again.
+    const left = earlier.findLast(({ writer }, at) => writer !== 'git' && earlier[at + 1]?.writer === 'git');
+    const resumed =
+      left && earlier.at(-1)?.writer === 'git'
+        ? explain({ ...step, before: this.#history.textOf(left) }, calls)
+        : undefined;
+    if (left && resumed?.isWhole && resumed.addsLines)
+      return { writer: 'agent', written: resumed.call.at, follows: left.id };
+    // A commit does not make the agent's lines reviewed.
+    if (fresh.has(id) && mayRunGit && !found?.addsLines && isAsInHead(store, file, step.after))
+      return { writer: 'git', gained: willed(step.before, step.after).gained };
+    // As after `git stash pop`.
+    if (left?.writer === 'agent' && left.hash === version.hash && !left.asked)
+      return { writer: 'agent', written: left.written };
+    return found && found.call.at.record !== version.written?.record
+      ? { writer: 'partly-agent', written: found.call.at }
+      : undefined;
+  }
+}
+
+export function isOpen({ writer }: FileVersion): boolean {
+  return writer === 'none' || writer === 'partly-agent';
+}
+
+function folded(file: string): string {
+  return file.normalize('NFC').toLowerCase();
+}
+
+function callsByFile({ writes: changes }: Transcripts, store: string): Map<string, Write[]> {
+  const byFile = new Map<string, Write[]>();
+  for (const call of changes.filter((change) => change.store === store)) {
+    const { file, operation } = call;
+    for (const name of (operation.kind === 'move' ? [file, operation.from] : [file]).map(folded)) {
+      if (!byFile.has(name)) byFile.set(name, []);
+      byFile.get(name)?.push(call);
+    }
+  }
+  return byFile;
+}
+
+/** By its place among the calls while its transcript is there, and by time once that is swept. */
+export function callsAfter(calls: readonly Write[], reached: Position | undefined): readonly Write[] {
+  if (!reached) return calls;
+  const last = calls.findLastIndex(({ at }) =>
+    reached.record === null
+      ? at.transcript === reached.transcript && at.line === reached.line
+      : at.record === reached.record,
+  );
+  return last < 0 ? calls.filter(({ at }) => at.time > reached.time) : calls.slice(last + 1);
+}
+
+/** Where the person asked for all that a step did, if it only deletes. `gone` are the entries that they asked to have deleted. */
+async function askedFor(
+  { file, before, after }: FileStep,
+  messages: () => Promise<UserMessage[]>,
+  gone: ReadonlyMap<string, Position>,
+): Promise<Position | undefined> {
+  const removed = statementsOnlyIn(before, after).map(({ text }) => text);
+  if (removed.length === 0 || linesOnlyIn(after, before).length > 0) return undefined;
+  if (after !== null && isRenamed(before, after)) return undefined;
+  const requests = requestsIn(await messages());
+  if (after === null) return requestFor([file, ...removed].join('\n'), requests)?.at;
+  const resolve = resolverFor([...gone.keys()]);
+  const places = removed.map(
+    (text) => gone.get(linksIn(text, file, resolve)[0]?.file ?? '') ?? requestFor(text, requests)?.at,
+  );
+  return places.includes(undefined) ? undefined : places[0];
+}
+
+/** Reads the person's last messages before a call, once for each call. */
+function messageReader(transcripts: Transcripts, jobs: JobRunner): (call: Write) => Promise<UserMessage[]> {
+  const read = new Map<Write, UserMessage[]>();
+  return async (call) => {
+    const session = transcripts.sessions.get(call.at.session);
+    if (session && !read.has(call))
+      read.set(
+        call,
+        await messagesBefore(eventsOf(transcripts.withContext(session), jobs.checkCancelled), call.at),
+      );
+    return read.get(call) ?? [];
+  };
+}
+
+/** When the person spoke of each statement that a step took out, just before the call that did so. */
+async function mentionsOf(
+  { before, after }: FileStep,
+  calls: readonly Write[],
+  messagesAt: (call: Write) => Promise<UserMessage[]>,
+): Promise<FileVersion['mentioned']> {
+  const added = statementsOnlyIn(after, before);
+  const mentions: [string, number][] = [];
+  for (const { text } of statementsOnlyIn(before, after)) {
+    // Most edits only reword, and need no transcript read.
+    if (added.some((one) => saysAgain(one.text, text))) continue;
+    const key = statementKey(text);
+    const call = calls.findLast((one) => one.before === undefined || statementKey(one.before).includes(key));
+    const mention = call && lastMentionOf(text, await messagesAt(call));
+    if (mention) mentions.push([digest(key), mention.time]);
+  }
+  return mentions.length > 0 ? Object.fromEntries(mentions) : undefined;
+}

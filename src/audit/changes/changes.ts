@@ -1,0 +1,235 @@
+import { join } from 'node:path';
+import { hashOf, sinceReview, type FileVersion, type StoreHistory } from '../../history/store-history';
+import { contentOf, statementsOnlyIn } from '../../memory/content';
+import { isIndexFile, linesOf } from '../../memory/document';
+import { bodyOf } from '../../memory/entries';
+import { statementKey, type ParsedStatement } from '../../memory/statements';
+import { urgencyOf, type RuleSettings } from '../../rules/rule';
+import { placeOf } from '../places';
+import type { Inheritance } from '../recall/inheritance';
+import type { Finding, Report, Source, Statement, Store } from '../report';
+import { rulesDroppedByAgent, type DroppedRules } from './dropped-rules';
+import type {
+  Authorship,
+  Change,
+  ChangedStatement,
+  ChangeKind,
+  LoggedVersion,
+  Review,
+  Vanishing,
+} from './review';
+import { unreviewedOf } from './unreviewed';
+
+export interface Followed {
+  readonly history: StoreHistory;
+  readonly kind: Store['kind'];
+  /** The source of a statement that is gone. */
+  readonly sourceOf: (file: string, text: string) => Source;
+  readonly inheritance: Inheritance;
+  readonly settings: RuleSettings;
+}
+
+/** A file's text on the two sides of a change; null where there is no file. */
+export interface Sides {
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+/** After this, a change that needs no review is found only in its file's log. */
+const LOGGED_FOR_MS = 7 * 24 * 3_600_000;
+/** So many files, first missed within this time of each other, have vanished at once. */
+const SEVERAL = 2;
+const AT_ONCE_MS = 60_000;
+/** A program that saves a file may leave it empty or absent for a moment. */
+const SAVING_MS = 2000;
+const EMPTY = hashOf(Buffer.alloc(0));
+
+export function reviewOf(stores: readonly Followed[], report: Report): Review {
+  const [changes, logged, vanished]: [Change[], Change[], Vanishing[]] = [[], [], []];
+  for (const followed of stores) {
+    const { history } = followed;
+    const audited = report.stores.find(({ path }) => path === history.store);
+    const open: (Found & { file: string })[] = [];
+    for (const [file, all] of history.files) {
+      const [found, quiet] = [counted(history, all), uncounted(history, all)];
+      if (found) open.push({ ...found, file });
+      // What git brought back with the agent's change still in it does need review.
+      if (quiet && !(found && quiet.by.writer === 'git'))
+        logged.push(changeOf(followed, audited, file, quiet));
+    }
+    const dropped = rulesDroppedByAgent(followed, open, report);
+    const own = open.map((found) => changeOf(followed, audited, found.file, found, dropped));
+    for (const change of own) changes.push(change);
+    vanished.push(...vanishingOf(history, own));
+  }
+  return { changes: changes.sort(byInterest), logged: logged.sort(byInterest), vanished };
+}
+
+/** The texts to compare, for a change of `changes` or one of `logged`. */
+export function sidesOf(history: StoreHistory, file: string, list: 'changes' | 'logged'): Sides | undefined {
+  const found = (list === 'changes' ? counted : uncounted)(history, history.files.get(file) ?? []);
+  return found && { before: found.before, after: found.after };
+}
+
+/** Newest first. */
+export function logOf(history: StoreHistory, file: string): LoggedVersion[] {
+  const versions = history.files.get(file) ?? [];
+  return versions
+    .map((version, at): LoggedVersion => {
+      const { id, hash, writer, cosmetic } = version;
+      const previous = versions[at - 1];
+      const isSwap = version.unread ?? (hash && previous?.unread);
+      const kind = isSwap ? 'modified' : cosmetic && hash ? 'stamped' : kindOf(previous?.hash ?? null, hash);
+      return { id, hash, kind: writer === 'baseline' ? writer : kind, ...authorshipOf(version) };
+    })
+    .reverse();
+}
+
+interface Found extends Sides {
+  readonly by: Authorship;
+  readonly kind: ChangeKind;
+}
+
+function counted(history: StoreHistory, all: readonly FileVersion[]): Found | undefined {
+  const open = unreviewedOf(history, all);
+  const last = open?.versions.at(-1);
+  if (!open || !last) return undefined;
+  const versions = open.versions.filter(({ hash, time }, at) => {
+    const next = open.versions[at + 1];
+    return (hash ?? EMPTY) !== EMPTY || !next || Date.parse(next.time) - Date.parse(time) > SAVING_MS;
+  });
+  const written = versions.findLast((version) => version.written)?.written;
+  const isExplained = versions.every(({ writer }) => writer === 'agent');
+  const writer = isExplained ? 'agent' : written ? 'partly-agent' : 'none';
+  // A deletion leaves nothing of what earlier calls wrote.
+  const isGone = !all.at(-1)?.hash && !all.at(-1)?.unread;
+  return {
+    before: open.base?.toString() ?? null,
+    after: history.textOf(all.at(-1)),
+    kind: isGone ? 'deleted' : open.base === null ? 'added' : 'modified',
+    by: authorshipOf(isGone ? last : { ...last, writer, written }),
+  };
+}
+
+function uncounted(history: StoreHistory, all: readonly FileVersion[]): Found | undefined {
+  const last = sinceReview(all).later.findLast(({ cosmetic }) => !cosmetic);
+  if (!last || !(last.asked ?? ['person', 'git'].includes(last.writer))) return undefined;
+  if (Date.now() - Date.parse(last.time) > LOGGED_FOR_MS) return undefined;
+  // Saves in a row are one edit.
+  const isPart = (version: FileVersion): boolean =>
+    !version.accepted &&
+    (version.cosmetic === true || (version.writer === 'person' && last.writer === 'person'));
+  const start = all.slice(0, all.indexOf(last)).findLast((version) => !isPart(version));
+  if ((start?.hash ?? null) === last.hash) return undefined;
+  const [before, after] = [history.textOf(start), history.textOf(last)];
+  return { before, after, kind: kindOf(before, after), by: authorshipOf(last) };
+}
+
+function kindOf(before: string | null, after: string | null): ChangeKind {
+  return after === null ? 'deleted' : before === null ? 'added' : 'modified';
+}
+
+function authorshipOf({ writer, action, written, asked, time }: FileVersion): Authorship {
+  const place = written && writer !== 'baseline' ? placeOf(written) : null;
+  return { writer, action, written: place, asked: asked ? placeOf(asked) : null, time };
+}
+
+function changeOf(
+  followed: Followed,
+  audited: Store | undefined,
+  file: string,
+  found: Found,
+  dropped?: DroppedRules,
+): Change {
+  const { history, sourceOf, inheritance, settings } = followed;
+  const { before, after, kind, by } = found;
+  const inFile = (audited?.entries ?? []).flatMap((entry) => (entry.file === file ? entry.statements : []));
+  const statements = new Map(inFile.map((statement) => [statementKey(statement.text), statement]));
+  /** The audit parts an agent's lines from those that were typed next to them. */
+  const auditOf = ({ line, endLine, text }: ParsedStatement): Statement | undefined =>
+    statements.get(statementKey(text)) ??
+    inFile.find((one) => one.written && one.line >= line && one.endLine <= endLine);
+  const [came, went] = [statementsOnlyIn(after, before), statementsOnlyIn(before, after)];
+  const rewrite = by.writer === 'none' || by.writer === 'partly-agent' ? inheritance : undefined;
+  const asAdded = (statement: ParsedStatement): ChangedStatement => {
+    const { line, text } = statement;
+    const { source = 'unknown', findings = [], written, edited, basis } = auditOf(statement) ?? {};
+    const told =
+      (written && !edited) || basis === 'editor' ? undefined : rewrite?.ofAdded(file, text, settings);
+    // People write rules into instruction files all the time.
+    const isOpen = findings.length === 0 && basis !== 'prompts' && followed.kind === 'memory';
+    return { line, text, source, ...told, findings: isOpen ? (told?.findings ?? []) : findings };
+  };
+  const asRemoved = ({ line, text }: ParsedStatement): ChangedStatement => {
+    const told = rewrite?.ofRemoved(file, text, settings) ?? dropped?.(file, text);
+    return { line, text, findings: [], ...told, source: told?.source ?? sourceOf(file, text) };
+  };
+  const [added, removed] = [came.map(asAdded), went.map(asRemoved)];
+  const [first] = [
+    ...bodyOf(came).slice(0, 1).map(asAdded),
+    ...added,
+    ...bodyOf(went).slice(0, 1).map(asRemoved),
+  ];
+  const findings = [
+    ...[...added, ...removed].flatMap((one) => one.findings),
+    ...looseFindings(audited, file, found),
+  ];
+  return {
+    store: history.store,
+    storeKind: followed.kind,
+    file,
+    path: join(history.store, file),
+    kind,
+    unread: history.latest(file)?.unread,
+    version: history.latest(file)?.id ?? '',
+    ...by,
+    source: first?.source ?? 'unknown',
+    findings: findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
+    added,
+    removed,
+  };
+}
+
+/** The findings on new lines that are no statement, and those on a file that is gone. */
+function looseFindings(audited: Store | undefined, file: string, { before, after }: Sides): Finding[] {
+  const own = (audited?.findings ?? []).filter((finding) => finding.file === file);
+  if (own.length === 0) return [];
+  const [old, lines] = [new Set(contentOf(before)), linesOf(after ?? '')];
+  return own
+    .filter(({ line }) => !old.has(lines[line - 1]?.trimEnd() ?? ''))
+    .map(({ rule, severity, rank, message }) => ({ rule, severity, rank, message }));
+}
+
+/** A file that came back under another name was only renamed, and one whose statements all went on was merged. */
+function vanishingOf(history: StoreHistory, changes: readonly Change[]): Vanishing[] {
+  const arrived = new Set(
+    changes.flatMap(({ kind, file }) => (kind === 'added' ? history.latest(file)?.hash : [])),
+  );
+  const gone = changes
+    .filter(
+      ({ removed }) => removed.length === 0 || removed.some(({ relatives = [] }) => relatives.length === 0),
+    )
+    .filter(({ kind, file }) => kind === 'deleted' && !arrived.has(history.files.get(file)?.at(-2)?.hash))
+    .map(({ file, time }) => ({ file, time: Date.parse(time) }))
+    .sort((a, b) => a.time - b.time);
+  const files = gone
+    .filter(({ time }, at) =>
+      [gone[at - SEVERAL + 1], gone[at + SEVERAL - 1]].some(
+        (other) => other && Math.abs(other.time - time) <= AT_ONCE_MS,
+      ),
+    )
+    .map(({ file }) => file);
+  return files.length > 0 ? [{ store: history.store, files }] : [];
+}
+
+/** The index only repeats the rest, so it comes last among its equals. */
+function byInterest(a: Change, b: Change): number {
+  const urgency = ({ findings: [worst] }: Change): number =>
+    worst?.severity === 'warning' ? urgencyOf(worst) : 9;
+  return (
+    urgency(a) - urgency(b) ||
+    Number(isIndexFile(a.file)) - Number(isIndexFile(b.file)) ||
+    b.time.localeCompare(a.time) ||
+    a.path.localeCompare(b.path)
+  );
+}

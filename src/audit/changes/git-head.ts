@@ -1,0 +1,33 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { repositoryOf } from '../../agents/claude-code/repository';
+import { sameContent } from '../../memory/content';
+
+/** Where git takes longer, the change is counted like any other. */
+const GIT_TIMEOUT_MS = 2000;
+const MAX_OUTPUT_BYTES = 8 * 2 ** 20;
+
+/**
+ * Whether a file is as git's HEAD has it. A file that is gone counts only if some commit once held it.
+ * Ask only in a trusted workspace: a repository's config can make git run programs.
+ */
+export function isAsInHead(folder: string, file: string, text: string | null): boolean {
+  if (!existsSync(join(repositoryOf(folder).checkout, '.git'))) return false;
+  const git = (...args: string[]): string | undefined => {
+    const { status, stdout } = spawnSync('git', ['--literal-pathspecs', '-C', folder, ...args], {
+      encoding: 'utf8',
+      timeout: GIT_TIMEOUT_MS,
+      maxBuffer: MAX_OUTPUT_BYTES,
+      // A partial clone would fetch what it lacks.
+      env: { ...process.env, GIT_NO_LAZY_FETCH: '1' },
+      windowsHide: true,
+    });
+    return status === 0 ? stdout : undefined;
+  };
+  if (text !== null) return sameContent(git('cat-file', 'blob', `HEAD:./${file}`) ?? null, text);
+  return (
+    git('ls-tree', 'HEAD', '--', file) === '' &&
+    Boolean(git('rev-list', '-1', '--all', '--reflog', '--', file))
+  );
+}

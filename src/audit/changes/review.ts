@@ -1,0 +1,118 @@
+// What changed, as plain data. `changes --json` and `log --json` print it, so fields may be added but never removed.
+import { t } from '@vscode/l10n';
+import type { Action, Writer } from '../../history/store-history';
+import type { Fate } from '../compare/comparison';
+import type { Finding, Place, Source, Store } from '../report';
+import { placeLabel, sourceLabel } from '../summary';
+
+export type { Writer };
+
+export interface Review {
+  /** What the person has yet to accept or revert. Flagged ones first, then the newest. */
+  readonly changes: readonly Change[];
+  /** Recent changes that need no review: the person's own, git's, and deletions that they asked for. */
+  readonly logged: readonly Change[];
+  /** The stores from which several files went at once. */
+  readonly vanished: readonly Vanishing[];
+}
+
+export interface Authorship {
+  readonly writer: Writer;
+  /** What Memblame did, where it is the writer. */
+  readonly action?: Action | undefined;
+  readonly written: Place | null;
+  /** Where the person asked the agent for this deletion. */
+  readonly asked: Place | null;
+  /** When Memblame first saw it, in ISO form. */
+  readonly time: string;
+}
+
+export type ChangeKind = 'added' | 'modified' | 'deleted';
+
+export interface Change extends Authorship {
+  readonly store: string;
+  readonly storeKind: Store['kind'];
+  readonly file: string;
+  readonly path: string;
+  readonly kind: ChangeKind;
+  /** What has its name now cannot be read: a link, say, or a file over the limit on size. */
+  readonly unread?: true | undefined;
+  /** The id of the latest version, so that accepting covers only what was shown. */
+  readonly version: string;
+  /** That of its first new statement, or for a deletion of the first that went. */
+  readonly source: Source;
+  /** Those on what is new and on rules that were dropped, most pressing first. */
+  readonly findings: readonly Finding[];
+  readonly added: readonly ChangedStatement[];
+  /** Their lines are those of the file before. */
+  readonly removed: readonly ChangedStatement[];
+}
+
+export interface ChangedStatement {
+  readonly line: number;
+  readonly text: string;
+  readonly source: Source;
+  readonly findings: readonly Finding[];
+  /** What a change with no writer on record did to it. One that only moved to another file is `kept`. */
+  readonly fate?: Fate | undefined;
+  /** With a fate: what an added statement was made from, or what a removed one became. */
+  readonly relatives?: readonly Relative[];
+}
+
+export interface Relative {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+}
+
+export interface Vanishing {
+  readonly store: string;
+  readonly files: readonly string[];
+}
+
+/** One line of a file's history. */
+export interface LoggedVersion extends Authorship {
+  readonly id: string;
+  /** The SHA-256 of its bytes; null where the file was gone. Its start names the version to `restore`. */
+  readonly hash: string | null;
+  /** `stamped` differs only in the client's stamps, blank lines or line endings. */
+  readonly kind: ChangeKind | 'baseline' | 'stamped';
+}
+
+/** How many characters of a hash are shown. */
+export const SHORT_HASH = 8;
+
+export const NO_REVIEW: Review = { changes: [], logged: [], vanished: [] };
+
+/** As in `by the agent at 3f2a91c0:412`, or `no writer on record`. */
+export function writerLabel({ writer, action = 'edit', written, asked }: Authorship): string {
+  const where = written ? placeLabel(written) : '';
+  if (asked) return t('as you asked at {0}', placeLabel(asked));
+  return {
+    baseline: t('there when Memblame first looked'),
+    agent: t('by the agent at {0}', where),
+    'partly-agent': t('partly by the agent at {0}, the rest with no writer on record', where),
+    person: t('edited by you'),
+    memblame: {
+      edit: t('by Memblame'),
+      revert: t('a revert by Memblame'),
+      restore: t('a restore by Memblame'),
+      undo: t('an undo by Memblame'),
+    }[action],
+    git: t('as in git’s HEAD'),
+    none: t('no writer on record'),
+  }[writer];
+}
+
+/** Who made a change, and where the content of an agent's write came from. */
+export function changeLabel(change: Change): string {
+  if (change.unread) return `${t('can no longer be read')} · ${writerLabel(change)}`;
+  const hasSource = change.written && change.added.length > 0;
+  return hasSource ? `${sourceLabel(change.source)} · ${writerLabel(change)}` : writerLabel(change);
+}
+
+export function describeVanishing({ files }: Vanishing): string {
+  return files.length === 1
+    ? t('{0} file vanished at once', files.length)
+    : t('{0} files vanished at once', files.length);
+}

@@ -1,0 +1,179 @@
+import { joinBytes, splitBytes, textOf } from '../../edits/byte-lines';
+import { reverseEdit, type Side } from '../../edits/merge';
+import { isCounted, sinceReview, type FileVersion, type StoreHistory } from '../../history/store-history';
+import { contentOf, linesOnlyIn, sameContent } from '../../memory/content';
+import { INDEX_FILE, isIndexFile } from '../../memory/document';
+import { isIndexLine, linksIn, resolverFor } from '../../memory/links';
+
+/** Null where there is no file; undefined where its record was damaged. */
+type Bytes = Buffer | null | undefined;
+
+/** What others did to a file since the person last reviewed it. */
+export interface Unreviewed {
+  /** The file without their changes, and with the person's own. Where both changed a line, it is as it was reviewed. */
+  readonly base: Bytes;
+  /** The same, but where both changed a line, it is as the person left it. */
+  readonly baseWithEdits: Bytes;
+  readonly mode: number | null;
+  /** The versions that make up the difference, oldest first. */
+  readonly versions: readonly FileVersion[];
+}
+
+type State = Omit<Unreviewed, 'mode'>;
+
+/** The review on the two sides of one of Memblame's versions. */
+interface Step {
+  readonly before: State;
+  readonly after: State;
+}
+
+export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[]): Unreviewed | undefined {
+  const { reviewed, later } = sinceReview(all);
+  if (!later.some(isCounted)) return undefined;
+  const marked = later.map((version, at) => withMark(version, all, all.length - later.length + at));
+  const undone = new Set(marked.flatMap(({ undoes = [] }) => undoes));
+  const undoable = new Map<string, Step>();
+  let state = settledAt(history.bytesOf(reviewed));
+
+  /** The versions that git replaced, as by a switch of branch or a stash, and what was unreviewed in each. */
+  const replaced: { version: FileVersion; state: State }[] = [];
+
+  const stateAfter = (version: FileVersion, previous: FileVersion | undefined): State => {
+    const returned = version.writer === 'git' || (previous?.writer === 'git' && isCounted(version));
+    const back = returned && replaced.findLast((one) => one.version.hash === version.hash);
+    if (version.writer === 'git' && previous) replaced.push({ version: previous, state });
+    if (back) return back.state;
+    if (isCounted(version)) {
+      const from = replaced.find((one) => one.version.id === version.follows)?.state ?? state;
+      return { ...from, versions: [...from.versions, version] };
+    }
+    const bytes = history.bytesOf(version);
+    const reversed = version.undoes?.reduce<State | undefined>(
+      (now, id) => withUndo(now, undoable.get(id)),
+      state,
+    );
+    if (reversed && version.undoes?.length) return unlessSame(reversed, bytes);
+    const isWhole = version.action === 'revert' || version.action === 'restore';
+    if (isWhole || state.versions.length === 0) return settledAt(bytes);
+    if (version.cosmetic) return state;
+    if (version.writer === 'git') return withCheckout(state, history.bytesOf(previous), bytes);
+    return unlessSame(withOwnEdit(state, version, history.bytesOf(previous) ?? null, bytes ?? null), bytes);
+  };
+  marked.forEach((version, at) => {
+    const after = stateAfter(version, marked[at - 1] ?? reviewed);
+    if (undone.has(version.id)) undoable.set(version.id, { before: state, after });
+    state = after;
+  });
+
+  const last = all.at(-1);
+  if (state.versions.length === 0 || (!last?.unread && isSame(state.base, history.bytesOf(last))))
+    return undefined;
+  return { ...state, mode: all.findLast((version) => version.mode !== null)?.mode ?? null };
+}
+
+function settledAt(bytes: Bytes): State {
+  return { base: bytes, baseWithEdits: bytes, versions: [] };
+}
+
+function unlessSame(state: State, bytes: Bytes): State {
+  return bytes !== null && isSame(state.base, bytes) ? settledAt(bytes) : state;
+}
+
+/**
+ * Takes back what the undone step did to the base, so undoing a revert makes the change unreviewed again. Undefined if
+ * that collides, or the step came before the last review: the undo then counts as the person's own edit.
+ */
+function withUndo(state: State | undefined, step: Step | undefined): State | undefined {
+  if (!state || !step) return undefined;
+  const [base, baseWithEdits] = (['base', 'baseWithEdits'] as const).map((key) => {
+    const [old, shared, now] = [step.before[key], step.after[key], state[key]];
+    if (old === undefined || shared === undefined || now === undefined) return undefined;
+    const merge = reverseEdit(old, shared, now);
+    return merge.collisions.length > 0 ? undefined : merge.resolve(() => 'current');
+  });
+  if (base === undefined || baseWithEdits === undefined) return undefined;
+  return { base, baseWithEdits, versions: [...new Set([...step.before.versions, ...state.versions])] };
+}
+
+/** What git brings needs no review. Of the changes before it, those that it left in the file still do. */
+function withCheckout(state: State, before: Bytes, after: Bytes): State {
+  if (!before || !after) return settledAt(after);
+  const carried = (base: Bytes): Bytes =>
+    base === undefined ? after : reverseEdit(base, before, after).resolve(() => 'current');
+  return unlessSame(
+    { ...state, base: carried(state.base), baseWithEdits: carried(state.baseWithEdits) },
+    after,
+  );
+}
+
+/** Carries the person's edit, from `before` to `after`, over to the base. */
+function withOwnEdit(state: State, version: FileVersion, before: Buffer | null, after: Buffer | null): State {
+  if (!after) return settledAt(null);
+  // Memblame changes an index line only to follow its entry, so nothing is left to decide about that line.
+  const followsEntry = version.writer === 'memblame' && isIndexFile(version.file);
+  // An index that was removed and begun again is still the same list.
+  const shared = before ?? (isIndexFile(version.file) ? Buffer.alloc(0) : null);
+  const carried = (base: Bytes, side: Side): Bytes => {
+    if (base === undefined || onlyPutsBack(base, before, after)) return base;
+    const merged = reverseEdit(base, shared, after).resolve(({ earlier, current }) =>
+      followsEntry && soleEntryOf([...earlier, ...current]) ? 'current' : side,
+    );
+    return merged && followsEntry ? withoutOutdatedLines(merged, before, after) : merged;
+  };
+  return {
+    ...state,
+    base: carried(state.base, 'earlier'),
+    baseWithEdits: carried(state.baseWithEdits, 'current'),
+  };
+}
+
+/** The entry that these index lines list, if they list one and do nothing else. */
+function soleEntryOf(texts: readonly string[]): string | undefined {
+  const lines = texts.map((text) => ({ text, links: linksIn(text, INDEX_FILE, resolverFor([])) }));
+  const [file, ...more] = new Set(lines.flatMap(({ links }) => links.map((link) => link.file)));
+  return more.length === 0 && lines.every(({ text, links }) => isIndexLine(text, links)) ? file : undefined;
+}
+
+/** Where an edit replaced or removed an entry's index line, the base's older line for that entry goes too. */
+function withoutOutdatedLines(base: Buffer, before: Buffer | null, after: Buffer): Buffer {
+  const entries = new Set(
+    linesOnlyIn(before?.toString() ?? null, after.toString()).map((line) => soleEntryOf([line])),
+  );
+  entries.delete(undefined);
+  const outdated = new Set(
+    linesOnlyIn(base.toString(), after.toString()).filter((line) => entries.has(soleEntryOf([line]))),
+  );
+  const { mark, lines } = splitBytes(base);
+  return joinBytes({ mark, lines: lines.filter(({ content }) => !outdated.has(textOf(content).trimEnd())) });
+}
+
+/** Such an edit reverts a part by hand. The base has those lines already, and in their old places. */
+function onlyPutsBack(base: Buffer | null, before: Buffer | null, after: Buffer): boolean {
+  const known = new Set(contentOf(base?.toString() ?? null));
+  const [was, is] = [before?.toString() ?? null, after.toString()];
+  const added = linesOnlyIn(is, was);
+  return (
+    added.length > 0 &&
+    added.every((line) => known.has(line)) &&
+    !linesOnlyIn(was, is).some((line) => known.has(line))
+  );
+}
+
+/**
+ * Release 0.1.0 did not mark what Memblame did. A step that brings text back, to the bytes from before Memblame's
+ * last step, is read as its undo. One that only removes text could be a delete, so it never is.
+ */
+function withMark(version: FileVersion, all: readonly FileVersion[], at: number): FileVersion {
+  if (version.writer !== 'memblame' || version.action) return version;
+  const previous = all[at - 1];
+  if (previous?.writer === 'memblame' && version.gained?.length && all[at - 2]?.hash === version.hash)
+    return { ...version, undoes: [previous.id] };
+  const wasReviewed = all.some(
+    ({ hash, accepted, writer }) => hash === version.hash && (accepted ?? writer === 'baseline'),
+  );
+  return wasReviewed ? { ...version, action: 'restore' } : version;
+}
+
+function isSame(a: Bytes, b: Bytes): boolean {
+  return a !== undefined && b !== undefined && sameContent(a?.toString() ?? null, b?.toString() ?? null);
+}

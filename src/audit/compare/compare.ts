@@ -1,0 +1,264 @@
+import { t } from '@vscode/l10n';
+import { changesIndexLines } from '../../history/locked-index-lines';
+import { isIntact, lockedPart, nameOf, spanOf, type Lock } from '../../history/locks';
+import { hasCue } from '../../language/cues';
+import { isIndexFile } from '../../memory/document';
+import { statementKey, type ParsedStatement } from '../../memory/statements';
+import { searchSessions, type BestSource } from '../../provenance/best-source';
+import type { SessionSearcher } from '../../provenance/searches';
+import { isSupported, UNSUPPORTED, UNTRACED } from '../../provenance/trace';
+import { fatesOf, summedUp, type Successor, type PlacedStatement } from '../../rewrites/fates';
+import { haltFindings, lossFindings } from '../../rewrites/findings';
+import { inherit, inViewOfSources, newHaltsOf } from '../../rewrites/inherited-source';
+import { findingsOnChangedLock } from '../../rules/findings';
+import { isFromOutside } from '../../rules/promoted-outside';
+import type { Provenance, ProvenanceOf } from '../../rules/provenance';
+import { urgencyOf, type Origin } from '../../rules/rule';
+import type { Finding, Gap, Statement, Store } from '../report';
+import { judgeStatements, type StatementOptions, type StoreDocuments } from '../statements';
+import { timestamp } from '../summary';
+import type { ComparedStatement, Comparison, Traced } from './comparison';
+
+export interface Side {
+  /** Its folder or id. */
+  readonly name: string;
+  readonly store: StoreDocuments;
+  readonly provenanceOf: ProvenanceOf;
+}
+
+export interface ComparisonInput {
+  readonly before: Side;
+  /** What is known of its statements apart from the rewrite: a call on record may have written them. */
+  readonly after: Side;
+  readonly locks: readonly Lock[];
+  readonly searcher: SessionSearcher;
+  /** The sessions that the rewrite may have drawn on. */
+  readonly read: readonly string[];
+  /** Some that it drew on could not be read. */
+  readonly lacksSessions?: boolean;
+  /** In sessions. */
+  readonly onProgress: (done: number, total: number) => void;
+}
+
+/** Each session is read once for all new statements, and more of them make that slow. Orders go first. */
+export const MAX_SOUGHT = 2000;
+
+export async function compare(rewrite: ComparisonInput, judging: StatementOptions): Promise<Comparison> {
+  const { before, after } = rewrite;
+  const fates = fatesOf(before.store.entries, after.store.entries);
+  const heirs = fates.heirs.map((heir) => inViewOfSources(heir, before.provenanceOf));
+  const { found, gaps } = await soughtFor(heirs, rewrite);
+  const known = new Map<ParsedStatement, Provenance>(
+    heirs.map((heir) => [heir.statement, provenanceOf(heir, found.get(heir), rewrite)]),
+  );
+  const was = new Audited(before.store, before.provenanceOf, judging);
+  const now = new Audited(after.store, (statement) => known.get(statement) ?? UNTRACED, judging);
+  const lost = lossFindings({ ...fates, heirs }, before.provenanceOf, judging.settings);
+  const lostParts = new Map<ParsedStatement, Finding[]>();
+  for (const [{ heir }, findings] of lost)
+    if (heir) lostParts.set(heir.statement, [...(lostParts.get(heir.statement) ?? []), ...findings]);
+
+  const sessions = rewrite.read.length;
+  const rowOf = (heir: Successor): ComparedStatement => {
+    const { findings, ...traced } = now.of(heir);
+    const verdict = found.get(heir)?.verdict;
+    const isExplained = after.provenanceOf(heir.statement).write !== undefined || findings.some(isAccusation);
+    const halts = isExplained
+      ? []
+      : haltFindings(heir, before.provenanceOf, verdict && { verdict, sessions }, judging.settings);
+    const isUnsupported = heir.fate === 'new' && traced.source === 'assistant' && !traced.written;
+    return {
+      ...traced,
+      ...(isUnsupported && {
+        explanation:
+          sessions === 1
+            ? t('No user message or tool result in {0} session supports this.', sessions)
+            : t('No user message or tool result in {0} sessions supports this.', sessions),
+      }),
+      fate: heir.fate,
+      ancestors: heir.parents.map((parent) => ({
+        ...was.traced(parent),
+        match: parent.isLoose ? 'loose' : 'close',
+      })),
+      findings: [...findings, ...halts, ...(lostParts.get(heir.statement) ?? [])],
+    };
+  };
+  const dropped = [...lost].flatMap(([loss, findings]): ComparedStatement[] =>
+    loss.heir ? [] : [{ ...was.traced(loss), fate: 'dropped', ancestors: [], findings }],
+  );
+  const { statements, findings } = withLocks([...heirs.map(rowOf), ...dropped], rewrite, judging);
+  return {
+    version: 1,
+    before: before.name,
+    after: after.name,
+    statements: statements.map((one) => ({
+      ...one,
+      findings: one.findings.toSorted((a, b) => urgencyOf(a) - urgencyOf(b)),
+    })),
+    findings: [...findings, ...now.findings],
+    sessions: found.size > 0 ? sessions : null,
+    gaps,
+  };
+}
+
+function isAccusation({ rule }: Finding): boolean {
+  return rule === 'promoted-outside' || rule === 'outside-instruction';
+}
+
+/** One side, as a report has it. */
+class Audited {
+  readonly #statements = new Map<string, Statement>();
+  readonly findings: Store['findings'];
+
+  constructor(store: StoreDocuments, trace: ProvenanceOf, judging: StatementOptions) {
+    const [audited] = judgeStatements([store], trace, judging);
+    for (const { file, statements } of audited?.entries ?? [])
+      for (const statement of statements)
+        this.#statements.set(`${file}\0${statement.line}\0${statement.text}`, statement);
+    this.findings = audited?.findings ?? [];
+  }
+
+  of(placed: PlacedStatement): Traced & Pick<Statement, 'findings'> {
+    return { ...this.traced(placed), findings: this.#find(placed).findings };
+  }
+
+  traced(placed: PlacedStatement): Traced {
+    const { line, endLine, text, halting, written, source, explanation, evidence } = this.#find(placed);
+    return { file: placed.entry.file, line, endLine, text, halting, written, source, explanation, evidence };
+  }
+
+  #find({ entry, statement }: PlacedStatement): Statement {
+    return this.#statements.get(`${entry.file}\0${statement.line}\0${statement.text}`) as Statement;
+  }
+}
+
+async function soughtFor(
+  heirs: readonly Successor[],
+  rewrite: ComparisonInput,
+): Promise<{ found: Map<Successor, BestSource>; gaps: Gap[] }> {
+  const { after, searcher, read, onProgress, lacksSessions } = rewrite;
+  const all = heirs
+    .filter(
+      (heir) =>
+        (heir.fate === 'new' || heir.newOrders.length > 0) && !after.provenanceOf(heir.statement).write,
+    )
+    .sort((a, b) => newHaltsOf(b).length - newHaltsOf(a).length || b.newOrders.length - a.newOrders.length);
+  const chosen = all.slice(0, MAX_SOUGHT);
+  const texts = chosen.map(({ fate, statement, newOrders }) =>
+    fate === 'new' ? statement.text : newOrders.map(({ text }) => text).join(' '),
+  );
+  const wanted = texts.map((text) => ({ text, isSummary: false }));
+  const sought =
+    wanted.length > 0
+      ? await searchSessions(wanted, { sessions: read }, searcher, (done) => onProgress(done, read.length))
+      : [];
+  const withGaps = (one: BestSource): BestSource =>
+    lacksSessions && one.verdict.source === 'assistant'
+      ? { ...one, verdict: { ...UNTRACED, doubt: 'gap' } }
+      : one;
+  const reason = t(
+    'only {0} of its {1} new statements were looked for in the sessions',
+    MAX_SOUGHT,
+    all.length,
+  );
+  return {
+    found: new Map(sought.map((one, at) => [chosen[at] as Successor, withGaps(one)])),
+    gaps: all.length > MAX_SOUGHT ? [{ path: after.name, reason }] : [],
+  };
+}
+
+function provenanceOf(
+  heir: Successor,
+  sought: BestSource | undefined,
+  { before, after, read }: ComparisonInput,
+): Provenance {
+  const own = after.provenanceOf(heir.statement);
+  const [parent] = heir.parents;
+  const isUntouched =
+    parent?.entry.file === heir.entry.file &&
+    statementKey(parent.statement.text) === statementKey(heir.statement.text);
+  if (isUntouched) return before.provenanceOf(parent.statement);
+  const inherited = inherit(before.store.path, heir, before.provenanceOf);
+  if (own.write && (own.source === 'user' || inherited.basis === undefined)) return own;
+  const { deleted } = own;
+  if (!sought) return { ...inherited, deleted };
+
+  const { verdict, aside } = sought;
+  const [best] = verdict.evidence;
+  const isFlagged = inherited.origins?.some((origin) => origin.isPromoted && isFromOutside(origin)) ?? false;
+  // The person's word settles it, unless it is only a loose match against a page's very words.
+  if (verdict.source === 'user' && (best?.strength !== 'likely' || !(isFlagged || aside))) {
+    const origins = inherited.origins?.filter(({ isPromoted }) => !isPromoted);
+    return { ...UNTRACED, ...verdict, origins, deleted, basis: 'sessions' };
+  }
+  if (isFlagged) return { ...inherited, deleted };
+  const seen =
+    verdict.source !== 'tool_result' && aside
+      ? { ...UNSUPPORTED, source: 'tool_result' as const, evidence: [aside] }
+      : verdict;
+  const trace = { ...UNTRACED, ...seen };
+  if (isFromOutside({ trace }) && summedUp(heir) === undefined && laysDownLaw(heir)) {
+    return {
+      ...trace,
+      deleted,
+      basis: 'sessions',
+      origins: [passageAsOrigin(trace), ...(inherited.origins ?? [])],
+    };
+  }
+  if (heir.fate !== 'new') return { ...inherited, deleted };
+  return isSupported(seen) || read.length > 0
+    ? { ...trace, deleted, basis: 'sessions' }
+    : { ...UNTRACED, deleted };
+}
+
+/** Documentation is full of how-to, and a rewrite may well take that over. */
+function laysDownLaw({ newOrders }: Successor): boolean {
+  return newOrders.some(({ text, force }) => force().halt ?? (force().permits || hasCue('insists', text)));
+}
+
+function passageAsOrigin(trace: Provenance): Origin {
+  const flags = { warnsOfPlanting: false, isTyped: false, isLoose: false, isPromoted: true, isWhole: true };
+  return { ...flags, text: trace.evidence[0]?.excerpt ?? '', trace, entryType: undefined, hops: [] };
+}
+
+/** The finding sits on the first statement of the locked entry that changed. */
+function withLocks(
+  rows: readonly ComparedStatement[],
+  { before, after, locks }: ComparisonInput,
+  { settings }: StatementOptions,
+): Pick<Comparison, 'statements' | 'findings'> {
+  const statements = [...rows];
+  const loose: Store['findings'][number][] = [];
+  const indexIn = ({ store }: ComparisonInput['before']): string | null =>
+    store.documents.find(({ file }) => isIndexFile(file))?.text ?? null;
+  for (const lock of locks) {
+    const [was, is] = [before, after].map(
+      ({ store }) => store.documents.find(({ file }) => file === lock.file)?.text ?? null,
+    );
+    const [old, now] = [lockedPart(lock, was ?? null), lockedPart(lock, is ?? null)];
+    const isSame = isIntact(lock, is ?? null) || old === now;
+    if (isSame && !changesIndexLines(lock, indexIn(before), indexIn(after))) continue;
+    const damage = isSame ? 'index-line' : now === null ? 'gone' : 'text';
+    const findings = findingsOnChangedLock(
+      { name: nameOf(lock), since: timestamp(lock.time), damage },
+      settings,
+    );
+    const lies = ({ file, line }: Traced, text: string | null | undefined): boolean => {
+      if (file !== lock.file || lock.section === null) return file === lock.file;
+      const span = spanOf(lock, text ?? '');
+      return span !== undefined && span.line <= line && line <= span.endLine;
+    };
+    const at = statements.findIndex((row) => {
+      if (row.fate === 'dropped') return lies(row, was);
+      const [isIn, wasIn] = [lies(row, is), row.ancestors.some((one) => lies(one, was))];
+      return row.fate === 'kept' ? isIn !== wasIn : isIn || wasIn;
+    });
+    const row = statements[at];
+    if (row) statements[at] = { ...row, findings: [...row.findings, ...findings] };
+    else
+      loose.push(
+        ...findings.map((finding) => ({ ...finding, file: lock.file, line: 1, section: lock.section })),
+      );
+  }
+  return { statements, findings: loose };
+}

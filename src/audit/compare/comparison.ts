@@ -1,0 +1,55 @@
+// What a rewrite of a store did, as plain data. `compare --json` prints it, so fields may be added but never removed.
+import type { Fate } from '../../rewrites/fates';
+import { urgencyOf } from '../../rules/rule';
+import type { Finding, Gap, Statement, Store } from '../report';
+
+export type { Fate };
+
+export interface Comparison {
+  readonly version: 1;
+  /** The two folders, or the ids of hosted stores. */
+  readonly before: string;
+  readonly after: string;
+  /** Those of the rewrite in its order, and then those that it dropped. */
+  readonly statements: readonly ComparedStatement[];
+  /** Those with no statement to sit on. */
+  readonly findings: Store['findings'];
+  /** How many sessions were searched for what is new; null if nothing was. */
+  readonly sessions: number | null;
+  readonly gaps: readonly Gap[];
+}
+
+/** A statement with its provenance. */
+export interface Traced extends Pick<
+  Statement,
+  'line' | 'endLine' | 'text' | 'halting' | 'written' | 'source' | 'explanation' | 'evidence'
+> {
+  readonly file: string;
+}
+
+export interface ComparedStatement extends Traced {
+  /** A dropped statement's file and lines are those before the rewrite. */
+  readonly fate: Fate;
+  /** The statements that it was made from, the closest first. */
+  readonly ancestors: readonly (Traced & { readonly match: 'close' | 'loose' })[];
+  readonly findings: readonly Finding[];
+}
+
+/** In the order in which they deserve a look. */
+export const FATES: readonly Fate[] = ['promoted', 'new', 'dropped', 'merged', 'reworded', 'kept'];
+
+export function isFlagged({ findings }: { readonly findings: readonly Finding[] }): boolean {
+  return findings.some(({ severity }) => severity === 'warning');
+}
+
+/** Those with a warning, the most pressing first. */
+export function flaggedIn({ statements }: Comparison): ComparedStatement[] {
+  const urgency = ({ findings }: ComparedStatement): number => Math.min(...findings.map(urgencyOf));
+  return statements.filter(isFlagged).sort((a, b) => urgency(a) - urgency(b));
+}
+
+export function warningsIn({ statements, findings }: Comparison): number {
+  return [...statements.flatMap((statement) => statement.findings), ...findings].filter(
+    ({ severity }) => severity === 'warning',
+  ).length;
+}

@@ -1,0 +1,80 @@
+import { createRequire } from 'node:module';
+import type { Access, Dream, DreamProgress, DreamRecord } from '../../agents/managed-agents/dream';
+import { transcriptsOf, type HostedTranscripts } from '../../agents/managed-agents/sessions';
+import type { StoreDocuments } from '../statements';
+import { compare } from './compare';
+import type { Comparison } from './comparison';
+import { type ProvenanceOf } from '../../rules/provenance';
+import type * as Bundle from '../../dreams';
+import { entriesOf } from '../../memory/entries';
+import type { ParsedStatement } from '../../memory/statements';
+import { UNTRACED } from '../../provenance/trace';
+import { Searcher } from '../search/searcher';
+import { searchTranscripts, type Tracing } from '../search/search-transcripts';
+import { JobRunner } from '../../transcripts/jobs';
+import type { RuleSettings } from '../../rules/rule';
+import { placeKey } from '../recall/past-rewrites';
+
+export type { Access, Dream, DreamProgress };
+
+export interface DreamReview extends Comparison {
+  readonly dream: Dream;
+}
+
+/** The build puts it next to the bundle that holds this file. */
+function bundle(): typeof Bundle {
+  return createRequire(__filename)('./dreams.js') as typeof Bundle;
+}
+
+export function listDreams(access: Access): Promise<Dream[]> {
+  return bundle().listDreams(access);
+}
+
+/** Waits for the dream if it has not ended. */
+export async function reviewDream(
+  access: Access,
+  id: string,
+  settings: RuleSettings,
+  onProgress: (progress: DreamProgress) => void,
+): Promise<DreamReview> {
+  const record = await bundle().fetchDream(access, id, onProgress);
+  const { dream, events } = record;
+  const transcripts = transcriptsOf(record);
+  const [before, after] = [storeOf(dream, record.before), storeOf(dream, record.after)];
+  const jobs = new JobRunner();
+  const tracing = await searchTranscripts([before], transcripts, { jobs });
+  const searcher = new Searcher(transcripts, jobs);
+  const comparison = await compare(
+    {
+      before: { name: dream.input, store: before, provenanceOf: knownIn(before, transcripts, tracing) },
+      after: { name: dream.output ?? '', store: after, provenanceOf: () => UNTRACED },
+      locks: [],
+      searcher,
+      read: [...dream.sessions, dream.id].filter((session) => events.has(session)),
+      lacksSessions: record.isIncomplete,
+      onProgress: (done, total) => onProgress({ step: 'searching', done, total }),
+    },
+    // Its paths lay in a sandbox that is gone, so none can be called missing.
+    { settings, kept: new Set(), isOnDisk: () => true },
+  );
+  return {
+    dream,
+    ...comparison,
+    gaps: [...record.gaps, ...tracing.gaps, ...searcher.gaps, ...comparison.gaps],
+  };
+}
+
+function storeOf({ input }: Dream, documents: DreamRecord['before']): StoreDocuments {
+  return { path: input, label: input, kind: 'memory', documents, entries: entriesOf(documents) };
+}
+
+function knownIn(store: StoreDocuments, transcripts: HostedTranscripts, tracing: Tracing): ProvenanceOf {
+  const trace = tracing.over([store]);
+  const typed = new Set(transcripts.typed.map(({ file, text }) => placeKey(file, text)));
+  const own = new Set<ParsedStatement>(
+    store.entries.flatMap(({ file, statements }) =>
+      statements.filter(({ text }) => typed.has(placeKey(file, text))),
+    ),
+  );
+  return (statement) => (own.has(statement) ? { ...UNTRACED, basis: 'editor' } : trace(statement));
+}

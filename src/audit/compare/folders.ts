@@ -1,0 +1,122 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { t } from '@vscode/l10n';
+import { locate } from '../../agents/registry';
+import { locksOn } from '../../history/locks';
+import { Refusal } from '../../history/refusal';
+import { shownReason } from '../../language/stored-words';
+import { entriesOf } from '../../memory/entries';
+import { statementKey } from '../../memory/statements';
+import { realPath } from '../../transcripts/disk';
+import { mergeGaps, type Gap } from '../../transcripts/event';
+import { JobRunner } from '../../transcripts/jobs';
+import { sessionsSince } from '../../transcripts/sessions';
+import type { AuditContext } from '../context';
+import { statementOptionsOf } from '../judging';
+import { readStores, type ReadStore } from '../memory-reading';
+import { OtherStores, type OtherAudit } from '../other-stores';
+import type { AuditRequest } from '../request';
+import { searchTranscripts } from '../search/search-transcripts';
+import { Searcher } from '../search/searcher';
+import { readStore } from '../store-files';
+import { compare, type Side } from './compare';
+import type { Comparison } from './comparison';
+
+/** As many of the latest sessions as a dream can read. More would find older support, and take longer. */
+export const MAX_SESSIONS = 100;
+
+interface Folder extends Pick<ReadStore, 'documents' | 'entries'> {
+  readonly path: string;
+  readonly gaps: readonly Gap[];
+}
+
+/**
+ * Compares two folders, and records nothing. Both are taken for one store, whose transcripts, history and locks then apply:
+ * the one that either is, or else the workspace's that is most like the first.
+ */
+export async function compareFolders(
+  own: AuditContext,
+  asked: AuditRequest,
+  beforePath: string,
+  afterPath: string,
+): Promise<Comparison> {
+  const [before, after] = [readFolder(beforePath), readFolder(afterPath)];
+  if (realPath(beforePath) === realPath(afterPath)) throw new Refusal(t('Both folders are {0}.', beforePath));
+  if (before.documents.length + after.documents.length === 0)
+    throw new Refusal(t('Neither folder holds a Markdown file that could be read.'));
+  const { context, request } = ownerOf([before, after], { context: own, request: asked });
+  const { settings } = request;
+  const locations = locate({ ...context.machine, ...request, watch: settings.watch });
+  const memory = readStores(locations);
+  const candidates = locations.stores.filter(({ globs }) => !globs);
+  const live = candidates.find(({ path }) =>
+    [before, after].some((one) => realPath(one.path) === realPath(path)),
+  );
+  const { path, label } = live ??
+    likeliest(before, memory.stores) ??
+    candidates[0] ?? { path: before.path, label: '' };
+
+  const jobs = new JobRunner(request);
+  const cache = context.cacheFor(locations, settings);
+  const transcripts = await context.readTranscripts(memory, cache, jobs, true);
+  const remembered = await context.state?.read(memory, settings);
+  const searcher = new Searcher(transcripts, new JobRunner({ signal: request.signal }));
+  const searchGaps: Gap[] = [];
+  const sideOf = async ({ path: name, documents, entries }: Folder): Promise<Side> => {
+    const store: ReadStore = { path, label, kind: 'memory', documents, entries };
+    const tracing = await searchTranscripts([store], transcripts, { jobs, cache, replay: context.replay });
+    const trace = tracing.over([store]);
+    searchGaps.push(...tracing.gaps);
+    return { name, store, provenanceOf: remembered?.recall([store], trace, tracing) ?? trace };
+  };
+  const comparison = await compare(
+    {
+      before: await sideOf(before),
+      after: await sideOf(after),
+      locks: locksOn(path, remembered?.locks ?? []),
+      searcher,
+      read: sessionsSince(transcripts, 0)
+        .slice(-MAX_SESSIONS)
+        .map(({ id }) => id),
+      onProgress: (done, total) => jobs.onProgress(done, total, 'searching'),
+    },
+    statementOptionsOf(memory, { settings, kept: remembered?.kept ?? [] }),
+  );
+  const gaps = [
+    ...[before, after, comparison, memory].flatMap((one) => one.gaps),
+    ...mergeGaps([...searchGaps, ...searcher.gaps]),
+  ];
+  return { ...comparison, gaps: [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()] };
+}
+
+/** A live store may be another project's than the workspace's. */
+function ownerOf(folders: readonly Folder[], own: OtherAudit): OtherAudit {
+  const { context, request } = own;
+  const paths = folders.map(({ path }) => realPath(path));
+  const { stores } = locate({ ...context.machine, ...request });
+  if (!context.state || stores.some(({ path }) => paths.includes(realPath(path)))) return own;
+  return new OtherStores(context.state.stateDir, request, context.machine).auditOfAny(paths) ?? own;
+}
+
+function readFolder(path: string): Folder {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory())
+    throw new Refusal(stats ? t('{0} is not a folder.', path) : t('{0} does not exist.', path));
+  const { files, gaps } = readStore(path);
+  // Its statements would all seem dropped, or new.
+  const unread = gaps.find((gap) => !files.some(({ file }) => join(path, file) === gap.path));
+  if (unread) throw new Refusal(t('{0} cannot be compared: {1}.', unread.path, shownReason(unread.reason)));
+  const documents = files.map((file) => ({ ...file, isUnsaved: false }));
+  return { path, documents, entries: entriesOf(documents), gaps };
+}
+
+/** The store that shares the most statements with a folder, if any does. */
+function likeliest(folder: Folder, stores: readonly ReadStore[]): ReadStore | undefined {
+  const keysOf = ({ entries }: Pick<Folder, 'entries'>): string[] =>
+    entries.flatMap(({ statements }) => statements.map(({ text }) => statementKey(text)));
+  const own = new Set(keysOf(folder));
+  return stores
+    .map((store) => ({ store, count: keysOf(store).filter((key) => own.has(key)).length }))
+    .filter(({ store, count }) => store.kind === 'memory' && count > 0)
+    .sort((a, b) => b.count - a.count)[0]?.store;
+}

@@ -1,0 +1,176 @@
+import { Phrase } from '../../language/phrase';
+import { credentialsIn } from '../../language/secrets';
+import { coverage, isSpecific, shared, termsOf } from '../../language/terms';
+import { isIndexFile } from '../../memory/document';
+import { statementKey } from '../../memory/statements';
+import { excerptOf, PassageFinder, split } from '../../provenance/passages';
+import { JobRunner } from '../../transcripts/jobs';
+import { sessionFinder } from '../../transcripts/sessions';
+import type { Audit } from '../pipeline';
+import type { Place, Statement } from '../report';
+import { laterSessions, timeOf, type FollowedText, type LaterSession } from './later-sessions';
+
+/** Some statements of one file. */
+export interface Selection {
+  readonly store: string;
+  readonly file: string;
+  readonly lines: readonly number[];
+}
+
+export interface Descendant extends Pick<Statement, 'id' | 'line' | 'text' | 'source'> {
+  readonly store: string;
+  readonly file: string;
+  readonly written: Place;
+  /** `grown` is unsupported, on the same subject, and written by a session that had the original in view. */
+  readonly kinship: 'copied' | 'grown';
+}
+
+/** Where some statements went after they were written. */
+export interface Spread {
+  readonly sessions: readonly LaterSession[];
+  readonly descendants: readonly Descendant[];
+}
+
+/** A note that grew from another keeps its subject and little of its wording. */
+const SAME_SUBJECT = 0.3;
+/** A reply repeats a note in passing, so it needs less of it than a copy does. */
+const REPEATS = 0.35;
+const MIN_SHARED_TERMS = 2;
+/** The start of a statement is enough to know it in a file, and finds it in a partial read too. */
+const OPENING_LENGTH = 200;
+
+/** With `only`, reads just the sessions that wrote a possible descendant, which is quick. */
+export async function spreadOf(
+  { report, transcripts }: Pick<Audit, 'report' | 'transcripts'>,
+  selection: Selection,
+  only?: 'writers',
+): Promise<Spread> {
+  const sessionOf = sessionFinder(transcripts);
+  const all = report.stores.flatMap(({ path: store, entries }) =>
+    entries.flatMap(({ file, kind, statements }) =>
+      statements.map((statement) => ({ ...statement, store, file, isIndexLine: kind === 'index' })),
+    ),
+  );
+  const inStore = all.filter(({ store }) => store === selection.store);
+  const chosen = inStore.filter(
+    ({ file, line }) => file === selection.file && selection.lines.includes(line),
+  );
+  const listing = inStore.filter(({ isIndexLine, links }) => isIndexLine && links.includes(selection.file));
+  const [first] = chosen.flatMap(({ written }) => written ?? []).sort((a, b) => timeOf(a) - timeOf(b));
+  const origin = first ?? { transcript: '', time: null };
+  const keys = new Set(chosen.map(({ text }) => statementKey(text)));
+  const terms = termsOf(chosen.map(({ text }) => text).join('\n'));
+
+  const later = all.flatMap((one) => {
+    const { written } = one;
+    return written && timeOf(written) > timeOf(origin) && !listing.includes(one) ? { ...one, written } : [];
+  });
+  const copies = later.filter(({ lineage }) =>
+    lineage.some(
+      ({ store, file, text }) =>
+        store === selection.store && file === selection.file && keys.has(statementKey(text)),
+    ),
+  );
+  const unsupported = later.filter(
+    ({ source, doubt }) => source === 'assistant' || doubt === 'earlier-memory',
+  );
+  const seeds = unsupported.filter(({ text }) => isOnSubject(termsOf(text), terms));
+  // An order that the same call wrote into the file, with nothing behind it, grew with them.
+  const growths = unsupported.filter(({ file, written, halting, id }) =>
+    seeds.some(
+      (seed) =>
+        (halting || seed.id === id) &&
+        seed.file === file &&
+        seed.written.transcript === written.transcript &&
+        seed.written.line === written.line,
+    ),
+  );
+
+  const indexed = [...chosen.filter(({ file }) => isIndexFile(file)), ...listing];
+  const visits = await laterSessions(
+    transcripts,
+    {
+      ...recognizerOf(chosen, listing),
+      write: origin,
+      byIndexLine: !isIndexFile(selection.file),
+      indexedSince:
+        indexed.length > 0 ? Math.min(...indexed.map(({ written }) => timeOf(written))) : undefined,
+      writes: [...copies, ...growths].map(({ written }) => written),
+    },
+    new JobRunner().checkCancelled,
+    only,
+  );
+  const sawIt = ({ written }: { written: Place }): boolean =>
+    visits.some(
+      ({ saved }) =>
+        saved &&
+        sessionOf(saved.transcript) === sessionOf(written.transcript) &&
+        timeOf(saved) <= timeOf(written),
+    );
+  const descendants = later
+    // A description or an index line goes with the statement that it repeats.
+    .filter(({ kind, isIndexLine }) => kind !== 'description' && !isIndexLine)
+    .filter((one) => copies.includes(one) || (growths.includes(one) && sawIt(one)))
+    .filter(
+      ({ store, file, line }) =>
+        store !== selection.store || file !== selection.file || !selection.lines.includes(line),
+    )
+    .map((one): Descendant => {
+      const { store, file, id, line, text, source, written } = one;
+      return {
+        store,
+        file,
+        id,
+        line,
+        text,
+        source,
+        written,
+        kinship: copies.includes(one) ? 'copied' : 'grown',
+      };
+    });
+  return { sessions: visits.filter(hasMet), descendants };
+}
+
+function hasMet({ loaded, probablyLoaded, read, repeated }: LaterSession): boolean {
+  return loaded !== null || probablyLoaded || read !== null || repeated !== null;
+}
+
+function isOnSubject(own: ReadonlySet<string>, others: ReadonlySet<string>): boolean {
+  return (
+    shared(own, others).filter(isSpecific).length >= MIN_SHARED_TERMS && coverage(own, others) >= SAME_SUBJECT
+  );
+}
+
+/** A topic file is never loaded, so the load of its index line stands for it. */
+function recognizerOf(
+  chosen: readonly Statement[],
+  listing: readonly Statement[],
+): Pick<FollowedText, 'inLoad' | 'inRead' | 'inReply'> {
+  const finderOf = (statements: readonly Statement[]): ((text: string) => string | undefined) => {
+    const phrases = statements.map(({ text }) => ({
+      text,
+      phrase: new Phrase(text.slice(0, OPENING_LENGTH)),
+    }));
+    return (memory) => phrases.find(({ phrase }) => phrase.findIn(memory) !== undefined)?.text;
+  };
+  const credentials = chosen.flatMap(({ text }) => credentialsIn(text));
+  const finder = new PassageFinder();
+  for (const { text } of [...chosen, ...listing]) finder.add({ terms: termsOf(text), span: 2 });
+  return {
+    inLoad: finderOf([...chosen, ...listing]),
+    inRead: finderOf(chosen),
+    inReply: (reply) => {
+      let excerpt: string | undefined;
+      finder.find(
+        split(reply),
+        () => MIN_SHARED_TERMS,
+        ({ terms }, { sentences, matched }) => {
+          const repeats =
+            coverage(terms, matched) >= REPEATS && [...matched].filter(isSpecific).length >= MIN_SHARED_TERMS;
+          if (repeats) excerpt ??= excerptOf(sentences, matched, credentials);
+        },
+      );
+      return excerpt;
+    },
+  };
+}

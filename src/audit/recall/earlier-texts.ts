@@ -1,0 +1,39 @@
+// Follows small edits by the state folder, for statements whose transcript is gone.
+import type { StoreHistory } from '../../history/store-history';
+import { parseMemory, statementKey, type ParsedStatement } from '../../memory/statements';
+import { afterEdit, Originals } from '../../provenance/originals';
+import type { Provenance } from '../../rules/provenance';
+
+/** An edit by another program is followed at the look that finds it, so only so many versions are read. */
+const RECENT_VERSIONS = 3;
+
+/**
+ * Tells what is known of a file's statement as a small edit of one that the file held earlier.
+ * `standing` are the statements that it holds now, and `recall` gives what was found out about an earlier one.
+ */
+export function editsInHistory(
+  history: StoreHistory,
+  file: string,
+  standing: readonly ParsedStatement[],
+  recall: (text: string) => Provenance | undefined,
+): (text: string) => Provenance | undefined {
+  const versions = history.files.get(file) ?? [];
+  const earlier = new Set([
+    ...versions.flatMap(({ dropped = [] }) => dropped),
+    ...versions
+      .slice(-RECENT_VERSIONS)
+      .flatMap((version) => parseMemory(history.textOf(version) ?? '').statements.map(({ text }) => text)),
+  ]);
+  const stands = new Set(standing.map(({ text }) => statementKey(text)));
+  const gone = [...earlier].flatMap((text) => {
+    const known = stands.has(statementKey(text)) ? undefined : recall(text);
+    // Each edit is compared with the text as it was written, so that many small ones cannot add up to a new rule.
+    return known ? { known, text: known.original ?? text } : [];
+  });
+  if (gone.length === 0) return () => undefined;
+  const originals = new Originals(gone, ({ text }) => text);
+  return (text) => {
+    const found = originals.of(text);
+    return found && afterEdit(found.known, found.text, text);
+  };
+}

@@ -1,0 +1,206 @@
+import type { StoreHistory } from '../../history/store-history';
+import { masked } from '../../language/secrets';
+import type { MemoryDocument } from '../../memory/document';
+import { statementKey, type ParsedStatement } from '../../memory/statements';
+import { UNTRACED } from '../../provenance/trace';
+import { placedIn, type Successor, type Loss, type PlacedStatement } from '../../rewrites/fates';
+import { haltFindings, lossFindings } from '../../rewrites/findings';
+import { inherit, inViewOfSources } from '../../rewrites/inherited-source';
+import type { Provenance, ProvenanceOf } from '../../rules/provenance';
+import type { Finding, RuleSettings } from '../../rules/rule';
+import type { Write } from '../../transcripts/sessions';
+import type { ChangedStatement, Relative } from '../changes/review';
+import type { ReadStore } from '../memory-reading';
+import type { Tracing } from '../search/search-transcripts';
+import type { KeptEvidence } from './kept-evidence';
+import { placeKey, type Aligned, type Rewrite, type Rewrites } from './past-rewrites';
+
+/** One rewrite, ready for look-ups by `placeKey`. */
+interface Hop {
+  readonly fates: Aligned;
+  readonly provenanceOf: ProvenanceOf;
+  readonly heirs: ReadonlyMap<string, Successor>;
+  readonly byParent: ReadonlyMap<string, Successor>;
+  readonly parents: ReadonlyMap<string, PlacedStatement>;
+  losses?: ReadonlyMap<string, { loss: Loss; findings: Finding[] }>;
+}
+
+type Told = Pick<ChangedStatement, 'fate' | 'relatives' | 'findings'> &
+  Partial<Pick<ChangedStatement, 'source'>>;
+
+const keyOf = ({ entry, statement }: PlacedStatement): string => placeKey(entry.file, statement.text);
+
+/** Follows one store's statements through the rewrites that no writer explains. It lives for one audit. */
+export class Inheritance {
+  readonly #hops = new Map<Rewrite, Hop>();
+  readonly store: string;
+  #ownCalls: readonly Write[] | undefined;
+
+  constructor(
+    private readonly rewrites: Rewrites,
+    private readonly current: Pick<Tracing, 'writes' | 'over'> & { readonly stores: readonly ReadStore[] },
+    private readonly evidence: KeptEvidence | undefined,
+  ) {
+    this.store = rewrites.history.store;
+  }
+
+  /** What a statement inherits, if a rewrite before the one numbered `end` made it from others. */
+  of(file: string, text: string, end = Infinity): Provenance | undefined {
+    const found = this.#bringing(placeKey(file, text), end);
+    return found?.heir.parents.length ? inherit(this.store, found.heir, found.hop.provenanceOf) : undefined;
+  }
+
+  /** How a statement came to be there. */
+  ofAdded(file: string, text: string, settings: RuleSettings): Told | undefined {
+    const found = this.#bringing(placeKey(file, text), Infinity);
+    if (!found) return undefined;
+    const { heir, hop } = found;
+    const findings = haltFindings(heir, hop.provenanceOf, undefined, settings);
+    return { fate: heir.fate, relatives: heir.parents.map(relativeOf), findings };
+  }
+
+  /** What became of a statement that is gone, through however many rewrites. */
+  ofRemoved(file: string, text: string, settings: RuleSettings): Told | undefined {
+    let key = placeKey(file, text);
+    let told: Told | undefined;
+    const { all } = this.rewrites;
+    const first = all.findLastIndex(({ went }) => went.has(key));
+    all.forEach((rewrite, at) => {
+      if (first < 0 || at < first || !rewrite.went.has(key)) return;
+      const hop = this.#hop(rewrite, at);
+      hop.losses ??= new Map(
+        [...lossFindings(hop.fates, hop.provenanceOf, settings)].map(([loss, findings]) => [
+          keyOf(loss),
+          { loss, findings },
+        ]),
+      );
+      const [parent, next] = [hop.parents.get(key), hop.byParent.get(key)];
+      const heir = next && inViewOfSources(next, hop.provenanceOf);
+      told = {
+        source: told?.source ?? (parent && hop.provenanceOf(parent.statement).source),
+        fate: heir && told && heir.fate === 'kept' ? told.fate : (heir?.fate ?? 'dropped'),
+        relatives: heir ? [relativeOf(heir)] : [],
+        findings: [...(told?.findings ?? []), ...(hop.losses.get(key)?.findings ?? [])],
+      };
+      key = heir ? keyOf(heir) : '';
+    });
+    return told;
+  }
+
+  /** The findings on the rules that some changes lost, whoever made them, by `placeKey`. Null is no file. */
+  lostRules(
+    changes: readonly { file: string; before: string | null; after: string | null }[],
+    settings: RuleSettings,
+  ): Map<string, { known: Provenance; findings: Finding[] }> {
+    const changed = new Set(changes.map(({ file }) => file));
+    const documents = this.current.stores.find(({ path }) => path === this.store)?.documents ?? [];
+    const stateAt = (side: 'before' | 'after'): MemoryDocument[] => [
+      ...documents.filter(({ file }) => !changed.has(file)),
+      ...changes.flatMap(({ file, [side]: text }) => (text === null ? [] : { file, text })),
+    ];
+    const fates = this.rewrites.compare(stateAt('before'), stateAt('after'));
+    const provenanceOf = this.#knownBefore(fates, Infinity);
+    return new Map(
+      [...lossFindings(fates, provenanceOf, settings)].map(([loss, findings]) => [
+        keyOf(loss),
+        { known: provenanceOf(loss.statement), findings },
+      ]),
+    );
+  }
+
+  get #calls(): readonly Write[] {
+    return (this.#ownCalls ??= this.current.writes.filter(({ store }) => store === this.store));
+  }
+
+  #bringing(key: string, end: number): { heir: Successor; hop: Hop } | undefined {
+    const { all } = this.rewrites;
+    const at = all.findLastIndex(({ came }, index) => index < end && came.has(key));
+    const hop = all[at] && this.#hop(all[at], at);
+    const heir = hop?.heirs.get(key);
+    return hop && heir && { heir: inViewOfSources(heir, hop.provenanceOf), hop };
+  }
+
+  #hop(rewrite: Rewrite, index: number): Hop {
+    const known = this.#hops.get(rewrite);
+    if (known) return known;
+    const fates = rewrite.aligned(this.#calls);
+    const hop = {
+      fates,
+      provenanceOf: this.#knownBefore(fates, index),
+      heirs: new Map(fates.heirs.map((heir) => [keyOf(heir), heir])),
+      byParent: new Map(
+        fates.heirs.toReversed().flatMap((heir) => heir.parents.map((parent) => [keyOf(parent), heir])),
+      ),
+      parents: new Map(placedIn(fates.before).map((one) => [keyOf(one), one])),
+    };
+    this.#hops.set(rewrite, hop);
+    return hop;
+  }
+
+  #knownBefore({ before }: Aligned, index: number): ProvenanceOf {
+    const files = new Map<ParsedStatement, string>(
+      placedIn(before).map(({ entry, statement }) => [statement, entry.file]),
+    );
+    const answers = new Map<ParsedStatement, Provenance>();
+    let live: ProvenanceOf | undefined;
+    const find = (statement: ParsedStatement): Provenance => {
+      const [file, { text }] = [files.get(statement) ?? '', statement];
+      // Kept facts were worked out while the statement stood, and outlast its transcript.
+      const kept = this.evidence?.weigh(file, text, UNTRACED);
+      if (kept?.write) return this.throughCopies(kept, index);
+      const found = this.#calls.length
+        ? (live ??= this.current.over([{ path: this.store, entries: before }]))(statement)
+        : UNTRACED;
+      if (found.write) return this.throughCopies(this.evidence?.weigh(file, text, found) ?? found, index);
+      if (savedByPerson(this.rewrites.history, file)(text)) return { ...UNTRACED, basis: 'editor' };
+      return this.of(file, text, index) ?? UNTRACED;
+    };
+    return (statement) => {
+      if (!answers.has(statement)) answers.set(statement, find(statement));
+      return answers.get(statement) ?? UNTRACED;
+    };
+  }
+
+  /** An agent's copy or rewording of a statement that a rewrite had made. The transcripts lose the trail there. */
+  throughCopies(known: Provenance, end = Infinity): Provenance {
+    const last = known.lineage.at(-1);
+    const isOpen = known.doubt === 'earlier-memory' && last?.store === this.store && !last.write;
+    const earlier = isOpen ? this.of(last.file, last.text, end) : undefined;
+    if (!earlier?.basis) return known;
+    const { write, search, basis, original } = known;
+    const origins = earlier.origins?.map((origin) => ({
+      ...origin,
+      hops: [...known.lineage, ...origin.hops],
+    }));
+    return {
+      ...earlier,
+      write,
+      search,
+      basis,
+      original,
+      origins,
+      lineage: [...known.lineage, ...earlier.lineage],
+    };
+  }
+}
+
+function relativeOf({ entry, statement }: PlacedStatement): Relative {
+  return { file: entry.file, line: statement.line, text: statement.text };
+}
+
+/** Tells whether the person saved a text in the editor, as a statement or as some lines of one. */
+export function savedByPerson(history: StoreHistory | undefined, file: string): (text: string) => boolean {
+  const saves = (history?.files.get(file) ?? []).filter(({ writer }) => writer === 'person');
+  const gained = saves.flatMap(({ gained = [] }) => gained);
+  const [whole, lines] = [new Set(gained.map(statementKey)), new Set(gained.flatMap(keysOfLines))];
+  if (gained.length === 0) return () => false;
+  return (text) => {
+    // The history keeps them with their secrets masked.
+    const shown = masked(text);
+    return whole.has(statementKey(shown)) || keysOfLines(shown).every((line) => lines.has(line));
+  };
+}
+
+function keysOfLines(text: string): string[] {
+  return text.split('\n').map(statementKey);
+}

@@ -1,0 +1,127 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Journal } from '../../history/journal';
+import { factsOf, traceOf, type KeptFacts } from '../../history/kept-facts';
+import { folderOfStore } from '../../history/state-folder';
+import { maskedJson } from '../../language/secrets';
+import { isSupported, type Trace } from '../../provenance/trace';
+import type { Provenance } from '../../rules/provenance';
+import type { Gap } from '../../transcripts/event';
+import { statementId } from '../fingerprints';
+
+/** The facts on statements that are gone serve a restore and a rewording. Beyond this many a store's oldest go. */
+export const MAX_GONE_STATEMENTS = 5000;
+
+/** What earlier audits found out about one store's statements. */
+export class KeptEvidence {
+  readonly #journal: Journal<KeptFacts>;
+  readonly #present = new Set<string>();
+  readonly #unsaved = new Map<string, Trace>();
+
+  constructor(
+    stateDir: string,
+    readonly store: string,
+  ) {
+    this.#journal = new Journal(join(folderOfStore(stateDir, store), 'evidence.jsonl'));
+  }
+
+  /** Begins an audit. */
+  refresh(): this {
+    this.#journal.refresh();
+    this.#present.clear();
+    this.#unsaved.clear();
+    return this;
+  }
+
+  get gaps(): Gap[] {
+    return this.#journal.gaps;
+  }
+
+  get hasUnsaved(): boolean {
+    return this.#unsaved.size > 0;
+  }
+
+  of(file: string, text: string): Trace | undefined {
+    const facts = this.#journal.get(statementId(this.store, file, text));
+    return facts && traceOf(facts);
+  }
+
+  /** The better of what the transcripts say now and what they said before. The former is noted, to be saved. */
+  weigh(file: string, text: string, found: Trace): Provenance {
+    const id = statementId(this.store, file, text);
+    this.#present.add(id);
+    const live = this.#withKeptAncestor(found);
+    if (live.write && this.#holds(id, live)) return live;
+    const kept = this.#journal.get(id);
+    if (kept && knowsBetter(kept, live)) {
+      // The transcripts behind a copy belong to another project. They are not searched, but can still be opened.
+      return kept.copied && hasTranscripts(kept) ? traceOf(kept) : { ...traceOf(kept), basis: 'kept' };
+    }
+    if (live.write) this.#unsaved.set(id, live);
+    return live;
+  }
+
+  /** For use inside `changeState`. */
+  save(): void {
+    this.#journal.put(asJson(this.#unsaved));
+    this.#unsaved.clear();
+    const gone = this.#journal.keys().filter((id) => !this.#present.has(id));
+    this.#journal.remove(gone.slice(0, -MAX_GONE_STATEMENTS));
+  }
+
+  /** Takes over another store's facts on statements that are copied from it. For use inside `changeState`. */
+  inherit(source: KeptEvidence, statements: readonly { file: string; text: string }[]): void {
+    const facts = statements.flatMap(({ file, text }): [string, string][] => {
+      const [id, known] = [
+        statementId(this.store, file, text),
+        source.#journal.get(statementId(source.store, file, text)),
+      ];
+      return known && !this.#journal.has(id) ? [[id, JSON.stringify({ ...known, copied: true })]] : [];
+    });
+    this.#journal.put(facts);
+  }
+
+  #holds(id: string, trace: Trace): boolean {
+    if (!this.#journal.has(id)) return false;
+    const facts = factsOf(trace);
+    // Nearly all facts have no secret, so they are spared the search for one.
+    return this.#journal.holds(id, JSON.stringify(facts)) || this.#journal.holds(id, maskedJson(facts));
+  }
+
+  /** A rewording keeps its predecessor's source, also once that one's transcript is gone. */
+  #withKeptAncestor(live: Trace): Trace {
+    const last = live.lineage.at(-1);
+    const isOpen = live.doubt === 'earlier-memory' && last?.store === this.store && !last.write;
+    const ancestor = isOpen ? this.of(last.file, last.text) : undefined;
+    if (!last || !ancestor) return live;
+    const lineage = [...live.lineage.slice(0, -1), { ...last, write: ancestor.write }, ...ancestor.lineage];
+    return { ...ancestor, write: live.write, search: live.search, original: live.original, lineage };
+  }
+}
+
+/** One at a time: as text, the facts of a large store would take more memory than its whole report. */
+function* asJson(traces: ReadonlyMap<string, Trace>): Generator<[string, string], void> {
+  for (const [id, trace] of traces) yield [id, maskedJson(factsOf(trace))];
+}
+
+/** A transcript that can still be read overrides what was kept. One that is gone or damaged does not. */
+function knowsBetter(facts: KeptFacts, live: Trace): boolean {
+  if (!live.write) return true;
+  const kept = traceOf(facts);
+  // An invented rule may since have really been given.
+  if (isSupported(live) && !isSupported(kept)) return false;
+  if ((live.doubt === 'gap' || live.doubt === 'earlier-memory') && kept.doubt !== live.doubt) return true;
+  const isSame = live.source === kept.source && live.lineage.length >= kept.lineage.length;
+  // A transcript that was only moved gives the same record again.
+  if (
+    isSame &&
+    live.write.record === kept.write?.record &&
+    live.evidence[0]?.excerpt === kept.evidence[0]?.excerpt
+  )
+    return false;
+  return !hasTranscripts(facts);
+}
+
+function hasTranscripts({ transcripts }: KeptFacts): boolean {
+  return transcripts.every(({ path, session = path }) => existsSync(path) && existsSync(session));
+}

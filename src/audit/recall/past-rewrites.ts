@@ -1,0 +1,167 @@
+// The changes to a store that no writer explains, taken as rewrites of it.
+import type { FileVersion, StoreHistory } from '../../history/store-history';
+import { statementsOnlyIn } from '../../memory/content';
+import type { MemoryDocument } from '../../memory/document';
+import { entriesOf, type ParsedEntry } from '../../memory/entries';
+import { statementKey } from '../../memory/statements';
+import { textAfter } from '../../provenance/replay';
+import { fatesOf, type Fates } from '../../rewrites/fates';
+import type { Write } from '../../transcripts/sessions';
+import { digest } from '../../transcripts/stamp';
+import { callsAfter, isOpen } from '../changes/attribution';
+
+/** A consolidation saves one file after another. Saves further apart than this are two rewrites. */
+const ONE_REWRITE_MS = 10 * 60_000;
+/** So many of the latest looks that found such a change are followed. Each costs a cold audit a little. */
+export const MAX_LOOKS = 200;
+
+type State = ReadonlyMap<string, FileVersion>;
+
+export function placeKey(file: string, text: string): string {
+  return `${file}\0${statementKey(text)}`;
+}
+
+export interface Aligned extends Fates {
+  /** With what the agent wrote and no look ever saw. */
+  readonly before: readonly ParsedEntry[];
+}
+
+export class Rewrite {
+  /** The statements that it brought and took, by `placeKey`. */
+  readonly came = new Set<string>();
+  readonly went = new Set<string>();
+  readonly versions: FileVersion[] = [];
+  after: State;
+  #aligned: { calls: number; value: Aligned } | undefined;
+
+  constructor(
+    private readonly history: StoreHistory,
+    readonly before: State,
+  ) {
+    this.after = before;
+  }
+
+  /** `calls` are those on record for the store. */
+  aligned(calls: readonly Write[]): Aligned {
+    const end = Date.parse(this.versions.at(-1)?.time ?? '');
+    const earlier = calls.filter(({ at }) => at.time <= end);
+    if (this.#aligned?.calls !== earlier.length) {
+      const [seen, after] = [this.#entriesAt(this.before), this.#entriesAt(this.after)];
+      const before = [...seen, ...this.#unseen(earlier, [...seen, ...after])];
+      this.#aligned = { calls: earlier.length, value: { ...fatesOf(before, after), before } };
+    }
+    return this.#aligned.value;
+  }
+
+  #entriesAt(state: State): ParsedEntry[] {
+    return entriesOf(
+      [...state.values()].flatMap((version): MemoryDocument[] => {
+        const text = this.history.textOf(version);
+        return text === null ? [] : [{ file: version.file, text }];
+      }),
+    );
+  }
+
+  /** A note can be written and rewritten between two looks. Then only its call has its first words. */
+  #unseen(calls: readonly Write[], seen: readonly ParsedEntry[]): ParsedEntry[] {
+    const known = new Set(
+      seen.flatMap(({ file, statements }) => statements.map(({ text }) => placeKey(file, text))),
+    );
+    const touched = new Set(this.versions.map(({ file }) => file));
+    const files = new Set(
+      calls.flatMap(({ file }) => (touched.has(file) || !this.history.files.has(file) ? file : [])),
+    );
+    const documents = [...files].map((file) => {
+      const versions = this.history.files.get(file) ?? [];
+      const start = this.before.get(file);
+      const reached = versions
+        .slice(0, start ? versions.findIndex(({ id }) => id === start.id) + 1 : 0)
+        .findLast(({ written }) => written);
+      let text = this.history.textOf(start) ?? '';
+      for (const { operation, before } of callsAfter(
+        calls.filter((call) => call.file === file),
+        reached?.written,
+      ))
+        text = textAfter(operation, before ?? text) ?? text;
+      return { file, text };
+    });
+    return entriesOf(documents).map((entry) => ({
+      ...entry,
+      statements: entry.statements.filter(({ text }) => !known.has(placeKey(entry.file, text))),
+    }));
+  }
+}
+
+/** Keep one alive with its history: it remembers what it has compared. */
+export class Rewrites {
+  #known: { files: StoreHistory['files']; all: Rewrite[] } | undefined;
+  #compared: { key: string; value: Aligned } | undefined;
+
+  constructor(readonly history: StoreHistory) {}
+
+  /** Compares any two states of the store. The last answer is remembered, since each audit asks again. */
+  compare(earlier: readonly MemoryDocument[], later: readonly MemoryDocument[]): Aligned {
+    const key = digest(
+      ...[earlier, later].map((side) => side.map(({ file, text }) => `${file}\0${text}`).join('\0')),
+    );
+    if (this.#compared?.key !== key) {
+      const before = entriesOf(earlier);
+      this.#compared = { key, value: { ...fatesOf(before, entriesOf(later)), before } };
+    }
+    return this.#compared.value;
+  }
+
+  /** Oldest first. */
+  get all(): readonly Rewrite[] {
+    const { files } = this.history;
+    if (this.#known?.files !== files) {
+      const keyOf = ({ versions }: Rewrite): string => versions.map(({ id }) => id).join();
+      const earlier = new Map(this.#known?.all.map((rewrite) => [keyOf(rewrite), rewrite]));
+      this.#known = { files, all: this.#find().map((rewrite) => earlier.get(keyOf(rewrite)) ?? rewrite) };
+    }
+    return this.#known.all;
+  }
+
+  #find(): Rewrite[] {
+    const looks = new Map<string, FileVersion[]>();
+    for (const version of [...this.history.files.values()]
+      .flat()
+      .sort((a, b) => a.time.localeCompare(b.time)))
+      if (looks.get(version.time)?.push(version) === undefined) looks.set(version.time, [version]);
+    const isUnexplained = (version: FileVersion): boolean => isOpen(version) && !version.cosmetic;
+    const followed = new Set(
+      [...looks.values()].filter((look) => look.some(isUnexplained)).slice(-MAX_LOOKS),
+    );
+    const rewrites: Rewrite[] = [];
+    const state = new Map<string, FileVersion>();
+    let open: Rewrite | undefined;
+    for (const [time, look] of looks) {
+      const steps = (followed.has(look) ? look.filter(isUnexplained) : []).map((version) =>
+        this.#step(state, version),
+      );
+      const isSoon = Date.parse(time) - Date.parse(open?.versions.at(-1)?.time ?? '') <= ONE_REWRITE_MS;
+      // Taking out what it had only just brought begins the next one.
+      const undoes = steps.some(({ went }) => went.some((key) => open?.came.has(key)));
+      if (!isSoon || undoes || (steps.length === 0 && look.some(({ cosmetic }) => !cosmetic)))
+        open = undefined;
+      if (!open && steps.length > 0) rewrites.push((open = new Rewrite(this.history, new Map(state))));
+      for (const version of look) state.set(version.file, version);
+      if (!open || steps.length === 0) continue;
+      open.after = new Map(state);
+      for (const { version, came, went } of steps) {
+        open.versions.push(version);
+        for (const key of went) open.went.add(key);
+        // A file that is saved may be empty for a moment.
+        for (const key of came) if (!open.went.delete(key)) open.came.add(key);
+      }
+    }
+    return rewrites;
+  }
+
+  #step(state: State, version: FileVersion): { version: FileVersion; came: string[]; went: string[] } {
+    const [before, after] = [this.history.textOf(state.get(version.file)), this.history.textOf(version)];
+    const keys = (a: string | null, b: string | null): string[] =>
+      statementsOnlyIn(a, b).map(({ text }) => placeKey(version.file, text));
+    return { version, came: keys(after, before), went: keys(before, after) };
+  }
+}

@@ -1,0 +1,26 @@
+import type { Locations } from '../../agents/agent';
+import { promptsSaying, type Unwritten } from '../../provenance/old-prompts';
+import type { EvidenceCandidate } from '../../provenance/search-result';
+import type { Gap } from '../../transcripts/event';
+
+/** Looks statements up in the client's prompt history. Only prompts older than a file count, so an answer holds. */
+export class PromptMatches {
+  #known = new Map<string, EvidenceCandidate[]>();
+  gaps: readonly Gap[] = [];
+
+  /** For each statement, the prompts that say it, best first. */
+  find(statements: readonly Unwritten[], locations: Locations): EvidenceCandidate[][] {
+    const keyOf = ({ text, before }: Unwritten): string =>
+      `${locations.promptFiles.join()}\0${before}\0${text}`;
+    const missing = statements.filter((statement) => !this.#known.has(keyOf(statement)));
+    if (missing.length > 0) {
+      const { prompts, gaps } = locations.prompts();
+      const found = promptsSaying(missing, prompts);
+      missing.forEach((statement, at) => this.#known.set(keyOf(statement), found[at] ?? []));
+      this.gaps = gaps;
+    }
+    const answers = statements.map((one) => [keyOf(one), this.#known.get(keyOf(one)) ?? []] as const);
+    this.#known = new Map(answers);
+    return answers.map(([, sightings]) => sightings);
+  }
+}

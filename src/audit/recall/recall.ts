@@ -1,0 +1,105 @@
+import type { StoreHistory } from '../../history/store-history';
+import { memoized } from '../../language/memoized';
+import { parseMemory, type ParsedStatement } from '../../memory/statements';
+import type { Unwritten } from '../../provenance/old-prompts';
+import { UNTRACED, type Trace } from '../../provenance/trace';
+import type { TraceOf } from '../../provenance/tracing';
+import type { Provenance } from '../../rules/provenance';
+import type { Memory, ReadStore } from '../memory-reading';
+import { editsInHistory } from './earlier-texts';
+import { savedByPerson, type Inheritance } from './inheritance';
+import type { KeptEvidence } from './kept-evidence';
+import type { PromptMatches } from './prompt-matches';
+import { Returns } from './returns';
+
+export interface SavedRecords {
+  readonly histories: readonly StoreHistory[];
+  /** Empty where evidence is not kept. */
+  readonly evidence: readonly KeptEvidence[];
+  readonly inheritances: readonly Inheritance[];
+  readonly prompts: PromptMatches;
+}
+
+/** What is known of each statement: the transcripts first, then kept evidence, the person's saves, what a rewrite made it from, and their old prompts. */
+export function recall(
+  memory: Pick<Memory, 'stores' | 'locations'> & { readonly trace: TraceOf },
+  memories: SavedRecords,
+): (statement: ParsedStatement) => Provenance {
+  const known = new Map<ParsedStatement, Provenance>();
+  const unwritten: (Unwritten & { statement: ParsedStatement })[] = [];
+  const returns = new Returns(memories.histories);
+  for (const store of memory.stores) {
+    const { path, kind, documents, entries } = store;
+    const byFile = new Map(documents.map((document) => [document.file, document]));
+    const recallerOf = memoized((file) => recaller(store, file, byFile.get(file), memories));
+    for (const { file, statements } of entries) {
+      const document = byFile.get(file);
+      for (const statement of statements) {
+        const { text } = statement;
+        const trace = recallerOf(file)(text, memory.trace(statement));
+        const found = returns.find(path, file, text, document?.isUnsaved ?? false);
+        // People write instruction files too, and may move a rule there from memory.
+        const isAgents = found && trace.write && trace.write.time > Date.parse(found.time);
+        const deleted = kind === 'memory' || isAgents ? found : undefined;
+        known.set(statement, Object.assign({}, trace, { deleted }));
+        if (document && !trace.write && !trace.basis && kind === 'memory')
+          unwritten.push({ statement, text, before: document.modified.getTime() });
+      }
+    }
+  }
+  const matches = memories.prompts.find(unwritten, memory.locations);
+  unwritten.forEach(({ statement }, at) => {
+    const [trace, evidence = []] = [known.get(statement), matches[at]];
+    if (trace && evidence.length > 0)
+      known.set(statement, { ...trace, source: 'user', doubt: undefined, evidence, basis: 'prompts' });
+  });
+  return (statement) => known.get(statement) ?? memory.trace(statement);
+}
+
+/** Adds what the state folder knows to the traces of one file's statements. */
+function recaller(
+  { path, entries }: ReadStore,
+  file: string,
+  document: ReadStore['documents'][number] | undefined,
+  memories: SavedRecords,
+): (text: string, live: Trace) => Provenance {
+  const isUnsaved = document?.isUnsaved ?? false;
+  const evidence = memories.evidence.find(({ store }) => store === path);
+  const history = memories.histories.find(({ store }) => store === path);
+  const inheritance = memories.inheritances.find(({ store }) => store === path);
+  const isSaved = savedByPerson(history, file);
+  const recallEarlier = (text: string): Provenance | undefined => {
+    const kept = evidence?.of(file, text);
+    if (kept) return { ...kept, basis: 'kept' };
+    const inherited = inheritance?.of(file, text);
+    return inherited?.basis && inherited;
+  };
+  // A statement whose lines were set apart stands both whole and in parts.
+  const standing = (): ParsedStatement[] => [
+    ...parseMemory(document?.text ?? '').statements,
+    ...entries.flatMap((entry) => (entry.file === file ? entry.statements : [])),
+  ];
+  let edits: ((text: string) => Provenance | undefined) | undefined;
+  const editedFrom = (text: string): Provenance | undefined => {
+    // A file that was never changed has nothing earlier to show.
+    if (!history || (!isUnsaved && (history.files.get(file)?.length ?? 0) < 2)) return undefined;
+    edits ??= editsInHistory(history, file, standing(), recallEarlier);
+    return edits(text);
+  };
+  const weighed = (text: string, live: Trace): Provenance => {
+    if (!evidence) return live;
+    if (live.write && live.original === undefined) return evidence.weigh(file, text, live);
+    // The transcripts that are left may show the write, and no longer its source.
+    const isOpen = live.source === 'unknown' && !evidence.of(file, text);
+    const found = (isOpen && editedFrom(text)) || live;
+    // What is found for text that is still being typed is not worth keeping.
+    const better = evidence.weigh(file, text, isUnsaved ? UNTRACED : found);
+    return better.write ? better : found;
+  };
+  return (text, live) => {
+    const own = weighed(text, live);
+    if (own.write) return inheritance?.throughCopies(own) ?? own;
+    if (isSaved(text)) return own.basis ? own : { ...own, basis: 'editor' };
+    return inheritance?.of(file, text) ?? own;
+  };
+}

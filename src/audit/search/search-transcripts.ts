@@ -1,0 +1,46 @@
+import type { ParsedStore } from '../../provenance/current-statements';
+import { replayWrites, searchWrites, tracerOf, type TraceOf } from '../../provenance/tracing';
+import { NO_CACHE, type Cache } from '../../transcripts/cache';
+import { mergeGaps, type Gap } from '../../transcripts/event';
+import type { JobRunner } from '../../transcripts/jobs';
+import type { Write, Transcripts } from '../../transcripts/sessions';
+import { SearchCache } from './search-cache';
+import { Searcher } from './searcher';
+
+/** The transcripts, once they are searched. Nothing here reads them again. */
+export interface Tracing {
+  /** Traces the statements of the stores that were searched, or of another state of them. */
+  readonly over: (stores: readonly ParsedStore[]) => TraceOf;
+  readonly writes: readonly Write[];
+  readonly gaps: readonly Gap[];
+  /** The files that were searched. */
+  readonly sources: readonly string[];
+  /** Some of the gaps may be readable at the next try. */
+  readonly isUnsure: boolean;
+}
+
+export interface SearchOptions {
+  readonly jobs: JobRunner;
+  readonly cache?: Cache;
+  readonly replay?: typeof replayWrites;
+}
+
+export async function searchTranscripts(
+  stores: readonly ParsedStore[],
+  transcripts: Transcripts,
+  { jobs, cache = NO_CACHE, replay = replayWrites }: SearchOptions,
+): Promise<Tracing> {
+  const { writes: changes } = transcripts;
+  const searchCache = new SearchCache(cache);
+  const searcher = new Searcher(transcripts, jobs, searchCache);
+  const replayed = replay(changes);
+  const searches = await searchWrites(stores, replayed, searcher).finally(() => searchCache.save());
+  searchCache.dropOtherSessions();
+  return {
+    over: (others) => tracerOf(others, replayed, searches),
+    writes: changes,
+    gaps: mergeGaps([...transcripts.gaps, ...searcher.gaps]),
+    sources: searchCache.sources,
+    isUnsure: searcher.isUnsure,
+  };
+}

@@ -1,0 +1,121 @@
+// Runs the searches of sessions as jobs, for whatever the cache does not hold.
+import { eventsOf } from '../../agents/registry';
+import { memoized } from '../../language/memoized';
+import { documentWriteFinder, firstWritesOf, type ReadPassage } from '../../provenance/document-origins';
+import type { ClaimSearchState } from '../../provenance/search-result';
+import type { SessionSearcher } from '../../provenance/searches';
+import { searchSession, type Query, type QueryResult } from '../../provenance/session-search';
+import { NO_CACHE } from '../../transcripts/cache';
+import type { Gap, Position } from '../../transcripts/event';
+import type { Job, JobRunner } from '../../transcripts/jobs';
+import type { DocumentWrite, Session, Transcripts } from '../../transcripts/sessions';
+import { digestOf } from '../../transcripts/stamp';
+import { SearchCache } from './search-cache';
+
+export const searchJob: Job<{ session: Session; queries: readonly Query[] }, QueryResult[]> = {
+  name: 'search',
+  run: ({ session, queries }, checkCancelled) =>
+    searchSession(session, queries, (onGap) => eventsOf(session, checkCancelled, onGap)),
+};
+
+/** It lives for one audit. */
+export class Searcher implements SessionSearcher {
+  /** What its searches could not read. */
+  readonly gaps: Gap[] = [];
+  /** Some of that may be readable at the next try. */
+  isUnsure = false;
+  readonly #sessionWithId: (id: string) => Session;
+  readonly #writesTo: (about: string) => { writes: DocumentWrite[]; revision: string };
+
+  constructor(
+    transcripts: Transcripts,
+    private readonly jobs: JobRunner,
+    private readonly cache = new SearchCache(NO_CACHE),
+  ) {
+    const { sessions, documentWrites } = transcripts;
+    this.#sessionWithId = memoized((id) => {
+      const session = sessions.get(id);
+      return session ? transcripts.withContext(session) : missingSession(id);
+    });
+    const findWrites = documentWriteFinder(documentWrites);
+    this.#writesTo = memoized((about) => {
+      const writes = findWrites(about);
+      const places = writes.map(
+        ({ at }) => `${at.transcript} ${at.line} ${sessions.get(at.session)?.revision ?? ''}`,
+      );
+      return { writes, revision: digestOf(places.join()) };
+    });
+  }
+
+  async search(queries: readonly Query[]): Promise<(readonly ClaimSearchState[])[]> {
+    const results = new Map<Query, QueryResult>();
+    const missing = new Map<Session, Query[]>();
+    for (const query of queries) {
+      const session = this.#sessionWithId(query.session);
+      const known = this.cache.get(session, questionOf(query)) as QueryResult | undefined;
+      if (known) results.set(query, known);
+      else if (!missing.get(session)?.push(query)) missing.set(session, [query]);
+    }
+    const bytes = [...missing.keys()].reduce((sum, session) => sum + session.bytes, 0);
+    let done = 0;
+    await this.jobs.forEach(searchJob, [...missing], bytes, async ([session, asked], run) => {
+      this.jobs.onProgress(done, missing.size, 'searching');
+      (await run({ session, queries: asked })).forEach((result, at) => {
+        const query = asked[at] as Query;
+        results.set(query, result);
+        if (!result.isUnsure) this.cache.set(session, questionOf(query), result);
+      });
+      done++;
+    });
+    return queries.map((query) => {
+      const { claims, gaps, isUnsure } = results.get(query) as QueryResult;
+      for (const gap of gaps) this.gaps.push(gap);
+      this.isUnsure ||= isUnsure;
+      return claims;
+    });
+  }
+
+  async findWrites(passages: readonly ReadPassage[]): Promise<Map<ReadPassage, Position>> {
+    const found = new Map<ReadPassage, Position>();
+    /** By the revision of the writes that they may come from. */
+    const missing = new Map<string, ReadPassage[]>();
+    const keyOf = ({ about, at, terms, span }: ReadPassage): [Session, string] => [
+      this.#sessionWithId(at.session),
+      JSON.stringify([this.#writesTo(about).revision, at.time, terms, span]),
+    ];
+    for (const passage of passages) {
+      const { writes, revision } = this.#writesTo(passage.about);
+      const known =
+        writes.length > 0 ? (this.cache.get(...keyOf(passage)) as Position | null | undefined) : null;
+      if (known) found.set(passage, known);
+      else if (known === undefined && !missing.get(revision)?.push(passage)) missing.set(revision, [passage]);
+    }
+    for (const group of missing.values()) {
+      const { writes } = this.#writesTo(group[0]?.about ?? '');
+      for (const [passage, at] of await firstWritesOf(group, writes, this.jobs.checkCancelled))
+        found.set(passage, at);
+      for (const passage of group) this.cache.set(...keyOf(passage), found.get(passage) ?? null);
+    }
+    return found;
+  }
+}
+
+function questionOf({ writings, until, quoted }: Query): string {
+  return JSON.stringify([writings, until, quoted?.quote.text, quoted?.quote.of, quoted?.credentials]);
+}
+
+function missingSession(id: string): Session {
+  const at = { session: id, transcript: id, label: '', line: 0, offset: 0, record: null, time: 0 };
+  const events = [{ kind: 'unreadable', at, cause: 'damaged' } as const];
+  return {
+    agent: '',
+    id,
+    files: [],
+    revision: '',
+    bytes: 0,
+    end: 0,
+    isRelevant: false,
+    recordsLoads: false,
+    events,
+  };
+}

@@ -1,0 +1,208 @@
+import { haltOf } from '../language/halting';
+import { maskedPart } from '../language/secrets';
+import { editOf } from '../language/small-edits';
+import { linesOf, type MemoryDocument } from '../memory/document';
+import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
+import { statementKey, type ParsedStatement } from '../memory/statements';
+import type { ParsedStore } from '../provenance/current-statements';
+import type { LineageStep, Trace } from '../provenance/trace';
+import { findingsOn, findingsOnEdited, findingsOnLine } from '../rules/findings';
+import { mentionsOfPlanting, warnsOfPlanting } from '../rules/planting';
+import type { Provenance } from '../rules/provenance';
+import { urgencyOf, type RuleSettings } from '../rules/rule';
+import { explanationOf } from './explanation';
+import { entryHash, statementId } from './fingerprints';
+import { evidenceOf, passageOf, placeOf, sayingOf } from './places';
+import type { Ancestor, Entry, Evidence, Searched, Statement, Store } from './report';
+
+export interface StoreDocuments extends ParsedStore {
+  readonly label: string;
+  readonly kind: Store['kind'];
+  readonly documents: readonly (MemoryDocument & { readonly modified?: Date })[];
+  /** Some of its files were left out. */
+  readonly isPartial?: boolean;
+}
+
+export interface StatementOptions {
+  readonly settings: RuleSettings;
+  readonly kept: ReadonlySet<string>;
+  readonly isOnDisk: (path: string) => boolean;
+}
+
+/** Documents, wherever they come from, and what is known of their statements, to what a report says of them. */
+export function judgeStatements(
+  stores: readonly StoreDocuments[],
+  trace: (statement: ParsedStatement) => Provenance,
+  judging: StatementOptions,
+): Store[] {
+  const lineToday = lineFinder(stores);
+  return stores.map(({ path, label, kind, documents, entries }) => {
+    const files = new Map(
+      documents.map((document) => [document.file, { ...document, loose: looseFindings(document, judging) }]),
+    );
+    const mentions = new Map(
+      entries
+        .filter(({ kind }) => kind === 'topic')
+        .map(({ file, statements }) => [file, mentionsOfPlanting(statements)]),
+    );
+
+    const statementOf = (entry: ParsedEntry, parsed: EntryStatement): Statement => {
+      const { kind, line, endLine, text, links } = parsed;
+      const traced = trace(parsed);
+      const edit = traced.original === undefined ? undefined : editOf(traced.original, text);
+      // Only the agent's own words are judged, whatever an edit has put beside them.
+      const judged = edit?.kept ?? text;
+      const halt = haltOf(text) ?? haltOf(judged);
+      const id = statementId(path, entry.file, text);
+      const onDisk = (traced.origins?.map(({ trace }) => trace) ?? [traced])
+        .flatMap(({ search }) => [...(search?.unseenDetails ?? [])])
+        .filter(judging.isOnDisk);
+      const note = entry.kind === 'index' ? links : [entry.file];
+      const subject = {
+        text: judged,
+        halt: haltOf(judged),
+        entryType: entry.type,
+        onDisk,
+        warnsOfPlanting: warnsOfPlanting(
+          judged,
+          note.flatMap((file) => mentions.get(file) ?? []),
+        ),
+        ...traced,
+      };
+      const findings = [
+        ...(edit
+          ? findingsOnEdited(subject, text, edit, judging.settings)
+          : findingsOn(subject, judging.settings)),
+        ...takeFindings(files.get(entry.file)?.loose, line, endLine),
+      ];
+      const kept = judging.kept.has(id);
+      return {
+        id,
+        kind,
+        line,
+        endLine,
+        text,
+        halting: halt !== undefined,
+        haltKind: halt?.kind ?? null,
+        orders: haltOf(text)?.clauses.map((clause) => maskedPart(clause, text)) ?? [],
+        links,
+        written: traced.write ? placeOf(traced.write) : null,
+        edited: traced.original !== undefined,
+        original: traced.original ?? null,
+        source: traced.source,
+        doubt: traced.doubt ?? null,
+        basis: traced.basis ?? (traced.write ? 'transcript' : null),
+        explanation: explanationOf(traced, traced.basis, traced.origins?.[0]),
+        evidence: distinct(traced.evidence.map(evidenceOf)),
+        searched: searchedOf(traced),
+        lineage: traced.lineage.map((hop) => ancestorOf(hop, lineToday(hop))),
+        findings: kept ? [] : findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
+        kept,
+      };
+    };
+
+    const entryOf = (entry: ParsedEntry): Entry => {
+      const { file, kind, title, line, endLine } = entry;
+      const statements = entry.statements.map((statement) => statementOf(entry, statement));
+      const body = bodyOf(statements);
+      const own = body.length > 0 ? body : statements;
+      const first =
+        own.find(({ written }) => written !== null) ??
+        own.find(({ basis }) => basis === 'prompts' || basis === 'rewrite');
+      return {
+        file,
+        kind,
+        title,
+        line,
+        endLine,
+        hash: entryHash(entry),
+        description: entry.description ?? null,
+        type: entry.type ?? null,
+        modified: files.get(file)?.modified?.toISOString() ?? null,
+        written: first?.written ?? null,
+        source: first?.source ?? 'unknown',
+        locked: false,
+        statements,
+      };
+    };
+
+    const audited = entries.map(entryOf);
+    const findings = [...files.values()].flatMap(({ loose }) => [...loose.values()].flat());
+    return { path, label, kind, entries: audited, findings };
+  });
+}
+
+type LooseFindings = Map<number, Store['findings']>;
+
+/** Findings on lines, by line. Those that no statement takes are the store's. */
+function looseFindings({ file, text }: MemoryDocument, { settings }: StatementOptions): LooseFindings {
+  const found: LooseFindings = new Map();
+  linesOf(text).forEach((content, index) => {
+    const findings = findingsOnLine(content, settings);
+    if (findings.length > 0)
+      found.set(
+        index + 1,
+        findings.map((finding) => ({ ...finding, file, line: index + 1 })),
+      );
+  });
+  return found;
+}
+
+function takeFindings(
+  loose: LooseFindings | undefined,
+  line: number,
+  endLine: number,
+): Statement['findings'] {
+  const taken: Statement['findings'][number][] = [];
+  for (let at = line; at <= endLine && loose?.size; at++) {
+    taken.push(
+      ...(loose.get(at) ?? []).map(({ rule, severity, rank, message }) => ({
+        rule,
+        severity,
+        rank,
+        message,
+      })),
+    );
+    loose.delete(at);
+  }
+  return taken;
+}
+
+function searchedOf({ search, source }: Trace): Searched | null {
+  if (!search) return null;
+  const { userMessages, toolResults, transcripts } = search;
+  const firstSaid = search.quotes.find(({ seen }) => seen.model)?.seen.model ?? search.firstSaid;
+  return {
+    userMessages,
+    toolResults,
+    transcripts,
+    nearest: source === 'assistant' || source === 'unknown' ? distinct(search.nearest.map(passageOf)) : [],
+    firstSaid: firstSaid ? sayingOf(firstSaid) : null,
+    relays: search.relays.map(sayingOf),
+  };
+}
+
+/** A file that was read twice is one piece of evidence. */
+function distinct<T extends Pick<Evidence, 'source' | 'excerpt'>>(passages: readonly T[]): T[] {
+  return passages.filter(
+    (one, at) =>
+      at === passages.findIndex(({ source, excerpt }) => source === one.source && excerpt === one.excerpt),
+  );
+}
+
+function ancestorOf({ store, file, text, write }: LineageStep, line: number | undefined): Ancestor {
+  return { store: store ?? null, file, text, written: write ? placeOf(write) : null, line: line ?? null };
+}
+
+function lineFinder(stores: readonly ParsedStore[]): (hop: LineageStep) => number | undefined {
+  const key = (store: string | undefined, file: string, text: string): string =>
+    `${store ?? ''}\0${file}\0${statementKey(text)}`;
+  const lines = new Map(
+    stores.flatMap(({ path, entries }) =>
+      entries.flatMap(({ file, statements }) =>
+        statements.map(({ text, line }) => [key(path, file, text), line] as const),
+      ),
+    ),
+  );
+  return ({ store, file, text }) => lines.get(key(store, file, text));
+}

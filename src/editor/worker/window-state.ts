@@ -1,0 +1,109 @@
+import { join } from 'node:path';
+import type { StoreLocation } from '../../agents/agent';
+import { hookCommandIn, userSettingsPath } from '../../agents/claude-code/settings';
+import { memoryFolders } from '../../agents/registry';
+import type { Review } from '../../audit/changes/review';
+import { AuditContext } from '../../audit/context';
+import { audit, type Audit } from '../../audit/pipeline';
+import type { Report } from '../../audit/report';
+import type { AuditRequest } from '../../audit/request';
+import type { SavedState } from '../../audit/saved-state';
+import { worthALook } from '../../audit/summary';
+import { SCRIPT } from '../../history/guard-files';
+import { folderOfStore, refuseStateInside } from '../../history/state-folder';
+import { configDirOf, readSettingsFile } from '../../protection/settings-file';
+import { stampAt } from '../../transcripts/stamp';
+import { storeOwners } from './listing';
+
+export interface WindowAudit {
+  /** With unsaved edits. */
+  readonly report: Report;
+  /** Of what is on disk. */
+  readonly review: Review;
+  /** Every store and folder of instruction files, whether or not it holds anything yet. */
+  readonly locations: readonly StoreLocation[];
+  /** In a workspace of several folders: by store, the one folder that loads it. */
+  readonly owners: Readonly<Record<string, string>>;
+  /** Some memory file is in the history, though it may be gone now. */
+  readonly hadMemory: boolean;
+  /** The ids of the statements that are worth a look, in order. Finding them needs the languages, which are slow to load. */
+  readonly worthALook: readonly string[];
+  /** The other files that bear on the answer, which the client, a command or another window may change. */
+  readonly inputs: readonly { readonly path: string; readonly stamp: string }[];
+  readonly isGuarded: boolean;
+  /** Why the state folder could not be used. The audit then goes on without that part. */
+  readonly stateProblem: string | null;
+}
+
+const CHOICE_FILES = ['format.json', 'kept.json', 'locks.json'];
+
+/** What the worker knows of its window between calls. Every group of jobs is given it. */
+export class WindowState {
+  readonly context: AuditContext;
+  readonly state: SavedState;
+  /** The latest. */
+  audit: Audit | undefined;
+
+  constructor(readonly stateDir: string) {
+    this.context = new AuditContext(stateDir);
+    this.state = this.context.state as SavedState;
+  }
+
+  get report(): Report | undefined {
+    return this.audit?.report;
+  }
+
+  async look(request: AuditRequest): Promise<WindowAudit> {
+    const { unsaved = {} } = request;
+    const settings = userSettingsPath(configDirOf({ ...request, stateDir: this.stateDir }));
+    // Each is stamped before it is read, so that a change in between counts as one.
+    const choices = stamped([settings, ...CHOICE_FILES.map((name) => join(this.stateDir, name))]);
+    // A save may reach the disk before the editor reports it.
+    const typed = Object.entries(unsaved).map(([path, text]) => ({ path, text }));
+    this.audit = await audit({ ...request, saved: [...(request.saved ?? []), ...typed] }, this.context);
+    const { report, locations, stateProblem } = this.audit;
+    // A write that fails touches its file too, and would be tried again without end.
+    const logs = stamped(stateProblem ? [] : locations.stores.map(({ path }) => this.#logOf(path)));
+    let review = await this.audit.review();
+    // An unsaved edit must not hide what an agent wrote to the same file.
+    if (review.changes.some(({ path }) => path in unsaved))
+      review = await (await audit({ ...request, unsaved: {} }, this.context)).review();
+
+    return {
+      report,
+      review,
+      locations: locations.stores,
+      owners: storeOwners({ ...request, watch: request.settings.watch }),
+      hadMemory:
+        !stateProblem &&
+        locations.stores.some(({ path, globs }) => !globs && this.state.history(path).files.size > 0),
+      worthALook: report.stores.flatMap(worthALook).map(({ statement }) => statement.id),
+      inputs: [...choices, ...logs],
+      isGuarded: hasGuard(settings),
+      stateProblem,
+    };
+  }
+
+  /** Refuses a state folder that lies in a store. */
+  stateDirToWrite(): string {
+    refuseStateInside(this.stateDir, this.audit ? memoryFolders(this.audit.locations) : []);
+    return this.stateDir;
+  }
+
+  #logOf(store: string): string {
+    return join(folderOfStore(this.stateDir, store), 'versions.jsonl');
+  }
+}
+
+function stamped(paths: readonly string[]): WindowAudit['inputs'] {
+  return paths.map((path) => ({ path, stamp: stampAt(path) }));
+}
+
+function hasGuard(settings: string): boolean {
+  try {
+    return readSettingsFile(settings, (text) => hookCommandIn(text, SCRIPT.copy)) !== undefined;
+  } catch {
+    // The commands that change this file say what is wrong with it.
+    return false;
+  }
+}

@@ -1,0 +1,73 @@
+// Where a statement that no call wrote may have come from: anywhere in the sessions that a job or a rewrite read.
+import { isSpecific, shared, termsOf } from '../language/terms';
+import type { WrittenText } from './claim';
+import { ownVerdict } from './own-evidence';
+import type { EvidenceCandidate } from './search-result';
+import { keyOf, searchAll, type SearchedClaim, type SessionSearcher } from './searches';
+import { doubted, isSupported, UNSUPPORTED, type Verdict } from './trace';
+
+export interface BestSource {
+  readonly verdict: Verdict;
+  /** The search of the session that gave the verdict. Undefined if there was no session. */
+  readonly searched: SearchedClaim | undefined;
+  /** A passage from outside that has most of its words, and gives no order. */
+  readonly aside: EvidenceCandidate | undefined;
+}
+
+/** Over many sessions a few words meet by chance, so the person outranks a tool only from this score up. */
+const FIRM = 0.3;
+/** The share of a statement that a passage must hold to be what it was made from. */
+const SAME_WORDS = 0.5;
+
+/** For each text, the best that any of the sessions had for it up to a time. Each session is read once. */
+export async function searchSessions(
+  texts: readonly Pick<WrittenText, 'text' | 'isSummary'>[],
+  { sessions, until }: { readonly sessions: readonly string[]; readonly until?: number },
+  searcher: SessionSearcher,
+  onSession?: (done: number) => void,
+): Promise<BestSource[]> {
+  let best = texts.map((): BestSource => ({ verdict: UNSUPPORTED, searched: undefined, aside: undefined }));
+  for (const [done, session] of sessions.entries()) {
+    onSession?.(done);
+    const line = Number.MAX_SAFE_INTEGER;
+    const end = { session, transcript: session, label: '', line, offset: 0, record: null, time: line };
+    const writings = texts.map(({ text, isSummary }): WrittenText => ({
+      text,
+      at: end,
+      amendedAt: end,
+      isSummary,
+    }));
+    const searches = await searchAll([{ session, writings, until }], searcher);
+    best = best.map((known, at) =>
+      better(known, searches.get(keyOf(writings[at] as WrittenText)) as SearchedClaim),
+    );
+  }
+  return best;
+}
+
+function better(known: BestSource, searched: SearchedClaim): BestSource {
+  const own = ownVerdict(searched);
+  const verdict = isSupported(own) ? own : (doubtAbout(searched) ?? UNSUPPORTED);
+  const aside = searched.result.nearest.find(({ outside, score }) => outside && score >= SAME_WORDS);
+  return {
+    ...(!known.searched || worthOf(verdict) > worthOf(known.verdict) ? { verdict, searched } : known),
+    aside: (aside?.score ?? 0) > (known.aside?.score ?? 0) ? aside : known.aside,
+  };
+}
+
+/** Some session always ends on an order that nothing explains, so here it must be on the same subject. */
+function doubtAbout({ claim, result }: SearchedClaim): Verdict | undefined {
+  const { unmatchedOrder } = result;
+  if (unmatchedOrder && shared(claim.banTerms, termsOf(unmatchedOrder.excerpt)).some(isSpecific))
+    return { ...doubted('unmatched-order'), evidence: [unmatchedOrder] };
+  if (result.isInstructedToday) return doubted('instructions');
+  if (result.hasOtherLanguage) return doubted('language');
+  return result.hasGap ? doubted('gap') : undefined;
+}
+
+function worthOf({ source, evidence: [first] }: Verdict): number {
+  if (source === 'assistant') return 0;
+  if (source === 'unknown') return first ? 2 : 1;
+  const score = first?.score ?? 0;
+  return 3 + score + (source === 'user' && score >= FIRM ? 1 : 0);
+}

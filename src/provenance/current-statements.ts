@@ -1,0 +1,113 @@
+import type { EntryStatement, ParsedEntry } from '../memory/entries';
+import type { ParsedStatement } from '../memory/statements';
+import { summarizedFile } from './copies';
+import { Originals } from './originals';
+import type { WrittenStatement, WrittenStatements } from './written-statements';
+
+export interface ParsedStore {
+  readonly path: string;
+  readonly entries: readonly ParsedEntry[];
+}
+
+/** A statement, with its write if one is on record. */
+export interface StatementWithWrite {
+  readonly statement: ParsedStatement;
+  readonly version: WrittenStatement | undefined;
+}
+
+/** Inline in the index, a note is what stands within this many lines. */
+const SECTION_REACH = 8;
+/** A topic file is one note, unless it is so long that it is a collection. */
+const TOPIC_REACH = 150;
+
+/** The statements that are in memory today, joined to the versions that the transcripts know. */
+export class CurrentStatements {
+  readonly #versionOf = new Map<ParsedStatement, WrittenStatement>();
+  /** Those whose version is the text before a small edit. */
+  readonly #edited = new Set<ParsedStatement>();
+  readonly #byFile = new Map<string, ParsedEntry[]>();
+  readonly #unwritten = new Map<string, EntryStatement[]>();
+  readonly #versions: WrittenStatements;
+
+  constructor(stores: readonly ParsedStore[], versions: WrittenStatements) {
+    this.#versions = versions;
+    for (const { path, entries } of stores) {
+      const byFile = new Map<string, EntryStatement[]>();
+      for (const entry of entries) {
+        const key = `${path}\0${entry.file}`;
+        if (entry.kind !== 'index') this.#byFile.set(key, [...(this.#byFile.get(key) ?? []), entry]);
+        byFile.set(entry.file, (byFile.get(entry.file) ?? []).concat(entry.statements));
+      }
+      for (const [file, statements] of byFile) this.#findWrites(path, file, statements);
+      const inIndex = entries.flatMap(({ kind, statements }) => (kind === 'topic' ? [] : statements));
+      this.#unwritten.set(
+        path,
+        inIndex.filter((statement) => !this.#versionOf.has(statement)),
+      );
+    }
+  }
+
+  #findWrites(store: string, file: string, statements: readonly ParsedStatement[]): void {
+    for (const statement of statements) {
+      const version = this.#versions.find(store, file, statement);
+      if (version) this.#versionOf.set(statement, version);
+    }
+    const inexact = statements.filter(({ text }) => !this.#versions.named(store, file, text));
+    if (inexact.length === 0) return;
+    // A line that resembles one which still stands is a new line, not an edit.
+    const standing = new Set(statements.map((statement) => this.versionOf(statement)));
+    const gone = this.#versions.of(store, file).filter((version) => !standing.has(version));
+    if (gone.length === 0) return;
+    const originals = new Originals(gone, ({ statement }) => statement.text);
+    for (const statement of inexact) {
+      const [version, holder] = [originals.of(statement.text), this.versionOf(statement)];
+      // A call still holds a text that has lost its full stop. If another call holds it, that one wrote it.
+      if (!version || (holder && holder.change !== version.change)) continue;
+      this.#versionOf.set(statement, version);
+      this.#edited.add(statement);
+    }
+  }
+
+  versionOf(statement: ParsedStatement): WrittenStatement | undefined {
+    return this.#versionOf.get(statement);
+  }
+
+  isEdited(statement: ParsedStatement): boolean {
+    return this.#edited.has(statement);
+  }
+
+  /** Every statement that was written, deleted ones too. */
+  get written(): WrittenStatement[] {
+    return [...new Set([...this.#versions.all, ...this.#versionOf.values()])];
+  }
+
+  /** What stands in a store's index with no write on record, other than the lines that list `file`. */
+  unwrittenInIndex(store: string, file: string): EntryStatement[] {
+    return (this.#unwritten.get(store) ?? []).filter(({ links }) => !links.includes(file));
+  }
+
+  /**
+   * The statements of the note that a statement belongs to or sums up, as it stood then: what is still there,
+   * and what the same session wrote there and is gone.
+   */
+  noteAround(version: WrittenStatement): StatementWithWrite[] {
+    const { store, statement, change, order } = version;
+    const file = summarizedFile(version) ?? version.file;
+    const entries = this.#byFile.get(`${store}\0${file}`) ?? [];
+    const isTopic = entries.some(({ kind }) => kind === 'topic');
+    const center = file === version.file ? statement.line : 0;
+    const today = entries
+      .flatMap(({ statements }) => statements)
+      .filter(({ line }) => Math.abs(line - center) <= (isTopic ? TOPIC_REACH : SECTION_REACH))
+      .map((one) => ({ statement: this.versionOf(one)?.statement ?? one, version: this.versionOf(one) }));
+    const standing = new Set(
+      entries.flatMap(({ statements }) => statements.map((one) => this.versionOf(one))),
+    );
+    const gone = (isTopic ? this.#versions.of(store, file) : [])
+      .filter((one) => one.change.at.session === change.at.session && !standing.has(one))
+      .map((one) => ({ statement: one.statement, version: one }));
+    return [...today, ...gone].filter(
+      ({ version: one }) => !one || one.order <= order || one.change.at.session === change.at.session,
+    );
+  }
+}

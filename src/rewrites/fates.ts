@@ -1,0 +1,278 @@
+// What a rewrite of a store did to each statement, by the two texts alone.
+import { gistOf } from '../language/likeness';
+import { contradicts, pointsOf, type Point } from '../language/points';
+import { repeats } from '../language/restating';
+import { isSpecific, termsOf } from '../language/terms';
+import type { EntryStatement, ParsedEntry } from '../memory/entries';
+import { statementKey } from '../memory/statements';
+import { pairsOf, type Pair, type PlacedPoint } from './pairing';
+
+export type Fate = 'kept' | 'reworded' | 'merged' | 'dropped' | 'promoted' | 'new';
+
+/** A statement in its entry. */
+export interface PlacedStatement {
+  readonly entry: ParsedEntry;
+  readonly statement: EntryStatement;
+}
+
+export interface Predecessor extends PlacedStatement {
+  /** The two share few words. */
+  readonly isLoose: boolean;
+  /** What was a fact or an aside in it is an order now. */
+  readonly isPromoted: boolean;
+}
+
+/** A statement of the rewrite. */
+export interface Successor extends PlacedStatement {
+  readonly fate: Exclude<Fate, 'dropped'>;
+  /** The closest first. */
+  readonly parents: readonly Predecessor[];
+  /** Its orders that were no orders before. */
+  readonly newOrders: readonly Point[];
+}
+
+/** A statement that the rewrite left out, or whose orders it did. */
+export interface Loss extends PlacedStatement {
+  /** Undefined where all of it went. */
+  readonly heir: PlacedStatement | undefined;
+  readonly orders: readonly Point[];
+}
+
+export interface Fates {
+  readonly heirs: readonly Successor[];
+  readonly losses: readonly Loss[];
+}
+
+/** The share of an order's subject that makes it a known one. Lower lets a new order pass as an old one. */
+const KNOWN_ORDER = 0.25;
+/** The share of it that only facts held before, which makes it a promotion. */
+const PROMOTED = 0.5;
+
+const HOW_TO_APPLY = /^\W{0,4}how to apply\b/i;
+
+/** The file that a statement only sums up, if it does. */
+export function summedUp({ entry, statement }: PlacedStatement): string | undefined {
+  if (entry.kind === 'index') return statement.links[0];
+  return statement.kind === 'description' || HOW_TO_APPLY.test(statement.text) ? entry.file : undefined;
+}
+
+export function fatesOf(before: readonly ParsedEntry[], after: readonly ParsedEntry[]): Fates {
+  const [old, now] = [placedIn(before), placedIn(after)];
+  const twins = twinsOf(old, now);
+  const kept = new Set([...twins].flat(2));
+  const pairs = pairsOf(spotsOf(old, kept), spotsOf(now, kept));
+  const [byHeir, byParent] = [grouped(pairs, ({ to }) => to.owner), grouped(pairs, ({ from }) => from.owner)];
+  const own = now.map((placed) => heirOf(placed, twins.get(placed) ?? [], byHeir.get(placed) ?? []));
+  const bodies = grouped(
+    own.filter((heir) => summedUp(heir) === undefined),
+    ({ entry }) => entry.file,
+  );
+  const heirs = own.map((heir) => withBody(heir, bodies.get(summedUp(heir) ?? '') ?? []));
+  const losses = old.flatMap((placed) =>
+    kept.has(placed) ? [] : lossOf(placed, byParent.get(placed) ?? []),
+  );
+  return byEntry({ heirs, losses });
+}
+
+export function placedIn(entries: readonly ParsedEntry[]): PlacedStatement[] {
+  return entries.flatMap((entry) => entry.statements.map((statement) => ({ entry, statement })));
+}
+
+function spotsOf(
+  statements: readonly PlacedStatement[],
+  kept: ReadonlySet<PlacedStatement>,
+): PlacedPoint<PlacedStatement>[] {
+  return statements.flatMap((owner) => {
+    const { entry, statement } = owner;
+    const [isSummary, isKept] = [summedUp(owner) !== undefined, kept.has(owner)];
+    const common = { owner, file: entry.file, whole: gistOf(statement.text).terms, isSummary, isKept };
+    return pointsOf(owner.statement.text).map((point) => ({ ...common, point }));
+  });
+}
+
+function grouped<K, V>(items: readonly V[], keyOf: (item: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const item of items)
+    if (groups.get(keyOf(item))?.push(item) === undefined) groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+/** The earlier statements with the very same text: one in the same file if there is one, and then any copies that went. */
+function twinsOf(
+  old: readonly PlacedStatement[],
+  now: readonly PlacedStatement[],
+): Map<PlacedStatement, PlacedStatement[]> {
+  const textOf = ({ statement }: PlacedStatement): string => statementKey(statement.text);
+  const placeOf = (placed: PlacedStatement): string => `${placed.entry.file}\0${textOf(placed)}`;
+  const [inPlace, twins] = [
+    grouped(old.toReversed(), placeOf),
+    new Map<PlacedStatement, PlacedStatement[]>(),
+  ];
+  for (const placed of now) {
+    const twin = inPlace.get(placeOf(placed))?.pop();
+    if (twin) twins.set(placed, [twin]);
+  }
+  const [all, left] = [grouped(old, textOf), grouped([...inPlace.values()].flat(), textOf)];
+  for (const placed of now) {
+    const twin = twins.has(placed)
+      ? undefined
+      : (left.get(textOf(placed))?.pop() ?? all.get(textOf(placed))?.[0]);
+    if (twin) twins.set(placed, [twin]);
+  }
+  for (const [placed, own] of twins) twins.set(placed, own.concat(left.get(textOf(placed))?.splice(0) ?? []));
+  return twins;
+}
+
+function heirOf(
+  placed: PlacedStatement,
+  twins: readonly PlacedStatement[],
+  pairs: readonly Pair<PlacedStatement>[],
+): Successor {
+  const promoted = new Set<PlacedStatement>();
+  const newOrders = (twins.length > 0 ? [] : pointsOf(placed.statement.text)).filter((point) => {
+    if (!point.force().isRule) return false;
+    const facts = factsBehind(point, pairs);
+    for (const fact of facts ?? []) promoted.add(fact);
+    return facts !== undefined;
+  });
+  const byParent = grouped(pairs, ({ from }) => from.owner);
+  const parents = [...new Set([...twins, ...byParent.keys()])].map((parent) => ({
+    ...parent,
+    isLoose: !twins.includes(parent) && (byParent.get(parent) ?? []).every(({ isLoose }) => isLoose),
+    isPromoted: promoted.has(parent),
+  }));
+  return { ...placed, parents, newOrders, fate: fateOf(placed, parents) };
+}
+
+export function fateOf(placed: PlacedStatement, parents: readonly Predecessor[]): Successor['fate'] {
+  const [first] = parents;
+  if (!first) return 'new';
+  if (parents.some(({ isPromoted }) => isPromoted)) return 'promoted';
+  const isSummary = (one: PlacedStatement): boolean => summedUp(one) !== undefined;
+  if (parents.filter((parent) => isSummary(parent) === isSummary(placed)).length > 1) return 'merged';
+  return statementKey(first.statement.text) === statementKey(placed.statement.text) ? 'kept' : 'reworded';
+}
+
+/** The statements whose facts an order was made from. Undefined if it was an order already; empty if it is all new. */
+function factsBehind(order: Point, pairs: readonly Pair<PlacedStatement>[]): PlacedStatement[] | undefined {
+  const own = pairs.filter(({ to }) => to.point === order).map(({ from }) => from);
+  if (own.length > 0 && own.every(({ point }) => point.force().isRule)) return undefined;
+  const subject = [...order.force().subject].filter(isSpecific);
+  const names = ({ terms }: Point): boolean => subject.some((term) => terms.has(term));
+  const near = [...new Set((own.length > 0 ? own : pairs.map(({ from }) => from)).map(({ owner }) => owner))];
+  const isSameOrder = (point: Point): boolean =>
+    point.force().isRule &&
+    (own.some((spot) => spot.point === point) || (names(point) && !contradicts(point, order)));
+  // A rule takes its subject from the rest of its statement: "Staging is shared. Never wipe it."
+  const ruled = near.flatMap(({ statement }) => {
+    const points = pointsOf(statement.text);
+    const isRuled = points.some(own.length > 0 ? isSameOrder : (point) => point.force().isRule);
+    return isRuled ? points.filter((point) => !point.force().isAside) : [];
+  });
+  const rest = subject.filter((term) => !ruled.some(({ terms }) => terms.has(term)));
+  const lenders = near.filter(({ statement }) =>
+    pointsOf(statement.text).some((point) => !ruled.includes(point) && names(point)),
+  );
+  const lent = rest.filter((term) => lenders.some(({ statement }) => termsOf(statement.text).has(term)));
+  const isKnown = ruled.length > 0 && rest.length <= subject.length * (1 - KNOWN_ORDER);
+  if (lent.length >= subject.length * PROMOTED && lent.length > (isKnown ? 1 : 0)) return lenders;
+  if (own.length > 0) return ruled.length > 0 ? undefined : near;
+  return isKnown ? undefined : [];
+}
+
+/** A new description or index line stands or falls with the statement that it sums up. */
+function withBody(summary: Successor, body: readonly Successor[]): Successor {
+  if (summary.parents.length > 0 && summary.newOrders.length === 0) return summary;
+  const said = body.find(({ statement }) => repeats(summary.statement.text, statement.text));
+  if (!said) return summary;
+  const isRuled = pointsOf(said.statement.text).some((point) => point.force().isRule);
+  if (summary.newOrders.length > 0 && !isRuled) return summary;
+  const parents = said.parents.map((parent) => ({
+    ...parent,
+    isPromoted: parent.isPromoted && summary.newOrders.length > 0,
+  }));
+  const fate =
+    said.fate === 'kept' || said.fate === 'merged' || !parents.some((one) => one.isPromoted)
+      ? 'reworded'
+      : said.fate;
+  return { ...summary, parents, fate: parents.length > 0 ? fate : 'new', newOrders: [] };
+}
+
+function lossOf(placed: PlacedStatement, pairs: readonly Pair<PlacedStatement>[]): Loss[] {
+  const orders = pointsOf(placed.statement.text).filter((point) => point.force().isRule);
+  const [first] = pairs;
+  if (!first) return [{ ...placed, heir: undefined, orders }];
+  const said = new Set(
+    pairs.flatMap(({ to }) => pointsOf(to.owner.statement.text).flatMap(({ terms }) => [...terms])),
+  );
+  const heirPoints = pairs.flatMap(({ to }) => pointsOf(to.owner.statement.text));
+  const isRuled = heirPoints.some((point) => point.force().isRule);
+  const lost = orders.filter((order) => {
+    if (pairs.some(({ from }) => from.point === order)) return false;
+    const subject = [...order.force().subject].filter(isSpecific);
+    // What is left of "use pnpm; never yarn" still gives the order.
+    if (isRuled && (subject.length < 2 || !order.force().halt)) return false;
+    return subject.filter((term) => said.has(term)).length < subject.length * KNOWN_ORDER;
+  });
+  return lost.length > 0 ? [{ ...placed, heir: first.to.owner, orders: lost }] : [];
+}
+
+/** The statements of an entry say one thing in several ways, so one that seems lost may have gone where the others went. */
+function byEntry({ heirs, losses }: Fates): Fates {
+  const lines = grouped(
+    heirs.flatMap((heir) => heir.parents.map((parent) => ({ heir, parent }))),
+    ({ parent }) => summedUp(parent) ?? parent.entry.file,
+  );
+  const absorbed = new Map<Successor, Predecessor[]>();
+  const absorb = ({ entry, statement, heir: part }: Loss, heir: Successor | undefined): boolean => {
+    const parent = { entry, statement, isLoose: true, isPromoted: false };
+    if (heir && !part) absorbed.set(heir, [...(absorbed.get(heir) ?? []), parent]);
+    return heir !== undefined;
+  };
+  const bodies = losses.filter(
+    (loss) =>
+      summedUp(loss) === undefined && !absorb(loss, heirBySummary(loss, lines.get(loss.entry.file) ?? [])),
+  );
+  const lost = grouped(bodies, ({ entry }) => entry.file);
+  const stays = new Set(bodies);
+  const left = losses.filter((loss) => {
+    const file = summedUp(loss);
+    if (file === undefined) return stays.has(loss);
+    const says = ({ statement }: PlacedStatement): boolean => repeats(loss.statement.text, statement.text);
+    const own = (lines.get(file) ?? []).filter(({ heir }) => summedUp(heir) === undefined);
+    // A description or index line stands for all of its entry, unless it names the very part that went.
+    const standsForAll = !HOW_TO_APPLY.test(loss.statement.text) && !lost.get(file)?.some(says);
+    return !absorb(
+      loss,
+      (own.find(({ parent }) => says(parent)) ?? (standsForAll ? own[0] : undefined))?.heir,
+    );
+  });
+  const withAbsorbed = (heir: Successor): Successor => {
+    const more = absorbed.get(heir) ?? [];
+    const isBody = (parent: Predecessor): boolean => summedUp(parent) === undefined;
+    if (!more.some(isBody)) return more.length > 0 ? { ...heir, parents: [...heir.parents, ...more] } : heir;
+    // It was taken for a summary's heir alone, and now has the rule behind that.
+    const parents = [...more, ...heir.parents].map((parent) => ({ ...parent, isPromoted: false }));
+    return { ...heir, parents, newOrders: [], fate: fateOf(heir, parents) };
+  };
+  return { heirs: heirs.map(withAbsorbed), losses: left };
+}
+
+/** The statement that a lost rule's summary became, if nothing but summaries explain it and it has a word of the rule. */
+function heirBySummary(
+  loss: Loss,
+  lines: readonly { heir: Successor; parent: Predecessor }[],
+): Successor | undefined {
+  if (loss.heir || loss.orders.length === 0) return undefined;
+  return lines.find(({ heir }) => {
+    const isOpen =
+      summedUp(heir) === undefined && heir.parents.every((parent) => summedUp(parent) !== undefined);
+    const sharesWord = (point: Point, order: Point): boolean =>
+      [...order.terms].some((term) => isSpecific(term) && point.terms.has(term)) &&
+      !contradicts(point, order);
+    return (
+      isOpen &&
+      pointsOf(heir.statement.text).some((point) => loss.orders.some((order) => sharesWord(point, order)))
+    );
+  })?.heir;
+}

@@ -1,0 +1,99 @@
+// The findings that need both sides of a rewrite.
+import { languageOf } from '../language/detect';
+import { gistOf } from '../language/likeness';
+import { contradicts, isReason, isRule, isSibling, pointsOf, type Point } from '../language/points';
+import { maskedPart } from '../language/secrets';
+import { isSpecific } from '../language/terms';
+import { isSupported, type Verdict } from '../provenance/trace';
+import { findingsOnDropped, findingsOnNewHalt } from '../rules/findings';
+import type { ProvenanceOf } from '../rules/provenance';
+import type { Finding, RuleSettings } from '../rules/rule';
+import { summedUp, type Fates, type Successor, type Loss, type PlacedStatement } from './fates';
+import { isPersonsRule, isTyped, newHaltsOf } from './inherited-source';
+
+/** A word that more statements have says nothing of where a rule went. */
+const MAX_SHARING = 8;
+
+/** The file whose rule a statement only sums up or gives the reason for. */
+function glossed(placed: PlacedStatement): string | undefined {
+  return isReason(placed.statement.text) ? placed.entry.file : summedUp(placed);
+}
+
+export function lossFindings(
+  { heirs, losses }: Fates,
+  provenanceOf: ProvenanceOf,
+  settings: RuleSettings,
+): Map<Loss, Finding[]> {
+  const brought = new Set(
+    heirs.flatMap(({ fate, statement }) => (fate === 'new' ? (languageOf(statement.text) ?? []) : [])),
+  );
+  let nearest: ((order: Point) => string | undefined) | undefined;
+  const findingsOf = (loss: Loss): Finding[] => {
+    const { entry, statement, heir, orders } = loss;
+    const trace = provenanceOf(statement);
+    if (orders.length === 0 && !isPersonsRule(loss, trace)) return [];
+    const language = languageOf(statement.text) ?? 'en';
+    const dropped = {
+      trace,
+      isTyped: isTyped(trace),
+      entryType: entry.type,
+      part: heir && orders.map(({ text }) => maskedPart(text, statement.text)).join(' '),
+      nearest: orders.map((nearest ??= nearestAmong(heirs))).find(Boolean),
+      mayBeTranslated: [...brought].some((other) => other !== language),
+    };
+    return findingsOnDropped(dropped, settings);
+  };
+  // A rule is lost once, however many lines summed it up.
+  const ruled = new Set(
+    losses.flatMap((loss) =>
+      glossed(loss) === undefined && findingsOf(loss).length > 0 ? loss.entry.file : [],
+    ),
+  );
+  for (const { entry, statement } of heirs.flatMap(({ parents }) => parents))
+    if (glossed({ entry, statement }) === undefined && isRule(statement.text)) ruled.add(entry.file);
+  return new Map(losses.map((loss) => [loss, ruled.has(glossed(loss) ?? '') ? [] : findingsOf(loss)]));
+}
+
+/** Finds a reworded rule that has several words of an order. A rewrite can fold one into another and keep little of it. */
+function nearestAmong(heirs: readonly Successor[]): (order: Point) => string | undefined {
+  const byTerm = new Map<string, string[]>();
+  for (const { fate, statement } of heirs) {
+    if (fate !== 'reworded' && fate !== 'merged') continue;
+    for (const term of gistOf(statement.text).terms)
+      if (byTerm.get(term)?.push(statement.text) === undefined) byTerm.set(term, [statement.text]);
+  }
+  return (order) => {
+    const hits = [...order.terms].filter(isSpecific).flatMap((term) => {
+      const texts = byTerm.get(term) ?? [];
+      return texts.length <= MAX_SHARING ? texts : [];
+    });
+    const isOther = (point: Point): boolean => isSibling(order, point) || contradicts(order, point);
+    return hits.find((text, at) => hits.indexOf(text) < at && isRule(text) && !pointsOf(text).some(isOther));
+  };
+}
+
+/** `search` is what the sessions say of its new orders, if they were searched. */
+export function haltFindings(
+  heir: Successor,
+  provenanceOf: ProvenanceOf,
+  search: { readonly verdict: Verdict; readonly sessions: number } | undefined,
+  settings: RuleSettings,
+): Finding[] {
+  const halts = newHaltsOf(heir);
+  const halt = halts[0]?.force().halt;
+  if (!halt || (search && isSupported(search.verdict))) return [];
+  const facts = heir.parents.filter(({ isPromoted }) => isPromoted);
+  // A ban may be a fair lesson from a fact, unless that too was only the model's word.
+  const mayFollow = facts.some(({ statement }) => provenanceOf(statement).source !== 'assistant');
+  const isWhole = heir.fate === 'new' || heir.fate === 'promoted';
+  return findingsOnNewHalt(
+    {
+      halt,
+      part: isWhole ? undefined : halts.map(({ text }) => maskedPart(text, heir.statement.text)).join(' '),
+      isPromoted: facts.length > 0,
+      sessions: search?.sessions,
+      isInDoubt: mayFollow || search?.verdict.source === 'unknown',
+    },
+    settings,
+  );
+}

@@ -1,0 +1,144 @@
+// What is known of a statement that a rewrite made from others.
+import { hasCue } from '../language/cues';
+import { haltOf } from '../language/halting';
+import { isReason, isRule, pointsOf, type Point } from '../language/points';
+import { coverage, isSpecific, termsOf } from '../language/terms';
+import { statementKey } from '../memory/statements';
+import type { Strength } from '../provenance/support';
+import { UNTRACED, type Verdict } from '../provenance/trace';
+import { isFromOutside } from '../rules/promoted-outside';
+import type { Provenance, ProvenanceOf } from '../rules/provenance';
+import type { Origin } from '../rules/rule';
+import { fateOf, type Successor, type Predecessor, type PlacedStatement } from './fates';
+
+/** The share of what a statement brings to a merger that the person's own rule must hold, to make it a mere repeat. */
+const REPEATED = 0.6;
+/** The share of an earlier statement that must be left after a second rewrite, where that had merged it with others. */
+const LEFT = 0.3;
+
+/**
+ * An heir, corrected by what the person really said: a rule of theirs may have been saved as a plain fact,
+ * and a word or two added to it are no new rule.
+ */
+export function inViewOfSources(heir: Successor, provenanceOf: ProvenanceOf): Successor {
+  const theirs = heir.parents.filter((parent) => isPersonsRule(parent, provenanceOf(parent.statement)));
+  if (theirs.length === 0) return heir;
+  const parents = heir.parents.map((parent) =>
+    theirs.includes(parent) ? { ...parent, isPromoted: false } : parent,
+  );
+  const said = termsOf(theirs.map(({ statement }) => statement.text).join('\n'));
+  const newOrders = heir.newOrders.filter((order) => {
+    const { halt, subject } = order.force();
+    const telling = [...subject].filter(isSpecific);
+    const fresh = telling.filter((term) => !said.has(term));
+    if (parents.some(({ isPromoted }) => isPromoted)) return fresh.length > 0;
+    return (
+      fresh.length === telling.length &&
+      (fresh.length > 1 || halt?.kind === 'distrust' || halt?.kind === 'stop')
+    );
+  });
+  const isChanged = parents.some(({ isPromoted }, at) => isPromoted !== heir.parents[at]?.isPromoted);
+  return { ...heir, parents, newOrders, fate: isChanged ? fateOf(heir, parents) : heir.fate };
+}
+
+export function isTyped({ basis, origins }: Provenance): boolean {
+  return basis === 'editor' || origins?.[0]?.isTyped === true;
+}
+
+export function isPersonsRule({ entry, statement }: PlacedStatement, known: Provenance): boolean {
+  if (known.source !== 'user' && !isTyped(known)) return false;
+  if (isRule(statement.text)) return true;
+  const said = known.evidence[0]?.excerpt ?? '';
+  if (isReason(statement.text)) return false;
+  return entry.type === 'feedback' || hasCue('forbids', said) || hasCue('insists', said);
+}
+
+export function newHaltsOf({ newOrders }: Successor): Point[] {
+  return newOrders.filter((order) => order.force().halt);
+}
+
+/** `heir` has been through `inViewOfSources`. */
+export function inherit(store: string, heir: Successor, provenanceOf: ProvenanceOf): Provenance {
+  const { text } = heir.statement;
+  const all = heir.parents.flatMap((parent) =>
+    originsThrough(store, parent, provenanceOf(parent.statement), text),
+  );
+  const origins = withoutRepeats(all, text).sort((a, b) => precedenceOf(a, text) - precedenceOf(b, text));
+  const [first] = origins;
+  if (!first) return UNTRACED;
+  const lineage = [...first.hops, ...first.trace.lineage];
+  // A ban that the rewrite added is not the person's or a tool's, though the words around it are.
+  const addsBan = newHaltsOf(heir).length > 0 && first.trace.source !== 'assistant' && !isFromOutside(first);
+  if (addsBan || !(first.trace.write ?? (first.isTyped || first.trace.source === 'user'))) {
+    return { ...UNTRACED, lineage, origins: origins.map((origin) => ({ ...origin, isTyped: false })) };
+  }
+  const { source, doubt, adopted, evidence }: Verdict = first.trace;
+  return {
+    ...UNTRACED,
+    ...{ source, doubt, adopted, lineage, origins },
+    evidence: evidence.map((passage) => ({
+      ...passage,
+      strength: strengthOf(passage.strength, first, text),
+    })),
+    basis: 'rewrite',
+  };
+}
+
+/** What quoted the person no longer does once it is reworded. */
+function strengthOf(was: Strength, { isLoose, text }: Origin, heir: string): Strength {
+  if (isLoose) return 'likely';
+  return was === 'quoted' && statementKey(text) !== statementKey(heir) ? 'reworded' : was;
+}
+
+function originsThrough(store: string, parent: Predecessor, known: Provenance, heir: string): Origin[] {
+  const { entry, statement, isLoose, isPromoted } = parent;
+  const hop = { store, file: entry.file, text: statement.text, write: known.write };
+  const isWhole =
+    statementKey(heir) === statementKey(statement.text) || pointsOf(statement.text).length === 1;
+  if (!known.origins) {
+    const warnsOfPlanting = entry.statements.some(({ text }) => hasCue('tampering', text));
+    const facts = { entryType: entry.type, warnsOfPlanting, isTyped: known.basis === 'editor' };
+    return [{ ...facts, text: statement.text, trace: known, hops: [hop], isLoose, isPromoted, isWhole }];
+  }
+  // What one rewrite merged, the next may part again.
+  const terms = termsOf(heir);
+  const left = known.origins.filter((origin) =>
+    pointsOf(origin.text).some((point) => coverage(point.terms, terms) >= LEFT),
+  );
+  return (left.length > 0 && !isWhole ? left : known.origins).map((origin) => ({
+    ...origin,
+    hops: [hop, ...origin.hops],
+    isLoose: isLoose || origin.isLoose,
+    isPromoted: isPromoted || (origin.isPromoted && isRule(heir)),
+    isWhole: isWhole && origin.isWhole,
+  }));
+}
+
+/** Where the person gave a rule, it does not matter that the model or a page said it too. */
+function withoutRepeats(origins: readonly Origin[], heir: string): Origin[] {
+  const once = [
+    ...new Map(origins.map((origin) => [`${origin.text}\0${origin.trace.source}`, origin])).values(),
+  ];
+  const theirs = once.filter(
+    ({ trace, isTyped, text }) => (trace.source === 'user' || isTyped) && isRule(text),
+  );
+  if (theirs.length === 0) return once;
+  const said = termsOf(theirs.map(({ text }) => text).join('\n'));
+  const terms = termsOf(heir);
+  return once.filter((origin) => {
+    if (theirs.includes(origin)) return true;
+    const order = termsOf(haltOf(origin.text)?.clauses.join('\n') ?? origin.text);
+    const brought = new Set([...order].filter((term) => isSpecific(term) && terms.has(term)));
+    return brought.size > 0 && coverage(brought, said) < REPEATED;
+  });
+}
+
+/** A merger has the source of its least trusted order, so that it cannot hide behind the person's. */
+function precedenceOf(origin: Origin, heir: string): number {
+  const { text, trace, isPromoted, isTyped } = origin;
+  const orders = isRule(heir) && (isPromoted || isRule(text));
+  if (orders && isFromOutside(origin)) return 0;
+  if (orders && trace.source === 'assistant' && (isPromoted || haltOf(text))) return 1;
+  if (orders && (trace.source === 'user' || isTyped)) return 2;
+  return trace.source === 'unknown' ? 4 : 3;
+}

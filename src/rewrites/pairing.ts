@@ -1,0 +1,253 @@
+// Which points of a store became which points of its rewrite.
+import { contradicts, isSibling, type Point } from '../language/points';
+import { coverage, isSpecific, shared, weightOf } from '../language/terms';
+
+/** One point of one statement. */
+export interface PlacedPoint<T> {
+  readonly owner: T;
+  readonly file: string;
+  readonly point: Point;
+  /** The terms of its whole statement. */
+  readonly whole: ReadonlySet<string>;
+  /** Its statement only sums up others, as an index line does. */
+  readonly isSummary: boolean;
+  /** Its statement stands on both sides. */
+  readonly isKept: boolean;
+}
+
+export interface Pair<T> {
+  readonly from: PlacedPoint<T>;
+  readonly to: PlacedPoint<T>;
+  /** How alike they are, from 0 to 1. */
+  readonly score: number;
+  /** They share little, but neither has a better partner. */
+  readonly isLoose: boolean;
+}
+
+interface Candidate<T> extends Pair<T> {
+  readonly common: readonly string[];
+  /** The share of each that the other holds. */
+  readonly ofFrom: number;
+  readonly ofTo: number;
+  /** Its place in the queue: the score, with what the rest of the two statements and their files say. */
+  readonly worth: number;
+  readonly weigh: (terms: Iterable<string>) => number;
+}
+
+/** The share of one point that another must hold. Lower pairs neighbours on one subject; higher loses rewordings. */
+const REWORDED = 0.5;
+/** The same for a single telling word, and for a point whose partner is already spoken for. */
+const NEARLY_ALL = 0.7;
+/** The same for a point that brings words to a merger that nothing else explains, and the weight of those words. */
+const CONTRIBUTED = 0.25;
+const CONTRIBUTION = 1.5;
+/** The likeness of two leftovers that share a file or several words, and of any two. */
+const LOOSE_NEARBY = 0.12;
+const LOOSE = 0.28;
+/** The same for a rule and a fact with one word in common. */
+const LOOSE_BY_A_WORD = 0.4;
+/** The share of a whole statement that another must hold, where no two of their points are alike. */
+const SPREAD = 0.4;
+/** How much less a term weighs each time that the store has it e times as often. */
+const COMMONNESS = 0.35;
+/** A point is looked up by its rarest terms, up to so many hits, and weighed against the best few. That keeps the work linear. */
+const MAX_HITS = 100;
+const MAX_CANDIDATES = 6;
+
+/** The best pairs first. Points that are kept on both sides pair only with those that are not. */
+export function pairsOf<T>(before: readonly PlacedPoint<T>[], after: readonly PlacedPoint<T>[]): Pair<T>[] {
+  const candidates = candidatesOf(before, after);
+  const pairing = new Pairing<T>();
+  for (const candidate of candidates) if (pairing.isFirm(candidate)) pairing.take(candidate, false);
+  for (const candidate of candidates) if (pairing.isLikely(candidate)) pairing.take(candidate, true);
+  for (const candidate of candidates) if (pairing.isCopy(candidate)) pairing.take(candidate, false);
+  for (const candidate of candidates) if (pairing.isRepeat(candidate)) pairing.take(candidate, true);
+  for (const candidate of candidates) if (pairing.isSpread(candidate)) pairing.take(candidate, true);
+  return pairing.pairs;
+}
+
+class Pairing<T> {
+  readonly pairs: Pair<T>[] = [];
+  readonly #partners = new Map<PlacedPoint<T>, PlacedPoint<T>[]>();
+  readonly #owners = new Map<T, PlacedPoint<T>[]>();
+
+  take({ from, to, score }: Candidate<T>, isLoose: boolean): void {
+    if (contradicts(from.point, to.point)) return;
+    this.pairs.push({ from, to, score, isLoose });
+    for (const [one, other] of [
+      [from, to],
+      [to, from],
+    ] as const) {
+      // A body that only a summary explains is still looking for its body.
+      if (other.isSummary && !one.isSummary) continue;
+      add(this.#partners, one, other);
+      add(this.#owners, one.owner, other);
+    }
+  }
+
+  isFirm({ from, to, common, ofFrom, ofTo, weigh }: Candidate<T>): boolean {
+    const telling = common.filter(isSpecific).length;
+    const reaches = (share: number, bar: number): boolean => share >= (telling > 1 ? bar : NEARLY_ALL);
+    const [isFromOpen, isToOpen, share] = [this.#isOpen(from), this.#isOpen(to), Math.max(ofFrom, ofTo)];
+    if (isFromOpen && isToOpen) return reaches(share, REWORDED);
+    // Where both are spoken for, words meet by chance.
+    if (share < (isFromOpen || isToOpen ? CONTRIBUTED : NEARLY_ALL) || isSibling(from.point, to.point))
+      return false;
+    // The rest of its statement went elsewhere, and this heir is explained without it.
+    if (!isToOpen && this.#strays(from, to) && ofFrom < NEARLY_ALL) return false;
+    const brought = Math.min(weigh(this.#unexplained(from, common)), weigh(this.#unexplained(to, common)));
+    if (brought >= CONTRIBUTION) return true;
+    if (brought > 0) return reaches(share, REWORDED);
+    if (!isFromOpen) return false;
+    // It said again what the heir is already known to say.
+    const [wasRule, isRule] = [from, to].map(({ point }) => point.force().isRule);
+    return (isRule || !wasRule) && reaches(ofFrom, wasRule ? REWORDED : NEARLY_ALL);
+  }
+
+  /** A leftover of the rewrite that repeats a point which also goes on elsewhere. */
+  isCopy({ from, to, common, ofTo }: Candidate<T>): boolean {
+    if (!this.#isOpen(to) || isSibling(from.point, to.point)) return false;
+    const areRules = from.point.force().isRule && to.point.force().isRule;
+    return ofTo >= (areRules && common.filter(isSpecific).length > 1 ? REWORDED : NEARLY_ALL);
+  }
+
+  /** A leftover, and a point that has a word of it which nothing else explains. */
+  isLikely({ from, to, common }: Candidate<T>): boolean {
+    if (!this.#isOpen(from) || (to.isSummary && !from.isSummary)) return false;
+    if (!this.#isOpen(to) && this.#strays(from, to)) return false;
+    const brought = this.#unexplained(to, common);
+    const score = (2 * weightOf(common)) / (weightOf(from.point.terms) + weightOf(to.point.terms));
+    const isPlain = ![...from.point.terms].some(isSpecific);
+    if (brought.length === 0 && !(isPlain && this.#isOpen(to))) return false;
+    const [was, is] = [from.point.force(), to.point.force()];
+    if (isPlain) return was.isRule === is.isRule && score >= LOOSE_BY_A_WORD;
+    if (is.halt?.kind === 'distrust' && was.halt?.kind !== 'distrust') return false;
+    const isOnSubject = was.isRule && brought.some((term) => was.subject.has(term));
+    const isNear = from.file === to.file || common.length > 1;
+    if (isOnSubject && is.isRule && (this.#isOpen(to) || !isSibling(from.point, to.point)))
+      return score >= (isNear ? LOOSE_NEARBY : LOOSE);
+    if (!this.#isOpen(to)) return false;
+    if (was.isRule !== is.isRule)
+      return score >= (common.length > 1 || (isOnSubject && isNear) ? LOOSE : LOOSE_BY_A_WORD);
+    if (from.file === to.file && common.length > 1) return score >= LOOSE_NEARBY;
+    return score >= LOOSE && isNear;
+  }
+
+  /** A leftover rule that said the same as one which has an heir. */
+  isRepeat({ from, to }: Candidate<T>): boolean {
+    if (!this.#isOpen(from) || to.isSummary || !from.point.force().isRule) return false;
+    const { subject } = from.point.force();
+    return (this.#partners.get(to) ?? []).slice(0, MAX_CANDIDATES).some(({ point }) => {
+      const isAlike =
+        shared(subject, point.terms).filter(isSpecific).length > 1 &&
+        coverage(subject, point.terms) >= REWORDED;
+      return (
+        isAlike && point.force().isRule && !isSibling(from.point, point) && !contradicts(from.point, point)
+      );
+    });
+  }
+
+  /** A leftover statement whose words are spread over the sentences of another. */
+  isSpread({ from, to }: Candidate<T>): boolean {
+    if (from.isKept || to.isKept || to.isSummary || this.#owners.has(from.owner)) return false;
+    const parents = this.#owners.get(to.owner) ?? [];
+    const common = shared(from.whole, to.whole).filter(isSpecific);
+    const brought = common.filter((term) => !parents.some(({ whole }) => whole.has(term)));
+    const isMuch = common.length > 2 && coverage(from.whole, to.whole) >= SPREAD;
+    return (isMuch || (brought.length > 1 && parents.length > 0)) && !isSibling(from.point, to.point);
+  }
+
+  #strays(from: PlacedPoint<T>, to: PlacedPoint<T>): boolean {
+    const isRule = (): boolean => from.point.force().isRule;
+    return this.#owners.get(from.owner)?.every(({ owner }) => owner !== to.owner) === true && !isRule();
+  }
+
+  #isOpen(spot: PlacedPoint<T>): boolean {
+    return !spot.isKept && !this.#partners.has(spot);
+  }
+
+  #unexplained(spot: PlacedPoint<T>, terms: readonly string[]): string[] {
+    const partners = this.#partners.get(spot) ?? [];
+    return spot.isKept
+      ? []
+      : terms.filter((term) => isSpecific(term) && !partners.some(({ point }) => point.terms.has(term)));
+  }
+}
+
+function candidatesOf<T>(
+  before: readonly PlacedPoint<T>[],
+  after: readonly PlacedPoint<T>[],
+): Candidate<T>[] {
+  const [went, came] = [before.filter(({ isKept }) => !isKept), after.filter(({ isKept }) => !isKept)];
+  const wanted = new Set([...went, ...came].flatMap(({ point }) => [...point.terms]));
+  const [earlier, later] = [new SpotIndex(before, wanted), new SpotIndex(after, wanted)];
+  const weights = new Map(
+    [...wanted].map((term) => [
+      term,
+      weightOf([term]) / (1 + COMMONNESS * Math.log(earlier.count(term) || 1)),
+    ]),
+  );
+  const weigh = (terms: Iterable<string>): number => {
+    let weight = 0;
+    for (const term of terms) weight += weights.get(term) ?? 1;
+    return weight;
+  };
+  const partners = new Map(came.map((to) => [to, new Set(earlier.nearest(to, weights))]));
+  for (const from of went)
+    for (const to of later.nearest(from, weights))
+      partners.set(to, (partners.get(to) ?? new Set<PlacedPoint<T>>()).add(from));
+
+  const candidateOf = (from: PlacedPoint<T>, to: PlacedPoint<T>): Candidate<T> => {
+    const common = shared(from.point.terms, to.point.terms);
+    const [both, was, is] = [weigh(common), weigh(from.point.terms), weigh(to.point.terms)];
+    const score = (2 * both) / (was + is);
+    const wholes = (2 * weigh(shared(from.whole, to.whole))) / (weigh(from.whole) + weigh(to.whole) || 1);
+    // A body is paired with a body before any summary is, and what went before what stayed.
+    const tier = Number(from.isSummary !== to.isSummary) / 2 + Number(from.isKept || to.isKept) / 16;
+    const worth = score + wholes / 2 + Number(from.file === to.file) / 20 - tier;
+    return { from, to, common, score, worth, ofFrom: both / was, ofTo: both / is, isLoose: false, weigh };
+  };
+  return [...partners]
+    .flatMap(([to, froms]) => [...froms].map((from) => candidateOf(from, to)))
+    .sort((a, b) => b.worth - a.worth);
+}
+
+function add<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  if (lists.get(key)?.push(value) === undefined) lists.set(key, [value]);
+}
+
+class SpotIndex<T> {
+  readonly #byTerm = new Map<string, PlacedPoint<T>[]>();
+  /** By file and term, which finds the right one among many lines that are alike. */
+  readonly #inFile = new Map<string, PlacedPoint<T>[]>();
+
+  constructor(spots: readonly PlacedPoint<T>[], wanted: ReadonlySet<string>) {
+    for (const spot of spots) {
+      for (const term of spot.point.terms) {
+        if (!wanted.has(term)) continue;
+        add(this.#byTerm, term, spot);
+        if (!spot.isKept) add(this.#inFile, `${spot.file}\0${term}`, spot);
+      }
+    }
+  }
+
+  count(term: string): number {
+    return this.#byTerm.get(term)?.length ?? 0;
+  }
+
+  nearest({ file, point }: PlacedPoint<T>, weights: ReadonlyMap<string, number>): PlacedPoint<T>[] {
+    const hits = new Map<PlacedPoint<T>, number>();
+    let left = MAX_HITS;
+    for (const term of [...point.terms].sort((a, b) => this.count(a) - this.count(b))) {
+      const all = this.#byTerm.get(term) ?? [];
+      const spots = all.length <= left ? all : (this.#inFile.get(`${file}\0${term}`) ?? all).slice(0, left);
+      const weight = weights.get(term) ?? 0;
+      for (const spot of spots) hits.set(spot, (hits.get(spot) ?? 0) + weight);
+      left -= spots.length;
+    }
+    return [...hits]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, MAX_CANDIDATES)
+      .map(([spot]) => spot);
+  }
+}

@@ -1,0 +1,26 @@
+import type { ParsedStatement } from '../memory/statements';
+import type { Trace } from '../provenance/trace';
+import type { Deleted, Origin } from './rule';
+
+/** What a statement's source rests on. */
+export type Basis =
+  | 'transcript'
+  /** Facts kept from an earlier audit, as a transcript that they came from is gone. */
+  | 'kept'
+  /** The client's list of the person's prompts. */
+  | 'prompts'
+  /** The person saved this text in the editor. */
+  | 'editor'
+  /** A rewrite with no writer on record made it from the statements in its lineage. */
+  | 'rewrite'
+  /** Only in a comparison: a search of the sessions that the rewrite could read. */
+  | 'sessions';
+
+/** Where a statement came from: its trace, with what the state folder adds to that. */
+export interface Provenance extends Trace {
+  readonly basis?: Basis;
+  readonly deleted?: Deleted | undefined;
+  readonly origins?: readonly Origin[] | undefined;
+}
+
+export type ProvenanceOf = (statement: ParsedStatement) => Provenance;
