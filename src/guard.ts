@@ -4,9 +4,9 @@ import { spawnSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { hookCallOf, mayReachMemory } from './agents/claude-code/hook-call';
-import { list, object } from './agents/claude-code/json';
 import { CORE, TEST_RUN } from './history/guard-files';
 import { textAt } from './transcripts/disk';
+import { list, object } from './transcripts/json';
 
 /** Counted from the start of this process. Longer judges longer sessions, and holds the agent up. */
 const PATIENCE_MS = 2000;

@@ -4,7 +4,7 @@ import { accessSync, constants, existsSync, lstatSync, mkdirSync, statSync } fro
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/claude-code/jsonc-edits';
+import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/jsonc-edits';
 import { locate } from '../agents/claude-code/locate';
 import { hasRejectedCleanupDays, isIgnored } from '../agents/claude-code/settings';
 import { causeOf, Refusal } from '../history/refusal';

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { StoreLocation } from '../agents/agent';
 import { locate as locateClaude } from '../agents/claude-code/locate';
-import { localPath } from '../agents/claude-code/path-spellings';
+import { localPath } from '../transcripts/path-spellings';
 import { locate, memoryFolders, thisMachine } from '../agents/registry';
 import { withLosses } from '../audit/changes/open-findings';
 import type { Review } from '../audit/changes/review';

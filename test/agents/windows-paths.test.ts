@@ -1,12 +1,12 @@
 // The pure code takes Windows paths on any platform, since a transcript may come from another machine.
 import { expect, test } from 'vitest';
 import {
-  fileInStore,
   isInstructionFile,
   namesMemory,
   projectName,
   projectNamesOf,
 } from '../../src/agents/claude-code/paths';
+import { fileInStore } from '../../src/agents/store-paths';
 import { isIndexFile } from '../../src/memory/document';
 import { resolverFor } from '../../src/memory/links';
 import { recordedPath } from '../../src/transcripts/recorded-path';

@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { mountRootIn, pathOnDrive, pathsAcrossWsl } from '../../src/agents/claude-code/path-spellings';
+import { mountRootIn, pathOnDrive, pathsAcrossWsl } from '../../src/transcripts/path-spellings';
 import { denyRulesFor } from '../../src/agents/claude-code/settings';
 import { clientTrusts } from '../support/client-trust';
 import { Project, project, summary } from '../support/project';

@@ -1,7 +1,8 @@
+import { list, object, string, textOf, type Json } from '../../transcripts/json';
+import { namesDependency, withinFolder } from '../../transcripts/recorded-path';
 import type { StoreLocation } from '../agent';
 import { withoutLineNumbers } from './file-operations';
-import { list, object, string, textOf, type Json } from './json';
-import { isInstructionFile, namesDependency, namesMemory, withinFolder } from './paths';
+import { isInstructionFile, namesMemory } from './paths';
 import { REMINDER, taggedMessages, voiceOfUnknown, YOU, type MessageContent } from './prompts';
 
 /** Kinds that only describe the client's set-up; they are long and never shown as a reminder. */

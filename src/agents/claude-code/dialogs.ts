@@ -1,6 +1,6 @@
 // The person's words that arrive as a tool's result: refusals, answers and approved plans.
+import { list, object, string, textOf, type Json } from '../../transcripts/json';
 import { addedLines, WRITING_TOOLS, type ToolUse } from './file-operations';
-import { list, object, string, textOf, type Json } from './json';
 import { CLIENT, YOU, type MessageContent } from './prompts';
 import { SHELL_TOOLS } from './shell-tools';
 

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Event, Position } from '../../transcripts/event';
+import { blocksOf, object, string, type Json } from '../../transcripts/json';
 import { linesFrom, type Cursor } from '../../transcripts/lines';
 import type { OnGap } from '../../transcripts/sessions';
 import { stampAt } from '../../transcripts/stamp';
@@ -7,7 +8,6 @@ import type { StoreLocation } from '../agent';
 import { attachmentMessages } from './attachments';
 import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
-import { blocksOf, object, string, type Json } from './json';
 import { CLIENT, MessageQueue, promptMessages, taggedMessages, YOU, type MessageContent } from './prompts';
 import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
 import { resultMessages, subjectOf, withoutColours, wordsOf } from './tool-results';

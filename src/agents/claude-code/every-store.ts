@@ -10,8 +10,8 @@ import {
   startingFolders,
 } from './known-folders';
 import { locate } from './locate';
-import { localPath } from './path-spellings';
-import { repositoryOf } from './repository';
+import { localPath } from '../../transcripts/path-spellings';
+import { repositoryOf } from '../../transcripts/repository';
 
 /** Every store under the config folder, and those that any known project keeps elsewhere. */
 export function everyStore(scope: LocateOptions): FoundStore[] {

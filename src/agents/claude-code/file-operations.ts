@@ -1,7 +1,7 @@
+import { list, object, string, type Json } from '../../transcripts/json';
 import { recordedPath } from '../../transcripts/recorded-path';
 import type { Fragment, Replacement } from '../../transcripts/sessions';
 import { shellWrites, type PathOperation } from '../../transcripts/shell-writes';
-import { list, object, string, type Json } from './json';
 import { SHELL_TOOLS } from './shell-tools';
 
 export interface ToolUse {

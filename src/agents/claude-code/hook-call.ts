@@ -2,7 +2,7 @@
 // bundled from this file, so it imports next to nothing.
 import { basename, dirname, join, resolve } from 'node:path';
 import { realPath, textAt } from '../../transcripts/disk';
-import { object, string, type Json } from './json';
+import { object, string, type Json } from '../../transcripts/json';
 import { SHELL_TOOLS } from './shell-tools';
 
 export const GUARDED_TOOLS = ['Write', 'Edit', 'MultiEdit', ...SHELL_TOOLS];

@@ -1,5 +1,6 @@
 import { MAX_GAPS, unreadable, type Position } from '../../transcripts/event';
 import type { Job } from '../../transcripts/jobs';
+import { blocksOf, object, string, textOf, type Json } from '../../transcripts/json';
 import {
   blocksFrom,
   lineIn,
@@ -12,10 +13,9 @@ import {
 import { Needle } from '../../transcripts/needle';
 import { recordedPath } from '../../transcripts/recorded-path';
 import { digestOf } from '../../transcripts/stamp';
+import { fileInStore } from '../store-paths';
 import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
-import { blocksOf, object, string, textOf, type Json } from './json';
 import type { Folders } from './locate';
-import { fileInStore } from './paths';
 import { CONVERSATION_TYPES, isProgress, looksDamaged, positionOf, readLine, startOf } from './records';
 import { SHELL_TOOLS } from './shell-tools';
 import { sideFilesNamedIn } from './transcript-files';

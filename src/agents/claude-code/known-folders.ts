@@ -2,9 +2,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFolder } from '../../transcripts/disk';
+import { string } from '../../transcripts/json';
 import { linesFrom } from '../../transcripts/lines';
-import { string } from './json';
-import { localPath, windowsPath } from './path-spellings';
+import { localPath, windowsPath } from '../../transcripts/path-spellings';
 import { projectName, projectNamesOf } from './paths';
 import { readLine } from './records';
 

@@ -1,6 +1,6 @@
 import fastGlob from 'fast-glob';
+import { object, string } from '../../transcripts/json';
 import { readBytes } from '../../transcripts/lines';
-import { object, string } from './json';
 
 /** Nearly every record names its client, so the end of a transcript is enough. */
 const TAIL_BYTES = 2 ** 20;

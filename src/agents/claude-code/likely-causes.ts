@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { isFolder } from '../../transcripts/disk';
 import type { LocateOptions } from '../agent';
+import { fileInStore } from '../store-paths';
 import { namesIn } from './known-folders';
 import { clientOf, projectsOf, type Folders } from './locate';
 import { memoryUses } from './memory-use';
-import { localPath } from './path-spellings';
-import { fileInStore, projectName } from './paths';
+import { localPath } from '../../transcripts/path-spellings';
+import { projectName } from './paths';
 import {
   defaultStores,
   namesOf,

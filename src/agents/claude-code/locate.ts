@@ -4,7 +4,7 @@ import fastGlob from 'fast-glob';
 import { realPath } from '../../transcripts/disk';
 import type { LocateOptions } from '../agent';
 import { instructionStores } from './instruction-stores';
-import { localPath, windowsPath } from './path-spellings';
+import { localPath, windowsPath } from '../../transcripts/path-spellings';
 import { expandHome } from '../../transcripts/recorded-path';
 import { projectName } from './paths';
 import { type StoreLocation } from '../agent';

@@ -1,9 +1,9 @@
 // Which memory the sessions of a project really used. Only the client's own fields count: any text can be quoted in a transcript.
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { blocksOf, list, object, string, type Json } from '../../transcripts/json';
 import { linesFrom, START, type Cursor } from '../../transcripts/lines';
 import { recordedPath } from '../../transcripts/recorded-path';
-import { blocksOf, list, object, string, type Json } from './json';
 import { namesIn } from './known-folders';
 import { readLine } from './records';
 

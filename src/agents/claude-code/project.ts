@@ -8,9 +8,9 @@ import {
   pathsAcrossWsl,
   windowsPath,
   type MappedDrive,
-} from './path-spellings';
+} from '../../transcripts/path-spellings';
 import { projectName, projectNamesOf } from './paths';
-import { repositoryOf, type Repository } from './repository';
+import { repositoryOf, type Repository } from '../../transcripts/repository';
 
 /** The client whose files are read. From WSL, it may be the one on Windows. */
 export interface Client {

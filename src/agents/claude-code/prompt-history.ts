@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { unreadable, type Gap, type Message } from '../../transcripts/event';
+import { object, string } from '../../transcripts/json';
 import { linesFrom } from '../../transcripts/lines';
 import { recordedPath } from '../../transcripts/recorded-path';
-import { object, string } from './json';
 import type { Folders } from './locate';
 
 export function promptHistoryPath({ configDir }: Pick<Folders, 'configDir'>): string {

@@ -1,6 +1,6 @@
 import type { Message } from '../../transcripts/event';
-import { object, string, type Json } from './json';
-import { namesDependency } from './paths';
+import { object, string, type Json } from '../../transcripts/json';
+import { namesDependency } from '../../transcripts/recorded-path';
 
 /** A speech without its place. */
 export type MessageContent = Omit<Message, 'kind' | 'at'>;

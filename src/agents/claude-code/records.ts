@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import type { Position } from '../../transcripts/event';
-import { isObject } from '../../transcripts/json';
+import { isObject, string, type Json } from '../../transcripts/json';
 import { MAX_LINE_MB, START, type Line } from '../../transcripts/lines';
-import { string, type Json } from './json';
 
 export interface TranscriptFile {
   readonly path: string;

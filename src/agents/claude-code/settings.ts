@@ -11,12 +11,12 @@ import {
   type ParseError,
 } from 'jsonc-parser';
 import { textAt } from '../../transcripts/disk';
+import { list, object, string } from '../../transcripts/json';
 import { GUARDED_TOOLS } from './hook-call';
 import type { HookCommand } from './hook-command';
-import { list, object, string } from './json';
-import { appendItem, nodeAt, removeAt, replaceNode, setProperty, setValue, type Draft } from './jsonc-edits';
+import { appendItem, nodeAt, removeAt, replaceNode, setProperty, setValue, type Draft } from '../jsonc-edits';
 import type { Folders } from './locate';
-import { windowsPath } from './path-spellings';
+import { windowsPath } from '../../transcripts/path-spellings';
 
 const DENY = ['permissions', 'deny'];
 const HOOKS = ['hooks', 'PreToolUse'];

@@ -3,10 +3,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { isFolder, realPath, textAt } from '../../transcripts/disk';
+import { object, string, type Json } from '../../transcripts/json';
 import { expandHome } from '../../transcripts/recorded-path';
-import { object, string, type Json } from './json';
 import { memoryUses, type MemoryUse } from './memory-use';
-import { isSamePath, localPath, windowsPath } from './path-spellings';
+import { isSamePath, localPath, windowsPath } from '../../transcripts/path-spellings';
 import { defaultStores, sessionFolders, spellingsOf, type Client, type Project } from './project';
 
 export interface StoreSetting {

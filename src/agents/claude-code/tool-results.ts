@@ -1,11 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
+import { list, object, string, textOf, type Json } from '../../transcripts/json';
+import { namesDependency, withinFolder } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
 import { commandsOf } from '../../transcripts/shell-syntax';
 import type { StoreLocation } from '../agent';
 import { answerMessages, planMessages, refusalMessages } from './dialogs';
 import { addedLines, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
-import { list, object, string, textOf, type Json } from './json';
-import { isInstructionFile, namesDependency, namesMemory, namesTranscripts, withinFolder } from './paths';
+import { isInstructionFile, namesMemory, namesTranscripts } from './paths';
 import { REMINDER, YOU, type MessageContent } from './prompts';
 import { jsonOf } from './records';
 import { SHELL_TOOLS } from './shell-tools';

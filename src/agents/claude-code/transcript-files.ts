@@ -1,7 +1,7 @@
 import { readdirSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
+import { string } from '../../transcripts/json';
 import { blocksFrom, linesFrom } from '../../transcripts/lines';
-import { string } from './json';
 import { readLine, type TranscriptFile } from './records';
 
 const ENDING = '.jsonl';

@@ -1,8 +1,8 @@
 // A hosted session's events, by who really wrote each text.
 import type { BetaManagedAgentsSessionEvent as Hosted } from '@anthropic-ai/sdk/resources/beta/sessions/events';
 import type { UnreadableEvent, ToolCall, Event, Position, Message } from '../../transcripts/event';
+import { namesDependency } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
-import { namesDependency } from '../claude-code/paths';
 
 type Use = Extract<Hosted, { input: unknown; name: string }>;
 type Block = NonNullable<Extract<Hosted, { type: 'agent.tool_result' | 'user.message' }>['content']>[number];

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { repositoryOf } from '../../agents/claude-code/repository';
+import { repositoryOf } from '../../transcripts/repository';
 import { sameContent } from '../../memory/content';
 
 /** Where git takes longer, the change is counted like any other. */

@@ -1,8 +1,8 @@
-// One folder can have several paths: across WSL and Windows, and on a mapped drive. The client uses the one that it sees.
+// One folder can have several paths: across WSL and Windows, and on a mapped drive. An agent uses the one that it sees.
 import { existsSync, realpathSync } from 'node:fs';
 import { parse, resolve, win32 } from 'node:path';
-import { memoized } from '../../language/memoized';
-import { textAt } from '../../transcripts/disk';
+import { memoized } from '../language/memoized';
+import { textAt } from './disk';
 
 const DRIVE = /^([a-z]):(?:[/\\]|$)/i;
 const WSL_SHARE = /^\\\\wsl(?:\$|\.localhost)\\[^\\]+/i;

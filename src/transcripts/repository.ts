@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
-import { realPath, textAt } from '../../transcripts/disk';
+import { realPath, textAt } from './disk';
 import { localPath } from './path-spellings';
 
 export interface Repository {
-  /** The folder that the client names memory after. */
+  /** The main checkout, which all worktrees share. */
   readonly root: string;
   /** The top of the checkout that holds the workspace. */
   readonly checkout: string;
