@@ -67,7 +67,13 @@ export interface IndexTask {
 /** Gives each index back, brought up to its size. */
 export const indexJob: Job<readonly IndexTask[], IndexState[]> = {
   name: 'claude-code/index',
-  run: (tasks) => tasks.map(({ index, size, locations }) => new Indexer(index, locations).readOn(size)),
+  async run(tasks, checkCancelled) {
+    for (const { index, size, locations } of tasks) {
+      await checkCancelled();
+      new Indexer(index, locations).readOn(size);
+    }
+    return tasks.map(({ index }) => index);
+  },
 };
 
 /**
@@ -91,7 +97,7 @@ class Indexer {
     this.#at = { ...startOf(index.file), time: index.time };
   }
 
-  readOn(size: number): IndexState {
+  readOn(size: number): void {
     const index = this.#index;
     this.#damage.delete(index.cursor.line);
     try {
@@ -104,7 +110,6 @@ class Indexer {
     index.damage = [...this.#damage];
     index.pending = [...this.#pending];
     index.lastRead = [...this.#lastRead];
-    return index;
   }
 
   #sift(block: Block): void {
