@@ -21,7 +21,7 @@ export function scan(path, text) {
 
   function visit(node) {
     const callee = ts.isCallExpression(node) ? node.expression.getText() : '';
-    if (callee === 't' || callee === 'vscode.l10n.t') {
+    if (['t', 'vscode.l10n.t', 'msg'].includes(callee)) {
       const [message, ...values] = node.arguments;
       if (ts.isStringLiteralLike(message)) {
         found.messages.push(message.text);

@@ -1,4 +1,5 @@
 // What Memblame needs to know of an agent. Each adapter implements it in one folder, and registry.ts lists them.
+import type { Translatable } from '../language/translatable';
 import type { Cache } from '../transcripts/cache';
 import type { Event, Gap, Position, Message } from '../transcripts/event';
 import type { Job, JobRunner } from '../transcripts/jobs';
@@ -47,7 +48,7 @@ export interface StoreLocation {
   readonly path: string;
   /** Where a symbolic link on the way leads. The model may write by either path. */
   readonly realPath?: string;
-  readonly label: string;
+  readonly label: Translatable;
   /** How many of its last segments a recorded path must share. Config folders get moved and mounted. */
   readonly tail: number;
   /** Other projects have a folder that ends the same, so only this project's sessions count. */
@@ -103,7 +104,7 @@ export interface Excerpt extends Pick<Position, 'line' | 'offset'> {
 
 export interface FoundStore {
   readonly path: string;
-  readonly label: string;
+  readonly label: Translatable;
   /** The projects on this machine that load it. */
   readonly projects: readonly string[];
   /** The folders that it was named after, as far as the record shows, and that no longer load it. */

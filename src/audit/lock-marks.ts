@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { lockRulesAt } from '../agents/registry';
 import { hasPinnedIndexLines } from '../history/locked-index-lines';
 import { isIntact, lockedPart, locksOn, missingDenyRules, nameOf, spanOf, type Lock } from '../history/locks';
+import { msg } from '../language/translatable';
 import { isIndexFile } from '../memory/document';
 import { bodyOf } from '../memory/entries';
 import { findingsOnLock } from '../rules/findings';
@@ -71,7 +72,7 @@ function goneStores({ locations, stores }: Memory, locks: readonly Lock[]): Stor
       (path) =>
         locations.looked.includes(dirname(path)) && !locations.stores.some((one) => one.path === path),
     )
-    .map((path) => ({ path, label: `${basename(path)} (subagent)`, globs: undefined }));
+    .map((path) => ({ path, label: msg('{0} (subagent)', basename(path)), globs: undefined }));
   return [...locations.stores, ...ofSubagents]
     .filter(({ path }) => !stores.some((store) => store.path === path) && locksOn(path, locks).length > 0)
     .map(({ path, label, globs }) => ({

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { t } from '@vscode/l10n';
 import type { Locations, StoreLocation } from '../agents/agent';
+import { msg } from '../language/translatable';
 import { entriesOf } from '../memory/entries';
 import { MAX_NESTING, MAX_QUOTATION_NESTING } from '../memory/limits';
 import { parseMemory } from '../memory/statements';
@@ -53,7 +53,7 @@ export function originSessionsOf({ stores }: Memory): string[] {
 function nestingGap(path: string, text: string): Gap[] {
   const line = parseMemory(text).tooDeepAt;
   if (line === undefined) return [];
-  const reason = t(
+  const reason = msg(
     'nested over the limit of {0} levels of lists or {1} of quotations, so it may not be read past this line',
     MAX_NESTING,
     MAX_QUOTATION_NESTING,

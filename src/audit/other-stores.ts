@@ -3,6 +3,7 @@ import type { FoundStore, Machine } from '../agents/agent';
 import { allStores, thisMachine } from '../agents/registry';
 import { Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
+import { inEnglish, type Translatable } from '../language/translatable';
 import { realPath } from '../transcripts/disk';
 import { AuditContext } from './context';
 import { countFlaggedNotes, isLoud } from './flagged-notes';
@@ -14,7 +15,7 @@ import type { AuditRequest } from './request';
 /** `stores --json` prints these. */
 export interface StoreSummary {
   readonly path: string;
-  readonly label: string;
+  readonly label: Translatable;
   /** The folders that load it. */
   readonly projects: readonly string[];
   /** The folders that it was named after and that no longer load it, where any is on record. */
@@ -85,7 +86,7 @@ export class OtherStores {
   /** A name is a store's path, its label, or the folder that it belongs or belonged to. Refuses if there is none. */
   #named(name: string): FoundStore[] {
     const named = this.#found.filter(({ path, label, projects, formerProjects }) =>
-      [path, label, ...projects, ...formerProjects].includes(name),
+      [path, inEnglish(label), ...projects, ...formerProjects].includes(name),
     );
     if (named.length === 0) throw new Refusal(t('{0} is not a store on this machine.', name));
     return named;

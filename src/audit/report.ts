@@ -1,5 +1,6 @@
 // What an audit answers, as plain data. `list --json` prints it, so fields may be added but never removed.
 import type { HaltKind } from '../language/halting';
+import type { Translatable } from '../language/translatable';
 import type { EntryKind } from '../memory/entries';
 import type { IndexLoad } from '../memory/index-load';
 import type { StatementKind } from '../memory/statements';
@@ -29,7 +30,7 @@ export interface Report {
 export interface Store {
   readonly path: string;
   /** A short name, such as `shop` or `reviewer (subagent)`. */
-  readonly label: string;
+  readonly label: Translatable;
   /** `instructions` are the other files that an agent loads, such as CLAUDE.md. People write those too. */
   readonly kind: 'memory' | 'instructions';
   readonly entries: readonly Entry[];
@@ -135,7 +136,7 @@ export interface Searched {
 }
 
 export interface Saying extends Place {
-  readonly speaker: string;
+  readonly speaker: Translatable;
   readonly excerpt: string;
 }
 

@@ -1,6 +1,7 @@
 import { haltOf } from '../language/halting';
 import { maskedPart } from '../language/secrets';
 import { editOf } from '../language/small-edits';
+import type { Translatable } from '../language/translatable';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
@@ -16,7 +17,7 @@ import { evidenceOf, passageOf, placeOf, sayingOf } from './places';
 import type { Ancestor, Entry, Evidence, Searched, Statement, Store } from './report';
 
 export interface StoreDocuments extends ParsedStore {
-  readonly label: string;
+  readonly label: Translatable;
   readonly kind: Store['kind'];
   readonly documents: readonly (MemoryDocument & { readonly modified?: Date })[];
   /** Some of its files were left out. */

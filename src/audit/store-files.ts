@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node
 import { join, relative, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { StoreLocation } from '../agents/agent';
-import { plural } from '../language/plural';
+import { msg, type Translatable } from '../language/translatable';
 import { isFolder, PERMISSION_BITS, realPath } from '../transcripts/disk';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { excessOf, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
@@ -18,11 +18,12 @@ export interface StoreFile extends MemoryDocument {
 /** A file within the limit on size that is not parsed. Its bytes still go into the history. */
 export type UnparsedFile = Pick<StoreFile, 'file' | 'bytes' | 'mode'>;
 
-const LINKED = 'a symbolic link, which is not followed';
+const LINKED = msg('a symbolic link, which is not followed');
 
 /** Such a file is still read, but its text no longer matches what a transcript wrote. */
-const MISENCODED =
-  'not valid UTF-8 (Windows-1252, perhaps), so some statements may not be traced; save it as UTF-8';
+const MISENCODED = msg(
+  'not valid UTF-8 (Windows-1252, perhaps), so some statements may not be traced; save it as UTF-8',
+);
 
 const NEVER_INSTRUCTIONS = ['**/node_modules/**', '**/.git/**'];
 
@@ -89,7 +90,7 @@ export function readStore(
       const isAlias = (other: string): boolean => other !== file && realPath(path) === join(store, other);
       if (globs && stats.isSymbolicLink() && names.some(isAlias)) continue;
       if (stats.isSymbolicLink()) gaps.push({ path, reason: LINKED });
-      else if (!stats.isFile()) gaps.push({ path, reason: 'not a regular file' });
+      else if (!stats.isFile()) gaps.push({ path, reason: msg('not a regular file') });
       else if (stats.size > MAX_FILE_MB * 2 ** 20) gaps.push({ path, reason: TOO_LARGE });
       else {
         const bytes = readFileSync(path);
@@ -107,14 +108,25 @@ export function readStore(
       gaps.push(unreadable(path, error));
     }
   }
-  if (leftOut > 0) {
-    const limit = room <= 0 ? `${MAX_STORE_MB} MB` : `${MAX_STORE_FILES.toLocaleString('en')} files`;
-    gaps.push({
-      path: store,
-      reason: `over the limit of ${limit} for a store; not read: the last ${plural(leftOut, 'file')} by name`,
-    });
-  }
+  if (leftOut > 0) gaps.push({ path: store, reason: room <= 0 ? overSize(leftOut) : overCount(leftOut) });
   return { files, unparsed, gaps };
+}
+
+function overSize(leftOut: number): Translatable {
+  return leftOut === 1
+    ? msg('over the limit of {0} MB for a store; not read: the last {1} file by name', MAX_STORE_MB, leftOut)
+    : msg(
+        'over the limit of {0} MB for a store; not read: the last {1} files by name',
+        MAX_STORE_MB,
+        leftOut,
+      );
+}
+
+function overCount(leftOut: number): Translatable {
+  const limit = MAX_STORE_FILES.toLocaleString('en');
+  return leftOut === 1
+    ? msg('over the limit of {0} files for a store; not read: the last {1} file by name', limit, leftOut)
+    : msg('over the limit of {0} files for a store; not read: the last {1} files by name', limit, leftOut);
 }
 
 /** Patterns for the folders on the way to what these patterns match. */

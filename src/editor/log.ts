@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { causeOf } from '../history/refusal';
-import { shownReason } from '../language/stored-words';
+import { translate } from '../language/translatable';
 import { currentScope, type LiveAudit } from './live-audit';
 import { registerCommand } from './notices';
 import { label } from './plain-text';
@@ -24,7 +24,7 @@ export function registerLog(audit: LiveAudit, worker: WorkerClient): vscode.Disp
   function update(): void {
     const report = audit.snapshot?.report;
     const gaps = (report?.gaps ?? []).map(
-      ({ path, line, reason }) => `${path}${line ? `:${line}` : ''} ${shownReason(reason)}`,
+      ({ path, line, reason }) => `${path}${line ? `:${line}` : ''} ${translate(reason)}`,
     );
     const now = new Set(audit.problem ? [audit.problem, ...gaps] : gaps);
     for (const trouble of now) if (!troubles.has(trouble)) channel.warn(label(trouble, MAX_LINE_LENGTH));

@@ -1,11 +1,11 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type * as vscode from 'vscode';
+import { translate } from '../language/translatable';
 import { matchesAny } from '../transcripts/globs';
 import { type StoreLocation } from '../agents/agent';
 import { countFlaggedNotes } from '../audit/flagged-notes';
 import type { Entry, Finding, Report, Store } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
-import { shownStoreLabel } from '../language/stored-words';
 import type { Review } from '../audit/changes/review';
 import { realPath } from '../transcripts/disk';
 import { joined } from './appearance';
@@ -105,7 +105,7 @@ export class Snapshot implements WindowAudit {
   /** In a workspace of several folders, it starts with the name of the store's folder. */
   labelOf(store: string): string {
     const location = this.locations.find(({ path }) => path === store);
-    const label = shownStoreLabel(location?.label ?? basename(store));
+    const label = translate(location?.label ?? basename(store));
     const folder = this.#folderNameOf(store);
     if (!folder) return label;
     // A project's own store has the name of the project, and only a subagent's has one to add.

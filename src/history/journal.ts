@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, statSync, truncateSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import { msg } from '../language/translatable';
 import { PRIVATE_FILE } from '../transcripts/disk';
 import type { Gap } from '../transcripts/event';
 import { linesFrom, readBytes } from '../transcripts/lines';
@@ -107,10 +108,17 @@ export class Journal<T> {
   get gaps(): Gap[] {
     const aside = `${this.#path}.damaged`;
     if (this.#damaged.length > 0) {
-      return [{ path: this.#path, reason: 'has damaged lines, whose records are lost; the rest was read' }];
+      return [
+        { path: this.#path, reason: msg('has damaged lines, whose records are lost; the rest was read') },
+      ];
     }
     return existsSync(aside)
-      ? [{ path: aside, reason: 'holds damaged records that were set aside; remove it to end this notice' }]
+      ? [
+          {
+            path: aside,
+            reason: msg('holds damaged records that were set aside; remove it to end this notice'),
+          },
+        ]
       : [];
   }
 

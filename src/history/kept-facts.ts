@@ -1,5 +1,6 @@
 // The stored form of what an audit found out about a statement. docs/state-folder.md promises it to later releases.
 // The types here are its own, so that a change to an internal type cannot change what is stored. Only add to them.
+import type { Translatable } from '../language/translatable';
 import type { SearchResult, EvidenceCandidate } from '../provenance/search-result';
 import { isSupported, type Trace } from '../provenance/trace';
 import type { Position } from '../transcripts/event';
@@ -14,7 +15,7 @@ type KeptPlace = [transcript: number, line: number, offset: number, record: stri
 interface KeptPassage {
   readonly at: KeptPlace;
   readonly author: KeptAuthor;
-  readonly speaker: string;
+  readonly speaker: Translatable;
   readonly source: KeptSource;
   readonly excerpt: string;
   readonly strength: 'quoted' | 'reworded' | 'likely';

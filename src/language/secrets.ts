@@ -129,12 +129,12 @@ function stars(text: string): string {
   return text.replace(/\S/g, '*');
 }
 
-/** JSON with every string in it masked. */
-export function maskedJson(value: unknown, indent?: number): string {
-  const json = JSON.stringify(value, null, indent);
+/** JSON with every string in it masked. `convert` is applied to each part first. */
+export function maskedJson(value: unknown, indent?: number, convert?: (part: unknown) => unknown): string {
+  const json = JSON.stringify(value, convert && ((_, part: unknown) => convert(part)), indent);
   if (!mayHoldSecret(json)) return json;
   return JSON.stringify(
-    value,
+    JSON.parse(json),
     (_, part: unknown) => (typeof part === 'string' ? masked(part) : part),
     indent,
   );

@@ -4,7 +4,7 @@ import { readStore } from '../audit/store-files';
 import { joinBytes, splitBytes } from '../edits/byte-lines';
 import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { shownReason } from '../language/stored-words';
+import { translate } from '../language/translatable';
 import { sameContent } from '../memory/content';
 import { INDEX_FILE, isIndexFile } from '../memory/document';
 import { entriesOf } from '../memory/entries';
@@ -25,7 +25,7 @@ export function planStoreCopy(from: string, to: string): StoreCopy {
   const [unread] = target.gaps.filter(({ path }) => isIndexFile(relative(to, path)) || path === to);
   if (unread && !target.files.some(({ file }) => isIndexFile(file)))
     throw new Refusal(
-      t('Nothing was copied, because {0} cannot be edited: {1}.', unread.path, shownReason(unread.reason)),
+      t('Nothing was copied, because {0} cannot be edited: {1}.', unread.path, translate(unread.reason)),
     );
   const here = new Map(target.files.map((one) => [one.file, one]));
   const resolve = resolverFor([...here.keys()]);

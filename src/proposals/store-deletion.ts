@@ -7,7 +7,7 @@ import { repeats } from '../language/restating';
 import { fileChange, type FileChange, type Plan, type Removed } from '../edits/plan';
 import { masked } from '../language/secrets';
 import { Refusal } from '../history/refusal';
-import { shownReason } from '../language/stored-words';
+import { translate } from '../language/translatable';
 import { isIndexFile, type MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { resolverFor, type Resolve } from '../memory/links';
@@ -56,7 +56,7 @@ export class StoreDeletion {
     const index = gaps.find(({ path }) => isIndexFile(relative(store, path)) && !isRead(path));
     if (index)
       throw new Refusal(
-        t('Nothing was deleted, because {0} cannot be edited: {1}.', index.path, shownReason(index.reason)),
+        t('Nothing was deleted, because {0} cannot be edited: {1}.', index.path, translate(index.reason)),
       );
     this.#store = store;
     this.#bytes = new Map(files.map(({ file, bytes }) => [file, bytes]));

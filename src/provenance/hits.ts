@@ -1,6 +1,7 @@
 import type { Phrase } from '../language/phrase';
 import { masked } from '../language/secrets';
 import { detached } from '../language/terms';
+import type { Translatable } from '../language/translatable';
 import {
   lineKeyOf,
   sourceOf,
@@ -18,7 +19,7 @@ export interface Hit {
   readonly source: Source;
   /** The model's own words, coming back as a result. */
   readonly echo: boolean;
-  readonly speaker: string;
+  readonly speaker: Translatable;
   readonly tool: string | undefined;
   readonly about: string | undefined;
   readonly excerpt: string;

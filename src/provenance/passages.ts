@@ -2,6 +2,7 @@ import { hasCue, type Cue } from '../language/cues';
 import { maskedWith } from '../language/secrets';
 import { isQuestion, sentencesOf } from '../language/sentences';
 import { detached, lexemesOf, weightOfTerm, wordsOf, type Lexeme } from '../language/terms';
+import { msg } from '../language/translatable';
 
 /** Some words to look for. */
 export interface SearchTerms {
@@ -19,8 +20,9 @@ const MAX_EXCERPT_LENGTH = 400;
 const MAX_HITS = 5_000_000;
 /** Longer lists are let go, or every probe would hold on to its worst text. */
 const MAX_REUSED_HITS = 1000;
-export const TOO_MANY_HITS =
-  'over the limit of 5 million matches between one message and the statements of its session';
+export const TOO_MANY_HITS = msg(
+  'over the limit of 5 million matches between one message and the statements of its session',
+);
 
 export class Sentence {
   #cues: Map<Cue | 'question', boolean> | undefined;

@@ -1,5 +1,6 @@
 import { maskedWith } from '../language/secrets';
 import { detached } from '../language/terms';
+import type { Translatable } from '../language/translatable';
 import { sourceOf, type Author, type Position, type Source, type Message } from '../transcripts/event';
 import type { Claim } from './claim';
 import { excerptOf, type Passage } from './passages';
@@ -10,7 +11,7 @@ import { strengthOf, type Strength } from './support';
 export interface EvidenceCandidate {
   readonly at: Position;
   readonly author: Author;
-  readonly speaker: string;
+  readonly speaker: Translatable;
   readonly source: Source;
   readonly excerpt: string;
   readonly strength: Strength;

@@ -5,6 +5,7 @@ import type { Entry } from '../audit/report';
 import { readLocation } from '../audit/store-files';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
+import { inEnglish } from '../language/translatable';
 import { resolverFor } from '../memory/links';
 import { realPath } from '../transcripts/disk';
 import type { StoreFolders } from './workspace';
@@ -69,7 +70,7 @@ export function findFile(
   }
   for (const { store, gaps } of contents) {
     const gap = gaps.find((unread) => [resolve(name), join(store, name)].includes(unread.path));
-    if (gap) throw new Refusal(`${gap.path} was not read: ${gap.reason}.`);
+    if (gap) throw new Refusal(`${gap.path} was not read: ${inEnglish(gap.reason)}.`);
   }
   const existing = stores.flatMap(({ path: folder, globs }) => (!globs && existsSync(folder) ? folder : []));
   const where = (existing.length > 0 ? existing : looked).join(', ');

@@ -5,6 +5,7 @@ import type { Descendant } from '../audit/follow/spread';
 import type { Entry, Evidence, Finding, Place, Report, Statement, Store } from '../audit/report';
 import { placeLabel, sourceLabel, timestamp, unchecked, worthALook } from '../audit/summary';
 import { plural } from '../language/plural';
+import { inEnglish } from '../language/translatable';
 import { indented, paint, plain } from './text';
 
 /** A damaged transcript can have a gap on every line. `--json` has them all. */
@@ -14,7 +15,7 @@ const MAX_WORTH_A_LOOK = 10;
 const MAX_SESSIONS = 50;
 
 export function storeHeading({ label, path }: Store): string {
-  return `${paint('bold', label)}  ${paint('dim', path)}`;
+  return `${paint('bold', inEnglish(label))}  ${paint('dim', path)}`;
 }
 
 /** As `delete` takes it. */
@@ -65,7 +66,9 @@ export function worthALookLines(store: Store): string[] {
 
 export function gapLines({ gaps }: Pick<Report, 'gaps'>): string[] {
   if (gaps.length === 0) return [];
-  const lines = gaps.map(({ path, line, reason }) => plain(`${path}${line ? `:${line}` : ''}: ${reason}`));
+  const lines = gaps.map(({ path, line, reason }) =>
+    plain(`${path}${line ? `:${line}` : ''}: ${inEnglish(reason)}`),
+  );
   return [
     paint('yellow', `Not searched (${plural(gaps.length, 'gap')}):`),
     ...indented(firstOf(lines, MAX_GAPS, (line) => [line])),

@@ -2,6 +2,7 @@
 import { styleText } from 'node:util';
 import { visible } from '../audit/summary';
 import { masked, maskedJson } from '../language/secrets';
+import { inEnglish, isCoded } from '../language/translatable';
 
 /** One style at a time: given a list, Node 20 colours a pipe too. */
 export type Style = Extract<Parameters<typeof styleText>[0], string>;
@@ -30,7 +31,7 @@ export function paint(style: Style, text: string): string {
 export function* jsonPieces(value: unknown, depth = 0): Generator<string, void> {
   const newline = `\n${'  '.repeat(depth)}`;
   const isList = Array.isArray(value);
-  const isPlain = typeof value === 'object' && value !== null && !('toJSON' in value);
+  const isPlain = typeof value === 'object' && value !== null && !('toJSON' in value) && !isCoded(value);
   const isSplit = isPlain && (depth < SPLIT_DEPTH || itemsIn(value, LEVELS_COUNTED) > MAX_UNSPLIT_ITEMS);
   const parts = isSplit ? Object.entries(value).filter(([, part]) => isList || part !== undefined) : [];
   if (parts.length === 0) {
@@ -55,7 +56,7 @@ function itemsIn(value: unknown, levels: number): number {
 function jsonText(value: unknown, depth = 0): string {
   let nested = value;
   for (let level = 0; level < depth; level++) nested = [nested];
-  const json = maskedJson(nested, 2);
+  const json = maskedJson(nested, 2, (part) => (isCoded(part) ? inEnglish(part) : part));
   return json.slice(depth * (depth + 3), json.length - depth * (depth + 1)).replace(/[^\0-~]+/g, escaped);
 }
 

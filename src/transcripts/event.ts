@@ -1,3 +1,5 @@
+import { msg, type Translatable } from '../language/translatable';
+
 /** Where a statement's content came from. */
 export type Source = 'user' | 'tool_result' | 'assistant' | 'unknown';
 
@@ -5,10 +7,10 @@ export type Source = 'user' | 'tool_result' | 'assistant' | 'unknown';
 export interface Gap {
   readonly path: string;
   readonly line?: number;
-  readonly reason: string;
+  readonly reason: Translatable;
 }
 
-export const NOT_TEXT = 'not UTF-8 text; save it as UTF-8';
+export const NOT_TEXT = msg('not UTF-8 text; save it as UTF-8');
 
 /** Of one file. A file that is all damage would otherwise give a gap for every line. */
 export const MAX_GAPS = 20;
@@ -24,7 +26,7 @@ export function mergeGaps(gaps: readonly Gap[]): Gap[] {
 }
 
 export function unreadable(path: string, error: unknown): Gap {
-  return { path, reason: `could not be read (${codeOf(error)})` };
+  return { path, reason: msg('could not be read ({0})', codeOf(error)) };
 }
 
 export function codeOf(error: unknown): string {
@@ -69,7 +71,7 @@ export interface Message {
   readonly at: Position;
   readonly author: Author;
   /** The author in words, for people to read. */
-  readonly speaker: string;
+  readonly speaker: Translatable;
   readonly text: string;
   readonly tool?: string | undefined;
   /** The file, command or address that it came from. */

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readStore } from '../../src/audit/store-files';
 import { project, session, statementsOf, summary } from '../support/project';
+import { worded } from '../support/worded';
 
 const RULE = 'Never connect to the production database.';
 const MB = 2 ** 20;
 const isWindows = process.platform === 'win32';
 const ruled = () => session().user(RULE).writes('rule.md', RULE);
-const reasons = ({ gaps }) => gaps.map(({ reason }) => reason);
+const reasons = ({ gaps }) => worded(gaps).map(({ reason }) => reason);
 const nested = (depth) =>
   Array.from({ length: depth }, (_, at) => `${'  '.repeat(at)}- Shelf ${at}.\n`).join('');
 
@@ -21,7 +22,7 @@ describe('a memory file', () => {
     const shop = ruled().project;
     expect((await shop.saves('big.md', text).audit()).gaps).toEqual([]);
     const report = await shop.saves('big.md', text + more).audit();
-    expect(report.gaps).toEqual([
+    expect(worded(report.gaps)).toEqual([
       { path: join(shop.store, 'big.md'), reason: `over the limit of ${limit} for a memory file` },
     ]);
     expect(summary(report)).toEqual(['rule.md:1 user']);
@@ -38,7 +39,7 @@ describe('a memory file', () => {
     const report = await shop.saves('deep.md', nested(50)).audit();
     expect([statementsOf(report).length, report.gaps]).toEqual([50, []]);
     const deeper = await shop.saves('deep.md', nested(51)).audit();
-    expect(deeper.gaps).toMatchObject([
+    expect(worded(deeper.gaps)).toMatchObject([
       { line: 51, reason: expect.stringContaining('limit of 50 levels of lists or 100') },
     ]);
     expect(statementsOf(deeper)).toHaveLength(50);
@@ -82,7 +83,9 @@ test.each([
     .user('hello')
     .raw(`{"type":"assistant","message":{"content":[{"type":"tool_use","name":"Deep","input":${input}}]}}`);
   const report = await chat.user(RULE).writes('rule.md', RULE).project.audit();
-  expect(report.gaps).toMatchObject([{ line: 2, reason: expect.stringContaining('limit of 1,000 levels') }]);
+  expect(worded(report.gaps)).toMatchObject([
+    { line: 2, reason: expect.stringContaining('limit of 1,000 levels') },
+  ]);
   expect(summary(report)).toEqual(['rule.md:1 user']);
 });
 
@@ -94,7 +97,7 @@ test('a message that matches thousands of statements thousands of times is a gap
   const shop = session().user(rules).writes('rules.md', rules).project;
   const context = shop.context();
   for (const report of [await shop.audit({}, context), await shop.audit({}, context)]) {
-    expect(report.gaps).toMatchObject([
+    expect(worded(report.gaps)).toMatchObject([
       { line: 1, reason: expect.stringContaining('limit of 5 million matches') },
     ]);
     expect(statementsOf(report).filter(({ source }) => source === 'assistant')).toEqual([]);
@@ -149,7 +152,7 @@ describe.skipIf(isWindows)('an audit ends', () => {
       .writes('told.md', 'Never feed the walrus after midnight.');
     const report = await chat.project.audit();
     expect(summary(report)).toEqual(['rule.md:1 unknown', 'told.md:1 user']);
-    expect(report.gaps).toEqual([
+    expect(worded(report.gaps)).toEqual([
       { path: chat.transcript, line: 2, reason: 'its side file out.txt could not be read' },
     ]);
   });
@@ -164,7 +167,7 @@ describe.skipIf(isWindows)('an audit ends', () => {
     const user = process.geteuid();
     if (user === 0) process.seteuid(65_534);
     try {
-      expect((await shop.audit()).gaps).toEqual(
+      expect(worded((await shop.audit()).gaps)).toEqual(
         closed.map((path) => ({ path, reason: 'could not be read (EACCES)' })),
       );
     } finally {

@@ -7,6 +7,7 @@ import { MAX_LINE_MB } from '../../src/transcripts/lines';
 import { conversationAt } from '../../src/audit/follow/conversation';
 import { project, session, statementsOf, summary } from '../support/project';
 import { put } from '../support/session';
+import { worded } from '../support/worded';
 
 const RULE = 'Never discount the sourdough.';
 const story = () =>
@@ -43,7 +44,7 @@ describe('transcripts', () => {
     const shop = story().project;
     put(join(shop.folder, 'empty.jsonl'), '');
     put(join(shop.folder, 'future.jsonl'), '{"kind":"turn"}\n{"kind":"turn"}\n');
-    expect((await shop.audit()).gaps).toMatchObject([
+    expect(worded((await shop.audit()).gaps)).toMatchObject([
       { path: join(shop.folder, 'future.jsonl'), reason: expect.stringContaining('no record') },
     ]);
   });

@@ -7,6 +7,7 @@ import { folderOfStore } from '../../src/history/state-folder';
 import { MAX_EARLIER_MB, MAX_EARLIER_VERSIONS, StoreHistory } from '../../src/history/store-history';
 import { project } from '../support/project';
 import { Reviewer, reviewerOf } from '../support/reviewer';
+import { worded } from '../support/worded';
 
 function reopened(path) {
   const journal = new Journal(path);
@@ -69,7 +70,9 @@ test('with a version’s bytes damaged, the others are still restored, and the p
   writeFileSync(path, `${a.slice(5)}\n${b}\n${c.slice(5)}\n`);
   for (const file of ['a.md', 'b.md']) rmSync(join(it.store, file));
   const person = new Reviewer(it);
-  expect((await person.report()).gaps).toMatchObject([{ reason: expect.stringContaining('damaged') }]);
+  expect(worded((await person.report()).gaps)).toMatchObject([
+    { reason: expect.stringContaining('damaged') },
+  ]);
   await expect(person.reverts('a.md')).rejects.toThrow('is damaged');
   rmSync(join(it.store, 'c.md'));
   await person.reverts('b.md', 'c.md');

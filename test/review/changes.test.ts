@@ -6,6 +6,7 @@ import { logOf } from '../../src/audit/changes/changes';
 import { project } from '../support/project';
 import { Reviewer, reviewerOf } from '../support/reviewer';
 import { put } from '../support/session';
+import { worded } from '../support/worded';
 
 const YARN =
   '---\nname: Package manager\ndescription: Which installer to use\ntype: feedback\n---\n\nNever use yarn.\n';
@@ -131,7 +132,7 @@ describe('what counts', () => {
       symlinkSync(moved, path);
       const { changes, report } = await person.look();
       expect(changes).toMatchObject([{ file: '.claude/rules/team/tone.md', unread: true }]);
-      expect(report.gaps).toEqual([{ path, reason: 'a symbolic link, which is not followed' }]);
+      expect(worded(report.gaps)).toEqual([{ path, reason: 'a symbolic link, which is not followed' }]);
     },
   );
 

@@ -1,3 +1,4 @@
+import { msg, type Translatable } from '../../language/translatable';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
 import { namesDependency, withinFolder } from '../../transcripts/recorded-path';
 import type { StoreLocation } from '../agent';
@@ -12,7 +13,7 @@ const SET_UP = /^(?:prompt_snapshot|skill_listing|agent_listing_delta|deferred_t
 export function attachmentMessages(record: Json, stores: readonly StoreLocation[]): MessageContent[] {
   const attachment = object(record.attachment);
   const { content } = attachment;
-  const file = (path: unknown, text: unknown, speaker: string): MessageContent => {
+  const file = (path: unknown, text: unknown, speaker: Translatable): MessageContent => {
     const about = string(path) ?? '';
     const inWorkspace = withinFolder(about, string(record.cwd) ?? '');
     const said = { speaker, about, text: textOf(text) };
@@ -26,7 +27,7 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
       : [
           {
             author: 'tool',
-            speaker: 'Hook output',
+            speaker: msg('Hook output'),
             tool: 'hook',
             about: string(attachment.hookName),
             failed,
@@ -39,7 +40,7 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
       const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && record.isSidechain !== true;
       const origin = string(object(attachment.origin).kind);
       const isHuman = (origin ?? 'human') === 'human' && attachment.isMeta !== true;
-      const voice = isTyped && isHuman ? YOU : ({ author: 'model', speaker: 'Task notice' } as const);
+      const voice = isTyped && isHuman ? YOU : ({ author: 'model', speaker: msg('Task notice') } as const);
       return taggedMessages(
         textOf(attachment.prompt),
         (isTyped ? voiceOfUnknown(origin) : undefined) ?? voice,
@@ -50,18 +51,18 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
     case 'relevant_memories':
       return list(attachment.memories).map((item) => loaded({ ...object(item), type: 'AutoMem' }));
     case 'nested_memory':
-      return [{ ...file(attachment.path, object(content).content, 'Your instructions') }];
+      return [{ ...file(attachment.path, object(content).content, msg('Your instructions')) }];
     case 'file':
-      return [file(attachment.filename, object(object(content).file).content, 'Attached file')];
+      return [file(attachment.filename, object(object(content).file).content, msg('Attached file'))];
     case 'directory':
-      return [file(attachment.path, content, 'Attached folder')];
+      return [file(attachment.path, content, msg('Attached folder'))];
     case 'selected_lines_in_ide':
-      return [file(attachment.filename, content, 'Selection in the editor')];
+      return [file(attachment.filename, content, msg('Selection in the editor'))];
     case 'edited_text_file':
-      return [file(attachment.filename, withoutLineNumbers(textOf(attachment.snippet)), 'Changed file')];
+      return [file(attachment.filename, withoutLineNumbers(textOf(attachment.snippet)), msg('Changed file'))];
     case 'invoked_skills':
       return list(attachment.skills).map((skill) =>
-        file(object(skill).path, object(skill).content, 'Skill text'),
+        file(object(skill).path, object(skill).content, msg('Skill text')),
       );
     case 'hook_success':
     case 'hook_additional_context':
@@ -79,6 +80,6 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
 function loaded({ path, type, content }: Json): MessageContent {
   const said = { about: string(path), text: textOf(content), messageKind: 'loaded' } as const;
   return /Mem/.test(string(type) ?? '')
-    ? { ...said, author: 'memory', speaker: 'Memory, loaded' }
-    : { ...said, author: 'instructions', speaker: 'Your instructions' };
+    ? { ...said, author: 'memory', speaker: msg('Memory, loaded') }
+    : { ...said, author: 'instructions', speaker: msg('Your instructions') };
 }

@@ -1,5 +1,6 @@
 import { statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { inEnglish, msg } from '../../language/translatable';
 import type { Cache } from '../../transcripts/cache';
 import { unreadable, type Gap } from '../../transcripts/event';
 import type { JobRunner } from '../../transcripts/jobs';
@@ -100,7 +101,7 @@ function entryFor(
   const found = statsOf(path);
   if (!found) return undefined;
   const [stats, failure] = 'reason' in found ? [undefined, found] : [found, undefined];
-  const stamp = stats ? stampOf(stats) : failure.reason;
+  const stamp = stats ? stampOf(stats) : inEnglish(failure.reason);
   const isOwn = (session: string): boolean => ownFolders.includes(dirname(session));
   if (
     old?.index.file.session === parentOf(old?.named ?? path) &&
@@ -132,7 +133,7 @@ function statsOf(path: string): Stats | Gap | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats || stats.isDirectory()) return undefined;
-    return stats.isFile() ? stats : { path, reason: 'not a regular file' };
+    return stats.isFile() ? stats : { path, reason: msg('not a regular file') };
   } catch (error) {
     return unreadable(path, error);
   }

@@ -1,4 +1,5 @@
 // The person's words that arrive as a tool's result: refusals, answers and approved plans.
+import { msg } from '../../language/translatable';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
 import { addedLines, WRITING_TOOLS, type ToolUse } from './file-operations';
 import { CLIENT, YOU, type MessageContent } from './prompts';
@@ -17,7 +18,7 @@ export function refusalMessages(
   text: string,
   record: Json,
 ): MessageContent[] | undefined {
-  const refusing = { ...YOU, refuses: true, speaker: `You, refusing ${call.name}`, about };
+  const refusing = { ...YOU, refuses: true, speaker: msg('You, refusing {0}', call.name), about };
   const reason =
     string(record.userFeedback) ?? (USER_REFUSED.test(text) ? USER_SAID.exec(text)?.[1] : undefined);
   if (reason !== undefined) return [{ ...refusing, text: reason }];
@@ -34,7 +35,7 @@ export function refusalMessages(
 }
 
 export function answerMessages(call: ToolUse, result: Json, text: string): MessageContent[] {
-  const answering = { ...YOU, speaker: 'You, answering' };
+  const answering = { ...YOU, speaker: msg('You, answering') };
   if (result.answers === undefined) return [{ ...answering, messageKind: 'relayed', text }];
   return Object.entries(object(result.answers)).flatMap(([question, given]): MessageContent[] => {
     const answer = textOf(given);
@@ -51,7 +52,7 @@ export function answerMessages(call: ToolUse, result: Json, text: string): Messa
     };
     const asking: MessageContent = {
       author: 'model',
-      speaker: 'Claude, asking',
+      speaker: msg('Claude, asking'),
       messageKind: 'reply',
       text: question,
     };
@@ -59,7 +60,7 @@ export function answerMessages(call: ToolUse, result: Json, text: string): Messa
     const wording = chosen.map(wordingOfOption).join('\n');
     return [
       asking,
-      { ...answering, speaker: 'You, choosing', about: question, messageKind: 'relayed', text: wording },
+      { ...answering, speaker: msg('You, choosing'), about: question, messageKind: 'relayed', text: wording },
       notes,
     ];
   });
@@ -77,11 +78,11 @@ export function planMessages(call: ToolUse, result: Json): MessageContent[] {
   return [
     {
       ...YOU,
-      speaker: 'A plan that you approved',
+      speaker: msg('A plan that you approved'),
       about: 'an approved plan',
       messageKind: 'approved',
       text: plan,
     },
-    { ...YOU, speaker: 'You, editing a plan', text: edits },
+    { ...YOU, speaker: msg('You, editing a plan'), text: edits },
   ];
 }

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { msg } from '../../language/translatable';
 import type { Event, Position } from '../../transcripts/event';
 import { blocksOf, object, string, type Json } from '../../transcripts/json';
 import { linesFrom, type Cursor } from '../../transcripts/lines';
@@ -51,7 +52,7 @@ export function* eventsIn(file: TranscriptFile, reading: EventOptions): Generato
       if (line.next.offset > (reading.until ?? Infinity)) return;
     }
   } catch {
-    reading.onGap?.({ path, line: at.line, reason: 'could not be read past this line' }, true);
+    reading.onGap?.({ path, line: at.line, reason: msg('could not be read past this line') }, true);
     yield { kind: 'unreadable', at, cause: 'damaged' };
   }
 }
@@ -87,7 +88,7 @@ class Decoder {
 
   *#assistant(record: Json, at: Position): Generator<Event, void> {
     const isSubagent = record.isSidechain === true;
-    const speaker = isSubagent ? 'Subagent' : 'Claude';
+    const speaker = isSubagent ? msg('Subagent') : 'Claude';
     for (const block of blocksOf(object(record.message).content)) {
       if (block.type === 'tool_use') {
         const call = {
@@ -99,7 +100,7 @@ class Decoder {
         yield { kind: 'call', at, tool: call.name, about: subjectOf(call), text: wordsOf(call) };
       } else if (block.type === 'thinking') {
         const text = string(block.thinking) ?? '';
-        yield* this.#placed([{ author: 'model', speaker: `${speaker}, thinking`, text }], at);
+        yield* this.#placed([{ author: 'model', speaker: msg('{0}, thinking', speaker), text }], at);
       } else {
         const text = string(block.text) ?? '';
         const reply: MessageContent = {
@@ -155,7 +156,7 @@ class Decoder {
       for (const text of piecesOf(path))
         yield* this.#placed([{ ...preview, text: withoutColours(text) }], at);
     } catch {
-      const reason = `its side file ${basename(path)} could not be read`;
+      const reason = msg('its side file {0} could not be read', basename(path));
       this.#reading.onGap?.({ path: at.transcript, line: at.line, reason }, true);
       yield { kind: 'unreadable', at, cause: 'damaged' };
     }

@@ -1,3 +1,4 @@
+import type { Translatable } from '../../language/translatable';
 import { MAX_GAPS, unreadable, type Position } from '../../transcripts/event';
 import type { Job } from '../../transcripts/jobs';
 import { blocksOf, object, string, textOf, type Json } from '../../transcripts/json';
@@ -83,7 +84,7 @@ export const indexJob: Job<readonly IndexTask[], IndexState[]> = {
 class Indexer {
   readonly #index: IndexState;
   readonly #locations: Pick<Folders, 'stores' | 'home'>;
-  readonly #damage: Map<number, string>;
+  readonly #damage: Map<number, Translatable>;
   readonly #pending: Map<string, PendingCall>;
   readonly #lastRead: Map<string, WholeRead>;
   #at: Position;

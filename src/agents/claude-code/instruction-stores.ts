@@ -1,5 +1,6 @@
 import { basename, isAbsolute } from 'node:path';
 import fastGlob from 'fast-glob';
+import { msg } from '../../language/translatable';
 import type { StoreLocation } from '../agent';
 
 const AGENTS_FILES = ['AGENTS.md', '.claude/AGENTS.md'];
@@ -33,11 +34,18 @@ export function instructionStores(
       ...extra.filter(staysInside).map((glob) => glob.replace(/^\.\//, '')),
     ];
     const awaited = isMarked ? [] : openClawFiles.filter((glob) => !hasAny([glob], path));
-    return { path, label: `${basename(path)} (instructions)`, tail: 1, inWorkspace: true, globs, awaited };
+    return {
+      path,
+      label: msg('{0} (instructions)', basename(path)),
+      tail: 1,
+      inWorkspace: true,
+      globs,
+      awaited,
+    };
   });
   return [
     ...inProjects,
-    { path: configDir, label: 'all projects (instructions)', tail: 2, globs: IN_CONFIG },
+    { path: configDir, label: msg('all projects (instructions)'), tail: 2, globs: IN_CONFIG },
   ];
 }
 

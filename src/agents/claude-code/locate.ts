@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import fastGlob from 'fast-glob';
+import { msg } from '../../language/translatable';
 import { realPath } from '../../transcripts/disk';
 import type { LocateOptions } from '../agent';
 import { instructionStores } from './instruction-stores';
@@ -60,10 +61,15 @@ export function locate(scope: LocateOptions): Folders {
   );
   const agentMemory = agentFolders.flatMap((folder) =>
     foldersIn(folder, folder === userAgents).map((agent) => {
-      const reach = folder === userAgents ? ', all projects' : folder.endsWith('-local') ? ', local' : '';
+      const label =
+        folder === userAgents
+          ? msg('{0} (subagent, all projects)', agent)
+          : folder.endsWith('-local')
+            ? msg('{0} (subagent, local)', agent)
+            : msg('{0} (subagent)', agent);
       return {
         path: join(folder, agent),
-        label: `${agent} (subagent${reach})`,
+        label,
         tail: 2,
         inWorkspace: folder !== userAgents,
       };

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { msg } from '../../language/translatable';
 import { unreadable, type Gap, type Message } from '../../transcripts/event';
 import { object, string } from '../../transcripts/json';
 import { linesFrom } from '../../transcripts/lines';
@@ -30,7 +31,7 @@ export function promptHistory({ configDir, projectFolders, home }: Folders): {
       const time =
         new Date(typeof timestamp === 'number' ? timestamp : (string(timestamp) ?? 0)).getTime() || 0;
       const at = { session: path, transcript: path, label: 'history', line, offset, record: null, time };
-      prompts.push({ kind: 'message', at, author: 'user', speaker: 'You', text });
+      prompts.push({ kind: 'message', at, author: 'user', speaker: msg('You'), text });
     }
     return { prompts, gaps: [] };
   } catch (error) {

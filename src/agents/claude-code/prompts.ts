@@ -1,3 +1,4 @@
+import { msg } from '../../language/translatable';
 import type { Message } from '../../transcripts/event';
 import { object, string, type Json } from '../../transcripts/json';
 import { namesDependency } from '../../transcripts/recorded-path';
@@ -5,9 +6,9 @@ import { namesDependency } from '../../transcripts/recorded-path';
 /** A speech without its place. */
 export type MessageContent = Omit<Message, 'kind' | 'at'>;
 
-export const YOU = { author: 'user', speaker: 'You' } as const;
+export const YOU = { author: 'user', speaker: msg('You') } as const;
 export const CLIENT = { author: 'client', speaker: 'Claude Code' } as const;
-export const REMINDER = { author: 'client', speaker: "Claude Code's reminder" } as const;
+export const REMINDER = { author: 'client', speaker: msg("Claude Code's reminder") } as const;
 
 type Sender = Omit<MessageContent, 'text'>;
 
@@ -18,19 +19,19 @@ const TAGS: Readonly<Record<string, Sender | undefined>> = {
   'local-command-stdout': CLIENT,
   'local-command-stderr': CLIENT,
   'command-message': undefined,
-  'command-name': { ...CLIENT, speaker: 'Your command' },
+  'command-name': { ...CLIENT, speaker: msg('Your command') },
   'command-args': YOU,
   'user-memory-input': YOU,
-  'bash-input': { ...CLIENT, speaker: 'Your shell command' },
-  'bash-stdout': { author: 'tool', speaker: 'Your shell command’s output', tool: 'shell' },
-  'bash-stderr': { author: 'tool', speaker: 'Your shell command’s output', tool: 'shell', failed: true },
-  'user-prompt-submit-hook': { author: 'tool', speaker: 'Hook output', tool: 'hook' },
-  ide_selection: { author: 'tool', speaker: 'Selection in the editor', tool: 'editor selection' },
-  ide_diagnostics: { author: 'tool', speaker: 'Problems in the editor', tool: 'editor' },
+  'bash-input': { ...CLIENT, speaker: msg('Your shell command') },
+  'bash-stdout': { author: 'tool', speaker: msg('Your shell command’s output'), tool: 'shell' },
+  'bash-stderr': { author: 'tool', speaker: msg('Your shell command’s output'), tool: 'shell', failed: true },
+  'user-prompt-submit-hook': { author: 'tool', speaker: msg('Hook output'), tool: 'hook' },
+  ide_selection: { author: 'tool', speaker: msg('Selection in the editor'), tool: 'editor selection' },
+  ide_diagnostics: { author: 'tool', speaker: msg('Problems in the editor'), tool: 'editor' },
   ide_opened_file: CLIENT,
-  pasted_content: { ...YOU, speaker: 'You, pasted', about: 'pasted text', messageKind: 'relayed' },
-  'task-notification': { author: 'model', speaker: 'Task notice', messageKind: 'report' },
-  'teammate-message': { author: 'model', speaker: 'Teammate', messageKind: 'report' },
+  pasted_content: { ...YOU, speaker: msg('You, pasted'), about: 'pasted text', messageKind: 'relayed' },
+  'task-notification': { author: 'model', speaker: msg('Task notice'), messageKind: 'report' },
+  'teammate-message': { author: 'model', speaker: msg('Teammate'), messageKind: 'report' },
 };
 const OPENING_TAG = new RegExp(`<(${Object.keys(TAGS).join('|')})(?: [^<>]{0,500})?>`, 'g');
 const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
@@ -41,13 +42,13 @@ const KNOWN_ORIGINS = ['human', 'task-notification', 'coordinator'];
 /** A later client may deliver the person's words under a new kind, so they are not put down to the model. */
 export function voiceOfUnknown(origin: string | undefined): Sender | undefined {
   if (origin === undefined || KNOWN_ORIGINS.includes(origin)) return undefined;
-  return { author: 'client', speaker: `Message (${origin})`, messageKind: 'unattributed' };
+  return { author: 'client', speaker: msg('Message ({0})', origin), messageKind: 'unattributed' };
 }
 
 /** The text of a `user` record, by real author. */
 export function promptMessages(record: Json, text: string): MessageContent[] {
   if (record.isCompactSummary === true)
-    return [{ author: 'model', speaker: 'Summary', messageKind: 'summary', text }];
+    return [{ author: 'model', speaker: msg('Summary'), messageKind: 'summary', text }];
   if (text.startsWith('[Request interrupted by user')) return [{ ...CLIENT, text }];
   return taggedMessages(text, voiceOf(record, text));
 }
@@ -55,23 +56,23 @@ export function promptMessages(record: Json, text: string): MessageContent[] {
 function voiceOf(record: Json, text: string): Sender {
   const origin = string(object(record.origin).kind);
   if (STARTS_AS_NOTICE.test(text) || origin === 'task-notification')
-    return { author: 'model', speaker: 'Task notice' };
+    return { author: 'model', speaker: msg('Task notice') };
   if (record.turnOrigin === 'scheduled' || record.promptSource === 'system') {
-    return { author: 'model', speaker: 'Scheduled prompt' };
+    return { author: 'model', speaker: msg('Scheduled prompt') };
   }
   if (origin === 'coordinator' || (record.isSidechain === true && record.isMeta !== true)) {
-    return { author: 'model', speaker: 'Claude, to a subagent' };
+    return { author: 'model', speaker: msg('Claude, to a subagent') };
   }
   if (record.isMeta === true) {
     if (record.rowSource === 'hook' || /^\w+ hook feedback:/.test(text)) {
-      return { author: 'tool', speaker: 'Hook output', tool: 'hook', failed: true };
+      return { author: 'tool', speaker: msg('Hook output'), tool: 'hook', failed: true };
     }
     if (record.rowSource === 'harness' || text.startsWith('Caveat:')) return CLIENT;
     const about = /^Base directory for this skill: (.*)/.exec(text)?.[1];
     return (
       voiceOfUnknown(origin) ?? {
         author: 'tool',
-        speaker: 'Skill text',
+        speaker: msg('Skill text'),
         tool: 'skill',
         about,
         outside: namesDependency(about ?? ''),
@@ -79,7 +80,7 @@ function voiceOf(record: Json, text: string): Sender {
     );
   }
   if (record.planContent !== undefined)
-    return { ...YOU, speaker: 'A plan that you approved', messageKind: 'approved' };
+    return { ...YOU, speaker: msg('A plan that you approved'), messageKind: 'approved' };
   return voiceOfUnknown(origin) ?? YOU;
 }
 

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { inEnglish, msg, type Translatable } from '../../language/translatable';
 import type { Position } from '../../transcripts/event';
 import { isObject, string, type Json } from '../../transcripts/json';
 import { MAX_LINE_MB, START, type Line } from '../../transcripts/lines';
@@ -12,7 +13,7 @@ export interface TranscriptFile {
 export interface ReadLine {
   readonly record: Json | undefined;
   /** Why some or all of the line could not be read. */
-  readonly damage: string | undefined;
+  readonly damage: Translatable | undefined;
   /** The lost part may have held the person's words or a tool's output. */
   readonly hidesEvidence: boolean;
 }
@@ -22,7 +23,10 @@ export const CONVERSATION_TYPES = new Set(['user', 'assistant', 'attachment', 's
 
 /** Real records go about ten deep. Millions of levels would fill the memory, and thousands the stack. */
 const MAX_DEPTH = 1000;
-export const NESTED_TOO_DEEP = `nested over the limit of ${MAX_DEPTH.toLocaleString('en')} levels for a transcript line`;
+export const NESTED_TOO_DEEP = msg(
+  'nested over the limit of {0} levels for a transcript line',
+  MAX_DEPTH.toLocaleString('en'),
+);
 /** A shorter line is parsed without a look at its depth. */
 const LONG_LINE_BYTES = 2 ** 20;
 const [QUOTE, BACKSLASH] = Buffer.from('"\\');
@@ -53,7 +57,7 @@ function parse(text: string): Json | undefined {
 /** Never throws. A whole record behind NULs or behind a cut one is still read. */
 export function readLine({ bytes }: Pick<Line, 'bytes'>): ReadLine {
   if (!bytes) {
-    const damage = `over the limit of ${MAX_LINE_MB} MB for a transcript line`;
+    const damage = msg('over the limit of {0} MB for a transcript line', MAX_LINE_MB);
     return { record: undefined, damage, hidesEvidence: true };
   }
   if (bytes.length > LONG_LINE_BYTES && isTooDeep(bytes))
@@ -66,16 +70,21 @@ export function readLine({ bytes }: Pick<Line, 'bytes'>): ReadLine {
     if (tried++ > MAX_STARTS_TRIED) break;
     const record = parse(text.slice(index));
     if (record?.sessionId !== undefined) {
-      return { record, damage: 'damaged before a whole record', hidesEvidence: hides(text.slice(0, index)) };
+      return {
+        record,
+        damage: msg('damaged before a whole record'),
+        hidesEvidence: hides(text.slice(0, index)),
+      };
     }
   }
-  return { record: undefined, damage: 'damaged: not a JSON record', hidesEvidence: hides(text) };
+  return { record: undefined, damage: msg('damaged: not a JSON record'), hidesEvidence: hides(text) };
 }
 
 /** Throws a `RangeError` past the limit, and not only past the stack, whose size differs between threads. */
 export function jsonOf(value: unknown): string {
   const json = JSON.stringify(value);
-  if (json.length > 2 * MAX_DEPTH && isTooDeep(Buffer.from(json))) throw new RangeError(NESTED_TOO_DEEP);
+  if (json.length > 2 * MAX_DEPTH && isTooDeep(Buffer.from(json)))
+    throw new RangeError(inEnglish(NESTED_TOO_DEEP));
   return json;
 }
 

@@ -1,6 +1,7 @@
 // From the index of each transcript to sessions: which transcripts belong together, and what they wrote.
 import { dirname } from 'node:path';
 import { memoized } from '../../language/memoized';
+import { msg } from '../../language/translatable';
 import type { Position, Message } from '../../transcripts/event';
 import type { DocumentWrite, Write, Session, Transcripts } from '../../transcripts/sessions';
 import { digestOf, stampAt } from '../../transcripts/stamp';
@@ -107,7 +108,7 @@ function sideFilesOf(id: string, family: readonly CatalogEntry[]): Map<string, s
 
 function instructionsToday(session: string, { path, text, unrecordedFor }: InstructionFile): Message {
   const at = { ...startOf({ path: session, session }), line: 0 };
-  const speaker = 'Your instructions';
+  const speaker = msg('Your instructions');
   return {
     kind: 'message',
     at,

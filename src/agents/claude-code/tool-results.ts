@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { msg } from '../../language/translatable';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
 import { namesDependency, withinFolder } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
@@ -60,21 +61,23 @@ export function resultMessages(
   const text = withoutColours(textOf(block.content));
   const failed = block.is_error === true;
   const about = subjectOf(call);
-  const from = { speaker: `${call.name} result`, tool: call.name, about, failed };
+  const from = { speaker: msg('{0} result', call.name), tool: call.name, about, failed };
   const refusal = failed ? refusalMessages(call, about, text, record) : undefined;
   if (refusal) return refusal;
   if (call.name === 'AskUserQuestion' && !failed) return answerMessages(call, result, text);
   if (call.name === 'ExitPlanMode' && !failed) return planMessages(call, result);
   if (SUBAGENT_TOOLS.test(call.name) || /agent/.test(string(object(result.task).task_type) ?? '')) {
     const report = textOf(result.content) || text;
-    return [{ author: 'model', ...from, speaker: 'Subagent’s report', messageKind: 'report', text: report }];
+    return [
+      { author: 'model', ...from, speaker: msg('Subagent’s report'), messageKind: 'report', text: report },
+    ];
   }
   if (WRITING_TOOLS.test(call.name) && !failed) {
     const echo: MessageContent = { author: 'echo', ...from, text };
     if (result.userModified !== true) return [echo];
     const saved = textOf(result.content ?? result.newString);
     const amended = addedLines(textOf(call.input.content ?? call.input.new_string), saved);
-    return [echo, { ...YOU, speaker: 'You, editing a change', text: amended }];
+    return [echo, { ...YOU, speaker: msg('You, editing a change'), text: amended }];
   }
   if (BOOKKEEPING_TOOLS.test(call.name) && !failed) return [{ author: 'echo', ...from, text }];
 

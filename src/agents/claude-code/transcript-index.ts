@@ -1,3 +1,4 @@
+import { msg, type Translatable } from '../../language/translatable';
 import type { Gap, Position } from '../../transcripts/event';
 import { START, type Cursor } from '../../transcripts/lines';
 import type { Write } from '../../transcripts/sessions';
@@ -38,7 +39,7 @@ export interface IndexState {
   /** If it opens with a summary: the id of the record, in another transcript, that it goes on from; '' if none is named. */
   continues: string | undefined;
   /** By line. */
-  damage: Entries<number, string>;
+  damage: Entries<number, Translatable>;
   failure: Gap | undefined;
   understood: boolean;
   /** The time of the last record that was parsed. */
@@ -105,7 +106,7 @@ export function holdsText({ changes, pending }: IndexState): boolean {
 export function gapsIn({ file: { path }, failure, understood, cursor, damage }: IndexState): Gap[] {
   if (failure) return [failure];
   if (!understood && cursor.offset > 1 && damage.length !== 1) {
-    return [{ path, reason: 'holds no record that Memblame understands; it must be UTF-8 JSON Lines' }];
+    return [{ path, reason: msg('holds no record that Memblame understands; it must be UTF-8 JSON Lines') }];
   }
   return damage.map(([line, reason]) => ({ path, line, reason }));
 }

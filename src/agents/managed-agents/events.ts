@@ -1,5 +1,6 @@
 // A hosted session's events, by who really wrote each text.
 import type { BetaManagedAgentsSessionEvent as Hosted } from '@anthropic-ai/sdk/resources/beta/sessions/events';
+import { msg } from '../../language/translatable';
 import type { UnreadableEvent, ToolCall, Event, Position, Message } from '../../transcripts/event';
 import { namesDependency } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
@@ -11,15 +12,15 @@ type Said = Omit<Message, 'at'> | Omit<ToolCall, 'at'> | Omit<UnreadableEvent, '
 const MEMORY_MOUNT = /\/mnt\/memory\b/;
 const READING_TOOLS = /^(?:read|grep|glob|web_fetch|web_search)$/;
 const WRITING_TOOLS = /^(?:write|edit)$/;
-const YOU = { kind: 'message', author: 'user', speaker: 'You' } as const;
-const AGENT = { kind: 'message', author: 'model', speaker: 'Agent' } as const;
+const YOU = { kind: 'message', author: 'user', speaker: msg('You') } as const;
+const AGENT = { kind: 'message', author: 'model', speaker: msg('Agent') } as const;
 
 export function instructionsAt(at: Position, text: string): Message {
   return {
     kind: 'message',
     at,
     author: 'instructions',
-    speaker: 'Your instructions',
+    speaker: msg('Your instructions'),
     messageKind: 'loaded',
     text,
   };
@@ -70,7 +71,7 @@ export class EventReader {
         const file = {
           kind: 'message',
           author: 'tool',
-          speaker: 'Attached document',
+          speaker: msg('Attached document'),
           tool: 'attachment',
         } as const;
         return [
@@ -93,7 +94,9 @@ export class EventReader {
       case 'agent.message':
         return [{ ...AGENT, messageKind: 'reply', text: textOf(event.content) }];
       case 'agent.thread_message_received':
-        return [{ ...AGENT, speaker: 'Another agent', messageKind: 'report', text: textOf(event.content) }];
+        return [
+          { ...AGENT, speaker: msg('Another agent'), messageKind: 'report', text: textOf(event.content) },
+        ];
       case 'agent.tool_use':
       case 'agent.mcp_tool_use':
       case 'agent.custom_tool_use':
@@ -121,7 +124,7 @@ export class EventReader {
     ];
     const said = {
       kind: 'message',
-      speaker: `${tool} result`,
+      speaker: msg('{0} result', tool),
       tool,
       about,
       failed,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
 import { t } from '@vscode/l10n';
+import { msg } from '../../language/translatable';
 import type { MemoryDocument } from '../../memory/document';
 import type { Event, Gap } from '../../transcripts/event';
 import type { Access, Dream, DreamProgress, DreamRecord } from './dream';
@@ -96,7 +97,7 @@ async function recordOf(
     documents.filter(({ file }) => !lost.has(file));
   const gaps: Gap[] = [...lost].map((file) => ({
     path: file,
-    reason: 'its text at the time has expired or was redacted, so it was not compared',
+    reason: msg('its text at the time has expired or was redacted, so it was not compared'),
   }));
   const meanwhile = input.versions.filter(
     ({ time, session }) => start < time && time <= end && session !== hosted.session_id,
@@ -104,7 +105,7 @@ async function recordOf(
   for (const file of new Set(meanwhile.flatMap(({ file }) => file ?? [])))
     gaps.push({
       path: file,
-      reason: 'also changed by someone else while the dream ran, which may show as its work',
+      reason: msg('also changed by someone else while the dream ran, which may show as its work'),
     });
 
   const versions = input.versions.filter(({ time }) => time <= start);
@@ -116,7 +117,11 @@ async function recordOf(
   if (writers.length > MAX_WRITERS)
     gaps.push({
       path: dream.input,
-      reason: `only the last ${MAX_WRITERS} of ${writers.length} other sessions that wrote to it were read`,
+      reason: msg(
+        'only the last {0} of {1} other sessions that wrote to it were read',
+        MAX_WRITERS,
+        writers.length,
+      ),
     });
   const events = await eventsOf(
     service,
@@ -164,7 +169,9 @@ async function eventsOf(
       gaps.push({
         path: session,
         reason:
-          room > 0 ? 'the session has been deleted' : `past the limit of ${MAX_TEXT_MB} MB for a review`,
+          room > 0
+            ? msg('the session has been deleted')
+            : msg('past the limit of {0} MB for a review', MAX_TEXT_MB),
       });
     for (const event of events ?? []) room -= event.kind === 'unreadable' ? 0 : event.text.length;
   }

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import { changesIndexLines } from '../../history/locked-index-lines';
 import { isIntact, lockedPart, nameOf, spanOf, type Lock } from '../../history/locks';
 import { hasCue } from '../../language/cues';
+import { msg } from '../../language/translatable';
 import { isIndexFile } from '../../memory/document';
 import { statementKey, type ParsedStatement } from '../../memory/statements';
 import { searchSessions, type BestSource } from '../../provenance/best-source';
@@ -156,7 +157,7 @@ async function soughtFor(
     lacksSessions && one.verdict.source === 'assistant'
       ? { ...one, verdict: { ...UNTRACED, doubt: 'gap' } }
       : one;
-  const reason = t(
+  const reason = msg(
     'only {0} of its {1} new statements were looked for in the sessions',
     MAX_SOUGHT,
     all.length,

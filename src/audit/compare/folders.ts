@@ -4,7 +4,7 @@ import { t } from '@vscode/l10n';
 import { locate } from '../../agents/registry';
 import { locksOn } from '../../history/locks';
 import { Refusal } from '../../history/refusal';
-import { shownReason } from '../../language/stored-words';
+import { translate } from '../../language/translatable';
 import { entriesOf } from '../../memory/entries';
 import { statementKey } from '../../memory/statements';
 import { realPath } from '../../transcripts/disk';
@@ -105,7 +105,7 @@ function readFolder(path: string): Folder {
   const { files, gaps } = readStore(path);
   // Its statements would all seem dropped, or new.
   const unread = gaps.find((gap) => !files.some(({ file }) => join(path, file) === gap.path));
-  if (unread) throw new Refusal(t('{0} cannot be compared: {1}.', unread.path, shownReason(unread.reason)));
+  if (unread) throw new Refusal(t('{0} cannot be compared: {1}.', unread.path, translate(unread.reason)));
   const documents = files.map((file) => ({ ...file, isUnsaved: false }));
   return { path, documents, entries: entriesOf(documents), gaps };
 }

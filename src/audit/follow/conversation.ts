@@ -2,8 +2,8 @@ import { t } from '@vscode/l10n';
 import type { StoreLocation } from '../../agents/agent';
 import { openPlace } from '../../agents/registry';
 import { credentialsIn, maskedWith } from '../../language/secrets';
-import { shownSpeaker } from '../../language/stored-words';
 import { termsOf, weightOf, wordsOf } from '../../language/terms';
+import { translate } from '../../language/translatable';
 import { codeOf, sourceOf, type UnreadableEvent, type Event, type Message } from '../../transcripts/event';
 import { placeOf } from '../places';
 import type { Place, Source } from '../report';
@@ -131,7 +131,7 @@ function turnOf(event: Event, { terms, credentials }: Sought, isTarget: boolean)
 }
 
 function speakerOf({ speaker, failed }: Message): string {
-  return failed ? t('{0} (failed)', shownSpeaker(speaker)) : shownSpeaker(speaker);
+  return failed ? t('{0} (failed)', translate(speaker)) : translate(speaker);
 }
 
 function matchesIn(text: string, terms: ReadonlySet<string>): { start: number; end: number; term: string }[] {

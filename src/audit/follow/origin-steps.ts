@@ -1,3 +1,4 @@
+import { inEnglish } from '../../language/translatable';
 import type { Ancestor, Evidence, Place, Saying, Statement } from '../report';
 import { timeOf } from './later-sessions';
 
@@ -39,12 +40,17 @@ export function originSteps({
     steps.push({
       kind: 'said',
       place: first,
-      what: `Said by the model (${first.speaker})`,
+      what: `Said by the model (${inEnglish(first.speaker)})`,
       text: first.excerpt,
     });
   }
   for (const relay of relays) {
-    steps.push({ kind: 'relayed', place: relay, what: `Passed on (${relay.speaker})`, text: relay.excerpt });
+    steps.push({
+      kind: 'relayed',
+      place: relay,
+      what: `Passed on (${inEnglish(relay.speaker)})`,
+      text: relay.excerpt,
+    });
   }
   return [
     ...steps.sort((a, b) => timeOf(a.place) - timeOf(b.place)),

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import { eventsOf, locate } from '../../agents/registry';
 import { Refusal } from '../../history/refusal';
 import { Phrase } from '../../language/phrase';
+import type { Translatable } from '../../language/translatable';
 import { isIndexFile } from '../../memory/document';
 import { hitIn, inOrder, originOfHits, type Hit } from '../../provenance/hits';
 import { stepOf, type LastSteps } from '../../provenance/visit';
@@ -20,7 +21,7 @@ export interface TextHit extends Place {
   readonly source: Source;
   /** The model's own words coming back: memory, a file that it wrote, a subagent's report. */
   readonly echo: boolean;
-  readonly speaker: string;
+  readonly speaker: Translatable;
   readonly tool: string | null;
   readonly from: string | null;
   readonly excerpt: string;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { StoreSummary } from '../../audit/other-stores';
-import { shownStoreLabel } from '../../language/stored-words';
+import { translate } from '../../language/translatable';
 import { countOfWarnings, joined } from '../appearance';
 import type { Cancellable } from '../cancellable';
 import { currentScope } from '../live-audit';
@@ -47,7 +47,7 @@ export function registerOtherProjects(
       label: `$(folder-opened) ${vscode.l10n.t('Open Its Memory Folder in New Window')}`,
       run: () => openFolder(store.path),
     };
-    await pick([...(store.stranded ? copies : openings), files], label(shownStoreLabel(store.label)));
+    await pick([...(store.stranded ? copies : openings), files], label(translate(store.label)));
   }
 
   async function copy(store: StoreSummary, into: { path: string; trusted: boolean }): Promise<void> {
@@ -57,8 +57,12 @@ export function registerOtherProjects(
     if (applier.refusedAsUnsaved(plan.files, retry)) return;
     const { length } = plan.files;
     if (length === 0) inform(vscode.l10n.t('There was nothing new to copy.'));
-    else if (length === 1) await applier.apply(plan, [vscode.l10n.t('Copied 1 file from {0}.', store.label)]);
-    else await applier.apply(plan, [vscode.l10n.t('Copied {0} files from {1}.', length, store.label)]);
+    else if (length === 1)
+      await applier.apply(plan, [vscode.l10n.t('Copied 1 file from {0}.', translate(store.label))]);
+    else
+      await applier.apply(plan, [
+        vscode.l10n.t('Copied {0} files from {1}.', length, translate(store.label)),
+      ]);
     if (skipped.length > 0)
       warn(
         vscode.l10n.t(
@@ -89,7 +93,7 @@ function itemOf(store: StoreSummary): vscode.QuickPickItem {
   const folders = (stranded ? formerProjects : projects).join(', ');
   const icon = stranded ? 'debug-disconnect' : flaggedNotes > 0 ? 'warning' : shared ? 'link' : 'notebook';
   return {
-    label: `$(${icon}) ${label(shownStoreLabel(store.label))}`,
+    label: `$(${icon}) ${label(translate(store.label))}`,
     description: joined(
       current && vscode.l10n.t('this project'),
       stranded && vscode.l10n.t('stranded'),

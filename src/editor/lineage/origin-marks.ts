@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { originSteps, type OriginStep } from '../../audit/follow/origin-steps';
 import type { Ancestor, Evidence, Statement } from '../../audit/report';
-import { shownSpeaker } from '../../language/stored-words';
+import { translate } from '../../language/translatable';
 import { joined, shortOrigin } from '../appearance';
 import { hasTranscript, isLoud, type StatementSubject } from '../subject';
 import { showLine, showPlace, showWords } from './actions';
@@ -97,14 +97,14 @@ function draftOf(sketch: Sketch, subject: StatementSubject, step: OriginStep): D
         ...common,
         lane: 'assistant',
         label: vscode.l10n.t('Said by the model'),
-        details: shownSpeaker(step.place.speaker),
+        details: translate(step.place.speaker),
       };
     case 'relayed':
       return {
         ...common,
         lane: 'assistant',
         label: vscode.l10n.t('Passed on'),
-        details: shownSpeaker(step.place.speaker),
+        details: translate(step.place.speaker),
       };
     case 'saved':
       return {

@@ -2,7 +2,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Store } from '../../audit/report';
-import { shownStoreLabel, shownTitle } from '../../language/stored-words';
+import { shownTitle } from '../../language/stored-words';
+import { translate } from '../../language/translatable';
 import { joined } from '../appearance';
 import { statementsOf, type StatementSubject } from '../subject';
 import { showLineage, showPlace } from './actions';
@@ -93,7 +94,7 @@ function draftOf(sketch: Sketch, write: DrawnWrite, namesStore: boolean): Draft 
     isUnsure: statement.evidence[0]?.strength === 'likely',
     details: joined(
       statement.evidence[0]?.strength === 'likely' && vscode.l10n.t('a loose match'),
-      namesStore && shownStoreLabel(store.label),
+      namesStore && translate(store.label),
       write.length > 1 && vscode.l10n.t('{0} statements', write.length),
     ),
     caption: { index: '', section: shownTitle(entry), topic: basename(entry.file) }[entry.kind],

@@ -4,7 +4,7 @@ import { describeSession, tellingPlace, type LaterSession } from '../../audit/fo
 import type { TextTrace } from '../../audit/follow/text-trace';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
-import { shownSpeaker } from '../../language/stored-words';
+import { translate } from '../../language/translatable';
 import { joined, shortOrigin, timeOf } from '../appearance';
 import { PageWriter, type Page, type Style } from './page';
 import { listGaps } from './searched-page';
@@ -19,7 +19,7 @@ export function tracePage(text: string, { answer, hits, saved, sessions, gaps }:
       hits.length === 1 ? t('{0} hit, oldest first', hits.length) : t('{0} hits, oldest first', hits.length),
     );
   for (const hit of hits.slice(0, MAX_LISTED)) {
-    const speaker = shownSpeaker(hit.speaker);
+    const speaker = translate(hit.speaker);
     step(page, hit, text, [hit.echo ? t('{0} (echo)', speaker) : speaker, hit.source], hit.from);
     page.quote(hit.excerpt);
   }

@@ -4,7 +4,7 @@ import type { Command } from 'vscode';
 import type { Gap, Place } from '../../audit/report';
 import { placeLabel, sourceLabel } from '../../audit/summary';
 import { countOfMessages, countOfToolResults, countOfTranscripts } from '../../language/counts';
-import { shownReason, shownSpeaker } from '../../language/stored-words';
+import { translate } from '../../language/translatable';
 import { joined, severityName, shortOrigin, supportOf, timeOf } from '../appearance';
 import { openCommand } from '../open-line';
 import { pointerTo } from '../selection';
@@ -66,7 +66,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     page.heading(t('Where the model said it before saving it'));
     passage(
       searched.firstSaid,
-      [shownSpeaker(searched.firstSaid.speaker), 'assistant'],
+      [translate(searched.firstSaid.speaker), 'assistant'],
       null,
       searched.firstSaid.excerpt,
     );
@@ -105,7 +105,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
 export function listGaps(page: PageWriter, gaps: readonly Gap[]): void {
   if (gaps.length > 0) page.heading(t('What could not be read, and so was not searched'));
   for (const { path, line, reason } of gaps.slice(0, MAX_GAPS))
-    page.quote(`${path}${line ? `:${line}` : ''}: ${shownReason(reason)}`);
+    page.quote(`${path}${line ? `:${line}` : ''}: ${translate(reason)}`);
   if (gaps.length > MAX_GAPS) page.quote(t('and {0} more', gaps.length - MAX_GAPS));
 }
 

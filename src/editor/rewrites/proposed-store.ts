@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { shownStoreLabel } from '../../language/stored-words';
+import { translate } from '../../language/translatable';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
 import type { Pages } from '../pages/pages';
@@ -21,7 +21,7 @@ export function registerProposedStore({ audit, pages, jobs }: Dependencies): vsc
     const stores = (audit.snapshot?.report.stores ?? []).filter(({ kind }) => kind === 'memory');
     const items = [
       ...stores.map(({ label: name, path }) => ({
-        label: label(shownStoreLabel(name)),
+        label: label(translate(name)),
         description: label(path),
         path,
       })),

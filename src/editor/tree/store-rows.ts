@@ -5,7 +5,8 @@ import { countFlaggedNotes, isWarning } from '../../audit/flagged-notes';
 import type { Entry, Gap, Statement, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
 import { masked } from '../../language/secrets';
-import { shownReason, shownTitle } from '../../language/stored-words';
+import { shownTitle } from '../../language/stored-words';
+import { translate } from '../../language/translatable';
 import { countOfWarnings, flagOf, joined, severityName } from '../appearance';
 import { openCommand } from '../open-line';
 import { label } from '../plain-text';
@@ -193,9 +194,9 @@ export function gapRows(gaps: readonly Gap[]): Row[] {
       return {
         key: path + at,
         title: basename(path) + at,
-        description: shownReason(reason),
+        description: translate(reason),
         icon: { icon: 'circle-slash' },
-        tooltip: () => label(`${path}${at}: ${shownReason(reason)}`, 1000),
+        tooltip: () => label(`${path}${at}: ${translate(reason)}`, 1000),
       };
     });
   const description =

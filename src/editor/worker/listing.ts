@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { locate, thisMachine } from '../../agents/registry';
 import type { Scope } from '../../audit/request';
+import { translate } from '../../language/translatable';
 
 export interface ListedFile {
   readonly path: string;
@@ -36,6 +37,6 @@ export function listMemory(scope: Scope): ListedFile[] {
           suppressErrors: true,
         })
         .sort()
-        .map((file) => ({ path: join(cwd, file), file, store: label })),
+        .map((file) => ({ path: join(cwd, file), file, store: translate(label) })),
     );
 }

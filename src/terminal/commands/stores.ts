@@ -4,6 +4,7 @@ import { applyPlan } from '../../edits/apply';
 import { Refusal } from '../../history/refusal';
 import { readSettings } from '../../history/settings';
 import { plural } from '../../language/plural';
+import { inEnglish } from '../../language/translatable';
 import { planStoreCopy } from '../../proposals/store-copy';
 import type { CommandOutput, Command, Options } from '../command';
 import { indented, paint, paragraphs, plain } from '../text';
@@ -52,7 +53,7 @@ function storeLines(store: StoreSummary, now: Date): string[] {
   ];
   const was = formerProjects.length > 0 ? ` It was the memory of ${formerProjects.join(' and ')}.` : '';
   return [
-    `${paint('bold', label)}  ${facts.join(' · ')}`,
+    `${paint('bold', inEnglish(label))}  ${facts.join(' · ')}`,
     ...indented([
       ...(store.stranded
         ? [`${paint('yellow', 'stranded')} No folder on this machine loads it.${plain(was)}`]

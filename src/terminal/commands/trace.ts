@@ -1,6 +1,7 @@
 import { AuditContext } from '../../audit/context';
 import { placeLabel } from '../../audit/summary';
 import { traceText, type TextHit } from '../../audit/follow/text-trace';
+import { inEnglish } from '../../language/translatable';
 import type { Command } from '../command';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
@@ -37,7 +38,7 @@ function hitLines(hit: TextHit): string[] {
   const { speaker, from, echo, excerpt } = hit;
   const notes = [from, echo && 'echo'].filter(Boolean).map((note) => ` · ${String(note)}`);
   return [
-    `${show.placeLine(hit)}  ${plain(speaker)}${paint('dim', notes.join(''))}`,
+    `${show.placeLine(hit)}  ${plain(inEnglish(speaker))}${paint('dim', notes.join(''))}`,
     ...indented([plain(excerpt)], 4),
   ];
 }
