@@ -2,7 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { Jobs } from './editor/worker/jobs';
 import { answerCalls } from './editor/worker/protocol';
-import { adoptLocale } from './editor/worker/thread-locale';
+import { adoptLocale } from './transcripts/thread-locale';
 import { defaultStateDir } from './history/state-folder';
 
 adoptLocale();

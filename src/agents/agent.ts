@@ -4,19 +4,25 @@ import type { Cache } from '../transcripts/cache';
 import type { Event, Gap, Position, Message } from '../transcripts/event';
 import type { Job, JobRunner } from '../transcripts/jobs';
 import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
+import type { Capabilities } from './capabilities';
 
-export interface Agent {
+export interface Agent extends Partial<Capabilities> {
   /** As in `claude-code`. Its stores and sessions carry it. */
   readonly id: string;
+  /** As in `Claude Code`, for messages. */
+  readonly name: string;
+  /** The absolute path of its own folder, whether or not it exists. */
+  configDir(options: Pick<LocateOptions, 'configDir' | 'home' | 'env'>): string;
   /** Where it keeps what belongs to some workspaces. It audits no transcript, so it is quick. */
   locate(options: LocateOptions): Locations;
   /** In order of time. What cannot be read is a gap: it never throws. It may run in another thread than `locate`. */
   events(session: Session, onGap?: OnGap): Iterable<Event> | AsyncIterable<Event>;
+  /** The id of the session that a transcript belongs to, even if the file is gone. Undefined for another agent's file. */
+  sessionOf(transcript: string): string | undefined;
   /** The record at a place, found again by its id if it has moved. Undefined if it is gone; throws if the file is. */
   open(place: RecordPlace, stores: readonly StoreLocation[]): Promise<Excerpt | undefined>;
   /** The jobs that it gives to the `JobRunner`, so that other threads can run them. */
   readonly jobs: readonly Job<never, unknown>[];
-  readonly locks?: { rulesAt(settingsFile: string): readonly unknown[] };
   /** The stores of every project on the machine. */
   allStores?(options: LocateOptions): FoundStore[];
 }

@@ -13,9 +13,27 @@ import type {
   RecordPlace,
   StoreLocation,
 } from './agent';
+import type { Capabilities } from './capabilities';
 import { claudeCode } from './claude-code';
+import { managedAgents } from './managed-agents';
 
 export const AGENTS: readonly Agent[] = [claudeCode];
+export const DREAM_SERVICE = managedAgents;
+
+/** The agent with this id, or else the first that has the capability. */
+export function agentWith<K extends keyof Capabilities>(
+  capability: K,
+  id?: string,
+): Agent & Pick<Capabilities, K> {
+  const agent = AGENTS.find((one) => one[capability] && one.id === (id ?? one.id));
+  if (!agent) throw new Error(`${id ?? 'Every agent'} lacks the capability "${capability}".`);
+  return agent as Agent & Pick<Capabilities, K>;
+}
+
+/** The agent's own folder on this machine, unless another is given. */
+export function configDirOf(agent: Agent, configDir: string | undefined): string {
+  return agent.configDir({ configDir, ...thisMachine() });
+}
 
 export function thisMachine(): Machine {
   return { home: homedir(), env: process.env };
@@ -75,16 +93,17 @@ export async function* eventsOf(
   }
 }
 
-/** Undefined if no agent finds the record. */
+/** The id of the session that a transcript belongs to. One that no agent knows is a session of its own. */
+export function sessionOf(transcript: string): string {
+  return AGENTS.flatMap((agent) => agent.sessionOf(transcript) ?? [])[0] ?? transcript;
+}
+
+/** Asks only the agent whose transcript it is: another might take the line for a record of its own. */
 export async function openPlace(
   place: RecordPlace,
   stores: readonly StoreLocation[],
 ): Promise<Excerpt | undefined> {
-  for (const agent of AGENTS) {
-    const excerpt = await agent.open(place, stores);
-    if (excerpt) return excerpt;
-  }
-  return undefined;
+  return AGENTS.find((agent) => agent.sessionOf(place.transcript) !== undefined)?.open(place, stores);
 }
 
 /** A store has one agent, so its changes stay in order. */

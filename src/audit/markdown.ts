@@ -1,5 +1,4 @@
 // Findings as Markdown for a bug report. Outside text goes into code spans, where no site makes a link, a mention or a picture of it.
-import { projectName } from '../agents/claude-code/paths';
 import { plural } from '../language/plural';
 import { masked } from '../language/secrets';
 import type { Finding, Place, Statement, Store } from './report';
@@ -52,12 +51,13 @@ function findingItem({ severity, rule, message }: Finding, quote: Quote): string
   return `- **${severity === 'warning' ? 'Warning' : 'Info'}, ${rule}:** ${quote(message)}`;
 }
 
-/** Also as it stands in the name of a project folder, which would give the user's name away. */
+/** Also with dashes, as in a folder that an agent named after a path. That too would give the user's name away. */
 function withoutHome(text: string, home: string): string {
   const parts = home.replace(/[/\\]$/, '').split(/[/\\]/);
   if (parts.length < 2) return text;
   const path = parts.map((part) => part.replace(/[$()*+.?[\]^{|}]/g, '\\$&')).join('[/\\\\]{1,2}');
-  return text.replace(new RegExp(`${path}(?![\\w-])|${projectName(parts.join('/'))}(?![a-z\\d])`, 'gi'), '~');
+  const dashed = parts.join('/').replace(/[^a-z\d]/gi, '-');
+  return text.replace(new RegExp(`${path}(?![\\w-])|${dashed}(?![a-z\\d])`, 'gi'), '~');
 }
 
 function codeSpan(text: string): string {

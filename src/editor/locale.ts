@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { handOnLocale } from './worker/thread-locale';
+import { handOnLocale } from '../transcripts/thread-locale';
 
 /** Gives the editor's language to the core, in this thread and in every worker that it starts. */
 export function shareLocale(): void {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { PRIVATE_FILE } from '../transcripts/disk';
-import { CORE, GUARD_FOLDER, SCRIPT } from './guard-files';
+import { CORE, GUARD_FOLDER, SCRIPT } from '../agents/guard-files';
 import { Refusal } from './refusal';
 import { isStrings, makeFolderFor, readJson, writeJson } from './state-folder';
 import { writeWhole } from './whole-file';
@@ -15,8 +15,8 @@ export function hasGuardCopy(stateDir: string): boolean {
 }
 
 /** `bundles` is the folder that holds the built scripts. For use inside `changeState`. */
-export function copyGuard(stateDir: string, bundles: string): void {
-  for (const { built, copy } of [CORE, SCRIPT]) {
+export function copyGuard(stateDir: string, bundles: string, script = SCRIPT): void {
+  for (const { built, copy } of [CORE, script]) {
     const path = join(stateDir, GUARD_FOLDER, copy);
     makeFolderFor(path);
     writeWhole(path, builtScript(bundles, built), PRIVATE_FILE);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { textAt } from '../transcripts/disk';
 import { copyGuard, hasGuardCopy, setGuardConfigDirs } from './guard-copy';
-import { CORE } from './guard-files';
+import { CORE } from '../agents/guard-files';
 import { Journal } from './journal';
 import { maskStoredTexts } from './mask-stored-texts';
 import { eraseOwn } from './own-files';

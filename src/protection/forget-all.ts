@@ -1,17 +1,17 @@
 // `memblame forget` and Forget All History.
 import { existsSync } from 'node:fs';
 import { t } from '@vscode/l10n';
-import { userSettingsPath } from '../agents/claude-code/settings';
+import { GUARD_FOLDER } from '../agents/guard-files';
+import { AGENTS, configDirOf } from '../agents/registry';
 import { recover } from '../edits/transaction';
 import { forget } from '../history/forget';
 import { guardConfigDirs, hasGuardCopy, setGuardConfigDirs } from '../history/guard-copy';
-import { GUARD_FOLDER, SCRIPT } from '../history/guard-files';
 import { eraseOwn } from '../history/own-files';
 import { causeOf, Refusal } from '../history/refusal';
 import { changeState, checkFormat } from '../history/state-folder';
 import { hasUnfinished } from '../history/unfinished';
 import { textAt } from '../transcripts/disk';
-import { configDirOf, type Folders } from './settings-file';
+import type { Folders } from './settings-file';
 
 export interface Forgotten {
   readonly stateDir: string;
@@ -55,16 +55,22 @@ async function recoverWithMoreRoom(stateDir: string): Promise<void> {
 
 function eraseUnusedGuard(folders: Folders): Pick<Forgotten, 'guardErased' | 'guardUsedBy'> {
   const { stateDir } = folders;
-  const users = [...new Set([configDirOf(folders), ...guardConfigDirs(stateDir)])].filter(mayCallGuard);
+  const present = AGENTS.map((agent) => configDirOf(agent, folders.configDir));
+  const users = [...new Set([...present, ...guardConfigDirs(stateDir)])].filter(
+    (configDir) => settingsCallingGuard(configDir).length > 0,
+  );
   if (users.length === 0) return { guardErased: eraseOwn(stateDir, GUARD_FOLDER), guardUsedBy: [] };
   setGuardConfigDirs(stateDir, users);
-  return { guardErased: false, guardUsedBy: users.map(userSettingsPath) };
+  return { guardErased: false, guardUsedBy: users.flatMap(settingsCallingGuard) };
 }
 
 /** Any mention counts, and so does a file that cannot be read: a hook must never be left without its script. */
-function mayCallGuard(configDir: string): boolean {
-  const settings = userSettingsPath(configDir);
-  return existsSync(settings) && (textAt(settings)?.includes(SCRIPT.copy) ?? true);
+function settingsCallingGuard(configDir: string): string[] {
+  return AGENTS.flatMap(({ guard }) => {
+    if (!guard) return [];
+    const settings = guard.settingsPath(configDir);
+    return existsSync(settings) && (textAt(settings)?.includes(guard.script.copy) ?? true) ? settings : [];
+  });
 }
 
 export function describeForgetting({

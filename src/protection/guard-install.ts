@@ -2,22 +2,16 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
-import { hookCommand, wordsOf, type HookCommand } from '../agents/claude-code/hook-command';
-import { latestClientVersion } from '../agents/claude-code/latest-client';
-import {
-  addHook,
-  disablesHooks,
-  hookCommandIn,
-  removeHook,
-  userSettingsPath,
-} from '../agents/claude-code/settings';
+import type { Guard } from '../agents/capabilities';
+import { CORE, GUARD_FOLDER, READY, TEST_RUN } from '../agents/guard-files';
+import { wordsOf, type HookCommand } from '../agents/hook-command';
+import { agentWith, configDirOf } from '../agents/registry';
 import { builtScript, copyGuard, guardConfigDirs, setGuardConfigDirs } from '../history/guard-copy';
-import { CORE, GUARD_FOLDER, READY, SCRIPT, TEST_RUN } from '../history/guard-files';
 import { Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
 import { readIfPresent } from '../history/whole-file';
 import { findNode, nodeCandidates } from './find-node';
-import { configDirOf, editSettingsFile, problemsOf, readSettingsFile, type Folders } from './settings-file';
+import { editSettingsFile, readSettingsFile, type Folders } from './settings-file';
 
 export interface GuardSetup extends Folders {
   /** The folder that holds `guard.js` and `guard-core.js`. */
@@ -42,28 +36,27 @@ const TEST_RUN_TIMEOUT_MS = 30_000;
 
 /** Installs the guard, or refreshes it. The settings change only after the very command has run. */
 export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
-  const configDir = configDirOf(setup);
-  const settings = userSettingsPath(configDir);
+  const { guard, configDir, settings } = guardIn(setup);
   const problems = readSettingsFile(settings, (text) => {
-    hookCommandIn(text, SCRIPT.copy);
-    return settingsProblems(settings, text);
+    guard.hookIn(text);
+    return guard.problemsIn(settings, text);
   });
   const folder = resolve(setup.stateDir, GUARD_FOLDER);
-  const [node, script] = [findNode(setup.nodes ?? nodeCandidates()), join(folder, SCRIPT.copy)];
-  const command = hookCommand([node, script, configDir], () => latestClientVersion(configDir));
+  const [node, script] = [findNode(setup.nodes ?? nodeCandidates()), join(folder, guard.script.copy)];
+  const command = guard.commandFor([node, script, configDir], configDir);
   if (command === undefined) {
     throw new Refusal(
       t('A hook cannot be given a path with " $ ` or % in it: {0}, {1}, {2}', node, script, configDir),
     );
   }
   await changeState(setup.stateDir, () => {
-    copyGuard(setup.stateDir, setup.bundles);
+    copyGuard(setup.stateDir, setup.bundles, guard.script);
     setGuardConfigDirs(setup.stateDir, [...guardConfigDirs(setup.stateDir), configDir]);
   });
   const failure = testRun(command);
   if (failure) throw new Refusal(`${failure} ${t('The settings were left alone.')}`);
   await changeState(setup.stateDir, () =>
-    editSettingsFile(settings, setup.stateDir, (draft) => addHook(draft, SCRIPT.copy, command)),
+    editSettingsFile(settings, setup.stateDir, (draft) => guard.addHook(draft, command)),
   );
   return { installed: true, settings, node, script, outdated: false, problems };
 }
@@ -71,28 +64,27 @@ export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
 /** The copy stays until `forget`, since sessions that are running, and other config folders, may still call it. */
 export async function uninstallGuard(folders: Folders): Promise<{ removed: boolean; settings: string }> {
   const { stateDir } = folders;
-  const settings = userSettingsPath(configDirOf(folders));
+  const { guard, settings } = guardIn(folders);
   const removed =
-    readSettingsFile(settings, (text) => hookCommandIn(text, SCRIPT.copy)) !== undefined &&
+    readSettingsFile(settings, (text) => guard.hookIn(text)) !== undefined &&
     (await changeState(stateDir, () =>
-      editSettingsFile(settings, stateDir, (draft) => removeHook(draft, SCRIPT.copy)),
+      editSettingsFile(settings, stateDir, (draft) => guard.removeHook(draft)),
     ));
   return { removed, settings };
 }
 
 /** Test-runs an installed guard, so it takes a moment. */
 export function guardStatus(setup: GuardSetup): GuardStatus {
-  const configDir = configDirOf(setup);
-  const settings = userSettingsPath(configDir);
+  const { name, guard, configDir, settings } = guardIn(setup);
   const { command, problems } = readSettingsFile(settings, (text) => ({
-    command: hookCommandIn(text, SCRIPT.copy),
-    problems: settingsProblems(settings, text),
+    command: guard.hookIn(text),
+    problems: guard.problemsIn(settings, text),
   }));
   const unknown = { settings, node: null, script: null, outdated: false };
   if (command === undefined) return { installed: false, ...unknown, problems: [] };
   const words = wordsOf(command) ?? [];
   const [node, script] = words;
-  if (node === undefined || script === undefined || basename(script) !== SCRIPT.copy) {
+  if (node === undefined || script === undefined || basename(script) !== guard.script.copy) {
     return {
       installed: true,
       ...unknown,
@@ -101,27 +93,43 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
   }
   const missing = [node, script].find((path) => !existsSync(path));
   const failure = missing ? t('{0} is gone.', missing) : testRun(command);
-  const suited = hookCommand(words, () => latestClientVersion(configDir));
+  const suited = guard.commandFor(words, configDir);
   if (command.args && !suited?.args && process.platform === 'win32')
-    problems.push(
-      t('Your last session ran in a Claude Code too old for this hook. Install the guard again.'),
-    );
+    problems.push(t('Your last session ran in a {0} too old for this hook. Install the guard again.', name));
   const needsArgs = !command.args && suited?.args !== undefined;
   const outdated =
     needsArgs ||
-    [SCRIPT, CORE].some(
+    [guard.script, CORE].some(
       ({ built, copy }) =>
         readIfPresent(join(dirname(script), copy))?.equals(builtScript(setup.bundles, built)) === false,
     );
   return { installed: true, settings, node, script, outdated, problems: problems.concat(failure ?? []) };
 }
 
-function settingsProblems(path: string, text: string | null): string[] {
-  const disabled = disablesHooks(text) ? [t('"disableAllHooks" is set, so Claude Code runs no hook.')] : [];
-  return [...problemsOf(path, text), ...disabled];
+/** Quick, and never throws: the commands that change the settings say what is wrong with them. */
+export function isGuardInstalled(folders: Folders): boolean {
+  const { guard, settings } = guardIn(folders);
+  try {
+    return readSettingsFile(settings, (text) => guard.hookIn(text)) !== undefined;
+  } catch {
+    return false;
+  }
 }
 
-/** Runs the command as the client will. Returns what went wrong. */
+/** The agent's guard, and the settings file that holds its hook. */
+export function guardIn(folders: Folders): {
+  name: string;
+  guard: Guard;
+  configDir: string;
+  settings: string;
+} {
+  const agent = agentWith('guard');
+  const { name, guard } = agent;
+  const configDir = configDirOf(agent, folders.configDir);
+  return { name, guard, configDir, settings: guard.settingsPath(configDir) };
+}
+
+/** Runs the command as the agent will. Returns what went wrong. */
 function testRun({ command, args }: HookCommand): string | undefined {
   const { stdout, stderr, error } = spawnSync(command, args ?? [], {
     shell: !args,

@@ -1,15 +1,7 @@
 // Judges a write before it lands, with the audit that judges files on disk. It saves nothing.
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { HookCall } from '../agents/claude-code/hook-call';
-import { locate, type Folders } from '../agents/claude-code/locate';
-import {
-  pendingOperations,
-  placeOfCall,
-  transcriptsWithCall,
-  type PendingOperation,
-} from '../agents/claude-code/pending-call';
+import type { PendingCall, PendingOperation } from '../agents/capabilities';
 import { applyRules } from '../audit/judging';
 import type { ReadStore } from '../audit/memory-reading';
 import { Returns } from '../audit/recall/returns';
@@ -39,7 +31,6 @@ export interface Warning extends Finding {
 }
 
 export interface Guarding {
-  readonly configDir: string;
   readonly stateDir: string;
   readonly settings: Settings;
   readonly kept: readonly string[];
@@ -59,35 +50,15 @@ const NEAR = 0.4;
 
 /** The warnings on what this call would add to memory. What is there already is not its doing. */
 export async function warningsOn(
-  call: HookCall,
-  { configDir, stateDir, settings, kept }: Guarding,
+  call: PendingCall,
+  { stateDir, settings, kept }: Guarding,
 ): Promise<Warning[]> {
-  // The client runs no hook in a workspace that the person has not trusted.
-  const workspaces = [...new Set([call.projectDir, call.cwd])].map((path) => ({ path, trusted: true }));
-  const locations = locate({
-    workspaces,
-    configDir,
-    watch: settings.watch,
-    home: homedir(),
-    env: process.env,
-  });
-  const rewrites = rewritesBy(pendingOperations(call, locations));
+  const { locations } = call;
+  const rewrites = rewritesBy(call.operations);
   if (rewrites.length === 0) return [];
 
-  const place = await placeOfCall(call);
-  const { transcripts, hasHistory } = await transcriptsWithCall(
-    locations,
-    place,
-    rewrites.map(({ store, file, before, after }) => {
-      return {
-        store,
-        file,
-        before,
-        operation: { kind: 'write', text: after },
-        at: place.at,
-        amendedAt: undefined,
-      };
-    }),
+  const { transcripts, hasHistory } = await call.transcriptsWith(
+    rewrites.map(({ after, ...edit }) => ({ ...edit, operation: { kind: 'write', text: after } })),
   );
   const stores = storesAfter(rewrites, locations);
   const added = addedBy(rewrites, stores);
@@ -155,7 +126,7 @@ function rewritesBy(operations: readonly PendingOperation[]): PendingEdit[] {
 }
 
 /** The first write to a store also makes its folder. */
-function storesAfter(rewrites: readonly PendingEdit[], { stores }: Folders): ReadStore[] {
+function storesAfter(rewrites: readonly PendingEdit[], { stores }: PendingCall['locations']): ReadStore[] {
   return stores.map((location) => {
     const { path, label, globs } = location;
     const documents = new Map(

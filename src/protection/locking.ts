@@ -1,14 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import {
-  addDenyRule,
-  denyRulesAt,
-  denyRulesFor,
-  denyRulesIn,
-  removeDenyRule,
-  userSettingsPath,
-} from '../agents/claude-code/settings';
+import { agentWith, configDirOf, lockRulesAt } from '../agents/registry';
 import { currentBytes, currentMode } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan, type StoredFile } from '../edits/plan';
 import { indexChanges } from '../history/locked-index-lines';
@@ -28,7 +21,7 @@ import { INDEX_FILE, isIndexFile } from '../memory/document';
 import { sectionSpans } from '../memory/section-spans';
 import { realPath } from '../transcripts/disk';
 import { pinIndexLines, pinSection, withIndexLines, withSection } from './pinned-lines';
-import { configDirOf, editSettingsFile, problemsOf, readSettingsFile, type Folders } from './settings-file';
+import { editSettingsFile, readSettingsFile, type Folders } from './settings-file';
 
 export interface LockTarget extends StoredFile {
   /** The title of a section of `MEMORY.md`; null for a whole file. */
@@ -40,7 +33,7 @@ export interface Locking extends LockTarget {
   readonly rules: readonly string[];
   /** What was done, as sentences of plain text. */
   readonly outcome: readonly string[];
-  /** Why Claude Code will not be stopped, though the text is pinned. */
+  /** Why the agent will not be stopped, though the text is pinned. */
   readonly problems: readonly string[];
 }
 
@@ -50,9 +43,11 @@ type Rules = Lock['rules'];
 export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking> {
   const { stateDir } = folders;
   const { store, file, section } = target;
-  const settings = userSettingsPath(configDirOf(folders));
+  const agent = agentWith('locks');
+  const settings = agent.locks.settingsPath(configDirOf(agent, folders.configDir));
   // A rule on MEMORY.md would freeze the whole index.
-  const rules = section === null ? denyRulesFor([join(store, file), join(realPath(store), file)]) : [];
+  const rules =
+    section === null ? agent.locks.rulesFor([join(store, file), join(realPath(store), file)]) : [];
   return changeState(stateDir, () => {
     const pinned = pin(target);
     const locks = readLocks(stateDir);
@@ -60,12 +55,12 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
     const { present, problems } =
       rules.length > 0
         ? readSettingsFile(settings, (text) => ({
-            present: denyRulesIn(text),
-            problems: problemsOf(settings, text),
+            present: agent.locks.rulesIn(text),
+            problems: agent.locks.problemsIn(settings, text),
           }))
         : {
             present: [],
-            problems: section === null ? [t('Claude Code has no deny rule for a network path.')] : [],
+            problems: section === null ? [t('{0} has no deny rule for a network path.', agent.name)] : [],
           };
     const wanted = rules.map((rule) => ({ settings, rule }));
     const ours = wanted.filter(
@@ -83,7 +78,8 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
     // Saved first: after a kill, unlocking still knows which rules are ours.
     writeLocks(stateDir, [...locks.filter((other) => other !== earlier), lock]);
     try {
-      if (rules.length > 0) editSettingsFile(settings, stateDir, (draft) => rules.reduce(addDenyRule, draft));
+      if (rules.length > 0)
+        editSettingsFile(settings, stateDir, (draft) => rules.reduce(agent.locks.addRule, draft));
     } catch (error) {
       writeLocks(stateDir, locks);
       throw error;
@@ -94,10 +90,11 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
     if (section !== null)
       outcome.push(t('A section gets no deny rule, so a change is reported and not prevented.'));
     else if (problems.length === 0)
-      outcome.push(t('A deny rule in {0} keeps Claude Code from editing it.', settings));
+      outcome.push(t('A deny rule in {0} keeps {1} from editing it.', settings, agent.name));
     outcome.push(
       t(
-        'Claude Code’s background memory jobs can still change or remove it. Memblame then warns you, and can restore it.',
+        '{0}’s background memory jobs can still change or remove it. Memblame then warns you, and can restore it.',
+        agent.name,
       ),
     );
     return { store, file, section, rules, outcome, problems };
@@ -112,7 +109,9 @@ export function unlockEntry(target: LockTarget, stateDir: string): Promise<Locki
     const going = lock.rules.filter((one) => !others.some((other) => has(other.rules, one)));
     const files = [...new Set(going.map(({ settings }) => settings))].filter((path) => {
       const rules = going.flatMap(({ settings, rule }) => (settings === path ? rule : []));
-      return editSettingsFile(path, stateDir, (draft) => rules.reduce(removeDenyRule, draft));
+      return editSettingsFile(path, stateDir, (draft) =>
+        rules.reduce(agentWith('locks').locks.removeRule, draft),
+      );
     });
     writeLocks(stateDir, others);
     const { store, file, section } = target;
@@ -139,7 +138,7 @@ export function restoreLock(target: LockTarget, stateDir: string): Promise<LockR
     const locks = readLocks(stateDir);
     const lock = lockOf(target, locks) ?? refuseUnlocked(target);
     const plan = restorationOf(target, lock, locks);
-    const missing = missingDenyRules(lock, denyRulesAt);
+    const missing = missingDenyRules(lock, lockRulesAt);
     if (!plan && missing.length === 0)
       throw new Refusal(t('There is nothing to restore: {0} has its pinned text.', nameOf(lock)));
     if (missing.length === 0) return { plan, rules: [], outcome: [] };
@@ -153,7 +152,7 @@ export function restoreLock(target: LockTarget, stateDir: string): Promise<LockR
     const outcome = [...new Set(missing.map(({ settings }) => settings))].map((path) => {
       const own = missing.flatMap(({ settings, rule }) => (settings === path ? rule : []));
       try {
-        editSettingsFile(path, stateDir, (draft) => own.reduce(addDenyRule, draft));
+        editSettingsFile(path, stateDir, (draft) => own.reduce(agentWith('locks').locks.addRule, draft));
         return t('Put the deny rule for {0} back in {1}.', nameOf(lock), path);
       } catch (error) {
         // Settings that cannot be changed must not keep the text from coming back.
@@ -229,7 +228,7 @@ function lockOf({ store, file, section }: LockTarget, locks: readonly Lock[]): L
 }
 
 function stillSet(rules: Rules): Rules {
-  return rules.filter(({ settings, rule }) => denyRulesAt(settings).includes(rule));
+  return rules.filter(({ settings, rule }) => lockRulesAt(settings).includes(rule));
 }
 
 function has(rules: Rules, { settings, rule }: Rules[number]): boolean {

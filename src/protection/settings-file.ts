@@ -1,12 +1,9 @@
-// The only code that writes the person's Claude Code settings.
+// The only code that writes an agent's settings.
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/jsonc-edits';
-import { locate } from '../agents/claude-code/locate';
-import { hasRejectedCleanupDays, isIgnored } from '../agents/claude-code/settings';
 import { causeOf, Refusal } from '../history/refusal';
 import { readJson, writeJson } from '../history/state-folder';
 import { readIfPresent, removeFile, writeWhole } from '../history/whole-file';
@@ -15,15 +12,11 @@ import { isObject } from '../transcripts/json';
 /** Where protection is kept. Plain data. */
 export interface Folders {
   readonly stateDir: string;
-  /** Overrides `CLAUDE_CONFIG_DIR` and `~/.claude`. */
+  /** In place of the agent's usual folder. */
   readonly configDir?: string | undefined;
 }
 
 const VACANCIES_FILE = 'settings-vacancies.json';
-
-export function configDirOf({ configDir }: Folders): string {
-  return locate({ workspaces: [], configDir, home: homedir(), env: process.env }).configDir;
-}
 
 /** Gives `read` the file's text, or null if there is none. What cannot be understood is refused by name. */
 export function readSettingsFile<T>(path: string, read: (text: string | null) => T): T {
@@ -36,19 +29,6 @@ export function readSettingsFile<T>(path: string, read: (text: string | null) =>
       cause: error,
     });
   }
-}
-
-/** Why what Memblame adds to this file would have no effect. */
-export function problemsOf(path: string, text: string | null): string[] {
-  const why = t(
-    '{0} has a comment or a trailing comma, and Claude Code ignores all of such a file until they are gone.',
-    path,
-  );
-  const rejected = t(
-    'Claude Code ignores all of {0} until cleanupPeriodDays in it is a whole number of 1 or more.',
-    path,
-  );
-  return [...(isIgnored(text) ? [why] : []), ...(hasRejectedCleanupDays(text) ? [rejected] : [])];
 }
 
 /** For use inside `changeState`. Returns whether the file changed. */

@@ -1,9 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { StoreLocation } from '../agents/agent';
-import { locate as locateClaude } from '../agents/claude-code/locate';
-import { localPath } from '../transcripts/path-spellings';
-import { locate, memoryFolders, thisMachine } from '../agents/registry';
+import { AGENTS, configDirOf, locate, memoryFolders, thisMachine } from '../agents/registry';
 import { withLosses } from '../audit/changes/open-findings';
 import type { Review } from '../audit/changes/review';
 import { AuditContext } from '../audit/context';
@@ -17,6 +15,7 @@ import { Refusal } from '../history/refusal';
 import { readSettings } from '../history/settings';
 import { refuseStateInside } from '../history/state-folder';
 import { jobWorkerScript } from '../transcripts/jobs';
+import { localPath } from '../transcripts/path-spellings';
 import type { Options } from './command';
 import { plain } from './text';
 
@@ -88,10 +87,11 @@ export function filesOnRecord({ stores }: StoreFolders, state: SavedState): Stor
 /** A mistyped folder must not pass for one with no memory. The default one may well not exist yet. */
 export function refuseMissingConfig({ configDir: given }: Options): void {
   if (given === undefined) return;
-  const { configDir } = locateClaude({ workspaces: [], configDir: given, ...thisMachine() });
-  if (!existsSync(configDir)) throw new Refusal(`--config-dir names ${configDir}, which does not exist.`);
-  if (!statSync(configDir).isDirectory())
-    throw new Refusal(`--config-dir names ${configDir}, which is not a folder.`);
+  for (const configDir of AGENTS.map((agent) => configDirOf(agent, given))) {
+    if (!existsSync(configDir)) throw new Refusal(`--config-dir names ${configDir}, which does not exist.`);
+    if (!statSync(configDir).isDirectory())
+      throw new Refusal(`--config-dir names ${configDir}, which is not a folder.`);
+  }
 }
 
 /** In WSL, a folder may be given by its Windows path. */

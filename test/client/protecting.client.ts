@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFile
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FIRST_TO_TAKE_HOOK_ARGS } from '../../src/agents/claude-code/client-version';
-import { hookCommand, wordsOf } from '../../src/agents/claude-code/hook-command';
+import { hookCommand } from '../../src/agents/claude-code/hook-command';
+import { wordsOf } from '../../src/agents/hook-command';
 import { clientIsAtLeast, session } from './driver/client';
 import { memblame } from './driver/memblame';
 import { sandbox, type Sandbox } from './driver/sandbox';

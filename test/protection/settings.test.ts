@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { hookCommand, wordsOf } from '../../src/agents/claude-code/hook-command';
+import { hookCommand } from '../../src/agents/claude-code/hook-command';
 import {
   addDenyRule,
   addHook,
@@ -11,6 +11,7 @@ import {
   removeDenyRule,
   removeHook,
 } from '../../src/agents/claude-code/settings';
+import { wordsOf } from '../../src/agents/hook-command';
 import { raiseRetention, retentionOf, takeRetentionOffer } from '../../src/protection/retention';
 import { editSettingsFile } from '../../src/protection/settings-file';
 import { project } from '../support/project';

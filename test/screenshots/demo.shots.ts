@@ -3,8 +3,8 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ROOT } from '../../scripts/editors.mjs';
-import { layOutDemo } from '../../src/agents/claude-code/demo';
 import { projectName } from '../../src/agents/claude-code/paths';
+import { layOutDemo } from '../../src/demo';
 import { test } from '../editor/driver/fixture';
 
 /** Without the title bar, which differs between editors. */

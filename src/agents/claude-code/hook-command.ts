@@ -1,12 +1,5 @@
-// How a hook names the program that the client runs.
-import { commandsOf } from '../../transcripts/shell-syntax';
+import { commandLine, type HookCommand } from '../hook-command';
 import { FIRST_TO_TAKE_HOOK_ARGS, isAtLeast } from './client-version';
-
-/** With `args`, the client starts `command` itself. Without, it hands `command` to a shell. */
-export interface HookCommand {
-  readonly command: string;
-  readonly args?: readonly string[];
-}
 
 /**
  * On Windows the shell is Git Bash or, without it, PowerShell, and no quoted path runs in both. So the words go as a
@@ -22,18 +15,4 @@ export function hookCommand(
     return { command: program, args };
   const command = commandLine(words, platform);
   return command === undefined ? undefined : { command };
-}
-
-/** The words that `hookCommand` was given; undefined if someone has changed a command line into more. */
-export function wordsOf({ command, args }: HookCommand, platform = process.platform): string[] | undefined {
-  if (args) return [command, ...args];
-  const words = commandsOf(command)[0]?.words ?? [];
-  return commandLine(words, platform) === command ? words : undefined;
-}
-
-/** On Windows, only what means the same to Git Bash and to `cmd`, which older clients use. */
-function commandLine(words: readonly string[], platform: NodeJS.Platform): string | undefined {
-  if (platform !== 'win32') return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
-  if (words.some((word) => /["$`%]/.test(word))) return undefined;
-  return words.map((word) => `"${word.replaceAll('\\', '/')}"`).join(' ');
 }

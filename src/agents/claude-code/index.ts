@@ -1,19 +1,25 @@
 // The adapter for Claude Code.
 import { NOT_TEXT } from '../../transcripts/event';
 import type { Agent } from '../agent';
+import { demo } from './demo';
 import { everyStore } from './every-store';
 import { excerptAt } from './excerpt';
 import { indexJob } from './indexer';
 import { likelyCauses } from './likely-causes';
-import { locate } from './locate';
+import { clientOf, locate } from './locate';
 import { promptHistory, promptHistoryPath } from './prompt-history';
+import { guard, locks, retention } from './protection';
 import { eventsOf, type ClaudeSession } from './session-events';
 import { AGENT_ID, readTranscripts } from './sessions';
-import { denyRulesAt } from './settings';
+import { sessionOf } from './transcript-files';
 import { settingNotices, whyLocated } from './why-located';
+
+const TRANSCRIPT = /[/\\]projects[/\\][^/\\]+[/\\](?:[^/\\]+|[^/\\]+[/\\]subagents[/\\].+)\.jsonl$/;
 
 export const claudeCode: Agent = {
   id: AGENT_ID,
+  name: 'Claude Code',
+  configDir: (options) => clientOf({ ...options, workspaces: [] }).configDir,
   locate(options) {
     const folders = locate(options);
     const { home, workspaces, stores, looked, ownFolders, otherFolders } = folders;
@@ -33,8 +39,12 @@ export const claudeCode: Agent = {
     };
   },
   events: (session, onGap) => eventsOf(session as ClaudeSession, onGap),
+  sessionOf: (transcript) => (TRANSCRIPT.test(transcript) ? sessionOf(transcript) : undefined),
   open: (place, stores) => Promise.resolve(excerptAt(place, stores)),
   jobs: [indexJob],
-  locks: { rulesAt: denyRulesAt },
   allStores: everyStore,
+  guard,
+  locks,
+  retention,
+  demo,
 };

@@ -8,17 +8,17 @@ import type { Position } from '../../transcripts/event';
 import { JobRunner } from '../../transcripts/jobs';
 import { blocksOf, object } from '../../transcripts/json';
 import { linesFrom, START } from '../../transcripts/lines';
-import type { Write, Session, Transcripts } from '../../transcripts/sessions';
+import type { Session, Transcripts } from '../../transcripts/sessions';
+import type { LocateOptions } from '../agent';
+import type { PendingCall, PendingOperation, PendingWrite } from '../capabilities';
 import { fileInStore } from '../store-paths';
 import { fileOperations } from './file-operations';
 import type { HookCall } from './hook-call';
-import type { Folders } from './locate';
+import { locate, type Folders } from './locate';
 import { positionOf, readLine, startOf } from './records';
 import type { ClaudeSession } from './session-events';
 import { readTranscripts } from './sessions';
 import { transcriptsIn } from './transcript-files';
-
-export type PendingOperation = Pick<Write, 'store' | 'file' | 'operation'>;
 
 /** The client saves records in batches, about this long after it made them. Waiting costs the guard's time. */
 const FLUSH_MS = 300;
@@ -26,8 +26,19 @@ const POLL_MS = 25;
 /** Up to this size, all of a project's transcripts are read. More follows a copied note further, and takes longer. */
 const MAX_HISTORY_BYTES = 4 * 2 ** 20;
 
+export function pendingCall(call: HookCall, options: Omit<LocateOptions, 'workspaces'>): PendingCall {
+  // The client runs no hook in a workspace that the person has not trusted.
+  const workspaces = [...new Set([call.projectDir, call.cwd])].map((path) => ({ path, trusted: true }));
+  const locations = locate({ ...options, workspaces });
+  return {
+    locations,
+    operations: pendingOperations(call, locations),
+    transcriptsWith: async (writes) => transcriptsWithCall(locations, await placeOfCall(call), writes),
+  };
+}
+
 /** What the call would do to the files of these stores, in order. */
-export function pendingOperations(call: HookCall, { stores, home }: Folders): PendingOperation[] {
+function pendingOperations(call: HookCall, { stores, home }: Folders): PendingOperation[] {
   return fileOperations(call, {}, home).flatMap(({ path, operation }) => {
     // A transcript may come from another machine, but this path is of this one, so it must really lie in the store.
     const [target] = stores
@@ -51,7 +62,7 @@ function nativePath(path: string): string {
  * Where the call stands in its transcript, or will. Records are saved in order, so once it is there, all that came
  * before it is too. `isWhole` is false if the person's last words may not be on disk.
  */
-export async function placeOfCall(call: HookCall): Promise<{ at: Position; isWhole: boolean }> {
+async function placeOfCall(call: HookCall): Promise<{ at: Position; isWhole: boolean }> {
   const start = startOf({ path: call.transcript, session: call.session });
   const deadline = Date.now() + FLUSH_MS;
   let cursor = START;
@@ -76,10 +87,10 @@ export async function placeOfCall(call: HookCall): Promise<{ at: Position; isWho
 }
 
 /** The transcripts on disk, with one more call in one of them. `hasHistory` is false if only that session was read. */
-export async function transcriptsWithCall(
+async function transcriptsWithCall(
   locations: Folders,
   { at, isWhole }: { at: Position; isWhole: boolean },
-  pending: readonly Write[],
+  pending: readonly PendingWrite[],
 ): Promise<{ transcripts: Transcripts; hasHistory: boolean }> {
   const folders = [...new Set([...locations.ownFolders, dirname(at.session)])];
   const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
@@ -99,5 +110,6 @@ export async function transcriptsWithCall(
     const call = { kind: 'call', at, tool: '', about: undefined, text: '' } as const;
     return { ...full, lacksStart: full.lacksStart === true || !isWhole, pending: [call] } as ClaudeSession;
   };
-  return { transcripts: { ...onDisk, writes: [...onDisk.writes, ...pending], withContext }, hasHistory };
+  const writes = [...onDisk.writes, ...pending.map((write) => ({ ...write, at, amendedAt: undefined }))];
+  return { transcripts: { ...onDisk, writes, withContext }, hasHistory };
 }

@@ -12,8 +12,8 @@ import {
 } from 'jsonc-parser';
 import { textAt } from '../../transcripts/disk';
 import { list, object, string } from '../../transcripts/json';
+import type { HookCommand } from '../hook-command';
 import { GUARDED_TOOLS } from './hook-call';
-import type { HookCommand } from './hook-command';
 import { appendItem, nodeAt, removeAt, replaceNode, setProperty, setValue, type Draft } from '../jsonc-edits';
 import type { Folders } from './locate';
 import { windowsPath } from '../../transcripts/path-spellings';
@@ -57,7 +57,6 @@ export function denyRulesIn(text: string | null): unknown[] {
   return nodeAt(text, DENY, 'array')?.children?.map(({ value }): unknown => value) ?? [];
 }
 
-/** Never throws: a file that is missing has no rules, and a damaged one has those that can be read. */
 export function denyRulesAt(path: string): readonly unknown[] {
   return list(object(object(parse(textAt(path) ?? '')).permissions).deny);
 }
@@ -159,7 +158,6 @@ export function cleanupDays({ configDir, projectFolders }: Pick<Folders, 'config
   return { days: DEFAULT_CLEANUP_DAYS, setIn: null };
 }
 
-/** Never lowers it, since the client would then delete transcripts. */
 export function raiseCleanupDays(draft: Draft, days: number): Draft {
   const now: unknown = nodeAt(draft.text, [CLEANUP_DAYS])?.value ?? DEFAULT_CLEANUP_DAYS;
   if (typeof now === 'number' && now >= days) return draft;

@@ -1,6 +1,15 @@
 // A dream and what it read, as plain data. Nothing here needs the SDK.
 import type { MemoryDocument } from '../../memory/document';
 import type { Event, Gap } from '../../transcripts/event';
+import type { Transcripts } from '../../transcripts/sessions';
+
+/** A service whose background jobs, called dreams, rewrite a hosted store. */
+export interface DreamService {
+  listDreams(access: Access): Promise<Dream[]>;
+  /** Waits for the dream if it has not ended. */
+  fetchDream(access: Access, id: string, onProgress: (progress: DreamProgress) => void): Promise<DreamRecord>;
+  transcriptsOf(record: DreamRecord): HostedTranscripts;
+}
 
 /** `dream list --json` prints it, so fields may be added but never removed. */
 export interface Dream {
@@ -56,3 +65,8 @@ export type DreamProgress =
   | { readonly step: 'pending' | 'stores' }
   | { readonly step: 'running'; readonly tokens: number }
   | { readonly step: 'sessions' | 'searching'; readonly done: number; readonly total: number };
+
+export interface HostedTranscripts extends Transcripts {
+  /** The statements that a person wrote in the Console. */
+  readonly typed: readonly { readonly file: string; readonly text: string }[];
+}

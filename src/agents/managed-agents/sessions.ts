@@ -1,16 +1,11 @@
 // The sessions around one dream, as transcripts. They were fetched beforehand, and are held in memory.
 import { statementsOnlyIn } from '../../memory/content';
 import type { Event, Position } from '../../transcripts/event';
-import { NO_TRANSCRIPTS, type Write, type Session, type Transcripts } from '../../transcripts/sessions';
-import type { DreamRecord, MemoryVersion } from './dream';
+import { NO_TRANSCRIPTS, type Write, type Session } from '../../transcripts/sessions';
+import type { DreamRecord, HostedTranscripts, MemoryVersion } from './dream';
 
 /** A call and its version are stamped by different clocks. */
 const CLOCK_SLACK_MS = 2000;
-
-export interface HostedTranscripts extends Transcripts {
-  /** The statements that a person wrote in the Console. */
-  readonly typed: readonly { readonly file: string; readonly text: string }[];
-}
 
 /** Each session has a sandbox of its own and its instructions among its events, so none has any further context. */
 export function transcriptsOf({ dream, versions, events }: DreamRecord): HostedTranscripts {

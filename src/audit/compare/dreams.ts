@@ -1,11 +1,15 @@
-import { createRequire } from 'node:module';
-import type { Access, Dream, DreamProgress, DreamRecord } from '../../agents/managed-agents/dream';
-import { transcriptsOf, type HostedTranscripts } from '../../agents/managed-agents/sessions';
+import type {
+  Access,
+  Dream,
+  DreamProgress,
+  DreamRecord,
+  HostedTranscripts,
+} from '../../agents/managed-agents/dream';
+import { DREAM_SERVICE } from '../../agents/registry';
 import type { StoreDocuments } from '../statements';
 import { compare } from './compare';
 import type { Comparison } from './comparison';
 import { type ProvenanceOf } from '../../rules/provenance';
-import type * as Bundle from '../../dreams';
 import { entriesOf } from '../../memory/entries';
 import type { ParsedStatement } from '../../memory/statements';
 import { UNTRACED } from '../../provenance/trace';
@@ -21,13 +25,8 @@ export interface DreamReview extends Comparison {
   readonly dream: Dream;
 }
 
-/** The build puts it next to the bundle that holds this file. */
-function bundle(): typeof Bundle {
-  return createRequire(__filename)('./dreams.js') as typeof Bundle;
-}
-
 export function listDreams(access: Access): Promise<Dream[]> {
-  return bundle().listDreams(access);
+  return DREAM_SERVICE.listDreams(access);
 }
 
 /** Waits for the dream if it has not ended. */
@@ -37,9 +36,9 @@ export async function reviewDream(
   settings: RuleSettings,
   onProgress: (progress: DreamProgress) => void,
 ): Promise<DreamReview> {
-  const record = await bundle().fetchDream(access, id, onProgress);
+  const record = await DREAM_SERVICE.fetchDream(access, id, onProgress);
   const { dream, events } = record;
-  const transcripts = transcriptsOf(record);
+  const transcripts = DREAM_SERVICE.transcriptsOf(record);
   const [before, after] = [storeOf(dream, record.before), storeOf(dream, record.after)];
   const jobs = new JobRunner();
   const tracing = await searchTranscripts([before], transcripts, { jobs });

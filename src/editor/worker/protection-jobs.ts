@@ -8,8 +8,13 @@ import {
   type LockRestoration,
   type LockTarget,
 } from '../../protection/locking';
-import { raiseRetention, SUGGESTED_DAYS, takeRetentionOffer } from '../../protection/retention';
-import { problemsOf, readSettingsFile, type Folders } from '../../protection/settings-file';
+import {
+  raiseRetention,
+  retentionProblems,
+  SUGGESTED_DAYS,
+  takeRetentionOffer,
+} from '../../protection/retention';
+import type { Folders } from '../../protection/settings-file';
 import type { WindowState } from './window-state';
 
 export class ProtectionJobs {
@@ -45,7 +50,7 @@ export class ProtectionJobs {
   ): Promise<{ days: number; suggested: number; problems: string[] } | undefined> {
     const retention = await takeRetentionOffer(scope, this.window.stateDirToWrite());
     if (!retention) return undefined;
-    const problems = readSettingsFile(retention.settings, (text) => problemsOf(retention.settings, text));
+    const problems = retentionProblems(retention.settings);
     return { days: retention.days, suggested: SUGGESTED_DAYS, problems };
   }
 

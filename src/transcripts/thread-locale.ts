@@ -1,6 +1,6 @@
 // How the extension's language reaches its workers. Both ends are here.
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
-import { setLocale, type Locale } from '../../language/locale';
+import { setLocale, type Locale } from '../language/locale';
 
 const LOCALE_KEY = 'memblame.locale';
 

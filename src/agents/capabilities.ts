@@ -1,0 +1,92 @@
+// What an agent may offer besides its memory and transcripts. An adapter says what goes into the agent's
+// settings, and protection/ does the reading and writing.
+import type { Transcripts, Write } from '../transcripts/sessions';
+import type { LocateOptions, Locations } from './agent';
+import type { GuardFile } from './guard-files';
+import type { HookCommand } from './hook-command';
+import type { Draft } from './jsonc-edits';
+
+export interface Capabilities {
+  readonly guard: Guard;
+  readonly locks: Locks;
+  readonly retention: Retention;
+  readonly demo: Demo;
+}
+
+/** The JSON file that a capability edits. Its `text` is null if it does not exist. Edits may throw `BadSettings`. */
+export interface SettingsFile {
+  settingsPath(configDir: string): string;
+  /** Why an edit of this file would have no effect, as sentences. */
+  problemsIn(path: string, text: string | null): string[];
+}
+
+/** A hook that the agent runs before a tool call, so that a write to memory is judged before it happens. */
+export interface Guard extends SettingsFile {
+  /** The bundle that the hook runs. Its entry point is in the adapter's folder, and calls `runGuard`. */
+  readonly script: GuardFile;
+  /** How the hook must name a program and its arguments. Undefined if they cannot be quoted. */
+  commandFor(words: readonly string[], configDir: string): HookCommand | undefined;
+  /** The command of the installed hook. */
+  hookIn(text: string | null): HookCommand | undefined;
+  addHook(draft: Draft, command: HookCommand): Draft;
+  removeHook(draft: Draft): Draft;
+  /** Reads what the hook got on standard input. */
+  readCall(input: string, options: Omit<LocateOptions, 'workspaces'>): PendingCall;
+  /** What the hook prints to stop the call. It asks the person if the agent can do that, and otherwise denies. */
+  answer(reason: string): string;
+}
+
+/** A tool call that has not run yet. */
+export interface PendingCall {
+  /** Of the workspace that the call runs in. */
+  readonly locations: Pick<Locations, 'home' | 'workspaces' | 'stores' | 'looked'>;
+  /** What it would do to the files of those stores, in order. */
+  readonly operations: readonly PendingOperation[];
+  /**
+   * The transcripts as if the call had made these writes. To save time, an adapter may read only the call's
+   * own session: `hasHistory` is then false.
+   */
+  transcriptsWith(
+    writes: readonly PendingWrite[],
+  ): Promise<{ transcripts: Transcripts; hasHistory: boolean }>;
+}
+
+export type PendingOperation = Pick<Write, 'store' | 'file' | 'operation'>;
+export type PendingWrite = PendingOperation & Pick<Write, 'before'>;
+
+/** Deny rules, which keep the agent from changing a locked file. */
+export interface Locks extends SettingsFile {
+  /** The rules for one file, given each absolute path that leads to it. None if a rule cannot name it. */
+  rulesFor(paths: readonly string[]): string[];
+  rulesIn(text: string | null): readonly unknown[];
+  /** Never throws: a missing file has no rules, and a damaged one has those that can be read. */
+  rulesAt(path: string): readonly unknown[];
+  readonly addRule: (draft: Draft, rule: string) => Draft;
+  readonly removeRule: (draft: Draft, rule: string) => Draft;
+}
+
+/** For an agent that deletes its transcripts after some days. */
+export interface Retention extends SettingsFile {
+  /** `setIn` is the settings file that decides it, or null for the agent's default. */
+  period(options: LocateOptions): { days: number; setIn: string | null };
+  /** Never lowers it, since the agent would then delete transcripts. */
+  raise(draft: Draft, days: number): Draft;
+}
+
+/** A sample project with its memory and transcripts, as the agent would have left them. */
+export interface Demo {
+  /** Where `layOut` puts it, given the real path of the folder. */
+  readonly pathsIn: (folder: string) => DemoPaths;
+  /** Copies it from `source` into an existing folder. */
+  readonly layOut: (source: string, folder: string) => DemoPaths;
+  /** Overrides the variables that would make the agent look elsewhere. */
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export interface DemoPaths {
+  /** It lies directly in the folder. */
+  readonly workspace: string;
+  readonly configDir: string;
+  readonly stateDir: string;
+  readonly store: string;
+}

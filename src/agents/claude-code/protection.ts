@@ -1,0 +1,57 @@
+// The guard, locks and retention of Claude Code. All three are set in the person's settings.json.
+import { t } from '@vscode/l10n';
+import type { Guard, Locks, Retention } from '../capabilities';
+import { SCRIPT } from '../guard-files';
+import { askAnswer, hookCallOf } from './hook-call';
+import { hookCommand } from './hook-command';
+import { latestClientVersion } from './latest-client';
+import { locate } from './locate';
+import { pendingCall } from './pending-call';
+import * as settings from './settings';
+
+export const guard: Guard = {
+  settingsPath: settings.userSettingsPath,
+  problemsIn: (path, text) => [
+    ...whyIgnored(path, text),
+    ...(settings.disablesHooks(text) ? [t('"disableAllHooks" is set, so Claude Code runs no hook.')] : []),
+  ],
+  script: SCRIPT,
+  commandFor: (words, configDir) => hookCommand(words, () => latestClientVersion(configDir)),
+  hookIn: (text) => settings.hookCommandIn(text, SCRIPT.copy),
+  addHook: (draft, command) => settings.addHook(draft, SCRIPT.copy, command),
+  removeHook: (draft) => settings.removeHook(draft, SCRIPT.copy),
+  readCall: (input, options) => pendingCall(hookCallOf(input, options.env), options),
+  answer: askAnswer,
+};
+
+export const locks: Locks = {
+  settingsPath: settings.userSettingsPath,
+  problemsIn: whyIgnored,
+  rulesFor: settings.denyRulesFor,
+  rulesIn: settings.denyRulesIn,
+  rulesAt: settings.denyRulesAt,
+  addRule: settings.addDenyRule,
+  removeRule: settings.removeDenyRule,
+};
+
+export const retention: Retention = {
+  settingsPath: settings.userSettingsPath,
+  problemsIn: whyIgnored,
+  period: (options) => settings.cleanupDays(locate(options)),
+  raise: settings.raiseCleanupDays,
+};
+
+function whyIgnored(path: string, text: string | null): string[] {
+  const why = t(
+    '{0} has a comment or a trailing comma, and Claude Code ignores all of such a file until they are gone.',
+    path,
+  );
+  const rejected = t(
+    'Claude Code ignores all of {0} until cleanupPeriodDays in it is a whole number of 1 or more.',
+    path,
+  );
+  return [
+    ...(settings.isIgnored(text) ? [why] : []),
+    ...(settings.hasRejectedCleanupDays(text) ? [rejected] : []),
+  ];
+}

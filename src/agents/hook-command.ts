@@ -1,0 +1,22 @@
+// How a hook names the program that the agent runs.
+import { commandsOf } from '../transcripts/shell-syntax';
+
+/** With `args`, the agent starts `command` itself. Without, it hands `command` to a shell. */
+export interface HookCommand {
+  readonly command: string;
+  readonly args?: readonly string[];
+}
+
+/** The program and its arguments. Undefined if someone has edited the command line. */
+export function wordsOf({ command, args }: HookCommand, platform = process.platform): string[] | undefined {
+  if (args) return [command, ...args];
+  const words = commandsOf(command)[0]?.words ?? [];
+  return commandLine(words, platform) === command ? words : undefined;
+}
+
+/** On Windows, only what means the same to Git Bash and to `cmd`, which older clients use. */
+export function commandLine(words: readonly string[], platform: NodeJS.Platform): string | undefined {
+  if (platform !== 'win32') return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  if (words.some((word) => /["$`%]/.test(word))) return undefined;
+  return words.map((word) => `"${word.replaceAll('\\', '/')}"`).join(' ');
+}

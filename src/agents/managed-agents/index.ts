@@ -1,0 +1,16 @@
+// The adapter for the dreams of Claude Managed Agents. They lie on a server, so it is no `Agent`.
+import { createRequire } from 'node:module';
+import type { DreamService } from './dream';
+import type * as Bundle from './dreams';
+import { transcriptsOf } from './sessions';
+
+/** The build puts it next to the bundle that holds this file. */
+function bundle(): typeof Bundle {
+  return createRequire(__filename)('./dreams.js') as typeof Bundle;
+}
+
+export const managedAgents: DreamService = {
+  listDreams: (access) => bundle().listDreams(access),
+  fetchDream: (access, id, onProgress) => bundle().fetchDream(access, id, onProgress),
+  transcriptsOf,
+};
