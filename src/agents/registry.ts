@@ -46,7 +46,7 @@ export function locate(options: LocateOptions): Locations {
   return {
     home,
     workspaces,
-    stores: joined(({ stores }) => stores),
+    stores: mergeStores(joined(({ stores }) => stores)),
     looked: joined(({ looked }) => looked),
     transcriptFolders: joined(({ transcriptFolders }) => transcriptFolders),
     promptFiles: joined(({ promptFiles }) => promptFiles),
@@ -56,7 +56,13 @@ export function locate(options: LocateOptions): Locations {
     likelyCauses: () => joined((one) => one.likelyCauses()),
     prompts() {
       const lists = all.map((one) => one.prompts());
-      return { prompts: lists.flatMap(({ prompts }) => prompts), gaps: lists.flatMap(({ gaps }) => gaps) };
+      return {
+        prompts: inOrder(
+          lists.map(({ prompts }) => prompts),
+          ({ at }) => at.time,
+        ),
+        gaps: lists.flatMap(({ gaps }) => gaps),
+      };
     },
     async readTranscripts(how) {
       const read: Transcripts[] = [];
@@ -106,14 +112,39 @@ export async function openPlace(
   return AGENTS.find((agent) => agent.sessionOf(place.transcript) !== undefined)?.open(place, stores);
 }
 
-/** A store has one agent, so its changes stay in order. */
+/** Several agents may load instruction files from one folder. It is then one store, with the files of them all. */
+function mergeStores(stores: readonly StoreLocation[]): StoreLocation[] {
+  const byPath = new Map<string, StoreLocation>();
+  for (const store of stores) {
+    const first = byPath.get(store.path);
+    if (!first) byPath.set(store.path, store);
+    else if (first.globs && store.globs)
+      byPath.set(store.path, { ...first, globs: [...new Set([...first.globs, ...store.globs])] });
+  }
+  return [...byPath.values()];
+}
+
+/** Interleaves the agents' lists by time. Each keeps its own order, even where a clock went backwards. */
+function inOrder<T>(lists: readonly (readonly T[])[], timeOf: (item: T) => number): T[] {
+  return lists
+    .flatMap((list) => {
+      let time = 0;
+      return list.map((item) => ({ item, time: (time = Math.max(time, timeOf(item))) }));
+    })
+    .sort((a, b) => a.time - b.time)
+    .map(({ item }) => item);
+}
+
 function joinTranscripts(all: readonly Transcripts[]): Transcripts {
+  const sessions = all.map((one) => [...one.sessions]);
+  const writes = all.map((one) => one.writes);
+  const documentWrites = all.map((one) => one.documentWrites);
   return {
-    sessions: new Map(all.flatMap(({ sessions }) => [...sessions])),
-    writes: all.flatMap(({ writes: changes }) => changes),
-    documentWrites: all.flatMap(({ documentWrites }) => documentWrites),
+    sessions: new Map(inOrder(sessions, ([, { end }]) => end)),
+    writes: inOrder(writes, ({ at }) => at.time),
+    documentWrites: inOrder(documentWrites, ({ at }) => at.time),
     gaps: all.flatMap(({ gaps }) => gaps),
     withContext: (session) =>
-      all.find(({ sessions }) => sessions.has(session.id))?.withContext(session) ?? session,
+      all.find((one) => one.sessions.has(session.id))?.withContext(session) ?? session,
   };
 }

@@ -37,7 +37,7 @@ export async function cachedJudgement(
 
 function keyOf({ memory: { locations, stores }, transcripts, remembered, settings }: Inputs): string {
   const { sessions, writes: changes, documentWrites, gaps } = transcripts;
-  const writers = new Set(changes.map(({ at }) => at.session));
+  const writers = new Set(changes.flatMap(({ at, sessionsRead }) => sessionsRead ?? at.session));
   return digestOf(
     JSON.stringify([
       stores.map(({ path, documents }) => [

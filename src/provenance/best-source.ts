@@ -37,7 +37,8 @@ export async function searchSessions(
       amendedAt: end,
       isSummary,
     }));
-    const searches = await searchAll([{ session, writings, until }], searcher);
+    // A time of 0 is not known, so the whole session counts.
+    const searches = await searchAll([{ session, writings, until: until || undefined }], searcher);
     best = best.map((known, at) =>
       better(known, searches.get(keyOf(writings[at] as WrittenText)) as SearchedClaim),
     );
@@ -45,7 +46,8 @@ export async function searchSessions(
   return best;
 }
 
-function better(known: BestSource, searched: SearchedClaim): BestSource {
+function better(known: BestSource, found: SearchedClaim): BestSource {
+  const searched = withoutUnrelatedOrder(found);
   const own = ownVerdict(searched);
   const verdict = isSupported(own) ? own : (doubtAbout(searched) ?? UNSUPPORTED);
   const aside = searched.result.nearest.find(({ outside, score }) => outside && score >= SAME_WORDS);
@@ -55,11 +57,15 @@ function better(known: BestSource, searched: SearchedClaim): BestSource {
   };
 }
 
-/** Some session always ends on an order that nothing explains, so here it must be on the same subject. */
-function doubtAbout({ claim, result }: SearchedClaim): Verdict | undefined {
-  const { unmatchedOrder } = result;
-  if (unmatchedOrder && shared(claim.banTerms, termsOf(unmatchedOrder.excerpt)).some(isSpecific))
-    return { ...doubted('unmatched-order'), evidence: [unmatchedOrder] };
+/** Some session always ends on an order that nothing explains, so here it counts only if it is on the same subject. */
+function withoutUnrelatedOrder(searched: SearchedClaim): SearchedClaim {
+  const { claim, result } = searched;
+  const isRelated = shared(claim.banTerms, termsOf(result.unmatchedOrder?.excerpt ?? '')).some(isSpecific);
+  return isRelated ? searched : { ...searched, result: { ...result, unmatchedOrder: undefined } };
+}
+
+function doubtAbout({ result }: SearchedClaim): Verdict | undefined {
+  if (result.unmatchedOrder) return { ...doubted('unmatched-order'), evidence: [result.unmatchedOrder] };
   if (result.isInstructedToday) return doubted('instructions');
   if (result.hasOtherLanguage) return doubted('language');
   return result.hasGap ? doubted('gap') : undefined;

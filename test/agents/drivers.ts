@@ -1,0 +1,48 @@
+// For each agent, by its id: how to put the story of the contract test on disk, in that agent's format.
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { diaryIn } from './diary-agent';
+
+/** For transcripts with one record a line. */
+function lineEdits(transcript) {
+  return {
+    transcript,
+    damage: () => appendFileSync(transcript, '{"type":"user","message":{"content":"cut sh\n'),
+    /** Changes a message that is already recorded. */
+    reword: (from, to) => writeFileSync(transcript, readFileSync(transcript, 'utf8').replace(from, to)),
+  };
+}
+
+/**
+ * A driver starts one session in a project. `user`, `tool` and `model` add a message of that author.
+ * `remembers` saves a memory file from the session, and returns the transcript and line of the write.
+ */
+export const DRIVERS = {
+  'claude-code'(project) {
+    const session = project.session();
+    return {
+      ...lineEdits(session.transcript),
+      store: project.store,
+      user: (text) => session.user(text),
+      tool: (text) => session.runs('make', text),
+      model: (text) => session.says(text),
+      // The result comes one line after the call.
+      remembers: (file, text) => ({
+        transcript: session.transcript,
+        line: session.writes(file, text).line - 1,
+      }),
+    };
+  },
+
+  diary(project) {
+    const files = diaryIn(project);
+    const session = files.session();
+    return {
+      ...lineEdits(session.transcript),
+      store: files.store,
+      user: session.user,
+      tool: session.tool,
+      model: session.says,
+      remembers: (file, text) => files.job([session], file, text),
+    };
+  },
+};
