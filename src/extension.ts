@@ -73,7 +73,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerEvidence({ audit, worker, pages }),
     registerTranscriptFiles(worker),
     registerFollowing({ jobs, pages }),
-    registerLineage({ audit, jobs, extensionUri: context.extensionUri }),
+    registerLineage({ audit, worker, jobs, extensionUri: context.extensionUri }),
     registerEditing({ audit, worker, applier, selectedRows: tree.selectedRows }),
     registerChanges({ audit, worker, applier, diffs }),
     registerChangeWrites(audit, diffs),

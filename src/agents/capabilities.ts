@@ -67,6 +67,8 @@ export interface Locks extends SettingsFile {
 
 /** For an agent that deletes its transcripts after some days. */
 export interface Retention extends SettingsFile {
+  /** The name of the setting, for messages. */
+  readonly setting: string;
   /** `setIn` is the settings file that decides it, or null for the agent's default. */
   period(options: LocateOptions): { days: number; setIn: string | null };
   /** Never lowers it, since the agent would then delete transcripts. */

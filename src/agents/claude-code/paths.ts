@@ -28,11 +28,6 @@ export function projectNamesOf(path: string, existing: readonly string[]): strin
   return sameStart.length === 1 ? sameStart : [];
 }
 
-/** The transcript of the session that a subagent's belongs to. Any other is its own. */
-export function parentTranscript(transcript: string): string {
-  return transcript.replace(/[/\\]subagents[/\\](?:[^/\\]+[/\\])*agent-[^/\\]+$/, '.jsonl');
-}
-
 const ANY_STORE = /projects[/\\][^/\\\s]+[/\\]memory(?![\w.-])|\.claude[/\\]agent-memory|\bMEMORY\.md\b/;
 const TRANSCRIPTS =
   /\.claude[/\\](?:projects|plans|tasks|teams|history\.jsonl)|CLAUDE_CONFIG_DIR|[\da-f]{8}-[\da-f-]{27}\.jsonl|\bagent-[\w-]+\.jsonl|(?:~|HOME\}?)[/\\]\.claude[/\\]?(?:\s|$)/;

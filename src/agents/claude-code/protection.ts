@@ -37,6 +37,7 @@ export const locks: Locks = {
 export const retention: Retention = {
   settingsPath: settings.userSettingsPath,
   problemsIn: whyIgnored,
+  setting: settings.CLEANUP_DAYS,
   period: (options) => settings.cleanupDays(locate(options)),
   raise: settings.raiseCleanupDays,
 };

@@ -22,7 +22,7 @@ const DENY = ['permissions', 'deny'];
 const HOOKS = ['hooks', 'PreToolUse'];
 /** What releases wrote before they guarded PowerShell. */
 const FIRST_MATCHER = 'Write|Edit|MultiEdit|Bash';
-const CLEANUP_DAYS = 'cleanupPeriodDays';
+export const CLEANUP_DAYS = 'cleanupPeriodDays';
 const DEFAULT_CLEANUP_DAYS = 30;
 
 /** The guard gives up by itself long before. This is for a Node that never starts. */

@@ -6,20 +6,23 @@ import { registerCommand } from '../notices';
 import { chosenSubject, nearCursor, type Pointing } from '../selection';
 import { auditSettings } from '../settings';
 import type { Subject } from '../subject';
+import type { WorkerClient } from '../worker/protocol';
 import { drawLife } from './life';
 import { LineagePanel } from './panel';
-import type { Drawing } from './sketch';
+import type { Drawing, SessionsOf } from './sketch';
 import { drawWrites } from './writes';
 
 interface Dependencies {
   readonly audit: LiveAudit;
+  readonly worker: WorkerClient;
   readonly jobs: Cancellable;
   readonly extensionUri: vscode.Uri;
 }
 
 /** Show Lineage. It reads every later session, so a picture is drawn only on request. */
-export function registerLineage({ audit, jobs, extensionUri }: Dependencies): vscode.Disposable {
+export function registerLineage({ audit, worker, jobs, extensionUri }: Dependencies): vscode.Disposable {
   const panel = new LineagePanel(extensionUri);
+  const sessionsOf: SessionsOf = (transcripts) => worker.call('reading.sessionsOf', transcripts);
   let latestRequest = 0;
 
   function chosen(at: Pointing): Subject | undefined {
@@ -37,13 +40,13 @@ export function registerLineage({ audit, jobs, extensionUri }: Dependencies): vs
     const spread = await jobs.run(vscode.l10n.t('Searching the transcripts'), (worker) =>
       worker.call('reading.spread', { ...currentScope(), settings: auditSettings(), unsaved }, selection),
     );
-    return spread && drawLife(subject, statements, spread);
+    return spread && drawLife(subject, statements, spread, sessionsOf);
   }
 
   async function writes(): Promise<Drawing> {
     if (!audit.snapshot) await audit.refresh();
     if (!audit.snapshot) throw new Refusal(audit.problem);
-    return drawWrites(audit.snapshot.memory);
+    return drawWrites(audit.snapshot.memory, sessionsOf);
   }
 
   async function showLineage(...at: Pointing): Promise<void> {

@@ -10,14 +10,19 @@ import { showLine, showLineage } from './actions';
 import { markLater } from './later-marks';
 import { markOrigins } from './origin-marks';
 import type { LaneId, Mark } from './picture';
-import { Sketch, type Drawing } from './sketch';
+import { Sketch, type Drawing, type SessionsOf } from './sketch';
 
 const MEETINGS: readonly LaneId[] = ['loaded', 'read', 'repeated'];
 
-export function drawLife(subject: Subject, statements: readonly Statement[], spread: Spread): Drawing {
+export function drawLife(
+  subject: Subject,
+  statements: readonly Statement[],
+  spread: Spread,
+  sessionsOf: SessionsOf,
+): Promise<Drawing> {
   const { entry, statement } = subject;
   const subjects = statements.map((one) => ({ ...subject, statement: one }));
-  const sketch = new Sketch(spread.sessions);
+  const sketch = new Sketch(sessionsOf, spread.sessions);
   markOrigins(sketch, subjects);
   markLater(sketch, spread, statements.map(({ text }) => text).join('\n'));
 

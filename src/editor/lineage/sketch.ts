@@ -1,6 +1,5 @@
 // Collects marks in any order, and sorts them into the sessions and lanes of a picture.
 import * as vscode from 'vscode';
-import { parentTranscript } from '../../agents/claude-code/paths';
 import { timeOf, type LaterSession } from '../../audit/follow/later-sessions';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
@@ -20,6 +19,9 @@ import {
 
 /** Fewer sessions than this are quicker to scroll past than to unfold. */
 const MIN_FOLDED = 5;
+
+/** Gives the id of each transcript's session. Only the adapters know that, and they run in the worker. */
+export type SessionsOf = (transcripts: string[]) => Promise<string[]>;
 
 export type Action = () => unknown;
 
@@ -56,12 +58,15 @@ let lastId = 0;
 export class Sketch {
   readonly #dates = new Dates();
   readonly #actions = new Map<number, Action>();
-  readonly #columns = new Map<LaterSession | string, Column>();
+  readonly #marks: { readonly mark: Mark; readonly place: Place | null }[] = [];
   readonly #threads: Thread[] = [];
   readonly #laterByTranscript = new Map<string, LaterSession>();
 
   /** What a session's subagents did is drawn in that session. */
-  constructor(later: readonly LaterSession[] = []) {
+  constructor(
+    private readonly sessionsOf: SessionsOf,
+    later: readonly LaterSession[] = [],
+  ) {
     for (const session of later) {
       for (const place of [session.begun, session.loaded, session.read, session.repeated, session.saved]) {
         if (place) this.#laterByTranscript.set(place.transcript, session);
@@ -90,22 +95,8 @@ export class Sketch {
   }
 
   mark(draft: Draft): number {
-    const { place } = draft;
-    const time = timeOf(place);
-    const met = place ? this.#laterByTranscript.get(place.transcript) : undefined;
-    // A session that was resumed after the write may also have come before it.
-    const later = met && time >= timeOf(met.begun) ? met : undefined;
-    const transcript = parentTranscript(place?.transcript ?? '');
-    const key = later ?? transcript;
-    const name = place
-      ? vscode.l10n.t('Session {0}', (later?.begun ?? place).session)
-      : vscode.l10n.t('Before the transcripts');
-    const column = this.#columns.get(key) ?? { name, later, marks: [] };
-    // A subagent's mark may have come first.
-    if (transcript === place?.transcript) column.name = name;
     const mark = this.row(draft);
-    column.marks.push({ mark, time });
-    this.#columns.set(key, column);
+    this.#marks.push({ mark, place: draft.place });
     return mark.id;
   }
 
@@ -113,8 +104,8 @@ export class Sketch {
     this.#threads.push({ kind, marks });
   }
 
-  finish({ counted, isLandmark, order, ...heading }: Finish): Drawing {
-    const sessions = this.#sessions(isLandmark);
+  async finish({ counted, isLandmark, order, ...heading }: Finish): Promise<Drawing> {
+    const sessions = this.#sessions(await this.#columns(), isLandmark);
     const marks = sessions.flatMap((session) => session.marks);
     const names = laneNames();
     const lanes = LANES.flatMap((id) => {
@@ -146,8 +137,31 @@ export class Sketch {
     return { picture, actions: this.#actions };
   }
 
-  #sessions(isLandmark: Finish['isLandmark']): Session[] {
-    const columns = [...this.#columns.values()]
+  async #columns(): Promise<Column[]> {
+    const transcripts = [...new Set(this.#marks.flatMap(({ place }) => place?.transcript ?? []))];
+    const ids = await this.sessionsOf(transcripts);
+    const sessions = new Map(transcripts.map((transcript, at) => [transcript, ids[at]]));
+    const columns = new Map<LaterSession | string | undefined, Column>();
+    for (const { mark, place } of this.#marks) {
+      const time = timeOf(place);
+      const met = place ? this.#laterByTranscript.get(place.transcript) : undefined;
+      // A session that was resumed after the write may also have come before it.
+      const later = met && time >= timeOf(met.begun) ? met : undefined;
+      const session = sessions.get(place?.transcript ?? '');
+      const name = place
+        ? vscode.l10n.t('Session {0}', (later?.begun ?? place).session)
+        : vscode.l10n.t('Before the transcripts');
+      const column = columns.get(later ?? session) ?? { name, later, marks: [] };
+      // A subagent's mark may have come first.
+      if (session === place?.transcript) column.name = name;
+      column.marks.push({ mark, time });
+      columns.set(later ?? session, column);
+    }
+    return [...columns.values()];
+  }
+
+  #sessions(unsorted: readonly Column[], isLandmark: Finish['isLandmark']): Session[] {
+    const columns = unsorted
       .map((column) => {
         const marks = column.marks.toSorted((a, b) => a.time - b.time);
         return { ...column, marks: marks.map(({ mark }) => mark), start: marks[0]?.time ?? 0 };

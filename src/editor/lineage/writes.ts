@@ -8,13 +8,13 @@ import { joined } from '../appearance';
 import { statementsOf, type StatementSubject } from '../subject';
 import { showLineage, showPlace } from './actions';
 import { warningsOn } from './origin-marks';
-import { Sketch, type Draft, type Drawing } from './sketch';
+import { Sketch, type Draft, type Drawing, type SessionsOf } from './sketch';
 
 /** The statements that one call wrote into one entry, from one source. */
 type DrawnWrite = [StatementSubject, ...StatementSubject[]];
 
-export function drawWrites(stores: readonly Store[]): Drawing {
-  const sketch = new Sketch();
+export function drawWrites(stores: readonly Store[], sessionsOf: SessionsOf): Promise<Drawing> {
+  const sketch = new Sketch(sessionsOf);
   const subjects = stores.flatMap((store) => statementsOf(store));
   const drafts = writesOf(subjects).map((write) => draftOf(sketch, write, stores.length > 1));
   for (const draft of drafts) sketch.mark(draft);

@@ -25,7 +25,7 @@ export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Canc
 
   async function install(): Promise<void> {
     checked.add(currentScope().configDir);
-    const { settings, problems } = await vscode.window.withProgress(
+    const { agent, settings, problems } = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: vscode.l10n.t('Testing the guard') },
       () => worker.call('protection.installGuard', currentScope()),
     );
@@ -36,8 +36,9 @@ export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Canc
     }
     inform(
       vscode.l10n.t(
-        'The guard is installed in {0}. Claude Code will ask you before it saves a memory that would get a warning. Sessions that are already running may need a restart.',
+        'The guard is installed in {0}. {1} will ask you before it saves a memory that would get a warning. Sessions that are already running may need a restart.',
         settings,
+        agent,
       ),
     );
   }

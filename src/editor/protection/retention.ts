@@ -12,19 +12,21 @@ export function registerRetentionOffer(audit: LiveAudit, worker: WorkerClient): 
     const retention = await worker.call('protection.takeRetentionOffer', scope);
     if (!retention) return;
     const message = vscode.l10n.t(
-      'Claude Code deletes transcripts after {0} days, and with them the conversations behind its memory. Memblame can raise cleanupPeriodDays in your Claude Code settings, which uses more disk space.',
+      '{1} deletes transcripts after {0} days, and with them the conversations behind its memory. Memblame can raise {2} in your {1} settings, which uses more disk space.',
       retention.days,
+      retention.agent,
+      retention.setting,
     );
     inform([...retention.problems, message].join(' '), {
-      [vscode.l10n.t('Keep for {0} Days', retention.suggested)]: () => raise(scope),
+      [vscode.l10n.t('Keep for {0} Days', retention.suggested)]: () => raise(scope, retention.agent),
     });
   }
 
-  async function raise(scope: Scope): Promise<void> {
+  async function raise(scope: Scope, agent: string): Promise<void> {
     const { days, settings, problems } = await worker.call('protection.raiseRetention', scope);
     if (problems.length > 0) warn(problems.join(' '));
     else
-      inform(vscode.l10n.t('Claude Code now keeps transcripts for {0} days, as set in {1}.', days, settings));
+      inform(vscode.l10n.t('{2} now keeps transcripts for {0} days, as set in {1}.', days, settings, agent));
   }
 
   return audit.onDidChange(() => {

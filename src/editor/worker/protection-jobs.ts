@@ -1,3 +1,4 @@
+import { agentWith } from '../../agents/registry';
 import type { Scope } from '../../audit/request';
 import { guardStatus, installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
 import {
@@ -17,6 +18,15 @@ import {
 import type { Folders } from '../../protection/settings-file';
 import type { WindowState } from './window-state';
 
+export interface RetentionOffer {
+  /** The names of the agent and of its setting. */
+  readonly agent: string;
+  readonly setting: string;
+  readonly days: number;
+  readonly suggested: number;
+  readonly problems: readonly string[];
+}
+
 export class ProtectionJobs {
   constructor(private readonly window: WindowState) {}
 
@@ -32,9 +42,10 @@ export class ProtectionJobs {
     return restoreLock(target, this.window.stateDir);
   }
 
-  installGuard(scope: Scope): Promise<GuardStatus> {
+  async installGuard(scope: Scope): Promise<GuardStatus & { agent: string }> {
     // The build puts the guard's bundles next to the worker's.
-    return installGuard({ ...this.#folders(scope), bundles: __dirname });
+    const status = await installGuard({ ...this.#folders(scope), bundles: __dirname });
+    return { ...status, agent: agentWith('guard').name };
   }
 
   guardStatus(scope: Scope): GuardStatus {
@@ -45,13 +56,18 @@ export class ProtectionJobs {
     return uninstallGuard(this.#folders(scope));
   }
 
-  async takeRetentionOffer(
-    scope: Scope,
-  ): Promise<{ days: number; suggested: number; problems: string[] } | undefined> {
+  async takeRetentionOffer(scope: Scope): Promise<RetentionOffer | undefined> {
     const retention = await takeRetentionOffer(scope, this.window.stateDirToWrite());
     if (!retention) return undefined;
     const problems = retentionProblems(retention.settings);
-    return { days: retention.days, suggested: SUGGESTED_DAYS, problems };
+    const agent = agentWith('retention');
+    return {
+      agent: agent.name,
+      setting: agent.retention.setting,
+      days: retention.days,
+      suggested: SUGGESTED_DAYS,
+      problems,
+    };
   }
 
   raiseRetention(scope: Scope): ReturnType<typeof raiseRetention> {

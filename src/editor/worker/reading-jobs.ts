@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { locate } from '../../agents/registry';
+import { locate, sessionOf } from '../../agents/registry';
 import { conversationAt, type Conversation } from '../../audit/follow/conversation';
 import { spreadOf, type Selection, type Spread } from '../../audit/follow/spread';
 import { traceText, type TextTrace } from '../../audit/follow/text-trace';
@@ -33,6 +33,10 @@ export class ReadingJobs {
 
   conversation(place: Place, statementText: string): Promise<Conversation> {
     return conversationAt(place, statementText, this.window.audit?.locations.stores ?? []);
+  }
+
+  sessionsOf(transcripts: string[]): string[] {
+    return transcripts.map(sessionOf);
   }
 
   /** Masked line by line, so that every record keeps its line number. */
