@@ -4,7 +4,7 @@ import { t } from '@vscode/l10n';
 import { msg } from '../../language/translatable';
 import type { MemoryDocument } from '../../memory/document';
 import type { Event, Gap } from '../../transcripts/event';
-import type { Access, Dream, DreamProgress, DreamRecord } from './dream';
+import type { Access, Dream, DreamProgress, DreamRecord } from '../dream';
 import { EventReader } from './events';
 import { dreamOf, Service } from './service';
 import { stateAt } from './store-states';

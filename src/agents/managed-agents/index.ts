@@ -1,6 +1,6 @@
 // The adapter for the dreams of Claude Managed Agents. They lie on a server, so it is no `Agent`.
 import { createRequire } from 'node:module';
-import type { DreamService } from './dream';
+import type { DreamService } from '../dream';
 import type * as Bundle from './dreams';
 import { transcriptsOf } from './sessions';
 

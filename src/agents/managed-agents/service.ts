@@ -5,7 +5,7 @@ import type { BetaManagedAgentsSessionEvent } from '@anthropic-ai/sdk/resources/
 import { t } from '@vscode/l10n';
 import type { Event } from '../../transcripts/event';
 import { mergeByTime } from '../../transcripts/merge';
-import type { Access, Dream, MemoryVersion } from './dream';
+import type { Access, Dream, MemoryVersion } from '../dream';
 import { EventReader, instructionsAt } from './events';
 import type { HostedStore } from './store-states';
 

@@ -2,7 +2,7 @@
 import { statementsOnlyIn } from '../../memory/content';
 import type { Event, Position } from '../../transcripts/event';
 import { NO_TRANSCRIPTS, type Write, type Session } from '../../transcripts/sessions';
-import type { DreamRecord, HostedTranscripts, MemoryVersion } from './dream';
+import type { DreamRecord, HostedTranscripts, MemoryVersion } from '../dream';
 
 /** A call and its version are stamped by different clocks. */
 const CLOCK_SLACK_MS = 2000;

@@ -1,6 +1,6 @@
 // A hosted store as it stood at some moment. It may have changed since, and old versions expire.
 import type { MemoryDocument } from '../../memory/document';
-import type { MemoryVersion } from './dream';
+import type { MemoryVersion } from '../dream';
 
 export interface HostedStore {
   /** As they are now, by id. */

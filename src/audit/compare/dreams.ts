@@ -1,10 +1,4 @@
-import type {
-  Access,
-  Dream,
-  DreamProgress,
-  DreamRecord,
-  HostedTranscripts,
-} from '../../agents/managed-agents/dream';
+import type { Access, Dream, DreamProgress, DreamRecord, HostedTranscripts } from '../../agents/dream';
 import { DREAM_SERVICE } from '../../agents/registry';
 import type { StoreDocuments } from '../statements';
 import { compare } from './compare';

@@ -1,7 +1,7 @@
 // A dream and what it read, as plain data. Nothing here needs the SDK.
-import type { MemoryDocument } from '../../memory/document';
-import type { Event, Gap } from '../../transcripts/event';
-import type { Transcripts } from '../../transcripts/sessions';
+import type { MemoryDocument } from '../memory/document';
+import type { Event, Gap } from '../transcripts/event';
+import type { Transcripts } from '../transcripts/sessions';
 
 /** A service whose background jobs, called dreams, rewrite a hosted store. */
 export interface DreamService {
