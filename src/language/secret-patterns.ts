@@ -1,5 +1,5 @@
 // Credentials that secretlint has no rule for, or finds only at one exact length.
-import { isPlaceholder } from './secret-values';
+import { isCode, isPlaceholder } from './secret-values';
 
 export interface Secret {
   /** Who issued it or what it opens, as secretlint names its rules: `github`, `privatekey`. */
@@ -23,19 +23,31 @@ const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
   ['token', /\b(?:Bearer (?=[\w.+/-]{0,80}\d)|Authorization: (?:Basic|Token) )([\w.~+/-]{15,}[\w=]=?)/dg],
   ['basicauth', /:\/\/[^\s:/@]{0,256}:([^\s/"'`]{4,256})@[\w[]/dg],
   ['password', /\bsshpass -p ?["']?([^\s"'`]{4,})/dg],
+  // After `-p`, Docker takes a port, and `find` has options that begin so.
+  [
+    'password',
+    /\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&`]{0,200}? )??-p(?![\d:]+\s|(?:rint0?|ath|erm|rune)\b)["']?([^\s"'`]{4,})/dg,
+  ],
+  [
+    'password',
+    /\b(?:redis-cli(?: [^\s|;&`]{1,80}){0,8}? -a|(?:docker login|mongo(?:sh|dump|restore))(?: [^\s|;&`]{1,80}){0,8}? -p) ["']?([^\s"'`]{4,})/dg,
+  ],
   ['password', /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,256}:([^\s"'`]{4,})/dg],
 ];
 
 /** Something that every match of these patterns holds. */
 export const PATTERN_SIGN =
-  /_(?<=(?:k_live|k_test|whsec|hf|r8|sbp|sb_secret|_v1|gh[pousr])_)|-(?<=(?:sk|xai|pplx|pypi|tvly|GOCSPX)-)|AIza|ya29\.|\.eyJ|:AA|\/webhooks\/|Bearer |Authorization: |:\/\/[^\s:/@]{0,256}:[^\s/]{1,256}@|sshpass| -(?:u|-user) /;
+  /_(?<=(?:k_live|k_test|whsec|hf|r8|sbp|sb_secret|_v1|gh[pousr])_)|-(?<=(?:sk|xai|pplx|pypi|tvly|GOCSPX)-)|AIza|ya29\.|\.eyJ|:AA|\/webhooks\/|Bearer |Authorization: |:\/\/[^\s:/@]{0,256}:[^\s/]{1,256}@|sshpass|mysql|mariadb|redis-cli|docker login|mongo[sdr]| -(?:u|-user) /;
 
 export function patternSecretsIn(text: string): Secret[] {
   if (!PATTERN_SIGN.test(text)) return [];
   return PATTERNS.flatMap(([kind, pattern]) =>
     [...text.matchAll(pattern)].flatMap(({ indices }) => {
       const [start, end] = indices?.at(-1) ?? [0, 0];
-      return isPlaceholder(text.slice(start, end)) ? [] : { kind, start, end };
+      const value = text.slice(start, end);
+      return isPlaceholder(value) || isCode(value) || /^[<[{][A-Za-z_{-]*$/.test(value)
+        ? []
+        : { kind, start, end };
     }),
   );
 }
