@@ -9,7 +9,7 @@ import type { Judgement } from './judging';
 import type { Memory } from './memory-reading';
 import type { Remembered } from './saved-state';
 
-/** All that a judgement depends on, besides its `facts`. */
+/** All that a judgement depends on, besides its `facts` and `sessions`. */
 interface Inputs {
   readonly memory: Memory;
   readonly transcripts: Transcripts;
@@ -25,29 +25,37 @@ export async function cachedJudgement(
   const { memory } = inputs;
   const isBeingTyped = memory.stores.some(({ documents }) => documents.some(({ isUnsaved }) => isUnsaved));
   // Typed text may never be saved, and nothing translated is stored.
-  const key = isBeingTyped || translatedLanguage() ? undefined : keyOf(inputs);
-  const known = key && (cache.get('judgement', key) as Judgement | undefined);
-  if (known && stillHold(known.facts)) return known;
+  if (isBeingTyped || translatedLanguage()) return judge();
+  const base = keyOf(inputs);
+  // Judging saves evidence, so that part of the key is read again afterwards.
+  const key = (): string => `${base} ${inputs.remembered?.evidenceRevision() ?? ''}`;
+  const known = cache.get('judgement', key()) as Judgement | undefined;
+  if (known && stillHold(known.facts) && hasSameSessions(known, inputs.transcripts)) return known;
   cache.keepOnly('judgement', []);
   const judgement = await judge();
-  if (key && judgement.mayCache)
-    cache.put('judgement', key, { value: judgement, sources: judgement.sources, holdsText: true });
+  if (judgement.mayCache)
+    cache.put('judgement', key(), { value: judgement, sources: judgement.sources, holdsText: true });
   return judgement;
 }
 
+/** The key has each session's own revision. One that was searched also depends on its context. */
+function hasSameSessions(judgement: Judgement, transcripts: Transcripts): boolean {
+  return judgement.sessions.every(({ id, revision }) => {
+    const session = transcripts.sessions.get(id);
+    return !session || transcripts.withContext(session).revision === revision;
+  });
+}
+
 function keyOf({ memory: { locations, stores }, transcripts, remembered, settings }: Inputs): string {
-  const { sessions, writes: changes, documentWrites, gaps } = transcripts;
-  const writers = new Set(changes.flatMap(({ at, sessionsRead }) => sessionsRead ?? at.session));
+  const { sessions, writes, documentWrites, gaps } = transcripts;
   return digestOf(
     JSON.stringify([
       stores.map(({ path, documents }) => [
         path,
         documents.map(({ file, text, modified }) => [file, text, modified]),
       ]),
-      [...sessions.values()].map(
-        (one) => (writers.has(one.id) ? transcripts.withContext(one) : one).revision,
-      ),
-      [changes.length, documentWrites.length, gaps],
+      [...sessions.values()].map(({ revision }) => revision),
+      [writes.length, documentWrites.length, gaps],
       [locations.workspaces, locations.promptFiles.map(stampAt)],
       [remembered?.revision, settings],
     ]),

@@ -4,6 +4,7 @@ import type { ProvenanceOf } from '../rules/provenance';
 import type { RuleSettings } from '../rules/rule';
 import type { Gap } from '../transcripts/event';
 import { expandHome } from '../transcripts/recorded-path';
+import type { Session } from '../transcripts/sessions';
 import { withAddedLinesApart } from './added-lines';
 import { DiskFacts } from './disk-facts';
 import { withHealth } from './health';
@@ -16,8 +17,10 @@ import { judgeStatements, type StatementOptions } from './statements';
 /** The costly part of a report. Plain data. */
 export interface Judgement {
   readonly stores: readonly Store[];
-  /** The transcripts that it may quote, and what could not be read of any. */
+  /** The files that it may quote. */
   readonly sources: readonly string[];
+  /** The sessions that were searched. */
+  readonly sessions: readonly Pick<Session, 'id' | 'revision'>[];
   readonly gaps: readonly Gap[];
   readonly promptGaps: readonly Gap[];
   /** What the rules asked about the workspace's files. */
@@ -45,7 +48,11 @@ export function judgeStores(
     if (written) disk.exists(written.transcript);
   return {
     stores: judged,
-    sources: tracing.sources,
+    sources: [
+      ...new Set(tracing.sessions.flatMap(({ files }) => files)),
+      ...memory.locations.promptFiles.filter((path) => disk.exists(path)),
+    ],
+    sessions: tracing.sessions.map(({ id, revision }) => ({ id, revision })),
     gaps: tracing.gaps,
     promptGaps: remembered?.promptGaps() ?? [],
     facts: disk.answers,

@@ -38,13 +38,12 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
   const memory = readStores(locations, request.unsaved);
 
   // 2. Save each new version of a file in the history, before the slow steps give it time to change again.
-  const recorded = mayRecord ? await state.attempt((saved) => saved.recordVersions(memory)) : undefined;
+  if (mayRecord) await state.attempt((saved) => saved.recordVersions(memory));
 
   // 3. Read which calls wrote to memory, and note which of them explains each new version.
   const cache = context.cacheFor(locations, settings);
   const transcripts = await context.readTranscripts(memory, cache, jobs);
-  if (recorded)
-    await state.attempt((saved) => saved.findWriters(memory, recorded, { ...request, transcripts, jobs }));
+  if (mayRecord) await state.attempt((saved) => saved.findWriters(memory, { ...request, transcripts, jobs }));
 
   // 4. Search the sessions that wrote memory for the source of each statement. Only steps 5 and 7 ask for this.
   let searching: Promise<Tracing> | undefined;

@@ -30,8 +30,9 @@ export interface Remembered {
   readonly kept: readonly string[];
   readonly locks: readonly Lock[];
   readonly gaps: readonly Gap[];
-  /** Changes whenever `recall` may answer differently for the same files and transcripts. */
+  /** One of these two changes whenever `recall` may answer differently for the same files and transcripts. */
   readonly revision: unknown;
+  evidenceRevision(): string;
   /** Adds to the traces what the transcripts no longer show. */
   recall(stores: readonly ReadStore[], trace: TraceOf, tracing: Tracing): ProvenanceOf;
   /** What `recall` could not read of the prompt history. */
@@ -57,6 +58,8 @@ interface SavedStore {
 export class SavedState {
   readonly #seen: SeenFolders;
   readonly #prompts = new PromptMatches();
+  /** The ids of the versions whose writer was never looked for. They outlast a cancelled audit. */
+  readonly #fresh = new Set<string>();
   readonly #stores = new Map<string, SavedStore>();
 
   constructor(readonly stateDir: string) {
@@ -72,34 +75,33 @@ export class SavedState {
     return this.#followed(memory).some(({ history }) => history.files.size > 0);
   }
 
-  /** Saves each file that differs from its history. Gives the ids of the new versions. */
-  async recordVersions(memory: Memory): Promise<Set<string>> {
+  /** Saves each file that differs from its history. */
+  async recordVersions(memory: Memory): Promise<void> {
     const seen = await readState(this.stateDir, () => this.#seen.refresh());
     const histories = this.#followed(memory).map(({ history }) => history);
     const sights = (history: StoreHistory): ReturnType<typeof observationsOf> =>
       observationsOf(memory, history.refresh(), seen);
-    const fresh = new Set<string>();
-    if (newlySeen(memory, seen).length === 0 && histories.every((one) => sights(one).length === 0))
-      return fresh;
+    if (newlySeen(memory, seen).length === 0 && histories.every((one) => sights(one).length === 0)) return;
     await changeState(this.stateDir, () => {
       seen.refresh().followMoves([...memory.locations.looked, ...histories.map(({ store }) => store)]);
       for (const history of histories) {
         const still = sights(history).filter((sight) => isStillSo(history.store, sight));
-        for (const { id } of history.record(still)) fresh.add(id);
+        for (const { id } of history.record(still)) this.#fresh.add(id);
       }
       seen.add(newlySeen(memory, seen));
     });
-    return fresh;
   }
 
   /** Notes who made each version that has no writer yet. The search can take long, so it holds no lock. */
-  async findWriters(memory: Memory, fresh: ReadonlySet<string>, search: WriterSearch): Promise<void> {
+  async findWriters(memory: Memory, search: WriterSearch): Promise<void> {
     const { transcripts, jobs, workspaces, saved = [] } = search;
+    const fresh = new Set(this.#fresh);
     const mayRunGit = workspaces.every(({ trusted }) => trusted);
     for (const { history, attribution } of this.#followed(memory)) {
       const amendments = await attribution.amendments({ transcripts, jobs, saved, mayRunGit, fresh });
       if (amendments.length > 0) await changeState(this.stateDir, () => history.amend(amendments));
     }
+    for (const id of fresh) this.#fresh.delete(id);
   }
 
   async read(memory: Memory, settings: Settings): Promise<Remembered> {
@@ -117,8 +119,8 @@ export class SavedState {
       kept,
       locks,
       gaps,
-      // Evidence is left out: it changes only in an audit that found something else changed, or when it is damaged.
       revision: [kept, histories.map(({ revision }) => revision), gaps],
+      evidenceRevision: () => evidence.map(({ revision }) => revision).join(),
       recall: (stores, trace, tracing) =>
         recall(
           { stores, trace, locations: memory.locations },

@@ -51,9 +51,9 @@ export class DiskCache implements Cache {
     }
   }
 
-  put(kind: CacheKind, key: string, { value, sources, holdsText }: CacheItem): void {
+  put(kind: CacheKind, key: string, { value, sources, holdsText, wholeTexts = [] }: CacheItem): void {
     const path = this.#pathOf(kind, key);
-    if (holdsText && (!this.#keepsText || holdsSecret(value))) {
+    if (holdsText && (!this.#keepsText || holdsSecret(value) || someHoldsSecret(wholeTexts))) {
       this.#change(() => rmSync(path, { force: true }));
       return;
     }
@@ -112,4 +112,10 @@ export class DiskCache implements Cache {
   #pathOf(kind: CacheKind, key: string): string {
     return join(this.#folder, `${digest(key)}.${kind}`);
   }
+}
+
+/** Takes one text at a time, as all of them together may not fit in memory. */
+function someHoldsSecret(texts: Iterable<string>): boolean {
+  for (const text of texts) if (holdsSecret(text)) return true;
+  return false;
 }

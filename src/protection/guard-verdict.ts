@@ -16,7 +16,7 @@ import { linesOf } from '../memory/document';
 import { entriesOf } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { predecessorOf, wordingOf } from '../provenance/copies';
-import { textAfter } from '../provenance/replay';
+import { textAfter } from '../transcripts/replay';
 import { UNTRACED } from '../provenance/trace';
 import type { Provenance } from '../rules/provenance';
 import type { RuleId } from '../rules/rule';

@@ -1,9 +1,10 @@
 // Leads from a passage that was read in a Markdown file to the call of an earlier session that wrote it there.
 import { posix } from 'node:path';
+import { groupBy } from '../language/groups';
 import { coverage, shared, termsOf } from '../language/terms';
 import type { Position } from '../transcripts/event';
 import type { CheckCancelled } from '../transcripts/jobs';
-import type { DocumentWrite } from '../transcripts/sessions';
+import type { DocumentWrite, OnGap } from '../transcripts/sessions';
 import { split, type SearchTerms } from './passages';
 import type { EvidenceCandidate } from './search-result';
 
@@ -31,11 +32,7 @@ export function readPassageOf(
 
 /** Gives the writes to the files that a path or a command names, oldest first. */
 export function documentWriteFinder(writes: readonly DocumentWrite[]): (about: string) => DocumentWrite[] {
-  const byName = new Map<string, DocumentWrite[]>();
-  for (const write of writes) {
-    const name = posix.basename(write.path);
-    if (!byName.get(name)?.push(write)) byName.set(name, [write]);
-  }
+  const byName = groupBy(writes, ({ path }) => posix.basename(path));
   return (about) => {
     const slashed = about.replaceAll('\\', '/');
     const words = slashed
@@ -54,6 +51,7 @@ export async function firstWritesOf(
   passages: readonly ReadPassage[],
   writes: readonly DocumentWrite[],
   checkCancelled: CheckCancelled,
+  onGap: OnGap,
 ): Promise<Map<ReadPassage, Position>> {
   const found = new Map<ReadPassage, Position>();
   for (const write of writes) {
@@ -63,7 +61,7 @@ export async function firstWritesOf(
     );
     if (open.length === 0) continue;
     await checkCancelled();
-    for (const text of write.texts()) {
+    for (const text of write.texts(onGap)) {
       const sentences = split(text).map(({ terms }) => terms);
       const all = new Set(sentences.flatMap((terms) => [...terms]));
       for (const passage of open) if (holds(sentences, all, passage)) found.set(passage, write.at);

@@ -1,9 +1,10 @@
 // Searches sessions for statements, and follows what they read in a file back to the session that wrote it there.
+import { groupBy } from '../language/groups';
 import { statementKey } from '../memory/statements';
 import { lineKeyOf, type Position } from '../transcripts/event';
 import type { Claim, WrittenText } from './claim';
 import { readPassageOf, type ReadPassage } from './document-origins';
-import type { ClaimSearchState, QuoteSearch, SearchResult, EvidenceCandidate } from './search-result';
+import type { ClaimSearchState, SearchResult, EvidenceCandidate } from './search-result';
 import type { Query } from './session-search';
 
 /** What the search needs from the transcripts. Each takes a whole list, so that no session is read twice for it. */
@@ -66,41 +67,47 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
 async function withQuotesFollowed(
   claims: readonly ClaimSearchState[],
   searcher: SessionSearcher,
-): Promise<ClaimSearchState[]> {
-  const followed: ClaimSearchState[] = [];
-  for (const claim of claims) {
-    const result = { ...claim.result };
-    const quotes: QuoteSearch[] = [];
-    for (const quote of result.quotes) quotes.push(await followQuote(quote, claim, result, searcher));
-    followed.push(quotes.length > 0 ? { ...claim, result: { ...result, quotes } } : claim);
-  }
-  return followed;
-}
-
-/** A gap in an earlier session is noted in `result`. */
-async function followQuote(
-  quote: QuoteSearch,
-  claim: Claim,
-  result: SearchResult,
-  searcher: SessionSearcher,
-): Promise<QuoteSearch> {
-  let { seen } = quote;
-  for (const author of ['tool', 'instructions'] as const) {
-    const evidence = seen[author];
-    const passage = evidence && readPassageOf(quote, evidence);
-    const at = passage && (await searcher.findWrites([passage])).get(passage);
-    if (!at) continue;
-    const { text, terms, span, of } = quote;
-    const quoted = { quote: { text, terms, span, of }, credentials: claim.credentials };
-    const query = { session: at.session, writings: [{ text: '', at, isSummary: true }], quoted };
-    const [then] = (await searcher.search([query])).flat();
-    const earlier = then?.result.quotes[0];
-    seen = {
-      ...seen,
-      [author]: undefined,
-      ...(earlier && (await followQuote(earlier, claim, result, searcher)).seen),
-    };
-    result.hasGap ||= then?.result.hasGap ?? false;
-  }
-  return { ...quote, seen };
+): Promise<readonly ClaimSearchState[]> {
+  const read = claims.flatMap(({ result, credentials }) =>
+    result.quotes.flatMap((quote) =>
+      (['tool', 'instructions'] as const).flatMap((author) => {
+        const evidence = quote.seen[author];
+        const passage = evidence && readPassageOf(quote, evidence);
+        return passage ? { quote, credentials, author, passage } : [];
+      }),
+    ),
+  );
+  if (read.length === 0) return claims;
+  const writes = await searcher.findWrites(read.map(({ passage }) => passage));
+  const written = read.filter(({ passage }) => writes.has(passage));
+  const queries = written.map(({ quote: { text, terms, span, of }, credentials, passage }): Query => {
+    const at = writes.get(passage) as Position;
+    const quoted = { quote: { text, terms, span, of }, credentials };
+    return { session: at.session, writings: [{ text: '', at, isSummary: true }], quoted };
+  });
+  // Each query has one claim, so the results keep the order of `written`.
+  const results = await withQuotesFollowed((await searcher.search(queries)).flat(), searcher);
+  const earlierOf = groupBy(
+    written.map(({ quote, author }, at) => ({
+      quote,
+      author,
+      result: (results[at] as ClaimSearchState).result,
+    })),
+    ({ quote }) => quote,
+  );
+  return claims.map((claim) => {
+    let { hasGap } = claim.result;
+    const quotes = claim.result.quotes.map((quote) => {
+      const earlier = earlierOf.get(quote) ?? [];
+      const seen = { ...quote.seen };
+      for (const { author } of earlier) seen[author] = undefined;
+      for (const { result } of earlier) {
+        const found = Object.entries(result.quotes[0]?.seen ?? {}).filter(([, evidence]) => evidence);
+        Object.assign(seen, Object.fromEntries(found));
+        hasGap ||= result.hasGap;
+      }
+      return { ...quote, seen };
+    });
+    return { ...claim, result: { ...claim.result, quotes, hasGap } };
+  });
 }

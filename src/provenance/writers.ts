@@ -1,6 +1,6 @@
 import { contentOf, linesOnlyIn, sameContent } from '../memory/content';
 import type { Write } from '../transcripts/sessions';
-import { textAfter } from './replay';
+import { textAfter } from '../transcripts/replay';
 
 /** A file's text at two sights; null where there is no file. */
 export interface FileStep {

@@ -1,6 +1,6 @@
 import { parseMemory, statementKey, type ParsedStatement } from '../memory/statements';
 import type { Write, Fragment, Operation } from '../transcripts/sessions';
-import { textAfter } from './replay';
+import { textAfter } from '../transcripts/replay';
 
 /** A statement as a call produced it, whether or not it is still there. */
 export interface WrittenStatement {

@@ -8,6 +8,8 @@ export interface CacheItem {
   readonly sources: readonly string[];
   /** It holds words of a transcript, and not only paths and positions. */
   readonly holdsText: boolean;
+  /** Texts that the value holds a piece of. Only the whole may show that the piece is a secret. */
+  readonly wholeTexts?: Iterable<string>;
 }
 
 /** Storage between runs. It never throws, and whatever was put in may be gone. */

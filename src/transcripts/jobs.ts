@@ -59,7 +59,10 @@ export class JobRunner {
     const runInPool =
       pool &&
       (async (input: Input) => (await pool.exec(job.name, [input]).catch(() => runHere(input))) as Output);
-    const waiting = items.values();
+    // A generator closes when a loop over it throws, so that one failure stops both threads.
+    const waiting = (function* () {
+      yield* items;
+    })();
     const workThrough = async (run: typeof runHere): Promise<void> => {
       for (const item of waiting) {
         signal?.throwIfAborted();
@@ -68,12 +71,12 @@ export class JobRunner {
     };
     const stop = (): void => void pool?.terminate(true);
     signal?.addEventListener('abort', stop);
-    try {
-      await Promise.all((runInPool ? [runInPool, runHere] : [runHere]).map(workThrough));
-    } finally {
-      signal?.removeEventListener('abort', stop);
-      stop();
-    }
+    const outcomes = await Promise.allSettled(
+      (runInPool ? [runInPool, runHere] : [runHere]).map(workThrough),
+    );
+    signal?.removeEventListener('abort', stop);
+    stop();
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
   async #startPool(): Promise<Pool | undefined> {

@@ -44,7 +44,7 @@ export interface DocumentWrite {
   readonly path: string;
   readonly at: Position;
   /** Reads what it wrote. */
-  texts(): string[];
+  texts(onGap?: OnGap): string[];
 }
 
 /** One conversation, with its subagents. It is plain data, and holds all that its agent needs to read its events. */

@@ -143,6 +143,15 @@ test('a write whose record comes after its file is found by the next command', a
   expect(summary(await look(shop))).toEqual(['rule.md:1 user']);
 });
 
+test('evidence that was lost is saved again, though the report is cached', async () => {
+  const { project: shop, transcript } = session().user(RULE).writes('rule.md', RULE);
+  await look(shop);
+  for (const path of filesIn(shop.stateDir, 'evidence.jsonl')) fs.rmSync(path);
+  await look(shop);
+  fs.rmSync(transcript);
+  expect(summary(await look(shop))).toEqual(['rule.md:1 user']);
+});
+
 describe('what is read', () => {
   const longSession = () => {
     const chat = session().user(RULE);
@@ -263,6 +272,40 @@ describe('what the cache holds', () => {
     expect(cachedText(shop)).not.toContain(TOKEN.slice(10, 18));
   });
 
+  test('is no password that an edit filled in after its name', async () => {
+    const shop = said().project;
+    const password = TOKEN.slice(4, 18);
+    shop.session().writes('db.md', 'Staging: DB_PASSWORD=<fill in>').edits('db.md', '<fill in>', password);
+    await look(shop);
+    expect(cachedText(shop)).toContain('zebra');
+    expect(cachedText(shop)).not.toContain(password);
+  });
+
+  test('loses a prompt when the prompt history is removed, even in an open window', async () => {
+    const shop = project().saves('rule.md', RULE);
+    const history = join(shop.configDir, 'history.jsonl');
+    put(history, `${JSON.stringify({ display: SAID, timestamp: 1e12, project: shop.workspace })}\n`);
+    const window = shop.context({ stateDir: shop.stateDir });
+    await look(shop, {}, window);
+    expect(cachedText(shop)).toContain('zebra');
+    fs.rmSync(history);
+    await look(shop, {}, window);
+    expect(cachedText(shop)).not.toContain('zebra');
+  });
+
+  test('grows no faster than a session that keeps writing', async () => {
+    const chat = said();
+    const size = () => fs.statSync(filesIn(chat.project.stateDir, '.searches')[0]).size;
+    for (const name of ['oven', 'kiln', 'mixer', 'scale']) {
+      chat.writes(`${name}.md`, `The ${name} service listens on its own port.`);
+      await look(chat.project);
+    }
+    const grown = size();
+    fs.rmSync(join(chat.project.stateDir, 'cache'), { recursive: true });
+    await look(chat.project);
+    expect(grown).toBe(size());
+  });
+
   test.each([
     ['bytes', { bytes: 1 }, 0],
     ['folders', { folders: 1 }, 1],
@@ -311,6 +354,14 @@ describe('statements that rest on one note', () => {
 
     put(earlier.transcript, fs.readFileSync(earlier.transcript, 'utf8').replace(RULE, INVENTED));
     expect(summary(await look(shop))).toEqual(['a.md:1 unknown', 'a.md:3 tool_result', 'a.md:5 user']);
+  });
+
+  test('share it too where each quotes the person', async () => {
+    const quoting = ['oven', 'kiln', 'mixer', 'scale'].map(
+      (name) => `The user said "keep the ${name} ${name}-worker running at night".`,
+    );
+    const { readings } = await auditOf(quoting);
+    expect(readings).toBeCloseTo((await auditOf(quoting.slice(0, 1))).readings, 0);
   });
 
   test('share it too if part of that session cannot be read', async () => {

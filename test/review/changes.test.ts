@@ -319,6 +319,18 @@ describe('git', () => {
     expect(await person.changes()).toEqual(['deleted CLAUDE.local.md none', 'modified CLAUDE.md none']);
   });
 
+  test('is known as the writer though the audit that saw the change was cancelled', async () => {
+    const { it, git } = repository();
+    const person = await reviewerOf(it);
+    git('switch', 'main');
+    it.session().user('Hello.');
+    const stopper = new AbortController();
+    const onProgress = () => stopper.abort(new Error('cancelled'));
+    it.session().user('Hello again.');
+    await expect(person.look({ onProgress, signal: stopper.signal })).rejects.toThrow('cancelled');
+    expect(await person.changes('logged')).toEqual(['deleted AGENTS.md git', 'modified CLAUDE.md git']);
+  });
+
   test('is not run in an untrusted workspace', async () => {
     const { it, git } = repository();
     const person = await reviewerOf(it);

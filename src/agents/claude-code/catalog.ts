@@ -1,9 +1,11 @@
 import { statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import { groupBy } from '../../language/groups';
 import { inEnglish, msg } from '../../language/translatable';
 import type { Cache } from '../../transcripts/cache';
 import { unreadable, type Gap } from '../../transcripts/event';
 import type { JobRunner } from '../../transcripts/jobs';
+import { textsAfterEdits } from '../../transcripts/replay';
 import { stampOf } from '../../transcripts/stamp';
 import { indexJob, isIntact } from './indexer';
 import type { Folders } from './locate';
@@ -25,7 +27,7 @@ export class Catalog {
   async update(paths: readonly string[], locations: Folders, jobs: JobRunner): Promise<CatalogEntry[]> {
     const parentOf = parentFinder(paths);
     const changed: string[] = [];
-    for (const [owner, members] of byOwner(paths)) {
+    for (const [owner, members] of groupBy(paths, ownerOf)) {
       const before = (this.cache.get(KIND, owner) as CatalogEntry[] | undefined) ?? [];
       const old = new Map(before.map((entry) => [entry.index.file.path, entry]));
       const group = members.flatMap((path) => entryFor(path, old.get(path), parentOf, locations) ?? []);
@@ -45,6 +47,7 @@ export class Catalog {
       value: group,
       sources: group.map(({ index }) => index.file.path),
       holdsText: group.some(({ index }) => holdsText(index)),
+      wholeTexts: textsAfterEdits(group.flatMap(({ index }) => index.changes)),
     });
   }
 
@@ -80,15 +83,6 @@ export class Catalog {
 
 function isRead({ size, read }: CatalogEntry): boolean {
   return read >= size;
-}
-
-function byOwner(paths: readonly string[]): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const path of paths) {
-    const owner = ownerOf(path);
-    if (!groups.get(owner)?.push(path)) groups.set(owner, [path]);
-  }
-  return groups;
 }
 
 /** The old entry if the file is unchanged or has only grown, else an empty one. Undefined if no transcript is there. */

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { memoized } from '../../language/memoized';
 import { msg } from '../../language/translatable';
 import type { Position, Message } from '../../transcripts/event';
-import type { DocumentWrite, Write, Session, Transcripts } from '../../transcripts/sessions';
+import type { DocumentWrite, OnGap, Write, Session, Transcripts } from '../../transcripts/sessions';
 import { digestOf, stampAt } from '../../transcripts/stamp';
 import type { ReadOptions } from '../agent';
 import { Catalog } from './catalog';
@@ -88,7 +88,11 @@ export async function readTranscripts(
     writes: changes,
     documentWrites: entries
       .flatMap(({ index }) =>
-        index.notes.map(({ path, at }): DocumentWrite => ({ path, at, texts: () => textsAt(at) })),
+        index.notes.map(({ path, at }): DocumentWrite => ({
+          path,
+          at,
+          texts: (onGap) => textsAt(at, onGap),
+        })),
       )
       .sort((a, b) => a.at.time - b.at.time),
     gaps: entries.flatMap(({ index }) => gapsIn(index)),
@@ -121,10 +125,10 @@ function instructionsToday(session: string, { path, text, unrecordedFor }: Instr
   };
 }
 
-function textsAt(at: Position): string[] {
+function textsAt(at: Position, onGap?: OnGap): string[] {
   const events = eventsIn(
     { path: at.transcript, session: at.session },
-    { stores: [], from: at, until: at.offset },
+    { stores: [], from: at, until: at.offset, onGap },
   );
   return [...events].flatMap((event) => (event.kind === 'call' ? event.text : []));
 }

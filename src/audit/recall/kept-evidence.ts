@@ -33,6 +33,10 @@ export class KeptEvidence {
     return this;
   }
 
+  get revision(): string {
+    return this.#journal.revision;
+  }
+
   get gaps(): Gap[] {
     return this.#journal.gaps;
   }

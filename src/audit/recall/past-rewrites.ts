@@ -4,7 +4,7 @@ import { statementsOnlyIn } from '../../memory/content';
 import type { MemoryDocument } from '../../memory/document';
 import { entriesOf, type ParsedEntry } from '../../memory/entries';
 import { statementKey } from '../../memory/statements';
-import { textAfter } from '../../provenance/replay';
+import { textAfter } from '../../transcripts/replay';
 import { fatesOf, type Fates } from '../../rewrites/fates';
 import type { Write } from '../../transcripts/sessions';
 import { digest } from '../../transcripts/stamp';

@@ -2,16 +2,17 @@ import type { Locations } from '../../agents/agent';
 import { promptsSaying, type Unwritten } from '../../provenance/old-prompts';
 import type { EvidenceCandidate } from '../../provenance/search-result';
 import type { Gap } from '../../transcripts/event';
+import { stampAt } from '../../transcripts/stamp';
 
-/** Looks statements up in the client's prompt history. Only prompts older than a file count, so an answer holds. */
+/** Looks statements up in the client's prompt history. An answer is reused until that history changes. */
 export class PromptMatches {
   #known = new Map<string, EvidenceCandidate[]>();
   gaps: readonly Gap[] = [];
 
   /** For each statement, the prompts that say it, best first. */
   find(statements: readonly Unwritten[], locations: Locations): EvidenceCandidate[][] {
-    const keyOf = ({ text, before }: Unwritten): string =>
-      `${locations.promptFiles.join()}\0${before}\0${text}`;
+    const files = locations.promptFiles.map((path) => `${path} ${stampAt(path)}`).join();
+    const keyOf = ({ text, before }: Unwritten): string => `${files}\0${before}\0${text}`;
     const missing = statements.filter((statement) => !this.#known.has(keyOf(statement)));
     if (missing.length > 0) {
       const { prompts, gaps } = locations.prompts();

@@ -3,15 +3,12 @@ import type { Session } from '../../transcripts/sessions';
 import { digestOf } from '../../transcripts/stamp';
 
 interface Entry {
-  readonly files: readonly string[];
-  /** By the digest of their question, oldest first. */
+  readonly session: Session;
+  /** By the digest of their question. */
   readonly answers: Map<string, unknown>;
   readonly used: Set<string>;
   isChanged: boolean;
 }
-
-/** Answers that the last audit did not need may serve the next. More of them only fill the disk. */
-const MAX_UNUSED = 200;
 
 /** What was found in each session, by the session's revision and the question. It lives for one audit. */
 export class SearchCache {
@@ -33,33 +30,36 @@ export class SearchCache {
     entry.isChanged = true;
   }
 
+  /** Saves the new answers beside the old ones, so that a cancelled search loses nothing. */
   save(): void {
-    for (const [key, entry] of this.#entries) {
-      if (!entry.isChanged) continue;
-      const { answers, used, files } = entry;
-      const unused = [...answers.keys()].filter((question) => !used.has(question));
-      for (const question of unused.slice(0, -MAX_UNUSED)) answers.delete(question);
-      this.cache.put('searches', key, { value: answers, sources: files, holdsText: true });
-    }
+    for (const [key, entry] of this.#entries) if (entry.isChanged) this.#put(key, entry);
   }
 
-  /** Drops every session and revision that was not asked about. Text that left a transcript goes with them. */
-  dropOtherSessions(): void {
+  /** Saves the answers that were used, and drops all others. Text that left a transcript goes with them. */
+  saveOnlyUsed(): void {
+    for (const [key, entry] of this.#entries) {
+      const answers = new Map([...entry.answers].filter(([question]) => entry.used.has(question)));
+      if (entry.isChanged || answers.size < entry.answers.size) this.#put(key, { ...entry, answers });
+    }
     this.cache.keepOnly('searches', [...this.#entries.keys()]);
   }
 
-  /** The files that the sessions which were asked about come from. */
-  get sources(): string[] {
-    return [...new Set([...this.#entries.values()].flatMap(({ files }) => files))];
+  /** The sessions that were asked about. */
+  get sessions(): Session[] {
+    return [...this.#entries.values()].map(({ session }) => session);
   }
 
-  #entryOf({ id, revision, files }: Session): Entry {
-    const key = `${id} ${revision}`;
+  #put(key: string, { answers, session }: Entry): void {
+    this.cache.put('searches', key, { value: answers, sources: session.files, holdsText: true });
+  }
+
+  #entryOf(session: Session): Entry {
+    const key = `${session.id} ${session.revision}`;
     let entry = this.#entries.get(key);
     if (!entry) {
       const answers =
         (this.cache.get('searches', key) as Entry['answers'] | undefined) ?? new Map<string, unknown>();
-      this.#entries.set(key, (entry = { files, answers, used: new Set(), isChanged: false }));
+      this.#entries.set(key, (entry = { session, answers, used: new Set(), isChanged: false }));
     }
     return entry;
   }

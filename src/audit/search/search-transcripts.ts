@@ -3,7 +3,7 @@ import { replayWrites, searchWrites, tracerOf, type TraceOf } from '../../proven
 import { NO_CACHE, type Cache } from '../../transcripts/cache';
 import { mergeGaps, type Gap } from '../../transcripts/event';
 import type { JobRunner } from '../../transcripts/jobs';
-import type { Write, Transcripts } from '../../transcripts/sessions';
+import type { Session, Write, Transcripts } from '../../transcripts/sessions';
 import { SearchCache } from './search-cache';
 import { Searcher } from './searcher';
 
@@ -13,8 +13,8 @@ export interface Tracing {
   readonly over: (stores: readonly ParsedStore[]) => TraceOf;
   readonly writes: readonly Write[];
   readonly gaps: readonly Gap[];
-  /** The files that were searched. */
-  readonly sources: readonly string[];
+  /** The sessions that were searched, each with its context. */
+  readonly sessions: readonly Session[];
   /** Some of the gaps may be readable at the next try. */
   readonly isUnsure: boolean;
 }
@@ -34,13 +34,16 @@ export async function searchTranscripts(
   const searchCache = new SearchCache(cache);
   const searcher = new Searcher(transcripts, jobs, searchCache);
   const replayed = replay(changes);
-  const searches = await searchWrites(stores, replayed, searcher).finally(() => searchCache.save());
-  searchCache.dropOtherSessions();
+  const searches = await searchWrites(stores, replayed, searcher).catch((error: unknown) => {
+    searchCache.save();
+    throw error;
+  });
+  searchCache.saveOnlyUsed();
   return {
     over: (others) => tracerOf(others, replayed, searches),
     writes: changes,
     gaps: mergeGaps([...transcripts.gaps, ...searcher.gaps]),
-    sources: searchCache.sources,
+    sessions: searchCache.sessions,
     isUnsure: searcher.isUnsure,
   };
 }

@@ -1,5 +1,6 @@
 // Runs the searches of sessions as jobs, for whatever the cache does not hold.
 import { eventsOf } from '../../agents/registry';
+import { addTo } from '../../language/groups';
 import { memoized } from '../../language/memoized';
 import { documentWriteFinder, firstWritesOf, type ReadPassage } from '../../provenance/document-origins';
 import type { ClaimSearchState } from '../../provenance/search-result';
@@ -8,7 +9,7 @@ import { searchSession, type Query, type QueryResult } from '../../provenance/se
 import { NO_CACHE } from '../../transcripts/cache';
 import type { Gap, Position } from '../../transcripts/event';
 import type { Job, JobRunner } from '../../transcripts/jobs';
-import type { DocumentWrite, Session, Transcripts } from '../../transcripts/sessions';
+import type { DocumentWrite, OnGap, Session, Transcripts } from '../../transcripts/sessions';
 import { digestOf } from '../../transcripts/stamp';
 import { SearchCache } from './search-cache';
 
@@ -54,7 +55,7 @@ export class Searcher implements SessionSearcher {
       const session = this.#sessionWithId(query.session);
       const known = this.cache.get(session, questionOf(query)) as QueryResult | undefined;
       if (known) results.set(query, known);
-      else if (!missing.get(session)?.push(query)) missing.set(session, [query]);
+      else addTo(missing, session, query);
     }
     const bytes = [...missing.keys()].reduce((sum, session) => sum + session.bytes, 0);
     let done = 0;
@@ -88,12 +89,17 @@ export class Searcher implements SessionSearcher {
       const known =
         writes.length > 0 ? (this.cache.get(...keyOf(passage)) as Position | null | undefined) : null;
       if (known) found.set(passage, known);
-      else if (known === undefined && !missing.get(revision)?.push(passage)) missing.set(revision, [passage]);
+      else if (known === undefined) addTo(missing, revision, passage);
     }
+    const onGap: OnGap = (gap, mayPass = false) => {
+      this.gaps.push(gap);
+      this.isUnsure ||= mayPass;
+    };
     for (const group of missing.values()) {
       const { writes } = this.#writesTo(group[0]?.about ?? '');
-      for (const [passage, at] of await firstWritesOf(group, writes, this.jobs.checkCancelled))
+      for (const [passage, at] of await firstWritesOf(group, writes, this.jobs.checkCancelled, onGap))
         found.set(passage, at);
+      if (this.isUnsure) continue;
       for (const passage of group) this.cache.set(...keyOf(passage), found.get(passage) ?? null);
     }
     return found;

@@ -1,4 +1,4 @@
-import type { Operation, Replacement } from '../transcripts/sessions';
+import type { Operation, Replacement, Write } from './sessions';
 
 /** A replacement everywhere multiplies a text. One that could pass this length is not replayed. */
 const MAX_REPLAY_LENGTH = 16 * 2 ** 20;
@@ -9,6 +9,17 @@ export function textAfter(operation: Operation, before: string | undefined): str
   if (operation.kind === 'remove') return '';
   if (operation.kind === 'append') return (before ?? '') + operation.text;
   return operation.kind === 'replace' ? operation.replacements.reduce(replace, before) : undefined;
+}
+
+/** The file's text after each of these writes that changed only a part of it. */
+export function* textsAfterEdits(writes: readonly Write[]): Generator<string, void> {
+  const latest = new Map<string, string | undefined>();
+  for (const { store, file, before, operation } of writes) {
+    const path = `${store}/${file}`;
+    const after = textAfter(operation, before ?? latest.get(path));
+    latest.set(path, after);
+    if (operation.kind === 'replace' && after) yield after;
+  }
 }
 
 function replace(text: string | undefined, { from, to, all, line }: Replacement): string | undefined {
