@@ -3,7 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { AGENTS, openPlace } from '../../src/agents/registry';
-import { textAfter } from '../../src/provenance/replay';
+import { textAfter } from '../../src/transcripts/replay';
 import { MemoryCache } from '../../src/transcripts/cache';
 import { JobRunner } from '../../src/transcripts/jobs';
 import { project, summary } from '../support/project';
