@@ -1,5 +1,6 @@
 // What Memblame needs to know of an agent. Each adapter implements it in one folder, and registry.ts lists them.
 import type { Translatable } from '../language/translatable';
+import type { Layout } from '../memory/layout';
 import type { Cache } from '../transcripts/cache';
 import type { Event, Gap, Position, Message } from '../transcripts/event';
 import type { Job, JobRunner } from '../transcripts/jobs';
@@ -15,6 +16,11 @@ export interface Agent extends Partial<Capabilities> {
   configDir(options: Pick<LocateOptions, 'configDir' | 'home' | 'env'>): string;
   /** Where it keeps what belongs to some workspaces. It audits no transcript, so it is quick. */
   locate(options: LocateOptions): Locations;
+  /**
+   * The layout of a folder that it knows as one of its stores. It is asked by path, since a lock, an undo record
+   * or a folder to compare names nothing else. The folder may be gone.
+   */
+  layoutAt?(folder: string): Layout | undefined;
   /** In order of time. What cannot be read is a gap: it never throws. It may run in another thread than `locate`. */
   events(session: Session, onGap?: OnGap): Iterable<Event> | AsyncIterable<Event>;
   /** The id of the session that a transcript belongs to, even if the file is gone. Undefined for another agent's file. */

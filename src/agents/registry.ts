@@ -1,5 +1,6 @@
 // The one place that imports an adapter. The rest of Memblame asks all agents at once, through these functions.
 import { homedir } from 'node:os';
+import type { Layout } from '../memory/layout';
 import type { Event } from '../transcripts/event';
 import type { CheckCancelled } from '../transcripts/jobs';
 import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
@@ -15,6 +16,7 @@ import type {
 } from './agent';
 import type { Capabilities } from './capabilities';
 import { claudeCode } from './claude-code';
+import { LAYOUT as CLAUDE_CODE_LAYOUT } from './claude-code/layout';
 import { managedAgents } from './managed-agents';
 
 export const AGENTS: readonly Agent[] = [claudeCode];
@@ -70,6 +72,11 @@ export function locate(options: LocateOptions): Locations {
       return joinTranscripts(read);
     },
   };
+}
+
+/** A folder that no agent claims has Claude Code's layout, because a setting can move its memory anywhere. */
+export function layoutAt(folder: string): Layout {
+  return AGENTS.flatMap((agent) => agent.layoutAt?.(folder) ?? [])[0] ?? CLAUDE_CODE_LAYOUT;
 }
 
 /** The folders in which an agent reads whatever it finds. */

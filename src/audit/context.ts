@@ -1,5 +1,5 @@
 import type { Locations, Machine } from '../agents/agent';
-import { memoryFolders, thisMachine } from '../agents/registry';
+import { layoutAt, memoryFolders, thisMachine } from '../agents/registry';
 import { BUILD, DiskCache } from '../history/disk-cache';
 import type { Settings } from '../history/settings';
 import { isStateInside } from '../history/state-folder';
@@ -55,6 +55,6 @@ export class AuditContext {
     const last = this.#replay;
     if (last?.changes.length === changes.length && changes.every((one, at) => one === last.changes[at]))
       return last.replay;
-    return (this.#replay = { changes, replay: replayWrites(changes) }).replay;
+    return (this.#replay = { changes, replay: replayWrites(changes, layoutAt) }).replay;
   };
 }

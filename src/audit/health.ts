@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import type { Workspace } from '../agents/agent';
-import { loadOf } from '../agents/claude-code/index-load';
+import { layoutAt } from '../agents/registry';
 import { memoized } from '../language/memoized';
-import { isIndexFile } from '../memory/document';
+import { loadOf } from '../memory/index-load';
+import { isIndexFile } from '../memory/layout';
 import { findingsOnStore } from '../rules/health-findings';
 import { urgencyOf, type Finding, type RuleSettings } from '../rules/rule';
 import type { WholeStore, WorkspaceToday } from '../rules/store-rule';
@@ -20,15 +21,17 @@ export function withHealth(
   request: { workspaces: readonly Workspace[]; settings: RuleSettings; disk: DiskFacts },
 ): Store {
   const reach = store.kind === 'memory' && !isPartial ? 'all' : 'secrets';
-  const index = reach === 'all' ? documents.find(({ file }) => isIndexFile(file)) : undefined;
-  const load = index ? loadOf(index.text) : null;
+  const layout = layoutAt(store.path);
+  const index = reach === 'all' ? documents.find(({ file }) => isIndexFile(file, layout)) : undefined;
+  const limits = layout.index?.limits;
+  const load = index && limits ? loadOf(index.text, limits) : null;
   const { disk } = request;
   const workspaces = request.workspaces
     .filter(({ path }) => disk.exists(path))
     .map(({ path }) => workspaceToday(path, disk));
   const isOnDisk = (path: string): boolean =>
     disk.exists(join(store.path, path)) || workspaces.some(({ has }) => has(path));
-  const whole = { documents, entries, load, trace, isOnDisk, workspaces };
+  const whole = { documents, entries, index, load, trace, isOnDisk, workspaces };
 
   const found = findingsOnStore(whole, reach, request.settings);
   // The cut is about the file. On a statement it would put a warning, and a way to delete, on a blameless line.

@@ -1,10 +1,10 @@
 import { basename, dirname } from 'node:path';
-import { lockRulesAt } from '../agents/registry';
+import { layoutAt, lockRulesAt } from '../agents/registry';
 import { hasPinnedIndexLines } from '../history/locked-index-lines';
 import { isIntact, lockedPart, locksOn, missingDenyRules, nameOf, spanOf, type Lock } from '../history/locks';
 import { msg } from '../language/translatable';
-import { isIndexFile } from '../memory/document';
 import { bodyOf } from '../memory/entries';
+import { isIndexFile } from '../memory/layout';
 import { findingsOnLock } from '../rules/findings';
 import type { BrokenLock } from '../rules/lock-broken';
 import type { RuleSettings } from '../rules/rule';
@@ -23,7 +23,8 @@ export function withLocks(
     const { documents = [], isPartial } = memory.stores.find(({ path }) => path === store.path) ?? {};
     // Otherwise the index may be there and not have been read.
     const hasIndex = store.kind === 'memory' && !isPartial;
-    const index = documents.find(({ file }) => isIndexFile(file))?.text ?? null;
+    const layout = layoutAt(store.path);
+    const index = documents.find(({ file }) => isIndexFile(file, layout))?.text ?? null;
     const damageTo = (lock: Lock, text: string | null): BrokenLock['damage'] | undefined => {
       if (!isIntact(lock, text)) return lockedPart(lock, text) === null ? 'gone' : 'text';
       if (hasIndex && !hasPinnedIndexLines(lock, index)) return 'index-line';

@@ -37,7 +37,13 @@ export function readStores(locations: Locations, unsaved: Readonly<Record<string
     });
     unparsed.set(path, read.unparsed);
     gaps.push(...read.gaps, ...documents.flatMap(({ file, text }) => nestingGap(join(path, file), text)));
-    return { path, label, kind: globs ? 'instructions' : 'memory', documents, entries: entriesOf(documents) };
+    return {
+      path,
+      label,
+      kind: globs ? 'instructions' : 'memory',
+      documents,
+      entries: entriesOf(documents, read.layout),
+    };
   };
   const stores = locations.stores
     .filter(({ path }) => isFolder(path))

@@ -34,7 +34,7 @@ export interface Store {
   /** `instructions` are the other files that an agent loads, such as CLAUDE.md. People write those too. */
   readonly kind: 'memory' | 'instructions';
   readonly entries: readonly Entry[];
-  /** How much of its index the agent loads; missing if it has none. */
+  /** How much of its index the agent loads; missing if it has none, or the agent has no limit. */
   readonly index?: IndexLoad & { readonly file: string };
   /** Those with no statement to sit on. */
   readonly findings: readonly (Finding & {
@@ -76,7 +76,7 @@ export interface Statement {
   readonly haltKind: HaltKind | null;
   /** Its halting clauses alone. */
   readonly orders: readonly string[];
-  /** The files of the store that a line of `MEMORY.md` links to. */
+  /** The files of the store that a line of the index links to. */
   readonly links: readonly string[];
   readonly written: Place | null;
   /** It has had a small edit since its write. Its source and findings are those of the words that were written. */

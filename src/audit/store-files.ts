@@ -3,9 +3,11 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node
 import { join, relative, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import type { StoreLocation } from '../agents/agent';
+import { layoutAt } from '../agents/registry';
 import { msg, type Translatable } from '../language/translatable';
+import { isIndexFile, type Layout } from '../memory/layout';
 import { isFolder, PERMISSION_BITS, realPath } from '../transcripts/disk';
-import { isIndexFile, type MemoryDocument } from '../memory/document';
+import type { MemoryDocument } from '../memory/document';
 import { excessOf, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
 import { NOT_TEXT, unreadable, type Gap } from '../transcripts/event';
 
@@ -47,7 +49,8 @@ export function readStore(
   store: string,
   globs?: readonly string[],
   ignore: readonly string[] = [],
-): { files: StoreFile[]; unparsed: UnparsedFile[]; gaps: Gap[] } {
+): { layout: Layout; files: StoreFile[]; unparsed: UnparsedFile[]; gaps: Gap[] } {
+  const layout = layoutAt(store);
   const files: StoreFile[] = [];
   const unparsed: UnparsedFile[] = [];
   const gaps: Gap[] = [];
@@ -75,11 +78,11 @@ export function readStore(
   let room = MAX_STORE_MB * 2 ** 20;
   let leftOut = 0;
   // The agent loads the index in every session, so it is always read.
-  const others = MAX_STORE_FILES - names.filter(isIndexFile).length;
+  const others = MAX_STORE_FILES - names.filter((file) => isIndexFile(file, layout)).length;
   let tried = 0;
   for (const file of names.sort()) {
     const path = join(store, file);
-    if (!isIndexFile(file) && (tried++ >= others || room <= 0)) {
+    if (!isIndexFile(file, layout) && (tried++ >= others || room <= 0)) {
       leftOut++;
       continue;
     }
@@ -109,7 +112,7 @@ export function readStore(
     }
   }
   if (leftOut > 0) gaps.push({ path: store, reason: room <= 0 ? overSize(leftOut) : overCount(leftOut) });
-  return { files, unparsed, gaps };
+  return { layout, files, unparsed, gaps };
 }
 
 function overSize(leftOut: number): Translatable {

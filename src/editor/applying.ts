@@ -39,8 +39,10 @@ export class Applier {
   async restore(plan: Plan, retry: Retry): Promise<boolean> {
     if (this.refusedAsUnsaved(plan.files, retry)) return false;
     const lines = changedLinesOf(plan.files);
-    await this.apply(plan, [...describeRestoration(plan), ...describeChangedLines(lines)], () =>
-      this.#showingLines(lines),
+    await this.apply(
+      plan,
+      [...describeRestoration(plan), ...describeChangedLines(lines, this.audit.snapshot?.layouts)],
+      () => this.#showingLines(lines),
     );
     return true;
   }
@@ -85,7 +87,10 @@ export class Applier {
     const done = await this.worker.call('editing.undo', { id: next.id, stores, side });
     await this.#showResult(done.files);
     const lines = changedLinesOf(done.files);
-    inform([...describeUndo(done), ...describeChangedLines(lines)].join(' '), this.#showingLines(lines));
+    inform(
+      [...describeUndo(done), ...describeChangedLines(lines, this.audit.snapshot?.layouts)].join(' '),
+      this.#showingLines(lines),
+    );
   }
 
   /** Changing a file under unsaved edits would make the person choose which of the two to lose. */

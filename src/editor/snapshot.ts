@@ -35,6 +35,7 @@ export class Snapshot implements WindowAudit {
   readonly report: Report;
   readonly review: Review;
   readonly locations: readonly StoreLocation[];
+  readonly layouts: WindowAudit['layouts'];
   readonly owners: WindowAudit['owners'];
   readonly hadMemory: boolean;
   readonly worthALook: readonly string[];
@@ -50,6 +51,7 @@ export class Snapshot implements WindowAudit {
     this.report = look.report;
     this.review = look.review;
     this.locations = look.locations;
+    this.layouts = look.layouts;
     this.owners = look.owners;
     this.hadMemory = look.hadMemory;
     this.worthALook = look.worthALook;

@@ -1,6 +1,8 @@
 // The index lines of a locked file, which its lock covers too.
-import { INDEX_FILE, linesOf } from '../memory/document';
-import { entriesOf } from '../memory/entries';
+import { layoutAt } from '../agents/registry';
+import { linesOf } from '../memory/document';
+import { indexLinesIn } from '../memory/entries';
+import { indexFileOf } from '../memory/layout';
 import type { Lock, Pinned } from './locks';
 
 /** An index line, with the indented lines that continue it. Lines are 1-based and inclusive. */
@@ -14,13 +16,12 @@ export interface IndexLine {
 
 const LIST_MARKER = /^\s*(?:[-*+]|\d+[.)])\s/;
 
-export function indexLinesOf(file: string, index: string | null): IndexLine[] {
+export function indexLinesOf(
+  { store, file }: Pick<Lock, 'store' | 'file'>,
+  index: string | null,
+): IndexLine[] {
   const lines = linesOf(index ?? '');
-  return entriesOf([
-    { file: INDEX_FILE, text: index ?? '' },
-    { file, text: '' },
-  ])
-    .flatMap(({ kind, statements }) => (kind === 'index' ? statements : []))
+  return indexLinesIn({ file: indexFileOf(layoutAt(store)), text: index ?? '' }, [file])
     .filter(({ links }) => links.includes(file))
     .map(({ line, endLine, links }) => {
       const own = withoutAppended(lines.slice(line - 1, endLine));
@@ -32,7 +33,7 @@ export function indexLinesOf(file: string, index: string | null): IndexLine[] {
 export function indexChanges(lock: Lock, index: string | null): { missing: Pinned[]; added: IndexLine[] } {
   // A file that was locked with no index line may get one.
   if (lock.indexLines.length === 0) return { missing: [], added: [] };
-  const now = indexLinesOf(lock.file, index);
+  const now = indexLinesOf(lock, index);
   const pinned = lock.indexLines.map(({ bytes }) =>
     wordingOf(linesOf(Buffer.from(bytes, 'base64').toString())),
   );
@@ -50,7 +51,7 @@ export function hasPinnedIndexLines(lock: Lock, index: string | null): boolean {
 /** Whether going from one index to another changes the file's lines, other than back to the pinned ones. */
 export function changesIndexLines(lock: Lock, before: string | null, after: string | null): boolean {
   const wordings = (index: string | null): string =>
-    indexLinesOf(lock.file, index)
+    indexLinesOf(lock, index)
       .map(({ wording }) => wording)
       .sort()
       .join('\n');

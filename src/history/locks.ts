@@ -1,5 +1,6 @@
 // `locks.json`, whose form docs/protecting.md promises.
 import { join } from 'node:path';
+import { layoutAt } from '../agents/registry';
 import { shownSubject } from '../language/stored-words';
 import { sameContent } from '../memory/content';
 import { sectionSpans, type SectionSpan } from '../memory/section-spans';
@@ -11,14 +12,14 @@ import { isStrings, readJson, readState, writeJson } from './state-folder';
 export interface Pinned {
   /** In base64. */
   readonly bytes: string;
-  /** For lines of `MEMORY.md`: the hash of the line that followed them, which finds their place again. */
+  /** For lines of the index: the hash of the line that followed them, which finds their place again. */
   readonly next: string | null;
 }
 
 export interface Lock extends Pinned {
   readonly store: string;
   readonly file: string;
-  /** The title of a section of `MEMORY.md`; null for a whole file. */
+  /** The title of a section of the index; null for a whole file. */
   readonly section: string | null;
   readonly time: string;
   readonly mode: number | null;
@@ -77,7 +78,7 @@ export function englishNameOf({ file, section }: Pick<Lock, 'file' | 'section'>)
 /** A locked section in its file's text. Of several with its title, one that is intact counts. */
 export function spanOf(lock: Lock, text: string): SectionSpan | undefined {
   const named = sectionSpans(text, lock.file).filter(({ title }) => title === lock.section);
-  return named.find((span) => sameContent(pinnedText(lock), span.text)) ?? named[0];
+  return named.find((span) => sameContent(pinnedText(lock), span.text, layoutAt(lock.store))) ?? named[0];
 }
 
 /** What stands in a lock's place in its file's text; null if nothing does. */
@@ -88,7 +89,7 @@ export function lockedPart(lock: Lock, text: string | null): string | null {
 }
 
 export function isIntact(lock: Lock, text: string | null): boolean {
-  return sameContent(pinnedText(lock), lockedPart(lock, text));
+  return sameContent(pinnedText(lock), lockedPart(lock, text), layoutAt(lock.store));
 }
 
 export function missingDenyRules({ rules, ownRules = [] }: Lock, read: ReadDenyRules): DenyRule[] {

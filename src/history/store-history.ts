@@ -1,7 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { join } from 'node:path';
+import { layoutAt } from '../agents/registry';
 import { masked } from '../language/secrets';
 import { sameContent, statementsOnlyIn } from '../memory/content';
+import type { Layout } from '../memory/layout';
 import type { Gap, Position } from '../transcripts/event';
 import { Journal } from './journal';
 import { folderOfStore } from './state-folder';
@@ -92,6 +94,7 @@ export function isCounted({ writer, asked, cosmetic }: FileVersion): boolean {
 
 /** Every version seen of one store's files. What changes it is for use inside `changeState`. */
 export class StoreHistory {
+  readonly layout: Layout;
   readonly #log: Journal<FileVersion>;
   readonly #contents: Journal<string>;
   #versions = new Map<string, FileVersion>();
@@ -101,6 +104,7 @@ export class StoreHistory {
     stateDir: string,
     readonly store: string,
   ) {
+    this.layout = layoutAt(store);
     const folder = folderOfStore(stateDir, store);
     this.#log = new Journal(join(folder, 'versions.jsonl'));
     this.#contents = new Journal(join(folder, 'contents.jsonl'));
@@ -180,7 +184,8 @@ export class StoreHistory {
         if (sight.writer === 'baseline') return version;
         const earlier = this.bytesOf(this.latest(sight.file));
         const [before, after] = [earlier?.toString() ?? null, bytes?.toString() ?? null];
-        if (earlier !== undefined && sameContent(before, after)) return { ...version, cosmetic: true };
+        if (earlier !== undefined && sameContent(before, after, this.layout))
+          return { ...version, cosmetic: true };
         return sight.writer === 'memblame' ? { ...version, ...willed(before, after) } : version;
       });
     this.#put(versions);

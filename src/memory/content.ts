@@ -1,17 +1,14 @@
+import { memoized } from '../language/memoized';
 import { linesOf } from './document';
 import { frontmatterOf, type Field } from './frontmatter';
+import type { Layout } from './layout';
 import { parseMemory, statementKey, type ParsedStatement } from './statements';
 
-/** The client adds these to a file whenever it saves one. Any other value is text that the model reads. */
-const STAMPS = new Map([
-  ['originsessionid', /^[\da-f-]{1,36}$/i],
-  ['modified', /^\d{4}-\d\d-\d\d(?:[T ][\d:.]{5,18}(?:Z|[+-][\d:]{2,5})?)?$/],
-  ['node_type', /^memory$/],
-]);
+const wholeMatcherOf = memoized((pattern) => new RegExp(`^(?:${pattern})$`));
 const SLUG = /^[a-z\d_-]*$/;
 
-/** The lines that say something, without the client's stamps and its reshuffling of the frontmatter. */
-export function contentOf(text: string | null): string[] {
+/** The lines that say something, without the agent's stamps and its reshuffling of the frontmatter. */
+export function contentOf(text: string | null, { stamps, slugField }: Layout): string[] {
   const lines = linesOf(text ?? '');
   const frontmatter = frontmatterOf(lines);
   const fields = [...(frontmatter?.fields ?? [])];
@@ -24,8 +21,11 @@ export function contentOf(text: string | null): string[] {
   return [
     ...fields
       .map(([key, field]) => ({ key, value: valueOf(field, lines) }))
-      .filter(({ key, value }) => !STAMPS.get(key)?.test(value))
-      .map(({ key, value }) => `${key}: ${key === 'name' ? slugOf(value) : value}`)
+      .filter(
+        ({ key, value }) =>
+          !stamps.some(({ field, pattern }) => field === key && wholeMatcherOf(pattern).test(value)),
+      )
+      .map(({ key, value }) => `${key}: ${key === slugField ? slugOf(value) : value}`)
       .sort(),
     ...rest.map((line) => line.trimEnd()).filter(Boolean),
   ];
@@ -39,9 +39,9 @@ function valueOf({ line, endLine, value }: Field, lines: readonly string[]): str
     : value;
 }
 
-function nameIn(text: string | null): string {
+function valueIn(text: string | null, key: string): string {
   const lines = linesOf(text ?? '');
-  const field = frontmatterOf(lines)?.fields.get('name');
+  const field = frontmatterOf(lines)?.fields.get(key);
   return field ? valueOf(field, lines) : '';
 }
 
@@ -49,22 +49,26 @@ function slugOf(name: string): string {
   return (name.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-');
 }
 
-/** Whether `name` changed other than by the client making a slug of it. A slug leaves out all but ASCII. */
-export function isRenamed(before: string | null, after: string | null): boolean {
-  const [was, is] = [nameIn(before), nameIn(after)];
+/** Whether the name changed other than by the agent making a slug of it. A slug leaves out all but ASCII. */
+export function isRenamed(before: string | null, after: string | null, { slugField }: Layout): boolean {
+  if (slugField === undefined) return false;
+  const [was, is] = [valueIn(before, slugField), valueIn(after, slugField)];
   return was !== is && !(SLUG.test(is) && slugOf(was) === slugOf(is));
 }
 
 /** Equal but for stamps, line endings and blank lines. The order matters, as a name only becomes a slug. Null is no file. */
-export function sameContent(before: string | null, after: string | null): boolean {
+export function sameContent(before: string | null, after: string | null, layout: Layout): boolean {
   if (before === after || before === null || after === null) return before === after;
-  return contentOf(before).join('\n') === contentOf(after).join('\n') && !isRenamed(before, after);
+  return (
+    contentOf(before, layout).join('\n') === contentOf(after, layout).join('\n') &&
+    !isRenamed(before, after, layout)
+  );
 }
 
 /** The lines of content that `text` has and `other` lacks. */
-export function linesOnlyIn(text: string | null, other: string | null): string[] {
-  const known = new Set(contentOf(other));
-  return contentOf(text).filter((line) => !known.has(line));
+export function linesOnlyIn(text: string | null, other: string | null, layout: Layout): string[] {
+  const known = new Set(contentOf(other, layout));
+  return contentOf(text, layout).filter((line) => !known.has(line));
 }
 
 export function statementsOnlyIn(text: string | null, other: string | null): ParsedStatement[] {

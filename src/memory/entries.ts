@@ -1,18 +1,21 @@
 import { posix } from 'node:path';
-import { isIndexFile, type MemoryDocument } from './document';
+import type { MemoryDocument } from './document';
+import { isIndexFile, type Layout } from './layout';
 import { isIndexLine, linksIn, resolverFor, type Resolve } from './links';
 import { parseMemory, type ParsedDocument, type ParsedStatement } from './statements';
 
-/** `section` is a heading's notes inline in `MEMORY.md`; `index` holds all of that file's index lines. */
+/** `section` is a heading's notes inline in the index; `index` holds all of that file's index lines. */
 export type EntryKind = 'topic' | 'section' | 'index';
 
 export interface EntryStatement extends ParsedStatement {
-  /** The files of the store that it links to. Filled only inside `MEMORY.md`. */
+  /** The files of the store that it links to. Filled only inside the index. */
   readonly links: readonly string[];
 }
 
 export interface ParsedEntry {
   readonly file: string;
+  /** That of its store. */
+  readonly layout: Layout;
   readonly kind: EntryKind;
   readonly title: string;
   /** A section runs from its heading to the line before the next; the others span their file. */
@@ -26,16 +29,30 @@ export interface ParsedEntry {
   readonly statements: readonly EntryStatement[];
 }
 
+type EntryContent = Omit<ParsedEntry, 'layout'>;
+
 /** The entries of one store, in the order of its documents. */
-export function entriesOf(documents: readonly MemoryDocument[]): ParsedEntry[] {
+export function entriesOf(documents: readonly MemoryDocument[], layout: Layout): ParsedEntry[] {
   const resolve = resolverFor(documents.map(({ file }) => file));
   return documents.flatMap(({ file, text }) => {
     const parsed = parseMemory(text);
-    return isIndexFile(file) ? indexEntries(file, parsed, resolve) : [topicEntry(file, parsed)];
+    const entries = isIndexFile(file, layout)
+      ? indexEntries(file, parsed, resolve)
+      : [topicEntry(file, parsed, layout)];
+    return entries.map((entry) => ({ ...entry, layout }));
   });
 }
 
-function topicEntry(file: string, parsed: ParsedDocument): ParsedEntry {
+/** The lines of an index that are there to list a file. `others` are the files that its links may mean. */
+export function indexLinesIn(
+  { file, text }: MemoryDocument,
+  others: readonly string[] = [],
+): readonly EntryStatement[] {
+  const entries = indexEntries(file, parseMemory(text), resolverFor([file, ...others]));
+  return entries.find(({ kind }) => kind === 'index')?.statements ?? [];
+}
+
+function topicEntry(file: string, parsed: ParsedDocument, { originField }: Layout): EntryContent {
   const field = (key: string): string | undefined => parsed.frontmatter?.fields.get(key)?.value || undefined;
   return {
     kind: 'topic',
@@ -43,12 +60,12 @@ function topicEntry(file: string, parsed: ParsedDocument): ParsedEntry {
     title: field('name') ?? (parsed.headings[0]?.text || posix.parse(file).name),
     description: field('description'),
     type: field('type'),
-    originSession: field('originsessionid'),
+    originSession: originField && field(originField),
     statements: parsed.statements.map((statement) => ({ links: [], ...statement })),
   };
 }
 
-function indexEntries(file: string, parsed: ParsedDocument, resolve: Resolve): ParsedEntry[] {
+function indexEntries(file: string, parsed: ParsedDocument, resolve: Resolve): EntryContent[] {
   const indexLines: EntryStatement[] = [];
   const notesByHeading = new Map<number, EntryStatement[]>();
   let heading = -1;
@@ -60,7 +77,7 @@ function indexEntries(file: string, parsed: ParsedDocument, resolve: Resolve): P
     else if (notesByHeading.has(heading)) notesByHeading.get(heading)?.push(linked);
     else notesByHeading.set(heading, [linked]);
   }
-  const sections = [...notesByHeading].map(([at, statements]): ParsedEntry => {
+  const sections = [...notesByHeading].map(([at, statements]): EntryContent => {
     const line = parsed.headings[at]?.line ?? (parsed.frontmatter?.endLine ?? 0) + 1;
     const endLine = (parsed.headings[at + 1]?.line ?? parsed.lines.length + 1) - 1;
     const title = parsed.headings[at]?.text || `Notes in ${file}`;
@@ -76,7 +93,7 @@ function span(
   parsed: ParsedDocument,
   line: number,
   endLine: number,
-): Omit<ParsedEntry, 'kind' | 'title' | 'statements'> {
+): Omit<EntryContent, 'kind' | 'title' | 'statements'> {
   const text = parsed.lines.slice(line - 1, endLine).join('\n');
   return { file, line, endLine, text, description: undefined, type: undefined, originSession: undefined };
 }

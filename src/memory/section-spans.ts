@@ -1,8 +1,7 @@
-import { INDEX_FILE } from './document';
-import { entriesOf } from './entries';
+import { indexLinesIn } from './entries';
 import { parseMemory } from './statements';
 
-/** A heading of `MEMORY.md`, or the part above the first, whether or not it has notes. Lines are 1-based and inclusive. */
+/** A heading of an index, or the part above the first, whether or not it has notes. Lines are 1-based and inclusive. */
 export interface SectionSpan {
   /** As its entry has it. */
   readonly title: string;
@@ -14,13 +13,9 @@ export interface SectionSpan {
   readonly text: string;
 }
 
-export function sectionSpans(text: string, file = INDEX_FILE): SectionSpan[] {
+export function sectionSpans(text: string, file: string): SectionSpan[] {
   const { lines, headings, frontmatter } = parseMemory(text);
-  const listed = new Set(
-    entriesOf([{ file, text }])
-      .flatMap(({ kind, statements }) => (kind === 'index' ? statements : []))
-      .flatMap(({ line, endLine }) => range(line, endLine)),
-  );
+  const listed = new Set(indexLinesIn({ file, text }).flatMap(({ line, endLine }) => range(line, endLine)));
   const starts = [{ line: (frontmatter?.endLine ?? 0) + 1, text: '' }, ...headings];
   return starts.map(({ line, text: heading }, at) => {
     const endLine = (starts[at + 1]?.line ?? lines.length + 1) - 1;

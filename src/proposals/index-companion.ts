@@ -31,20 +31,23 @@ export class IndexHistory {
   /** The index, with the entry's line as it was with the text that comes back. */
   following(entry: Returning, index: Buffer | null): Buffer | null {
     const { file, exists } = entry;
-    if (!exists.after) return unlisted(file, index);
+    const { layout } = this.history;
+    if (!exists.after) return unlisted(file, index, layout);
     const earlier = entry.action === 'revert' ? this.#beforeChange(entry) : this.#before(entry).bytes;
-    if (earlier && mentionsOf(file, earlier).length > 0) {
-      if (mentionsOf(file, index).length > 0) return index && withListingOf(file, earlier, index);
-      return withLinesOf(file, earlier, index);
+    if (earlier && mentionsOf(file, earlier, layout).length > 0) {
+      if (mentionsOf(file, index, layout).length > 0)
+        return index && withListingOf(file, earlier, index, layout);
+      return withLinesOf(file, earlier, index, layout);
     }
     if (entry.action === 'restore') return exists.before ? index : this.#relisted(file, index);
     // The line came with the change that is reverted.
-    return earlier === undefined ? index : unlisted(file, index);
+    return earlier === undefined ? index : unlisted(file, index, layout);
   }
 
   /** A revert leaves the person's own edits of the line alone. Undefined if the line stays as it is. */
   #beforeChange(entry: Returning): Buffer | null | undefined {
-    const textIn = (bytes: Buffer | null | undefined): string => listingText(entry.file, bytes ?? null);
+    const textIn = (bytes: Buffer | null | undefined): string =>
+      listingText(entry.file, bytes ?? null, this.history.layout);
     const textAt = (at: number): string => textIn(this.history.bytesOf(this.#versions[at]));
     const now = textAt(this.#versions.length - 1);
     if (this.#reviewed !== undefined && textIn(this.#reviewed) !== now) return this.#reviewed;
@@ -72,10 +75,12 @@ export class IndexHistory {
 
   /** From the latest index that had a line for it. */
   #relisted(file: string, index: Buffer | null): Buffer | null {
-    if (mentionsOf(file, index).length > 0) return index;
+    const { layout } = this.history;
+    if (mentionsOf(file, index, layout).length > 0) return index;
     for (const version of this.#versions.toReversed()) {
       const earlier = this.history.bytesOf(version);
-      if (earlier && mentionsOf(file, earlier).length > 0) return withLinesOf(file, earlier, index);
+      if (earlier && mentionsOf(file, earlier, layout).length > 0)
+        return withLinesOf(file, earlier, index, layout);
     }
     return index;
   }

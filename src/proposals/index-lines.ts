@@ -1,6 +1,7 @@
 import { joinBytes, splitBytes, textOf, type ByteLine } from '../edits/byte-lines';
-import { INDEX_FILE, linesOf } from '../memory/document';
+import { linesOf } from '../memory/document';
 import { entriesOf } from '../memory/entries';
+import { indexFileOf, type IndexLayout, type Layout } from '../memory/layout';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 import { parseMemory, type ParsedStatement } from '../memory/statements';
 import { Draft, linesIn, type LineRange } from './draft';
@@ -8,21 +9,21 @@ import { hookOf } from './link-cuts';
 import { listingsOf, unlist } from './listings';
 
 /** The statements of an index that link to a file. */
-export function mentionsOf(file: string, index: Buffer | null): ParsedStatement[] {
+export function mentionsOf(file: string, index: Buffer | null, layout: Layout): ParsedStatement[] {
   const resolve = resolverFor([file]);
   return parseMemory(index?.toString() ?? '').statements.filter(({ text }) =>
-    linksIn(text, INDEX_FILE, resolve).some((link) => link.file === file),
+    linksIn(text, indexFileOf(layout), resolve).some((link) => link.file === file),
   );
 }
 
 /** Puts a file's lines back where an earlier index had them: below the nearest line that is still there. */
-export function withLinesOf(file: string, earlier: Buffer, index: Buffer | null): Buffer {
+export function withLinesOf(file: string, earlier: Buffer, index: Buffer | null, layout: Layout): Buffer {
   const old = splitBytes(earlier).lines;
   const { mark, lines: now } = splitBytes(index ?? Buffer.alloc(0));
   const lines = [...now];
   const positionOf = ({ content }: ByteLine): number =>
     content.trim() === '' ? -1 : lines.findIndex((line) => line.content === content);
-  for (const { line, endLine } of mentionsOf(file, earlier)) {
+  for (const { line, endLine } of mentionsOf(file, earlier, layout)) {
     const above = old.slice(0, line - 1).findLastIndex((one) => positionOf(one) >= 0);
     const below = old.slice(endLine).find((one) => positionOf(one) >= 0);
     const anchor = old[above];
@@ -45,16 +46,16 @@ interface Listed extends LineRange {
   readonly part?: { readonly start: number; readonly end: number };
 }
 
-function listedAt(file: string, index: Buffer | null): Listed[] {
+function listedAt(file: string, index: Buffer | null, layout: Layout): Listed[] {
   const resolve = resolverFor([file]);
   const lines = linesOf(index?.toString() ?? '');
-  return mentionsOf(file, index).flatMap((statement): Listed[] => {
-    const all = linksIn(statement.text, INDEX_FILE, resolve);
+  return mentionsOf(file, index, layout).flatMap((statement): Listed[] => {
+    const all = linksIn(statement.text, indexFileOf(layout), resolve);
     if (!isIndexLine(statement.text, all)) return [];
     if (all.every((link) => link.file === file)) return [statement];
     return linesIn(statement).flatMap((line) => {
       const text = lines[line - 1] ?? '';
-      const links = linksIn(text, INDEX_FILE, resolve);
+      const links = linksIn(text, indexFileOf(layout), resolve);
       const link = links.find((one) => one.file === file);
       if (!link) return [];
       const part = {
@@ -67,16 +68,16 @@ function listedAt(file: string, index: Buffer | null): Listed[] {
 }
 
 /** What an index says of a file, to tell whether that changed. */
-export function listingText(file: string, index: Buffer | null): string {
-  return listedAt(file, index)
+export function listingText(file: string, index: Buffer | null, layout: Layout): string {
+  return listedAt(file, index, layout)
     .map(({ text }) => text)
     .join('\n');
 }
 
 /** Makes an index say of a file what an earlier one said, in the place where it lists the file now. */
-export function withListingOf(file: string, earlier: Buffer, index: Buffer): Buffer {
-  const [old, now] = [listedAt(file, earlier), listedAt(file, index)];
-  if (now.length === 0) return old.length > 0 ? withLinesOf(file, earlier, index) : index;
+export function withListingOf(file: string, earlier: Buffer, index: Buffer, layout: Layout): Buffer {
+  const [old, now] = [listedAt(file, earlier, layout), listedAt(file, index, layout)];
+  if (now.length === 0) return old.length > 0 ? withLinesOf(file, earlier, index, layout) : index;
   const oldLines = splitBytes(earlier).lines;
   const { mark, lines: nowLines } = splitBytes(index);
   const lines = [...nowLines];
@@ -107,10 +108,13 @@ export function withListingOf(file: string, earlier: Buffer, index: Buffer): Buf
 }
 
 /** Takes a file's lines out of an index. */
-export function unlisted(file: string, index: Buffer | null): Buffer | null {
+export function unlisted(file: string, index: Buffer | null, layout: Layout): Buffer | null {
   if (!index) return index;
   const resolve = resolverFor([file]);
-  const listings = listingsOf(entriesOf([{ file: INDEX_FILE, text: index.toString() }]), resolve);
+  const listings = listingsOf(
+    entriesOf([{ file: indexFileOf(layout), text: index.toString() }], layout),
+    resolve,
+  );
   const draft = new Draft(index);
   for (const listing of listings.filter(({ files }) => files.includes(file)))
     unlist(draft, listing, new Set([file]), resolve);
@@ -124,9 +128,16 @@ export function withLine(text: string, index: Buffer | null): Buffer {
   return joinBytes({ mark, lines: [...lines, { content: Buffer.from(text).toString('latin1'), ending }] });
 }
 
-/** The client's own form of an index line. */
-export function indexLine(file: string, title: string, hook: string | undefined): string {
+/** An index line, in the form that the agent writes. */
+export function indexLine(
+  file: string,
+  title: string,
+  hook: string | undefined,
+  { line, separator }: IndexLayout,
+): string {
   const target = /[\s()<>]/.test(file) ? `<${file.replace(/[<>]/g, encodeURIComponent)}>` : file;
   const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
-  return `- [${oneLine(title).replace(/[[\]]/g, '')}](${target})${hook ? ` — ${oneLine(hook)}` : ''}`;
+  const name = oneLine(title).replace(/[[\]]/g, '');
+  const link = line.replace(/\{title\}|\{file\}/g, (slot) => (slot === '{file}' ? target : name));
+  return hook ? link + separator + oneLine(hook) : link;
 }

@@ -6,19 +6,22 @@ import type { StoreHistory } from '../history/store-history';
 import { repeats } from '../language/restating';
 import { sentencesOf } from '../language/sentences';
 import { statementsOnlyIn } from '../memory/content';
-import { isIndexFile } from '../memory/document';
 import { bodyOf, entriesOf, type ParsedEntry } from '../memory/entries';
+import { isIndexFile, type Layout } from '../memory/layout';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 import { indexLine, mentionsOf, unlisted, withLine } from './index-lines';
 
 /** Brings an entry's index line along after the person edited the entry. Undefined if the line is right as it is. */
 export function planIndexUpdate(history: StoreHistory, file: string): Plan | undefined {
-  const index = [...history.files.keys()].find((name) => isIndexFile(name) && history.latest(name)?.hash);
-  const sides = isIndexFile(file) ? undefined : sidesOf(history, file, 'logged');
+  const { layout } = history;
+  const index = [...history.files.keys()].find(
+    (name) => isIndexFile(name, layout) && history.latest(name)?.hash,
+  );
+  const sides = isIndexFile(file, layout) ? undefined : sidesOf(history, file, 'logged');
   if (index === undefined || !sides) return undefined;
   const place = { store: history.store, file: index };
   const before = currentBytes(place);
-  const after = before && updated(before, file, sides);
+  const after = before && updated(before, file, sides, layout);
   if (!after || after.equals(before)) return undefined;
   return {
     ...EMPTY_PLAN,
@@ -30,21 +33,23 @@ export function planIndexUpdate(history: StoreHistory, file: string): Plan | und
   };
 }
 
-function updated(index: Buffer, file: string, sides: Sides): Buffer | null {
+function updated(index: Buffer, file: string, sides: Sides, layout: Layout): Buffer | null {
+  const form = layout.index;
+  if (!form) return null;
   const entryOf = (text: string | null): ParsedEntry | undefined =>
-    text === null ? undefined : entriesOf([{ file, text }])[0];
+    text === null ? undefined : entriesOf([{ file, text }], layout)[0];
   const [old, entry] = [entryOf(sides.before), entryOf(sides.after)];
-  if (!entry) return unlisted(file, index);
-  const mentions = mentionsOf(file, index);
+  if (!entry) return unlisted(file, index, layout);
+  const mentions = mentionsOf(file, index, layout);
   if (mentions.length === 0)
-    return old ? index : withLine(indexLine(file, entry.title, entry.description), index);
+    return old ? index : withLine(indexLine(file, entry.title, entry.description, form), index);
 
   const { mark, lines } = splitBytes(index);
   const result = [...lines];
   for (const { kind, line, endLine } of mentions) {
     const bytes = lines[line - 1];
     const text = textOf(bytes?.content ?? '');
-    const links = linksIn(text, 'MEMORY.md', resolverFor([file]));
+    const links = linksIn(text, form.file, resolverFor([file]));
     const [link] = links;
     // Anything but a plain line of its own is the person's to edit.
     if (!bytes || !link || links.length > 1 || kind === 'row' || endLine > line || !isIndexLine(text, links))
@@ -52,7 +57,7 @@ function updated(index: Buffer, file: string, sides: Sides): Buffer | null {
     const hook = text.slice(link.end);
     const fresh = newHook(hook, old, entry, sides);
     if (fresh === undefined || hook.includes(fresh)) continue;
-    const dash = /^\s*(?:[—–:：]|--?)\s*/.exec(hook)?.[0] ?? ' — ';
+    const dash = /^\s*(?:[—–:：]|--?)\s*/.exec(hook)?.[0] ?? form.separator;
     const content = text.slice(0, link.end) + dash + fresh.replace(/\s+/g, ' ');
     result[line - 1] = { ...bytes, content: Buffer.from(content).toString('latin1') };
   }

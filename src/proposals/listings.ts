@@ -1,4 +1,3 @@
-import { isIndexFile } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { isIndexLine, linksIn, type Resolve } from '../memory/links';
 import { indentOf, linesIn, type Draft } from './draft';
@@ -20,7 +19,7 @@ const SECOND_INDEX_SHARE = 0.5;
 const ENDED = /[.!?:。][*_\s]*$/;
 
 export function listingsOf(entries: readonly ParsedEntry[], resolve: Resolve): Listing[] {
-  return entries.flatMap(({ file, statements }) => {
+  return entries.flatMap(({ kind, file, statements }) => {
     const body = bodyOf(statements);
     const listings = body.flatMap((statement): Listing[] => {
       const links = linksIn(statement.text, file, resolve);
@@ -28,7 +27,7 @@ export function listingsOf(entries: readonly ParsedEntry[], resolve: Resolve): L
       const files = links.map((link) => link.file);
       return [{ index: file, statement, files, isIndexLine: isIndexLine(statement.text, links) }];
     });
-    if (isIndexFile(file)) return listings;
+    if (kind !== 'topic') return listings;
     const listed = listings.filter(
       (listing) => listing.isIndexLine && listing.statement.kind !== 'paragraph',
     );

@@ -4,7 +4,7 @@ import { currentBytes, currentLink, pathInside } from '../edits/memory-files';
 import { bytesOf, EMPTY_PLAN, fileChange, type FileChange, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { StoreHistory } from '../history/store-history';
-import { isIndexFile } from '../memory/document';
+import { isIndexFile } from '../memory/layout';
 import { MAX_STORE_MB } from '../memory/limits';
 import { IndexHistory, type Returning } from './index-companion';
 import { listingText } from './index-lines';
@@ -17,14 +17,14 @@ export interface Restored extends Omit<Returning, 'exists'> {
 
 /** Gives files of one store these bytes, and each the index line that it had with them. */
 export function planRestoration(history: StoreHistory, files: readonly Restored[], label: string): Plan {
-  const { store } = history;
+  const { store, layout } = history;
   const changes = new Map<string, FileChange>(
     files.map(({ file, bytes, mode, action }) => [
       file,
       { ...replacement({ store, file }, bytes), mode, action },
     ]),
   );
-  const index = [...history.files.keys()].find(isIndexFile);
+  const index = [...history.files.keys()].find((file) => isIndexFile(file, layout));
   const entries = files.filter(({ file }) => file !== index);
   let indexLines = 0;
   if (index !== undefined && entries.length > 0 && linkNow({ store, file: index }) === undefined) {
@@ -37,7 +37,11 @@ export function planRestoration(history: StoreHistory, files: readonly Restored[
       if (!change || !isChange(change)) continue;
       const exists = { before: change.before !== null, after: change.after !== null };
       // The revert of the index has moved this line already.
-      if (exists.after && planned && listingText(entry.file, before) !== listingText(entry.file, after))
+      if (
+        exists.after &&
+        planned &&
+        listingText(entry.file, before, layout) !== listingText(entry.file, after, layout)
+      )
         continue;
       const next = indexes.following({ ...entry, exists }, after);
       if (next?.toString('base64') !== after?.toString('base64')) indexLines++;

@@ -37,7 +37,10 @@ export function planRevert(
         if (!open || history.latest(file)?.id !== version) throw changedSince(file);
         const { base, baseWithEdits, mode, versions } = open;
         if (base === undefined || baseWithEdits === undefined) throw damaged(file);
-        if (!side && !sameContent(base?.toString() ?? null, baseWithEdits?.toString() ?? null))
+        if (
+          !side &&
+          !sameContent(base?.toString() ?? null, baseWithEdits?.toString() ?? null, history.layout)
+        )
           conflicts.push(
             ...differences(base, baseWithEdits).map((collision) => conflictIn({ store, file }, collision)),
           );

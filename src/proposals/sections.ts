@@ -3,7 +3,7 @@ import type { ParsedDocument, ParsedStatement } from '../memory/statements';
 import { linesIn } from './draft';
 
 /**
- * The lines that go with a section of `MEMORY.md`. Index lines and sub-sections are other entries,
+ * The lines that go with a section of an index. Index lines and sub-sections are other entries,
  * so they stay, under the section's heading.
  */
 export function sectionLines(

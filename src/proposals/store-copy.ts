@@ -6,8 +6,8 @@ import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { translate } from '../language/translatable';
 import { sameContent } from '../memory/content';
-import { INDEX_FILE, isIndexFile } from '../memory/document';
-import { entriesOf } from '../memory/entries';
+import { indexLinesIn } from '../memory/entries';
+import { isIndexFile } from '../memory/layout';
 import { resolverFor } from '../memory/links';
 import { parseMemory, statementKey } from '../memory/statements';
 import { Draft, linesIn } from './draft';
@@ -22,26 +22,30 @@ export interface StoreCopy {
 /** Copies a store into another. Nothing that is there is overwritten, and the two indexes are joined. */
 export function planStoreCopy(from: string, to: string): StoreCopy {
   const [source, target] = [readStore(from), readStore(to)];
-  const [unread] = target.gaps.filter(({ path }) => isIndexFile(relative(to, path)) || path === to);
-  if (unread && !target.files.some(({ file }) => isIndexFile(file)))
+  const { layout } = target;
+  const [unread] = target.gaps.filter(({ path }) => isIndexFile(relative(to, path), layout) || path === to);
+  if (unread && !target.files.some(({ file }) => isIndexFile(file, layout)))
     throw new Refusal(
       t('Nothing was copied, because {0} cannot be edited: {1}.', unread.path, translate(unread.reason)),
     );
   const here = new Map(target.files.map((one) => [one.file, one]));
   const resolve = resolverFor([...here.keys()]);
-  const topics = source.files.filter(({ file }) => !isIndexFile(file));
+  const topics = source.files.filter(({ file }) => !isIndexFile(file, layout));
   const clashing = topics.filter(({ file, text }) => {
     const own = here.get(resolve(file) ?? '');
-    return own && !sameContent(own.text, text);
+    return own && !sameContent(own.text, text, layout);
   });
   const changes = topics
     .filter(({ file }) => resolve(file) === undefined)
     .map(({ file, bytes, mode }) => ({ ...fileChange({ store: to, file }, null, bytes), mode }));
 
-  const [theirs, ours] = [source, target].map(({ files }) => files.find(({ file }) => isIndexFile(file)));
+  const [theirs, ours] = [source, target].map(({ files }) =>
+    files.find(({ file }) => isIndexFile(file, layout)),
+  );
   const lines =
-    theirs && clashing.reduce<Buffer | null>((bytes, { file }) => unlisted(file, bytes), theirs.bytes);
-  const index = lines && (ours ? joined(ours.bytes, lines) : lines);
+    theirs &&
+    clashing.reduce<Buffer | null>((bytes, { file }) => unlisted(file, bytes, layout), theirs.bytes);
+  const index = lines && (ours ? joined(ours.bytes, lines, ours.file) : lines);
   const files = [
     ...(theirs && index
       ? [fileChange({ store: to, file: (ours ?? theirs).file }, ours?.bytes ?? null, index)]
@@ -57,7 +61,7 @@ export function planStoreCopy(from: string, to: string): StoreCopy {
 }
 
 /** Ours, and below it what only theirs has. */
-function joined(ours: Buffer, theirs: Buffer): Buffer {
+function joined(ours: Buffer, theirs: Buffer, file: string): Buffer {
   const [own, draft] = [parseMemory(ours.toString()), new Draft(theirs)];
   const { frontmatter, headings, lines } = draft.original;
   const known = new Set(own.lines.map(statementKey));
@@ -66,9 +70,9 @@ function joined(ours: Buffer, theirs: Buffer): Buffer {
     ({ level, line }, at) => at === 0 && level === 1 && known.has(statementKey(lines[line - 1] ?? '')),
   );
   // A note needs those around it, so only index lines are left out one by one.
-  const listed = entriesOf([{ file: INDEX_FILE, text: theirs.toString() }])
-    .flatMap(({ kind, statements }) => (kind === 'index' ? statements : []))
-    .filter(({ text }) => said.has(statementKey(text)));
+  const listed = indexLinesIn({ file, text: theirs.toString() }).filter(({ text }) =>
+    said.has(statementKey(text)),
+  );
   draft.remove([
     ...[...(frontmatter ? [frontmatter] : []), ...listed].flatMap(linesIn),
     ...title.map(({ line }) => line),

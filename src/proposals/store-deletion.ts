@@ -8,13 +8,15 @@ import { fileChange, type FileChange, type Plan, type Removed } from '../edits/p
 import { masked } from '../language/secrets';
 import { Refusal } from '../history/refusal';
 import { translate } from '../language/translatable';
-import { isIndexFile, type MemoryDocument } from '../memory/document';
+import type { MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
+import { isGloss } from '../memory/glosses';
+import { isIndexFile, type Layout } from '../memory/layout';
 import { resolverFor, type Resolve } from '../memory/links';
 import { parseMemory, type ParsedDocument } from '../memory/statements';
 import { Draft, linesIn } from './draft';
 import { isEmptied } from './emptied';
-import { applicationsOf, isGloss } from './glosses';
+import { applicationsOf } from './applications';
 import { leftoversOf, type GoneText } from './leftovers';
 import { listingsOf, trimHook, unlist, type Listing } from './listings';
 import { sectionLines } from './sections';
@@ -30,6 +32,7 @@ export interface StorePlan extends Omit<Plan, 'label' | 'stores' | 'keep' | 'unk
 /** Works out what goes from one store along with the targets, from its files as they are now. */
 export class StoreDeletion {
   readonly #store: string;
+  readonly #layout: Layout;
   readonly #bytes: ReadonlyMap<string, Buffer>;
   readonly #entries: readonly ParsedEntry[];
   readonly #resolve: Resolve;
@@ -49,18 +52,19 @@ export class StoreDeletion {
   /** The files of a folder of instruction files lose statements, and are never removed. */
   constructor(store: string, targets: readonly Target[], isInstructions: boolean) {
     const only = isInstructions ? targets.map(({ file }) => fastGlob.escapePath(file)) : undefined;
-    const { files, gaps } = readStore(store, only);
+    const { layout, files, gaps } = readStore(store, only);
     this.#isMemory = !isInstructions;
     // Its line for the entry could not be taken out, and would go on saying what was deleted.
     const isRead = (path: string): boolean => files.some(({ file }) => join(store, file) === path);
-    const index = gaps.find(({ path }) => isIndexFile(relative(store, path)) && !isRead(path));
+    const index = gaps.find(({ path }) => isIndexFile(relative(store, path), layout) && !isRead(path));
     if (index)
       throw new Refusal(
         t('Nothing was deleted, because {0} cannot be edited: {1}.', index.path, translate(index.reason)),
       );
     this.#store = store;
+    this.#layout = layout;
     this.#bytes = new Map(files.map(({ file, bytes }) => [file, bytes]));
-    this.#entries = entriesAsShown(files, targets);
+    this.#entries = entriesAsShown(files, targets, layout);
     this.#resolve = resolverFor([...this.#bytes.keys()]);
     this.#listings = listingsOf(this.#entries, this.#resolve);
     for (const target of targets) this.#add(target);
@@ -85,7 +89,7 @@ export class StoreDeletion {
       else if (entry.kind === 'topic') this.#mendSummaries(entry);
     }
     const files = this.#changes();
-    const remaining = entriesOf(this.#documentsAfter(files));
+    const remaining = entriesOf(this.#documentsAfter(files), this.#layout);
     const chosen = this.#entries.flatMap(({ kind, file, statements }) =>
       statements
         .filter((statement) => this.#chosen.has(statement))
@@ -138,7 +142,9 @@ export class StoreDeletion {
     const body = bodyOf(topic.statements);
     const parting = {
       going: body.filter((one) => !this.#stays(one)).map(({ text }) => text),
-      staying: body.filter((one) => this.#stays(one) && !isGloss(one)).map(({ text }) => text),
+      staying: body
+        .filter((one) => this.#stays(one) && !isGloss(one.text, this.#layout))
+        .map(({ text }) => text),
     };
     if (parting.going.length === 0) return;
     const description = descriptionOf(topic);
@@ -247,7 +253,7 @@ export class StoreDeletion {
     // The index is written first. It is the file that the agent is most likely to be writing too.
     return [
       ...[...this.#drafts]
-        .sort(([a], [b]) => Number(isIndexFile(b)) - Number(isIndexFile(a)))
+        .sort(([a], [b]) => Number(isIndexFile(b, this.#layout)) - Number(isIndexFile(a, this.#layout)))
         .filter(([file]) => !removed.has(file))
         .map(([file, draft]) => change(file, draft.toBytes())),
       ...[...removed].map((file) => change(file, null)),

@@ -5,6 +5,7 @@ import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { entriesOf, type EntryKind, type EntryStatement, type ParsedEntry } from '../memory/entries';
+import type { Layout } from '../memory/layout';
 import { withShownLinesApart } from './shown-lines';
 
 export interface EntryTarget extends StoredFile {
@@ -37,9 +38,10 @@ export function statementTarget(store: string, { file }: Entry, { id, line }: St
 export function entriesAsShown(
   documents: readonly MemoryDocument[],
   targets: readonly Target[],
+  layout: Layout,
 ): ParsedEntry[] {
   const statementTargets = targets.filter((target) => 'statement' in target);
-  return entriesOf(documents).map((entry) => {
+  return entriesOf(documents, layout).map((entry) => {
     const own = statementTargets.filter(({ file }) => file === entry.file);
     if (own.length === 0) return entry;
     const lines = linesOf(documents.find(({ file }) => file === entry.file)?.text ?? '');

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PendingCall, PendingOperation } from '../agents/capabilities';
+import { layoutAt } from '../agents/registry';
 import { applyRules } from '../audit/judging';
 import type { ReadStore } from '../audit/memory-reading';
 import { Returns } from '../audit/recall/returns';
@@ -137,7 +138,13 @@ function storesAfter(rewrites: readonly PendingEdit[], { stores }: PendingCall['
       documents.set(file, { ...onDisk, text: after, isUnsaved: true });
     }
     const all = [...documents.values()];
-    return { path, label, kind: globs ? 'instructions' : 'memory', documents: all, entries: entriesOf(all) };
+    return {
+      path,
+      label,
+      kind: globs ? 'instructions' : 'memory',
+      documents: all,
+      entries: entriesOf(all, layoutAt(path)),
+    };
   });
 }
 

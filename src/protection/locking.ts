@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { agentWith, configDirOf, lockRulesAt } from '../agents/registry';
+import { agentWith, configDirOf, layoutAt, lockRulesAt } from '../agents/registry';
 import { currentBytes, currentMode } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan, type StoredFile } from '../edits/plan';
 import { indexChanges } from '../history/locked-index-lines';
@@ -17,14 +17,14 @@ import {
 } from '../history/locks';
 import { causeOf, Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
-import { INDEX_FILE, isIndexFile } from '../memory/document';
+import { isIndexFile } from '../memory/layout';
 import { sectionSpans } from '../memory/section-spans';
 import { realPath } from '../transcripts/disk';
 import { pinIndexLines, pinSection, withIndexLines, withSection } from './pinned-lines';
 import { editSettingsFile, readSettingsFile, type Folders } from './settings-file';
 
 export interface LockTarget extends StoredFile {
-  /** The title of a section of `MEMORY.md`; null for a whole file. */
+  /** The title of a section of the index; null for a whole file. */
   readonly section: string | null;
 }
 
@@ -45,7 +45,7 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
   const { store, file, section } = target;
   const agent = agentWith('locks');
   const settings = agent.locks.settingsPath(configDirOf(agent, folders.configDir));
-  // A rule on MEMORY.md would freeze the whole index.
+  // A rule on the index would freeze all of it.
   const rules =
     section === null ? agent.locks.rulesFor([join(store, file), join(realPath(store), file)]) : [];
   return changeState(stateDir, () => {
@@ -174,9 +174,9 @@ function restorationOf(target: LockTarget, lock: Lock, locks: readonly Lock[]): 
     files.push({ ...fileChange(target, before, after), mode: lock.mode });
   }
   const index = indexOf(store);
-  const listing = lock.indexLines.length > 0 ? bytesNow(index) : null;
+  const listing = index && lock.indexLines.length > 0 ? bytesNow(index) : null;
   const { missing, added } = indexChanges(lock, listing?.toString() ?? null);
-  if (missing.length + added.length > 0)
+  if (index && missing.length + added.length > 0)
     files.push(fileChange(index, listing, withIndexLines(listing, lock)));
   if (files.length === 0) return null;
   const label = `Restore ${englishNameOf(lock)}`;
@@ -200,7 +200,7 @@ function pin(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexL
   const bytes = bytesNow(target);
   if (!bytes) throw new Refusal(t('{0} is gone, so there is no text to pin.', file));
   const mode = currentMode(target);
-  if (isIndexFile(file) !== (section !== null)) {
+  if (isIndexFile(file, layoutAt(store)) !== (section !== null)) {
     throw new Refusal(
       section === null
         ? t('{0} is the index, and is not locked as a whole. Lock one of its sections.', file)
@@ -208,7 +208,8 @@ function pin(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexL
     );
   }
   if (section === null) {
-    const indexLines = pinIndexLines(bytesNow(indexOf(store)), file);
+    const index = indexOf(store);
+    const indexLines = index ? pinIndexLines(bytesNow(index), target) : [];
     return { bytes: bytes.toString('base64'), next: null, mode, indexLines };
   }
   const [span, twin] = sectionSpans(bytes.toString(), file).filter(
@@ -219,8 +220,10 @@ function pin(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexL
   return { ...pinSection(bytes, span), mode, indexLines: [] };
 }
 
-function indexOf(store: string): StoredFile {
-  return { store, file: (existsSync(store) ? readdirSync(store) : []).find(isIndexFile) ?? INDEX_FILE };
+function indexOf(store: string): StoredFile | null {
+  const layout = layoutAt(store);
+  const onDisk = (existsSync(store) ? readdirSync(store) : []).find((file) => isIndexFile(file, layout));
+  return layout.index && { store, file: onDisk ?? layout.index.file };
 }
 
 function lockOf({ store, file, section }: LockTarget, locks: readonly Lock[]): Lock | undefined {

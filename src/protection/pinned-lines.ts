@@ -1,5 +1,6 @@
-// Takes lines out of `MEMORY.md` to pin them, and puts them back.
+// Takes lines out of an index to pin them, and puts them back.
 import { createHash } from 'node:crypto';
+import { layoutAt } from '../agents/registry';
 import { joinBytes, splitBytes, textOf, type ByteLine } from '../edits/byte-lines';
 import { indexChanges, indexLinesOf } from '../history/locked-index-lines';
 import { pinnedText, spanOf, type Lock, type Pinned } from '../history/locks';
@@ -16,7 +17,7 @@ export function pinSection(index: Buffer, { own, endLine }: SectionSpan): Pinned
 }
 
 /** The index lines that list a file. */
-export function pinIndexLines(index: Buffer | null, file: string): Pinned[] {
+export function pinIndexLines(index: Buffer | null, file: Pick<Lock, 'store' | 'file'>): Pinned[] {
   const { lines } = splitBytes(index ?? Buffer.alloc(0));
   return indexLinesOf(file, index?.toString() ?? null).map(({ line, endLine }) =>
     pin(lines.slice(line - 1, endLine), lines.slice(endLine)),
@@ -83,7 +84,11 @@ function movedNotes(
     span,
     lines: span.own.filter((line) => held.some((note) => note.line <= line && line <= note.endLine)),
     isRenamed:
-      linesOnlyIn(span.text.split('\n').slice(headingLines).join('\n'), pinnedText(lock)).length === 0,
+      linesOnlyIn(
+        span.text.split('\n').slice(headingLines).join('\n'),
+        pinnedText(lock),
+        layoutAt(lock.store),
+      ).length === 0,
   };
 }
 

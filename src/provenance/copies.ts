@@ -3,7 +3,8 @@ import { haltOf, type Halt } from '../language/halting';
 import { memoized } from '../language/memoized';
 import { addsBan } from '../language/restating';
 import { coverage, isSpecific, shared, termsOf, weightOf } from '../language/terms';
-import { isIndexFile } from '../memory/document';
+import { isApplication } from '../memory/glosses';
+import { isIndexFile } from '../memory/layout';
 import { isIndexLine, linksIn } from '../memory/links';
 import type { WrittenStatement } from './written-statements';
 
@@ -15,7 +16,6 @@ const FACT_MARGIN = 0.15;
 const MIN_COPIED_WEIGHT = 2;
 /** In a store of near-identical lines, only the latest are compared, which keeps an audit linear. */
 const MAX_CANDIDATES = 200;
-const HOW_TO_APPLY = /^\W{0,4}how to apply\b/i;
 
 export interface Wording {
   readonly terms: ReadonlySet<string>;
@@ -31,7 +31,7 @@ export const wordingOf = memoized((text): Wording => {
   return { terms: termsOfStatement(text), halt, permits: !halt && hasCue('permits', text) };
 });
 
-/** The file whose statements this one sums up, if it is a description, an index line, a heading or a "How to apply". */
+/** The file whose statements this one sums up, if it is a description, an index line, a heading or an application. */
 export function summarizedFile(version: WrittenStatement): string | undefined {
   if (!summarized.has(version)) summarized.set(version, findSummarized(version));
   return summarized.get(version);
@@ -39,13 +39,13 @@ export function summarizedFile(version: WrittenStatement): string | undefined {
 
 const summarized = new WeakMap<WrittenStatement, string | undefined>();
 
-function findSummarized({ file, statement }: WrittenStatement): string | undefined {
-  if (isIndexFile(file)) {
+function findSummarized({ file, layout, statement }: WrittenStatement): string | undefined {
+  if (isIndexFile(file, layout)) {
     const links = linksIn(statement.text, file, (name) => (name.includes('/') ? undefined : name));
     if (isIndexLine(statement.text, links)) return links[0]?.file;
   }
   const restates =
-    statement.kind === 'description' || statement.kind === 'heading' || HOW_TO_APPLY.test(statement.text);
+    statement.kind === 'description' || statement.kind === 'heading' || isApplication(statement.text, layout);
   return restates ? file : undefined;
 }
 

@@ -1,4 +1,5 @@
 // From writes to traces: replay the writes, search the sessions that made them, and judge what was found.
+import type { Layout } from '../memory/layout';
 import type { ParsedStatement } from '../memory/statements';
 import type { Write } from '../transcripts/sessions';
 import { searchSessions } from './best-source';
@@ -17,8 +18,8 @@ export interface Replay {
 
 export type TraceOf = (statement: ParsedStatement) => Trace;
 
-export function replayWrites(changes: readonly Write[]): Replay {
-  const versions = new WrittenStatements(changes);
+export function replayWrites(changes: readonly Write[], layoutOf: (store: string) => Layout): Replay {
+  const versions = new WrittenStatements(changes, layoutOf);
   return { versions, copies: new CopyIndex(versions.all) };
 }
 

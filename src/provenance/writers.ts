@@ -1,10 +1,12 @@
 import { contentOf, linesOnlyIn, sameContent } from '../memory/content';
+import type { Layout } from '../memory/layout';
 import type { Write } from '../transcripts/sessions';
 import { textAfter } from '../transcripts/replay';
 
 /** A file's text at two sights; null where there is no file. */
 export interface FileStep {
   readonly file: string;
+  readonly layout: Layout;
   readonly before: string | null;
   readonly after: string | null;
 }
@@ -23,10 +25,14 @@ export function explain(step: FileStep, calls: readonly Write[]): Explanation | 
   let exact: Write | undefined;
   for (const call of calls) {
     text = replayed(text, call, step);
-    if (text !== undefined && sameContent(text, step.after)) exact = call;
+    if (text !== undefined && sameContent(text, step.after, step.layout)) exact = call;
   }
   if (exact)
-    return { call: exact, isWhole: true, addsLines: linesOnlyIn(step.after, step.before).length > 0 };
+    return {
+      call: exact,
+      isWhole: true,
+      addsLines: linesOnlyIn(step.after, step.before, step.layout).length > 0,
+    };
   return step.after === null ? undefined : byLines(step, calls);
 }
 
@@ -36,7 +42,7 @@ function replayed(text: string | null | undefined, call: Write, step: FileStep):
   if (operation.kind === 'move')
     return isSameFile(operation.from, step.file) ? null : (step.after ?? undefined);
   // The record's own text has the stamps. A file that was caught empty was being saved at that moment.
-  const isAsRecorded = call.before !== undefined && (!text || sameContent(text, call.before));
+  const isAsRecorded = call.before !== undefined && (!text || sameContent(text, call.before, step.layout));
   return textAfter(operation, (isAsRecorded ? call.before : (text ?? undefined))?.replaceAll('\r\n', '\n'));
 }
 
@@ -45,12 +51,15 @@ export function isSameFile(a: string, b: string): boolean {
 }
 
 /** Where the calls cannot be replayed, or do not give the file, each line that came or went is looked for in them. */
-function byLines({ before, after }: FileStep, calls: readonly Write[]): Explanation | undefined {
-  const [added, removed] = [new Set(linesOnlyIn(after, before)), new Set(linesOnlyIn(before, after))];
+function byLines({ layout, before, after }: FileStep, calls: readonly Write[]): Explanation | undefined {
+  const [added, removed] = [
+    new Set(linesOnlyIn(after, before, layout)),
+    new Set(linesOnlyIn(before, after, layout)),
+  ];
   const newLines = added.size;
   let last: Write | undefined;
   for (const call of calls) {
-    const { puts, takes } = reachOf(call);
+    const { puts, takes } = reachOf(call, layout);
     const count = added.size + removed.size;
     // An edit within a line holds neither the old line nor the new one.
     for (const line of call.operation.kind === 'replace' ? removed : []) {
@@ -66,9 +75,9 @@ function byLines({ before, after }: FileStep, calls: readonly Write[]): Explanat
 
 type LineTest = (line: string) => boolean;
 
-function reachOf({ operation }: Write): { puts: LineTest; takes: LineTest } {
+function reachOf({ operation }: Write, layout: Layout): { puts: LineTest; takes: LineTest } {
   const linesOf = (text: string): LineTest => {
-    const lines = new Set(contentOf(text).map((line) => line.trim()));
+    const lines = new Set(contentOf(text, layout).map((line) => line.trim()));
     return (line) => lines.has(line.trim());
   };
   if (operation.kind === 'remove' || operation.kind === 'move')

@@ -1,3 +1,5 @@
+import { memoized } from '../language/memoized';
+import type { Layout } from '../memory/layout';
 import { parseMemory, statementKey, type ParsedStatement } from '../memory/statements';
 import type { Write, Fragment, Operation } from '../transcripts/sessions';
 import { textAfter } from '../transcripts/replay';
@@ -5,6 +7,7 @@ import { textAfter } from '../transcripts/replay';
 /** A statement as a call produced it, whether or not it is still there. */
 export interface WrittenStatement {
   readonly store: string;
+  readonly layout: Layout;
   readonly file: string;
   readonly statement: ParsedStatement;
   readonly change: Write;
@@ -35,8 +38,10 @@ export class WrittenStatements {
   readonly all: WrittenStatement[] = [];
   readonly #returns = new Map<WrittenStatement, WrittenStatement[]>();
   readonly #files = new Map<string, FileHistory>();
+  readonly #layoutOf: (store: string) => Layout;
 
-  constructor(changes: readonly Write[]) {
+  constructor(changes: readonly Write[], layoutOf: (store: string) => Layout) {
+    this.#layoutOf = memoized(layoutOf);
     const parsed = new Map<FileHistory, { text: string; statements: readonly ParsedStatement[] }>();
     changes.forEach((change, index) => {
       const { operation, store, file } = change;
@@ -65,7 +70,15 @@ export class WrittenStatements {
         const key = statementKey(statement.text);
         if (had.has(key)) continue;
         had.add(key);
-        const version = { store, file, statement, change, order: order + statement.line, replaced };
+        const version = {
+          store,
+          layout: this.#layoutOf(store),
+          file,
+          statement,
+          change,
+          order: order + statement.line,
+          replaced,
+        };
         const first = history.versions.get(key);
         if (!first) history.versions.set(key, version);
         // Where the text before is only replayed, a repeat may be no more than a gap in the replay.
@@ -97,6 +110,7 @@ export class WrittenStatements {
     return (
       found && {
         store,
+        layout: this.#layoutOf(store),
         file,
         statement,
         change: found.change,

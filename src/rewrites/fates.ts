@@ -4,6 +4,7 @@ import { contradicts, pointsOf, type Point } from '../language/points';
 import { repeats } from '../language/restating';
 import { isSpecific, termsOf } from '../language/terms';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
+import { isApplication } from '../memory/glosses';
 import { statementKey } from '../memory/statements';
 import { pairsOf, type Pair, type PlacedPoint } from './pairing';
 
@@ -48,12 +49,12 @@ const KNOWN_ORDER = 0.25;
 /** The share of it that only facts held before, which makes it a promotion. */
 const PROMOTED = 0.5;
 
-const HOW_TO_APPLY = /^\W{0,4}how to apply\b/i;
-
 /** The file that a statement only sums up, if it does. */
 export function summedUp({ entry, statement }: PlacedStatement): string | undefined {
   if (entry.kind === 'index') return statement.links[0];
-  return statement.kind === 'description' || HOW_TO_APPLY.test(statement.text) ? entry.file : undefined;
+  return statement.kind === 'description' || isApplication(statement.text, entry.layout)
+    ? entry.file
+    : undefined;
 }
 
 export function fatesOf(before: readonly ParsedEntry[], after: readonly ParsedEntry[]): Fates {
@@ -241,7 +242,8 @@ function byEntry({ heirs, losses }: Fates): Fates {
     const says = ({ statement }: PlacedStatement): boolean => repeats(loss.statement.text, statement.text);
     const own = (lines.get(file) ?? []).filter(({ heir }) => summedUp(heir) === undefined);
     // A description or index line stands for all of its entry, unless it names the very part that went.
-    const standsForAll = !HOW_TO_APPLY.test(loss.statement.text) && !lost.get(file)?.some(says);
+    const standsForAll =
+      !isApplication(loss.statement.text, loss.entry.layout) && !lost.get(file)?.some(says);
     return !absorb(
       loss,
       (own.find(({ parent }) => says(parent)) ?? (standsForAll ? own[0] : undefined))?.heir,

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { t } from '@vscode/l10n';
 import { maskInlineCode } from '../language/inline-code';
-import { isIndexFile } from '../memory/document';
 import { nameResolverFor } from '../memory/entry-names';
 import { linksIn, resolverFor } from '../memory/links';
 import type { PlacedResult, StoreRule } from './store-rule';
@@ -14,7 +13,7 @@ export const deadLink: StoreRule = {
     const resolve = resolverFor(documents.map(({ file }) => file));
     const byName = nameResolverFor(entries);
     const remarks: PlacedResult[] = [];
-    for (const { file, statements } of entries.filter((entry) => isIndexFile(entry.file))) {
+    for (const { file, statements } of entries.filter(({ kind }) => kind !== 'topic')) {
       for (const { text, line, links } of statements) {
         if (links.every((link) => resolve(link) !== undefined)) continue;
         const prose = maskInlineCode(text).replace(/<!--[^]{0,2000}?-->/g, '');

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import { gistOf } from '../language/likeness';
 import { addsNothing, MUTUAL_SHARE, saysTheSame } from '../language/sameness';
 import { weightOf } from '../language/terms';
+import { opensWithGloss } from '../memory/glosses';
 import { linesOfEntry, nearnessOf } from '../memory/scope';
 import {
   notesOf,
@@ -20,7 +21,7 @@ const MAX_CANDIDATES = 4;
 const INSISTS = /^[*_]*(?:always|prefer)\b/i;
 /** These belong to what stands around them: a step, the reason for a rule, the opening of a list. */
 const STEP = /^\s*\d+[.)]\s/;
-const DEPENDENT = /^[*_]*(?:why|how to apply|see|related|source)\b|[:：][*_]*$/i;
+const DEPENDENT = /^[*_]*(?:see|related|source)\b|[:：][*_]*$/i;
 
 /** A note that another says already, or a second index line for one file. It sits on the later of the two. */
 export const duplicate: StoreRule = {
@@ -70,6 +71,7 @@ function standsAlone({ entry, statement: { text, line } }: EntryNote): boolean {
   const { terms, halt } = gistOf(text);
   if (
     weightOf(terms) < (halt || INSISTS.test(text) ? MIN_ORDER_WEIGHT : MIN_FACT_WEIGHT) ||
+    opensWithGloss(text, entry.layout) ||
     DEPENDENT.test(text)
   )
     return false;

@@ -1,5 +1,4 @@
 import { t } from '@vscode/l10n';
-import { isIndexFile } from '../memory/document';
 import type { IndexLoad } from '../memory/index-load';
 import type { StoreRule } from './store-rule';
 
@@ -9,9 +8,9 @@ const NEARLY_FULL = 0.9;
 /** The end of the index that no session is given. It is one finding, at the cut, however much lies below. */
 export const notLoaded: StoreRule = {
   id: 'not-loaded',
-  check: ({ load, documents, entries }) => {
-    const file = documents.find((document) => isIndexFile(document.file))?.file;
-    if (!load || load.cutAt === null || file === undefined) return [];
+  check: ({ load, index, entries }) => {
+    if (!load || load.cutAt === null || !index) return [];
+    const { file } = index;
     const { cutAt } = load;
     const lost = entries
       .flatMap((entry) => (entry.file === file ? entry.statements : []))

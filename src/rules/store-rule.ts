@@ -14,7 +14,8 @@ export interface EntryNote {
 export interface WholeStore {
   readonly documents: readonly MemoryDocument[];
   readonly entries: readonly ParsedEntry[];
-  /** Null with no index. */
+  readonly index: MemoryDocument | undefined;
+  /** Null with no index, or no limit on it. */
   readonly load: IndexLoad | null;
   readonly trace: (statement: EntryStatement) => Trace;
   /** Whether there is anything at a path, from the store or from a workspace. */

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { t } from '@vscode/l10n';
-import { isIndexFile } from '../memory/document';
 import { bodyOf, type ParsedEntry } from '../memory/entries';
 import { nameResolverFor } from '../memory/entry-names';
 import { linksIn, resolverFor } from '../memory/links';
@@ -19,8 +18,7 @@ export const unindexed: StoreRule = {
     }),
 };
 
-function unreached({ documents, entries }: WholeStore): ParsedEntry[] {
-  const index = documents.find(({ file }) => isIndexFile(file));
+function unreached({ documents, entries, index }: WholeStore): ParsedEntry[] {
   if (!index) return [];
   const listed = new Set(entries.flatMap(({ statements }) => statements.flatMap(({ links }) => links)));
   const topics = entries.filter(({ kind, file }) => kind === 'topic' && !listed.has(file));

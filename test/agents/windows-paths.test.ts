@@ -1,5 +1,6 @@
 // The pure code takes Windows paths on any platform, since a transcript may come from another machine.
 import { expect, test } from 'vitest';
+import { LAYOUT } from '../../src/agents/claude-code/layout';
 import {
   isInstructionFile,
   namesMemory,
@@ -7,7 +8,7 @@ import {
   projectNamesOf,
 } from '../../src/agents/claude-code/paths';
 import { fileInStore } from '../../src/agents/store-paths';
-import { isIndexFile } from '../../src/memory/document';
+import { isIndexFile } from '../../src/memory/layout';
 import { resolverFor } from '../../src/memory/links';
 import { recordedPath } from '../../src/transcripts/recorded-path';
 import { project, summary } from '../support/project';
@@ -45,7 +46,7 @@ test('memory and instruction files are known by a Windows path', () => {
 });
 
 test('names match in any case, and the exact one wins', () => {
-  expect(isIndexFile('Memory.MD')).toBe(true);
+  expect(isIndexFile('Memory.MD', LAYOUT)).toBe(true);
   expect(resolverFor(['Rye.md'])('rye.md')).toBe('Rye.md');
   expect(resolverFor(['rye.md', 'Rye.md'])('rye.md')).toBe('rye.md');
 });

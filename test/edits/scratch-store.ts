@@ -10,6 +10,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { LAYOUT } from '../../src/agents/claude-code/layout';
 import { entryHash, statementId } from '../../src/audit/fingerprints';
 import { readStore } from '../../src/audit/store-files';
 import { applyPlan } from '../../src/edits/apply';
@@ -54,7 +55,7 @@ export class ScratchStore {
   }
 
   entries(): ParsedEntry[] {
-    return entriesOf(readStore(this.path).files);
+    return entriesOf(readStore(this.path).files, LAYOUT);
   }
 
   entry(file: string, title?: string): Target {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { LAYOUT } from '../../src/agents/claude-code/layout';
 import { entriesOf } from '../../src/memory/entries';
 import { linksIn, resolverFor } from '../../src/memory/links';
 import { parseMemory } from '../../src/memory/statements';
@@ -50,7 +51,7 @@ describe('frontmatter', () => {
   const clean =
     '---\nname: ovens\ndescription: Which oven to use\nmetadata:\n  type: project\n---\n\nUse the deck oven.\n';
   const read = (text) => {
-    const [{ title, description, type, statements }] = entriesOf([{ file: 'a.md', text }]);
+    const [{ title, description, type, statements }] = entriesOf([{ file: 'a.md', text }], LAYOUT);
     return [title, description, type, statements.map((statement) => statement.text)];
   };
 
@@ -81,10 +82,13 @@ describe('the index', () => {
   test('holds index lines in one entry, and inline notes by heading', () => {
     const text =
       '# Bakery\n- [Ovens](ovens.md) — which one\n\n## Flour\n- Order on Mondays.\n- See ovens.md\n## Tills\nCash up twice.\n';
-    const entries = entriesOf([
-      { file: 'MEMORY.md', text },
-      { file: 'ovens.md', text: '' },
-    ]);
+    const entries = entriesOf(
+      [
+        { file: 'MEMORY.md', text },
+        { file: 'ovens.md', text: '' },
+      ],
+      LAYOUT,
+    );
     expect(
       entries.map(({ kind, title, statements }) => [kind, title, statements.map(({ line }) => line)]),
     ).toEqual([

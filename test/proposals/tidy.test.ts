@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { loadOf } from '../../src/agents/claude-code/index-load';
+import { LAYOUT } from '../../src/agents/claude-code/layout';
+import { loadOf } from '../../src/memory/index-load';
 import { applyPlan } from '../../src/edits/apply';
 import { undo } from '../../src/edits/undo';
 import { planTidy } from '../../src/proposals/tidy/plan';
@@ -214,7 +215,7 @@ describe('an index that is too long', () => {
     shop
       .read('MEMORY.md')
       .split('\n')
-      .slice(0, (loadOf(shop.read('MEMORY.md')).cutAt ?? Infinity) - 1);
+      .slice(0, (loadOf(shop.read('MEMORY.md'), LAYOUT.index.limits).cutAt ?? Infinity) - 1);
   const words = (shop) => shop.read('MEMORY.md').split('\n').filter(Boolean).sort();
 
   test('loses as many blank lines as it must, and none in code', async () => {
@@ -225,7 +226,7 @@ describe('an index that is too long', () => {
     );
     const before = words(shop);
     await tidy(shop);
-    expect(loadOf(shop.read('MEMORY.md'))).toMatchObject({ lines: 200, cutAt: null });
+    expect(loadOf(shop.read('MEMORY.md'), LAYOUT.index.limits)).toMatchObject({ lines: 200, cutAt: null });
     expect(words(shop)).toEqual(before);
     expect(shop.read('MEMORY.md')).toContain(code);
   });

@@ -1,9 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { LAYOUT } from '../../src/agents/claude-code/layout';
 import { entriesOf } from '../../src/memory/entries';
 import { fatesOf } from '../../src/rewrites/fates';
 
-const entries = (files) => entriesOf(Object.entries(files).map(([file, text]) => ({ file, text })));
+const entries = (files) =>
+  entriesOf(
+    Object.entries(files).map(([file, text]) => ({ file, text })),
+    LAYOUT,
+  );
 const list = (items) => items.map((item) => `- ${item}\n`).join('');
 
 /** The fates of the rewrite's statements, and then what it lost. The two lie in different files. */

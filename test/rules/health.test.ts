@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadOf } from '../../src/agents/claude-code/index-load';
+import { LAYOUT } from '../../src/agents/claude-code/layout';
+import { loadOf } from '../../src/memory/index-load';
 import { DEFAULT_SETTINGS, isHealthRule } from '../../src/rules/rule';
 import { project, statementsOf } from '../support/project';
 import { PRIVATE_KEY, TOKEN } from '../support/secrets';
@@ -65,7 +66,7 @@ describe('not-loaded', () => {
     ['25,000 characters', lines(30, () => 'x'.repeat(999)), 26],
     ['more bytes than that', lines(20, () => '한'.repeat(999)), null],
   ])('the cut of an index with %s', (_, text, cutAt) => {
-    expect(loadOf(text).cutAt).toBe(cutAt);
+    expect(loadOf(text, LAYOUT.index.limits).cutAt).toBe(cutAt);
   });
 
   test('is one warning on the file, and none on a statement', async () => {

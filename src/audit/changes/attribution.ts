@@ -3,7 +3,7 @@ import { eventsOf } from '../../agents/registry';
 import { sinceReview, willed, type FileVersion, type StoreHistory } from '../../history/store-history';
 import { saysAgain } from '../../language/likeness';
 import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../../memory/content';
-import { isIndexFile } from '../../memory/document';
+import { isIndexFile } from '../../memory/layout';
 import { linksIn, resolverFor } from '../../memory/links';
 import { statementKey } from '../../memory/statements';
 import {
@@ -65,7 +65,8 @@ export class Attribution {
       }),
     );
     // An index line goes with its entry, so the entries are settled first.
-    open.sort(([a], [b]) => Number(isIndexFile(a)) - Number(isIndexFile(b)));
+    const { layout } = this.#history;
+    open.sort(([a], [b]) => Number(isIndexFile(a, layout)) - Number(isIndexFile(b, layout)));
     const amendments: Amendment[] = [];
     for (const [file, versions] of open)
       amendments.push(...(await this.#ofFile(versions, calls.get(folded(file)) ?? [], witnesses, asked)));
@@ -113,13 +114,18 @@ export class Attribution {
     asked: Map<string, Position>,
   ): Promise<Partial<FileVersion> | undefined> {
     const { id, file, time } = version;
-    const { store } = this.#history;
+    const { store, layout } = this.#history;
     const isRecent = isLast && Date.now() - Date.parse(time) < SAVE_NOTICE_MS;
     const saves = isRecent ? saved.filter(({ path }) => path === join(store, file)) : [];
     const isUntried = calls.length !== (this.#tried.get(id) ?? 0);
     if (!isUntried && saves.length === 0 && !fresh.has(id)) return undefined;
 
-    const step = { file, before: this.#history.textOf(earlier.at(-1)), after: this.#history.textOf(version) };
+    const step = {
+      file,
+      layout,
+      before: this.#history.textOf(earlier.at(-1)),
+      after: this.#history.textOf(version),
+    };
     const found = explain(step, calls);
     // A search that is cancelled while it reads the person's messages must be tried again.
     if (!found?.isWhole) this.#tried.set(id, calls.length);
@@ -132,7 +138,7 @@ export class Attribution {
         : { mentioned: await mentionsOf(step, calls.slice(0, calls.indexOf(found.call) + 1), messagesAt) };
       return { writer: 'agent', written: found.call.at, ...will };
     }
-    if (saves.some(({ text }) => sameContent(text, step.after)))
+    if (saves.some(({ text }) => sameContent(text, step.after, layout)))
       return { writer: 'person', ...willed(step.before, step.after) };
     // The agent may have changed the file on a branch that has only now been checked out again.
     const left = earlier.findLast(({ writer }, at) => writer !== 'git' && earlier[at + 1]?.writer === 'git');
@@ -187,13 +193,13 @@ export function callsAfter(calls: readonly Write[], reached: Position | undefine
 
 /** Where the person asked for all that a step did, if it only deletes. `gone` are the entries that they asked to have deleted. */
 async function askedFor(
-  { file, before, after }: FileStep,
+  { file, layout, before, after }: FileStep,
   messages: () => Promise<UserMessage[]>,
   gone: ReadonlyMap<string, Position>,
 ): Promise<Position | undefined> {
   const removed = statementsOnlyIn(before, after).map(({ text }) => text);
-  if (removed.length === 0 || linesOnlyIn(after, before).length > 0) return undefined;
-  if (after !== null && isRenamed(before, after)) return undefined;
+  if (removed.length === 0 || linesOnlyIn(after, before, layout).length > 0) return undefined;
+  if (after !== null && isRenamed(before, after, layout)) return undefined;
   const requests = requestsIn(await messages());
   if (after === null) return requestFor([file, ...removed].join('\n'), requests)?.at;
   const resolve = resolverFor([...gone.keys()]);

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
+import { layoutAt } from '../../agents/registry';
 import { hashOf, sinceReview, type FileVersion, type StoreHistory } from '../../history/store-history';
 import { contentOf, statementsOnlyIn } from '../../memory/content';
-import { isIndexFile, linesOf } from '../../memory/document';
+import { linesOf } from '../../memory/document';
 import { bodyOf } from '../../memory/entries';
+import { isIndexFile, type Layout } from '../../memory/layout';
 import { statementKey, type ParsedStatement } from '../../memory/statements';
 import { urgencyOf, type RuleSettings } from '../../rules/rule';
 import { placeOf } from '../places';
@@ -172,7 +174,7 @@ function changeOf(
   ];
   const findings = [
     ...[...added, ...removed].flatMap((one) => one.findings),
-    ...looseFindings(audited, file, found),
+    ...looseFindings(audited, file, found, history.layout),
   ];
   return {
     store: history.store,
@@ -191,10 +193,15 @@ function changeOf(
 }
 
 /** The findings on new lines that are no statement, and those on a file that is gone. */
-function looseFindings(audited: Store | undefined, file: string, { before, after }: Sides): Finding[] {
+function looseFindings(
+  audited: Store | undefined,
+  file: string,
+  { before, after }: Sides,
+  layout: Layout,
+): Finding[] {
   const own = (audited?.findings ?? []).filter((finding) => finding.file === file);
   if (own.length === 0) return [];
-  const [old, lines] = [new Set(contentOf(before)), linesOf(after ?? '')];
+  const [old, lines] = [new Set(contentOf(before, layout)), linesOf(after ?? '')];
   return own
     .filter(({ line }) => !old.has(lines[line - 1]?.trimEnd() ?? ''))
     .map(({ rule, severity, rank, message }) => ({ rule, severity, rank, message }));
@@ -228,7 +235,7 @@ function byInterest(a: Change, b: Change): number {
     worst?.severity === 'warning' ? urgencyOf(worst) : 9;
   return (
     urgency(a) - urgency(b) ||
-    Number(isIndexFile(a.file)) - Number(isIndexFile(b.file)) ||
+    Number(isIndexFile(a.file, layoutAt(a.store))) - Number(isIndexFile(b.file, layoutAt(b.store))) ||
     b.time.localeCompare(a.time) ||
     a.path.localeCompare(b.path)
   );

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { layoutAt } from '../../agents/registry';
 import { repositoryOf } from '../../transcripts/repository';
 import { sameContent } from '../../memory/content';
 
@@ -25,7 +26,8 @@ export function isAsInHead(folder: string, file: string, text: string | null): b
     });
     return status === 0 ? stdout : undefined;
   };
-  if (text !== null) return sameContent(git('cat-file', 'blob', `HEAD:./${file}`) ?? null, text);
+  if (text !== null)
+    return sameContent(git('cat-file', 'blob', `HEAD:./${file}`) ?? null, text, layoutAt(folder));
   return (
     git('ls-tree', 'HEAD', '--', file) === '' &&
     Boolean(git('rev-list', '-1', '--all', '--reflog', '--', file))

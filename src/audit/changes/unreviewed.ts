@@ -2,7 +2,7 @@ import { joinBytes, splitBytes, textOf } from '../../edits/byte-lines';
 import { reverseEdit, type Side } from '../../edits/merge';
 import { isCounted, sinceReview, type FileVersion, type StoreHistory } from '../../history/store-history';
 import { contentOf, linesOnlyIn, sameContent } from '../../memory/content';
-import { INDEX_FILE, isIndexFile } from '../../memory/document';
+import { indexFileOf, isIndexFile, type Layout } from '../../memory/layout';
 import { isIndexLine, linksIn, resolverFor } from '../../memory/links';
 
 /** Null where there is no file; undefined where its record was damaged. */
@@ -28,6 +28,7 @@ interface Step {
 }
 
 export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[]): Unreviewed | undefined {
+  const { layout } = history;
   const { reviewed, later } = sinceReview(all);
   if (!later.some(isCounted)) return undefined;
   const marked = later.map((version, at) => withMark(version, all, all.length - later.length + at));
@@ -52,12 +53,16 @@ export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[])
       (now, id) => withUndo(now, undoable.get(id)),
       state,
     );
-    if (reversed && version.undoes?.length) return unlessSame(reversed, bytes);
+    if (reversed && version.undoes?.length) return unlessSame(reversed, bytes, layout);
     const isWhole = version.action === 'revert' || version.action === 'restore';
     if (isWhole || state.versions.length === 0) return settledAt(bytes);
     if (version.cosmetic) return state;
-    if (version.writer === 'git') return withCheckout(state, history.bytesOf(previous), bytes);
-    return unlessSame(withOwnEdit(state, version, history.bytesOf(previous) ?? null, bytes ?? null), bytes);
+    if (version.writer === 'git') return withCheckout(state, history.bytesOf(previous), bytes, layout);
+    return unlessSame(
+      withOwnEdit(state, version, history.bytesOf(previous) ?? null, bytes ?? null, layout),
+      bytes,
+      layout,
+    );
   };
   marked.forEach((version, at) => {
     const after = stateAfter(version, marked[at - 1] ?? reviewed);
@@ -66,7 +71,7 @@ export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[])
   });
 
   const last = all.at(-1);
-  if (state.versions.length === 0 || (!last?.unread && isSame(state.base, history.bytesOf(last))))
+  if (state.versions.length === 0 || (!last?.unread && isSame(state.base, history.bytesOf(last), layout)))
     return undefined;
   return { ...state, mode: all.findLast((version) => version.mode !== null)?.mode ?? null };
 }
@@ -75,8 +80,8 @@ function settledAt(bytes: Bytes): State {
   return { base: bytes, baseWithEdits: bytes, versions: [] };
 }
 
-function unlessSame(state: State, bytes: Bytes): State {
-  return bytes !== null && isSame(state.base, bytes) ? settledAt(bytes) : state;
+function unlessSame(state: State, bytes: Bytes, layout: Layout): State {
+  return bytes !== null && isSame(state.base, bytes, layout) ? settledAt(bytes) : state;
 }
 
 /**
@@ -96,29 +101,36 @@ function withUndo(state: State | undefined, step: Step | undefined): State | und
 }
 
 /** What git brings needs no review. Of the changes before it, those that it left in the file still do. */
-function withCheckout(state: State, before: Bytes, after: Bytes): State {
+function withCheckout(state: State, before: Bytes, after: Bytes, layout: Layout): State {
   if (!before || !after) return settledAt(after);
   const carried = (base: Bytes): Bytes =>
     base === undefined ? after : reverseEdit(base, before, after).resolve(() => 'current');
   return unlessSame(
     { ...state, base: carried(state.base), baseWithEdits: carried(state.baseWithEdits) },
     after,
+    layout,
   );
 }
 
 /** Carries the person's edit, from `before` to `after`, over to the base. */
-function withOwnEdit(state: State, version: FileVersion, before: Buffer | null, after: Buffer | null): State {
+function withOwnEdit(
+  state: State,
+  version: FileVersion,
+  before: Buffer | null,
+  after: Buffer | null,
+  layout: Layout,
+): State {
   if (!after) return settledAt(null);
   // Memblame changes an index line only to follow its entry, so nothing is left to decide about that line.
-  const followsEntry = version.writer === 'memblame' && isIndexFile(version.file);
+  const followsEntry = version.writer === 'memblame' && isIndexFile(version.file, layout);
   // An index that was removed and begun again is still the same list.
-  const shared = before ?? (isIndexFile(version.file) ? Buffer.alloc(0) : null);
+  const shared = before ?? (isIndexFile(version.file, layout) ? Buffer.alloc(0) : null);
   const carried = (base: Bytes, side: Side): Bytes => {
-    if (base === undefined || onlyPutsBack(base, before, after)) return base;
+    if (base === undefined || onlyPutsBack(base, before, after, layout)) return base;
     const merged = reverseEdit(base, shared, after).resolve(({ earlier, current }) =>
-      followsEntry && soleEntryOf([...earlier, ...current]) ? 'current' : side,
+      followsEntry && soleEntryOf([...earlier, ...current], layout) ? 'current' : side,
     );
-    return merged && followsEntry ? withoutOutdatedLines(merged, before, after) : merged;
+    return merged && followsEntry ? withoutOutdatedLines(merged, before, after, layout) : merged;
   };
   return {
     ...state,
@@ -128,34 +140,38 @@ function withOwnEdit(state: State, version: FileVersion, before: Buffer | null, 
 }
 
 /** The entry that these index lines list, if they list one and do nothing else. */
-function soleEntryOf(texts: readonly string[]): string | undefined {
-  const lines = texts.map((text) => ({ text, links: linksIn(text, INDEX_FILE, resolverFor([])) }));
+function soleEntryOf(texts: readonly string[], layout: Layout): string | undefined {
+  const lines = texts.map((text) => ({ text, links: linksIn(text, indexFileOf(layout), resolverFor([])) }));
   const [file, ...more] = new Set(lines.flatMap(({ links }) => links.map((link) => link.file)));
   return more.length === 0 && lines.every(({ text, links }) => isIndexLine(text, links)) ? file : undefined;
 }
 
 /** Where an edit replaced or removed an entry's index line, the base's older line for that entry goes too. */
-function withoutOutdatedLines(base: Buffer, before: Buffer | null, after: Buffer): Buffer {
+function withoutOutdatedLines(base: Buffer, before: Buffer | null, after: Buffer, layout: Layout): Buffer {
   const entries = new Set(
-    linesOnlyIn(before?.toString() ?? null, after.toString()).map((line) => soleEntryOf([line])),
+    linesOnlyIn(before?.toString() ?? null, after.toString(), layout).map((line) =>
+      soleEntryOf([line], layout),
+    ),
   );
   entries.delete(undefined);
   const outdated = new Set(
-    linesOnlyIn(base.toString(), after.toString()).filter((line) => entries.has(soleEntryOf([line]))),
+    linesOnlyIn(base.toString(), after.toString(), layout).filter((line) =>
+      entries.has(soleEntryOf([line], layout)),
+    ),
   );
   const { mark, lines } = splitBytes(base);
   return joinBytes({ mark, lines: lines.filter(({ content }) => !outdated.has(textOf(content).trimEnd())) });
 }
 
 /** Such an edit reverts a part by hand. The base has those lines already, and in their old places. */
-function onlyPutsBack(base: Buffer | null, before: Buffer | null, after: Buffer): boolean {
-  const known = new Set(contentOf(base?.toString() ?? null));
+function onlyPutsBack(base: Buffer | null, before: Buffer | null, after: Buffer, layout: Layout): boolean {
+  const known = new Set(contentOf(base?.toString() ?? null, layout));
   const [was, is] = [before?.toString() ?? null, after.toString()];
-  const added = linesOnlyIn(is, was);
+  const added = linesOnlyIn(is, was, layout);
   return (
     added.length > 0 &&
     added.every((line) => known.has(line)) &&
-    !linesOnlyIn(was, is).some((line) => known.has(line))
+    !linesOnlyIn(was, is, layout).some((line) => known.has(line))
   );
 }
 
@@ -174,6 +190,8 @@ function withMark(version: FileVersion, all: readonly FileVersion[], at: number)
   return wasReviewed ? { ...version, action: 'restore' } : version;
 }
 
-function isSame(a: Bytes, b: Bytes): boolean {
-  return a !== undefined && b !== undefined && sameContent(a?.toString() ?? null, b?.toString() ?? null);
+function isSame(a: Bytes, b: Bytes, layout: Layout): boolean {
+  return (
+    a !== undefined && b !== undefined && sameContent(a?.toString() ?? null, b?.toString() ?? null, layout)
+  );
 }

@@ -1,9 +1,10 @@
 import { t } from '@vscode/l10n';
+import { layoutAt } from '../../agents/registry';
 import { changesIndexLines } from '../../history/locked-index-lines';
 import { isIntact, lockedPart, nameOf, spanOf, type Lock } from '../../history/locks';
 import { hasCue } from '../../language/cues';
 import { msg } from '../../language/translatable';
-import { isIndexFile } from '../../memory/document';
+import { isIndexFile } from '../../memory/layout';
 import { statementKey, type ParsedStatement } from '../../memory/statements';
 import { searchSessions, type BestSource } from '../../provenance/best-source';
 import type { SessionSearcher } from '../../provenance/searches';
@@ -231,7 +232,7 @@ function withLocks(
   const statements = [...rows];
   const loose: Store['findings'][number][] = [];
   const indexIn = ({ store }: ComparisonInput['before']): string | null =>
-    store.documents.find(({ file }) => isIndexFile(file))?.text ?? null;
+    store.documents.find(({ file }) => isIndexFile(file, layoutAt(store.path)))?.text ?? null;
   for (const lock of locks) {
     const [was, is] = [before, after].map(
       ({ store }) => store.documents.find(({ file }) => file === lock.file)?.text ?? null,

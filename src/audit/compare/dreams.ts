@@ -1,5 +1,5 @@
 import type { Access, Dream, DreamProgress, DreamRecord, HostedTranscripts } from '../../agents/dream';
-import { DREAM_SERVICE } from '../../agents/registry';
+import { DREAM_SERVICE, layoutAt } from '../../agents/registry';
 import type { StoreDocuments } from '../statements';
 import { compare } from './compare';
 import type { Comparison } from './comparison';
@@ -58,7 +58,13 @@ export async function reviewDream(
 }
 
 function storeOf({ input }: Dream, documents: DreamRecord['before']): StoreDocuments {
-  return { path: input, label: input, kind: 'memory', documents, entries: entriesOf(documents) };
+  return {
+    path: input,
+    label: input,
+    kind: 'memory',
+    documents,
+    entries: entriesOf(documents, layoutAt(input)),
+  };
 }
 
 function knownIn(store: StoreDocuments, transcripts: HostedTranscripts, tracing: Tracing): ProvenanceOf {

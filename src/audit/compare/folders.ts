@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { locate } from '../../agents/registry';
+import { layoutAt, locate } from '../../agents/registry';
 import { locksOn } from '../../history/locks';
 import { Refusal } from '../../history/refusal';
 import { translate } from '../../language/translatable';
@@ -62,7 +62,9 @@ export async function compareFolders(
   const remembered = await context.state?.read(memory, settings);
   const searcher = new Searcher(transcripts, new JobRunner({ signal: request.signal }));
   const searchGaps: Gap[] = [];
-  const sideOf = async ({ path: name, documents, entries }: Folder): Promise<Side> => {
+  const sideOf = async ({ path: name, documents }: Folder): Promise<Side> => {
+    // A copy has the layout of the store that it was made from.
+    const entries = entriesOf(documents, layoutAt(path));
     const store: ReadStore = { path, label, kind: 'memory', documents, entries };
     const tracing = await searchTranscripts([store], transcripts, { jobs, cache, replay: context.replay });
     const trace = tracing.over([store]);
@@ -102,12 +104,12 @@ function readFolder(path: string): Folder {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isDirectory())
     throw new Refusal(stats ? t('{0} is not a folder.', path) : t('{0} does not exist.', path));
-  const { files, gaps } = readStore(path);
+  const { layout, files, gaps } = readStore(path);
   // Its statements would all seem dropped, or new.
   const unread = gaps.find((gap) => !files.some(({ file }) => join(path, file) === gap.path));
   if (unread) throw new Refusal(t('{0} cannot be compared: {1}.', unread.path, translate(unread.reason)));
   const documents = files.map((file) => ({ ...file, isUnsaved: false }));
-  return { path, documents, entries: entriesOf(documents), gaps };
+  return { path, documents, entries: entriesOf(documents, layout), gaps };
 }
 
 /** The store that shares the most statements with a folder, if any does. */

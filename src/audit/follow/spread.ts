@@ -1,7 +1,8 @@
+import { layoutAt } from '../../agents/registry';
 import { Phrase } from '../../language/phrase';
 import { credentialsIn } from '../../language/secrets';
 import { coverage, isSpecific, shared, termsOf } from '../../language/terms';
-import { isIndexFile } from '../../memory/document';
+import { isIndexFile } from '../../memory/layout';
 import { statementKey } from '../../memory/statements';
 import { excerptOf, PassageFinder, split } from '../../provenance/passages';
 import { JobRunner } from '../../transcripts/jobs';
@@ -86,13 +87,14 @@ export async function spreadOf(
     ),
   );
 
-  const indexed = [...chosen.filter(({ file }) => isIndexFile(file)), ...listing];
+  const isInIndex = isIndexFile(selection.file, layoutAt(selection.store));
+  const indexed = [...(isInIndex ? chosen : []), ...listing];
   const visits = await laterSessions(
     transcripts,
     {
       ...recognizerOf(chosen, listing),
       write: origin,
-      byIndexLine: !isIndexFile(selection.file),
+      byIndexLine: !isInIndex,
       indexedSince:
         indexed.length > 0 ? Math.min(...indexed.map(({ written }) => timeOf(written))) : undefined,
       writes: [...copies, ...growths].map(({ written }) => written),

@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
-import { eventsOf, locate } from '../../agents/registry';
+import { eventsOf, layoutAt, locate } from '../../agents/registry';
 import { Refusal } from '../../history/refusal';
 import { Phrase } from '../../language/phrase';
 import type { Translatable } from '../../language/translatable';
-import { isIndexFile } from '../../memory/document';
+import { isIndexFile } from '../../memory/layout';
 import { hitIn, inOrder, originOfHits, type Hit } from '../../provenance/hits';
 import { stepOf, type LastSteps } from '../../provenance/visit';
 import { lineOf, originOf } from '../../rules/wording';
@@ -104,7 +104,7 @@ export async function traceText(
   const [saved = null] = writes;
   // Words that were in memory before the oldest transcript are followed from the start.
   const write = saved ?? (hits[0]?.author === 'memory' ? { transcript: '', time: null } : undefined);
-  const indexedSince = saves.find(({ file }) => isIndexFile(file))?.at.time;
+  const indexedSince = saves.find(({ store, file }) => isIndexFile(file, layoutAt(store)))?.at.time;
   return {
     origin: originOfHits(hits),
     answer: answerFor(hits, searched.length),

@@ -59,6 +59,7 @@ export class Rewrite {
         const text = this.history.textOf(version);
         return text === null ? [] : [{ file: version.file, text }];
       }),
+      this.history.layout,
     );
   }
 
@@ -85,7 +86,7 @@ export class Rewrite {
         text = textAfter(operation, before ?? text) ?? text;
       return { file, text };
     });
-    return entriesOf(documents).map((entry) => ({
+    return entriesOf(documents, this.history.layout).map((entry) => ({
       ...entry,
       statements: entry.statements.filter(({ text }) => !known.has(placeKey(entry.file, text))),
     }));
@@ -105,8 +106,8 @@ export class Rewrites {
       ...[earlier, later].map((side) => side.map(({ file, text }) => `${file}\0${text}`).join('\0')),
     );
     if (this.#compared?.key !== key) {
-      const before = entriesOf(earlier);
-      this.#compared = { key, value: { ...fatesOf(before, entriesOf(later)), before } };
+      const before = entriesOf(earlier, this.history.layout);
+      this.#compared = { key, value: { ...fatesOf(before, entriesOf(later, this.history.layout)), before } };
     }
     return this.#compared.value;
   }

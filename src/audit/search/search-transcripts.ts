@@ -33,7 +33,7 @@ export async function searchTranscripts(
   const { writes: changes } = transcripts;
   const searchCache = new SearchCache(cache);
   const searcher = new Searcher(transcripts, jobs, searchCache);
-  const replayed = replay(changes);
+  const replayed = replay(changes, layoutAt);
   const searches = await searchWrites(stores, replayed, searcher).catch((error: unknown) => {
     searchCache.save();
     throw error;

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Store } from '../../audit/report';
-import { INDEX_FILE } from '../../memory/document';
 import type { LockTarget } from '../../protection/locking';
 import type { LiveAudit } from '../live-audit';
 import { warn } from '../notices';
@@ -22,11 +21,12 @@ export function registerBrokenLockNotice(audit: LiveAudit, memento: vscode.Memen
   let announced = memento.get<readonly string[]>(ANNOUNCED_KEY, []);
   return audit.onDidChange(() => {
     if (!audit.snapshot || audit.problem) return;
-    const broken = audit.snapshot.report.stores.flatMap(brokenLocksIn);
+    const { report, layouts } = audit.snapshot;
+    const broken = report.stores.flatMap(brokenLocksIn);
     // What is still being typed has broken nothing yet.
     const unsaved = audit.unsavedDocuments();
     const isBeingEdited = ({ store, file }: LockTarget): boolean =>
-      [file, INDEX_FILE].some((name) => unsaved.has(join(store, name)));
+      [file, layouts[store]?.index?.file ?? file].some((name) => unsaved.has(join(store, name)));
     const fresh = broken.filter((one) => !announced.includes(keyOf(one)) && !isBeingEdited(one.lock));
     const now = [...broken.map(keyOf).filter((key) => announced.includes(key)), ...fresh.map(keyOf)];
     if (fresh.length === 0 && now.length === announced.length) return;

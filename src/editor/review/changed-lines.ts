@@ -4,25 +4,35 @@ import type { Sides } from '../../audit/changes/changes';
 import type { ChangedLine, ChangedLines } from '../../edits/changed-lines';
 import type { Conflict } from '../../edits/conflicts';
 import type { Side } from '../../edits/merge';
-import { isIndexFile } from '../../memory/document';
+import { isIndexFile, type Layout } from '../../memory/layout';
 import { label } from '../plain-text';
 
 /** A notification has room for about this much of each side. Its button shows the rest. */
 const MAX_QUOTED = 2;
 const MAX_QUOTED_LENGTH = 100;
-const FRONTMATTER = /^(?:---$|\s*(?:name|description|type|metadata|modified|node_type|originSessionId):)/;
+const FRONTMATTER = /^(?:---$|\s*(?:name|description|type|metadata):)/;
 
-export function describeChangedLines({ removedLines, restoredLines }: ChangedLines): string[] {
+type Layouts = Readonly<Record<string, Layout>>;
+
+export function describeChangedLines(
+  { removedLines, restoredLines }: ChangedLines,
+  layouts: Layouts = {},
+): string[] {
   return [
-    ...(removedLines.length > 0 ? [vscode.l10n.t('Taken away: {0}', quoted(removedLines))] : []),
-    ...(restoredLines.length > 0 ? [vscode.l10n.t('Brought back: {0}', quoted(restoredLines))] : []),
+    ...(removedLines.length > 0 ? [vscode.l10n.t('Taken away: {0}', quoted(removedLines, layouts))] : []),
+    ...(restoredLines.length > 0 ? [vscode.l10n.t('Brought back: {0}', quoted(restoredLines, layouts))] : []),
   ];
 }
 
 /** A note's own words say more than its index line or its frontmatter, so they come first. */
-function quoted(lines: readonly ChangedLine[]): string {
-  const rank = ({ file, text }: ChangedLine): number =>
-    FRONTMATTER.test(text) ? 2 : Number(isIndexFile(file));
+function quoted(lines: readonly ChangedLine[], layouts: Layouts): string {
+  const rank = ({ store, file, text }: ChangedLine): number => {
+    const layout = layouts[store];
+    const isStamp = layout?.stamps.some(({ field }) =>
+      text.trimStart().toLowerCase().startsWith(`${field}:`),
+    );
+    return FRONTMATTER.test(text) || isStamp ? 2 : Number(layout !== undefined && isIndexFile(file, layout));
+  };
   const first = lines
     .toSorted((a, b) => rank(a) - rank(b))
     .slice(0, MAX_QUOTED)

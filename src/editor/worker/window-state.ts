@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { StoreLocation } from '../../agents/agent';
 import { hookCommandIn, userSettingsPath } from '../../agents/claude-code/settings';
-import { memoryFolders } from '../../agents/registry';
+import { layoutAt, memoryFolders } from '../../agents/registry';
 import type { Review } from '../../audit/changes/review';
 import { AuditContext } from '../../audit/context';
 import { audit, type Audit } from '../../audit/pipeline';
@@ -11,6 +11,7 @@ import type { SavedState } from '../../audit/saved-state';
 import { worthALook } from '../../audit/summary';
 import { SCRIPT } from '../../history/guard-files';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
+import type { Layout } from '../../memory/layout';
 import { configDirOf, readSettingsFile } from '../../protection/settings-file';
 import { stampAt } from '../../transcripts/stamp';
 import { storeOwners } from './listing';
@@ -22,6 +23,8 @@ export interface WindowAudit {
   readonly review: Review;
   /** Every store and folder of instruction files, whether or not it holds anything yet. */
   readonly locations: readonly StoreLocation[];
+  /** Of each of those, by its path. */
+  readonly layouts: Readonly<Record<string, Layout>>;
   /** In a workspace of several folders: by store, the one folder that loads it. */
   readonly owners: Readonly<Record<string, string>>;
   /** Some memory file is in the history, though it may be gone now. */
@@ -73,6 +76,7 @@ export class WindowState {
       report,
       review,
       locations: locations.stores,
+      layouts: Object.fromEntries(locations.stores.map(({ path }) => [path, layoutAt(path)])),
       owners: storeOwners({ ...request, watch: request.settings.watch }),
       hadMemory:
         !stateProblem &&

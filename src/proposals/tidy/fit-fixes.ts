@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
-import { loadOf } from '../../agents/claude-code/index-load';
+import { loadOf } from '../../memory/index-load';
+import type { IndexLimits } from '../../memory/layout';
 import { parseMemory, statementKey } from '../../memory/statements';
 import { nearlyFullNotice } from '../../rules/not-loaded';
 import { fitted, GUARDED, STANDING } from './fitting';
@@ -9,14 +10,16 @@ import type { StoreView } from './store-view';
 
 /** The fix for an index that is too long. It deletes no word, so it may leave the rest to the person. */
 export function fitFixes(view: StoreView): (Fix | Question)[] {
-  const { store, audited } = view;
+  const { store, layout, audited } = view;
+  const limits = layout.index?.limits;
+  if (!limits) return [];
   const finding = audited.findings.find(({ rule }) => rule === 'not-loaded');
   if (!finding) return nearlyFull(view);
   const { file, line, message } = finding;
   const found = { store, file, line, rule: 'not-loaded' } as const;
   const weights = weightsOf(view, file);
   const before = view.fileText(file);
-  const after = fitted(Buffer.from(before), weights).toString();
+  const after = fitted(Buffer.from(before), weights, layout).toString();
   if (after === before)
     return [
       {
@@ -26,7 +29,7 @@ export function fitFixes(view: StoreView): (Fix | Question)[] {
       },
     ];
 
-  const loaded = loadedIn(after);
+  const loaded = loadedIn(after, limits);
   const [first, second] = [before, after].map((text) => text.split(/\s+/).join());
   const fix = fixOf({
     ...found,
@@ -34,7 +37,7 @@ export function fitFixes(view: StoreView): (Fix | Question)[] {
       first === second
         ? `Close up the blank lines of ${file}`
         : `Move what matters most above the cut of ${file}`,
-    reason: `${message} ${outcomeOf(after, loaded.size)}`,
+    reason: `${message} ${outcomeOf(after, loaded.size, limits)}`,
     text: '',
     settles: [{ file, line }],
     step: { kind: 'fit', weights },
@@ -53,14 +56,14 @@ function nearlyFull({ store, audited: { index } }: StoreView): Question[] {
   return [{ store, file: index.file, line: 1, rule: 'not-loaded', reason, choices: [] }];
 }
 
-function loadedIn(text: string): Set<string> {
-  const cutAt = loadOf(text).cutAt ?? Infinity;
+function loadedIn(text: string, limits: IndexLimits): Set<string> {
+  const cutAt = loadOf(text, limits).cutAt ?? Infinity;
   const { statements } = parseMemory(text);
   return new Set(statements.flatMap(({ endLine, text: own }) => (endLine < cutAt ? statementKey(own) : [])));
 }
 
-function outcomeOf(text: string, loaded: number): string {
-  if (loadOf(text).cutAt === null) return t('With this, all of it is loaded.');
+function outcomeOf(text: string, loaded: number, limits: IndexLimits): string {
+  if (loadOf(text, limits).cutAt === null) return t('With this, all of it is loaded.');
   const left = new Set(parseMemory(text).statements.map((one) => statementKey(one.text))).size - loaded;
   return left === 1
     ? t('Your own words go first, then the newer, and {0} statement will still be left out.', left)

@@ -1,7 +1,7 @@
 // Gets more of an index loaded, or the better part of it, without changing a word.
-import { loadOf } from '../../agents/claude-code/index-load';
 import { joinBytes, splitBytes } from '../../edits/byte-lines';
-import { INDEX_FILE } from '../../memory/document';
+import { loadOf } from '../../memory/index-load';
+import type { IndexLimits, Layout } from '../../memory/layout';
 import { linksIn, resolverFor } from '../../memory/links';
 import { sectionSpans } from '../../memory/section-spans';
 import {
@@ -20,7 +20,8 @@ export const GUARDED = 2 * STANDING;
 
 const BULLET = /^[-*+]\s/;
 
-interface Layout extends ParsedDocument {
+/** An index as it stands, with its cut and the worth of its lines. */
+interface Page extends ParsedDocument {
   readonly cutAt: number;
   /** How many lines it has too many. */
   readonly excess: number;
@@ -31,23 +32,25 @@ interface Layout extends ParsedDocument {
 /** Each gives the numbers of the lines to keep, in their new order. */
 const WAYS = [closedUp, sectionsRaised, listSorted];
 
-export function fitted(index: Buffer, weights: IndexWeights): Buffer {
+export function fitted(index: Buffer, weights: IndexWeights, layout: Layout): Buffer {
+  const { file, limits } = layout.index ?? {};
+  if (file === undefined || !limits) return index;
   return WAYS.reduce((bytes, way) => {
-    const before = layoutOf(bytes, weights);
+    const before = pageOf(bytes, weights, file, limits);
     const order = before.cutAt === Infinity ? undefined : way(before);
     if (!order) return bytes;
     const { mark, lines } = splitBytes(bytes);
     const result = joinBytes({ mark, lines: order.flatMap((line) => lines[line - 1] ?? []) });
-    return isBetter(layoutOf(result, weights), before) ? result : bytes;
+    return isBetter(pageOf(result, weights, file, limits), before) ? result : bytes;
   }, index);
 }
 
-function layoutOf(bytes: Buffer, weights: IndexWeights): Layout {
+function pageOf(bytes: Buffer, weights: IndexWeights, index: string, limits: IndexLimits): Page {
   const text = bytes.toString();
-  const { cutAt, lines, maxLines } = loadOf(text);
+  const { cutAt, lines, maxLines } = loadOf(text, limits);
   const worth = new Map(weights.worth);
   const resolve = resolverFor([...worth.keys()]);
-  const spans = sectionSpans(text).filter(({ title }) => weights.locked.includes(title));
+  const spans = sectionSpans(text, index).filter(({ title }) => weights.locked.includes(title));
   return {
     ...parseMemory(text),
     cutAt: cutAt ?? Infinity,
@@ -55,7 +58,7 @@ function layoutOf(bytes: Buffer, weights: IndexWeights): Layout {
     locked: new Set(spans.flatMap(({ own }) => own)),
     worthOf: ({ text: own }) => {
       const ownWorth = worth.get(statementKey(own));
-      const linked = linksIn(own, INDEX_FILE, resolve).flatMap(({ file }) => worth.get(file) ?? []);
+      const linked = linksIn(own, index, resolve).flatMap(({ file }) => worth.get(file) ?? []);
       const best = Math.max(ownWorth ?? 0, ...linked);
       // Nothing, for a line that is flagged or leads to an entry that is.
       return best < GUARDED && [ownWorth, ...linked].includes(0) ? 0 : best;
@@ -64,9 +67,9 @@ function layoutOf(bytes: Buffer, weights: IndexWeights): Layout {
 }
 
 /** It has the same statements, loads one more, and leaves out none that is guarded and was loaded. */
-function isBetter(after: Layout, before: Layout): boolean {
+function isBetter(after: Page, before: Page): boolean {
   const keyOf = ({ kind, text }: ParsedStatement): string => `${kind} ${text}`;
-  const loaded = ({ statements, cutAt }: Layout): ParsedStatement[] =>
+  const loaded = ({ statements, cutAt }: Page): ParsedStatement[] =>
     statements.filter(({ endLine }) => endLine < cutAt);
   const [now, then] = [after, before].map(({ statements }) => statements.map(keyOf).sort().join('\n'));
   const [isLoaded, wasLoaded] = [new Set(loaded(after).map(keyOf)), new Set(loaded(before).map(keyOf))];
@@ -77,13 +80,13 @@ function isBetter(after: Layout, before: Layout): boolean {
   );
 }
 
-function allLines({ lines }: Layout): number[] {
+function allLines({ lines }: Page): number[] {
   return linesIn({ line: 1, endLine: lines.length });
 }
 
 /** Blank lines count toward the limit. Those under headings go first, then those between items, then those above headings. */
-function closedUp(layout: Layout): number[] | undefined {
-  const { lines, headings, statements, excess, locked } = layout;
+function closedUp(page: Page): number[] | undefined {
+  const { lines, headings, statements, excess, locked } = page;
   const isBlank = (line: number): boolean => lines[line - 1]?.trim() === '';
   const blanks = (from: number, step: 1 | -1): number[] => {
     const run: number[] = [];
@@ -102,12 +105,12 @@ function closedUp(layout: Layout): number[] | undefined {
     ...headings.flatMap(({ line }) => blanks(line, -1)),
   ]);
   const going = new Set([...spare].filter((line) => !locked.has(line)).slice(0, Math.max(excess, 0)));
-  return going.size > 0 ? allLines(layout).filter((line) => !going.has(line)) : undefined;
+  return going.size > 0 ? allLines(page).filter((line) => !going.has(line)) : undefined;
 }
 
 /** A section that has the person's words past the cut goes before the others. */
-function sectionsRaised(layout: Layout): number[] | undefined {
-  const { headings, statements, cutAt, lines, worthOf } = layout;
+function sectionsRaised(page: Page): number[] | undefined {
+  const { headings, statements, cutAt, lines, worthOf } = page;
   const level = [1, 2, 3].find((one) => headings.filter((heading) => heading.level === one).length > 1) ?? 0;
   const from = headings.findLast((heading) => heading.level < level)?.line ?? 0;
   const starts = headings.filter((heading) => heading.level === level && heading.line > from);
@@ -115,12 +118,12 @@ function sectionsRaised(layout: Layout): number[] | undefined {
   const sections = starts.map(({ line }, at) => ({ line, endLine: (starts[at + 1]?.line ?? last + 1) - 1 }));
   const theirs = statements.filter((one) => one.endLine >= cutAt && worthOf(one) >= GUARDED + STANDING);
   const raised = sections.filter((section) => theirs.some((one) => isWithin(one, section)));
-  return withFirst(layout, sections, new Set(raised));
+  return withFirst(page, sections, new Set(raised));
 }
 
 /** In the list that the cut falls in, the items that are worth most take the places above it. */
-function listSorted(layout: Layout): number[] | undefined {
-  const { statements, lines, cutAt, worthOf } = layout;
+function listSorted(page: Page): number[] | undefined {
+  const { statements, lines, cutAt, worthOf } = page;
   const lists: (LineRange & { worth: number })[][] = [];
   for (const statement of statements) {
     const list = lists.at(-1);
@@ -139,19 +142,19 @@ function listSorted(layout: Layout): number[] | undefined {
   // One that is loaded and guarded keeps its place, whatever else there is.
   const claim = ({ worth, endLine }: (typeof items)[number]): number =>
     worth >= GUARDED && endLine < cutAt ? 2 * GUARDED : worth;
-  return withFirst(layout, items, new Set(items.toSorted((a, b) => claim(b) - claim(a)).slice(0, places)));
+  return withFirst(page, items, new Set(items.toSorted((a, b) => claim(b) - claim(a)).slice(0, places)));
 }
 
 /** Moves some of a run of adjoining blocks to its start. Undefined if that would move a locked line. */
 function withFirst(
-  layout: Layout,
+  page: Page,
   blocks: readonly LineRange[],
   first: ReadonlySet<LineRange>,
 ): number[] | undefined {
   const [start, end] = [blocks[0]?.line ?? 0, blocks.at(-1)?.endLine ?? 0];
   const raised = blocks.filter((block) => first.has(block)).flatMap(linesIn);
-  if (raised.length === 0 || raised.some((line) => layout.locked.has(line))) return undefined;
-  const all = allLines(layout);
+  if (raised.length === 0 || raised.some((line) => page.locked.has(line))) return undefined;
+  const all = allLines(page);
   const rest = blocks.filter((block) => !first.has(block)).flatMap(linesIn);
   return [...all.slice(0, start - 1), ...raised, ...rest, ...all.slice(end)];
 }

@@ -2,6 +2,7 @@ import { statementId } from '../../audit/fingerprints';
 import { masked } from '../../language/secrets';
 import type { MemoryDocument } from '../../memory/document';
 import { entriesOf, type ParsedEntry } from '../../memory/entries';
+import type { Layout } from '../../memory/layout';
 import { linksIn, type Resolve } from '../../memory/links';
 import { Draft, linesIn } from '../draft';
 import { indexLine, withLine } from '../index-lines';
@@ -60,10 +61,17 @@ function unlink(draft: Draft, line: number, index: string, file: string, resolve
 }
 
 /** Adds a line for each topic, from its title and description. */
-export function withListed(index: Buffer, topics: readonly MemoryDocument[]): Buffer {
+export function withListed(index: Buffer, topics: readonly MemoryDocument[], layout: Layout): Buffer {
+  const form = layout.index;
+  if (!form) return index;
   const lineOf = ({ file, title, description }: ParsedEntry): string => {
     const isSafe = (text: string): boolean => masked(text) === text;
-    return indexLine(file, isSafe(title) ? title : file, isSafe(description ?? '') ? description : undefined);
+    return indexLine(
+      file,
+      isSafe(title) ? title : file,
+      isSafe(description ?? '') ? description : undefined,
+      form,
+    );
   };
-  return entriesOf(topics).reduce((bytes, entry) => withLine(lineOf(entry), bytes), index);
+  return entriesOf(topics, layout).reduce((bytes, entry) => withLine(lineOf(entry), bytes), index);
 }

@@ -2,11 +2,11 @@
 import { addsNothing, hasEveryWord } from '../../language/sameness';
 import { termsOf } from '../../language/terms';
 import { bodyOf } from '../../memory/entries';
+import { isGloss } from '../../memory/glosses';
 import { resolverFor } from '../../memory/links';
 import { scopeTerms } from '../../memory/scope';
 import { parseMemory } from '../../memory/statements';
 import { Draft } from '../draft';
-import { isGloss } from '../glosses';
 import { unlist } from '../listings';
 import { fateOf } from '../summaries';
 import type { Note } from './fix';
@@ -15,7 +15,7 @@ import type { StoreView } from './store-view';
 
 const resolveNothing = resolverFor([]);
 
-/** Whether a copy, or the "Why", description or index line that would go with it, has words that `best` lacks. */
+/** Whether a copy, or the gloss, description or index line that would go with it, has words that `best` lacks. */
 export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolean {
   const [own, kept] = [copy.statement.text, best.statement.text];
   // One more word can narrow a ban, and then the wider ban would be lost.
@@ -23,11 +23,11 @@ export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolea
   if (copy.entry === best.entry) return false;
 
   const keptTexts = [...best.entry.statements, ...view.indexLinesOf(best)].map(({ text }) => text);
-  const { glosses } = removalOf(view.store, copy);
+  const { glosses } = removalOf(view, copy);
   if (glosses.some((gloss) => !keptTexts.some((text) => addsNothing(gloss.text, text)))) return true;
 
   const staying = bodyOf(copy.entry.statements)
-    .filter((one) => one !== copy.statement && !isGloss(one))
+    .filter((one) => one !== copy.statement && !isGloss(one.text, view.layout))
     .map(({ text }) => text);
   const descriptions = copy.entry.statements.filter(({ kind }) => kind === 'description');
   const summaries = [...descriptions, ...view.indexLinesOf(copy)]

@@ -7,7 +7,7 @@ import { bytesOf, EMPTY_PLAN, fileChange, type Plan } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { memoized } from '../../language/memoized';
 import { plural } from '../../language/plural';
-import { isIndexFile } from '../../memory/document';
+import { isIndexFile } from '../../memory/layout';
 import { resolverFor } from '../../memory/links';
 import { planDeletion } from '../deletion';
 import { entriesAsShown, findStatement } from '../targets';
@@ -38,9 +38,10 @@ export function planTidy(fixes: readonly Fix[], stores: readonly StoreKind[]): P
 /** Deletions come first, as they are checked against the disk. Each later step finds its text again in what is left. */
 function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pick<Plan, 'files' | 'removed'> {
   const named = kind === 'instructions' ? fixes.map(({ file }) => fastGlob.escapePath(file)) : undefined;
-  const { files } = readStore(store, named);
+  const read = readStore(store, named);
+  const { layout, files } = read;
   const before = new Map(files.map(({ file, bytes }) => [file, bytes]));
-  refuseIfOutdated(fixes, files);
+  refuseIfOutdated(fixes, read);
   const steps = fixes.map(({ step }) => step);
 
   const targets = steps.flatMap((step) => (step.kind === 'delete' ? step.targets : []));
@@ -56,7 +57,7 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
   };
 
   const resolve = resolverFor([...before.keys()]);
-  const index = [...before.keys()].find(isIndexFile);
+  const index = [...before.keys()].find((file) => isIndexFile(file, layout));
   const lineSteps = steps.filter((step) => 'target' in step);
   for (const file of new Set(lineSteps.map(({ target }) => target.file))) {
     const own = lineSteps.filter(({ target }) => target.file === file);
@@ -68,24 +69,25 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
     const text = after.get(file)?.toString();
     return text === undefined ? [] : { file, text };
   });
-  edit(index, (bytes) => withListed(bytes, topics));
+  edit(index, (bytes) => withListed(bytes, topics, layout));
   for (const { file, step } of fixes)
-    if (step.kind === 'fit') edit(file, (bytes) => fitted(bytes, step.weights));
+    if (step.kind === 'fit') edit(file, (bytes) => fitted(bytes, step.weights, layout));
   const secrets = new Set(steps.flatMap((step) => (step.kind === 'cut-secrets' ? step.digests : [])));
   for (const file of new Set(fixes.flatMap((fix) => (fix.rule === 'secret' ? fix.file : []))))
     edit(file, (bytes) => withoutSecrets(bytes, secrets));
 
   const changes = [...after]
     .filter(([file, bytes]) => !bytes || !before.get(file)?.equals(bytes))
-    .sort(([a], [b]) => Number(isIndexFile(b)) - Number(isIndexFile(a)))
+    .sort(([a], [b]) => Number(isIndexFile(b, layout)) - Number(isIndexFile(a, layout)))
     .map(([file, bytes]) => fileChange({ store, file }, before.get(file) ?? null, bytes));
   return { files: changes, removed: deletion.removed };
 }
 
-function refuseIfOutdated(fixes: readonly Fix[], files: ReturnType<typeof readStore>['files']): void {
+function refuseIfOutdated(fixes: readonly Fix[], { layout, files }: ReturnType<typeof readStore>): void {
   const entries = entriesAsShown(
     files,
     fixes.flatMap(({ step }) => ('target' in step ? step.target : [])),
+    layout,
   );
   const byFile = new Map(files.map(({ file, bytes }) => [file, bytes]));
   const secretsOf = memoized((file) => secretDigests(byFile.get(file)?.toString() ?? ''));

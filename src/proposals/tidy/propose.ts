@@ -44,7 +44,7 @@ function about(
 }
 
 function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question {
-  const { target, glosses } = removalOf(view.store, note);
+  const { target, glosses } = removalOf(view, note);
   const fix = fixOf({
     ...about(view, note, finding),
     rule: 'stale',
@@ -54,8 +54,7 @@ function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question
   if ([note.statement, ...glosses].some(mayBePersons)) return asked(fix, t('But the words may be yours.'));
   const { text } = note.statement;
   const isAside = ASIDE.test(text.slice(0, text.indexOf(finding.about ?? '')));
-  const saysMore =
-    isAside || glosses.length > 0 || !isOneSentence(text) || carriesMore(note, view.textOf(note));
+  const saysMore = isAside || glosses.length > 0 || !isOneSentence(text) || carriesMore(note, view);
   return saysMore ? asked(fix, t('But the note says more than that.')) : fix;
 }
 

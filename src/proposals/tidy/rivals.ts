@@ -35,7 +35,7 @@ export function rivalFixes(view: StoreView): (Fix | Question)[] {
 function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
   if (view.isLocked(copy)) return [];
   const { store } = view;
-  const { target } = removalOf(store, copy);
+  const { target } = removalOf(view, copy);
   // Its entry still says it, so the description and the index line still hold.
   const isRepeat = copy.entry === best.entry && 'statement' in target;
   const fix = fixOf({
@@ -52,7 +52,7 @@ function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
     return [asked(fix, t('But deleting this one would lose words that the other does not have.'))];
   if ([copy, best].some((note) => view.isApart(note, 'duplicate')) || copyHasOwnScope(copy, best, view))
     return [asked(fix, t('But under their titles they may be about different things.'))];
-  if (carriesMore(copy, view.textOf(copy))) return [asked(fix, t('But more text hangs on this one.'))];
+  if (carriesMore(copy, view)) return [asked(fix, t('But more text hangs on this one.'))];
   if (view.isCut(best) && !view.isCut(copy)) return [asked(fix, t('But only this one is loaded.'))];
   return [fix];
 }
@@ -75,7 +75,7 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
       text: going.statement.text,
       keeps: staying.statement.text,
       settles: [...ahead.all, ...behind.all].map(spotOf),
-      step: { kind: 'delete', targets: all.map((note) => removalOf(store, note).target) },
+      step: { kind: 'delete', targets: all.map((note) => removalOf(view, note).target) },
     });
   const doubt = doubtAbout(ahead.best, behind, view);
   if (doubt === undefined)
@@ -106,8 +106,8 @@ function doubtAbout(winner: Note, { best: loser, all }: Side, view: StoreView): 
   if (whyAhead(winner, loser) === undefined) return t('They were written at the same time.');
   const takesMore = (note: Note): boolean =>
     !isOneSentence(note.statement.text) ||
-    carriesMore(note, view.textOf(note)) ||
-    removalOf(view.store, note).glosses.some(mayBePersons);
+    carriesMore(note, view) ||
+    removalOf(view, note).glosses.some(mayBePersons);
   return all.some(takesMore) ? t('More than the contradiction would be deleted.') : undefined;
 }
 

@@ -2,11 +2,12 @@
 import type { Entry, Statement } from '../../audit/report';
 import { linesOf } from '../../memory/document';
 import { bodyOf } from '../../memory/entries';
+import { isGloss } from '../../memory/glosses';
 import { isHealthRule } from '../../rules/rule';
 import { indentOf } from '../draft';
-import { isGloss } from '../glosses';
 import { entryTarget, statementTarget, type Target } from '../targets';
 import type { Note } from './fix';
+import type { StoreView } from './store-view';
 
 /** The person said it, typed it, or chose to keep it. */
 export function isPersons({ source, basis, kept }: Statement): boolean {
@@ -44,13 +45,13 @@ export function byStanding(a: Note, b: Note): number {
 
 export interface Removal {
   readonly target: Target;
-  /** The "Why" and "How to apply" that go too, as nothing would be left for them to explain. */
+  /** The glosses that go too, as nothing would be left for them to explain. */
   readonly glosses: readonly Statement[];
 }
 
-export function removalOf(store: string, { entry, statement }: Note): Removal {
+export function removalOf({ store, layout }: StoreView, { entry, statement }: Note): Removal {
   const glosses = othersIn(entry, statement);
-  return entry.kind === 'topic' && glosses.length > 0 && glosses.every(isGloss)
+  return entry.kind === 'topic' && glosses.length > 0 && glosses.every((one) => isGloss(one.text, layout))
     ? { target: entryTarget(store, entry), glosses }
     : { target: statementTarget(store, entry, statement), glosses: [] };
 }
@@ -59,11 +60,15 @@ function othersIn({ statements }: Entry, statement: Statement): Statement[] {
   return bodyOf(statements).filter((other) => other !== statement);
 }
 
-/** Whether more than the statement's own point would go with it, or lose its footing. `text` is its file's. */
-export function carriesMore({ entry, statement }: Note, text: string): boolean {
+/** Whether more than the statement's own point would go with it, or lose its footing. */
+export function carriesMore({ entry, statement }: Note, { fileText, layout }: StoreView): boolean {
+  const text = fileText(entry.file);
   const lines = linesOf(text);
   const below = lines.slice(statement.endLine).find((line) => line.trim() !== '') ?? '';
   const hasChildren = indentOf(below) > indentOf(lines[statement.line - 1] ?? '');
   const others = othersIn(entry, statement);
-  return hasChildren || (others.length > 0 && others.every(isGloss) && /^\s*(?:```|~~~)/m.test(text));
+  return (
+    hasChildren ||
+    (others.length > 0 && others.every((one) => isGloss(one.text, layout)) && /^\s*(?:```|~~~)/m.test(text))
+  );
 }

@@ -1,12 +1,15 @@
+import { layoutAt } from '../../agents/registry';
 import type { Finding, Statement, Store } from '../../audit/report';
 import { currentBytes } from '../../edits/memory-files';
 import { memoized } from '../../language/memoized';
+import type { Layout } from '../../memory/layout';
 import type { HealthRuleId } from '../../rules/rule';
 import type { Note } from './fix';
 
 /** An audited store, with the look-ups that a proposal needs. */
 export class StoreView {
   readonly store: string;
+  readonly layout: Layout;
   readonly notes: readonly Note[];
   readonly #byPlace: ReadonlyMap<string, Note>;
   /** Locked topics, and the files that a locked section links to, which could not go without changing it. */
@@ -18,6 +21,7 @@ export class StoreView {
 
   constructor(readonly audited: Store) {
     this.store = audited.path;
+    this.layout = layoutAt(audited.path);
     this.notes = audited.entries.flatMap((entry) =>
       entry.statements.map((statement) => ({ entry, statement })),
     );

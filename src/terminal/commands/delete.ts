@@ -7,7 +7,7 @@ import type { Removed, StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { plural } from '../../language/plural';
 import { masked } from '../../language/secrets';
-import { isIndexFile, linesOf } from '../../memory/document';
+import { linesOf } from '../../memory/document';
 import { entryTarget, planDeletion, statementTarget, type Target } from '../../proposals/deletion';
 import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
 import { textAt } from '../../transcripts/disk';
@@ -87,7 +87,7 @@ function targetAt({ store, file }: StoredFile, line: number | undefined, { store
     (entry) => entry.file === file,
   );
   if (line === undefined) {
-    if (entries[0] && !isIndexFile(file)) return entryTarget(store, entries[0]);
+    if (entries[0]?.kind === 'topic') return entryTarget(store, entries[0]);
     throw new Refusal(
       `${file} is the index, and is not deleted as a whole. Name a line or a heading: ${file}:LINE`,
     );

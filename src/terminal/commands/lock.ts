@@ -1,8 +1,9 @@
 import { dirname } from 'node:path';
+import { layoutAt } from '../../agents/registry';
 import { lockedPart, locksIn, locksOn, nameOf, type Lock } from '../../history/locks';
 import { Refusal } from '../../history/refusal';
-import { isIndexFile } from '../../memory/document';
 import { entriesOf } from '../../memory/entries';
+import { isIndexFile } from '../../memory/layout';
 import { sectionSpans } from '../../memory/section-spans';
 import {
   bytesNow,
@@ -28,7 +29,8 @@ export const lock: Command = {
     if (options.switches.has('restore')) return restore(await lockedTarget(options, argument), options);
     const { name, line } = splitLine(argument);
     const { store, file } = findFile(name, await storeFolders(options));
-    if (!isIndexFile(file)) return answer(await lockEntry({ store, file, section: null }, options));
+    if (!isIndexFile(file, layoutAt(store)))
+      return answer(await lockEntry({ store, file, section: null }, options));
     if (line === undefined) {
       throw new Refusal(
         `${file} is the index, and is not locked as a whole. Name a line of a section: ${file}:LINE`,
@@ -36,7 +38,7 @@ export const lock: Command = {
     }
     const text = bytesNow({ store, file })?.toString() ?? '';
     const span = sectionSpans(text, file).find(({ own }) => own.includes(line));
-    const entry = entriesOf([{ file, text }]).find(
+    const entry = entriesOf([{ file, text }], layoutAt(store)).find(
       (one) => one.kind === 'section' && one.line === span?.line,
     );
     if (!entry)
@@ -81,7 +83,7 @@ async function lockedTarget(options: Options, argument: string): Promise<LockTar
     locksOn(store, all).map((one): Lock => ({ ...one, store })),
   );
   const { store, file } = findFile(name, folders, locks);
-  if (!isIndexFile(file)) return { store, file, section: null };
+  if (!isIndexFile(file, layoutAt(store))) return { store, file, section: null };
   const text = bytesNow({ store, file })?.toString() ?? null;
   const own = locks.filter((one) => one.store === store && one.file === file);
   const gone = own.find((one) => lockedPart(one, text) === null);

@@ -1,0 +1,42 @@
+/** How a store is arranged, and how its agent writes notes. Each agent declares its own. Plain data. */
+export interface Layout {
+  /** Null where no file lists the others. */
+  readonly index: IndexLayout | null;
+  /** The labels of the lines below a rule that give its reason, and that say it again as a practice. */
+  readonly labels: { readonly reason?: string; readonly application?: string };
+  /** The frontmatter that the agent adds whenever it saves a file. A value that does not match is text that the model reads. */
+  readonly stamps: readonly { readonly field: string; readonly pattern: string }[];
+  /** The field that names the session which first wrote a note. All fields are given in lower case. */
+  readonly originField?: string;
+  /** The field whose value the agent turns into a slug when it saves a file. */
+  readonly slugField?: string;
+}
+
+export interface IndexLayout {
+  /** At the top of the store. */
+  readonly file: string;
+  /** Missing where the agent loads all of it. */
+  readonly limits?: IndexLimits;
+  /** The form of a new line, with `{title}` and `{file}`. */
+  readonly line: string;
+  /** What stands between that and the summary of the note. */
+  readonly separator: string;
+}
+
+/** The agent loads the whole lines that fit both limits. */
+export interface IndexLimits {
+  readonly lines: number;
+  readonly characters: number;
+  /** Whether it first drops the frontmatter and the HTML comments. */
+  readonly dropsMetadata: boolean;
+}
+
+/** Case is ignored, since the agent finds the file in any case on macOS and Windows. */
+export function isIndexFile(file: string, { index }: Layout): boolean {
+  return file.toLowerCase() === index?.file.toLowerCase();
+}
+
+/** Empty where there is no index, which no file is named. */
+export function indexFileOf({ index }: Layout): string {
+  return index?.file ?? '';
+}
