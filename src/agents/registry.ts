@@ -1,7 +1,7 @@
 // The one place that imports an adapter. The rest of Memblame asks all agents at once, through these functions.
 import { homedir } from 'node:os';
 import type { Layout } from '../memory/layout';
-import type { Event } from '../transcripts/event';
+import type { Event, ToolKind } from '../transcripts/event';
 import type { CheckCancelled } from '../transcripts/jobs';
 import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
 import type {
@@ -17,6 +17,7 @@ import type {
 import type { Capabilities } from './capabilities';
 import { claudeCode } from './claude-code';
 import { LAYOUT as CLAUDE_CODE_LAYOUT } from './claude-code/layout';
+import { toolKindOf } from './claude-code/tool-kinds';
 import { managedAgents } from './managed-agents';
 
 export const AGENTS: readonly Agent[] = [claudeCode];
@@ -77,6 +78,11 @@ export function locate(options: LocateOptions): Locations {
 /** A folder that no agent claims has Claude Code's layout, because a setting can move its memory anywhere. */
 export function layoutAt(folder: string): Layout {
   return AGENTS.flatMap((agent) => agent.layoutAt?.(folder) ?? [])[0] ?? CLAUDE_CODE_LAYOUT;
+}
+
+/** For evidence that release 0.1.0 kept with a tool's name alone. It knew only Claude Code. */
+export function kindOfKeptTool(name: string): ToolKind {
+  return toolKindOf(name);
 }
 
 /** The folders in which an agent reads whatever it finds. */

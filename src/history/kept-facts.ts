@@ -1,6 +1,7 @@
 // The stored form of what an audit found out about a statement. docs/state-folder.md promises it to later releases.
 // The types here are its own, so that a change to an internal type cannot change what is stored. Only add to them.
 import type { Translatable } from '../language/translatable';
+import { kindOfKeptTool } from '../agents/registry';
 import type { SearchResult, EvidenceCandidate } from '../provenance/search-result';
 import { isSupported, type Trace } from '../provenance/trace';
 import type { Position } from '../transcripts/event';
@@ -21,6 +22,8 @@ interface KeptPassage {
   readonly strength: 'quoted' | 'reworded' | 'likely';
   readonly score: number;
   readonly tool: string | undefined;
+  /** Release 0.1.0 kept only the name. */
+  readonly toolKind?: 'read' | 'search' | 'shell' | 'web' | 'skill' | 'other' | undefined;
   readonly about: string | undefined;
   readonly failed: boolean;
   readonly outside: boolean;
@@ -78,10 +81,22 @@ export function factsOf(trace: Trace): KeptFacts {
     return [known < 0 ? transcripts.length - 1 : known, line, offset, record, time];
   };
   const passage = (sighting: EvidenceCandidate): KeptPassage => {
-    const { at, author, speaker, source, excerpt, strength, score, tool, about } = sighting;
+    const { at, author, speaker, source, excerpt, strength, score, tool, toolKind, about } = sighting;
     const { failed, outside, addressesAgent, isAssent } = sighting;
     const messageKind = { failed, outside, addressesAgent, isAssent };
-    return { at: place(at), author, speaker, source, excerpt, strength, score, tool, about, ...messageKind };
+    return {
+      at: place(at),
+      author,
+      speaker,
+      source,
+      excerpt,
+      strength,
+      score,
+      tool,
+      toolKind,
+      about,
+      ...messageKind,
+    };
   };
   const { source, doubt, adopted, write, search } = trace;
   return {
@@ -121,7 +136,11 @@ export function traceOf(facts: KeptFacts): Trace {
     const { path = '', session = path, label = '' } = facts.transcripts[index] ?? {};
     return { transcript: path, session, label, line, offset, record, time };
   };
-  const passage = (kept: KeptPassage): EvidenceCandidate => ({ ...kept, at: place(kept.at) });
+  const passage = (kept: KeptPassage): EvidenceCandidate => ({
+    ...kept,
+    at: place(kept.at),
+    toolKind: kept.toolKind ?? (kept.tool === undefined ? undefined : kindOfKeptTool(kept.tool)),
+  });
   const searchOf = (kept: KeptSearch): SearchResult => ({
     person: [],
     output: [],

@@ -62,7 +62,7 @@ function showsDetail(text: string, about: string, detail: string): boolean {
 /** Crosses off the details that a text shows to be real. */
 export function crossOffDetails(
   details: { readonly unseenDetails: Set<string>; readonly recalledDetails: Set<string> },
-  { author, text, about = '', failed, tool }: Message,
+  { author, text, about = '', failed, tool, toolKind }: Message,
 ): void {
   if (author === 'model') return;
   for (const detail of details.unseenDetails) {
@@ -70,7 +70,7 @@ export function crossOffDetails(
       if (showsDetail(text, about, detail)) details.recalledDetails.add(detail);
     } else if (tool !== undefined && namesDetail(about, detail)) {
       // Output repeats what its call named, so only success counts. That covers a file that the model made.
-      const isRead = tool === 'Read' || author === 'echo';
+      const isRead = toolKind === 'read' || author === 'echo';
       const worked =
         !failed &&
         (isRead || !(/^\s*(?:echo|printf)\b[^>]*$/.test(about) || hasCue('failure', text.slice(0, 200))));

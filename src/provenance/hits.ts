@@ -5,11 +5,12 @@ import type { Translatable } from '../language/translatable';
 import {
   lineKeyOf,
   sourceOf,
+  speakerOfCall,
   type Author,
-  type ToolCall,
+  type Message,
   type Position,
   type Source,
-  type Message,
+  type ToolCall,
 } from '../transcripts/event';
 
 /** One place where a phrase occurs. */
@@ -44,7 +45,7 @@ export function hitIn(event: Message | ToolCall, phrase: Pick<Phrase, 'findIn'>)
     about: event.about && detached(masked(event.about).slice(0, MAX_ABOUT_LENGTH)),
   };
   if (event.kind === 'call') {
-    const speaker = `Claude → ${event.tool}`;
+    const speaker = speakerOfCall(event);
     return {
       ...found,
       author: 'model',

@@ -50,9 +50,9 @@ function verdictFrom(claim: Claim, result: SearchResult, passages: readonly Evid
 }
 
 function ranked(claim: Claim, { adopted }: SearchResult, passages: readonly EvidenceCandidate[]): Verdict {
-  const worth = ({ score, author, tool, isAssent }: EvidenceCandidate): number => {
+  const worth = ({ score, author, toolKind, isAssent }: EvidenceCandidate): number => {
     // A skill's text is long, general, and has the person's arguments spliced in.
-    if (author === 'tool') return tool === 'skill' ? score - PERSON_MARGIN : score;
+    if (author === 'tool') return toolKind === 'skill' ? score - PERSON_MARGIN : score;
     if (isAssent) return claim.halt ? score + PERSON_MARGIN / 2 : score;
     if (!claim.halt && score < FIRM_FACT) return score;
     return score + (author === 'user' ? PERSON_MARGIN : PERSON_MARGIN / 3);

@@ -1,7 +1,14 @@
 import { maskedWith } from '../language/secrets';
 import { detached } from '../language/terms';
 import type { Translatable } from '../language/translatable';
-import { sourceOf, type Author, type Position, type Source, type Message } from '../transcripts/event';
+import {
+  sourceOf,
+  type Author,
+  type Message,
+  type Position,
+  type Source,
+  type ToolKind,
+} from '../transcripts/event';
 import type { Claim } from './claim';
 import { excerptOf, type Passage } from './passages';
 import type { Quote } from './quotes';
@@ -17,6 +24,7 @@ export interface EvidenceCandidate {
   readonly strength: Strength;
   readonly score: number;
   readonly tool: string | undefined;
+  readonly toolKind: ToolKind | undefined;
   readonly about: string | undefined;
   readonly failed: boolean;
   readonly outside: boolean;
@@ -101,7 +109,7 @@ export function candidateOf(
   { sentences, around, matched }: Passage,
   score: number,
 ): EvidenceCandidate {
-  const { at, author, speaker, tool, about, failed = false, outside = false, messageKind } = speech;
+  const { at, author, speaker, tool, toolKind, about, failed = false, outside = false, messageKind } = speech;
   const excerpt = excerptOf(sentences, matched, credentials);
   const isAssent = messageKind === 'approved';
   const isOwnWording = !isAssent && messageKind !== 'relayed';
@@ -121,6 +129,7 @@ export function candidateOf(
     strength,
     score,
     tool,
+    toolKind: tool === undefined ? undefined : (toolKind ?? 'other'),
     about: shortAbout,
     failed,
     outside,

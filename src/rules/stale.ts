@@ -66,8 +66,8 @@ function wasInShell(
   sighting: EvidenceCandidate,
   workspaces: readonly WorkspaceToday[],
 ): boolean {
-  const { tool, about = '', excerpt } = sighting;
-  const isListing = tool === 'Glob' || tool === 'Grep' || /^(?:ls|find|rg|grep|git ls-files)\b/.test(about);
+  const { toolKind, about = '', excerpt } = sighting;
+  const isListing = toolKind === 'search' || /^(?:ls|find|rg|grep|git ls-files)\b/.test(about);
   const isPrinted = /^(?:cat|head|tail|sed -n)\b[^|;&>]*$/.test(about);
   if (!(isListing || isPrinted) || ELSEWHERE.test(about) || !name.includes('/') || hasCue('failure', excerpt))
     return false;

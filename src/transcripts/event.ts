@@ -66,6 +66,18 @@ export type Author =
   /** The client's own reminders and notices. */
   | 'client';
 
+/** What a tool does, whatever its agent calls it. */
+export type ToolKind =
+  /** Returns a file. */
+  | 'read'
+  /** Lists the files that match a name or hold a text. */
+  | 'search'
+  | 'shell'
+  | 'web'
+  /** Loads the text of a skill. */
+  | 'skill'
+  | 'other';
+
 export interface Message {
   readonly kind: 'message';
   readonly at: Position;
@@ -73,7 +85,10 @@ export interface Message {
   /** The author in words, for people to read. */
   readonly speaker: Translatable;
   readonly text: string;
+  /** Its name, for display only. */
   readonly tool?: string | undefined;
+  /** Missing is the same as `other`. */
+  readonly toolKind?: ToolKind | undefined;
   /** The file, command or address that it came from. */
   readonly about?: string | undefined;
   readonly failed?: boolean | undefined;
@@ -109,7 +124,10 @@ export type MessageKind =
 export interface ToolCall {
   readonly kind: 'call';
   readonly at: Position;
+  /** The agent's name, as in `Claude`. */
+  readonly caller: string;
   readonly tool: string;
+  readonly toolKind: ToolKind;
   readonly about: string | undefined;
   /** The words that the model put into it, which may come back as output. */
   readonly text: string;
@@ -124,6 +142,11 @@ export interface UnreadableEvent {
 }
 
 export type Event = Message | ToolCall | UnreadableEvent;
+
+/** As in `Claude → Write`. */
+export function speakerOfCall({ caller, tool }: ToolCall): string {
+  return `${caller} → ${tool}`;
+}
 
 export function sourceOf(author: Author): Source {
   if (author === 'user' || author === 'instructions') return 'user';

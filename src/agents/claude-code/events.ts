@@ -11,6 +11,7 @@ import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
 import { CLIENT, MessageQueue, promptMessages, taggedMessages, YOU, type MessageContent } from './prompts';
 import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
+import { toolKindOf } from './tool-kinds';
 import { resultMessages, subjectOf, withoutColours, wordsOf } from './tool-results';
 import { sideFilesNamedIn } from './transcript-files';
 
@@ -97,7 +98,15 @@ class Decoder {
           cwd: string(record.cwd) ?? '',
         };
         this.#calls.set(string(block.id) ?? '', call);
-        yield { kind: 'call', at, tool: call.name, about: subjectOf(call), text: wordsOf(call) };
+        yield {
+          kind: 'call',
+          at,
+          caller: 'Claude',
+          tool: call.name,
+          toolKind: toolKindOf(call.name),
+          about: subjectOf(call),
+          text: wordsOf(call),
+        };
       } else if (block.type === 'thinking') {
         const text = string(block.thinking) ?? '';
         yield* this.#placed([{ author: 'model', speaker: msg('{0}, thinking', speaker), text }], at);

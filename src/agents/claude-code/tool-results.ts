@@ -11,6 +11,7 @@ import { isInstructionFile, namesMemory, namesTranscripts } from './paths';
 import { REMINDER, YOU, type MessageContent } from './prompts';
 import { jsonOf } from './records';
 import { SHELL_TOOLS } from './shell-tools';
+import { toolKindOf } from './tool-kinds';
 
 /** Their results only repeat or confirm what the model gave them. */
 const BOOKKEEPING_TOOLS =
@@ -61,7 +62,13 @@ export function resultMessages(
   const text = withoutColours(textOf(block.content));
   const failed = block.is_error === true;
   const about = subjectOf(call);
-  const from = { speaker: msg('{0} result', call.name), tool: call.name, about, failed };
+  const from = {
+    speaker: msg('{0} result', call.name),
+    tool: call.name,
+    toolKind: toolKindOf(call.name),
+    about,
+    failed,
+  };
   const refusal = failed ? refusalMessages(call, about, text, record) : undefined;
   if (refusal) return refusal;
   if (call.name === 'AskUserQuestion' && !failed) return answerMessages(call, result, text);

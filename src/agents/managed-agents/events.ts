@@ -1,7 +1,7 @@
 // A hosted session's events, by who really wrote each text.
 import type { BetaManagedAgentsSessionEvent as Hosted } from '@anthropic-ai/sdk/resources/beta/sessions/events';
 import { msg } from '../../language/translatable';
-import type { UnreadableEvent, ToolCall, Event, Position, Message } from '../../transcripts/event';
+import type { Event, Message, Position, ToolCall, ToolKind, UnreadableEvent } from '../../transcripts/event';
 import { namesDependency } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
 
@@ -9,6 +9,14 @@ type Use = Extract<Hosted, { input: unknown; name: string }>;
 type Block = NonNullable<Extract<Hosted, { type: 'agent.tool_result' | 'user.message' }>['content']>[number];
 type Said = Omit<Message, 'at'> | Omit<ToolCall, 'at'> | Omit<UnreadableEvent, 'at'>;
 
+const TOOL_KINDS = new Map<string, ToolKind>([
+  ['read', 'read'],
+  ['glob', 'search'],
+  ['grep', 'search'],
+  ['bash', 'shell'],
+  ['web_fetch', 'web'],
+  ['web_search', 'web'],
+]);
 const MEMORY_MOUNT = /\/mnt\/memory\b/;
 const READING_TOOLS = /^(?:read|grep|glob|web_fetch|web_search)$/;
 const WRITING_TOOLS = /^(?:write|edit)$/;
@@ -101,7 +109,16 @@ export class EventReader {
       case 'agent.mcp_tool_use':
       case 'agent.custom_tool_use':
         this.#uses.set(event.id, event);
-        return [{ kind: 'call', tool: toolOf(event), about: subjectOf(event), text: wordsOf(event) }];
+        return [
+          {
+            kind: 'call',
+            caller: 'Claude',
+            tool: toolOf(event),
+            toolKind: kindOf(event),
+            about: subjectOf(event),
+            text: wordsOf(event),
+          },
+        ];
       // The two that open with `user.` come from the program that runs the tools, not from a person.
       case 'agent.tool_result':
       case 'user.tool_result':
@@ -126,6 +143,7 @@ export class EventReader {
       kind: 'message',
       speaker: msg('{0} result', tool),
       tool,
+      toolKind: use && kindOf(use),
       about,
       failed,
       text: textOf(result.content ?? []),
@@ -142,6 +160,11 @@ export class EventReader {
 
 function toolOf(use: Use): string {
   return use.type === 'agent.mcp_tool_use' ? `${use.mcp_server_name}/${use.name}` : use.name;
+}
+
+/** Only the built-in tools are known by their names. */
+function kindOf({ type, name }: Use): ToolKind {
+  return (type === 'agent.tool_use' ? TOOL_KINDS.get(name) : undefined) ?? 'other';
 }
 
 function subjectOf({ input }: Use): string | undefined {

@@ -4,7 +4,14 @@ import { openPlace } from '../../agents/registry';
 import { credentialsIn, maskedWith } from '../../language/secrets';
 import { termsOf, weightOf, wordsOf } from '../../language/terms';
 import { translate } from '../../language/translatable';
-import { codeOf, sourceOf, type UnreadableEvent, type Event, type Message } from '../../transcripts/event';
+import {
+  codeOf,
+  sourceOf,
+  speakerOfCall,
+  type Event,
+  type Message,
+  type UnreadableEvent,
+} from '../../transcripts/event';
 import { placeOf } from '../places';
 import type { Place, Source } from '../report';
 
@@ -121,7 +128,7 @@ function turnOf(event: Event, { terms, credentials }: Sought, isTarget: boolean)
   const text = shortened(maskedWith(whole, credentials), terms, isTarget ? TARGET_LENGTH : CONTEXT_LENGTH);
   return {
     ...where,
-    speaker: isCall ? `Claude → ${event.tool}` : speakerOf(event),
+    speaker: isCall ? speakerOfCall(event) : speakerOf(event),
     source: isCall ? 'assistant' : sourceOf(event.author),
     about: (event.about && maskedWith(event.about, credentials).split('\n', 1)[0]?.slice(0, 200)) ?? null,
     text,
