@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
+import { isIndexFile } from '../memory/layout';
 import { isIndexLine, linksIn, type Resolve } from '../memory/links';
 import { indentOf, linesIn, type Draft } from './draft';
 import { cutsFor, hookOf, markerLength, type LinkedLine } from './link-cuts';
@@ -19,7 +21,7 @@ const SECOND_INDEX_SHARE = 0.5;
 const ENDED = /[.!?:。][*_\s]*$/;
 
 export function listingsOf(entries: readonly ParsedEntry[], resolve: Resolve): Listing[] {
-  return entries.flatMap(({ kind, file, statements }) => {
+  return entries.flatMap(({ kind, file, layout, statements }) => {
     const body = bodyOf(statements);
     const listings = body.flatMap((statement): Listing[] => {
       const links = linksIn(statement.text, file, resolve);
@@ -31,7 +33,7 @@ export function listingsOf(entries: readonly ParsedEntry[], resolve: Resolve): L
     const listed = listings.filter(
       (listing) => listing.isIndexLine && listing.statement.kind !== 'paragraph',
     );
-    const isNamedIndex = /(?:^|\/)memory\.md$|(?:^|[/_-])index\.md$/i.test(file);
+    const isNamedIndex = isIndexFile(posix.basename(file), layout) || /(?:^|[/_-])index\.md$/i.test(file);
     return isNamedIndex || listed.length > body.length * SECOND_INDEX_SHARE ? listings : [];
   });
 }
