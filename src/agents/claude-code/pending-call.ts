@@ -107,7 +107,15 @@ async function transcriptsWithCall(
   const withContext = (session: Session): Session => {
     const full = onDisk.withContext(session) as ClaudeSession;
     if (session.id !== at.session) return full;
-    const call = { kind: 'call', at, tool: '', about: undefined, text: '' } as const;
+    const call = {
+      kind: 'call',
+      at,
+      caller: '',
+      tool: '',
+      toolKind: 'other',
+      about: undefined,
+      text: '',
+    } as const;
     return { ...full, lacksStart: full.lacksStart === true || !isWhole, pending: [call] } as ClaudeSession;
   };
   const writes = [...onDisk.writes, ...pending.map((write) => ({ ...write, at, amendedAt: undefined }))];
