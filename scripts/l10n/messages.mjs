@@ -5,17 +5,16 @@ import ts from 'typescript';
 
 export const LANGUAGES = ['ko', 'ja'];
 
-/** Every string in an array of this file is a message. */
-const STORED_WORDS = 'src/language/stored-words.ts';
+/** This file passes to `t` the texts that were given to `msg`. */
+const TRANSLATOR = 'src/language/translatable.ts';
 
 export function readJson(path) {
   return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
 }
 
-/** `literals` are the other strings, with `{}` for each value put into them. */
 export function scan(path, text) {
   const file = ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
-  const found = { messages: [], stored: [], literals: [], problems: [] };
+  const found = { messages: [], problems: [] };
   const complain = (node, problem) =>
     found.problems.push(`${path}:${file.getLineAndCharacterOfPosition(node.getStart()).line + 1} ${problem}`);
 
@@ -27,20 +26,10 @@ export function scan(path, text) {
         found.messages.push(message.text);
         if (new Set(message.text.match(/\{\d+\}/g)).size !== values.length)
           complain(node, 'has not one value for each placeholder');
-      } else if (path !== STORED_WORDS) complain(node, 'translates something other than a plain string');
+      } else if (path !== TRANSLATOR) complain(node, 'translates something other than a plain string');
       // The editor loads its own bundle before the extension, and the core is given it afterwards.
       if (callee === 't' && !ts.findAncestor(node, ts.isFunctionLike))
         complain(node, 'translates at import, before the language is set');
-      values.forEach(visit);
-      return;
-    }
-    if (ts.isStringLiteralLike(node)) {
-      if (path !== STORED_WORDS) found.literals.push(node.text);
-      else if (ts.isArrayLiteralExpression(node.parent)) found.stored.push(node.text);
-    } else if (ts.isTemplateExpression(node)) {
-      found.literals.push(
-        [node.head, ...node.templateSpans.map((it) => it.literal)].map((it) => it.text).join('{}'),
-      );
     }
     ts.forEachChild(node, visit);
   }
@@ -55,17 +44,12 @@ export function scanSource() {
     .sort()
     .map((path) => scan(path, readFileSync(path, 'utf8')));
   const all = (field) => [...new Set(files.flatMap((file) => file[field]))];
-  return {
-    messages: all('messages'),
-    stored: all('stored'),
-    literals: all('literals'),
-    problems: all('problems'),
-  };
+  return { messages: all('messages'), problems: all('problems') };
 }
 
 /** Each file of translations, with the English that it must cover, by key. */
-export function catalogs({ messages, stored }) {
-  const source = Object.fromEntries([...messages, ...stored].sort().map((message) => [message, message]));
+export function catalogs({ messages }) {
+  const source = Object.fromEntries(messages.toSorted().map((message) => [message, message]));
   return LANGUAGES.flatMap((language) => [
     { path: `l10n/bundle.l10n.${language}.json`, english: source },
     { path: `package.nls.${language}.json`, english: readJson('package.nls.json') },

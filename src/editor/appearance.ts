@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Entry, Evidence, Finding, Place, Source, Statement } from '../audit/report';
 import { annotation, annotationParts, sourceCounts, sourceLabel } from '../audit/summary';
 import { translatedLanguage } from '../language/locale';
-import { shownOrigin } from '../language/stored-words';
+import { shownOrigin } from '../language/shown-names';
 import { isLoud } from './subject';
 
 const MAX_ORIGIN_LENGTH = 100;

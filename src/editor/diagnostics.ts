@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Finding } from '../audit/report';
-import { shownTitle } from '../language/stored-words';
+import { shownTitle } from '../language/shown-names';
 import { MARKDOWN_FILES, mendingCommands } from './lenses';
 import type { LiveAudit } from './live-audit';
 import { label } from './plain-text';

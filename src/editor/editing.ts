@@ -4,6 +4,7 @@ import type { Descendant } from '../audit/follow/spread';
 import { describeLocked, describeOutcome } from '../edits/outcome';
 import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
+import type { Translatable } from '../language/translatable';
 import type { Target } from '../proposals/targets';
 import type { Applier } from './applying';
 import { registerEditCommand } from './double-click';
@@ -25,7 +26,7 @@ interface Dependencies {
 
 /** What was deleted, and what grew from it and is still there. */
 interface Offer {
-  readonly subjects: readonly string[];
+  readonly subjects: readonly Translatable[];
   readonly grown: readonly Descendant[];
 }
 

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { t } from '@vscode/l10n';
 import { countOfStatements } from '../language/counts';
 import { listOf } from '../language/locale';
-import { shownChange, shownSubject } from '../language/stored-words';
+import { translate } from '../language/translatable';
 import type { FileChange, Plan, StoredFile } from './plan';
 import type { Undoing } from './undo';
 
@@ -76,7 +76,7 @@ export function describeRestoration({ files, subjects, indexLines }: Plan): stri
 }
 
 export function describeUndo({ label, files, editedSince }: Undoing): string[] {
-  const sentences = [t('Undid “{0}”.', shownChange(label))];
+  const sentences = [t('Undid “{0}”.', translate(label))];
   const names = (isRemoved: boolean): string =>
     named(
       files
@@ -107,7 +107,7 @@ function describeKeeping({ keep, unkeep }: Plan): string {
 
 function describeDeletion({ subjects, entries, statements, indexLines, leftovers }: Plan): string {
   const total = entries > 0 || subjects.length > 1 ? ` (${countOfStatements(statements)})` : '';
-  const what = named(subjects.map(shownSubject)) + total;
+  const what = named(subjects.map(translate)) + total;
   if (indexLines === 0) return leftovers.length > 0 ? t('Removed {0}.', what) : t('Deleted {0}.', what);
   if (leftovers.length > 0)
     return indexLines === 1

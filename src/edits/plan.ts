@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { ActionMark } from '../history/store-history';
 import type { Links } from '../history/undo-records';
+import type { Translatable } from '../language/translatable';
 import type { Conflict } from './conflicts';
 
 /** One file's part in a plan. */
@@ -42,7 +43,7 @@ export interface Removed extends StoredFile {
 /** A change to memory, or to what is kept, as plain data. It is applied whole, and undone in one step. */
 export interface Plan {
   /** Names the change, as in `Delete db.md`. */
-  readonly label: string;
+  readonly label: Translatable;
   readonly stores: readonly string[];
   readonly files: readonly FileChange[];
   /** Statement ids to add to, and to take from, those kept. */
@@ -55,7 +56,7 @@ export interface Plan {
   /** How many index lines go along with them, or lose a link. */
   readonly indexLines: number;
   /** What goes, in words: `db.md`, `the section “Build” of MEMORY.md`, `2 statements of api.md`. */
-  readonly subjects: readonly string[];
+  readonly subjects: readonly Translatable[];
   /** Entries that stay, but lose their last line in the index. */
   readonly unlisted: readonly StoredFile[];
   readonly leftovers: readonly Leftover[];

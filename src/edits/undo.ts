@@ -5,7 +5,7 @@ import { changeState, readState } from '../history/state-folder';
 import { hashOf, StoreHistory } from '../history/store-history';
 import { readRecord, recordIds, type RecordedFile, type UndoRecord } from '../history/undo-records';
 import { memoized } from '../language/memoized';
-import { shownChange } from '../language/stored-words';
+import { translate, type Translatable } from '../language/translatable';
 import { realPath } from '../transcripts/disk';
 import { conflictIn, refuseIfConflicting, type Conflict } from './conflicts';
 import { refuseIfLocked } from './locked-entries';
@@ -26,7 +26,7 @@ export interface UndoChoice {
 export interface Undoing {
   readonly id: string;
   /** The label and time of the change that it reverses. */
-  readonly label: string;
+  readonly label: Translatable;
   readonly time: string;
   /** What it does to each file. */
   readonly files: readonly FileChange[];
@@ -97,7 +97,7 @@ function find(stateDir: string, choice: UndoChoice): { id: string; record: UndoR
       throw new Refusal(
         t(
           '“{0}” changed {1}, which is not part of this workspace. Undo it where it was made.',
-          shownChange(record.label),
+          translate(record.label),
           others.join(', '),
         ),
       );

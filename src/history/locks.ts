@@ -1,7 +1,7 @@
 // `locks.json`, whose form docs/protecting.md promises.
 import { join } from 'node:path';
 import { layoutAt } from '../agents/registry';
-import { shownSubject } from '../language/stored-words';
+import { msg, translate, type Translatable } from '../language/translatable';
 import { sameContent } from '../memory/content';
 import { sectionSpans, type SectionSpan } from '../memory/section-spans';
 import { realPath } from '../transcripts/disk';
@@ -68,11 +68,11 @@ export function locksOn(store: string, locks: readonly Lock[]): Lock[] {
 }
 
 export function nameOf(lock: Pick<Lock, 'file' | 'section'>): string {
-  return shownSubject(englishNameOf(lock));
+  return translate(subjectOf(lock));
 }
 
-export function englishNameOf({ file, section }: Pick<Lock, 'file' | 'section'>): string {
-  return section === null ? file : `the section “${section}” of ${file}`;
+export function subjectOf({ file, section }: Pick<Lock, 'file' | 'section'>): Translatable {
+  return section === null ? file : msg('the section “{0}” of {1}', section, file);
 }
 
 /** A locked section in its file's text. Of several with its title, one that is intact counts. */

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isCoded, type Translatable } from '../language/translatable';
 import { isObject } from '../transcripts/json';
 import { isStrings, readJson, writeJson } from './state-folder';
 import type { ActionMark } from './store-history';
@@ -27,7 +28,7 @@ export interface RecordedFile extends ActionMark {
 /** All that is needed to reverse one change. */
 export interface UndoRecord {
   readonly time: string;
-  readonly label: string;
+  readonly label: Translatable;
   readonly stores: readonly string[];
   /** In the order of writing. A change that was continued may list a file twice. */
   readonly files: readonly RecordedFile[];
@@ -91,7 +92,8 @@ function isRecord(value: unknown): value is UndoRecord {
   if (!isObject(value)) return false;
   const { time, label, stores, files, keep, unkeep } = value;
   return (
-    isStrings([time, label]) &&
+    typeof time === 'string' &&
+    (typeof label === 'string' || isCoded(label)) &&
     isStrings(stores) &&
     isStrings(keep) &&
     isStrings(unkeep) &&

@@ -3,6 +3,7 @@ import type { Store } from '../audit/report';
 import { pathInside } from '../edits/memory-files';
 import { EMPTY_PLAN, type Leftover, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
+import { msg, type Translatable } from '../language/translatable';
 import { leftoversOf } from './leftovers';
 import { StoreDeletion, type StorePlan } from './store-deletion';
 import type { Target } from './targets';
@@ -41,8 +42,8 @@ export function planDeletion(targets: readonly Target[], stores: readonly Store[
   };
 }
 
-export function deletionLabel([first = '', ...more]: readonly string[]): string {
-  return more.length > 0 ? `Delete ${first} and ${more.length} more` : `Delete ${first}`;
+export function deletionLabel([first = '', ...more]: readonly Translatable[]): Translatable {
+  return more.length > 0 ? msg('Delete {0} and {1} more', first, more.length) : msg('Delete {0}', first);
 }
 
 /** What each store still says of the statements that go from the others. */

@@ -5,6 +5,7 @@ import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';
 import type { StoreHistory } from '../history/store-history';
 import { repeats } from '../language/restating';
 import { sentencesOf } from '../language/sentences';
+import { msg } from '../language/translatable';
 import { statementsOnlyIn } from '../memory/content';
 import { bodyOf, entriesOf, type ParsedEntry } from '../memory/entries';
 import { isIndexFile, type Layout } from '../memory/layout';
@@ -25,7 +26,7 @@ export function planIndexUpdate(history: StoreHistory, file: string): Plan | und
   if (!after || after.equals(before)) return undefined;
   return {
     ...EMPTY_PLAN,
-    label: `Update the index line of ${file}`,
+    label: msg('Update the index line of {0}', file),
     stores: [place.store],
     files: [fileChange(place, before, after)],
     indexLines: 1,

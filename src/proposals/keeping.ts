@@ -2,8 +2,8 @@ import { t } from '@vscode/l10n';
 import type { Statement, Store } from '../audit/report';
 import { EMPTY_PLAN, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { plural } from '../language/plural';
 import { repeats } from '../language/restating';
+import { msg, type Translatable } from '../language/translatable';
 import { isKeepable, subjectOf, type Subject } from './subjects';
 import type { Target } from './targets';
 
@@ -21,18 +21,24 @@ export function planKeeping(stores: readonly Store[], targets: readonly Target[]
     );
   }
   const paths = subjects.map(({ store }) => store.path);
-  const what = plural(ids.length, 'statement');
-  // The label goes into the undo record, so it is English.
-  const label = keep ? `Keep ${what}` : `Stop keeping ${what}`;
-  return (keep ? planKeep : planUnkeep)(ids, label, paths);
+  return (keep ? planKeep : planUnkeep)(ids, keepingLabel(ids.length, keep), paths);
+}
+
+function keepingLabel(count: number, keep: boolean): Translatable {
+  if (keep) return count === 1 ? msg('Keep {0} statement', count) : msg('Keep {0} statements', count);
+  return count === 1 ? msg('Stop keeping {0} statement', count) : msg('Stop keeping {0} statements', count);
 }
 
 /** `stores` are those that the statements lie in. Without them, an undo in any workspace can reverse it. */
-export function planKeep(ids: readonly string[], label: string, stores: readonly string[] = []): Plan {
+export function planKeep(ids: readonly string[], label: Translatable, stores: readonly string[] = []): Plan {
   return { ...EMPTY_PLAN, label, stores: [...new Set(stores)], keep: [...new Set(ids)] };
 }
 
-export function planUnkeep(ids: readonly string[], label: string, stores: readonly string[] = []): Plan {
+export function planUnkeep(
+  ids: readonly string[],
+  label: Translatable,
+  stores: readonly string[] = [],
+): Plan {
   return { ...EMPTY_PLAN, label, stores: [...new Set(stores)], unkeep: [...new Set(ids)] };
 }
 

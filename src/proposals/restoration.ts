@@ -4,6 +4,7 @@ import { currentBytes, currentLink, pathInside } from '../edits/memory-files';
 import { bytesOf, EMPTY_PLAN, fileChange, type FileChange, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { StoreHistory } from '../history/store-history';
+import type { Translatable } from '../language/translatable';
 import { isIndexFile } from '../memory/layout';
 import { MAX_STORE_MB } from '../memory/limits';
 import { IndexHistory, type Returning } from './index-companion';
@@ -16,7 +17,11 @@ export interface Restored extends Omit<Returning, 'exists'> {
 }
 
 /** Gives files of one store these bytes, and each the index line that it had with them. */
-export function planRestoration(history: StoreHistory, files: readonly Restored[], label: string): Plan {
+export function planRestoration(
+  history: StoreHistory,
+  files: readonly Restored[],
+  label: Translatable,
+): Plan {
   const { store, layout } = history;
   const changes = new Map<string, FileChange>(
     files.map(({ file, bytes, mode, action }) => [

@@ -6,6 +6,7 @@ import { differences, type Side } from '../edits/merge';
 import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { hashOf, type StoreHistory } from '../history/store-history';
+import { msg } from '../language/translatable';
 import { sameContent } from '../memory/content';
 import { MAX_FILE_MB } from '../memory/limits';
 import { planRestoration, type Restored } from './restoration';
@@ -26,7 +27,8 @@ export function planRevert(
 ): Plan {
   const [first, ...more] = changes;
   if (!first) throw new Refusal(t('There is no change to revert.'));
-  const label = more.length > 0 ? `Revert ${first.file} and ${more.length} more` : `Revert ${first.file}`;
+  const label =
+    more.length > 0 ? msg('Revert {0} and {1} more', first.file, more.length) : msg('Revert {0}', first.file);
   const conflicts: Conflict[] = [];
   const parts = [...new Set(changes.map(({ store }) => store))].map((store) => {
     const history = historyOf(store);
@@ -88,7 +90,7 @@ export function planRestore(
   if (bytes === undefined) throw damaged(file);
   const since = history.files.get(file)?.find((one, at, all) => at > all.indexOf(version) && !one.cosmetic);
   const restored: Restored = { file, bytes, mode: version.mode, action: 'restore', since };
-  const plan = planRestoration(history, [restored], `Restore ${file}`);
+  const plan = planRestoration(history, [restored], msg('Restore {0}', file));
   if (plan.files.length === 0) throw new Refusal(t('{0} is that version already.', file));
   return asRecorded(plan, history);
 }

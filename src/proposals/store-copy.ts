@@ -4,7 +4,7 @@ import { readStore } from '../audit/store-files';
 import { joinBytes, splitBytes } from '../edits/byte-lines';
 import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { translate } from '../language/translatable';
+import { msg, translate } from '../language/translatable';
 import { sameContent } from '../memory/content';
 import { indexLinesIn } from '../memory/entries';
 import { isIndexFile } from '../memory/layout';
@@ -55,7 +55,7 @@ export function planStoreCopy(from: string, to: string): StoreCopy {
   const isRead = (file: string): boolean => source.files.some((one) => one.file === file);
   const unreadable = source.gaps.map(({ path }) => relative(from, path)).filter((file) => !isRead(file));
   return {
-    plan: { ...EMPTY_PLAN, label: `Copy memory from ${from}`, stores: [to], files },
+    plan: { ...EMPTY_PLAN, label: msg('Copy memory from {0}', from), stores: [to], files },
     skipped: [...clashing.map(({ file }) => file), ...unreadable],
   };
 }

@@ -2,12 +2,11 @@ import { t } from '@vscode/l10n';
 import { join, relative } from 'node:path';
 import fastGlob from 'fast-glob';
 import { readStore } from '../audit/store-files';
-import { plural } from '../language/plural';
 import { repeats } from '../language/restating';
 import { fileChange, type FileChange, type Plan, type Removed } from '../edits/plan';
 import { masked } from '../language/secrets';
 import { Refusal } from '../history/refusal';
-import { translate } from '../language/translatable';
+import { msg, translate, type Translatable } from '../language/translatable';
 import type { MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { isGloss } from '../memory/glosses';
@@ -282,12 +281,15 @@ export class StoreDeletion {
       .map(({ file }) => file);
   }
 
-  #subject(entry: ParsedEntry): string | undefined {
-    const name = entry.kind === 'section' ? `the section “${entry.title}” of ${entry.file}` : entry.file;
-    if (this.#goneEntries.has(entry)) return name;
-    const gone = entry.statements.filter((statement) => !this.#stays(statement));
-    if (gone.length === 0) return undefined;
-    return `${plural(gone.length, entry.kind === 'index' ? 'line' : 'statement')} of ${entry.file}`;
+  #subject(entry: ParsedEntry): Translatable | undefined {
+    const { kind, title, file } = entry;
+    if (this.#goneEntries.has(entry))
+      return kind === 'section' ? msg('the section “{0}” of {1}', title, file) : file;
+    const count = entry.statements.filter((statement) => !this.#stays(statement)).length;
+    if (count === 0) return undefined;
+    if (kind === 'index')
+      return count === 1 ? msg('{0} line of {1}', count, file) : msg('{0} lines of {1}', count, file);
+    return count === 1 ? msg('{0} statement of {1}', count, file) : msg('{0} statements of {1}', count, file);
   }
 }
 

@@ -6,7 +6,7 @@ import { currentBytes, currentMode } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan, type StoredFile } from '../edits/plan';
 import { indexChanges } from '../history/locked-index-lines';
 import {
-  englishNameOf,
+  subjectOf,
   isIntact,
   locksOn,
   missingDenyRules,
@@ -17,6 +17,7 @@ import {
 } from '../history/locks';
 import { causeOf, Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
+import { msg } from '../language/translatable';
 import { isIndexFile } from '../memory/layout';
 import { sectionSpans } from '../memory/section-spans';
 import { realPath } from '../transcripts/disk';
@@ -179,7 +180,7 @@ function restorationOf(target: LockTarget, lock: Lock, locks: readonly Lock[]): 
   if (index && missing.length + added.length > 0)
     files.push(fileChange(index, listing, withIndexLines(listing, lock)));
   if (files.length === 0) return null;
-  const label = `Restore ${englishNameOf(lock)}`;
+  const label = msg('Restore {0}', subjectOf(lock));
   return {
     ...EMPTY_PLAN,
     label,

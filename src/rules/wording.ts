@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { masked } from '../language/secrets';
-import { shownOrigin } from '../language/stored-words';
+import { shownOrigin } from '../language/shown-names';
 import type { EvidenceCandidate } from '../provenance/search-result';
 import type { Position } from '../transcripts/event';
 

@@ -8,6 +8,7 @@ import { keptIds } from '../../src/history/kept';
 import { planDeletion } from '../../src/proposals/deletion';
 import { planKeep, planUnkeep } from '../../src/proposals/keeping';
 import { ScratchStore } from './scratch-store';
+import { worded } from '../support/worded';
 
 const [A, B, C, NEW] = ['- [A](a.md)\n', '- [B](b.md)\n', '- [C](c.md)\n', '- [N](n.md)\n'];
 const FILES = { 'MEMORY.md': A + B + C, 'a.md': 'Apples.\n', 'b.md': 'Beans.\n', 'c.md': 'Corn.\n' };
@@ -93,10 +94,10 @@ test('changes are undone newest first, or by id, and each only once', async () =
   const { id } = await store.delete(store.entry('a.md'));
   await store.delete(store.entry('b.md'));
   await store.delete(store.entry('c.md'));
-  expect((await undo(store.stateDir, { id })).label).toBe('Delete a.md');
+  expect(worded((await undo(store.stateDir, { id })).label)).toBe('Delete a.md');
   await expect(undo(store.stateDir, { id })).rejects.toThrow('already undone');
-  expect((await undo(store.stateDir)).label).toBe('Delete c.md');
-  expect((await undo(store.stateDir)).label).toBe('Delete b.md');
+  expect(worded((await undo(store.stateDir)).label)).toBe('Delete c.md');
+  expect(worded((await undo(store.stateDir)).label)).toBe('Delete b.md');
   const index = store.files()['MEMORY.md'] ?? '';
   expect(index.split(/(?<=\n)/).sort()).toEqual([A, B, C]);
   await expect(undo(store.stateDir)).rejects.toThrow('nothing to undo');

@@ -44,6 +44,8 @@ describe('the check', () => {
   test.each([
     ["() => t('{0} and {1}', a)", 'has not one value for each placeholder'],
     ['() => vscode.l10n.t(`Delete ${file}`)', 'translates something other than a plain string'],
+    ["const reason = msg('past {0} MB')", 'has not one value for each placeholder'],
+    ['const speaker = msg(`${tool} result`)', 'translates something other than a plain string'],
     ["const title = t('Delete')", 'translates at import, before the language is set'],
   ])('refuses %s', (code, problem) => {
     expect(scan('a.ts', code).problems).toEqual([`a.ts:1 ${problem}`]);

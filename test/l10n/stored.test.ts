@@ -1,30 +1,23 @@
 // The editor and the command line share one state folder, and only the editor translates.
-import { linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { LANGUAGES, readJson, scanSource } from '../../scripts/l10n/messages.mjs';
-import { readStore } from '../../src/audit/store-files';
+import { LANGUAGES, readJson } from '../../scripts/l10n/messages.mjs';
 import { planKeeping } from '../../src/proposals/keeping';
 import { applyPlan } from '../../src/edits/apply';
 import { describeUndo } from '../../src/edits/outcome';
 import { valueIn } from '../../src/history/cache-file';
+import { readRecord, recordIds, rewriteRecord } from '../../src/history/undo-records';
 import { setLocale } from '../../src/language/locale';
-import {
-  shownChange,
-  shownReason,
-  shownStoreLabel,
-  shownSubject,
-  shownTitle,
-} from '../../src/language/stored-words';
-import { MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB } from '../../src/memory/limits';
-import { entryTarget, planDeletion, statementTarget } from '../../src/proposals/deletion';
+import { shownTitle } from '../../src/language/shown-names';
+import { inEnglish, msg, translate } from '../../src/language/translatable';
+import { entryTarget } from '../../src/proposals/deletion';
 import { planTidy } from '../../src/proposals/tidy/plan';
 import { proposeTidy } from '../../src/proposals/tidy/propose';
 import { lockEntry, restoreLock } from '../../src/protection/locking';
 import { messyStore } from '../support/messy-store';
 import { project, statementsOf } from '../support/project';
 import { Reviewer } from '../support/reviewer';
-import { put } from '../support/session';
 
 const HANGUL_OR_KANA = /[\p{sc=Hangul}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
@@ -129,53 +122,37 @@ test.each(LANGUAGES)('edits in %s leave the same state folder as in English', as
   }
   const english = await stateAfterEdits(undefined);
   const { texts, undone } = await stateAfterEdits(language);
-  expect(texts.join()).toContain('Restore the section “Build” of MEMORY.md');
+  expect(english.undone).toContain('Restore the section “Build” of MEMORY.md');
   expect(texts).toEqual(english.texts);
   expect(undone).toMatch(HANGUL_OR_KANA);
   expect(undone).not.toMatch(/Restore|section/);
 });
 
-test('each form of stored words is a text of the source, or fits one that the core puts together', async () => {
-  const { stored, literals } = scanSource();
-  const shop = project()
-    .saves('MEMORY.md', '- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n')
-    .saves('unlisted.md', 'The printer takes ZPL.\n');
-  shop
-    .session()
-    .writes(
-      'a.md',
-      '- Never connect to the production database.\n- Never deploy without asking first.\n- Prices are in cents.\n',
-    );
-  for (const folder of ['agent-memory', 'agent-memory-local'])
-    put(join(shop.workspace, '.claude', folder, 'tester', 'MEMORY.md'), 'Tests take a minute.\n');
-  put(join(shop.configDir, 'agent-memory', 'tester', 'MEMORY.md'), 'Tests take a minute.\n');
-  const { stores } = await shop.audit();
-  const kept = (await shop.auditKeeping(statementsOf({ stores }).map(({ id }) => id))).stores;
-  const { entries } = stores.find(({ path }) => path === shop.store);
-  const first = (count, name) => {
-    const entry = entries.find(({ file }) => file === name);
-    return entry.statements.slice(0, count).map((it) => statementTarget(shop.store, entry, it));
+test('a message is translated with the messages in it, and literal text is left as it is', () => {
+  const label = msg('Delete {0} and {1} more', msg('the section “{0}” of {1}', 'You', '{1} and $&.md'), 2);
+  const stored = JSON.parse(JSON.stringify(label));
+  const english = 'Delete the section “You” of {1} and $&.md and 2 more';
+  expect([translate(stored), inEnglish(stored)]).toEqual([english, english]);
+  const bundle = {
+    'Delete {0} and {1} more': '{1}+ {0} 削除',
+    'the section “{0}” of {1}': '{1}「{0}」',
+    You: 'あなた',
   };
-  const overLimit = (count, text) => {
-    const { store } = project().saves('0.md', text);
-    for (let at = 1; at < count; at++) linkSync(join(store, '0.md'), join(store, `${at}.md`));
-    return readStore(store).gaps.at(-1).reason;
-  };
+  setLocale({ language: 'ja', bundle });
+  expect([translate(stored), inEnglish(stored)]).toEqual(['2+ {1} and $&.md「You」 削除', english]);
+});
 
-  setLocale({ language: 'ko', bundle: Object.fromEntries(stored.map((form, at) => [form, `<${at}>`])) });
-  const shown = [
-    ...stores.map(({ label }) => shownStoreLabel(label)),
-    shownChange(planTidy(proposeTidy(stores).fixes, stores).label),
-    ...[1, 2].flatMap((count) => [
-      ...['a.md', 'MEMORY.md'].flatMap((file) => planDeletion(first(count, file)).subjects.map(shownSubject)),
-      shownChange(planKeeping(stores, first(count, 'a.md'), true).label),
-      shownChange(planKeeping(kept, first(count, 'a.md'), false).label),
-      shownReason(overLimit(MAX_STORE_FILES + count, '')),
-      shownReason(overLimit(MAX_STORE_MB / MAX_FILE_MB + count, 'a'.repeat(MAX_FILE_MB * 2 ** 20))),
-    ]),
-  ];
-  const isLiteral = (form) => literals.includes(form.replace(/\{\d\}/g, '{}'));
-  expect(stored.filter((form, at) => !isLiteral(form) && !shown.includes(`<${at}>`))).toEqual([]);
+test('the label of an undo record from 0.1.0 is shown as it was stored', async () => {
+  const shop = busyProject();
+  const person = new Reviewer(shop);
+  await person.deletes('db.md');
+  const [id] = recordIds(shop.stateDir);
+  rewriteRecord(shop.stateDir, id, { ...readRecord(shop.stateDir, id), label: 'Delete db.md' });
+  speak('ja');
+  const [undone] = describeUndo(await person.undoes());
+  expect(undone).toContain('Delete db.md');
+  expect(undone).toMatch(HANGUL_OR_KANA);
+  expect(shop.read('db.md')).toContain('production database');
 });
 
 test('a title of the person’s own is not translated', () => {

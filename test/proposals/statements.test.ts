@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { describeOutcome } from '../../src/edits/outcome';
 import { planDeletion } from '../../src/proposals/deletion';
 import { ScratchStore } from '../edits/scratch-store';
+import { worded } from '../support/worded';
 
 const BAN = 'Never run the database migrations on a Friday afternoon.';
 const FACT = 'The staging server listens on port 8443.';
@@ -105,7 +106,7 @@ test('an entry goes with its last statement: a description and a heading are not
   const store = new ScratchStore({ 'MEMORY.md': INDEX_LINE, 'db.md': topic(`# Ports\n\n${FACT}\n`) });
   const plan = await store.delete(store.statement('db.md', 8));
   expect(store.files()).toEqual({ 'MEMORY.md': '' });
-  expect(plan).toMatchObject({ entries: 1, statements: 2, label: 'Delete db.md' });
+  expect(worded(plan)).toMatchObject({ entries: 1, statements: 2, label: 'Delete db.md' });
 });
 
 test('fenced code is enough to keep it', async () => {

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Spread } from '../../audit/follow/spread';
 import type { Entry, Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
-import { shownTitle } from '../../language/stored-words';
+import { shownTitle } from '../../language/shown-names';
 import { joined } from '../appearance';
 import { isLoud, leadOf, pathOf, type StatementSubject, type Subject } from '../subject';
 import { showLine, showLineage } from './actions';

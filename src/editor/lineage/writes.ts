@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Store } from '../../audit/report';
-import { shownTitle } from '../../language/stored-words';
+import { shownTitle } from '../../language/shown-names';
 import { translate } from '../../language/translatable';
 import { joined } from '../appearance';
 import { statementsOf, type StatementSubject } from '../subject';

@@ -3,7 +3,7 @@ import type { Command } from 'vscode';
 import type { Conversation } from '../../audit/follow/conversation';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
-import { shownOrigin } from '../../language/stored-words';
+import { shownOrigin } from '../../language/shown-names';
 import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
 import { label } from '../plain-text';
 import { pointerTo } from '../selection';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Finding, Statement } from '../../audit/report';
 import { masked } from '../../language/secrets';
-import { shownTitle } from '../../language/stored-words';
+import { shownTitle } from '../../language/shown-names';
 import { blameDetails, flagOf, joined, severityName, shortBlame, SOURCES, spokenOf } from '../appearance';
 import { fullnessOf } from '../health/wording';
 import { provenanceOf } from '../hover';

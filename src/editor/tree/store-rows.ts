@@ -5,7 +5,7 @@ import { countFlaggedNotes, isWarning } from '../../audit/flagged-notes';
 import type { Entry, Gap, Statement, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
 import { masked } from '../../language/secrets';
-import { shownTitle } from '../../language/stored-words';
+import { shownTitle } from '../../language/shown-names';
 import { translate } from '../../language/translatable';
 import { countOfWarnings, flagOf, joined, severityName } from '../appearance';
 import { openCommand } from '../open-line';

@@ -2,6 +2,7 @@ import type { Descendant } from '../../audit/follow/spread';
 import { applyPlan, type Applied } from '../../edits/apply';
 import type { Plan } from '../../edits/plan';
 import { peekUndo, undo, type UndoChoice, type Undoing } from '../../edits/undo';
+import type { Translatable } from '../../language/translatable';
 import { deletionLabel, planDeletion, type Target } from '../../proposals/deletion';
 import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
 import { planKeeping } from '../../proposals/keeping';
@@ -23,7 +24,7 @@ export class EditingJobs {
   planGrown(
     grown: readonly Descendant[],
     id: string,
-    subjects: readonly string[],
+    subjects: readonly Translatable[],
   ): { plan?: Plan; locked: Descendant[] } {
     const { free, locked } = partedByLocks(grown, this.window.report?.stores ?? []);
     if (free.length === 0) return { locked };

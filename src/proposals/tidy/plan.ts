@@ -6,7 +6,7 @@ import { readStore } from '../../audit/store-files';
 import { bytesOf, EMPTY_PLAN, fileChange, type Plan } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { memoized } from '../../language/memoized';
-import { plural } from '../../language/plural';
+import { msg } from '../../language/translatable';
 import { isIndexFile } from '../../memory/layout';
 import { resolverFor } from '../../memory/links';
 import { planDeletion } from '../deletion';
@@ -28,7 +28,7 @@ export function planTidy(fixes: readonly Fix[], stores: readonly StoreKind[]): P
   });
   return {
     ...EMPTY_PLAN,
-    label: more.length > 0 ? `Tidy memory (${plural(fixes.length, 'fix', 'fixes')})` : only.title,
+    label: more.length > 0 ? msg('Tidy memory ({0} fixes)', fixes.length) : only.title,
     stores: [...new Set(fixes.map(({ store }) => store))],
     files: parts.flatMap(({ files }) => files),
     removed: parts.flatMap(({ removed }) => removed),
