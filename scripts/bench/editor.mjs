@@ -169,7 +169,9 @@ function watchView(rows) {
   const seen = { progress: [] };
   const observer = new MutationObserver(() => {
     const shown = [...document.querySelectorAll(rows)].map((row) => row.textContent).join('\n');
-    const percent = /\w+… \d+%/.exec(document.querySelector('.sidebar .message')?.textContent)?.[0];
+    const percent = /\w+… \d+%/.exec(
+      document.querySelector('.sidebar .pane-header .description')?.textContent,
+    )?.[0];
     if (percent && !seen.progress.includes(percent)) seen.progress.push(percent);
     if (shown) seen.listed ??= Date.now();
     if (!/:\d+ · /.test(shown)) return;

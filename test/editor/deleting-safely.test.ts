@@ -39,8 +39,6 @@ test('a double click deletes one entry and reverts one change, with no error', a
   learnedLesson(project);
   imaginedInjection(project);
   const ui = await editor.show(project);
-  // The rows move up when a view's message goes.
-  await expect.poll(ui.message).toBe('');
   await doubleClick(ui, 'tampering', 'Delete');
   await expect.poll(ui.status).toBe('2 memories');
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('Deleted tampering.md')]);
@@ -49,7 +47,8 @@ test('a double click deletes one entry and reverts one change, with no error', a
   const before = bytesIn(project);
   session.writes('flour.md', 'Flour comes on Mondays.\n');
   await expect.poll(ui.changes).toContainEqual(expect.stringContaining('flour.md'));
-  await expect.poll(ui.changesMessage).toBe('');
+  // The message went before the row came, so the row does not move under the pointer.
+  expect(await ui.changesMessage()).toBe('');
   await doubleClick(ui, 'flour.md', 'Revert', 'Changes');
   await expect.poll(ui.changes).not.toContainEqual(expect.stringContaining('flour.md'));
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('Removed flour.md')]);

@@ -139,7 +139,7 @@ test('files are listed before they are traced, and tracing can be stopped and re
   try {
     editor.configure({ 'memblame.configDir': project.configDir });
     await expect.poll(ui.titles).toContain('[ellipsis] migrations.md');
-    await expect.poll(ui.message).toBe('Reading transcripts… 0%');
+    await expect.poll(ui.progress).toBe('Reading transcripts… 0%');
     await ui.pane('Memory').hover();
     await ui.screenshot('reading');
     await ui.pane('Memory').getByRole('button', { name: 'Stop Reading Transcripts' }).click();

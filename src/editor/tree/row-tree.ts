@@ -34,6 +34,9 @@ export class RowTree implements vscode.Disposable {
 
   /** A redraw closes an open tooltip and makes a click on the old row miss, so one that changes nothing is skipped. */
   draw({ rows, madeFrom, message }: Drawing): void {
+    // Of two updates in a row, the editor holds the second back for 200 ms. The message goes first, because it moves
+    // the rows: if they moved just after they appeared, a click on Delete could hit the next entry.
+    if ((message ?? '') !== (this.view.message ?? '')) this.view.message = message;
     const drawing = [
       rows.length,
       ...rows.flatMap(({ blame, title, description }) => [blame, title, description]),
@@ -46,12 +49,6 @@ export class RowTree implements vscode.Disposable {
       else this.#changed.fire();
       this.#giveFirst = undefined;
     }
-    // After the rows: of two updates in a row, the editor holds the second back for 200 ms.
-    this.say(message);
-  }
-
-  say(message: string | undefined): void {
-    if ((message ?? '') !== (this.view.message ?? '')) this.view.message = message;
   }
 
   dispose(): void {

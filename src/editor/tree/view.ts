@@ -29,6 +29,7 @@ const NO_MEMORY = vscode.l10n.t('No memory was found for this project.');
 const EMPTIED = vscode.l10n.t(
   'No memory is left in this project. Memblame has kept the notes that were deleted.',
 );
+const STOPPED = vscode.l10n.t('Stopped. Nothing more is traced or checked until you resume.');
 const UNTRUSTED = vscode.l10n.t(
   'This workspace is not trusted, so its own settings cannot move the memory folder.',
 );
@@ -38,8 +39,6 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
   const { view } = tree;
   let filter = NO_FILTER;
   let updates = 0;
-  let notes: Content['notes'] = [];
-  const message = (): string => label([activityOf(audit), ...notes].filter(Boolean).join(' '), 2000);
 
   async function update(): Promise<void> {
     const own = ++updates;
@@ -48,8 +47,9 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
     // The rows of a large store take several turns, and a later update may have begun meanwhile.
     if (own !== updates) return;
     const warnings = audit.snapshot?.flaggedCount ?? 0;
-    notes = content.notes;
-    tree.draw({ rows: content.rows, madeFrom, message: message() });
+    const isStopped = audit.isStopped && content.state !== 'noFolder';
+    const message = label([isStopped && STOPPED, ...content.notes].filter(Boolean).join(' '), 2000);
+    tree.draw({ rows: content.rows, madeFrom, message });
     view.badge = warnings > 0 ? { value: warnings, tooltip: countOfWarnings(warnings) } : undefined;
     setContext('state', content.state);
     setContext('stopped', audit.isStopped);
@@ -64,8 +64,11 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
   const registrations = vscode.Disposable.from(
     tree,
     audit.onDidChange(() => void update()),
+    // Beside the title: a message that comes and goes would move the rows under the pointer.
     audit.onDidProgress(() => {
-      if (audit.progress) tree.say(message());
+      const progress = workspacePaths().length > 0 ? audit.progress : undefined;
+      const description = progress && describeProgress(progress);
+      if (description !== view.description) view.description = description;
     }),
     registerCommand('search', async () => {
       await vscode.commands.executeCommand('memblame.entries.focus');
@@ -82,14 +85,6 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
     registerCommand('clearFilter', () => setFilter(NO_FILTER)),
   );
   return Object.assign(registrations, { selectedRows: () => view.selection });
-}
-
-function activityOf({ progress, isStopped }: LiveAudit): string | undefined {
-  if (workspacePaths().length === 0) return undefined;
-  if (progress) return describeProgress(progress);
-  return isStopped
-    ? vscode.l10n.t('Stopped. Nothing more is traced or checked until you resume.')
-    : undefined;
 }
 
 function partsOf({ snapshot, listing }: LiveAudit): unknown[] {

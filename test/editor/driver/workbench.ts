@@ -63,6 +63,8 @@ export class Workbench {
 
   badge = async (): Promise<string> => (await texts(this.activityIcon.locator('.badge:visible'))).join('');
   message = (): Promise<string> => this.#messageIn('Memory');
+  progress = async (): Promise<string> =>
+    (await texts(this.pane('Memory').locator('.pane-header .description'))).join('');
   changesMessage = (): Promise<string> => this.#messageIn('Changes');
   notifications = (): Promise<string[]> => texts(this.page.locator('.notification-list-item-message'));
   tabs = (): Promise<string[]> => texts(this.page.locator('.tabs-container .tab .label-name'));
