@@ -1,30 +1,13 @@
-import * as fs from 'node:fs';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { sweepCache } from '../../src/history/cache-sweep';
 import { forget } from '../../src/history/forget';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';
 import { project, session, statementsOf, summary } from '../support/project';
 import { put } from '../support/session';
-
-/** The real file system, with a count of the bytes that are read from transcripts. */
-const read = vi.hoisted(() => ({ bytes: 0 }));
-vi.mock('node:fs', async (original) => {
-  const real = await original();
-  const paths = new Map();
-  const openSync = (path, ...rest) => {
-    const descriptor = real.openSync(path, ...rest);
-    paths.set(descriptor, path);
-    return descriptor;
-  };
-  const readSync = (descriptor, ...rest) => {
-    const length = real.readSync(descriptor, ...rest);
-    if (/projects.*\.jsonl$/.test(paths.get(descriptor))) read.bytes += length;
-    return length;
-  };
-  return { ...real, openSync, readSync };
-});
 
 const RULE = 'Never connect to the production database.';
 /** As a command audits: in a new process, with the state folder of the last. */
@@ -42,10 +25,29 @@ const cachedText = (shop) =>
     .map((path) => fs.readFileSync(path, 'latin1').replaceAll('\0', ''))
     .join('\n');
 
+/** How many bytes `work` reads from transcripts. */
 async function bytesReadBy(work) {
-  read.bytes = 0;
-  await work();
-  return read.bytes;
+  const { openSync, readSync } = fs;
+  const paths = new Map();
+  let bytes = 0;
+  fs.openSync = (path, ...rest) => {
+    const descriptor = openSync(path, ...rest);
+    paths.set(descriptor, path);
+    return descriptor;
+  };
+  fs.readSync = (descriptor, ...rest) => {
+    const length = readSync(descriptor, ...rest);
+    if (/projects.*\.jsonl$/.test(paths.get(descriptor))) bytes += length;
+    return length;
+  };
+  syncBuiltinESMExports();
+  try {
+    await work();
+    return bytes;
+  } finally {
+    Object.assign(fs, { openSync, readSync });
+    syncBuiltinESMExports();
+  }
 }
 
 test('after any changes, a cached run and an open window answer as a run with no cache', async () => {

@@ -8,7 +8,7 @@ import { denyRulesFor } from '../../src/agents/claude-code/settings';
 import { clientTrusts } from '../support/client-trust';
 import { Project, project, summary } from '../support/project';
 import { put } from '../support/session';
-import { environment, INVENTED, memblame, RULE, spawnCli } from './run';
+import { environment, INVENTED, memblame, RULE, runCli } from './run';
 
 const sets = (folder, file, settings) => put(join(folder, file), JSON.stringify(settings));
 const loads = (session, folder) =>
@@ -59,7 +59,7 @@ describe('across WSL and Windows', () => {
       const session = shop.saves('a.md', RULE).session();
       Object.assign(session.fields, { cwd: 'Q:\\Work\\shop' });
       session.user(RULE).calls('Write', { file_path, content: RULE }, 'Saved.');
-      const { stdout } = spawnCli(shop, ['list', '--json', ...shop.flags, '--workspace', workspace]);
+      const { stdout } = runCli(shop, ['list', '--json', ...shop.flags, '--workspace', workspace]);
       expect(summary(JSON.parse(stdout))).toEqual(['a.md:1 user']);
     },
   );
@@ -238,5 +238,5 @@ test.each([
 ])('with no memory, the likely cause is given: %s', (_, arrange, cause) => {
   const shop = project();
   arrange(shop);
-  expect(spawnCli({ ...shop, workspace: shop.home }, ['list', ...shop.flags]).stdout).toContain(cause);
+  expect(runCli({ ...shop, workspace: shop.home }, ['list', ...shop.flags]).stdout).toContain(cause);
 });

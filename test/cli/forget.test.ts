@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { hasUnfinished, saveUnfinished } from '../../src/history/unfinished';
 import { put } from '../support/session';
 import { filesBelow } from '../support/state-files';
-import { INDEX, INVENTED, memblame, spawnCli, twoMemories } from './run';
+import { INDEX, INVENTED, memblame, runCli, twoMemories } from './run';
 
 const THEIRS = {
   'cache/fonts/serif.bin': 'font',
@@ -99,7 +99,7 @@ test('forget removes the guard’s scripts once no config folder has its hook', 
   const shop = twoMemories();
   const other = join(shop.root, 'work-config');
   mkdirSync(other);
-  const inOther = (...args) => spawnCli(shop, [...args, ...shop.flags, '--config-dir', other]);
+  const inOther = (...args) => runCli(shop, [...args, ...shop.flags, '--config-dir', other]);
   memblame(shop, 'guard', 'install');
   inOther('guard', 'install');
   expect(memblame(shop, 'forget').stdout).toContain(

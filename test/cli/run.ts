@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join, sep } from 'node:path';
+import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { project, type Project } from '../support/project';
 
 export const CLI = join(import.meta.dirname, '../../dist/cli.js');
@@ -18,9 +19,14 @@ export function environment({ home }: Project): Record<string, string> {
   return { HOME: home, USERPROFILE: home, ...(options && { NODE_OPTIONS: options }) };
 }
 
-/** Runs the built command with exactly these arguments. */
-export function spawnCli(shop: Project, args: readonly string[], env: Record<string, string> = {}): Run {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
+/** Runs the built command in a new process, with exactly these arguments. */
+export function spawnCli(
+  shop: Project,
+  args: readonly string[],
+  env: Record<string, string> = {},
+  cli = CLI,
+): Run {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...args], {
     cwd: shop.workspace,
     env: { ...environment(shop), ...env },
     encoding: 'utf8',
@@ -29,8 +35,43 @@ export function spawnCli(shop: Project, args: readonly string[], env: Record<str
   return { status, stdout, stderr };
 }
 
+/** As `spawnCli`, but in a thread, which is much quicker. On Windows, how a real process behaves is the point. */
+export const runCli = IS_WINDOWS ? spawnCli : runInThread;
+
 export function memblame(shop: Project, ...args: string[]): Run {
-  return spawnCli(shop, [...args, ...shop.flags]);
+  return runCli(shop, [...args, ...shop.flags]);
+}
+
+const COMMAND_TIMEOUT_MS = 120_000;
+let thread: ReturnType<typeof startThread> | undefined;
+
+function startThread() {
+  const { port1, port2: port } = new MessageChannel();
+  const ended = new Int32Array(new SharedArrayBuffer(4));
+  const script = join(import.meta.dirname, 'cli-thread.mjs');
+  const worker = new Worker(script, { workerData: { cli: CLI, port, ended }, transferList: [port] });
+  worker.unref();
+  return { worker, port: port1, ended };
+}
+
+function runInThread(shop: Project, args: readonly string[]): Run {
+  const { worker, port, ended } = (thread ??= startThread());
+  // A thread has no working folder or home of its own, so this process lends its own while it waits.
+  const [folder, home] = [process.cwd(), process.env.HOME ?? ''];
+  process.chdir(shop.workspace);
+  process.env.HOME = shop.home;
+  try {
+    Atomics.store(ended, 0, 0);
+    port.postMessage({ args, env: environment(shop) });
+    if (Atomics.wait(ended, 0, 0, COMMAND_TIMEOUT_MS) !== 'timed-out')
+      return receiveMessageOnPort(port)?.message;
+    thread = undefined;
+    void worker.terminate();
+    throw new Error(`The command did not end: memblame ${args.join(' ')}`);
+  } finally {
+    process.chdir(folder);
+    process.env.HOME = home;
+  }
 }
 
 /** A path as Git Bash and deny rules have it on Windows: `/c/Users`. */

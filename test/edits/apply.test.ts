@@ -8,26 +8,28 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { applyPlan } from '../../src/edits/apply';
 import { undo } from '../../src/edits/undo';
 import { Refusal } from '../../src/history/refusal';
 import { recordIds } from '../../src/history/undo-records';
+import * as wholeFile from '../../src/history/whole-file';
 import { planDeletion } from '../../src/proposals/deletion';
 import { ScratchStore } from './scratch-store';
 
 /** Lets a test act between the moment a new file is ready and the moment it replaces the old one. */
-const writes = vi.hoisted(() => ({ before: undefined as ((path: string) => void) | undefined }));
-vi.mock('../../src/history/whole-file', async (original) => {
-  const real = await original<typeof import('../../src/history/whole-file')>();
-  const writeWhole: typeof real.writeWhole = (path, data, mode, lastCheck) =>
-    real.writeWhole(path, data, mode, () => {
+const writes = { before: undefined as ((path: string) => void) | undefined };
+beforeEach(() => {
+  const { writeWhole } = wholeFile;
+  const spy = vi.spyOn(wholeFile, 'writeWhole').mockImplementation((path, data, mode, lastCheck) =>
+    writeWhole(path, data, mode, () => {
       writes.before?.(path);
       lastCheck?.();
-    });
-  return { ...real, writeWhole };
+    }),
+  );
+  writes.before = undefined;
+  return () => spy.mockRestore();
 });
-afterEach(() => (writes.before = undefined));
 
 const FILES = { 'MEMORY.md': '- [A](a.md)\n- [B](b.md)\n', 'a.md': 'Apples.\n', 'b.md': '- beans\n- rice\n' };
 const onPosix = describe.skipIf(process.platform === 'win32');

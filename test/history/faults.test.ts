@@ -1,3 +1,4 @@
+// @module-tag slow
 // Real processes that are killed, run out of room, or run at the same time.
 import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';

@@ -89,26 +89,30 @@ test.skipIf(process.platform === 'win32')('all that is kept is private', async (
   expect(new Set(modes)).toEqual(new Set([0o700, 0o600]));
 });
 
-test('past the limit on size the oldest versions go, but not the one that a revert needs', async () => {
-  const it = project().saves('a.md', 'Reviewed.\n');
-  const person = await reviewerOf(it);
-  const history = new StoreHistory(it.stateDir, it.store);
-  const large = (fill) => ({
-    file: 'large.md',
-    bytes: Buffer.alloc(3 * 2 ** 20, fill),
-    mode: null,
-    writer: 'baseline',
-  });
-  it.saves('a.md', 'Planted.\n');
-  await person.look();
-  for (let fill = 0; fill < 40; fill++) history.record([large(fill)]);
-  expect(history.files.get('large.md').length).toBeLessThanOrEqual(MAX_EARLIER_MB / 4 + 1);
-  expect(statSync(join(folderOfStore(it.stateDir, it.store), 'contents.jsonl')).size).toBeLessThan(
-    1.7 * MAX_EARLIER_MB * 2 ** 20,
-  );
-  await person.reverts('a.md');
-  expect(it.read('a.md')).toBe('Reviewed.\n');
-});
+test(
+  'past the limit on size the oldest versions go, but not the one that a revert needs',
+  { tags: ['slow'] },
+  async () => {
+    const it = project().saves('a.md', 'Reviewed.\n');
+    const person = await reviewerOf(it);
+    const history = new StoreHistory(it.stateDir, it.store);
+    const large = (fill) => ({
+      file: 'large.md',
+      bytes: Buffer.alloc(3 * 2 ** 20, fill),
+      mode: null,
+      writer: 'baseline',
+    });
+    it.saves('a.md', 'Planted.\n');
+    await person.look();
+    for (let fill = 0; fill < 40; fill++) history.record([large(fill)]);
+    expect(history.files.get('large.md').length).toBeLessThanOrEqual(MAX_EARLIER_MB / 4 + 1);
+    expect(statSync(join(folderOfStore(it.stateDir, it.store), 'contents.jsonl')).size).toBeLessThan(
+      1.7 * MAX_EARLIER_MB * 2 ** 20,
+    );
+    await person.reverts('a.md');
+    expect(it.read('a.md')).toBe('Reviewed.\n');
+  },
+);
 
 test('past the limit on number the oldest versions go, and what was reviewed stays reviewed', async () => {
   const it = project().saves('a.md', 'One.\n');

@@ -96,7 +96,7 @@ test('the piece of a key at which 0.1.0 cut an excerpt or a command is masked', 
 
 test(
   'an upgrade that is killed at any step is finished by the next command',
-  { timeout: 300_000 },
+  { tags: ['slow'], timeout: 300_000 },
   async () => {
     const outcome = async (bakery) => ({
       kept: await keptIds(bakery.stateDir),
