@@ -3,8 +3,8 @@ import { EventEmitter } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { lockSync } from 'proper-lockfile';
 import { PRIVATE_FILE, textAt } from '../transcripts/disk';
 
 /** A lock this old, with no live holder, was left by a killed process. Waiting lasts longer, so that it is taken over. */
@@ -22,6 +22,8 @@ export async function whileLocked<T>(stateDir: string, work: () => T): Promise<T
   try {
     return await holdingLock(stateDir, work);
   } finally {
+    // One whole turn of the event loop delivers a Ctrl-C that came meanwhile.
+    await setImmediate().then(setImmediate);
     lockEvents.emit('released');
   }
 }
@@ -38,15 +40,16 @@ async function holdingLock<T>(stateDir: string, work: () => T): Promise<T> {
     return work();
   } finally {
     rmSync(holder, { force: true });
-    await release();
+    release();
   }
 }
 
-async function acquire(stateDir: string, holder: string): Promise<() => Promise<void>> {
+async function acquire(stateDir: string, holder: string): Promise<() => void> {
   const deadline = Date.now() + WAIT_MS;
   for (;;) {
     try {
-      return await lock(stateDir, {
+      // Taken and released in one step each. Ctrl-C between two steps would leave the lock behind.
+      return lockSync(stateDir, {
         lockfilePath: join(stateDir, 'memblame.lock'),
         stale: isAlive(holder) ? STALE_IF_ALIVE_MS : STALE_MS,
         // As after a laptop's sleep. The default throws from a timer, which would end the process.
