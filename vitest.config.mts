@@ -1,4 +1,13 @@
+import { readFileSync, statfsSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+
+/** Memblame flushes every file that it writes, which costs nothing in memory. A container's is too small, or runs no script. */
+function hasMemoryDisk(): boolean {
+  if (process.platform !== 'linux') return false;
+  if (!/ \/dev\/shm tmpfs rw(?!.*noexec)/.test(readFileSync('/proc/mounts', 'utf8'))) return false;
+  const { bavail, bsize } = statfsSync('/dev/shm');
+  return bavail * bsize > 2 ** 31;
+}
 
 export default defineConfig({
   test: {
@@ -8,7 +17,8 @@ export default defineConfig({
     tags: [
       {
         name: 'slow',
-        description: 'Kills, full disks and size limits. `npm run test:quick` leaves them out.',
+        description:
+          'Kills, full disks, size limits and every command on every secret. `npm run test:quick` leaves them out.',
       },
     ],
     projects: [
@@ -19,6 +29,7 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: ['test/editor/*.test.ts'],
           maxWorkers: '100%',
+          env: hasMemoryDisk() ? { TMPDIR: '/dev/shm' } : {},
           testTimeout: 60_000,
         },
       },

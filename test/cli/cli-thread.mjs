@@ -1,20 +1,18 @@
-// Runs the built command in a thread of the test's process, which takes a tenth of the time of a new process.
-// The bundle is compiled once and evaluated anew for each command, so no state passes from one to the next.
+// Runs a built script in a thread of the test's process, which takes a tenth of the time of a new process.
+// A script is compiled once and evaluated anew for each run, so no state passes from one to the next.
 import { EventEmitter } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import thread from 'node:process';
-import { Writable } from 'node:stream';
+import { Readable, Writable } from 'node:stream';
 import { compileFunction } from 'node:vm';
 import { workerData } from 'node:worker_threads';
 
-const { cli, port, ended } = workerData;
-const realRequire = createRequire(cli);
-const require = (name) => (/^(node:)?process$/.test(name) ? globalThis.process : realRequire(name));
-let bundle;
+const { port, ended } = workerData;
+const compiled = new Map();
 
-function run({ args, env }) {
+function run({ argv, env, input }) {
   const output = { stdout: '', stderr: '' };
   const stream = (name) =>
     new Writable({
@@ -23,8 +21,14 @@ function run({ args, env }) {
         done();
       },
     });
-  const argv = [thread.execPath, cli, ...args];
-  const own = { argv, env, exitCode: 0, stdout: stream('stdout'), stderr: stream('stderr') };
+  const own = {
+    argv,
+    env,
+    exitCode: 0,
+    stdin: Readable.from([input]),
+    stdout: stream('stdout'),
+    stderr: stream('stderr'),
+  };
   const command = Object.create(thread, Object.getOwnPropertyDescriptors(own));
   // Gives it listeners of its own, which go when it does.
   EventEmitter.call(command);
@@ -40,9 +44,17 @@ function run({ args, env }) {
     Atomics.store(ended, 0, 1);
     Atomics.notify(ended, 0);
   });
-  const source = () => readFileSync(cli, 'utf8').replace(/^#!.*/, '');
-  bundle ??= compileFunction(source(), ['require', '__filename', '__dirname'], { filename: cli });
-  bundle(require, cli, dirname(cli));
+
+  const [, script] = argv;
+  if (!compiled.has(script)) {
+    const source = readFileSync(script, 'utf8').replace(/^#!.*/, '');
+    compiled.set(
+      script,
+      compileFunction(source, ['require', '__filename', '__dirname'], { filename: script }),
+    );
+  }
+  const require = (name) => (/^(node:)?process$/.test(name) ? command : createRequire(script)(name));
+  compiled.get(script)(require, script, dirname(script));
 }
 
 port.once('message', run);

@@ -16,7 +16,7 @@ import { installGuard } from '../../src/protection/guard-install';
 import { project } from '../support/project';
 import { TOKEN } from '../support/secrets';
 import { put } from '../support/session';
-import { CLI, environment, INVENTED, IS_WINDOWS, memblame, posixPath, RULE, spawnCli } from './run';
+import { CLI, environment, INVENTED, IS_WINDOWS, memblame, posixPath, RULE, runCli, runScript } from './run';
 
 const settingsPath = (shop) => join(shop.configDir, 'settings.json');
 const copyOf = (shop, name) => join(shop.stateDir, 'guard', name);
@@ -45,13 +45,13 @@ function runNode(shop, args, input) {
   return spawnSync(process.execPath, args, { input, env: environment(shop), encoding: 'utf8' });
 }
 
-const runScript = (shop, input) => runNode(shop, [copyOf(shop, 'memblame-guard.cjs'), shop.configDir], input);
+const runGuard = (shop, input) => runNode(shop, [copyOf(shop, 'memblame-guard.cjs'), shop.configDir], input);
 
 /** The reason for asking, if any. The core is run by itself, so that a busy machine's clock decides nothing. */
 function asks(session, tool, input, fields?) {
   const shop = session.project;
   const args = [join(dirname(CLI), 'guard-core.js'), shop.configDir, shop.stateDir];
-  const { status, stdout, stderr } = runNode(shop, args, callOf(session, tool, input, fields));
+  const { status, stdout, stderr } = runScript(shop, args, callOf(session, tool, input, fields));
   expect([status, stderr]).toEqual([0, '']);
   if (stdout === '') return undefined;
   const { hookSpecificOutput } = JSON.parse(stdout);
@@ -67,7 +67,7 @@ test('install adds one hook beside the person’s own, and uninstall gives back 
   const before = `${JSON.stringify({ hooks: { PreToolUse: [own] } }, null, 4)}\n`;
   put(settingsPath(shop), before);
   const flags = ['--config-dir', shop.configDir, '--state-dir', join(shop.root, "Ana's $data (1)")];
-  const run = (action) => spawnCli(shop, ['guard', action, ...flags]).stdout;
+  const run = (action) => runCli(shop, ['guard', action, ...flags]).stdout;
   expect(run('status')).toContain('not installed');
   for (const action of ['install', 'install', 'status'])
     expect(run(action)).toMatch(/^The guard is installed/);
@@ -128,7 +128,7 @@ test('the script starts the core only for a call that may reach memory', () => {
   put(copyOf(shop, 'core.cjs'), 'process.stdout.write("started");');
   put(join(shop.workspace, '.claude', 'settings.local.json'), '{ "autoMemoryDirectory": "~/vault/" }');
   const session = shop.session();
-  const starts = (tool, input) => runScript(shop, callOf(session, tool, input)).stdout === 'started';
+  const starts = (tool, input) => runGuard(shop, callOf(session, tool, input)).stdout === 'started';
   const files = ['README.md', 'src/memory.ts', 'CLAUDE.md', join(shop.store, 'a.md'), '~/vault/a.md'];
   expect(files.map((file_path) => starts('Write', { file_path }))).toEqual([false, false, true, true, true]);
   const commands = ['npm test', 'cat README.md', `echo hi >> ${shop.store}/a.md`];
@@ -142,14 +142,14 @@ test('whatever goes wrong in the guard, the write goes through', async () => {
   const shop = guarded();
   const call = callOf(shop.session().user('Hello.'), 'Write', write(shop, 'a.md', INVENTED));
   const through = { status: 0, stdout: '' };
-  for (const input of ['', 'not json', '[]']) expect(runScript(shop, input)).toMatchObject(through);
+  for (const input of ['', 'not json', '[]']) expect(runGuard(shop, input)).toMatchObject(through);
   const silent = spawn(process.execPath, [copyOf(shop, 'memblame-guard.cjs'), shop.configDir]);
   expect(await once(silent, 'exit')).toEqual([0, null]);
   put(join(shop.stateDir, 'kept.json'), '{');
-  expect(runScript(shop, call)).toMatchObject(through);
+  expect(runGuard(shop, call)).toMatchObject(through);
   for (const core of ['process.stdout.write("half"); process.exit(2);', 'for (;;);']) {
     put(copyOf(shop, 'core.cjs'), core);
-    expect(runScript(shop, call)).toMatchObject(through);
+    expect(runGuard(shop, call)).toMatchObject(through);
   }
 });
 

@@ -20,13 +20,13 @@ export function environment({ home }: Project): Record<string, string> {
 }
 
 /** Runs the built command in a new process, with exactly these arguments. */
-export function spawnCli(
-  shop: Project,
-  args: readonly string[],
-  env: Record<string, string> = {},
-  cli = CLI,
-): Run {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...args], {
+export function spawnCli(shop: Project, args: readonly string[], env: Record<string, string> = {}): Run {
+  return spawnScript(shop, [CLI, ...args], env);
+}
+
+export function spawnScript(shop: Project, args: readonly string[], env = {}, input = ''): Run {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
+    input,
     cwd: shop.workspace,
     env: { ...environment(shop), ...env },
     encoding: 'utf8',
@@ -35,8 +35,10 @@ export function spawnCli(
   return { status, stdout, stderr };
 }
 
-/** As `spawnCli`, but in a thread, which is much quicker. On Windows, how a real process behaves is the point. */
-export const runCli = IS_WINDOWS ? spawnCli : runInThread;
+/** As `spawnCli`, where a process of its own is not the point. */
+export function runCli(shop: Project, args: readonly string[]): Run {
+  return runScript(shop, [CLI, ...args]);
+}
 
 export function memblame(shop: Project, ...args: string[]): Run {
   return runCli(shop, [...args, ...shop.flags]);
@@ -49,12 +51,14 @@ function startThread() {
   const { port1, port2: port } = new MessageChannel();
   const ended = new Int32Array(new SharedArrayBuffer(4));
   const script = join(import.meta.dirname, 'cli-thread.mjs');
-  const worker = new Worker(script, { workerData: { cli: CLI, port, ended }, transferList: [port] });
+  const worker = new Worker(script, { workerData: { port, ended }, transferList: [port] });
   worker.unref();
   return { worker, port: port1, ended };
 }
 
-function runInThread(shop: Project, args: readonly string[]): Run {
+/** Runs a built script in a thread, which is much quicker than a process. Windows tests are there to try real ones. */
+export function runScript(shop: Project, args: readonly string[], input = ''): Run {
+  if (IS_WINDOWS) return spawnScript(shop, args, {}, input);
   const { worker, port, ended } = (thread ??= startThread());
   // A thread has no working folder or home of its own, so this process lends its own while it waits.
   const [folder, home] = [process.cwd(), process.env.HOME ?? ''];
@@ -62,12 +66,12 @@ function runInThread(shop: Project, args: readonly string[]): Run {
   process.env.HOME = shop.home;
   try {
     Atomics.store(ended, 0, 0);
-    port.postMessage({ args, env: environment(shop) });
+    port.postMessage({ argv: [process.execPath, ...args], env: environment(shop), input });
     if (Atomics.wait(ended, 0, 0, COMMAND_TIMEOUT_MS) !== 'timed-out')
       return receiveMessageOnPort(port)?.message;
     thread = undefined;
     void worker.terminate();
-    throw new Error(`The command did not end: memblame ${args.join(' ')}`);
+    throw new Error(`The command did not end: ${args.join(' ')}`);
   } finally {
     process.chdir(folder);
     process.env.HOME = home;
