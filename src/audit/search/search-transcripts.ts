@@ -1,3 +1,4 @@
+import { layoutAt } from '../../agents/registry';
 import type { ParsedStore } from '../../provenance/current-statements';
 import { replayWrites, searchWrites, tracerOf, type TraceOf } from '../../provenance/tracing';
 import { NO_CACHE, type Cache } from '../../transcripts/cache';
