@@ -4,7 +4,6 @@ import { accessSync, constants, existsSync, lstatSync, mkdirSync, statSync } fro
 import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/jsonc-edits';
-import { agentWith, configDirOf as configDirOfAgent } from '../agents/registry';
 import { causeOf, Refusal } from '../history/refusal';
 import { readJson, writeJson } from '../history/state-folder';
 import { readIfPresent, removeFile, writeWhole } from '../history/whole-file';
@@ -82,8 +81,4 @@ function isLedger(value: unknown): value is Record<string, Vacancies> {
     isObject(value) &&
     Object.values(value).every((one) => isObject(one) && Object.values(one).every(isVacancy))
   );
-}
-
-export function configDirOf({ configDir }: Folders): string {
-  return configDirOfAgent(agentWith('guard'), configDir);
 }

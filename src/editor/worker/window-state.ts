@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import type { StoreLocation } from '../../agents/agent';
-import { hookCommandIn, userSettingsPath } from '../../agents/claude-code/settings';
 import { layoutAt, memoryFolders } from '../../agents/registry';
 import type { Review } from '../../audit/changes/review';
 import { AuditContext } from '../../audit/context';
@@ -9,10 +8,9 @@ import type { Report } from '../../audit/report';
 import type { AuditRequest } from '../../audit/request';
 import type { SavedState } from '../../audit/saved-state';
 import { worthALook } from '../../audit/summary';
-import { SCRIPT } from '../../history/guard-files';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
 import type { Layout } from '../../memory/layout';
-import { configDirOf, readSettingsFile } from '../../protection/settings-file';
+import { guardIn, isGuardInstalled } from '../../protection/guard-install';
 import { stampAt } from '../../transcripts/stamp';
 import { storeOwners } from './listing';
 
@@ -58,7 +56,8 @@ export class WindowState {
 
   async look(request: AuditRequest): Promise<WindowAudit> {
     const { unsaved = {} } = request;
-    const settings = userSettingsPath(configDirOf({ ...request, stateDir: this.stateDir }));
+    const folders = { configDir: request.configDir, stateDir: this.stateDir };
+    const { settings } = guardIn(folders);
     // Each is stamped before it is read, so that a change in between counts as one.
     const choices = stamped([settings, ...CHOICE_FILES.map((name) => join(this.stateDir, name))]);
     // A save may reach the disk before the editor reports it.
@@ -83,7 +82,7 @@ export class WindowState {
         locations.stores.some(({ path, globs }) => !globs && this.state.history(path).files.size > 0),
       worthALook: report.stores.flatMap(worthALook).map(({ statement }) => statement.id),
       inputs: [...choices, ...logs],
-      isGuarded: hasGuard(settings),
+      isGuarded: isGuardInstalled(folders),
       stateProblem,
     };
   }
@@ -101,13 +100,4 @@ export class WindowState {
 
 function stamped(paths: readonly string[]): WindowAudit['inputs'] {
   return paths.map((path) => ({ path, stamp: stampAt(path) }));
-}
-
-function hasGuard(settings: string): boolean {
-  try {
-    return readSettingsFile(settings, (text) => hookCommandIn(text, SCRIPT.copy)) !== undefined;
-  } catch {
-    // The commands that change this file say what is wrong with it.
-    return false;
-  }
 }

@@ -1,1 +1,0 @@
-export { SCRIPT } from '../agents/guard-files';
