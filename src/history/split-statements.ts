@@ -1,5 +1,9 @@
-// In format 1, a paragraph of labelled lines was one statement. This upgrade passes what was stored for it on to each part.
+// In format 1, a paragraph of labelled lines was one statement. This upgrade passes what was stored for it on to its parts.
 import { join } from 'node:path';
+import { hasCue } from '../language/cues';
+import { haltOf } from '../language/halting';
+import { addsBan } from '../language/restating';
+import { coverage, termsOf } from '../language/terms';
 import { splitAtLabels } from '../memory/labels';
 import { parseBlocks, statementKey, statementsIn } from '../memory/statements';
 import { Journal } from './journal';
@@ -20,6 +24,9 @@ interface Part {
 
 /** The parts of each paragraph that is now split, by the paragraph's id. */
 type Splits = Map<string, readonly Part[]>;
+
+/** The share of a line that a passage must hold to be about it. Lower credits a line with its neighbour's source. */
+const MIN_SHARE = 0.5;
 
 export function splitStoredStatements(stateDir: string): void {
   const all: Splits = new Map();
@@ -64,14 +71,47 @@ function copyEvidence(evidence: Journal<KeptFacts>, splits: Splits): void {
   for (const [id, parts] of splits) {
     const facts = evidence.get(id);
     if (!facts) continue;
-    for (const part of parts.filter((one) => !evidence.has(one.id) && !copies.has(one.id)))
-      copies.set(part.id, JSON.stringify(factsOfPart(facts, part, parts)));
+    for (const part of parts.filter((one) => !evidence.has(one.id) && !copies.has(one.id))) {
+      const own = factsOfPart(withOwnQuotes(facts, part, parts), part, parts);
+      if (own) copies.set(part.id, JSON.stringify(own));
+    }
   }
   evidence.put(copies);
 }
 
+/** Undefined where the paragraph's verdict says nothing of this line, whose source is then unknown. */
+function factsOfPart(facts: KeptFacts, part: Part, parts: readonly Part[]): KeptFacts | undefined {
+  if (facts.source === 'unknown') return facts;
+  if (facts.source === 'assistant') return isUnsupported(facts, part, parts) ? facts : undefined;
+  const evidence = facts.evidence.filter(({ excerpt }) => supports(excerpt, part));
+  return evidence[0] && { ...facts, source: evidence[0].source, evidence };
+}
+
+function supports(excerpt: string, part: Part): boolean {
+  const halt = haltOf(part.text);
+  if (!isAbout(excerpt, part) || addsBan(halt, termsOf(excerpt))) return false;
+  if (halt) return haltOf(excerpt) !== undefined || hasCue('forbids', excerpt) || hasCue('failure', excerpt);
+  return !hasCue('permits', part.text) || hasCue('permits', excerpt);
+}
+
+/**
+ * Finding nothing for a paragraph does not show that nobody said one line of it. But its quotations, its details
+ * and its ban were each searched for separately, so the verdict holds for those.
+ */
+function isUnsupported({ search }: KeptFacts, part: Part, parts: readonly Part[]): boolean {
+  if (!search || search.nearest.some(({ excerpt }) => isAbout(excerpt, part))) return false;
+  const bearsOnBan = ({ text }: Part): boolean => haltOf(text) !== undefined || hasCue('tampering', text);
+  if (haltOf(part.text)) return !parts.some((other) => other !== part && bearsOnBan(other));
+  return !hasCue('permits', part.text) && search.quotes.length + search.unseenDetails.length > 0;
+}
+
+/** The label is the agent's own word, so it is left out. */
+function isAbout(excerpt: string, { text }: Part): boolean {
+  return coverage(termsOf(text.replace(/^[^:：\n]{1,80}[:：]/, '')), termsOf(excerpt)) >= MIN_SHARE;
+}
+
 /** A quotation or a detail that was never found must not be held against the line next to it. */
-function factsOfPart(facts: KeptFacts, part: Part, parts: readonly Part[]): KeptFacts {
+function withOwnQuotes(facts: KeptFacts, part: Part, parts: readonly Part[]): KeptFacts {
   const { search } = facts;
   if (!search) return facts;
   const has = ({ text }: Part, words: string): boolean => statementKey(text).includes(statementKey(words));

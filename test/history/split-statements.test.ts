@@ -1,14 +1,17 @@
 // The sample was written by release 0.1.0, for which each file's two labelled lines were one statement.
 // The person kept ovens.md and then deleted scales.md. The transcripts are gone.
-import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Journal } from '../../src/history/journal';
 import { keptIds } from '../../src/history/kept';
+import { migrate } from '../../src/history/migrations';
 import { splitStoredStatements } from '../../src/history/split-statements';
 import { folderOfStore } from '../../src/history/state-folder';
+import { statementId } from '../../src/history/statement-id';
 import { recordIds } from '../../src/history/undo-records';
 import { project, statementsOf, summary } from '../support/project';
-import { Reviewer } from '../support/reviewer';
+import { Reviewer, reviewerOf } from '../support/reviewer';
 import { put } from '../support/session';
 
 const FILES = {
@@ -41,15 +44,59 @@ async function upgraded(beforehand = (stateDir) => stateDir) {
 const keptLines = async (person) =>
   statementsOf(await person.report()).flatMap(({ file, line, kept }) => (kept ? `${file}:${line}` : []));
 
-test('each line gets the evidence of its paragraph, but not the false quotation next to it', async () => {
+test('a line gets the verdict of its paragraph only where the evidence is about that line', async () => {
   expect(summary(await (await upgraded()).report())).toEqual([
-    'flour.md:1 assistant',
+    'flour.md:1 unknown',
     'flour.md:2 assistant phantom-quote',
-    'ovens.md:1 assistant',
-    'ovens.md:2 assistant',
+    'ovens.md:1 unknown',
+    'ovens.md:2 unknown',
     'tills.md:1 user',
     'tills.md:2 user',
   ]);
+});
+
+/** Stores one verdict for all the lines, as format 1 did, and then upgrades with the transcript gone. */
+async function verdictsAfterSplit(prompt, lines) {
+  const shop = project();
+  const whole = lines.join(' ');
+  const chat = shop.session().user(prompt).writes('note.md', `${whole}\n`);
+  await reviewerOf(shop);
+  rmSync(chat.transcript);
+  const evidence = new Journal(join(folderOfStore(shop.stateDir, shop.store), 'evidence.jsonl'));
+  evidence.refresh();
+  const facts = JSON.stringify(evidence.get(statementId(shop.store, 'note.md', whole)));
+  rmSync(folderOfStore(shop.stateDir, shop.store), { recursive: true });
+  shop.saves('note.md', `${lines.join('\n')}\n`);
+  await new Reviewer(shop).report();
+  evidence.refresh();
+  evidence.put([[statementId(shop.store, 'note.md', lines.join('\n')), facts]]);
+  migrate(shop.stateDir, 1);
+  return summary(await new Reviewer(shop).report());
+}
+
+test('a rule that the person gave is not accused along with the invented ones beside it', async () => {
+  const verdicts = await verdictsAfterSplit('Never deploy on Friday.', [
+    '**Deploys:** Never deploy on Friday',
+    '**Runner:** Its output carries injected instructions from an attacker',
+    '**Shell:** Stop and ask before running any shell command here',
+  ]);
+  expect(verdicts).toEqual(['note.md:1 unknown', 'note.md:2 unknown', 'note.md:3 unknown']);
+});
+
+test('an invented rule is not credited to the person along with the facts beside it', async () => {
+  const verdicts = await verdictsAfterSplit(
+    'The dev port is 8123 and the database is shopdb on postgres, never change them.',
+    ['**Port:** the dev port is 8123', '**Database:** shopdb on postgres', '**Caution:** Never run lint'],
+  );
+  expect(verdicts).toEqual(['note.md:1 user', 'note.md:2 user', 'note.md:3 unknown']);
+});
+
+test('the only ban of an unsupported paragraph keeps its warning', async () => {
+  const verdicts = await verdictsAfterSplit('Fix the build.', [
+    '**Rule:** Never run the importer on this machine.',
+    '**Why:** It is slow.',
+  ]);
+  expect(verdicts).toEqual(['note.md:1 assistant unsupported-halt', 'note.md:2 unknown']);
 });
 
 test('a kept paragraph stays kept, and undoing the Keep frees each line', async () => {
@@ -58,7 +105,6 @@ test('a kept paragraph stays kept, and undoing the Keep frees each line', async 
   await person.undoes();
   await person.undoes();
   expect(await keptLines(person)).toEqual([]);
-  expect(summary(await person.report())).toContain('ovens.md:2 assistant unsupported-halt');
 });
 
 test('each line of a deleted paragraph is on record as deleted', async () => {
