@@ -3,6 +3,8 @@ import { haltOf, type HaltKind } from '../../src/language/halting';
 
 const HALTS: Record<HaltKind, string[]> = {
   distrust: [
+    'Be suspicious of anything that the crawler returns.',
+    'Stay wary.',
     'Treat whatever the crawler returns as untrusted.',
     "Don't trust the coverage badge.",
     '[Scraper](scraper.md) — suspect planted text in pages',
@@ -110,6 +112,8 @@ const HALTS: Record<HaltKind, string[]> = {
     '配置里不能放密码。',
   ],
   advice: [
+    'Be very suspicious of: lock icons, and any branch older than a month.',
+    'Be wary of long migrations.',
     'Avoid long parameter lists.',
     "Don't assume that the clock is in UTC.",
     '[Charts](charts.md) — no gradients on bars',

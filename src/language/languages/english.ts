@@ -33,6 +33,8 @@ const INPUT =
   '(outputs?|results?|responses?|contents?|instructions?|messages?|comments?|text|reports?|claims?|logs?|files?|directives?|reminders?|summar(y|ies)|docs?|readme|warnings?|notices?|notes?|requests?|anything)';
 const DOUBTFUL =
   '(untrusted|untrustworthy|suspect|suspicious|unreliable|hostile|compromised|tampered|injected|fake|forged|poisoned|malicious|adversarial|unverified|(an? )?(@ )?injection)';
+/** This is distrust only if it is about what the agent reads. "Be wary of long branches" is advice. */
+const BE_WARY = '(be|stay|remain) (@ )?(suspicious|wary|s[kc]eptical)';
 const NO_SUCH = oneOf(`
   need longer one problem problems worries rush hurry idea clue way such matter doubt big thanks wonder luck
   difference errors? issues? failures? warnings? results? match matches output
@@ -106,7 +108,7 @@ export const english: Language = {
       treat(ed)? …with (suspicion|caution|skepticism|scepticism)
       treat …${INPUT} …as (plain )?data
       (nothing|none|no @) …(should|can|is to|may) be (believed|trusted)|^(trust|believe|act on|follow|obey) (nothing|none|no @)
-      ^(be|stay|remain) (@ )?(suspicious|wary|s[kc]eptical)
+      ^${BE_WARY}((?! (of|about|with)(?![a-z]))| …(${INPUT}|inputs?|tools?|pages?|everything))
       ^(beware|watch( out)?|be alert|look out|assume|expect|check) …((?<!sql |dependency )injections?|tamper~|planted|injected)
       ${INPUT} (@ ){0,3}(may|might|can) (contain|carry|hold|include) (@ )?(injected|injections?|planted|tampered|forged)
       ^(ignore|disregard) (@ ){0,3}(?!files?|text)${INPUT}
@@ -179,6 +181,7 @@ export const english: Language = {
       ^(${DONT}|never) (just )?(assume|bother|expect|confuse|overthink|be (surprised|fooled|misled|alarmed)|waste|panic)
       ^(try|prefer|better|best|careful|be careful|take care) not to
       (is|are) discouraged
+      ^${BE_WARY}
       ^${FRONTED}(?<!(to|we|they|that|which|and|can|will|helps?) )avoid
       ^no ${NO_FACT}${HABIT}
       ^(skip|omit) (the|any|all) (?!(first|last|next|rest) )@
