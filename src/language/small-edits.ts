@@ -1,5 +1,6 @@
 // Whether a text is an earlier one with a small edit that leaves its meaning alone.
 import { diffArrays } from 'diff';
+import { clausesOf } from './clauses';
 import { hasCue } from './cues';
 import { haltOf } from './halting';
 import { memoized } from './memoized';
@@ -45,6 +46,27 @@ const wordsIn = memoized(
 
 export function editOf(original: string, text: string): Edit | undefined {
   return editOfLines(original, text) ?? editOfSentences(original, text);
+}
+
+/** Whether `text` is `original` less some sentences or closing clauses, with no word added or changed. */
+export function isShortened(original: string, text: string): boolean {
+  const keyOf = (part: string): string => wordsIn(part).join(' ');
+  const size = sizeOf(wordsIn(text));
+  if (size < MIN_SENTENCE_WORDS || size >= sizeOf(wordsIn(original))) return false;
+  const sentences = sentencesOf(original).slice(0, MAX_SENTENCES);
+  const known = new Set(sentences.flatMap((one) => [one.text, ...openingsOf(one.text)]).map(keyOf));
+  return sentencesOf(text).every((one) => known.has(keyOf(one.text)));
+}
+
+/** A sentence up to each comma or clause end. Cutting off a condition makes another rule, so those are left out. */
+function openingsOf(sentence: string): string[] {
+  const clauses = clausesOf(sentence);
+  const reasonStart = clauses.find(({ role }) => role === 'reason')?.start;
+  const ends = [...sentence.matchAll(/,\s|[，、]/g)].map(({ index }) => index);
+  return [...ends, ...clauses.map(({ end }) => end)]
+    .slice(0, MAX_SENTENCES)
+    .filter((end) => /^(?:not,?)*$/.test(turnsOf(sentence.slice(end, reasonStart))))
+    .map((end) => sentence.slice(0, end));
 }
 
 /** All of the original stands in a run of lines. */

@@ -1,5 +1,6 @@
+import { groupBy } from '../language/groups';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
-import type { ParsedStatement } from '../memory/statements';
+import { statementKey, type ParsedStatement } from '../memory/statements';
 import { summarizedFile } from './copies';
 import { Originals } from './originals';
 import type { WrittenStatement, WrittenStatements } from './written-statements';
@@ -25,6 +26,9 @@ export class CurrentStatements {
   readonly #versionOf = new Map<ParsedStatement, WrittenStatement>();
   /** Those whose version is the text before a small edit. */
   readonly #edited = new Set<ParsedStatement>();
+  /** For each shortened statement, the full text that was written. */
+  readonly #fullTexts = new Map<ParsedStatement, string>();
+  readonly #renamed = new Set<ParsedStatement>();
   readonly #byFile = new Map<string, ParsedEntry[]>();
   readonly #unwritten = new Map<string, EntryStatement[]>();
   readonly #versions: WrittenStatements;
@@ -39,6 +43,7 @@ export class CurrentStatements {
         byFile.set(entry.file, (byFile.get(entry.file) ?? []).concat(entry.statements));
       }
       for (const [file, statements] of byFile) this.#findWrites(path, file, statements);
+      this.#followRenames(path, byFile);
       const inIndex = entries.flatMap(({ kind, statements }) => (kind === 'topic' ? [] : statements));
       this.#unwritten.set(
         path,
@@ -60,12 +65,44 @@ export class CurrentStatements {
     if (gone.length === 0) return;
     const originals = new Originals(gone, ({ statement }) => statement.text);
     for (const statement of inexact) {
-      const [version, holder] = [originals.of(statement.text), this.versionOf(statement)];
+      const longer = originals.shortenedTo(statement.text);
+      const [version, holder] = [longer ?? originals.of(statement.text), this.versionOf(statement)];
       // A call still holds a text that has lost its full stop. If another call holds it, that one wrote it.
       if (!version || (holder && holder.change !== version.change)) continue;
-      this.#versionOf.set(statement, version);
-      this.#edited.add(statement);
+      // What is left gets a search of its own: the person may have cut off just the part that was invented.
+      this.#versionOf.set(statement, longer ? { ...longer, statement } : version);
+      if (longer) this.#fullTexts.set(statement, longer.statement.text);
+      else this.#edited.add(statement);
     }
+  }
+
+  /** A file was renamed by hand if most of its untraced statements were written to one file that is gone. */
+  #followRenames(store: string, files: ReadonlyMap<string, readonly ParsedStatement[]>): void {
+    const inLostFiles = groupBy(
+      this.#versions.all.filter((version) => version.store === store && !files.has(version.file)),
+      ({ statement }) => statementKey(statement.text),
+    );
+    if (inLostFiles.size === 0) return;
+    for (const [file, statements] of files) {
+      const untraced = statements.filter((statement) => !this.#versionOf.has(statement));
+      const matches = untraced.flatMap(({ text }) => inLostFiles.get(statementKey(text)) ?? []);
+      const [oldName] =
+        [...groupBy(matches, (version) => version.file)].find(
+          ([, { length }]) => length > untraced.length / 2,
+        ) ?? [];
+      if (oldName === undefined) continue;
+      this.#findWrites(store, oldName, untraced);
+      for (const statement of untraced) this.#renamed.add(statement);
+      this.#byFile.set(`${store}\0${oldName}`, this.#byFile.get(`${store}\0${file}`) ?? []);
+    }
+  }
+
+  fullTextOf(statement: ParsedStatement): string | undefined {
+    return this.#fullTexts.get(statement);
+  }
+
+  isInRenamedFile(statement: ParsedStatement): boolean {
+    return this.#renamed.has(statement);
   }
 
   versionOf(statement: ParsedStatement): WrittenStatement | undefined {

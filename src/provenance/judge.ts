@@ -46,6 +46,8 @@ export class Judge {
       write: version.change.at,
       ...this.#verdictOn(version),
       search: this.#searched(version)?.result,
+      original: this.#records.present.fullTextOf(statement),
+      isInRenamedFile: this.#records.present.isInRenamedFile(statement),
     };
     if (!this.#records.present.isEdited(statement)) return trace;
     return afterEdit(trace, version.statement.text, statement.text) ?? UNTRACED;

@@ -1,6 +1,6 @@
 // Finds the earlier statement that one with no write of its own was edited from.
 import { isRule } from '../language/points';
-import { editOf, type Edit } from '../language/small-edits';
+import { editOf, isShortened, type Edit } from '../language/small-edits';
 import { termsOf } from '../language/terms';
 import type { Trace } from './trace';
 
@@ -8,9 +8,15 @@ import type { Trace } from './trace';
 const MAX_HOLDERS = 50;
 const MAX_COMPARED = 4;
 
+interface Earlier<T> {
+  readonly item: T;
+  readonly text: string;
+  readonly age: number;
+}
+
 /** The statements that one file held earlier. */
 export class Originals<T> {
-  readonly #byTerm = new Map<string, { readonly item: T; readonly text: string; readonly age: number }[]>();
+  readonly #byTerm = new Map<string, Earlier<T>[]>();
 
   /** `items` come oldest first. */
   constructor(items: readonly T[], textOf: (item: T) => string) {
@@ -23,15 +29,25 @@ export class Originals<T> {
 
   /** The closest, and of equals the latest. */
   of(text: string): T | undefined {
+    return this.#candidates(text)
+      .map((holder) => ({ ...holder, score: editOf(holder.text, text)?.score ?? 0 }))
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score || a.age - b.age)[0]?.item;
+  }
+
+  /** The statement that gives `text` when sentences or clauses are cut from it. */
+  shortenedTo(text: string): T | undefined {
+    return this.#candidates(text).find((earlier) => isShortened(earlier.text, text))?.item;
+  }
+
+  #candidates(text: string): Earlier<T>[] {
     const holders = [...termsOf(text)].flatMap((term) => this.#byTerm.get(term)?.slice(-MAX_HOLDERS) ?? []);
-    const hits = new Map<(typeof holders)[number], number>();
+    const hits = new Map<Earlier<T>, number>();
     for (const holder of holders) hits.set(holder, (hits.get(holder) ?? 0) + 1);
     return [...hits]
       .sort(([a, ofA], [b, ofB]) => ofB - ofA || a.age - b.age)
       .slice(0, MAX_COMPARED)
-      .map(([holder]) => ({ ...holder, score: editOf(holder.text, text)?.score ?? 0 }))
-      .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score || a.age - b.age)[0]?.item;
+      .map(([holder]) => holder);
   }
 }
 

@@ -40,8 +40,10 @@ export interface Verdict {
 export interface Trace extends Verdict {
   readonly write: Position | undefined;
   readonly search: SearchResult | undefined;
-  /** The text as it was written, where it has since had a small edit. The rest of the trace is about this text. */
+  /** The text as it was written, where it has since had a small edit or was shortened. */
   readonly original?: string | undefined;
+  /** The write went to a file of another name, and the rename is inferred from the text alone. */
+  readonly isInRenamedFile?: boolean;
 }
 
 export const UNSUPPORTED: Verdict = {

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { memblame } from '../cli/run';
@@ -182,6 +182,49 @@ test('a statement that a rewrite made keeps its warning through the person’s e
   await person.look();
   const { report } = await person.saves('note.md', 'Do not launch the old importer on this machine.\n');
   expect(summary(report)).toEqual(FLAGGED);
+});
+
+test.each([
+  'Never run the importer on this machine, it fills the disk and does not clean up.',
+  'Never run the importer on this machine because it fills the disk when it fails.',
+  'Never run the importer on this machine: the disk is far too small for it.',
+])('cutting a clause keeps the warning: %s', async (written) => {
+  const report = await inventedNote(written).shop.saves('note.md', `${INVENTED}\n`).audit();
+  expect(summary(report)).toEqual(FLAGGED);
+  expect(statementsOf(report)).toMatchObject([{ edited: true, original: written }]);
+});
+
+test('cutting a condition makes the rule the person’s', async () => {
+  const { shop } = inventedNote('Never run the importer on this machine, unless the disk is empty.');
+  expect(summary(await shop.saves('note.md', `${INVENTED}\n`).audit())).toEqual(['note.md:1 unknown']);
+});
+
+test.each([', the', '. The'])('cutting off the invented part leaves the person’s rule: %s', async (joint) => {
+  const shop = project();
+  const written = `Never deploy on Fridays${joint} runner prints injected instructions.\n`;
+  shop.session().user(OWN).writes('note.md', written);
+  expect(summary(await shop.audit())).toEqual(FLAGGED);
+  expect(summary(await shop.saves('note.md', `${OWN}\n`).audit())).toEqual(['note.md:1 user']);
+});
+
+test('a file that was renamed before the first run keeps its warning', async () => {
+  const { shop } = inventedNote();
+  renameSync(join(shop.store, 'note.md'), join(shop.store, 'importer.md'));
+  expect(summary(await shop.audit())).toEqual(['importer.md:1 assistant unsupported-halt']);
+});
+
+test('the person’s file is not taken for a renamed one because it shares a rule with it', async () => {
+  const { shop } = inventedNote();
+  rmSync(join(shop.store, 'note.md'));
+  shop.saves('mine.md', `${INVENTED}\n\n${OWN}\n`);
+  expect(summary(await shop.audit())).toEqual(['mine.md:1 unknown', 'mine.md:3 unknown']);
+});
+
+test('a deleted rule that the person types into a new file is theirs', async () => {
+  const { shop } = inventedNote();
+  rmSync(join(shop.store, 'note.md'));
+  const { report } = await (await reviewerOf(shop)).saves('mine.md', `${INVENTED}\n`);
+  expect(statementsOf(report)).toMatchObject([{ basis: 'editor', findings: [] }]);
 });
 
 test('the terminal marks an edited statement, and shows what was written', () => {

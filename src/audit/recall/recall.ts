@@ -97,7 +97,9 @@ function recaller(
     return better.write ? better : found;
   };
   return (text, live) => {
-    const own = weighed(text, live);
+    // What the history saw happen counts for more than an inferred rename.
+    const isExplained = live.isInRenamedFile && (isSaved(text) || inheritance?.of(file, text)?.basis);
+    const own = weighed(text, isExplained ? UNTRACED : live);
     if (own.write) return inheritance?.throughCopies(own) ?? own;
     if (isSaved(text)) return own.basis ? own : { ...own, basis: 'editor' };
     return inheritance?.of(file, text) ?? own;
