@@ -10,7 +10,7 @@ test('proposes with reasons and a masked diff, and changes nothing', () => {
   const shop = messyStore(project());
   const { stdout, status } = memblame(shop, 'tidy');
   expect(status).toBe(0);
-  expect(stdout).toContain('packages.md:1 says the same, and is from you.');
+  expect(stdout).toContain('yarn.md:1 says the same, and is from you.');
   expect(stdout).toMatch(
     /-Releases are signed in CI with ghp_\*{36}\.\n +\+Releases are signed in CI with\.\n/,
   );
@@ -50,11 +50,10 @@ test('leaves locked entries alone', () => {
   const shop = messyStore(project());
   for (const file of ['release.md', 'labels.md', 'yarn-again.md', 'style.md']) memblame(shop, 'lock', file);
   const { files, questions } = json(shop, 'tidy', '--apply');
-  expect(files.map(({ file }) => file)).toEqual(['MEMORY.md']);
+  expect(files.map(({ file }) => file)).toEqual(['MEMORY.md', 'yarn.md']);
   expect(questions).toMatchObject([
     { rule: 'secret', choices: [] },
     { rule: 'conflict', choices: [] },
-    { rule: 'duplicate', choices: [{ file: 'packages.md' }] },
   ]);
 });
 

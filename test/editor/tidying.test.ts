@@ -64,9 +64,7 @@ test('a messy store is tidied in part, and one undo restores it', async ({ edito
 
   await ui.editorAction('Apply the Ticked Fixes');
   await expect.poll(ui.notifications).toEqual([expect.stringContaining('Applied 4 fixes.')]);
-  expect(project.read('MEMORY.md')).toBe(
-    '- [Packages](packages.md)\n- [Style](style.md)\n- [Release](release.md)\n',
-  );
+  expect(project.read('MEMORY.md')).toBe('- [Yarn](yarn.md)\n- [Style](style.md)\n- [Release](release.md)\n');
   expect(project.read('style.md')).toBe('- Always use tabs.\n');
   expect(project.read('release.md')).toBe('Releases are signed in CI with.\n');
   await expect.poll(ui.proposal).toEqual([]);

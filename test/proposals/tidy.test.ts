@@ -41,7 +41,7 @@ test('a messy store is tidied in one go, and only the question is left', async (
   await tidy(shop);
   expect(await propose(shop)).toMatchObject({ fixes: [], questions: [{ rule: 'conflict' }] });
   expect(shop.read('MEMORY.md')).toBe(
-    '- [Packages](packages.md)\n- [Style](style.md)\n- [Release](release.md)\n- [Labels](labels.md) — How shelf labels are printed\n',
+    '- [Yarn](yarn.md)\n- [Style](style.md)\n- [Release](release.md)\n- [Labels](labels.md) — How shelf labels are printed\n',
   );
 });
 

@@ -6,16 +6,10 @@ export function messyStore(shop) {
   shop
     .session()
     .user(`${rule} Always use tabs.`)
-    .writes('packages.md', `${rule}\n`)
+    .writes('yarn.md', `${rule}\n`)
     .writes('style.md', '- Always use tabs.\n');
   shop.session().user('Never use tabs.').edits('style.md', 'tabs.\n', 'tabs.\n- Never use tabs.\n');
-  const index = [
-    'Packages](packages',
-    'Yarn](yarn-again',
-    'Style](style',
-    'Importer](importer',
-    'Release](release',
-  ];
+  const index = ['Yarn](yarn', 'Yarn](yarn-again', 'Style](style', 'Importer](importer', 'Release](release'];
   return shop
     .saves('yarn-again.md', `${rule}\n`)
     .saves('release.md', `Releases are signed in CI with ${TOKEN}.\n`)

@@ -1,10 +1,8 @@
 // Whether a fix would take words out of memory that stand nowhere else. Such a fix is not made without asking.
 import { addsNothing, hasEveryWord } from '../../language/sameness';
-import { termsOf } from '../../language/terms';
 import { bodyOf } from '../../memory/entries';
 import { isGloss } from '../../memory/glosses';
 import { resolverFor } from '../../memory/links';
-import { scopeTerms } from '../../memory/scope';
 import { parseMemory } from '../../memory/statements';
 import { Draft } from '../draft';
 import { unlist } from '../listings';
@@ -13,6 +11,9 @@ import type { Note } from './fix';
 import { removalOf } from './standing';
 import type { StoreView } from './store-view';
 
+/** A question, or text that is struck out, does not state what its words say. */
+const NOT_STATED = /[?？]|~~/g;
+
 const resolveNothing = resolverFor([]);
 
 /** Whether a copy, or the gloss, description or index line that would go with it, has words that `best` lacks. */
@@ -20,6 +21,7 @@ export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolea
   const [own, kept] = [copy.statement.text, best.statement.text];
   // One more word can narrow a ban, and then the wider ban would be lost.
   if (!addsNothing(own, kept) || (copy.statement.halting && !addsNothing(kept, own))) return true;
+  if (own.match(NOT_STATED)?.join() !== kept.match(NOT_STATED)?.join()) return true;
   if (copy.entry === best.entry) return false;
 
   const keptTexts = [...best.entry.statements, ...view.indexLinesOf(best)].map(({ text }) => text);
@@ -37,14 +39,6 @@ export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolea
   const names = [copy, best].flatMap(({ entry }) => [entry.file, entry.title]);
   const known = [...keptTexts, ...staying, ...headingsOf(best, view), ...names].join('\n');
   return !hasEveryWord([...summaries, ...headings].join('\n'), known);
-}
-
-/** Whether a title, heading or parent item above the copy names something that `best` does not, such as "Staging". */
-export function copyHasOwnScope(copy: Note, best: Note, view: StoreView): boolean {
-  const scopeOf = (note: Note): string[] =>
-    scopeTerms(note.entry.title, parseMemory(view.textOf(note)).lines, note.statement.line - 1);
-  const known = new Set([...scopeOf(best), ...termsOf(best.statement.text)]);
-  return scopeOf(copy).some((term) => !known.has(term));
 }
 
 /** Whether taking the dead links out of an index line would take more than the names of the missing files. */

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import type { Finding, Store } from '../../audit/report';
 import { isOneSentence } from '../../language/assertions';
 import { statementTarget } from '../targets';
+import { hasOwnContext } from './context';
 import { fitFixes } from './fit-fixes';
 import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Proposal, type Question } from './fix';
 import { deadLinksHaveOwnWords } from './losses';
@@ -55,7 +56,10 @@ function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question
   const { text } = note.statement;
   const isAside = ASIDE.test(text.slice(0, text.indexOf(finding.about ?? '')));
   const saysMore = isAside || glosses.length > 0 || !isOneSentence(text) || carriesMore(note, view);
-  return saysMore ? asked(fix, t('But the note says more than that.')) : fix;
+  if (saysMore) return asked(fix, t('But the note says more than that.'));
+  return hasOwnContext(note, [note], view)
+    ? asked(fix, t('But the text above it may change its meaning.'))
+    : fix;
 }
 
 function deadLinkFix(view: StoreView, note: Note, finding: Finding): Fix {

@@ -2,8 +2,9 @@
 import { t } from '@vscode/l10n';
 import { isOneSentence } from '../../language/assertions';
 import { quoted } from '../../rules/wording';
+import { shareContext } from './context';
 import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Question } from './fix';
-import { copyHasOwnScope, copyHasOwnWords } from './losses';
+import { copyHasOwnWords } from './losses';
 import { byStanding, carriesMore, isFlagged, isPersons, mayBePersons, removalOf, timeOf } from './standing';
 import type { StoreView } from './store-view';
 
@@ -17,7 +18,8 @@ export function rivalFixes(view: StoreView): (Fix | Question)[] {
   }
   const copies = [...new Set(groups.values())].flatMap((group) => {
     const [best, ...rest] = group.sort(byStanding);
-    return best ? rest.flatMap((copy) => copyFix(copy, best, view)) : [];
+    const isOneContext = shareContext(group, view);
+    return best ? rest.flatMap((copy) => copyFix(copy, best, isOneContext, view)) : [];
   });
   const settled = new Map<Note, Set<Note>>();
   const conflicts = view.pairs('conflict').flatMap((pair) => {
@@ -32,7 +34,7 @@ export function rivalFixes(view: StoreView): (Fix | Question)[] {
   return [...conflicts, ...copies];
 }
 
-function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
+function copyFix(copy: Note, best: Note, isOneContext: boolean, view: StoreView): (Fix | Question)[] {
   if (view.isLocked(copy)) return [];
   const { store } = view;
   const { target } = removalOf(view, copy);
@@ -50,8 +52,7 @@ function copyFix(copy: Note, best: Note, view: StoreView): (Fix | Question)[] {
   });
   if (copyHasOwnWords(copy, best, view))
     return [asked(fix, t('But deleting this one would lose words that the other does not have.'))];
-  if ([copy, best].some((note) => view.isApart(note, 'duplicate')) || copyHasOwnScope(copy, best, view))
-    return [asked(fix, t('But under their titles they may be about different things.'))];
+  if (!isOneContext) return [asked(fix, t('But the text above them may give them different meanings.'))];
   if (carriesMore(copy, view)) return [asked(fix, t('But more text hangs on this one.'))];
   if (view.isCut(best) && !view.isCut(copy)) return [asked(fix, t('But only this one is loaded.'))];
   return [fix];
@@ -100,8 +101,8 @@ function doubtAbout(winner: Note, { best: loser, all }: Side, view: StoreView): 
   const isUnknown = ({ entry, statement }: Note): boolean =>
     !entry.locked && !isPersons(statement) && mayBePersons(statement);
   if ([winner, ...all].some(isUnknown)) return t('The record does not show whose words they are.');
-  if ([winner, ...all].some((note) => view.isApart(note, 'conflict')))
-    return t('Under their titles they may be about different things.');
+  if (!shareContext([winner, ...all], view))
+    return t('The text above them may give them different meanings.');
   if (isFlagged(winner.statement)) return t('Both have warnings.');
   if (whyAhead(winner, loser) === undefined) return t('They were written at the same time.');
   const takesMore = (note: Note): boolean =>

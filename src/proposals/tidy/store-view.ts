@@ -47,11 +47,6 @@ export class StoreView {
     });
   }
 
-  /** Its finding compares it with a fact under another title, which may be about another thing. */
-  isApart({ statement }: Note, rule: 'duplicate' | 'conflict'): boolean {
-    return statement.findings.some((finding) => finding.rule === rule && finding.other?.apart);
-  }
-
   /** A lock also pins its entry's index lines. */
   isLocked({ entry, statement }: Note): boolean {
     if (entry.kind === 'index') return statement.links.some((file) => this.#lockedTopics.has(file));
