@@ -11,9 +11,10 @@ import { proposeTidy } from '../../src/proposals/tidy/propose';
 import { messyStore } from '../support/messy-store';
 import { project } from '../support/project';
 import { DATABASE, PRIVATE_KEY, TOKEN } from '../support/secrets';
+import { worded } from '../support/worded';
 
 const propose = async (shop) => proposeTidy((await shop.audit()).stores);
-const titles = (fixes) => fixes.map(({ title }) => title);
+const titles = (fixes) => fixes.map(({ title }) => worded(title));
 const filesOf = (shop) =>
   Object.fromEntries(
     readdirSync(shop.store).map((file) => [file, readFileSync(join(shop.store, file), 'latin1')]),
@@ -93,7 +94,9 @@ describe('provenance decides a conflict', () => {
     const shop = project();
     first(shop, 'a.md', port(8080));
     second(shop, 'b.md', port(9090));
-    expect((await propose(shop)).fixes).toMatchObject([{ title, reason: expect.stringContaining(reason) }]);
+    expect(worded((await propose(shop)).fixes)).toMatchObject([
+      { title, reason: expect.stringContaining(reason) },
+    ]);
   });
 
   test.each([

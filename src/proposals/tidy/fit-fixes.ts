@@ -1,4 +1,5 @@
 import { t } from '@vscode/l10n';
+import { msg } from '../../language/translatable';
 import { loadOf } from '../../memory/index-load';
 import type { IndexLimits } from '../../memory/layout';
 import { parseMemory, statementKey } from '../../memory/statements';
@@ -35,8 +36,8 @@ export function fitFixes(view: StoreView): (Fix | Question)[] {
     ...found,
     title:
       first === second
-        ? `Close up the blank lines of ${file}`
-        : `Move what matters most above the cut of ${file}`,
+        ? msg('Close up the blank lines of {0}', file)
+        : msg('Move what matters most above the cut of {0}', file),
     reason: `${message} ${outcomeOf(after, loaded.size, limits)}`,
     text: '',
     settles: [{ file, line }],

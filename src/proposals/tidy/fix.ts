@@ -1,5 +1,6 @@
 // A clean-up as plain data: what could be done, and why. `planTidy` turns any part of it into one plan.
 import type { Entry, Statement } from '../../audit/report';
+import { inEnglish, type Translatable } from '../../language/translatable';
 import type { HealthRuleId } from '../../rules/rule';
 import { digest } from '../../transcripts/stamp';
 import type { StatementTarget, Target } from '../targets';
@@ -33,7 +34,7 @@ export interface Fix extends Spot {
   readonly id: string;
   readonly rule: HealthRuleId;
   /** What it does, in a few words. */
-  readonly title: string;
+  readonly title: Translatable;
   readonly reason: string;
   /** The statement that it is about; empty for a whole file. */
   readonly text: string;
@@ -68,7 +69,10 @@ const ID_LENGTH = 8;
 export function fixOf(fix: Omit<Fix, 'id'>): Fix {
   const { store, file, line, rule, title, text, step } = fix;
   const detail = step.kind === 'cut-secrets' ? step.digests : [];
-  return { id: digest(store, file, String(line), rule, title, text, ...detail).slice(0, ID_LENGTH), ...fix };
+  return {
+    id: digest(store, file, String(line), rule, inEnglish(title), text, ...detail).slice(0, ID_LENGTH),
+    ...fix,
+  };
 }
 
 export function spotOf({ entry, statement }: Note): Pick<Spot, 'file' | 'line'> {

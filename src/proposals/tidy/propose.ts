@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { Finding, Store } from '../../audit/report';
 import { isOneSentence } from '../../language/assertions';
+import { msg } from '../../language/translatable';
 import { statementTarget } from '../targets';
 import { hasOwnContext } from './context';
 import { fitFixes } from './fit-fixes';
@@ -49,7 +50,7 @@ function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question
   const fix = fixOf({
     ...about(view, note, finding),
     rule: 'stale',
-    title: `Delete ${nameOf(note)}`,
+    title: msg('Delete {0}', nameOf(note)),
     step: { kind: 'delete', targets: [target] },
   });
   if ([note.statement, ...glosses].some(mayBePersons)) return asked(fix, t('But the words may be yours.'));
@@ -71,7 +72,9 @@ function deadLinkFix(view: StoreView, note: Note, finding: Finding): Fix {
   return fixOf({
     ...about(view, note, finding),
     rule: 'dead-link',
-    title: keepsWords ? `Remove the link to ${link} and keep the words` : `Take ${link} out of the index`,
+    title: keepsWords
+      ? msg('Remove the link to {0} and keep the words', link)
+      : msg('Take {0} out of the index', link),
     step: {
       kind: keepsWords ? 'unlink' : 'unlist',
       target: statementTarget(view.store, entry, statement),
@@ -85,7 +88,7 @@ function unindexedFix(view: StoreView, note: Note, finding: Finding): Fix | Ques
   const fix = fixOf({
     ...about(view, note, finding),
     rule: 'unindexed',
-    title: `Add ${file} to the index`,
+    title: msg('Add {0} to the index', file),
     step: { kind: 'list', hash },
   });
   return statements.some(isFlagged)

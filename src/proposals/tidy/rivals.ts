@@ -1,6 +1,7 @@
 // Which of two statements stays, where they say the same or the opposite.
 import { t } from '@vscode/l10n';
 import { isOneSentence } from '../../language/assertions';
+import { msg } from '../../language/translatable';
 import { quoted } from '../../rules/wording';
 import { shareContext } from './context';
 import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Question } from './fix';
@@ -44,7 +45,7 @@ function copyFix(copy: Note, best: Note, isOneContext: boolean, view: StoreView)
     store,
     ...spotOf(copy),
     rule: 'duplicate',
-    title: `Delete the copy at ${nameOf(copy)}`,
+    title: msg('Delete the copy at {0}', nameOf(copy)),
     reason: t('{0} says the same, and {1}.', nameOf(best), whyAhead(best, copy) ?? t('stays')),
     text: copy.statement.text,
     settles: [copy, best].map(spotOf),
@@ -71,7 +72,7 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
       store,
       ...spotOf(going),
       rule: 'conflict',
-      title: `Keep ${nameOf(staying)} and delete ${all.map(nameOf).join(', ')}`,
+      title: msg('Keep {0} and delete {1}', nameOf(staying), all.map(nameOf).join(', ')),
       reason: t('{0} says {1}', nameOf(staying), quoted(staying.statement.text)) + because,
       text: going.statement.text,
       keeps: staying.statement.text,

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { memoized } from '../../language/memoized';
 import { secretsIn } from '../../language/secrets';
+import { msg } from '../../language/translatable';
 import { linesOf } from '../../memory/document';
 import { LINE_START } from '../../memory/listing-syntax';
 import { digest } from '../../transcripts/stamp';
@@ -40,7 +41,7 @@ export function secretFixes(view: StoreView): (Fix | Question)[] {
       ({ pieces: [first] }) => first && line <= first.line && first.line <= endLine,
     );
     if (secrets.length === 0) return [];
-    const title = `Remove the credential from ${file}:${line}`;
+    const title = msg('Remove the credential from {0}:{1}', file, line);
     const step = { kind: 'cut-secrets', digests: secrets.map((one) => one.digest) } as const;
     const fix = fixOf({ ...found, title, text, settles: [{ file, line }], step });
     const isGuess = secrets.some((one) => one.isGuess);

@@ -2,6 +2,7 @@ import { applyPlan } from '../../edits/apply';
 import { bytesOf, EMPTY_PLAN, type FileChange, type Plan } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { plural } from '../../language/plural';
+import { inEnglish } from '../../language/translatable';
 import type { Fix, Proposal, Question } from '../../proposals/tidy/fix';
 import { planTidy } from '../../proposals/tidy/plan';
 import { proposeTidy } from '../../proposals/tidy/propose';
@@ -85,14 +86,14 @@ function storeLines(store: string, fixes: readonly Fix[], plan: Plan): string[] 
 
 function fixLines({ id, title, rule, reason }: Fix): string[] {
   return [
-    `${paint('yellow', id)}  ${plain(title)} ${paint('dim', `[${rule}]`)}`,
+    `${paint('yellow', id)}  ${plain(inEnglish(title))} ${paint('dim', `[${rule}]`)}`,
     ...indented([plain(reason)], id.length + 2),
   ];
 }
 
 function questionLines({ file, line, reason, rule, choices }: Question): string[] {
   const options = choices.flatMap(({ id, title, text, step }) => [
-    `${paint('yellow', id)}  ${plain(title)}`,
+    `${paint('yellow', id)}  ${plain(inEnglish(title))}`,
     ...indented(step.kind === 'delete' ? [paint('red', `- ${text}`)] : [], id.length + 2),
   ]);
   return [
