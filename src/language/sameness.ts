@@ -49,6 +49,8 @@ export function saysTheSame(a: string, b: string): boolean {
 
 /** Whether `text` has every word of `part` that carries meaning, in its order. */
 export function addsNothing(part: string, text: string): boolean {
+  // Stars hide a credential, which may differ between the two.
+  if (/\*{6}/.test(part)) return false;
   const [own, whole] = [exactWordsOf(part), exactWordsOf(text)];
   let next = 0;
   const isInOrder = own.every((word) => (next = whole.indexOf(word, next) + 1) > 0);

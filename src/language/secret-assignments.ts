@@ -134,7 +134,7 @@ function valueAt(
 }
 
 /** The cells of a Markdown table whose column is headed by a credential's name. */
-function tableSecretsIn(text: string): Secret[] {
+export function tableSecretsIn(text: string): Secret[] {
   const found: Secret[] = [];
   for (const { 0: table, index } of text.matchAll(TABLE)) {
     const kinds = table

@@ -1,7 +1,7 @@
 // Finds and masks credentials, with secretlint's recommended rules and with patterns for what they miss.
 // The rules are synchronous and are called directly. Secretlint's own runner is not, and its profiler keeps a record of every run.
 import type * as Secretlint from 'secretlint-rules';
-import { assignedSecretsIn, NAME_END } from './secret-assignments';
+import { assignedSecretsIn, NAME_END, tableSecretsIn } from './secret-assignments';
 import { PATTERN_SIGN, patternSecretsIn, type Secret } from './secret-patterns';
 
 interface Problem {
@@ -93,13 +93,22 @@ export function masked(text: string): string {
 export function maskedWith(text: string, known: readonly string[]): string {
   if (known.length === 0 && !mayHoldSecret(text)) return text;
   const hidden = hiddenIn(text);
-  let result = '';
-  for (const { start, end } of hidden)
-    result += text.slice(result.length, start) + stars(text.slice(start, end));
-  result += text.slice(result.length);
+  let result = starred(text, hidden);
   if (text.includes('PRIVATE KEY-----')) result = result.replace(KEY_LINE, stars);
   for (const value of [...valuesOf(hidden, text), ...known]) result = result.replaceAll(value, stars);
   return result;
+}
+
+/** Stars only the cells that their column's heading shows to be credentials. */
+export function maskedColumns(text: string): string {
+  return starred(text, tableSecretsIn(text));
+}
+
+function starred(text: string, secrets: readonly Secret[]): string {
+  let result = '';
+  for (const { start, end } of secrets)
+    result += text.slice(result.length, start) + stars(text.slice(start, end));
+  return result + text.slice(result.length);
 }
 
 /** A piece that was cut from `whole`, as it stands in the masked whole. */

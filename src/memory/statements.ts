@@ -1,6 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import { haltOf } from '../language/halting';
 import { memoized } from '../language/memoized';
+import { maskedColumns } from '../language/secrets';
 import { linesOf } from './document';
 import { frontmatterOf, type Frontmatter } from './frontmatter';
 import { splitAtLabels } from './labels';
@@ -110,7 +111,10 @@ function blocksOf(lines: readonly string[]): {
 } {
   const headings: Heading[] = [];
   const statements: ParsedStatement[] = [];
-  const tokens = markdown.parse(lines.join('\n'), {});
+  const source = lines.join('\n');
+  const tokens = markdown.parse(source, {});
+  // A row is shown without its table's headings, so later masking could not tell that a cell is a password.
+  let rows: readonly string[] | undefined;
   let openItems = 0;
   let inTableBody = false;
   tokens.forEach((token, at) => {
@@ -123,7 +127,8 @@ function blocksOf(lines: readonly string[]): {
       headings.push({ line, level: token.markup.length, text });
       if (haltOf(text)) statements.push({ kind: 'heading', line, endLine, text });
     } else if (token.type === 'tr_open' && inTableBody) {
-      statements.push({ kind: 'row', line, endLine, text: lines[line - 1]?.trim() ?? '' });
+      rows ??= maskedColumns(source).split('\n');
+      statements.push({ kind: 'row', line, endLine, text: rows[line - 1]?.trim() ?? '' });
     } else if (token.type === 'paragraph_open') {
       const own = text.replace(/\n[ \t]+/g, '\n');
       const start = openItems > 0 && tokens[at - 1]?.type === 'paragraph_close' && statements.pop();
