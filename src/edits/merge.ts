@@ -1,6 +1,7 @@
 // Takes an edit back in a file that was edited again since, by a three-way merge of its lines of text.
 import { diffArrays } from 'diff';
 import { diff3MergeRegions, diffIndices } from 'node-diff3';
+import { frontmatterOf } from '../memory/frontmatter';
 import { textOf } from './byte-lines';
 import { Layout } from './layout';
 
@@ -44,7 +45,6 @@ const WORD = /[\w\x80-\xFF]+(?:\.\w+)*/g;
 /** Such a line is known by the file that it links to, whatever its words. */
 const INDEX_LINE = /^[-*+] \[[^\]]*\](\([^)]+\))/;
 const FENCE = /^\s*(?:```|~~~)/;
-const DESCRIPTION = /^\s*description\s*:/i;
 
 /** Reverses the edit from `before` to `after` in a file that has since become `current`. Null is no file. */
 export function reverseEdit(before: Buffer | null, after: Buffer | null, current: Buffer | null): Merge {
@@ -55,7 +55,7 @@ export function reverseEdit(before: Buffer | null, after: Buffer | null, current
   const isWrittenAnew = !after && old.length > 0 && now.length > 0;
   const parts = isWrittenAnew
     ? [{ earlier: old, current: now }]
-    : withOneDescription(mergeLines(old, shared, now));
+    : withOneDescription(mergeLines(old, shared, now), { earlier: old, current: now });
   const decoded = ({ earlier, current }: Collision): Collision => ({
     earlier: earlier.map(textOf),
     current: current.map(textOf),
@@ -202,10 +202,17 @@ function mergeGroup(
   return [{ earlier, current }];
 }
 
-/** A file has one description, so one that comes back collides with one that was written since. */
-function withOneDescription(parts: readonly (Line | Collision)[]): readonly (Line | Collision)[] {
-  const descriptionFrom = (side: Side): Line | undefined =>
-    parts.find((part): part is Line => 'text' in part && part.from === side && DESCRIPTION.test(part.text));
+/** Frontmatter has one description, so one that comes back collides with one that was written since. */
+function withOneDescription(
+  parts: readonly (Line | Collision)[],
+  files: Record<Side, readonly string[]>,
+): readonly (Line | Collision)[] {
+  const descriptionFrom = (side: Side): Line | undefined => {
+    const field = frontmatterOf(files[side])?.fields.get('description');
+    const text = field && files[side][field.line - 1];
+    const line = parts.find((part): part is Line => 'text' in part && part.text === text);
+    return line?.from === side ? line : undefined;
+  };
   const [earlier, current] = [descriptionFrom('earlier'), descriptionFrom('current')];
   if (!earlier || !current || earlier.text === current.text) return parts;
   return parts.flatMap((part): (Line | Collision)[] => {

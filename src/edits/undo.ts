@@ -7,7 +7,7 @@ import { readRecord, recordIds, type RecordedFile, type UndoRecord } from '../hi
 import { memoized } from '../language/memoized';
 import { translate, type Translatable } from '../language/translatable';
 import { realPath } from '../transcripts/disk';
-import { conflictIn, refuseIfConflicting, type Conflict } from './conflicts';
+import { conflictsIn, refuseIfConflicting, type Conflict } from './conflicts';
 import { refuseIfLocked } from './locked-entries';
 import { currentBytes, currentMode, standsAt } from './memory-files';
 import { reverseEdit, type Side } from './merge';
@@ -120,8 +120,9 @@ function undoingOf(stateDir: string, id: string, record: UndoRecord, side: Side 
     // A link that was only removed, or a revert that kept every line, has the same bytes on both sides.
     if (now === step.before && now !== step.after) continue;
     if (now !== step.after && (step.after === null || step.links)) throw writtenAnew(file);
-    const merge = reverseEdit(bytesOf(step.before), bytesOf(step.after), current);
-    if (!side) conflicts.push(...merge.collisions.map((collision) => conflictIn(step, collision)));
+    const [before, after] = [bytesOf(step.before), bytesOf(step.after)];
+    const merge = reverseEdit(before, after, current);
+    if (!side) conflicts.push(...conflictsIn(step, merge.collisions, [before, current]));
     if (now !== step.after && !(side === 'earlier' && merge.collisions.length > 0)) editedSince.add(file);
     const links = step.links && { after: step.links.before };
     changes.set(join(store, file), {

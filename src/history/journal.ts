@@ -105,9 +105,14 @@ export class Journal<T> {
     });
   }
 
+  /** Whether it has damaged lines. The next `put` sets them aside. */
+  get isDamaged(): boolean {
+    return this.#damaged.length > 0;
+  }
+
   get gaps(): Gap[] {
     const aside = `${this.#path}.damaged`;
-    if (this.#damaged.length > 0) {
+    if (this.isDamaged) {
       return [
         { path: this.#path, reason: msg('has damaged lines, whose records are lost; the rest was read') },
       ];

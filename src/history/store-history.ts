@@ -50,12 +50,16 @@ export interface FileVersion extends ActionMark {
   readonly hash: string | null;
   /** Something had its name that could not be read: a link, say, or a file over the limit on size. */
   readonly unread?: true | undefined;
+  /** The hash of the version before, which still finds its bytes if that version's record is damaged. */
+  readonly previousHash?: string | undefined;
   readonly mode: number | null;
   /** When it was first seen. */
   readonly time: string;
   readonly writer: Writer;
   /** The last call on record that led to it. */
   readonly written?: StoredPosition | undefined;
+  /** For `partly-agent`: the file as the agent's writes alone would have left it. Its secrets are masked. */
+  readonly agentText?: string | undefined;
   /** Where the person asked the agent for this deletion. */
   readonly asked?: StoredPosition | undefined;
   /** For statements that the agent removed, by the digest of their text: when the person had just spoken of them. */
@@ -162,6 +166,11 @@ export class StoreHistory {
     });
   }
 
+  /** Whether versions were lost to damage since the last one was recorded. */
+  get hasLostVersions(): boolean {
+    return this.#log.isDamaged;
+  }
+
   get gaps(): Gap[] {
     return [...this.#log.gaps, ...this.#contents.gaps];
   }
@@ -180,7 +189,14 @@ export class StoreHistory {
     const versions = sights
       .filter(({ file, bytes, unread, action }) => action !== undefined || this.isNew(file, bytes, unread))
       .map(({ bytes, ...sight }): FileVersion => {
-        const version = { id: randomBytes(8).toString('hex'), ...sight, hash: bytes && hashOf(bytes), time };
+        const previousHash = this.latest(sight.file)?.hash ?? undefined;
+        const version = {
+          id: randomBytes(8).toString('hex'),
+          ...sight,
+          hash: bytes && hashOf(bytes),
+          previousHash,
+          time,
+        };
         if (sight.writer === 'baseline') return version;
         const earlier = this.bytesOf(this.latest(sight.file));
         const [before, after] = [earlier?.toString() ?? null, bytes?.toString() ?? null];

@@ -5,7 +5,7 @@ import { indexFileOf, type IndexLayout, type Layout } from '../memory/layout';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 import { parseMemory, type ParsedStatement } from '../memory/statements';
 import { Draft, linesIn, type LineRange } from './draft';
-import { hookOf } from './link-cuts';
+import { hookOf, keepingWords } from './link-cuts';
 import { listingsOf, unlist } from './listings';
 
 /** The statements of an index that link to a file. */
@@ -35,9 +35,24 @@ export function withLinesOf(file: string, earlier: Buffer, index: Buffer | null,
     const back = old
       .slice(line - 1, endLine)
       .map((one) => ({ ...one, ending: one.ending && (ending ?? one.ending) }));
-    lines.splice(at, 0, ...back);
+    // A tidy may have removed the dead link and kept its words.
+    const words = withoutLinksTo(file, textOf(back[0]?.content ?? ''), layout);
+    const unlinked = lines.findIndex(({ content }) => textOf(content) === words);
+    if (unlinked < 0) lines.splice(at, 0, ...back);
+    else {
+      const stillThere = back.filter(
+        (one, row) => row === 0 || lines[unlinked + row]?.content === one.content,
+      );
+      lines.splice(unlinked, stillThere.length, ...back);
+    }
   }
   return joinBytes({ mark, lines });
+}
+
+function withoutLinksTo(file: string, text: string, layout: Layout): string {
+  return linksIn(text, indexFileOf(layout), resolverFor([file]))
+    .flatMap((link) => (link.file === file ? keepingWords(text, link) : []))
+    .reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
 }
 
 /** Where an index lists a file: lines of its own, or a part of a line that lists others too. */

@@ -181,7 +181,7 @@ function endOfListing({ text, room, own, next, tail }: LinkPlace): Span | undefi
 }
 
 /** In the middle of a note, a link turns into the words that it showed. */
-function keepingWords(text: string, { form, start, end }: Link): Span[] {
+export function keepingWords(text: string, { form, start, end }: Link): Span[] {
   if (form === 'plain') return [];
   const source = text.slice(start, end);
   const [from, to] =

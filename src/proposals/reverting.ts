@@ -1,29 +1,40 @@
 import { t } from '@vscode/l10n';
 import type { Change } from '../audit/changes/review';
 import { unreviewedOf } from '../audit/changes/unreviewed';
-import { conflictIn, type Conflict } from '../edits/conflicts';
+import { conflictsIn, type Conflict } from '../edits/conflicts';
 import { differences, type Side } from '../edits/merge';
 import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { hashOf, type StoreHistory } from '../history/store-history';
 import { msg } from '../language/translatable';
+import { listOf } from '../language/locale';
 import { sameContent } from '../memory/content';
+import { isIndexFile } from '../memory/layout';
 import { MAX_FILE_MB } from '../memory/limits';
+import { listingText } from './index-lines';
 import { planRestoration, type Restored } from './restoration';
 
 export type Histories = (store: string) => StoreHistory;
+
+export interface RevertChoice {
+  /** The side to take in every conflict. Without it, a conflict stops the revert. */
+  readonly side?: Side | undefined;
+  /** The person chose to revert everything, and did not pick out these changes. */
+  readonly isAll?: boolean | undefined;
+}
 
 /** Fewer characters of a hash could be a slip of the hand. */
 const MIN_HASH_LENGTH = 4;
 
 /**
  * Takes back what others did to these files since the last review. The person's own edits stay.
- * Where both changed a line, the plan has a conflict, unless `side` says which to take.
+ * A line that both changed is a conflict. So is text that no transcript explains, which may be the person's, unless
+ * they picked out a change that has no writer at all.
  */
 export function planRevert(
   changes: readonly Pick<Change, 'store' | 'file' | 'version'>[],
   historyOf: Histories,
-  side?: Side,
+  { side, isAll = false }: RevertChoice = {},
 ): Plan {
   const [first, ...more] = changes;
   if (!first) throw new Refusal(t('There is no change to revert.'));
@@ -35,20 +46,26 @@ export function planRevert(
     const files = changes
       .filter((change) => change.store === store)
       .map(({ file, version }): Restored => {
-        const open = unreviewedOf(history, history.files.get(file) ?? []);
+        const all = history.files.get(file) ?? [];
+        const open = unreviewedOf(history, all);
         if (!open || history.latest(file)?.id !== version) throw changedSince(file);
         const { base, baseWithEdits, mode, versions } = open;
         if (base === undefined || baseWithEdits === undefined) throw damaged(file);
-        if (
-          !side &&
-          !sameContent(base?.toString() ?? null, baseWithEdits?.toString() ?? null, history.layout)
-        )
-          conflicts.push(
-            ...differences(base, baseWithEdits).map((collision) => conflictIn({ store, file }, collision)),
-          );
-        const bytes = side === 'earlier' ? base : baseWithEdits;
+        const current = history.bytesOf(all.at(-1)) ?? null;
+        const isPickedOut = !isAll && versions.every(({ writer }) => writer === 'none');
+        const rest = isPickedOut ? open : unreviewedOf(history, all, { keepsUnexplained: true });
+        const kept = rest?.baseWithEdits === undefined ? current : rest.baseWithEdits;
+        const differs = (other: Buffer | null): boolean =>
+          !sameContent(other?.toString() ?? null, kept?.toString() ?? null, history.layout);
+        if (!side && differs(base)) {
+          const unexplained = differs(baseWithEdits) || undefined;
+          for (const conflict of conflictsIn({ store, file }, differences(base, kept), [base, kept, current]))
+            conflicts.push({ ...conflict, unexplained });
+        }
+        const bytes = side === 'earlier' ? base : differs(baseWithEdits) ? kept : baseWithEdits;
         return { file, bytes, mode, action: 'revert', since: versions[0] };
       });
+    refuseIndexAlone(history, files);
     return asRecorded(planRestoration(history, files, label), history);
   });
   return {
@@ -62,7 +79,31 @@ export function planRevert(
   };
 }
 
-/** Brings back the version whose hash starts with `hash`; without one, a deleted file as it last was. */
+/** An index line that went back without its entry would contradict it. */
+function refuseIndexAlone(history: StoreHistory, files: readonly Restored[]): void {
+  const { layout } = history;
+  const index = files.find(({ file }) => isIndexFile(file, layout));
+  if (!index) return;
+  const current = history.bytesOf(history.latest(index.file)) ?? null;
+  const entries = [...history.files].flatMap(([file, versions]) => {
+    const isLeftChanged =
+      !files.some((one) => one.file === file) &&
+      versions.at(-1)?.hash &&
+      unreviewedOf(history, versions)?.base;
+    if (!isLeftChanged) return [];
+    const [earlier, now] = [index.bytes, current].map((bytes) => listingText(file, bytes, layout));
+    return earlier && now && earlier !== now ? file : [];
+  });
+  if (entries.length > 0)
+    throw new Refusal(
+      t(
+        'The index changed together with {0}, and would no longer agree. Revert or accept {0} first.',
+        listOf(entries),
+      ),
+    );
+}
+
+/** Brings back the version whose hash starts with `hash`, or that has this id; without one, a deleted file as it last was. */
 export function planRestore(
   { store, file }: StoredFile,
   hash: string | undefined,
@@ -75,7 +116,10 @@ export function planRestore(
   }
   const start = hash?.toLowerCase();
   const named = versions.filter(
-    (version) => start === undefined || (start.length >= MIN_HASH_LENGTH && version.hash?.startsWith(start)),
+    (version) =>
+      start === undefined ||
+      version.id === start ||
+      (start.length >= MIN_HASH_LENGTH && version.hash?.startsWith(start)),
   );
   const version = named.at(-1);
   if (!version)

@@ -17,6 +17,8 @@ export interface Explanation {
   readonly isWhole: boolean;
   /** The calls account for some of the new lines, and not just for lines that went. */
   readonly addsLines: boolean;
+  /** If they explain only part of the change: the file as they alone would have left it, where that is known. */
+  readonly replayed?: string | undefined;
 }
 
 /** Which of the calls made since the first sight led to the second, if any did. */
@@ -33,7 +35,8 @@ export function explain(step: FileStep, calls: readonly Write[]): Explanation | 
       isWhole: true,
       addsLines: linesOnlyIn(step.after, step.before, step.layout).length > 0,
     };
-  return step.after === null ? undefined : byLines(step, calls);
+  const found = step.after === null ? undefined : byLines(step, calls);
+  return found && { ...found, replayed: text ?? undefined };
 }
 
 function replayed(text: string | null | undefined, call: Write, step: FileStep): string | null | undefined {

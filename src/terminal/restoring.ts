@@ -66,7 +66,11 @@ export function changedLines({ removedLines, restoredLines }: ChangedLines): str
 export function conflictAnswer(conflicts: readonly Conflict[]): CommandOutput {
   const side = (heading: string, lines: readonly string[]): string[] => [
     paint('dim', heading),
-    ...indented(lines.length > 0 ? lines.map(plain) : [paint('dim', '(nothing)')]),
+    ...indented(
+      lines.length > 0
+        ? firstOf(lines, MAX_LINES, (line) => [plain(shortened(line))])
+        : [paint('dim', '(nothing)')],
+    ),
   ];
   return {
     json: { version: 1, conflicts },

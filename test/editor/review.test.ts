@@ -49,6 +49,9 @@ test('what a script did while the editor was closed is shown at its start, and r
   await ui.screenshot('vanished');
 
   await ui.command('Memblame: Revert All Changes');
+  await expect.poll(ui.notifications).toContainEqual(expect.stringContaining('you may have written'));
+  await ui.screenshot('unexplained');
+  await ui.clickButton('Discard Edits');
   await expect.poll(ui.status).toBe('3 memories');
   expect(bytesIn(project)).toEqual(before);
   await expect.poll(ui.changesMessage).toMatch(NOTHING);

@@ -37,7 +37,8 @@ test.each(['kill', 'full'])(
         FAULT: `${kind}:${step}`,
         NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'fault.cjs'))}`,
       };
-      if (!spawnCli(it, ['revert', '--all', ...it.flags], env).stderr.includes('FAULT')) break;
+      if (!spawnCli(it, ['revert', '--all', '--discard-edits', ...it.flags], env).stderr.includes('FAULT'))
+        break;
       // Spares the wait for a dead process's lock.
       const lock = join(it.stateDir, 'memblame.lock');
       if (existsSync(lock)) utimesSync(lock, 0, 0);
@@ -75,8 +76,11 @@ test.skipIf(process.platform === 'win32')(
       status: 0,
       stdout: expect.stringContaining('no history or evidence was saved'),
     });
-    expect(limited('revert', '--all')).toMatchObject({ status: 2, stderr: expect.stringContaining('EFBIG') });
-    expect(memblame(it, 'revert', '--all').status).toBe(0);
+    expect(limited('revert', '--all', '--discard-edits')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('EFBIG'),
+    });
+    expect(memblame(it, 'revert', '--all', '--discard-edits').status).toBe(0);
     expect(filesIn(it)).toEqual(GOOD);
   },
 );
@@ -114,7 +118,7 @@ test('an unfinished change to a file that has become a link holds up no project,
   const files = [{ store: other.store, file: 'a.md', before: btoa('Old.'), after: null, mode: null }];
   const intent = { record: '0000000001-aaaaaaaa', isUndo: false, keep: [], unkeep: [], files };
   saveUnfinished(it.stateDir, intent);
-  expect(memblame(it, 'revert', '--all').status).toBe(0);
+  expect(memblame(it, 'revert', '--all', '--discard-edits').status).toBe(0);
   expect([filesIn(it), other.read('a.md')]).toEqual([GOOD, 'Real.\n']);
   saveUnfinished(it.stateDir, intent);
   memblame(it, 'forget');

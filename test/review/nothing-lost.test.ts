@@ -181,12 +181,21 @@ const ACTIONS = {
     if (world.view.changes.length === 0) return;
     const changes = isAll ? world.view.changes : [pick(world.view.changes, at)];
     const sides = changes.map(({ file }) => sidesOf(world.person.historyOf(), file, 'changes'));
-    const { conflicts } = planRevert(changes, world.person.historyOf);
+    let conflicts;
+    try {
+      ({ conflicts } = planRevert(changes, world.person.historyOf));
+    } catch (error) {
+      expect([isAll, error.message]).toEqual([
+        false,
+        expect.stringContaining('The index changed together with'),
+      ]);
+      return;
+    }
     if (conflicts.length > 0)
       await expect(
         applyPlan(planRevert(changes, world.person.historyOf), world.shop.stateDir),
       ).rejects.toThrow(Refusal);
-    const plan = planRevert(changes, world.person.historyOf, conflicts.length > 0 ? side : undefined);
+    const plan = planRevert(changes, world.person.historyOf, conflicts.length > 0 ? { side } : {});
     const { went, came } = await world.apply(plan);
 
     const asked = conflicts.flatMap(({ earlier, current }) => [...earlier, ...current]);

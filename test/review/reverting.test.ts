@@ -54,7 +54,9 @@ test('after any changes, reverting each in any order brings back every byte', as
         if (isSeen) await person.look();
       }
       for (let left; (left = (await person.look()).changes).length > 0;)
-        await person.reverts(left[picks.next().value % left.length].file);
+        await person
+          .reverts(left[picks.next().value % left.length].file)
+          .catch((error) => expect(error.message).toContain('The index changed together with'));
       expect(bytesIn(it)).toEqual(before);
     }),
     { seed: 4, numRuns: 40 },

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { eventsOf } from '../../agents/registry';
 import { sinceReview, willed, type FileVersion, type StoreHistory } from '../../history/store-history';
 import { saysAgain } from '../../language/likeness';
+import { masked } from '../../language/secrets';
 import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../../memory/content';
 import { isIndexFile } from '../../memory/layout';
 import { linksIn, resolverFor } from '../../memory/links';
@@ -155,7 +156,11 @@ export class Attribution {
     if (left?.writer === 'agent' && left.hash === version.hash && !left.asked)
       return { writer: 'agent', written: left.written };
     return found && found.call.at.record !== version.written?.record
-      ? { writer: 'partly-agent', written: found.call.at }
+      ? {
+          writer: 'partly-agent',
+          written: found.call.at,
+          agentText: found.replayed && masked(found.replayed),
+        }
       : undefined;
   }
 }

@@ -41,9 +41,11 @@ export function observationsOf(memory: Memory, history: StoreHistory, seen: Seen
     ...(memory.unparsed.get(store) ?? []),
   ];
   const isListed = memory.locations.looked.includes(dirname(store));
-  const known = seen.hasLostHistory(store)
-    ? undefined
-    : (seen.get(store) ?? (isListed ? seen.get(dirname(store)) : undefined));
+  // A file whose versions were lost must not count as added, or a revert would remove it.
+  const known =
+    seen.hasLostHistory(store) || history.hasLostVersions
+      ? undefined
+      : (seen.get(store) ?? (isListed ? seen.get(dirname(store)) : undefined));
   const wasWatched = (file: string): boolean =>
     history.files.has(file) || (known !== undefined && (!known.globs || matchesAny(known.globs, file)));
   const lacking = new Set(history.lacking());

@@ -27,14 +27,19 @@ interface Step {
   readonly after: State;
 }
 
-export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[]): Unreviewed | undefined {
+/** With `keepsUnexplained`, text that no transcript explains counts as the person's own edit. */
+export function unreviewedOf(
+  history: StoreHistory,
+  all: readonly FileVersion[],
+  { keepsUnexplained = false } = {},
+): Unreviewed | undefined {
   const { layout } = history;
   const { reviewed, later } = sinceReview(all);
   if (!later.some(isCounted)) return undefined;
   const marked = later.map((version, at) => withMark(version, all, all.length - later.length + at));
   const undone = new Set(marked.flatMap(({ undoes = [] }) => undoes));
   const undoable = new Map<string, Step>();
-  let state = settledAt(history.bytesOf(reviewed));
+  let state = settledAt(history.bytesOf(reviewed ?? { hash: later[0]?.previousHash ?? null }));
 
   /** The versions that git replaced, as by a switch of branch or a stash, and what was unreviewed in each. */
   const replaced: { version: FileVersion; state: State }[] = [];
@@ -46,7 +51,10 @@ export function unreviewedOf(history: StoreHistory, all: readonly FileVersion[])
     if (back) return back.state;
     if (isCounted(version)) {
       const from = replaced.find((one) => one.version.id === version.follows)?.state ?? state;
-      return { ...from, versions: [...from.versions, version] };
+      const next = { ...from, versions: [...from.versions, version] };
+      return keepsUnexplained && version.writer !== 'agent'
+        ? withUnexplained(next, version, previous, history)
+        : next;
     }
     const bytes = history.bytesOf(version);
     const reversed = version.undoes?.reduce<State | undefined>(
@@ -110,6 +118,21 @@ function withCheckout(state: State, before: Bytes, after: Bytes, layout: Layout)
     after,
     layout,
   );
+}
+
+/** Carries over to the base what no transcript explains of a version. A mere deletion has no text to lose. */
+function withUnexplained(
+  state: State,
+  version: FileVersion,
+  previous: FileVersion | undefined,
+  history: StoreHistory,
+): State {
+  const { layout } = history;
+  const before =
+    version.agentText === undefined ? (history.bytesOf(previous) ?? null) : Buffer.from(version.agentText);
+  const after = history.bytesOf(version);
+  const addsText = after && linesOnlyIn(after.toString(), before?.toString() ?? null, layout).length > 0;
+  return addsText ? withOwnEdit(state, version, before, after, layout) : state;
 }
 
 /** Carries the person's edit, from `before` to `after`, over to the base. */

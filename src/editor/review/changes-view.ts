@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
-import type { Side } from '../../edits/merge';
+import type { RevertChoice } from '../../proposals/reverting';
 import { Refusal } from '../../history/refusal';
 import type { Applier } from '../applying';
 import { workspacePaths, type LiveAudit } from '../live-audit';
@@ -62,7 +62,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     await Promise.all([diffs.closeChanges(changes), audit.refresh()]);
   }
 
-  async function revert(changes: readonly ShownChange[], side?: Side): Promise<void> {
+  async function revert(changes: readonly ShownChange[], choice: RevertChoice = {}): Promise<void> {
     if (changes.length === 0) {
       inform(vscode.l10n.t('There is no change to revert.'));
       return;
@@ -71,10 +71,15 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     const retry = {
       title: vscode.l10n.t('Save and Revert'),
       // The save is a version of its own, which the revert leaves in place.
-      run: () => revert(unreviewed().filter(({ store, file }) => paths.includes(join(store, file)))),
+      run: () =>
+        revert(
+          unreviewed().filter(({ store, file }) => paths.includes(join(store, file))),
+          { isAll: choice.isAll },
+        ),
     };
-    const plan = await worker.call('review.planRevert', changes, side);
-    if (plan.conflicts?.length) await applier.askAbout(plan.conflicts, (choice) => revert(changes, choice));
+    const plan = await worker.call('review.planRevert', changes, choice);
+    if (plan.conflicts?.length)
+      await applier.askAbout(plan.conflicts, (side) => revert(changes, { ...choice, side }));
     else if (await applier.restore(plan, retry)) await diffs.closeChanges(changes);
   }
 
@@ -88,7 +93,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
       accept([...unreviewed(), ...(audit.snapshot?.review.logged.map(shown) ?? [])]),
     ),
     registerEditCommand('revert', (...at: Pointing) => revert(chosen(at))),
-    registerEditCommand('revertAll', () => revert(unreviewed())),
+    registerEditCommand('revertAll', () => revert(unreviewed(), { isAll: true })),
   );
 }
 

@@ -1,11 +1,10 @@
 import { logOf, sidesOf, type Sides } from '../../audit/changes/changes';
 import type { Change, LoggedVersion } from '../../audit/changes/review';
-import type { Side } from '../../edits/merge';
 import type { Plan, StoredFile } from '../../edits/plan';
 import { writeSettings, type Settings } from '../../history/settings';
 import type { StoreHistory } from '../../history/store-history';
 import { planIndexUpdate } from '../../proposals/index-update';
-import { planRestore, planRevert } from '../../proposals/reverting';
+import { planRestore, planRevert, type RevertChoice } from '../../proposals/reverting';
 import { describeForgetting, forgetAll } from '../../protection/forget-all';
 import type { WindowState } from './window-state';
 
@@ -51,8 +50,8 @@ export class ReviewJobs {
     return this.window.state.accept(changes);
   }
 
-  planRevert(changes: readonly ShownChange[], side?: Side): Plan {
-    return planRevert(changes, (store) => this.#history(store), side);
+  planRevert(changes: readonly ShownChange[], choice: RevertChoice): Plan {
+    return planRevert(changes, (store) => this.#history(store), choice);
   }
 
   planRestore(file: StoredFile, hash: string): Plan {

@@ -17,7 +17,7 @@ export const revert: Command = {
     const folders = await storeFolders(options);
     const chosen = isAll ? review.changes : names.map((name) => findChange(name, folders, review.changes));
     return applyRestoration(
-      planRevert([...new Set(chosen)], (store) => state.history(store), side),
+      planRevert([...new Set(chosen)], (store) => state.history(store), { side, isAll }),
       options.stateDir,
     );
   },
