@@ -1,9 +1,11 @@
 // `locks.json`, whose form docs/protecting.md promises.
 import { join } from 'node:path';
 import { layoutAt } from '../agents/registry';
+import { masked } from '../language/secrets';
 import { msg, translate, type Translatable } from '../language/translatable';
 import { sameContent } from '../memory/content';
 import { sectionSpans, type SectionSpan } from '../memory/section-spans';
+import { parseMemory } from '../memory/statements';
 import { realPath } from '../transcripts/disk';
 import { isObject } from '../transcripts/json';
 import { isStrings, readJson, readState, writeJson } from './state-folder';
@@ -47,17 +49,26 @@ export function locksIn(stateDir: string): Promise<Lock[]> {
 
 /** For use inside `readState` or `changeState`. */
 export function readLocks(stateDir: string): Lock[] {
-  return (
+  const locks =
     readJson(
       join(stateDir, LOCKS_FILE),
       (value): value is Lock[] => Array.isArray(value) && value.every(isLock),
-    ) ?? []
-  );
+    ) ?? [];
+  return locks.map(withUnmaskedTitle);
 }
 
 /** For use inside `changeState`. */
 export function writeLocks(stateDir: string, locks: readonly Lock[]): void {
-  writeJson(join(stateDir, LOCKS_FILE), locks);
+  writeJson(
+    join(stateDir, LOCKS_FILE),
+    locks.map((lock) => ({ ...lock, section: lock.section && masked(lock.section) })),
+  );
+}
+
+/** A title is stored masked. The pinned bytes start with its heading, which has the exact text. */
+function withUnmaskedTitle(lock: Lock): Lock {
+  const title = lock.section?.includes('*') ? parseMemory(pinnedText(lock)).headings[0]?.text : undefined;
+  return title !== undefined && title.length === lock.section?.length ? { ...lock, section: title } : lock;
 }
 
 /** The locks on a store, by whichever path it is reached. */

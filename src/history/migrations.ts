@@ -5,8 +5,10 @@ import { textAt } from '../transcripts/disk';
 import { copyGuard, hasGuardCopy, setGuardConfigDirs } from './guard-copy';
 import { CORE } from '../agents/guard-files';
 import { Journal } from './journal';
+import { readLocks, writeLocks } from './locks';
 import { maskStoredTexts } from './mask-stored-texts';
 import { eraseOwn } from './own-files';
+import { Refusal } from './refusal';
 import type { SeenFolder } from './seen-folders';
 import { splitStoredStatements } from './split-statements';
 
@@ -22,6 +24,7 @@ const STEPS: readonly Step[] = [
   // Before the masking, which would hide a quotation from the part that holds it.
   { to: 2, run: splitStoredStatements },
   { to: 2, run: maskStoredTexts },
+  { to: 2, run: maskLockTitles },
   { to: 2, run: listGuardConfigDirs },
 ];
 
@@ -30,6 +33,16 @@ export function migrate(stateDir: string, from: number): void {
   for (const { to, run } of STEPS) if (to > from) run(stateDir);
   // An older guard refuses the new format, and then lets every write through. The build puts the new one next to this code.
   if (hasGuardCopy(stateDir) && existsSync(join(__dirname, CORE.built))) copyGuard(stateDir, __dirname);
+}
+
+function maskLockTitles(stateDir: string): void {
+  try {
+    const locks = readLocks(stateDir);
+    if (locks.some(({ section }) => section !== null)) writeLocks(stateDir, locks);
+  } catch (error) {
+    // A damaged file must not stop the upgrade. It is named when it is next used.
+    if (!(error instanceof Refusal)) throw error;
+  }
 }
 
 /** Format 1 did not record where the guard was installed, so every folder that it names is a candidate. */
