@@ -5,14 +5,12 @@ import type { Origin } from '../rules/rule';
 import { lineOf, originOf, writeLine } from '../rules/wording';
 import type { Basis } from './report';
 
-function doubtSentence(doubt: Doubt): string {
+function doubtSentence(doubt: Doubt, trace: Trace): string {
   return {
     'no-write': t(
       'No transcript on disk wrote this: the transcript has expired, or a person or a script wrote it.',
     ),
-    gap: t(
-      'Part of the session before the write is damaged, was not recorded or is an image, and the source could lie there.',
-    ),
+    gap: gapSentence(trace),
     language: t('You wrote in another language than this statement, so the two cannot be compared.'),
     instructions: t('Your instruction files say this today, but the session did not record loading them.'),
     'unmatched-order': t(
@@ -20,6 +18,30 @@ function doubtSentence(doubt: Doubt): string {
     ),
     'earlier-memory': t('It repeats an earlier memory whose own write is not on record.'),
   }[doubt];
+}
+
+function gapSentence({ search, lineage, write }: Trace): string {
+  // With a lineage, the gap may be in the search for an earlier statement.
+  const unsearched = lineage.length === 0 ? search?.unsearched : undefined;
+  if (!unsearched)
+    return t('Part of the session before the write could not be read. The source may be there.');
+  if (unsearched.at.line === 0)
+    return t('Part of the session is no longer available. The source may be there.');
+  const where = lineOf(unsearched.at, write);
+  return {
+    damaged: t('The record at {0} is damaged or could not be read. The source may be there.', where),
+    unrecorded: t('The file attached at {0} was not recorded. The source may be there.', where),
+    picture: t('The image at {0} cannot be searched. The source may be there.', where),
+    unattributed: t('The sender of the message at {0} is unknown. The source may be there.', where),
+    'too-many-matches': t(
+      'The message at {0} was too large to search fully. The source may be there.',
+      where,
+    ),
+    'unbacked-report': t(
+      'A subagent reported this at {0}, and its transcript is no longer available.',
+      where,
+    ),
+  }[unsearched.cause];
 }
 
 /** One plain sentence, or two, on how a source was decided. */
@@ -46,7 +68,7 @@ export function explanationOf(trace: Trace, basis: Basis | undefined, first?: Or
     trace.doubt !== 'earlier-memory' &&
     trace.doubt !== 'no-write' &&
     t('It comes from an earlier note in {0}.', origin.file);
-  return [copied, trace.doubt ? doubtSentence(trace.doubt) : sourceSentence(trace), kept]
+  return [copied, trace.doubt ? doubtSentence(trace.doubt, trace) : sourceSentence(trace), kept]
     .filter(Boolean)
     .join(' ');
 }

@@ -8,6 +8,7 @@ import {
   type Position,
   type Source,
   type ToolKind,
+  type UnreadableEvent,
 } from '../transcripts/event';
 import type { Claim } from './claim';
 import { excerptOf, type Passage } from './passages';
@@ -42,6 +43,12 @@ export interface QuoteSearch extends Quote {
   readonly seen: Partial<Record<Author | 'today', EvidenceCandidate>>;
 }
 
+/** A line of a transcript that could not be searched, and why. */
+export interface UnsearchedLine {
+  readonly cause: UnreadableEvent['cause'] | 'unattributed' | 'too-many-matches' | 'unbacked-report';
+  readonly at: Position;
+}
+
 /** What came before one write, as far as it bears on one statement. Its size does not depend on the session's. */
 export interface SearchResult {
   /** Best first. */
@@ -60,6 +67,8 @@ export interface SearchResult {
   readonly unseenDetails: Set<string>;
   readonly recalledDetails: Set<string>;
   hasGap: boolean;
+  /** The cause of `hasGap`, if it is one line. It is not stored with kept evidence. */
+  unsearched?: UnsearchedLine | undefined;
   hasOtherLanguage: boolean;
   /** Today's instruction files say it, and the session recorded no load of any, or never would of these. */
   isInstructedToday: boolean;

@@ -7,7 +7,7 @@ import { PersonContext, type RecentWords } from './person';
 import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
 import { weighRecentWords } from './recent-words';
-import { emptyResult, type ClaimSearchState, type SearchResult } from './search-result';
+import { emptyResult, type ClaimSearchState, type SearchResult, type UnsearchedLine } from './search-result';
 import { SupportFinder } from './support-finder';
 
 /** Claims that bear on each other, and so are searched for together. */
@@ -70,7 +70,8 @@ class Fold {
   readonly #person = new PersonContext();
   readonly #support = new SupportFinder(this.#person);
   readonly #quotes: QuoteFinder;
-  readonly #blanks = new Set<string>();
+  /** The latest line of each cause. */
+  readonly #unsearched: Partial<Record<UnsearchedLine['cause'], UnsearchedLine>> = {};
   readonly #transcripts = new Set<string>();
   #toolResults = 0;
   #lastResult: Message['at'] | undefined;
@@ -107,7 +108,7 @@ class Fold {
 
   take(event: Event, sentencesOf: (speech: Message) => readonly Sentence[]): void {
     if (event.kind === 'unreadable') {
-      this.#blanks.add(event.cause);
+      this.#unsearched[event.cause] = event;
       if (event.cause === 'picture') this.#pictureAt = this.#person.messages;
     } else if (event.kind === 'message') this.#hear(event, sentencesOf);
     else this.#person.hearCall(event);
@@ -130,8 +131,10 @@ class Fold {
     this.#withDetails.delete(result);
     this.#recentWords.set(claim, this.#person.words);
     // Screenshots are common, so only one that came with the person's last words can hide a rule.
-    const isUnread = this.#blanks.has('unrecorded') || this.#person.messages - this.#pictureAt <= 1;
-    result.hasGap ||= this.#blanks.has('damaged') || (isUnread && claim.halt !== undefined);
+    const { damaged, unattributed, unrecorded, picture, 'too-many-matches': skipped } = this.#unsearched;
+    const attached = unrecorded ?? (this.#person.messages - this.#pictureAt <= 1 ? picture : undefined);
+    result.unsearched ??= damaged ?? unattributed ?? skipped ?? (claim.halt && attached);
+    result.hasGap ||= result.unsearched !== undefined;
     result.hasOtherLanguage = [...this.#person.languages].some((language) => language !== claim.language);
     result.isInstructedToday =
       this.#support.instructedOffRecord.has(claim) ||
@@ -148,7 +151,7 @@ class Fold {
     const { author, messageKind, at } = speech;
     // Whatever it says could be the person's, so it is as good as unread.
     if (messageKind === 'unattributed') {
-      this.#blanks.add('damaged');
+      this.#unsearched.unattributed = { cause: 'unattributed', at };
       return;
     }
     // These support nothing, and only a quotation is looked for in them.
@@ -158,7 +161,7 @@ class Fold {
     this.#quotes.hear(speech, sentences);
     this.#support.hear(speech, sentences);
     if (this.#support.passedOver + this.#quotes.passedOver > passedOver) {
-      this.#blanks.add('damaged');
+      this.#unsearched['too-many-matches'] = { cause: 'too-many-matches', at };
       this.#onPassedOver?.(at);
     }
     for (const result of this.#withDetails) crossOffDetails(result, speech);

@@ -260,7 +260,8 @@ export class SupportFinder {
     for (const [claim, { passage, score }] of repeats) {
       const { result } = claim;
       // A subagent that only repeats its parent is not where the words began.
-      if (speech.messageKind === 'unbacked-report' && !result.firstSaid) result.hasGap = true;
+      if (speech.messageKind === 'unbacked-report' && !result.firstSaid)
+        result.unsearched ??= { cause: 'unbacked-report', at: speech.at };
       if (isRelay && result.relays.length < MAX_KEPT)
         result.relays.push(candidateOf(speech, claim, passage, score));
       if (speech.author === 'model') result.firstSaid ??= candidateOf(speech, claim, passage, score);
