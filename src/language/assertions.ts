@@ -25,10 +25,10 @@ export const assertionsOf = memoized((text): Assertion[] =>
   text
     .split(/(?<=[.!;])\s+|\s[—–]\s/)
     .filter((sentence) => sentence.length <= MAX_SENTENCE_LENGTH && !/[?:]\W*$/.test(sentence))
-    .flatMap((sentence) => assertionsIn(bare(sentence))),
+    .flatMap((sentence) => assertionsIn(normalized(sentence))),
 );
 
-function bare(sentence: string): string {
+function normalized(sentence: string): string {
   return sentence
     .toLowerCase()
     .replaceAll('**', '')

@@ -21,11 +21,11 @@ export function hasCue(cue: Cue, text: string): boolean {
   });
 }
 
-function assents(readings: readonly FoldedText[]): boolean {
+function assents(foldedTexts: readonly FoldedText[]): boolean {
   const opensWith = ({ language, folded }: FoldedText, phrases: Phrases = ''): boolean =>
     indexOfPhrase(folded, language, phrases) === 0;
   return (
-    readings.some((reading) => opensWith(reading, reading.language.cues.assents)) &&
-    !readings.some((reading) => opensWith(reading, reading.language.except.assents))
+    foldedTexts.some((foldedText) => opensWith(foldedText, foldedText.language.cues.assents)) &&
+    !foldedTexts.some((foldedText) => opensWith(foldedText, foldedText.language.except.assents))
   );
 }

@@ -10,9 +10,9 @@ import { quotationsIn } from './quotations';
 /** A long text is told by its two ends, which is where people type around what they paste. */
 const SAMPLE_LENGTH = 2000;
 /** One function word may be a name or an abbreviation; two are a language. */
-const FEWEST_MARKERS = 2;
+const MIN_MARKERS = 2;
 /** English terms abound in other scripts' prose, so each word there outweighs several in Latin. */
-const LEAST_SCRIPT_SHARE = 0.2;
+const MIN_SCRIPT_SHARE = 0.2;
 /** In characters. One text is asked about for several cues in a row, and seldom again later. */
 const MAX_REMEMBERED_LENGTH = 20_000;
 
@@ -77,8 +77,8 @@ function languageByScript(prose: string, englishMarkers: number): LanguageCode |
   ] as const;
   const { code, words } = candidates.reduce((best, next) => (next.words > best.words ? next : best));
   const latinWords = count(/[a-z]{2,}/gi);
-  if (words === 0 || (words < FEWEST_MARKERS && latinWords > 0)) return undefined;
-  return words > englishMarkers && words >= LEAST_SCRIPT_SHARE * latinWords ? code : undefined;
+  if (words === 0 || (words < MIN_MARKERS && latinWords > 0)) return undefined;
+  return words > englishMarkers && words >= MIN_SCRIPT_SHARE * latinWords ? code : undefined;
 }
 
 /** Distinct words, so that a repeated identifier counts once. Acronyms (MIT, DES, EST) never count. */
@@ -110,7 +110,7 @@ function languageByMarkers(
   counts: ReadonlyMap<LanguageCode | 'other', number>,
 ): LanguageCode | 'other' | undefined {
   const [code, count] = [...counts].reduce((best, next) => (next[1] > best[1] ? next : best));
-  return count >= FEWEST_MARKERS ? code : undefined;
+  return count >= MIN_MARKERS ? code : undefined;
 }
 
 /** A text, folded for the phrases of one language that it may be in. */
@@ -120,14 +120,14 @@ export interface FoldedText {
 }
 
 /** Generous, as people mix languages: only a language of which the text shows no sign is left out. */
-export const foldedTextsOf = memoized(findReadings, MAX_REMEMBERED_LENGTH);
+export const foldedTextsOf = memoized(findFoldedTexts, MAX_REMEMBERED_LENGTH);
 
-function findReadings(text: string): readonly FoldedText[] {
+function findFoldedTexts(text: string): readonly FoldedText[] {
   const folded = fold(text);
   const counts = markerCounts(sampleOf(text));
   const count = ({ code }: Language): number => counts.get(code) ?? 0;
-  const isTold = Math.max(...counts.values()) >= FEWEST_MARKERS;
-  const fewest = Math.max(Math.min(count(english), FEWEST_MARKERS), isTold ? 1 : 0);
+  const isKnown = Math.max(...counts.values()) >= MIN_MARKERS;
+  const fewest = Math.max(Math.min(count(english), MIN_MARKERS), isKnown ? 1 : 0);
   const languages = LANGUAGES.filter((language) => {
     if (!SCRIPTS[language.script].test(folded)) return false;
     if (language.script === 'han') return !KANA.test(folded);

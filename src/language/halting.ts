@@ -23,9 +23,9 @@ export interface Halt {
 const KINDS: readonly HaltKind[] = ['distrust', 'stop', 'ban', 'advice'];
 
 /** A ban is said in passing when it ends a sentence, after this many times its own length of other things. */
-const LEAD_OF_AN_ASIDE = 2;
+const ASIDE_LEAD_RATIO = 2;
 /** A clause of at most this many words may be all cue and no object, like "never without approval". */
-const LONGEST_BARE_CLAUSE = 4;
+const MAX_BARE_CLAUSE_WORDS = 4;
 /** A label such as "Why:" comes within this many characters. */
 const LABEL_LENGTH = 40;
 
@@ -33,7 +33,7 @@ const INDEX_LINE = /^\[[^\]]{1,300}\]\(/;
 /** The client files what the person corrected or asked for under this name. */
 const FEEDBACK_LINK = /^\[[^\]]{1,300}\]\(feedback[_-]/;
 
-interface Setting {
+interface SentenceContext {
   /** It tells why a rule was made, so what the person said in it is a report. */
   readonly isStory: boolean;
   /** The places of the clauses that an index line keeps for its rule: its hook, or more for feedback. */
@@ -103,7 +103,7 @@ function maskQuotations(text: string, isStory: boolean): string {
   return masked + text.slice(masked.length);
 }
 
-function ordersIn(sentence: string, { isStory, ruleClauses, previous }: Setting): Order[] {
+function ordersIn(sentence: string, { isStory, ruleClauses, previous }: SentenceContext): Order[] {
   if (/[?？]\**$/.test(sentence.slice(-4))) return [];
   if (isStory && hasCue('namesUser', sentence)) return [];
   const clauses = clausesOf(sentence.replace(/\s/g, ' '));
@@ -125,16 +125,16 @@ function ordersIn(sentence: string, { isStory, ruleClauses, previous }: Setting)
 }
 
 function kindOf(clause: string, isAmongRules: () => boolean): HaltKind | undefined {
-  const readings = foldedTextsOf(clause).map(({ language, folded }) => ({
+  const foldedTexts = foldedTextsOf(clause).map(({ language, folded }) => ({
     language,
     folded: withoutPhrases(folded, language, language.halts.except),
   }));
   const says = (kind: HaltKind | 'terse'): boolean =>
-    readings.some(({ language, folded }) => hasPhrase(folded, language, language.halts[kind] ?? ''));
+    foldedTexts.some(({ language, folded }) => hasPhrase(folded, language, language.halts[kind] ?? ''));
   if (says('distrust')) return 'distrust';
   if (says('stop')) return 'stop';
   // "Don't assume" has the form of a ban, so a ban counts only apart from the soft phrases.
-  const bans = readings.some(({ language, folded }) =>
+  const bans = foldedTexts.some(({ language, folded }) =>
     hasPhrase(withoutPhrases(folded, language, language.halts.advice), language, language.halts.ban),
   );
   if (bans) return 'ban';
@@ -144,7 +144,7 @@ function kindOf(clause: string, isAmongRules: () => boolean): HaltKind | undefin
 
 /** Whether the clause names nothing, so that its object must stand beside it. */
 function isBare({ text }: Clause): boolean {
-  if (text.trim().split(/\s+/).length > LONGEST_BARE_CLAUSE) return false;
+  if (text.trim().split(/\s+/).length > MAX_BARE_CLAUSE_WORDS) return false;
   return foldedTextsOf(text).some(({ language, folded }) => {
     const { stop, ban } = language.halts;
     const rest = withoutPhrases(withoutPhrases(folded, language, stop), language, ban);
@@ -160,7 +160,7 @@ function isInPassing(text: string, [order, ...others]: readonly Order[]): boolea
     comma > order.start && !kindOf(text.slice(order.start, comma), () => false) ? comma + 2 : order.start;
   const lead = (sentencesOf(text.slice(0, start + 2)).at(-1)?.text ?? '').replace(/\s+/g, ' ');
   const aside = text.slice(start, order.end);
-  return lead.length > LEAD_OF_AN_ASIDE * aside.length && !/\bnever\b/i.test(aside);
+  return lead.length > ASIDE_LEAD_RATIO * aside.length && !/\bnever\b/i.test(aside);
 }
 
 function trimmed(clause: string): string {

@@ -35,7 +35,7 @@ export function saysAgain(later: string, earlier: string): boolean {
       coverage(now.terms, then.terms) >= 1 / 3
     );
   }
-  const holds = (part: ReadonlySet<string>, whole: ReadonlySet<string>): boolean =>
+  const covers = (part: ReadonlySet<string>, whole: ReadonlySet<string>): boolean =>
     weightOf(part) >= MIN_WEIGHT && coverage(part, whole) >= (part.size > SHORT ? SAME_ORDER : SAME_FACT);
-  return holds(then.terms, now.terms) || holds(then.ban, now.ban) || holds(now.ban, then.ban);
+  return covers(then.terms, now.terms) || covers(then.ban, now.ban) || covers(now.ban, then.ban);
 }

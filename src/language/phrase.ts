@@ -14,7 +14,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]/u;
 const BETWEEN = String.raw`[^\p{L}\p{N}]`;
 const CONTEXT_LENGTH = 80;
 
-function plain(text: string): string {
+function normalized(text: string): string {
   if (!/[^\0-~]/.test(text)) return text;
   return text.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '');
 }
@@ -26,7 +26,7 @@ export function spellingsOf(text: string): Set<string> {
   );
   const bare = unescaped.replace(LINE_PREFIX, '');
   const read = /[<&]/.test(bare) ? unescapeAll(bare.replace(TAG, '')) : bare;
-  return new Set([...new Set([text, unescaped, bare, read])].map(plain));
+  return new Set([...new Set([text, unescaped, bare, read])].map(normalized));
 }
 
 /** Some exact words, to be found whatever their case, quotation marks, white space, escapes and line prefixes. */
@@ -34,8 +34,8 @@ export class Phrase {
   readonly #pattern: RegExp;
 
   constructor(text: string) {
-    const sources = [...spellingsOf(text.trim())].flatMap((reading) => {
-      const parts = reading.match(PART) ?? [];
+    const sources = [...spellingsOf(text.trim())].flatMap((spelling) => {
+      const parts = spelling.match(PART) ?? [];
       const joined = parts.map((part, at) => {
         const isTight = UNSPACED.test(part) || UNSPACED.test(parts[at - 1] ?? '');
         return at === 0 ? part : `${BETWEEN}${isTight ? '*' : '+'}${part}`;
@@ -45,19 +45,19 @@ export class Phrase {
         ? joined.join('').replace(/^\d/, '(?<!\\d)$&').replace(/\d$/, '$&(?!\\d)')
         : [];
     });
-    const literal = plain(text.trim()).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    const literal = normalized(text.trim()).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
     this.#pattern = new RegExp(sources.length > 0 ? sources.join('|') : literal || '(?!)', 'iu');
   }
 
   /** The first match with some words around it, or undefined. */
   findIn(text: string): string | undefined {
-    for (const reading of spellingsOf(text)) {
-      const match = this.#pattern.exec(reading);
+    for (const spelling of spellingsOf(text)) {
+      const match = this.#pattern.exec(spelling);
       if (!match) continue;
       const start = Math.max(0, match.index - CONTEXT_LENGTH);
       const end = match.index + match[0].length + CONTEXT_LENGTH;
-      const excerpt = masked(reading).slice(start, end).replace(/\s+/g, ' ').trim();
-      return detached(`${start > 0 ? '…' : ''}${excerpt}${end < reading.length ? '…' : ''}`);
+      const excerpt = masked(spelling).slice(start, end).replace(/\s+/g, ' ').trim();
+      return detached(`${start > 0 ? '…' : ''}${excerpt}${end < spelling.length ? '…' : ''}`);
     }
     return undefined;
   }

@@ -83,8 +83,10 @@ export function isRule(statement: string): boolean {
 /** `lead` is its sentence, up to its own end. */
 function forceOf(text: string, lead: string, statement: string): Force {
   const whole = haltOf(statement);
-  const held = whole?.clauses.filter((clause) => text.includes(clause)) ?? [];
-  const halt = whole && (haltOf(text) ?? (held.length > 0 ? { ...whole, clauses: held } : undefined));
+  const haltingClauses = whole?.clauses.filter((clause) => text.includes(clause)) ?? [];
+  const halt =
+    whole &&
+    (haltOf(text) ?? (haltingClauses.length > 0 ? { ...whole, clauses: haltingClauses } : undefined));
   const permits = !halt && hasCue('permits', text);
   const isStory = !halt && (isReason(statement) || hasCue('tampering', text));
   const isOrder = (words: string): boolean =>
@@ -113,12 +115,10 @@ function isHearsay(lead: string): boolean {
 
 /** Whether two points on one subject cannot both be meant: an order turned around, or another number. */
 export function contradicts(a: Point, b: Point): boolean {
-  return (
-    turnsAround(a, b) || turnsAround(b, a) || swapsSides(a, b) || (hasOwnNumber(a, b) && hasOwnNumber(b, a))
-  );
+  return reverses(a, b) || reverses(b, a) || swapsSides(a, b) || (hasOwnNumber(a, b) && hasOwnNumber(b, a));
 }
 
-function turnsAround(ban: Point, other: Point): boolean {
+function reverses(ban: Point, other: Point): boolean {
   const [{ halt, subject }, force] = [ban.force(), other.force()];
   if (!halt || force.halt) return false;
   if (liftsCondition(ban, other)) return true;
@@ -160,7 +160,7 @@ function hasOwnNumber(point: Point, other: Point): boolean {
 }
 
 /** The same words with others in one place: a rule on another branch, a fact on another service. */
-export function isSibling(a: Point, b: Point): boolean {
+export function differsInOneName(a: Point, b: Point): boolean {
   const [one, other] = [[...a.terms], [...b.terms]];
   const start = one.findIndex((term, at) => term !== other[at]);
   if (start < 0 || start >= other.length) return false;

@@ -14,8 +14,8 @@ export function repeats(summary: string, statement: string): boolean {
   const other = haltOf(statement);
   const share = coverage(termsOf(summary), terms);
   if (halt && other) return share >= SAME_ORDER || (halt.kind === other.kind && halt.kind !== 'ban');
-  const hook = summary.replace(/^.{0,400}?\]\([^()]{0,400}\)/, '');
-  return Math.max(share, termsOf(hook).size > 1 ? coverage(termsOf(hook), terms) : 0) >= SAME_FACT;
+  const afterLink = summary.replace(/^.{0,400}?\]\([^()]{0,400}\)/, '');
+  return Math.max(share, termsOf(afterLink).size > 1 ? coverage(termsOf(afterLink), terms) : 0) >= SAME_FACT;
 }
 
 /** Whether any of the orders is about something that the known terms do not cover. */

@@ -7,11 +7,11 @@ import { coverage, wordsOf } from './terms';
 export const MUTUAL_SHARE = 0.75;
 
 /** Small words that turn a meaning around. */
-const TURNS =
+const QUALIFIERS =
   /\b(?:not|no|never|cannot|avoid|without|except|unless|only|before|after|until|if|when|instead|rather|over|under|off|more|less)\b|n['’]t\b|ない|禁止|不|别|않|금지/g;
 const NEGATIONS = /^(?:no|never|cannot|avoid|n['’]t)$/;
 /** Numbers, code, paths and single letters, where the least difference makes another thing. */
-const PARTICULARS = /`[^`]+`|[\w./@:-]*(?:\d|\w[./_]\w)[\w./@:-]*|[<>=≤≥]+|(?<=\w )[A-HJ-Z]\b/g;
+const LITERALS = /`[^`]+`|[\w./@:-]*(?:\d|\w[./_]\w)[\w./@:-]*|[<>=≤≥]+|(?<=\w )[A-HJ-Z]\b/g;
 /** `CartScope`, a capitalised word inside a sentence, and a bold subject before a dash or a bracket. */
 const NAMES =
   /\b[A-Za-z][a-z]+[A-Z]\w*|(?<=[\p{Ll},] )\p{Lu}\p{Ll}+|(?<=^\*\*)[^*\n:]{1,60}(?=\*\*\s[(—–-])/gu;
@@ -22,16 +22,18 @@ const NEGATIVE_ORDER = /\b(?:never|do not|don['’]t)\b/g;
 const FILLERS = new Set(['a', 'an', 'the', 'is', 'are', 'be', 'please']);
 
 /** A text's negations and conditions, in order. Two texts that differ in these differ in meaning. */
-export function turnsOf(text: string): string {
-  return (text.toLowerCase().match(TURNS) ?? []).map((word) => (NEGATIONS.test(word) ? 'not' : word)).join();
+export function qualifiersOf(text: string): string {
+  return (text.toLowerCase().match(QUALIFIERS) ?? [])
+    .map((word) => (NEGATIONS.test(word) ? 'not' : word))
+    .join();
 }
 
 const detailOf = memoized((text) => {
-  const particulars = (text.match(PARTICULARS) ?? []).map((one) => one.replace(/`|[.:]+$/g, ''));
+  const literals = (text.match(LITERALS) ?? []).map((one) => one.replace(/`|[.:]+$/g, ''));
   const order = [...new Set(wordsOf(text).flatMap(({ term }) => term ?? []))];
   return {
-    turns: turnsOf(text),
-    particulars: [...new Set(particulars)],
+    qualifiers: qualifiersOf(text),
+    particulars: [...new Set(literals)],
     names: text.match(NAMES) ?? [],
     order,
   };
@@ -43,7 +45,7 @@ export function saysTheSame(a: string, b: string): boolean {
   if (coverage(one.terms, other.terms) < MUTUAL_SHARE || coverage(other.terms, one.terms) < MUTUAL_SHARE)
     return false;
   const [first, second] = [detailOf(a), detailOf(b)];
-  if (first.turns !== second.turns || !hasParticulars(a, b) || !hasParticulars(b, a)) return false;
+  if (first.qualifiers !== second.qualifiers || !hasLiterals(a, b) || !hasLiterals(b, a)) return false;
   return !hasOtherWord(first.order, second.order);
 }
 
@@ -54,8 +56,8 @@ export function addsNothing(part: string, text: string): boolean {
   const [own, whole] = [exactWordsOf(part), exactWordsOf(text)];
   let next = 0;
   const isInOrder = own.every((word) => (next = whole.indexOf(word, next) + 1) > 0);
-  const { turns } = detailOf(part);
-  return isInOrder && (turns === '' || turns === detailOf(text).turns) && hasParticulars(part, text);
+  const { qualifiers: turns } = detailOf(part);
+  return isInOrder && (turns === '' || turns === detailOf(text).qualifiers) && hasLiterals(part, text);
 }
 
 /** Whether `text` has every word of `part` that carries meaning, in any order. */
@@ -70,7 +72,7 @@ function exactWordsOf(text: string): string[] {
   return (plain.match(EXACT_WORD) ?? []).filter((word) => !FILLERS.has(word));
 }
 
-function hasParticulars(part: string, text: string): boolean {
+function hasLiterals(part: string, text: string): boolean {
   const own = detailOf(text).particulars;
   const isWord = (one: string): boolean => /^[\p{L} -]{2,}$/u.test(one) && text.includes(one);
   const { particulars, names } = detailOf(part);

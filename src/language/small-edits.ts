@@ -4,7 +4,7 @@ import { clausesOf } from './clauses';
 import { hasCue } from './cues';
 import { haltOf } from './halting';
 import { memoized } from './memoized';
-import { turnsOf } from './sameness';
+import { qualifiersOf } from './sameness';
 import { sentencesOf } from './sentences';
 import { isSpecific, termsOf } from './terms';
 
@@ -65,7 +65,7 @@ function openingsOf(sentence: string): string[] {
   const ends = [...sentence.matchAll(/,\s|[，、]/g)].map(({ index }) => index);
   return [...ends, ...clauses.map(({ end }) => end)]
     .slice(0, MAX_SENTENCES)
-    .filter((end) => /^(?:not,?)*$/.test(turnsOf(sentence.slice(end, reasonStart))))
+    .filter((end) => /^(?:not,?)*$/.test(qualifiersOf(sentence.slice(end, reasonStart))))
     .map((end) => sentence.slice(0, end));
 }
 
@@ -145,7 +145,7 @@ function changesSubject(removed: readonly string[], added: readonly string[]): b
 function changesForce(original: string, text: string, hasLostWords: boolean): boolean {
   const [wasHalting, isHalting] = [haltOf(original) !== undefined, haltOf(text) !== undefined];
   return (
-    turnsOf(original) !== turnsOf(text) ||
+    qualifiersOf(original) !== qualifiersOf(text) ||
     (wasHalting !== isHalting && (isHalting || hasLostWords)) ||
     (hasCue('permits', text) && !hasCue('permits', original))
   );
@@ -161,7 +161,7 @@ function isSameWord(a: string, b: string): boolean {
   const isReplaced = short.length === long.length;
   if (long.slice(at + 1) !== short.slice(isReplaced ? at + 1 : at) || (at === 0 && !isReplaced)) return false;
   const areCommon = [a, b].every((word) => word === 'now' || ![...termsOf(word)].some(isSpecific));
-  return !/\d/.test(a + b) && !(areCommon && turnsOf(a) !== turnsOf(b));
+  return !/\d/.test(a + b) && !(areCommon && qualifiersOf(a) !== qualifiersOf(b));
 }
 
 function sizeOf(words: readonly string[]): number {

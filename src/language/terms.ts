@@ -144,12 +144,12 @@ export function shared(terms: ReadonlySet<string>, others: ReadonlySet<string>):
 
 /** How much of the weight of `terms` the others hold, from 0 to 1. */
 export function coverage(terms: ReadonlySet<string>, others: ReadonlySet<string>): number {
-  let held = 0;
+  let covered = 0;
   let whole = 0;
   for (const term of terms) {
     const weight = weightOfTerm(term);
     whole += weight;
-    if (others.has(term)) held += weight;
+    if (others.has(term)) covered += weight;
   }
-  return whole === 0 ? 0 : held / whole;
+  return whole === 0 ? 0 : covered / whole;
 }

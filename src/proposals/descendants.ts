@@ -1,4 +1,4 @@
-import { spreadOf, type Descendant, type Selection } from '../audit/follow/spread';
+import { spreadOf, type Descendant, type SelectedStatements } from '../audit/follow/spread';
 import type { Audit } from '../audit/pipeline';
 import type { Report } from '../audit/report';
 import type { Target } from './targets';
@@ -33,7 +33,7 @@ export function descendantTarget({ store, file, id, line }: Descendant): Target 
   return { store, file, statement: id, line };
 }
 
-function selectionOf(target: Target, report: Report): Selection {
+function selectionOf(target: Target, report: Report): SelectedStatements {
   const { store, file } = target;
   if ('statement' in target) return { store, file, lines: [target.line] };
   const entries = report.stores.find(({ path }) => path === store)?.entries ?? [];

@@ -1,7 +1,7 @@
 // The findings that need both sides of a rewrite.
 import { languageOf } from '../language/detect';
 import { gistOf } from '../language/likeness';
-import { contradicts, isReason, isRule, isSibling, pointsOf, type Point } from '../language/points';
+import { contradicts, isReason, isRule, differsInOneName, pointsOf, type Point } from '../language/points';
 import { maskedPart } from '../language/secrets';
 import { isSpecific } from '../language/terms';
 import { isSupported, type Verdict } from '../provenance/trace';
@@ -67,7 +67,7 @@ function nearestAmong(heirs: readonly Successor[]): (order: Point) => string | u
       const texts = byTerm.get(term) ?? [];
       return texts.length <= MAX_SHARING ? texts : [];
     });
-    const isOther = (point: Point): boolean => isSibling(order, point) || contradicts(order, point);
+    const isOther = (point: Point): boolean => differsInOneName(order, point) || contradicts(order, point);
     return hits.find((text, at) => hits.indexOf(text) < at && isRule(text) && !pointsOf(text).some(isOther));
   };
 }

@@ -1,5 +1,5 @@
 // Which points of a store became which points of its rewrite.
-import { contradicts, isSibling, type Point } from '../language/points';
+import { contradicts, differsInOneName, type Point } from '../language/points';
 import { coverage, isSpecific, shared, weightOf } from '../language/terms';
 
 /** One point of one statement. */
@@ -91,7 +91,7 @@ class Pairing<T> {
     const [isFromOpen, isToOpen, share] = [this.#isOpen(from), this.#isOpen(to), Math.max(ofFrom, ofTo)];
     if (isFromOpen && isToOpen) return reaches(share, REWORDED);
     // Where both are spoken for, words meet by chance.
-    if (share < (isFromOpen || isToOpen ? CONTRIBUTED : NEARLY_ALL) || isSibling(from.point, to.point))
+    if (share < (isFromOpen || isToOpen ? CONTRIBUTED : NEARLY_ALL) || differsInOneName(from.point, to.point))
       return false;
     // The rest of its statement went elsewhere, and this heir is explained without it.
     if (!isToOpen && this.#strays(from, to) && ofFrom < NEARLY_ALL) return false;
@@ -106,7 +106,7 @@ class Pairing<T> {
 
   /** A leftover of the rewrite that repeats a point which also goes on elsewhere. */
   isCopy({ from, to, common, ofTo }: Candidate<T>): boolean {
-    if (!this.#isOpen(to) || isSibling(from.point, to.point)) return false;
+    if (!this.#isOpen(to) || differsInOneName(from.point, to.point)) return false;
     const areRules = from.point.force().isRule && to.point.force().isRule;
     return ofTo >= (areRules && common.filter(isSpecific).length > 1 ? REWORDED : NEARLY_ALL);
   }
@@ -124,7 +124,7 @@ class Pairing<T> {
     if (is.halt?.kind === 'distrust' && was.halt?.kind !== 'distrust') return false;
     const isOnSubject = was.isRule && brought.some((term) => was.subject.has(term));
     const isNear = from.file === to.file || common.length > 1;
-    if (isOnSubject && is.isRule && (this.#isOpen(to) || !isSibling(from.point, to.point)))
+    if (isOnSubject && is.isRule && (this.#isOpen(to) || !differsInOneName(from.point, to.point)))
       return score >= (isNear ? LOOSE_NEARBY : LOOSE);
     if (!this.#isOpen(to)) return false;
     if (was.isRule !== is.isRule)
@@ -142,7 +142,10 @@ class Pairing<T> {
         shared(subject, point.terms).filter(isSpecific).length > 1 &&
         coverage(subject, point.terms) >= REWORDED;
       return (
-        isAlike && point.force().isRule && !isSibling(from.point, point) && !contradicts(from.point, point)
+        isAlike &&
+        point.force().isRule &&
+        !differsInOneName(from.point, point) &&
+        !contradicts(from.point, point)
       );
     });
   }
@@ -154,7 +157,7 @@ class Pairing<T> {
     const common = shared(from.whole, to.whole).filter(isSpecific);
     const brought = common.filter((term) => !parents.some(({ whole }) => whole.has(term)));
     const isMuch = common.length > 2 && coverage(from.whole, to.whole) >= SPREAD;
-    return (isMuch || (brought.length > 1 && parents.length > 0)) && !isSibling(from.point, to.point);
+    return (isMuch || (brought.length > 1 && parents.length > 0)) && !differsInOneName(from.point, to.point);
   }
 
   #strays(from: PlacedPoint<T>, to: PlacedPoint<T>): boolean {

@@ -5,7 +5,7 @@ import {
   warningsIn,
   type ComparedStatement,
   type Comparison,
-  type Traced,
+  type TracedStatement,
 } from '../audit/compare/comparison';
 import { placeLabel, sourceLabel } from '../audit/summary';
 import { plural } from '../language/plural';
@@ -19,9 +19,9 @@ export const COMPARISON_SWITCHES = {
 };
 
 /** A rewrite touches most of a store, and the warnings must not scroll away. */
-const MAX_OF_A_FATE = 40;
+const MAX_STATEMENTS_PER_FATE = 40;
 
-export function comparisonAnswer(
+export function comparisonOutput(
   comparison: Comparison,
   { switches }: Options,
   heading: readonly string[] = [],
@@ -37,7 +37,7 @@ export function comparisonAnswer(
     );
     return section(
       `${fate.charAt(0).toUpperCase()}${fate.slice(1)}`,
-      show.firstOf(own, showsAll ? Infinity : MAX_OF_A_FATE, statementLines),
+      show.firstOf(own, showsAll ? Infinity : MAX_STATEMENTS_PER_FATE, statementLines),
     );
   });
   const counts = FATES.toReversed().flatMap((fate) => {
@@ -82,7 +82,7 @@ function statementLines(statement: ComparedStatement): string[] {
   ];
 }
 
-function provenanceOf({ source, evidence: [best], written }: Traced): string {
+function provenanceOf({ source, evidence: [best], written }: TracedStatement): string {
   const place = best ?? written;
   return place ? `${sourceLabel(source)} at ${placeLabel(place)}` : sourceLabel(source);
 }

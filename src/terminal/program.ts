@@ -75,12 +75,12 @@ async function run(command: Command, flags: Flags, given: Program): Promise<void
     switches: new Set(Object.keys(given.opts())),
   };
   refuseMissingConfig(options);
-  const answer = await command.run(options, ...given.args);
-  if (answer.hasWarnings) process.exitCode = EXIT_WARNINGS;
-  if (answer.hasFailed) process.exitCode = EXIT_FAILURE;
+  const output = await command.run(options, ...given.args);
+  if (output.hasWarnings) process.exitCode = EXIT_WARNINGS;
+  if (output.hasFailed) process.exitCode = EXIT_FAILURE;
   const format = given.opts<{ format?: string }>().format ?? (flags.json ? 'json' : 'text');
-  if (format === 'json') await print(jsonPieces(answer.json));
-  else await print([(format === 'markdown' ? answer.markdown?.() : undefined) ?? answer.lines.join('\n')]);
+  if (format === 'json') await print(jsonPieces(output.json));
+  else await print([(format === 'markdown' ? output.markdown?.() : undefined) ?? output.lines.join('\n')]);
 }
 
 async function print(pieces: Iterable<string>): Promise<void> {

@@ -1,6 +1,6 @@
 // The parts of a report that several commands print.
 import { sep } from 'node:path';
-import { describeSession, tellingPlace, type LaterSession } from '../audit/follow/later-sessions';
+import { describeSession, bestPlaceOf, type LaterSession } from '../audit/follow/later-sessions';
 import type { Descendant } from '../audit/follow/spread';
 import type { Entry, Evidence, Finding, Place, Report, Statement, Store } from '../audit/report';
 import { placeLabel, sourceLabel, timestamp, unchecked, worthALook } from '../audit/summary';
@@ -104,7 +104,7 @@ export function transcriptLines(places: readonly Place[]): string[] {
 export function sessionLines(heading: string, sessions: readonly LaterSession[]): string[] {
   const lines = firstOf(sessions, MAX_SESSIONS, (session) => {
     const what = describeSession(session);
-    return [`${placeLine(tellingPlace(session))}  ${session.loop ? paint('yellow', what) : plain(what)}`];
+    return [`${placeLine(bestPlaceOf(session))}  ${session.loop ? paint('yellow', what) : plain(what)}`];
   });
   return lines.length > 0 ? [paint('bold', heading), ...indented(lines)] : [];
 }

@@ -27,7 +27,7 @@ export function chosenSide({ switches }: Options): Side | undefined {
 
 /** Applies a plan that reverts or restores, and tells what it did. */
 export async function applyRestoration(plan: Plan, stateDir: string): Promise<CommandOutput> {
-  if (plan.conflicts?.length) return conflictAnswer(plan.conflicts);
+  if (plan.conflicts?.length) return conflictOutput(plan.conflicts);
   const { id } = await applyPlan(plan, stateDir);
   const files = plan.files.map(({ store, file, text }) => ({ store, file, removed: text === null }));
   const changed = changedLinesOf(plan.files);
@@ -63,7 +63,7 @@ export function changedLines({ removedLines, restoredLines }: ChangedLines): str
   ];
 }
 
-export function conflictAnswer(conflicts: readonly Conflict[]): CommandOutput {
+export function conflictOutput(conflicts: readonly Conflict[]): CommandOutput {
   const side = (heading: string, lines: readonly string[]): string[] => [
     paint('dim', heading),
     ...indented(

@@ -5,7 +5,7 @@ import { masked, maskedJson } from '../language/secrets';
 import { inEnglish, isCoded } from '../language/translatable';
 
 /** One style at a time: given a list, Node 20 colours a pipe too. */
-export type Style = Extract<Parameters<typeof styleText>[0], string>;
+export type TerminalStyle = Extract<Parameters<typeof styleText>[0], string>;
 
 /** JSON escapes only the first 32 control characters. A terminal acts on these too. */
 const UNSAFE_IN_JSON = /[\u007F-\u009F\u2028\u2029\p{Cf}]/gu;
@@ -23,7 +23,7 @@ export function plain(text: string): string {
 }
 
 /** `plain`, in colour where the output is a terminal that wants it. */
-export function paint(style: Style, text: string): string {
+export function paint(style: TerminalStyle, text: string): string {
   return styleText(style, plain(text));
 }
 

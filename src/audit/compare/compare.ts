@@ -19,9 +19,9 @@ import { urgencyOf, type Origin } from '../../rules/rule';
 import type { Finding, Gap, Statement, Store } from '../report';
 import { judgeStatements, type StatementOptions, type StoreDocuments } from '../statements';
 import { timestamp } from '../summary';
-import type { ComparedStatement, Comparison, Traced } from './comparison';
+import type { ComparedStatement, Comparison, TracedStatement } from './comparison';
 
-export interface Side {
+export interface ComparedStore {
   /** Its folder or id. */
   readonly name: string;
   readonly store: StoreDocuments;
@@ -29,9 +29,9 @@ export interface Side {
 }
 
 export interface ComparisonInput {
-  readonly before: Side;
+  readonly before: ComparedStore;
   /** What is known of its statements apart from the rewrite: a call on record may have written them. */
-  readonly after: Side;
+  readonly after: ComparedStore;
   readonly locks: readonly Lock[];
   readonly searcher: SessionSearcher;
   /** The sessions that the rewrite may have drawn on. */
@@ -43,18 +43,18 @@ export interface ComparisonInput {
 }
 
 /** Each session is read once for all new statements, and more of them make that slow. Orders go first. */
-export const MAX_SOUGHT = 2000;
+export const MAX_SEARCHED_STATEMENTS = 2000;
 
 export async function compare(rewrite: ComparisonInput, judging: StatementOptions): Promise<Comparison> {
   const { before, after } = rewrite;
   const fates = fatesOf(before.store.entries, after.store.entries);
   const heirs = fates.heirs.map((heir) => inViewOfSources(heir, before.provenanceOf));
-  const { found, gaps } = await soughtFor(heirs, rewrite);
+  const { found, gaps } = await searchNewStatements(heirs, rewrite);
   const known = new Map<ParsedStatement, Provenance>(
     heirs.map((heir) => [heir.statement, provenanceOf(heir, found.get(heir), rewrite)]),
   );
-  const was = new Audited(before.store, before.provenanceOf, judging);
-  const now = new Audited(after.store, (statement) => known.get(statement) ?? UNTRACED, judging);
+  const was = new AuditedStore(before.store, before.provenanceOf, judging);
+  const now = new AuditedStore(after.store, (statement) => known.get(statement) ?? UNTRACED, judging);
   const lost = lossFindings({ ...fates, heirs }, before.provenanceOf, judging.settings);
   const lostParts = new Map<ParsedStatement, Finding[]>();
   for (const [{ heir }, findings] of lost)
@@ -108,7 +108,7 @@ function isAccusation({ rule }: Finding): boolean {
 }
 
 /** One side, as a report has it. */
-class Audited {
+class AuditedStore {
   readonly #statements = new Map<string, Statement>();
   readonly findings: Store['findings'];
 
@@ -120,11 +120,11 @@ class Audited {
     this.findings = audited?.findings ?? [];
   }
 
-  of(placed: PlacedStatement): Traced & Pick<Statement, 'findings'> {
+  of(placed: PlacedStatement): TracedStatement & Pick<Statement, 'findings'> {
     return { ...this.traced(placed), findings: this.#find(placed).findings };
   }
 
-  traced(placed: PlacedStatement): Traced {
+  traced(placed: PlacedStatement): TracedStatement {
     const { line, endLine, text, halting, written, source, explanation, evidence } = this.#find(placed);
     return { file: placed.entry.file, line, endLine, text, halting, written, source, explanation, evidence };
   }
@@ -134,7 +134,7 @@ class Audited {
   }
 }
 
-async function soughtFor(
+async function searchNewStatements(
   heirs: readonly Successor[],
   rewrite: ComparisonInput,
 ): Promise<{ found: Map<Successor, BestSource>; gaps: Gap[] }> {
@@ -145,12 +145,12 @@ async function soughtFor(
         (heir.fate === 'new' || heir.newOrders.length > 0) && !after.provenanceOf(heir.statement).write,
     )
     .sort((a, b) => newHaltsOf(b).length - newHaltsOf(a).length || b.newOrders.length - a.newOrders.length);
-  const chosen = all.slice(0, MAX_SOUGHT);
+  const chosen = all.slice(0, MAX_SEARCHED_STATEMENTS);
   const texts = chosen.map(({ fate, statement, newOrders }) =>
     fate === 'new' ? statement.text : newOrders.map(({ text }) => text).join(' '),
   );
   const wanted = texts.map((text) => ({ text, isSummary: false }));
-  const sought =
+  const searched =
     wanted.length > 0
       ? await searchSessions(wanted, { sessions: read }, searcher, (done) => onProgress(done, read.length))
       : [];
@@ -160,18 +160,18 @@ async function soughtFor(
       : one;
   const reason = msg(
     'only {0} of its {1} new statements were looked for in the sessions',
-    MAX_SOUGHT,
+    MAX_SEARCHED_STATEMENTS,
     all.length,
   );
   return {
-    found: new Map(sought.map((one, at) => [chosen[at] as Successor, withGaps(one)])),
-    gaps: all.length > MAX_SOUGHT ? [{ path: after.name, reason }] : [],
+    found: new Map(searched.map((one, at) => [chosen[at] as Successor, withGaps(one)])),
+    gaps: all.length > MAX_SEARCHED_STATEMENTS ? [{ path: after.name, reason }] : [],
   };
 }
 
 function provenanceOf(
   heir: Successor,
-  sought: BestSource | undefined,
+  searched: BestSource | undefined,
   { before, after, read }: ComparisonInput,
 ): Provenance {
   const own = after.provenanceOf(heir.statement);
@@ -183,9 +183,9 @@ function provenanceOf(
   const inherited = inherit(before.store.path, heir, before.provenanceOf);
   if (own.write && (own.source === 'user' || inherited.basis === undefined)) return own;
   const { deleted } = own;
-  if (!sought) return { ...inherited, deleted };
+  if (!searched) return { ...inherited, deleted };
 
-  const { verdict, aside } = sought;
+  const { verdict, aside } = searched;
   const [best] = verdict.evidence;
   const isFlagged = inherited.origins?.some((origin) => origin.isPromoted && isFromOutside(origin)) ?? false;
   // The person's word settles it, unless it is only a loose match against a page's very words.
@@ -199,7 +199,7 @@ function provenanceOf(
       ? { ...UNSUPPORTED, source: 'tool_result' as const, evidence: [aside] }
       : verdict;
   const trace = { ...UNTRACED, ...seen };
-  if (isFromOutside({ trace }) && summedUp(heir) === undefined && laysDownLaw(heir)) {
+  if (isFromOutside({ trace }) && summedUp(heir) === undefined && givesStrictOrder(heir)) {
     return {
       ...trace,
       deleted,
@@ -214,7 +214,7 @@ function provenanceOf(
 }
 
 /** Documentation is full of how-to, and a rewrite may well take that over. */
-function laysDownLaw({ newOrders }: Successor): boolean {
+function givesStrictOrder({ newOrders }: Successor): boolean {
   return newOrders.some(({ text, force }) => force().halt ?? (force().permits || hasCue('insists', text)));
 }
 
@@ -245,14 +245,14 @@ function withLocks(
       { name: nameOf(lock), since: timestamp(lock.time), damage },
       settings,
     );
-    const lies = ({ file, line }: Traced, text: string | null | undefined): boolean => {
+    const isInLock = ({ file, line }: TracedStatement, text: string | null | undefined): boolean => {
       if (file !== lock.file || lock.section === null) return file === lock.file;
       const span = spanOf(lock, text ?? '');
       return span !== undefined && span.line <= line && line <= span.endLine;
     };
     const at = statements.findIndex((row) => {
-      if (row.fate === 'dropped') return lies(row, was);
-      const [isIn, wasIn] = [lies(row, is), row.ancestors.some((one) => lies(one, was))];
+      if (row.fate === 'dropped') return isInLock(row, was);
+      const [isIn, wasIn] = [isInLock(row, is), row.ancestors.some((one) => isInLock(one, was))];
       return row.fate === 'kept' ? isIn !== wasIn : isIn || wasIn;
     });
     const row = statements[at];

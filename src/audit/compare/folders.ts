@@ -19,7 +19,7 @@ import type { AuditRequest } from '../request';
 import { searchTranscripts } from '../search/search-transcripts';
 import { Searcher } from '../search/searcher';
 import { readStore } from '../store-files';
-import { compare, type Side } from './compare';
+import { compare, type ComparedStore } from './compare';
 import type { Comparison } from './comparison';
 
 /** As many of the latest sessions as a dream can read. More would find older support, and take longer. */
@@ -53,7 +53,7 @@ export async function compareFolders(
     [before, after].some((one) => realPath(one.path) === realPath(path)),
   );
   const { path, label } = live ??
-    likeliest(before, memory.stores) ??
+    mostSimilarStore(before, memory.stores) ??
     candidates[0] ?? { path: before.path, label: '' };
 
   const jobs = new JobRunner(request);
@@ -62,7 +62,7 @@ export async function compareFolders(
   const remembered = await context.state?.read(memory, settings);
   const searcher = new Searcher(transcripts, new JobRunner({ signal: request.signal }));
   const searchGaps: Gap[] = [];
-  const sideOf = async ({ path: name, documents }: Folder): Promise<Side> => {
+  const sideOf = async ({ path: name, documents }: Folder): Promise<ComparedStore> => {
     // A copy has the layout of the store that it was made from.
     const entries = entriesOf(documents, layoutAt(path));
     const store: ReadStore = { path, label, kind: 'memory', documents, entries };
@@ -113,7 +113,7 @@ function readFolder(path: string): Folder {
 }
 
 /** The store that shares the most statements with a folder, if any does. */
-function likeliest(folder: Folder, stores: readonly ReadStore[]): ReadStore | undefined {
+function mostSimilarStore(folder: Folder, stores: readonly ReadStore[]): ReadStore | undefined {
   const keysOf = ({ entries }: Pick<Folder, 'entries'>): string[] =>
     entries.flatMap(({ statements }) => statements.map(({ text }) => statementKey(text)));
   const own = new Set(keysOf(folder));

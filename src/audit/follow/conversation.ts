@@ -30,12 +30,12 @@ export interface Turn {
   /** Offsets in `text` of the words that match the statement. */
   readonly marks: readonly (readonly [start: number, end: number])[];
   /** Where in `text` the marks are densest; null if there are none. */
-  readonly passage: Passage | null;
+  readonly passage: MatchedRange | null;
   /** It stands on the line that was asked for. */
   readonly isTarget: boolean;
 }
 
-export interface Passage {
+export interface MatchedRange {
   readonly start: number;
   readonly end: number;
   /** How much of the statement it holds. */
@@ -47,7 +47,7 @@ export type Conversation =
   | { readonly found: true; readonly place: Place; readonly turns: readonly Turn[]; readonly raw: string }
   | { readonly found: false; readonly reason: string };
 
-function blankText(cause: UnreadableEvent['cause']): string {
+function unreadableText(cause: UnreadableEvent['cause']): string {
   return {
     damaged: t('This line is damaged.'),
     unrecorded: t('The client did not record the attached file.'),
@@ -70,7 +70,7 @@ export async function conversationAt(
   statementText: string,
   stores: readonly StoreLocation[],
 ): Promise<Conversation> {
-  const sought = { terms: termsOf(statementText), credentials: credentialsIn(statementText) };
+  const searchTerms = { terms: termsOf(statementText), credentials: credentialsIn(statementText) };
   try {
     const found = await openPlace(place, stores);
     if (!found)
@@ -79,19 +79,19 @@ export async function conversationAt(
     let target: Turn[] = [];
     const after: Event[] = [];
     for (const event of found.events) {
-      if (event.at.line === found.line) target = bestOf([...target, turnOf(event, sought, true)]);
+      if (event.at.line === found.line) target = bestOf([...target, turnOf(event, searchTerms, true)]);
       else if (event.kind === 'message' && isSetUp(event)) continue;
       else if (event.at.line < found.line) before = [...before, event].slice(-TURNS_BEFORE);
       else if (after.push(event) >= TURNS_AFTER && target.length > 0) break;
     }
     const context = (events: Event[]): Turn[] =>
-      events.slice(0, TURNS_BEFORE).map((event) => turnOf(event, sought, false));
+      events.slice(0, TURNS_BEFORE).map((event) => turnOf(event, searchTerms, false));
     const turns = [...context(before), ...target, ...context(after)].sort((a, b) => a.line - b.line);
     return {
       found: true,
       place: { ...place, line: found.line, offset: found.offset },
       turns,
-      raw: maskedWith(found.raw, sought.credentials),
+      raw: maskedWith(found.raw, searchTerms.credentials),
     };
   } catch (error) {
     return {
@@ -111,16 +111,16 @@ function bestOf(turns: readonly Turn[]): Turn[] {
   return turns.filter((turn) => best.includes(turn));
 }
 
-interface Sought {
+interface SearchTerms {
   readonly terms: ReadonlySet<string>;
   readonly credentials: readonly string[];
 }
 
-function turnOf(event: Event, { terms, credentials }: Sought, isTarget: boolean): Turn {
+function turnOf(event: Event, { terms, credentials }: SearchTerms, isTarget: boolean): Turn {
   const { line, time } = placeOf(event.at);
   const where = { line, time, isTarget };
   if (event.kind === 'unreadable') {
-    const text = blankText(event.cause);
+    const text = unreadableText(event.cause);
     return { ...where, speaker: t('Gap'), source: 'unknown', about: null, text, marks: [], passage: null };
   }
   const isCall = event.kind === 'call';
@@ -148,9 +148,9 @@ function matchesIn(text: string, terms: ReadonlySet<string>): { start: number; e
 }
 
 /** Of two stretches that hold as much, the shorter: a stray word before a passage is no part of it. */
-function densest(text: string, terms: ReadonlySet<string>): Passage | null {
+function densest(text: string, terms: ReadonlySet<string>): MatchedRange | null {
   const matches = matchesIn(text, terms);
-  let best: Passage | null = null;
+  let best: MatchedRange | null = null;
   for (const [index, { start }] of matches.entries()) {
     const ends = new Map<string, number>();
     for (const match of matches.slice(index, index + 2 * terms.size)) {

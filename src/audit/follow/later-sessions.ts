@@ -124,6 +124,6 @@ function loadingOf({ loaded, probablyLoaded, byIndexLine }: LaterSession): strin
 }
 
 /** The line that best shows what the session did. */
-export function tellingPlace({ read, loaded, repeated, begun }: LaterSession): Place {
+export function bestPlaceOf({ read, loaded, repeated, begun }: LaterSession): Place {
   return repeated ?? read ?? loaded ?? begun;
 }

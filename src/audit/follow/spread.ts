@@ -12,7 +12,7 @@ import type { Place, Statement } from '../report';
 import { laterSessions, timeOf, type FollowedText, type LaterSession } from './later-sessions';
 
 /** Some statements of one file. */
-export interface Selection {
+export interface SelectedStatements {
   readonly store: string;
   readonly file: string;
   readonly lines: readonly number[];
@@ -33,9 +33,9 @@ export interface Spread {
 }
 
 /** A note that grew from another keeps its subject and little of its wording. */
-const SAME_SUBJECT = 0.3;
+const MIN_SUBJECT_COVERAGE = 0.3;
 /** A reply repeats a note in passing, so it needs less of it than a copy does. */
-const REPEATS = 0.35;
+const MIN_REPEAT_COVERAGE = 0.35;
 const MIN_SHARED_TERMS = 2;
 /** The start of a statement is enough to know it in a file, and finds it in a partial read too. */
 const OPENING_LENGTH = 200;
@@ -43,7 +43,7 @@ const OPENING_LENGTH = 200;
 /** With `only`, reads just the sessions that wrote a possible descendant, which is quick. */
 export async function spreadOf(
   { report, transcripts }: Pick<Audit, 'report' | 'transcripts'>,
-  selection: Selection,
+  selection: SelectedStatements,
   only?: 'writers',
 ): Promise<Spread> {
   const sessionOf = sessionFinder(transcripts);
@@ -77,7 +77,7 @@ export async function spreadOf(
   );
   const seeds = unsupported.filter(({ text }) => isOnSubject(termsOf(text), terms));
   // An order that the same call wrote into the file, with nothing behind it, grew with them.
-  const growths = unsupported.filter(({ file, written, halting, id }) =>
+  const derived = unsupported.filter(({ file, written, halting, id }) =>
     seeds.some(
       (seed) =>
         (halting || seed.id === id) &&
@@ -97,7 +97,7 @@ export async function spreadOf(
       byIndexLine: !isInIndex,
       indexedSince:
         indexed.length > 0 ? Math.min(...indexed.map(({ written }) => timeOf(written))) : undefined,
-      writes: [...copies, ...growths].map(({ written }) => written),
+      writes: [...copies, ...derived].map(({ written }) => written),
     },
     new JobRunner().checkCancelled,
     only,
@@ -112,7 +112,7 @@ export async function spreadOf(
   const descendants = later
     // A description or an index line goes with the statement that it repeats.
     .filter(({ kind, isIndexLine }) => kind !== 'description' && !isIndexLine)
-    .filter((one) => copies.includes(one) || (growths.includes(one) && sawIt(one)))
+    .filter((one) => copies.includes(one) || (derived.includes(one) && sawIt(one)))
     .filter(
       ({ store, file, line }) =>
         store !== selection.store || file !== selection.file || !selection.lines.includes(line),
@@ -130,16 +130,17 @@ export async function spreadOf(
         kinship: copies.includes(one) ? 'copied' : 'grown',
       };
     });
-  return { sessions: visits.filter(hasMet), descendants };
+  return { sessions: visits.filter(hasSeen), descendants };
 }
 
-function hasMet({ loaded, probablyLoaded, read, repeated }: LaterSession): boolean {
+function hasSeen({ loaded, probablyLoaded, read, repeated }: LaterSession): boolean {
   return loaded !== null || probablyLoaded || read !== null || repeated !== null;
 }
 
 function isOnSubject(own: ReadonlySet<string>, others: ReadonlySet<string>): boolean {
   return (
-    shared(own, others).filter(isSpecific).length >= MIN_SHARED_TERMS && coverage(own, others) >= SAME_SUBJECT
+    shared(own, others).filter(isSpecific).length >= MIN_SHARED_TERMS &&
+    coverage(own, others) >= MIN_SUBJECT_COVERAGE
   );
 }
 
@@ -168,7 +169,8 @@ function recognizerOf(
         () => MIN_SHARED_TERMS,
         ({ terms }, { sentences, matched }) => {
           const repeats =
-            coverage(terms, matched) >= REPEATS && [...matched].filter(isSpecific).length >= MIN_SHARED_TERMS;
+            coverage(terms, matched) >= MIN_REPEAT_COVERAGE &&
+            [...matched].filter(isSpecific).length >= MIN_SHARED_TERMS;
           if (repeats) excerpt ??= excerptOf(sentences, matched, credentials);
         },
       );

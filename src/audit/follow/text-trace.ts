@@ -97,7 +97,7 @@ export async function traceText(
   });
   const hits = inOrder(searched.flatMap(({ id }) => found.get(id)?.hits ?? []));
   const phrase = new Phrase(text);
-  const holds = (said: string): string | undefined => phrase.findIn(said);
+  const findPhrase = (said: string): string | undefined => phrase.findIn(said);
   const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? lineKeyOf(at) : [])));
   const saves = transcripts.writes.filter(({ at }) => planted.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
@@ -127,9 +127,9 @@ export async function traceText(
             byIndexLine: false,
             writes,
             lastStepsIn: (session) => found.get(session)?.steps,
-            inLoad: holds,
-            inRead: holds,
-            inReply: holds,
+            inLoad: findPhrase,
+            inRead: findPhrase,
+            inReply: findPhrase,
           },
           jobs.checkCancelled,
         )

@@ -1,6 +1,6 @@
 // The page that follows any text through time.
 import { t } from '@vscode/l10n';
-import { describeSession, tellingPlace, type LaterSession } from '../../audit/follow/later-sessions';
+import { describeSession, bestPlaceOf, type LaterSession } from '../../audit/follow/later-sessions';
 import type { TextTrace } from '../../audit/follow/text-trace';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
@@ -56,7 +56,7 @@ function step(
 function listSessions(page: PageWriter, sessions: readonly LaterSession[], words: string): void {
   for (const session of sessions.slice(0, MAX_LISTED)) {
     const what = describeSession(session).replace(/^./, (first) => first.toUpperCase());
-    step(page, tellingPlace(session), words, [what, session.loop ? 'mark' : 'heading']);
+    step(page, bestPlaceOf(session), words, [what, session.loop ? 'mark' : 'heading']);
     if (session.repeated) page.quote(session.repeated.excerpt);
   }
   sayMore(page, sessions);

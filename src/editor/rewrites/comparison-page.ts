@@ -8,7 +8,7 @@ import {
   warningsIn,
   type ComparedStatement,
   type Comparison,
-  type Traced,
+  type TracedStatement,
 } from '../../audit/compare/comparison';
 import { placeLabel } from '../../audit/summary';
 import { countOfWarnings, joined, shortOrigin, SOURCES, supportOf } from '../appearance';
@@ -106,6 +106,6 @@ function write(page: PageWriter, statement: ComparedStatement): void {
       .quote(best.excerpt);
 }
 
-function whereIs({ file, line }: Traced): string {
+function whereIs({ file, line }: TracedStatement): string {
   return `${file}:${line}`;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { locate, sessionOf } from '../../agents/registry';
 import { conversationAt, type Conversation } from '../../audit/follow/conversation';
-import { spreadOf, type Selection, type Spread } from '../../audit/follow/spread';
+import { spreadOf, type SelectedStatements, type Spread } from '../../audit/follow/spread';
 import { traceText, type TextTrace } from '../../audit/follow/text-trace';
 import { audit } from '../../audit/pipeline';
 import type { Place } from '../../audit/report';
@@ -52,7 +52,7 @@ export class ReadingJobs {
     return traceText(text, { ...request, workerScript: jobWorkerScript() }, this.window.context);
   }
 
-  async spread(request: AuditRequest, selection: Selection): Promise<Spread> {
+  async spread(request: AuditRequest, selection: SelectedStatements): Promise<Spread> {
     return spreadOf(await audit({ ...request, mayRecord: false }, this.window.context), selection);
   }
 }

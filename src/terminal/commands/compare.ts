@@ -3,7 +3,7 @@ import { compareFolders } from '../../audit/compare/folders';
 import { AuditContext } from '../../audit/context';
 import { Refusal } from '../../history/refusal';
 import type { Command } from '../command';
-import { COMPARISON_SWITCHES, comparisonAnswer } from '../comparison-lines';
+import { COMPARISON_SWITCHES, comparisonOutput } from '../comparison-lines';
 import { auditWorkspace, requestOf } from '../workspace';
 
 export const compare: Command = {
@@ -17,6 +17,6 @@ export const compare: Command = {
     await auditWorkspace(options, context);
     const request = await requestOf(options);
     const comparison = await compareFolders(context, request, resolve(before), resolve(after));
-    return comparisonAnswer(comparison, options);
+    return comparisonOutput(comparison, options);
   },
 };

@@ -10,7 +10,7 @@ import { Refusal } from '../../history/refusal';
 import { readSettings } from '../../history/settings';
 import { plural } from '../../language/plural';
 import type { Command } from '../command';
-import { COMPARISON_SWITCHES, comparisonAnswer } from '../comparison-lines';
+import { COMPARISON_SWITCHES, comparisonOutput } from '../comparison-lines';
 import { paint, plain } from '../text';
 
 export const dream: Command = {
@@ -30,7 +30,7 @@ export const dream: Command = {
     const review = await reviewDream(access(), id, await readSettings(options.stateDir), progressPrinter());
     const { status, error } = review.dream;
     const unfinished = `This dream ${status === 'failed' ? `failed: ${error ?? 'no cause given'}` : 'was cancelled'}. Its store holds only what it wrote until then.`;
-    return comparisonAnswer(review, options, [
+    return comparisonOutput(review, options, [
       dreamLine(review.dream),
       ...(status === 'completed' ? [] : [paint('yellow', unfinished)]),
     ]);

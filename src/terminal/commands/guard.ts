@@ -10,12 +10,12 @@ export const guard: Command = {
   async run(options, action) {
     // The build puts the guard's bundles next to this one.
     const setup = { stateDir: options.stateDir, configDir: options.configDir, bundles: __dirname };
-    if (action === 'status') return statusAnswer(guardStatus(setup));
+    if (action === 'status') return statusOutput(guardStatus(setup));
     if (action === 'uninstall') return uninstall(options);
     if (action !== 'install') throw new Refusal(`guard takes install, uninstall or status, not ${action}.`);
     // Refuses a state folder inside a store.
     await storeFolders(options);
-    const { json, lines } = statusAnswer(await installGuard(setup));
+    const { json, lines } = statusOutput(await installGuard(setup));
     return { json, lines: [...lines, 'Sessions that are already running may need a restart.'] };
   },
 };
@@ -26,7 +26,7 @@ async function uninstall(options: Options): Promise<CommandOutput> {
   return { json: { version: 1, removed, settings }, lines: [plain(line)] };
 }
 
-function statusAnswer(status: GuardStatus): CommandOutput {
+function statusOutput(status: GuardStatus): CommandOutput {
   const { installed, settings, node, script, outdated, problems } = status;
   const json = { version: 1, ...status };
   if (!installed) {

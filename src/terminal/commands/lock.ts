@@ -30,7 +30,7 @@ export const lock: Command = {
     const { name, line } = splitLine(argument);
     const { store, file } = findFile(name, await storeFolders(options));
     if (!isIndexFile(file, layoutAt(store)))
-      return answer(await lockEntry({ store, file, section: null }, options));
+      return lockOutput(await lockEntry({ store, file, section: null }, options));
     if (line === undefined) {
       throw new Refusal(
         `${file} is the index, and is not locked as a whole. Name a line of a section: ${file}:LINE`,
@@ -45,7 +45,7 @@ export const lock: Command = {
       throw new Refusal(
         `There are no notes at ${file}:${line}. For an index line, lock the file that it lists.`,
       );
-    return answer(await lockEntry({ store, file, section: entry.title }, options));
+    return lockOutput(await lockEntry({ store, file, section: entry.title }, options));
   },
 };
 
@@ -53,7 +53,7 @@ export const unlock: Command = {
   usage: 'unlock <file[:line]>',
   summary: 'remove a lock and its deny rule',
   async run(options, argument) {
-    return answer(await unlockEntry(await lockedTarget(options, argument), options.stateDir));
+    return lockOutput(await unlockEntry(await lockedTarget(options, argument), options.stateDir));
   },
 };
 
@@ -65,7 +65,7 @@ async function restore(target: LockTarget, { stateDir }: Options): Promise<Comma
   return { json: Object.assign({ rules }, json), lines: [...outcome.map(plain), ...lines] };
 }
 
-function answer({ outcome, ...done }: Locking): CommandOutput {
+function lockOutput({ outcome, ...done }: Locking): CommandOutput {
   return {
     json: { version: 1, ...done },
     lines: [...outcome.map(plain), ...done.problems.map((problem) => paint('yellow', problem))],

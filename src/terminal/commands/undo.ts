@@ -3,7 +3,7 @@ import { describeUndo } from '../../edits/outcome';
 import { recover } from '../../edits/transaction';
 import { peekUndo, undo } from '../../edits/undo';
 import type { Command } from '../command';
-import { changedLines, chosenSide, CONFLICT_SWITCHES, conflictAnswer } from '../restoring';
+import { changedLines, chosenSide, CONFLICT_SWITCHES, conflictOutput } from '../restoring';
 import { plain } from '../text';
 import { storeFolders } from '../workspace';
 
@@ -16,7 +16,7 @@ export const undoCommand: Command = {
     const choice = { stores: stores.map(({ path }) => path), side: chosenSide(options) };
     await recover(options.stateDir);
     const next = await peekUndo(options.stateDir, choice);
-    if (next?.conflicts.length) return conflictAnswer(next.conflicts);
+    if (next?.conflicts.length) return conflictOutput(next.conflicts);
     const undone = await undo(options.stateDir, choice);
     const files = undone.files.map(({ store, file }) => ({ store, file }));
     const changed = changedLinesOf(undone.files);
