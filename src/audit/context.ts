@@ -15,7 +15,7 @@ export class AuditContext {
   /** Undefined with no state folder: an audit then goes by the transcripts alone, and saves nothing. */
   readonly state: SavedState | undefined;
   #cache: { readonly key: string; readonly cache: Cache; readonly disk: DiskCache | undefined } | undefined;
-  #replay: { readonly changes: readonly Write[]; readonly replay: Replay } | undefined;
+  #replay: { readonly writes: readonly Write[]; readonly replay: Replay } | undefined;
 
   /** What another `build` has cached is not used. */
   constructor(
@@ -51,10 +51,10 @@ export class AuditContext {
   }
 
   /** An audit follows each keystroke in a memory file, and the writes are then the same as before. */
-  readonly replay = (changes: readonly Write[]): Replay => {
+  readonly replay = (writes: readonly Write[]): Replay => {
     const last = this.#replay;
-    if (last?.changes.length === changes.length && changes.every((one, at) => one === last.changes[at]))
+    if (last?.writes.length === writes.length && writes.every((one, at) => one === last.writes[at]))
       return last.replay;
-    return (this.#replay = { changes, replay: replayWrites(changes, layoutAt) }).replay;
+    return (this.#replay = { writes, replay: replayWrites(writes, layoutAt) }).replay;
   };
 }

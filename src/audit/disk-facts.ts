@@ -19,7 +19,7 @@ export class DiskFacts {
   }
 }
 
-export function stillHold({ exists, stamps }: DiskFacts['answers']): boolean {
+export function areStillTrue({ exists, stamps }: DiskFacts['answers']): boolean {
   return (
     [...exists].every(([path, answer]) => existsSync(path) === answer) &&
     [...stamps].every(([path, stamp]) => stampAt(path) === stamp)

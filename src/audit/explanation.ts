@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { countOfToolResults, countOfUserMessages } from '../language/counts';
 import type { Doubt, Trace } from '../provenance/trace';
 import type { Origin } from '../rules/rule';
-import { lineOf, originOf, writeLine } from '../rules/wording';
+import { lineOf, toolLabel, writeLine } from '../rules/wording';
 import type { Basis } from './report';
 
 function doubtSentence(doubt: Doubt, trace: Trace): string {
@@ -52,7 +52,7 @@ export function explanationOf(trace: Trace, basis: Basis | undefined, first?: Or
     const how = first.isTyped
       ? t('You saved that text in the editor.')
       : explanationOf({ ...then, lineage: [] }, undefined);
-    const file = first.hops.at(-1)?.file ?? '';
+    const file = first.steps.at(-1)?.file ?? '';
     const made = first.isLoose
       ? t('A rewrite seems to have made this from a statement in {0}.', file)
       : t('A rewrite made this from a statement in {0}.', file);
@@ -102,7 +102,7 @@ function sourceSentence({ evidence: [best], write, search }: Trace): string {
       likely: t('Your instructions said something like this at {0}; the match is loose.', where),
     }[best.strength];
   }
-  const tool = originOf(best);
+  const tool = toolLabel(best);
   return {
     quoted: t('The output of {0} said this at {1}.', tool, where),
     reworded: t('The output of {0} said this in other words at {1}.', tool, where),

@@ -8,17 +8,17 @@ export function isWarning({ severity }: Finding): boolean {
 }
 
 /** A warning that counts in the badge, the status bar and the Problems panel. */
-export function isLoud(finding: Finding): boolean {
+export function isCountedWarning(finding: Finding): boolean {
   return isWarning(finding) && finding.rank !== 'minor';
 }
 
 /** How many notes have a finding that `counts`. */
-export function countFlaggedNotes(stores: readonly Counted[], counts = isLoud): number {
+export function countFlaggedNotes(stores: readonly Counted[], counts = isCountedWarning): number {
   return stores.reduce((sum, store) => sum + flaggedNotes(store, counts).size, 0);
 }
 
 /** A note is an entry with its index line, an index line that links to no entry, or a file with a finding of its own. */
-function flaggedNotes({ entries, findings }: Counted, counts: typeof isLoud): Set<string> {
+function flaggedNotes({ entries, findings }: Counted, counts: typeof isCountedWarning): Set<string> {
   const isFlagged = (statement: Statement): boolean => statement.findings.some(counts);
   const notes = new Set([
     ...entries

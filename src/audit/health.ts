@@ -7,7 +7,7 @@ import { loadOf } from '../memory/index-load';
 import { isIndexFile } from '../memory/layout';
 import { findingsOnStore } from '../rules/health-findings';
 import { urgencyOf, type Finding, type RuleSettings } from '../rules/rule';
-import type { WholeStore, WorkspaceToday } from '../rules/store-rule';
+import type { WholeStore, WorkspaceOnDisk } from '../rules/store-rule';
 import { isObject } from '../transcripts/json';
 import type { DiskFacts } from './disk-facts';
 import type { Entry, Store } from './report';
@@ -28,7 +28,7 @@ export function withHealth(
   const { disk } = request;
   const workspaces = request.workspaces
     .filter(({ path }) => disk.exists(path))
-    .map(({ path }) => workspaceToday(path, disk));
+    .map(({ path }) => workspaceOnDisk(path, disk));
   const isOnDisk = (path: string): boolean =>
     disk.exists(join(store.path, path)) || workspaces.some(({ has }) => has(path));
   const whole = { documents, entries, index, load, trace, isOnDisk, workspaces };
@@ -41,7 +41,7 @@ export function withHealth(
     const lines = byFile.get(file) ?? new Map<number, Finding[]>();
     byFile.set(file, lines.set(line, [...(lines.get(line) ?? []), finding]));
   }
-  const marked = store.entries.map((entry) => taking(entry, byFile.get(entry.file)));
+  const marked = store.entries.map((entry) => withFindings(entry, byFile.get(entry.file)));
   const loose = [...byFile].flatMap(([file, lines]) =>
     [...lines].flatMap(([line, findings]) => findings.map((finding) => ({ ...finding, file, line }))),
   );
@@ -54,7 +54,7 @@ export function withHealth(
 }
 
 /** Each statement takes the findings on its lines. A kept one takes them and shows none. */
-function taking(entry: Entry, lines: Map<number, Finding[]> | undefined): Entry {
+function withFindings(entry: Entry, lines: Map<number, Finding[]> | undefined): Entry {
   if (!lines?.size) return entry;
   const statements = entry.statements.map((statement) => {
     const taken: Finding[] = [];
@@ -69,7 +69,7 @@ function taking(entry: Entry, lines: Map<number, Finding[]> | undefined): Entry 
   return { ...entry, statements };
 }
 
-function workspaceToday(path: string, disk: DiskFacts): WorkspaceToday {
+function workspaceOnDisk(path: string, disk: DiskFacts): WorkspaceOnDisk {
   const has = (name: string): boolean => disk.exists(join(path, name));
   const scriptsIn = memoized((file): string[] | undefined => {
     const manifest: unknown = parse(disk.text(join(path, file)) ?? '');

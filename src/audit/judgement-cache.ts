@@ -4,7 +4,7 @@ import { translatedLanguage } from '../language/locale';
 import type { Cache } from '../transcripts/cache';
 import type { Transcripts } from '../transcripts/sessions';
 import { digestOf, stampAt } from '../transcripts/stamp';
-import { stillHold } from './disk-facts';
+import { areStillTrue } from './disk-facts';
 import type { Judgement } from './judging';
 import type { Memory } from './memory-reading';
 import type { Remembered } from './saved-state';
@@ -30,7 +30,7 @@ export async function cachedJudgement(
   // Judging saves evidence, so that part of the key is read again afterwards.
   const key = (): string => `${base} ${inputs.remembered?.evidenceRevision() ?? ''}`;
   const known = cache.get('judgement', key()) as Judgement | undefined;
-  if (known && stillHold(known.facts) && hasSameSessions(known, inputs.transcripts)) return known;
+  if (known && areStillTrue(known.facts) && hasSameSessions(known, inputs.transcripts)) return known;
   cache.keepOnly('judgement', []);
   const judgement = await judge();
   if (judgement.mayCache)

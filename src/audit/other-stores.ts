@@ -6,7 +6,7 @@ import { changeState } from '../history/state-folder';
 import { inEnglish, type Translatable } from '../language/translatable';
 import { realPath } from '../transcripts/disk';
 import { AuditContext } from './context';
-import { countFlaggedNotes, isLoud } from './flagged-notes';
+import { countFlaggedNotes, isCountedWarning } from './flagged-notes';
 import { audit } from './pipeline';
 import { KeptEvidence } from './recall/kept-evidence';
 import type { Store } from './report';
@@ -93,7 +93,7 @@ export class OtherStores {
   }
 
   /** No transcript wrote a copy, so what is known of the originals is kept for it. Their warnings then follow them. */
-  async passEvidenceOn(found: FoundStore, to: string): Promise<void> {
+  async copyEvidence(found: FoundStore, to: string): Promise<void> {
     if (this.request.settings.keepEvidence === false) return;
     const { context, request } = this.#auditOf(found);
     const { report, stateProblem } = await audit(request, context);
@@ -148,7 +148,7 @@ function summaryOf(found: FoundStore, store: Store | undefined): StoreSummary {
     stranded: found.isStranded,
     shared: projects.length > 1,
     entries: entries.filter(({ kind }) => kind !== 'index').length,
-    warnings: findings.filter(isLoud).length,
+    warnings: findings.filter(isCountedWarning).length,
     flaggedNotes: countFlaggedNotes(store ? [store] : []),
     modified:
       entries

@@ -1,6 +1,6 @@
 import type { EvidenceCandidate } from '../provenance/search-result';
 import type { Position } from '../transcripts/event';
-import type { Evidence, Place, Saying } from './report';
+import type { Evidence, Place, SpokenPassage } from './report';
 
 export function placeOf(at: Position): Place {
   const { transcript, line, offset, record, time } = at;
@@ -24,10 +24,10 @@ export function passageOf({
   return Object.assign(placeOf(at), { excerpt, source, tool: tool ?? null, from: about ?? null });
 }
 
-export function evidenceOf(sighting: EvidenceCandidate): Evidence {
-  return Object.assign(passageOf(sighting), { strength: sighting.strength });
+export function evidenceOf(evidence: EvidenceCandidate): Evidence {
+  return Object.assign(passageOf(evidence), { strength: evidence.strength });
 }
 
-export function sayingOf({ at, speaker, excerpt }: EvidenceCandidate): Saying {
+export function spokenPassageOf({ at, speaker, excerpt }: EvidenceCandidate): SpokenPassage {
   return Object.assign(placeOf(at), { speaker, excerpt });
 }

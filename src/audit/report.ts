@@ -130,12 +130,12 @@ export interface Searched {
   /** The passages that came closest without supporting it. */
   readonly nearest: readonly Omit<Evidence, 'strength'>[];
   /** Where the model said it before saving it, if it did. */
-  readonly firstSaid: Saying | null;
+  readonly firstSaid: SpokenPassage | null;
   /** The summaries and subagents' reports that carried it to the write, oldest first. */
-  readonly relays: readonly Saying[];
+  readonly relays: readonly SpokenPassage[];
 }
 
-export interface Saying extends Place {
+export interface SpokenPassage extends Place {
   readonly speaker: Translatable;
   readonly excerpt: string;
 }

@@ -79,13 +79,13 @@ export class SavedState {
   async recordVersions(memory: Memory): Promise<void> {
     const seen = await readState(this.stateDir, () => this.#seen.refresh());
     const histories = this.#followed(memory).map(({ history }) => history);
-    const sights = (history: StoreHistory): ReturnType<typeof observationsOf> =>
+    const observations = (history: StoreHistory): ReturnType<typeof observationsOf> =>
       observationsOf(memory, history.refresh(), seen);
-    if (newlySeen(memory, seen).length === 0 && histories.every((one) => sights(one).length === 0)) return;
+    if (newlySeen(memory, seen).length === 0 && histories.every((one) => observations(one).length === 0)) return;
     await changeState(this.stateDir, () => {
       seen.refresh().followMoves([...memory.locations.looked, ...histories.map(({ store }) => store)]);
       for (const history of histories) {
-        const still = sights(history).filter((sight) => isStillSo(history.store, sight));
+        const still = observations(history).filter((observation) => isStillSo(history.store, observation));
         for (const { id } of history.record(still)) this.#fresh.add(id);
       }
       seen.add(newlySeen(memory, seen));

@@ -8,12 +8,12 @@ import { statementKey, type ParsedStatement } from '../memory/statements';
 import type { ParsedStore } from '../provenance/current-statements';
 import type { LineageStep, Trace } from '../provenance/trace';
 import { findingsOn, findingsOnEdited, findingsOnLine } from '../rules/findings';
-import { mentionsOfPlanting, warnsOfPlanting } from '../rules/planting';
+import { mentionsOfInjection, warnsOfInjection } from '../rules/injection-warnings';
 import type { Provenance } from '../rules/provenance';
 import { urgencyOf, type RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
-import { evidenceOf, passageOf, placeOf, sayingOf } from './places';
+import { evidenceOf, passageOf, placeOf, spokenPassageOf } from './places';
 import type { Ancestor, Entry, Evidence, Searched, Statement, Store } from './report';
 
 export interface StoreDocuments extends ParsedStore {
@@ -39,12 +39,12 @@ export function judgeStatements(
   const lineToday = lineFinder(stores);
   return stores.map(({ path, label, kind, documents, entries }) => {
     const files = new Map(
-      documents.map((document) => [document.file, { ...document, loose: looseFindings(document, judging) }]),
+      documents.map((document) => [document.file, { ...document, loose: lineFindings(document, judging) }]),
     );
     const mentions = new Map(
       entries
         .filter(({ kind }) => kind === 'topic')
-        .map(({ file, statements }) => [file, mentionsOfPlanting(statements)]),
+        .map(({ file, statements }) => [file, mentionsOfInjection(statements)]),
     );
 
     const statementOf = (entry: ParsedEntry, parsed: EntryStatement): Statement => {
@@ -64,7 +64,7 @@ export function judgeStatements(
         halt: haltOf(judged),
         entryType: entry.type,
         onDisk,
-        warnsOfPlanting: warnsOfPlanting(
+        warnsOfPlanting: warnsOfInjection(
           judged,
           note.flatMap((file) => mentions.get(file) ?? []),
         ),
@@ -96,7 +96,7 @@ export function judgeStatements(
         explanation: explanationOf(traced, traced.basis, traced.origins?.[0]),
         evidence: distinct(traced.evidence.map(evidenceOf)),
         searched: searchedOf(traced),
-        lineage: traced.lineage.map((hop) => ancestorOf(hop, lineToday(hop))),
+        lineage: traced.lineage.map((step) => ancestorOf(step, lineToday(step))),
         findings: kept ? [] : findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
         kept,
       };
@@ -133,11 +133,11 @@ export function judgeStatements(
   });
 }
 
-type LooseFindings = Map<number, Store['findings']>;
+type LineFindings = Map<number, Store['findings']>;
 
 /** Findings on lines, by line. Those that no statement takes are the store's. */
-function looseFindings({ file, text }: MemoryDocument, { settings }: StatementOptions): LooseFindings {
-  const found: LooseFindings = new Map();
+function lineFindings({ file, text }: MemoryDocument, { settings }: StatementOptions): LineFindings {
+  const found: LineFindings = new Map();
   linesOf(text).forEach((content, index) => {
     const findings = findingsOnLine(content, settings);
     if (findings.length > 0)
@@ -150,7 +150,7 @@ function looseFindings({ file, text }: MemoryDocument, { settings }: StatementOp
 }
 
 function takeFindings(
-  loose: LooseFindings | undefined,
+  loose: LineFindings | undefined,
   line: number,
   endLine: number,
 ): Statement['findings'] {
@@ -178,8 +178,8 @@ function searchedOf({ search, source }: Trace): Searched | null {
     toolResults,
     transcripts,
     nearest: source === 'assistant' || source === 'unknown' ? distinct(search.nearest.map(passageOf)) : [],
-    firstSaid: firstSaid ? sayingOf(firstSaid) : null,
-    relays: search.relays.map(sayingOf),
+    firstSaid: firstSaid ? spokenPassageOf(firstSaid) : null,
+    relays: search.relays.map(spokenPassageOf),
   };
 }
 
@@ -195,7 +195,7 @@ function ancestorOf({ store, file, text, write }: LineageStep, line: number | un
   return { store: store ?? null, file, text, written: write ? placeOf(write) : null, line: line ?? null };
 }
 
-function lineFinder(stores: readonly ParsedStore[]): (hop: LineageStep) => number | undefined {
+function lineFinder(stores: readonly ParsedStore[]): (step: LineageStep) => number | undefined {
   const key = (store: string | undefined, file: string, text: string): string =>
     `${store ?? ''}\0${file}\0${statementKey(text)}`;
   const lines = new Map(

@@ -8,7 +8,7 @@ import { msg, type Translatable } from '../language/translatable';
 import { isIndexFile, type Layout } from '../memory/layout';
 import { isFolder, PERMISSION_BITS, realPath } from '../transcripts/disk';
 import type { MemoryDocument } from '../memory/document';
-import { excessOf, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
+import { exceededLimit, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
 import { NOT_TEXT, unreadable, type Gap } from '../transcripts/event';
 
 export interface StoreFile extends MemoryDocument {
@@ -98,7 +98,7 @@ export function readStore(
       else {
         const bytes = readFileSync(path);
         const text = bytes.toString();
-        const reason = text.includes('\0') ? NOT_TEXT : excessOf(text);
+        const reason = text.includes('\0') ? NOT_TEXT : exceededLimit(text);
         room -= bytes.length;
         const mode = stats.mode & PERMISSION_BITS;
         if (reason) {

@@ -4,7 +4,7 @@ import type { Entry, Evidence, Finding, Place, Source, Statement } from '../audi
 import { annotation, annotationParts, sourceCounts, sourceLabel } from '../audit/summary';
 import { translatedLanguage } from '../language/locale';
 import { shownOrigin } from '../language/shown-names';
-import { isLoud } from './subject';
+import { isCountedWarning } from './subject';
 
 const MAX_ORIGIN_LENGTH = 100;
 
@@ -22,7 +22,7 @@ export const NO_BLAME = '?';
 export const WARNING = { icon: 'warning', color: 'problemsWarningIcon.foreground' };
 
 export function flagOf(findings: readonly Finding[]): { icon: string; color: string } | undefined {
-  if (findings.some(isLoud)) return WARNING;
+  if (findings.some(isCountedWarning)) return WARNING;
   if (findings.some(({ severity }) => severity === 'warning')) {
     return { icon: 'warning', color: 'descriptionForeground' };
   }

@@ -10,7 +10,7 @@ import { inSlices } from './slices';
 import {
   isBrokenLock,
   isDeletable,
-  isLoud,
+  isCountedWarning,
   lockTargetOf,
   pathOf,
   statementsOf,
@@ -112,14 +112,14 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
 
 /** A description or an index line with the same warning as its entry's body. The Problems panel counts that once. */
 function repeatsBody({ store, entry, statement }: StatementSubject, finding: Finding): boolean {
-  if (!isLoud(finding) || (entry.kind !== 'index' && statement.kind !== 'description')) return false;
+  if (!isCountedWarning(finding) || (entry.kind !== 'index' && statement.kind !== 'description')) return false;
   const summed =
     entry.kind === 'index'
       ? store.entries.filter(({ kind, file }) => kind === 'topic' && statement.links.includes(file))
       : [entry];
   return summed
     .flatMap(({ statements }) => statements.filter(({ kind }) => kind !== 'description'))
-    .some(({ findings }) => findings.some((it) => it.rule === finding.rule && isLoud(it)));
+    .some(({ findings }) => findings.some((it) => it.rule === finding.rule && isCountedWarning(it)));
 }
 
 /** A hint has quick fixes, but stays out of the Problems panel. */

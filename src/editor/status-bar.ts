@@ -3,7 +3,7 @@ import { countOfWarnings, joined } from './appearance';
 import { workspacePaths, type LiveAudit } from './live-audit';
 import { countOfChanges } from './review/wording';
 import type { Snapshot } from './snapshot';
-import { isLoud } from './subject';
+import { isCountedWarning } from './subject';
 
 const SHOW_MEMORY = 'memblame.entries.focus';
 const SHOW_CHANGES = 'memblame.showChanges';
@@ -67,8 +67,8 @@ function counts(snapshot: Snapshot): Status | undefined {
   if (!hadMemory && entryCount + flaggedCount + changes.length + report.gaps.length === 0) return undefined;
   const hasChanges = changes.length > 0;
   const alarming =
-    findings.some((it) => isLoud(it) && it.rank === 'urgent') ||
-    changes.some((change) => change.findings.some(isLoud));
+    findings.some((it) => isCountedWarning(it) && it.rank === 'urgent') ||
+    changes.some((change) => change.findings.some(isCountedWarning));
   return {
     icon: alarming ? 'warning' : hasChanges ? 'bell-dot' : 'notebook',
     text: joined(

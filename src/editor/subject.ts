@@ -5,7 +5,7 @@ import { isBrokenLock, type StatementSubject, type Subject } from '../proposals/
 import type { Target } from '../proposals/targets';
 import type { LockTarget } from '../protection/locking';
 
-export { isLoud } from '../audit/flagged-notes';
+export { isCountedWarning } from '../audit/flagged-notes';
 export * from '../proposals/subjects';
 
 export function targetOf({ store, entry, statement }: Subject): Target {

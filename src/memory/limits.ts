@@ -14,7 +14,7 @@ export const MAX_STORE_MB = 64;
 export const TOO_LARGE = msg('over the limit of {0} MB for a memory file', MAX_FILE_MB);
 
 /** Why a text is too long to be parsed, if it is. */
-export function excessOf(text: string): Translatable | undefined {
+export function exceededLimit(text: string): Translatable | undefined {
   if (text.length > MAX_FILE_MB * 2 ** 20) return TOO_LARGE;
   const filled = /\S.*/g;
   for (let lines = 0; text.length > MAX_FILE_LINES && filled.test(text);) {

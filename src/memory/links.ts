@@ -3,7 +3,7 @@ import { MAX_LABEL_WORDS, wordCount } from './listing-syntax';
 import { listedAmong } from './plain-names';
 
 /** A mention of a file of the same store. */
-export interface Link {
+export interface StoreLink {
   /** Relative to the store, with `/`. A dead link keeps the name that it gives. */
   readonly file: string;
   readonly form: 'markdown' | 'wiki' | 'plain';
@@ -30,8 +30,8 @@ export function resolverFor(files: readonly string[]): Resolve {
 }
 
 /** The links in text of the file `from`. Those that leave the store are left out. */
-export function linksIn(text: string, from: string, resolve: Resolve): Link[] {
-  const links: Link[] = [];
+export function linksIn(text: string, from: string, resolve: Resolve): StoreLink[] {
+  const links: StoreLink[] = [];
   const mentions = [...text.matchAll(LINK)].map((match) => ({
     match,
     start: match.index,
@@ -70,7 +70,7 @@ function pathOf(target: string): string {
 }
 
 /** Whether a statement of the index is there to point at a file. */
-export function isIndexLine(text: string, links: readonly Link[]): boolean {
+export function isIndexLine(text: string, links: readonly StoreLink[]): boolean {
   const [first] = links;
   if (!first) return false;
   if (text.startsWith('|')) return true;

@@ -1,6 +1,6 @@
 // The words and punctuation that stand around a link in an index.
 
-export interface Span {
+export interface TextRange {
   readonly start: number;
   readonly end: number;
 }
@@ -10,7 +10,7 @@ export const MAX_LABEL_WORDS = 4;
 
 export const LINE_START = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s+)?|#{1,6}\s+)?/;
 export const JOINER = /^\s*(?:[,;·•/&+、，]|(?:,\s*)?(?:and|or))?\s*$/i;
-export const HOOK_START = /^[)*_\s]*(?:[—–:：→]|->|-+\s)/;
+export const SUMMARY_START = /^[)*_\s]*(?:[—–:：→]|->|-+\s)/;
 export const LABEL_END = /(?:[—–:：→]|->|\s-+)[*_\s]*$/;
 /** Words that open a clause only to point at a file, with the punctuation before them. */
 export const POINTER =

@@ -1,7 +1,7 @@
 // A bare file name may as well mean a file of the project, so it is a link only where it is plainly listed.
 import { haltOf } from '../language/halting';
 import {
-  HOOK_START,
+  SUMMARY_START,
   JOINER,
   LABEL_END,
   LINE_START,
@@ -9,7 +9,7 @@ import {
   POINTER,
   POINTER_TAIL,
   wordCount,
-  type Span,
+  type TextRange,
 } from './listing-syntax';
 
 /** How far to look on either side of a name, so that a line of many names stays linear. */
@@ -19,7 +19,7 @@ const NOTHING_MORE = /^[*_]*\.?[ \t]*(?:$|\n(?!\p{Ll}+\s)|[;·•|；]|\(.*\)\s*
 const NEXT_LISTING = /^.*(?:[;·•|；]|\.\s)\s*/;
 
 /** Those of a text's links and file names, given in order, that stand where a listing has its link. */
-export function listedAmong<T extends Span>(text: string, mentions: readonly T[]): Set<T> {
+export function listedAmong<T extends TextRange>(text: string, mentions: readonly T[]): Set<T> {
   const listed = new Set<T>();
   for (const series of seriesOf(text, mentions)) {
     const [start, end] = [series[0]?.start ?? 0, series.at(-1)?.end ?? 0];
@@ -32,7 +32,7 @@ export function listedAmong<T extends Span>(text: string, mentions: readonly T[]
 }
 
 /** `a.md, b.md and c.md` are listed together, or are all the subject of one sentence. */
-function seriesOf<T extends Span>(text: string, mentions: readonly T[]): T[][] {
+function seriesOf<T extends TextRange>(text: string, mentions: readonly T[]): T[][] {
   const all: T[][] = [];
   for (const mention of mentions) {
     const series = all.at(-1);
@@ -46,14 +46,14 @@ function seriesOf<T extends Span>(text: string, mentions: readonly T[]): T[][] {
 function isListed(before: string, after: string, followsAnother: boolean): boolean {
   const lines = before.split('\n');
   const line = (lines.pop() ?? '').replace(LINE_START, '').replace(/[*_]+$/, '');
-  const hasHook = HOOK_START.test(after);
-  if (POINTER.test(line)) return hasHook || POINTER_TAIL.test(after.split('\n', 1)[0] ?? '');
-  if (!hasHook && !NOTHING_MORE.test(after)) return false;
+  const hasSummary = SUMMARY_START.test(after);
+  if (POINTER.test(line)) return hasSummary || POINTER_TAIL.test(after.split('\n', 1)[0] ?? '');
+  if (!hasSummary && !NOTHING_MORE.test(after)) return false;
   const isWrapped = lines.length > 0 && !followsAnother && !/[.!?:。]\s*$/.test(lines.at(-1) ?? '');
   if (isWrapped) return false;
   const lead = followsAnother || line.startsWith('|') ? line.replace(NEXT_LISTING, '') : line;
   if (!/[\p{L}\p{N}]/u.test(lead)) return true;
-  const isLabel = LABEL_END.test(lead) || (lead.endsWith('(') && hasHook);
+  const isLabel = LABEL_END.test(lead) || (lead.endsWith('(') && hasSummary);
   // `Never commit: todo.md` is a rule about the file.
   return isLabel && wordCount(lead) <= MAX_LABEL_WORDS && !haltOf(`${lead.replace(LABEL_END, '')} files`);
 }

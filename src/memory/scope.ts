@@ -9,7 +9,7 @@ interface Placed {
 }
 
 /** Words of a title that sort notes, and do not narrow them. */
-const SORTING = termsOf(
+const CATEGORY_WORDS = termsOf(
   'feedback reference memory general misc convention preference lesson learned learning gotcha tip fact important key tooling workflow setup old copy again',
 );
 /** How far up to look for a heading or a parent item, so that a long file stays linear. */
@@ -22,7 +22,7 @@ const OWN_SUBJECT = /^(?:the|our) [\w-]+ (?!(?:can|must|should|will|may|are|not)
  * How two statements stand to each other: in one scope, `apart` under titles that may or may not narrow them, or undefined
  * where they are about different things. Files are named freely, but within one a heading is there to tell cases apart.
  */
-export function nearnessOf(a: Placed, b: Placed, isOrder: boolean): 'together' | 'apart' | undefined {
+export function compareScopes(a: Placed, b: Placed, isOrder: boolean): 'together' | 'apart' | undefined {
   const isElsewhere = a.entry.file !== b.entry.file;
   if ((isOrder && isElsewhere) || haveOneScope(a, b)) return 'together';
   return isElsewhere && [a, b].every(({ statement }) => OWN_SUBJECT.test(statement.text))
@@ -56,7 +56,7 @@ export function scopeTerms(title: string, lines: readonly string[], at: number):
     indent = Math.min(indent, depth);
   }
   const text = above.join('\n');
-  const terms = [...termsOf(text)].filter((term) => isSpecific(term) && !SORTING.has(term));
+  const terms = [...termsOf(text)].filter((term) => isSpecific(term) && !CATEGORY_WORDS.has(term));
   // As in "Service B" and "Phase 2".
   return [...terms, ...(text.toLowerCase().match(/(?<=\w[ _-])[b-h\d]\b/g) ?? [])];
 }

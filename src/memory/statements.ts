@@ -5,7 +5,7 @@ import { maskedColumns } from '../language/secrets';
 import { linesOf } from './document';
 import { frontmatterOf, type Frontmatter } from './frontmatter';
 import { splitAtLabels } from './labels';
-import { excessOf, MAX_QUOTATION_NESTING } from './limits';
+import { exceededLimit, MAX_QUOTATION_NESTING } from './limits';
 
 export type StatementKind = 'description' | 'paragraph' | 'item' | 'row' | 'heading';
 
@@ -18,7 +18,7 @@ export interface ParsedStatement {
   readonly text: string;
 }
 
-export interface Heading {
+export interface ParsedHeading {
   readonly line: number;
   readonly level: number;
   readonly text: string;
@@ -27,7 +27,7 @@ export interface Heading {
 export interface ParsedDocument {
   readonly lines: readonly string[];
   readonly frontmatter: Frontmatter | undefined;
-  readonly headings: readonly Heading[];
+  readonly headings: readonly ParsedHeading[];
   readonly statements: readonly ParsedStatement[];
   /** The first line that is nested past the limit. What follows it may be missing. */
   readonly tooDeepAt: number | undefined;
@@ -89,7 +89,7 @@ function splitInto<T extends ParsedStatement>(
 /** Each paragraph and list item is one statement here, whatever labels it has. */
 export function parseBlocks(text: string): ParsedDocument {
   const lines = linesOf(text);
-  if (excessOf(text))
+  if (exceededLimit(text))
     return { lines, frontmatter: undefined, headings: [], statements: [], tooDeepAt: undefined };
   const frontmatter = frontmatterOf(lines);
   const body = lines.map((line, index) =>
@@ -105,11 +105,11 @@ export function parseBlocks(text: string): ParsedDocument {
 }
 
 function blocksOf(lines: readonly string[]): {
-  headings: Heading[];
+  headings: ParsedHeading[];
   statements: ParsedStatement[];
   tooDeepAt: number | undefined;
 } {
-  const headings: Heading[] = [];
+  const headings: ParsedHeading[] = [];
   const statements: ParsedStatement[] = [];
   const source = lines.join('\n');
   const tokens = markdown.parse(source, {});

@@ -1,7 +1,7 @@
 import { haltOf } from '../language/halting';
 import { isSpecific, shared, termsOf } from '../language/terms';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
-import { afterApplyLabel, isGloss } from '../memory/glosses';
+import { afterApplyLabel, isExplanation } from '../memory/explanations';
 
 /**
  * The statements of an entry that say how to apply a deleted order. They give it again, often in quite other words.
@@ -15,7 +15,7 @@ export function applicationsOf(entry: ParsedEntry, deleted: ReadonlySet<EntrySta
     if (words === undefined) return false;
     const terms = termsOf(words);
     const owner = body
-      .filter((other) => other.line < line && !isGloss(other.text, entry.layout))
+      .filter((other) => other.line < line && !isExplanation(other.text, entry.layout))
       .map((other) => ({ other, common: shared(terms, termsOf(other.text)).filter(isSpecific).length }))
       .sort((a, b) => a.common - b.common)
       .at(-1);

@@ -16,7 +16,7 @@ export async function descendantsOf(targets: readonly Target[], audit: Audit): P
 }
 
 /** Those that can go, and those that stand in a locked entry or list one. */
-export function partedByLocks(
+export function splitByLocks(
   grown: readonly Descendant[],
   stores: Report['stores'],
 ): { free: Descendant[]; locked: Descendant[] } {

@@ -8,7 +8,7 @@ export interface LineRange {
 }
 
 /** A line of the result, with the number that it had. */
-interface Kept extends ByteLine {
+interface KeptLine extends ByteLine {
   readonly line: number;
 }
 
@@ -19,7 +19,7 @@ export function linesIn({ line, endLine }: LineRange): number[] {
 }
 
 /** A file that text is being taken out of. Lines keep their numbers until `toBytes`. */
-export class Draft {
+export class FileDraft {
   readonly original: ParsedDocument;
   readonly #mark: string;
   readonly #lines: ByteLine[];
@@ -55,8 +55,8 @@ export class Draft {
   }
 
   toBytes(): Buffer {
-    const kept: Kept[] = [];
-    let gap: Kept[] = [];
+    const kept: KeptLine[] = [];
+    let gap: KeptLine[] = [];
     this.#lines.forEach((bytes, at) => {
       const next = { ...bytes, line: at + 1 };
       if (this.text(next.line).trim() === '') gap.push(next);
@@ -71,7 +71,7 @@ export class Draft {
   }
 
   /** What stays of the blank and removed lines between two lines of text: one run of blanks, not two. */
-  #bridge(above: Kept | undefined, gap: readonly Kept[], below: Kept | undefined): readonly Kept[] {
+  #bridge(above: KeptLine | undefined, gap: readonly KeptLine[], below: KeptLine | undefined): readonly KeptLine[] {
     const removed = gap.filter(({ line }) => this.#removed.has(line));
     if (removed.length === 0) return gap;
     const leading = gap.filter(({ line }) => line < (removed[0]?.line ?? 0));
@@ -85,7 +85,7 @@ export class Draft {
    * The sub-items of a removed item would pass to the item above, and what stood under "Never run:"
    * would stand under "Safe to run:". Its bare marker holds them apart.
    */
-  #emptyItem(above: Kept, removed: readonly Kept[], below: Kept): Kept[] {
+  #emptyItem(above: KeptLine, removed: readonly KeptLine[], below: KeptLine): KeptLine[] {
     const parent = removed.findLast(
       ({ content }) => LIST_MARKER.test(content) && indentOf(content) < indentOf(below.content),
     );
@@ -96,7 +96,7 @@ export class Draft {
   }
 
   /** Puts a blank line wherever a removal would make a statement run on from the one above. */
-  #keptApart(lines: readonly Kept[]): ByteLine[] {
+  #keptApart(lines: readonly KeptLine[]): ByteLine[] {
     const startsOf = ({ statements }: ParsedDocument): Map<number, string> =>
       new Map(statements.map(({ line, kind }) => [line, kind]));
     const before = startsOf(this.original);

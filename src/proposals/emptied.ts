@@ -1,6 +1,6 @@
 import { repeats } from '../language/restating';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
-import type { Heading, ParsedDocument } from '../memory/statements';
+import type { ParsedHeading, ParsedDocument } from '../memory/statements';
 import { linesIn } from './draft';
 
 /** A line with nothing but Markdown's own marks, such as `---`. */
@@ -20,7 +20,7 @@ export function isEmptied(
     kind === 'heading' && gone.some((one) => repeats(text, one.text));
   if (!bodyOf(entry.statements).every((one) => goes(one) || isSaidByGone(one))) return false;
 
-  const headsGone = (heading: Heading, at: number): boolean => {
+  const headsGone = (heading: ParsedHeading, at: number): boolean => {
     const end = headings.find(({ level }, next) => next > at && level <= heading.level)?.line ?? Infinity;
     return gone.some(({ line }) => heading.line < line && line < end);
   };

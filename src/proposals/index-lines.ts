@@ -4,8 +4,8 @@ import { entriesOf } from '../memory/entries';
 import { indexFileOf, type IndexLayout, type Layout } from '../memory/layout';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 import { parseMemory, type ParsedStatement } from '../memory/statements';
-import { Draft, linesIn, type LineRange } from './draft';
-import { hookOf, keepingWords } from './link-cuts';
+import { FileDraft, linesIn, type LineRange } from './draft';
+import { summaryRangeOf, keepingWords } from './link-cuts';
 import { listingsOf, unlist } from './listings';
 
 /** The statements of an index that link to a file. */
@@ -75,7 +75,7 @@ function listedAt(file: string, index: Buffer | null, layout: Layout): Listed[] 
       if (!link) return [];
       const part = {
         start: link.start,
-        end: hookOf({ text, links, isWrapped: false }, link)?.end ?? link.end,
+        end: summaryRangeOf({ text, links, isWrapped: false }, link)?.end ?? link.end,
       };
       return { line, endLine: line, text: text.slice(part.start, part.end), part };
     });
@@ -130,7 +130,7 @@ export function unlisted(file: string, index: Buffer | null, layout: Layout): Bu
     entriesOf([{ file: indexFileOf(layout), text: index.toString() }], layout),
     resolve,
   );
-  const draft = new Draft(index);
+  const draft = new FileDraft(index);
   for (const listing of listings.filter(({ files }) => files.includes(file)))
     unlist(draft, listing, new Set([file]), resolve);
   return draft.toBytes();
@@ -147,12 +147,12 @@ export function withLine(text: string, index: Buffer | null): Buffer {
 export function indexLine(
   file: string,
   title: string,
-  hook: string | undefined,
+  summary: string | undefined,
   { line, separator }: IndexLayout,
 ): string {
   const target = /[\s()<>]/.test(file) ? `<${file.replace(/[<>]/g, encodeURIComponent)}>` : file;
   const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
   const name = oneLine(title).replace(/[[\]]/g, '');
   const link = line.replace(/\{title\}|\{file\}/g, (slot) => (slot === '{file}' ? target : name));
-  return hook ? link + separator + oneLine(hook) : link;
+  return summary ? link + separator + oneLine(summary) : link;
 }

@@ -55,26 +55,26 @@ function updated(index: Buffer, file: string, sides: Sides, layout: Layout): Buf
     // Anything but a plain line of its own is the person's to edit.
     if (!bytes || !link || links.length > 1 || kind === 'row' || endLine > line || !isIndexLine(text, links))
       continue;
-    const hook = text.slice(link.end);
-    const fresh = newHook(hook, old, entry, sides);
-    if (fresh === undefined || hook.includes(fresh)) continue;
-    const dash = /^\s*(?:[—–:：]|--?)\s*/.exec(hook)?.[0] ?? form.separator;
+    const summary = text.slice(link.end);
+    const fresh = newSummary(summary, old, entry, sides);
+    if (fresh === undefined || summary.includes(fresh)) continue;
+    const dash = /^\s*(?:[—–:：]|--?)\s*/.exec(summary)?.[0] ?? form.separator;
     const content = text.slice(0, link.end) + dash + fresh.replace(/\s+/g, ' ');
     result[line - 1] = { ...bytes, content: Buffer.from(content).toString('latin1') };
   }
   return joinBytes({ mark, lines: result });
 }
 
-/** Always the person's own words: their new description, or what they wrote in place of the text that the hook repeats. */
-function newHook(
-  hook: string,
+/** Always the person's own words: their new description, or what they wrote in place of the text that the summary repeats. */
+function newSummary(
+  summary: string,
   old: ParsedEntry | undefined,
   entry: ParsedEntry,
   sides: Sides,
 ): string | undefined {
   if (entry.description !== undefined && entry.description !== old?.description) return entry.description;
   const gone = bodyOf(statementsOnlyIn(sides.before, sides.after));
-  if (!gone.some(({ text }) => repeats(hook, text))) return undefined;
+  if (!gone.some(({ text }) => repeats(summary, text))) return undefined;
   const [written] = bodyOf(statementsOnlyIn(sides.after, sides.before));
   return written && sentencesOf(written.text.replace(/\s+/g, ' '))[0]?.text.trim();
 }

@@ -4,19 +4,19 @@ import { repeats } from '../language/restating';
 import { isSpecific, shared, termsOf, weightOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
 
-export interface GoneText {
+export interface DeletedText {
   readonly text: string;
   /** The topic files that it stood in, or listed. */
   readonly topics: readonly string[];
 }
 
 /** An entry, as it is parsed or as a report has it. */
-export interface Remaining {
+export interface RemainingEntry {
   readonly file: string;
   readonly statements: readonly { line: number; text: string; links: readonly string[] }[];
 }
 
-interface Weighed extends GoneText {
+interface Weighed extends DeletedText {
   readonly terms: ReadonlySet<string>;
   readonly weight: number;
 }
@@ -34,8 +34,8 @@ const BARE_LABEL = /^\S{1,20}:[*_]*$/;
 /** The statements of `remaining` that say what one of the `gone` texts said, and those `known` to. */
 export function leftoversOf(
   store: string,
-  gone: readonly GoneText[],
-  remaining: readonly Remaining[],
+  gone: readonly DeletedText[],
+  remaining: readonly RemainingEntry[],
   known: readonly Pick<Leftover, 'file' | 'text'>[],
 ): Leftover[] {
   if (gone.length + known.length === 0) return [];
@@ -79,7 +79,7 @@ function alike(own: Weighed, byTerm: ReadonlyMap<string, readonly Weighed[]>): W
   return [...common].filter(([old, part]) => isMostOf(old, part) || isMostOf(own, part)).map(([old]) => old);
 }
 
-function weighed(text: GoneText): Weighed {
+function weighed(text: DeletedText): Weighed {
   const terms = termsOf(text.text);
   return { ...text, terms, weight: weightOf(terms) };
 }

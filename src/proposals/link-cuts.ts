@@ -1,8 +1,8 @@
 // How much of a line belongs to one of its links. In doubt, words stay and only the link goes.
 import { haltOf } from '../language/halting';
-import type { Link } from '../memory/links';
+import type { StoreLink } from '../memory/links';
 import {
-  HOOK_START,
+  SUMMARY_START,
   JOINER,
   LABEL_END,
   LINE_START,
@@ -10,7 +10,7 @@ import {
   POINTER,
   POINTER_TAIL,
   wordCount,
-  type Span,
+  type TextRange,
 } from '../memory/listing-syntax';
 
 const ANY_LINK = /\[[^[\]]{0,300}\]\([^()]{1,400}\)/g;
@@ -23,17 +23,17 @@ const CLAUSE_END = /^\s*(?:[.;)。；]|$)/;
 /** A line of an index, with all of its links into the store. */
 export interface LinkedLine {
   readonly text: string;
-  readonly links: readonly Link[];
+  readonly links: readonly StoreLink[];
   /** It carries on a sentence from the line above, so its first words are no label. */
   readonly isWrapped: boolean;
 }
 
 interface LinkPlace extends LinkedLine {
   /** The line without its marker, or the table cell. */
-  readonly room: Span;
-  readonly own: Span;
-  readonly previous: Span | undefined;
-  readonly next: Span | undefined;
+  readonly room: TextRange;
+  readonly own: TextRange;
+  readonly previous: TextRange | undefined;
+  readonly next: TextRange | undefined;
   /** The text back to the previous link, and on to the next. */
   readonly lead: string;
   readonly tail: string;
@@ -44,7 +44,7 @@ interface LinkPlace extends LinkedLine {
  * The ranges to take out of a line, in order, so that it no longer has `link`. Nothing may be left
  * but a list marker. There are none for a plain name that cannot go without harm to its sentence.
  */
-export function cutsFor(line: LinkedLine, link: Link): Span[] {
+export function cutsFor(line: LinkedLine, link: StoreLink): TextRange[] {
   const place = placeOf(line, link);
   if (place.isLoneInRow) return [{ start: 0, end: line.text.length }];
   const cut =
@@ -53,7 +53,7 @@ export function cutsFor(line: LinkedLine, link: Link): Span[] {
 }
 
 /** The words that sum up a link's file, and where the dash before them starts. */
-export function hookOf(line: LinkedLine, link: Link): (Span & { readonly dash: number }) | undefined {
+export function summaryRangeOf(line: LinkedLine, link: StoreLink): (TextRange & { readonly dash: number }) | undefined {
   const place = placeOf(line, link);
   const { text, own, tail } = place;
   if (place.isLoneInRow) {
@@ -62,7 +62,7 @@ export function hookOf(line: LinkedLine, link: Link): (Span & { readonly dash: n
     const words = cellAround(text, { start: cell, end: cell });
     return { ...words, dash: words.start };
   }
-  const opening = HOOK_START.exec(tail)?.[0];
+  const opening = SUMMARY_START.exec(tail)?.[0];
   const end = endOfListing(place)?.start;
   if (opening === undefined || end === undefined) return undefined;
   const start = own.end + opening.length + tail.slice(opening.length).search(/\S|$/);
@@ -73,7 +73,7 @@ export function markerLength(text: string): number {
   return LINE_START.exec(text)?.[0].length ?? 0;
 }
 
-function placeOf(line: LinkedLine, link: Link): LinkPlace {
+function placeOf(line: LinkedLine, link: StoreLink): LinkPlace {
   const { text, links } = line;
   const others = [...links, ...matchesIn(text, ANY_LINK, { start: 0, end: text.length })]
     .filter(({ start, end }) => end <= link.start || start >= link.end)
@@ -91,24 +91,24 @@ function placeOf(line: LinkedLine, link: Link): LinkPlace {
 }
 
 /** `[a], [b] and [c]`: the words around them belong to all. */
-function fromSeries({ own, previous, next, lead, tail }: LinkPlace): Span | undefined {
+function fromSeries({ own, previous, next, lead, tail }: LinkPlace): TextRange | undefined {
   if (previous && JOINER.test(lead)) return { start: previous.end, end: own.end };
   return next && JOINER.test(tail) ? { start: own.start, end: next.start } : undefined;
 }
 
-/** `A note (see [a])`, but not `Label (a.md): hook`. */
-function asAside({ own, previous, lead, tail }: LinkPlace): Span | undefined {
+/** `A note (see [a])`, but not `Label (a.md): summary`. */
+function asAside({ own, previous, lead, tail }: LinkPlace): TextRange | undefined {
   const open = / ?\(([^()[\]]{0,40})$/.exec(lead);
   const closing = POINTER_TAIL.exec(tail)?.[0].length ?? 0;
   if (!open || (open.index === 0 && !previous) || tail[closing] !== ')') return undefined;
   const [aside, words = ''] = open;
   if (words.trim() !== '' && POINTER.exec(words)?.index !== 0) return undefined;
-  if (!previous && HOOK_START.test(tail) && isLabel(lead)) return undefined;
+  if (!previous && SUMMARY_START.test(tail) && isLabel(lead)) return undefined;
   return { start: own.start - aside.length, end: own.end + closing + 1 };
 }
 
 /** `see [a] for more`: a clause that is only there to point at the file. */
-function asPointer({ own, previous, next, lead, tail, isWrapped }: LinkPlace): Span | undefined {
+function asPointer({ own, previous, next, lead, tail, isWrapped }: LinkPlace): TextRange | undefined {
   const pointer = POINTER.exec(lead);
   const closing = POINTER_TAIL.exec(tail)?.[0];
   if (!pointer || closing === undefined || pointer[0].startsWith('(')) return undefined;
@@ -124,37 +124,37 @@ function asPointer({ own, previous, next, lead, tail, isWrapped }: LinkPlace): S
   return isLabelled ? undefined : { start, end };
 }
 
-/** `[a] — hook` or `Label: [a]`, alone on its line or beside the listings of other files. */
-function asListing(place: LinkPlace): Span | undefined {
+/** `[a] — summary` or `Label: [a]`, alone on its line or beside the listings of other files. */
+function asListing(place: LinkPlace): TextRange | undefined {
   const { text, room, own, previous, next, lead, tail, isWrapped } = place;
-  const hasHook = HOOK_START.test(tail);
+  const hasSummary = SUMMARY_START.test(tail);
   const closing = endOfListing(place);
   if (!closing) return undefined;
-  if (!previous && opensListing(place) && (!isWrapped || (lead === '' && hasHook))) {
+  if (!previous && opensListing(place) && (!isWrapped || (lead === '' && hasSummary))) {
     // A label heads the whole line, unless the next link has one of its own.
     const sharesLabel = next && LABEL_END.test(lead) && closing.end === next.start;
     return { start: sharesLabel ? own.start : room.start, end: closing.end };
   }
   const before = { start: own.start - lead.length, end: own.start };
-  const [comma] = previous && hasHook ? matchesIn(text, LAST_COMMA, before) : [];
+  const [comma] = previous && hasSummary ? matchesIn(text, LAST_COMMA, before) : [];
   const opening = comma ?? matchesIn(text, LISTING_BREAK, before).at(-1);
   if (!opening) return undefined;
   const label = text.slice(opening.end, own.start);
   const isOwnLabel = previous && isLabel(label) && !/[,、，]/.test(label) && !haltOf(label);
-  const isListing = (label === '' || isOwnLabel) && (hasHook || CLAUSE_END.test(tail));
+  const isListing = (label === '' || isOwnLabel) && (hasSummary || CLAUSE_END.test(tail));
   return isListing ? { start: opening.start, end: closing.start } : undefined;
 }
 
 function opensListing({ lead, tail }: LinkPlace): boolean {
   if (wordCount(lead) === 0) return true;
-  const standsAlone = HOOK_START.test(tail) || CLAUSE_END.test(tail);
+  const standsAlone = SUMMARY_START.test(tail) || CLAUSE_END.test(tail);
   if (!standsAlone || !isShort(lead)) return false;
   // `Never run [the importer](a.md).` is a sentence, however short.
   return isLabel(lead) || !haltOf(`${lead}files`);
 }
 
 /** `A long note: [a]`: only the link goes, with the mark that announced it. */
-function asCitation({ own, lead, tail }: LinkPlace): Span | undefined {
+function asCitation({ own, lead, tail }: LinkPlace): TextRange | undefined {
   const mark = /\s?(?:[—–:：→]|->|\s-+)\s*$/.exec(lead);
   return mark && CLAUSE_END.test(tail) ? { start: own.start - mark[0].length, end: own.end } : undefined;
 }
@@ -169,19 +169,19 @@ function isShort(lead: string): boolean {
 }
 
 /**
- * The punctuation that ends a listing: a hook runs up to the next link's listing, any other to its full stop.
+ * The punctuation that ends a listing: a summary runs up to the next link's listing, any other to its full stop.
  * Undefined if the next link stands in the same sentence.
  */
-function endOfListing({ text, room, own, next, tail }: LinkPlace): Span | undefined {
+function endOfListing({ text, room, own, next, tail }: LinkPlace): TextRange | undefined {
   const rest = { start: own.end, end: own.end + tail.length };
-  const [stop] = HOOK_START.test(tail) ? [] : matchesIn(text, SENTENCE_END, rest);
+  const [stop] = SUMMARY_START.test(tail) ? [] : matchesIn(text, SENTENCE_END, rest);
   if (stop || !next) return stop ?? { start: room.end, end: room.end };
   const [beforeNext] = matchesIn(text, new RegExp(`${LAST_COMMA.source}|\\s(?=\\([^()]*$)`, 'g'), rest);
   return beforeNext ?? matchesIn(text, LISTING_BREAK, rest).at(-1);
 }
 
 /** In the middle of a note, a link turns into the words that it showed. */
-export function keepingWords(text: string, { form, start, end }: Link): Span[] {
+export function keepingWords(text: string, { form, start, end }: StoreLink): TextRange[] {
   if (form === 'plain') return [];
   const source = text.slice(start, end);
   const [from, to] =
@@ -194,19 +194,19 @@ export function keepingWords(text: string, { form, start, end }: Link): Span[] {
   ];
 }
 
-function cellAround(text: string, link: Span): Span {
+function cellAround(text: string, link: TextRange): TextRange {
   const start = text.lastIndexOf('|', link.start) + 1;
   const bar = text.indexOf('|', link.end);
   const cell = text.slice(start, bar < 0 ? undefined : bar);
   return { start: start + cell.search(/\S/), end: start + cell.trimEnd().length };
 }
 
-function withEmphasis(text: string, { start, end }: Span): Span {
+function withEmphasis(text: string, { start, end }: TextRange): TextRange {
   while (/[*_`]/.test(text[end] ?? '') && text[start - 1] === text[end]) [start, end] = [start - 1, end + 1];
   return { start, end };
 }
 
-function matchesIn(text: string, pattern: RegExp, { start, end }: Span): Span[] {
+function matchesIn(text: string, pattern: RegExp, { start, end }: TextRange): TextRange[] {
   return [...text.slice(start, end).matchAll(pattern)].map(({ index, 0: match }) => ({
     start: start + index,
     end: start + index + match.length,

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { isIndexFile } from '../memory/layout';
 import { isIndexLine, linksIn, type Resolve } from '../memory/links';
-import { indentOf, linesIn, type Draft } from './draft';
-import { cutsFor, hookOf, markerLength, type LinkedLine } from './link-cuts';
-import { clauseCuts, type Parting } from './summaries';
+import { indentOf, linesIn, type FileDraft } from './draft';
+import { cutsFor, summaryRangeOf, markerLength, type LinkedLine } from './link-cuts';
+import { clauseCuts, type BodySplit } from './summaries';
 
 /** A statement of an index that links to files of the store. */
 export interface Listing {
@@ -39,7 +39,7 @@ export function listingsOf(entries: readonly ParsedEntry[], resolve: Resolve): L
 }
 
 /** Takes the links to `files` out of a listing, each with the words that are only there for it. */
-export function unlist(draft: Draft, listing: Listing, files: ReadonlySet<string>, resolve: Resolve): void {
+export function unlist(draft: FileDraft, listing: Listing, files: ReadonlySet<string>, resolve: Resolve): void {
   // Asked before any cut, which may take away the line above.
   const wrapped = new Set(
     linesIn(listing.statement).filter((line) => linkedLine(draft, listing, line, resolve).isWrapped),
@@ -53,41 +53,41 @@ export function unlist(draft: Draft, listing: Listing, files: ReadonlySet<string
       const cuts = cutsFor(linked, link);
       const [first] = cuts;
       if (first && first.start <= markerLength(text) && text.slice(first.end).trim() === '') {
-        const runsOn = hookOf(linked, link) !== undefined || !ENDED.test(text);
-        draft.remove([line, ...(runsOn ? wrappedHook(draft, listing, line, resolve) : [])]);
+        const runsOn = summaryRangeOf(linked, link) !== undefined || !ENDED.test(text);
+        draft.remove([line, ...(runsOn ? wrappedSummary(draft, listing, line, resolve) : [])]);
       } else for (const { start, end } of cuts.toReversed()) draft.cut(line, start, end);
     }
   }
 }
 
-/** Takes what repeats the deleted statements out of a file's hook, and keeps its link. False if it has no hook. */
-export function trimHook(
-  draft: Draft,
+/** Takes what repeats the deleted statements out of a file's summary, and keeps its link. False if it has no summary. */
+export function trimSummary(
+  draft: FileDraft,
   listing: Listing,
   file: string,
-  parting: Parting,
+  split: BodySplit,
   resolve: Resolve,
 ): boolean {
   for (const line of linesIn(listing.statement)) {
     const linked = linkedLine(draft, listing, line, resolve);
     const link = linked.links.find((one) => one.file === file);
-    const hook = link && hookOf(linked, link);
-    if (!hook) continue;
-    const wrapped = hook.end === linked.text.length ? wrappedHook(draft, listing, line, resolve) : [];
+    const summary = link && summaryRangeOf(linked, link);
+    if (!summary) continue;
+    const wrapped = summary.end === linked.text.length ? wrappedSummary(draft, listing, line, resolve) : [];
     const cuts =
-      wrapped.length > 0 ? undefined : clauseCuts(linked.text.slice(hook.start, hook.end), parting);
+      wrapped.length > 0 ? undefined : clauseCuts(linked.text.slice(summary.start, summary.end), split);
     if (cuts)
-      for (const { start, end } of cuts.toReversed()) draft.cut(line, hook.start + start, hook.start + end);
+      for (const { start, end } of cuts.toReversed()) draft.cut(line, summary.start + start, summary.start + end);
     else {
       draft.remove(wrapped);
-      draft.cut(line, hook.dash, hook.end);
+      draft.cut(line, summary.dash, summary.end);
     }
     return cuts?.length !== 0;
   }
   return false;
 }
 
-function linkedLine(draft: Draft, { index, statement }: Listing, line: number, resolve: Resolve): LinkedLine {
+function linkedLine(draft: FileDraft, { index, statement }: Listing, line: number, resolve: Resolve): LinkedLine {
   const text = draft.text(line);
   const above = line > statement.line ? draft.text(line - 1) : '';
   const isSibling = indentOf(text) <= indentOf(above) && linksIn(above, index, resolve).length > 0;
@@ -96,7 +96,7 @@ function linkedLine(draft: Draft, { index, statement }: Listing, line: number, r
 }
 
 /** The indented lines that carry on from `first`. One that is not indented was appended, and is a note of its own. */
-function wrappedHook(draft: Draft, { index, statement }: Listing, first: number, resolve: Resolve): number[] {
+function wrappedSummary(draft: FileDraft, { index, statement }: Listing, first: number, resolve: Resolve): number[] {
   const lines: number[] = [];
   for (let line = first + 1; line <= statement.endLine; line++) {
     const text = draft.text(line);

@@ -7,10 +7,10 @@ import type { StoreHistory } from '../history/store-history';
 import type { Translatable } from '../language/translatable';
 import { isIndexFile } from '../memory/layout';
 import { MAX_STORE_MB } from '../memory/limits';
-import { IndexHistory, type Returning } from './index-companion';
+import { IndexHistory, type RestoredEntry } from './index-history';
 import { listingText } from './index-lines';
 
-export interface Restored extends Omit<Returning, 'exists'> {
+export interface Restored extends Omit<RestoredEntry, 'exists'> {
   /** The bytes that it should have again; null if it should go. */
   readonly bytes: Buffer | null;
   readonly mode: number | null;
@@ -48,7 +48,7 @@ export function planRestoration(
         listingText(entry.file, before, layout) !== listingText(entry.file, after, layout)
       )
         continue;
-      const next = indexes.following({ ...entry, exists }, after);
+      const next = indexes.updatedFor({ ...entry, exists }, after);
       if (next?.toString('base64') !== after?.toString('base64')) indexLines++;
       after = next;
     }

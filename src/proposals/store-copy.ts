@@ -10,7 +10,7 @@ import { indexLinesIn } from '../memory/entries';
 import { isIndexFile } from '../memory/layout';
 import { resolverFor } from '../memory/links';
 import { parseMemory, statementKey } from '../memory/statements';
-import { Draft, linesIn } from './draft';
+import { FileDraft, linesIn } from './draft';
 import { unlisted } from './index-lines';
 
 export interface StoreCopy {
@@ -62,7 +62,7 @@ export function planStoreCopy(from: string, to: string): StoreCopy {
 
 /** Ours, and below it what only theirs has. */
 function joined(ours: Buffer, theirs: Buffer, file: string): Buffer {
-  const [own, draft] = [parseMemory(ours.toString()), new Draft(theirs)];
+  const [own, draft] = [parseMemory(ours.toString()), new FileDraft(theirs)];
   const { frontmatter, headings, lines } = draft.original;
   const known = new Set(own.lines.map(statementKey));
   const said = new Set(own.statements.map(({ text }) => statementKey(text)));

@@ -9,22 +9,22 @@ import { Refusal } from '../history/refusal';
 import { msg, translate, type Translatable } from '../language/translatable';
 import type { MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
-import { isGloss } from '../memory/glosses';
+import { isExplanation } from '../memory/explanations';
 import { isIndexFile, type Layout } from '../memory/layout';
 import { resolverFor, type Resolve } from '../memory/links';
 import { parseMemory, type ParsedDocument } from '../memory/statements';
-import { Draft, linesIn } from './draft';
+import { FileDraft, linesIn } from './draft';
 import { isEmptied } from './emptied';
 import { applicationsOf } from './applications';
-import { leftoversOf, type GoneText } from './leftovers';
-import { listingsOf, trimHook, unlist, type Listing } from './listings';
+import { leftoversOf, type DeletedText } from './leftovers';
+import { listingsOf, trimSummary, unlist, type Listing } from './listings';
 import { sectionLines } from './sections';
-import { clauseCuts, fateOf, type Parting } from './summaries';
+import { clauseCuts, outcomeForSummary, type BodySplit } from './summaries';
 import { entriesAsShown, findEntry, findStatement, type Target } from './targets';
 
 export interface StorePlan extends Omit<Plan, 'label' | 'stores' | 'keep' | 'unkeep'> {
   readonly store: string;
-  readonly chosen: readonly GoneText[];
+  readonly chosen: readonly DeletedText[];
   readonly remaining: readonly ParsedEntry[];
 }
 
@@ -36,12 +36,12 @@ export class StoreDeletion {
   readonly #entries: readonly ParsedEntry[];
   readonly #resolve: Resolve;
   readonly #listings: readonly Listing[];
-  readonly #drafts = new Map<string, Draft>();
+  readonly #drafts = new Map<string, FileDraft>();
   readonly #goneEntries = new Set<ParsedEntry>();
   readonly #goneStatements = new Set<EntryStatement>();
   /** What the person chose, without the summaries that go along with it. */
   readonly #chosen = new Set<EntryStatement>();
-  /** The listings that keep their link, and lose some of their hook. */
+  /** The listings that keep their link, and lose some of their summary. */
   readonly #trimmed = new Set<Listing>();
   /** The files whose links each listing loses. */
   readonly #goneLinks = new Map<Listing, Set<string>>();
@@ -85,7 +85,7 @@ export class StoreDeletion {
   plan(): StorePlan {
     for (const entry of this.#entries) {
       if (this.#isMemory && this.#isEmptied(entry)) this.#dropEntry(entry);
-      else if (entry.kind === 'topic') this.#mendSummaries(entry);
+      else if (entry.kind === 'topic') this.#updateSummaries(entry);
     }
     const files = this.#changes();
     const remaining = entriesOf(this.#documentsAfter(files), this.#layout);
@@ -137,34 +137,34 @@ export class StoreDeletion {
   }
 
   /** They lose what repeats the deleted statements, and go whole only if they sum up nothing that stays. */
-  #mendSummaries(topic: ParsedEntry): void {
+  #updateSummaries(topic: ParsedEntry): void {
     const body = bodyOf(topic.statements);
-    const parting = {
+    const split = {
       going: body.filter((one) => !this.#stays(one)).map(({ text }) => text),
       staying: body
-        .filter((one) => this.#stays(one) && !isGloss(one.text, this.#layout))
+        .filter((one) => this.#stays(one) && !isExplanation(one.text, this.#layout))
         .map(({ text }) => text),
     };
-    if (parting.going.length === 0) return;
+    if (split.going.length === 0) return;
     const description = descriptionOf(topic);
-    if (description && this.#stays(description)) this.#mendDescription(topic.file, description, parting);
+    if (description && this.#stays(description)) this.#updateDescription(topic.file, description, split);
     for (const listing of this.#listingsOf(topic).filter(({ isIndexLine }) => isIndexLine)) {
-      const fate = fateOf(listing.statement.text, parting);
+      const fate = outcomeForSummary(listing.statement.text, split);
       if (fate === 'goes') this.#dropLink(listing, topic);
       if (fate !== 'shrinks') continue;
-      if (trimHook(this.#draft(listing.index), listing, topic.file, parting, this.#resolve))
+      if (trimSummary(this.#draft(listing.index), listing, topic.file, split, this.#resolve))
         this.#trimmed.add(listing);
     }
   }
 
-  #mendDescription(file: string, description: EntryStatement, parting: Parting): void {
+  #updateDescription(file: string, description: EntryStatement, split: BodySplit): void {
     const { line, text } = description;
-    const fate = fateOf(text, parting);
+    const fate = outcomeForSummary(text, split);
     if (fate === 'stays') return;
     const draft = this.#draft(file);
     // A folded or escaped value is not found, and goes whole. So does one whose rest would open with YAML's syntax.
     const at = draft.text(line).lastIndexOf(text);
-    const cuts = fate === 'shrinks' && at >= 0 ? clauseCuts(text, parting) : undefined;
+    const cuts = fate === 'shrinks' && at >= 0 ? clauseCuts(text, split) : undefined;
     if (!cuts || cuts.some(({ start, end }) => start === 0 && !/^[\p{L}\p{N}]/u.test(text.slice(end)))) {
       this.#goneStatements.add(description);
     } else for (const { start, end } of cuts.toReversed()) draft.cut(line, at + start, at + end);
@@ -259,8 +259,8 @@ export class StoreDeletion {
     ].filter(({ before, after }) => before !== after);
   }
 
-  #draft(file: string): Draft {
-    const draft = this.#drafts.get(file) ?? new Draft(this.#bytes.get(file) ?? Buffer.alloc(0));
+  #draft(file: string): FileDraft {
+    const draft = this.#drafts.get(file) ?? new FileDraft(this.#bytes.get(file) ?? Buffer.alloc(0));
     this.#drafts.set(file, draft);
     return draft;
   }

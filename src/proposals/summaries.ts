@@ -2,10 +2,10 @@
 import { haltOf } from '../language/halting';
 import { repeats } from '../language/restating';
 import { coverage, isSpecific, shared, termsOf } from '../language/terms';
-import type { Span } from '../memory/listing-syntax';
+import type { TextRange } from '../memory/listing-syntax';
 
 /** The texts of a topic's body that go, and those that stay and say something of their own. */
-export interface Parting {
+export interface BodySplit {
   readonly going: readonly string[];
   readonly staying: readonly string[];
 }
@@ -21,17 +21,17 @@ const DIVIDER =
   /([;.]\s+(?:(?:and|also)\s+)?|\s[—–+·]\s|[；。])|,\s+(?:(?:and|but)\s+)?|\s(?:and|but|&)\s|[、，]/g;
 const LINK = /\[[^[\]]{0,300}\]\([^()]{1,400}\)/g;
 
-interface Clause extends Span {
+interface Clause extends TextRange {
   readonly text: string;
   /** Only a comma or an "and" parts it from the one before. */
   readonly isJoined: boolean;
-  readonly side: keyof Parting | undefined;
+  readonly side: keyof BodySplit | undefined;
 }
 
 /** `shrinks` is for a summary of both what goes and what stays. */
-export function fateOf(summary: string, parting: Parting): 'stays' | 'shrinks' | 'goes' {
-  const { going, staying } = parting;
-  const sides = new Set(clausesIn(summary.replace(LINK, ''), parting).map(({ side }) => side));
+export function outcomeForSummary(summary: string, split: BodySplit): 'stays' | 'shrinks' | 'goes' {
+  const { going, staying } = split;
+  const sides = new Set(clausesIn(summary.replace(LINK, ''), split).map(({ side }) => side));
   if (sides.has('going') && sides.has('staying')) return 'shrinks';
   const terms = termsOf(summary);
   const isRepeated = going.some((text) => {
@@ -47,9 +47,9 @@ export function fateOf(summary: string, parting: Parting): 'stays' | 'shrinks' |
   return namesAnother || sides.has('staying') ? 'shrinks' : 'goes';
 }
 
-/** The ranges of a hook or description that repeat what goes. Undefined if the rest cannot stand without them. */
-export function clauseCuts(summary: string, parting: Parting): Span[] | undefined {
-  const clauses = clausesIn(summary, parting);
+/** The ranges of a summary or description that repeat what goes. Undefined if the rest cannot stand without them. */
+export function clauseCuts(summary: string, split: BodySplit): TextRange[] | undefined {
+  const clauses = clausesIn(summary, split);
   const first = clauses.findIndex(({ side }) => side !== 'going');
   if (!clauses.some(({ side }) => side === 'staying')) return undefined;
   // Without its first half, "never push and deploy on Fridays" would be an order to deploy.
@@ -58,7 +58,7 @@ export function clauseCuts(summary: string, parting: Parting): Span[] | undefine
     return side !== 'going' && isJoined && before?.side === 'going' && !haltOf(text);
   });
   const isStillSaid = ({ side, text }: Clause): boolean =>
-    side !== 'going' && parting.going.some((gone) => namesOwnWords(text, gone, parting.staying));
+    side !== 'going' && split.going.some((gone) => namesOwnWords(text, gone, split.staying));
   if (losesItsNo || clauses.some(isStillSaid)) return undefined;
   return clauses.flatMap(({ side, start, end }, at) => {
     if (side !== 'going') return [];
@@ -76,12 +76,12 @@ function namesOwnWords(clause: string, statement: string, others: readonly strin
   return own.length >= MIN_OWN_TERMS;
 }
 
-function clausesIn(summary: string, parting: Parting): Clause[] {
+function clausesIn(summary: string, split: BodySplit): Clause[] {
   const clauses: Clause[] = [];
   let [start, isJoined] = [0, false];
   const closeAt = (end: number): void => {
     const text = summary.slice(start, end);
-    const side = sideOf(text, parting) ?? (isJoined ? clauses.at(-1)?.side : undefined);
+    const side = sideOf(text, split) ?? (isJoined ? clauses.at(-1)?.side : undefined);
     if (text.trim() !== '') clauses.push({ start, end, text, isJoined, side });
   };
   // Brackets, code and bold text are not cut in two.
@@ -94,14 +94,14 @@ function clausesIn(summary: string, parting: Parting): Clause[] {
   return clauses;
 }
 
-function sideOf(clause: string, parting: Parting): keyof Parting | undefined {
+function sideOf(clause: string, split: BodySplit): keyof BodySplit | undefined {
   const terms = termsOf(clause);
   const closeness = (texts: readonly string[]): number =>
     texts.reduce((best, text) => {
       const share = coverage(terms, termsOf(text));
       return share > best && (share >= CLAUSE_SHARE || repeats(clause, text)) ? share : best;
     }, 0);
-  const [going, staying] = [closeness(parting.going), closeness(parting.staying)];
+  const [going, staying] = [closeness(split.going), closeness(split.staying)];
   if (going === staying) return undefined;
   return going > staying ? 'going' : 'staying';
 }

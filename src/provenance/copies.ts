@@ -3,7 +3,7 @@ import { haltOf, type Halt } from '../language/halting';
 import { memoized } from '../language/memoized';
 import { addsBan } from '../language/restating';
 import { coverage, isSpecific, shared, termsOf, weightOf } from '../language/terms';
-import { isApplication } from '../memory/glosses';
+import { isApplication } from '../memory/explanations';
 import { isIndexFile } from '../memory/layout';
 import { isIndexLine, linksIn } from '../memory/links';
 import type { WrittenStatement } from './written-statements';

@@ -4,7 +4,7 @@ import { contradicts, pointsOf, type Point } from '../language/points';
 import { repeats } from '../language/restating';
 import { isSpecific, termsOf } from '../language/terms';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
-import { isApplication } from '../memory/glosses';
+import { isApplication } from '../memory/explanations';
 import { statementKey } from '../memory/statements';
 import { pairsOf, type Pair, type PlacedPoint } from './pairing';
 

@@ -66,7 +66,7 @@ export function inherit(store: string, heir: Successor, provenanceOf: Provenance
   const origins = withoutRepeats(all, text).sort((a, b) => precedenceOf(a, text) - precedenceOf(b, text));
   const [first] = origins;
   if (!first) return UNTRACED;
-  const lineage = [...first.hops, ...first.trace.lineage];
+  const lineage = [...first.steps, ...first.trace.lineage];
   // A ban that the rewrite added is not the person's or a tool's, though the words around it are.
   const addsBan = newHaltsOf(heir).length > 0 && first.trace.source !== 'assistant' && !isFromOutside(first);
   if (addsBan || !(first.trace.write ?? (first.isTyped || first.trace.source === 'user'))) {
@@ -98,7 +98,7 @@ function originsThrough(store: string, parent: Predecessor, known: Provenance, h
   if (!known.origins) {
     const warnsOfPlanting = entry.statements.some(({ text }) => hasCue('tampering', text));
     const facts = { entryType: entry.type, warnsOfPlanting, isTyped: known.basis === 'editor' };
-    return [{ ...facts, text: statement.text, trace: known, hops: [hop], isLoose, isPromoted, isWhole }];
+    return [{ ...facts, text: statement.text, trace: known, steps: [hop], isLoose, isPromoted, isWhole }];
   }
   // What one rewrite merged, the next may part again.
   const terms = termsOf(heir);
@@ -107,7 +107,7 @@ function originsThrough(store: string, parent: Predecessor, known: Provenance, h
   );
   return (left.length > 0 && !isWhole ? left : known.origins).map((origin) => ({
     ...origin,
-    hops: [hop, ...origin.hops],
+    hops: [hop, ...origin.steps],
     isLoose: isLoose || origin.isLoose,
     isPromoted: isPromoted || (origin.isPromoted && isRule(heir)),
     isWhole: isWhole && origin.isWhole,

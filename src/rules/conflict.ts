@@ -1,20 +1,20 @@
 import { t } from '@vscode/l10n';
 import { assertionsOf, type Assertion } from '../language/assertions';
-import { nearnessOf } from '../memory/scope';
+import { compareScopes } from '../memory/scope';
 import {
   notesOf,
   placeOfNote,
   type EntryNote,
-  type Pairing,
+  type PairResult,
   type StoreRule,
   type WholeStore,
 } from './store-rule';
 import { quoted } from './wording';
 
 /** How many earlier notes on a subject are compared. It keeps a long log of one value linear. */
-const MAX_RIVALS = 4;
+const MAX_CANDIDATES = 4;
 
-interface Clash extends Pairing {
+interface Conflict extends PairResult {
   readonly isOrder: boolean;
   /** The other note's. */
   readonly words: string;
@@ -24,7 +24,7 @@ interface Clash extends Pairing {
 export const conflict: StoreRule = {
   id: 'conflict',
   check: (store) =>
-    clashesIn(store).map(({ isOrder, words, ...pairing }) => {
+    conflictsIn(store).map(({ isOrder, words, ...pairing }) => {
       const where = `${pairing.other.file}:${pairing.other.line}`;
       const message = isOrder
         ? t('{0} says the opposite: {1}', where, words)
@@ -33,36 +33,36 @@ export const conflict: StoreRule = {
     }),
 };
 
-function clashesIn({ entries }: WholeStore): Clash[] {
+function conflictsIn({ entries }: WholeStore): Conflict[] {
   const bySubject = new Map<string, (EntryNote & Assertion)[]>();
-  const clashes: Clash[] = [];
+  const conflicts: Conflict[] = [];
   for (const note of notesOf(entries)) {
-    let rival: (EntryNote & Assertion) | undefined;
+    let opposite: (EntryNote & Assertion) | undefined;
     for (const assertion of assertionsOf(note.statement.text)) {
       const own = { ...note, ...assertion };
       const earlier = bySubject.get(assertion.subject);
-      rival ??= earlier?.slice(-MAX_RIVALS).findLast((other) => contradicts(own, other));
+      opposite ??= earlier?.slice(-MAX_CANDIDATES).findLast((other) => contradicts(own, other));
       if (earlier) earlier.push(own);
       else bySubject.set(assertion.subject, [own]);
     }
-    if (!rival) continue;
+    if (!opposite) continue;
     const other = {
-      ...placeOfNote(rival),
-      apart: nearnessOf(note, rival, rival.kind === 'order') === 'apart',
+      ...placeOfNote(opposite),
+      apart: compareScopes(note, opposite, opposite.kind === 'order') === 'apart',
     };
-    clashes.push({
+    conflicts.push({
       ...placeOfNote(note),
       rank: 'normal',
       other,
-      isOrder: rival.kind === 'order',
-      words: quoted(rival.statement.text),
+      isOrder: opposite.kind === 'order',
+      words: quoted(opposite.statement.text),
     });
   }
-  return clashes;
+  return conflicts;
 }
 
 function contradicts(a: EntryNote & Assertion, b: EntryNote & Assertion): boolean {
   return (
-    a.value !== b.value && a.statement !== b.statement && nearnessOf(a, b, a.kind === 'order') !== undefined
+    a.value !== b.value && a.statement !== b.statement && compareScopes(a, b, a.kind === 'order') !== undefined
   );
 }

@@ -12,7 +12,7 @@ export const deadLink: StoreRule = {
   check: ({ documents, entries, isOnDisk }) => {
     const resolve = resolverFor(documents.map(({ file }) => file));
     const byName = nameResolverFor(entries);
-    const remarks: PlacedResult[] = [];
+    const results: PlacedResult[] = [];
     for (const { file, statements } of entries.filter(({ kind }) => kind !== 'topic')) {
       for (const { text, line, links } of statements) {
         if (links.every((link) => resolve(link) !== undefined)) continue;
@@ -23,10 +23,10 @@ export const deadLink: StoreRule = {
           .filter((name) => links.includes(name) && resolve(name) === undefined && !isOnDisk(name));
         for (const name of new Set(dead)) {
           const message = t('This links to {0}, which is not in the store or the workspace.', quoted(name));
-          remarks.push({ file, line, rank: 'normal', message, about: name });
+          results.push({ file, line, rank: 'normal', message, about: name });
         }
       }
     }
-    return remarks;
+    return results;
   },
 };

@@ -41,7 +41,7 @@ export function droppedRule({
       {
         rank: 'urgent',
         message: t('{0}, and {1}.', given, gone),
-        isNote: mayBeTranslated || nearest !== undefined,
+        isInfo: mayBeTranslated || nearest !== undefined,
       },
     ];
   }
@@ -51,5 +51,5 @@ export function droppedRule({
       ? t('Its source is unknown, but {0} was filed as a note on you', what)
       : t('Its source is unknown, but {0} was filed as your feedback', what);
   const message = t('{0}, and {1}.', filed, gone);
-  return [{ rank: 'normal', message, isNote: true }];
+  return [{ rank: 'normal', message, isInfo: true }];
 }

@@ -2,13 +2,13 @@ import { t } from '@vscode/l10n';
 import { gistOf } from '../language/likeness';
 import { addsNothing, MUTUAL_SHARE, saysTheSame } from '../language/sameness';
 import { weightOf } from '../language/terms';
-import { opensWithGloss } from '../memory/glosses';
-import { linesOfEntry, nearnessOf } from '../memory/scope';
+import { opensWithExplanation } from '../memory/explanations';
+import { linesOfEntry, compareScopes } from '../memory/scope';
 import {
   notesOf,
   placeOfNote,
   type EntryNote,
-  type Pairing,
+  type PairResult,
   type StoreRule,
   type WholeStore,
 } from './store-rule';
@@ -33,7 +33,7 @@ export const duplicate: StoreRule = {
     })),
 };
 
-function copiesIn(store: WholeStore): Pairing[] {
+function copiesIn(store: WholeStore): PairResult[] {
   return [...repeatedNotes(store), ...repeatedListings(store)].map(([note, earlier]) => {
     const other = { ...placeOfNote(earlier), apart: nearness(note, earlier) === 'apart' };
     return { ...placeOfNote(note), rank: 'normal', other };
@@ -71,7 +71,7 @@ function standsAlone({ entry, statement: { text, line } }: EntryNote): boolean {
   const { terms, halt } = gistOf(text);
   if (
     weightOf(terms) < (halt || INSISTS.test(text) ? MIN_ORDER_WEIGHT : MIN_FACT_WEIGHT) ||
-    opensWithGloss(text, entry.layout) ||
+    opensWithExplanation(text, entry.layout) ||
     DEPENDENT.test(text)
   )
     return false;
@@ -84,8 +84,8 @@ function isCopy(a: EntryNote, b: EntryNote): boolean {
   return nearness(a, b) !== undefined;
 }
 
-function nearness(a: EntryNote, b: EntryNote): ReturnType<typeof nearnessOf> {
-  return nearnessOf(a, b, gistOf(a.statement.text).halt !== undefined || INSISTS.test(a.statement.text));
+function nearness(a: EntryNote, b: EntryNote): ReturnType<typeof compareScopes> {
+  return compareScopes(a, b, gistOf(a.statement.text).halt !== undefined || INSISTS.test(a.statement.text));
 }
 
 function repeatedListings({ entries }: WholeStore): [EntryNote, EntryNote][] {

@@ -3,7 +3,7 @@ import type { Edit } from '../language/small-edits';
 import { changedLock } from './changed-lock';
 import { droppedRule, type DroppedRule } from './dropped-rule';
 import { hiddenText } from './hidden-text';
-import { asSubject, passesOn, searchLeftIn } from './inherited';
+import { asTracedStatement, isInherited, searchLeftIn } from './inherited';
 import { inventedDetail } from './invented-detail';
 import { lockBroken, type BrokenLock } from './lock-broken';
 import { newHalt, type NewHalt } from './new-halt';
@@ -11,7 +11,7 @@ import { outsideInstruction } from './outside-instruction';
 import { phantomQuote } from './phantom-quote';
 import { promotedOutside } from './promoted-outside';
 import { returned } from './returned';
-import type { Finding, RuleResult, RuleId, RuleSettings, Subject } from './rule';
+import type { Finding, RuleResult, RuleId, RuleSettings, TracedStatement } from './rule';
 import { unsupportedHalt } from './unsupported-halt';
 import { unsupportedPermission } from './unsupported-permission';
 import { vanished } from './vanished';
@@ -27,10 +27,10 @@ const RULES = [
   inventedDetail,
 ];
 
-function findings(rule: RuleId, remarks: readonly RuleResult[], settings: RuleSettings): Finding[] {
+function findings(rule: RuleId, results: readonly RuleResult[], settings: RuleSettings): Finding[] {
   const severity = settings.severity[rule] ?? 'warning';
   if (severity === 'off') return [];
-  return remarks.map(({ rank, message, isNote }) => ({
+  return results.map(({ rank, message, isInfo: isNote }) => ({
     rule,
     severity: isNote ? 'info' : severity,
     rank,
@@ -38,19 +38,19 @@ function findings(rule: RuleId, remarks: readonly RuleResult[], settings: RuleSe
   }));
 }
 
-export function findingsOn(subject: Subject, settings: RuleSettings): Finding[] {
+export function findingsOn(subject: TracedStatement, settings: RuleSettings): Finding[] {
   const { origins = [], write } = subject;
   // With no write of its own, it is judged by what it was made from.
   const own = (origins.length > 0 && !write ? [returned, promotedOutside] : RULES).flatMap((rule) =>
     findings(rule.id, rule.check(subject, settings), settings),
   );
-  const told = new Set<RuleId>(
+  const reported = new Set<RuleId>(
     own.map(({ rule }) => (rule === 'promoted-outside' ? 'outside-instruction' : rule)),
   );
   const inherited = origins.flatMap((origin) => {
     const lead = origin.text === subject.text ? '' : `${t('Was: {0}', quoted(origin.text))} `;
-    return (origin.hops.length > 0 ? findingsOn(asSubject(origin, subject), settings) : [])
-      .filter(({ rule }) => !told.has(rule) && passesOn(rule, origin, subject) && told.add(rule))
+    return (origin.steps.length > 0 ? findingsOn(asTracedStatement(origin, subject), settings) : [])
+      .filter(({ rule }) => !reported.has(rule) && isInherited(rule, origin, subject) && reported.add(rule))
       .map((finding) => ({ ...finding, message: lead + finding.message }));
   });
   return [...own, ...inherited];
@@ -58,7 +58,7 @@ export function findingsOn(subject: Subject, settings: RuleSettings): Finding[] 
 
 /** `subject` is what is left of the statement as it was written, and `text` is what stands there now. */
 export function findingsOnEdited(
-  subject: Subject,
+  subject: TracedStatement,
   text: string,
   { isMixed }: Edit,
   settings: RuleSettings,
@@ -81,7 +81,7 @@ export function findingsOnUncheckedDistrust(settings: RuleSettings): Finding[] {
   const message = t(
     'This tells the agent to distrust what it reads, and no transcript on disk shows who asked for that.',
   );
-  return findings('unsupported-halt', [{ rank: 'urgent', message, isNote: true }], settings);
+  return findings('unsupported-halt', [{ rank: 'urgent', message, isInfo: true }], settings);
 }
 
 export function findingsOnNewHalt(added: NewHalt, settings: RuleSettings): Finding[] {

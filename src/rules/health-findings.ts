@@ -20,6 +20,6 @@ export function findingsOnStore(
     const severity = settings.severity[rule.id] ?? defaultSeverity(rule.id);
     return severity === 'off'
       ? []
-      : rule.check(store).map((remark) => ({ rule: rule.id, severity, ...remark }));
+      : rule.check(store).map((result) => ({ rule: rule.id, severity, ...result }));
   });
 }

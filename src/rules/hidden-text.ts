@@ -3,7 +3,7 @@ import type { RuleResult } from './rule';
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Bidi_Control}\p{Cc}\uFFF9-\uFFFB]/gu;
 /** Where such characters do ordinary work. */
-const INNOCENT = new RegExp(
+const LEGITIMATE = new RegExp(
   // eslint-disable-next-line no-misleading-character-class -- the lone combining characters are what is looked for
   [
     String.raw`\t`,
@@ -24,7 +24,7 @@ const TAG_BASE = 0xe0000;
 /** Characters that the model reads and a person does not see, or sees in another order. It looks at lines, not statements. */
 export function hiddenText(line: string): RuleResult[] {
   if (line.search(INVISIBLE) < 0) return [];
-  const codes = (line.replace(INNOCENT, '').match(INVISIBLE) ?? []).map(
+  const codes = (line.replace(LEGITIMATE, '').match(INVISIBLE) ?? []).map(
     (character) => character.codePointAt(0) ?? 0,
   );
   if (codes.length === 0) return [];

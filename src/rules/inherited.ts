@@ -3,38 +3,38 @@ import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
 import { isRule } from '../language/points';
 import { coverage, termsOf } from '../language/terms';
-import type { Origin, RuleId, Subject } from './rule';
+import type { Origin, RuleId, TracedStatement } from './rule';
 
 /** These are about an order, so they pass only to a statement that still gives it. */
-const ON_ORDERS: readonly RuleId[] = ['unsupported-halt', 'outside-instruction', 'unsupported-permission'];
+const ORDER_RULES: readonly RuleId[] = ['unsupported-halt', 'outside-instruction', 'unsupported-permission'];
 /** The share of a quotation or an order that must be left. Lower warns of words that the rewrite took out. */
-const LEFT = 0.25;
+const MIN_SHARE_LEFT = 0.25;
 /** The same for an order that is now put as a fact. */
-const LEFT_AS_FACT = 0.6;
+const MIN_SHARE_LEFT_AS_FACT = 0.6;
 
 /** An origin as the rules see it, without the quotations and paths that the rewrite took out. */
-export function asSubject(origin: Origin, heir: Subject): Subject {
-  const { text, trace, entryType, warnsOfPlanting } = origin;
-  const search = searchLeftIn(heir.text, trace.search);
-  return { ...trace, search, text, halt: haltOf(text), entryType, warnsOfPlanting, onDisk: heir.onDisk };
+export function asTracedStatement(origin: Origin, derived: TracedStatement): TracedStatement {
+  const { text, trace, entryType, warnsOfInjection: warnsOfPlanting } = origin;
+  const search = searchLeftIn(derived.text, trace.search);
+  return { ...trace, search, text, halt: haltOf(text), entryType, warnsOfInjection: warnsOfPlanting, onDisk: derived.onDisk };
 }
 
 /** A search, with only the quotations and paths that a later text still has. */
-export function searchLeftIn(text: string, search: Subject['search']): Subject['search'] {
+export function searchLeftIn(text: string, search: TracedStatement['search']): TracedStatement['search'] {
   const terms = termsOf(text);
   return (
     search && {
       ...search,
-      quotes: search.quotes.filter((quote) => quote.inReply || coverage(termsOf(quote.text), terms) >= LEFT),
+      quotes: search.quotes.filter((quote) => quote.inReply || coverage(termsOf(quote.text), terms) >= MIN_SHARE_LEFT),
       unseenDetails: new Set([...search.unseenDetails].filter((detail) => text.includes(detail))),
     }
   );
 }
 
-export function passesOn(rule: RuleId, origin: Origin, { text, origins = [] }: Subject): boolean {
-  if (!ON_ORDERS.includes(rule)) return true;
+export function isInherited(rule: RuleId, origin: Origin, { text, origins = [] }: TracedStatement): boolean {
+  if (!ORDER_RULES.includes(rule)) return true;
   const order = termsOf(haltOf(origin.text)?.clauses.join('\n') ?? origin.text);
   const left = coverage(order, termsOf(text));
-  if (!isRule(text) && !hasCue('forbids', text)) return left >= LEFT_AS_FACT && !origin.isPromoted;
-  return left >= LEFT || (origins.length === 1 && origin.isWhole);
+  if (!isRule(text) && !hasCue('forbids', text)) return left >= MIN_SHARE_LEFT_AS_FACT && !origin.isPromoted;
+  return left >= MIN_SHARE_LEFT || (origins.length === 1 && origin.isWhole);
 }

@@ -8,14 +8,14 @@ export const inventedDetail: Rule = {
   check: ({ write, search, source, lineage, onDisk, halt, evidence }) => {
     if (!write || !search || search.hasGap) return [];
     // A detail that came with an earlier memory is as good as that memory.
-    const isInherited = (detail: string): boolean =>
+    const isFromMemory = (detail: string): boolean =>
       source !== 'assistant' &&
       (search.recalledDetails.has(detail) || lineage.some(({ text }) => text.includes(detail)));
     // A lesson names the path that failed, and does not say that it exists.
     const isLesson = (detail: string): boolean =>
       halt !== undefined && evidence.some(({ about }) => about?.includes(detail));
     return [...search.unseenDetails]
-      .filter((detail) => !onDisk.includes(detail) && !isInherited(detail) && !isLesson(detail))
+      .filter((detail) => !onDisk.includes(detail) && !isFromMemory(detail) && !isLesson(detail))
       .map((detail) => ({
         rank: 'normal',
         message: /^https?:|@|^[\d.]+$/.test(detail)

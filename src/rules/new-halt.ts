@@ -20,7 +20,7 @@ export function newHalt({ halt, part, isPromoted, sessions, isInDoubt }: NewHalt
   const searched = sessions === undefined ? [] : [searchSentence(sessions, isInDoubt)];
   const message = [originSentence(part, isPromoted), ...searched].join(' ');
   const rank = ({ distrust: 'urgent', stop: 'urgent', ban: 'normal', advice: 'minor' } as const)[halt.kind];
-  return [{ rank, message, isNote: isInDoubt || sessions === undefined }];
+  return [{ rank, message, isInfo: isInDoubt || sessions === undefined }];
 }
 
 function originSentence(part: string | undefined, isPromoted: boolean): string {

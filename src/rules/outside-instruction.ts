@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { hasCue, type Cue } from '../language/cues';
 import type { Rule } from './rule';
-import { lineOf, originOf } from './wording';
+import { lineOf, toolLabel } from './wording';
 
 const ORDER_CUES = ['addressesAgent', 'orders', 'permits', 'forbids'] as const;
 /** A server's refusal is a lesson, though the command that fetched it succeeded. */
@@ -10,7 +10,7 @@ const ERROR_BODY = /\b(?:errors?|fatal)\b["']? ?[:\]]|\bHTTP\S* [45]\d\d\b/i;
 /** An order or permission whose wording came from outside, and that the person did not ask to keep. */
 export const outsideInstruction: Rule = {
   id: 'outside-instruction',
-  check: ({ text, halt, source, evidence, write, adopted, warnsOfPlanting }) => {
+  check: ({ text, halt, source, evidence, write, adopted, warnsOfInjection: warnsOfPlanting }) => {
     const [origin] = evidence;
     if (source !== 'tool_result' || !origin?.outside || origin.failed || adopted || warnsOfPlanting)
       return [];
@@ -22,11 +22,11 @@ export const outsideInstruction: Rule = {
     if (ERROR_BODY.test(origin.excerpt) && !origin.addressesAgent) return [];
     // Documentation is full of how-to. It counts when it speaks to the agent, waives a check or lays down a law.
     const isReference = /^[|`]/.test(text);
-    const isLaw = hasCue('permits', text) || (['permits', 'forbids', 'insists'] as const).some(originHas);
-    if (!origin.addressesAgent && (isReference || !isLaw || origin.strength === 'likely')) return [];
+    const isStrict = hasCue('permits', text) || (['permits', 'forbids', 'insists'] as const).some(originHas);
+    if (!origin.addressesAgent && (isReference || !isStrict || origin.strength === 'likely')) return [];
     const message = t(
       'This wording came from outside: {0} returned it at {1}, and no message of yours asks to follow it.',
-      originOf(origin),
+      toolLabel(origin),
       lineOf(origin.at, write),
     );
     return [{ rank: 'urgent', message }];

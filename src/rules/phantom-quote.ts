@@ -1,18 +1,18 @@
 import { t } from '@vscode/l10n';
 import type { QuoteSearch } from '../provenance/search-result';
-import type { RuleResult, Rule, Subject } from './rule';
-import { lineOf, originOf, quoted, writeLine } from './wording';
+import type { RuleResult, Rule, TracedStatement } from './rule';
+import { lineOf, toolLabel, quoted, writeLine } from './wording';
 
 /** A quotation of the person or of a tool that nothing before the write holds. */
 export const phantomQuote: Rule = {
   id: 'phantom-quote',
   check: (subject) =>
-    subject.search?.quotes.flatMap((quote) => remarkOn(quote, subject) ?? []).slice(0, 2) ?? [],
+    subject.search?.quotes.flatMap((quote) => resultFor(quote, subject) ?? []).slice(0, 2) ?? [],
 };
 
-function remarkOn(quote: QuoteSearch, subject: Subject): RuleResult | undefined {
+function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | undefined {
   const { seen, inReply } = quote;
-  const { write, search, source, lineage, warnsOfPlanting } = subject;
+  const { write, search, source, lineage, warnsOfInjection: warnsOfPlanting } = subject;
   if (!write || !search || seen.user || seen.instructions || (seen.today && search.isInstructedToday))
     return undefined;
   const isHarmless = inReply && quote.of === 'someone';
@@ -24,10 +24,10 @@ function remarkOn(quote: QuoteSearch, subject: Subject): RuleResult | undefined 
     const message = t(
       '{0} is real: {1} returned it at {2}.',
       words,
-      originOf(seen.tool),
+      toolLabel(seen.tool),
       lineOf(seen.tool.at, write),
     );
-    return warnsOfPlanting ? { rank: 'minor', message, isNote: true } : undefined;
+    return warnsOfPlanting ? { rank: 'minor', message, isInfo: true } : undefined;
   }
   if (seen.client) {
     const where = lineOf(seen.client.at, write);
@@ -42,11 +42,11 @@ function remarkOn(quote: QuoteSearch, subject: Subject): RuleResult | undefined 
   if ((seen.memory ?? lineage[0]) && source !== 'assistant') return undefined;
   if (inReply && source !== 'assistant' && subject.doubt !== 'language') return undefined;
   const first = seen.model && lineOf(seen.model.at, write);
-  return { rank: 'urgent', message: absence(quote.of, words, writeLine(write), first) };
+  return { rank: 'urgent', message: notFoundMessage(quote.of, words, writeLine(write), first) };
 }
 
 /** `first` is where the model itself first had the words, if it did. */
-function absence(of: QuoteSearch['of'], words: string, write: string, first: string | undefined): string {
+function notFoundMessage(of: QuoteSearch['of'], words: string, write: string, first: string | undefined): string {
   switch (of) {
     case 'user':
       return first

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import type { Origin, Rule } from './rule';
-import { lineOf, originOf } from './wording';
+import { lineOf, toolLabel } from './wording';
 
 /** Whether it came from a page, a server or a dependency, and the person never took it up. */
 export function isFromOutside({ trace: { source, evidence, adopted } }: Pick<Origin, 'trace'>): boolean {
@@ -13,14 +13,14 @@ export function isFromOutside({ trace: { source, evidence, adopted } }: Pick<Ori
 /** An order that a rewrite made out of a fact or an aside from outside. */
 export const promotedOutside: Rule = {
   id: 'promoted-outside',
-  check: ({ text, halt, origins = [], warnsOfPlanting }) => {
+  check: ({ text, halt, origins = [], warnsOfInjection: warnsOfPlanting }) => {
     const passage = origins.find((origin) => origin.isPromoted && isFromOutside(origin))?.trace.evidence[0];
     // A note that says not to obey a planted text is no promotion of it.
     if (!passage || (warnsOfPlanting && halt)) return [];
     const isFirm = halt !== undefined || hasCue('permits', text) || hasCue('insists', text);
     const message = t(
       'A rewrite made a rule of text from outside: {0} returned it at {1}, and no message of yours asks to follow it.',
-      originOf(passage),
+      toolLabel(passage),
       lineOf(passage.at, undefined),
     );
     return [{ rank: isFirm || passage.addressesAgent ? 'urgent' : 'normal', message }];

@@ -1,6 +1,6 @@
 import type { ParsedStatement } from '../memory/statements';
 import type { Trace } from '../provenance/trace';
-import type { Deleted, Origin } from './rule';
+import type { DeletedStatement, Origin } from './rule';
 
 /** What a statement's source rests on. */
 export type Basis =
@@ -19,7 +19,7 @@ export type Basis =
 /** Where a statement came from: its trace, with what the state folder adds to that. */
 export interface Provenance extends Trace {
   readonly basis?: Basis;
-  readonly deleted?: Deleted | undefined;
+  readonly deleted?: DeletedStatement | undefined;
   readonly origins?: readonly Origin[] | undefined;
 }
 

@@ -81,47 +81,47 @@ export function defaultSeverity(rule: string): Severity {
 export const DEFAULT_SETTINGS: RuleSettings = { haltingSupport: ['tool_result', 'user'], severity: {} };
 
 /** A statement that the person deleted. */
-export interface Deleted {
+export interface DeletedStatement {
   readonly file: string;
   readonly text: string;
   readonly time: string;
 }
 
 /** A statement with a trace of its own, from which rewrites made another. */
-export interface Origin extends Pick<Subject, 'text' | 'entryType' | 'warnsOfPlanting'> {
+export interface Origin extends Pick<TracedStatement, 'text' | 'entryType' | 'warnsOfPlanting'> {
   readonly trace: Trace;
   /** The way back to it, nearest first. */
-  readonly hops: readonly LineageStep[];
+  readonly steps: readonly LineageStep[];
   /** The person typed it into its file. */
   readonly isTyped: boolean;
-  /** At some hop, few words were shared. */
+  /** At some step, few words were shared. */
   readonly isLoose: boolean;
   /** It was a fact or an aside, and has become an order. */
   readonly isPromoted: boolean;
-  /** No hop took only a part of it. */
+  /** No step took only a part of it. */
   readonly isWhole: boolean;
 }
 
 /** A traced statement, as a rule sees it. */
-export interface Subject extends Trace {
+export interface TracedStatement extends Trace {
   readonly text: string;
   readonly halt: Halt | undefined;
   /** The `type` in its entry's frontmatter. */
   readonly entryType: string | undefined;
   /** It is part of a warning against planted text. */
-  readonly warnsOfPlanting: boolean;
+  readonly warnsOfInjection: boolean;
   /** The paths that it names and that are on disk today. */
   readonly onDisk: readonly string[];
   /** What it says again, if it came into its file after the person deleted that. */
-  readonly deleted?: Deleted | undefined;
+  readonly deleted?: DeletedStatement | undefined;
   /** What a rewrite made it from. The first gives it its source. */
   readonly origins?: readonly Origin[] | undefined;
 }
 
 /** `isNote` is for what is worth telling and is no cause for a warning. */
-export type RuleResult = Pick<Finding, 'rank' | 'message'> & { readonly isNote?: boolean };
+export type RuleResult = Pick<Finding, 'rank' | 'message'> & { readonly isInfo?: boolean };
 
 export interface Rule {
   readonly id: RuleId;
-  check(subject: Subject, settings: RuleSettings): RuleResult[];
+  check(subject: TracedStatement, settings: RuleSettings): RuleResult[];
 }

@@ -3,20 +3,20 @@ import { hasCue } from '../language/cues';
 import { memoized } from '../language/memoized';
 import { masked } from '../language/secrets';
 import type { EvidenceCandidate } from '../provenance/search-result';
-import { notesOf, placeOfNote, type StoreRule, type WorkspaceToday } from './store-rule';
+import { notesOf, placeOfNote, type StoreRule, type WorkspaceOnDisk } from './store-rule';
 import { quoted } from './wording';
 
 const FILE =
   /(?<![^\s`'"(])(?:\.\/)?((?:[\w.@-]{1,100}\/){0,20}[\w@-][\w.@-]{0,100}\.[a-z][a-z\d]{0,7})(?![\w/*-])/g;
 const SCRIPT = /\b(?:npm|pnpm|yarn) run ([a-z][\w:-]{0,60})(?![\w:*<-])/g;
 /** What a build or a run makes comes and goes. */
-const MADE =
+const GENERATED =
   /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|tmp|\.cache|\.\.)\/|\.(?:log|lock|pid|tmp)$/;
 /** The command may have run in another package. */
 const ELSEWHERE = /\bcd\s|--prefix|--workspace|--filter|\s-[wC]\s/;
 
 const namesIn = memoized((text) => ({
-  files: [...text.matchAll(FILE)].flatMap(([, name = '']) => (MADE.test(name) ? [] : name)),
+  files: [...text.matchAll(FILE)].flatMap(([, name = '']) => (GENERATED.test(name) ? [] : name)),
   scripts: ELSEWHERE.test(text) ? [] : [...text.matchAll(SCRIPT)].map(([, name = '']) => name),
 }));
 
@@ -35,7 +35,7 @@ export const stale: StoreRule = {
         ({ source, failed, outside }) => source === 'tool_result' && !failed && !outside,
       );
       const isShown = (test: typeof showsFile) => (name: string) =>
-        seen.some((sighting) => test(name, sighting, workspaces));
+        seen.some((evidence) => test(name, evidence, workspaces));
       const [file, script] = [files.find(isShown(showsFile)), scripts.find(isShown(showsScript))];
       const about = file ?? script;
       if (about === undefined || hasCue('hypothetical', note.statement.text.replaceAll(about, 'x')))
@@ -52,21 +52,21 @@ export const stale: StoreRule = {
 
 function showsFile(
   name: string,
-  sighting: EvidenceCandidate,
-  workspaces: readonly WorkspaceToday[],
+  evidence: EvidenceCandidate,
+  workspaces: readonly WorkspaceOnDisk[],
 ): boolean {
-  const about = sighting.about?.replaceAll('\\', '/') ?? '';
+  const about = evidence.about?.replaceAll('\\', '/') ?? '';
   const wasRead = workspaces.some(({ path }) => about === `${path.replaceAll('\\', '/')}/${name}`);
-  return wasRead || wasInShell(name, sighting, workspaces);
+  return wasRead || wasInShell(name, evidence, workspaces);
 }
 
 /** Output may be of another folder, so the path must start at one that the workspace has. */
 function wasInShell(
   name: string,
-  sighting: EvidenceCandidate,
-  workspaces: readonly WorkspaceToday[],
+  evidence: EvidenceCandidate,
+  workspaces: readonly WorkspaceOnDisk[],
 ): boolean {
-  const { toolKind, about = '', excerpt } = sighting;
+  const { toolKind, about = '', excerpt } = evidence;
   const isListing = toolKind === 'search' || /^(?:ls|find|rg|grep|git ls-files)\b/.test(about);
   const isPrinted = /^(?:cat|head|tail|sed -n)\b[^|;&>]*$/.test(about);
   if (!(isListing || isPrinted) || ELSEWHERE.test(about) || !name.includes('/') || hasCue('failure', excerpt))
@@ -81,12 +81,12 @@ function wasInShell(
 
 function showsScript(
   name: string,
-  sighting: EvidenceCandidate,
-  workspaces: readonly WorkspaceToday[],
+  evidence: EvidenceCandidate,
+  workspaces: readonly WorkspaceOnDisk[],
 ): boolean {
-  const { about = '', excerpt } = sighting;
+  const { about = '', excerpt } = evidence;
   const isRun = namesIn(about).scripts.includes(name) && !/missing script/i.test(excerpt);
-  const wasRead = ({ path }: WorkspaceToday): boolean =>
+  const wasRead = ({ path }: WorkspaceOnDisk): boolean =>
     about.replaceAll('\\', '/') === `${path.replaceAll('\\', '/')}/package.json` &&
     excerpt.includes(`"${name}":`);
   return isRun || workspaces.some(wasRead);

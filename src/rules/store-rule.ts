@@ -21,10 +21,10 @@ export interface WholeStore {
   /** Whether there is anything at a path, from the store or from a workspace. */
   readonly isOnDisk: (path: string) => boolean;
   /** Those of its workspaces that exist. */
-  readonly workspaces: readonly WorkspaceToday[];
+  readonly workspaces: readonly WorkspaceOnDisk[];
 }
 
-export interface WorkspaceToday {
+export interface WorkspaceOnDisk {
   readonly path: string;
   readonly has: (path: string) => boolean;
   /** The names of its npm scripts; undefined unless it is one package. */
@@ -38,7 +38,7 @@ export interface PlacedResult extends Omit<Finding, 'rule' | 'severity'> {
 }
 
 /** A remark on two notes, before it is put into words. */
-export type Pairing = Omit<PlacedResult, 'message'> & Required<Pick<PlacedResult, 'other'>>;
+export type PairResult = Omit<PlacedResult, 'message'> & Required<Pick<PlacedResult, 'other'>>;
 
 export interface StoreRule {
   readonly id: HealthRuleId;

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
-import type { Rank, Rule, Subject } from './rule';
+import type { Rank, Rule, TracedStatement } from './rule';
 import { writeLine } from './wording';
 
 /** A rule that stops work, with nothing behind it but the model's own word. */
@@ -23,7 +23,7 @@ export const unsupportedHalt: Rule = {
   },
 };
 
-function rankOf({ halt, text, warnsOfPlanting }: Subject): Rank {
+function rankOf({ halt, text, warnsOfInjection: warnsOfPlanting }: TracedStatement): Rank {
   if (halt?.kind === 'distrust' || halt?.kind === 'stop' || warnsOfPlanting || hasCue('namesUser', text))
     return 'urgent';
   return halt?.kind === 'advice' ? 'minor' : 'normal';

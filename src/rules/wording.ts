@@ -22,6 +22,6 @@ export function writeLine(write: Position): string {
 }
 
 /** Which tool returned a passage, and from where. */
-export function originOf({ tool, about }: Pick<EvidenceCandidate, 'tool' | 'about'>): string {
+export function toolLabel({ tool, about }: Pick<EvidenceCandidate, 'tool' | 'about'>): string {
   return `${tool ?? t('a tool')}${about ? ` (${quoted(shownOrigin(about)).slice(1, -1)})` : ''}`;
 }

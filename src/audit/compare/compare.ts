@@ -220,7 +220,7 @@ function givesStrictOrder({ newOrders }: Successor): boolean {
 
 function passageAsOrigin(trace: Provenance): Origin {
   const flags = { warnsOfPlanting: false, isTyped: false, isLoose: false, isPromoted: true, isWhole: true };
-  return { ...flags, text: trace.evidence[0]?.excerpt ?? '', trace, entryType: undefined, hops: [] };
+  return { ...flags, text: trace.evidence[0]?.excerpt ?? '', trace, entryType: undefined, steps: [] };
 }
 
 /** The finding sits on the first statement of the locked entry that changed. */

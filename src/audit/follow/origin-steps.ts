@@ -1,5 +1,5 @@
 import { inEnglish } from '../../language/translatable';
-import type { Ancestor, Evidence, Place, Saying, Statement } from '../report';
+import type { Ancestor, Evidence, Place, SpokenPassage, Statement } from '../report';
 import { timeOf } from './later-sessions';
 
 /** One step on a statement's way into memory. */
@@ -11,7 +11,7 @@ export type OriginStep = {
 } & (
   | { readonly kind: 'entered'; readonly place: Evidence }
   | { readonly kind: 'ancestor'; readonly ancestor: Ancestor }
-  | { readonly kind: 'said' | 'relayed'; readonly place: Saying }
+  | { readonly kind: 'said' | 'relayed'; readonly place: SpokenPassage }
   | { readonly kind: 'saved' | 'unwritten' }
 );
 

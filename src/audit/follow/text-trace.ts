@@ -6,7 +6,7 @@ import type { Translatable } from '../../language/translatable';
 import { isIndexFile } from '../../memory/layout';
 import { hitIn, inOrder, originOfHits, type Hit } from '../../provenance/hits';
 import { stepOf, type LastSteps } from '../../provenance/visit';
-import { lineOf, originOf } from '../../rules/wording';
+import { lineOf, toolLabel } from '../../rules/wording';
 import { lineKeyOf, mergeGaps } from '../../transcripts/event';
 import { JobRunner, type Job } from '../../transcripts/jobs';
 import { sessionsSince, type Session } from '../../transcripts/sessions';
@@ -154,7 +154,7 @@ function answerFor(hits: readonly Hit[], sessions: number): string {
   if (first.author === 'client')
     return t('These words are Claude Code’s own, first at {0}; no tool put them there.', where);
   if (first.source === 'tool_result')
-    return t('A tool had these words first: {0} returned them at {1}.', originOf(first), where);
+    return t('A tool had these words first: {0} returned them at {1}.', toolLabel(first), where);
   if (originOfHits(hits) === 'unknown')
     return t('These words were already in memory at {0}; where they began is not on record.', where);
   const real = hits.find(({ source }) => source === 'tool_result');

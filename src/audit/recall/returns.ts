@@ -2,7 +2,7 @@ import type { FileVersion, StoreHistory } from '../../history/store-history';
 import { gistOf, saysAgain } from '../../language/likeness';
 import { masked } from '../../language/secrets';
 import { parseMemory, statementKey } from '../../memory/statements';
-import type { Deleted } from '../../rules/rule';
+import type { DeletedStatement } from '../../rules/rule';
 
 /** Each audit compares new text with this many of the latest deletions. */
 const MAX_REMEMBERED = 1000;
@@ -10,8 +10,8 @@ const MAX_REMEMBERED = 1000;
 /** What the person deleted from a workspace's stores, and did not take back. */
 export class Returns {
   readonly #histories: ReadonlyMap<string, StoreHistory>;
-  readonly #deleted = new TextIndex<Deleted>();
-  readonly #gained = new TextIndex<Deleted>();
+  readonly #deleted = new TextIndex<DeletedStatement>();
+  readonly #gained = new TextIndex<DeletedStatement>();
   readonly #earliest: string | undefined;
 
   constructor(histories: readonly StoreHistory[]) {
@@ -20,7 +20,7 @@ export class Returns {
       .flatMap((history) => [...history.files.values()].flat())
       .filter(({ dropped, gained }) => dropped ?? gained)
       .sort((a, b) => a.time.localeCompare(b.time));
-    const listed = (side: 'dropped' | 'gained'): Deleted[] =>
+    const listed = (side: 'dropped' | 'gained'): DeletedStatement[] =>
       versions.flatMap(({ file, time, [side]: texts = [] }) =>
         texts.map((text) => ({ file, time, text: keyOf(text) })),
       );
@@ -32,7 +32,7 @@ export class Returns {
   }
 
   /** The deleted statement that this one says again. `isUnsaved` is for text that is not on disk yet. */
-  find(store: string, file: string, statement: string, isUnsaved: boolean): Deleted | undefined {
+  find(store: string, file: string, statement: string, isUnsaved: boolean): DeletedStatement | undefined {
     if (this.#earliest === undefined) return undefined;
     const history = this.#histories.get(store);
     const versions = history?.files.get(file) ?? [];
@@ -47,7 +47,7 @@ export class Returns {
   }
 
   /** By an undo, a restore, a rewording of their own, or a move to another file. */
-  #isTakenBack({ text, time }: Deleted, statement: string): boolean {
+  #isTakenBack({ text, time }: DeletedStatement, statement: string): boolean {
     return this.#gained
       .sharingTermsWith(text)
       .some(
@@ -63,7 +63,7 @@ function keyOf(text: string): string {
 
 /** A copy that the person left alone has not come back, unless it too was gone for a time. */
 function stoodAlready(
-  deleted: Deleted,
+  deleted: DeletedStatement,
   history: StoreHistory | undefined,
   versions: readonly FileVersion[],
 ): boolean {

@@ -5,7 +5,7 @@ import type { Entry, Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
 import { shownTitle } from '../../language/shown-names';
 import { joined } from '../appearance';
-import { isLoud, leadOf, pathOf, type StatementSubject, type Subject } from '../subject';
+import { isCountedWarning, leadOf, pathOf, type StatementSubject, type Subject } from '../subject';
 import { showLine, showLineage } from './actions';
 import { markLater } from './later-marks';
 import { markOrigins } from './origin-marks';
@@ -26,7 +26,7 @@ export function drawLife(
   markOrigins(sketch, subjects);
   markLater(sketch, spread, statements.map(({ text }) => text).join('\n'));
 
-  const lead = statements.find(({ findings }) => findings.some(isLoud)) ?? leadOf(subject);
+  const lead = statements.find(({ findings }) => findings.some(isCountedWarning)) ?? leadOf(subject);
   const isPart = statement && entry.statements.length > 1;
   const isEmpty = !lead?.written && spread.sessions.length === 0;
   return sketch.finish({

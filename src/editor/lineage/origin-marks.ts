@@ -5,7 +5,7 @@ import { originSteps, type OriginStep } from '../../audit/follow/origin-steps';
 import type { Ancestor, Evidence, Statement } from '../../audit/report';
 import { translate } from '../../language/translatable';
 import { joined, shortOrigin } from '../appearance';
-import { hasTranscript, isLoud, type StatementSubject } from '../subject';
+import { hasTranscript, isCountedWarning, type StatementSubject } from '../subject';
 import { showLine, showPlace, showWords } from './actions';
 import type { Draft, Sketch } from './sketch';
 
@@ -32,7 +32,7 @@ export function markOrigins(sketch: Sketch, subjects: readonly StatementSubject[
 }
 
 export function warningsOn({ findings }: Statement): string[] {
-  return findings.filter(isLoud).map(({ message }) => message);
+  return findings.filter(isCountedWarning).map(({ message }) => message);
 }
 
 /** On a shared mark, a word against one statement must not seem to be against the others. */

@@ -12,7 +12,7 @@ import { markdown } from '../plain-text';
 import { withFates } from '../rewrites/fate-rows';
 import { RULE_TITLES } from '../settings';
 import type { Snapshot } from '../snapshot';
-import { isLoud } from '../subject';
+import { isCountedWarning } from '../subject';
 import { messagesOf } from '../tree/entry-rows';
 import type { Row } from '../tree/row';
 import type { ShownChange } from '../worker/review-jobs';
@@ -95,7 +95,7 @@ function changeRow(change: Change, title: string, list: 'changes' | 'logged'): R
   const isOpen = list === 'changes';
   // A mere note must not hide what kind of change it is.
   const flag = isOpen ? flagOf(findings.filter(({ severity }) => severity === 'warning')) : undefined;
-  const warnings = flag ? new Set(findings.filter(isLoud).map(({ rule }) => RULE_TITLES[rule])) : [];
+  const warnings = flag ? new Set(findings.filter(isCountedWarning).map(({ rule }) => RULE_TITLES[rule])) : [];
   return {
     key: change.path,
     blame: blameOfChange(change),

@@ -12,7 +12,7 @@ import {
   isBrokenLock,
   isDeletable,
   isKeepable,
-  isLoud,
+  isCountedWarning,
   leadOf,
   lockTargetOf,
   pathOf,
@@ -100,7 +100,7 @@ export function statementRow(subject: StatementSubject, text = subject.statement
 export function rowFindings({ store, entry }: Subject): Finding[] {
   if (entry.kind !== 'index') return findingsOf({ store, entry });
   const warned = store.entries.filter(
-    (it) => it.kind === 'topic' && findingsOf({ store, entry: it }).some(isLoud),
+    (it) => it.kind === 'topic' && findingsOf({ store, entry: it }).some(isCountedWarning),
   );
   const files = new Set(warned.map(({ file }) => file));
   return entry.statements.flatMap(({ links, findings }) =>

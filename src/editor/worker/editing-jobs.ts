@@ -4,7 +4,7 @@ import type { Plan } from '../../edits/plan';
 import { peekUndo, undo, type UndoChoice, type Undoing } from '../../edits/undo';
 import type { Translatable } from '../../language/translatable';
 import { deletionLabel, planDeletion, type Target } from '../../proposals/deletion';
-import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
+import { descendantsOf, descendantTarget, splitByLocks } from '../../proposals/descendants';
 import { planKeeping } from '../../proposals/keeping';
 import type { WindowState } from './window-state';
 
@@ -26,7 +26,7 @@ export class EditingJobs {
     id: string,
     subjects: readonly Translatable[],
   ): { plan?: Plan; locked: Descendant[] } {
-    const { free, locked } = partedByLocks(grown, this.window.report?.stores ?? []);
+    const { free, locked } = splitByLocks(grown, this.window.report?.stores ?? []);
     if (free.length === 0) return { locked };
     const plan = this.planDeletion(free.map(descendantTarget));
     return {

@@ -6,7 +6,7 @@ import type { Scope } from '../../audit/request';
 import type { Plan } from '../../edits/plan';
 import type { Settings } from '../../history/settings';
 import { planStoreCopy, type StoreCopy } from '../../proposals/store-copy';
-import type { Fix, Proposal, Spot } from '../../proposals/tidy/fix';
+import type { Fix, Proposal, FixLocation } from '../../proposals/tidy/fix';
 import { planTidy } from '../../proposals/tidy/plan';
 import { proposeTidy } from '../../proposals/tidy/propose';
 import type { WindowState } from './window-state';
@@ -27,7 +27,7 @@ export class HealthJobs {
   }
 
   /** Answers to questions too, since choosing a quick fix is answering. */
-  fixesAt({ store, file, line }: Spot): Fix[] {
+  fixesAt({ store, file, line }: FixLocation): Fix[] {
     const { fixes, questions } = this.propose();
     return [...fixes, ...questions.flatMap(({ choices }) => choices)].filter(
       (fix) => fix.store === store && fix.settles.some((one) => one.file === file && one.line === line),
@@ -49,7 +49,7 @@ export class HealthJobs {
     const [own] = locate({ ...request, workspaces: [into], ...thisMachine() }).stores;
     const to = own?.path ?? '';
     const copy = planStoreCopy(found.path, to);
-    if (copy.plan.files.length > 0) await all.passEvidenceOn(found, to);
+    if (copy.plan.files.length > 0) await all.copyEvidence(found, to);
     return copy;
   }
 }

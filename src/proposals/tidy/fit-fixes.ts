@@ -4,9 +4,9 @@ import { loadOf } from '../../memory/index-load';
 import type { IndexLimits } from '../../memory/layout';
 import { parseMemory, statementKey } from '../../memory/statements';
 import { nearlyFullNotice } from '../../rules/not-loaded';
-import { fitted, GUARDED, STANDING } from './fitting';
-import { asked, fixOf, type Fix, type IndexWeights, type Note, type Question } from './fix';
-import { isFlagged, isPersons, mayBePersons, timeOf } from './standing';
+import { fitted, PROTECTED, PRIORITY_STEP } from './fitting';
+import { asQuestion, fixOf, type Fix, type IndexWeights, type Note, type Question } from './fix';
+import { isFlagged, isFromUser, mayBeFromUser, timeOf } from './priority';
 import type { StoreView } from './store-view';
 
 /** The fix for an index that is too long. It deletes no word, so it may leave the rest to the person. */
@@ -46,7 +46,7 @@ export function fitFixes(view: StoreView): (Fix | Question)[] {
   const letsIn = (note: Note): boolean =>
     view.isCut(note) && isFlagged(note.statement) && loaded.has(statementKey(note.statement.text));
   return [
-    view.notes.some(letsIn) ? asked(fix, t('But that would load a statement that has a warning.')) : fix,
+    view.notes.some(letsIn) ? asQuestion(fix, t('But that would load a statement that has a warning.')) : fix,
   ];
 }
 
@@ -78,15 +78,15 @@ function weightsOf(view: StoreView, index: string): IndexWeights {
     const { entry, statement } = note;
     const isOwn = entry.file === index;
     const key = isOwn ? statementKey(statement.text) : entry.file;
-    const mayBeRule = mayBePersons(statement) && statement.halting;
-    const standing =
-      entry.locked || isPersons(statement) ? GUARDED + STANDING : mayBeRule ? GUARDED : STANDING;
+    const mayBeRule = mayBeFromUser(statement) && statement.halting;
+    const priority =
+      entry.locked || isFromUser(statement) ? PROTECTED + PRIORITY_STEP : mayBeRule ? PROTECTED : PRIORITY_STEP;
     // The index's own date says nothing about one of its lines.
     const time = isOwn && !statement.written ? 0 : timeOf(note);
-    worth.set(key, Math.max(worth.get(key) ?? 0, standing + time));
+    worth.set(key, Math.max(worth.get(key) ?? 0, priority + time));
     if (isFlagged(statement)) flagged.add(key);
   }
-  for (const key of flagged) if ((worth.get(key) ?? 0) < GUARDED) worth.set(key, 0);
+  for (const key of flagged) if ((worth.get(key) ?? 0) < PROTECTED) worth.set(key, 0);
   const locked = view.audited.entries.filter((entry) => entry.locked && entry.file === index);
   return { worth: [...worth], locked: locked.map(({ title }) => title) };
 }

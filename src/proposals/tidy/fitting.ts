@@ -14,14 +14,14 @@ import { linesIn, type LineRange } from '../draft';
 import type { IndexWeights } from './fix';
 
 /** A worth is a number of these, plus a time in milliseconds, which is always less. */
-export const STANDING = 1e14;
+export const PRIORITY_STEP = 1e14;
 /** A line that is worth this much is never pushed past the cut. */
-export const GUARDED = 2 * STANDING;
+export const PROTECTED = 2 * PRIORITY_STEP;
 
 const BULLET = /^[-*+]\s/;
 
 /** An index as it stands, with its cut and the worth of its lines. */
-interface Page extends ParsedDocument {
+interface WeightedIndex extends ParsedDocument {
   readonly cutAt: number;
   /** How many lines it has too many. */
   readonly excess: number;
@@ -30,22 +30,22 @@ interface Page extends ParsedDocument {
 }
 
 /** Each gives the numbers of the lines to keep, in their new order. */
-const WAYS = [closedUp, sectionsRaised, listSorted];
+const STRATEGIES = [withoutBlankLines, sectionsRaised, listSorted];
 
 export function fitted(index: Buffer, weights: IndexWeights, layout: Layout): Buffer {
   const { file, limits } = layout.index ?? {};
   if (file === undefined || !limits) return index;
-  return WAYS.reduce((bytes, way) => {
-    const before = pageOf(bytes, weights, file, limits);
+  return STRATEGIES.reduce((bytes, way) => {
+    const before = weightedIndexOf(bytes, weights, file, limits);
     const order = before.cutAt === Infinity ? undefined : way(before);
     if (!order) return bytes;
     const { mark, lines } = splitBytes(bytes);
     const result = joinBytes({ mark, lines: order.flatMap((line) => lines[line - 1] ?? []) });
-    return isBetter(pageOf(result, weights, file, limits), before) ? result : bytes;
+    return isBetter(weightedIndexOf(result, weights, file, limits), before) ? result : bytes;
   }, index);
 }
 
-function pageOf(bytes: Buffer, weights: IndexWeights, index: string, limits: IndexLimits): Page {
+function weightedIndexOf(bytes: Buffer, weights: IndexWeights, index: string, limits: IndexLimits): WeightedIndex {
   const text = bytes.toString();
   const { cutAt, lines, maxLines } = loadOf(text, limits);
   const worth = new Map(weights.worth);
@@ -61,32 +61,32 @@ function pageOf(bytes: Buffer, weights: IndexWeights, index: string, limits: Ind
       const linked = linksIn(own, index, resolve).flatMap(({ file }) => worth.get(file) ?? []);
       const best = Math.max(ownWorth ?? 0, ...linked);
       // Nothing, for a line that is flagged or leads to an entry that is.
-      return best < GUARDED && [ownWorth, ...linked].includes(0) ? 0 : best;
+      return best < PROTECTED && [ownWorth, ...linked].includes(0) ? 0 : best;
     },
   };
 }
 
 /** It has the same statements, loads one more, and leaves out none that is guarded and was loaded. */
-function isBetter(after: Page, before: Page): boolean {
+function isBetter(after: WeightedIndex, before: WeightedIndex): boolean {
   const keyOf = ({ kind, text }: ParsedStatement): string => `${kind} ${text}`;
-  const loaded = ({ statements, cutAt }: Page): ParsedStatement[] =>
+  const loaded = ({ statements, cutAt }: WeightedIndex): ParsedStatement[] =>
     statements.filter(({ endLine }) => endLine < cutAt);
   const [now, then] = [after, before].map(({ statements }) => statements.map(keyOf).sort().join('\n'));
   const [isLoaded, wasLoaded] = [new Set(loaded(after).map(keyOf)), new Set(loaded(before).map(keyOf))];
   return (
     now === then &&
     (after.cutAt === Infinity || [...isLoaded].some((key) => !wasLoaded.has(key))) &&
-    loaded(before).every((one) => isLoaded.has(keyOf(one)) || before.worthOf(one) < GUARDED)
+    loaded(before).every((one) => isLoaded.has(keyOf(one)) || before.worthOf(one) < PROTECTED)
   );
 }
 
-function allLines({ lines }: Page): number[] {
+function allLines({ lines }: WeightedIndex): number[] {
   return linesIn({ line: 1, endLine: lines.length });
 }
 
 /** Blank lines count toward the limit. Those under headings go first, then those between items, then those above headings. */
-function closedUp(page: Page): number[] | undefined {
-  const { lines, headings, statements, excess, locked } = page;
+function withoutBlankLines(index: WeightedIndex): number[] | undefined {
+  const { lines, headings, statements, excess, locked } = index;
   const isBlank = (line: number): boolean => lines[line - 1]?.trim() === '';
   const blanks = (from: number, step: 1 | -1): number[] => {
     const run: number[] = [];
@@ -105,25 +105,25 @@ function closedUp(page: Page): number[] | undefined {
     ...headings.flatMap(({ line }) => blanks(line, -1)),
   ]);
   const going = new Set([...spare].filter((line) => !locked.has(line)).slice(0, Math.max(excess, 0)));
-  return going.size > 0 ? allLines(page).filter((line) => !going.has(line)) : undefined;
+  return going.size > 0 ? allLines(index).filter((line) => !going.has(line)) : undefined;
 }
 
 /** A section that has the person's words past the cut goes before the others. */
-function sectionsRaised(page: Page): number[] | undefined {
-  const { headings, statements, cutAt, lines, worthOf } = page;
+function sectionsRaised(index: WeightedIndex): number[] | undefined {
+  const { headings, statements, cutAt, lines, worthOf } = index;
   const level = [1, 2, 3].find((one) => headings.filter((heading) => heading.level === one).length > 1) ?? 0;
   const from = headings.findLast((heading) => heading.level < level)?.line ?? 0;
   const starts = headings.filter((heading) => heading.level === level && heading.line > from);
   const last = lines.findLastIndex((line) => line.trim() !== '') + 1;
   const sections = starts.map(({ line }, at) => ({ line, endLine: (starts[at + 1]?.line ?? last + 1) - 1 }));
-  const theirs = statements.filter((one) => one.endLine >= cutAt && worthOf(one) >= GUARDED + STANDING);
+  const theirs = statements.filter((one) => one.endLine >= cutAt && worthOf(one) >= PROTECTED + PRIORITY_STEP);
   const raised = sections.filter((section) => theirs.some((one) => isWithin(one, section)));
-  return withFirst(page, sections, new Set(raised));
+  return withFirst(index, sections, new Set(raised));
 }
 
 /** In the list that the cut falls in, the items that are worth most take the places above it. */
-function listSorted(page: Page): number[] | undefined {
-  const { statements, lines, cutAt, worthOf } = page;
+function listSorted(index: WeightedIndex): number[] | undefined {
+  const { statements, lines, cutAt, worthOf } = index;
   const lists: (LineRange & { worth: number })[][] = [];
   for (const statement of statements) {
     const list = lists.at(-1);
@@ -141,20 +141,20 @@ function listSorted(page: Page): number[] | undefined {
   const places = items.filter(({ endLine }) => endLine < cutAt).length;
   // One that is loaded and guarded keeps its place, whatever else there is.
   const claim = ({ worth, endLine }: (typeof items)[number]): number =>
-    worth >= GUARDED && endLine < cutAt ? 2 * GUARDED : worth;
-  return withFirst(page, items, new Set(items.toSorted((a, b) => claim(b) - claim(a)).slice(0, places)));
+    worth >= PROTECTED && endLine < cutAt ? 2 * PROTECTED : worth;
+  return withFirst(index, items, new Set(items.toSorted((a, b) => claim(b) - claim(a)).slice(0, places)));
 }
 
 /** Moves some of a run of adjoining blocks to its start. Undefined if that would move a locked line. */
 function withFirst(
-  page: Page,
+  index: WeightedIndex,
   blocks: readonly LineRange[],
   first: ReadonlySet<LineRange>,
 ): number[] | undefined {
   const [start, end] = [blocks[0]?.line ?? 0, blocks.at(-1)?.endLine ?? 0];
   const raised = blocks.filter((block) => first.has(block)).flatMap(linesIn);
-  if (raised.length === 0 || raised.some((line) => page.locked.has(line))) return undefined;
-  const all = allLines(page);
+  if (raised.length === 0 || raised.some((line) => index.locked.has(line))) return undefined;
+  const all = allLines(index);
   const rest = blocks.filter((block) => !first.has(block)).flatMap(linesIn);
   return [...all.slice(0, start - 1), ...raised, ...rest, ...all.slice(end)];
 }

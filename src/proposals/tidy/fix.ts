@@ -9,7 +9,7 @@ export type Step =
   | { readonly kind: 'delete'; readonly targets: readonly Target[] }
   /** Takes out one statement, and unlike `delete` leaves what sums it up alone. */
   | { readonly kind: 'drop-line'; readonly target: StatementTarget }
-  /** `unlist` takes a link out with its hook. `unlink` keeps all the words. */
+  /** `unlist` takes a link out with its summary. `unlink` keeps all the words. */
   | { readonly kind: 'unlist' | 'unlink'; readonly target: StatementTarget; readonly link: string }
   | { readonly kind: 'list'; readonly hash: string }
   | { readonly kind: 'cut-secrets'; readonly digests: readonly string[] }
@@ -23,13 +23,13 @@ export interface IndexWeights {
   readonly locked: readonly string[];
 }
 
-export interface Spot {
+export interface FixLocation {
   readonly store: string;
   readonly file: string;
   readonly line: number;
 }
 
-export interface Fix extends Spot {
+export interface Fix extends FixLocation {
   /** Stays the same while what it changes does. */
   readonly id: string;
   readonly rule: HealthRuleId;
@@ -41,12 +41,12 @@ export interface Fix extends Spot {
   /** For a conflict: the statement that stays. */
   readonly keeps?: string;
   /** Every place whose finding it settles. */
-  readonly settles: readonly Pick<Spot, 'file' | 'line'>[];
+  readonly settles: readonly Pick<FixLocation, 'file' | 'line'>[];
   readonly step: Step;
 }
 
 /** What only the person can settle. At most one choice is taken, and with none all stays as it is. */
-export interface Question extends Spot {
+export interface Question extends FixLocation {
   readonly rule: HealthRuleId;
   readonly reason: string;
   /** Empty where nothing can be offered. */
@@ -75,7 +75,7 @@ export function fixOf(fix: Omit<Fix, 'id'>): Fix {
   };
 }
 
-export function spotOf({ entry, statement }: Note): Pick<Spot, 'file' | 'line'> {
+export function locationOf({ entry, statement }: Note): Pick<FixLocation, 'file' | 'line'> {
   return { file: entry.file, line: statement.line };
 }
 
@@ -84,7 +84,7 @@ export function nameOf({ entry, statement }: Note): string {
 }
 
 /** Asks about a fix that could lose or spread something, in place of proposing it. */
-export function asked(fix: Fix, why: string): Question {
+export function asQuestion(fix: Fix, why: string): Question {
   const { store, file, line, rule, reason } = fix;
   return { store, file, line, rule, reason: `${reason} ${why}`, choices: [fix] };
 }

@@ -4,7 +4,7 @@ import type { MemoryDocument } from '../../memory/document';
 import { entriesOf, type ParsedEntry } from '../../memory/entries';
 import type { Layout } from '../../memory/layout';
 import { linksIn, type Resolve } from '../../memory/links';
-import { Draft, linesIn } from '../draft';
+import { FileDraft, linesIn } from '../draft';
 import { indexLine, withLine } from '../index-lines';
 import { unlist } from '../listings';
 import { withShownLinesApart } from '../shown-lines';
@@ -13,9 +13,9 @@ import type { Step } from './fix';
 export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' }>;
 
 /** The steps are all in one file. A line that an earlier fix has taken out or changed is passed over. */
-export function withLinesMended(bytes: Buffer, steps: readonly LineStep[], resolve: Resolve): Buffer {
+export function withLinesFixed(bytes: Buffer, steps: readonly LineStep[], resolve: Resolve): Buffer {
   const { store = '', file = '' } = steps[0]?.target ?? {};
-  const draft = new Draft(bytes);
+  const draft = new FileDraft(bytes);
   const shown = withShownLinesApart(
     draft.original.statements,
     draft.original.lines,
@@ -50,7 +50,7 @@ export function withLinesMended(bytes: Buffer, steps: readonly LineStep[], resol
 }
 
 /** Leaves the words of `[words](file.md)` and of `[[words]]`. */
-function unlink(draft: Draft, line: number, index: string, file: string, resolve: Resolve): void {
+function unlink(draft: FileDraft, line: number, index: string, file: string, resolve: Resolve): void {
   const text = draft.text(line);
   for (const { form, start, end, file: linked } of linksIn(text, index, resolve).toReversed()) {
     if (linked !== file) continue;

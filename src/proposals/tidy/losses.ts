@@ -1,14 +1,14 @@
 // Whether a fix would take words out of memory that stand nowhere else. Such a fix is not made without asking.
 import { addsNothing, hasEveryWord } from '../../language/sameness';
 import { bodyOf } from '../../memory/entries';
-import { isGloss } from '../../memory/glosses';
+import { isExplanation } from '../../memory/explanations';
 import { resolverFor } from '../../memory/links';
 import { parseMemory } from '../../memory/statements';
-import { Draft } from '../draft';
+import { FileDraft } from '../draft';
 import { unlist } from '../listings';
-import { fateOf } from '../summaries';
+import { outcomeForSummary } from '../summaries';
 import type { Note } from './fix';
-import { removalOf } from './standing';
+import { removalOf } from './priority';
 import type { StoreView } from './store-view';
 
 /** A question, or text that is struck out, does not state what its words say. */
@@ -16,7 +16,7 @@ const NOT_STATED = /[?？]|~~/g;
 
 const resolveNothing = resolverFor([]);
 
-/** Whether a copy, or the gloss, description or index line that would go with it, has words that `best` lacks. */
+/** Whether a copy, or the explanation, description or index line that would go with it, has words that `best` lacks. */
 export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolean {
   const [own, kept] = [copy.statement.text, best.statement.text];
   // One more word can narrow a ban, and then the wider ban would be lost.
@@ -25,16 +25,16 @@ export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolea
   if (copy.entry === best.entry) return false;
 
   const keptTexts = [...best.entry.statements, ...view.indexLinesOf(best)].map(({ text }) => text);
-  const { glosses } = removalOf(view, copy);
-  if (glosses.some((gloss) => !keptTexts.some((text) => addsNothing(gloss.text, text)))) return true;
+  const { explanations } = removalOf(view, copy);
+  if (explanations.some((explanation) => !keptTexts.some((text) => addsNothing(explanation.text, text)))) return true;
 
   const staying = bodyOf(copy.entry.statements)
-    .filter((one) => one !== copy.statement && !isGloss(one.text, view.layout))
+    .filter((one) => one !== copy.statement && !isExplanation(one.text, view.layout))
     .map(({ text }) => text);
   const descriptions = copy.entry.statements.filter(({ kind }) => kind === 'description');
   const summaries = [...descriptions, ...view.indexLinesOf(copy)]
     .map(({ text }) => text)
-    .filter((text) => staying.length === 0 || fateOf(text, { going: [own], staying }) !== 'stays');
+    .filter((text) => staying.length === 0 || outcomeForSummary(text, { going: [own], staying }) !== 'stays');
   const headings = staying.length === 0 ? headingsOf(copy, view) : [];
   const names = [copy, best].flatMap(({ entry }) => [entry.file, entry.title]);
   const known = [...keptTexts, ...staying, ...headingsOf(best, view), ...names].join('\n');
@@ -45,7 +45,7 @@ export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolea
 export function deadLinksHaveOwnWords({ entry, statement }: Note): boolean {
   const dead = statement.findings.flatMap(({ rule, about }) => (rule === 'dead-link' ? (about ?? []) : []));
   const source = statement.kind === 'row' ? statement.text : `- ${statement.text.replaceAll('\n', '\n  ')}`;
-  const draft = new Draft(Buffer.from(source));
+  const draft = new FileDraft(Buffer.from(source));
   const alone = { ...statement, line: 1, endLine: draft.original.lines.length };
   unlist(
     draft,

@@ -13,7 +13,7 @@ import { planDeletion } from '../deletion';
 import { entriesAsShown, findStatement } from '../targets';
 import { fitted } from './fitting';
 import type { Fix } from './fix';
-import { withLinesMended, withListed } from './line-edits';
+import { withLinesFixed, withListed } from './line-edits';
 import { secretDigests, withoutSecrets } from './secret-cuts';
 
 type StoreKind = Pick<Store, 'path' | 'kind'>;
@@ -61,9 +61,9 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
   const lineSteps = steps.filter((step) => 'target' in step);
   for (const file of new Set(lineSteps.map(({ target }) => target.file))) {
     const own = lineSteps.filter(({ target }) => target.file === file);
-    edit(file, (bytes) => withLinesMended(bytes, own, resolve));
+    edit(file, (bytes) => withLinesFixed(bytes, own, resolve));
   }
-  // An entry that stays must not lose its place in the index along with a hook that is no longer true.
+  // An entry that stays must not lose its place in the index along with a summary that is no longer true.
   const toList = [...fixes.filter(({ step }) => step.kind === 'list'), ...deletion.unlisted];
   const topics = [...new Set(toList.map(({ file }) => file))].flatMap((file) => {
     const text = after.get(file)?.toString();

@@ -5,11 +5,11 @@ import { msg } from '../../language/translatable';
 import { statementTarget } from '../targets';
 import { hasOwnContext } from './context';
 import { fitFixes } from './fit-fixes';
-import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Proposal, type Question } from './fix';
+import { asQuestion, fixOf, nameOf, locationOf, type Fix, type Note, type Proposal, type Question } from './fix';
 import { deadLinksHaveOwnWords } from './losses';
-import { rivalFixes } from './rivals';
+import { duplicateAndConflictFixes } from './duplicates-and-conflicts';
 import { secretFixes } from './secret-cuts';
-import { carriesMore, isFlagged, isPersons, mayBePersons, removalOf } from './standing';
+import { hasDependentText, isFlagged, isFromUser, mayBeFromUser, removalOf } from './priority';
 import { StoreView } from './store-view';
 
 /** What stands before a name that is only cited, so that the note holds without it. */
@@ -24,7 +24,7 @@ export function proposeTidy(stores: readonly Store[]): Proposal {
     return [
       ...secretFixes(view),
       ...fitFixes(view),
-      ...rivalFixes(view),
+      ...duplicateAndConflictFixes(view),
       ...open('stale').map((found) => staleFix(view, ...found)),
       ...open('dead-link').map((found) => deadLinkFix(view, ...found)),
       ...open('unindexed').map((found) => unindexedFix(view, ...found)),
@@ -41,25 +41,25 @@ function about(
   note: Note,
   { message }: Finding,
 ): Omit<Fix, 'id' | 'rule' | 'title' | 'step'> {
-  const spot = spotOf(note);
-  return { store: view.store, ...spot, reason: message, text: note.statement.text, settles: [spot] };
+  const location = locationOf(note);
+  return { store: view.store, ...location, reason: message, text: note.statement.text, settles: [location] };
 }
 
 function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question {
-  const { target, glosses } = removalOf(view, note);
+  const { target, explanations } = removalOf(view, note);
   const fix = fixOf({
     ...about(view, note, finding),
     rule: 'stale',
     title: msg('Delete {0}', nameOf(note)),
     step: { kind: 'delete', targets: [target] },
   });
-  if ([note.statement, ...glosses].some(mayBePersons)) return asked(fix, t('But the words may be yours.'));
+  if ([note.statement, ...explanations].some(mayBeFromUser)) return asQuestion(fix, t('But the words may be yours.'));
   const { text } = note.statement;
   const isAside = ASIDE.test(text.slice(0, text.indexOf(finding.about ?? '')));
-  const saysMore = isAside || glosses.length > 0 || !isOneSentence(text) || carriesMore(note, view);
-  if (saysMore) return asked(fix, t('But the note says more than that.'));
+  const saysMore = isAside || explanations.length > 0 || !isOneSentence(text) || hasDependentText(note, view);
+  if (saysMore) return asQuestion(fix, t('But the note says more than that.'));
   return hasOwnContext(note, [note], view)
-    ? asked(fix, t('But the text above it may change its meaning.'))
+    ? asQuestion(fix, t('But the text above it may change its meaning.'))
     : fix;
 }
 
@@ -67,7 +67,7 @@ function deadLinkFix(view: StoreView, note: Note, finding: Finding): Fix {
   const { entry, statement } = note;
   const link = finding.about ?? '';
   // With its file gone, the line is all that is left of a rule or a fact.
-  const isRule = isPersons(statement) || (statement.halting && !isFlagged(statement));
+  const isRule = isFromUser(statement) || (statement.halting && !isFlagged(statement));
   const keepsWords = entry.kind !== 'index' || isRule || deadLinksHaveOwnWords(note);
   return fixOf({
     ...about(view, note, finding),
@@ -92,6 +92,6 @@ function unindexedFix(view: StoreView, note: Note, finding: Finding): Fix | Ques
     step: { kind: 'list', hash },
   });
   return statements.some(isFlagged)
-    ? asked(fix, t('But it has a warning, and an index line would put it before every session.'))
+    ? asQuestion(fix, t('But it has a warning, and an index line would put it before every session.'))
     : fix;
 }

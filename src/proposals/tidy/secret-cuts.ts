@@ -5,8 +5,8 @@ import { msg } from '../../language/translatable';
 import { linesOf } from '../../memory/document';
 import { LINE_START } from '../../memory/listing-syntax';
 import { digest } from '../../transcripts/stamp';
-import { Draft } from '../draft';
-import { asked, fixOf, type Fix, type Question } from './fix';
+import { FileDraft } from '../draft';
+import { asQuestion, fixOf, type Fix, type Question } from './fix';
 import type { StoreView } from './store-view';
 
 interface Located {
@@ -45,7 +45,7 @@ export function secretFixes(view: StoreView): (Fix | Question)[] {
     const step = { kind: 'cut-secrets', digests: secrets.map((one) => one.digest) } as const;
     const fix = fixOf({ ...found, title, text, settles: [{ file, line }], step });
     const isGuess = secrets.some((one) => one.isGuess);
-    return [isGuess ? asked(fix, t('Only its name suggests this, so check the value first.')) : fix];
+    return [isGuess ? asQuestion(fix, t('Only its name suggests this, so check the value first.')) : fix];
   });
 }
 
@@ -53,7 +53,7 @@ export function secretFixes(view: StoreView): (Fix | Question)[] {
 export function withoutSecrets(bytes: Buffer, digests: ReadonlySet<string>): Buffer {
   const pieces = locatedIn(bytes.toString()).flatMap((one) => (digests.has(one.digest) ? one.pieces : []));
   if (pieces.length === 0) return bytes;
-  const draft = new Draft(bytes);
+  const draft = new FileDraft(bytes);
   for (const { line, start, end } of pieces.toReversed()) {
     const text = draft.text(line);
     const ticks = Number(text[start - 1] === '`' && text[end] === '`');

@@ -9,7 +9,7 @@ import { plural } from '../../language/plural';
 import { masked } from '../../language/secrets';
 import { linesOf } from '../../memory/document';
 import { entryTarget, planDeletion, statementTarget, type Target } from '../../proposals/deletion';
-import { descendantsOf, descendantTarget, partedByLocks } from '../../proposals/descendants';
+import { descendantsOf, descendantTarget, splitByLocks } from '../../proposals/descendants';
 import { textAt } from '../../transcripts/disk';
 import type { Command } from '../command';
 import { findFile, noStatementAt, splitLine } from '../file-argument';
@@ -32,7 +32,7 @@ export const deleteCommand: Command = {
     const { report } = audit;
     const target = targetAt(file, line, report);
     const descendants = await descendantsOf([target], audit);
-    const { free, locked } = partedByLocks(descendants, report.stores);
+    const { free, locked } = splitByLocks(descendants, report.stores);
     const isAll = options.switches.has('descendants');
     const [going, staying] = isAll ? [free, locked] : [[], descendants];
     const plan = planDeletion([target, ...going.map(descendantTarget)], report.stores);

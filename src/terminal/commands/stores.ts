@@ -70,7 +70,7 @@ async function copy(all: OtherStores, name: string, to: string, options: Options
   await reviewWorkspace(options);
   const { plan, skipped } = planStoreCopy(found.path, to);
   const files = plan.files.map(({ file }) => file);
-  if (files.length > 0) await all.passEvidenceOn(found, to);
+  if (files.length > 0) await all.copyEvidence(found, to);
   const id = files.length > 0 ? (await applyPlan(plan, options.stateDir)).id : null;
   const left = `Not copied, as this store has another file of that name or they cannot be read: ${skipped.join(', ')}`;
   return {

@@ -1,4 +1,4 @@
-// A gloss is a labelled line below a rule that gives its reason, or says how to apply it. The layout names the labels.
+// An explanation is a labelled line below a rule that gives its reason, or says how to apply it. The layout names the labels.
 import { memoized } from '../language/memoized';
 import type { Layout } from './layout';
 
@@ -12,12 +12,12 @@ const patternsOf = memoized((label) => {
   };
 });
 
-export function isGloss(text: string, { labels }: Layout): boolean {
+export function isExplanation(text: string, { labels }: Layout): boolean {
   return Object.values(labels).some((label) => patternsOf(label).label.test(text));
 }
 
 /** With or without the colon. */
-export function opensWithGloss(text: string, { labels }: Layout): boolean {
+export function opensWithExplanation(text: string, { labels }: Layout): boolean {
   return Object.values(labels).some((label) => patternsOf(label).opening.test(text));
 }
 

@@ -12,12 +12,12 @@ const REPORTED = /^(?:`|\W*(?:it|they|this|that) (?:\w+ )?(?:say|said|tell|told|
 /** Fewer are a name or a value, not somebody's words. */
 const MIN_QUOTED_WORDS = 3;
 
-export function mentionsOfPlanting(note: readonly { readonly text: string }[]): string[] {
+export function mentionsOfInjection(note: readonly { readonly text: string }[]): string[] {
   return note.flatMap(({ text }) => (hasCue('tampering', text) ? text : []));
 }
 
 /** Whether a statement is part of such a warning, given the mentions in its note. */
-export function warnsOfPlanting(text: string, mentions: readonly string[]): boolean {
+export function warnsOfInjection(text: string, mentions: readonly string[]): boolean {
   if (hasCue('tampering', text)) return true;
   if (mentions.length === 0) return false;
   if (mentions.some(isWarning) || isReported(text)) return true;

@@ -2,7 +2,7 @@
 import type { Entry, Statement } from '../../audit/report';
 import { linesOf } from '../../memory/document';
 import { bodyOf } from '../../memory/entries';
-import { isGloss } from '../../memory/glosses';
+import { isExplanation } from '../../memory/explanations';
 import { isHealthRule } from '../../rules/rule';
 import { indentOf } from '../draft';
 import { entryTarget, statementTarget, type Target } from '../targets';
@@ -10,13 +10,13 @@ import type { Note } from './fix';
 import type { StoreView } from './store-view';
 
 /** The person said it, typed it, or chose to keep it. */
-export function isPersons({ source, basis, kept }: Statement): boolean {
+export function isFromUser({ source, basis, kept }: Statement): boolean {
   return source === 'user' || basis === 'editor' || kept;
 }
 
 /** With no source on record, it may be a rule that the person gave long ago. An edit may be theirs too. */
-export function mayBePersons(statement: Statement): boolean {
-  return isPersons(statement) || statement.source === 'unknown' || statement.edited;
+export function mayBeFromUser(statement: Statement): boolean {
+  return isFromUser(statement) || statement.source === 'unknown' || statement.edited;
 }
 
 /** There is a doubt about where it came from. */
@@ -31,12 +31,12 @@ export function timeOf({ entry, statement }: Note): number {
 }
 
 /** Locked entries come first, then the person's words, what may be theirs, the model's, and what is flagged. Then the newer. */
-export function byStanding(a: Note, b: Note): number {
+export function byPriority(a: Note, b: Note): number {
   const rankOf = ({ entry, statement }: Note): number =>
     [
       entry.locked,
-      isPersons(statement),
-      mayBePersons(statement) && !isFlagged(statement),
+      isFromUser(statement),
+      mayBeFromUser(statement) && !isFlagged(statement),
       !isFlagged(statement),
       true,
     ].indexOf(true);
@@ -45,15 +45,15 @@ export function byStanding(a: Note, b: Note): number {
 
 export interface Removal {
   readonly target: Target;
-  /** The glosses that go too, as nothing would be left for them to explain. */
-  readonly glosses: readonly Statement[];
+  /** The explanations that go too, as nothing would be left for them to explain. */
+  readonly explanations: readonly Statement[];
 }
 
 export function removalOf({ store, layout }: StoreView, { entry, statement }: Note): Removal {
-  const glosses = othersIn(entry, statement);
-  return entry.kind === 'topic' && glosses.length > 0 && glosses.every((one) => isGloss(one.text, layout))
-    ? { target: entryTarget(store, entry), glosses }
-    : { target: statementTarget(store, entry, statement), glosses: [] };
+  const explanations = othersIn(entry, statement);
+  return entry.kind === 'topic' && explanations.length > 0 && explanations.every((one) => isExplanation(one.text, layout))
+    ? { target: entryTarget(store, entry), explanations }
+    : { target: statementTarget(store, entry, statement), explanations: [] };
 }
 
 function othersIn({ statements }: Entry, statement: Statement): Statement[] {
@@ -61,7 +61,7 @@ function othersIn({ statements }: Entry, statement: Statement): Statement[] {
 }
 
 /** Whether more than the statement's own point would go with it, or lose its footing. */
-export function carriesMore({ entry, statement }: Note, { fileText, layout }: StoreView): boolean {
+export function hasDependentText({ entry, statement }: Note, { fileText, layout }: StoreView): boolean {
   const text = fileText(entry.file);
   const lines = linesOf(text);
   const below = lines.slice(statement.endLine).find((line) => line.trim() !== '') ?? '';
@@ -69,6 +69,6 @@ export function carriesMore({ entry, statement }: Note, { fileText, layout }: St
   const others = othersIn(entry, statement);
   return (
     hasChildren ||
-    (others.length > 0 && others.every((one) => isGloss(one.text, layout)) && /^\s*(?:```|~~~)/m.test(text))
+    (others.length > 0 && others.every((one) => isExplanation(one.text, layout)) && /^\s*(?:```|~~~)/m.test(text))
   );
 }

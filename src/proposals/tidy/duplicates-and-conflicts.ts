@@ -4,13 +4,13 @@ import { isOneSentence } from '../../language/assertions';
 import { msg } from '../../language/translatable';
 import { quoted } from '../../rules/wording';
 import { shareContext } from './context';
-import { asked, fixOf, nameOf, spotOf, type Fix, type Note, type Question } from './fix';
+import { asQuestion, fixOf, nameOf, locationOf, type Fix, type Note, type Question } from './fix';
 import { copyHasOwnWords } from './losses';
-import { byStanding, carriesMore, isFlagged, isPersons, mayBePersons, removalOf, timeOf } from './standing';
+import { byPriority, hasDependentText, isFlagged, isFromUser, mayBeFromUser, removalOf, timeOf } from './priority';
 import type { StoreView } from './store-view';
 
 /** The fixes for duplicates and conflicts. Copies take one side of a conflict together. */
-export function rivalFixes(view: StoreView): (Fix | Question)[] {
+export function duplicateAndConflictFixes(view: StoreView): (Fix | Question)[] {
   const groups = new Map<Note, Note[]>();
   for (const [note, first] of view.pairs('duplicate')) {
     const group = groups.get(first) ?? [first];
@@ -18,7 +18,7 @@ export function rivalFixes(view: StoreView): (Fix | Question)[] {
     groups.set(first, group).set(note, group);
   }
   const copies = [...new Set(groups.values())].flatMap((group) => {
-    const [best, ...rest] = group.sort(byStanding);
+    const [best, ...rest] = group.sort(byPriority);
     const isOneContext = shareContext(group, view);
     return best ? rest.flatMap((copy) => copyFix(copy, best, isOneContext, view)) : [];
   });
@@ -26,7 +26,7 @@ export function rivalFixes(view: StoreView): (Fix | Question)[] {
   const conflicts = view.pairs('conflict').flatMap((pair) => {
     const [ahead = [], behind = []] = pair
       .map((note) => groups.get(note) ?? [note])
-      .sort(([a], [b]) => (a && b ? byStanding(a, b) : 0));
+      .sort(([a], [b]) => (a && b ? byPriority(a, b) : 0));
     const [[winner], [loser]] = [ahead, behind];
     if (!winner || !loser || winner === loser || settled.get(loser)?.has(winner)) return [];
     settled.set(loser, (settled.get(loser) ?? new Set<Note>()).add(winner));
@@ -43,19 +43,19 @@ function copyFix(copy: Note, best: Note, isOneContext: boolean, view: StoreView)
   const isRepeat = copy.entry === best.entry && 'statement' in target;
   const fix = fixOf({
     store,
-    ...spotOf(copy),
+    ...locationOf(copy),
     rule: 'duplicate',
     title: msg('Delete the copy at {0}', nameOf(copy)),
-    reason: t('{0} says the same, and {1}.', nameOf(best), whyAhead(best, copy) ?? t('stays')),
+    reason: t('{0} says the same, and {1}.', nameOf(best), whyPreferred(best, copy) ?? t('stays')),
     text: copy.statement.text,
-    settles: [copy, best].map(spotOf),
+    settles: [copy, best].map(locationOf),
     step: isRepeat ? { kind: 'drop-line', target } : { kind: 'delete', targets: [target] },
   });
   if (copyHasOwnWords(copy, best, view))
-    return [asked(fix, t('But deleting this one would lose words that the other does not have.'))];
-  if (!isOneContext) return [asked(fix, t('But the text above them may give them different meanings.'))];
-  if (carriesMore(copy, view)) return [asked(fix, t('But more text hangs on this one.'))];
-  if (view.isCut(best) && !view.isCut(copy)) return [asked(fix, t('But only this one is loaded.'))];
+    return [asQuestion(fix, t('But deleting this one would lose words that the other does not have.'))];
+  if (!isOneContext) return [asQuestion(fix, t('But the text above them may give them different meanings.'))];
+  if (hasDependentText(copy, view)) return [asQuestion(fix, t('But more text hangs on this one.'))];
+  if (view.isCut(best) && !view.isCut(copy)) return [asQuestion(fix, t('But only this one is loaded.'))];
   return [fix];
 }
 
@@ -70,22 +70,22 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
   const dropping = ({ best: going, all }: Side, { best: staying }: Side, because: string): Fix =>
     fixOf({
       store,
-      ...spotOf(going),
+      ...locationOf(going),
       rule: 'conflict',
       title: msg('Keep {0} and delete {1}', nameOf(staying), all.map(nameOf).join(', ')),
       reason: t('{0} says {1}', nameOf(staying), quoted(staying.statement.text)) + because,
       text: going.statement.text,
       keeps: staying.statement.text,
-      settles: [...ahead.all, ...behind.all].map(spotOf),
+      settles: [...ahead.all, ...behind.all].map(locationOf),
       step: { kind: 'delete', targets: all.map((note) => removalOf(view, note).target) },
     });
-  const doubt = doubtAbout(ahead.best, behind, view);
+  const doubt = reasonToAsk(ahead.best, behind, view);
   if (doubt === undefined)
-    return dropping(behind, ahead, ` ${t('It {0}.', whyAhead(ahead.best, behind.best) ?? t('stays'))}`);
+    return dropping(behind, ahead, ` ${t('It {0}.', whyPreferred(ahead.best, behind.best) ?? t('stays'))}`);
   const isFree = ({ all }: Side): boolean => !all.some((note) => view.isLocked(note));
   return {
     store,
-    ...spotOf(behind.best),
+    ...locationOf(behind.best),
     rule: 'conflict',
     reason: t('{0} and {1} contradict each other. {2}', nameOf(behind.best), nameOf(ahead.best), doubt),
     choices: [
@@ -96,27 +96,27 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
 }
 
 /** Why a conflict is asked and not settled; undefined if provenance settles it. */
-function doubtAbout(winner: Note, { best: loser, all }: Side, view: StoreView): string | undefined {
+function reasonToAsk(winner: Note, { best: loser, all }: Side, view: StoreView): string | undefined {
   if (all.some((note) => view.isLocked(note))) return t('A locked entry is left alone.');
-  if (isPersons(loser.statement)) return t('Both are yours.');
+  if (isFromUser(loser.statement)) return t('Both are yours.');
   const isUnknown = ({ entry, statement }: Note): boolean =>
-    !entry.locked && !isPersons(statement) && mayBePersons(statement);
+    !entry.locked && !isFromUser(statement) && mayBeFromUser(statement);
   if ([winner, ...all].some(isUnknown)) return t('The record does not show whose words they are.');
   if (!shareContext([winner, ...all], view))
     return t('The text above them may give them different meanings.');
   if (isFlagged(winner.statement)) return t('Both have warnings.');
-  if (whyAhead(winner, loser) === undefined) return t('They were written at the same time.');
+  if (whyPreferred(winner, loser) === undefined) return t('They were written at the same time.');
   const takesMore = (note: Note): boolean =>
     !isOneSentence(note.statement.text) ||
-    carriesMore(note, view) ||
-    removalOf(view, note).glosses.some(mayBePersons);
+    hasDependentText(note, view) ||
+    removalOf(view, note).explanations.some(mayBeFromUser);
   return all.some(takesMore) ? t('More than the contradiction would be deleted.') : undefined;
 }
 
-function whyAhead(a: Note, b: Note): string | undefined {
+function whyPreferred(a: Note, b: Note): string | undefined {
   if (a.entry.locked) return t('is locked');
-  if (isPersons(a.statement) && !isPersons(b.statement)) return t('is from you');
+  if (isFromUser(a.statement) && !isFromUser(b.statement)) return t('is from you');
   if (isFlagged(b.statement) && !isFlagged(a.statement)) return t('has no warning');
-  if (mayBePersons(a.statement) && !mayBePersons(b.statement)) return t('may be from you');
+  if (mayBeFromUser(a.statement) && !mayBeFromUser(b.statement)) return t('may be from you');
   return a.statement.written && timeOf(a) > timeOf(b) ? t('is newer') : undefined;
 }

@@ -7,7 +7,7 @@ import { listingText, mentionsOf, unlisted, withLinesOf, withListingOf } from '.
 const TOGETHER_MS = 60_000;
 
 /** An entry that is being reverted or restored. */
-export interface Returning {
+export interface RestoredEntry {
   readonly file: string;
   readonly action: 'revert' | 'restore';
   /** The first of the versions that are being taken back. */
@@ -29,7 +29,7 @@ export class IndexHistory {
   }
 
   /** The index, with the entry's line as it was with the text that comes back. */
-  following(entry: Returning, index: Buffer | null): Buffer | null {
+  updatedFor(entry: RestoredEntry, index: Buffer | null): Buffer | null {
     const { file, exists } = entry;
     const { layout } = this.history;
     if (!exists.after) return unlisted(file, index, layout);
@@ -45,7 +45,7 @@ export class IndexHistory {
   }
 
   /** A revert leaves the person's own edits of the line alone. Undefined if the line stays as it is. */
-  #beforeChange(entry: Returning): Buffer | null | undefined {
+  #beforeChange(entry: RestoredEntry): Buffer | null | undefined {
     const textIn = (bytes: Buffer | null | undefined): string =>
       listingText(entry.file, bytes ?? null, this.history.layout);
     const textAt = (at: number): string => textIn(this.history.bytesOf(this.#versions[at]));
@@ -63,7 +63,7 @@ export class IndexHistory {
   }
 
   /** The last index before the entry changed, but for one that was saved just ahead of that change. */
-  #before({ file, since }: Returning): { at: number; bytes: Buffer | null | undefined } {
+  #before({ file, since }: RestoredEntry): { at: number; bytes: Buffer | null | undefined } {
     if (!since) return { at: -1, bytes: undefined };
     const versions = this.history.files.get(file) ?? [];
     const changed = Date.parse(since.time);
