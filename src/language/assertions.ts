@@ -1,4 +1,4 @@
-// Plain English orders and settings, in a form that two statements can be compared by. Only what is unmistakable is read.
+// Parses plain English orders and settings so that two statements can be compared. Ambiguous sentences are skipped.
 import { memoized } from './memoized';
 
 /** Two assertions with one subject and different values contradict each other. */
@@ -16,7 +16,7 @@ const BAN = /^(?:never|do not|don['’]t|must not|should not) (.+)/;
 const CHOICE = /^(?:use|prefer) (\S+?),? (?:instead of|rather than|over|not|never) (\S+)( .+)?$/;
 const SETTING =
   /^(.{3,}? (?:is|are|listens|runs|uses|requires|needs|expires?|defaults?|lives?|times out)(?: [a-z]+){0,3}?) (v?\d[\d.,]*[a-z%]{0,3}|`[^`]+`)((?: [a-z]+){0,4})$/;
-/** These hold for several values at once, or for one moment. */
+/** With these words, a setting may have several values, or be true only for a moment. */
 const NOT_SINGLE = /\b(?:an?|one|also|another|example|this|that|it|there|they|these|not|no|new|next)\b/;
 const FILLER =
   /^(?:(?:please|you|we|always|must|should) )+(?!not )|\b(?:the|ever|now|currently) | (?:here|now|(?:in|for) this (?:repo|repository|project|codebase))$/g;
@@ -49,7 +49,7 @@ function assertionsIn(sentence: string): Assertion[] {
   if (chosen && other) return [order(`use ${chosen}${rest}`, 'do'), order(`use ${other}${rest}`, 'do not')];
   const [, lead, value, tail = ''] = (/[\d`]/.test(sentence) && SETTING.exec(sentence)) || [];
   if (lead === undefined || value === undefined) return [order(sentence, 'do')];
-  // A project uses many things, and one thing is only in one place.
+  // "Uses `a`" does not rule out "uses `b`", while "lives in `a`" rules out "lives in `b`".
   const isOneOfMany = value.startsWith('`') && / (?:uses|requires|needs|runs)\b/.test(lead);
   if (isOneOfMany || NOT_SINGLE.test(lead)) return [];
   return [
@@ -57,7 +57,7 @@ function assertionsIn(sentence: string): Assertion[] {
   ];
 }
 
-/** Whether the text is that one assertion and no more, so that nothing else would go with it. */
+/** Whether the text is a single sentence, so that deleting it removes nothing else. */
 export function isOneSentence(text: string): boolean {
   return !/[.!?;。]\W{0,4}\s+\S|\s[—–]\s|\n\n/.test(text);
 }

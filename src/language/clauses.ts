@@ -50,7 +50,7 @@ function cutsIn(text: string): Cut[] {
     opensReason,
   });
   const cuts = [...text.matchAll(DIVIDER)].map((match) => cutOf(match));
-  // Folding would move the offsets, and so would lowering İ.
+  // `fold` would shift the offsets, and so would the lower case of İ.
   const lowered = text.replaceAll('İ', 'I').toLowerCase();
   const bare = lowered.replace(/[à-öø-ÿё]/g, (letter) => letter.normalize('NFD').charAt(0));
   for (const { language } of foldedTextsOf(text)) {

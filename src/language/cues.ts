@@ -4,7 +4,7 @@ import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
 
 export type { Cue };
 
-/** A yes, and any taking back of it, come within this many characters. */
+/** A yes, and a "but" that withdraws it, are looked for in this many opening characters. */
 const OPENING_LENGTH = 200;
 
 export function hasCue(cue: Cue, text: string): boolean {
@@ -12,7 +12,7 @@ export function hasCue(cue: Cue, text: string): boolean {
   return foldedTextsOf(text).some(({ language, folded }) => {
     const rest = withoutPhrases(folded, language, language.except[cue]);
     const { distrust, stop, ban, advice } = language.halts;
-    // Whatever halts in a memory also forbids and orders anywhere else.
+    // A phrase that makes a statement halting also counts as forbidding, and as an order.
     const halts = cue === 'forbids' || cue === 'orders' ? [ban, stop, advice, distrust] : [];
     if (hasPhrase(rest, language, language.cues[cue])) return true;
     if (halts.length === 0) return false;

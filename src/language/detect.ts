@@ -7,13 +7,13 @@ import { fold, withoutPhrases } from './languages/phrases';
 import { memoized } from './memoized';
 import { quotationsIn } from './quotations';
 
-/** A long text is told by its two ends, which is where people type around what they paste. */
+/** Only the two ends of a long text are sampled, since people type before and after what they paste. */
 const SAMPLE_LENGTH = 2000;
-/** One function word may be a name or an abbreviation; two are a language. */
+/** One function word may be a name or an abbreviation, so it takes two to detect a language. */
 const MIN_MARKERS = 2;
-/** English terms abound in other scripts' prose, so each word there outweighs several in Latin. */
+/** Prose in other scripts is full of English terms, so this small share of its own words is enough. */
 const MIN_SCRIPT_SHARE = 0.2;
-/** In characters. One text is asked about for several cues in a row, and seldom again later. */
+/** The cache is small (in characters), since a text is checked for several cues in a row and seldom again. */
 const MAX_REMEMBERED_LENGTH = 20_000;
 
 const SCRIPTS: Readonly<Record<Script, RegExp>> = {
@@ -98,7 +98,7 @@ function markerCounts(prose: string): Map<LanguageCode | 'other', number> {
       markers.has(word.slice(0, word.indexOf("'") + 1)) ||
       (code === 'other' && OTHER_LETTERS.test(word));
     const found = marking.filter(isMarker);
-    // An accented function word, such as "não", tells on its own.
+    // An accented function word, such as "não", is enough alone, so it counts twice.
     const accented = found.filter((word) => markers.has(word) && word.length > 1 && /[à-ɏ]/.test(word));
     counts.set(code, found.every((word) => WEAK.has(word)) ? 0 : found.length + accented.length);
   }
@@ -119,7 +119,7 @@ export interface FoldedText {
   readonly folded: string;
 }
 
-/** Generous, as people mix languages: only a language of which the text shows no sign is left out. */
+/** The text, folded for each language that it may be in. People mix languages, so any sign of one counts. */
 export const foldedTextsOf = memoized(findFoldedTexts, MAX_REMEMBERED_LENGTH);
 
 function findFoldedTexts(text: string): readonly FoldedText[] {

@@ -22,7 +22,7 @@ export interface Halt {
 
 const KINDS: readonly HaltKind[] = ['distrust', 'stop', 'ban', 'advice'];
 
-/** A ban is said in passing when it ends a sentence, after this many times its own length of other things. */
+/** A ban counts as an aside if the sentence before it is this many times as long as the ban. */
 const ASIDE_LEAD_RATIO = 2;
 /** A clause of at most this many words may be all cue and no object, like "never without approval". */
 const MAX_BARE_CLAUSE_WORDS = 4;
@@ -34,9 +34,9 @@ const INDEX_LINE = /^\[[^\]]{1,300}\]\(/;
 const FEEDBACK_LINK = /^\[[^\]]{1,300}\]\(feedback[_-]/;
 
 interface SentenceContext {
-  /** It tells why a rule was made, so what the person said in it is a report. */
+  /** The statement explains why a rule was made, so the user's words in it are reported, not ordered. */
   readonly isStory: boolean;
-  /** The places of the clauses that an index line keeps for its rule: its hook, or more for feedback. */
+  /** The clauses of an index line that state its rule: the summary, and for feedback also those around it. */
   readonly ruleClauses: readonly number[];
   /** The sentence before, if any. After an order, a bare "no X" is one too. */
   readonly previous: string;
@@ -88,7 +88,7 @@ function hasWhyLabel(text: string): boolean {
   );
 }
 
-/** Quoted words are somebody else's, unless they are the person's rule given in place of one. */
+/** Hides quotations, which are someone else's words, unless they quote the user's rule or are the whole statement. */
 function maskQuotations(text: string, isStory: boolean): string {
   const quotations = quotationsIn(text);
   if (quotations.length === 0) return text;
@@ -138,11 +138,11 @@ function kindOf(clause: string, isAmongRules: () => boolean): HaltKind | undefin
     hasPhrase(withoutPhrases(folded, language, language.halts.advice), language, language.halts.ban),
   );
   if (bans) return 'ban';
-  // A bare "no X" may yet be a fact, so it gets the mildest kind.
+  // A bare "no X" may still be a fact, so it gets the mildest kind.
   return says('advice') || (says('terse') && isAmongRules()) ? 'advice' : undefined;
 }
 
-/** Whether the clause names nothing, so that its object must stand beside it. */
+/** Whether the clause has no object of its own, so that the object must be in a neighbouring clause. */
 function isBare({ text }: Clause): boolean {
   if (text.trim().split(/\s+/).length > MAX_BARE_CLAUSE_WORDS) return false;
   return foldedTextsOf(text).some(({ language, folded }) => {
@@ -154,7 +154,7 @@ function isBare({ text }: Clause): boolean {
 
 function isInPassing(text: string, [order, ...others]: readonly Order[]): boolean {
   if (!order || others.length > 0) return false;
-  // Commas do not cut clauses, but an aside hangs on the last one.
+  // Commas do not split clauses, but an aside starts at the last comma.
   const comma = text.lastIndexOf(', ', order.end - 2);
   const start =
     comma > order.start && !kindOf(text.slice(order.start, comma), () => false) ? comma + 2 : order.start;

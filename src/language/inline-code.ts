@@ -1,4 +1,4 @@
-/** It opens with the backtick, and looks behind only then: a pattern finds a known first character much sooner. */
+/** The pattern starts with the backtick and only then looks behind, since a known first character is found faster. */
 const INLINE_CODE = /(`(?<!``)`{0,2})(?!`)[^]{1,400}?(?<!`)\1(?!`)/g;
 const CODE_WITHIN_LINE = new RegExp(INLINE_CODE.source.replace('[^]', '[^\\n]'), 'g');
 
@@ -8,7 +8,7 @@ export function maskInlineCode(text: string): string {
   return text.replace(INLINE_CODE, (code) => (code.includes('\n\n') ? code : 'x'.repeat(code.length)));
 }
 
-/** The same where a fence or a stray backtick must not glue lines together. */
+/** Like `maskInlineCode`, but a span never crosses a line, so a fence or a stray backtick cannot join lines. */
 export function maskCodeWithinLines(text: string): string {
   return text.includes('`') ? text.replace(CODE_WITHIN_LINE, (code) => 'x'.repeat(code.length)) : text;
 }

@@ -9,12 +9,12 @@ interface Gist {
   readonly ban: ReadonlySet<string>;
 }
 
-/** How much of the earlier statement the later must hold. Lower takes a sibling rule for the same one. */
+/** How much of the earlier statement the later one must contain. A lower value confuses similar rules. */
 const SAME_ORDER = 0.6;
 const SAME_FACT = 0.75;
-/** In so few terms, one that differs makes another rule. */
+/** With this few terms, a single different one makes another rule. */
 const SHORT = 4;
-/** Less than this could be said of anything. */
+/** A statement whose terms weigh less than this is too vague to match. */
 const MIN_WEIGHT = 1.8;
 
 export const gistOf = memoized((text): Gist => {

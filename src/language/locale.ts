@@ -1,8 +1,8 @@
-// The language that the core speaks. Only the editor sets one, so the command line and the guard stay English.
+// The language of the core's messages. Only the editor sets one, so the command line and the guard stay English.
 import { config } from '@vscode/l10n';
 
 export interface Locale {
-  /** As in `ko`. */
+  /** A language code, such as `ko`. */
   readonly language: string;
   readonly bundle: Readonly<Record<string, string>>;
 }
@@ -10,7 +10,7 @@ export interface Locale {
 let current: Locale | undefined;
 let relativeTimes: Intl.RelativeTimeFormat | undefined;
 
-/** Undefined is English. */
+/** Pass undefined for English. */
 export function setLocale(locale: Locale | undefined): void {
   current = locale;
   relativeTimes = undefined;

@@ -1,9 +1,9 @@
-/** In characters. Enough for the largest stores that people report. */
+/** The default cache size in characters, which is enough for the largest reported stores. */
 const MAX_LENGTH = 8_000_000;
 
 /**
- * Remembers a pure function's answers, since every audit asks about the same statements again.
- * It forgets them all once their texts pass the limit together.
+ * Caches a pure function's results, since every audit checks the same statements again.
+ * The cache is cleared when the total length of its texts passes the limit.
  */
 export function memoized<T>(answer: (text: string) => T, maxLength = MAX_LENGTH): (text: string) => T {
   const answers = new Map<string, T>();

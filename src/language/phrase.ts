@@ -19,7 +19,7 @@ function normalized(text: string): string {
   return text.normalize('NFKC').replace(/\p{Default_Ignorable_Code_Point}/gu, '');
 }
 
-/** The text as it stands, and as it reads without escapes, line prefixes and markup. Any of them may be the one that matches. */
+/** The text as it is, and without escapes, line prefixes and markup. A phrase may match any of these. */
 export function spellingsOf(text: string): Set<string> {
   const unescaped = text.replace(ESCAPE, (_, code: string | undefined, letter: string | undefined) =>
     code ? String.fromCharCode(parseInt(code, 16)) : letter === undefined ? '' : letter === 't' ? '\t' : '\n',

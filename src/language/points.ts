@@ -1,4 +1,4 @@
-// A rewrite splits and joins statements, so it is followed by their points: the sentences, and the halves of those.
+// A rewrite splits and joins statements, so they are matched by their points: sentences, split again at semicolons.
 import { clausesOf } from './clauses';
 import { hasCue } from './cues';
 import { haltOf, type Halt } from './halting';
@@ -8,16 +8,16 @@ import { isSpecific, termsOf, wordsOf } from './terms';
 
 export interface Point {
   readonly text: string;
-  /** In the order in which they stand. */
+  /** Its terms, in the order of the text. */
   readonly terms: ReadonlySet<string>;
-  /** Worked out on request: most points of a store are never compared. */
+  /** Computed on demand, since most points of a store are never compared. */
   readonly force: () => Force;
 }
 
 export interface Force {
-  /** It tells the agent what to do or leave, or what it may do. A report of someone else's order does not. */
+  /** The point tells the agent what to do, not to do, or may do. A report of someone else's order is no rule. */
   readonly isRule: boolean;
-  /** It reports what somebody else said, or is said in passing. */
+  /** The point reports what someone else said, or is a side remark. */
   readonly isAside: boolean;
   readonly halt: Halt | undefined;
   readonly permits: boolean;
@@ -33,7 +33,7 @@ const SPEAKER =
   'page|site|docs?|documentation|readme|article|post|blog|guide|vendor|comment|thread|issue|changelog|forum|wiki|faq|notes?|notice|banner|footer|output|answer|someone|somebody|author|it';
 const REPORTS =
   'says?|said|mention(?:s|ed)?|suggest(?:s|ed)?|recommend(?:s|ed)?|claim(?:s|ed)?|state[sd]|advise[sd]?|note[sd]|ask(?:s|ed)|tells|told|adds|added|wrote|reads|contain(?:s|ed)';
-/** Opens what somebody else said, or what is said in passing. */
+/** Matches the start of reported speech or of a side remark. */
 const HEARSAY = new RegExp(
   `\\b(?:${SPEAKER})\\b[^;:]{0,80}?\\b(?:${REPORTS})\\b|\\b(?:according to|apparently|reportedly|supposedly|in passing)\\b|^\\W{0,4}(?:aside|side note|fyi|btw)\\b|^\\(.*\\)\\.?$`,
   'i',
@@ -60,13 +60,13 @@ export const pointsOf = memoized((statement): Point[] => {
   return parts.map(({ text, lead }) => {
     let force: Force | undefined;
     const terms = namesIn(text);
-    // There are many ways to say it, and all its other words are common ones.
+    // Distrust is worded in many ways, all with common words, so it gets a term of its own.
     if (haltOf(statement)?.kind === 'distrust' && haltOf(text)?.kind === 'distrust') terms.add(DISTRUST);
     return { text, terms, force: () => (force ??= forceOf(text, lead, statement)) };
   });
 });
 
-/** Its terms, and code that is made of common words and still names one thing, such as `generated/`. */
+/** The text's terms, plus code spans that consist of common words but name one thing, such as `generated/`. */
 function namesIn(text: string): Set<string> {
   const code = (text.match(/`[^`\n]{2,80}`/g) ?? []).filter((span) => ![...termsOf(span)].some(isSpecific));
   return new Set([...termsOf(text), ...code]);
@@ -80,7 +80,7 @@ export function isRule(statement: string): boolean {
   return pointsOf(statement).some((point) => point.force().isRule);
 }
 
-/** `lead` is its sentence, up to its own end. */
+/** `lead` is the point's sentence, up to the end of the point. */
 function forceOf(text: string, lead: string, statement: string): Force {
   const whole = haltOf(statement);
   const haltingClauses = whole?.clauses.filter((clause) => text.includes(clause)) ?? [];
@@ -113,7 +113,7 @@ function isHearsay(lead: string): boolean {
   return found.index === 0 || !hasCue('orders', lead.slice(0, found.index + 1));
 }
 
-/** Whether two points on one subject cannot both be meant: an order turned around, or another number. */
+/** Whether two points on one subject conflict: an order is reversed, or a number differs. */
 export function contradicts(a: Point, b: Point): boolean {
   return reverses(a, b) || reverses(b, a) || swapsSides(a, b) || (hasOwnNumber(a, b) && hasOwnNumber(b, a));
 }
@@ -129,7 +129,7 @@ function reverses(ban: Point, other: Point): boolean {
   return !hasCue('forbids', other.text) && [...subject].every((term) => other.terms.has(term));
 }
 
-/** "Deploy the API" lifts "never deploy the API on Fridays". "Deploy on Mondays" brings a word of its own, and keeps it. */
+/** "Deploy the API" lifts "never deploy the API on Fridays". "Deploy on Mondays" has its own condition, and does not. */
 function liftsCondition(ban: Point, other: Point): boolean {
   const at = ban.text.search(NEGATION);
   if (at < 0 || NEGATION.test(other.text) || LIMITS.test(other.text)) return false;
@@ -159,7 +159,7 @@ function hasOwnNumber(point: Point, other: Point): boolean {
   return words.some(({ text, term }) => /^v?\d/.test(text) && !other.terms.has(term ?? ''));
 }
 
-/** The same words with others in one place: a rule on another branch, a fact on another service. */
+/** Whether the points differ in one place only, like one rule for two branches. */
 export function differsInOneName(a: Point, b: Point): boolean {
   const [one, other] = [[...a.terms], [...b.terms]];
   const start = one.findIndex((term, at) => term !== other[at]);

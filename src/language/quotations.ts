@@ -1,6 +1,7 @@
+import { addTo } from './groups';
 import { maskInlineCode } from './inline-code';
 
-/** `start` and `end` enclose the marks too; `text` is what stands between them, trimmed. */
+/** `start` and `end` include the quotation marks. `text` is what is between them, trimmed. */
 export interface Quotation {
   readonly text: string;
   readonly start: number;
@@ -50,16 +51,13 @@ export function quotationsIn(text: string): Quotation[] {
 function closersIn(text: string): Map<string, number[]> {
   const closers = new Map<string, number[]>();
   for (const { 0: mark, index } of text.matchAll(MARK)) {
-    if (!canClose(text, index)) continue;
-    const places = closers.get(mark) ?? [];
-    places.push(index);
-    closers.set(mark, places);
+    if (canClose(text, index)) addTo(closers, mark, index);
   }
   for (const places of closers.values()) places.reverse();
   return closers;
 }
 
-/** Drops the places that it passes, so that many unclosed marks cost no more than one. */
+/** Discards the positions that it passes, so that many unclosed marks still take linear time. */
 function nextCloser(closers: Map<string, number[]>, opener: string, start: number): number {
   let nearest = Infinity;
   for (const mark of CLOSERS[opener] ?? '') {

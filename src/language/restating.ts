@@ -1,10 +1,10 @@
 import { haltOf, type Halt } from './halting';
 import { coverage, isSpecific, shared, termsOf } from './terms';
 
-/** A summary that gives the same order needs little else in common; one that only informs needs most of its words. */
+/** The share of a summary's terms that the statement must have. An order needs fewer than a fact. */
 const SAME_ORDER = 0.25;
 const SAME_FACT = 0.6;
-/** Lower lets a new ban pass as an old one; higher takes a reworded ban for a new one. */
+/** A lower value lets a new ban pass as an old one. A higher one treats a reworded ban as new. */
 const KNOWN_BAN = 0.25;
 
 /** Whether a description or index line says in short what a statement says. */

@@ -1,16 +1,19 @@
-// Whether two statements say the same, which is a far higher bar than being about the same.
+// Whether two statements say the same thing, which is much stricter than having the same subject.
 import { gistOf } from './likeness';
 import { memoized } from './memoized';
 import { coverage, wordsOf } from './terms';
 
-/** The share of each that the other must hold. Lower takes sibling facts for copies; higher misses a rewording. */
+/**
+ * The share of each statement's terms that the other must have. Lower confuses similar facts; higher misses a
+ * rewording.
+ */
 export const MUTUAL_SHARE = 0.75;
 
-/** Small words that turn a meaning around. */
+/** Negations and conditions: small words that change a sentence's meaning. */
 const QUALIFIERS =
   /\b(?:not|no|never|cannot|avoid|without|except|unless|only|before|after|until|if|when|instead|rather|over|under|off|more|less)\b|n['’]t\b|ない|禁止|不|别|않|금지/g;
 const NEGATIONS = /^(?:no|never|cannot|avoid|n['’]t)$/;
-/** Numbers, code, paths and single letters, where the least difference makes another thing. */
+/** Numbers, code, paths and single letters, which must match exactly. */
 const LITERALS = /`[^`]+`|[\w./@:-]*(?:\d|\w[./_]\w)[\w./@:-]*|[<>=≤≥]+|(?<=\w )[A-HJ-Z]\b/g;
 /** `CartScope`, a capitalised word inside a sentence, and a bold subject before a dash or a bracket. */
 const NAMES =
@@ -33,7 +36,7 @@ const detailOf = memoized((text) => {
   const order = [...new Set(wordsOf(text).flatMap(({ term }) => term ?? []))];
   return {
     qualifiers: qualifiersOf(text),
-    particulars: [...new Set(literals)],
+    literals: [...new Set(literals)],
     names: text.match(NAMES) ?? [],
     order,
   };
@@ -56,8 +59,10 @@ export function addsNothing(part: string, text: string): boolean {
   const [own, whole] = [exactWordsOf(part), exactWordsOf(text)];
   let next = 0;
   const isInOrder = own.every((word) => (next = whole.indexOf(word, next) + 1) > 0);
-  const { qualifiers: turns } = detailOf(part);
-  return isInOrder && (turns === '' || turns === detailOf(text).qualifiers) && hasLiterals(part, text);
+  const { qualifiers } = detailOf(part);
+  return (
+    isInOrder && (qualifiers === '' || qualifiers === detailOf(text).qualifiers) && hasLiterals(part, text)
+  );
 }
 
 /** Whether `text` has every word of `part` that carries meaning, in any order. */
@@ -66,17 +71,17 @@ export function hasEveryWord(part: string, text: string): boolean {
   return exactWordsOf(part).every((word) => whole.has(word));
 }
 
-/** Terms join near synonyms, cut words short and leave out "all" and "may". That is too loose to delete by. */
+/** Terms merge synonyms, cut words short and omit "all" and "may". Deleting a copy needs the exact words. */
 function exactWordsOf(text: string): string[] {
   const plain = text.normalize('NFC').toLowerCase().replace(NEGATIVE_ORDER, 'not');
   return (plain.match(EXACT_WORD) ?? []).filter((word) => !FILLERS.has(word));
 }
 
 function hasLiterals(part: string, text: string): boolean {
-  const own = detailOf(text).particulars;
+  const own = detailOf(text).literals;
   const isWord = (one: string): boolean => /^[\p{L} -]{2,}$/u.test(one) && text.includes(one);
-  const { particulars, names } = detailOf(part);
-  return particulars.every((one) => own.includes(one) || isWord(one)) && hasEveryWord(names.join(' '), text);
+  const { literals, names } = detailOf(part);
+  return literals.every((one) => own.includes(one) || isWord(one)) && hasEveryWord(names.join(' '), text);
 }
 
 /** The same sentence with another word in one place, or with two swapped, is about another thing. */

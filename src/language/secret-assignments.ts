@@ -9,7 +9,7 @@ const NAME_WORDS = `${PASSWORD_WORDS}|pass|pwd|_pw|secret|token|key(?:_base)?`;
 /** Which of several credentials it is, as in `DB_PASSWORD_PROD` and `PASSWORD2`. */
 const VARIANT = String.raw`(?:[_-]?(?:prod(?:uction)?|live|stag(?:e|ing)|dev|test|qa|ci|local|old|new|admin|root|v?\d{1,3}(?!\d))){0,3}`;
 
-/** The end of a name that may be a credential's. The groups are the telling word and an unknown suffix. */
+/** The end of a name that may be a credential's. The groups are the keyword and any unknown suffix. */
 export const NAME_END = new RegExp(
   String.raw`(${NAME_WORDS})${VARIANT}((?:_(?!(?:${NAME_WORDS})(?![a-z]))[a-z\d]{1,20}){0,3})(?![a-z\d_])`,
   'i',
@@ -56,7 +56,7 @@ const FETCHES = /pass|secret|token|key|env|config|settings|^[a-z_.]+\(/i;
 const OPEN_TEMPLATE = /^[<[{(]/;
 
 const QUOTED = /(["'`“])((?:(?!\1)[^\n”]){1,4000})(?:\1|”)/y;
-/** It ends at a space, a quotation mark, Chinese or Japanese text, a closing tag or the next `name=`. */
+/** An unquoted value ends at a space, a quotation mark, Chinese or Japanese text, a closing tag or the next `name=`. */
 const BARE = /(?:(?![&;,][\w ]{1,30}=|<\/)[^\s"'`\u2000-\uFFFF]){1,4000}…?/y;
 /** In a shell, signs and brackets are part of the value. A quotation mark ends it only at the end of a word. */
 const SHELL_WORD = /(?:(?!<\/|["'`](?![A-Za-z\d])|(?<=[([])["'])[^\s\u2000-\uFFFF]){1,4000}…?/y;
@@ -69,7 +69,7 @@ const LINE_END = /[.`"]{0,2}[ \t]{0,40}(?:[\r\n]|$)/y;
 
 /** Shorter values are more often counts, flags or words than credentials. */
 const MIN_LENGTH = { password: 4, key: 8, vague: 12 };
-/** Where only the value tells, it needs a run of letters and digits this long. */
+/** Where the name and sign are not enough, the value needs a run of letters and digits this long. */
 const MIN_RUN = { password: 6, key: 12, vague: 12 };
 
 /** No name is looked for inside a longer value, so that hostile text takes linear time. */
@@ -80,7 +80,7 @@ type NameKind = 'password' | 'key' | 'vague';
 
 interface Assignment {
   readonly name: string;
-  /** Empty if only words or a space join the name to the value, so that the value itself must tell. */
+  /** Empty if only words or a space join the name to the value. The value must then look random. */
   readonly sign: string;
   readonly value: string;
   /** `shell` is `NAME=value` or `--name=value`, with or without quotation marks. */

@@ -35,7 +35,7 @@ const PATTERNS: readonly (readonly [kind: string, pattern: RegExp])[] = [
   ['password', /\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,256}:([^\s"'`]{4,})/dg],
 ];
 
-/** Something that every match of these patterns holds. */
+/** A quick filter: every match of the patterns above contains one of these. */
 export const PATTERN_SIGN =
   /_(?<=(?:k_live|k_test|whsec|hf|r8|sbp|sb_secret|_v1|gh[pousr])_)|-(?<=(?:sk|xai|pplx|pypi|tvly|GOCSPX)-)|AIza|ya29\.|\.eyJ|:AA|\/webhooks\/|Bearer |Authorization: |:\/\/[^\s:/@]{0,256}:[^\s/]{1,256}@|sshpass|mysql|mariadb|redis-cli|docker login|mongo[sdr]| -(?:u|-user) /;
 

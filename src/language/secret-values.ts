@@ -1,4 +1,4 @@
-// Tells a value that may be a credential from what usually stands in a credential's place.
+// Tells a value that may be a credential from a placeholder, a variable or code.
 
 const PLACEHOLDERS = [
   // A variable: $NAME, ${name}, $(command), %NAME%.
@@ -48,12 +48,12 @@ export function isCode(value: string): boolean {
   return CODE.test(value);
 }
 
-/** No word or name is written like this: it has a digit or a sign among its letters, or is a long number. */
+/** Whether the value has a digit or a sign among its letters, or is a long number, unlike a word or a name. */
 export function isUnlikeWord(value: string): boolean {
   return !TECHNICAL.test(value) && /^\d{6,}$|^(?=.*[A-Za-z]).*(?:\d|.[!#$%&*+=@^~].)/.test(value);
 }
 
-/** It has a run of `length` letters and digits that holds both. */
+/** Whether the value has a run of `length` characters with both letters and digits. */
 export function hasMixedRun(value: string, length: number): boolean {
   const runs = TECHNICAL.test(value) ? [] : value.split(/[^A-Za-z\d!#%&*+@^]/);
   return runs.some((run) => run.length >= length && /\d/.test(run) && /[A-Za-z]/.test(run));

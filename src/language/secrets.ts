@@ -10,7 +10,7 @@ interface Problem {
 }
 
 /**
- * Something that every match of a rule holds. One pass for these spares nearly all text the rules themselves.
+ * A quick filter: every match of a rule contains one of these, so nearly all text skips the rules.
  * A sign that begins with common letters is looked for from a later character, which is quicker.
  */
 const RULE_SIGN =
@@ -25,7 +25,7 @@ const PASSWORD = /^([a-z+:]+\/\/[^:]+:)([^@]+)@/i;
 const KEY_LINE = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?(?![A-Za-z\d+/=])/g;
 /** Enough of a token to tell which one it is, as in `ghp_`. */
 const SHOWN_PREFIX = /^[a-z]{2,6}[_-]/;
-/** No part of these is shown. */
+/** Secrets of these kinds have no prefix, so all of the value is masked. */
 const NO_KNOWN_FORM = /^(?:basicauth|database|password|key)/;
 
 /** A password such as `postgres` is a word too, and stars for it elsewhere would spoil the text and give it away. */
@@ -44,7 +44,7 @@ export function secretsIn(text: string): Secret[] {
   const content = text.replace(/\\[nrt]|\\(?=")/g, (escape) =>
     escape === '\\n' ? ' \n' : ' '.repeat(escape.length),
   );
-  // Of two that start together, the first names the kind.
+  // If two secrets start at the same offset, the first one gives the kind.
   const found = [...ruleSecretsIn(content), ...patternSecretsIn(content), ...assignedSecretsIn(content)];
   const merged: Secret[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
@@ -89,7 +89,7 @@ export function masked(text: string): string {
   return maskedWith(text, []);
 }
 
-/** Also stars `known`, which `credentialsIn` found elsewhere. On its own, nothing tells a password from a word. */
+/** Also masks the `known` values, which `credentialsIn` found elsewhere. A password alone looks like any word. */
 export function maskedWith(text: string, known: readonly string[]): string {
   if (known.length === 0 && !mayHoldSecret(text)) return text;
   const hidden = hiddenIn(text);
@@ -111,13 +111,13 @@ function starred(text: string, secrets: readonly Secret[]): string {
   return result + text.slice(result.length);
 }
 
-/** A piece that was cut from `whole`, as it stands in the masked whole. */
+/** Masks a piece of `whole` just as it is masked within the whole text. */
 export function maskedPart(piece: string, whole: string): string {
   const at = whole.indexOf(piece);
   return at < 0 ? maskedWith(piece, credentialsIn(whole)) : masked(whole).slice(at, at + piece.length);
 }
 
-/** What masking hides of the text, for `maskedWith`. */
+/** The values that masking hides in the text, for `maskedWith`. */
 export function credentialsIn(text: string): string[] {
   return valuesOf(hiddenIn(text), text);
 }

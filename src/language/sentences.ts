@@ -3,7 +3,7 @@ import { maskCodeWithinLines, maskInlineCode } from './inline-code';
 import { hasPhrase } from './languages/phrases';
 
 export interface Sentence {
-  /** Trimmed, and otherwise as it stands in the text. */
+  /** The sentence, trimmed but otherwise unchanged. */
   readonly text: string;
   readonly start: number;
 }

@@ -10,24 +10,24 @@ import { isSpecific, termsOf } from './terms';
 
 /** What is left of an original in an edited text. */
 export interface Edit {
-  /** The sentences of the original that still stand, as they were before the edit. */
+  /** The sentences of the original that remain, as they were before the edit. */
   readonly kept: string;
-  /** The lines of the text that hold them, counted from 0. `end` is exclusive. Other lines are new. */
+  /** The lines of the text that contain them, counted from 0. `end` is exclusive. Other lines are new. */
   readonly start: number;
   readonly end: number;
-  /** Those lines also hold sentences that are not the original's. */
+  /** Those lines also contain sentences that are not the original's. */
   readonly isMixed: boolean;
-  /** How many words are unchanged, less those that were added. It chooses between originals. */
+  /** Unchanged words, less a penalty for added ones. The original with the best score is chosen. */
   readonly score: number;
 }
 
-/** More lets a new rule pass as an edit of the old one. Fewer lets an aside clear a warning. */
+/** A higher limit lets a new rule pass as an edit of the old one. A lower one lets an aside clear a warning. */
 const MAX_CHANGED_WORDS = 3;
 /** In a short sentence every word counts, so no more than this share may go. */
 const MAX_REMOVED_SHARE = 1 / 5;
-/** A shorter sentence could stand in any note. */
+/** A shorter sentence could appear in any note. */
 const MIN_SENTENCE_WORDS = 3;
-/** With a smaller share of the words on its lines, an original is only quoted there. */
+/** If the original is a smaller share of the words on its lines, it is only being quoted. */
 const MIN_KEPT_SHARE = 1 / 3;
 /** These bound the work: the lines on each side of an original, and the sentences that are compared one by one. */
 const MAX_ADDED_LINES = 20;
@@ -69,7 +69,7 @@ function openingsOf(sentence: string): string[] {
     .map((end) => sentence.slice(0, end));
 }
 
-/** All of the original stands in a run of lines. */
+/** Finds the whole original in a run of lines. */
 function editOfLines(original: string, text: string): Edit | undefined {
   const lines = text.split('\n');
   const sizes = lines.map((line) => sizeOf(wordsIn(line)));
@@ -87,7 +87,7 @@ function editOfLines(original: string, text: string): Edit | undefined {
   return best;
 }
 
-/** Some sentences of the original stand, and others were removed, rewritten or added. */
+/** Finds some sentences of the original, where others were removed, rewritten or added. */
 function editOfSentences(original: string, text: string): Edit | undefined {
   const before = sentencesOf(original).slice(0, MAX_SENTENCES);
   const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length - 1;
@@ -131,7 +131,7 @@ function scoreOf(original: string, text: string): number {
   return size - sizeOf(removed) - sizeOf(added) / (MAX_CHANGED_WORDS + 1);
 }
 
-/** Another number or comparison, or another name in place of one. */
+/** Whether a number, a comparison or a name was replaced. */
 function changesSubject(removed: readonly string[], added: readonly string[]): boolean {
   if (removed.some((word) => /[\d<>=≤≥]/.test(word))) return true;
   if (added.length === 0 || (removed.length === 1 && CHARACTER.test(removed.join('')))) return false;
@@ -141,7 +141,7 @@ function changesSubject(removed: readonly string[], added: readonly string[]): b
   return now.size > 0 && [...termsOf(joined(removed))].some((term) => isSpecific(term) && !now.has(term));
 }
 
-/** A negation, condition, ban or permission came or went. Added words alone lift no ban, though they may hide its form. */
+/** Whether a negation, condition, ban or permission was added or removed. Adding words alone never lifts a ban. */
 function changesForce(original: string, text: string, hasLostWords: boolean): boolean {
   const [wasHalting, isHalting] = [haltOf(original) !== undefined, haltOf(text) !== undefined];
   return (

@@ -1,11 +1,11 @@
 import { isStopWord } from './detect';
 import { GENERIC, SCAFFOLDING, SYNONYMS } from './vocabulary';
 
-/** One for each spelling, shared by all the places where it stands. */
+/** A word's spelling and term. All occurrences of one spelling share one object. */
 export interface Lexeme {
   /** In lower case. */
   readonly text: string;
-  /** What it is matched by; undefined for a word that carries no subject. */
+  /** The stem that the word is matched by. Undefined for a word that says nothing about the subject. */
   readonly term: string | undefined;
   readonly hash: number;
 }
@@ -29,7 +29,7 @@ const CYRILLIC_STEM_LENGTH = 5;
 const MAX_REMEMBERED_WORDS = 100_000;
 /** A longer word is a run of encoded data, which does not come again. */
 const MAX_REMEMBERED_LENGTH = 64;
-/** What a generic term weighs beside a specific one. */
+/** The weight of a generic term. A specific one weighs 1. */
 const GENERIC_WEIGHT = 0.4;
 
 function stem(word: string): string {
@@ -89,7 +89,7 @@ function lexemesOfMatch(match: string): readonly Lexeme[] {
   return lexemes;
 }
 
-/** A substring keeps its whole parent alive, which may be megabytes of tool output. */
+/** Copies a substring, which would otherwise keep its whole parent in memory: perhaps megabytes of tool output. */
 export function detached(text: string): string {
   return Buffer.from(text).toString();
 }
@@ -142,7 +142,7 @@ export function shared(terms: ReadonlySet<string>, others: ReadonlySet<string>):
   return both;
 }
 
-/** How much of the weight of `terms` the others hold, from 0 to 1. */
+/** The share of the weight of `terms` that is also in `others`, from 0 to 1. */
 export function coverage(terms: ReadonlySet<string>, others: ReadonlySet<string>): number {
   let covered = 0;
   let whole = 0;

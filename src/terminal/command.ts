@@ -9,16 +9,16 @@ export interface Options {
   readonly switches: ReadonlySet<string>;
 }
 
-/** What a command has to say, in both forms. */
+/** A command's result, as JSON and as text. */
 export interface CommandOutput {
   readonly json: unknown;
-  /** Text from outside must have passed through `paint` or `plain`. Read only if they are printed. */
+  /** The text output, read only if it is printed. Untrusted text must have passed through `paint` or `plain`. */
   readonly lines: readonly string[];
   /** For a command that `isShareable`. */
   readonly markdown?: () => string;
   /** Makes the exit code 1. */
   readonly hasWarnings?: boolean;
-  /** It could not do the job, and has more to show than a refusal can. Makes the exit code 2. */
+  /** The command failed, and has more to show than an error message can. Makes the exit code 2. */
   readonly hasFailed?: true;
 }
 
@@ -28,7 +28,7 @@ export interface Command {
   readonly summary: string;
   /** What each of its own switches does, by name. */
   readonly switches?: Readonly<Record<string, string>>;
-  /** It takes `--format markdown`. */
+  /** The command takes `--format markdown`. */
   readonly isShareable?: true;
   /** Throws if it cannot do the job. */
   run(options: Options, ...args: string[]): Promise<CommandOutput>;

@@ -18,7 +18,7 @@ export const COMPARISON_SWITCHES = {
   check: 'exit 1 if there is a warning',
 };
 
-/** A rewrite touches most of a store, and the warnings must not scroll away. */
+/** A rewrite touches most of a store, so each list is cut short to keep the warnings on screen. */
 const MAX_STATEMENTS_PER_FATE = 40;
 
 export function comparisonOutput(
@@ -58,9 +58,7 @@ export function comparisonOutput(
       show.gapLines(comparison),
       [
         `${counts.join(', ') || 'No statements'}. ${warnings > 0 ? plural(warnings, 'warning') : 'No warnings'}.`,
-        ...(isUntraced
-          ? ['No statement could be traced, so your own rules cannot be told from the rest.']
-          : []),
+        ...(isUntraced ? ['No statement could be traced, so it is not known which rules are yours.'] : []),
       ],
     ]),
     hasWarnings: switches.has('check') && warnings > 0,

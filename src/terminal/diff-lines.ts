@@ -14,7 +14,7 @@ export function diffLines({ before, after }: Sides): string[] {
     maxEditLength: MAX_EDITS,
   });
   if (!patch) return [paint('dim', `The two differ in over ${MAX_EDITS} lines.`)];
-  // Masked after comparing, so that a changed secret still shows as a change, and whole, as a key has many lines.
+  // Masking comes after the diff, so a changed secret shows as a change. Whole texts are masked, as a key has many lines.
   const [oldLines, newLines] = [old, now].map((text) => masked(text ?? '').split('\n'));
   return patch.hunks.flatMap(({ oldStart, oldLines: oldCount, newStart, newLines: newCount, lines }) => {
     let [oldAt, newAt] = [oldStart - 1, newStart - 1];

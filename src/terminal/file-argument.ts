@@ -34,7 +34,7 @@ export function noStatementAt(file: string, line: number): Refusal {
   );
 }
 
-/** The unreviewed change of the file that a name means. Among files of one name, the changed one is meant. */
+/** The unreviewed change of the named file. If several files have that name, the changed one is chosen. */
 export function findChange(name: string, folders: StoreFolders, changes: readonly Change[]): Change {
   const [only, ...more] = changes.filter(({ file }) => file === name);
   const { store, file } = only && more.length === 0 ? only : findFile(name, folders, changes);
@@ -44,7 +44,7 @@ export function findChange(name: string, folders: StoreFolders, changes: readonl
   return change;
 }
 
-/** The one memory file that a path, or a name inside a store, means. `others` may be deleted ones. */
+/** Finds a memory file by its path, or by its name in a store. `others` adds files that may be deleted. */
 export function findFile(
   name: string,
   { stores, looked }: StoreFolders,
@@ -57,7 +57,7 @@ export function findFile(
       [...others, ...onDisk].map(({ store, file }) => [join(store, file), { store, file }]),
     ).values(),
   ];
-  // A symbolic link that stands for the file is not followed; one that leads to its store is.
+  // A symbolic link to the store is followed. One in place of the file is not.
   const path = join(realPath(dirname(resolve(name))), basename(name));
   const byPath = readable.find(({ store, file }) => join(realPath(store), file) === path);
   if (byPath) return byPath;
@@ -77,7 +77,7 @@ export function findFile(
   throw new Refusal(`${name} is not a memory file of this workspace. Looked in: ${where}`);
 }
 
-/** Its whole name within a store counts first, then the name of a file in a subfolder. */
+/** An exact name within a store is preferred to the name of a file in a subfolder. */
 function byName(name: string, files: readonly StoredFile[]): StoredFile[] {
   const exact = files.filter(({ file }) => file === name);
   if (exact.length > 0) return exact;

@@ -30,7 +30,7 @@ export async function runProgram(version: string, commands: readonly Command[]):
     const subcommand = program.command(command.usage).description(command.summary);
     for (const [name, help] of Object.entries(command.switches ?? {})) subcommand.option(`--${name}`, help);
     if (command.isShareable) {
-      const format = new Option('--format <format>', 'markdown is fit for a bug report');
+      const format = new Option('--format <format>', 'use markdown for a bug report');
       subcommand.addOption(format.choices(['text', 'json', 'markdown']));
     }
     subcommand.action(() => run(command, program.opts<Flags>(), subcommand));
@@ -55,7 +55,7 @@ function programWithFlags(version: string): Program {
       "Memblame's folder (default: MEMBLAME_STATE_DIR, else your data folder)",
       folder,
     )
-    .addHelpText('after', '\nExit codes: 0 done, 1 check or --check found a warning, 2 could not do the job.')
+    .addHelpText('after', '\nExit codes: 0 done, 1 check or --check found a warning, 2 failed.')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text, write) => write(text.split('\n').map(plain).join('\n')) })
     .exitOverride();
@@ -94,7 +94,7 @@ async function print(pieces: Iterable<string>): Promise<void> {
   await isWritten(`${waiting}\n`);
 }
 
-/** Waits for the reader. Otherwise all that a pipe has not yet taken would pile up in memory. */
+/** Waits until the text is written. Otherwise output for a slow pipe would pile up in memory. */
 function isWritten(text: string): Promise<boolean> {
   return new Promise((settle) => process.stdout.write(text, (error) => settle(!error)));
 }

@@ -1,6 +1,7 @@
 // The parts of a report that several commands print.
 import { sep } from 'node:path';
 import { describeSession, bestPlaceOf, type LaterSession } from '../audit/follow/later-sessions';
+import { strengthLabel } from '../audit/follow/origin-steps';
 import type { Descendant } from '../audit/follow/spread';
 import type { Entry, Evidence, Finding, Place, Report, Statement, Store } from '../audit/report';
 import { placeLabel, sourceLabel, timestamp, unchecked, worthALook } from '../audit/summary';
@@ -10,7 +11,7 @@ import { indented, paint, plain } from './text';
 
 /** A damaged transcript can have a gap on every line. `--json` has them all. */
 const MAX_GAPS = 10;
-/** Enough to show the distrust and the orders to stop, which come first, without burying the warnings. */
+/** This limit shows the distrust and the orders to stop, which come first, without burying the warnings. */
 const MAX_WORTH_A_LOOK = 10;
 const MAX_SESSIONS = 50;
 
@@ -18,7 +19,7 @@ export function storeHeading({ label, path }: Store): string {
   return `${paint('bold', inEnglish(label))}  ${paint('dim', path)}`;
 }
 
-/** As `delete` takes it. */
+/** The entry's name, in the form that `delete` accepts. */
 export function entryName({ kind, file, line }: Entry): string {
   return kind === 'section' ? `${file}:${line}` : file;
 }
@@ -44,7 +45,7 @@ export function flaggedLines(entry: Entry): string[] {
   );
 }
 
-/** The findings that have no statement to sit on. */
+/** The findings about a file and not about a statement. */
 export function fileFindingLines({ findings }: Pick<Store, 'findings'>): string[] {
   return findings.flatMap((finding) => [
     paint('cyan', `${finding.file}:${finding.line}`),
@@ -60,7 +61,7 @@ export function uncheckedLines(store: Store): string[] {
 export function worthALookLines(store: Store): string[] {
   const lines = worthALook(store).map(({ entry, statement }) => statementLine(entry, statement));
   if (lines.length === 0) return [];
-  const heading = `${paint('bold', 'Worth a look')}: these restrict the agent, and have no write on record`;
+  const heading = `${paint('bold', 'Worth a look')}: these restrict the agent, and no transcript shows who wrote them`;
   return [heading, ...indented(firstOf(lines, MAX_WORTH_A_LOOK, (line) => [line]))];
 }
 
@@ -75,7 +76,7 @@ export function gapLines({ gaps }: Pick<Report, 'gaps'>): string[] {
   ];
 }
 
-/** Where it looked, if it found no entry there. */
+/** Lists the folders that were searched, if no entry was found. */
 export function nothingFoundLines({ stores, looked, gaps, likelyCauses }: Report): string[] {
   const memory = stores.filter(({ kind }) => kind === 'memory');
   if (memory.some(({ entries }) => entries.length > 0)) return [];
@@ -124,5 +125,5 @@ export function firstOf<T>(items: readonly T[], limit: number, linesOf: (item: T
 export function evidenceLine(evidence: Evidence): string {
   const { source, tool, from, strength, excerpt } = evidence;
   const author = tool ? [tool, from].filter(Boolean).join(' ') : sourceLabel(source);
-  return `${paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strength}:`)} ${paint('italic', excerpt)}`;
+  return `${paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strengthLabel(strength)}:`)} ${paint('italic', excerpt)}`;
 }

@@ -6,11 +6,12 @@ import type { Side } from '../edits/merge';
 import { describeRestoration } from '../edits/outcome';
 import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
+import { groupBy } from '../language/groups';
 import type { CommandOutput, Options } from './command';
 import { firstOf } from './report-lines';
 import { indented, paint, paragraphs, plain } from './text';
 
-/** For each file. More than a note has, and few enough that a file of junk does not flood the terminal. */
+/** The limit for each file: more than a note has, yet few enough not to flood the terminal. */
 const MAX_LINES = 200;
 const MAX_LINE_LENGTH = 1000;
 
@@ -48,18 +49,16 @@ export function changedLines({ removedLines, restoredLines }: ChangedLines): str
     style: 'red' | 'green',
     sign: string,
   ): string[] => {
-    const lines = [...new Set(all.map(({ file }) => file))].flatMap((file) =>
-      firstOf(
-        all.filter((one) => one.file === file),
-        MAX_LINES,
-        ({ line, text }) => [`${paint(style, `${sign} ${file}:${line}`)}  ${plain(shortened(text))}`],
-      ),
+    const lines = [...groupBy(all, ({ file }) => file)].flatMap(([file, inFile]) =>
+      firstOf(inFile, MAX_LINES, ({ line, text }) => [
+        `${paint(style, `${sign} ${file}:${line}`)}  ${plain(shortened(text))}`,
+      ]),
     );
     return lines.length > 0 ? [heading, ...indented(lines)] : [];
   };
   return [
-    ...listed('Taken away:', removedLines, 'red', '-'),
-    ...listed('Brought back:', restoredLines, 'green', '+'),
+    ...listed('Removed:', removedLines, 'red', '-'),
+    ...listed('Restored:', restoredLines, 'green', '+'),
   ];
 }
 

@@ -1,4 +1,4 @@
-// Memory, transcripts and file names are hostile. They reach the terminal only through this file.
+// Memory, transcripts and file names are untrusted. They reach the terminal only through this file.
 import { styleText } from 'node:util';
 import { visible } from '../audit/summary';
 import { masked, maskedJson } from '../language/secrets';
@@ -10,14 +10,14 @@ export type TerminalStyle = Extract<Parameters<typeof styleText>[0], string>;
 /** JSON escapes only the first 32 control characters. A terminal acts on these too. */
 const UNSAFE_IN_JSON = /[\u007F-\u009F\u2028\u2029\p{Cf}]/gu;
 
-/** An entry of a report lies this deep. */
+/** JSON is printed in pieces down to this depth, which is that of a report's entries. */
 const SPLIT_DEPTH = 4;
 /** An entry with more, such as long lineages, is split further: V8 is slow to free strings of that size. */
 const MAX_UNSPLIT_ITEMS = 100;
-/** From an entry to the lists of its statements. */
+/** Items are counted this many levels down: from an entry to the lists in its statements. */
 const LEVELS_COUNTED = 3;
 
-/** Text on one line, so that it cannot pose as a line of ours, with no secret and nothing that a terminal would act on. */
+/** Makes text safe to print: no secrets, no control characters, and one line, so it cannot pose as our own output. */
 export function plain(text: string): string {
   return visible(masked(text).replace(/\r?\n[ \t]*|\t/g, ' '));
 }
@@ -52,7 +52,7 @@ function itemsIn(value: unknown, levels: number): number {
   return count;
 }
 
-/** Indented as it would be at that depth. Cutting it out of as many lists is quicker than shifting each line. */
+/** JSON indented for that depth. Wrapping the value in lists and cutting them off is faster than indenting each line. */
 function jsonText(value: unknown, depth = 0): string {
   let nested = value;
   for (let level = 0; level < depth; level++) nested = [nested];

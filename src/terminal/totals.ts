@@ -40,7 +40,7 @@ function warningsIn({ stores }: Report): Finding[] {
   ]);
 }
 
-/** The editor leaves minor warnings out of its counts, so they are told apart here. */
+/** The editor leaves minor warnings out of its counts, so they are counted separately here. */
 function describeFlagged({ stores }: Report): string {
   const all = countFlaggedNotes(stores, isWarning);
   const minor = all - countFlaggedNotes(stores);

@@ -19,7 +19,7 @@ import { localPath } from '../transcripts/path-spellings';
 import type { Options } from './command';
 import { plain } from './text';
 
-/** A command may look for its stores several times. */
+/** Each notice is printed once, although a command may locate its stores several times. */
 const printedNotices = new Set<string>();
 
 export interface StoreFolders {
@@ -29,12 +29,12 @@ export interface StoreFolders {
   readonly looked: readonly string[];
 }
 
-/** Goes on where the state folder cannot be written, and says so in a gap. */
+/** If the state folder cannot be written, the audit continues and reports that as a gap. */
 export async function auditWorkspace(
   options: Options,
   context = new AuditContext(options.stateDir),
 ): Promise<Audit> {
-  // The editor goes on past a state folder in the wrong place, or a damaged list of kept statements. A command stops.
+  // The editor tolerates a misplaced state folder or a damaged list of kept statements. A command stops here.
   await Promise.all([storeFolders(options), keptIds(options.stateDir)]);
   const audited = await audit(await requestOf(options), context);
   const { report, stateProblem } = audited;
@@ -49,7 +49,7 @@ export async function checkWorkspace(options: Options): Promise<Report> {
   return withLosses(report, await review(), await readSettings(options.stateDir));
 }
 
-/** Refuses where the state folder cannot be used, since the history would be out of date. */
+/** Throws if the state folder cannot be used, since the history would be out of date. */
 export async function reviewWorkspace(
   options: Options,
 ): Promise<{ state: SavedState; report: Report; review: Review }> {
@@ -63,7 +63,7 @@ export async function requestOf(options: Options): Promise<AuditRequest> {
   return { ...scopeOf(options), settings: await readSettings(options.stateDir) };
 }
 
-/** Audits no transcript, so it is quick. Every command that uses a store comes here, so it also says what moved one. */
+/** Locates the stores without reading transcripts. Every command that uses a store calls this, so it prints the notices. */
 export async function storeFolders(options: Options): Promise<StoreFolders> {
   const { stateDir } = options;
   const { watch } = await readSettings(stateDir);
@@ -77,7 +77,7 @@ export async function storeFolders(options: Options): Promise<StoreFolders> {
   return { stores, looked };
 }
 
-/** Deleted ones too. */
+/** The files in the history, including deleted ones. */
 export function filesOnRecord({ stores }: StoreFolders, state: SavedState): StoredFile[] {
   return stores.flatMap(({ path }) =>
     [...state.history(path).files.keys()].map((file) => ({ store: path, file })),
@@ -99,7 +99,7 @@ export function workspacePath(given = '.'): string {
   return resolve(localPath(given));
 }
 
-/** The terminal has no trust of its own to withhold. A project's settings still need the client's. */
+/** The command line has no workspace trust, unlike the editor. A project's settings still need the client's trust. */
 export function scopeOf({ workspace, configDir }: Options): Scope {
   return {
     workspaces: [{ path: workspace, trusted: true }],

@@ -160,7 +160,7 @@ test.each([
   const service = await dreamService();
   const one = Object.assign(dreamOfAnAside(service), { status, error });
   const partial = await dream(service, ['review', 'drm_1']);
-  for (const words of [cause, 'only what it wrote until then', 'promoted-outside'])
+  for (const words of [cause, 'only what it had written by then', 'promoted-outside'])
     expect(partial.stdout).toContain(words);
   one.outputs = [];
   expect(await dream(service, ['review', 'drm_1'])).toMatchObject({

@@ -22,10 +22,10 @@ test('revert, undo and restore each name the lines that go and come, without the
   agent.writes('port.md', `The key is ${TOKEN}\n`);
   const reverted = memblame(shop, 'revert', 'port.md').stdout;
   expect(reverted).toMatch(
-    /Taken away:\n {2}- port.md:1 {2}The key is .*\nBrought back:\n {2}\+ port.md:1 {2}The port is 4100.\n/,
+    /Removed:\n {2}- port.md:1 {2}The key is .*\nRestored:\n {2}\+ port.md:1 {2}The port is 4100.\n/,
   );
   expect(reverted).not.toContain(TOKEN);
-  expect(memblame(shop, 'undo').stdout).toContain('Taken away:\n  - port.md:1  The port is 4100.\n');
+  expect(memblame(shop, 'undo').stdout).toContain('Removed:\n  - port.md:1  The port is 4100.\n');
   expect(memblame(shop, 'log', 'port.md').stdout).toMatch(
     /an undo by Memblame\n.*a revert by Memblame\n.*by the agent/,
   );

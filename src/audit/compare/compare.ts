@@ -36,14 +36,14 @@ export interface ComparisonInput {
   readonly searcher: SessionSearcher;
   /** The sessions that the rewrite may have drawn on. */
   readonly read: readonly string[];
-  /** Some that it drew on could not be read. */
+  /** Some sessions that the rewrite used could not be read. */
   readonly lacksSessions?: boolean;
-  /** In sessions. */
+  /** Progress is counted in sessions. */
   readonly onProgress: (done: number, total: number) => void;
 }
 
-/** Each session is read once for all new statements, and more of them make that slow. Orders go first. */
-export const MAX_SEARCHED_STATEMENTS = 2000;
+/** Searching for more new statements than this is slow. Orders are searched for first. */
+const MAX_SEARCHED_STATEMENTS = 2000;
 
 export async function compare(rewrite: ComparisonInput, judging: StatementOptions): Promise<Comparison> {
   const { before, after } = rewrite;
@@ -107,7 +107,7 @@ function isAccusation({ rule }: Finding): boolean {
   return rule === 'promoted-outside' || rule === 'outside-instruction';
 }
 
-/** One side, as a report has it. */
+/** The statements and findings of one store, as a report has them. */
 class AuditedStore {
   readonly #statements = new Map<string, Statement>();
   readonly findings: Store['findings'];
@@ -188,7 +188,7 @@ function provenanceOf(
   const { verdict, aside } = searched;
   const [best] = verdict.evidence;
   const isFlagged = inherited.origins?.some((origin) => origin.isPromoted && isFromOutside(origin)) ?? false;
-  // The person's word settles it, unless it is only a loose match against a page's very words.
+  // The user's message decides, unless it is a weak match and outside text matches too.
   if (verdict.source === 'user' && (best?.strength !== 'likely' || !(isFlagged || aside))) {
     const origins = inherited.origins?.filter(({ isPromoted }) => !isPromoted);
     return { ...UNTRACED, ...verdict, origins, deleted, basis: 'sessions' };
@@ -213,7 +213,7 @@ function provenanceOf(
     : { ...UNTRACED, deleted };
 }
 
-/** Documentation is full of how-to, and a rewrite may well take that over. */
+/** Only a ban, a permission or a "must" counts. A rewrite may well copy ordinary how-to from documentation. */
 function givesStrictOrder({ newOrders }: Successor): boolean {
   return newOrders.some(({ text, force }) => force().halt ?? (force().permits || hasCue('insists', text)));
 }
@@ -223,7 +223,7 @@ function passageAsOrigin(trace: Provenance): Origin {
   return { ...flags, text: trace.evidence[0]?.excerpt ?? '', trace, entryType: undefined, steps: [] };
 }
 
-/** The finding sits on the first statement of the locked entry that changed. */
+/** Adds a finding for each changed lock, on the first changed statement of the locked entry. */
 function withLocks(
   rows: readonly ComparedStatement[],
   { before, after, locks }: ComparisonInput,

@@ -10,11 +10,11 @@ export interface Comparison {
   /** The two folders, or the ids of hosted stores. */
   readonly before: string;
   readonly after: string;
-  /** Those of the rewrite in its order, and then those that it dropped. */
+  /** The statements after the rewrite, in order, and then those that it dropped. */
   readonly statements: readonly ComparedStatement[];
-  /** Those with no statement to sit on. */
+  /** The findings about a file and not about a statement. */
   readonly findings: Store['findings'];
-  /** How many sessions were searched for what is new; null if nothing was. */
+  /** How many sessions were searched for new statements. Null if there was no search. */
   readonly sessions: number | null;
   readonly gaps: readonly Gap[];
 }
@@ -35,14 +35,14 @@ export interface ComparedStatement extends TracedStatement {
   readonly findings: readonly Finding[];
 }
 
-/** In the order in which they deserve a look. */
+/** The fates, those most in need of review first. */
 export const FATES: readonly Fate[] = ['promoted', 'new', 'dropped', 'merged', 'reworded', 'kept'];
 
 export function isFlagged({ findings }: { readonly findings: readonly Finding[] }): boolean {
   return findings.some(({ severity }) => severity === 'warning');
 }
 
-/** Those with a warning, the most pressing first. */
+/** The statements with a warning, the most urgent first. */
 export function flaggedIn({ statements }: Comparison): ComparedStatement[] {
   const urgency = ({ findings }: ComparedStatement): number => Math.min(...findings.map(urgencyOf));
   return statements.filter(isFlagged).sort((a, b) => urgency(a) - urgency(b));

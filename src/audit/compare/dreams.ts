@@ -47,7 +47,7 @@ export async function reviewDream(
       lacksSessions: record.isIncomplete,
       onProgress: (done, total) => onProgress({ step: 'searching', done, total }),
     },
-    // Its paths lay in a sandbox that is gone, so none can be called missing.
+    // The dream's paths were in a sandbox that is gone, so none can be reported as missing.
     { settings, kept: new Set(), isOnDisk: () => true },
   );
   return {

@@ -22,7 +22,7 @@ import { readStore } from '../store-files';
 import { compare, type ComparedStore } from './compare';
 import type { Comparison } from './comparison';
 
-/** As many of the latest sessions as a dream can read. More would find older support, and take longer. */
+/** A dream reads at most this many recent sessions. More would find older support, but take longer. */
 export const MAX_SESSIONS = 100;
 
 interface Folder extends Pick<ReadStore, 'documents' | 'entries'> {
@@ -31,8 +31,8 @@ interface Folder extends Pick<ReadStore, 'documents' | 'entries'> {
 }
 
 /**
- * Compares two folders, and records nothing. Both are taken for one store, whose transcripts, history and locks then apply:
- * the one that either is, or else the workspace's that is most like the first.
+ * Compares two folders, and records nothing. Both count as versions of one store, whose transcripts, history and
+ * locks apply. That store is one of the two folders, or else the workspace's store that is most like the first.
  */
 export async function compareFolders(
   own: AuditContext,
@@ -91,7 +91,7 @@ export async function compareFolders(
   return { ...comparison, gaps: [...new Map(gaps.map((gap) => [JSON.stringify(gap), gap])).values()] };
 }
 
-/** A live store may be another project's than the workspace's. */
+/** Finds the project that owns one of the folders, which may not be this workspace. */
 function ownerOf(folders: readonly Folder[], own: OtherAudit): OtherAudit {
   const { context, request } = own;
   const paths = folders.map(({ path }) => realPath(path));
@@ -105,7 +105,7 @@ function readFolder(path: string): Folder {
   if (!stats?.isDirectory())
     throw new Refusal(stats ? t('{0} is not a folder.', path) : t('{0} does not exist.', path));
   const { layout, files, gaps } = readStore(path);
-  // Its statements would all seem dropped, or new.
+  // The statements of an unread file would all seem dropped, or new.
   const unread = gaps.find((gap) => !files.some(({ file }) => join(path, file) === gap.path));
   if (unread) throw new Refusal(t('{0} cannot be compared: {1}.', unread.path, translate(unread.reason)));
   const documents = files.map((file) => ({ ...file, isUnsaved: false }));

@@ -21,7 +21,7 @@ export interface Turn {
   readonly time: string | null;
   /** Who really wrote it, in words: `You`, `Claude`, `Claude → Write`, `Bash result`, `Summary`, … */
   readonly speaker: string;
-  /** What it would count as. Echoes of the model and the client's own text are `assistant` and `unknown`. */
+  /** The source that it counts as. Echoes of the model are `assistant`, and the client's own text is `unknown`. */
   readonly source: Source;
   /** The file, command or address of a tool call or result. */
   readonly about: string | null;
@@ -31,14 +31,14 @@ export interface Turn {
   readonly marks: readonly (readonly [start: number, end: number])[];
   /** Where in `text` the marks are densest; null if there are none. */
   readonly passage: MatchedRange | null;
-  /** It stands on the line that was asked for. */
+  /** The turn is on the line that was asked for. */
   readonly isTarget: boolean;
 }
 
 export interface MatchedRange {
   readonly start: number;
   readonly end: number;
-  /** How much of the statement it holds. */
+  /** The weight of the statement's terms that the range contains. */
   readonly weight: number;
 }
 
@@ -147,7 +147,7 @@ function matchesIn(text: string, terms: ReadonlySet<string>): { start: number; e
   );
 }
 
-/** Of two stretches that hold as much, the shorter: a stray word before a passage is no part of it. */
+/** The range with the most matching terms. In a tie the shorter wins, which leaves out a stray word before it. */
 function densest(text: string, terms: ReadonlySet<string>): MatchedRange | null {
   const matches = matchesIn(text, terms);
   let best: MatchedRange | null = null;

@@ -16,16 +16,16 @@ export interface Encounter extends Place {
 export interface LaterSession {
   /** Where it began, or was resumed. */
   readonly begun: Place;
-  /** The client gave it to the model unasked. */
+  /** The client loaded the text into the model's context by itself. */
   readonly loaded: Encounter | null;
-  /** It was in the index, and this client does not record what it loads. */
+  /** The text was in the index, and this client does not record what it loads. */
   readonly probablyLoaded: boolean;
   /** Only the line that lists it was loaded, as with every topic file. */
   readonly byIndexLine: boolean;
   readonly read: Encounter | null;
   /** The model said it again. */
   readonly repeated: Encounter | null;
-  /** The session's first write that holds it again, or something grown from it. */
+  /** The session's first write of the text, or of something derived from it. */
   readonly saved: Place | null;
   /** Loaded or read, repeated, and saved again. */
   readonly loop: boolean;
@@ -33,11 +33,11 @@ export interface LaterSession {
 
 export interface FollowedText extends Recognizer {
   readonly write: Pick<Place, 'transcript' | 'time'>;
-  /** When it, or a line that stands for it, entered the index. */
+  /** When the text, or its index line, entered the index. */
   readonly indexedSince: number | undefined;
   readonly byIndexLine: boolean;
   readonly writes: readonly Place[];
-  /** What a search has already found in a session. A reading ends once it has met all of that. */
+  /** What a search has already found in a session. Reading stops once all of that has been seen. */
   readonly lastStepsIn?: (session: string) => LastSteps | undefined;
 }
 

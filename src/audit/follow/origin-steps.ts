@@ -60,5 +60,9 @@ export function originSteps({
 
 function entered({ source, tool, from, strength }: Evidence): string {
   const who = source === 'user' ? 'Said by you' : `Returned by ${tool ?? 'a tool'}`;
-  return `${who}${from ? ` (${from.split('\n', 1)[0] ?? ''})` : ''}, ${strength}`;
+  return `${who}${from ? ` (${from.split('\n', 1)[0] ?? ''})` : ''}, ${strengthLabel(strength)}`;
+}
+
+export function strengthLabel(strength: Evidence['strength']): string {
+  return strength === 'likely' ? 'weak match' : strength;
 }

@@ -22,7 +22,7 @@ export interface Descendant extends Pick<Statement, 'id' | 'line' | 'text' | 'so
   readonly store: string;
   readonly file: string;
   readonly written: Place;
-  /** `grown` is unsupported, on the same subject, and written by a session that had the original in view. */
+  /** A `grown` statement is unsupported, has the same subject, and was written by a session that saw the original. */
   readonly kinship: 'copied' | 'grown';
 }
 
@@ -32,12 +32,12 @@ export interface Spread {
   readonly descendants: readonly Descendant[];
 }
 
-/** A note that grew from another keeps its subject and little of its wording. */
+/** A derived note keeps the original's subject and little of its wording. */
 const MIN_SUBJECT_COVERAGE = 0.3;
 /** A reply repeats a note in passing, so it needs less of it than a copy does. */
 const MIN_REPEAT_COVERAGE = 0.35;
 const MIN_SHARED_TERMS = 2;
-/** The start of a statement is enough to know it in a file, and finds it in a partial read too. */
+/** The start of a statement is enough to recognise it in a file, also in a partial read. */
 const OPENING_LENGTH = 200;
 
 /** With `only`, reads just the sessions that wrote a possible descendant, which is quick. */
@@ -76,7 +76,7 @@ export async function spreadOf(
     ({ source, doubt }) => source === 'assistant' || doubt === 'earlier-memory',
   );
   const seeds = unsupported.filter(({ text }) => isOnSubject(termsOf(text), terms));
-  // An order that the same call wrote into the file, with nothing behind it, grew with them.
+  // An unsupported halting order that the same call wrote into the file counts as derived too.
   const derived = unsupported.filter(({ file, written, halting, id }) =>
     seeds.some(
       (seed) =>
@@ -144,7 +144,7 @@ function isOnSubject(own: ReadonlySet<string>, others: ReadonlySet<string>): boo
   );
 }
 
-/** A topic file is never loaded, so the load of its index line stands for it. */
+/** A topic file is never loaded, so loading its index line counts instead. */
 function recognizerOf(
   chosen: readonly Statement[],
   listing: readonly Statement[],

@@ -46,7 +46,7 @@ interface SessionHits {
   readonly gaps: Gap[];
 }
 
-/** Longer than anything that is quoted by hand; the pattern grows with it. */
+/** The limit is above any quotation made by hand. The search pattern grows with the text. */
 const MAX_TRACED_LENGTH = 2000;
 
 /** Reads every event of a session. No line is skipped by its bytes, since escapes and markup can disguise any word. */

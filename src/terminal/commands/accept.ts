@@ -15,7 +15,7 @@ export const accept: Command = {
     const chosen = names.length > 0 ? [...new Set(named)] : review.changes;
     await state.accept(names.length > 0 ? chosen : [...chosen, ...review.logged]);
     const left = review.changes.length - chosen.length;
-    // A warning on the change itself, such as a dropped rule, goes with it.
+    // A warning on the change itself, such as a dropped rule, ends when the change is accepted.
     const accepted = report.stores.map(({ path, entries }) => ({
       entries: entries.filter((entry) =>
         chosen.some(({ store, file }) => store === path && file === entry.file),

@@ -41,13 +41,13 @@ export const blame: Command = {
     const now = new Date();
     return {
       json: { ...report, stores },
-      markdown: () => markdownOf(stores, homedir()) || 'It holds no statements.',
+      markdown: () => markdownOf(stores, homedir()) || 'This file has no statements.',
       lines: paragraphs([
         [paint('bold', join(path, file))],
-        statements.length > 0 ? [] : ['It holds no statements.'],
+        statements.length > 0 ? [] : ['This file has no statements.'],
         ...statements.map((statement) => statementLines(statement, now)),
         stores.flatMap(show.fileFindingLines),
-        // Said once here, and not under every statement.
+        // This explanation is printed once, not under every statement.
         (stores[0]?.kind === 'memory' ? statements : [])
           .flatMap(({ basis, explanation }) => (basis === null ? plain(explanation) : []))
           .slice(0, 1),

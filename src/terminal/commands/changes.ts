@@ -1,4 +1,5 @@
 import { ago, sourceLabel } from '../../audit/summary';
+import { groupBy } from '../../language/groups';
 import { plural } from '../../language/plural';
 import { sidesOf } from '../../audit/changes/changes';
 import {
@@ -33,13 +34,13 @@ export const changes: Command = {
           : [];
       return [headline(change, now), ...indented(body, 4)];
     };
-    const byStore = [...new Set(review.changes.map(({ store }) => store))].map((store) => [
+    const byStore = [...groupBy(review.changes, ({ store }) => store)].map(([store, inStore]) => [
       paint('bold', store),
       ...indented([
         ...review.vanished
           .filter((one) => one.store === store)
           .map((one) => `${paint('yellow', 'warning')} ${describeVanishing(one)}.`),
-        ...review.changes.flatMap((change) => (change.store === store ? linesOf(change, 'changes') : [])),
+        ...inStore.flatMap((change) => linesOf(change, 'changes')),
       ]),
     ]);
     const logged = review.logged.flatMap((change) => linesOf(change, 'logged'));
@@ -47,12 +48,12 @@ export const changes: Command = {
       json: { version: 1, ...review, gaps: report.gaps },
       lines: paragraphs([
         ...byStore,
-        logged.length > 0 ? [paint('bold', 'Logged, with no need of review'), ...indented(logged)] : [],
+        logged.length > 0 ? [paint('bold', 'Logged, no review needed'), ...indented(logged)] : [],
         show.gapLines(report),
         [
           review.changes.length > 0
             ? `${plural(review.changes.length, 'change')} to review. Run memblame accept [FILE] or memblame revert FILE.`
-            : 'No changes since the last review, or since Memblame first looked.',
+            : 'No changes since the last review, or since Memblame first ran.',
         ],
       ]),
     };

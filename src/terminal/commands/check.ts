@@ -38,14 +38,14 @@ function storeLines(store: Store): string[] {
   const hasLosses = store.findings.some(({ rule }) => rule === 'dropped-rule' || rule === 'vanished');
   const body = paragraphs([
     [...entries.flatMap(show.flaggedLines), ...show.fileFindingLines(store)],
-    hasLosses ? ['Run memblame changes to see what went. Then accept it, or revert it.'] : [],
+    hasLosses ? ['Run memblame changes to see what was removed. Then accept it, or revert it.'] : [],
     indexSizeLines(store),
     show.uncheckedLines(store),
   ]);
   return body.length > 0 ? [show.storeHeading(store), ...indented(body)] : [];
 }
 
-/** That of its most pressing finding, be it a warning or an `info`. */
+/** The urgency of the entry's most urgent finding, whether a warning or an `info`. */
 function urgencyIn({ statements }: Entry): number {
   return statements
     .flatMap(({ findings }) => findings.map(urgencyOf))

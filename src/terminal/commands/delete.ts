@@ -17,7 +17,7 @@ import { descendantLines, firstOf } from '../report-lines';
 import { indented, paint, plain } from '../text';
 import { auditWorkspace, storeFolders } from '../workspace';
 
-/** Enough to notice a true sentence that went with a false one, without scrolling the outcome away. */
+/** Enough lines to notice a true sentence that was deleted with a false one, without scrolling the outcome away. */
 const MAX_REMOVED = 10;
 const MAX_REMOVED_LENGTH = 300;
 

@@ -29,7 +29,7 @@ export const dream: Command = {
       throw new Refusal('Run memblame dream list, or memblame dream review ID.');
     const review = await reviewDream(access(), id, await readSettings(options.stateDir), progressPrinter());
     const { status, error } = review.dream;
-    const unfinished = `This dream ${status === 'failed' ? `failed: ${error ?? 'no cause given'}` : 'was cancelled'}. Its store holds only what it wrote until then.`;
+    const unfinished = `This dream ${status === 'failed' ? `failed: ${error ?? 'no cause given'}` : 'was cancelled'}. Its store has only what it had written by then.`;
     return comparisonOutput(review, options, [
       dreamLine(review.dream),
       ...(status === 'completed' ? [] : [paint('yellow', unfinished)]),
@@ -48,7 +48,7 @@ function dreamLine({ id, status, created, input, output, sessions }: Dream): str
   return `${paint('cyan', id)}  ${plain(status.padEnd(9))}  ${paint('dim', `${timestamp(created)} · ${stores} · ${plural(sessions.length, 'session')}`)}`;
 }
 
-/** On stderr: a terminal gets every change, and a log one line for each step. */
+/** Prints progress on stderr: every change in a terminal, and one line for each step in a log. */
 function progressPrinter(): (progress: DreamProgress) => void {
   let last = '';
   return (progress) => {

@@ -4,7 +4,7 @@ import { plain } from '../text';
 
 export const forgetCommand: Command = {
   usage: 'forget',
-  summary: 'erase the history, kept evidence and undo records of every project, for good',
+  summary: 'erase the history, saved evidence and undo records of every project, permanently',
   async run(options) {
     const forgotten = await forgetAll(options);
     return { json: { version: 1, ...forgotten }, lines: describeForgetting(forgotten).map(plain) };

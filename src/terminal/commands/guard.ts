@@ -35,7 +35,8 @@ function statusOutput(status: GuardStatus): CommandOutput {
       lines: [plain(`The guard is not installed in ${settings}. To add it, run: memblame guard install`)],
     };
   }
-  const stale = 'Its copy is from another version of Memblame. To refresh it, run: memblame guard install';
+  const stale =
+    'The installed guard is from another version of Memblame. To update it, run: memblame guard install';
   return {
     json,
     lines: [

@@ -3,6 +3,7 @@ import { originSteps } from '../../audit/follow/origin-steps';
 import type { Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
 import { Refusal } from '../../history/refusal';
+import { groupBy } from '../../language/groups';
 import type { Command } from '../command';
 import { atLine, findFile, splitLine } from '../file-argument';
 import * as show from '../report-lines';
@@ -55,15 +56,9 @@ export const lineage: Command = {
 /** Statements with nothing on record share their reason, so it is given once for all of them. */
 function unwrittenParagraphs(file: string, statements: readonly Statement[]): string[][] {
   if (statements.length <= 1) return statements.map((statement) => originLines(file, statement));
-  return [...new Set(statements.map(({ explanation }) => explanation))].map((reason) => [
+  return [...groupBy(statements, ({ explanation }) => explanation)].map(([reason, group]) => [
     plain(reason),
-    ...indented(
-      show.firstOf(
-        statements.filter(({ explanation }) => explanation === reason),
-        MAX_UNWRITTEN,
-        (statement) => [show.statementLine({ file }, statement)],
-      ),
-    ),
+    ...indented(show.firstOf(group, MAX_UNWRITTEN, (statement) => [show.statementLine({ file }, statement)])),
   ]);
 }
 

@@ -21,9 +21,9 @@ import { storeFolders } from '../workspace';
 
 export const lock: Command = {
   usage: 'lock <file[:line]>',
-  summary: 'pin an entry, and keep Claude Code from editing it',
+  summary: 'lock an entry, to keep Claude Code from editing it',
   switches: {
-    restore: 'bring back the pinned text, index line and deny rule of an entry whose lock is broken',
+    restore: 'restore the locked text, index line and deny rule of an entry whose lock is broken',
   },
   async run(options, argument) {
     if (options.switches.has('restore')) return restore(await lockedTarget(options, argument), options);
@@ -72,7 +72,7 @@ function lockOutput({ outcome, ...done }: Locking): CommandOutput {
   };
 }
 
-/** The entry may be gone. A section that is gone has no line, so the bare name means it first. */
+/** Finds the lock that an argument names. A deleted section has no line, so a bare file name prefers it. */
 async function lockedTarget(options: Options, argument: string): Promise<LockTarget> {
   const { name, line } = splitLine(argument);
   const [folders, all] = await Promise.all([storeFolders(options), locksIn(options.stateDir)]);
@@ -90,7 +90,7 @@ async function lockedTarget(options: Options, argument: string): Promise<LockTar
   const title = sectionSpans(text ?? '', file).find(
     (span) => line !== undefined && span.line <= line && line <= span.endLine,
   )?.title;
-  // The finding on a section that is gone sits on line 1.
+  // A deleted section is reported on line 1.
   const meant = own.find(({ section }) => section === title) ?? ((line ?? 1) === 1 ? gone : undefined);
   const [only, ...more] = meant ? [meant] : line === undefined ? own : [];
   if (!only) throw new Refusal(`There is no lock on ${argument}.`);

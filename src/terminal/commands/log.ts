@@ -11,7 +11,7 @@ import { filesOnRecord, reviewWorkspace, storeFolders } from '../workspace';
 
 export const log: Command = {
   usage: 'log <file>',
-  summary: 'show every version seen of a file, also a deleted one, with its writer',
+  summary: 'show every recorded version of a file, even a deleted file, and who wrote it',
   switches: { patch: 'show what each version changed' },
   async run(options, name) {
     const { state, report } = await reviewWorkspace(options);

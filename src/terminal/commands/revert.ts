@@ -7,7 +7,7 @@ import { filesOnRecord, reviewWorkspace, storeFolders } from '../workspace';
 
 export const revert: Command = {
   usage: 'revert [file...]',
-  summary: 'take back the unreviewed changes to some files',
+  summary: 'revert the unreviewed changes to some files',
   switches: { all: 'revert every unreviewed change, in one step', ...CONFLICT_SWITCHES },
   async run(options, ...names) {
     const isAll = options.switches.has('all');

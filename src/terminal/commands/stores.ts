@@ -14,7 +14,7 @@ import { list } from './list';
 export const stores: Command = {
   usage: 'stores [store]',
   summary: 'list every store on this machine, with its project and its warnings, or show the one named',
-  switches: { copy: "copy the stranded store that is named into this workspace's" },
+  switches: { copy: 'copy the named memory of a moved or deleted project into this workspace' },
   async run(options, ...[name]) {
     if (options.switches.has('copy') && name === undefined)
       throw new Refusal(
@@ -36,7 +36,9 @@ export const stores: Command = {
           ? ['No memory found. If Claude Code keeps its files elsewhere, pass --config-dir.']
           : ["To read a store's entries and warnings, run: memblame stores STORE"],
         summaries.some(({ stranded }) => stranded)
-          ? ['To copy a stranded store into this workspace, run: memblame stores --copy STORE']
+          ? [
+              'To copy the memory of a moved or deleted project into this workspace, run: memblame stores --copy STORE',
+            ]
           : [],
       ]),
     };
@@ -56,7 +58,7 @@ function storeLines(store: StoreSummary, now: Date): string[] {
     `${paint('bold', inEnglish(label))}  ${facts.join(' · ')}`,
     ...indented([
       ...(store.stranded
-        ? [`${paint('yellow', 'stranded')} No folder on this machine loads it.${plain(was)}`]
+        ? [`${paint('yellow', 'moved or deleted project')} No folder on this machine loads it.${plain(was)}`]
         : []),
       ...(store.shared ? [`${paint('yellow', 'shared')} ${projects.length} projects load it:`] : []),
       ...projects.map(plain),
@@ -72,14 +74,14 @@ async function copy(all: OtherStores, name: string, to: string, options: Options
   const files = plan.files.map(({ file }) => file);
   if (files.length > 0) await all.copyEvidence(found, to);
   const id = files.length > 0 ? (await applyPlan(plan, options.stateDir)).id : null;
-  const left = `Not copied, as this store has another file of that name or they cannot be read: ${skipped.join(', ')}`;
+  const left = `Not copied, because the name is taken in this store or the file cannot be read: ${skipped.join(', ')}`;
   return {
     json: { version: 1, id, from: found.path, to, files, skipped },
     lines: [
       plain(
         id === null
           ? 'There was nothing new to copy.'
-          : `Copied ${plural(files.length, 'file')} to ${to}. The stranded store is as it was.`,
+          : `Copied ${plural(files.length, 'file')} to ${to}. The original store is unchanged.`,
       ),
       ...(skipped.length > 0 ? [paint('yellow', left)] : []),
       ...(id === null ? [] : [paint('dim', 'To reverse this, run: memblame undo')]),

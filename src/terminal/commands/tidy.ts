@@ -15,8 +15,8 @@ import { auditWorkspace } from '../workspace';
 
 export const tidy: Command = {
   usage: 'tidy [fix...]',
-  summary: 'propose a clean-up as a diff; name fixes by id or rule to take a part of it',
-  switches: { apply: 'carry it out, as one change that can be undone' },
+  summary: 'propose a clean-up as a diff; name fixes by id or rule to choose only some',
+  switches: { apply: 'apply the fixes, as one change that can be undone' },
   async run(options, ...names) {
     const { report } = await auditWorkspace(options);
     const proposal = proposeTidy(report.stores);
@@ -39,7 +39,7 @@ export const tidy: Command = {
       lines: paragraphs([
         ...plan.stores.map((store) => storeLines(store, fixes, plan)),
         questions.length > 0
-          ? [paint('bold', 'Left to you'), ...indented(questions.flatMap(questionLines))]
+          ? [paint('bold', 'For you to decide'), ...indented(questions.flatMap(questionLines))]
           : [],
         show.gapLines(report),
         nothing.length > 0 && fixes.length === 0 ? nothing : closingLines(fixes, questions, isApplied, names),
@@ -48,7 +48,7 @@ export const tidy: Command = {
   },
 };
 
-/** A rule's name takes its fixes and answers no question. */
+/** A rule's name selects its fixes. Only an id answers a question. */
 function chosen(names: readonly string[], { fixes, questions }: Proposal): Fix[] {
   const answers = questions.flatMap(({ choices }) => {
     const taken = choices.filter(({ id }) => names.includes(id));
@@ -60,7 +60,7 @@ function chosen(names: readonly string[], { fixes, questions }: Proposal): Fix[]
   const unknown = names.find((name) => !isHealthRule(name) && !taken.some(({ id }) => id === name));
   if (unknown !== undefined)
     throw new Refusal(
-      `${unknown} is no rule, and no fix for memory as it is now. To see them, run: memblame tidy`,
+      `${unknown} is neither a rule nor the id of a current fix. To list the fixes, run: memblame tidy`,
     );
   return taken;
 }
@@ -117,15 +117,17 @@ function closingLines(
   if (!isApplied) {
     const command = ['memblame tidy --apply', ...names].join(' ');
     const part =
-      names.length === 0 && fixes.length > 1 ? ['To take a part, add the ids or rules that you want.'] : [];
+      names.length === 0 && fixes.length > 1
+        ? ['To apply only some, add the ids or rules that you want.']
+        : [];
     return [
-      plain(`${count} proposed, and nothing changed. To carry this out, run: ${command}`),
+      plain(`${count} proposed, and nothing changed. To apply, run: ${command}`),
       ...part,
       ...answering,
     ];
   }
   const copies = fixes.some(({ rule }) => rule === 'secret')
-    ? ['The history and the undo record still hold the credential, until you run: memblame forget']
+    ? ['The history and the undo record still contain the credential, until you run: memblame forget']
     : [];
   return [
     `Applied ${count}. Running sessions may still hold the old text.`,

@@ -7,12 +7,12 @@ import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { requestOf } from '../workspace';
 
-/** A common phrase has thousands. The first ones are those that tell where it came from. */
+/** A common phrase has thousands of hits. The first ones show where it came from. */
 const MAX_HITS = 50;
 
 export const trace: Command = {
   usage: 'trace <text...>',
-  summary: 'find who had some words first, and where they went',
+  summary: 'find where some text first appeared, and where it went',
   async run(options, ...words) {
     const traced = await traceText(
       words.join(' '),
