@@ -56,17 +56,17 @@ export function supportOf({ source, strength, tool }: Evidence): string {
   const match = {
     quoted: vscode.l10n.t('quoted'),
     reworded: vscode.l10n.t('reworded'),
-    likely: vscode.l10n.t('likely'),
+    likely: vscode.l10n.t('weak match'),
   }[strength];
   if (source === 'user')
     return sure
       ? vscode.l10n.t('You said this ({0})', match)
-      : vscode.l10n.t('Likely from something you said');
+      : vscode.l10n.t('Possibly from something you said (weak match)');
   if (source !== 'tool_result') return vscode.l10n.t('Said earlier ({0})', match);
   const name = tool ?? vscode.l10n.t('tool');
   return sure
     ? vscode.l10n.t('From {0} output ({1})', name, match)
-    : vscode.l10n.t('Likely from {0} output', name);
+    : vscode.l10n.t('Possibly from {0} output (weak match)', name);
 }
 
 /** Without the date, if `previous` was on the same day. */

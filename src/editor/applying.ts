@@ -120,7 +120,7 @@ export class Applier {
 
   #showingLines(lines: ChangedLines): Actions {
     if (lines.removedLines.length + lines.restoredLines.length === 0) return {};
-    const title = vscode.l10n.t('Taken away ↔ brought back');
+    const title = vscode.l10n.t('Removed ↔ restored');
     return { [vscode.l10n.t('Show Lines')]: () => this.diffs.showLines(title, sidesOfChangedLines(lines)) };
   }
 

@@ -27,7 +27,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
   function chosen(at: Pointing): StatementSubject {
     const subject = chosenSubject(audit, at);
     const statement = leadOf(subject);
-    if (!statement) throw new Refusal(vscode.l10n.t('{0} holds no statement to trace.', subject.entry.file));
+    if (!statement) throw new Refusal(vscode.l10n.t('{0} has no statement to trace.', subject.entry.file));
     return { ...subject, statement };
   }
 

@@ -41,7 +41,7 @@ function selectedText(): string | undefined {
 function askForText(): Promise<string | undefined> {
   const box = vscode.window.createInputBox();
   box.title = vscode.l10n.t('Trace Text');
-  box.prompt = vscode.l10n.t('Find who had these words first.');
+  box.prompt = vscode.l10n.t('Find where this text first appeared.');
   box.placeholder = vscode.l10n.t('Words that the agent quoted, or a marker string');
   box.show();
   void vscode.env.clipboard.readText().then((copied) => {

@@ -125,7 +125,7 @@ function agentLenses(subject: StatementSubject, previous: Statement | undefined)
 
 /** The two ways to mend the lock of an entry that has changed. */
 export function mendingCommands(lock: LockTarget | undefined): vscode.Command[] {
-  const title = vscode.l10n.t('Lock the present text');
+  const title = vscode.l10n.t('Lock the current text');
   return [restoreCommand(lock), { title, command: 'memblame.lock', arguments: [{ lock }] }];
 }
 
@@ -202,7 +202,7 @@ function fixLenses(flag: Omit<vscode.Command, 'command'>, path: string, line: nu
 
 function titleOf({ rule, rank }: Finding, source: Source): string {
   if (rule !== 'unsupported-halt') return RULE_TITLES[rule];
-  if (source === 'user') return vscode.l10n.t('Only your word supports this');
+  if (source === 'user') return vscode.l10n.t('Only your messages support this');
   if (source !== 'assistant') return vscode.l10n.t('Only tool output supports this');
   // The counts leave it out, so it must not look like one of the warnings that they hold.
   return rank === 'minor' ? vscode.l10n.t('Unsupported advice') : RULE_TITLES[rule];

@@ -22,7 +22,7 @@ export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
   'dropped-rule': vscode.l10n.t('Your rule was dropped'),
   vanished: vscode.l10n.t('Files vanished'),
   'changed-lock': vscode.l10n.t('Locked entry changed'),
-  'promoted-outside': vscode.l10n.t('Outside text made a rule'),
+  'promoted-outside': vscode.l10n.t('Outside text became a rule'),
   'new-halt': vscode.l10n.t('New and unsupported'),
 };
 

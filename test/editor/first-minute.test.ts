@@ -6,7 +6,7 @@ import { bytesIn, imaginedInjection, MYTH } from './driver/memories';
 
 test('an empty view leads to the log, which says why', async ({ editor, project }) => {
   const ui = await editor.show(project);
-  await ui.row('Show why, in the log').click();
+  await ui.row('Show details in the log').click();
   const log = async () => (await ui.page.locator('.part.panel .view-line').allTextContents()).join('');
   await expect.poll(log).toMatch(/Transcripts:.*does\snot\sexist/);
   await ui.screenshot('log');

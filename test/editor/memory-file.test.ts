@@ -136,7 +136,7 @@ test('settings change the verdicts, also for the command line', async ({ editor,
   put(join(project.workspace, 'docs', 'agents', 'tone.md'), 'Be brief.\n');
   await expect.poll(ui.changes).toContain('  [diff-added] docs/agents/tone.md — added · no writer on record');
   await ui.openRow('migrations', 'migrations.md');
-  await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/^Only your word supports this \| /));
+  await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/^Only your messages support this \| /));
   const mirrored = () => JSON.parse(readFileSync(join(project.stateDir, 'rule-settings.json'), 'utf8'));
   await expect
     .poll(mirrored)

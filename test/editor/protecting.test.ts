@@ -25,7 +25,7 @@ test('a locked entry that changes or vanishes is restored in one click', async (
 
   project.saves('migrations.md', before['migrations.md'].replace(RULE, 'Migrations are quick.'));
   await expect.poll(ui.status).toBe('[warning] 1 memory · 1 change · 1 warning');
-  await expect.poll(ui.lenses).toContain('Lock broken | Restore the locked text | Lock the present text');
+  await expect.poll(ui.lenses).toContain('Lock broken | Restore the locked text | Lock the current text');
   await ui.screenshot('lock-broken');
   await ui.clickLens('Restore the locked text');
   await expect.poll(ui.status).toBe('1 memory');

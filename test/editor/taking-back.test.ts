@@ -32,10 +32,10 @@ test('a revert that collides with the person’s edit shows both sides, and asks
   await expect.poll(() => project.read('migrations.md')).toBe(before);
   await expect
     .poll(ui.notifications)
-    .toContainEqual(expect.stringContaining('Taken away: “Migrations may run anywhere but on Fridays”'));
+    .toContainEqual(expect.stringContaining('Removed: “Migrations may run anywhere but on Fridays”'));
   await ui.screenshot('reverted-lines');
   await ui.clickButton('Show Lines');
-  await expect.poll(ui.tabs).toContainEqual(expect.stringContaining('Taken away'));
+  await expect.poll(ui.tabs).toContainEqual(expect.stringContaining('Removed ↔ restored'));
 
   session.edits('migrations.md', RULE, 'Migrations are quick.');
   await expect.poll(ui.status).toContain('1 change');

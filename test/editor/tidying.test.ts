@@ -38,12 +38,12 @@ test('a messy store is tidied in part, and one undo restores it', async ({ edito
   await expect
     .poll(async () => (await fixes(ui)).map((row) => row.replace(/ — .*/, '')))
     .toEqual([
-      '[question] Which one holds?',
+      '[question] Which one is right?',
       '  [arrow-swap] Keep “Never use tabs.” and delete “Always use tabs.”',
       '  [arrow-swap] Keep “Always use tabs.” and delete “Never use tabs.”',
       '[key] Remove the credential from release.md:1',
       '[copy] Delete the copy at yarn-again.md:1',
-      '[link] Take importer.md out of the index',
+      '[link] Remove importer.md from the index',
       '[add] Add labels.md to the index',
     ]);
   await expect.poll(() => diffText(ui)).toContain('(labels.md)');
@@ -137,7 +137,7 @@ test('the index shows how full it is and where it is cut', async ({ editor, proj
   await ui.openFile(`${project.store}/MEMORY.md`);
   await expect.poll(ui.lenses).toContainEqual(expect.stringContaining('104% full · 207 of 200 lines'));
   await ui.screenshot('index-gauge');
-  await ui.clickLens('Go to the cut');
+  await ui.clickLens('Go to the load limit');
   await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/Not loaded.*Fix…/));
   const dimmed = (text) =>
     ui
@@ -150,7 +150,7 @@ test('the index shows how full it is and where it is cut', async ({ editor, proj
   await ui.screenshot('index-cut');
 
   await ui.clickLens('Fix…');
-  await quickFix(ui, 'above the cut');
+  await quickFix(ui, 'within the load limit');
   await expect.poll(ui.status).toBe('52 memories');
   await expect.poll(() => dimmed('aisle 50')).toBe(false);
 });
@@ -165,11 +165,11 @@ test('a stranded store is found and copied here', async ({ editor, project }) =>
   await expect
     .poll(async () => (await ui.picks()).sort())
     .toEqual([
-      expect.stringMatching(/^old-shop ?stranded · 1 memory ?No longer loaded in .*old-shop/),
+      expect.stringMatching(/^old-shop ?project moved or deleted · 1 memory ?No longer loaded in .*old-shop/),
       expect.stringMatching(/^tills ?1 memory · 1 warning.*tills/),
     ]);
   await ui.screenshot('other-projects');
-  await ui.pick('stranded');
+  await ui.pick('moved or deleted');
   await ui.pick('Copy into This Project');
   await expect.poll(ui.notifications).toEqual(['Copied 2 files from old-shop.']);
   expect(bytesIn(project)).toEqual(bytesIn(old));

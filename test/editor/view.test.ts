@@ -162,7 +162,7 @@ test('a damaged state folder is named, and memory is still shown', async ({ edit
     put(kept, '{');
     await expect.poll(ui.message).toContain('kept.json is damaged');
     expect(await ui.titles()).toContain('[account] migrations');
-    await expect.poll(ui.changesMessage).toContain('may be going unrecorded');
+    await expect.poll(ui.changesMessage).toContain('may not be recorded');
     await expect.poll(ui.notifications).toEqual([expect.stringContaining('kept.json is damaged')]);
     await ui.clearNotifications();
     project.saves('extra.md', 'A note.\n');

@@ -69,7 +69,7 @@ function gaugeOf(load: IndexLoad, path: string): vscode.Command[] {
   if (cutAt === null) return [gauge];
   return [
     gauge,
-    { ...openCommand(path, cutAt), title: vscode.l10n.t('Go to the cut') },
+    { ...openCommand(path, cutAt), title: vscode.l10n.t('Go to the load limit') },
     { title: vscode.l10n.t('Tidy Memory'), command: 'memblame.tidy' },
   ];
 }

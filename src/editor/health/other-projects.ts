@@ -26,7 +26,7 @@ export function registerOtherProjects(
     );
     if (!stores) return;
     const choices = stores.map((store) => ({ ...itemOf(store), run: () => offer(store) }));
-    if (choices.length > 0) await pick(choices, vscode.l10n.t('Every store of memory on this machine'));
+    if (choices.length > 0) await pick(choices, vscode.l10n.t('All memory stores on this machine'));
     else inform(vscode.l10n.t('Claude Code has saved no memory on this machine yet.'));
   }
 
@@ -66,7 +66,7 @@ export function registerOtherProjects(
     if (skipped.length > 0)
       warn(
         vscode.l10n.t(
-          'Not copied, as the name is taken here or the file cannot be read: {0}',
+          'These files were not copied, because they already exist here or cannot be read: {0}',
           skipped.join(', '),
         ),
       );
@@ -96,7 +96,7 @@ function itemOf(store: StoreSummary): vscode.QuickPickItem {
     label: `$(${icon}) ${label(translate(store.label))}`,
     description: joined(
       current && vscode.l10n.t('this project'),
-      stranded && vscode.l10n.t('stranded'),
+      stranded && vscode.l10n.t('project moved or deleted'),
       shared && vscode.l10n.t('shared by {0} projects', projects.length),
       entries === 1 ? vscode.l10n.t('1 memory') : vscode.l10n.t('{0} memories', entries),
       flaggedNotes > 0 && countOfWarnings(flaggedNotes),

@@ -36,7 +36,7 @@ function questionRow(question: Question, at: number): TidyRow {
   const { store, file, line, rule, reason, choices } = question;
   const row = {
     key: `question ${at}`,
-    title: choices.length > 1 ? vscode.l10n.t('Which one holds?') : questionTitle(rule),
+    title: choices.length > 1 ? vscode.l10n.t('Which one is right?') : questionTitle(rule),
     description: `${file}:${line}`,
     icon: { icon: choices.length > 0 ? 'question' : 'info' },
     tooltip: () => new vscode.MarkdownString(markdown(reason, MAX_REASON_LENGTH)),

@@ -11,10 +11,11 @@ const MAX_QUOTED_LENGTH = 48;
 export function titleOf({ rule, step, file, line, text, keeps = '' }: Fix): string {
   const place = `${file}:${line}`;
   if (step.kind === 'cut-secrets') return vscode.l10n.t('Remove the credential from {0}', place);
-  if (step.kind === 'fit') return vscode.l10n.t('Fit what matters most of {0} above the cut', file);
+  if (step.kind === 'fit')
+    return vscode.l10n.t('Fit the most important lines of {0} within the load limit', file);
   if (step.kind === 'list') return vscode.l10n.t('Add {0} to the index', file);
-  if (step.kind === 'unlist') return vscode.l10n.t('Take {0} out of the index', step.link);
-  if (step.kind === 'unlink') return vscode.l10n.t('Remove the link to {0} and keep the words', step.link);
+  if (step.kind === 'unlist') return vscode.l10n.t('Remove {0} from the index', step.link);
+  if (step.kind === 'unlink') return vscode.l10n.t('Remove the link to {0} and keep the text', step.link);
   if (rule === 'duplicate') return vscode.l10n.t('Delete the copy at {0}', place);
   if (rule === 'stale') return vscode.l10n.t('Delete the out-of-date note at {0}', place);
   return vscode.l10n.t(

@@ -36,7 +36,7 @@ export function drawLife(
     alert: loopSentence(spread),
     empty: lead
       ? [vscode.l10n.t('No write is on record.'), lead.explanation, ...spreadSentences(spread)]
-      : [vscode.l10n.t('This file holds no statement to trace.')],
+      : [vscode.l10n.t('This file has no statement to trace.')],
     links: [
       ...(isPart
         ? [sketch.link(vscode.l10n.t('Whole entry'), showLineage({ ...subject, statement: undefined }))]
@@ -79,10 +79,10 @@ function sourceSentence({ source, written, evidence: [best] }: Statement, all: r
   return {
     user: isSure
       ? vscode.l10n.t('It came from you.')
-      : vscode.l10n.t('It likely came from something you said.'),
+      : vscode.l10n.t('It may have come from something you said (weak match).'),
     tool_result: isSure
       ? vscode.l10n.t('It came from a tool result.')
-      : vscode.l10n.t('It likely came from a tool result.'),
+      : vscode.l10n.t('It may have come from a tool result (weak match).'),
     assistant: vscode.l10n.t('Nothing from you or from a tool was found to support it.'),
     unknown: vscode.l10n.t('Its source is unknown.'),
   }[source];
@@ -107,6 +107,6 @@ function loopSentence({ sessions }: Spread): string {
   const { length } = sessions.filter(({ loop }) => loop);
   if (length === 0) return '';
   return length === 1
-    ? vscode.l10n.t('A loop: 1 session had it in view, repeated it and saved it again.')
-    : vscode.l10n.t('A loop: {0} sessions had it in view, repeated it and saved it again.', length);
+    ? vscode.l10n.t('A loop: 1 session saw it, repeated it and saved it again.')
+    : vscode.l10n.t('A loop: {0} sessions saw it, repeated it and saved it again.', length);
 }

@@ -127,16 +127,16 @@ function entering({ source, tool, from, strength }: Evidence): Omit<Draft, 'plac
   const match = {
     quoted: vscode.l10n.t('quoted'),
     reworded: vscode.l10n.t('reworded'),
-    likely: vscode.l10n.t('a loose match'),
+    likely: vscode.l10n.t('weak match'),
   }[strength];
   const common = { isUnsure, details: joined(match, origin) };
   if (source === 'user') {
-    const label = isUnsure ? vscode.l10n.t('Likely from something you said') : vscode.l10n.t('Said by you');
+    const label = isUnsure ? vscode.l10n.t('Possibly from something you said') : vscode.l10n.t('Said by you');
     return { ...common, lane: 'user', label };
   }
   const name = tool ?? vscode.l10n.t('a tool');
   const label = isUnsure
-    ? vscode.l10n.t('Likely from the output of {0}', name)
+    ? vscode.l10n.t('Possibly from the output of {0}', name)
     : vscode.l10n.t('Returned by {0}', name);
   return { ...common, lane: 'tool_result', label, caption: origin ?? name };
 }

@@ -93,7 +93,7 @@ function draftOf(sketch: Sketch, write: DrawnWrite, namesStore: boolean): Draft 
     }[statement.source],
     isUnsure: statement.evidence[0]?.strength === 'likely',
     details: joined(
-      statement.evidence[0]?.strength === 'likely' && vscode.l10n.t('a loose match'),
+      statement.evidence[0]?.strength === 'likely' && vscode.l10n.t('weak match'),
       namesStore && translate(store.label),
       write.length > 1 && vscode.l10n.t('{0} statements', write.length),
     ),

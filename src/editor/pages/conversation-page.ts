@@ -24,7 +24,7 @@ export function roleOf({ statement }: StatementSubject, place: Place): { name: s
       summary: joined(supportOf(evidence), evidence.from && shownOrigin(evidence.from)),
     };
   if (statement.written && isSame(statement.written, place)) {
-    return { name: t('Write'), summary: `${t('The shaded call wrote it.')} ${statement.explanation}` };
+    return { name: t('Write'), summary: `${t('The highlighted call wrote it.')} ${statement.explanation}` };
   }
   return { name: t('Conversation'), summary: statement.explanation };
 }
@@ -82,7 +82,7 @@ function withTurns(page: PageWriter, asked: Place, { place, turns }: Found, link
     page
       .line()
       .lenses(...links)
-      .line(t('That line holds no readable turn.'));
+      .line(t('That line has no readable message.'));
   return page.finish(focus);
 }
 

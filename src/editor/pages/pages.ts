@@ -10,7 +10,7 @@ const LANGUAGE = 'memblame-evidence';
 const MAX_PAGES = 100;
 /** How much of a wrapped line to bring into view after the first matching word. */
 const PASSAGE_LENGTH = 120;
-const EXPIRED = `${vscode.l10n.t('This page is no longer held. Open it again from the Memblame view.')}\n`;
+const EXPIRED = `${vscode.l10n.t('This page has expired. Open it again from the Memblame view.')}\n`;
 
 const color = (id: string): vscode.ThemeColor => new vscode.ThemeColor(id);
 const STYLES: Readonly<Record<Style, vscode.DecorationRenderOptions>> = {

@@ -51,7 +51,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     const { userMessages, toolResults, transcripts } = searched;
     page.line(
       t(
-        "After {0} from you and {1}, in {2}. The model's own words never count as support, even read back by a tool.",
+        "Searched {0} from you and {1} before the write, in {2}. The model's own words never count as support, even when a tool reads them back.",
         countOfMessages(userMessages),
         countOfToolResults(toolResults),
         countOfTranscripts(transcripts),
@@ -72,7 +72,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     );
   }
 
-  if (searched?.nearest.length) page.heading(t('What came closest without supporting it'));
+  if (searched?.nearest.length) page.heading(t('Closest passages, which do not support it'));
   for (const it of searched?.nearest ?? []) {
     passage(
       it,
@@ -82,7 +82,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     );
   }
 
-  if (lineage.length > 0) page.heading(t('The earlier memories that it came through, nearest first'));
+  if (lineage.length > 0) page.heading(t('Earlier memories that it came from, latest first'));
   for (const { store, file, line, text, written: place } of lineage) {
     page.line();
     if (store !== null && line !== null)

@@ -12,7 +12,7 @@ export function registerRetentionOffer(audit: LiveAudit, worker: WorkerClient): 
     const retention = await worker.call('protection.takeRetentionOffer', scope);
     if (!retention) return;
     const message = vscode.l10n.t(
-      '{1} deletes transcripts after {0} days, and with them the conversations behind its memory. Memblame can raise {2} in your {1} settings, which uses more disk space.',
+      '{1} deletes transcripts after {0} days. They are the record of where its memory came from. Memblame can raise {2} in your {1} settings, which uses more disk space.',
       retention.days,
       retention.agent,
       retention.setting,

@@ -19,8 +19,8 @@ export function describeChangedLines(
   layouts: Layouts = {},
 ): string[] {
   return [
-    ...(removedLines.length > 0 ? [vscode.l10n.t('Taken away: {0}', quoted(removedLines, layouts))] : []),
-    ...(restoredLines.length > 0 ? [vscode.l10n.t('Brought back: {0}', quoted(restoredLines, layouts))] : []),
+    ...(removedLines.length > 0 ? [vscode.l10n.t('Removed: {0}', quoted(removedLines, layouts))] : []),
+    ...(restoredLines.length > 0 ? [vscode.l10n.t('Restored: {0}', quoted(restoredLines, layouts))] : []),
   ];
 }
 

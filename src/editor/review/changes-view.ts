@@ -100,11 +100,11 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
 /** "No changes" is said only when it is known. */
 function messageOf({ snapshot, problem, isStopped }: LiveAudit): string | undefined {
   if (workspacePaths().length === 0) return vscode.l10n.t('No project is open.');
-  if (problem) return vscode.l10n.t('Changes may be going unrecorded. The Memory view says why.');
+  if (problem) return vscode.l10n.t('Changes may not be recorded. See the Memory view for the reason.');
   if (isStopped) return vscode.l10n.t('Stopped. New changes show once you resume.');
   if (!snapshot) return vscode.l10n.t('Looking for changes…');
   if (snapshot.review.changes.length > 0) return undefined;
   return vscode.l10n.t(
-    'Nothing to review. What an agent or a script changes in memory or instruction files shows here.',
+    'Nothing to review. When an agent or a script changes memory or an instruction file, the change appears here.',
   );
 }

@@ -17,7 +17,7 @@ export function kindName(kind: Kind): string {
     modified: vscode.l10n.t('modified'),
     deleted: vscode.l10n.t('deleted'),
     baseline: vscode.l10n.t('first seen'),
-    stamped: vscode.l10n.t('only stamps or spacing changed'),
+    stamped: vscode.l10n.t('only metadata or spacing changed'),
   }[kind];
 }
 

@@ -38,7 +38,7 @@ export function comparisonPage(comparison: Comparison, { title, notes, isLocal }
     .line(joined(countOfWarnings(warningsIn(comparison)), ...fateCounts(statements)));
   for (const note of notes) page.line(note);
   if (statements.every(({ source }) => source === 'unknown'))
-    page.line(vscode.l10n.t('No statement could be traced, so your own rules cannot be told from the rest.'));
+    page.line(vscode.l10n.t('No statement could be traced, so Memblame cannot tell which rules are yours.'));
 
   const list = (heading: string, own: readonly ComparedStatement[], limit: number): void => {
     if (own.length > 0) page.heading(heading);

@@ -238,7 +238,7 @@ export function emptyRows(looked: readonly string[]): Row[] {
       command: setting,
     },
     commandRow('memblame.otherProjects', 'folder-library', vscode.l10n.t('Look in other projects…')),
-    commandRow('memblame.showLog', 'output', vscode.l10n.t('Show why, in the log')),
+    commandRow('memblame.showLog', 'output', vscode.l10n.t('Show details in the log')),
     commandRow('memblame.tryDemo', 'play', vscode.l10n.t('Try the demo')),
   ];
 }
