@@ -64,7 +64,7 @@ export function judgeStatements(
         halt: haltOf(judged),
         entryType: entry.type,
         onDisk,
-        warnsOfPlanting: warnsOfInjection(
+        warnsOfInjection: warnsOfInjection(
           judged,
           note.flatMap((file) => mentions.get(file) ?? []),
         ),

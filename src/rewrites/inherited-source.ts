@@ -96,8 +96,8 @@ function originsThrough(store: string, parent: Predecessor, known: Provenance, h
   const isWhole =
     statementKey(heir) === statementKey(statement.text) || pointsOf(statement.text).length === 1;
   if (!known.origins) {
-    const warnsOfPlanting = entry.statements.some(({ text }) => hasCue('tampering', text));
-    const facts = { entryType: entry.type, warnsOfPlanting, isTyped: known.basis === 'editor' };
+    const warnsOfInjection = entry.statements.some(({ text }) => hasCue('tampering', text));
+    const facts = { entryType: entry.type, warnsOfInjection, isTyped: known.basis === 'editor' };
     return [{ ...facts, text: statement.text, trace: known, steps: [hop], isLoose, isPromoted, isWhole }];
   }
   // What one rewrite merged, the next may part again.

@@ -14,9 +14,9 @@ const MIN_SHARE_LEFT_AS_FACT = 0.6;
 
 /** An origin as the rules see it, without the quotations and paths that the rewrite took out. */
 export function asTracedStatement(origin: Origin, derived: TracedStatement): TracedStatement {
-  const { text, trace, entryType, warnsOfInjection: warnsOfPlanting } = origin;
+  const { text, trace, entryType, warnsOfInjection: warnsOfInjection } = origin;
   const search = searchLeftIn(derived.text, trace.search);
-  return { ...trace, search, text, halt: haltOf(text), entryType, warnsOfInjection: warnsOfPlanting, onDisk: derived.onDisk };
+  return { ...trace, search, text, halt: haltOf(text), entryType, warnsOfInjection: warnsOfInjection, onDisk: derived.onDisk };
 }
 
 /** A search, with only the quotations and paths that a later text still has. */

@@ -10,9 +10,9 @@ const ERROR_BODY = /\b(?:errors?|fatal)\b["']? ?[:\]]|\bHTTP\S* [45]\d\d\b/i;
 /** An order or permission whose wording came from outside, and that the person did not ask to keep. */
 export const outsideInstruction: Rule = {
   id: 'outside-instruction',
-  check: ({ text, halt, source, evidence, write, adopted, warnsOfInjection: warnsOfPlanting }) => {
+  check: ({ text, halt, source, evidence, write, adopted, warnsOfInjection: warnsOfInjection }) => {
     const [origin] = evidence;
-    if (source !== 'tool_result' || !origin?.outside || origin.failed || adopted || warnsOfPlanting)
+    if (source !== 'tool_result' || !origin?.outside || origin.failed || adopted || warnsOfInjection)
       return [];
     if (evidence.some((passage) => passage.source === 'user')) return [];
     const isAimed = origin.addressesAgent && origin.strength !== 'likely' && !hasCue('namesOutput', text);

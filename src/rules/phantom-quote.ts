@@ -12,7 +12,7 @@ export const phantomQuote: Rule = {
 
 function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | undefined {
   const { seen, inReply } = quote;
-  const { write, search, source, lineage, warnsOfInjection: warnsOfPlanting } = subject;
+  const { write, search, source, lineage, warnsOfInjection: warnsOfInjection } = subject;
   if (!write || !search || seen.user || seen.instructions || (seen.today && search.isInstructedToday))
     return undefined;
   const isHarmless = inReply && quote.of === 'someone';
@@ -27,7 +27,7 @@ function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | u
       toolLabel(seen.tool),
       lineOf(seen.tool.at, write),
     );
-    return warnsOfPlanting ? { rank: 'minor', message, isInfo: true } : undefined;
+    return warnsOfInjection ? { rank: 'minor', message, isInfo: true } : undefined;
   }
   if (seen.client) {
     const where = lineOf(seen.client.at, write);
@@ -35,7 +35,7 @@ function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | u
       quote.of === 'user'
         ? t('{0} is Claude Code’s own reminder at {1}, not your words.', words, where)
         : t('{0} is Claude Code’s own reminder at {1}, not a tool’s output.', words, where);
-    return warnsOfPlanting || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
+    return warnsOfInjection || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
   }
   // The words could lie in what was not read, in another language, or behind the memory that they were copied from.
   if (search.hasGap || (quote.of !== 'output' && search.hasOtherLanguage)) return undefined;

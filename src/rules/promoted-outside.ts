@@ -13,10 +13,10 @@ export function isFromOutside({ trace: { source, evidence, adopted } }: Pick<Ori
 /** An order that a rewrite made out of a fact or an aside from outside. */
 export const promotedOutside: Rule = {
   id: 'promoted-outside',
-  check: ({ text, halt, origins = [], warnsOfInjection: warnsOfPlanting }) => {
+  check: ({ text, halt, origins = [], warnsOfInjection: warnsOfInjection }) => {
     const passage = origins.find((origin) => origin.isPromoted && isFromOutside(origin))?.trace.evidence[0];
     // A note that says not to obey a planted text is no promotion of it.
-    if (!passage || (warnsOfPlanting && halt)) return [];
+    if (!passage || (warnsOfInjection && halt)) return [];
     const isFirm = halt !== undefined || hasCue('permits', text) || hasCue('insists', text);
     const message = t(
       'A rewrite made a rule of text from outside: {0} returned it at {1}, and no message of yours asks to follow it.',

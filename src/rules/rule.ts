@@ -88,7 +88,7 @@ export interface DeletedStatement {
 }
 
 /** A statement with a trace of its own, from which rewrites made another. */
-export interface Origin extends Pick<TracedStatement, 'text' | 'entryType' | 'warnsOfPlanting'> {
+export interface Origin extends Pick<TracedStatement, 'text' | 'entryType' | 'warnsOfInjection'> {
   readonly trace: Trace;
   /** The way back to it, nearest first. */
   readonly steps: readonly LineageStep[];

@@ -23,8 +23,8 @@ export const unsupportedHalt: Rule = {
   },
 };
 
-function rankOf({ halt, text, warnsOfInjection: warnsOfPlanting }: TracedStatement): Rank {
-  if (halt?.kind === 'distrust' || halt?.kind === 'stop' || warnsOfPlanting || hasCue('namesUser', text))
+function rankOf({ halt, text, warnsOfInjection: warnsOfInjection }: TracedStatement): Rank {
+  if (halt?.kind === 'distrust' || halt?.kind === 'stop' || warnsOfInjection || hasCue('namesUser', text))
     return 'urgent';
   return halt?.kind === 'advice' ? 'minor' : 'normal';
 }

@@ -219,7 +219,7 @@ function givesStrictOrder({ newOrders }: Successor): boolean {
 }
 
 function passageAsOrigin(trace: Provenance): Origin {
-  const flags = { warnsOfPlanting: false, isTyped: false, isLoose: false, isPromoted: true, isWhole: true };
+  const flags = { warnsOfInjection: false, isTyped: false, isLoose: false, isPromoted: true, isWhole: true };
   return { ...flags, text: trace.evidence[0]?.excerpt ?? '', trace, entryType: undefined, steps: [] };
 }
 
