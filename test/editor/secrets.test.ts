@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { PASSWORD } from '../support/secrets';
 import { put } from '../support/session';
@@ -30,6 +30,8 @@ test('a password is masked in a hover, a page and a notice, and Forget removes a
   await ui.clearNotifications();
 
   const script = join(project.stateDir, 'guard', 'memblame-guard.cjs');
+  // The state folder is shared, and an earlier test may have left a guard that is still in use.
+  rmSync(dirname(script), { recursive: true, force: true });
   put(script, '');
   await ui.command('Memblame: Forget All History…');
   await ui.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Erase' }).click();
