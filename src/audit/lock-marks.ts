@@ -1,7 +1,15 @@
 import { basename, dirname } from 'node:path';
 import { layoutAt, lockRulesAt } from '../agents/registry';
-import { hasPinnedIndexLines } from '../history/locked-index-lines';
-import { isIntact, lockedPart, locksOn, missingDenyRules, nameOf, spanOf, type Lock } from '../history/locks';
+import { hasLockedIndexLines } from '../history/locked-index-lines';
+import {
+  isIntact,
+  currentTextOf,
+  locksOn,
+  missingDenyRules,
+  nameOf,
+  spanOf,
+  type Lock,
+} from '../history/locks';
 import { msg } from '../language/translatable';
 import { bodyOf } from '../memory/entries';
 import { isIndexFile } from '../memory/layout';
@@ -26,8 +34,8 @@ export function withLocks(
     const layout = layoutAt(store.path);
     const index = documents.find(({ file }) => isIndexFile(file, layout))?.text ?? null;
     const damageTo = (lock: Lock, text: string | null): BrokenLock['damage'] | undefined => {
-      if (!isIntact(lock, text)) return lockedPart(lock, text) === null ? 'gone' : 'text';
-      if (hasIndex && !hasPinnedIndexLines(lock, index)) return 'index-line';
+      if (!isIntact(lock, text)) return currentTextOf(lock, text) === null ? 'gone' : 'text';
+      if (hasIndex && !hasLockedIndexLines(lock, index)) return 'index-line';
       return missingDenyRules(lock, lockRulesAt).length > 0 ? 'deny-rule' : undefined;
     };
     return locksOn(store.path, locks).reduce((marked, lock) => {

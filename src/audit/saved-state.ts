@@ -12,7 +12,7 @@ import type { JobRunner } from '../transcripts/jobs';
 import type { Transcripts } from '../transcripts/sessions';
 import { Attribution, type Save } from './changes/attribution';
 import { reviewOf } from './changes/changes';
-import { followedFolders, isStillSo, newlySeen, observationsOf } from './changes/observations';
+import { followedFolders, matchesDisk, newlySeen, observationsOf } from './changes/observations';
 import { NO_REVIEW, type Change, type Review } from './changes/review';
 import type { Memory, ReadStore } from './memory-reading';
 import { Inheritance } from './recall/inheritance';
@@ -85,7 +85,7 @@ export class SavedState {
     await changeState(this.stateDir, () => {
       seen.refresh().followMoves([...memory.locations.looked, ...histories.map(({ store }) => store)]);
       for (const history of histories) {
-        const still = observations(history).filter((observation) => isStillSo(history.store, observation));
+        const still = observations(history).filter((observation) => matchesDisk(history.store, observation));
         for (const { id } of history.record(still)) this.#fresh.add(id);
       }
       seen.add(newlySeen(memory, seen));

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { changedLinesOf, type ChangedLines } from '../edits/changed-lines';
 import { describeConflicts, type Conflict } from '../edits/conflicts';
-import type { Side } from '../edits/merge';
+import type { ConflictSide } from '../edits/merge';
 import { describeRestoration, describeUndo } from '../edits/outcome';
 import type { FileChange, Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
@@ -48,10 +48,13 @@ export class Applier {
   }
 
   /** Shows both sides of each conflict, and goes on once the person has chosen one. */
-  async askAbout(conflicts: readonly Conflict[], goOn: (side: Side) => Promise<unknown>): Promise<void> {
+  async askAbout(
+    conflicts: readonly Conflict[],
+    goOn: (side: ConflictSide) => Promise<unknown>,
+  ): Promise<void> {
     const title = vscode.l10n.t('Conflict: earlier lines ↔ later edits');
     const close = await this.diffs.showLines(title, sidesOfConflicts(conflicts));
-    const choosing = (side: Side) => async (): Promise<void> => {
+    const choosing = (side: ConflictSide) => async (): Promise<void> => {
       await close();
       await goOn(side);
     };
@@ -64,7 +67,7 @@ export class Applier {
     );
   }
 
-  async undo(id?: string, answer?: { side: Side; conflicts: readonly Conflict[] }): Promise<void> {
+  async undo(id?: string, answer?: { side: ConflictSide; conflicts: readonly Conflict[] }): Promise<void> {
     const stores = this.audit.snapshot?.folders ?? [];
     const next = await this.worker.call('editing.peekUndo', { id, stores });
     if (!next) {

@@ -4,9 +4,9 @@ import { changeState } from '../history/state-folder';
 import { dropOldRecords, dropRecord, readRecord, saveRecord, type UndoRecord } from '../history/undo-records';
 import { refuseIfConflicting } from './conflicts';
 import { refuseIfLocked } from './locked-entries';
-import { currentMode, HalfDone, refuseIfChanged } from './memory-files';
+import { currentMode, PartlyApplied, refuseIfChanged } from './memory-files';
 import type { Plan } from './plan';
-import { carryOut, finishInterrupted } from './transaction';
+import { runTransaction, finishInterrupted } from './transaction';
 
 export interface Applied {
   /** Give it to `undo` to reverse just this change. */
@@ -28,9 +28,9 @@ export function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
     const id = saveRecord(stateDir, both ?? record);
     try {
       const { files, keep, unkeep } = record;
-      carryOut(stateDir, { record: id, isUndo: false, files, keep, unkeep });
+      runTransaction(stateDir, { record: id, isUndo: false, files, keep, unkeep });
     } catch (error) {
-      if (!(error instanceof HalfDone)) dropRecord(stateDir, id);
+      if (!(error instanceof PartlyApplied)) dropRecord(stateDir, id);
       throw error;
     }
     if (both && plan.continues !== undefined) dropRecord(stateDir, plan.continues);

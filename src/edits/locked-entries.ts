@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { layoutAt } from '../agents/registry';
 import { changesIndexLines } from '../history/locked-index-lines';
-import { isIntact, lockedPart, locksOn, nameOf, readLocks } from '../history/locks';
+import { isIntact, currentTextOf, locksOn, nameOf, readLocks } from '../history/locks';
 import { Refusal } from '../history/refusal';
 import { sameContent } from '../memory/content';
 import { isIndexFile } from '../memory/layout';
@@ -20,7 +20,7 @@ export function refuseIfLocked({ files }: Pick<Plan, 'files'>, stateDir: string,
     for (const lock of locksOn(store, locks)) {
       const changesIt =
         lock.file === file
-          ? !isIntact(lock, text) && !sameContent(lockedPart(lock, was), lockedPart(lock, text), layout)
+          ? !isIntact(lock, text) && !sameContent(currentTextOf(lock, was), currentTextOf(lock, text), layout)
           : isIndexFile(file, layout) && changesIndexLines(lock, was, text);
       if (changesIt)
         throw new Refusal(t('Nothing was changed: {0} is locked. Unlock it first.', nameOf(lock)));

@@ -3,13 +3,13 @@ import { lstatSync, mkdirSync, readlinkSync, statSync, symlinkSync, unlinkSync }
 import { dirname, isAbsolute, join, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import { causeOf, Refusal } from '../history/refusal';
-import type { Links, RecordedFile } from '../history/undo-records';
-import { readIfPresent, removeFile, writeWhole } from '../history/whole-file';
+import type { Links, FileEdit } from '../history/undo-records';
+import { readIfPresent, removeFile, writeAtomically } from '../history/whole-file';
 import { PERMISSION_BITS } from '../transcripts/disk';
 import { bytesOf, type StoredFile } from './plan';
 
 /** Some files were changed and could not be changed back, so the undo record is still needed. */
-export class HalfDone extends Refusal {}
+export class PartlyApplied extends Refusal {}
 
 /** Refuses all but a regular file inside the store. The store itself may be a symbolic link. */
 export function pathInside({ store, file }: StoredFile, mayBeLink = false): string {
@@ -52,14 +52,14 @@ export function currentMode(file: StoredFile): number | null {
 }
 
 /** Whether the file is as it is on one side of a change. Refuses a link that the change does not know of. */
-export function standsAt(change: Omit<RecordedFile, 'mode'>, side: 'before' | 'after'): boolean {
+export function matchesSide(change: Omit<FileEdit, 'mode'>, side: 'before' | 'after'): boolean {
   const [link, expected] = [change.links && currentLink(change), change.links?.[side]];
   if ((link ?? expected) !== undefined) return link === expected;
   return (currentBytes(change)?.toString('base64') ?? null) === change[side];
 }
 
-export function refuseIfChanged(change: Omit<RecordedFile, 'mode'>): void {
-  if (!standsAt(change, 'before')) {
+export function refuseIfChanged(change: Omit<FileEdit, 'mode'>): void {
+  if (!matchesSide(change, 'before')) {
     throw new Refusal(
       t('{0} changed a moment ago, so it was left alone. Look at it and try again.', change.file),
     );
@@ -67,8 +67,8 @@ export function refuseIfChanged(change: Omit<RecordedFile, 'mode'>): void {
 }
 
 /** Makes every change and then runs `finish`. If any of that fails, the files are put back. */
-export function changeFiles(changes: readonly RecordedFile[], finish: () => void): void {
-  const done: RecordedFile[] = [];
+export function changeFiles(changes: readonly FileEdit[], finish: () => void): void {
+  const done: FileEdit[] = [];
   try {
     for (const change of changes) {
       changeFile(change);
@@ -78,7 +78,7 @@ export function changeFiles(changes: readonly RecordedFile[], finish: () => void
   } catch (error) {
     const stuck = done.filter((change) => !putBack(change)).map(({ file }) => file);
     if (stuck.length > 0) {
-      throw new HalfDone(
+      throw new PartlyApplied(
         t(
           'Stopped half way ({0}), and could not put back {1}. Once the cause is removed, Memblame finishes the change, and you can undo it.',
           causeOf(error),
@@ -92,7 +92,7 @@ export function changeFiles(changes: readonly RecordedFile[], finish: () => void
   }
 }
 
-function changeFile(change: RecordedFile): void {
+function changeFile(change: FileEdit): void {
   if (change.links) {
     changeLink(change, change.links);
     return;
@@ -107,14 +107,14 @@ function changeFile(change: RecordedFile): void {
   if (after) {
     const mode = change.mode === null ? undefined : change.mode & PERMISSION_BITS;
     mkdirSync(dirname(path), { recursive: true });
-    writeWhole(path, after, mode, () => refuseIfChanged(change));
+    writeAtomically(path, after, mode, () => refuseIfChanged(change));
   } else {
     removeFile(path, () => refuseIfChanged(change));
   }
 }
 
 /** The link itself goes before a file is written, so nothing is written through it. */
-function changeLink(change: RecordedFile, { before, after }: Links): void {
+function changeLink(change: FileEdit, { before, after }: Links): void {
   const path = pathInside(change, true);
   const plain = { ...change, links: undefined };
   refuseIfChanged(change);
@@ -129,7 +129,7 @@ function changeLink(change: RecordedFile, { before, after }: Links): void {
   }
 }
 
-function putBack(change: RecordedFile): boolean {
+function putBack(change: FileEdit): boolean {
   try {
     const links = change.links && { before: change.links.after, after: change.links.before };
     changeFile({ ...change, before: change.after, after: change.before, links });

@@ -3,7 +3,7 @@ import { diffArrays } from 'diff';
 import { diff3MergeRegions, diffIndices } from 'node-diff3';
 import { frontmatterOf } from '../memory/frontmatter';
 import { textOf } from './byte-lines';
-import { Layout } from './layout';
+import { LineSpacing } from './line-spacing';
 
 /** Lines that the edit wrote, and that a later edit changed again. */
 export interface Collision {
@@ -14,23 +14,23 @@ export interface Collision {
 }
 
 /** Which side of a collision to take. */
-export type Side = keyof Collision;
+export type ConflictSide = keyof Collision;
 
 export interface Merge {
   readonly collisions: readonly Collision[];
   /** The merged file; null if it goes. Without a collision, the choice makes no difference. */
-  resolve(choose: (collision: Collision) => Side): Buffer | null;
+  resolve(choose: (collision: Collision) => ConflictSide): Buffer | null;
 }
 
 /** A line of the result: untouched, brought back by the reversal, or written by a later edit. */
 interface Line {
   readonly text: string;
-  readonly from: 'both' | Side;
+  readonly from: 'both' | ConflictSide;
 }
 
 /** One side put `lines` in place of the shared lines from `start` up to `end`. */
 interface Edit {
-  readonly side: Side;
+  readonly side: ConflictSide;
   readonly start: number;
   readonly end: number;
   readonly lines: readonly string[];
@@ -50,8 +50,12 @@ const FENCE = /^\s*(?:```|~~~)/;
 export function reverseEdit(before: Buffer | null, after: Buffer | null, current: Buffer | null): Merge {
   if (isEqual(after, current)) return { collisions: [], resolve: () => before };
   if (isEqual(before, after) || isEqual(before, current)) return { collisions: [], resolve: () => current };
-  const layouts = { before: new Layout(before), after: new Layout(after), current: new Layout(current) };
-  const [old, shared, now] = [layouts.before.texts, layouts.after.texts, layouts.current.texts];
+  const spacings = {
+    before: new LineSpacing(before),
+    after: new LineSpacing(after),
+    current: new LineSpacing(current),
+  };
+  const [old, shared, now] = [spacings.before.texts, spacings.after.texts, spacings.current.texts];
   const isWrittenAnew = !after && old.length > 0 && now.length > 0;
   const parts = isWrittenAnew
     ? [{ earlier: old, current: now }]
@@ -67,14 +71,14 @@ export function reverseEdit(before: Buffer | null, after: Buffer | null, current
         'text' in part ? part : tagged(part[choose(decoded(part))], 'both'),
       );
       const texts = withMovesMerged(lines, old, shared, now);
-      return texts.length === 0 && !(before && current) ? null : Layout.merged(texts, layouts);
+      return texts.length === 0 && !(before && current) ? null : LineSpacing.merged(texts, spacings);
     },
   };
 }
 
 /** The lines in which two results of a merge differ. */
 export function differences(earlier: Buffer | null, current: Buffer | null): Collision[] {
-  return diffIndices(new Layout(earlier).texts, new Layout(current).texts).map((hunk) => ({
+  return diffIndices(new LineSpacing(earlier).texts, new LineSpacing(current).texts).map((hunk) => ({
     earlier: hunk.buffer1Content.map(textOf),
     current: hunk.buffer2Content.map(textOf),
   }));
@@ -109,42 +113,42 @@ function mergeLines(
 }
 
 /** As small as they can be made: each reworded or removed line is an edit of its own. */
-function editsOf(shared: readonly string[], other: readonly string[], side: Side): Edit[] {
+function editsOf(shared: readonly string[], other: readonly string[], side: ConflictSide): Edit[] {
   return diffIndices(shared, other).flatMap(
-    ({ buffer1: [first], buffer1Content: went, buffer2Content: came }) => {
+    ({ buffer1: [first], buffer1Content: removedLines, buffer2Content: addedLines }) => {
       const edits: Edit[] = [];
       let [from, to] = [0, 0];
       const addUnpaired = (fromEnd: number, toEnd: number): void => {
         if (toEnd > to)
-          edits.push({ side, start: first + from, end: first + fromEnd, lines: came.slice(to, toEnd) });
+          edits.push({ side, start: first + from, end: first + fromEnd, lines: addedLines.slice(to, toEnd) });
         else
           for (let at = first + from; at < first + fromEnd; at++)
             edits.push({ side, start: at, end: at + 1, lines: [] });
       };
-      for (const [wentAt, cameAt] of rewordings(went, came)) {
-        addUnpaired(wentAt, cameAt);
-        [from, to] = [wentAt + 1, cameAt + 1];
+      for (const [removedAt, addedAt] of rewordings(removedLines, addedLines)) {
+        addUnpaired(removedAt, addedAt);
+        [from, to] = [removedAt + 1, addedAt + 1];
         edits.push({
           side,
-          start: first + wentAt,
+          start: first + removedAt,
           end: first + from,
-          lines: came.slice(cameAt, to),
+          lines: addedLines.slice(addedAt, to),
           isRewording: true,
         });
       }
-      addUnpaired(went.length, came.length);
+      addUnpaired(removedLines.length, addedLines.length);
       return edits;
     },
   );
 }
 
 /** The positions of the lines that are alike. */
-function rewordings(went: readonly string[], came: readonly string[]): [number, number][] {
+function rewordings(removedLines: readonly string[], addedLines: readonly string[]): [number, number][] {
   const wordsOf = (line: string): Set<string> =>
     new Set(INDEX_LINE.exec(line)?.slice(1) ?? line.toLowerCase().match(WORD));
   const isAlike = (a: Set<string>, b: Set<string>): boolean =>
     2 * [...a].filter((word) => b.has(word)).length >= MIN_SHARED_WORDS * (a.size + b.size);
-  const runs = diffArrays(went.map(wordsOf), came.map(wordsOf), {
+  const runs = diffArrays(removedLines.map(wordsOf), addedLines.map(wordsOf), {
     comparator: isAlike,
     maxEditLength: MAX_UNPAIRED_LINES,
   });
@@ -205,9 +209,9 @@ function mergeGroup(
 /** Frontmatter has one description, so one that comes back collides with one that was written since. */
 function withOneDescription(
   parts: readonly (Line | Collision)[],
-  files: Record<Side, readonly string[]>,
+  files: Record<ConflictSide, readonly string[]>,
 ): readonly (Line | Collision)[] {
-  const descriptionFrom = (side: Side): Line | undefined => {
+  const descriptionFrom = (side: ConflictSide): Line | undefined => {
     const field = frontmatterOf(files[side])?.fields.get('description');
     const text = field && files[side][field.line - 1];
     const line = parts.find((part): part is Line => 'text' in part && part.text === text);

@@ -5,7 +5,7 @@ import { countOfStatements } from '../language/counts';
 import { listOf } from '../language/locale';
 import { translate } from '../language/translatable';
 import type { FileChange, Plan, StoredFile } from './plan';
-import type { Undoing } from './undo';
+import type { UndoPlan } from './undo';
 
 /** A notification has room for about this many names. */
 const MAX_NAMED = 3;
@@ -75,7 +75,7 @@ export function describeRestoration({ files, subjects, indexLines }: Plan): stri
   ];
 }
 
-export function describeUndo({ label, files, editedSince }: Undoing): string[] {
+export function describeUndo({ label, files, editedSince }: UndoPlan): string[] {
   const sentences = [t('Undid “{0}”.', translate(label))];
   const names = (isRemoved: boolean): string =>
     named(

@@ -4,25 +4,25 @@ import { basename, dirname, join } from 'node:path';
 import { changeKept } from '../history/kept';
 import { logOwnEdits } from '../history/own-edits';
 import { changeState } from '../history/state-folder';
-import { dropRecord, type RecordedFile } from '../history/undo-records';
+import { dropRecord, type FileEdit } from '../history/undo-records';
 import {
   clearUnfinished,
   hasUnfinished,
   readUnfinished,
   saveUnfinished,
-  type Intent,
+  type Transaction,
 } from '../history/unfinished';
-import { changeFiles, HalfDone, pathInside, standsAt } from './memory-files';
+import { changeFiles, PartlyApplied, pathInside, matchesSide } from './memory-files';
 import { bytesOf } from './plan';
 
 /** Makes all of a change, or none. For use inside `changeState`, after `finishInterrupted`. */
-export function carryOut(stateDir: string, intent: Intent): void {
-  saveUnfinished(stateDir, intent);
+export function runTransaction(stateDir: string, transaction: Transaction): void {
+  saveUnfinished(stateDir, transaction);
   try {
-    changeFiles(intent.files, () => conclude(stateDir, intent, intent.files));
+    changeFiles(transaction.files, () => recordTransaction(stateDir, transaction, transaction.files));
   } catch (error) {
     // What could not be taken back is finished later, as after a kill.
-    if (!(error instanceof HalfDone)) clearUnfinished(stateDir);
+    if (!(error instanceof PartlyApplied)) clearUnfinished(stateDir);
     throw error;
   }
   clearUnfinished(stateDir);
@@ -38,46 +38,45 @@ export async function recover(stateDir: string): Promise<void> {
  * that is out of reach: every project waits for this.
  */
 export function finishInterrupted(stateDir: string): void {
-  const intent = readUnfinished(stateDir);
-  if (!intent) return;
-  const files = intent.files.filter(({ store }) => existsSync(store));
+  const transaction = readUnfinished(stateDir);
+  if (!transaction) return;
+  const files = transaction.files.filter(({ store }) => existsSync(store));
   const sides = files.map(sideOf);
-  const standingAt = (side: 'before' | 'after'): RecordedFile[] =>
-    files.filter((_, at) => sides[at] === side);
-  const [done, left] = [standingAt('after'), standingAt('before')];
+  const matching = (side: 'before' | 'after'): FileEdit[] => files.filter((_, at) => sides[at] === side);
+  const [done, left] = [matching('after'), matching('before')];
   if (done.length > 0 || files.length === 0)
-    changeFiles(left, () => conclude(stateDir, intent, [...done, ...left]));
-  else if (!intent.isUndo && left.length === files.length) dropRecord(stateDir, intent.record);
+    changeFiles(left, () => recordTransaction(stateDir, transaction, [...done, ...left]));
+  else if (!transaction.isUndo && left.length === files.length) dropRecord(stateDir, transaction.record);
   clearUnfinished(stateDir);
 }
 
-function sideOf(file: RecordedFile): 'before' | 'after' | undefined {
+function sideOf(file: FileEdit): 'before' | 'after' | undefined {
   try {
     removeLeftovers(file);
-    if (standsAt(file, 'after')) return 'after';
+    if (matchesSide(file, 'after')) return 'after';
     const folder = dirname(pathInside(file, true));
     accessSync(existsSync(folder) ? folder : file.store, constants.W_OK);
-    return standsAt(file, 'before') ? 'before' : undefined;
+    return matchesSide(file, 'before') ? 'before' : undefined;
   } catch {
     return undefined;
   }
 }
 
-function conclude(stateDir: string, intent: Intent, files: readonly RecordedFile[]): void {
-  changeKept(stateDir, intent.keep, intent.unkeep);
+function recordTransaction(stateDir: string, transaction: Transaction, files: readonly FileEdit[]): void {
+  changeKept(stateDir, transaction.keep, transaction.unkeep);
   logOwnEdits(stateDir, files);
-  if (intent.isUndo) dropRecord(stateDir, intent.record);
+  if (transaction.isUndo) dropRecord(stateDir, transaction.record);
 }
 
 /** The temporary file of a write that was cut short: the file's name and a number, holding the start of our text. */
-function removeLeftovers(file: RecordedFile): void {
+function removeLeftovers(file: FileEdit): void {
   const path = pathInside(file, true);
   const after = bytesOf(file.after);
   if (!after || !existsSync(dirname(path))) return;
   for (const entry of readdirSync(dirname(path), { withFileTypes: true })) {
     const isOurs =
       entry.isFile() && entry.name.replace(/\.\d+$/, '') === basename(path) && entry.name !== basename(path);
-    const held = isOurs && readFileSync(join(dirname(path), entry.name));
-    if (held && after.subarray(0, held.length).equals(held)) rmSync(join(dirname(path), entry.name));
+    const bytes = isOurs && readFileSync(join(dirname(path), entry.name));
+    if (bytes && after.subarray(0, bytes.length).equals(bytes)) rmSync(join(dirname(path), entry.name));
   }
 }

@@ -3,16 +3,16 @@ import { t } from '@vscode/l10n';
 import { Refusal } from '../history/refusal';
 import { changeState, readState } from '../history/state-folder';
 import { hashOf, StoreHistory } from '../history/store-history';
-import { readRecord, recordIds, type RecordedFile, type UndoRecord } from '../history/undo-records';
+import { readRecord, recordIds, type FileEdit, type UndoRecord } from '../history/undo-records';
 import { memoized } from '../language/memoized';
 import { translate, type Translatable } from '../language/translatable';
 import { realPath } from '../transcripts/disk';
 import { conflictsIn, refuseIfConflicting, type Conflict } from './conflicts';
 import { refuseIfLocked } from './locked-entries';
-import { currentBytes, currentMode, standsAt } from './memory-files';
-import { reverseEdit, type Side } from './merge';
+import { currentBytes, currentMode, matchesSide } from './memory-files';
+import { reverseEdit, type ConflictSide } from './merge';
 import { bytesOf, fileChange, type FileChange } from './plan';
-import { carryOut, recover } from './transaction';
+import { runTransaction, recover } from './transaction';
 
 export interface UndoChoice {
   /** As `applyPlan` returned it. Without it, the last change is meant. */
@@ -20,10 +20,10 @@ export interface UndoChoice {
   /** Only a change to these stores is undone, and nothing outside them is touched. */
   readonly stores?: readonly string[] | undefined;
   /** The side to take in every conflict. Without it, a conflict stops the undo. */
-  readonly side?: Side | undefined;
+  readonly side?: ConflictSide | undefined;
 }
 
-export interface Undoing {
+export interface UndoPlan {
   readonly id: string;
   /** The label and time of the change that it reverses. */
   readonly label: Translatable;
@@ -36,15 +36,15 @@ export interface Undoing {
 }
 
 /** What `undo` would do now, or undefined with nothing to undo. Refuses whatever `undo` would refuse, but for conflicts. */
-export function peekUndo(stateDir: string, choice: UndoChoice = {}): Promise<Undoing | undefined> {
+export function peekUndo(stateDir: string, choice: UndoChoice = {}): Promise<UndoPlan | undefined> {
   return readState(stateDir, () => {
     const found = find(stateDir, choice);
-    return found && undoingOf(stateDir, found.id, found.record, choice.side);
+    return found && planUndo(stateDir, found.id, found.record, choice.side);
   });
 }
 
 /** Reverses all of one change, or throws a `Refusal` and keeps its record. */
-export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<Undoing> {
+export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<UndoPlan> {
   const nothing = new Refusal(
     choice.id === undefined
       ? t('There is nothing to undo.')
@@ -57,10 +57,10 @@ export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<U
     const found = find(stateDir, choice);
     if (!found) throw nothing;
     const { id, record } = found;
-    const undoing = undoingOf(stateDir, id, record, choice.side);
-    refuseIfConflicting(undoing.conflicts);
+    const plan = planUndo(stateDir, id, record, choice.side);
+    refuseIfConflicting(plan.conflicts);
     const historyOf = memoized((store) => new StoreHistory(stateDir, store).refresh());
-    const changes = undoing.files.map((change): RecordedFile => {
+    const changes = plan.files.map((change): FileEdit => {
       const { store, file, before, after, links } = change;
       const steps = record.files.filter((one) => one.store === store && one.file === file);
       const mode = currentMode(change) ?? steps[0]?.mode ?? null;
@@ -75,14 +75,14 @@ export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<U
         undoes: versionsOf(steps, historyOf(store)),
       };
     });
-    carryOut(stateDir, {
+    runTransaction(stateDir, {
       record: id,
       isUndo: true,
       files: changes,
       keep: record.unkeep,
       unkeep: record.keep,
     });
-    return undoing;
+    return plan;
   });
 }
 
@@ -106,20 +106,25 @@ function find(stateDir: string, choice: UndoChoice): { id: string; record: UndoR
   return undefined;
 }
 
-function undoingOf(stateDir: string, id: string, record: UndoRecord, side: Side | undefined): Undoing {
+function planUndo(
+  stateDir: string,
+  id: string,
+  record: UndoRecord,
+  side: ConflictSide | undefined,
+): UndoPlan {
   const changes = new Map<string, FileChange>();
   const editedSince = new Set<string>();
   const conflicts: Conflict[] = [];
   for (const step of record.files.toReversed()) {
     const { store, file } = step;
-    if (step.links && standsAt(step, 'before')) continue;
+    if (step.links && matchesSide(step, 'before')) continue;
     const onDisk = currentBytes(step);
     const laterStep = changes.get(join(store, file));
     const current = laterStep ? bytesOf(laterStep.after) : onDisk;
     const now = current?.toString('base64') ?? null;
     // A link that was only removed, or a revert that kept every line, has the same bytes on both sides.
     if (now === step.before && now !== step.after) continue;
-    if (now !== step.after && (step.after === null || step.links)) throw writtenAnew(file);
+    if (now !== step.after && (step.after === null || step.links)) throw recreated(file);
     const [before, after] = [bytesOf(step.before), bytesOf(step.after)];
     const merge = reverseEdit(before, after, current);
     if (!side) conflicts.push(...conflictsIn(step, merge.collisions, [before, current]));
@@ -148,7 +153,7 @@ function undoingOf(stateDir: string, id: string, record: UndoRecord, side: Side 
 }
 
 /** The ids of the versions that these steps wrote, newest first. */
-function versionsOf(steps: readonly RecordedFile[], history: StoreHistory): string[] {
+function versionsOf(steps: readonly FileEdit[], history: StoreHistory): string[] {
   return steps.toReversed().flatMap(({ file, after }) => {
     const versions = history.files.get(file) ?? [];
     const undone = new Set(versions.flatMap(({ undoes = [] }) => undoes));
@@ -161,7 +166,7 @@ function versionsOf(steps: readonly RecordedFile[], history: StoreHistory): stri
   });
 }
 
-function writtenAnew(file: string): Refusal {
+function recreated(file: string): Refusal {
   return new Refusal(
     t(
       '{0} has been written anew since, and undo would overwrite it. Rename or move it, then undo again.',

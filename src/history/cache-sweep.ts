@@ -10,7 +10,7 @@ export interface CacheBounds {
   readonly folders: number;
 }
 
-export interface Sweeping {
+export interface SweepOptions {
   /** Spares a look at the disk for the files that were just seen. */
   readonly isPresent: (path: string) => boolean;
   readonly isAllowed: (folder: string) => boolean;
@@ -27,7 +27,11 @@ const DAY_MS = 86_400_000;
  * Removes what came from a file that is gone, in every workspace, and then what is over the bounds, longest unused
  * first. Anything else in the folder is somebody else's, and stays.
  */
-export function sweepCache(root: string, { isPresent, isAllowed }: Sweeping, bounds = CACHE_BOUNDS): void {
+export function sweepCache(
+  root: string,
+  { isPresent, isAllowed }: SweepOptions,
+  bounds = CACHE_BOUNDS,
+): void {
   const now = Date.now();
   const folders = readdirSync(root)
     .filter((name) => isOwnFolder(`cache/${name}`))

@@ -12,7 +12,7 @@ import { checkFormat, makeFolderFor } from './state-folder';
 declare const MEMBLAME_BUILD: string | undefined;
 export const BUILD = typeof MEMBLAME_BUILD === 'string' ? MEMBLAME_BUILD : 'unbuilt';
 
-export interface CacheChoice {
+export interface CacheOptions {
   /** The cache is written only if this folder is already in use, and of a format that is known. */
   readonly stateDir: string;
   /** If not, it keeps only paths and positions, and what it held of any transcript's words is erased. */
@@ -36,7 +36,7 @@ export class DiskCache implements Cache {
   #swept: { readonly at: number; readonly present: readonly string[] } | undefined;
 
   /** `key` is all that the cached values depend on and do not check themselves. */
-  constructor({ stateDir, keepsText }: CacheChoice, key: string) {
+  constructor({ stateDir, keepsText }: CacheOptions, key: string) {
     this.#stateDir = stateDir;
     this.#keepsText = keepsText;
     this.#root = join(stateDir, 'cache');

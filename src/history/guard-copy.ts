@@ -6,7 +6,7 @@ import { PRIVATE_FILE } from '../transcripts/disk';
 import { CORE, GUARD_FOLDER, SCRIPT } from '../agents/guard-files';
 import { Refusal } from './refusal';
 import { isStrings, makeFolderFor, readJson, writeJson } from './state-folder';
-import { writeWhole } from './whole-file';
+import { writeAtomically } from './whole-file';
 
 const CONFIG_DIRS_FILE = 'config-dirs.json';
 
@@ -19,7 +19,7 @@ export function copyGuard(stateDir: string, bundles: string, script = SCRIPT): v
   for (const { built, copy } of [CORE, script]) {
     const path = join(stateDir, GUARD_FOLDER, copy);
     makeFolderFor(path);
-    writeWhole(path, builtScript(bundles, built), PRIVATE_FILE);
+    writeAtomically(path, builtScript(bundles, built), PRIVATE_FILE);
   }
 }
 

@@ -5,7 +5,7 @@ import { PRIVATE_FILE } from '../transcripts/disk';
 import type { Gap } from '../transcripts/event';
 import { linesFrom, readBytes } from '../transcripts/lines';
 import { makeFolderFor } from './state-folder';
-import { readIfPresent, writeWhole } from './whole-file';
+import { readIfPresent, writeAtomically } from './whole-file';
 
 interface Span {
   readonly offset: number;
@@ -160,14 +160,14 @@ export class Journal<T> {
       .flatMap((bytes) => bytes.toString().split('\n'))
       .filter((line) => line !== '');
     if (damaged.length > 0)
-      writeWhole(
+      writeAtomically(
         aside,
         [...new Set(damaged.map((line) => `${changeDamaged(line)}\n`))].join(''),
         PRIVATE_FILE,
       );
     if (!this.#signature) return;
     const lines = this.entries().map(([key, value]) => `${lineOf(key, toJson(value)).text}\n`);
-    writeWhole(this.#path, lines.join(''), PRIVATE_FILE);
+    writeAtomically(this.#path, lines.join(''), PRIVATE_FILE);
     this.refresh();
   }
 
@@ -196,7 +196,7 @@ export class Journal<T> {
     try {
       if (this.#damaged.length > 0)
         appendFileSync(`${this.#path}.damaged`, joined(this.#damaged), { mode: PRIVATE_FILE, flush: true });
-      writeWhole(this.#path, joined(live), PRIVATE_FILE);
+      writeAtomically(this.#path, joined(live), PRIVATE_FILE);
     } catch {
       // What was put is saved. With no room for a copy, the journal stays as it is until the next time.
     }

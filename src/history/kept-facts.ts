@@ -80,9 +80,9 @@ export function factsOf(trace: Trace): KeptFacts {
     if (known < 0) transcripts.push({ path, session: session === path ? undefined : session, label });
     return [known < 0 ? transcripts.length - 1 : known, line, offset, record, time];
   };
-  const passage = (sighting: EvidenceCandidate): KeptPassage => {
-    const { at, author, speaker, source, excerpt, strength, score, tool, toolKind, about } = sighting;
-    const { failed, outside, addressesAgent, isAssent } = sighting;
+  const passage = (candidate: EvidenceCandidate): KeptPassage => {
+    const { at, author, speaker, source, excerpt, strength, score, tool, toolKind, about } = candidate;
+    const { failed, outside, addressesAgent, isAssent } = candidate;
     const messageKind = { failed, outside, addressesAgent, isAssent };
     return {
       at: place(at),

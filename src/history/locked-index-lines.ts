@@ -3,7 +3,7 @@ import { layoutAt } from '../agents/registry';
 import { linesOf } from '../memory/document';
 import { indexLinesIn } from '../memory/entries';
 import { indexFileOf } from '../memory/layout';
-import type { Lock, Pinned } from './locks';
+import type { Lock, LockedBytes } from './locks';
 
 /** An index line, with the indented lines that continue it. Lines are 1-based and inclusive. */
 export interface IndexLine {
@@ -30,20 +30,23 @@ export function indexLinesOf(
 }
 
 /** The pinned lines that an index lacks, and the lines that list the file in other words. */
-export function indexChanges(lock: Lock, index: string | null): { missing: Pinned[]; added: IndexLine[] } {
+export function indexChanges(
+  lock: Lock,
+  index: string | null,
+): { missing: LockedBytes[]; added: IndexLine[] } {
   // A file that was locked with no index line may get one.
   if (lock.indexLines.length === 0) return { missing: [], added: [] };
   const now = indexLinesOf(lock, index);
-  const pinned = lock.indexLines.map(({ bytes }) =>
+  const locked = lock.indexLines.map(({ bytes }) =>
     wordingOf(linesOf(Buffer.from(bytes, 'base64').toString())),
   );
   return {
-    missing: lock.indexLines.filter((_, at) => !now.some(({ wording }) => wording === pinned[at])),
-    added: now.filter(({ wording, isShared }) => !isShared && !pinned.includes(wording)),
+    missing: lock.indexLines.filter((_, at) => !now.some(({ wording }) => wording === locked[at])),
+    added: now.filter(({ wording, isShared }) => !isShared && !locked.includes(wording)),
   };
 }
 
-export function hasPinnedIndexLines(lock: Lock, index: string | null): boolean {
+export function hasLockedIndexLines(lock: Lock, index: string | null): boolean {
   const { missing, added } = indexChanges(lock, index);
   return missing.length + added.length === 0;
 }
@@ -55,7 +58,7 @@ export function changesIndexLines(lock: Lock, before: string | null, after: stri
       .map(({ wording }) => wording)
       .sort()
       .join('\n');
-  return !hasPinnedIndexLines(lock, after) && wordings(before) !== wordings(after);
+  return !hasLockedIndexLines(lock, after) && wordings(before) !== wordings(after);
 }
 
 /** To Markdown, a line that is appended right below a list item continues it. To the person, it is another note. */

@@ -11,21 +11,21 @@ import { isObject } from '../transcripts/json';
 import { isStrings, readJson, readState, writeJson } from './state-folder';
 
 /** Bytes that can be put back. */
-export interface Pinned {
+export interface LockedBytes {
   /** In base64. */
   readonly bytes: string;
   /** For lines of the index: the hash of the line that followed them, which finds their place again. */
   readonly next: string | null;
 }
 
-export interface Lock extends Pinned {
+export interface Lock extends LockedBytes {
   readonly store: string;
   readonly file: string;
   /** The title of a section of the index; null for a whole file. */
   readonly section: string | null;
   readonly time: string;
   readonly mode: number | null;
-  readonly indexLines: readonly Pinned[];
+  readonly indexLines: readonly LockedBytes[];
   /** The deny rules that Memblame added for it. One that the person had already is not among them. */
   readonly rules: readonly DenyRule[];
   /** The person's own deny rules that it relies on. Release 0.1.0 did not record them. */
@@ -67,7 +67,7 @@ export function writeLocks(stateDir: string, locks: readonly Lock[]): void {
 
 /** A title is stored masked. The pinned bytes start with its heading, which has the exact text. */
 function withUnmaskedTitle(lock: Lock): Lock {
-  const title = lock.section?.includes('*') ? parseMemory(pinnedText(lock)).headings[0]?.text : undefined;
+  const title = lock.section?.includes('*') ? parseMemory(lockedText(lock)).headings[0]?.text : undefined;
   return title !== undefined && title.length === lock.section?.length ? { ...lock, section: title } : lock;
 }
 
@@ -89,29 +89,29 @@ export function subjectOf({ file, section }: Pick<Lock, 'file' | 'section'>): Tr
 /** A locked section in its file's text. Of several with its title, one that is intact counts. */
 export function spanOf(lock: Lock, text: string): SectionSpan | undefined {
   const named = sectionSpans(text, lock.file).filter(({ title }) => title === lock.section);
-  return named.find((span) => sameContent(pinnedText(lock), span.text, layoutAt(lock.store))) ?? named[0];
+  return named.find((span) => sameContent(lockedText(lock), span.text, layoutAt(lock.store))) ?? named[0];
 }
 
 /** What stands in a lock's place in its file's text; null if nothing does. */
-export function lockedPart(lock: Lock, text: string | null): string | null {
+export function currentTextOf(lock: Lock, text: string | null): string | null {
   if (text === null || lock.section === null) return text;
   const part = spanOf(lock, text)?.text;
   return part?.trim() ? part : null;
 }
 
 export function isIntact(lock: Lock, text: string | null): boolean {
-  return sameContent(pinnedText(lock), lockedPart(lock, text), layoutAt(lock.store));
+  return sameContent(lockedText(lock), currentTextOf(lock, text), layoutAt(lock.store));
 }
 
 export function missingDenyRules({ rules, ownRules = [] }: Lock, read: ReadDenyRules): DenyRule[] {
   return [...rules, ...ownRules].filter(({ settings, rule }) => !read(settings).includes(rule));
 }
 
-export function pinnedText({ bytes }: Lock): string {
+export function lockedText({ bytes }: Lock): string {
   return Buffer.from(bytes, 'base64').toString();
 }
 
-function isPinned(value: unknown): boolean {
+function isLockedBytes(value: unknown): boolean {
   return isObject(value) && isStrings([value.bytes, value.next ?? '']);
 }
 
@@ -119,12 +119,12 @@ function isLock(value: unknown): value is Lock {
   if (!isObject(value)) return false;
   const { store, file, section, time, mode, indexLines, rules, ownRules = [] } = value;
   return (
-    isPinned(value) &&
+    isLockedBytes(value) &&
     isStrings([store, file, time]) &&
     (section === null || typeof section === 'string') &&
     (mode === null || Number.isInteger(mode)) &&
     Array.isArray(indexLines) &&
-    indexLines.every(isPinned) &&
+    indexLines.every(isLockedBytes) &&
     [rules, ownRules].every((list) => Array.isArray(list) && list.every(isDenyRule))
   );
 }

@@ -1,17 +1,17 @@
 import { SeenFolders } from './seen-folders';
 import { StoreHistory, type FileObservation } from './store-history';
-import type { RecordedFile } from './undo-records';
+import type { FileEdit } from './undo-records';
 
 /** Logs a change that Memblame has just made, so that no window takes it for a stranger's. For use inside `changeState`. */
-export function logOwnEdits(stateDir: string, changes: readonly RecordedFile[]): void {
+export function logOwnEdits(stateDir: string, changes: readonly FileEdit[]): void {
   const seen = new SeenFolders(stateDir).refresh();
   for (const store of new Set(changes.map((change) => change.store))) {
     seen.followMoves([store]);
     // The next look takes a new baseline of all its files. One of these alone would make the others look added.
     if (seen.hasLostHistory(store)) continue;
     const history = new StoreHistory(stateDir, store).refresh();
-    const sightOf = (
-      change: RecordedFile,
+    const observationOf = (
+      change: FileEdit,
       side: 'before' | 'after',
       writer: FileObservation['writer'],
     ): FileObservation => {
@@ -21,14 +21,16 @@ export function logOwnEdits(stateDir: string, changes: readonly RecordedFile[]):
     };
     // After a kill, some of it may be on record already.
     const open = changes.filter((change) => {
-      const { file, bytes, unread } = sightOf(change, 'after', 'memblame');
+      const { file, bytes, unread } = observationOf(change, 'after', 'memblame');
       const isLogged = history.files.has(file) && !history.isNew(file, bytes, unread);
       return change.store === store && (!isLogged || (change.before === change.after && !change.links));
     });
-    history.record(open.map((change) => sightOf(change, 'before', seen.get(store) ? 'none' : 'baseline')));
+    history.record(
+      open.map((change) => observationOf(change, 'before', seen.get(store) ? 'none' : 'baseline')),
+    );
     history.record(
       open.map((change) => ({
-        ...sightOf(change, 'after', 'memblame'),
+        ...observationOf(change, 'after', 'memblame'),
         action: change.action ?? 'edit',
         undoes: change.undoes,
       })),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PRIVATE_FILE } from '../transcripts/disk';
 import { Journal } from './journal';
 import { folderOfKey, folderOfStore, keyOfStore, makeFolderFor } from './state-folder';
-import { writeWhole } from './whole-file';
+import { writeAtomically } from './whole-file';
 
 /** A store that has its baseline, or a folder in which stores appear. */
 export interface SeenFolder {
@@ -61,7 +61,7 @@ export class SeenFolders {
       const names = existsSync(join(to, 'versions.jsonl')) ? [] : STORE_FILES;
       for (const name of names.filter((one) => existsSync(join(from, one)))) {
         makeFolderFor(join(to, name));
-        writeWhole(join(to, name), readFileSync(join(from, name)), PRIVATE_FILE);
+        writeAtomically(join(to, name), readFileSync(join(from, name)), PRIVATE_FILE);
       }
       this.add([folder]);
     }

@@ -153,8 +153,8 @@ function copyKeepMarks(stateDir: string, splits: Splits): void {
   });
   unlessDamaged(() => changeKept(stateDir, withParts(readKept(stateDir)), []));
   unlessDamaged(() => {
-    const intent = readUnfinished(stateDir);
-    if (intent) saveUnfinished(stateDir, upgraded(intent));
+    const transaction = readUnfinished(stateDir);
+    if (transaction) saveUnfinished(stateDir, upgraded(transaction));
   });
   for (const id of recordIds(stateDir)) {
     unlessDamaged(() => {

@@ -9,7 +9,7 @@ import { digest } from '../transcripts/stamp';
 import { migrate } from './migrations';
 import { causeOf, Refusal } from './refusal';
 import { whileLocked } from './state-lock';
-import { readIfPresent, writeWhole } from './whole-file';
+import { readIfPresent, writeAtomically } from './whole-file';
 
 const FORMAT_VERSION = 2;
 const FORMAT_FILE = 'format.json';
@@ -120,7 +120,7 @@ export function makeFolderFor(path: string): void {
 
 export function writeJson(path: string, value: unknown): void {
   makeFolderFor(path);
-  writeWhole(path, `${JSON.stringify(value, null, 2)}\n`, PRIVATE_FILE);
+  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`, PRIVATE_FILE);
 }
 
 export function isStrings(value: unknown): value is string[] {

@@ -33,11 +33,11 @@ interface StoredPosition {
 }
 
 /** What Memblame did to a file. A revert or a restore settles all of it; an `edit` is a delete, a tidy or the like. */
-export type Action = 'edit' | 'revert' | 'restore' | 'undo';
+export type EditAction = 'edit' | 'revert' | 'restore' | 'undo';
 
 /** On the versions that Memblame wrote. Those of release 0.1.0 have none. */
 export interface ActionMark {
-  readonly action?: Action | undefined;
+  readonly action?: EditAction | undefined;
   /** For an undo: the ids of the versions that it reverses, newest first. */
   readonly undoes?: readonly string[] | undefined;
 }
@@ -92,7 +92,7 @@ export function hashOf(bytes: Buffer): string {
 }
 
 /** Whether the person has yet to review what a version changed. Their own doing needs no review. */
-export function isCounted({ writer, asked, cosmetic }: FileVersion): boolean {
+export function needsReview({ writer, asked, cosmetic }: FileVersion): boolean {
   return ['agent', 'partly-agent', 'none'].includes(writer) && !asked && !cosmetic;
 }
 
@@ -158,7 +158,7 @@ export class StoreHistory {
   }
 
   /** The files whose latest version has lost its bytes to damage. */
-  lacking(): string[] {
+  filesWithLostBytes(): string[] {
     this.#contents.refresh();
     return [...this.files.keys()].filter((file) => {
       const hash = this.latest(file)?.hash;
@@ -176,9 +176,9 @@ export class StoreHistory {
   }
 
   /** Saves the bytes, and a version for each sight that is marked, or differs from the one before. One sight a file. */
-  record(sights: readonly FileObservation[]): FileVersion[] {
+  record(observations: readonly FileObservation[]): FileVersion[] {
     this.refresh().#contents.refresh();
-    const contents = new Map(sights.flatMap(({ bytes }) => (bytes ? [[hashOf(bytes), bytes]] : [])));
+    const contents = new Map(observations.flatMap(({ bytes }) => (bytes ? [[hashOf(bytes), bytes]] : [])));
     // The bytes go first, so that no version is ever without them.
     this.#contents.put(
       [...contents].flatMap(([hash, bytes]) =>
@@ -186,23 +186,25 @@ export class StoreHistory {
       ),
     );
     const time = new Date().toISOString();
-    const versions = sights
+    const versions = observations
       .filter(({ file, bytes, unread, action }) => action !== undefined || this.isNew(file, bytes, unread))
-      .map(({ bytes, ...sight }): FileVersion => {
-        const previousHash = this.latest(sight.file)?.hash ?? undefined;
+      .map(({ bytes, ...observation }): FileVersion => {
+        const previousHash = this.latest(observation.file)?.hash ?? undefined;
         const version = {
           id: randomBytes(8).toString('hex'),
-          ...sight,
+          ...observation,
           hash: bytes && hashOf(bytes),
           previousHash,
           time,
         };
-        if (sight.writer === 'baseline') return version;
-        const earlier = this.bytesOf(this.latest(sight.file));
+        if (observation.writer === 'baseline') return version;
+        const earlier = this.bytesOf(this.latest(observation.file));
         const [before, after] = [earlier?.toString() ?? null, bytes?.toString() ?? null];
         if (earlier !== undefined && sameContent(before, after, this.layout))
           return { ...version, cosmetic: true };
-        return sight.writer === 'memblame' ? { ...version, ...willed(before, after) } : version;
+        return observation.writer === 'memblame'
+          ? { ...version, ...droppedAndGained(before, after) }
+          : version;
       });
     this.#put(versions);
     if (versions.length > 0) this.#prune();
@@ -227,10 +229,10 @@ export class StoreHistory {
   }
 
   #prune(): void {
-    const needed = new Set([...this.files.values()].flatMap(neededOf));
+    const needed = new Set([...this.files.values()].flatMap(neededForReview));
     const hashes = new Set([...needed].map(({ hash }) => hash));
     let [count, size] = [0, 0];
-    const going = [...this.#versions.values()].reverse().filter((version) => {
+    const expired = [...this.#versions.values()].reverse().filter((version) => {
       if (needed.has(version)) return false;
       const { hash } = version;
       if (hash && !hashes.has(hash)) size += this.#contents.sizeOf(hash);
@@ -238,23 +240,26 @@ export class StoreHistory {
       hashes.add(hash);
       return false;
     });
-    if (going.length === 0) return;
+    if (expired.length === 0) return;
     // A review starts from the version that it needs, so the mark of the last one moves there.
-    const starts = [...new Set(going.map(({ file }) => file))].flatMap((file) => {
+    const starts = [...new Set(expired.map(({ file }) => file))].flatMap((file) => {
       const { reviewed, later } = sinceReview(this.files.get(file) ?? []);
-      const first = later.findIndex(isCounted);
+      const first = later.findIndex(needsReview);
       const start = first < 0 ? (later.at(-1) ?? reviewed) : later[first - 1];
       return start && start !== reviewed ? { ...start, accepted: true } : [];
     });
     this.#put(starts);
-    this.#log.remove(going.map(({ id }) => id));
-    for (const { id } of going) this.#versions.delete(id);
+    this.#log.remove(expired.map(({ id }) => id));
+    for (const { id } of expired) this.#versions.delete(id);
     this.#contents.remove(this.#contents.keys().filter((hash) => !hashes.has(hash)));
   }
 }
 
 /** The statements that a change of the person's own took out and put in, with their secrets masked. */
-export function willed(before: string | null, after: string | null): Pick<FileVersion, 'dropped' | 'gained'> {
+export function droppedAndGained(
+  before: string | null,
+  after: string | null,
+): Pick<FileVersion, 'dropped' | 'gained'> {
   const texts = (a: string | null, b: string | null): string[] =>
     statementsOnlyIn(a, b).map(({ text }) => masked(text));
   return { dropped: texts(before, after), gained: texts(after, before) };
@@ -270,9 +275,9 @@ export function sinceReview(versions: readonly FileVersion[]): {
 }
 
 /** What a review rests on: the file as it is, and as it was before its first unreviewed change. */
-function neededOf(versions: readonly FileVersion[]): FileVersion[] {
+function neededForReview(versions: readonly FileVersion[]): FileVersion[] {
   const { reviewed, later } = sinceReview(versions);
-  const first = later.findIndex(isCounted);
+  const first = later.findIndex(needsReview);
   const last = versions.at(-1);
   if (first < 0) return last?.hash ? [last] : [];
   return [later[first - 1] ?? reviewed, later[first], last].filter((version) => version !== undefined);

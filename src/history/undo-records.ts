@@ -13,7 +13,7 @@ export interface Links {
   readonly after?: string | undefined;
 }
 
-export interface RecordedFile extends ActionMark {
+export interface FileEdit extends ActionMark {
   readonly store: string;
   /** Relative to the store, with `/`. */
   readonly file: string;
@@ -31,7 +31,7 @@ export interface UndoRecord {
   readonly label: Translatable;
   readonly stores: readonly string[];
   /** In the order of writing. A change that was continued may list a file twice. */
-  readonly files: readonly RecordedFile[];
+  readonly files: readonly FileEdit[];
   /** The statement ids that the change added to, and took from, those kept. */
   readonly keep: readonly string[];
   readonly unkeep: readonly string[];
@@ -98,11 +98,11 @@ function isRecord(value: unknown): value is UndoRecord {
     isStrings(keep) &&
     isStrings(unkeep) &&
     Array.isArray(files) &&
-    files.every((file) => isRecordedFile(file) && stores.includes(file.store))
+    files.every((file) => isFileEdit(file) && stores.includes(file.store))
   );
 }
 
-export function isRecordedFile(value: unknown): value is RecordedFile {
+export function isFileEdit(value: unknown): value is FileEdit {
   if (!isObject(value)) return false;
   const { store, file, before, after, mode, links = {}, undoes = [] } = value;
   return (

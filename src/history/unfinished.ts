@@ -2,10 +2,10 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isObject } from '../transcripts/json';
 import { isStrings, readJson, writeJson } from './state-folder';
-import { isRecordedFile, type UndoRecord } from './undo-records';
+import { isFileEdit, type UndoRecord } from './undo-records';
 
 /** A change to memory that is under way. */
-export interface Intent extends Pick<UndoRecord, 'files' | 'keep' | 'unkeep'> {
+export interface Transaction extends Pick<UndoRecord, 'files' | 'keep' | 'unkeep'> {
   /** The id of the undo record that it made, or that it undoes. */
   readonly record: string;
   readonly isUndo: boolean;
@@ -17,19 +17,19 @@ export function hasUnfinished(stateDir: string): boolean {
   return existsSync(join(stateDir, UNFINISHED_FILE));
 }
 
-export function readUnfinished(stateDir: string): Intent | undefined {
-  return readJson(join(stateDir, UNFINISHED_FILE), isIntent);
+export function readUnfinished(stateDir: string): Transaction | undefined {
+  return readJson(join(stateDir, UNFINISHED_FILE), isTransaction);
 }
 
-export function saveUnfinished(stateDir: string, intent: Intent): void {
-  writeJson(join(stateDir, UNFINISHED_FILE), intent);
+export function saveUnfinished(stateDir: string, transaction: Transaction): void {
+  writeJson(join(stateDir, UNFINISHED_FILE), transaction);
 }
 
 export function clearUnfinished(stateDir: string): void {
   rmSync(join(stateDir, UNFINISHED_FILE), { force: true });
 }
 
-function isIntent(value: unknown): value is Intent {
+function isTransaction(value: unknown): value is Transaction {
   if (!isObject(value)) return false;
   const { record, files, keep, unkeep } = value;
   return (
@@ -37,6 +37,6 @@ function isIntent(value: unknown): value is Intent {
     isStrings(keep) &&
     isStrings(unkeep) &&
     Array.isArray(files) &&
-    files.every(isRecordedFile)
+    files.every(isFileEdit)
   );
 }

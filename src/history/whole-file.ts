@@ -16,7 +16,12 @@ export function readIfPresent(path: string): Buffer | null {
 }
 
 /** Replaces a file in one step. `lastCheck` runs just before that step, and throws to call it off. */
-export function writeWhole(path: string, data: Buffer | string, mode?: number, lastCheck?: () => void): void {
+export function writeAtomically(
+  path: string,
+  data: Buffer | string,
+  mode?: number,
+  lastCheck?: () => void,
+): void {
   retryWhileBusy(() =>
     writeFileAtomic.sync(path, '', {
       mode,

@@ -1,6 +1,6 @@
 // An entry and its index line move together. This finds the line that went with a version of an entry.
 import { unreviewedOf } from '../audit/changes/unreviewed';
-import { isCounted, type FileVersion, type StoreHistory } from '../history/store-history';
+import { needsReview, type FileVersion, type StoreHistory } from '../history/store-history';
 import { listingText, mentionsOf, unlisted, withLinesOf, withListingOf } from './index-lines';
 
 /** The agent saves an entry and its index line within this time of each other, in either order. */
@@ -55,7 +55,7 @@ export class IndexHistory {
     const { at: start, bytes } = this.#before(entry);
     if (textIn(bytes) === now) return undefined;
     const isEdited = this.#versions.some(
-      (version, at) => at > start && !isCounted(version) && textAt(at) !== textAt(at - 1),
+      (version, at) => at > start && !needsReview(version) && textAt(at) !== textAt(at - 1),
     );
     // A link that was removed because it was dead returns with its file, whoever removed it.
     const wasDead = !entry.exists.before && now === '';

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { Change } from '../audit/changes/review';
 import { unreviewedOf } from '../audit/changes/unreviewed';
 import { conflictsIn, type Conflict } from '../edits/conflicts';
-import { differences, type Side } from '../edits/merge';
+import { differences, type ConflictSide } from '../edits/merge';
 import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { hashOf, type StoreHistory } from '../history/store-history';
@@ -18,7 +18,7 @@ export type Histories = (store: string) => StoreHistory;
 
 export interface RevertChoice {
   /** The side to take in every conflict. Without it, a conflict stops the revert. */
-  readonly side?: Side | undefined;
+  readonly side?: ConflictSide | undefined;
   /** The person chose to revert everything, and did not pick out these changes. */
   readonly isAll?: boolean | undefined;
 }

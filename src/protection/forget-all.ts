@@ -11,9 +11,9 @@ import { causeOf, Refusal } from '../history/refusal';
 import { changeState, checkFormat } from '../history/state-folder';
 import { hasUnfinished } from '../history/unfinished';
 import { textAt } from '../transcripts/disk';
-import type { Folders } from './settings-file';
+import type { ProtectionFolders } from './settings-file';
 
-export interface Forgotten {
+export interface ForgetResult {
   readonly stateDir: string;
   /** Whether there was any history, evidence, undo record or cache. */
   readonly erased: boolean;
@@ -26,7 +26,7 @@ export interface Forgotten {
 
 const NO_GUARD = { guardErased: false, guardUsedBy: [] };
 
-export async function forgetAll(folders: Folders): Promise<Forgotten> {
+export async function forgetAll(folders: ProtectionFolders): Promise<ForgetResult> {
   const { stateDir } = folders;
   // Without its format file the folder is not ours.
   if (!checkFormat(stateDir)) return { stateDir, erased: false, recovered: false, ...NO_GUARD };
@@ -53,7 +53,7 @@ async function recoverWithMoreRoom(stateDir: string): Promise<void> {
   });
 }
 
-function eraseUnusedGuard(folders: Folders): Pick<Forgotten, 'guardErased' | 'guardUsedBy'> {
+function eraseUnusedGuard(folders: ProtectionFolders): Pick<ForgetResult, 'guardErased' | 'guardUsedBy'> {
   const { stateDir } = folders;
   const present = AGENTS.map((agent) => configDirOf(agent, folders.configDir));
   const users = [...new Set([...present, ...guardConfigDirs(stateDir)])].filter(
@@ -79,7 +79,7 @@ export function describeForgetting({
   recovered,
   guardErased,
   guardUsedBy,
-}: Forgotten): string[] {
+}: ForgetResult): string[] {
   const history = erased
     ? [
         t('Erased the history, kept evidence, undo records and cache of every project from {0}.', stateDir),

@@ -11,9 +11,9 @@ import { Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
 import { readIfPresent } from '../history/whole-file';
 import { findNode, nodeCandidates } from './find-node';
-import { editSettingsFile, readSettingsFile, type Folders } from './settings-file';
+import { editSettingsFile, readSettingsFile, type ProtectionFolders } from './settings-file';
 
-export interface GuardSetup extends Folders {
+export interface GuardSetup extends ProtectionFolders {
   /** The folder that holds `guard.js` and `guard-core.js`. */
   readonly bundles: string;
   /** The programs to try as Node, in place of those on the PATH. */
@@ -62,7 +62,9 @@ export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
 }
 
 /** The copy stays until `forget`, since sessions that are running, and other config folders, may still call it. */
-export async function uninstallGuard(folders: Folders): Promise<{ removed: boolean; settings: string }> {
+export async function uninstallGuard(
+  folders: ProtectionFolders,
+): Promise<{ removed: boolean; settings: string }> {
   const { stateDir } = folders;
   const { guard, settings } = guardIn(folders);
   const removed =
@@ -107,7 +109,7 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
 }
 
 /** Quick, and never throws: the commands that change the settings say what is wrong with them. */
-export function isGuardInstalled(folders: Folders): boolean {
+export function isGuardInstalled(folders: ProtectionFolders): boolean {
   const { guard, settings } = guardIn(folders);
   try {
     return readSettingsFile(settings, (text) => guard.hookIn(text)) !== undefined;
@@ -117,7 +119,7 @@ export function isGuardInstalled(folders: Folders): boolean {
 }
 
 /** The agent's guard, and the settings file that holds its hook. */
-export function guardIn(folders: Folders): {
+export function guardIn(folders: ProtectionFolders): {
   name: string;
   guard: Guard;
   configDir: string;

@@ -31,7 +31,7 @@ export interface Warning extends Finding {
   readonly text: string;
 }
 
-export interface Guarding {
+export interface GuardOptions {
   readonly stateDir: string;
   readonly settings: Settings;
   readonly kept: readonly string[];
@@ -52,38 +52,38 @@ const NEAR = 0.4;
 /** The warnings on what this call would add to memory. What is there already is not its doing. */
 export async function warningsOn(
   call: PendingCall,
-  { stateDir, settings, kept }: Guarding,
+  { stateDir, settings, kept }: GuardOptions,
 ): Promise<Warning[]> {
   const { locations } = call;
-  const rewrites = rewritesBy(call.operations);
-  if (rewrites.length === 0) return [];
+  const edits = pendingEdits(call.operations);
+  if (edits.length === 0) return [];
 
   const { transcripts, hasHistory } = await call.transcriptsWith(
-    rewrites.map(({ after, ...edit }) => ({ ...edit, operation: { kind: 'write', text: after } })),
+    edits.map(({ after, ...edit }) => ({ ...edit, operation: { kind: 'write', text: after } })),
   );
-  const stores = storesAfter(rewrites, locations);
-  const added = addedBy(rewrites, stores);
+  const stores = storesAfter(edits, locations);
+  const added = addedBy(edits, stores);
   const traceOf = (await searchTranscripts(stores, transcripts, { jobs: new JobRunner() })).over(stores);
   const returns = new Returns(locations.stores.map(({ path }) => new StoreHistory(stateDir, path).refresh()));
   const trace = (statement: ParsedStatement): Provenance => {
-    const rewrite = added.get(statement);
-    if (!rewrite) return UNTRACED;
+    const edit = added.get(statement);
+    if (!edit) return UNTRACED;
     return {
       ...traceOf(statement),
-      deleted: returns.find(rewrite.store, rewrite.file, statement.text, true),
+      deleted: returns.find(edit.store, edit.file, statement.text, true),
     };
   };
-  const touched = stores.map((store) => concerned(store, added));
+  const touched = stores.map((store) => affectedPart(store, added));
   const judged = applyRules({ locations, stores: touched }, trace, { settings, kept });
-  const warnings = rewrites.flatMap((rewrite) =>
-    judged.flatMap((store) => (store.path === rewrite.store ? warningsIn(store, rewrite) : [])),
+  const warnings = edits.flatMap((edit) =>
+    judged.flatMap((store) => (store.path === edit.store ? warningsIn(store, edit) : [])),
   );
   if (hasHistory) return warnings;
   // The note that it copies may be the person's rule from a session that was not read.
-  const standing = stores
+  const existing = stores
     .flatMap(({ entries }) => entries.flatMap(({ statements }) => statements))
     .flatMap((statement) => (added.has(statement) ? [] : statement.text));
-  return warnings.filter(({ rule, text }) => NEED_NO_SOURCE.includes(rule) || !copiesAny(text, standing));
+  return warnings.filter(({ rule, text }) => NEED_NO_SOURCE.includes(rule) || !copiesAny(text, existing));
 }
 
 function copiesAny(text: string, others: readonly string[]): boolean {
@@ -94,7 +94,7 @@ function copiesAny(text: string, others: readonly string[]): boolean {
 }
 
 /** Just the files that are written, and those that a new index line lists. The rest of a large store would take too long. */
-function concerned(store: ReadStore, added: ReadonlyMap<ParsedStatement, PendingEdit>): ReadStore {
+function affectedPart(store: ReadStore, added: ReadonlyMap<ParsedStatement, PendingEdit>): ReadStore {
   const files = new Set([
     ...store.documents.flatMap(({ file, isUnsaved }) => (isUnsaved ? file : [])),
     ...store.entries.flatMap(({ statements }) =>
@@ -111,7 +111,7 @@ function concerned(store: ReadStore, added: ReadonlyMap<ParsedStatement, Pending
 }
 
 /** Leaves out a file whose text afterwards cannot be told, as after a script or an edit that will fail. */
-function rewritesBy(operations: readonly PendingOperation[]): PendingEdit[] {
+function pendingEdits(operations: readonly PendingOperation[]): PendingEdit[] {
   const files = new Map<string, Omit<PendingEdit, 'after'> & { after: string | undefined }>();
   for (const { store, file, operation } of operations) {
     const path = join(store, file);
@@ -127,13 +127,13 @@ function rewritesBy(operations: readonly PendingOperation[]): PendingEdit[] {
 }
 
 /** The first write to a store also makes its folder. */
-function storesAfter(rewrites: readonly PendingEdit[], { stores }: PendingCall['locations']): ReadStore[] {
+function storesAfter(edits: readonly PendingEdit[], { stores }: PendingCall['locations']): ReadStore[] {
   return stores.map((location) => {
     const { path, label, globs } = location;
     const documents = new Map(
       readLocation(location, stores).files.map((one) => [one.file, { ...one, isUnsaved: false }]),
     );
-    for (const { file, after } of rewrites.filter(({ store }) => store === path)) {
+    for (const { file, after } of edits.filter(({ store }) => store === path)) {
       const onDisk = documents.get(file) ?? { file, bytes: Buffer.alloc(0), modified: new Date(), mode: 0 };
       documents.set(file, { ...onDisk, text: after, isUnsaved: true });
     }
@@ -149,19 +149,17 @@ function storesAfter(rewrites: readonly PendingEdit[], { stores }: PendingCall['
 }
 
 function addedBy(
-  rewrites: readonly PendingEdit[],
+  edits: readonly PendingEdit[],
   stores: readonly ReadStore[],
 ): Map<ParsedStatement, PendingEdit> {
   const added = new Map<ParsedStatement, PendingEdit>();
-  for (const rewrite of rewrites) {
-    const keys = new Set(
-      statementsOnlyIn(rewrite.after, rewrite.before).map(({ text }) => statementKey(text)),
-    );
-    const entries = stores.find(({ path }) => path === rewrite.store)?.entries ?? [];
+  for (const edit of edits) {
+    const keys = new Set(statementsOnlyIn(edit.after, edit.before).map(({ text }) => statementKey(text)));
+    const entries = stores.find(({ path }) => path === edit.store)?.entries ?? [];
     for (const statement of entries.flatMap(({ file, statements }) =>
-      file === rewrite.file ? statements : [],
+      file === edit.file ? statements : [],
     )) {
-      if (keys.has(statementKey(statement.text))) added.set(statement, rewrite);
+      if (keys.has(statementKey(statement.text))) added.set(statement, edit);
     }
   }
   return added;

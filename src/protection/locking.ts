@@ -21,15 +21,15 @@ import { msg } from '../language/translatable';
 import { isIndexFile } from '../memory/layout';
 import { sectionSpans } from '../memory/section-spans';
 import { realPath } from '../transcripts/disk';
-import { pinIndexLines, pinSection, withIndexLines, withSection } from './pinned-lines';
-import { editSettingsFile, readSettingsFile, type Folders } from './settings-file';
+import { captureIndexLines, captureSection, withIndexLines, withSection } from './locked-lines';
+import { editSettingsFile, readSettingsFile, type ProtectionFolders } from './settings-file';
 
 export interface LockTarget extends StoredFile {
   /** The title of a section of the index; null for a whole file. */
   readonly section: string | null;
 }
 
-export interface Locking extends LockTarget {
+export interface LockResult extends LockTarget {
   /** The deny rules that now protect it, or that went with its lock. */
   readonly rules: readonly string[];
   /** What was done, as sentences of plain text. */
@@ -41,7 +41,7 @@ export interface Locking extends LockTarget {
 type Rules = Lock['rules'];
 
 /** Pins the entry as it is on disk, also if it is locked already. */
-export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking> {
+export function lockEntry(target: LockTarget, folders: ProtectionFolders): Promise<LockResult> {
   const { stateDir } = folders;
   const { store, file, section } = target;
   const agent = agentWith('locks');
@@ -50,7 +50,7 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
   const rules =
     section === null ? agent.locks.rulesFor([join(store, file), join(realPath(store), file)]) : [];
   return changeState(stateDir, () => {
-    const pinned = pin(target);
+    const captured = captureEntry(target);
     const locks = readLocks(stateDir);
     const earlier = lockOf(target, locks);
     const { present, problems } =
@@ -72,7 +72,7 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
       file,
       section,
       time: new Date().toISOString(),
-      ...pinned,
+      ...captured,
       rules: [...stillSet(earlier?.rules ?? []).filter((one) => !has(ours, one)), ...ours],
       ownRules: wanted.filter((one) => !has(ours, one)),
     };
@@ -102,14 +102,14 @@ export function lockEntry(target: LockTarget, folders: Folders): Promise<Locking
   });
 }
 
-export function unlockEntry(target: LockTarget, stateDir: string): Promise<Locking> {
+export function unlockEntry(target: LockTarget, stateDir: string): Promise<LockResult> {
   return changeState(stateDir, () => {
     const locks = readLocks(stateDir);
     const lock = lockOf(target, locks) ?? refuseUnlocked(target);
     const others = locks.filter((other) => other !== lock);
-    const going = lock.rules.filter((one) => !others.some((other) => has(other.rules, one)));
-    const files = [...new Set(going.map(({ settings }) => settings))].filter((path) => {
-      const rules = going.flatMap(({ settings, rule }) => (settings === path ? rule : []));
+    const unused = lock.rules.filter((one) => !others.some((other) => has(other.rules, one)));
+    const files = [...new Set(unused.map(({ settings }) => settings))].filter((path) => {
+      const rules = unused.flatMap(({ settings, rule }) => (settings === path ? rule : []));
       return editSettingsFile(path, stateDir, (draft) =>
         rules.reduce(agentWith('locks').locks.removeRule, draft),
       );
@@ -120,7 +120,7 @@ export function unlockEntry(target: LockTarget, stateDir: string): Promise<Locki
       t('Unlocked {0}.', nameOf(lock)),
       ...files.map((path) => t('Removed its deny rule from {0}.', path)),
     ];
-    return { store, file, section, rules: going.map(({ rule }) => rule), outcome, problems: [] };
+    return { store, file, section, rules: unused.map(({ rule }) => rule), outcome, problems: [] };
   });
 }
 
@@ -141,7 +141,7 @@ export function restoreLock(target: LockTarget, stateDir: string): Promise<LockR
     const plan = restorationOf(target, lock, locks);
     const missing = missingDenyRules(lock, lockRulesAt);
     if (!plan && missing.length === 0)
-      throw new Refusal(t('There is nothing to restore: {0} has its pinned text.', nameOf(lock)));
+      throw new Refusal(t('There is nothing to restore: {0} has its captured text.', nameOf(lock)));
     if (missing.length === 0) return { plan, rules: [], outcome: [] };
     // A rule that Memblame puts back is Memblame's, and goes with the lock.
     const rules = [...lock.rules.filter((one) => !has(missing, one)), ...missing];
@@ -196,7 +196,7 @@ export function bytesNow(file: StoredFile): Buffer | null {
   return existsSync(file.store) ? currentBytes(file) : null;
 }
 
-function pin(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexLines'> {
+function captureEntry(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexLines'> {
   const { store, file, section } = target;
   const bytes = bytesNow(target);
   if (!bytes) throw new Refusal(t('{0} is gone, so there is no text to pin.', file));
@@ -210,7 +210,7 @@ function pin(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexL
   }
   if (section === null) {
     const index = indexOf(store);
-    const indexLines = index ? pinIndexLines(bytesNow(index), target) : [];
+    const indexLines = index ? captureIndexLines(bytesNow(index), target) : [];
     return { bytes: bytes.toString('base64'), next: null, mode, indexLines };
   }
   const [span, twin] = sectionSpans(bytes.toString(), file).filter(
@@ -218,7 +218,7 @@ function pin(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexL
   );
   if (!span) throw new Refusal(t('{0} has no section “{1}” on disk.', file, section));
   if (twin) throw new Refusal(t('{0} has two sections “{1}”. Rename one, then lock it.', file, section));
-  return { ...pinSection(bytes, span), mode, indexLines: [] };
+  return { ...captureSection(bytes, span), mode, indexLines: [] };
 }
 
 function indexOf(store: string): StoredFile | null {

@@ -6,11 +6,11 @@ import { t } from '@vscode/l10n';
 import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/jsonc-edits';
 import { causeOf, Refusal } from '../history/refusal';
 import { readJson, writeJson } from '../history/state-folder';
-import { readIfPresent, removeFile, writeWhole } from '../history/whole-file';
+import { readIfPresent, removeFile, writeAtomically } from '../history/whole-file';
 import { isObject } from '../transcripts/json';
 
 /** Where protection is kept. Plain data. */
-export interface Folders {
+export interface ProtectionFolders {
   readonly stateDir: string;
   /** In place of the agent's usual folder. */
   readonly configDir?: string | undefined;
@@ -71,7 +71,7 @@ function replace(path: string, before: string | null, after: string | null): voi
     removeFile(path, refuseIfChanged);
   } else {
     mkdirSync(dirname(path), { recursive: true });
-    writeWhole(path, after ?? '{}\n', undefined, refuseIfChanged);
+    writeAtomically(path, after ?? '{}\n', undefined, refuseIfChanged);
   }
 }
 

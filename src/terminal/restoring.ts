@@ -2,7 +2,7 @@
 import { applyPlan } from '../edits/apply';
 import { changedLinesOf, type ChangedLine, type ChangedLines } from '../edits/changed-lines';
 import { describeConflicts, type Conflict } from '../edits/conflicts';
-import type { Side } from '../edits/merge';
+import type { ConflictSide } from '../edits/merge';
 import { describeRestoration } from '../edits/outcome';
 import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
@@ -20,7 +20,7 @@ export const CONFLICT_SWITCHES = {
   'discard-edits': 'in a conflict, bring back the earlier lines',
 };
 
-export function chosenSide({ switches }: Options): Side | undefined {
+export function chosenSide({ switches }: Options): ConflictSide | undefined {
   const [keeps, discards] = [switches.has('keepEdits'), switches.has('discardEdits')];
   if (keeps && discards) throw new Refusal('Pass --keep-edits or --discard-edits, not both.');
   return keeps ? 'current' : discards ? 'earlier' : undefined;

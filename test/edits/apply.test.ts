@@ -20,9 +20,9 @@ import { ScratchStore } from './scratch-store';
 /** Lets a test act between the moment a new file is ready and the moment it replaces the old one. */
 const writes = { before: undefined as ((path: string) => void) | undefined };
 beforeEach(() => {
-  const { writeWhole } = wholeFile;
+  const { writeAtomically } = wholeFile;
   const spy = vi.spyOn(wholeFile, 'writeWhole').mockImplementation((path, data, mode, lastCheck) =>
-    writeWhole(path, data, mode, () => {
+    writeAtomically(path, data, mode, () => {
       writes.before?.(path);
       lastCheck?.();
     }),

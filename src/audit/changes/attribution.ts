@@ -1,6 +1,11 @@
 import { join } from 'node:path';
 import { eventsOf } from '../../agents/registry';
-import { sinceReview, willed, type FileVersion, type StoreHistory } from '../../history/store-history';
+import {
+  sinceReview,
+  droppedAndGained,
+  type FileVersion,
+  type StoreHistory,
+} from '../../history/store-history';
 import { saysAgain } from '../../language/likeness';
 import { masked } from '../../language/secrets';
 import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../../memory/content';
@@ -19,7 +24,7 @@ import type { Position } from '../../transcripts/event';
 import type { JobRunner } from '../../transcripts/jobs';
 import type { Write, Transcripts } from '../../transcripts/sessions';
 import { digest } from '../../transcripts/stamp';
-import { isAsInHead } from './git-head';
+import { matchesGitHead } from './git-head';
 
 /** Text that the person saved in the editor, or with null a file that they deleted there. */
 export interface Save {
@@ -51,14 +56,14 @@ export class Attribution {
     this.#history = history;
   }
 
-  async amendments(witnesses: AttributionInputs): Promise<Amendment[]> {
+  async amendments(inputs: AttributionInputs): Promise<Amendment[]> {
     const open = [...this.#history.files].filter(
       ([, versions]) =>
-        versions.some((version) => witnesses.fresh.has(version.id)) ||
-        sinceReview(versions).later.some(isOpen),
+        versions.some((version) => inputs.fresh.has(version.id)) ||
+        sinceReview(versions).later.some(isUnexplained),
     );
     if (open.length === 0) return [];
-    const calls = callsByFile(witnesses.transcripts, this.#history.store);
+    const writes = writesByFile(inputs.transcripts, this.#history.store);
     const asked = new Map(
       [...this.#history.files].flatMap(([file, versions]) => {
         const last = versions.at(-1);
@@ -70,14 +75,14 @@ export class Attribution {
     open.sort(([a], [b]) => Number(isIndexFile(a, layout)) - Number(isIndexFile(b, layout)));
     const amendments: Amendment[] = [];
     for (const [file, versions] of open)
-      amendments.push(...(await this.#ofFile(versions, calls.get(folded(file)) ?? [], witnesses, asked)));
+      amendments.push(...(await this.#ofFile(versions, writes.get(folded(file)) ?? [], inputs, asked)));
     return amendments;
   }
 
   async #ofFile(
     versions: readonly FileVersion[],
-    calls: readonly Write[],
-    witnesses: AttributionInputs,
+    writes: readonly Write[],
+    inputs: AttributionInputs,
     asked: Map<string, Position>,
   ): Promise<Amendment[]> {
     const unreviewed = new Set(sinceReview(versions).later);
@@ -86,17 +91,17 @@ export class Attribution {
     for (const [at, version] of versions.entries()) {
       const { id, writer } = version;
       let found: Partial<FileVersion> | undefined;
-      if (writer === 'baseline' && witnesses.fresh.has(id)) {
-        const last = calls.at(-1);
+      if (writer === 'baseline' && inputs.fresh.has(id)) {
+        const last = writes.at(-1);
         found = last && { written: last.at };
-      } else if (unreviewed.has(version) && isOpen(version) && !version.unread) {
+      } else if (unreviewed.has(version) && isUnexplained(version) && !version.unread) {
         const isLast = at === versions.length - 1;
         found = await this.#writerOf(
           versions.slice(0, at),
           version,
           isLast,
-          callsAfter(calls, reached),
-          witnesses,
+          writesAfter(writes, reached),
+          inputs,
           asked,
         );
       }
@@ -110,7 +115,7 @@ export class Attribution {
     earlier: readonly FileVersion[],
     version: FileVersion,
     isLast: boolean,
-    calls: readonly Write[],
+    writes: readonly Write[],
     { transcripts, jobs, saved, mayRunGit, fresh }: AttributionInputs,
     asked: Map<string, Position>,
   ): Promise<Partial<FileVersion> | undefined> {
@@ -118,7 +123,7 @@ export class Attribution {
     const { store, layout } = this.#history;
     const isRecent = isLast && Date.now() - Date.parse(time) < SAVE_NOTICE_MS;
     const saves = isRecent ? saved.filter(({ path }) => path === join(store, file)) : [];
-    const isUntried = calls.length !== (this.#tried.get(id) ?? 0);
+    const isUntried = writes.length !== (this.#tried.get(id) ?? 0);
     if (!isUntried && saves.length === 0 && !fresh.has(id)) return undefined;
 
     const step = {
@@ -127,31 +132,31 @@ export class Attribution {
       before: this.#history.textOf(earlier.at(-1)),
       after: this.#history.textOf(version),
     };
-    const found = explain(step, calls);
+    const found = explain(step, writes);
     // A search that is cancelled while it reads the person's messages must be tried again.
-    if (!found?.isWhole) this.#tried.set(id, calls.length);
+    if (!found?.isWhole) this.#tried.set(id, writes.length);
     if (found?.isWhole) {
       const messagesAt = messageReader(transcripts, jobs);
       const request = await askedFor(step, () => messagesAt(found.call), asked);
       if (request && step.after === null) asked.set(file, request);
-      const will = request
-        ? { asked: request, ...willed(step.before, step.after) }
-        : { mentioned: await mentionsOf(step, calls.slice(0, calls.indexOf(found.call) + 1), messagesAt) };
-      return { writer: 'agent', written: found.call.at, ...will };
+      const intent = request
+        ? { asked: request, ...droppedAndGained(step.before, step.after) }
+        : { mentioned: await mentionsOf(step, writes.slice(0, writes.indexOf(found.call) + 1), messagesAt) };
+      return { writer: 'agent', written: found.call.at, ...intent };
     }
     if (saves.some(({ text }) => sameContent(text, step.after, layout)))
-      return { writer: 'person', ...willed(step.before, step.after) };
+      return { writer: 'person', ...droppedAndGained(step.before, step.after) };
     // The agent may have changed the file on a branch that has only now been checked out again.
     const left = earlier.findLast(({ writer }, at) => writer !== 'git' && earlier[at + 1]?.writer === 'git');
     const resumed =
       left && earlier.at(-1)?.writer === 'git'
-        ? explain({ ...step, before: this.#history.textOf(left) }, calls)
+        ? explain({ ...step, before: this.#history.textOf(left) }, writes)
         : undefined;
     if (left && resumed?.isWhole && resumed.addsLines)
       return { writer: 'agent', written: resumed.call.at, follows: left.id };
     // A commit does not make the agent's lines reviewed.
-    if (fresh.has(id) && mayRunGit && !found?.addsLines && isAsInHead(store, file, step.after))
-      return { writer: 'git', gained: willed(step.before, step.after).gained };
+    if (fresh.has(id) && mayRunGit && !found?.addsLines && matchesGitHead(store, file, step.after))
+      return { writer: 'git', gained: droppedAndGained(step.before, step.after).gained };
     // As after `git stash pop`.
     if (left?.writer === 'agent' && left.hash === version.hash && !left.asked)
       return { writer: 'agent', written: left.written };
@@ -165,7 +170,7 @@ export class Attribution {
   }
 }
 
-export function isOpen({ writer }: FileVersion): boolean {
+export function isUnexplained({ writer }: FileVersion): boolean {
   return writer === 'none' || writer === 'partly-agent';
 }
 
@@ -173,7 +178,7 @@ function folded(file: string): string {
   return file.normalize('NFC').toLowerCase();
 }
 
-function callsByFile({ writes: changes }: Transcripts, store: string): Map<string, Write[]> {
+function writesByFile({ writes: changes }: Transcripts, store: string): Map<string, Write[]> {
   const byFile = new Map<string, Write[]>();
   for (const call of changes.filter((change) => change.store === store)) {
     const { file, operation } = call;
@@ -186,14 +191,14 @@ function callsByFile({ writes: changes }: Transcripts, store: string): Map<strin
 }
 
 /** By its place among the calls while its transcript is there, and by time once that is swept. */
-export function callsAfter(calls: readonly Write[], reached: Position | undefined): readonly Write[] {
-  if (!reached) return calls;
-  const last = calls.findLastIndex(({ at }) =>
+export function writesAfter(writes: readonly Write[], reached: Position | undefined): readonly Write[] {
+  if (!reached) return writes;
+  const last = writes.findLastIndex(({ at }) =>
     reached.record === null
       ? at.transcript === reached.transcript && at.line === reached.line
       : at.record === reached.record,
   );
-  return last < 0 ? calls.filter(({ at }) => at.time > reached.time) : calls.slice(last + 1);
+  return last < 0 ? writes.filter(({ at }) => at.time > reached.time) : writes.slice(last + 1);
 }
 
 /** Where the person asked for all that a step did, if it only deletes. `gone` are the entries that they asked to have deleted. */
@@ -231,7 +236,7 @@ function messageReader(transcripts: Transcripts, jobs: JobRunner): (call: Write)
 /** When the person spoke of each statement that a step took out, just before the call that did so. */
 async function mentionsOf(
   { before, after }: FileStep,
-  calls: readonly Write[],
+  writes: readonly Write[],
   messagesAt: (call: Write) => Promise<UserMessage[]>,
 ): Promise<FileVersion['mentioned']> {
   const added = statementsOnlyIn(after, before);
@@ -240,7 +245,7 @@ async function mentionsOf(
     // Most edits only reword, and need no transcript read.
     if (added.some((one) => saysAgain(one.text, text))) continue;
     const key = statementKey(text);
-    const call = calls.findLast((one) => one.before === undefined || statementKey(one.before).includes(key));
+    const call = writes.findLast((one) => one.before === undefined || statementKey(one.before).includes(key));
     const mention = call && lastMentionOf(text, await messagesAt(call));
     if (mention) mentions.push([digest(key), mention.time]);
   }

@@ -18,11 +18,11 @@ import type {
   ChangeKind,
   LoggedVersion,
   Review,
-  Vanishing,
+  VanishedFiles,
 } from './review';
 import { unreviewedOf } from './unreviewed';
 
-export interface Followed {
+export interface StoreUnderReview {
   readonly history: StoreHistory;
   readonly kind: Store['kind'];
   /** The source of a statement that is gone. */
@@ -46,30 +46,33 @@ const AT_ONCE_MS = 60_000;
 const SAVING_MS = 2000;
 const EMPTY = hashOf(Buffer.alloc(0));
 
-export function reviewOf(stores: readonly Followed[], report: Report): Review {
-  const [changes, logged, vanished]: [Change[], Change[], Vanishing[]] = [[], [], []];
-  for (const followed of stores) {
-    const { history } = followed;
+export function reviewOf(stores: readonly StoreUnderReview[], report: Report): Review {
+  const [changes, logged, vanished]: [Change[], Change[], VanishedFiles[]] = [[], [], []];
+  for (const reviewed of stores) {
+    const { history } = reviewed;
     const audited = report.stores.find(({ path }) => path === history.store);
-    const open: (Found & { file: string })[] = [];
+    const open: (FoundChange & { file: string })[] = [];
     for (const [file, all] of history.files) {
-      const [found, quiet] = [counted(history, all), uncounted(history, all)];
+      const [found, noReview] = [unreviewedChange(history, all), loggedChange(history, all)];
       if (found) open.push({ ...found, file });
       // What git brought back with the agent's change still in it does need review.
-      if (quiet && !(found && quiet.by.writer === 'git'))
-        logged.push(changeOf(followed, audited, file, quiet));
+      if (noReview && !(found && noReview.by.writer === 'git'))
+        logged.push(changeOf(reviewed, audited, file, noReview));
     }
-    const dropped = rulesDroppedByAgent(followed, open, report);
-    const own = open.map((found) => changeOf(followed, audited, found.file, found, dropped));
+    const dropped = rulesDroppedByAgent(reviewed, open, report);
+    const own = open.map((found) => changeOf(reviewed, audited, found.file, found, dropped));
     for (const change of own) changes.push(change);
-    vanished.push(...vanishingOf(history, own));
+    vanished.push(...vanishedIn(history, own));
   }
-  return { changes: changes.sort(byInterest), logged: logged.sort(byInterest), vanished };
+  return { changes: changes.sort(byUrgency), logged: logged.sort(byUrgency), vanished };
 }
 
 /** The texts to compare, for a change of `changes` or one of `logged`. */
 export function sidesOf(history: StoreHistory, file: string, list: 'changes' | 'logged'): Sides | undefined {
-  const found = (list === 'changes' ? counted : uncounted)(history, history.files.get(file) ?? []);
+  const found = (list === 'changes' ? unreviewedChange : loggedChange)(
+    history,
+    history.files.get(file) ?? [],
+  );
   return found && { before: found.before, after: found.after };
 }
 
@@ -87,12 +90,12 @@ export function logOf(history: StoreHistory, file: string): LoggedVersion[] {
     .reverse();
 }
 
-interface Found extends Sides {
+interface FoundChange extends Sides {
   readonly by: Authorship;
   readonly kind: ChangeKind;
 }
 
-function counted(history: StoreHistory, all: readonly FileVersion[]): Found | undefined {
+function unreviewedChange(history: StoreHistory, all: readonly FileVersion[]): FoundChange | undefined {
   const open = unreviewedOf(history, all);
   const last = open?.versions.at(-1);
   if (!open || !last) return undefined;
@@ -113,7 +116,7 @@ function counted(history: StoreHistory, all: readonly FileVersion[]): Found | un
   };
 }
 
-function uncounted(history: StoreHistory, all: readonly FileVersion[]): Found | undefined {
+function loggedChange(history: StoreHistory, all: readonly FileVersion[]): FoundChange | undefined {
   const last = sinceReview(all).later.findLast(({ cosmetic }) => !cosmetic);
   if (!last || !(last.asked ?? ['person', 'git'].includes(last.writer))) return undefined;
   if (Date.now() - Date.parse(last.time) > LOGGED_FOR_MS) return undefined;
@@ -137,13 +140,13 @@ function authorshipOf({ writer, action, written, asked, time }: FileVersion): Au
 }
 
 function changeOf(
-  followed: Followed,
+  reviewed: StoreUnderReview,
   audited: Store | undefined,
   file: string,
-  found: Found,
+  found: FoundChange,
   dropped?: DroppedRules,
 ): Change {
-  const { history, sourceOf, inheritance, settings } = followed;
+  const { history, sourceOf, inheritance, settings } = reviewed;
   const { before, after, kind, by } = found;
   const inFile = (audited?.entries ?? []).flatMap((entry) => (entry.file === file ? entry.statements : []));
   const statements = new Map(inFile.map((statement) => [statementKey(statement.text), statement]));
@@ -151,26 +154,29 @@ function changeOf(
   const auditOf = ({ line, endLine, text }: ParsedStatement): Statement | undefined =>
     statements.get(statementKey(text)) ??
     inFile.find((one) => one.written && one.line >= line && one.endLine <= endLine);
-  const [came, went] = [statementsOnlyIn(after, before), statementsOnlyIn(before, after)];
+  const [addedStatements, removedStatements] = [
+    statementsOnlyIn(after, before),
+    statementsOnlyIn(before, after),
+  ];
   const rewrite = by.writer === 'none' || by.writer === 'partly-agent' ? inheritance : undefined;
   const asAdded = (statement: ParsedStatement): ChangedStatement => {
     const { line, text } = statement;
     const { source = 'unknown', findings = [], written, edited, basis } = auditOf(statement) ?? {};
-    const told =
+    const inherited =
       (written && !edited) || basis === 'editor' ? undefined : rewrite?.ofAdded(file, text, settings);
     // People write rules into instruction files all the time.
-    const isOpen = findings.length === 0 && basis !== 'prompts' && followed.kind === 'memory';
-    return { line, text, source, ...told, findings: isOpen ? (told?.findings ?? []) : findings };
+    const isOpen = findings.length === 0 && basis !== 'prompts' && reviewed.kind === 'memory';
+    return { line, text, source, ...inherited, findings: isOpen ? (inherited?.findings ?? []) : findings };
   };
   const asRemoved = ({ line, text }: ParsedStatement): ChangedStatement => {
-    const told = rewrite?.ofRemoved(file, text, settings) ?? dropped?.(file, text);
-    return { line, text, findings: [], ...told, source: told?.source ?? sourceOf(file, text) };
+    const inherited = rewrite?.ofRemoved(file, text, settings) ?? dropped?.(file, text);
+    return { line, text, findings: [], ...inherited, source: inherited?.source ?? sourceOf(file, text) };
   };
-  const [added, removed] = [came.map(asAdded), went.map(asRemoved)];
+  const [added, removed] = [addedStatements.map(asAdded), removedStatements.map(asRemoved)];
   const [first] = [
-    ...bodyOf(came).slice(0, 1).map(asAdded),
+    ...bodyOf(addedStatements).slice(0, 1).map(asAdded),
     ...added,
-    ...bodyOf(went).slice(0, 1).map(asRemoved),
+    ...bodyOf(removedStatements).slice(0, 1).map(asRemoved),
   ];
   const findings = [
     ...[...added, ...removed].flatMap((one) => one.findings),
@@ -178,7 +184,7 @@ function changeOf(
   ];
   return {
     store: history.store,
-    storeKind: followed.kind,
+    storeKind: reviewed.kind,
     file,
     path: join(history.store, file),
     kind,
@@ -208,7 +214,7 @@ function looseFindings(
 }
 
 /** A file that came back under another name was only renamed, and one whose statements all went on was merged. */
-function vanishingOf(history: StoreHistory, changes: readonly Change[]): Vanishing[] {
+function vanishedIn(history: StoreHistory, changes: readonly Change[]): VanishedFiles[] {
   const arrived = new Set(
     changes.flatMap(({ kind, file }) => (kind === 'added' ? history.latest(file)?.hash : [])),
   );
@@ -230,7 +236,7 @@ function vanishingOf(history: StoreHistory, changes: readonly Change[]): Vanishi
 }
 
 /** The index only repeats the rest, so it comes last among its equals. */
-function byInterest(a: Change, b: Change): number {
+function byUrgency(a: Change, b: Change): number {
   const urgency = ({ findings: [worst] }: Change): number =>
     worst?.severity === 'warning' ? urgencyOf(worst) : 9;
   return (

@@ -5,7 +5,7 @@ import { digest } from '../../transcripts/stamp';
 import type { Inheritance } from '../recall/inheritance';
 import { placeKey } from '../recall/past-rewrites';
 import type { Report } from '../report';
-import type { Followed, Sides } from './changes';
+import type { StoreUnderReview, Sides } from './changes';
 import type { ChangedStatement } from './review';
 
 /** Answers for a statement that a change removed. */
@@ -15,7 +15,7 @@ export type DroppedRules = (
 ) => Pick<ChangedStatement, 'source' | 'findings'> | undefined;
 
 export function rulesDroppedByAgent(
-  { history, inheritance, sourceOf, settings }: Followed,
+  { history, inheritance, sourceOf, settings }: StoreUnderReview,
   changes: readonly (Sides & { readonly file: string })[],
   report: Report,
 ): DroppedRules {
@@ -31,14 +31,14 @@ export function rulesDroppedByAgent(
     const isTakenBack = history.files
       .get(file)
       ?.some(({ mentioned }) => (mentioned?.[id] ?? 0) > (write?.time ?? 0));
-    return isTakenBack || standsElsewhere(text, history.store, report)
+    return isTakenBack || isInOtherStore(text, history.store, report)
       ? undefined
       : { source, findings: found.findings };
   };
 }
 
 /** As when a rule is moved from memory to CLAUDE.md. */
-function standsElsewhere(rule: string, store: string, { stores }: Report): boolean {
+function isInOtherStore(rule: string, store: string, { stores }: Report): boolean {
   return stores
     .filter(({ path }) => path !== store)
     .flatMap(({ entries }) => entries.flatMap(({ statements }) => statements))

@@ -13,7 +13,7 @@ const MAX_OUTPUT_BYTES = 8 * 2 ** 20;
  * Whether a file is as git's HEAD has it. A file that is gone counts only if some commit once held it.
  * Ask only in a trusted workspace: a repository's config can make git run programs.
  */
-export function isAsInHead(folder: string, file: string, text: string | null): boolean {
+export function matchesGitHead(folder: string, file: string, text: string | null): boolean {
   if (!existsSync(join(repositoryOf(folder).checkout, '.git'))) return false;
   const git = (...args: string[]): string | undefined => {
     const { status, stdout } = spawnSync('git', ['--literal-pathspecs', '-C', folder, ...args], {

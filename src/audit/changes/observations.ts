@@ -48,7 +48,7 @@ export function observationsOf(memory: Memory, history: StoreHistory, seen: Seen
       : (seen.get(store) ?? (isListed ? seen.get(dirname(store)) : undefined));
   const wasWatched = (file: string): boolean =>
     history.files.has(file) || (known !== undefined && (!known.globs || matchesAny(known.globs, file)));
-  const lacking = new Set(history.lacking());
+  const lacking = new Set(history.filesWithLostBytes());
   const present = new Set(documents.map(({ file }) => file));
   return [
     ...documents
@@ -72,7 +72,7 @@ export function observationsOf(memory: Memory, history: StoreHistory, seen: Seen
 }
 
 /** Another window may have changed the file, and logged that, since it was read. */
-export function isStillSo(store: string, { file, bytes, unread }: FileObservation): boolean {
+export function matchesDisk(store: string, { file, bytes, unread }: FileObservation): boolean {
   if (bytes) return readIfPresent(join(store, file))?.equals(bytes) === true;
   return stateOf(store, file) === (unread ? 'unread' : 'gone');
 }

@@ -1,6 +1,6 @@
 // What changed, as plain data. `changes --json` and `log --json` print it, so fields may be added but never removed.
 import { t } from '@vscode/l10n';
-import type { Action, Writer } from '../../history/store-history';
+import type { EditAction, Writer } from '../../history/store-history';
 import type { Fate } from '../compare/comparison';
 import type { Finding, Place, Source, Store } from '../report';
 import { placeLabel, sourceLabel } from '../summary';
@@ -13,13 +13,13 @@ export interface Review {
   /** Recent changes that need no review: the person's own, git's, and deletions that they asked for. */
   readonly logged: readonly Change[];
   /** The stores from which several files went at once. */
-  readonly vanished: readonly Vanishing[];
+  readonly vanished: readonly VanishedFiles[];
 }
 
 export interface Authorship {
   readonly writer: Writer;
   /** What Memblame did, where it is the writer. */
-  readonly action?: Action | undefined;
+  readonly action?: EditAction | undefined;
   readonly written: Place | null;
   /** Where the person asked the agent for this deletion. */
   readonly asked: Place | null;
@@ -65,7 +65,7 @@ export interface Relative {
   readonly text: string;
 }
 
-export interface Vanishing {
+export interface VanishedFiles {
   readonly store: string;
   readonly files: readonly string[];
 }
@@ -111,7 +111,7 @@ export function changeLabel(change: Change): string {
   return hasSource ? `${sourceLabel(change.source)} · ${writerLabel(change)}` : writerLabel(change);
 }
 
-export function describeVanishing({ files }: Vanishing): string {
+export function describeVanished({ files }: VanishedFiles): string {
   return files.length === 1
     ? t('{0} file vanished at once', files.length)
     : t('{0} files vanished at once', files.length);

@@ -1,6 +1,6 @@
 import { joinBytes, splitBytes, textOf } from '../../edits/byte-lines';
-import { reverseEdit, type Side } from '../../edits/merge';
-import { isCounted, sinceReview, type FileVersion, type StoreHistory } from '../../history/store-history';
+import { reverseEdit, type ConflictSide } from '../../edits/merge';
+import { needsReview, sinceReview, type FileVersion, type StoreHistory } from '../../history/store-history';
 import { contentOf, linesOnlyIn, sameContent } from '../../memory/content';
 import { indexFileOf, isIndexFile, type Layout } from '../../memory/layout';
 import { isIndexLine, linksIn, resolverFor } from '../../memory/links';
@@ -35,21 +35,21 @@ export function unreviewedOf(
 ): Unreviewed | undefined {
   const { layout } = history;
   const { reviewed, later } = sinceReview(all);
-  if (!later.some(isCounted)) return undefined;
+  if (!later.some(needsReview)) return undefined;
   const marked = later.map((version, at) => withMark(version, all, all.length - later.length + at));
   const undone = new Set(marked.flatMap(({ undoes = [] }) => undoes));
   const undoable = new Map<string, Step>();
-  let state = settledAt(history.bytesOf(reviewed ?? { hash: later[0]?.previousHash ?? null }));
+  let state = reviewedAt(history.bytesOf(reviewed ?? { hash: later[0]?.previousHash ?? null }));
 
   /** The versions that git replaced, as by a switch of branch or a stash, and what was unreviewed in each. */
   const replaced: { version: FileVersion; state: State }[] = [];
 
   const stateAfter = (version: FileVersion, previous: FileVersion | undefined): State => {
-    const returned = version.writer === 'git' || (previous?.writer === 'git' && isCounted(version));
+    const returned = version.writer === 'git' || (previous?.writer === 'git' && needsReview(version));
     const back = returned && replaced.findLast((one) => one.version.hash === version.hash);
     if (version.writer === 'git' && previous) replaced.push({ version: previous, state });
     if (back) return back.state;
-    if (isCounted(version)) {
+    if (needsReview(version)) {
       const from = replaced.find((one) => one.version.id === version.follows)?.state ?? state;
       const next = { ...from, versions: [...from.versions, version] };
       return keepsUnexplained && version.writer !== 'agent'
@@ -63,7 +63,7 @@ export function unreviewedOf(
     );
     if (reversed && version.undoes?.length) return unlessSame(reversed, bytes, layout);
     const isWhole = version.action === 'revert' || version.action === 'restore';
-    if (isWhole || state.versions.length === 0) return settledAt(bytes);
+    if (isWhole || state.versions.length === 0) return reviewedAt(bytes);
     if (version.cosmetic) return state;
     if (version.writer === 'git') return withCheckout(state, history.bytesOf(previous), bytes, layout);
     return unlessSame(
@@ -84,12 +84,12 @@ export function unreviewedOf(
   return { ...state, mode: all.findLast((version) => version.mode !== null)?.mode ?? null };
 }
 
-function settledAt(bytes: Bytes): State {
+function reviewedAt(bytes: Bytes): State {
   return { base: bytes, baseWithEdits: bytes, versions: [] };
 }
 
 function unlessSame(state: State, bytes: Bytes, layout: Layout): State {
-  return bytes !== null && isSame(state.base, bytes, layout) ? settledAt(bytes) : state;
+  return bytes !== null && isSame(state.base, bytes, layout) ? reviewedAt(bytes) : state;
 }
 
 /**
@@ -110,7 +110,7 @@ function withUndo(state: State | undefined, step: Step | undefined): State | und
 
 /** What git brings needs no review. Of the changes before it, those that it left in the file still do. */
 function withCheckout(state: State, before: Bytes, after: Bytes, layout: Layout): State {
-  if (!before || !after) return settledAt(after);
+  if (!before || !after) return reviewedAt(after);
   const carried = (base: Bytes): Bytes =>
     base === undefined ? after : reverseEdit(base, before, after).resolve(() => 'current');
   return unlessSame(
@@ -143,12 +143,12 @@ function withOwnEdit(
   after: Buffer | null,
   layout: Layout,
 ): State {
-  if (!after) return settledAt(null);
+  if (!after) return reviewedAt(null);
   // Memblame changes an index line only to follow its entry, so nothing is left to decide about that line.
   const followsEntry = version.writer === 'memblame' && isIndexFile(version.file, layout);
   // An index that was removed and begun again is still the same list.
   const shared = before ?? (isIndexFile(version.file, layout) ? Buffer.alloc(0) : null);
-  const carried = (base: Bytes, side: Side): Bytes => {
+  const carried = (base: Bytes, side: ConflictSide): Bytes => {
     if (base === undefined || onlyPutsBack(base, before, after, layout)) return base;
     const merged = reverseEdit(base, shared, after).resolve(({ earlier, current }) =>
       followsEntry && soleEntryOf([...earlier, ...current], layout) ? 'current' : side,

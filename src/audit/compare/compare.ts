@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { layoutAt } from '../../agents/registry';
 import { changesIndexLines } from '../../history/locked-index-lines';
-import { isIntact, lockedPart, nameOf, spanOf, type Lock } from '../../history/locks';
+import { isIntact, currentTextOf, nameOf, spanOf, type Lock } from '../../history/locks';
 import { hasCue } from '../../language/cues';
 import { msg } from '../../language/translatable';
 import { isIndexFile } from '../../memory/layout';
@@ -237,7 +237,7 @@ function withLocks(
     const [was, is] = [before, after].map(
       ({ store }) => store.documents.find(({ file }) => file === lock.file)?.text ?? null,
     );
-    const [old, now] = [lockedPart(lock, was ?? null), lockedPart(lock, is ?? null)];
+    const [old, now] = [currentTextOf(lock, was ?? null), currentTextOf(lock, is ?? null)];
     const isSame = isIntact(lock, is ?? null) || old === now;
     if (isSame && !changesIndexLines(lock, indexIn(before), indexIn(after))) continue;
     const damage = isSame ? 'index-line' : now === null ? 'gone' : 'text';

@@ -8,7 +8,7 @@ import { textAfter } from '../../transcripts/replay';
 import { fatesOf, type Fates } from '../../rewrites/fates';
 import type { Write } from '../../transcripts/sessions';
 import { digest } from '../../transcripts/stamp';
-import { callsAfter, isOpen } from '../changes/attribution';
+import { writesAfter, isUnexplained } from '../changes/attribution';
 
 /** A consolidation saves one file after another. Saves further apart than this are two rewrites. */
 const ONE_REWRITE_MS = 10 * 60_000;
@@ -79,7 +79,7 @@ export class Rewrite {
         .slice(0, start ? versions.findIndex(({ id }) => id === start.id) + 1 : 0)
         .findLast(({ written }) => written);
       let text = this.history.textOf(start) ?? '';
-      for (const { operation, before } of callsAfter(
+      for (const { operation, before } of writesAfter(
         calls.filter((call) => call.file === file),
         reached?.written,
       ))
@@ -129,7 +129,7 @@ export class Rewrites {
       .flat()
       .sort((a, b) => a.time.localeCompare(b.time)))
       if (looks.get(version.time)?.push(version) === undefined) looks.set(version.time, [version]);
-    const isUnexplained = (version: FileVersion): boolean => isOpen(version) && !version.cosmetic;
+    const isUnexplained = (version: FileVersion): boolean => isUnexplained(version) && !version.cosmetic;
     const followed = new Set(
       [...looks.values()].filter((look) => look.some(isUnexplained)).slice(-MAX_LOOKS),
     );

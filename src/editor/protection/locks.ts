@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Refusal } from '../../history/refusal';
-import type { Locking, LockTarget } from '../../protection/locking';
+import type { LockResult, LockTarget } from '../../protection/locking';
 import type { Applier } from '../applying';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
@@ -23,7 +23,7 @@ export function registerLocks({ audit, worker, applier }: Dependencies): vscode.
     return lock;
   }
 
-  async function tell({ outcome, problems }: Locking): Promise<void> {
+  async function tell({ outcome, problems }: LockResult): Promise<void> {
     await audit.refresh();
     (problems.length > 0 ? warn : inform)([...outcome, ...problems].join(' '));
   }

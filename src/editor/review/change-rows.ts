@@ -4,7 +4,7 @@ import {
   writerLabel,
   type Change,
   type ChangedStatement,
-  type Vanishing,
+  type VanishedFiles,
 } from '../../audit/changes/review';
 import { ago } from '../../audit/summary';
 import { flagOf, joined, NO_BLAME, shortBlame, spokenOf, WARNING } from '../appearance';
@@ -73,7 +73,7 @@ export function shown({ store, file, version }: ShownChange): ShownChange {
   return { store, file, version };
 }
 
-function isAmong({ store, files }: Vanishing, change: Change): boolean {
+function isAmong({ store, files }: VanishedFiles, change: Change): boolean {
   return change.store === store && files.includes(change.file);
 }
 

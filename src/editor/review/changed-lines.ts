@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Sides } from '../../audit/changes/changes';
 import type { ChangedLine, ChangedLines } from '../../edits/changed-lines';
 import type { Conflict } from '../../edits/conflicts';
-import type { Side } from '../../edits/merge';
+import type { ConflictSide } from '../../edits/merge';
 import { isIndexFile, type Layout } from '../../memory/layout';
 import { label } from '../plain-text';
 
@@ -59,7 +59,7 @@ export function sidesOfChangedLines({ removedLines, restoredLines }: ChangedLine
 }
 
 export function sidesOfConflicts(conflicts: readonly Conflict[]): Sides {
-  const side = (key: Side): string =>
+  const side = (key: ConflictSide): string =>
     conflicts.map((conflict) => section(conflict.file, conflict[key])).join('\n');
   return { before: side('earlier'), after: side('current') };
 }

@@ -1,7 +1,7 @@
 import type { Descendant } from '../../audit/follow/spread';
 import { applyPlan, type Applied } from '../../edits/apply';
 import type { Plan } from '../../edits/plan';
-import { peekUndo, undo, type UndoChoice, type Undoing } from '../../edits/undo';
+import { peekUndo, undo, type UndoChoice, type UndoPlan } from '../../edits/undo';
 import type { Translatable } from '../../language/translatable';
 import { deletionLabel, planDeletion, type Target } from '../../proposals/deletion';
 import { descendantsOf, descendantTarget, splitByLocks } from '../../proposals/descendants';
@@ -43,11 +43,11 @@ export class EditingJobs {
     return applyPlan(plan, this.window.stateDirToWrite());
   }
 
-  peekUndo(choice: UndoChoice): Promise<Undoing | undefined> {
+  peekUndo(choice: UndoChoice): Promise<UndoPlan | undefined> {
     return peekUndo(this.window.stateDir, choice);
   }
 
-  undo(choice: UndoChoice): Promise<Undoing> {
+  undo(choice: UndoChoice): Promise<UndoPlan> {
     return undo(this.window.stateDir, choice);
   }
 }

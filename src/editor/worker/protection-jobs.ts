@@ -5,7 +5,7 @@ import {
   lockEntry,
   restoreLock,
   unlockEntry,
-  type Locking,
+  type LockResult,
   type LockRestoration,
   type LockTarget,
 } from '../../protection/locking';
@@ -15,7 +15,7 @@ import {
   SUGGESTED_DAYS,
   takeRetentionOffer,
 } from '../../protection/retention';
-import type { Folders } from '../../protection/settings-file';
+import type { ProtectionFolders } from '../../protection/settings-file';
 import type { WindowState } from './window-state';
 
 export interface RetentionOffer {
@@ -30,11 +30,11 @@ export interface RetentionOffer {
 export class ProtectionJobs {
   constructor(private readonly window: WindowState) {}
 
-  lock(target: LockTarget, scope: Scope): Promise<Locking> {
+  lock(target: LockTarget, scope: Scope): Promise<LockResult> {
     return lockEntry(target, this.#folders(scope));
   }
 
-  unlock(target: LockTarget): Promise<Locking> {
+  unlock(target: LockTarget): Promise<LockResult> {
     return unlockEntry(target, this.window.stateDir);
   }
 
@@ -74,7 +74,7 @@ export class ProtectionJobs {
     return raiseRetention(scope, this.window.stateDirToWrite());
   }
 
-  #folders({ configDir }: Scope): Folders {
+  #folders({ configDir }: Scope): ProtectionFolders {
     return { stateDir: this.window.stateDirToWrite(), configDir };
   }
 }

@@ -4,7 +4,7 @@ import { plural } from '../../language/plural';
 import { sidesOf } from '../../audit/changes/changes';
 import {
   changeLabel,
-  describeVanishing,
+  describeVanished,
   type Change,
   type ChangedStatement,
 } from '../../audit/changes/review';
@@ -39,7 +39,7 @@ export const changes: Command = {
       ...indented([
         ...review.vanished
           .filter((one) => one.store === store)
-          .map((one) => `${paint('yellow', 'warning')} ${describeVanishing(one)}.`),
+          .map((one) => `${paint('yellow', 'warning')} ${describeVanished(one)}.`),
         ...inStore.flatMap((change) => linesOf(change, 'changes')),
       ]),
     ]);

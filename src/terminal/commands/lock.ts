@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { layoutAt } from '../../agents/registry';
-import { lockedPart, locksIn, locksOn, nameOf, type Lock } from '../../history/locks';
+import { currentTextOf, locksIn, locksOn, nameOf, type Lock } from '../../history/locks';
 import { Refusal } from '../../history/refusal';
 import { entriesOf } from '../../memory/entries';
 import { isIndexFile } from '../../memory/layout';
@@ -10,7 +10,7 @@ import {
   lockEntry,
   restoreLock,
   unlockEntry,
-  type Locking,
+  type LockResult,
   type LockTarget,
 } from '../../protection/locking';
 import type { CommandOutput, Command, Options } from '../command';
@@ -65,7 +65,7 @@ async function restore(target: LockTarget, { stateDir }: Options): Promise<Comma
   return { json: Object.assign({ rules }, json), lines: [...outcome.map(plain), ...lines] };
 }
 
-function lockOutput({ outcome, ...done }: Locking): CommandOutput {
+function lockOutput({ outcome, ...done }: LockResult): CommandOutput {
   return {
     json: { version: 1, ...done },
     lines: [...outcome.map(plain), ...done.problems.map((problem) => paint('yellow', problem))],
@@ -86,7 +86,7 @@ async function lockedTarget(options: Options, argument: string): Promise<LockTar
   if (!isIndexFile(file, layoutAt(store))) return { store, file, section: null };
   const text = bytesNow({ store, file })?.toString() ?? null;
   const own = locks.filter((one) => one.store === store && one.file === file);
-  const gone = own.find((one) => lockedPart(one, text) === null);
+  const gone = own.find((one) => currentTextOf(one, text) === null);
   const title = sectionSpans(text ?? '', file).find(
     (span) => line !== undefined && span.line <= line && line <= span.endLine,
   )?.title;

@@ -6,7 +6,7 @@ import { joinBytes, splitBytes, type ByteLine } from './byte-lines';
 type Blanks = readonly ByteLine[];
 
 /** A file as its lines of text, and the blank lines around them. */
-export class Layout {
+export class LineSpacing {
   /** As Latin-1, without the spaces at their ends, which an editor may trim. */
   readonly texts: string[] = [];
   readonly #mark: string;
@@ -34,7 +34,7 @@ export class Layout {
   /** Lays out merged lines. Each has the bytes that it had `before`, unless a later edit changed them. */
   static merged(
     texts: readonly string[],
-    { before, after, current }: Record<'before' | 'after' | 'current', Layout>,
+    { before, after, current }: Record<'before' | 'after' | 'current', LineSpacing>,
   ): Buffer {
     const [inBefore, inAfter, inCurrent] = [before.#find(texts), after.#find(texts), current.#find(texts)];
     const isConverted =

@@ -3,24 +3,24 @@ import { createHash } from 'node:crypto';
 import { layoutAt } from '../agents/registry';
 import { joinBytes, splitBytes, textOf, type ByteLine } from '../edits/byte-lines';
 import { indexChanges, indexLinesOf } from '../history/locked-index-lines';
-import { pinnedText, spanOf, type Lock, type Pinned } from '../history/locks';
+import { lockedText, spanOf, type Lock, type LockedBytes } from '../history/locks';
 import { linesOnlyIn } from '../memory/content';
 import { sectionSpans, type SectionSpan } from '../memory/section-spans';
 import { parseMemory, type ParsedStatement } from '../memory/statements';
 
-export function pinSection(index: Buffer, { own, endLine }: SectionSpan): Pinned {
+export function captureSection(index: Buffer, { own, endLine }: SectionSpan): LockedBytes {
   const { lines } = splitBytes(index);
-  return pin(
+  return capture(
     own.flatMap((line) => lines[line - 1] ?? []),
     lines.slice(endLine),
   );
 }
 
 /** The index lines that list a file. */
-export function pinIndexLines(index: Buffer | null, file: Pick<Lock, 'store' | 'file'>): Pinned[] {
+export function captureIndexLines(index: Buffer | null, file: Pick<Lock, 'store' | 'file'>): LockedBytes[] {
   const { lines } = splitBytes(index ?? Buffer.alloc(0));
   return indexLinesOf(file, index?.toString() ?? null).map(({ line, endLine }) =>
-    pin(lines.slice(line - 1, endLine), lines.slice(endLine)),
+    capture(lines.slice(line - 1, endLine), lines.slice(endLine)),
   );
 }
 
@@ -30,12 +30,12 @@ export function withIndexLines(index: Buffer | null, lock: Lock): Buffer {
   const { missing, added } = indexChanges(lock, index?.toString() ?? null);
   const lines = [...now];
   for (const [at, { line, endLine }] of [...added.entries()].toReversed()) {
-    const pinned = missing[at];
-    lines.splice(line - 1, endLine - line + 1, ...(pinned ? linesOf(pinned, now) : []));
+    const locked = missing[at];
+    lines.splice(line - 1, endLine - line + 1, ...(locked ? linesOf(locked, now) : []));
   }
-  for (const pinned of missing.slice(added.length).toReversed()) {
-    const at = lines.slice(0, placeFor(pinned, lines)).findLastIndex(hasText) + 1;
-    lines.splice(at, 0, ...linesOf(pinned, now));
+  for (const locked of missing.slice(added.length).toReversed()) {
+    const at = lines.slice(0, placeFor(locked, lines)).findLastIndex(hasText) + 1;
+    lines.splice(at, 0, ...linesOf(locked, now));
   }
   return joinBytes({ mark, lines });
 }
@@ -70,35 +70,35 @@ function movedNotes(
 ): { span: SectionSpan; lines: number[]; isRenamed: boolean } | undefined {
   const notesIn = (source: string): ParsedStatement[] =>
     parseMemory(source).statements.filter(({ kind }) => kind !== 'heading');
-  const pinned = new Set(notesIn(pinnedText(lock)).map((note) => note.text));
-  const notes = notesIn(text).filter((note) => pinned.has(note.text));
+  const locked = new Set(notesIn(lockedText(lock)).map((note) => note.text));
+  const notes = notesIn(text).filter((note) => locked.has(note.text));
   const [best] = sectionSpans(text, lock.file)
     .filter(({ title }) => !locks.some(({ section }) => section === title))
-    .map((span) => ({ span, held: notes.filter(({ line }) => span.own.includes(line)) }))
-    .filter(({ held }) => held.length > 0 && held.length >= pinned.size / 2)
-    .sort((a, b) => b.held.length - a.held.length);
+    .map((span) => ({ span, found: notes.filter(({ line }) => span.own.includes(line)) }))
+    .filter(({ found }) => found.length > 0 && found.length >= locked.size / 2)
+    .sort((a, b) => b.found.length - a.found.length);
   if (!best) return undefined;
-  const { span, held } = best;
+  const { span, found } = best;
   const headingLines = parseMemory(span.text).headings.length;
   return {
     span,
-    lines: span.own.filter((line) => held.some((note) => note.line <= line && line <= note.endLine)),
+    lines: span.own.filter((line) => found.some((note) => note.line <= line && line <= note.endLine)),
     isRenamed:
       linesOnlyIn(
         span.text.split('\n').slice(headingLines).join('\n'),
-        pinnedText(lock),
+        lockedText(lock),
         layoutAt(lock.store),
       ).length === 0,
   };
 }
 
-function pin(lines: readonly ByteLine[], below: readonly ByteLine[]): Pinned {
+function capture(lines: readonly ByteLine[], below: readonly ByteLine[]): LockedBytes {
   const next = below.find(hasText);
   return { bytes: joinBytes({ mark: '', lines }).toString('base64'), next: next ? hashOf(next) : null };
 }
 
 /** With the line endings that the file has now. */
-function linesOf({ bytes }: Pinned, around: readonly ByteLine[]): ByteLine[] {
+function linesOf({ bytes }: LockedBytes, around: readonly ByteLine[]): ByteLine[] {
   const usual = around.find(({ ending }) => ending !== '')?.ending;
   return splitBytes(Buffer.from(bytes, 'base64')).lines.map(({ content, ending }) => ({
     content,
@@ -106,7 +106,7 @@ function linesOf({ bytes }: Pinned, around: readonly ByteLine[]): ByteLine[] {
   }));
 }
 
-function placeFor({ next }: Pinned, lines: readonly ByteLine[]): number {
+function placeFor({ next }: LockedBytes, lines: readonly ByteLine[]): number {
   const at = lines.findIndex((line) => hashOf(line) === next);
   return at < 0 ? lines.length : at;
 }
