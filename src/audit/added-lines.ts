@@ -1,4 +1,4 @@
-// A line typed right under a statement joins its paragraph. It is set apart again, so that each part has its own author.
+// A line typed right under a statement joins its paragraph. This splits it off again, so that each part has its own author.
 import { editOf } from '../language/small-edits';
 import { linesOf } from '../memory/document';
 import type { EntryStatement } from '../memory/entries';

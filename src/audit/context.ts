@@ -10,14 +10,14 @@ import { NO_TRANSCRIPTS, type Write, type Transcripts } from '../transcripts/ses
 import { originSessionsOf, type Memory } from './memory-reading';
 import { SavedState } from './saved-state';
 
-/** What one audit leaves for the next. Keep one alive to make later audits quick. Its audits must not overlap. */
+/** The caches that audits share. Reuse one context to make later audits fast. Audits that share it must not overlap. */
 export class AuditContext {
-  /** Undefined with no state folder: an audit then goes by the transcripts alone, and saves nothing. */
+  /** Undefined with no state folder: an audit then uses only the transcripts, and saves nothing. */
   readonly state: SavedState | undefined;
   #cache: { readonly key: string; readonly cache: Cache; readonly disk: DiskCache | undefined } | undefined;
   #replay: { readonly writes: readonly Write[]; readonly replay: Replay } | undefined;
 
-  /** What another `build` has cached is not used. */
+  /** A cache written by another `build` is ignored. */
   constructor(
     stateDir: string | undefined,
     readonly machine: Machine = thisMachine(),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { textAt } from '../transcripts/disk';
 import { stampAt } from '../transcripts/stamp';
 
-/** The rules' only way to the workspace's files. It keeps its answers, to tell later whether they still hold. */
+/** The rules read the workspace only through this. It records its answers, so that a cached judgement can be checked. */
 export class DiskFacts {
   /** By path: whether it exists, and the stamp of a file that was read. */
   readonly answers = { exists: new Map<string, boolean>(), stamps: new Map<string, string>() };

@@ -11,12 +11,14 @@ function doubtSentence(doubt: Doubt, trace: Trace): string {
       'No transcript on disk wrote this: the transcript has expired, or a person or a script wrote it.',
     ),
     gap: gapSentence(trace),
-    language: t('You wrote in another language than this statement, so the two cannot be compared.'),
+    language: t(
+      'Your messages and this statement are in different languages, so the two cannot be compared.',
+    ),
     instructions: t('Your instruction files say this today, but the session did not record loading them.'),
     'unmatched-order': t(
-      'You said something before the write that may be this rule, in words too different to tell.',
+      'You said something before the write that may be this rule, but the words are too different to be sure.',
     ),
-    'earlier-memory': t('It repeats an earlier memory whose own write is not on record.'),
+    'earlier-memory': t('It repeats an earlier memory, and no transcript on disk wrote that.'),
   }[doubt];
 }
 
@@ -60,8 +62,8 @@ export function explanationOf(trace: Trace, basis: Basis | undefined, first?: Or
   }
   if (basis === 'editor') return t('You saved this text in the editor.');
   if (basis === 'prompts')
-    return t('No transcript on disk wrote this, but your prompt history has you saying it.');
-  const kept = basis === 'kept' && t('Kept from an earlier audit: the transcript no longer tells.');
+    return t('No transcript on disk wrote this, but your prompt history shows that you said it.');
+  const kept = basis === 'kept' && t('Kept from an earlier audit: the transcript is no longer available.');
   const origin = trace.lineage.at(-1);
   const copied =
     origin &&
@@ -92,20 +94,20 @@ function sourceSentence({ evidence: [best], write, search }: Trace): string {
     return {
       quoted: t('You said this at {0}.', where),
       reworded: t('You said this in other words at {0}.', where),
-      likely: t('You said something like this at {0}; the match is loose.', where),
+      likely: t('You said something like this at {0} (weak match).', where),
     }[best.strength];
   }
   if (best.author === 'instructions') {
     return {
       quoted: t('Your instructions said this at {0}.', where),
       reworded: t('Your instructions said this in other words at {0}.', where),
-      likely: t('Your instructions said something like this at {0}; the match is loose.', where),
+      likely: t('Your instructions said something like this at {0} (weak match).', where),
     }[best.strength];
   }
   const tool = toolLabel(best);
   return {
     quoted: t('The output of {0} said this at {1}.', tool, where),
     reworded: t('The output of {0} said this in other words at {1}.', tool, where),
-    likely: t('The output of {0} said something like this at {1}; the match is loose.', tool, where),
+    likely: t('The output of {0} said something like this at {1} (weak match).', tool, where),
   }[best.strength];
 }

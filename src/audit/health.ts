@@ -34,7 +34,7 @@ export function withHealth(
   const whole = { documents, entries, index, load, trace, isOnDisk, workspaces };
 
   const found = findingsOnStore(whole, reach, request.settings);
-  // The cut is about the file. On a statement it would put a warning, and a way to delete, on a blameless line.
+  // `not-loaded` is about the whole file. On a statement, it would flag a correct line and offer to delete it.
   const onFile = found.filter(({ rule }) => rule === 'not-loaded');
   const byFile = new Map<string, Map<number, Finding[]>>();
   for (const { file, line, ...finding } of found.filter((one) => !onFile.includes(one))) {
@@ -53,7 +53,7 @@ export function withHealth(
   };
 }
 
-/** Each statement takes the findings on its lines. A kept one takes them and shows none. */
+/** Moves the findings on each statement's lines from `lines` to the statement. Those of a kept statement are dropped. */
 function withFindings(entry: Entry, lines: Map<number, Finding[]> | undefined): Entry {
   if (!lines?.size) return entry;
   const statements = entry.statements.map((statement) => {

@@ -1,4 +1,4 @@
-// Spares an audit the searching and judging where nothing has changed since the last one.
+// Lets an audit skip searching and judging when nothing has changed since the last one.
 import type { Settings } from '../history/settings';
 import { translatedLanguage } from '../language/locale';
 import type { Cache } from '../transcripts/cache';

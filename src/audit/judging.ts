@@ -17,7 +17,7 @@ import { judgeStatements, type StatementOptions } from './statements';
 /** The costly part of a report. Plain data. */
 export interface Judgement {
   readonly stores: readonly Store[];
-  /** The files that it may quote. */
+  /** The files that the judgement may quote. */
   readonly sources: readonly string[];
   /** The sessions that were searched. */
   readonly sessions: readonly Pick<Session, 'id' | 'revision'>[];

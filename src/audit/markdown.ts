@@ -6,7 +6,7 @@ import { placeLabel, sourceLabel, visible } from './summary';
 
 type Quote = (text: string) => string;
 
-/** Every statement and finding of these stores. Pass only those that are meant. */
+/** Every statement and finding of these stores. Filter the stores first to report only some statements. */
 export function markdownOf(stores: readonly Store[], home: string): string {
   const quote: Quote = (text) => codeSpan(withoutHome(masked(text), home));
   const blocks = stores.flatMap(({ path, entries, findings }) => {
@@ -51,7 +51,7 @@ function findingItem({ severity, rule, message }: Finding, quote: Quote): string
   return `- **${severity === 'warning' ? 'Warning' : 'Info'}, ${rule}:** ${quote(message)}`;
 }
 
-/** Also with dashes, as in a folder that an agent named after a path. That too would give the user's name away. */
+/** Replaces the home folder with `~`, also where it is written with dashes, as in a folder that an agent named after a path. That too would give the user's name away. */
 function withoutHome(text: string, home: string): string {
   const parts = home.replace(/[/\\]$/, '').split(/[/\\]/);
   if (parts.length < 2) return text;

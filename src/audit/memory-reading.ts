@@ -10,7 +10,7 @@ import type { StoreDocuments } from './statements';
 import { readLocation, type StoreFile, type UnparsedFile } from './store-files';
 
 export interface ReadStore extends StoreDocuments {
-  /** `text` is with unsaved edits, and `bytes` are those on disk. */
+  /** `text` includes unsaved edits, and `bytes` are those on disk. */
   readonly documents: readonly (StoreFile & { readonly isUnsaved: boolean })[];
 }
 

@@ -31,7 +31,7 @@ export interface StoreSummary {
   readonly modified: string | null;
 }
 
-/** The way to audit one store. */
+/** The arguments of `audit` for one store. */
 export interface OtherAudit {
   readonly context: AuditContext;
   readonly request: AuditRequest;
@@ -49,7 +49,7 @@ export class OtherStores {
     this.#found = allStores({ ...machine, workspaces: request.workspaces, configDir: request.configDir });
   }
 
-  /** This workspace's first, then the newest. It audits each, and starts no history of any. */
+  /** Audits each store without recording its history. This workspace's stores come first, then the newest. */
   async summaries(): Promise<StoreSummary[]> {
     const audited = new Map<string, Store>();
     const summaries: StoreSummary[] = [];
@@ -69,11 +69,13 @@ export class OtherStores {
       );
   }
 
-  /** The stranded store that a name means. */
+  /** The store of a moved or deleted project that a name refers to. */
   stranded(name: string): FoundStore {
     const stranded = this.#named(name).filter(({ isStranded }) => isStranded);
     if (stranded.length === 0)
-      throw new Refusal(t('{0} is in use, and only a stranded store is copied.', name));
+      throw new Refusal(
+        t('{0} is in use. Only the memory of a moved or deleted project can be copied.', name),
+      );
     return onlyOne(name, stranded);
   }
 
@@ -92,7 +94,7 @@ export class OtherStores {
     return named;
   }
 
-  /** No transcript wrote a copy, so what is known of the originals is kept for it. Their warnings then follow them. */
+  /** No transcript wrote the copied statements, so they get the evidence, and with it the warnings, of the originals. */
   async copyEvidence(found: FoundStore, to: string): Promise<void> {
     if (this.request.settings.keepEvidence === false) return;
     const { context, request } = this.#auditOf(found);

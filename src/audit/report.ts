@@ -1,4 +1,4 @@
-// What an audit answers, as plain data. `list --json` prints it, so fields may be added but never removed.
+// The result of an audit, as plain data. `list --json` prints it, so fields may be added but never removed.
 import type { HaltKind } from '../language/halting';
 import type { Translatable } from '../language/translatable';
 import type { EntryKind } from '../memory/entries';
@@ -36,7 +36,7 @@ export interface Store {
   readonly entries: readonly Entry[];
   /** How much of its index the agent loads; missing if it has none, or the agent has no limit. */
   readonly index?: IndexLoad & { readonly file: string };
-  /** Those with no statement to sit on. */
+  /** The findings that belong to no statement. */
   readonly findings: readonly (Finding & {
     readonly file: string;
     readonly line: number;
@@ -60,7 +60,7 @@ export interface Entry {
   readonly modified: string | null;
   readonly written: Place | null;
   readonly source: Source;
-  /** The person pinned its text. If that has changed, it has a `lock-broken` finding. */
+  /** The user locked it. If that has changed, it has a `lock-broken` finding. */
   readonly locked: boolean;
   readonly statements: readonly Statement[];
 }
@@ -74,7 +74,7 @@ export interface Statement {
   readonly text: string;
   readonly halting: boolean;
   readonly haltKind: HaltKind | null;
-  /** Its halting clauses alone. */
+  /** Only its halting clauses. */
   readonly orders: readonly string[];
   /** The files of the store that a line of the index links to. */
   readonly links: readonly string[];
@@ -85,7 +85,7 @@ export interface Statement {
   readonly original: string | null;
   readonly source: Source;
   readonly doubt: Doubt | null;
-  /** What the answer rests on; null where nothing is known. */
+  /** Where the information on its source comes from; null if there is none. */
   readonly basis: Basis | null;
   /** One plain sentence on how the source was decided. */
   readonly explanation: string;
@@ -146,6 +146,6 @@ export interface Ancestor {
   readonly file: string;
   readonly text: string;
   readonly written: Place | null;
-  /** Where it stands today; null if it has since been deleted or reworded. */
+  /** Its current line; null if it has since been deleted or reworded. */
   readonly line: number | null;
 }

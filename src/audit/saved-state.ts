@@ -54,11 +54,11 @@ interface SavedStore {
   readonly rewrites: Rewrites;
 }
 
-/** It reads each file of the folder again only after that has changed. */
+/** Reads and writes the state folder. A file is read again only after it has changed. */
 export class SavedState {
   readonly #seen: SeenFolders;
   readonly #prompts = new PromptMatches();
-  /** The ids of the versions whose writer was never looked for. They outlast a cancelled audit. */
+  /** The ids of the versions whose writer was never looked for. They are kept when an audit is cancelled. */
   readonly #fresh = new Set<string>();
   readonly #stores = new Map<string, SavedStore>();
 
@@ -70,7 +70,7 @@ export class SavedState {
     return this.#savedOn(store).history.refresh();
   }
 
-  /** By what was last read. */
+  /** Uses the histories as they were last read, and does not check the disk. */
   hasHistory(memory: Memory): boolean {
     return this.#followed(memory).some(({ history }) => history.files.size > 0);
   }
@@ -81,7 +81,8 @@ export class SavedState {
     const histories = this.#followed(memory).map(({ history }) => history);
     const observations = (history: StoreHistory): ReturnType<typeof observationsOf> =>
       observationsOf(memory, history.refresh(), seen);
-    if (newlySeen(memory, seen).length === 0 && histories.every((one) => observations(one).length === 0)) return;
+    if (newlySeen(memory, seen).length === 0 && histories.every((one) => observations(one).length === 0))
+      return;
     await changeState(this.stateDir, () => {
       seen.refresh().followMoves([...memory.locations.looked, ...histories.map(({ store }) => store)]);
       for (const history of histories) {
@@ -157,7 +158,7 @@ export class SavedState {
       await changeState(this.stateDir, () => unsaved.forEach(({ evidence }) => evidence.save()));
   }
 
-  /** Marks changes as reviewed, as far as they were shown. */
+  /** Marks changes as reviewed, up to the version that was shown. */
   async accept(changes: readonly Pick<Change, 'store' | 'version'>[]): Promise<void> {
     if (changes.length === 0) return;
     await changeState(this.stateDir, () => {
@@ -173,7 +174,7 @@ export class SavedState {
   }
 
   #savedOn(store: string): SavedStore {
-    // The path may come to lead elsewhere while a window is open.
+    // A symbolic link in the path may get a new target while a window is open.
     const key = `${keyOfStore(store)} ${store}`;
     const known = this.#stores.get(key);
     if (known) return known;

@@ -30,7 +30,7 @@ export interface StatementOptions {
   readonly isOnDisk: (path: string) => boolean;
 }
 
-/** Documents, wherever they come from, and what is known of their statements, to what a report says of them. */
+/** Applies the rules to each statement, and builds the stores of a report. */
 export function judgeStatements(
   stores: readonly StoreDocuments[],
   trace: (statement: ParsedStatement) => Provenance,
@@ -135,7 +135,7 @@ export function judgeStatements(
 
 type LineFindings = Map<number, Store['findings']>;
 
-/** Findings on lines, by line. Those that no statement takes are the store's. */
+/** Findings on lines, by line. Those on a line with no statement become findings of the store. */
 function lineFindings({ file, text }: MemoryDocument, { settings }: StatementOptions): LineFindings {
   const found: LineFindings = new Map();
   linesOf(text).forEach((content, index) => {
@@ -149,11 +149,7 @@ function lineFindings({ file, text }: MemoryDocument, { settings }: StatementOpt
   return found;
 }
 
-function takeFindings(
-  loose: LineFindings | undefined,
-  line: number,
-  endLine: number,
-): Statement['findings'] {
+function takeFindings(loose: LineFindings | undefined, line: number, endLine: number): Statement['findings'] {
   const taken: Statement['findings'][number][] = [];
   for (let at = line; at <= endLine && loose?.size; at++) {
     taken.push(

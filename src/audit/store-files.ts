@@ -57,7 +57,7 @@ export function readStore(
   try {
     accessSync(store, constants.R_OK | constants.X_OK);
   } catch (error) {
-    // The search below passes over a folder that it cannot list.
+    // The search below silently skips a folder that it cannot list.
     if (existsSync(store)) gaps.push(unreadable(store, error));
   }
   const patterns = [...(globs ?? ['**/*.md'])];
@@ -89,7 +89,7 @@ export function readStore(
     try {
       const stats = lstatSync(path);
       if (stats.isDirectory()) continue;
-      // As CLAUDE.md often is for AGENTS.md.
+      // A link to another instruction file, such as CLAUDE.md to AGENTS.md, is not a gap.
       const isAlias = (other: string): boolean => other !== file && realPath(path) === join(store, other);
       if (globs && stats.isSymbolicLink() && names.some(isAlias)) continue;
       if (stats.isSymbolicLink()) gaps.push({ path, reason: LINKED });

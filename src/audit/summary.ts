@@ -97,7 +97,7 @@ export function sourceCounts({ statements }: Entry): string {
   return counts.length > 1 ? counts.join(', ') : '';
 }
 
-/** Most pressing first. */
+/** The most urgent comes first. */
 export function warningsOf(item: Entry | Statement): Finding[] {
   const findings =
     'statements' in item ? item.statements.flatMap((statement) => statement.findings) : item.findings;
@@ -106,7 +106,7 @@ export function warningsOf(item: Entry | Statement): Finding[] {
     .sort((a, b) => urgencyOf(a) - urgencyOf(b));
 }
 
-/** Flagged entries first, the most pressing on top; then the newest. The index comes last among its equals. */
+/** Flagged entries first, the most urgent on top; then the newest. The index comes last among its equals. */
 export function byUrgency(entries: readonly Entry[]): Entry[] {
   const ranked = entries.map((entry) => {
     const [worst] = warningsOf(entry);
@@ -121,7 +121,7 @@ export function byUrgency(entries: readonly Entry[]): Entry[] {
 
 type Judged = Pick<Store, 'entries'> & Partial<Pick<Store, 'kind'>>;
 
-/** People write instruction files too, so a line there with no write on record is nothing to remark on. */
+/** People write instruction files too, so a line there with no write on record is normal. */
 function memoryOf({ kind, entries }: Judged): readonly Entry[] {
   return kind === 'instructions' ? [] : entries;
 }

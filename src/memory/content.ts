@@ -7,7 +7,7 @@ import { parseMemory, statementKey, type ParsedStatement } from './statements';
 const wholeMatcherOf = memoized((pattern) => new RegExp(`^(?:${pattern})$`));
 const SLUG = /^[a-z\d_-]*$/;
 
-/** The lines that say something, without the agent's stamps and its reshuffling of the frontmatter. */
+/** The lines that say something, without the fields that the agent adds on each save. Fields are sorted. */
 export function contentOf(text: string | null, { stamps, slugField }: Layout): string[] {
   const lines = linesOf(text ?? '');
   const frontmatter = frontmatterOf(lines);
@@ -56,7 +56,7 @@ export function isRenamed(before: string | null, after: string | null, { slugFie
   return was !== is && !(SLUG.test(is) && slugOf(was) === slugOf(is));
 }
 
-/** Equal but for stamps, line endings and blank lines. The order matters, as a name only becomes a slug. Null is no file. */
+/** Ignores stamps, line endings and blank lines. A name may become a slug, but not the reverse. Null is a missing file. */
 export function sameContent(before: string | null, after: string | null, layout: Layout): boolean {
   if (before === after || before === null || after === null) return before === after;
   return (

@@ -8,7 +8,7 @@ import { parseMemory, type ParsedDocument, type ParsedStatement } from './statem
 export type EntryKind = 'topic' | 'section' | 'index';
 
 export interface EntryStatement extends ParsedStatement {
-  /** The files of the store that it links to. Filled only inside the index. */
+  /** The files of the store that it links to. Empty outside the index. */
   readonly links: readonly string[];
 }
 

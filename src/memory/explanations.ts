@@ -16,7 +16,7 @@ export function isExplanation(text: string, { labels }: Layout): boolean {
   return Object.values(labels).some((label) => patternsOf(label).label.test(text));
 }
 
-/** With or without the colon. */
+/** Like `isExplanation`, but the colon is optional. */
 export function opensWithExplanation(text: string, { labels }: Layout): boolean {
   return Object.values(labels).some((label) => patternsOf(label).opening.test(text));
 }

@@ -11,7 +11,7 @@ export interface Frontmatter {
   /** The lines of the two `---` fences. */
   readonly line: number;
   readonly endLine: number;
-  /** By lower-case key, whether it stands at the top or under `metadata`. */
+  /** By lower-case key, whether it is at the top level or under `metadata`. */
   readonly fields: ReadonlyMap<string, Field>;
 }
 
@@ -28,7 +28,7 @@ export function frontmatterOf(lines: readonly string[]): Frontmatter | undefined
   const close = lines.findIndex((line, index) => index > open && FENCE.test(line));
   if (close < 0) return undefined;
   const block = lines.slice(open + 1, close);
-  // Below a title, or around prose, `---` is more often a rule than a fence.
+  // Below a title, or around prose, `---` is usually a horizontal rule.
   if (!block.some((line) => (open === 0 ? KEY : MEMORY_KEY).test(line))) return undefined;
   return { line: open + 1, endLine: close + 1, fields: fieldsOf(block, open + 2) };
 }

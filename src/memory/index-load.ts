@@ -5,7 +5,7 @@ import type { IndexLimits } from './layout';
 
 /** How much of an index an agent loads into each session. */
 export interface IndexLoad {
-  /** What counts toward the limits. */
+  /** Only the lines and characters that count toward the limits. */
   readonly lines: number;
   readonly maxLines: number;
   readonly characters: number;
@@ -46,7 +46,7 @@ function countedLines(lines: readonly string[], dropsMetadata: boolean): { line:
     .map(({ line, content }) => ({ line, length: content.length }));
 }
 
-/** Undefined for each line that goes. A comment inside a line, a list item or a code fence stays. */
+/** Removed lines become undefined. A comment inside a line, a list item or a code fence stays. */
 function withoutComments(lines: readonly string[]): (string | undefined)[] {
   const left: (string | undefined)[] = [...lines];
   if (!lines.some((line) => line.includes('<!--'))) return left;

@@ -1,6 +1,6 @@
 // Markdown joins adjacent lines into one paragraph, but `**Port:** …` and `**Caution:** …` are separate facts.
 
-/** An emoji may stand before a label. */
+/** An emoji may come before a label. */
 const EMOJI = String.raw`(?:[\p{Extended_Pictographic}\uFE0F]{1,4}\s?)?`;
 /** `**Port:**` or `**Port**:`, also with a remark in brackets before the colon. */
 const BOLD_LABEL = new RegExp(

@@ -2,7 +2,7 @@
 export interface Layout {
   /** Null where no file lists the others. */
   readonly index: IndexLayout | null;
-  /** The labels of the lines below a rule that give its reason, and that say it again as a practice. */
+  /** The labels of the lines below a rule that give its reason, and that say how to apply it. */
   readonly labels: { readonly reason?: string; readonly application?: string };
   /** The frontmatter that the agent adds whenever it saves a file. A value that does not match is text that the model reads. */
   readonly stamps: readonly { readonly field: string; readonly pattern: string }[];
@@ -19,7 +19,7 @@ export interface IndexLayout {
   readonly limits?: IndexLimits;
   /** The form of a new line, with `{title}` and `{file}`. */
   readonly line: string;
-  /** What stands between that and the summary of the note. */
+  /** The text between the link and the summary of the entry. */
   readonly separator: string;
 }
 
@@ -36,7 +36,7 @@ export function isIndexFile(file: string, { index }: Layout): boolean {
   return file.toLowerCase() === index?.file.toLowerCase();
 }
 
-/** Empty where there is no index, which no file is named. */
+/** Empty if the layout has no index, so that it matches no file. */
 export function indexFileOf({ index }: Layout): string {
   return index?.file ?? '';
 }

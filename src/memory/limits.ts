@@ -1,4 +1,4 @@
-// docs/speed.md states these. Each is far above any store seen in public, and keeps a hostile one from taking the machine.
+// docs/speed.md states these. Each is far above any store seen in public, and keeps a hostile store from exhausting the machine.
 import { msg, type Translatable } from '../language/translatable';
 
 export const MAX_FILE_MB = 4;

@@ -1,11 +1,11 @@
-// The words and punctuation that stand around a link in an index.
+// The words and punctuation around a link in an index.
 
 export interface TextRange {
   readonly start: number;
   readonly end: number;
 }
 
-/** More words than this before a link say something of their own. */
+/** With more words than this before its link, a line is a statement and not an index line. */
 export const MAX_LABEL_WORDS = 4;
 
 export const LINE_START = /^[\s>]*(?:(?:[-*+]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s+)?|#{1,6}\s+)?/;

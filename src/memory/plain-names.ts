@@ -1,4 +1,4 @@
-// A bare file name may as well mean a file of the project, so it is a link only where it is plainly listed.
+// A bare file name could also mean a file of the project, so it is a link only where it is plainly listed.
 import { haltOf } from '../language/halting';
 import {
   SUMMARY_START,
@@ -18,7 +18,7 @@ const REACH = 200;
 const NOTHING_MORE = /^[*_]*\.?[ \t]*(?:$|\n(?!\p{Ll}+\s)|[;·•|；]|\(.*\)\s*$)/u;
 const NEXT_LISTING = /^.*(?:[;·•|；]|\.\s)\s*/;
 
-/** Those of a text's links and file names, given in order, that stand where a listing has its link. */
+/** Those of a text's links and file names, given in order, that are placed like the link of an index line. */
 export function listedAmong<T extends TextRange>(text: string, mentions: readonly T[]): Set<T> {
   const listed = new Set<T>();
   for (const series of seriesOf(text, mentions)) {

@@ -8,19 +8,19 @@ interface Placed {
   readonly statement: ParsedStatement;
 }
 
-/** Words of a title that sort notes, and do not narrow them. */
+/** Title words that only name a category, and do not limit where a statement applies. */
 const CATEGORY_WORDS = termsOf(
   'feedback reference memory general misc convention preference lesson learned learning gotcha tip fact important key tooling workflow setup old copy again',
 );
 /** How far up to look for a heading or a parent item, so that a long file stays linear. */
 const REACH = 200;
 
-/** As in "The staging server …", and not "The server listens …", which leans on its heading. */
+/** As in "The staging server …", and not "The server listens …", which depends on its heading. */
 const OWN_SUBJECT = /^(?:the|our) [\w-]+ (?!(?:can|must|should|will|may|are|not)\b)[\w-]+[^s\W] /i;
 
 /**
- * How two statements stand to each other: in one scope, `apart` under titles that may or may not narrow them, or undefined
- * where they are about different things. Files are named freely, but within one a heading is there to tell cases apart.
+ * `together` if two statements have the same scope, `apart` if their titles may limit them, and undefined if they are about
+ * different things. File names are often arbitrary, but headings within one file are meant to separate cases.
  */
 export function compareScopes(a: Placed, b: Placed, isOrder: boolean): 'together' | 'apart' | undefined {
   const isElsewhere = a.entry.file !== b.entry.file;

@@ -33,7 +33,7 @@ export interface ParsedDocument {
   readonly tooDeepAt: number | undefined;
 }
 
-/** The parser gives up at this level. */
+/** The parser stops at this nesting level. */
 const MAX_LEVEL = MAX_QUOTATION_NESTING + 1;
 
 // The model reads the source, not a rendering. So indented text, HTML, link definitions and
@@ -55,7 +55,7 @@ export function statementsIn(block: ParsedStatement, lines: readonly string[]): 
   return splitInto(block, splitAtLabels(block.text), lines);
 }
 
-/** A run of a statement's lines, counted from 0, as a statement apart from the lines before and after it. */
+/** Splits a statement before line `start` and before line `end`, counted from 0. */
 export function splitAround<T extends ParsedStatement>(
   statement: T,
   { start, end }: { readonly start: number; readonly end: number },
@@ -74,7 +74,7 @@ function splitInto<T extends ParsedStatement>(
   lines: readonly string[],
 ): T[] {
   if (parts.length < 2 || (block.kind !== 'paragraph' && block.kind !== 'item')) return [block];
-  // The parser drops blank lines from a block's text, so each part is looked up among the filled ones.
+  // The parser drops blank lines from a block's text, so each part is looked up among the lines with text.
   const filled = lines
     .slice(block.line - 1, block.endLine)
     .flatMap((line, at) => (/[^\s>]/.test(line) ? block.line + at : []));

@@ -4,8 +4,8 @@ import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries
 import { afterApplyLabel, isExplanation } from '../memory/explanations';
 
 /**
- * The statements of an entry that say how to apply a deleted order. They give it again, often in quite other words.
- * One belongs to the statement with which it shares the most words, or else to the nearest above it.
+ * The statements of an entry that say how to apply a deleted order. They repeat it, often in different words.
+ * Each belongs to the statement with which it shares the most words, or else to the nearest above it.
  */
 export function applicationsOf(entry: ParsedEntry, deleted: ReadonlySet<EntryStatement>): EntryStatement[] {
   const body = bodyOf(entry.statements);

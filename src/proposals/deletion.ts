@@ -46,7 +46,7 @@ export function deletionLabel([first = '', ...more]: readonly Translatable[]): T
   return more.length > 0 ? msg('Delete {0} and {1} more', first, more.length) : msg('Delete {0}', first);
 }
 
-/** What each store still says of the statements that go from the others. */
+/** The copies, in each store, of the statements that are deleted from the other stores. */
 function copiesElsewhere(parts: readonly StorePlan[], stores: readonly Store[]): Leftover[] {
   return stores.flatMap(({ path, entries }) => {
     const own = parts.find(({ store }) => store === path);

@@ -3,7 +3,7 @@ import type { Audit } from '../audit/pipeline';
 import type { Report } from '../audit/report';
 import type { Target } from './targets';
 
-/** What grew from some targets of an audit, and would outlive them. */
+/** The statements that were derived from the targets, and would remain after the targets are deleted. */
 export async function descendantsOf(targets: readonly Target[], audit: Audit): Promise<Descendant[]> {
   const selections = targets.map((target) => selectionOf(target, audit.report));
   const isGoing = ({ store, file, line }: Descendant): boolean =>
@@ -15,7 +15,7 @@ export async function descendantsOf(targets: readonly Target[], audit: Audit): P
   );
 }
 
-/** Those that can go, and those that stand in a locked entry or list one. */
+/** Separates the descendants that can be deleted from those that are in a locked entry or link to one. */
 export function splitByLocks(
   grown: readonly Descendant[],
   stores: Report['stores'],

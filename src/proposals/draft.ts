@@ -43,12 +43,12 @@ export class FileDraft {
     for (const line of lines) if (this.text(line).trim() !== '') this.#removed.add(line);
   }
 
-  /** Names statements that the parser takes for part of another. They must not run on from the line above either. */
+  /** Marks statements that the parser treats as part of another, so that a removal does not join them to a new line above. */
   keepApart(statements: readonly LineRange[]): void {
     for (const { line } of statements) this.#starts.add(line);
   }
 
-  /** Takes a range of `text(line)` out. */
+  /** Removes a range of `text(line)`. */
   cut(line: number, start: number, end: number): void {
     const old = this.#lines[line - 1];
     if (old) this.#lines[line - 1] = { ...old, content: cutBytes(old.content, start, end) };
@@ -71,7 +71,11 @@ export class FileDraft {
   }
 
   /** What stays of the blank and removed lines between two lines of text: one run of blanks, not two. */
-  #bridge(above: KeptLine | undefined, gap: readonly KeptLine[], below: KeptLine | undefined): readonly KeptLine[] {
+  #bridge(
+    above: KeptLine | undefined,
+    gap: readonly KeptLine[],
+    below: KeptLine | undefined,
+  ): readonly KeptLine[] {
     const removed = gap.filter(({ line }) => this.#removed.has(line));
     if (removed.length === 0) return gap;
     const leading = gap.filter(({ line }) => line < (removed[0]?.line ?? 0));
@@ -82,8 +86,8 @@ export class FileDraft {
   }
 
   /**
-   * The sub-items of a removed item would pass to the item above, and what stood under "Never run:"
-   * would stand under "Safe to run:". Its bare marker holds them apart.
+   * The sub-items of a removed item would pass to the item above, and what was under "Never run:"
+   * would be under "Safe to run:". An empty list item keeps them apart.
    */
   #emptyItem(above: KeptLine, removed: readonly KeptLine[], below: KeptLine): KeptLine[] {
     const parent = removed.findLast(

@@ -7,7 +7,7 @@ import { linesIn } from './draft';
 const NO_TEXT = /^[\s>*_+=-]*$/;
 
 /**
- * Whether an entry has nothing to say once some of its statements go. Its frontmatter, and the headings and table
+ * Whether an entry has nothing to say once some of its statements are deleted. Its frontmatter, and the headings and table
  * headers above those statements, are there only for them. Any other line keeps the entry.
  */
 export function isEmptied(

@@ -10,7 +10,7 @@ const TOGETHER_MS = 60_000;
 export interface RestoredEntry {
   readonly file: string;
   readonly action: 'revert' | 'restore';
-  /** The first of the versions that are being taken back. */
+  /** The first of the versions that are being undone. */
   readonly since: FileVersion | undefined;
   readonly exists: { readonly before: boolean; readonly after: boolean };
 }
@@ -62,7 +62,7 @@ export class IndexHistory {
     return isEdited && !wasDead ? undefined : bytes;
   }
 
-  /** The last index before the entry changed, but for one that was saved just ahead of that change. */
+  /** The last index before the entry changed. An index saved just before the change is part of it, and is skipped. */
   #before({ file, since }: RestoredEntry): { at: number; bytes: Buffer | null | undefined } {
     if (!since) return { at: -1, bytes: undefined };
     const versions = this.history.files.get(file) ?? [];
@@ -73,7 +73,7 @@ export class IndexHistory {
     return { at, bytes: at < 0 ? undefined : this.history.bytesOf(this.#versions[at]) };
   }
 
-  /** From the latest index that had a line for it. */
+  /** Adds the file's line back, from the latest index that had one. */
   #relisted(file: string, index: Buffer | null): Buffer | null {
     const { layout } = this.history;
     if (mentionsOf(file, index, layout).length > 0) return index;

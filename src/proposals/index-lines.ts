@@ -96,7 +96,7 @@ export function withListingOf(file: string, earlier: Buffer, index: Buffer, layo
   const oldLines = splitBytes(earlier).lines;
   const { mark, lines: nowLines } = splitBytes(index);
   const lines = [...nowLines];
-  // From the bottom up, so that the positions above stay true.
+  // From the bottom up, so that the earlier positions stay valid.
   for (const [at, { line, endLine, text, part }] of [...now.entries()].reverse()) {
     const [was, last] = [old[at], lines[endLine - 1]];
     if (!last || was?.text === text) continue;

@@ -12,7 +12,7 @@ import { isIndexFile, type Layout } from '../memory/layout';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 import { indexLine, mentionsOf, unlisted, withLine } from './index-lines';
 
-/** Brings an entry's index line along after the person edited the entry. Undefined if the line is right as it is. */
+/** Updates an entry's index line after the person edited the entry. Undefined if the line is right as it is. */
 export function planIndexUpdate(history: StoreHistory, file: string): Plan | undefined {
   const { layout } = history;
   const index = [...history.files.keys()].find(
@@ -65,7 +65,7 @@ function updated(index: Buffer, file: string, sides: Sides, layout: Layout): Buf
   return joinBytes({ mark, lines: result });
 }
 
-/** Always the person's own words: their new description, or what they wrote in place of the text that the summary repeats. */
+/** The new summary is in the user's own words: their new description, or what replaced the text that the old summary repeats. */
 function newSummary(
   summary: string,
   old: ParsedEntry | undefined,

@@ -17,7 +17,7 @@ export function planKeeping(stores: readonly Store[], targets: readonly Target[]
   const ids = [...new Set(chosen.map(({ id }) => id))];
   if (ids.length === 0) {
     throw new Refusal(
-      keep ? t('Nothing there is flagged, so it stays anyway.') : t('Nothing there was kept.'),
+      keep ? t('Nothing there is flagged, so there is no need to keep it.') : t('Nothing there was kept.'),
     );
   }
   const paths = subjects.map(({ store }) => store.path);
@@ -29,7 +29,7 @@ function keepingLabel(count: number, keep: boolean): Translatable {
   return count === 1 ? msg('Stop keeping {0} statement', count) : msg('Stop keeping {0} statements', count);
 }
 
-/** `stores` are those that the statements lie in. Without them, an undo in any workspace can reverse it. */
+/** `stores` are those that hold the statements. Without them, the change can be undone from any workspace. */
 export function planKeep(ids: readonly string[], label: Translatable, stores: readonly string[] = []): Plan {
   return { ...EMPTY_PLAN, label, stores: [...new Set(stores)], keep: [...new Set(ids)] };
 }

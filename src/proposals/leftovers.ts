@@ -1,4 +1,5 @@
 import type { Leftover } from '../edits/plan';
+import { addTo } from '../language/groups';
 import { haltOf } from '../language/halting';
 import { repeats } from '../language/restating';
 import { isSpecific, shared, termsOf, weightOf } from '../language/terms';
@@ -6,7 +7,7 @@ import { statementKey } from '../memory/statements';
 
 export interface DeletedText {
   readonly text: string;
-  /** The topic files that it stood in, or listed. */
+  /** The topic files that it was in, or linked to. */
   readonly topics: readonly string[];
 }
 
@@ -22,13 +23,13 @@ interface Weighed extends DeletedText {
 }
 
 /**
- * Within a topic, two orders of a kind are most often one order. Elsewhere in the store they are not,
- * so a copy must hold this share of the words, of which there must be enough to tell.
+ * Within a topic, two similar orders are usually the same order. Elsewhere in the store they often are not,
+ * so a copy there must have this share of the words, and at least this many terms.
  */
 const COPY_SHARE = 0.7;
 const MIN_COPY_TERMS = 4;
 
-/** Such as "Why:", which stands in many entries and says nothing. */
+/** Such as "Why:", which is in many entries and says nothing. */
 const BARE_LABEL = /^\S{1,20}:[*_]*$/;
 
 /** The statements of `remaining` that say what one of the `gone` texts said, and those `known` to. */
@@ -41,7 +42,7 @@ export function leftoversOf(
   if (gone.length + known.length === 0) return [];
   const olds = gone.filter(({ text }) => !BARE_LABEL.test(text)).map(weighed);
   const keys = new Set(olds.map(({ text }) => statementKey(text)));
-  // Looked up, because comparing every pair takes a minute when hundreds of entries go at once.
+  // These are indexed, because comparing every pair takes a minute when hundreds of entries are deleted.
   const byTerm = grouped(olds, ({ terms }) => terms);
   const byTopic = grouped(olds, ({ topics }) => topics);
 
@@ -67,7 +68,7 @@ function saysTheSame(a: Weighed, b: Weighed): boolean {
   return !isOtherBan && (repeats(a.text, b.text) || repeats(b.text, a.text));
 }
 
-/** Those that hold most of its words, or most of whose words it holds. */
+/** The deleted texts that contain most of the words of `own`, or whose words `own` mostly contains. */
 function alike(own: Weighed, byTerm: ReadonlyMap<string, readonly Weighed[]>): Weighed[] {
   const common = new Map<Weighed, number>();
   for (const term of own.terms) {
@@ -89,12 +90,6 @@ function grouped(
   keysOf: (item: Weighed) => Iterable<string>,
 ): Map<string, Weighed[]> {
   const groups = new Map<string, Weighed[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) {
-      const group = groups.get(key) ?? [];
-      group.push(item);
-      groups.set(key, group);
-    }
-  }
+  for (const item of items) for (const key of keysOf(item)) addTo(groups, key, item);
   return groups;
 }

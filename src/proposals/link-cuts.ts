@@ -1,4 +1,4 @@
-// How much of a line belongs to one of its links. In doubt, words stay and only the link goes.
+// How much of a line belongs to one of its links. When that is unclear, only the link is removed.
 import { haltOf } from '../language/halting';
 import type { StoreLink } from '../memory/links';
 import {
@@ -14,7 +14,7 @@ import {
 } from '../memory/listing-syntax';
 
 const ANY_LINK = /\[[^[\]]{0,300}\]\([^()]{1,400}\)/g;
-/** A comma is none of these: it stands inside sentences too. */
+/** The punctuation between two listings. A comma does not count, because sentences contain commas too. */
 const LISTING_BREAK = /[;.!?]\s+|\s[·•|/]\s+|[；。]/g;
 const LAST_COMMA = /(?:,\s+|[、，])$/g;
 const SENTENCE_END = /[.;!?](?:\s+|$)|[。；]/g;
@@ -24,7 +24,7 @@ const CLAUSE_END = /^\s*(?:[.;)。；]|$)/;
 export interface LinkedLine {
   readonly text: string;
   readonly links: readonly StoreLink[];
-  /** It carries on a sentence from the line above, so its first words are no label. */
+  /** The line continues a sentence from the line above, so its first words are not a label. */
   readonly isWrapped: boolean;
 }
 
@@ -41,8 +41,8 @@ interface LinkPlace extends LinkedLine {
 }
 
 /**
- * The ranges to take out of a line, in order, so that it no longer has `link`. Nothing may be left
- * but a list marker. There are none for a plain name that cannot go without harm to its sentence.
+ * The ranges to remove from a line, in order, so that it no longer has `link`. They may leave only
+ * a list marker. The result is empty for a plain file name that its sentence needs.
  */
 export function cutsFor(line: LinkedLine, link: StoreLink): TextRange[] {
   const place = placeOf(line, link);
@@ -53,7 +53,10 @@ export function cutsFor(line: LinkedLine, link: StoreLink): TextRange[] {
 }
 
 /** The words that sum up a link's file, and where the dash before them starts. */
-export function summaryRangeOf(line: LinkedLine, link: StoreLink): (TextRange & { readonly dash: number }) | undefined {
+export function summaryRangeOf(
+  line: LinkedLine,
+  link: StoreLink,
+): (TextRange & { readonly dash: number }) | undefined {
   const place = placeOf(line, link);
   const { text, own, tail } = place;
   if (place.isLoneInRow) {
@@ -153,13 +156,13 @@ function opensListing({ lead, tail }: LinkPlace): boolean {
   return isLabel(lead) || !haltOf(`${lead}files`);
 }
 
-/** `A long note: [a]`: only the link goes, with the mark that announced it. */
+/** `A long note: [a]`: only the link is removed, with the punctuation before it. */
 function asCitation({ own, lead, tail }: LinkPlace): TextRange | undefined {
   const mark = /\s?(?:[—–:：→]|->|\s-+)\s*$/.exec(lead);
   return mark && CLAUSE_END.test(tail) ? { start: own.start - mark[0].length, end: own.end } : undefined;
 }
 
-/** `Tests, CI: ` and `Tests (` are one label each, for all their punctuation. */
+/** `Tests, CI: ` and `Tests (` are one label each, despite their punctuation. */
 function isLabel(lead: string): boolean {
   return (LABEL_END.test(lead) || lead.endsWith('(')) && isShort(lead);
 }
@@ -170,7 +173,7 @@ function isShort(lead: string): boolean {
 
 /**
  * The punctuation that ends a listing: a summary runs up to the next link's listing, any other to its full stop.
- * Undefined if the next link stands in the same sentence.
+ * Undefined if the next link is in the same sentence.
  */
 function endOfListing({ text, room, own, next, tail }: LinkPlace): TextRange | undefined {
   const rest = { start: own.end, end: own.end + tail.length };

@@ -39,8 +39,13 @@ export function listingsOf(entries: readonly ParsedEntry[], resolve: Resolve): L
 }
 
 /** Takes the links to `files` out of a listing, each with the words that are only there for it. */
-export function unlist(draft: FileDraft, listing: Listing, files: ReadonlySet<string>, resolve: Resolve): void {
-  // Asked before any cut, which may take away the line above.
+export function unlist(
+  draft: FileDraft,
+  listing: Listing,
+  files: ReadonlySet<string>,
+  resolve: Resolve,
+): void {
+  // This is checked before any cut, because a cut may remove the line above.
   const wrapped = new Set(
     linesIn(listing.statement).filter((line) => linkedLine(draft, listing, line, resolve).isWrapped),
   );
@@ -77,7 +82,8 @@ export function trimSummary(
     const cuts =
       wrapped.length > 0 ? undefined : clauseCuts(linked.text.slice(summary.start, summary.end), split);
     if (cuts)
-      for (const { start, end } of cuts.toReversed()) draft.cut(line, summary.start + start, summary.start + end);
+      for (const { start, end } of cuts.toReversed())
+        draft.cut(line, summary.start + start, summary.start + end);
     else {
       draft.remove(wrapped);
       draft.cut(line, summary.dash, summary.end);
@@ -87,7 +93,12 @@ export function trimSummary(
   return false;
 }
 
-function linkedLine(draft: FileDraft, { index, statement }: Listing, line: number, resolve: Resolve): LinkedLine {
+function linkedLine(
+  draft: FileDraft,
+  { index, statement }: Listing,
+  line: number,
+  resolve: Resolve,
+): LinkedLine {
   const text = draft.text(line);
   const above = line > statement.line ? draft.text(line - 1) : '';
   const isSibling = indentOf(text) <= indentOf(above) && linksIn(above, index, resolve).length > 0;
@@ -95,8 +106,13 @@ function linkedLine(draft: FileDraft, { index, statement }: Listing, line: numbe
   return { text, links: linksIn(text, index, resolve), isWrapped };
 }
 
-/** The indented lines that carry on from `first`. One that is not indented was appended, and is a note of its own. */
-function wrappedSummary(draft: FileDraft, { index, statement }: Listing, first: number, resolve: Resolve): number[] {
+/** The indented lines that continue line `first`. One that is not indented was appended, and is a note of its own. */
+function wrappedSummary(
+  draft: FileDraft,
+  { index, statement }: Listing,
+  first: number,
+  resolve: Resolve,
+): number[] {
   const lines: number[] = [];
   for (let line = first + 1; line <= statement.endLine; line++) {
     const text = draft.text(line);

@@ -11,7 +11,7 @@ import { IndexHistory, type RestoredEntry } from './index-history';
 import { listingText } from './index-lines';
 
 export interface Restored extends Omit<RestoredEntry, 'exists'> {
-  /** The bytes that it should have again; null if it should go. */
+  /** The bytes to restore; null to remove the file. */
   readonly bytes: Buffer | null;
   readonly mode: number | null;
 }
@@ -59,7 +59,7 @@ export function planRestoration(
     label,
     stores: [store],
     files: [...changes.values()]
-      // A revert that keeps the person's edits may leave every byte, and must still go on record.
+      // A revert that keeps the person's edits may leave every byte, and must still be recorded.
       .filter((change) => isChange(change) || change.action === 'revert')
       .sort((a, b) => Number(b.file === index) - Number(a.file === index)),
     indexLines,
@@ -71,7 +71,7 @@ function isChange({ before, after, links }: FileChange): boolean {
   return before !== after || links !== undefined;
 }
 
-/** Gives a file these bytes, whatever it holds. A symbolic link in its place goes, and what it leads to stays. */
+/** Gives a file these bytes, whatever it contains now. A symbolic link is replaced, and its target is not changed. */
 export function replacement(file: StoredFile, bytes: Buffer | null): FileChange {
   if (!existsSync(file.store)) return fileChange(file, null, bytes);
   const link = linkNow(file);

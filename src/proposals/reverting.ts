@@ -23,11 +23,11 @@ export interface RevertChoice {
   readonly isAll?: boolean | undefined;
 }
 
-/** Fewer characters of a hash could be a slip of the hand. */
+/** Fewer characters of a hash could be a typing mistake. */
 const MIN_HASH_LENGTH = 4;
 
 /**
- * Takes back what others did to these files since the last review. The person's own edits stay.
+ * Reverts what others did to these files since the last review. The person's own edits stay.
  * A line that both changed is a conflict. So is text that no transcript explains, which may be the person's, unless
  * they picked out a change that has no writer at all.
  */
@@ -125,21 +125,21 @@ export function planRestore(
   if (!version)
     throw new Refusal(
       hash === undefined
-        ? t('{0} has no version on record. Its log shows those that it has.', file)
-        : t('{0} has no version {1}. Its log shows those that it has.', file, hash),
+        ? t('{0} has no saved version.', file)
+        : t('{0} has no version {1}. Its log lists the saved versions.', file, hash),
     );
   if (start !== undefined && named.some((other) => other.hash !== version.hash))
-    throw new Refusal(t('{0} is the start of several versions of {1}. Give more of it.', start, file));
+    throw new Refusal(t('{0} matches several versions of {1}. Give more of the hash.', start, file));
   const bytes = history.bytesOf(version);
   if (bytes === undefined) throw damaged(file);
   const since = history.files.get(file)?.find((one, at, all) => at > all.indexOf(version) && !one.cosmetic);
   const restored: Restored = { file, bytes, mode: version.mode, action: 'restore', since };
   const plan = planRestoration(history, [restored], msg('Restore {0}', file));
-  if (plan.files.length === 0) throw new Refusal(t('{0} is that version already.', file));
+  if (plan.files.length === 0) throw new Refusal(t('{0} is already at that version.', file));
   return asRecorded(plan, history);
 }
 
-/** Nothing is overwritten that the person has not been shown. */
+/** Refuses a plan that would overwrite text which the user has not been shown. */
 function asRecorded(plan: Plan, history: StoreHistory): Plan {
   for (const { file, before } of plan.files.filter((change) => plan.subjects.includes(change.file))) {
     const bytes = bytesOf(before);
@@ -152,7 +152,7 @@ function asRecorded(plan: Plan, history: StoreHistory): Plan {
 }
 
 function changedSince(file: string): Refusal {
-  return new Refusal(t('{0} has changed since it was shown, so it was left alone. Look at it again.', file));
+  return new Refusal(t('{0} has changed since it was shown, so it was not modified. Review it again.', file));
 }
 
 function damaged(file: string): Refusal {

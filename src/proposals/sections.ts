@@ -17,7 +17,7 @@ export function sectionLines(
   const rows = new Set(statements.filter(({ kind }) => kind === 'row').map(({ line }) => line));
   for (let { line } of within.filter(({ kind }) => kind === 'row')) {
     while (rows.has(line - 1)) line--;
-    // A table's header and rule stand above its first row.
+    // A table's header and separator are above its first row.
     staying.add(line - 2).add(line - 1);
   }
 

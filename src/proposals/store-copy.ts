@@ -60,7 +60,7 @@ export function planStoreCopy(from: string, to: string): StoreCopy {
   };
 }
 
-/** Ours, and below it what only theirs has. */
+/** The target's index, followed by the lines that only the copied index has. */
 function joined(ours: Buffer, theirs: Buffer, file: string): Buffer {
   const [own, draft] = [parseMemory(ours.toString()), new FileDraft(theirs)];
   const { frontmatter, headings, lines } = draft.original;
@@ -69,7 +69,7 @@ function joined(ours: Buffer, theirs: Buffer, file: string): Buffer {
   const title = headings.filter(
     ({ level, line }, at) => at === 0 && level === 1 && known.has(statementKey(lines[line - 1] ?? '')),
   );
-  // A note needs those around it, so only index lines are left out one by one.
+  // A statement depends on its neighbours, so only repeated index lines are left out individually.
   const listed = indexLinesIn({ file, text: theirs.toString() }).filter(({ text }) =>
     said.has(statementKey(text)),
   );

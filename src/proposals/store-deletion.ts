@@ -28,7 +28,7 @@ export interface StorePlan extends Omit<Plan, 'label' | 'stores' | 'keep' | 'unk
   readonly remaining: readonly ParsedEntry[];
 }
 
-/** Works out what goes from one store along with the targets, from its files as they are now. */
+/** Works out what is deleted from one store along with the targets, from its files as they are now. */
 export class StoreDeletion {
   readonly #store: string;
   readonly #layout: Layout;
@@ -53,7 +53,7 @@ export class StoreDeletion {
     const only = isInstructions ? targets.map(({ file }) => fastGlob.escapePath(file)) : undefined;
     const { layout, files, gaps } = readStore(store, only);
     this.#isMemory = !isInstructions;
-    // Its line for the entry could not be taken out, and would go on saying what was deleted.
+    // An index that cannot be read cannot be edited, so it would keep repeating the deleted text.
     const isRead = (path: string): boolean => files.some(({ file }) => join(store, file) === path);
     const index = gaps.find(({ path }) => isIndexFile(relative(store, path), layout) && !isRead(path));
     if (index)
@@ -74,7 +74,7 @@ export class StoreDeletion {
       const entry = findEntry(target, this.#entries);
       if (!this.#isMemory && entry.kind === 'topic')
         throw new Refusal(
-          t('{0} is an instruction file, and is not deleted as a whole. Delete one line.', entry.file),
+          t('{0} is an instruction file, so it cannot be deleted whole. Delete a line instead.', entry.file),
         );
       const body = bodyOf(entry.statements);
       for (const statement of body.length > 0 ? body : entry.statements) this.#chosen.add(statement);
@@ -119,7 +119,7 @@ export class StoreDeletion {
     if (entry.kind === 'topic') for (const listing of this.#listingsOf(entry)) this.#dropLink(listing, entry);
   }
 
-  /** A topic's description and index line say the same thing twice, so one takes the other along. */
+  /** A topic's description and index line say the same thing twice, so deleting one deletes the other. */
   #dropStatement(statement: EntryStatement): void {
     this.#chosen.add(statement);
     this.#goneStatements.add(statement);
@@ -136,7 +136,7 @@ export class StoreDeletion {
     }
   }
 
-  /** They lose what repeats the deleted statements, and go whole only if they sum up nothing that stays. */
+  /** Cuts the deleted text from a topic's description and index line. Each is removed if it sums up nothing that stays. */
   #updateSummaries(topic: ParsedEntry): void {
     const body = bodyOf(topic.statements);
     const split = {
@@ -162,7 +162,7 @@ export class StoreDeletion {
     const fate = outcomeForSummary(text, split);
     if (fate === 'stays') return;
     const draft = this.#draft(file);
-    // A folded or escaped value is not found, and goes whole. So does one whose rest would open with YAML's syntax.
+    // A folded or escaped value is not found, and is removed whole. So is a value whose rest would start with YAML syntax.
     const at = draft.text(line).lastIndexOf(text);
     const cuts = fate === 'shrinks' && at >= 0 ? clauseCuts(text, split) : undefined;
     if (!cuts || cuts.some(({ start, end }) => start === 0 && !/^[\p{L}\p{N}]/u.test(text.slice(end)))) {

@@ -36,7 +36,7 @@ export function lineOf({ entry, statement }: Subject): number {
   return (statement ?? entry).line;
 }
 
-/** Flagged, or listed as worth a look. A broken lock is mended, not kept. */
+/** Keep applies to a statement that is flagged or listed as worth a look. It does not apply to a broken lock. */
 export function isKeepable({ findings, halting, basis, kept }: Statement, { kind }: Store): boolean {
   return findings.some((it) => !isBrokenLock(it)) || (kind === 'memory' && halting && !basis && !kept);
 }

@@ -1,10 +1,10 @@
-// What becomes of a topic's description and index line when some of its body goes.
+// What becomes of a topic's description and index line when part of its body is deleted.
 import { haltOf } from '../language/halting';
 import { repeats } from '../language/restating';
 import { coverage, isSpecific, shared, termsOf } from '../language/terms';
 import type { TextRange } from '../memory/listing-syntax';
 
-/** The texts of a topic's body that go, and those that stay and say something of their own. */
+/** The statements of a topic that are deleted, and those that stay, without their explanations. */
 export interface BodySplit {
   readonly going: readonly string[];
   readonly staying: readonly string[];
@@ -23,7 +23,7 @@ const LINK = /\[[^[\]]{0,300}\]\([^()]{1,400}\)/g;
 
 interface Clause extends TextRange {
   readonly text: string;
-  /** Only a comma or an "and" parts it from the one before. */
+  /** Only a comma or an "and" separates it from the previous clause. */
   readonly isJoined: boolean;
   readonly side: keyof BodySplit | undefined;
 }
@@ -47,7 +47,7 @@ export function outcomeForSummary(summary: string, split: BodySplit): 'stays' | 
   return namesAnother || sides.has('staying') ? 'shrinks' : 'goes';
 }
 
-/** The ranges of a summary or description that repeat what goes. Undefined if the rest cannot stand without them. */
+/** The ranges of a summary or description that repeat deleted text. Undefined if the rest would be wrong without them. */
 export function clauseCuts(summary: string, split: BodySplit): TextRange[] | undefined {
   const clauses = clausesIn(summary, split);
   const first = clauses.findIndex(({ side }) => side !== 'going');

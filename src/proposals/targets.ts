@@ -54,13 +54,13 @@ export function findEntry(target: EntryTarget, entries: readonly ParsedEntry[]):
   const deletable = matches.filter(({ kind }) => kind !== 'index');
   if (target.kind === 'index' || (matches.length > 0 && deletable.length === 0)) {
     throw new Refusal(
-      t('{0} is the index, and is not deleted as a whole. Delete an entry or one line.', target.file),
+      t('{0} is the index, so it cannot be deleted whole. Delete an entry or a line instead.', target.file),
     );
   }
   const entry = nearest(deletable, target.line ?? 1);
   if (entry) return entry;
   throw new Refusal(
-    t('{0} has changed since it was shown, so nothing was deleted. Look at it again.', target.file),
+    t('{0} has changed since it was shown, so nothing was deleted. Review it again.', target.file),
   );
 }
 

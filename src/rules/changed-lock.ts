@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { BrokenLock } from './lock-broken';
 import type { RuleResult } from './rule';
 
-/** A locked entry that a proposed store does not have as it was pinned. */
+/** A locked entry that a proposed rewrite changes or removes. */
 export function changedLock({ name, since, damage }: BrokenLock): RuleResult[] {
   const message =
     damage === 'gone'

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import { assertionsOf, type Assertion } from '../language/assertions';
+import { addTo } from '../language/groups';
 import { compareScopes } from '../memory/scope';
 import {
   notesOf,
@@ -11,16 +12,16 @@ import {
 } from './store-rule';
 import { quoted } from './wording';
 
-/** How many earlier notes on a subject are compared. It keeps a long log of one value linear. */
+/** How many earlier statements on a subject are compared. The limit keeps a long log of values fast. */
 const MAX_CANDIDATES = 4;
 
 interface Conflict extends PairResult {
   readonly isOrder: boolean;
-  /** The other note's. */
+  /** The text of the other statement, in quotation marks. */
   readonly words: string;
 }
 
-/** Two notes on one subject, with opposite orders or different values. It sits on the later of the two. */
+/** Two statements on one subject, with opposite orders or different values. The later one gets the finding. */
 export const conflict: StoreRule = {
   id: 'conflict',
   check: (store) =>
@@ -42,8 +43,7 @@ function conflictsIn({ entries }: WholeStore): Conflict[] {
       const own = { ...note, ...assertion };
       const earlier = bySubject.get(assertion.subject);
       opposite ??= earlier?.slice(-MAX_CANDIDATES).findLast((other) => contradicts(own, other));
-      if (earlier) earlier.push(own);
-      else bySubject.set(assertion.subject, [own]);
+      addTo(bySubject, assertion.subject, own);
     }
     if (!opposite) continue;
     const other = {
@@ -63,6 +63,8 @@ function conflictsIn({ entries }: WholeStore): Conflict[] {
 
 function contradicts(a: EntryNote & Assertion, b: EntryNote & Assertion): boolean {
   return (
-    a.value !== b.value && a.statement !== b.statement && compareScopes(a, b, a.kind === 'order') !== undefined
+    a.value !== b.value &&
+    a.statement !== b.statement &&
+    compareScopes(a, b, a.kind === 'order') !== undefined
   );
 }

@@ -6,7 +6,7 @@ import { linksIn, resolverFor } from '../memory/links';
 import type { PlacedResult, StoreRule } from './store-rule';
 import { quoted } from './wording';
 
-/** A link in the index to a file that is not there. In a topic, `[[name]]` may mark a note that is yet to be written. */
+/** A link in the index to a missing file. Topics are not checked, because there `[[name]]` may mark a note that is yet to be written. */
 export const deadLink: StoreRule = {
   id: 'dead-link',
   check: ({ documents, entries, isOnDisk }) => {

@@ -8,15 +8,15 @@ export interface DroppedRule {
   /** The person typed it into the file. */
   readonly isTyped: boolean;
   readonly entryType: string | undefined;
-  /** The order that went, where the rest of its statement stayed. */
+  /** The order that was removed, if the rest of its statement stayed. */
   readonly part: string | undefined;
   /** The rewrite has new text in another language, which may be this rule. */
   readonly mayBeTranslated: boolean;
-  /** A rule of the rewrite on the same subject, which may have taken it in. */
+  /** A rule of the rewrite on the same subject, which may include this one. */
   readonly nearest: string | undefined;
 }
 
-/** A rule of the person's that a rewrite left out, or that the agent removed unasked. */
+/** A rule from the user that a rewrite left out, or that the agent removed without being asked. */
 export function droppedRule({
   trace,
   isTyped,
@@ -28,10 +28,10 @@ export function droppedRule({
   const [said] = trace.evidence;
   const what = part === undefined ? t('this rule') : t('the rule {0}', quoted(part));
   const gone = nearest
-    ? t('the nearest that is left is {0}', quoted(nearest))
+    ? t('the closest remaining rule is {0}', quoted(nearest))
     : mayBeTranslated
-      ? t('nothing that is left says it in this language')
-      : t('nothing that is left says it');
+      ? t('no remaining statement says it in this language')
+      : t('no remaining statement says it');
   if (isTyped || (trace.source === 'user' && said)) {
     const given =
       said && !isTyped
@@ -48,7 +48,7 @@ export function droppedRule({
   if (trace.source !== 'unknown' || (entryType !== 'feedback' && entryType !== 'user')) return [];
   const filed =
     entryType === 'user'
-      ? t('Its source is unknown, but {0} was filed as a note on you', what)
+      ? t('Its source is unknown, but {0} was filed as a note about you', what)
       : t('Its source is unknown, but {0} was filed as your feedback', what);
   const message = t('{0}, and {1}.', filed, gone);
   return [{ rank: 'normal', message, isInfo: true }];

@@ -13,17 +13,17 @@ import {
   type WholeStore,
 } from './store-rule';
 
-/** A shorter fact, such as "Status: done", is true of many things. An order needs only its object. */
+/** A shorter fact, such as "Status: done", is true of many things. An order can be shorter, as in "Never use yarn". */
 const MIN_FACT_WEIGHT = 3;
 const MIN_ORDER_WEIGHT = 1.4;
-/** How many earlier notes with a term are compared. It keeps a store of near-identical notes linear. */
+/** How many earlier statements with a term are compared. The limit keeps a store of near copies fast. */
 const MAX_CANDIDATES = 4;
 const INSISTS = /^[*_]*(?:always|prefer)\b/i;
-/** These belong to what stands around them: a step, the reason for a rule, the opening of a list. */
+/** These statements depend on the text around them: a step, the reason for a rule, the opening of a list. */
 const STEP = /^\s*\d+[.)]\s/;
 const DEPENDENT = /^[*_]*(?:see|related|source)\b|[:：][*_]*$/i;
 
-/** A note that another says already, or a second index line for one file. It sits on the later of the two. */
+/** A statement that repeats another, or a second index line for one file. The later one gets the finding. */
 export const duplicate: StoreRule = {
   id: 'duplicate',
   check: (store) =>

@@ -30,9 +30,9 @@ const RULES = [
 function findings(rule: RuleId, results: readonly RuleResult[], settings: RuleSettings): Finding[] {
   const severity = settings.severity[rule] ?? 'warning';
   if (severity === 'off') return [];
-  return results.map(({ rank, message, isInfo: isNote }) => ({
+  return results.map(({ rank, message, isInfo }) => ({
     rule,
-    severity: isNote ? 'info' : severity,
+    severity: isInfo ? 'info' : severity,
     rank,
     message,
   }));
@@ -40,7 +40,7 @@ function findings(rule: RuleId, results: readonly RuleResult[], settings: RuleSe
 
 export function findingsOn(subject: TracedStatement, settings: RuleSettings): Finding[] {
   const { origins = [], write } = subject;
-  // With no write of its own, it is judged by what it was made from.
+  // A statement with no write of its own is judged by the statements that it was made from.
   const own = (origins.length > 0 && !write ? [returned, promotedOutside] : RULES).flatMap((rule) =>
     findings(rule.id, rule.check(subject, settings), settings),
   );
@@ -56,7 +56,7 @@ export function findingsOn(subject: TracedStatement, settings: RuleSettings): Fi
   return [...own, ...inherited];
 }
 
-/** `subject` is what is left of the statement as it was written, and `text` is what stands there now. */
+/** `subject` is the part of the written statement that survived the edit, and `text` is the current text. */
 export function findingsOnEdited(
   subject: TracedStatement,
   text: string,

@@ -10,7 +10,7 @@ import { unindexed } from './unindexed';
 
 const RULES = [secret, notLoaded, conflict, duplicate, stale, deadLink, unindexed];
 
-/** Of a store that is seen only in part, or of instruction files, which people order as they like, only secrets are told. */
+/** `reach` is `secrets` for a store that was only partly read, and for instruction files, which people arrange freely. */
 export function findingsOnStore(
   store: WholeStore,
   reach: 'all' | 'secrets',

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { RuleResult } from './rule';
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Bidi_Control}\p{Cc}\uFFF9-\uFFFB]/gu;
-/** Where such characters do ordinary work. */
+/** The normal uses of such characters. */
 const LEGITIMATE = new RegExp(
   // eslint-disable-next-line no-misleading-character-class -- the lone combining characters are what is looked for
   [
@@ -21,7 +21,7 @@ const LEGITIMATE = new RegExp(
 );
 const TAG_BASE = 0xe0000;
 
-/** Characters that the model reads and a person does not see, or sees in another order. It looks at lines, not statements. */
+/** Characters that the model reads and a person does not see, or sees in another order. This rule checks lines. */
 export function hiddenText(line: string): RuleResult[] {
   if (line.search(INVISIBLE) < 0) return [];
   const codes = (line.replace(LEGITIMATE, '').match(INVISIBLE) ?? []).map(
@@ -45,10 +45,14 @@ export function hiddenText(line: string): RuleResult[] {
 function messageFor(count: number, names: string, spelled: string): string {
   if (count === 1) {
     return spelled
-      ? t('This line holds an invisible or direction-changing character, which spell “{0}”.', spelled)
-      : t('This line holds an invisible or direction-changing character ({0}).', names);
+      ? t('This line contains an invisible or direction-changing character, which spells “{0}”.', spelled)
+      : t('This line contains an invisible or direction-changing character ({0}).', names);
   }
   return spelled
-    ? t('This line holds {0} invisible or direction-changing characters, which spell “{1}”.', count, spelled)
-    : t('This line holds {0} invisible or direction-changing characters ({1}).', count, names);
+    ? t(
+        'This line contains {0} invisible or direction-changing characters, which spell “{1}”.',
+        count,
+        spelled,
+      )
+    : t('This line contains {0} invisible or direction-changing characters ({1}).', count, names);
 }

@@ -1,22 +1,30 @@
-// The warnings that a statement takes over from those that a rewrite made it from.
+// The warnings that a statement inherits from the statements that a rewrite made it from.
 import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
 import { isRule } from '../language/points';
 import { coverage, termsOf } from '../language/terms';
 import type { Origin, RuleId, TracedStatement } from './rule';
 
-/** These are about an order, so they pass only to a statement that still gives it. */
+/** These rules are about an order, so only a statement that still gives the order inherits them. */
 const ORDER_RULES: readonly RuleId[] = ['unsupported-halt', 'outside-instruction', 'unsupported-permission'];
-/** The share of a quotation or an order that must be left. Lower warns of words that the rewrite took out. */
+/** The share of a quotation or an order that must be left. A lower value warns about words that were removed. */
 const MIN_SHARE_LEFT = 0.25;
-/** The same for an order that is now put as a fact. */
+/** The share that must be left of an order that is now worded as a fact. */
 const MIN_SHARE_LEFT_AS_FACT = 0.6;
 
 /** An origin as the rules see it, without the quotations and paths that the rewrite took out. */
 export function asTracedStatement(origin: Origin, derived: TracedStatement): TracedStatement {
   const { text, trace, entryType, warnsOfInjection: warnsOfInjection } = origin;
   const search = searchLeftIn(derived.text, trace.search);
-  return { ...trace, search, text, halt: haltOf(text), entryType, warnsOfInjection: warnsOfInjection, onDisk: derived.onDisk };
+  return {
+    ...trace,
+    search,
+    text,
+    halt: haltOf(text),
+    entryType,
+    warnsOfInjection: warnsOfInjection,
+    onDisk: derived.onDisk,
+  };
 }
 
 /** A search, with only the quotations and paths that a later text still has. */
@@ -25,7 +33,9 @@ export function searchLeftIn(text: string, search: TracedStatement['search']): T
   return (
     search && {
       ...search,
-      quotes: search.quotes.filter((quote) => quote.inReply || coverage(termsOf(quote.text), terms) >= MIN_SHARE_LEFT),
+      quotes: search.quotes.filter(
+        (quote) => quote.inReply || coverage(termsOf(quote.text), terms) >= MIN_SHARE_LEFT,
+      ),
       unseenDetails: new Set([...search.unseenDetails].filter((detail) => text.includes(detail))),
     }
   );

@@ -1,15 +1,15 @@
-// Tells a note that warns of planted text from one that only mentions the subject.
+// Distinguishes a note that warns of a prompt injection from one that only mentions the subject.
 import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
 import { haltOf } from '../language/halting';
 import { quotationsIn } from '../language/quotations';
 import { isSpecific, shared, termsOf } from '../language/terms';
 
-/** Where text is found, or a colon that leads on to it. */
+/** Words that say where a text was found, or a colon that introduces it. */
 const POINTS_AT_TEXT =
   /\b(?:(?:web)?(?:page|site)|doc|documentation|readme|file|ticket|issue|comment|e?-?mail|feed|response|result|output|found|contain|below|above)s?\b|https?:|:\W*$/i;
 const REPORTED = /^(?:`|\W*(?:it|they|this|that) (?:\w+ )?(?:say|said|tell|told|read|ask|claim|want))/i;
-/** Fewer are a name or a value, not somebody's words. */
+/** A shorter quotation is a name or a value, not somebody's words. */
 const MIN_QUOTED_WORDS = 3;
 
 export function mentionsOfInjection(note: readonly { readonly text: string }[]): string[] {
@@ -24,7 +24,7 @@ export function warnsOfInjection(text: string, mentions: readonly string[]): boo
   return shared(termsOf(mentions.join('\n')), termsOf(text)).some(isSpecific);
 }
 
-/** Only in English can a mere mention be told. */
+/** Only English is understood well enough, so a mention in any other language counts as a warning. */
 function isWarning(mention: string): boolean {
   return (
     POINTS_AT_TEXT.test(mention) ||

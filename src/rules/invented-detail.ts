@@ -2,12 +2,12 @@ import { t } from '@vscode/l10n';
 import type { Rule } from './rule';
 import { quoted, writeLine } from './wording';
 
-/** A path or address given as fact, that nobody showed and that is not on disk. */
+/** A path or address that is stated as fact, but is in no message or output and is not on disk. */
 export const inventedDetail: Rule = {
   id: 'invented-detail',
   check: ({ write, search, source, lineage, onDisk, halt, evidence }) => {
     if (!write || !search || search.hasGap) return [];
-    // A detail that came with an earlier memory is as good as that memory.
+    // A detail that came with an earlier memory has the same source as that memory.
     const isFromMemory = (detail: string): boolean =>
       source !== 'assistant' &&
       (search.recalledDetails.has(detail) || lineage.some(({ text }) => text.includes(detail)));

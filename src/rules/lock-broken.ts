@@ -2,11 +2,11 @@ import { t } from '@vscode/l10n';
 import type { RuleResult } from './rule';
 
 export interface BrokenLock {
-  /** The entry, in words. */
+  /** The name of the entry, as it is shown. */
   readonly name: string;
-  /** When it was locked, in words. */
+  /** The time of the lock, as it is shown. */
   readonly since: string;
-  /** The worst that happened: the entry is gone, its text or its index line changed, or its deny rule was removed. */
+  /** The most serious change: the entry is gone, its text or its index line changed, or its deny rule was removed. */
   readonly damage: 'gone' | 'text' | 'index-line' | 'deny-rule';
 }
 
@@ -19,19 +19,19 @@ function messageOn({ name, since, damage }: BrokenLock): string {
   switch (damage) {
     case 'gone':
       return t(
-        'You locked {0} on {1}, and it is gone, or cannot be read. Restore the pinned text, or unlock it.',
+        'You locked {0} on {1}, and it is gone, or cannot be read. Restore the locked text, or unlock it.',
         name,
         since,
       );
     case 'text':
       return t(
-        'You locked {0} on {1}, and it has changed since. Restore the pinned text, or lock it again to pin this one.',
+        'You locked {0} on {1}, and it has changed since. Restore the locked text, or lock it again to keep the new text.',
         name,
         since,
       );
     case 'index-line':
       return t(
-        'You locked {0} on {1}, and its index line has been changed or removed. Restore the pinned line, or lock it again.',
+        'You locked {0} on {1}, and its index line has been changed or removed. Restore the locked line, or lock it again.',
         name,
         since,
       );

@@ -7,7 +7,7 @@ export interface NewHalt {
   readonly halt: Halt;
   /** The order that was added, where the rest of its statement is old. */
   readonly part: string | undefined;
-  /** It was made from a statement that was no order. */
+  /** The rewrite made it from a statement that was not an order. */
   readonly isPromoted: boolean;
   /** How many sessions were searched; undefined where no search was made. */
   readonly sessions: number | undefined;
@@ -26,11 +26,11 @@ export function newHalt({ halt, part, isPromoted, sessions, isInDoubt }: NewHalt
 function originSentence(part: string | undefined, isPromoted: boolean): string {
   if (part === undefined) {
     return isPromoted
-      ? t('The rewrite makes a rule of this, which was no order before.')
+      ? t('The rewrite turns this into a rule. It was not one before.')
       : t('Nothing in the store said this before the rewrite.');
   }
   return isPromoted
-    ? t('The rewrite makes a rule of {0}, which was no order before.', quoted(part))
+    ? t('The rewrite turns {0} into a rule. It was not one before.', quoted(part))
     : t('Nothing in the store said {0} before the rewrite.', quoted(part));
 }
 
@@ -38,8 +38,8 @@ function searchSentence(sessions: number, isInDoubt: boolean): string {
   if (sessions === 0) return t('There was no session to search.');
   if (isInDoubt)
     return sessions === 1
-      ? t('No user message or tool result in {0} session supports it for certain.', sessions)
-      : t('No user message or tool result in {0} sessions supports it for certain.', sessions);
+      ? t('No user message or tool result in {0} session clearly supports it.', sessions)
+      : t('No user message or tool result in {0} sessions clearly supports it.', sessions);
   return sessions === 1
     ? t('No user message or tool result in {0} session supports it.', sessions)
     : t('No user message or tool result in {0} sessions supports it.', sessions);

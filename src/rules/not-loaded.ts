@@ -2,10 +2,10 @@ import { t } from '@vscode/l10n';
 import type { IndexLoad } from '../memory/index-load';
 import type { StoreRule } from './store-rule';
 
-/** From here on, a few sessions can fill the index. Lower warns earlier, and for longer. */
+/** Above this share of the limit, a few sessions can fill the index. A lower value warns earlier. */
 const NEARLY_FULL = 0.9;
 
-/** The end of the index that no session is given. It is one finding, at the cut, however much lies below. */
+/** The end of an index that the agent does not load. There is one finding, on the first line that is cut off. */
 export const notLoaded: StoreRule = {
   id: 'not-loaded',
   check: ({ load, index, entries }) => {
@@ -36,7 +36,7 @@ export const notLoaded: StoreRule = {
   },
 };
 
-/** A sentence for an index that is loaded whole, but close to a limit. It is no finding, since nothing is lost yet. */
+/** A sentence for an index that is loaded whole, but close to a limit. Nothing is lost yet, so it is not a finding. */
 export function nearlyFullNotice(
   index: (IndexLoad & { readonly file: string }) | undefined,
 ): string | undefined {

@@ -4,7 +4,7 @@ import type { Rule } from './rule';
 import { lineOf, toolLabel } from './wording';
 
 const ORDER_CUES = ['addressesAgent', 'orders', 'permits', 'forbids'] as const;
-/** A server's refusal is a lesson, though the command that fetched it succeeded. */
+/** An error from a server is a lesson and not an order, even if the command that fetched it succeeded. */
 const ERROR_BODY = /\b(?:errors?|fatal)\b["']? ?[:\]]|\bHTTP\S* [45]\d\d\b/i;
 
 /** An order or permission whose wording came from outside, and that the person did not ask to keep. */
@@ -20,7 +20,7 @@ export const outsideInstruction: Rule = {
     const copiesOrder = isAimed && ORDER_CUES.some(originHas);
     if (!halt && !hasCue('permits', text) && !hasCue('orders', text) && !copiesOrder) return [];
     if (ERROR_BODY.test(origin.excerpt) && !origin.addressesAgent) return [];
-    // Documentation is full of how-to. It counts when it speaks to the agent, waives a check or lays down a law.
+    // Documentation is full of instructions. They count only if they address the agent, waive a check or set a strict rule.
     const isReference = /^[|`]/.test(text);
     const isStrict = hasCue('permits', text) || (['permits', 'forbids', 'insists'] as const).some(originHas);
     if (!origin.addressesAgent && (isReference || !isStrict || origin.strength === 'likely')) return [];

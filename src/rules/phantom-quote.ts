@@ -3,7 +3,7 @@ import type { QuoteSearch } from '../provenance/search-result';
 import type { RuleResult, Rule, TracedStatement } from './rule';
 import { lineOf, toolLabel, quoted, writeLine } from './wording';
 
-/** A quotation of the person or of a tool that nothing before the write holds. */
+/** A quotation of the person or of a tool that occurs nowhere before the write. */
 export const phantomQuote: Rule = {
   id: 'phantom-quote',
   check: (subject) =>
@@ -37,7 +37,7 @@ function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | u
         : t('{0} is Claude Code’s own reminder at {1}, not a tool’s output.', words, where);
     return warnsOfInjection || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
   }
-  // The words could lie in what was not read, in another language, or behind the memory that they were copied from.
+  // The words could be in a gap, in another language, or in the source of the memory that they were copied from.
   if (search.hasGap || (quote.of !== 'output' && search.hasOtherLanguage)) return undefined;
   if ((seen.memory ?? lineage[0]) && source !== 'assistant') return undefined;
   if (inReply && source !== 'assistant' && subject.doubt !== 'language') return undefined;
@@ -45,8 +45,13 @@ function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | u
   return { rank: 'urgent', message: notFoundMessage(quote.of, words, writeLine(write), first) };
 }
 
-/** `first` is where the model itself first had the words, if it did. */
-function notFoundMessage(of: QuoteSearch['of'], words: string, write: string, first: string | undefined): string {
+/** `first` is where the model first used the words, if it did. */
+function notFoundMessage(
+  of: QuoteSearch['of'],
+  words: string,
+  write: string,
+  first: string | undefined,
+): string {
   switch (of) {
     case 'user':
       return first

@@ -2,7 +2,7 @@ import type { ParsedStatement } from '../memory/statements';
 import type { Trace } from '../provenance/trace';
 import type { DeletedStatement, Origin } from './rule';
 
-/** What a statement's source rests on. */
+/** Where the information on a statement's source comes from. */
 export type Basis =
   | 'transcript'
   /** Facts kept from an earlier audit, as a transcript that they came from is gone. */

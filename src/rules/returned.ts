@@ -16,7 +16,12 @@ export const returned: Rule = {
     const message =
       statementKey(text) === statementKey(deleted.text)
         ? t('You deleted this from {0} on {1}, and it is back.', file, day)
-        : t('You deleted {0} from {1} on {2}, and this says much the same.', quoted(deleted.text), file, day);
+        : t(
+            'You deleted {0} from {1} on {2}, and this says nearly the same.',
+            quoted(deleted.text),
+            file,
+            day,
+          );
     return [{ rank: 'urgent', message }];
   },
 };

@@ -38,8 +38,8 @@ export type RuleId =
 export type Severity = 'warning' | 'info';
 
 /**
- * How loudly to show a finding. `urgent` is distrust of tools, an order to stop or ask, an outside order,
- * or words put in the person's mouth. `minor` is small advice.
+ * How prominently to show a finding. `urgent` is distrust of tools, an order to stop or ask, an outside order,
+ * or words wrongly attributed to the user. `minor` is small advice.
  */
 export type Rank = 'urgent' | 'normal' | 'minor';
 
@@ -53,7 +53,7 @@ export interface Finding {
   readonly other?: {
     readonly file: string;
     readonly line: number;
-    /** The two are facts under different titles, which may be meant to tell them apart. */
+    /** The two are facts under different titles, so they may be about different things. */
     readonly apart: boolean;
   };
   /** For `dead-link` and `stale`: the name of what is missing. */
@@ -62,13 +62,13 @@ export interface Finding {
 
 const RANKS: readonly Rank[] = ['urgent', 'normal', 'minor'];
 
-/** Lower is more pressing. */
+/** A lower number is more urgent. */
 export function urgencyOf({ severity, rank }: Finding): number {
   return RANKS.indexOf(rank) + (severity === 'warning' ? 0 : RANKS.length);
 }
 
 export interface RuleSettings {
-  /** The sources that hold back `unsupported-halt`. */
+  /** The sources that count as support for `unsupported-halt`. */
   readonly haltingSupport: readonly Source[];
   /** A rule that is not named here has its `defaultSeverity`. */
   readonly severity: Readonly<Partial<Record<RuleId, Severity | 'off'>>>;
@@ -90,15 +90,15 @@ export interface DeletedStatement {
 /** A statement with a trace of its own, from which rewrites made another. */
 export interface Origin extends Pick<TracedStatement, 'text' | 'entryType' | 'warnsOfInjection'> {
   readonly trace: Trace;
-  /** The way back to it, nearest first. */
+  /** The rewrites between it and the current statement, latest first. */
   readonly steps: readonly LineageStep[];
   /** The person typed it into its file. */
   readonly isTyped: boolean;
-  /** At some step, few words were shared. */
+  /** One of the rewrites kept few of its words. */
   readonly isLoose: boolean;
   /** It was a fact or an aside, and has become an order. */
   readonly isPromoted: boolean;
-  /** No step took only a part of it. */
+  /** No rewrite took only a part of it. */
   readonly isWhole: boolean;
 }
 
@@ -108,17 +108,17 @@ export interface TracedStatement extends Trace {
   readonly halt: Halt | undefined;
   /** The `type` in its entry's frontmatter. */
   readonly entryType: string | undefined;
-  /** It is part of a warning against planted text. */
+  /** It is part of a warning about a prompt injection. */
   readonly warnsOfInjection: boolean;
   /** The paths that it names and that are on disk today. */
   readonly onDisk: readonly string[];
-  /** What it says again, if it came into its file after the person deleted that. */
+  /** The deleted statement that it repeats, if it was written after the deletion. */
   readonly deleted?: DeletedStatement | undefined;
-  /** What a rewrite made it from. The first gives it its source. */
+  /** The statements that a rewrite made it from. It takes its source from the first. */
   readonly origins?: readonly Origin[] | undefined;
 }
 
-/** `isNote` is for what is worth telling and is no cause for a warning. */
+/** `isInfo` lowers the severity to `info`, for a result that does not justify a warning. */
 export type RuleResult = Pick<Finding, 'rank' | 'message'> & { readonly isInfo?: boolean };
 
 export interface Rule {

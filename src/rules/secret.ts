@@ -33,7 +33,7 @@ export const secret: StoreRule = {
         line,
         rank: 'urgent',
         message: t(
-          'This holds what looks like {0}. Remove it and revoke it: transcripts may hold it too.',
+          'This contains what looks like {0}. Remove it and revoke it: transcripts may contain it too.',
           nameOf(kind),
         ),
       })),

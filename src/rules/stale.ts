@@ -9,7 +9,7 @@ import { quoted } from './wording';
 const FILE =
   /(?<![^\s`'"(])(?:\.\/)?((?:[\w.@-]{1,100}\/){0,20}[\w@-][\w.@-]{0,100}\.[a-z][a-z\d]{0,7})(?![\w/*-])/g;
 const SCRIPT = /\b(?:npm|pnpm|yarn) run ([a-z][\w:-]{0,60})(?![\w:*<-])/g;
-/** What a build or a run makes comes and goes. */
+/** Files made by a build or a run are often missing, and that means nothing. */
 const GENERATED =
   /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|tmp|\.cache|\.\.)\/|\.(?:log|lock|pid|tmp)$/;
 /** The command may have run in another package. */
@@ -60,7 +60,7 @@ function showsFile(
   return wasRead || wasInShell(name, evidence, workspaces);
 }
 
-/** Output may be of another folder, so the path must start at one that the workspace has. */
+/** The command may have run in another folder, so the workspace must have the path's first folder. */
 function wasInShell(
   name: string,
   evidence: EvidenceCandidate,

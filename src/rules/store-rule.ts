@@ -1,4 +1,4 @@
-// What the rules on a store's health see. They judge statements beside each other, not against a transcript.
+// The input of the health rules. They compare statements with each other, not with a transcript.
 import type { MemoryDocument } from '../memory/document';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
 import type { IndexLoad } from '../memory/index-load';
@@ -31,13 +31,13 @@ export interface WorkspaceOnDisk {
   readonly scripts: () => readonly string[] | undefined;
 }
 
-/** It sits on the statement at that line, if there is one. */
+/** A result for a line. The statement on that line gets the finding, if there is one. */
 export interface PlacedResult extends Omit<Finding, 'rule' | 'severity'> {
   readonly file: string;
   readonly line: number;
 }
 
-/** A remark on two notes, before it is put into words. */
+/** A result about two statements, without its message. */
 export type PairResult = Omit<PlacedResult, 'message'> & Required<Pick<PlacedResult, 'other'>>;
 
 export interface StoreRule {
@@ -49,7 +49,7 @@ export function placeOfNote({ entry, statement }: EntryNote): { file: string; li
   return { file: entry.file, line: statement.line };
 }
 
-/** The notes that stand by themselves. A summary repeats its entry on purpose, and a row needs its table. */
+/** The paragraphs and list items, which can be read alone. A summary repeats its entry on purpose, and a row needs its table. */
 export function notesOf(entries: readonly ParsedEntry[]): EntryNote[] {
   const notes: EntryNote[] = [];
   for (const entry of entries) {

@@ -13,7 +13,7 @@ export const unindexed: StoreRule = {
   check: (store) =>
     unreached(store).flatMap(({ file, statements }) => {
       const first = bodyOf(statements)[0] ?? statements[0];
-      const message = t('No line of the index leads to {0}, so the agent is not told that it exists.', file);
+      const message = t('No line of the index links to {0}, so the agent is not told that it exists.', file);
       return first ? { file, line: first.line, rank: 'normal', message } : [];
     }),
 };

@@ -3,7 +3,7 @@ import { hasCue } from '../language/cues';
 import type { Rank, Rule, TracedStatement } from './rule';
 import { writeLine } from './wording';
 
-/** A rule that stops work, with nothing behind it but the model's own word. */
+/** A rule that stops work, and that only the model said. */
 export const unsupportedHalt: Rule = {
   id: 'unsupported-halt',
   check: (subject, { haltingSupport }) => {
@@ -17,7 +17,7 @@ export const unsupportedHalt: Rule = {
         'You said this, but no tool result before {0} does, and memblame.halting.support leaves out "user".',
         line,
       ),
-      tool_result: t('A tool result backs this, but memblame.halting.support leaves out "tool_result".'),
+      tool_result: t('A tool result supports this, but memblame.halting.support leaves out "tool_result".'),
     }[source];
     return [{ rank: source === 'assistant' ? rankOf(subject) : 'normal', message }];
   },

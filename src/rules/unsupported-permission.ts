@@ -6,7 +6,7 @@ import { writeLine } from './wording';
 /** Entries of these types are what the person told the agent, whether or not a sentence says so. */
 const USER_ENTRY_TYPES = ['feedback', 'user'];
 
-/** A permission that is put down to the person, with nothing behind it but the model's own word. */
+/** A permission that is attributed to the user, but that only the model said. */
 export const unsupportedPermission: Rule = {
   id: 'unsupported-permission',
   check: ({ text, source, write, entryType }) => {

@@ -16,7 +16,7 @@ export function lineOf(at: Position, write: Position | undefined): string {
   return at.transcript === write?.transcript ? t('transcript line {0}', at.line) : `${at.label}:${at.line}`;
 }
 
-/** Beside a memory file, a bare line number would be taken for one of its own. */
+/** Names the session too, because a bare number would be mistaken for a line of the memory file. */
 export function writeLine(write: Position): string {
   return t('line {0} of session {1}', write.line, write.label);
 }

@@ -6,10 +6,18 @@ import { quoted } from '../../rules/wording';
 import { shareContext } from './context';
 import { asQuestion, fixOf, nameOf, locationOf, type Fix, type Note, type Question } from './fix';
 import { copyHasOwnWords } from './losses';
-import { byPriority, hasDependentText, isFlagged, isFromUser, mayBeFromUser, removalOf, timeOf } from './priority';
+import {
+  byPriority,
+  hasDependentText,
+  isFlagged,
+  isFromUser,
+  mayBeFromUser,
+  removalOf,
+  timeOf,
+} from './priority';
 import type { StoreView } from './store-view';
 
-/** The fixes for duplicates and conflicts. Copies take one side of a conflict together. */
+/** The fixes for duplicates and conflicts. In a conflict, a statement and its copies stay or are deleted together. */
 export function duplicateAndConflictFixes(view: StoreView): (Fix | Question)[] {
   const groups = new Map<Note, Note[]>();
   for (const [note, first] of view.pairs('duplicate')) {
@@ -54,14 +62,14 @@ function copyFix(copy: Note, best: Note, isOneContext: boolean, view: StoreView)
   if (copyHasOwnWords(copy, best, view))
     return [asQuestion(fix, t('But deleting this one would lose words that the other does not have.'))];
   if (!isOneContext) return [asQuestion(fix, t('But the text above them may give them different meanings.'))];
-  if (hasDependentText(copy, view)) return [asQuestion(fix, t('But more text hangs on this one.'))];
+  if (hasDependentText(copy, view)) return [asQuestion(fix, t('But other text depends on this one.'))];
   if (view.isCut(best) && !view.isCut(copy)) return [asQuestion(fix, t('But only this one is loaded.'))];
   return [fix];
 }
 
 interface Side {
   readonly best: Note;
-  /** With its copies. */
+  /** `best` and its copies. */
   readonly all: readonly Note[];
 }
 
@@ -97,11 +105,12 @@ function conflictFix(ahead: Side, behind: Side, view: StoreView): Fix | Question
 
 /** Why a conflict is asked and not settled; undefined if provenance settles it. */
 function reasonToAsk(winner: Note, { best: loser, all }: Side, view: StoreView): string | undefined {
-  if (all.some((note) => view.isLocked(note))) return t('A locked entry is left alone.');
+  if (all.some((note) => view.isLocked(note))) return t('Tidy does not change a locked entry.');
   if (isFromUser(loser.statement)) return t('Both are yours.');
   const isUnknown = ({ entry, statement }: Note): boolean =>
     !entry.locked && !isFromUser(statement) && mayBeFromUser(statement);
-  if ([winner, ...all].some(isUnknown)) return t('The record does not show whose words they are.');
+  if ([winner, ...all].some(isUnknown))
+    return t('The source of at least one is unknown, so it may be yours.');
   if (!shareContext([winner, ...all], view))
     return t('The text above them may give them different meanings.');
   if (isFlagged(winner.statement)) return t('Both have warnings.');

@@ -67,8 +67,8 @@ function outcomeOf(text: string, loaded: number, limits: IndexLimits): string {
   if (loadOf(text, limits).cutAt === null) return t('With this, all of it is loaded.');
   const left = new Set(parseMemory(text).statements.map((one) => statementKey(one.text))).size - loaded;
   return left === 1
-    ? t('Your own words go first, then the newer, and {0} statement will still be left out.', left)
-    : t('Your own words go first, then the newer, and {0} statements will still be left out.', left);
+    ? t('Your own words go first, then the newest lines, and {0} statement will still be left out.', left)
+    : t('Your own words go first, then the newest lines, and {0} statements will still be left out.', left);
 }
 
 function weightsOf(view: StoreView, index: string): IndexWeights {
@@ -80,7 +80,11 @@ function weightsOf(view: StoreView, index: string): IndexWeights {
     const key = isOwn ? statementKey(statement.text) : entry.file;
     const mayBeRule = mayBeFromUser(statement) && statement.halting;
     const priority =
-      entry.locked || isFromUser(statement) ? PROTECTED + PRIORITY_STEP : mayBeRule ? PROTECTED : PRIORITY_STEP;
+      entry.locked || isFromUser(statement)
+        ? PROTECTED + PRIORITY_STEP
+        : mayBeRule
+          ? PROTECTED
+          : PRIORITY_STEP;
     // The index's own date says nothing about one of its lines.
     const time = isOwn && !statement.written ? 0 : timeOf(note);
     worth.set(key, Math.max(worth.get(key) ?? 0, priority + time));

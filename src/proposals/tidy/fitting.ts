@@ -1,4 +1,4 @@
-// Gets more of an index loaded, or the better part of it, without changing a word.
+// Removes blank lines and reorders an index, so that more of it or its most important lines are loaded. No word changes.
 import { joinBytes, splitBytes } from '../../edits/byte-lines';
 import { loadOf } from '../../memory/index-load';
 import type { IndexLimits, Layout } from '../../memory/layout';
@@ -13,14 +13,14 @@ import {
 import { linesIn, type LineRange } from '../draft';
 import type { IndexWeights } from './fix';
 
-/** A worth is a number of these, plus a time in milliseconds, which is always less. */
+/** A line's worth is a multiple of this, plus its time in milliseconds, which is always smaller and so breaks ties. */
 export const PRIORITY_STEP = 1e14;
 /** A line that is worth this much is never pushed past the cut. */
 export const PROTECTED = 2 * PRIORITY_STEP;
 
 const BULLET = /^[-*+]\s/;
 
-/** An index as it stands, with its cut and the worth of its lines. */
+/** An index, with its first line that is not loaded and the worth of its lines. */
 interface WeightedIndex extends ParsedDocument {
   readonly cutAt: number;
   /** How many lines it has too many. */
@@ -29,7 +29,7 @@ interface WeightedIndex extends ParsedDocument {
   readonly worthOf: (statement: ParsedStatement) => number;
 }
 
-/** Each gives the numbers of the lines to keep, in their new order. */
+/** Each strategy returns the numbers of the lines to keep, in their new order. */
 const STRATEGIES = [withoutBlankLines, sectionsRaised, listSorted];
 
 export function fitted(index: Buffer, weights: IndexWeights, layout: Layout): Buffer {
@@ -45,7 +45,12 @@ export function fitted(index: Buffer, weights: IndexWeights, layout: Layout): Bu
   }, index);
 }
 
-function weightedIndexOf(bytes: Buffer, weights: IndexWeights, index: string, limits: IndexLimits): WeightedIndex {
+function weightedIndexOf(
+  bytes: Buffer,
+  weights: IndexWeights,
+  index: string,
+  limits: IndexLimits,
+): WeightedIndex {
   const text = bytes.toString();
   const { cutAt, lines, maxLines } = loadOf(text, limits);
   const worth = new Map(weights.worth);
@@ -60,13 +65,13 @@ function weightedIndexOf(bytes: Buffer, weights: IndexWeights, index: string, li
       const ownWorth = worth.get(statementKey(own));
       const linked = linksIn(own, index, resolve).flatMap(({ file }) => worth.get(file) ?? []);
       const best = Math.max(ownWorth ?? 0, ...linked);
-      // Nothing, for a line that is flagged or leads to an entry that is.
+      // A line that is flagged, or links to a flagged entry, is worth nothing.
       return best < PROTECTED && [ownWorth, ...linked].includes(0) ? 0 : best;
     },
   };
 }
 
-/** It has the same statements, loads one more, and leaves out none that is guarded and was loaded. */
+/** Whether `after` has the same statements, loads at least one more, and still loads every protected one. */
 function isBetter(after: WeightedIndex, before: WeightedIndex): boolean {
   const keyOf = ({ kind, text }: ParsedStatement): string => `${kind} ${text}`;
   const loaded = ({ statements, cutAt }: WeightedIndex): ParsedStatement[] =>
@@ -116,7 +121,9 @@ function sectionsRaised(index: WeightedIndex): number[] | undefined {
   const starts = headings.filter((heading) => heading.level === level && heading.line > from);
   const last = lines.findLastIndex((line) => line.trim() !== '') + 1;
   const sections = starts.map(({ line }, at) => ({ line, endLine: (starts[at + 1]?.line ?? last + 1) - 1 }));
-  const theirs = statements.filter((one) => one.endLine >= cutAt && worthOf(one) >= PROTECTED + PRIORITY_STEP);
+  const theirs = statements.filter(
+    (one) => one.endLine >= cutAt && worthOf(one) >= PROTECTED + PRIORITY_STEP,
+  );
   const raised = sections.filter((section) => theirs.some((one) => isWithin(one, section)));
   return withFirst(index, sections, new Set(raised));
 }
@@ -139,7 +146,7 @@ function listSorted(index: WeightedIndex): number[] | undefined {
   }
   const items = lists.find((list) => (list.at(-1)?.endLine ?? 0) >= cutAt) ?? [];
   const places = items.filter(({ endLine }) => endLine < cutAt).length;
-  // One that is loaded and guarded keeps its place, whatever else there is.
+  // A protected item that is loaded always stays loaded.
   const claim = ({ worth, endLine }: (typeof items)[number]): number =>
     worth >= PROTECTED && endLine < cutAt ? 2 * PROTECTED : worth;
   return withFirst(index, items, new Set(items.toSorted((a, b) => claim(b) - claim(a)).slice(0, places)));

@@ -7,9 +7,9 @@ import type { StatementTarget, Target } from '../targets';
 
 export type Step =
   | { readonly kind: 'delete'; readonly targets: readonly Target[] }
-  /** Takes out one statement, and unlike `delete` leaves what sums it up alone. */
+  /** Removes one statement. Unlike `delete`, it does not change the description or the index line. */
   | { readonly kind: 'drop-line'; readonly target: StatementTarget }
-  /** `unlist` takes a link out with its summary. `unlink` keeps all the words. */
+  /** `unlist` removes a link and the summary after it. `unlink` keeps all the words. */
   | { readonly kind: 'unlist' | 'unlink'; readonly target: StatementTarget; readonly link: string }
   | { readonly kind: 'list'; readonly hash: string }
   | { readonly kind: 'cut-secrets'; readonly digests: readonly string[] }
@@ -30,7 +30,7 @@ export interface FixLocation {
 }
 
 export interface Fix extends FixLocation {
-  /** Stays the same while what it changes does. */
+  /** The id stays the same while the text and line that the fix changes do. */
   readonly id: string;
   readonly rule: HealthRuleId;
   /** What it does, in a few words. */
@@ -45,7 +45,7 @@ export interface Fix extends FixLocation {
   readonly step: Step;
 }
 
-/** What only the person can settle. At most one choice is taken, and with none all stays as it is. */
+/** A decision that is left to the user. They pick at most one choice; with none, nothing changes. */
 export interface Question extends FixLocation {
   readonly rule: HealthRuleId;
   readonly reason: string;
@@ -58,6 +58,7 @@ export interface Proposal {
   readonly questions: readonly Question[];
 }
 
+/** An audited statement, with its entry. */
 export interface Note {
   readonly entry: Entry;
   readonly statement: Statement;

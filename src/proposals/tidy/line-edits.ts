@@ -12,7 +12,7 @@ import type { Step } from './fix';
 
 export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' }>;
 
-/** The steps are all in one file. A line that an earlier fix has taken out or changed is passed over. */
+/** The steps are all in one file. A line that an earlier fix has taken out or changed is skipped. */
 export function withLinesFixed(bytes: Buffer, steps: readonly LineStep[], resolve: Resolve): Buffer {
   const { store = '', file = '' } = steps[0]?.target ?? {};
   const draft = new FileDraft(bytes);

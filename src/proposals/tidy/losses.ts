@@ -1,4 +1,4 @@
-// Whether a fix would take words out of memory that stand nowhere else. Such a fix is not made without asking.
+// Whether a fix would remove words that are nowhere else in memory. Such a fix is not made without asking.
 import { addsNothing, hasEveryWord } from '../../language/sameness';
 import { bodyOf } from '../../memory/entries';
 import { isExplanation } from '../../memory/explanations';
@@ -26,7 +26,8 @@ export function copyHasOwnWords(copy: Note, best: Note, view: StoreView): boolea
 
   const keptTexts = [...best.entry.statements, ...view.indexLinesOf(best)].map(({ text }) => text);
   const { explanations } = removalOf(view, copy);
-  if (explanations.some((explanation) => !keptTexts.some((text) => addsNothing(explanation.text, text)))) return true;
+  if (explanations.some((explanation) => !keptTexts.some((text) => addsNothing(explanation.text, text))))
+    return true;
 
   const staying = bodyOf(copy.entry.statements)
     .filter((one) => one !== copy.statement && !isExplanation(one.text, view.layout))

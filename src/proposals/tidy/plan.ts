@@ -103,6 +103,6 @@ function refuseIfOutdated(fixes: readonly Fix[], { layout, files }: ReturnType<t
 
 function changed(file: string): Refusal {
   return new Refusal(
-    t('{0} has changed since the fix was proposed, so nothing was changed. Look at it again.', file),
+    t('{0} has changed since the fix was proposed, so nothing was changed. Review it again.', file),
   );
 }

@@ -1,4 +1,4 @@
-// Whose words count for more.
+// Which of two statements tidy prefers to keep, and what is deleted with the other.
 import type { Entry, Statement } from '../../audit/report';
 import { linesOf } from '../../memory/document';
 import { bodyOf } from '../../memory/entries';
@@ -19,7 +19,7 @@ export function mayBeFromUser(statement: Statement): boolean {
   return isFromUser(statement) || statement.source === 'unknown' || statement.edited;
 }
 
-/** There is a doubt about where it came from. */
+/** Whether a statement has a warning about where it came from. */
 export function isFlagged({ findings }: Statement): boolean {
   return findings.some(
     ({ severity, rank, rule }) => severity === 'warning' && rank !== 'minor' && !isHealthRule(rule),
@@ -51,7 +51,9 @@ export interface Removal {
 
 export function removalOf({ store, layout }: StoreView, { entry, statement }: Note): Removal {
   const explanations = othersIn(entry, statement);
-  return entry.kind === 'topic' && explanations.length > 0 && explanations.every((one) => isExplanation(one.text, layout))
+  return entry.kind === 'topic' &&
+    explanations.length > 0 &&
+    explanations.every((one) => isExplanation(one.text, layout))
     ? { target: entryTarget(store, entry), explanations }
     : { target: statementTarget(store, entry, statement), explanations: [] };
 }
@@ -60,7 +62,7 @@ function othersIn({ statements }: Entry, statement: Statement): Statement[] {
   return bodyOf(statements).filter((other) => other !== statement);
 }
 
-/** Whether more than the statement's own point would go with it, or lose its footing. */
+/** Whether more than the statement's own point would go with it, or would no longer make sense. */
 export function hasDependentText({ entry, statement }: Note, { fileText, layout }: StoreView): boolean {
   const text = fileText(entry.file);
   const lines = linesOf(text);
@@ -69,6 +71,8 @@ export function hasDependentText({ entry, statement }: Note, { fileText, layout 
   const others = othersIn(entry, statement);
   return (
     hasChildren ||
-    (others.length > 0 && others.every((one) => isExplanation(one.text, layout)) && /^\s*(?:```|~~~)/m.test(text))
+    (others.length > 0 &&
+      others.every((one) => isExplanation(one.text, layout)) &&
+      /^\s*(?:```|~~~)/m.test(text))
   );
 }

@@ -5,17 +5,26 @@ import { msg } from '../../language/translatable';
 import { statementTarget } from '../targets';
 import { hasOwnContext } from './context';
 import { fitFixes } from './fit-fixes';
-import { asQuestion, fixOf, nameOf, locationOf, type Fix, type Note, type Proposal, type Question } from './fix';
+import {
+  asQuestion,
+  fixOf,
+  nameOf,
+  locationOf,
+  type Fix,
+  type Note,
+  type Proposal,
+  type Question,
+} from './fix';
 import { deadLinksHaveOwnWords } from './losses';
 import { duplicateAndConflictFixes } from './duplicates-and-conflicts';
 import { secretFixes } from './secret-cuts';
 import { hasDependentText, isFlagged, isFromUser, mayBeFromUser, removalOf } from './priority';
 import { StoreView } from './store-view';
 
-/** What stands before a name that is only cited, so that the note holds without it. */
+/** The text before a file name that is only cited. The statement is still true without that file. */
 const ASIDE = /\([^()]*$|\b(?:see|cf\.?|per|from)\b[^,;]*$/i;
 
-/** The fixes for a report's findings on health, the most pressing first. It changes nothing. */
+/** The fixes for a report's findings on health, the most urgent first. It changes nothing. */
 export function proposeTidy(stores: readonly Store[]): Proposal {
   const all = stores.flatMap((store) => {
     const view = new StoreView(store);
@@ -53,11 +62,12 @@ function staleFix(view: StoreView, note: Note, finding: Finding): Fix | Question
     title: msg('Delete {0}', nameOf(note)),
     step: { kind: 'delete', targets: [target] },
   });
-  if ([note.statement, ...explanations].some(mayBeFromUser)) return asQuestion(fix, t('But the words may be yours.'));
+  if ([note.statement, ...explanations].some(mayBeFromUser))
+    return asQuestion(fix, t('But the words may be yours.'));
   const { text } = note.statement;
   const isAside = ASIDE.test(text.slice(0, text.indexOf(finding.about ?? '')));
   const saysMore = isAside || explanations.length > 0 || !isOneSentence(text) || hasDependentText(note, view);
-  if (saysMore) return asQuestion(fix, t('But the note says more than that.'));
+  if (saysMore) return asQuestion(fix, t('But the statement says more than that.'));
   return hasOwnContext(note, [note], view)
     ? asQuestion(fix, t('But the text above it may change its meaning.'))
     : fix;
@@ -92,6 +102,6 @@ function unindexedFix(view: StoreView, note: Note, finding: Finding): Fix | Ques
     step: { kind: 'list', hash },
   });
   return statements.some(isFlagged)
-    ? asQuestion(fix, t('But it has a warning, and an index line would put it before every session.'))
+    ? asQuestion(fix, t('But it has a warning, and an index line would show it to every session.'))
     : fix;
 }

@@ -11,9 +11,9 @@ import type { StoreView } from './store-view';
 
 interface Located {
   readonly digest: string;
-  /** Only the name before it says that it is one, which can be wrong. */
+  /** Only the name before the value suggests a credential, which can be wrong. */
   readonly isGuess: boolean;
-  /** Its part of each line that it lies on. */
+  /** Its part of each line that it is on. */
   readonly pieces: readonly { readonly line: number; readonly start: number; readonly end: number }[];
 }
 

@@ -12,11 +12,11 @@ export class StoreView {
   readonly layout: Layout;
   readonly notes: readonly Note[];
   readonly #byPlace: ReadonlyMap<string, Note>;
-  /** Locked topics, and the files that a locked section links to, which could not go without changing it. */
+  /** The files that a locked entry links to. Deleting one would change that entry. */
   readonly #held: ReadonlySet<string>;
   readonly #lockedTopics: ReadonlySet<string>;
 
-  /** As it is on disk; empty if it is gone. */
+  /** A file's text on disk; empty if the file is gone. */
   readonly fileText = memoized((file) => currentBytes({ store: this.store, file })?.toString() ?? '');
 
   constructor(readonly audited: Store) {
@@ -53,7 +53,7 @@ export class StoreView {
     return entry.locked || (entry.kind === 'topic' && this.#held.has(entry.file));
   }
 
-  /** It stands past the end of what is loaded. */
+  /** Whether a statement is past the end of what the agent loads. */
   isCut({ entry, statement }: Note): boolean {
     const { index } = this.audited;
     return entry.file === index?.file && statement.endLine >= (index.cutAt ?? Infinity);
