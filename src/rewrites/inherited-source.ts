@@ -107,7 +107,7 @@ function originsThrough(store: string, parent: Predecessor, known: Provenance, h
   );
   return (left.length > 0 && !isWhole ? left : known.origins).map((origin) => ({
     ...origin,
-    hops: [hop, ...origin.steps],
+    steps: [hop, ...origin.steps],
     isLoose: isLoose || origin.isLoose,
     isPromoted: isPromoted || (origin.isPromoted && isRule(heir)),
     isWhole: isWhole && origin.isWhole,

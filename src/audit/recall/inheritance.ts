@@ -170,7 +170,7 @@ export class Inheritance {
     const { write, search, basis, original } = known;
     const origins = earlier.origins?.map((origin) => ({
       ...origin,
-      hops: [...known.lineage, ...origin.steps],
+      steps: [...known.lineage, ...origin.steps],
     }));
     return {
       ...earlier,
