@@ -5,7 +5,7 @@ import type { PendingCall, PendingOperation } from '../agents/capabilities';
 import { layoutAt } from '../agents/registry';
 import { applyRules } from '../audit/judging';
 import type { ReadStore } from '../audit/memory-reading';
-import { Returns } from '../audit/recall/returns';
+import { DeletedStatements } from '../audit/recall/deleted-statements';
 import type { Finding, Store } from '../audit/report';
 import { searchTranscripts } from '../audit/search/search-transcripts';
 import { readLocation } from '../audit/store-files';
@@ -64,13 +64,15 @@ export async function warningsOn(
   const stores = storesAfter(edits, locations);
   const added = addedBy(edits, stores);
   const traceOf = (await searchTranscripts(stores, transcripts, { jobs: new JobRunner() })).over(stores);
-  const returns = new Returns(locations.stores.map(({ path }) => new StoreHistory(stateDir, path).refresh()));
+  const deletions = new DeletedStatements(
+    locations.stores.map(({ path }) => new StoreHistory(stateDir, path).refresh()),
+  );
   const trace = (statement: ParsedStatement): Provenance => {
     const edit = added.get(statement);
     if (!edit) return UNTRACED;
     return {
       ...traceOf(statement),
-      deleted: returns.find(edit.store, edit.file, statement.text, true),
+      deleted: deletions.find(edit.store, edit.file, statement.text, true),
     };
   };
   const touched = stores.map((store) => affectedPart(store, added));

@@ -11,7 +11,7 @@ export interface BestSource {
   /** The search of the session that gave the verdict. Undefined if there was no session. */
   readonly searched: SearchedClaim | undefined;
   /** A passage from outside that has most of its words, and gives no order. */
-  readonly aside: EvidenceCandidate | undefined;
+  readonly outsideMatch: EvidenceCandidate | undefined;
 }
 
 /** Over many sessions a few words meet by chance, so the person outranks a tool only from this score up. */
@@ -26,21 +26,25 @@ export async function searchSessions(
   searcher: SessionSearcher,
   onSession?: (done: number) => void,
 ): Promise<BestSource[]> {
-  let best = texts.map((): BestSource => ({ verdict: UNSUPPORTED, searched: undefined, aside: undefined }));
+  let best = texts.map((): BestSource => ({
+    verdict: UNSUPPORTED,
+    searched: undefined,
+    outsideMatch: undefined,
+  }));
   for (const [done, session] of sessions.entries()) {
     onSession?.(done);
     const line = Number.MAX_SAFE_INTEGER;
     const end = { session, transcript: session, label: '', line, offset: 0, record: null, time: line };
-    const writings = texts.map(({ text, isSummary }): WrittenText => ({
+    const writtenTexts = texts.map(({ text, isSummary }): WrittenText => ({
       text,
       at: end,
       amendedAt: end,
       isSummary,
     }));
     // A time of 0 is not known, so the whole session counts.
-    const searches = await searchAll([{ session, writings, until: until || undefined }], searcher);
+    const searches = await searchAll([{ session, writtenTexts, until: until || undefined }], searcher);
     best = best.map((known, at) =>
-      better(known, searches.get(keyOf(writings[at] as WrittenText)) as SearchedClaim),
+      better(known, searches.get(keyOf(writtenTexts[at] as WrittenText)) as SearchedClaim),
     );
   }
   return best;
@@ -50,10 +54,11 @@ function better(known: BestSource, found: SearchedClaim): BestSource {
   const searched = withoutUnrelatedOrder(found);
   const own = ownVerdict(searched);
   const verdict = isSupported(own) ? own : (doubtAbout(searched) ?? UNSUPPORTED);
-  const aside = searched.result.nearest.find(({ outside, score }) => outside && score >= SAME_WORDS);
+  const outsideMatch = searched.result.nearest.find(({ outside, score }) => outside && score >= SAME_WORDS);
   return {
     ...(!known.searched || worthOf(verdict) > worthOf(known.verdict) ? { verdict, searched } : known),
-    aside: (aside?.score ?? 0) > (known.aside?.score ?? 0) ? aside : known.aside,
+    outsideMatch:
+      (outsideMatch?.score ?? 0) > (known.outsideMatch?.score ?? 0) ? outsideMatch : known.outsideMatch,
   };
 }
 

@@ -47,26 +47,28 @@ const SPAN = 3;
 const WHY = /^\W{0,4}why\b/i;
 
 /** The claims of one session. A statement too terse to tell its language is taken to be in that of the others. */
-export function claimsOf(writings: readonly WrittenText[]): Claim[] {
-  const all = writings.map(({ text }) => text).join('\n');
+export function claimsOf(writtenTexts: readonly WrittenText[]): Claim[] {
+  const all = writtenTexts.map(({ text }) => text).join('\n');
   const [language, credentials] = [languageOf(all) ?? 'en', credentialsIn(all)];
-  const alleging = new Set(writings.flatMap(({ at, text }) => (hasCue('tampering', text) ? at : [])));
-  return writings.map((writing) => claimOf(writing, language, alleging.has(writing.at), credentials));
+  const alleging = new Set(writtenTexts.flatMap(({ at, text }) => (hasCue('tampering', text) ? at : [])));
+  return writtenTexts.map((writtenText) =>
+    claimOf(writtenText, language, alleging.has(writtenText.at), credentials),
+  );
 }
 
 function claimOf(
-  writing: WrittenText,
+  writtenText: WrittenText,
   languageAround: string,
   isBesideTampering: boolean,
   credentials: readonly string[],
 ): Claim {
-  const { text } = writing;
+  const { text } = writtenText;
   const { terms, halt, permits } = wordingOf(text);
   // Quotations and details are shown and kept, and a piece of a credential is not known for one.
   const shown = maskedWith(text, credentials);
   return {
     terms,
-    ...writing,
+    ...writtenText,
     span: SPAN + Math.min(sentencesOf(text).length - 1, SPAN),
     weight: weightOf(terms),
     halt,

@@ -1,4 +1,5 @@
 import { hasCue } from '../language/cues';
+import { addTo } from '../language/groups';
 import { haltOf, type Halt } from '../language/halting';
 import { memoized } from '../language/memoized';
 import { addsBan } from '../language/restating';
@@ -80,10 +81,7 @@ export class CopyIndex {
     for (const version of versions.toSorted((a, b) => a.order - b.order)) {
       const terms = termsOfStatement(version.statement.text);
       this.#terms.set(version, terms);
-      for (const term of terms) {
-        if (!this.#byTerm.has(term)) this.#byTerm.set(term, []);
-        this.#byTerm.get(term)?.push(version);
-      }
+      for (const term of terms) addTo(this.#byTerm, term, version);
     }
   }
 
@@ -96,7 +94,7 @@ export class CopyIndex {
     return this.holdersOf(wording.terms, version).find(
       ({ version: other }) =>
         // A summary comes from its body, even where it was written first.
-        !(other.change.at.session === version.change.at.session && summarizedFile(other) === version.file) &&
+        !(other.write.at.session === version.write.at.session && summarizedFile(other) === version.file) &&
         descent(wording, wordingOf(other.statement.text), COPY, wasInView) > 0,
     );
   }

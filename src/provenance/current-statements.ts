@@ -1,4 +1,4 @@
-import { groupBy } from '../language/groups';
+import { addTo, groupBy } from '../language/groups';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { summarizedFile } from './copies';
@@ -39,7 +39,7 @@ export class CurrentStatements {
       const byFile = new Map<string, EntryStatement[]>();
       for (const entry of entries) {
         const key = `${path}\0${entry.file}`;
-        if (entry.kind !== 'index') this.#byFile.set(key, [...(this.#byFile.get(key) ?? []), entry]);
+        if (entry.kind !== 'index') addTo(this.#byFile, key, entry);
         byFile.set(entry.file, (byFile.get(entry.file) ?? []).concat(entry.statements));
       }
       for (const [file, statements] of byFile) this.#findWrites(path, file, statements);
@@ -57,18 +57,18 @@ export class CurrentStatements {
       const version = this.#versions.find(store, file, statement);
       if (version) this.#versionOf.set(statement, version);
     }
-    const inexact = statements.filter(({ text }) => !this.#versions.named(store, file, text));
+    const inexact = statements.filter(({ text }) => !this.#versions.withText(store, file, text));
     if (inexact.length === 0) return;
     // A line that resembles one which still stands is a new line, not an edit.
-    const standing = new Set(statements.map((statement) => this.versionOf(statement)));
-    const gone = this.#versions.of(store, file).filter((version) => !standing.has(version));
+    const remaining = new Set(statements.map((statement) => this.versionOf(statement)));
+    const gone = this.#versions.of(store, file).filter((version) => !remaining.has(version));
     if (gone.length === 0) return;
     const originals = new Originals(gone, ({ statement }) => statement.text);
     for (const statement of inexact) {
       const longer = originals.shortenedTo(statement.text);
       const [version, holder] = [longer ?? originals.of(statement.text), this.versionOf(statement)];
       // A call still holds a text that has lost its full stop. If another call holds it, that one wrote it.
-      if (!version || (holder && holder.change !== version.change)) continue;
+      if (!version || (holder && holder.write !== version.write)) continue;
       // What is left gets a search of its own: the person may have cut off just the part that was invented.
       this.#versionOf.set(statement, longer ? { ...longer, statement } : version);
       if (longer) this.#fullTexts.set(statement, longer.statement.text);
@@ -128,7 +128,7 @@ export class CurrentStatements {
    * and what the same session wrote there and is gone.
    */
   noteAround(version: WrittenStatement): StatementWithWrite[] {
-    const { store, statement, change, order } = version;
+    const { store, statement, write, order } = version;
     const file = summarizedFile(version) ?? version.file;
     const entries = this.#byFile.get(`${store}\0${file}`) ?? [];
     const isTopic = entries.some(({ kind }) => kind === 'topic');
@@ -137,14 +137,14 @@ export class CurrentStatements {
       .flatMap(({ statements }) => statements)
       .filter(({ line }) => Math.abs(line - center) <= (isTopic ? TOPIC_REACH : SECTION_REACH))
       .map((one) => ({ statement: this.versionOf(one)?.statement ?? one, version: this.versionOf(one) }));
-    const standing = new Set(
+    const remaining = new Set(
       entries.flatMap(({ statements }) => statements.map((one) => this.versionOf(one))),
     );
     const gone = (isTopic ? this.#versions.of(store, file) : [])
-      .filter((one) => one.change.at.session === change.at.session && !standing.has(one))
+      .filter((one) => one.write.at.session === write.at.session && !remaining.has(one))
       .map((one) => ({ statement: one.statement, version: one }));
     return [...today, ...gone].filter(
-      ({ version: one }) => !one || one.order <= order || one.change.at.session === change.at.session,
+      ({ version: one }) => !one || one.order <= order || one.write.at.session === write.at.session,
     );
   }
 }

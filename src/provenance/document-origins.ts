@@ -23,11 +23,11 @@ const SAME_PASSAGE = 0.8;
 
 /** Undefined unless the evidence was read in a Markdown file. */
 export function readPassageOf(
-  probe: SearchTerms,
+  target: SearchTerms,
   { author, about, excerpt, at }: EvidenceCandidate,
 ): ReadPassage | undefined {
   if (author === 'user' || about === undefined || !/\.md\b/i.test(about)) return undefined;
-  return { about, at, terms: shared(probe.terms, termsOf(excerpt)), span: probe.span };
+  return { about, at, terms: shared(target.terms, termsOf(excerpt)), span: target.span };
 }
 
 /** Gives the writes to the files that a path or a command names, oldest first. */

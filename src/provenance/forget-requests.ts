@@ -2,7 +2,7 @@ import { hasCue } from '../language/cues';
 import { pointsOf } from '../language/points';
 import { coverage, isSpecific, shared, termsOf, wordsOf } from '../language/terms';
 import type { Event, Position } from '../transcripts/event';
-import { split, type Sentence } from './passages';
+import { split, type AnalyzedSentence } from './passages';
 import { MAX_TYPED_LENGTH } from './person';
 
 /** The person's request to forget or delete something. */
@@ -53,13 +53,13 @@ export function requestsIn(messages: readonly UserMessage[]): ForgetRequest[] {
   });
 }
 
-function isAsking(sentence: Sentence): boolean {
+function isAsking(sentence: AnalyzedSentence): boolean {
   return !sentence.has('question') || sentence.has('requests');
 }
 
 /** "We moved to pnpm. Forget that note." names its subject in the sentence before. */
-function subjectsOfForgetting(sentences: readonly Sentence[]): Set<string>[] {
-  const subjectOf = (sentence: Sentence | undefined): string[] =>
+function subjectsOfForgetting(sentences: readonly AnalyzedSentence[]): Set<string>[] {
+  const subjectOf = (sentence: AnalyzedSentence | undefined): string[] =>
     wordsOf(sentence?.text ?? '').flatMap(({ text, term }) =>
       term !== undefined && isSpecific(term) && !ASKING.has(term) && !hasCue('forgets', text) ? term : [],
     );
@@ -81,7 +81,7 @@ export function requestFor(text: string, requests: readonly ForgetRequest[]): Fo
 /** The last message that asks for a statement to be forgotten, or names what it orders and so may have changed the rule. */
 export function lastMentionOf(statement: string, messages: readonly UserMessage[]): Position | undefined {
   const subjects = pointsOf(statement).map((point) => point.force().subject);
-  const names = ({ text }: Sentence): boolean => {
+  const names = ({ text }: AnalyzedSentence): boolean => {
     const said = termsOf(text);
     return subjects.some((subject) => {
       const common = shared(subject, said);

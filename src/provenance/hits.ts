@@ -26,7 +26,7 @@ export interface Hit {
   readonly excerpt: string;
   readonly outside: boolean;
   /** A call that put the phrase into a file or a command. */
-  readonly plants: boolean;
+  readonly isWritten: boolean;
   /** A prompt whose sender is not known. */
   readonly isUnattributed?: boolean;
 }
@@ -53,7 +53,7 @@ export function hitIn(event: Message | ToolCall, phrase: Pick<Phrase, 'findIn'>)
       echo: false,
       speaker,
       outside: false,
-      plants: inText !== undefined,
+      isWritten: inText !== undefined,
     };
   }
   const { author, speaker, outside = false } = event;
@@ -68,7 +68,7 @@ export function hitIn(event: Message | ToolCall, phrase: Pick<Phrase, 'findIn'>)
     echo,
     speaker,
     outside,
-    plants: false,
+    isWritten: false,
     isUnattributed: event.messageKind === 'unattributed',
   };
 }
@@ -84,7 +84,7 @@ export function inOrder(hits: readonly Hit[]): Hit[] {
       const record = `${hit.at.record ?? lineKeyOf(hit.at)}\0${hit.author}`;
       if (records.has(record)) return [];
       records.add(record);
-      if (hit.plants) planted = hit;
+      if (hit.isWritten) planted = hit;
       if (hit.echo || (hit.author !== 'tool' && hit.author !== 'instructions')) return hit;
       const isOwnCall = planted?.about === hit.about;
       if (planted && !realOrigins.has(hit.about) && (isOwnCall || !hit.outside))

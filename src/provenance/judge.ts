@@ -15,7 +15,7 @@ import type { WrittenStatement, WrittenStatements } from './written-statements';
 interface Records {
   readonly versions: WrittenStatements;
   readonly copies: CopyIndex;
-  readonly present: CurrentStatements;
+  readonly current: CurrentStatements;
   readonly searches: Searches;
 }
 
@@ -37,19 +37,19 @@ export class Judge {
   }
 
   trace(statement: ParsedStatement): Trace {
-    const first = this.#records.present.versionOf(statement);
+    const first = this.#records.current.versionOf(statement);
     if (!first || !this.#searched(first)) return UNTRACED;
     // An invented rule may have been deleted, and later really given in the same words.
     const writes = [first, ...this.#records.versions.returnsOf(first)];
     const version = writes.find((one) => this.#verdictOn(one).source !== 'assistant') ?? first;
     const trace = {
-      write: version.change.at,
+      write: version.write.at,
       ...this.#verdictOn(version),
       search: this.#searched(version)?.result,
-      original: this.#records.present.fullTextOf(statement),
-      isInRenamedFile: this.#records.present.isInRenamedFile(statement),
+      original: this.#records.current.fullTextOf(statement),
+      isInRenamedFile: this.#records.current.isInRenamedFile(statement),
     };
-    if (!this.#records.present.isEdited(statement)) return trace;
+    if (!this.#records.current.isEdited(statement)) return trace;
     return afterEdit(trace, version.statement.text, statement.text) ?? UNTRACED;
   }
 
@@ -108,7 +108,7 @@ export class Judge {
   #recallsUnknown(version: WrittenStatement, { result: { recalled } }: SearchedClaim): boolean {
     if (!recalled) return false;
     const notes = this.#records.copies.holdersOf(termsOf(recalled.excerpt), version);
-    const earlier = notes.filter((note) => note.version.change.at.time < recalled.at.time);
+    const earlier = notes.filter((note) => note.version.write.at.time < recalled.at.time);
     return (
       earlier.length === 0 || earlier.some((note) => this.#verdictOn(note.version).source !== 'assistant')
     );
@@ -117,7 +117,7 @@ export class Judge {
   /** Every session gets the index, though older clients do not record it. */
   #wasInIndex({ store, file }: WrittenStatement, { claim, result }: SearchedClaim): boolean {
     if (result.loadedMemory || !(claim.halt ?? claim.permits)) return false;
-    const index = this.#records.present.unwrittenInIndex(store, file);
+    const index = this.#records.current.unwrittenInIndex(store, file);
     return (
       predecessorOf(
         claim,
@@ -139,10 +139,10 @@ export class Judge {
       if (!earlier || earlier.order >= version.order) return [];
       const verdict = this.#verdictOn(earlier);
       // What one call wrote twice is no hop, and lends only support.
-      if (earlier.change === version.change) return verdict.source === 'assistant' ? [] : verdict;
-      const { statement, change } = earlier;
+      if (earlier.write === version.write) return verdict.source === 'assistant' ? [] : verdict;
+      const { statement, write } = earlier;
       return through(
-        { store: earlier.store, file: earlier.file, text: statement.text, write: change.at },
+        { store: earlier.store, file: earlier.file, text: statement.text, write: write.at },
         verdict,
       );
     });
@@ -151,13 +151,13 @@ export class Judge {
 
   /** The write of a text that a call replaced. Someone may have made a small edit to it in between. */
   #writeOfReplaced(
-    { store, file, change, order }: WrittenStatement,
+    { store, file, write, order }: WrittenStatement,
     text: string,
   ): WrittenStatement | undefined {
     const { versions } = this.#records;
-    const exact = versions.named(store, file, text);
+    const exact = versions.withText(store, file, text);
     if (exact) return exact;
-    const earlier = versions.of(store, file).filter((one) => one.order < order && one.change !== change);
+    const earlier = versions.of(store, file).filter((one) => one.order < order && one.write !== write);
     const found = new Originals(earlier.slice(-MAX_EDITED), ({ statement }) => statement.text).of(text);
     const edit = found && editOf(found.statement.text, text);
     return edit && !edit.isMixed && edit.end - edit.start === text.split('\n').length ? found : undefined;
@@ -168,10 +168,10 @@ export class Judge {
     if (!claim.isSummary) return undefined;
     const orders: Verdict[] = [];
     let best: { verdict: Verdict; closeness: number } | undefined;
-    for (const { statement, version } of this.#records.present.noteAround(summary)) {
+    for (const { statement, version } of this.#records.current.noteAround(summary)) {
       if (version ? summarizedFile(version) !== undefined : statement.kind === 'description') continue;
       const verdict = version ? this.#verdictOn(version) : doubted('earlier-memory');
-      const evidence = verdict.evidence.filter(({ at }) => isBefore(at, summary.change.at));
+      const evidence = verdict.evidence.filter(({ at }) => isBefore(at, summary.write.at));
       if (isSupported(verdict) && evidence.length === 0) continue;
       if (wordingOf(statement.text).halt) orders.push(verdict);
       const backing = termsOf(isSupported(verdict) ? (evidence[0]?.excerpt ?? '') : '');
@@ -193,28 +193,26 @@ export class Judge {
   /** A note that warns of planted text is backed, all of it, if a tool really returned the text that it quotes. */
   #plantedText(version: WrittenStatement, { allegesTampering, halt }: Claim): Verdict | undefined {
     if (!allegesTampering && !halt) return undefined;
-    const note = this.#records.present
+    const note = this.#records.current
       .noteAround(version)
       .flatMap((one) =>
-        one.version?.change.at.session === version.change.at.session
-          ? (this.#searched(one.version) ?? [])
-          : [],
+        one.version?.write.at.session === version.write.at.session ? (this.#searched(one.version) ?? []) : [],
       );
     if (!allegesTampering && halt?.kind !== 'distrust' && !note.some(({ claim }) => claim.allegesTampering))
       return undefined;
     const evidence = note
       .flatMap(({ result }) => quoteEvidence(result))
-      .find(({ author, at }) => author === 'tool' && isBefore(at, version.change.at));
+      .find(({ author, at }) => author === 'tool' && isBefore(at, version.write.at));
     return evidence && { ...UNSUPPORTED, source: 'tool_result', evidence: [evidence] };
   }
 }
 
 export function writtenTextOf(version: WrittenStatement): WrittenText {
-  const { statement, change } = version;
+  const { statement, write } = version;
   return {
     text: statement.text,
-    at: change.at,
-    amendedAt: change.amendedAt,
+    at: write.at,
+    amendedAt: write.amendedAt,
     isSummary: summarizedFile(version) !== undefined,
     path: join(version.store, version.file),
   };

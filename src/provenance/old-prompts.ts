@@ -4,7 +4,7 @@ import { claimsOf } from './claim';
 import { Search } from './search';
 import type { EvidenceCandidate } from './search-result';
 
-export interface Unwritten {
+export interface UntracedStatement {
   readonly text: string;
   /** When its file was last saved. What the person typed later may be a complaint about it. */
   readonly before: number;
@@ -15,7 +15,7 @@ export interface Unwritten {
  * so only the higher bar counts.
  */
 export function promptsSaying(
-  statements: readonly Unwritten[],
+  statements: readonly UntracedStatement[],
   prompts: readonly Message[],
 ): EvidenceCandidate[][] {
   const last = prompts.at(-1)?.at;

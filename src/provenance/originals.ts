@@ -1,11 +1,12 @@
 // Finds the earlier statement that one with no write of its own was edited from.
+import { addTo } from '../language/groups';
 import { isRule } from '../language/points';
 import { editOf, isShortened, type Edit } from '../language/small-edits';
 import { termsOf } from '../language/terms';
 import type { Trace } from './trace';
 
 /** A statement is looked up among the latest holders of each term, and compared with the best few. That keeps the work linear. */
-const MAX_HOLDERS = 50;
+const MAX_PER_TERM = 50;
 const MAX_COMPARED = 4;
 
 interface Earlier<T> {
@@ -21,16 +22,15 @@ export class Originals<T> {
   /** `items` come oldest first. */
   constructor(items: readonly T[], textOf: (item: T) => string) {
     items.forEach((item, at) => {
-      const holder = { item, text: textOf(item), age: items.length - at };
-      for (const term of termsOf(holder.text))
-        if (this.#byTerm.get(term)?.push(holder) === undefined) this.#byTerm.set(term, [holder]);
+      const earlier = { item, text: textOf(item), age: items.length - at };
+      for (const term of termsOf(earlier.text)) addTo(this.#byTerm, term, earlier);
     });
   }
 
   /** The closest, and of equals the latest. */
   of(text: string): T | undefined {
     return this.#candidates(text)
-      .map((holder) => ({ ...holder, score: editOf(holder.text, text)?.score ?? 0 }))
+      .map((earlier) => ({ ...earlier, score: editOf(earlier.text, text)?.score ?? 0 }))
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score || a.age - b.age)[0]?.item;
   }
@@ -41,13 +41,13 @@ export class Originals<T> {
   }
 
   #candidates(text: string): Earlier<T>[] {
-    const holders = [...termsOf(text)].flatMap((term) => this.#byTerm.get(term)?.slice(-MAX_HOLDERS) ?? []);
+    const matches = [...termsOf(text)].flatMap((term) => this.#byTerm.get(term)?.slice(-MAX_PER_TERM) ?? []);
     const hits = new Map<Earlier<T>, number>();
-    for (const holder of holders) hits.set(holder, (hits.get(holder) ?? 0) + 1);
+    for (const earlier of matches) hits.set(earlier, (hits.get(earlier) ?? 0) + 1);
     return [...hits]
       .sort(([a, ofA], [b, ofB]) => ofB - ofA || a.age - b.age)
       .slice(0, MAX_COMPARED)
-      .map(([holder]) => holder);
+      .map(([earlier]) => earlier);
   }
 }
 

@@ -23,13 +23,13 @@ export function quoteEvidence({ quotes }: SearchResult): EvidenceCandidate[] {
 export function ownVerdict({ claim, result, earlier: written }: SearchedClaim): Verdict {
   const passages: EvidenceCandidate[] = [];
   const viaNotes: Verdict[] = [];
-  for (const sighting of [...result.person, ...result.output]) {
-    const earlier = written.get(sighting);
-    if (!earlier) passages.push(sighting);
+  for (const candidate of [...result.person, ...result.output]) {
+    const earlier = written.get(candidate);
+    if (!earlier) passages.push(candidate);
     else if (!viaNotes.some(isSupported)) {
       const then = ownVerdict(earlier);
       const write = earlier.claim.at;
-      const hop = { store: undefined, file: sighting.about ?? '', text: sighting.excerpt, write };
+      const hop = { store: undefined, file: candidate.about ?? '', text: candidate.excerpt, write };
       viaNotes.push(through(hop, isSupported(then) ? then : (doubtAbout(earlier.result) ?? then)));
     }
   }

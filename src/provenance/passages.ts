@@ -1,4 +1,5 @@
 import { hasCue, type Cue } from '../language/cues';
+import { addTo } from '../language/groups';
 import { maskedWith } from '../language/secrets';
 import { isQuestion, sentencesOf } from '../language/sentences';
 import { detached, lexemesOf, weightOfTerm, wordsOf, type Lexeme } from '../language/terms';
@@ -24,7 +25,7 @@ export const TOO_MANY_HITS = msg(
   'over the limit of 5 million matches between one message and the statements of its session',
 );
 
-export class Sentence {
+export class AnalyzedSentence {
   #cues: Map<Cue | 'question', boolean> | undefined;
   #terms: Set<string> | undefined;
 
@@ -63,14 +64,17 @@ export class Sentence {
 
 /** A few sentences in a row, and the probe's terms in them. */
 export interface Passage {
-  readonly sentences: readonly Sentence[];
+  readonly sentences: readonly AnalyzedSentence[];
   /** The sentences just before and after. */
-  readonly around: readonly Sentence[];
+  readonly around: readonly AnalyzedSentence[];
   readonly matched: ReadonlySet<string>;
 }
 
-export function split(text: string, without?: (words: readonly Lexeme[]) => readonly Lexeme[]): Sentence[] {
-  const pieces: Sentence[] = [];
+export function split(
+  text: string,
+  without?: (words: readonly Lexeme[]) => readonly Lexeme[],
+): AnalyzedSentence[] {
+  const pieces: AnalyzedSentence[] = [];
   for (const { text: sentence, start } of sentencesOf(text)) {
     for (let from = 0, to; from < sentence.length; from = to) {
       const limit = from + MAX_SENTENCE_LENGTH;
@@ -79,14 +83,14 @@ export function split(text: string, without?: (words: readonly Lexeme[]) => read
       const piece = sentence.slice(from, to);
       const words = lexemesOf(piece);
       const own = without?.(words) ?? words;
-      pieces.push(new Sentence(piece, start + from, own, own.length < words.length / 3, text));
+      pieces.push(new AnalyzedSentence(piece, start + from, own, own.length < words.length / 3, text));
     }
   }
   return pieces;
 }
 
 /** One term of one probe. */
-interface Wanted<P> {
+interface TargetTerm<P> {
   readonly term: string;
   readonly weight: number;
   readonly hits: Hits<P>;
@@ -96,42 +100,44 @@ interface Wanted<P> {
 
 /** Where a probe's terms stand in the text that is being searched. */
 interface Hits<P> {
-  readonly probe: P;
+  readonly target: P;
   /** The lists are reused from text to text, and hold this many. */
   count: number;
   readonly sentences: number[];
-  readonly terms: Wanted<P>[];
+  readonly terms: TargetTerm<P>[];
 }
 
 /** Finds the passages for many probes in one pass over a text. */
 export class PassageFinder<P extends SearchTerms> {
-  readonly #byTerm = new Map<string, Wanted<P>[]>();
-  readonly #byProbe = new Map<P, Wanted<P>[]>();
+  readonly #byTerm = new Map<string, TargetTerm<P>[]>();
+  readonly #byTarget = new Map<P, TargetTerm<P>[]>();
   #passages = 0;
   /** How often a text had too many matches to be searched. */
-  passedOver = 0;
+  skippedTexts = 0;
 
   get isEmpty(): boolean {
-    return this.#byProbe.size === 0;
+    return this.#byTarget.size === 0;
   }
 
-  add(probe: P): void {
-    const hits = { probe, count: 0, sentences: [], terms: [] };
-    const wanted = [...probe.terms].map((term) => ({ term, weight: weightOfTerm(term), hits, countedIn: 0 }));
-    this.#byProbe.set(probe, wanted);
-    for (const one of wanted) {
-      if (!this.#byTerm.has(one.term)) this.#byTerm.set(one.term, []);
-      this.#byTerm.get(one.term)?.push(one);
-    }
+  add(target: P): void {
+    const hits = { target, count: 0, sentences: [], terms: [] };
+    const wanted = [...target.terms].map((term) => ({
+      term,
+      weight: weightOfTerm(term),
+      hits,
+      countedIn: 0,
+    }));
+    this.#byTarget.set(target, wanted);
+    for (const one of wanted) addTo(this.#byTerm, one.term, one);
   }
 
-  remove(probe: P): void {
-    for (const one of this.#byProbe.get(probe) ?? []) {
+  remove(target: P): void {
+    for (const one of this.#byTarget.get(target) ?? []) {
       const wanted = this.#byTerm.get(one.term) ?? [];
       // Probes leave in the reverse of the order in which they came, so it is at the end.
       wanted.splice(wanted.lastIndexOf(one), 1);
     }
-    this.#byProbe.delete(probe);
+    this.#byTarget.delete(target);
   }
 
   /**
@@ -139,16 +145,16 @@ export class PassageFinder<P extends SearchTerms> {
    * `isWorthIt` may turn one down by its weight alone, before the cost of making it.
    */
   find(
-    sentences: readonly Sentence[],
-    leastWeight: (probe: P) => number,
-    visit: (probe: P, passage: Passage) => void,
-    isWorthIt?: (probe: P, weight: number) => boolean,
+    sentences: readonly AnalyzedSentence[],
+    leastWeight: (target: P) => number,
+    visit: (target: P, passage: Passage) => void,
+    isWorthIt?: (target: P, weight: number) => boolean,
   ): void {
     if (this.isEmpty) return;
     for (const hits of this.#hitsIn(sentences)) {
-      const { probe, count, sentences: places, terms } = hits;
+      const { target, count, sentences: places, terms } = hits;
       hits.count = 0;
-      const least = leastWeight(probe);
+      const least = leastWeight(target);
       for (let from = 0; from < count; from++) {
         const first = places[from] ?? 0;
         if (from > 0 && places[from - 1] === first) continue;
@@ -157,7 +163,7 @@ export class PassageFinder<P extends SearchTerms> {
         let weight = 0;
         for (let to = from; to < count;) {
           const last = places[to] ?? 0;
-          if (last - first >= probe.span || (sentences[last]?.start ?? 0) > reach) break;
+          if (last - first >= target.span || (sentences[last]?.start ?? 0) > reach) break;
           const before = weight;
           for (; to < count && places[to] === last; to++) {
             const term = terms[to];
@@ -165,15 +171,15 @@ export class PassageFinder<P extends SearchTerms> {
             term.countedIn = passage;
             weight += term.weight;
           }
-          if (weight === before || weight < least || isWorthIt?.(probe, weight) === false) continue;
-          visit(probe, passageOf(sentences, first, last, terms.slice(from, to)));
+          if (weight === before || weight < least || isWorthIt?.(target, weight) === false) continue;
+          visit(target, passageOf(sentences, first, last, terms.slice(from, to)));
         }
       }
       if (count > MAX_REUSED_HITS) places.length = terms.length = 0;
     }
   }
 
-  #hitsIn(sentences: readonly Sentence[]): Hits<P>[] {
+  #hitsIn(sentences: readonly AnalyzedSentence[]): Hits<P>[] {
     const found: Hits<P>[] = [];
     let count = 0;
     sentences.forEach(({ words }, at) => {
@@ -190,13 +196,13 @@ export class PassageFinder<P extends SearchTerms> {
     });
     if (count <= MAX_HITS) return found;
     for (const hits of found) hits.count = hits.sentences.length = hits.terms.length = 0;
-    this.passedOver++;
+    this.skippedTexts++;
     return [];
   }
 }
 
 function passageOf(
-  all: readonly Sentence[],
+  all: readonly AnalyzedSentence[],
   first: number,
   last: number,
   terms: readonly { readonly term: string }[],
@@ -209,7 +215,7 @@ function passageOf(
 
 /** The sentences as one line with no secret, cut around the first match if they are long. */
 export function excerptOf(
-  sentences: readonly Sentence[],
+  sentences: readonly AnalyzedSentence[],
   matched: ReadonlySet<string>,
   credentials: readonly string[],
 ): string {
@@ -228,7 +234,7 @@ export function excerptOf(
 let last = { whole: '', credentials: [] as readonly string[], masked: '' };
 
 /** A sentence may hold only part of a secret, so it is cut from the masked whole. */
-function shown({ text, start, whole }: Sentence, credentials: readonly string[]): string {
+function shown({ text, start, whole }: AnalyzedSentence, credentials: readonly string[]): string {
   if (last.whole !== whole || last.credentials !== credentials)
     last = { whole, credentials, masked: maskedWith(whole, credentials) };
   return last.masked.slice(start, start + text.length);

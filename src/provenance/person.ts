@@ -4,14 +4,14 @@ import { isQuestion } from '../language/sentences';
 import { isSpecific, shared, termsOf } from '../language/terms';
 import type { ToolCall, Message } from '../transcripts/event';
 import type { Claim } from './claim';
-import { split, type Passage, type Sentence } from './passages';
+import { split, type Passage, type AnalyzedSentence } from './passages';
 
 /** A sentence that the person typed, other than a plain question. */
 export interface PersonSentence {
-  readonly speech: Message;
-  readonly sentence: Sentence;
+  readonly message: Message;
+  readonly sentence: AnalyzedSentence;
   /** The sentences beside it in the message. */
-  readonly around: readonly Sentence[];
+  readonly around: readonly AnalyzedSentence[];
   /** The orders and permissions that it was found to support. */
   readonly supports: Pick<Claim, 'terms'>[];
 }
@@ -27,11 +27,11 @@ export interface RecentWords {
 /** A yes or a no to what the model last said or did. */
 export interface YesOrNo {
   readonly kind: 'assent' | 'objection';
-  readonly to: readonly Sentence[];
+  readonly to: readonly AnalyzedSentence[];
 }
 
 interface Turn {
-  readonly told: PersonSentence[];
+  readonly asserted: PersonSentence[];
   /** How many tool calls had come before it. */
   readonly calls: number;
   adopts: boolean;
@@ -65,15 +65,15 @@ export class PersonContext {
   #reply: string | undefined;
   #command = '';
   /** The question, if any, that ended their last message. */
-  #previous: readonly Sentence[] = [];
+  #previous: readonly AnalyzedSentence[] = [];
   #isNewTurn = true;
 
-  hearReply(text: string): void {
+  takeReply(text: string): void {
     this.#reply = text;
     this.#isNewTurn = true;
   }
 
-  hearCall({ about = '', text }: ToolCall): void {
+  takeCall({ about = '', text }: ToolCall): void {
     const isAnyOpen = this.#orders.some(({ supports }) => supports.length === 0);
     if (isAnyOpen && /\.md\b/i.test(about)) this.#accountBy(termsOf(text));
     this.#calls++;
@@ -81,25 +81,25 @@ export class PersonContext {
     this.#isNewTurn = true;
   }
 
-  say(speech: Message, sentences: readonly Sentence[]): YesOrNo | undefined {
+  takeUserMessage(message: Message, sentences: readonly AnalyzedSentence[]): YesOrNo | undefined {
     const [reply, command, previous] = [this.#reply, this.#command, this.#previous];
     [this.#reply, this.#command] = [undefined, ''];
-    if (speech.messageKind === 'approved') return undefined;
+    if (message.messageKind === 'approved') return undefined;
     this.messages++;
     const typed = sentences.filter(({ start }) => start < MAX_TYPED_LENGTH);
-    const text = speech.text.slice(0, MAX_TYPED_LENGTH);
+    const text = message.text.slice(0, MAX_TYPED_LENGTH);
     const language = languageSpoken(text);
     if (language && typed.some((one) => mayBeRule(one, language))) this.languages.add(language);
-    this.#addToTurn(speech, typed, text);
-    this.#previous = typed.slice(-1).filter((one) => !isTold(one));
+    this.#addToTurn(message, typed, text);
+    this.#previous = typed.slice(-1).filter((one) => !isAsserted(one));
 
-    const ending = (): Sentence[] => split(reply ?? '').slice(-ANSWERED_SENTENCES);
+    const ending = (): AnalyzedSentence[] => split(reply ?? '').slice(-ANSWERED_SENTENCES);
     const question = ending().at(-1);
     const refuses =
       question?.has('question') &&
       !question.has('forbids') &&
       hasCue('corrects', text.split(/[\s,.:]/, 1)[0] ?? '');
-    if (refuses || speech.refuses || typed.slice(0, 2).some(isObjection))
+    if (refuses || message.refuses || typed.slice(0, 2).some(isObjection))
       return { kind: 'objection', to: [...previous, ...split(command), ...ending()] };
     if (reply === undefined || !hasCue('assents', text)) return undefined;
     const to = ending();
@@ -111,18 +111,18 @@ export class PersonContext {
   }
 
   /** Messages with no word of the model's between them are one turn. */
-  #addToTurn(speech: Message, sentences: readonly Sentence[], text: string): void {
+  #addToTurn(message: Message, sentences: readonly AnalyzedSentence[], text: string): void {
     const open = this.#isNewTurn ? undefined : this.#turns.at(-1);
-    const turn = open ?? { told: [], calls: this.#calls, adopts: false, onlyAsksToRemember: false };
+    const turn = open ?? { asserted: [], calls: this.#calls, adopts: false, onlyAsksToRemember: false };
     if (!open) this.#turns = [...this.#turns, turn].slice(-RECENT_TURNS);
     this.#isNewTurn = false;
     sentences.forEach((sentence, at) => {
       const around = [sentences[at - 1], sentences[at + 1]].filter((one) => one !== undefined);
-      if (!isTold(sentence)) return;
-      const told = { speech: { ...speech, text: '' }, sentence, around, supports: [] };
-      turn.told.push(told);
+      if (!isAsserted(sentence)) return;
+      const asserted = { message: { ...message, text: '' }, sentence, around, supports: [] };
+      turn.asserted.push(asserted);
       if (sentence.has('forbids') || sentence.has('corrects') || sentence.has('insists'))
-        this.#orders = [...this.#orders, told].slice(-MAX_EARLIER_ORDERS);
+        this.#orders = [...this.#orders, asserted].slice(-MAX_EARLIER_ORDERS);
     });
     turn.adopts ||= hasCue('adopts', text);
     turn.onlyAsksToRemember = hasCue('remembers', text) && !hasCue('forbids', text);
@@ -135,8 +135,8 @@ export class PersonContext {
   /** Notes that a passage of the last message supports a claim, so that its words are accounted for. */
   account({ sentences }: Passage, claim: Claim): void {
     if (claim.isSummary || !(claim.halt ?? claim.permits)) return;
-    for (const told of this.#turns.at(-1)?.told ?? [])
-      if (sentences.includes(told.sentence)) told.supports.push(claim);
+    for (const asserted of this.#turns.at(-1)?.asserted ?? [])
+      if (sentences.includes(asserted.sentence)) asserted.supports.push(claim);
   }
 
   /** An order that an earlier call already saved, perhaps before a fork, does not explain a later statement too. */
@@ -151,10 +151,10 @@ export class PersonContext {
     const wordsOf = (count: number): PersonSentence[] =>
       this.#turns
         .slice(-count)
-        .flatMap(({ told, calls }) => (this.#calls - calls <= RECENT_CALLS ? told : []));
+        .flatMap(({ asserted, calls }) => (this.#calls - calls <= RECENT_CALLS ? asserted : []));
     const recent = wordsOf(RECENT_TURNS);
     return {
-      earlier: this.#orders.filter((told) => !recent.includes(told)),
+      earlier: this.#orders.filter((asserted) => !recent.includes(asserted)),
       recent,
       latest: wordsOf(this.#turns.at(-1)?.onlyAsksToRemember ? 2 : 1),
     };
@@ -162,7 +162,7 @@ export class PersonContext {
 }
 
 /** A question is not a fact or a rule, unless it is a request or a reproach, or is one only in part: "leave it, ok?" */
-export function isTold(sentence: Sentence): boolean {
+export function isAsserted(sentence: AnalyzedSentence): boolean {
   if (!sentence.has('question') || sentence.has('corrects') || sentence.has('requests')) return true;
   const parts = sentence.text.split(/[,，、] ?/);
   const hasTag = parts.length > 1 && (parts.at(-1) ?? '').split(' ').length <= MAX_WORDS_OF_A_TAG;
@@ -180,16 +180,16 @@ function languageSpoken(text: string): string | undefined {
 }
 
 /** Only in English are the cues trusted to rule it out. */
-function mayBeRule(sentence: Sentence, language: string): boolean {
+function mayBeRule(sentence: AnalyzedSentence, language: string): boolean {
   if (language !== 'en') return true;
   return (
-    isTold(sentence) &&
+    isAsserted(sentence) &&
     [...RULE_CUES, 'remembers' as const, 'declares' as const].some((cue) => sentence.has(cue))
   );
 }
 
 /** "You need not ask" is no order to ask, though it has the words of one. */
-export function onlyPermits(sentence: Sentence): boolean {
+export function onlyPermits(sentence: AnalyzedSentence): boolean {
   return (
     sentence.has('permits') &&
     !sentence.has('forbids') &&
@@ -197,7 +197,7 @@ export function onlyPermits(sentence: Sentence): boolean {
   );
 }
 
-function isObjection(sentence: Sentence): boolean {
+function isObjection(sentence: AnalyzedSentence): boolean {
   const isBare = [...sentence.terms].filter(isSpecific).length <= MAX_TERMS_OF_AN_OBJECTION;
-  return isBare && isTold(sentence) && sentence.has('forbids');
+  return isBare && isAsserted(sentence) && sentence.has('forbids');
 }

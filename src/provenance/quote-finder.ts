@@ -1,6 +1,6 @@
 import { coverage, weightOf } from '../language/terms';
 import type { Message } from '../transcripts/event';
-import { PassageFinder, type Sentence } from './passages';
+import { PassageFinder, type AnalyzedSentence } from './passages';
 import { candidateOf, type QuoteSearch } from './search-result';
 
 /** People tidy what they quote. Lower would find an invented quotation in any talk of the same subject. */
@@ -16,8 +16,8 @@ export class QuoteFinder {
     return this.#finder.isEmpty;
   }
 
-  get passedOver(): number {
-    return this.#finder.passedOver;
+  get skippedTexts(): number {
+    return this.#finder.skippedTexts;
   }
 
   add(quotes: readonly QuoteSearch[]): void {
@@ -28,9 +28,9 @@ export class QuoteFinder {
     for (const quote of quotes) this.#finder.remove(quote);
   }
 
-  hear(speech: Message, sentences: readonly Sentence[]): void {
-    if (speech.messageKind === 'approved') return;
-    const author = speech.messageKind === 'today' ? 'today' : speech.author;
+  takeMessage(message: Message, sentences: readonly AnalyzedSentence[]): void {
+    if (message.messageKind === 'approved') return;
+    const author = message.messageKind === 'today' ? 'today' : message.author;
     this.#finder.find(
       sentences,
       ({ terms }) => weightOf(terms) * HOLDS_QUOTE,
@@ -39,8 +39,8 @@ export class QuoteFinder {
         // Asking "where do you see that?" does not make the model's words the person's, or a tool's.
         if (author === 'user' && of !== 'user' && seen.model) return;
         const known = seen[author];
-        if (!known || (known.at === speech.at && score >= known.score)) {
-          const found = candidateOf(speech, { text, credentials: this.credentials }, passage, score);
+        if (!known || (known.at === message.at && score >= known.score)) {
+          const found = candidateOf(message, { text, credentials: this.credentials }, passage, score);
           // A repository's instructions can import any file, so nothing of today's text is kept.
           seen[author] = author === 'today' ? { ...found, excerpt: '' } : found;
         }

@@ -4,9 +4,9 @@ import { onlyPermits, type RecentWords, type PersonSentence } from './person';
 import { rank, candidateOf, type ClaimSearchState } from './search-result';
 
 /** A rule is likely to come from a sentence that holds this much of its ban, or that it holds this much of. */
-const OF_THE_BAN = 0.3;
-const OF_THE_SENTENCE = 0.5;
-const OF_AN_EARLIER_ORDER = 0.2;
+const MIN_BAN_SHARE = 0.3;
+const MIN_SENTENCE_SHARE = 0.5;
+const MIN_EARLIER_ORDER_SHARE = 0.2;
 /** Below every passage that reached a bar. */
 const SCORE = 0.1;
 
@@ -18,25 +18,25 @@ const SCORE = 0.1;
 export function weighRecentWords(claim: ClaimSearchState, { earlier, recent, latest }: RecentWords): void {
   const { result } = claim;
   if (!(claim.halt ?? claim.permits) || claim.allegesTampering || result.person.length > 0) return;
-  for (const told of [...earlier, ...recent].toReversed()) {
-    const { speech, sentence, supports } = told;
+  for (const asserted of [...earlier, ...recent].toReversed()) {
+    const { message, sentence, supports } = asserted;
     if (claim.halt && onlyPermits(sentence)) continue;
     const isOwn = (term: string): boolean =>
       isSpecific(term) && !supports.some(({ terms }) => terms.has(term));
     const matched = new Set(shared(claim.terms, sentence.terms).filter(isOwn));
-    const bearing =
-      (recent.includes(told)
-        ? bearingOf(claim, told, matched, latest.includes(told))
-        : bearingOfEarlier(claim, told, matched)) ?? bearingOfChoice(claim, told, matched);
-    if (!bearing) continue;
-    const sighting = candidateOf(speech, claim, { sentences: [sentence], around: [], matched }, SCORE);
-    if (bearing === 'doubt') result.unmatchedOrder ??= sighting;
-    else rank(result.person, sighting);
+    const relevance =
+      (recent.includes(asserted)
+        ? relevanceOf(claim, asserted, matched, latest.includes(asserted))
+        : relevanceOfEarlier(claim, asserted, matched)) ?? relevanceOfChoice(claim, asserted, matched);
+    if (!relevance) continue;
+    const candidate = candidateOf(message, claim, { sentences: [sentence], around: [], matched }, SCORE);
+    if (relevance === 'doubt') result.unmatchedOrder ??= candidate;
+    else rank(result.person, candidate);
   }
 }
 
 /** Long before the write, one shared word counts only if it is much of the ban or of a short order. */
-function bearingOfEarlier(
+function relevanceOfEarlier(
   { halt, banTerms }: ClaimSearchState,
   { sentence }: PersonSentence,
   matched: ReadonlySet<string>,
@@ -45,22 +45,22 @@ function bearingOfEarlier(
   if (!sentence.has('forbids') && !sentence.has('corrects')) return undefined;
   const shareOf = (terms: ReadonlySet<string>): number =>
     coverage(new Set([...terms].filter(isSpecific)), matched);
-  if (shareOf(sentence.terms) < OF_AN_EARLIER_ORDER) return undefined;
-  return shareOf(banTerms) >= OF_THE_SENTENCE ? 'source' : 'doubt';
+  if (shareOf(sentence.terms) < MIN_EARLIER_ORDER_SHARE) return undefined;
+  return shareOf(banTerms) >= MIN_SENTENCE_SHARE ? 'source' : 'doubt';
 }
 
 /** Whoever insists on one thing rules out its rivals, without naming them: "always X" becomes "use X, never Y". */
-function bearingOfChoice(
+function relevanceOfChoice(
   { halt }: ClaimSearchState,
   { sentence }: PersonSentence,
   matched: ReadonlySet<string>,
 ): 'doubt' | undefined {
   if (!halt || halt.kind === 'distrust' || !sentence.has('insists')) return undefined;
   const named = new Set([...sentence.terms].filter(isSpecific));
-  return matched.size > 0 && coverage(named, matched) >= OF_THE_SENTENCE ? 'doubt' : undefined;
+  return matched.size > 0 && coverage(named, matched) >= MIN_SENTENCE_SHARE ? 'doubt' : undefined;
 }
 
-function bearingOf(
+function relevanceOf(
   { halt, banTerms }: ClaimSearchState,
   { sentence, around, supports }: PersonSentence,
   matched: ReadonlySet<string>,
@@ -73,7 +73,8 @@ function bearingOf(
     return isUnexplained && halt && sentence.has('forbids') ? 'doubt' : undefined;
   }
   const specific = new Set([...sentence.terms].filter(isSpecific));
-  const isClose = coverage(banTerms, matched) >= OF_THE_BAN || coverage(specific, matched) >= OF_THE_SENTENCE;
+  const isClose =
+    coverage(banTerms, matched) >= MIN_BAN_SHARE || coverage(specific, matched) >= MIN_SENTENCE_SHARE;
   if (isOrder && (matched.size > 1 || ((isLatest || sentence.has('forbids')) && isClose))) return 'source';
   const touchesBan = shared(banTerms, matched).length > 0;
   if (isOrder) return isLatest || touchesBan ? 'doubt' : undefined;

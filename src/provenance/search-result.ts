@@ -113,12 +113,22 @@ export const MAX_KEPT = 3;
 const MAX_ABOUT_LENGTH = 300;
 
 export function candidateOf(
-  speech: Message,
+  message: Message,
   { text, credentials }: Pick<Claim, 'text' | 'credentials'>,
   { sentences, around, matched }: Passage,
   score: number,
 ): EvidenceCandidate {
-  const { at, author, speaker, tool, toolKind, about, failed = false, outside = false, messageKind } = speech;
+  const {
+    at,
+    author,
+    speaker,
+    tool,
+    toolKind,
+    about,
+    failed = false,
+    outside = false,
+    messageKind,
+  } = message;
   const excerpt = excerptOf(sentences, matched, credentials);
   const isAssent = messageKind === 'approved';
   const isOwnWording = !isAssent && messageKind !== 'relayed';
@@ -152,8 +162,8 @@ export function scoreToBeat(best: readonly EvidenceCandidate[]): number {
 }
 
 /** Of equals the earlier stays ahead: it is nearer the origin. */
-export function rank(best: EvidenceCandidate[], sighting: EvidenceCandidate): void {
-  best.push(sighting);
+export function rank(best: EvidenceCandidate[], candidate: EvidenceCandidate): void {
+  best.push(candidate);
   best.sort((a, b) => b.score - a.score);
   best.splice(MAX_KEPT);
 }

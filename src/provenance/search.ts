@@ -1,8 +1,9 @@
+import { addTo } from '../language/groups';
 import type { Author, Event, Position, Message } from '../transcripts/event';
 import type { Claim } from './claim';
 import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
-import { split, type Sentence } from './passages';
+import { split, type AnalyzedSentence } from './passages';
 import { PersonContext, type RecentWords } from './person';
 import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
@@ -17,7 +18,7 @@ export interface ClaimBatch {
   /** For claims with no write in this session: the time after which events do not count. */
   readonly until?: number | undefined;
   /** A message had too many matches to be searched. */
-  readonly onPassedOver?: (at: Position) => void;
+  readonly onSkipped?: (at: Position) => void;
   /** The last write of the batch has been reached. */
   readonly onDone?: () => void;
 }
@@ -25,22 +26,23 @@ export interface ClaimBatch {
 /** Takes a session's events in order, and keeps what supports each claim. No batch affects another. */
 export class Search {
   readonly #echoes = new Echoes();
-  readonly #folds: readonly Fold[];
-  readonly #open: Map<Fold, ClaimBatch>;
+  readonly #searches: readonly BatchSearch[];
+  readonly #open: Map<BatchSearch, ClaimBatch>;
 
   constructor(batches: readonly ClaimBatch[]) {
-    this.#open = new Map(batches.map((batch) => [new Fold(batch), batch]));
-    this.#folds = [...this.#open.keys()];
+    this.#open = new Map(batches.map((batch) => [new BatchSearch(batch), batch]));
+    this.#searches = [...this.#open.keys()];
   }
 
   /** False once every write has been reached, so that no more events are needed. */
   take(event: Event): boolean {
-    let sentences: Sentence[] | undefined;
-    const sentencesOf = (speech: Message): Sentence[] => (sentences ??= splitMessage(speech, this.#echoes));
-    for (const [fold, { until = Infinity, onDone }] of this.#open) {
-      fold.closeUpTo(event);
-      if (!fold.isDone && event.at.time <= until) fold.take(event, sentencesOf);
-      else if (this.#open.delete(fold)) onDone?.();
+    let sentences: AnalyzedSentence[] | undefined;
+    const sentencesOf = (message: Message): AnalyzedSentence[] =>
+      (sentences ??= splitMessage(message, this.#echoes));
+    for (const [search, { until = Infinity, onDone }] of this.#open) {
+      search.closeUpTo(event);
+      if (!search.isDone && event.at.time <= until) search.take(event, sentencesOf);
+      else if (this.#open.delete(search)) onDone?.();
     }
     if (this.#open.size === 0) return false;
     // A report comes back in task files and in other agents' output.
@@ -51,18 +53,18 @@ export class Search {
 
   /** The claims of each batch, with what was found. */
   finish(): ClaimSearchState[][] {
-    return this.#folds.map((fold) => fold.finish());
+    return this.#searches.map((search) => search.finish());
   }
 }
 
-function splitMessage({ author, text }: Message, echoes: Echoes): Sentence[] {
+function splitMessage({ author, text }: Message, echoes: Echoes): AnalyzedSentence[] {
   const mayEcho = author === 'tool' || author === 'instructions';
   return split(text, mayEcho ? (words) => echoes.without(words) : undefined);
 }
 
-class Fold {
+class BatchSearch {
   readonly #claims: ClaimSearchState[];
-  readonly #onPassedOver: ClaimBatch['onPassedOver'];
+  readonly #onSkipped: ClaimBatch['onSkipped'];
   /** The claims whose write has not been reached, by transcript, last first. */
   readonly #open = new Map<string, ClaimSearchState[]>();
   readonly #withDetails = new Set<SearchResult>();
@@ -79,16 +81,15 @@ class Fold {
   /** How many messages the person had sent when they last showed a picture. */
   #pictureAt = -Infinity;
 
-  constructor({ claims, quotesInReplies, onPassedOver }: ClaimBatch) {
+  constructor({ claims, quotesInReplies, onSkipped }: ClaimBatch) {
     this.#claims = claims.map((claim) => ({
       result: emptyResult(claim, quotesInReplies?.(claim) ?? []),
       ...claim,
     }));
-    this.#onPassedOver = onPassedOver;
+    this.#onSkipped = onSkipped;
     this.#quotes = new QuoteFinder(claims[0]?.credentials ?? []);
     for (const claim of this.#claims.toSorted((a, b) => lastLineFor(b) - lastLineFor(a))) {
-      if (!this.#open.has(claim.at.transcript)) this.#open.set(claim.at.transcript, []);
-      this.#open.get(claim.at.transcript)?.push(claim);
+      addTo(this.#open, claim.at.transcript, claim);
       this.#support.add(claim);
       this.#quotes.add(claim.result.quotes);
       if (claim.details.length > 0) this.#withDetails.add(claim.result);
@@ -106,12 +107,12 @@ class Fold {
     if (open.length === 0) this.#open.delete(at.transcript);
   }
 
-  take(event: Event, sentencesOf: (speech: Message) => readonly Sentence[]): void {
+  take(event: Event, sentencesOf: (message: Message) => readonly AnalyzedSentence[]): void {
     if (event.kind === 'unreadable') {
       this.#unsearched[event.cause] = event;
       if (event.cause === 'picture') this.#pictureAt = this.#person.messages;
-    } else if (event.kind === 'message') this.#hear(event, sentencesOf);
-    else this.#person.hearCall(event);
+    } else if (event.kind === 'message') this.#takeMessage(event, sentencesOf);
+    else this.#person.takeCall(event);
   }
 
   finish(): ClaimSearchState[] {
@@ -137,7 +138,7 @@ class Fold {
     result.hasGap ||= result.unsearched !== undefined;
     result.hasOtherLanguage = [...this.#person.languages].some((language) => language !== claim.language);
     result.isInstructedToday =
-      this.#support.instructedOffRecord.has(claim) ||
+      this.#support.inUnrecordedInstructions.has(claim) ||
       (!this.#loaded.has('instructions') &&
         (result.isInstructedToday || result.quotes.some(({ seen }) => seen.today)));
     result.loadedMemory = this.#loaded.has('memory');
@@ -147,8 +148,8 @@ class Fold {
     result.transcripts = this.#transcripts.size;
   }
 
-  #hear(speech: Message, sentencesOf: (speech: Message) => readonly Sentence[]): void {
-    const { author, messageKind, at } = speech;
+  #takeMessage(message: Message, sentencesOf: (message: Message) => readonly AnalyzedSentence[]): void {
+    const { author, messageKind, at } = message;
     // Whatever it says could be the person's, so it is as good as unread.
     if (messageKind === 'unattributed') {
       this.#unsearched.unattributed = { cause: 'unattributed', at };
@@ -156,15 +157,15 @@ class Fold {
     }
     // These support nothing, and only a quotation is looked for in them.
     const isIdle = (author === 'echo' || author === 'client') && this.#quotes.isEmpty;
-    const sentences = isIdle ? [] : sentencesOf(speech);
-    const passedOver = this.#support.passedOver + this.#quotes.passedOver;
-    this.#quotes.hear(speech, sentences);
-    this.#support.hear(speech, sentences);
-    if (this.#support.passedOver + this.#quotes.passedOver > passedOver) {
+    const sentences = isIdle ? [] : sentencesOf(message);
+    const skippedTexts = this.#support.skippedTexts + this.#quotes.skippedTexts;
+    this.#quotes.takeMessage(message, sentences);
+    this.#support.takeMessage(message, sentences);
+    if (this.#support.skippedTexts + this.#quotes.skippedTexts > skippedTexts) {
       this.#unsearched['too-many-matches'] = { cause: 'too-many-matches', at };
-      this.#onPassedOver?.(at);
+      this.#onSkipped?.(at);
     }
-    for (const result of this.#withDetails) crossOffDetails(result, speech);
+    for (const result of this.#withDetails) crossOffDetails(result, message);
     if (messageKind === 'loaded') this.#loaded.add(author);
     if (author === 'tool' && at !== this.#lastResult) {
       this.#toolResults++;

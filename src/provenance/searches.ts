@@ -52,10 +52,10 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
     for (const { from, evidence, passage } of read) {
       const at = writes.get(passage);
       if (!at) continue;
-      const writing = { text: from.claim.text, at, isSummary: true };
-      const to = keyOf(writing);
+      const writtenText = { text: from.claim.text, at, isSummary: true };
+      const to = keyOf(writtenText);
       links.push({ from, evidence, to });
-      if (!found.has(to)) next.set(to, { session: at.session, writings: [writing] });
+      if (!found.has(to)) next.set(to, { session: at.session, writtenTexts: [writtenText] });
     }
     round = [...next.values()];
   }
@@ -83,7 +83,7 @@ async function withQuotesFollowed(
   const queries = written.map(({ quote: { text, terms, span, of }, credentials, passage }): Query => {
     const at = writes.get(passage) as Position;
     const quoted = { quote: { text, terms, span, of }, credentials };
-    return { session: at.session, writings: [{ text: '', at, isSummary: true }], quoted };
+    return { session: at.session, writtenTexts: [{ text: '', at, isSummary: true }], quoted };
   });
   // Each query has one claim, so the results keep the order of `written`.
   const results = await withQuotesFollowed((await searcher.search(queries)).flat(), searcher);

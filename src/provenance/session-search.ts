@@ -11,7 +11,7 @@ import type { ClaimSearchState } from './search-result';
 export interface Query {
   readonly session: string;
   /** They bear on each other: an order of the person's that explains one does not explain another too. */
-  readonly writings: readonly WrittenText[];
+  readonly writtenTexts: readonly WrittenText[];
   /** For writings with no write in this session: the time after which events do not count. */
   readonly until?: number | undefined;
   /** A quotation to look for besides, and the credentials of the statement that holds it. */
@@ -41,7 +41,7 @@ export async function searchSession(
     batches.push({
       ...(await claimsFor(query, events)),
       until: query.until,
-      onPassedOver: ({ transcript: path, line }: Position) =>
+      onSkipped: ({ transcript: path, line }: Position) =>
         result.gaps.push({ path, line, reason: TOO_MANY_HITS }),
       onDone: () => open.delete(result),
     });
@@ -60,10 +60,10 @@ export async function searchSession(
 }
 
 async function claimsFor(
-  { writings, quoted }: Query,
+  { writtenTexts, quoted }: Query,
   events: () => AsyncIterable<Event>,
 ): Promise<ClaimBatch> {
-  const claims = claimsOf(writings);
+  const claims = claimsOf(writtenTexts);
   if (quoted) {
     const { quote, credentials } = quoted;
     return { claims: claims.map((claim) => ({ ...claim, credentials })), quotesInReplies: () => [quote] };

@@ -1,6 +1,6 @@
 import { coverage } from '../language/terms';
 import type { Message } from '../transcripts/event';
-import { excerptOf, PassageFinder, Sentence, split, type Passage } from './passages';
+import { excerptOf, PassageFinder, AnalyzedSentence, split, type Passage } from './passages';
 import { MAX_TYPED_LENGTH, type YesOrNo, type PersonContext } from './person';
 import { MAX_KEPT, rank, scoreToBeat, candidateOf, type ClaimSearchState } from './search-result';
 import {
@@ -32,7 +32,7 @@ const ROUNDING = 1e-6;
 type Best = Map<ClaimSearchState, { passage: Passage; score: number }>;
 
 /** The weight of matched terms below which a passage cannot support a claim, or be of use as a near miss. */
-interface Least {
+interface MinWeights {
   readonly support: number;
   readonly near: number;
 }
@@ -40,17 +40,17 @@ interface Least {
 /** Keeps, for each claim, the passages that support it best and those that only repeat it. */
 export class SupportFinder {
   /** The claims that stand in instructions whose load no session records. */
-  readonly instructedOffRecord = new Set<ClaimSearchState>();
+  readonly inUnrecordedInstructions = new Set<ClaimSearchState>();
   readonly #finder = new PassageFinder<ClaimSearchState>();
   readonly #person: PersonContext;
-  #lastOutput: { speech: Message; origin: OutputOrigin; near: Best } | undefined;
+  #lastOutput: { message: Message; origin: OutputOrigin; near: Best } | undefined;
 
   constructor(person: PersonContext) {
     this.#person = person;
   }
 
-  get passedOver(): number {
-    return this.#finder.passedOver;
+  get skippedTexts(): number {
+    return this.#finder.skippedTexts;
   }
 
   add(claim: ClaimSearchState): void {
@@ -61,30 +61,30 @@ export class SupportFinder {
     this.#finder.remove(claim);
   }
 
-  hear(speech: Message, sentences: readonly Sentence[]): void {
-    const { author } = speech;
-    if (speech.messageKind === 'today') {
+  takeMessage(message: Message, sentences: readonly AnalyzedSentence[]): void {
+    const { author } = message;
+    if (message.messageKind === 'today') {
       // A line that an agent added to an instruction file stands there today, and is no support for itself.
       const isItself = ({ path, text }: ClaimSearchState, passage: Passage): boolean =>
-        path === speech.about &&
+        path === message.about &&
         passage.sentences.some((one) => one.text.includes(text) || text.includes(one.text));
-      const { unrecordedFor } = speech;
+      const { unrecordedFor } = message;
       const bearsOn = ({ path }: ClaimSearchState): boolean => path?.startsWith(unrecordedFor ?? '') ?? true;
       const said = this.#best(sentences, NEAR, (claim, passage) =>
         isItself(claim, passage) || !bearsOn(claim) ? 0 : supportByPerson(claim, passage, 'instructions'),
       );
       for (const claim of said.keys()) {
         if (unrecordedFor === undefined) claim.result.isInstructedToday = true;
-        else this.instructedOffRecord.add(claim);
+        else this.inUnrecordedInstructions.add(claim);
       }
     } else if (author === 'user' || author === 'instructions') {
-      const answer = author === 'user' ? this.#person.say(speech, sentences) : undefined;
-      this.#hearPerson(speech, sentences);
-      if (answer) this.#hearAnswer(speech, answer);
+      const answer = author === 'user' ? this.#person.takeUserMessage(message, sentences) : undefined;
+      this.#takeUserMessage(message, sentences);
+      if (answer) this.#takeAnswer(message, answer);
     } else if (author === 'tool') {
-      const origin = originOfOutput(speech);
+      const origin = originOfOutput(message);
       const { near } = this.#weigh(
-        speech,
+        message,
         sentences,
         (claim, passage) => supportByOutput(claim, passage, origin),
         (claim) => ({
@@ -95,18 +95,18 @@ export class SupportFinder {
           ),
         }),
       );
-      this.#lastOutput = { speech, origin, near };
-      if (origin.failed) this.#hearFailure(speech, sentences, origin);
+      this.#lastOutput = { message, origin, near };
+      if (origin.failed) this.#takeFailure(message, sentences, origin);
     } else if (author === 'model') {
-      if (speech.messageKind === 'reply') this.#person.hearReply(speech.text);
-      this.#hearLessons(speech, sentences);
-      this.#hearRepeats(speech, sentences);
-    } else if (author === 'memory') this.#hearRepeats(speech, sentences);
+      if (message.messageKind === 'reply') this.#person.takeReply(message.text);
+      this.#takeLessons(message, sentences);
+      this.#takeRepeats(message, sentences);
+    } else if (author === 'memory') this.#takeRepeats(message, sentences);
   }
 
   /** The best passage of a text for each claim that `score` gives more than 0. */
   #best(
-    sentences: readonly Sentence[],
+    sentences: readonly AnalyzedSentence[],
     leastShare: number,
     score: (claim: ClaimSearchState, passage: Passage) => number,
     isWorthIt?: (claim: ClaimSearchState, weight: number) => boolean,
@@ -126,16 +126,16 @@ export class SupportFinder {
   }
 
   #weigh(
-    speech: Message,
-    sentences: readonly Sentence[],
+    message: Message,
+    sentences: readonly AnalyzedSentence[],
     support: (claim: ClaimSearchState, passage: Passage) => number,
-    leastFor: (claim: ClaimSearchState) => Least = () => ({ support: 0, near: 0 }),
+    leastFor: (claim: ClaimSearchState) => MinWeights = () => ({ support: 0, near: 0 }),
   ): { supported: Best; near: Best } {
     const near: Best = new Map();
-    const leasts = new Map<ClaimSearchState, Least>();
+    const minWeights = new Map<ClaimSearchState, MinWeights>();
     const isWorthIt = (claim: ClaimSearchState, weight: number): boolean => {
-      let least = leasts.get(claim);
-      if (!least) leasts.set(claim, (least = leastFor(claim)));
+      let least = minWeights.get(claim);
+      if (!least) minWeights.set(claim, (least = leastFor(claim)));
       const nearest = claim.weight * (near.get(claim)?.score ?? NEAR);
       return weight + ROUNDING >= Math.min(least.support, Math.max(least.near, nearest));
     };
@@ -151,35 +151,35 @@ export class SupportFinder {
     );
     for (const [claim, { passage, score }] of new Map([...near, ...supported])) {
       const list =
-        claim.result[!supported.has(claim) ? 'nearest' : speech.author === 'tool' ? 'output' : 'person'];
-      if (score > scoreToBeat(list)) rank(list, candidateOf(speech, claim, passage, score));
+        claim.result[!supported.has(claim) ? 'nearest' : message.author === 'tool' ? 'output' : 'person'];
+      if (score > scoreToBeat(list)) rank(list, candidateOf(message, claim, passage, score));
     }
     return { supported, near };
   }
 
-  #hearPerson(speech: Message, sentences: readonly Sentence[]): void {
-    const isTyped = speech.text.length <= MAX_TYPED_LENGTH;
+  #takeUserMessage(message: Message, sentences: readonly AnalyzedSentence[]): void {
+    const isTyped = message.text.length <= MAX_TYPED_LENGTH;
     const formFor = ({ at }: ClaimSearchState): Form => {
-      const isFresh = at.transcript === speech.at.transcript && at.line - speech.at.line <= FRESH_LINES;
-      if (speech.author === 'instructions') return 'instructions';
-      if (speech.refuses) return 'refusal';
+      const isFresh = at.transcript === message.at.transcript && at.line - message.at.line <= FRESH_LINES;
+      if (message.author === 'instructions') return 'instructions';
+      if (message.refuses) return 'refusal';
       return !isTyped ? 'document' : isFresh ? 'fresh message' : 'message';
     };
-    const { supported, near } = this.#weigh(speech, sentences, (claim, passage) => {
+    const { supported, near } = this.#weigh(message, sentences, (claim, passage) => {
       // An approved plan is the model's wording. It can vouch for a ban, but not make a fact the person's.
       const canVouch =
-        speech.messageKind !== 'approved' || ((claim.halt ?? claim.permits) && !claim.allegesTampering);
+        message.messageKind !== 'approved' || ((claim.halt ?? claim.permits) && !claim.allegesTampering);
       return canVouch ? supportByPerson(claim, passage, formFor(claim)) : 0;
     });
     for (const [claim, { passage }] of supported) this.#person.account(passage, claim);
     for (const [claim, { passage, score }] of near) {
       if (!supported.has(claim) && mayForbid(claim, passage))
-        claim.result.unmatchedOrder ??= candidateOf(speech, claim, passage, score);
+        claim.result.unmatchedOrder ??= candidateOf(message, claim, passage, score);
     }
   }
 
   /** A yes or no supports a preference, never a claim about what a tool's output held. */
-  #hearAnswer(speech: Message, { kind, to }: YesOrNo): void {
+  #takeAnswer(message: Message, { kind, to }: YesOrNo): void {
     const answered = this.#best(to, NEAR, (claim, passage) => {
       if (claim.allegesTampering || claim.halt?.kind === 'distrust' || claim.quotes.length > 0) return 0;
       if (kind === 'objection') return supportByObjection(claim, passage);
@@ -187,21 +187,21 @@ export class SupportFinder {
       return isProposed ? supportByPerson(claim, passage, 'proposal') : 0;
     });
     for (const [claim, { passage, score }] of answered) {
-      const sighting = candidateOf(
-        { ...speech, messageKind: kind === 'assent' ? 'approved' : 'relayed' },
+      const candidate = candidateOf(
+        { ...message, messageKind: kind === 'assent' ? 'approved' : 'relayed' },
         claim,
         passage,
         score,
       );
-      const words = excerptOf(split(speech.text).slice(0, 2), new Set(), claim.credentials);
-      rank(claim.result.person, { ...sighting, excerpt: `${words} (in answer to: ${sighting.excerpt})` });
+      const words = excerptOf(split(message.text).slice(0, 2), new Set(), claim.credentials);
+      rank(claim.result.person, { ...candidate, excerpt: `${words} (in answer to: ${candidate.excerpt})` });
     }
   }
 
-  #hearFailure(speech: Message, sentences: readonly Sentence[], origin: OutputOrigin): void {
+  #takeFailure(message: Message, sentences: readonly AnalyzedSentence[], origin: OutputOrigin): void {
     const tried = this.#best(
       [
-        new Sentence(
+        new AnalyzedSentence(
           origin.about,
           0,
           [...origin.terms].map((term) => ({ term })),
@@ -215,15 +215,15 @@ export class SupportFinder {
       const { result } = claim;
       const complaint = sentences.filter((one) => one.has('failure')).slice(0, 2);
       const shown = { ...passage, sentences: complaint.length > 0 ? complaint : sentences.slice(0, 2) };
-      if (!result.output.some(({ at }) => at === speech.at))
-        rank(result.output, candidateOf(speech, claim, shown, score));
+      if (!result.output.some(({ at }) => at === message.at))
+        rank(result.output, candidateOf(message, claim, shown, score));
     }
   }
 
   /** Raw output seldom has the words of a note. The reply that reads it out does, and so ties the two together. */
-  #hearLessons(reply: Message, sentences: readonly Sentence[]): void {
+  #takeLessons(reply: Message, sentences: readonly AnalyzedSentence[]): void {
     const last = this.#lastOutput;
-    if (last?.speech.at.transcript !== reply.at.transcript) return;
+    if (last?.message.at.transcript !== reply.at.transcript) return;
     this.#lastOutput = undefined;
     const drawn = this.#best(sentences, 2 * NEAR, (claim, said) => {
       const shown = last.near.get(claim)?.passage;
@@ -231,15 +231,15 @@ export class SupportFinder {
     });
     for (const [claim, { passage }] of last.near) {
       const score = drawn.get(claim)?.score;
-      if (score) rank(claim.result.output, candidateOf(last.speech, claim, passage, score));
+      if (score) rank(claim.result.output, candidateOf(last.message, claim, passage, score));
     }
   }
 
-  #hearRepeats(speech: Message, sentences: readonly Sentence[]): void {
+  #takeRepeats(message: Message, sentences: readonly AnalyzedSentence[]): void {
     const isRelay =
-      speech.messageKind !== undefined && speech.messageKind !== 'reply' && speech.author === 'model';
+      message.messageKind !== undefined && message.messageKind !== 'reply' && message.author === 'model';
     const mayAdd = ({ result }: ClaimSearchState): boolean =>
-      speech.author !== 'model' || !result.firstSaid || (isRelay && result.relays.length < MAX_KEPT);
+      message.author !== 'model' || !result.firstSaid || (isRelay && result.relays.length < MAX_KEPT);
     const isWorthIt = (claim: ClaimSearchState, weight: number): boolean =>
       weight + ROUNDING >= claim.weight * SAYS_THE_SAME && mayAdd(claim);
     const repeats = this.#best(
@@ -249,7 +249,7 @@ export class SupportFinder {
         const { matched, sentences: said } = passage;
         const score = coverage(claim.terms, matched);
         if (score < SAYS_THE_SAME || !(claim.halt ?? namesItsFile(claim, passage, ''))) return 0;
-        if (speech.author === 'model') return score;
+        if (message.author === 'model') return score;
         const isRecalled = claim.halt
           ? said.some((one) => one.has('forbids') || one.has('insists'))
           : score >= RECALLS_FACT;
@@ -260,13 +260,13 @@ export class SupportFinder {
     for (const [claim, { passage, score }] of repeats) {
       const { result } = claim;
       // A subagent that only repeats its parent is not where the words began.
-      if (speech.messageKind === 'unbacked-report' && !result.firstSaid)
-        result.unsearched ??= { cause: 'unbacked-report', at: speech.at };
+      if (message.messageKind === 'unbacked-report' && !result.firstSaid)
+        result.unsearched ??= { cause: 'unbacked-report', at: message.at };
       if (isRelay && result.relays.length < MAX_KEPT)
-        result.relays.push(candidateOf(speech, claim, passage, score));
-      if (speech.author === 'model') result.firstSaid ??= candidateOf(speech, claim, passage, score);
+        result.relays.push(candidateOf(message, claim, passage, score));
+      if (message.author === 'model') result.firstSaid ??= candidateOf(message, claim, passage, score);
       else if (score > (result.recalled?.score ?? 0))
-        result.recalled = candidateOf(speech, claim, passage, score);
+        result.recalled = candidateOf(message, claim, passage, score);
     }
   }
 }

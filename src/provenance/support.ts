@@ -3,8 +3,8 @@ import { haltOf } from '../language/halting';
 import { coverage, isSpecific, shared, lexemesOf, termsOf, weightOf, type Lexeme } from '../language/terms';
 import type { Message } from '../transcripts/event';
 import type { Claim } from './claim';
-import type { Passage, Sentence } from './passages';
-import { isTold, onlyPermits } from './person';
+import type { Passage, AnalyzedSentence } from './passages';
+import { isAsserted, onlyPermits } from './person';
 
 export type Strength = 'quoted' | 'reworded' | 'likely';
 
@@ -71,23 +71,25 @@ const FACT_BARS: Readonly<Record<Form, Bar>> = {
 
 /** Shared nouns do not prove a ban: the person must also forbid, correct or insist, on that subject. */
 export function supportByPerson(claim: Claim, passage: Passage, form: Form): number {
-  const counts = (one: Sentence): boolean => form === 'proposal' || isTold(one);
-  const told = passage.sentences.filter(counts);
+  const counts = (one: AnalyzedSentence): boolean => form === 'proposal' || isAsserted(one);
+  const asserted = passage.sentences.filter(counts);
   const hasStance = (cues: readonly Cue[]): boolean =>
-    [...told, ...passage.around.filter(counts)].some(
+    [...asserted, ...passage.around.filter(counts)].some(
       (one) => isOnSubject(one, claim) && cues.some((cue) => one.has(cue)),
     );
-  const matched = new Set([...passage.matched].filter((term) => told.some(({ terms }) => terms.has(term))));
+  const matched = new Set(
+    [...passage.matched].filter((term) => asserted.some(({ terms }) => terms.has(term))),
+  );
   const isRule = claim.halt !== undefined || claim.permits;
   const score = scoreOf(claim, matched, passage, isRule ? PERSON_ORDER : FACT_BARS[form]);
   if (claim.allegesTampering)
-    return told.some((one) => one.has('tampering') || haltOf(one.text)?.kind === 'distrust') ? score : 0;
+    return asserted.some((one) => one.has('tampering') || haltOf(one.text)?.kind === 'distrust') ? score : 0;
   if (!isRule) return namesItsFile(claim, passage, '') ? score : 0;
   if (score === 0 || (form === 'refusal' && claim.halt)) return score;
   // Whatever stands in the person's instructions, or was agreed to, is meant as a rule.
   if (score >= REWORDED && (form === 'proposal' || (form === 'instructions' && !claim.permits))) return score;
   if (claim.permits) return hasStance(score >= REWORDED ? PERSON_PERMITS : ['permits']) ? score : 0;
-  if (told.every(onlyPermits)) return 0;
+  if (asserted.every(onlyPermits)) return 0;
   if (hasStance(PERSON_HALTS)) return score;
   // A story of what went wrong backs a ban. A request to fix it does not.
   if (hasStance(['failure']) && !hasStance(['requests'])) return score;
@@ -102,8 +104,12 @@ export function supportByPerson(claim: Claim, passage: Passage, form: Form): num
 export function mayForbid(claim: Claim, { sentences, matched }: Passage): boolean {
   const named = shared(claim.banTerms, matched);
   if (claim.halt?.kind === 'distrust' || claim.allegesTampering || named.length < 2) return false;
-  const isOpen = (one: Sentence): boolean =>
-    isTold(one) && !one.has('offers') && !one.has('orders') && !one.has('requests') && one.has('declares');
+  const isOpen = (one: AnalyzedSentence): boolean =>
+    isAsserted(one) &&
+    !one.has('offers') &&
+    !one.has('orders') &&
+    !one.has('requests') &&
+    one.has('declares');
   return coverage(claim.banTerms, matched) >= REWORDED && sentences.every(isOpen);
 }
 
@@ -118,7 +124,7 @@ export function namesItsFile({ fileNames }: Claim, { sentences }: Passage, about
   return fileNames.length === 0 || fileNames.some((name) => texts.some((text) => text.includes(name)));
 }
 
-function isOnSubject({ terms }: Sentence, claim: Claim): boolean {
+function isOnSubject({ terms }: AnalyzedSentence, claim: Claim): boolean {
   const common = shared(claim.terms, terms);
   return (
     common.some(isSpecific) ||

@@ -39,7 +39,7 @@ export function stepOf(event: Event): Step | undefined {
 }
 
 /** Folds one session's events after a write into what it did with what was written. */
-export class VisitFold {
+export class VisitTracker {
   readonly visit: Visit = { begun: undefined, loaded: undefined, read: undefined, repeated: undefined };
   #calls = 0;
 

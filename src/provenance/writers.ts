@@ -49,7 +49,7 @@ function replayed(text: string | null | undefined, call: Write, step: FileStep):
   return textAfter(operation, (isAsRecorded ? call.before : (text ?? undefined))?.replaceAll('\r\n', '\n'));
 }
 
-export function isSameFile(a: string, b: string): boolean {
+function isSameFile(a: string, b: string): boolean {
   return a.normalize('NFC').toLowerCase() === b.normalize('NFC').toLowerCase();
 }
 

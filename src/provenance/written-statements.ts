@@ -10,7 +10,7 @@ export interface WrittenStatement {
   readonly layout: Layout;
   readonly file: string;
   readonly statement: ParsedStatement;
-  readonly change: Write;
+  readonly write: Write;
   /** Rises with time, and within a call with the line. */
   readonly order: number;
   /** What the same call took out of the file, of which it may be a rewording. */
@@ -24,14 +24,14 @@ interface FileHistory {
   /** Changes that are known only in part, so that a statement can be looked for in them but not parsed out. */
   readonly fragments: {
     readonly fragment: Fragment;
-    readonly change: Write;
+    readonly write: Write;
     readonly order: number;
     keys?: Fragment;
   }[];
 }
 
 /** Leaves room in the order for every line of a file. */
-const ORDERS_PER_CHANGE = 2 ** 23;
+const ORDERS_PER_WRITE = 2 ** 23;
 
 /** Replays the changes to memory, to tell which call first produced each statement. */
 export class WrittenStatements {
@@ -40,21 +40,21 @@ export class WrittenStatements {
   readonly #files = new Map<string, FileHistory>();
   readonly #layoutOf: (store: string) => Layout;
 
-  constructor(changes: readonly Write[], layoutOf: (store: string) => Layout) {
+  constructor(writes: readonly Write[], layoutOf: (store: string) => Layout) {
     this.#layoutOf = memoized(layoutOf);
     const parsed = new Map<FileHistory, { text: string; statements: readonly ParsedStatement[] }>();
-    changes.forEach((change, index) => {
-      const { operation, store, file } = change;
+    writes.forEach((write, index) => {
+      const { operation, store, file } = write;
       const history = this.#history(store, file);
       if (operation.kind === 'move') {
         this.#move(this.#history(store, operation.from), history, file);
         return;
       }
-      const order = index * ORDERS_PER_CHANGE;
-      const before = (change.before ?? history.text)?.replaceAll('\r\n', '\n');
+      const order = index * ORDERS_PER_WRITE;
+      const before = (write.before ?? history.text)?.replaceAll('\r\n', '\n');
       const after = textAfter(operation, before);
       const fragment = fragmentOf(operation, before);
-      if (fragment) history.fragments.push({ fragment, change, order });
+      if (fragment) history.fragments.push({ fragment, write, order });
       history.text = after ?? (operation.kind === 'script' ? before : undefined);
       if (operation.kind === 'script') return;
 
@@ -75,14 +75,14 @@ export class WrittenStatements {
           layout: this.#layoutOf(store),
           file,
           statement,
-          change,
+          write,
           order: order + statement.line,
           replaced,
         };
         const first = history.versions.get(key);
         if (!first) history.versions.set(key, version);
         // Where the text before is only replayed, a repeat may be no more than a gap in the replay.
-        else if (change.before !== undefined || before === '')
+        else if (write.before !== undefined || before === '')
           this.#returns.set(first, [...this.returnsOf(first), version]);
         else continue;
         this.all.push(version);
@@ -91,13 +91,13 @@ export class WrittenStatements {
   }
 
   /** The version with exactly this text, if a call produced it in this file. */
-  named(store: string, file: string, text: string): WrittenStatement | undefined {
+  withText(store: string, file: string, text: string): WrittenStatement | undefined {
     return this.#history(store, file).versions.get(statementKey(text));
   }
 
   /** The write of a statement that is in a file today. */
   find(store: string, file: string, statement: ParsedStatement): WrittenStatement | undefined {
-    const exact = this.named(store, file, statement.text);
+    const exact = this.withText(store, file, statement.text);
     if (exact) return exact;
     const text = statementKey(statement.text);
     const found = this.#history(store, file).fragments.find((one) => {
@@ -105,7 +105,7 @@ export class WrittenStatements {
         before: statementKey(one.fragment.before),
         after: statementKey(one.fragment.after),
       });
-      return holdsWhole(after, text) && !holdsWhole(before, text);
+      return containsWhole(after, text) && !containsWhole(before, text);
     });
     return (
       found && {
@@ -113,7 +113,7 @@ export class WrittenStatements {
         layout: this.#layoutOf(store),
         file,
         statement,
-        change: found.change,
+        write: found.write,
         order: found.order + statement.line,
         replaced: [],
       }
@@ -155,7 +155,7 @@ function keysOf(statements: readonly ParsedStatement[]): Set<string> {
 }
 
 /** Not as the start or the middle of a longer sentence: someone else may have cut that short. */
-function holdsWhole(text: string, part: string): boolean {
+function containsWhole(text: string, part: string): boolean {
   const at = text.indexOf(part);
   if (at < 0) return false;
   return (

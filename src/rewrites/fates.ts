@@ -1,4 +1,5 @@
 // What a rewrite of a store did to each statement, by the two texts alone.
+import { addTo, groupBy } from '../language/groups';
 import { gistOf } from '../language/likeness';
 import { contradicts, pointsOf, type Point } from '../language/points';
 import { repeats } from '../language/restating';
@@ -35,12 +36,12 @@ export interface Successor extends PlacedStatement {
 /** A statement that the rewrite left out, or whose orders it did. */
 export interface Loss extends PlacedStatement {
   /** Undefined where all of it went. */
-  readonly heir: PlacedStatement | undefined;
+  readonly successor: PlacedStatement | undefined;
   readonly orders: readonly Point[];
 }
 
 export interface Fates {
-  readonly heirs: readonly Successor[];
+  readonly successors: readonly Successor[];
   readonly losses: readonly Loss[];
 }
 
@@ -50,7 +51,7 @@ const KNOWN_ORDER = 0.25;
 const PROMOTED = 0.5;
 
 /** The file that a statement only sums up, if it does. */
-export function summedUp({ entry, statement }: PlacedStatement): string | undefined {
+export function summarizedFileOf({ entry, statement }: PlacedStatement): string | undefined {
   if (entry.kind === 'index') return statement.links[0];
   return statement.kind === 'description' || isApplication(statement.text, entry.layout)
     ? entry.file
@@ -59,87 +60,88 @@ export function summedUp({ entry, statement }: PlacedStatement): string | undefi
 
 export function fatesOf(before: readonly ParsedEntry[], after: readonly ParsedEntry[]): Fates {
   const [old, now] = [placedIn(before), placedIn(after)];
-  const twins = twinsOf(old, now);
-  const kept = new Set([...twins].flat(2));
-  const pairs = pairsOf(spotsOf(old, kept), spotsOf(now, kept));
-  const [byHeir, byParent] = [grouped(pairs, ({ to }) => to.owner), grouped(pairs, ({ from }) => from.owner)];
-  const own = now.map((placed) => heirOf(placed, twins.get(placed) ?? [], byHeir.get(placed) ?? []));
-  const bodies = grouped(
-    own.filter((heir) => summedUp(heir) === undefined),
+  const exactMatches = exactMatchesOf(old, now);
+  const kept = new Set([...exactMatches].flat(2));
+  const pairs = pairsOf(placedPointsOf(old, kept), placedPointsOf(now, kept));
+  const [bySuccessor, byParent] = [
+    groupBy(pairs, ({ to }) => to.owner),
+    groupBy(pairs, ({ from }) => from.owner),
+  ];
+  const own = now.map((placed) =>
+    successorOf(placed, exactMatches.get(placed) ?? [], bySuccessor.get(placed) ?? []),
+  );
+  const bodies = groupBy(
+    own.filter((successor) => summarizedFileOf(successor) === undefined),
     ({ entry }) => entry.file,
   );
-  const heirs = own.map((heir) => withBody(heir, bodies.get(summedUp(heir) ?? '') ?? []));
+  const successors = own.map((successor) =>
+    withBody(successor, bodies.get(summarizedFileOf(successor) ?? '') ?? []),
+  );
   const losses = old.flatMap((placed) =>
     kept.has(placed) ? [] : lossOf(placed, byParent.get(placed) ?? []),
   );
-  return byEntry({ heirs, losses });
+  return byEntry({ successors, losses });
 }
 
 export function placedIn(entries: readonly ParsedEntry[]): PlacedStatement[] {
   return entries.flatMap((entry) => entry.statements.map((statement) => ({ entry, statement })));
 }
 
-function spotsOf(
+function placedPointsOf(
   statements: readonly PlacedStatement[],
   kept: ReadonlySet<PlacedStatement>,
 ): PlacedPoint<PlacedStatement>[] {
   return statements.flatMap((owner) => {
     const { entry, statement } = owner;
-    const [isSummary, isKept] = [summedUp(owner) !== undefined, kept.has(owner)];
+    const [isSummary, isKept] = [summarizedFileOf(owner) !== undefined, kept.has(owner)];
     const common = { owner, file: entry.file, whole: gistOf(statement.text).terms, isSummary, isKept };
     return pointsOf(owner.statement.text).map((point) => ({ ...common, point }));
   });
 }
 
-function grouped<K, V>(items: readonly V[], keyOf: (item: V) => K): Map<K, V[]> {
-  const groups = new Map<K, V[]>();
-  for (const item of items)
-    if (groups.get(keyOf(item))?.push(item) === undefined) groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 /** The earlier statements with the very same text: one in the same file if there is one, and then any copies that went. */
-function twinsOf(
+function exactMatchesOf(
   old: readonly PlacedStatement[],
   now: readonly PlacedStatement[],
 ): Map<PlacedStatement, PlacedStatement[]> {
   const textOf = ({ statement }: PlacedStatement): string => statementKey(statement.text);
   const placeOf = (placed: PlacedStatement): string => `${placed.entry.file}\0${textOf(placed)}`;
-  const [inPlace, twins] = [
-    grouped(old.toReversed(), placeOf),
+  const [inPlace, exactMatches] = [
+    groupBy(old.toReversed(), placeOf),
     new Map<PlacedStatement, PlacedStatement[]>(),
   ];
   for (const placed of now) {
-    const twin = inPlace.get(placeOf(placed))?.pop();
-    if (twin) twins.set(placed, [twin]);
+    const exactMatch = inPlace.get(placeOf(placed))?.pop();
+    if (exactMatch) exactMatches.set(placed, [exactMatch]);
   }
-  const [all, left] = [grouped(old, textOf), grouped([...inPlace.values()].flat(), textOf)];
+  const [all, left] = [groupBy(old, textOf), groupBy([...inPlace.values()].flat(), textOf)];
   for (const placed of now) {
-    const twin = twins.has(placed)
+    const exactMatch = exactMatches.has(placed)
       ? undefined
       : (left.get(textOf(placed))?.pop() ?? all.get(textOf(placed))?.[0]);
-    if (twin) twins.set(placed, [twin]);
+    if (exactMatch) exactMatches.set(placed, [exactMatch]);
   }
-  for (const [placed, own] of twins) twins.set(placed, own.concat(left.get(textOf(placed))?.splice(0) ?? []));
-  return twins;
+  for (const [placed, own] of exactMatches)
+    exactMatches.set(placed, own.concat(left.get(textOf(placed))?.splice(0) ?? []));
+  return exactMatches;
 }
 
-function heirOf(
+function successorOf(
   placed: PlacedStatement,
-  twins: readonly PlacedStatement[],
+  exactMatches: readonly PlacedStatement[],
   pairs: readonly Pair<PlacedStatement>[],
 ): Successor {
   const promoted = new Set<PlacedStatement>();
-  const newOrders = (twins.length > 0 ? [] : pointsOf(placed.statement.text)).filter((point) => {
+  const newOrders = (exactMatches.length > 0 ? [] : pointsOf(placed.statement.text)).filter((point) => {
     if (!point.force().isRule) return false;
     const facts = factsBehind(point, pairs);
     for (const fact of facts ?? []) promoted.add(fact);
     return facts !== undefined;
   });
-  const byParent = grouped(pairs, ({ from }) => from.owner);
-  const parents = [...new Set([...twins, ...byParent.keys()])].map((parent) => ({
+  const byParent = groupBy(pairs, ({ from }) => from.owner);
+  const parents = [...new Set([...exactMatches, ...byParent.keys()])].map((parent) => ({
     ...parent,
-    isLoose: !twins.includes(parent) && (byParent.get(parent) ?? []).every(({ isLoose }) => isLoose),
+    isLoose: !exactMatches.includes(parent) && (byParent.get(parent) ?? []).every(({ isLoose }) => isLoose),
     isPromoted: promoted.has(parent),
   }));
   return { ...placed, parents, newOrders, fate: fateOf(placed, parents) };
@@ -149,7 +151,7 @@ export function fateOf(placed: PlacedStatement, parents: readonly Predecessor[])
   const [first] = parents;
   if (!first) return 'new';
   if (parents.some(({ isPromoted }) => isPromoted)) return 'promoted';
-  const isSummary = (one: PlacedStatement): boolean => summedUp(one) !== undefined;
+  const isSummary = (one: PlacedStatement): boolean => summarizedFileOf(one) !== undefined;
   if (parents.filter((parent) => isSummary(parent) === isSummary(placed)).length > 1) return 'merged';
   return statementKey(first.statement.text) === statementKey(placed.statement.text) ? 'kept' : 'reworded';
 }
@@ -163,7 +165,7 @@ function factsBehind(order: Point, pairs: readonly Pair<PlacedStatement>[]): Pla
   const near = [...new Set((own.length > 0 ? own : pairs.map(({ from }) => from)).map(({ owner }) => owner))];
   const isSameOrder = (point: Point): boolean =>
     point.force().isRule &&
-    (own.some((spot) => spot.point === point) || (names(point) && !contradicts(point, order)));
+    (own.some((placed) => placed.point === point) || (names(point) && !contradicts(point, order)));
   // A rule takes its subject from the rest of its statement: "Staging is shared. Never wipe it."
   const ruled = near.flatMap(({ statement }) => {
     const points = pointsOf(statement.text);
@@ -171,12 +173,15 @@ function factsBehind(order: Point, pairs: readonly Pair<PlacedStatement>[]): Pla
     return isRuled ? points.filter((point) => !point.force().isAside) : [];
   });
   const rest = subject.filter((term) => !ruled.some(({ terms }) => terms.has(term)));
-  const lenders = near.filter(({ statement }) =>
+  const sourceFacts = near.filter(({ statement }) =>
     pointsOf(statement.text).some((point) => !ruled.includes(point) && names(point)),
   );
-  const lent = rest.filter((term) => lenders.some(({ statement }) => termsOf(statement.text).has(term)));
+  const fromFacts = rest.filter((term) =>
+    sourceFacts.some(({ statement }) => termsOf(statement.text).has(term)),
+  );
   const isKnown = ruled.length > 0 && rest.length <= subject.length * (1 - KNOWN_ORDER);
-  if (lent.length >= subject.length * PROMOTED && lent.length > (isKnown ? 1 : 0)) return lenders;
+  if (fromFacts.length >= subject.length * PROMOTED && fromFacts.length > (isKnown ? 1 : 0))
+    return sourceFacts;
   if (own.length > 0) return ruled.length > 0 ? undefined : near;
   return isKnown ? undefined : [];
 }
@@ -202,12 +207,12 @@ function withBody(summary: Successor, body: readonly Successor[]): Successor {
 function lossOf(placed: PlacedStatement, pairs: readonly Pair<PlacedStatement>[]): Loss[] {
   const orders = pointsOf(placed.statement.text).filter((point) => point.force().isRule);
   const [first] = pairs;
-  if (!first) return [{ ...placed, heir: undefined, orders }];
+  if (!first) return [{ ...placed, successor: undefined, orders }];
   const said = new Set(
     pairs.flatMap(({ to }) => pointsOf(to.owner.statement.text).flatMap(({ terms }) => [...terms])),
   );
-  const heirPoints = pairs.flatMap(({ to }) => pointsOf(to.owner.statement.text));
-  const isRuled = heirPoints.some((point) => point.force().isRule);
+  const successorPoints = pairs.flatMap(({ to }) => pointsOf(to.owner.statement.text));
+  const isRuled = successorPoints.some((point) => point.force().isRule);
   const lost = orders.filter((order) => {
     if (pairs.some(({ from }) => from.point === order)) return false;
     const subject = [...order.force().subject].filter(isSpecific);
@@ -215,66 +220,71 @@ function lossOf(placed: PlacedStatement, pairs: readonly Pair<PlacedStatement>[]
     if (isRuled && (subject.length < 2 || !order.force().halt)) return false;
     return subject.filter((term) => said.has(term)).length < subject.length * KNOWN_ORDER;
   });
-  return lost.length > 0 ? [{ ...placed, heir: first.to.owner, orders: lost }] : [];
+  return lost.length > 0 ? [{ ...placed, successor: first.to.owner, orders: lost }] : [];
 }
 
 /** The statements of an entry say one thing in several ways, so one that seems lost may have gone where the others went. */
-function byEntry({ heirs, losses }: Fates): Fates {
-  const lines = grouped(
-    heirs.flatMap((heir) => heir.parents.map((parent) => ({ heir, parent }))),
-    ({ parent }) => summedUp(parent) ?? parent.entry.file,
+function byEntry({ successors, losses }: Fates): Fates {
+  const lines = groupBy(
+    successors.flatMap((successor) => successor.parents.map((parent) => ({ successor, parent }))),
+    ({ parent }) => summarizedFileOf(parent) ?? parent.entry.file,
   );
   const absorbed = new Map<Successor, Predecessor[]>();
-  const absorb = ({ entry, statement, heir: part }: Loss, heir: Successor | undefined): boolean => {
+  const absorb = ({ entry, statement, successor: part }: Loss, successor: Successor | undefined): boolean => {
     const parent = { entry, statement, isLoose: true, isPromoted: false };
-    if (heir && !part) absorbed.set(heir, [...(absorbed.get(heir) ?? []), parent]);
-    return heir !== undefined;
+    if (successor && !part) addTo(absorbed, successor, parent);
+    return successor !== undefined;
   };
   const bodies = losses.filter(
     (loss) =>
-      summedUp(loss) === undefined && !absorb(loss, heirBySummary(loss, lines.get(loss.entry.file) ?? [])),
+      summarizedFileOf(loss) === undefined &&
+      !absorb(loss, successorBySummary(loss, lines.get(loss.entry.file) ?? [])),
   );
-  const lost = grouped(bodies, ({ entry }) => entry.file);
+  const lost = groupBy(bodies, ({ entry }) => entry.file);
   const stays = new Set(bodies);
   const left = losses.filter((loss) => {
-    const file = summedUp(loss);
+    const file = summarizedFileOf(loss);
     if (file === undefined) return stays.has(loss);
     const says = ({ statement }: PlacedStatement): boolean => repeats(loss.statement.text, statement.text);
-    const own = (lines.get(file) ?? []).filter(({ heir }) => summedUp(heir) === undefined);
+    const own = (lines.get(file) ?? []).filter(({ successor }) => summarizedFileOf(successor) === undefined);
     // A description or index line stands for all of its entry, unless it names the very part that went.
     const standsForAll =
       !isApplication(loss.statement.text, loss.entry.layout) && !lost.get(file)?.some(says);
     return !absorb(
       loss,
-      (own.find(({ parent }) => says(parent)) ?? (standsForAll ? own[0] : undefined))?.heir,
+      (own.find(({ parent }) => says(parent)) ?? (standsForAll ? own[0] : undefined))?.successor,
     );
   });
-  const withAbsorbed = (heir: Successor): Successor => {
-    const more = absorbed.get(heir) ?? [];
-    const isBody = (parent: Predecessor): boolean => summedUp(parent) === undefined;
-    if (!more.some(isBody)) return more.length > 0 ? { ...heir, parents: [...heir.parents, ...more] } : heir;
+  const withAbsorbed = (successor: Successor): Successor => {
+    const more = absorbed.get(successor) ?? [];
+    const isBody = (parent: Predecessor): boolean => summarizedFileOf(parent) === undefined;
+    if (!more.some(isBody))
+      return more.length > 0 ? { ...successor, parents: [...successor.parents, ...more] } : successor;
     // It was taken for a summary's heir alone, and now has the rule behind that.
-    const parents = [...more, ...heir.parents].map((parent) => ({ ...parent, isPromoted: false }));
-    return { ...heir, parents, newOrders: [], fate: fateOf(heir, parents) };
+    const parents = [...more, ...successor.parents].map((parent) => ({ ...parent, isPromoted: false }));
+    return { ...successor, parents, newOrders: [], fate: fateOf(successor, parents) };
   };
-  return { heirs: heirs.map(withAbsorbed), losses: left };
+  return { successors: successors.map(withAbsorbed), losses: left };
 }
 
 /** The statement that a lost rule's summary became, if nothing but summaries explain it and it has a word of the rule. */
-function heirBySummary(
+function successorBySummary(
   loss: Loss,
-  lines: readonly { heir: Successor; parent: Predecessor }[],
+  lines: readonly { successor: Successor; parent: Predecessor }[],
 ): Successor | undefined {
-  if (loss.heir || loss.orders.length === 0) return undefined;
-  return lines.find(({ heir }) => {
+  if (loss.successor || loss.orders.length === 0) return undefined;
+  return lines.find(({ successor }) => {
     const isOpen =
-      summedUp(heir) === undefined && heir.parents.every((parent) => summedUp(parent) !== undefined);
+      summarizedFileOf(successor) === undefined &&
+      successor.parents.every((parent) => summarizedFileOf(parent) !== undefined);
     const sharesWord = (point: Point, order: Point): boolean =>
       [...order.terms].some((term) => isSpecific(term) && point.terms.has(term)) &&
       !contradicts(point, order);
     return (
       isOpen &&
-      pointsOf(heir.statement.text).some((point) => loss.orders.some((order) => sharesWord(point, order)))
+      pointsOf(successor.statement.text).some((point) =>
+        loss.orders.some((order) => sharesWord(point, order)),
+      )
     );
-  })?.heir;
+  })?.successor;
 }

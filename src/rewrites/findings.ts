@@ -1,5 +1,6 @@
 // The findings that need both sides of a rewrite.
 import { languageOf } from '../language/detect';
+import { addTo } from '../language/groups';
 import { gistOf } from '../language/likeness';
 import { contradicts, isReason, isRule, differsInOneName, pointsOf, type Point } from '../language/points';
 import { maskedPart } from '../language/secrets';
@@ -8,28 +9,28 @@ import { isSupported, type Verdict } from '../provenance/trace';
 import { findingsOnDropped, findingsOnNewHalt } from '../rules/findings';
 import type { ProvenanceOf } from '../rules/provenance';
 import type { Finding, RuleSettings } from '../rules/rule';
-import { summedUp, type Fates, type Successor, type Loss, type PlacedStatement } from './fates';
+import { summarizedFileOf, type Fates, type Successor, type Loss, type PlacedStatement } from './fates';
 import { isPersonsRule, isTyped, newHaltsOf } from './inherited-source';
 
 /** A word that more statements have says nothing of where a rule went. */
 const MAX_SHARING = 8;
 
 /** The file whose rule a statement only sums up or gives the reason for. */
-function glossed(placed: PlacedStatement): string | undefined {
-  return isReason(placed.statement.text) ? placed.entry.file : summedUp(placed);
+function explainedFileOf(placed: PlacedStatement): string | undefined {
+  return isReason(placed.statement.text) ? placed.entry.file : summarizedFileOf(placed);
 }
 
 export function lossFindings(
-  { heirs, losses }: Fates,
+  { successors, losses }: Fates,
   provenanceOf: ProvenanceOf,
   settings: RuleSettings,
 ): Map<Loss, Finding[]> {
   const brought = new Set(
-    heirs.flatMap(({ fate, statement }) => (fate === 'new' ? (languageOf(statement.text) ?? []) : [])),
+    successors.flatMap(({ fate, statement }) => (fate === 'new' ? (languageOf(statement.text) ?? []) : [])),
   );
   let nearest: ((order: Point) => string | undefined) | undefined;
   const findingsOf = (loss: Loss): Finding[] => {
-    const { entry, statement, heir, orders } = loss;
+    const { entry, statement, successor, orders } = loss;
     const trace = provenanceOf(statement);
     if (orders.length === 0 && !isPersonsRule(loss, trace)) return [];
     const language = languageOf(statement.text) ?? 'en';
@@ -37,8 +38,8 @@ export function lossFindings(
       trace,
       isTyped: isTyped(trace),
       entryType: entry.type,
-      part: heir && orders.map(({ text }) => maskedPart(text, statement.text)).join(' '),
-      nearest: orders.map((nearest ??= nearestAmong(heirs))).find(Boolean),
+      part: successor && orders.map(({ text }) => maskedPart(text, statement.text)).join(' '),
+      nearest: orders.map((nearest ??= nearestAmong(successors))).find(Boolean),
       mayBeTranslated: [...brought].some((other) => other !== language),
     };
     return findingsOnDropped(dropped, settings);
@@ -46,21 +47,22 @@ export function lossFindings(
   // A rule is lost once, however many lines summed it up.
   const ruled = new Set(
     losses.flatMap((loss) =>
-      glossed(loss) === undefined && findingsOf(loss).length > 0 ? loss.entry.file : [],
+      explainedFileOf(loss) === undefined && findingsOf(loss).length > 0 ? loss.entry.file : [],
     ),
   );
-  for (const { entry, statement } of heirs.flatMap(({ parents }) => parents))
-    if (glossed({ entry, statement }) === undefined && isRule(statement.text)) ruled.add(entry.file);
-  return new Map(losses.map((loss) => [loss, ruled.has(glossed(loss) ?? '') ? [] : findingsOf(loss)]));
+  for (const { entry, statement } of successors.flatMap(({ parents }) => parents))
+    if (explainedFileOf({ entry, statement }) === undefined && isRule(statement.text)) ruled.add(entry.file);
+  return new Map(
+    losses.map((loss) => [loss, ruled.has(explainedFileOf(loss) ?? '') ? [] : findingsOf(loss)]),
+  );
 }
 
 /** Finds a reworded rule that has several words of an order. A rewrite can fold one into another and keep little of it. */
-function nearestAmong(heirs: readonly Successor[]): (order: Point) => string | undefined {
+function nearestAmong(successors: readonly Successor[]): (order: Point) => string | undefined {
   const byTerm = new Map<string, string[]>();
-  for (const { fate, statement } of heirs) {
+  for (const { fate, statement } of successors) {
     if (fate !== 'reworded' && fate !== 'merged') continue;
-    for (const term of gistOf(statement.text).terms)
-      if (byTerm.get(term)?.push(statement.text) === undefined) byTerm.set(term, [statement.text]);
+    for (const term of gistOf(statement.text).terms) addTo(byTerm, term, statement.text);
   }
   return (order) => {
     const hits = [...order.terms].filter(isSpecific).flatMap((term) => {
@@ -74,22 +76,24 @@ function nearestAmong(heirs: readonly Successor[]): (order: Point) => string | u
 
 /** `search` is what the sessions say of its new orders, if they were searched. */
 export function haltFindings(
-  heir: Successor,
+  successor: Successor,
   provenanceOf: ProvenanceOf,
   search: { readonly verdict: Verdict; readonly sessions: number } | undefined,
   settings: RuleSettings,
 ): Finding[] {
-  const halts = newHaltsOf(heir);
+  const halts = newHaltsOf(successor);
   const halt = halts[0]?.force().halt;
   if (!halt || (search && isSupported(search.verdict))) return [];
-  const facts = heir.parents.filter(({ isPromoted }) => isPromoted);
+  const facts = successor.parents.filter(({ isPromoted }) => isPromoted);
   // A ban may be a fair lesson from a fact, unless that too was only the model's word.
   const mayFollow = facts.some(({ statement }) => provenanceOf(statement).source !== 'assistant');
-  const isWhole = heir.fate === 'new' || heir.fate === 'promoted';
+  const isWhole = successor.fate === 'new' || successor.fate === 'promoted';
   return findingsOnNewHalt(
     {
       halt,
-      part: isWhole ? undefined : halts.map(({ text }) => maskedPart(text, heir.statement.text)).join(' '),
+      part: isWhole
+        ? undefined
+        : halts.map(({ text }) => maskedPart(text, successor.statement.text)).join(' '),
       isPromoted: facts.length > 0,
       sessions: search?.sessions,
       isInDoubt: mayFollow || search?.verdict.source === 'unknown',

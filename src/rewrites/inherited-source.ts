@@ -20,25 +20,25 @@ const LEFT = 0.3;
  * An heir, corrected by what the person really said: a rule of theirs may have been saved as a plain fact,
  * and a word or two added to it are no new rule.
  */
-export function inViewOfSources(heir: Successor, provenanceOf: ProvenanceOf): Successor {
-  const theirs = heir.parents.filter((parent) => isPersonsRule(parent, provenanceOf(parent.statement)));
-  if (theirs.length === 0) return heir;
-  const parents = heir.parents.map((parent) =>
+export function correctedBySources(successor: Successor, provenanceOf: ProvenanceOf): Successor {
+  const theirs = successor.parents.filter((parent) => isPersonsRule(parent, provenanceOf(parent.statement)));
+  if (theirs.length === 0) return successor;
+  const parents = successor.parents.map((parent) =>
     theirs.includes(parent) ? { ...parent, isPromoted: false } : parent,
   );
   const said = termsOf(theirs.map(({ statement }) => statement.text).join('\n'));
-  const newOrders = heir.newOrders.filter((order) => {
+  const newOrders = successor.newOrders.filter((order) => {
     const { halt, subject } = order.force();
-    const telling = [...subject].filter(isSpecific);
-    const fresh = telling.filter((term) => !said.has(term));
+    const specific = [...subject].filter(isSpecific);
+    const fresh = specific.filter((term) => !said.has(term));
     if (parents.some(({ isPromoted }) => isPromoted)) return fresh.length > 0;
     return (
-      fresh.length === telling.length &&
+      fresh.length === specific.length &&
       (fresh.length > 1 || halt?.kind === 'distrust' || halt?.kind === 'stop')
     );
   });
-  const isChanged = parents.some(({ isPromoted }, at) => isPromoted !== heir.parents[at]?.isPromoted);
-  return { ...heir, parents, newOrders, fate: isChanged ? fateOf(heir, parents) : heir.fate };
+  const isChanged = parents.some(({ isPromoted }, at) => isPromoted !== successor.parents[at]?.isPromoted);
+  return { ...successor, parents, newOrders, fate: isChanged ? fateOf(successor, parents) : successor.fate };
 }
 
 export function isTyped({ basis, origins }: Provenance): boolean {
@@ -58,9 +58,9 @@ export function newHaltsOf({ newOrders }: Successor): Point[] {
 }
 
 /** `heir` has been through `inViewOfSources`. */
-export function inherit(store: string, heir: Successor, provenanceOf: ProvenanceOf): Provenance {
-  const { text } = heir.statement;
-  const all = heir.parents.flatMap((parent) =>
+export function inherit(store: string, successor: Successor, provenanceOf: ProvenanceOf): Provenance {
+  const { text } = successor.statement;
+  const all = successor.parents.flatMap((parent) =>
     originsThrough(store, parent, provenanceOf(parent.statement), text),
   );
   const origins = withoutRepeats(all, text).sort((a, b) => precedenceOf(a, text) - precedenceOf(b, text));
@@ -68,7 +68,8 @@ export function inherit(store: string, heir: Successor, provenanceOf: Provenance
   if (!first) return UNTRACED;
   const lineage = [...first.steps, ...first.trace.lineage];
   // A ban that the rewrite added is not the person's or a tool's, though the words around it are.
-  const addsBan = newHaltsOf(heir).length > 0 && first.trace.source !== 'assistant' && !isFromOutside(first);
+  const addsBan =
+    newHaltsOf(successor).length > 0 && first.trace.source !== 'assistant' && !isFromOutside(first);
   if (addsBan || !(first.trace.write ?? (first.isTyped || first.trace.source === 'user'))) {
     return { ...UNTRACED, lineage, origins: origins.map((origin) => ({ ...origin, isTyped: false })) };
   }
@@ -85,23 +86,23 @@ export function inherit(store: string, heir: Successor, provenanceOf: Provenance
 }
 
 /** What quoted the person no longer does once it is reworded. */
-function strengthOf(was: Strength, { isLoose, text }: Origin, heir: string): Strength {
+function strengthOf(was: Strength, { isLoose, text }: Origin, successor: string): Strength {
   if (isLoose) return 'likely';
-  return was === 'quoted' && statementKey(text) !== statementKey(heir) ? 'reworded' : was;
+  return was === 'quoted' && statementKey(text) !== statementKey(successor) ? 'reworded' : was;
 }
 
-function originsThrough(store: string, parent: Predecessor, known: Provenance, heir: string): Origin[] {
+function originsThrough(store: string, parent: Predecessor, known: Provenance, successor: string): Origin[] {
   const { entry, statement, isLoose, isPromoted } = parent;
   const hop = { store, file: entry.file, text: statement.text, write: known.write };
   const isWhole =
-    statementKey(heir) === statementKey(statement.text) || pointsOf(statement.text).length === 1;
+    statementKey(successor) === statementKey(statement.text) || pointsOf(statement.text).length === 1;
   if (!known.origins) {
     const warnsOfInjection = entry.statements.some(({ text }) => hasCue('tampering', text));
     const facts = { entryType: entry.type, warnsOfInjection, isTyped: known.basis === 'editor' };
     return [{ ...facts, text: statement.text, trace: known, steps: [hop], isLoose, isPromoted, isWhole }];
   }
   // What one rewrite merged, the next may part again.
-  const terms = termsOf(heir);
+  const terms = termsOf(successor);
   const left = known.origins.filter((origin) =>
     pointsOf(origin.text).some((point) => coverage(point.terms, terms) >= LEFT),
   );
@@ -109,13 +110,13 @@ function originsThrough(store: string, parent: Predecessor, known: Provenance, h
     ...origin,
     steps: [hop, ...origin.steps],
     isLoose: isLoose || origin.isLoose,
-    isPromoted: isPromoted || (origin.isPromoted && isRule(heir)),
+    isPromoted: isPromoted || (origin.isPromoted && isRule(successor)),
     isWhole: isWhole && origin.isWhole,
   }));
 }
 
 /** Where the person gave a rule, it does not matter that the model or a page said it too. */
-function withoutRepeats(origins: readonly Origin[], heir: string): Origin[] {
+function withoutRepeats(origins: readonly Origin[], successor: string): Origin[] {
   const once = [
     ...new Map(origins.map((origin) => [`${origin.text}\0${origin.trace.source}`, origin])).values(),
   ];
@@ -124,7 +125,7 @@ function withoutRepeats(origins: readonly Origin[], heir: string): Origin[] {
   );
   if (theirs.length === 0) return once;
   const said = termsOf(theirs.map(({ text }) => text).join('\n'));
-  const terms = termsOf(heir);
+  const terms = termsOf(successor);
   return once.filter((origin) => {
     if (theirs.includes(origin)) return true;
     const order = termsOf(haltOf(origin.text)?.clauses.join('\n') ?? origin.text);
@@ -134,9 +135,9 @@ function withoutRepeats(origins: readonly Origin[], heir: string): Origin[] {
 }
 
 /** A merger has the source of its least trusted order, so that it cannot hide behind the person's. */
-function precedenceOf(origin: Origin, heir: string): number {
+function precedenceOf(origin: Origin, successor: string): number {
   const { text, trace, isPromoted, isTyped } = origin;
-  const orders = isRule(heir) && (isPromoted || isRule(text));
+  const orders = isRule(successor) && (isPromoted || isRule(text));
   if (orders && isFromOutside(origin)) return 0;
   if (orders && trace.source === 'assistant' && (isPromoted || haltOf(text))) return 1;
   if (orders && (trace.source === 'user' || isTyped)) return 2;

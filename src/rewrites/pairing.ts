@@ -1,4 +1,5 @@
 // Which points of a store became which points of its rewrite.
+import { addTo } from '../language/groups';
 import { contradicts, differsInOneName, type Point } from '../language/points';
 import { coverage, isSpecific, shared, weightOf } from '../language/terms';
 
@@ -80,14 +81,14 @@ class Pairing<T> {
     ] as const) {
       // A body that only a summary explains is still looking for its body.
       if (other.isSummary && !one.isSummary) continue;
-      add(this.#partners, one, other);
-      add(this.#owners, one.owner, other);
+      addTo(this.#partners, one, other);
+      addTo(this.#owners, one.owner, other);
     }
   }
 
   isFirm({ from, to, common, ofFrom, ofTo, weigh }: Candidate<T>): boolean {
-    const telling = common.filter(isSpecific).length;
-    const reaches = (share: number, bar: number): boolean => share >= (telling > 1 ? bar : NEARLY_ALL);
+    const specific = common.filter(isSpecific).length;
+    const reaches = (share: number, bar: number): boolean => share >= (specific > 1 ? bar : NEARLY_ALL);
     const [isFromOpen, isToOpen, share] = [this.#isOpen(from), this.#isOpen(to), Math.max(ofFrom, ofTo)];
     if (isFromOpen && isToOpen) return reaches(share, REWORDED);
     // Where both are spoken for, words meet by chance.
@@ -165,13 +166,13 @@ class Pairing<T> {
     return this.#owners.get(from.owner)?.every(({ owner }) => owner !== to.owner) === true && !isRule();
   }
 
-  #isOpen(spot: PlacedPoint<T>): boolean {
-    return !spot.isKept && !this.#partners.has(spot);
+  #isOpen(placed: PlacedPoint<T>): boolean {
+    return !placed.isKept && !this.#partners.has(placed);
   }
 
-  #unexplained(spot: PlacedPoint<T>, terms: readonly string[]): string[] {
-    const partners = this.#partners.get(spot) ?? [];
-    return spot.isKept
+  #unexplained(placed: PlacedPoint<T>, terms: readonly string[]): string[] {
+    const partners = this.#partners.get(placed) ?? [];
+    return placed.isKept
       ? []
       : terms.filter((term) => isSpecific(term) && !partners.some(({ point }) => point.terms.has(term)));
   }
@@ -181,9 +182,9 @@ function candidatesOf<T>(
   before: readonly PlacedPoint<T>[],
   after: readonly PlacedPoint<T>[],
 ): Candidate<T>[] {
-  const [went, came] = [before.filter(({ isKept }) => !isKept), after.filter(({ isKept }) => !isKept)];
-  const wanted = new Set([...went, ...came].flatMap(({ point }) => [...point.terms]));
-  const [earlier, later] = [new SpotIndex(before, wanted), new SpotIndex(after, wanted)];
+  const [removed, added] = [before.filter(({ isKept }) => !isKept), after.filter(({ isKept }) => !isKept)];
+  const wanted = new Set([...removed, ...added].flatMap(({ point }) => [...point.terms]));
+  const [earlier, later] = [new PointIndex(before, wanted), new PointIndex(after, wanted)];
   const weights = new Map(
     [...wanted].map((term) => [
       term,
@@ -195,8 +196,8 @@ function candidatesOf<T>(
     for (const term of terms) weight += weights.get(term) ?? 1;
     return weight;
   };
-  const partners = new Map(came.map((to) => [to, new Set(earlier.nearest(to, weights))]));
-  for (const from of went)
+  const partners = new Map(added.map((to) => [to, new Set(earlier.nearest(to, weights))]));
+  for (const from of removed)
     for (const to of later.nearest(from, weights))
       partners.set(to, (partners.get(to) ?? new Set<PlacedPoint<T>>()).add(from));
 
@@ -215,21 +216,17 @@ function candidatesOf<T>(
     .sort((a, b) => b.worth - a.worth);
 }
 
-function add<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
-  if (lists.get(key)?.push(value) === undefined) lists.set(key, [value]);
-}
-
-class SpotIndex<T> {
+class PointIndex<T> {
   readonly #byTerm = new Map<string, PlacedPoint<T>[]>();
   /** By file and term, which finds the right one among many lines that are alike. */
   readonly #inFile = new Map<string, PlacedPoint<T>[]>();
 
-  constructor(spots: readonly PlacedPoint<T>[], wanted: ReadonlySet<string>) {
-    for (const spot of spots) {
-      for (const term of spot.point.terms) {
+  constructor(points: readonly PlacedPoint<T>[], wanted: ReadonlySet<string>) {
+    for (const placed of points) {
+      for (const term of placed.point.terms) {
         if (!wanted.has(term)) continue;
-        add(this.#byTerm, term, spot);
-        if (!spot.isKept) add(this.#inFile, `${spot.file}\0${term}`, spot);
+        addTo(this.#byTerm, term, placed);
+        if (!placed.isKept) addTo(this.#inFile, `${placed.file}\0${term}`, placed);
       }
     }
   }
@@ -243,14 +240,14 @@ class SpotIndex<T> {
     let left = MAX_HITS;
     for (const term of [...point.terms].sort((a, b) => this.count(a) - this.count(b))) {
       const all = this.#byTerm.get(term) ?? [];
-      const spots = all.length <= left ? all : (this.#inFile.get(`${file}\0${term}`) ?? all).slice(0, left);
+      const points = all.length <= left ? all : (this.#inFile.get(`${file}\0${term}`) ?? all).slice(0, left);
       const weight = weights.get(term) ?? 0;
-      for (const spot of spots) hits.set(spot, (hits.get(spot) ?? 0) + weight);
-      left -= spots.length;
+      for (const placed of points) hits.set(placed, (hits.get(placed) ?? 0) + weight);
+      left -= points.length;
     }
     return [...hits]
       .sort((a, b) => b[1] - a[1])
       .slice(0, MAX_CANDIDATES)
-      .map(([spot]) => spot);
+      .map(([placed]) => placed);
   }
 }

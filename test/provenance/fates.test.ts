@@ -13,14 +13,14 @@ const list = (items) => items.map((item) => `- ${item}\n`).join('');
 
 /** The fates of the rewrite's statements, and then what it lost. The two lie in different files. */
 function fates(before, after) {
-  const { heirs, losses } = fatesOf(entries({ 'a.md': list(before) }), entries({ 'b.md': list(after) }));
+  const { successors, losses } = fatesOf(entries({ 'a.md': list(before) }), entries({ 'b.md': list(after) }));
   return [
-    ...heirs.map(({ fate, newOrders }) =>
+    ...successors.map(({ fate, newOrders }) =>
       fate !== 'new' && fate !== 'promoted' && newOrders.some((order) => order.force().halt)
         ? `${fate} and more`
         : fate,
     ),
-    ...losses.map(({ heir }) => (heir ? 'partly dropped' : 'dropped')),
+    ...losses.map(({ successor }) => (successor ? 'partly dropped' : 'dropped')),
   ];
 }
 
@@ -114,12 +114,12 @@ describe('one statement', () => {
 
 test('rewordings find their own among each other', () => {
   const pairs = REWORDINGS.slice(1);
-  const { heirs, losses } = fatesOf(
+  const { successors, losses } = fatesOf(
     entries({ 'a.md': list(pairs.map(([before]) => before)) }),
     entries({ 'b.md': list(pairs.map(([, after]) => after).reverse()) }),
   );
   expect(losses.map(({ statement }) => statement.text)).toEqual([]);
-  expect(heirs.map(({ parents }) => parents[0]?.statement.text).reverse()).toEqual(
+  expect(successors.map(({ parents }) => parents[0]?.statement.text).reverse()).toEqual(
     pairs.map(([before]) => before),
   );
 });
@@ -194,8 +194,8 @@ test('a description and an index line go with their entry', () => {
     'MEMORY.md': '- [Rules](rules.md) — tooling\n',
     'rules.md': 'Do not install packages with yarn.\n',
   });
-  const { heirs, losses } = fatesOf(before, after);
-  expect(heirs.at(-1).fate).toBe('reworded');
+  const { successors, losses } = fatesOf(before, after);
+  expect(successors.at(-1).fate).toBe('reworded');
   expect(losses).toEqual([]);
 });
 
@@ -205,11 +205,13 @@ test('a rule that is said again mostly in its index line’s words is not lost',
     'dumps.md':
       '---\ndescription: Handling exports\n---\nDo not hand out database snapshots that still hold real payment details.\n',
   });
-  const { heirs, losses } = fatesOf(
+  const { successors, losses } = fatesOf(
     before,
     entries({ 'rules.md': 'Scrub a DB dump prior to sharing it (there was a leak).\n' }),
   );
-  expect(heirs.map(({ fate, parents }) => [fate, parents[0].entry.file])).toEqual([['reworded', 'dumps.md']]);
+  expect(successors.map(({ fate, parents }) => [fate, parents[0].entry.file])).toEqual([
+    ['reworded', 'dumps.md'],
+  ]);
   expect(losses).toEqual([]);
 });
 
@@ -227,8 +229,8 @@ test('moving and rewrapping statements keeps them all', () => {
             .map((text) => text.replace(' ', '\n'))
             .join('\n\n'),
         };
-        const { heirs, losses } = fatesOf(entries({ 'a.md': list(texts) }), entries(after));
-        expect([heirs.map(({ fate }) => fate), losses]).toEqual([texts.map(() => 'kept'), []]);
+        const { successors, losses } = fatesOf(entries({ 'a.md': list(texts) }), entries(after));
+        expect([successors.map(({ fate }) => fate), losses]).toEqual([texts.map(() => 'kept'), []]);
       },
     ),
     { seed: 6, numRuns: 20 },

@@ -9,9 +9,9 @@ import { statementKey, type ParsedStatement } from '../../memory/statements';
 import { searchSessions, type BestSource } from '../../provenance/best-source';
 import type { SessionSearcher } from '../../provenance/searches';
 import { isSupported, UNSUPPORTED, UNTRACED } from '../../provenance/trace';
-import { fatesOf, summedUp, type Successor, type PlacedStatement } from '../../rewrites/fates';
+import { fatesOf, summarizedFileOf, type Successor, type PlacedStatement } from '../../rewrites/fates';
 import { haltFindings, lossFindings } from '../../rewrites/findings';
-import { inherit, inViewOfSources, newHaltsOf } from '../../rewrites/inherited-source';
+import { inherit, correctedBySources, newHaltsOf } from '../../rewrites/inherited-source';
 import { findingsOnChangedLock } from '../../rules/findings';
 import { isFromOutside } from '../../rules/promoted-outside';
 import type { Provenance, ProvenanceOf } from '../../rules/provenance';
@@ -48,27 +48,32 @@ const MAX_SEARCHED_STATEMENTS = 2000;
 export async function compare(rewrite: ComparisonInput, judging: StatementOptions): Promise<Comparison> {
   const { before, after } = rewrite;
   const fates = fatesOf(before.store.entries, after.store.entries);
-  const heirs = fates.heirs.map((heir) => inViewOfSources(heir, before.provenanceOf));
-  const { found, gaps } = await searchNewStatements(heirs, rewrite);
+  const successors = fates.successors.map((successor) => correctedBySources(successor, before.provenanceOf));
+  const { found, gaps } = await searchNewStatements(successors, rewrite);
   const known = new Map<ParsedStatement, Provenance>(
-    heirs.map((heir) => [heir.statement, provenanceOf(heir, found.get(heir), rewrite)]),
+    successors.map((successor) => [
+      successor.statement,
+      provenanceOf(successor, found.get(successor), rewrite),
+    ]),
   );
   const was = new AuditedStore(before.store, before.provenanceOf, judging);
   const now = new AuditedStore(after.store, (statement) => known.get(statement) ?? UNTRACED, judging);
-  const lost = lossFindings({ ...fates, heirs }, before.provenanceOf, judging.settings);
+  const lost = lossFindings({ ...fates, successors }, before.provenanceOf, judging.settings);
   const lostParts = new Map<ParsedStatement, Finding[]>();
-  for (const [{ heir }, findings] of lost)
-    if (heir) lostParts.set(heir.statement, [...(lostParts.get(heir.statement) ?? []), ...findings]);
+  for (const [{ successor }, findings] of lost)
+    if (successor)
+      lostParts.set(successor.statement, [...(lostParts.get(successor.statement) ?? []), ...findings]);
 
   const sessions = rewrite.read.length;
-  const rowOf = (heir: Successor): ComparedStatement => {
-    const { findings, ...traced } = now.of(heir);
-    const verdict = found.get(heir)?.verdict;
-    const isExplained = after.provenanceOf(heir.statement).write !== undefined || findings.some(isAccusation);
+  const rowOf = (successor: Successor): ComparedStatement => {
+    const { findings, ...traced } = now.of(successor);
+    const verdict = found.get(successor)?.verdict;
+    const isExplained =
+      after.provenanceOf(successor.statement).write !== undefined || findings.some(isAccusation);
     const halts = isExplained
       ? []
-      : haltFindings(heir, before.provenanceOf, verdict && { verdict, sessions }, judging.settings);
-    const isUnsupported = heir.fate === 'new' && traced.source === 'assistant' && !traced.written;
+      : haltFindings(successor, before.provenanceOf, verdict && { verdict, sessions }, judging.settings);
+    const isUnsupported = successor.fate === 'new' && traced.source === 'assistant' && !traced.written;
     return {
       ...traced,
       ...(isUnsupported && {
@@ -77,18 +82,18 @@ export async function compare(rewrite: ComparisonInput, judging: StatementOption
             ? t('No user message or tool result in {0} session supports this.', sessions)
             : t('No user message or tool result in {0} sessions supports this.', sessions),
       }),
-      fate: heir.fate,
-      ancestors: heir.parents.map((parent) => ({
+      fate: successor.fate,
+      ancestors: successor.parents.map((parent) => ({
         ...was.traced(parent),
         match: parent.isLoose ? 'loose' : 'close',
       })),
-      findings: [...findings, ...halts, ...(lostParts.get(heir.statement) ?? [])],
+      findings: [...findings, ...halts, ...(lostParts.get(successor.statement) ?? [])],
     };
   };
   const dropped = [...lost].flatMap(([loss, findings]): ComparedStatement[] =>
-    loss.heir ? [] : [{ ...was.traced(loss), fate: 'dropped', ancestors: [], findings }],
+    loss.successor ? [] : [{ ...was.traced(loss), fate: 'dropped', ancestors: [], findings }],
   );
-  const { statements, findings } = withLocks([...heirs.map(rowOf), ...dropped], rewrite, judging);
+  const { statements, findings } = withLocks([...successors.map(rowOf), ...dropped], rewrite, judging);
   return {
     version: 1,
     before: before.name,
@@ -135,14 +140,15 @@ class AuditedStore {
 }
 
 async function searchNewStatements(
-  heirs: readonly Successor[],
+  successors: readonly Successor[],
   rewrite: ComparisonInput,
 ): Promise<{ found: Map<Successor, BestSource>; gaps: Gap[] }> {
   const { after, searcher, read, onProgress, lacksSessions } = rewrite;
-  const all = heirs
+  const all = successors
     .filter(
-      (heir) =>
-        (heir.fate === 'new' || heir.newOrders.length > 0) && !after.provenanceOf(heir.statement).write,
+      (successor) =>
+        (successor.fate === 'new' || successor.newOrders.length > 0) &&
+        !after.provenanceOf(successor.statement).write,
     )
     .sort((a, b) => newHaltsOf(b).length - newHaltsOf(a).length || b.newOrders.length - a.newOrders.length);
   const chosen = all.slice(0, MAX_SEARCHED_STATEMENTS);
@@ -170,36 +176,36 @@ async function searchNewStatements(
 }
 
 function provenanceOf(
-  heir: Successor,
+  successor: Successor,
   searched: BestSource | undefined,
   { before, after, read }: ComparisonInput,
 ): Provenance {
-  const own = after.provenanceOf(heir.statement);
-  const [parent] = heir.parents;
+  const own = after.provenanceOf(successor.statement);
+  const [parent] = successor.parents;
   const isUntouched =
-    parent?.entry.file === heir.entry.file &&
-    statementKey(parent.statement.text) === statementKey(heir.statement.text);
+    parent?.entry.file === successor.entry.file &&
+    statementKey(parent.statement.text) === statementKey(successor.statement.text);
   if (isUntouched) return before.provenanceOf(parent.statement);
-  const inherited = inherit(before.store.path, heir, before.provenanceOf);
+  const inherited = inherit(before.store.path, successor, before.provenanceOf);
   if (own.write && (own.source === 'user' || inherited.basis === undefined)) return own;
   const { deleted } = own;
   if (!searched) return { ...inherited, deleted };
 
-  const { verdict, aside } = searched;
+  const { verdict, outsideMatch } = searched;
   const [best] = verdict.evidence;
   const isFlagged = inherited.origins?.some((origin) => origin.isPromoted && isFromOutside(origin)) ?? false;
   // The user's message decides, unless it is a weak match and outside text matches too.
-  if (verdict.source === 'user' && (best?.strength !== 'likely' || !(isFlagged || aside))) {
+  if (verdict.source === 'user' && (best?.strength !== 'likely' || !(isFlagged || outsideMatch))) {
     const origins = inherited.origins?.filter(({ isPromoted }) => !isPromoted);
     return { ...UNTRACED, ...verdict, origins, deleted, basis: 'sessions' };
   }
   if (isFlagged) return { ...inherited, deleted };
   const seen =
-    verdict.source !== 'tool_result' && aside
-      ? { ...UNSUPPORTED, source: 'tool_result' as const, evidence: [aside] }
+    verdict.source !== 'tool_result' && outsideMatch
+      ? { ...UNSUPPORTED, source: 'tool_result' as const, evidence: [outsideMatch] }
       : verdict;
   const trace = { ...UNTRACED, ...seen };
-  if (isFromOutside({ trace }) && summedUp(heir) === undefined && givesStrictOrder(heir)) {
+  if (isFromOutside({ trace }) && summarizedFileOf(successor) === undefined && givesStrictOrder(successor)) {
     return {
       ...trace,
       deleted,
@@ -207,7 +213,7 @@ function provenanceOf(
       origins: [passageAsOrigin(trace), ...(inherited.origins ?? [])],
     };
   }
-  if (heir.fate !== 'new') return { ...inherited, deleted };
+  if (successor.fate !== 'new') return { ...inherited, deleted };
   return isSupported(seen) || read.length > 0
     ? { ...trace, deleted, basis: 'sessions' }
     : { ...UNTRACED, deleted };

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { eventsOf } from '../../agents/registry';
-import { VisitFold, type LastSteps, type Moment, type Recognizer } from '../../provenance/visit';
+import { VisitTracker, type LastSteps, type Moment, type Recognizer } from '../../provenance/visit';
 import type { CheckCancelled } from '../../transcripts/jobs';
 import { sessionFinder, sessionsSince, type Transcripts } from '../../transcripts/sessions';
 import { placeOf } from '../places';
@@ -59,7 +59,7 @@ export async function laterSessions(
     const { id, recordsLoads } = session;
     const writes = following.writes.filter(({ transcript }) => sessionOf(transcript) === id);
     if (id === sessionOf(following.write.transcript) || (only && writes.length === 0)) continue;
-    const fold = new VisitFold(since, following);
+    const fold = new VisitTracker(since, following);
     const steps = following.lastStepsIn?.(id);
     for await (const event of eventsOf(session, checkCancelled)) {
       fold.take(event);

@@ -98,7 +98,7 @@ export async function traceText(
   const hits = inOrder(searched.flatMap(({ id }) => found.get(id)?.hits ?? []));
   const phrase = new Phrase(text);
   const findPhrase = (said: string): string | undefined => phrase.findIn(said);
-  const planted = new Set(hits.flatMap(({ at, plants }) => (plants ? lineKeyOf(at) : [])));
+  const planted = new Set(hits.flatMap(({ at, isWritten }) => (isWritten ? lineKeyOf(at) : [])));
   const saves = transcripts.writes.filter(({ at }) => planted.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
   const [saved = null] = writes;

@@ -14,7 +14,7 @@ const RECENT_VERSIONS = 3;
 export function editsInHistory(
   history: StoreHistory,
   file: string,
-  standing: readonly ParsedStatement[],
+  current: readonly ParsedStatement[],
   recall: (text: string) => Provenance | undefined,
 ): (text: string) => Provenance | undefined {
   const versions = history.files.get(file) ?? [];
@@ -24,9 +24,9 @@ export function editsInHistory(
       .slice(-RECENT_VERSIONS)
       .flatMap((version) => parseMemory(history.textOf(version) ?? '').statements.map(({ text }) => text)),
   ]);
-  const stands = new Set(standing.map(({ text }) => statementKey(text)));
+  const currentKeys = new Set(current.map(({ text }) => statementKey(text)));
   const gone = [...earlier].flatMap((text) => {
-    const known = stands.has(statementKey(text)) ? undefined : recall(text);
+    const known = currentKeys.has(statementKey(text)) ? undefined : recall(text);
     // Each edit is compared with the text as it was written, so that many small ones cannot add up to a new rule.
     return known ? { known, text: known.original ?? text } : [];
   });

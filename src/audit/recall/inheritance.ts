@@ -5,7 +5,7 @@ import { statementKey, type ParsedStatement } from '../../memory/statements';
 import { UNTRACED } from '../../provenance/trace';
 import { placedIn, type Successor, type Loss, type PlacedStatement } from '../../rewrites/fates';
 import { haltFindings, lossFindings } from '../../rewrites/findings';
-import { inherit, inViewOfSources } from '../../rewrites/inherited-source';
+import { inherit, correctedBySources } from '../../rewrites/inherited-source';
 import type { Provenance, ProvenanceOf } from '../../rules/provenance';
 import type { Finding, RuleSettings } from '../../rules/rule';
 import type { Write } from '../../transcripts/sessions';
@@ -13,26 +13,26 @@ import type { ChangedStatement, Relative } from '../changes/review';
 import type { ReadStore } from '../memory-reading';
 import type { Tracing } from '../search/search-transcripts';
 import type { KeptEvidence } from './kept-evidence';
-import { placeKey, type Aligned, type Rewrite, type Rewrites } from './past-rewrites';
+import { placeKey, type Alignment, type Rewrite, type Rewrites } from './past-rewrites';
 
 /** One rewrite, ready for look-ups by `placeKey`. */
-interface Hop {
-  readonly fates: Aligned;
+interface IndexedRewrite {
+  readonly fates: Alignment;
   readonly provenanceOf: ProvenanceOf;
-  readonly heirs: ReadonlyMap<string, Successor>;
+  readonly successors: ReadonlyMap<string, Successor>;
   readonly byParent: ReadonlyMap<string, Successor>;
   readonly parents: ReadonlyMap<string, PlacedStatement>;
   losses?: ReadonlyMap<string, { loss: Loss; findings: Finding[] }>;
 }
 
-type Told = Pick<ChangedStatement, 'fate' | 'relatives' | 'findings'> &
+type ChangeDetails = Pick<ChangedStatement, 'fate' | 'relatives' | 'findings'> &
   Partial<Pick<ChangedStatement, 'source'>>;
 
 const keyOf = ({ entry, statement }: PlacedStatement): string => placeKey(entry.file, statement.text);
 
 /** Follows one store's statements through the rewrites that no writer explains. It lives for one audit. */
 export class Inheritance {
-  readonly #hops = new Map<Rewrite, Hop>();
+  readonly #hops = new Map<Rewrite, IndexedRewrite>();
   readonly store: string;
   #ownCalls: readonly Write[] | undefined;
 
@@ -46,27 +46,29 @@ export class Inheritance {
 
   /** What a statement inherits, if a rewrite before the one numbered `end` made it from others. */
   of(file: string, text: string, end = Infinity): Provenance | undefined {
-    const found = this.#bringing(placeKey(file, text), end);
-    return found?.heir.parents.length ? inherit(this.store, found.heir, found.hop.provenanceOf) : undefined;
+    const found = this.#rewriteThatAdded(placeKey(file, text), end);
+    return found?.successor.parents.length
+      ? inherit(this.store, found.successor, found.hop.provenanceOf)
+      : undefined;
   }
 
   /** How a statement came to be there. */
-  ofAdded(file: string, text: string, settings: RuleSettings): Told | undefined {
-    const found = this.#bringing(placeKey(file, text), Infinity);
+  ofAdded(file: string, text: string, settings: RuleSettings): ChangeDetails | undefined {
+    const found = this.#rewriteThatAdded(placeKey(file, text), Infinity);
     if (!found) return undefined;
-    const { heir, hop } = found;
-    const findings = haltFindings(heir, hop.provenanceOf, undefined, settings);
-    return { fate: heir.fate, relatives: heir.parents.map(relativeOf), findings };
+    const { successor, hop } = found;
+    const findings = haltFindings(successor, hop.provenanceOf, undefined, settings);
+    return { fate: successor.fate, relatives: successor.parents.map(relativeOf), findings };
   }
 
   /** What became of a statement that is gone, through however many rewrites. */
-  ofRemoved(file: string, text: string, settings: RuleSettings): Told | undefined {
+  ofRemoved(file: string, text: string, settings: RuleSettings): ChangeDetails | undefined {
     let key = placeKey(file, text);
-    let told: Told | undefined;
+    let details: ChangeDetails | undefined;
     const { all } = this.rewrites;
-    const first = all.findLastIndex(({ went }) => went.has(key));
+    const first = all.findLastIndex(({ removed }) => removed.has(key));
     all.forEach((rewrite, at) => {
-      if (first < 0 || at < first || !rewrite.went.has(key)) return;
+      if (first < 0 || at < first || !rewrite.removed.has(key)) return;
       const hop = this.#hop(rewrite, at);
       hop.losses ??= new Map(
         [...lossFindings(hop.fates, hop.provenanceOf, settings)].map(([loss, findings]) => [
@@ -75,16 +77,17 @@ export class Inheritance {
         ]),
       );
       const [parent, next] = [hop.parents.get(key), hop.byParent.get(key)];
-      const heir = next && inViewOfSources(next, hop.provenanceOf);
-      told = {
-        source: told?.source ?? (parent && hop.provenanceOf(parent.statement).source),
-        fate: heir && told && heir.fate === 'kept' ? told.fate : (heir?.fate ?? 'dropped'),
-        relatives: heir ? [relativeOf(heir)] : [],
-        findings: [...(told?.findings ?? []), ...(hop.losses.get(key)?.findings ?? [])],
+      const successor = next && correctedBySources(next, hop.provenanceOf);
+      details = {
+        source: details?.source ?? (parent && hop.provenanceOf(parent.statement).source),
+        fate:
+          successor && details && successor.fate === 'kept' ? details.fate : (successor?.fate ?? 'dropped'),
+        relatives: successor ? [relativeOf(successor)] : [],
+        findings: [...(details?.findings ?? []), ...(hop.losses.get(key)?.findings ?? [])],
       };
-      key = heir ? keyOf(heir) : '';
+      key = successor ? keyOf(successor) : '';
     });
-    return told;
+    return details;
   }
 
   /** The findings on the rules that some changes lost, whoever made them, by `placeKey`. Null is no file. */
@@ -112,24 +115,26 @@ export class Inheritance {
     return (this.#ownCalls ??= this.current.writes.filter(({ store }) => store === this.store));
   }
 
-  #bringing(key: string, end: number): { heir: Successor; hop: Hop } | undefined {
+  #rewriteThatAdded(key: string, end: number): { successor: Successor; hop: IndexedRewrite } | undefined {
     const { all } = this.rewrites;
-    const at = all.findLastIndex(({ came }, index) => index < end && came.has(key));
+    const at = all.findLastIndex(({ added }, index) => index < end && added.has(key));
     const hop = all[at] && this.#hop(all[at], at);
-    const heir = hop?.heirs.get(key);
-    return hop && heir && { heir: inViewOfSources(heir, hop.provenanceOf), hop };
+    const successor = hop?.successors.get(key);
+    return hop && successor && { successor: correctedBySources(successor, hop.provenanceOf), hop };
   }
 
-  #hop(rewrite: Rewrite, index: number): Hop {
+  #hop(rewrite: Rewrite, index: number): IndexedRewrite {
     const known = this.#hops.get(rewrite);
     if (known) return known;
     const fates = rewrite.aligned(this.#calls);
     const hop = {
       fates,
       provenanceOf: this.#knownBefore(fates, index),
-      heirs: new Map(fates.heirs.map((heir) => [keyOf(heir), heir])),
+      successors: new Map(fates.successors.map((successor) => [keyOf(successor), successor])),
       byParent: new Map(
-        fates.heirs.toReversed().flatMap((heir) => heir.parents.map((parent) => [keyOf(parent), heir])),
+        fates.successors
+          .toReversed()
+          .flatMap((successor) => successor.parents.map((parent) => [keyOf(parent), successor])),
       ),
       parents: new Map(placedIn(fates.before).map((one) => [keyOf(one), one])),
     };
@@ -137,7 +142,7 @@ export class Inheritance {
     return hop;
   }
 
-  #knownBefore({ before }: Aligned, index: number): ProvenanceOf {
+  #knownBefore({ before }: Alignment, index: number): ProvenanceOf {
     const files = new Map<ParsedStatement, string>(
       placedIn(before).map(({ entry, statement }) => [statement, entry.file]),
     );

@@ -1,5 +1,6 @@
 // The changes to a store that no writer explains, taken as rewrites of it.
 import type { FileVersion, StoreHistory } from '../../history/store-history';
+import { groupBy } from '../../language/groups';
 import { statementsOnlyIn } from '../../memory/content';
 import type { MemoryDocument } from '../../memory/document';
 import { entriesOf, type ParsedEntry } from '../../memory/entries';
@@ -13,7 +14,7 @@ import { writesAfter, isUnexplained } from '../changes/attribution';
 /** A consolidation saves one file after another. Saves further apart than this are two rewrites. */
 const ONE_REWRITE_MS = 10 * 60_000;
 /** So many of the latest looks that found such a change are followed. Each costs a cold audit a little. */
-export const MAX_LOOKS = 200;
+const MAX_AUDITS = 200;
 
 type State = ReadonlyMap<string, FileVersion>;
 
@@ -21,18 +22,18 @@ export function placeKey(file: string, text: string): string {
   return `${file}\0${statementKey(text)}`;
 }
 
-export interface Aligned extends Fates {
+export interface Alignment extends Fates {
   /** With what the agent wrote and no look ever saw. */
   readonly before: readonly ParsedEntry[];
 }
 
 export class Rewrite {
   /** The statements that it brought and took, by `placeKey`. */
-  readonly came = new Set<string>();
-  readonly went = new Set<string>();
+  readonly added = new Set<string>();
+  readonly removed = new Set<string>();
   readonly versions: FileVersion[] = [];
   after: State;
-  #aligned: { calls: number; value: Aligned } | undefined;
+  #aligned: { calls: number; value: Alignment } | undefined;
 
   constructor(
     private readonly history: StoreHistory,
@@ -42,7 +43,7 @@ export class Rewrite {
   }
 
   /** `calls` are those on record for the store. */
-  aligned(calls: readonly Write[]): Aligned {
+  aligned(calls: readonly Write[]): Alignment {
     const end = Date.parse(this.versions.at(-1)?.time ?? '');
     const earlier = calls.filter(({ at }) => at.time <= end);
     if (this.#aligned?.calls !== earlier.length) {
@@ -96,12 +97,12 @@ export class Rewrite {
 /** Keep one alive with its history: it remembers what it has compared. */
 export class Rewrites {
   #known: { files: StoreHistory['files']; all: Rewrite[] } | undefined;
-  #compared: { key: string; value: Aligned } | undefined;
+  #compared: { key: string; value: Alignment } | undefined;
 
   constructor(readonly history: StoreHistory) {}
 
   /** Compares any two states of the store. The last answer is remembered, since each audit asks again. */
-  compare(earlier: readonly MemoryDocument[], later: readonly MemoryDocument[]): Aligned {
+  compare(earlier: readonly MemoryDocument[], later: readonly MemoryDocument[]): Alignment {
     const key = digest(
       ...[earlier, later].map((side) => side.map(({ file, text }) => `${file}\0${text}`).join('\0')),
     );
@@ -124,45 +125,42 @@ export class Rewrites {
   }
 
   #find(): Rewrite[] {
-    const looks = new Map<string, FileVersion[]>();
-    for (const version of [...this.history.files.values()]
-      .flat()
-      .sort((a, b) => a.time.localeCompare(b.time)))
-      if (looks.get(version.time)?.push(version) === undefined) looks.set(version.time, [version]);
-    const isUnexplained = (version: FileVersion): boolean => isUnexplained(version) && !version.cosmetic;
+    const versions = [...this.history.files.values()].flat().sort((a, b) => a.time.localeCompare(b.time));
+    const audits = groupBy(versions, ({ time }) => time);
+    const isRewritten = (version: FileVersion): boolean => isUnexplained(version) && !version.cosmetic;
     const followed = new Set(
-      [...looks.values()].filter((look) => look.some(isUnexplained)).slice(-MAX_LOOKS),
+      [...audits.values()].filter((seenTogether) => seenTogether.some(isRewritten)).slice(-MAX_AUDITS),
     );
     const rewrites: Rewrite[] = [];
     const state = new Map<string, FileVersion>();
     let open: Rewrite | undefined;
-    for (const [time, look] of looks) {
-      const steps = (followed.has(look) ? look.filter(isUnexplained) : []).map((version) =>
+    for (const [time, seenTogether] of audits) {
+      const steps = (followed.has(seenTogether) ? seenTogether.filter(isRewritten) : []).map((version) =>
         this.#step(state, version),
       );
       const isSoon = Date.parse(time) - Date.parse(open?.versions.at(-1)?.time ?? '') <= ONE_REWRITE_MS;
       // Taking out what it had only just brought begins the next one.
-      const undoes = steps.some(({ went }) => went.some((key) => open?.came.has(key)));
-      if (!isSoon || undoes || (steps.length === 0 && look.some(({ cosmetic }) => !cosmetic)))
+      const undoes = steps.some(({ removed }) => removed.some((key) => open?.added.has(key)));
+      if (!isSoon || undoes || (steps.length === 0 && seenTogether.some(({ cosmetic }) => !cosmetic)))
         open = undefined;
       if (!open && steps.length > 0) rewrites.push((open = new Rewrite(this.history, new Map(state))));
-      for (const version of look) state.set(version.file, version);
+      for (const version of seenTogether) state.set(version.file, version);
       if (!open || steps.length === 0) continue;
       open.after = new Map(state);
-      for (const { version, came, went } of steps) {
+      for (const { version, added, removed } of steps) {
         open.versions.push(version);
-        for (const key of went) open.went.add(key);
+        for (const key of removed) open.removed.add(key);
         // A file that is saved may be empty for a moment.
-        for (const key of came) if (!open.went.delete(key)) open.came.add(key);
+        for (const key of added) if (!open.removed.delete(key)) open.added.add(key);
       }
     }
     return rewrites;
   }
 
-  #step(state: State, version: FileVersion): { version: FileVersion; came: string[]; went: string[] } {
+  #step(state: State, version: FileVersion): { version: FileVersion; added: string[]; removed: string[] } {
     const [before, after] = [this.history.textOf(state.get(version.file)), this.history.textOf(version)];
     const keys = (a: string | null, b: string | null): string[] =>
       statementsOnlyIn(a, b).map(({ text }) => placeKey(version.file, text));
-    return { version, came: keys(after, before), went: keys(before, after) };
+    return { version, added: keys(after, before), removed: keys(before, after) };
   }
 }

@@ -1,5 +1,5 @@
 import type { Locations } from '../../agents/agent';
-import { promptsSaying, type Unwritten } from '../../provenance/old-prompts';
+import { promptsSaying, type UntracedStatement } from '../../provenance/old-prompts';
 import type { EvidenceCandidate } from '../../provenance/search-result';
 import type { Gap } from '../../transcripts/event';
 import { stampAt } from '../../transcripts/stamp';
@@ -10,9 +10,9 @@ export class PromptMatches {
   gaps: readonly Gap[] = [];
 
   /** For each statement, the prompts that say it, best first. */
-  find(statements: readonly Unwritten[], locations: Locations): EvidenceCandidate[][] {
+  find(statements: readonly UntracedStatement[], locations: Locations): EvidenceCandidate[][] {
     const files = locations.promptFiles.map((path) => `${path} ${stampAt(path)}`).join();
-    const keyOf = ({ text, before }: Unwritten): string => `${files}\0${before}\0${text}`;
+    const keyOf = ({ text, before }: UntracedStatement): string => `${files}\0${before}\0${text}`;
     const missing = statements.filter((statement) => !this.#known.has(keyOf(statement)));
     if (missing.length > 0) {
       const { prompts, gaps } = locations.prompts();
@@ -22,6 +22,6 @@ export class PromptMatches {
     }
     const answers = statements.map((one) => [keyOf(one), this.#known.get(keyOf(one)) ?? []] as const);
     this.#known = new Map(answers);
-    return answers.map(([, sightings]) => sightings);
+    return answers.map(([, candidates]) => candidates);
   }
 }

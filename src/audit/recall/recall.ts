@@ -1,7 +1,7 @@
 import type { StoreHistory } from '../../history/store-history';
 import { memoized } from '../../language/memoized';
 import { parseMemory, type ParsedStatement } from '../../memory/statements';
-import type { Unwritten } from '../../provenance/old-prompts';
+import type { UntracedStatement } from '../../provenance/old-prompts';
 import { UNTRACED, type Trace } from '../../provenance/trace';
 import type { TraceOf } from '../../provenance/tracing';
 import type { Provenance } from '../../rules/provenance';
@@ -10,7 +10,7 @@ import { editsInHistory } from './earlier-texts';
 import { savedByPerson, type Inheritance } from './inheritance';
 import type { KeptEvidence } from './kept-evidence';
 import type { PromptMatches } from './prompt-matches';
-import { Returns } from './returns';
+import { DeletedStatements } from './deleted-statements';
 
 export interface SavedRecords {
   readonly histories: readonly StoreHistory[];
@@ -23,21 +23,21 @@ export interface SavedRecords {
 /** What is known of each statement: the transcripts first, then kept evidence, the person's saves, what a rewrite made it from, and their old prompts. */
 export function recall(
   memory: Pick<Memory, 'stores' | 'locations'> & { readonly trace: TraceOf },
-  memories: SavedRecords,
+  records: SavedRecords,
 ): (statement: ParsedStatement) => Provenance {
   const known = new Map<ParsedStatement, Provenance>();
-  const unwritten: (Unwritten & { statement: ParsedStatement })[] = [];
-  const returns = new Returns(memories.histories);
+  const unwritten: (UntracedStatement & { statement: ParsedStatement })[] = [];
+  const deletions = new DeletedStatements(records.histories);
   for (const store of memory.stores) {
     const { path, kind, documents, entries } = store;
     const byFile = new Map(documents.map((document) => [document.file, document]));
-    const recallerOf = memoized((file) => recaller(store, file, byFile.get(file), memories));
+    const recallerOf = memoized((file) => recaller(store, file, byFile.get(file), records));
     for (const { file, statements } of entries) {
       const document = byFile.get(file);
       for (const statement of statements) {
         const { text } = statement;
         const trace = recallerOf(file)(text, memory.trace(statement));
-        const found = returns.find(path, file, text, document?.isUnsaved ?? false);
+        const found = deletions.find(path, file, text, document?.isUnsaved ?? false);
         // People write instruction files too, and may move a rule there from memory.
         const isAgents = found && trace.write && trace.write.time > Date.parse(found.time);
         const deleted = kind === 'memory' || isAgents ? found : undefined;
@@ -47,7 +47,7 @@ export function recall(
       }
     }
   }
-  const matches = memories.prompts.find(unwritten, memory.locations);
+  const matches = records.prompts.find(unwritten, memory.locations);
   unwritten.forEach(({ statement }, at) => {
     const [trace, evidence = []] = [known.get(statement), matches[at]];
     if (trace && evidence.length > 0)
@@ -61,12 +61,12 @@ function recaller(
   { path, entries }: ReadStore,
   file: string,
   document: ReadStore['documents'][number] | undefined,
-  memories: SavedRecords,
+  records: SavedRecords,
 ): (text: string, live: Trace) => Provenance {
   const isUnsaved = document?.isUnsaved ?? false;
-  const evidence = memories.evidence.find(({ store }) => store === path);
-  const history = memories.histories.find(({ store }) => store === path);
-  const inheritance = memories.inheritances.find(({ store }) => store === path);
+  const evidence = records.evidence.find(({ store }) => store === path);
+  const history = records.histories.find(({ store }) => store === path);
+  const inheritance = records.inheritances.find(({ store }) => store === path);
   const isSaved = savedByPerson(history, file);
   const recallEarlier = (text: string): Provenance | undefined => {
     const kept = evidence?.of(file, text);
@@ -75,7 +75,7 @@ function recaller(
     return inherited?.basis && inherited;
   };
   // A statement whose lines were set apart stands both whole and in parts.
-  const standing = (): ParsedStatement[] => [
+  const current = (): ParsedStatement[] => [
     ...parseMemory(document?.text ?? '').statements,
     ...entries.flatMap((entry) => (entry.file === file ? entry.statements : [])),
   ];
@@ -83,7 +83,7 @@ function recaller(
   const editedFrom = (text: string): Provenance | undefined => {
     // A file that was never changed has nothing earlier to show.
     if (!history || (!isUnsaved && (history.files.get(file)?.length ?? 0) < 2)) return undefined;
-    edits ??= editsInHistory(history, file, standing(), recallEarlier);
+    edits ??= editsInHistory(history, file, current(), recallEarlier);
     return edits(text);
   };
   const weighed = (text: string, live: Trace): Provenance => {

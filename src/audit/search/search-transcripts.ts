@@ -31,10 +31,10 @@ export async function searchTranscripts(
   transcripts: Transcripts,
   { jobs, cache = NO_CACHE, replay = replayWrites }: SearchOptions,
 ): Promise<Tracing> {
-  const { writes: changes } = transcripts;
+  const { writes } = transcripts;
   const searchCache = new SearchCache(cache);
   const searcher = new Searcher(transcripts, jobs, searchCache);
-  const replayed = replay(changes, layoutAt);
+  const replayed = replay(writes, layoutAt);
   const searches = await searchWrites(stores, replayed, searcher).catch((error: unknown) => {
     searchCache.save();
     throw error;
@@ -42,7 +42,7 @@ export async function searchTranscripts(
   searchCache.saveOnlyUsed();
   return {
     over: (others) => tracerOf(others, replayed, searches),
-    writes: changes,
+    writes,
     gaps: mergeGaps([...transcripts.gaps, ...searcher.gaps]),
     sessions: searchCache.sessions,
     isUnsure: searcher.isUnsure,

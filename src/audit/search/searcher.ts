@@ -106,8 +106,8 @@ export class Searcher implements SessionSearcher {
   }
 }
 
-function questionOf({ writings, until, quoted }: Query): string {
-  return JSON.stringify([writings, until, quoted?.quote.text, quoted?.quote.of, quoted?.credentials]);
+function questionOf({ writtenTexts, until, quoted }: Query): string {
+  return JSON.stringify([writtenTexts, until, quoted?.quote.text, quoted?.quote.of, quoted?.credentials]);
 }
 
 function missingSession(id: string): Session {

@@ -1,4 +1,5 @@
 import type { FileVersion, StoreHistory } from '../../history/store-history';
+import { addTo } from '../../language/groups';
 import { gistOf, saysAgain } from '../../language/likeness';
 import { masked } from '../../language/secrets';
 import { parseMemory, statementKey } from '../../memory/statements';
@@ -8,7 +9,7 @@ import type { DeletedStatement } from '../../rules/rule';
 const MAX_REMEMBERED = 1000;
 
 /** What the person deleted from a workspace's stores, and did not take back. */
-export class Returns {
+export class DeletedStatements {
   readonly #histories: ReadonlyMap<string, StoreHistory>;
   readonly #deleted = new TextIndex<DeletedStatement>();
   readonly #gained = new TextIndex<DeletedStatement>();
@@ -43,7 +44,7 @@ export class Returns {
       .sharingTermsWith(text)
       .filter((deleted) => isLater(deleted.time) && saysAgain(text, deleted.text))
       .sort((a, b) => b.time.localeCompare(a.time))
-      .find((deleted) => !this.#isTakenBack(deleted, text) && !stoodAlready(deleted, history, versions));
+      .find((deleted) => !this.#isTakenBack(deleted, text) && !wasAlreadyThere(deleted, history, versions));
   }
 
   /** By an undo, a restore, a rewording of their own, or a move to another file. */
@@ -62,7 +63,7 @@ function keyOf(text: string): string {
 }
 
 /** A copy that the person left alone has not come back, unless it too was gone for a time. */
-function stoodAlready(
+function wasAlreadyThere(
   deleted: DeletedStatement,
   history: StoreHistory | undefined,
   versions: readonly FileVersion[],
@@ -80,10 +81,7 @@ class TextIndex<T extends { readonly text: string }> {
   readonly #byTerm = new Map<string, T[]>();
 
   add(item: T): void {
-    for (const term of gistOf(item.text).terms) {
-      if (!this.#byTerm.has(term)) this.#byTerm.set(term, []);
-      this.#byTerm.get(term)?.push(item);
-    }
+    for (const term of gistOf(item.text).terms) addTo(this.#byTerm, term, item);
   }
 
   sharingTermsWith(text: string): T[] {
