@@ -97,7 +97,7 @@ test('a copy overwrites nothing, and joins the two indexes', () => {
 test.each([
   [['--copy'], 'To copy one'],
   [['--copy', 'nowhere'], 'not a store on this machine'],
-  [['--copy', 'shop'], 'only a stranded store is copied'],
+  [['--copy', 'shop'], 'Only the memory of a moved or deleted project can be copied'],
 ])('refuses stores %j', (args, message) => {
   const { status, stderr } = memblame(twoMemories(), 'stores', ...args);
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);

@@ -116,7 +116,7 @@ test('a memory older than its transcripts shows the prompt that it came from', a
   await ui.rowAction('db', 'Show Evidence');
   await expect
     .poll(ui.text)
-    .toMatch(/your prompt history has you saying it.*You said this \(quoted\) history:1/);
+    .toMatch(/your prompt history shows that you said it.*You said this \(quoted\) history:1/);
 });
 
 test('an entry with no write says why there is no evidence', async ({ editor, project }) => {

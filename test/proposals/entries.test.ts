@@ -192,7 +192,7 @@ describe('deleting the section “Build” of the index', () => {
 
 test('the index as a whole is refused, even where a section spans the same lines', () => {
   const store = new ScratchStore({ ...OTHERS, 'MEMORY.md': '# Notes\n- a note\n- [A](a.md)' });
-  expect(() => planDeletion([store.entry('MEMORY.md', 'Index')])).toThrow('is not deleted as a whole');
+  expect(() => planDeletion([store.entry('MEMORY.md', 'Index')])).toThrow('cannot be deleted whole');
 });
 
 test('an entry that changed since it was shown is refused', () => {

@@ -99,7 +99,7 @@ test('a line is deleted from one, but never the file, nor a link in another docu
   put(join(it.workspace, 'CLAUDE.md'), OWN);
   put(join(it.workspace, 'index.md'), '- [Rules](CLAUDE.md) — never force-push\n');
   const person = await reviewerOf(it);
-  await expect(person.deletes('CLAUDE.md')).rejects.toThrow('is not deleted as a whole');
+  await expect(person.deletes('CLAUDE.md')).rejects.toThrow('cannot be deleted whole');
   await person.deletes('CLAUDE.md', 3);
   expect(['CLAUDE.md', 'index.md'].map((file) => readFileSync(join(it.workspace, file), 'utf8'))).toEqual([
     '# Rules\n',

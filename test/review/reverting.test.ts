@@ -162,7 +162,7 @@ test('any earlier version is restored by the start of its hash', async () => {
   await expect(person.restores('c.md', 'ffffffff')).rejects.toThrow('has no version ffffffff');
   await person.restores('c.md', second.hash.slice(0, 8));
   expect(it.read('c.md')).toBe('Second.\n');
-  await expect(person.restores('c.md', second.hash)).rejects.toThrow('is that version already');
+  await expect(person.restores('c.md', second.hash)).rejects.toThrow('is already at that version');
 });
 
 describe('after the person’s own edit, the index line', () => {
