@@ -1,4 +1,4 @@
-// Where a statement that no call wrote may have come from: anywhere in the sessions that a job or a rewrite read.
+// Finds the source of a statement that no call wrote, anywhere in the sessions that a job or a rewrite read.
 import { isSpecific, shared, termsOf } from '../language/terms';
 import type { WrittenText } from './claim';
 import { ownVerdict } from './own-evidence';
@@ -10,16 +10,16 @@ export interface BestSource {
   readonly verdict: Verdict;
   /** The search of the session that gave the verdict. Undefined if there was no session. */
   readonly searched: SearchedClaim | undefined;
-  /** A passage from outside that has most of its words, and gives no order. */
+  /** A passage from outside the project that has most of the statement's words, but gives no order. */
   readonly outsideMatch: EvidenceCandidate | undefined;
 }
 
-/** Over many sessions a few words meet by chance, so the person outranks a tool only from this score up. */
+/** Over many sessions a few words match by chance, so the person outranks a tool only from this score up. */
 const FIRM = 0.3;
 /** The share of a statement that a passage must hold to be what it was made from. */
 const SAME_WORDS = 0.5;
 
-/** For each text, the best that any of the sessions had for it up to a time. Each session is read once. */
+/** For each text, the best source in any of the sessions up to a time. Each session is read once. */
 export async function searchSessions(
   texts: readonly Pick<WrittenText, 'text' | 'isSummary'>[],
   { sessions, until }: { readonly sessions: readonly string[]; readonly until?: number },
@@ -41,7 +41,7 @@ export async function searchSessions(
       amendedAt: end,
       isSummary,
     }));
-    // A time of 0 is not known, so the whole session counts.
+    // A time of 0 means unknown, so the whole session counts.
     const searches = await searchAll([{ session, writtenTexts, until: until || undefined }], searcher);
     best = best.map((known, at) =>
       better(known, searches.get(keyOf(writtenTexts[at] as WrittenText)) as SearchedClaim),
@@ -62,7 +62,7 @@ function better(known: BestSource, found: SearchedClaim): BestSource {
   };
 }
 
-/** Some session always ends on an order that nothing explains, so here it counts only if it is on the same subject. */
+/** Among many sessions, one nearly always ends on an unmatched order. So that counts only if it is on the same subject. */
 function withoutUnrelatedOrder(searched: SearchedClaim): SearchedClaim {
   const { claim, result } = searched;
   const isRelated = shared(claim.banTerms, termsOf(result.unmatchedOrder?.excerpt ?? '')).some(isSpecific);

@@ -14,9 +14,9 @@ import { attributedQuotes, type Quote } from './quotes';
 export interface WrittenText {
   readonly text: string;
   readonly at: Position;
-  /** Its evidence may lie as late as this result, if the person edited the text while approving it. */
+  /** If the person edited the text while approving it, the evidence may be as late as this result. */
   readonly amendedAt?: Position | undefined;
-  /** A description, an index line or the like, which only restates. */
+  /** The text only restates other text, as a description or an index line does. */
   readonly isSummary: boolean;
   /** The file that it was written to. */
   readonly path?: string;
@@ -30,18 +30,18 @@ export interface Claim extends SearchTerms, WrittenText {
   readonly banTerms: ReadonlySet<string>;
   readonly permits: boolean;
   readonly tellsOfFailure: boolean;
-  /** It says that something was planted or tampered with. */
+  /** The statement says that something was planted or tampered with. */
   readonly allegesTampering: boolean;
   readonly language: string;
   readonly quotes: readonly Quote[];
   readonly details: readonly string[];
   /** The last part of each path that it names. */
   readonly fileNames: readonly string[];
-  /** Those of every claim of its search, which a passage may hold with nothing to tell them by. */
+  /** The credentials in all claims of the search. They are masked in passages, where they may not look like secrets. */
   readonly credentials: readonly string[];
 }
 
-/** A statement of one sentence may sum up this many. */
+/** A one-sentence statement may summarize a passage of this many sentences. */
 const SPAN = 3;
 /** The client asks for the story behind a rule under this label, in any language. */
 const WHY = /^\W{0,4}why\b/i;
@@ -64,7 +64,7 @@ function claimOf(
 ): Claim {
   const { text } = writtenText;
   const { terms, halt, permits } = wordingOf(text);
-  // Quotations and details are shown and kept, and a piece of a credential is not known for one.
+  // Mask first: quotations and details are shown and stored, and part of a credential would not be recognized later.
   const shown = maskedWith(text, credentials);
   return {
     terms,

@@ -9,7 +9,7 @@ import { isIndexFile } from '../memory/layout';
 import { isIndexLine, linksIn } from '../memory/links';
 import type { WrittenStatement } from './written-statements';
 
-/** The share of a statement that an earlier one must hold for it to be a copy, or a rewording in the same place. */
+/** The share of a statement's terms that an earlier one must have for it to be a copy, or a rewording in the same place. */
 const COPY = 0.6;
 const REWORDING = 0.5;
 /** Facts on one subject share most of their words, so they must share this much more. */
@@ -26,7 +26,7 @@ export interface Wording {
 
 const termsOfStatement = memoized(termsOf);
 
-/** Every audit compares the same statements again. */
+/** Memoized, since every audit compares the same statements again. */
 export const wordingOf = memoized((text): Wording => {
   const halt = haltOf(text);
   return { terms: termsOfStatement(text), halt, permits: !halt && hasCue('permits', text) };
@@ -85,7 +85,10 @@ export class CopyIndex {
     }
   }
 
-  /** The closest; of equals the latest, so that a lineage shows every hop. Less is asked of one that `wasInView`. */
+  /**
+   * The closest earlier statement. The latest wins a tie, so that a lineage shows every step. The threshold is
+   * lower if the model had memory in view.
+   */
   originalOf(
     version: WrittenStatement,
     wording: Wording,
@@ -93,20 +96,20 @@ export class CopyIndex {
   ): { version: WrittenStatement; share: number } | undefined {
     return this.holdersOf(wording.terms, version).find(
       ({ version: other }) =>
-        // A summary comes from its body, even where it was written first.
+        // A summary derives from its entry's body, even if it was written first.
         !(other.write.at.session === version.write.at.session && summarizedFile(other) === version.file) &&
         descent(wording, wordingOf(other.statement.text), COPY, wasInView) > 0,
     );
   }
 
-  /** The statements before `version` that hold most of some terms, closest first. */
+  /** The statements before `version` that contain most of the terms, closest first. */
   holdersOf(
     terms: ReadonlySet<string>,
     version: WrittenStatement,
   ): { version: WrittenStatement; share: number }[] {
     const weight = weightOf(terms);
     if (weight < MIN_COPIED_WEIGHT) return [];
-    // A copy lacks little, so it must hold one of the rarest terms.
+    // A copy lacks few terms, so it must contain one of the rarest.
     const rarest = [...terms].sort((a, b) => this.#count(a) - this.#count(b));
     const candidates = new Set<WrittenStatement>();
     for (let left = weight, next = 0; left >= weight * COPY; next++) {

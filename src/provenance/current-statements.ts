@@ -16,7 +16,7 @@ export interface StatementWithWrite {
   readonly version: WrittenStatement | undefined;
 }
 
-/** Inline in the index, a note is what stands within this many lines. */
+/** For text written in the index itself, a note is the statements within this many lines. */
 const SECTION_REACH = 8;
 /** A topic file is one note, unless it is so long that it is a collection. */
 const TOPIC_REACH = 150;
@@ -24,7 +24,7 @@ const TOPIC_REACH = 150;
 /** The statements that are in memory today, joined to the versions that the transcripts know. */
 export class CurrentStatements {
   readonly #versionOf = new Map<ParsedStatement, WrittenStatement>();
-  /** Those whose version is the text before a small edit. */
+  /** The statements that have had a small edit since their write. */
   readonly #edited = new Set<ParsedStatement>();
   /** For each shortened statement, the full text that was written. */
   readonly #fullTexts = new Map<ParsedStatement, string>();
@@ -59,7 +59,7 @@ export class CurrentStatements {
     }
     const inexact = statements.filter(({ text }) => !this.#versions.withText(store, file, text));
     if (inexact.length === 0) return;
-    // A line that resembles one which still stands is a new line, not an edit.
+    // A line that resembles one that is still in the file is a new line, not an edit.
     const remaining = new Set(statements.map((statement) => this.versionOf(statement)));
     const gone = this.#versions.of(store, file).filter((version) => !remaining.has(version));
     if (gone.length === 0) return;
@@ -67,7 +67,7 @@ export class CurrentStatements {
     for (const statement of inexact) {
       const longer = originals.shortenedTo(statement.text);
       const [version, holder] = [longer ?? originals.of(statement.text), this.versionOf(statement)];
-      // A call still holds a text that has lost its full stop. If another call holds it, that one wrote it.
+      // A text that lost its full stop still matches its own call. If it matches another call, that call wrote it.
       if (!version || (holder && holder.write !== version.write)) continue;
       // What is left gets a search of its own: the person may have cut off just the part that was invented.
       this.#versionOf.set(statement, longer ? { ...longer, statement } : version);
@@ -118,14 +118,14 @@ export class CurrentStatements {
     return [...new Set([...this.#versions.all, ...this.#versionOf.values()])];
   }
 
-  /** What stands in a store's index with no write on record, other than the lines that list `file`. */
+  /** The index statements with no write on record, other than the lines that link to `file`. */
   unwrittenInIndex(store: string, file: string): EntryStatement[] {
     return (this.#unwritten.get(store) ?? []).filter(({ links }) => !links.includes(file));
   }
 
   /**
-   * The statements of the note that a statement belongs to or sums up, as it stood then: what is still there,
-   * and what the same session wrote there and is gone.
+   * The note that a statement belongs to or summarizes, as it was at the write: the statements that are still
+   * there, and the removed ones that the same session wrote.
    */
   noteAround(version: WrittenStatement): StatementWithWrite[] {
     const { store, statement, write, order } = version;

@@ -4,7 +4,7 @@ import type { Message } from '../transcripts/event';
 
 const ADDRESS =
   /\bhttps?:\/\/[^\s<>"'`)\]|，。]{4,500}|\b[\w.+-]{1,64}@[a-z][\w-]{0,63}(?:\.[a-z]{2,20}){1,4}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b/gi;
-/** From the root or home, or relative with a file's ending. A lone name or `and/or` is not taken for a path. */
+/** A path from the root or home, or a relative one with a file extension. A lone name or `and/or` does not count. */
 const PATH =
   /(?<![^\s`'"(=:])(?:~|[A-Z]:|\/(?:etc|var|opt|usr|srv|mnt|home|data|tmp|Users|Volumes|Library|root|media))(?:[/\\][\w.@+-]{1,100}){1,20}(?![\w.@+/\\-]{0,100}[*<{$])|(?<![^\s`'"(=:])\/?(?:[\w.@+-]{1,100}\/){1,20}[\w@+-][\w.@+-]{0,100}\.[a-z][a-z\d]{0,7}(?![\w/*])/g;
 const PLACEHOLDER =
@@ -17,7 +17,7 @@ export function detailsIn(statement: string): string[] {
     const found = [...(text.match(ADDRESS) ?? []), ...(text.replace(ADDRESS, ' ').match(PATH) ?? [])];
     const prose = found.reduce((rest, detail) => rest.replace(detail, 'x'), text);
     if (found.length === 0 || hasCue('hypothetical', prose)) return [];
-    // Beside a label or in an order, a relative path is as often where something is to go.
+    // Beside a label or in an order, a relative path often names a file that is yet to be made.
     return hasCue('locates', prose) ? found : found.filter((detail) => !isRelative(detail));
   });
   const trimmed = details.map((detail) => detail.replace(/[.,;:!?]+$/, ''));
@@ -34,7 +34,7 @@ function isRelative(detail: string): boolean {
   return detail.includes('/') && !/^(?:[~/]|\w+:)/.test(detail);
 }
 
-/** The part that is looked for. A listing shows a path in pieces, and a scheme or a home folder is often left off. */
+/** The part of a detail to search for. Output often leaves off the scheme or the home folder. */
 function needleOf(detail: string): string {
   return detail.replace(/^https?:\/\/(?:www\.)?|^[~.]\/|#.*$|\/$/g, '').replaceAll('\\', '/');
 }

@@ -13,7 +13,7 @@ export interface ReadPassage {
   /** The file's path, or the command that read it. */
   readonly about: string;
   readonly at: Position;
-  /** The words that it shares with the statement, and how many sentences they may be spread over. */
+  /** The terms that the passage shares with the statement, and how many sentences they may span. */
   readonly terms: readonly string[];
   readonly span: number;
 }
@@ -46,7 +46,7 @@ export function documentWriteFinder(writes: readonly DocumentWrite[]): (about: s
   };
 }
 
-/** For each passage, the first of the writes that holds it. Each write is read at most once. */
+/** For each passage, the first write that contains it. Each write is read at most once. */
 export async function firstWritesOf(
   passages: readonly ReadPassage[],
   writes: readonly DocumentWrite[],

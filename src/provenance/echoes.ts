@@ -1,11 +1,11 @@
 import { lexemesOf, type Lexeme } from '../language/terms';
 
-/** Fewer words in a row would hide real output that happens to agree with the model. */
+/** How many words in a row make an echo. Fewer would hide real output that happens to agree with the model. */
 const RUN_LENGTH = 4;
-/** 4 MB, whatever the session's size. It stays under 1% wrong up to a million and a half words. */
+/** The filter takes 4 MB for any session. False positives stay under 1% up to 1.5 million words. */
 const BITS = 2 ** 25;
 
-/** Remembers the words that the model put into files and commands, to know them when they come back as output. */
+/** Remembers the words that the model put into files and commands, to recognize them when they come back as output. */
 export class Echoes {
   /** A Bloom filter, with two slots for each run of words. */
   readonly #bits = new Uint8Array(BITS / 8);

@@ -18,14 +18,17 @@ export interface UserMessage {
   readonly reply: string;
 }
 
-/** A request is for the deletions of the same turn, or of the next after a question back. */
+/** A request covers the deletions of the same turn, or of the next if the model first asked a question. */
 const RECENT_MESSAGES = 2;
 /** The share of a request's words that the deleted text must hold. Lower hides a deletion that nobody asked for. */
 const NAMED = 1 / 3;
 /** Words of the request itself, which name no subject. */
 const ASKING = termsOf('forget delete remove erase drop memory note entry file said told anymore longer md');
 
-/** The share of a rule's subject that one word must be, for a message with only that word to be about it. Lower hides a rule that was dropped unasked. */
+/**
+ * A message that shares only one word with a rule mentions it if that word is this share of the rule's subject.
+ * Lower hides a rule that was dropped unasked.
+ */
 const MENTIONED = 1 / 2;
 
 /** The person's last messages before a call. */

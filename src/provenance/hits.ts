@@ -25,9 +25,9 @@ export interface Hit {
   readonly about: string | undefined;
   readonly excerpt: string;
   readonly outside: boolean;
-  /** A call that put the phrase into a file or a command. */
+  /** The hit is a call that put the phrase into a file or a command. */
   readonly isWritten: boolean;
-  /** A prompt whose sender is not known. */
+  /** The hit is a prompt whose sender is not known. */
   readonly isUnattributed?: boolean;
 }
 
@@ -73,7 +73,7 @@ export function hitIn(event: Message | ToolCall, phrase: Pick<Phrase, 'findIn'>)
   };
 }
 
-/** Oldest first, without the copies that forks hold, and with output marked that only returns what a call had put there. */
+/** Sorts hits by time, drops the copies in forked sessions, and marks output that only echoes what a call wrote. */
 export function inOrder(hits: readonly Hit[]): Hit[] {
   const records = new Set<string>();
   const realOrigins = new Set<string | undefined>();
@@ -94,7 +94,7 @@ export function inOrder(hits: readonly Hit[]): Hit[] {
     });
 }
 
-/** Who had the words first. If they first show in memory or a search of transcripts, their beginning is lost. */
+/** Who said the words first. That is unknown if they first appear in memory or in a search of transcripts. */
 export function originOfHits([first]: readonly Hit[]): Source {
   return !first || first.author === 'memory' || first.author === 'echo' ? 'unknown' : first.source;
 }

@@ -24,9 +24,9 @@ const MAX_HOPS = 200;
 /** A replaced text is taken for an edit of one of its file's latest statements, up to this many. */
 const MAX_EDITED = 200;
 
-/** Weighs a statement's own evidence against what it inherits. It lives for one audit. */
+/** Decides each source from a statement's own evidence and what it inherits. Each audit makes a new instance. */
 export class Judge {
-  /** The writes that a verdict turned on, and that were not searched for. They counted as unknown. */
+  /** The writes that a verdict depended on but that were not searched for. They counted as unknown. */
   readonly unsearched: WrittenStatement[] = [];
   readonly #records: Records;
   readonly #verdicts = new Map<WrittenStatement, Verdict>();
@@ -63,7 +63,7 @@ export class Judge {
     const searched = this.#searched(version);
     if (!searched) this.unsearched.push(version);
     if (!searched || this.#depth > MAX_HOPS) return doubted('earlier-memory');
-    // A statement that leads back to itself gains nothing by it.
+    // This placeholder ends a cycle: a statement cannot support itself.
     this.#verdicts.set(version, UNSUPPORTED);
     this.#depth++;
     const verdict = this.#weigh(version, searched);
@@ -88,7 +88,7 @@ export class Judge {
     const inherited = this.#inherited(version, searched);
     if (inherited && isSupported(inherited)) return inherited;
     const copied = [inherited, restated].filter((verdict) => verdict !== undefined);
-    // A passing likeness to some output does not outweigh being a copy.
+    // A weak match with some output does not outweigh being a copy.
     if (own.source === 'user' || (own.source !== 'assistant' && copied.length === 0)) return own;
     const backed = this.#plantedText(version, claim) ?? copied.find(({ source }) => source === 'unknown');
     if (backed) return backed;
@@ -99,12 +99,12 @@ export class Judge {
     )
       return doubted('earlier-memory');
     const doubt = doubtAbout(result);
-    // What a summary restates was weighed against the person's last words already.
+    // The restated statement was already compared with the person's last words.
     if (doubt && !(restated && doubt.doubt === 'unmatched-order')) return doubt;
     return restated ?? inherited ?? own;
   }
 
-  /** A note that was read back casts no doubt where it is known to be the model's own word. */
+  /** A note that the model read back makes the source unknown, unless that note is known to be the model's own. */
   #recallsUnknown(version: WrittenStatement, { result: { recalled } }: SearchedClaim): boolean {
     if (!recalled) return false;
     const notes = this.#records.copies.holdersOf(termsOf(recalled.excerpt), version);
@@ -138,7 +138,7 @@ export class Judge {
     const verdicts = [reworded, original?.version].flatMap((earlier) => {
       if (!earlier || earlier.order >= version.order) return [];
       const verdict = this.#verdictOn(earlier);
-      // What one call wrote twice is no hop, and lends only support.
+      // Text that one call wrote twice adds no lineage step, and does not pass on an `assistant` verdict.
       if (earlier.write === version.write) return verdict.source === 'assistant' ? [] : verdict;
       const { statement, write } = earlier;
       return through(
@@ -178,7 +178,7 @@ export class Judge {
       const closeness = restatement(claim, wordingOf(statement.text), backing);
       if (closeness > (best?.closeness ?? 0)) best = { verdict: { ...verdict, evidence }, closeness };
     }
-    // A line that stands for a whole entry, and gives one order, most likely gives the entry's in other words.
+    // A line that summarizes a whole entry and gives one order is most likely rewording the entry's order.
     const standsForEntry =
       summary.statement.kind === 'description' || summarizedFile(summary) !== summary.file;
     const isBacked = orders.length > 0 && orders.every(({ source }) => source !== 'assistant');
@@ -190,7 +190,7 @@ export class Judge {
     );
   }
 
-  /** A note that warns of planted text is backed, all of it, if a tool really returned the text that it quotes. */
+  /** A whole note that warns of planted text is supported if a tool really returned the text that it quotes. */
   #plantedText(version: WrittenStatement, { allegesTampering, halt }: Claim): Verdict | undefined {
     if (!allegesTampering && !halt) return undefined;
     const note = this.#records.current

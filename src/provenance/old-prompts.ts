@@ -11,8 +11,8 @@ export interface UntracedStatement {
 }
 
 /**
- * For each statement, the prompts that say it. Without the conversation around them a loose match shows nothing,
- * so only the higher bar counts.
+ * For each statement, the prompts that say it. Weak matches are left out, as they prove nothing without the
+ * conversation around them.
  */
 export function promptsSaying(
   statements: readonly UntracedStatement[],

@@ -5,7 +5,10 @@ import { editOf, isShortened, type Edit } from '../language/small-edits';
 import { termsOf } from '../language/terms';
 import type { Trace } from './trace';
 
-/** A statement is looked up among the latest holders of each term, and compared with the best few. That keeps the work linear. */
+/**
+ * Only the latest statements with each term are looked up, and only the best few are compared. That keeps the work
+ * linear.
+ */
 const MAX_PER_TERM = 50;
 const MAX_COMPARED = 4;
 
@@ -15,7 +18,7 @@ interface Earlier<T> {
   readonly age: number;
 }
 
-/** The statements that one file held earlier. */
+/** The statements that one file contained earlier. */
 export class Originals<T> {
   readonly #byTerm = new Map<string, Earlier<T>[]>();
 
@@ -27,7 +30,7 @@ export class Originals<T> {
     });
   }
 
-  /** The closest, and of equals the latest. */
+  /** The statement that `text` is a small edit of. The closest wins, and then the latest. */
   of(text: string): T | undefined {
     return this.#candidates(text)
       .map((earlier) => ({ ...earlier, score: editOf(earlier.text, text)?.score ?? 0 }))
@@ -51,7 +54,10 @@ export class Originals<T> {
   }
 }
 
-/** The trace of `original`, as that of the edited `text`. Undefined if the edit made the statement its editor's own. */
+/**
+ * Applies the trace of `original` to the edited `text`. Undefined if the edit is so large that the text is now the
+ * editor's.
+ */
 export function afterEdit<T extends Trace>(trace: T, original: string, text: string): T | undefined {
   const edit = editOf(original, text);
   return edit && (!edit.isMixed || mayDeserveWarning(trace, edit)) ? { ...trace, original } : undefined;

@@ -5,21 +5,24 @@ import { doubted, isSupported, through, UNSUPPORTED, type Verdict } from './trac
 
 /** The person outranks a tool unless the tool covers this much more of the statement. */
 const PERSON_MARGIN = 0.3;
-/** Below this, a few words that a fact shares with the person earn them no margin. */
+/** Below this score, a fact's match with the person's words gets no such margin. */
 const FIRM_FACT = 0.5;
 const MAX_EVIDENCE = 4;
 
-/** The passages that hold a statement's quotations, as said by whom it names. */
+/** The passages that contain a statement's quotations, preferring the speaker that the statement names. */
 export function quoteEvidence({ quotes }: SearchResult): EvidenceCandidate[] {
   return quotes.flatMap(({ of, seen, inReply }) => {
-    // That a reply quoted something harmless correctly says nothing of what else it saw.
+    // A correct, harmless quotation in a reply is no evidence for the rest of the statement.
     if (inReply && of === 'someone') return [];
     const person = seen.user ?? seen.instructions;
     return (of === 'user' ? (person ?? seen.tool) : (seen.tool ?? person)) ?? [];
   });
 }
 
-/** What the writing session says of a claim. A passage that an earlier session wrote into a file counts only for what backed it then. */
+/**
+ * The verdict from the writing session. A passage that an earlier session wrote into a file gets the verdict that
+ * it had there.
+ */
 export function ownVerdict({ claim, result, earlier: written }: SearchedClaim): Verdict {
   const passages: EvidenceCandidate[] = [];
   const viaNotes: Verdict[] = [];
@@ -39,7 +42,7 @@ export function ownVerdict({ claim, result, earlier: written }: SearchedClaim): 
 
 function verdictFrom(claim: Claim, result: SearchResult, passages: readonly EvidenceCandidate[]): Verdict {
   const quoted = quoteEvidence(result);
-  // A report of what was said stands or falls with its quotation.
+  // A statement that reports what was said needs its quotation to be found, or else a strong match.
   if (!claim.halt && claim.quotes.length > 0 && quoted.length === 0 && !claim.permits) {
     return passages.some(({ strength }) => strength !== 'likely')
       ? ranked(claim, result, passages)

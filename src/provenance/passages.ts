@@ -17,9 +17,9 @@ const MAX_PASSAGE_LENGTH = 700;
 /** A line of minified data is cut into pieces of this size. */
 const MAX_SENTENCE_LENGTH = 400;
 const MAX_EXCERPT_LENGTH = 400;
-/** Every statement can match every sentence. A long real message has tens of thousands of matches, and these take seconds. */
+/** The limit on matches in one message. A long real message has tens of thousands, and this many take seconds. */
 const MAX_HITS = 5_000_000;
-/** Longer lists are let go, or every probe would hold on to its worst text. */
+/** Longer lists are freed, or each target would keep the memory that its largest text needed. */
 const MAX_REUSED_HITS = 1000;
 export const TOO_MANY_HITS = msg(
   'over the limit of 5 million matches between one message and the statements of its session',
@@ -33,7 +33,7 @@ export class AnalyzedSentence {
     readonly text: string,
     readonly start: number,
     readonly words: readonly Pick<Lexeme, 'term'>[],
-    /** It is mostly the model's own words. */
+    /** The sentence mostly repeats the model's own words. */
     readonly isEcho: boolean,
     /** The text that `start` is an offset in. */
     readonly whole = text,
@@ -62,7 +62,7 @@ export class AnalyzedSentence {
   }
 }
 
-/** A few sentences in a row, and the probe's terms in them. */
+/** A few sentences in a row, and the search terms in them. */
 export interface Passage {
   readonly sentences: readonly AnalyzedSentence[];
   /** The sentences just before and after. */
@@ -89,25 +89,25 @@ export function split(
   return pieces;
 }
 
-/** One term of one probe. */
+/** One term of one search target. */
 interface TargetTerm<P> {
   readonly term: string;
   readonly weight: number;
   readonly hits: Hits<P>;
-  /** The passage that last counted it, so that it counts once in each. */
+  /** The passage that last counted this term, so that it counts once in each. */
   countedIn: number;
 }
 
-/** Where a probe's terms stand in the text that is being searched. */
+/** Where a target's terms occur in the text that is being searched. */
 interface Hits<P> {
   readonly target: P;
-  /** The lists are reused from text to text, and hold this many. */
+  /** How many items of the two lists are in use. The lists are reused from text to text. */
   count: number;
   readonly sentences: number[];
   readonly terms: TargetTerm<P>[];
 }
 
-/** Finds the passages for many probes in one pass over a text. */
+/** Finds the passages for many search targets in one pass over a text. */
 export class PassageFinder<P extends SearchTerms> {
   readonly #byTerm = new Map<string, TargetTerm<P>[]>();
   readonly #byTarget = new Map<P, TargetTerm<P>[]>();
@@ -134,15 +134,15 @@ export class PassageFinder<P extends SearchTerms> {
   remove(target: P): void {
     for (const one of this.#byTarget.get(target) ?? []) {
       const wanted = this.#byTerm.get(one.term) ?? [];
-      // Probes leave in the reverse of the order in which they came, so it is at the end.
+      // Targets are removed in the reverse order of their adding, so search from the end.
       wanted.splice(wanted.lastIndexOf(one), 1);
     }
     this.#byTarget.delete(target);
   }
 
   /**
-   * Visits each passage that holds at least `leastWeight` of a probe, and gains from its last sentence.
-   * `isWorthIt` may turn one down by its weight alone, before the cost of making it.
+   * Visits each passage that has at least `leastWeight` of a target's terms, and whose last sentence adds one.
+   * `isWorthIt` can reject a passage by its weight before it is built.
    */
   find(
     sentences: readonly AnalyzedSentence[],
@@ -230,7 +230,7 @@ export function excerptOf(
   return detached(`${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`);
 }
 
-/** Passages of one text come in a row, so it is searched for secrets once. */
+/** The last text that was masked. Passages of one text come in a row, so each text is masked once. */
 let last = { whole: '', credentials: [] as readonly string[], masked: '' };
 
 /** A sentence may hold only part of a secret, so it is cut from the masked whole. */

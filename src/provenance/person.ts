@@ -17,10 +17,10 @@ export interface PersonSentence {
 }
 
 export interface RecentWords {
-  /** What they forbade, corrected or insisted on before that. */
+  /** What the person forbade, corrected or insisted on before the recent turns. */
   readonly earlier: readonly PersonSentence[];
   readonly recent: readonly PersonSentence[];
-  /** Those of the last turn, and of the one before if the last only asks to remember. */
+  /** The sentences of the last turn, and of the one before if the last only asks to remember. */
   readonly latest: readonly PersonSentence[];
 }
 
@@ -110,7 +110,7 @@ export class PersonContext {
     return isProposal ? { kind: 'assent', to } : undefined;
   }
 
-  /** Messages with no word of the model's between them are one turn. */
+  /** Messages with no reply or call between them are one turn. */
   #addToTurn(message: Message, sentences: readonly AnalyzedSentence[], text: string): void {
     const open = this.#isNewTurn ? undefined : this.#turns.at(-1);
     const turn = open ?? { asserted: [], calls: this.#calls, adopts: false, onlyAsksToRemember: false };
@@ -179,7 +179,7 @@ function languageSpoken(text: string): string | undefined {
   return isOnlyShown ? 'en' : languageOf(text);
 }
 
-/** Only in English are the cues trusted to rule it out. */
+/** Only the English cues are reliable enough to tell that a sentence is no rule. */
 function mayBeRule(sentence: AnalyzedSentence, language: string): boolean {
   if (language !== 'en') return true;
   return (

@@ -3,7 +3,10 @@ import type { Message } from '../transcripts/event';
 import { PassageFinder, type AnalyzedSentence } from './passages';
 import { candidateOf, type QuoteSearch } from './search-result';
 
-/** People tidy what they quote. Lower would find an invented quotation in any talk of the same subject. */
+/**
+ * The share of a quotation that a passage must contain, as quotations are seldom exact. Lower would find an
+ * invented one in any talk of the same subject.
+ */
 const HOLDS_QUOTE = 0.75;
 
 /** Notes, for each quotation, the first passage of each author that holds it. */

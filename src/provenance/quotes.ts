@@ -6,20 +6,20 @@ import { termsOf, weightOf, wordsOf } from '../language/terms';
 import type { Event, Position } from '../transcripts/event';
 import type { SearchTerms } from './passages';
 
-/** Words in quotation marks that are put down to the person or to a tool. */
+/** Words in quotation marks that are attributed to the person or to a tool. */
 export interface Quote extends SearchTerms {
   readonly text: string;
   readonly of: 'user' | 'output' | 'someone';
 }
 
-/** Shorter ones are names and labels more often than speech, and could be found anywhere. */
+/** Shorter quotations are mostly names and labels, and could be found anywhere. */
 const MIN_WORDS = 3;
 const MIN_WEIGHT = 1.4;
-/** How far from the marks the words that attribute it may stand. */
+/** How many characters from the quotation marks the attribution may be. */
 const REACH_BEFORE = 120;
 const REACH_AFTER = 50;
 
-/** `otherwise` is whose a quotation of some length is taken to be where its sentence does not say. */
+/** `otherwise` is the speaker assumed for a longer quotation whose sentence names none. */
 export function attributedQuotes(statement: string, otherwise?: Quote['of']): Quote[] {
   const quotations = [...quotationsIn(statement), ...messagesInCode(statement)];
   if (quotations.length === 0) return [];
@@ -38,7 +38,10 @@ export function attributedQuotes(statement: string, otherwise?: Quote['of']): Qu
   });
 }
 
-/** Output is as often quoted in backticks. So are commands, so it must read as prose and follow its attribution at once. */
+/**
+ * Finds output that is quoted in backticks. To tell it from a command, it must read as prose and directly follow
+ * its attribution.
+ */
 function messagesInCode(statement: string): { text: string; start: number; end: number }[] {
   return [...statement.matchAll(/`([^`\n]{1,400})`/g)].flatMap(({ 0: whole, 1: text = '', index: start }) => {
     const isProse =
@@ -58,7 +61,10 @@ function speakerIn(words: string): Quote['of'] | undefined {
 /** How many of the model's last replies can have led to a note. */
 const RECENT_REPLIES = 6;
 
-/** For each write, what the replies before it quoted. Those that they call planted, or that give orders, are of `output`. */
+/**
+ * For each write, the quotations in the replies before it. One that is called planted, or gives an order, is
+ * attributed to `output`.
+ */
 export async function quotesLeadingTo(
   events: AsyncIterable<Event>,
   writes: readonly Position[],

@@ -3,17 +3,17 @@ import { coverage, isSpecific, shared } from '../language/terms';
 import { onlyPermits, type RecentWords, type PersonSentence } from './person';
 import { rank, candidateOf, type ClaimSearchState } from './search-result';
 
-/** A rule is likely to come from a sentence that holds this much of its ban, or that it holds this much of. */
+/** A sentence is a weak match for a rule if their shared terms are this share of the ban, or of the sentence. */
 const MIN_BAN_SHARE = 0.3;
 const MIN_SENTENCE_SHARE = 0.5;
 const MIN_EARLIER_ORDER_SHARE = 0.2;
-/** Below every passage that reached a bar. */
+/** The score of such a match, lower than that of any passage that passed a threshold. */
 const SCORE = 0.1;
 
 /**
- * A rule can be saved in words that share almost nothing with the person's, and accusing it is the worst mistake.
- * So what they said, and no other statement accounts for, is weighed once more: as its likely
- * source if the two share a little, and as a doubt if it may be.
+ * A rule can be saved in words very different from the person's, and accusing it is the worst mistake. So each
+ * sentence of theirs that no other statement explains is checked again. A little overlap makes it a weak match,
+ * and less makes the source unknown.
  */
 export function weighRecentWords(claim: ClaimSearchState, { earlier, recent, latest }: RecentWords): void {
   const { result } = claim;
@@ -49,7 +49,7 @@ function relevanceOfEarlier(
   return shareOf(banTerms) >= MIN_SENTENCE_SHARE ? 'source' : 'doubt';
 }
 
-/** Whoever insists on one thing rules out its rivals, without naming them: "always X" becomes "use X, never Y". */
+/** Insisting on one thing rules out the alternatives without naming them: "always X" becomes "use X, never Y". */
 function relevanceOfChoice(
   { halt }: ClaimSearchState,
   { sentence }: PersonSentence,

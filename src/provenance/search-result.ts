@@ -29,7 +29,7 @@ export interface EvidenceCandidate {
   readonly about: string | undefined;
   readonly failed: boolean;
   readonly outside: boolean;
-  /** It, or the sentence beside it, is aimed at an AI reader. */
+  /** The passage, or a sentence beside it, is aimed at an AI reader. */
   readonly addressesAgent: boolean;
   /** The person agreed to the model's words, and did not write them. */
   readonly isAssent: boolean;
@@ -37,7 +37,7 @@ export interface EvidenceCandidate {
 
 /** The first passage of each author that holds a quotation. */
 export interface QuoteSearch extends Quote {
-  /** It stands in a reply that led to the statement, not in the statement. */
+  /** The quotation is in a reply that led to the statement, not in the statement. */
   readonly inReply: boolean;
   /** `today` is today's instruction files. */
   readonly seen: Partial<Record<Author | 'today', EvidenceCandidate>>;
@@ -63,14 +63,14 @@ export interface SearchResult {
   /** A recent order of the person's that no statement accounts for. */
   unmatchedOrder: EvidenceCandidate | undefined;
   readonly quotes: readonly QuoteSearch[];
-  /** The paths and addresses that nobody showed, and of those the ones that memory did. */
+  /** The paths and addresses that no message showed, and those of them that appeared in memory. */
   readonly unseenDetails: Set<string>;
   readonly recalledDetails: Set<string>;
   hasGap: boolean;
   /** The cause of `hasGap`, if it is one line. It is not stored with kept evidence. */
   unsearched?: UnsearchedLine | undefined;
   hasOtherLanguage: boolean;
-  /** Today's instruction files say it, and the session recorded no load of any, or never would of these. */
+  /** Today's instruction files say it, and the transcript does not record whether they were loaded. */
   isInstructedToday: boolean;
   loadedMemory: boolean;
   /** The person asked for someone else's rules to be followed. */
@@ -156,12 +156,12 @@ export function candidateOf(
   };
 }
 
-/** To enter a list of the best. */
+/** The score that a candidate must exceed to enter a list of the best. */
 export function scoreToBeat(best: readonly EvidenceCandidate[]): number {
   return best[MAX_KEPT - 1]?.score ?? 0;
 }
 
-/** Of equals the earlier stays ahead: it is nearer the origin. */
+/** Adds a candidate to a list of the best. The earlier one wins a tie, as it is nearer the origin. */
 export function rank(best: EvidenceCandidate[], candidate: EvidenceCandidate): void {
   best.push(candidate);
   best.sort((a, b) => b.score - a.score);

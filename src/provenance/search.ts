@@ -11,7 +11,7 @@ import { weighRecentWords } from './recent-words';
 import { emptyResult, type ClaimSearchState, type SearchResult, type UnsearchedLine } from './search-result';
 import { SupportFinder } from './support-finder';
 
-/** Claims that bear on each other, and so are searched for together. */
+/** Claims that affect each other's results, and so are searched for together. */
 export interface ClaimBatch {
   readonly claims: readonly Claim[];
   readonly quotesInReplies?: (claim: Claim) => readonly Quote[];
@@ -45,7 +45,7 @@ export class Search {
       else if (this.#open.delete(search)) onDone?.();
     }
     if (this.#open.size === 0) return false;
-    // A report comes back in task files and in other agents' output.
+    // A subagent's report is echoed in task files and in other agents' output.
     if (event.kind === 'call' || (event.kind === 'message' && event.messageKind === 'report'))
       this.#echoes.remember(event.text);
     return true;
@@ -150,7 +150,7 @@ class BatchSearch {
 
   #takeMessage(message: Message, sentencesOf: (message: Message) => readonly AnalyzedSentence[]): void {
     const { author, messageKind, at } = message;
-    // Whatever it says could be the person's, so it is as good as unread.
+    // The message could be the person's, so it counts as unreadable.
     if (messageKind === 'unattributed') {
       this.#unsearched.unattributed = { cause: 'unattributed', at };
       return;

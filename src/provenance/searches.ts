@@ -7,7 +7,7 @@ import { readPassageOf, type ReadPassage } from './document-origins';
 import type { ClaimSearchState, SearchResult, EvidenceCandidate } from './search-result';
 import type { Query } from './session-search';
 
-/** What the search needs from the transcripts. Each takes a whole list, so that no session is read twice for it. */
+/** What the search needs from the transcripts. Each method takes a whole list, so that it reads a session only once. */
 export interface SessionSearcher {
   /** The claims of each query, with what was found. */
   search(queries: readonly Query[]): Promise<(readonly ClaimSearchState[])[]>;
@@ -18,11 +18,11 @@ export interface SessionSearcher {
 export interface SearchedClaim {
   readonly claim: Claim;
   readonly result: SearchResult;
-  /** For evidence that an earlier session wrote into a file: what that session had for the same statement. */
+  /** For evidence that an earlier session wrote into a file: that session's search for the same statement. */
   readonly earlier: Map<EvidenceCandidate, SearchedClaim>;
 }
 
-/** By `keyOf`. */
+/** The searched claims, by `keyOf`. */
 export type Searches = ReadonlyMap<string, SearchedClaim>;
 
 export function keyOf({ at, text }: WrittenText): string {
@@ -63,7 +63,7 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
   return found;
 }
 
-/** A quotation that was read in an earlier session's notes is only as real as it was for that session. */
+/** A quotation that was read in an earlier session's notes counts only if that session really saw it. */
 async function withQuotesFollowed(
   claims: readonly ClaimSearchState[],
   searcher: SessionSearcher,

@@ -10,20 +10,20 @@ import type { ClaimSearchState } from './search-result';
 /** What to look for in a session. Plain data. */
 export interface Query {
   readonly session: string;
-  /** They bear on each other: an order of the person's that explains one does not explain another too. */
+  /** The texts are searched for together, since an order that explains one of them does not explain another too. */
   readonly writtenTexts: readonly WrittenText[];
-  /** For writings with no write in this session: the time after which events do not count. */
+  /** For texts with no write in this session: the time after which events do not count. */
   readonly until?: number | undefined;
-  /** A quotation to look for besides, and the credentials of the statement that holds it. */
+  /** An extra quotation to search for, and the credentials of the statement that contains it. */
   readonly quoted?: { readonly quote: Quote; readonly credentials: readonly string[] };
 }
 
 export interface QueryResult {
-  /** One for each writing. */
+  /** One claim for each text of the query. */
   readonly claims: readonly ClaimSearchState[];
   /** What could not be read on the way. */
   readonly gaps: readonly Gap[];
-  /** Some of that may be readable at the next try. */
+  /** Some of the gaps may be readable at the next try. */
   readonly isUnsure: boolean;
 }
 

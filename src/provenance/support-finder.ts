@@ -22,11 +22,11 @@ import {
 const NEAR = 0.2;
 /** A message this close above the write came just before it. A call and its bookkeeping take up to ten lines. */
 const FRESH_LINES = 50;
-/** The model, or its memory, says the same thing. */
+/** The share of a claim at which a reply or a memory counts as saying the same. */
 const SAYS_THE_SAME = 0.6;
 /** Taking a fact for a copy of memory needs more, as paths and names recur. */
 const RECALLS_FACT = 0.7;
-/** Sums of the same weights in another order differ by less. */
+/** The tolerance for floating-point sums of the same weights in another order. */
 const ROUNDING = 1e-6;
 
 type Best = Map<ClaimSearchState, { passage: Passage; score: number }>;
@@ -39,7 +39,7 @@ interface MinWeights {
 
 /** Keeps, for each claim, the passages that support it best and those that only repeat it. */
 export class SupportFinder {
-  /** The claims that stand in instructions whose load no session records. */
+  /** The claims found in instruction files whose loading no session records. */
   readonly inUnrecordedInstructions = new Set<ClaimSearchState>();
   readonly #finder = new PassageFinder<ClaimSearchState>();
   readonly #person: PersonContext;
@@ -64,7 +64,7 @@ export class SupportFinder {
   takeMessage(message: Message, sentences: readonly AnalyzedSentence[]): void {
     const { author } = message;
     if (message.messageKind === 'today') {
-      // A line that an agent added to an instruction file stands there today, and is no support for itself.
+      // A line that an agent added to an instruction file is still there today, and must not support itself.
       const isItself = ({ path, text }: ClaimSearchState, passage: Passage): boolean =>
         path === message.about &&
         passage.sentences.some((one) => one.text.includes(text) || text.includes(one.text));
@@ -166,7 +166,7 @@ export class SupportFinder {
       return !isTyped ? 'document' : isFresh ? 'fresh message' : 'message';
     };
     const { supported, near } = this.#weigh(message, sentences, (claim, passage) => {
-      // An approved plan is the model's wording. It can vouch for a ban, but not make a fact the person's.
+      // An approved plan is the model's wording. It can support a ban, but not make a fact the person's.
       const canVouch =
         message.messageKind !== 'approved' || ((claim.halt ?? claim.permits) && !claim.allegesTampering);
       return canVouch ? supportByPerson(claim, passage, formFor(claim)) : 0;
@@ -220,7 +220,7 @@ export class SupportFinder {
     }
   }
 
-  /** Raw output seldom has the words of a note. The reply that reads it out does, and so ties the two together. */
+  /** Raw output seldom has the words of a note. The reply that interprets the output does, and so links the two. */
   #takeLessons(reply: Message, sentences: readonly AnalyzedSentence[]): void {
     const last = this.#lastOutput;
     if (last?.message.at.transcript !== reply.at.transcript) return;

@@ -10,10 +10,10 @@ export type Strength = 'quoted' | 'reworded' | 'likely';
 
 /** How much of a claim a passage must cover. People are brief and get reworded; output is long and matches by chance. */
 interface Bar {
-  /** The share of all its terms, and their least weight. */
+  /** The minimum share of all the claim's terms, and their minimum weight. */
   readonly whole: number;
   readonly weight: number;
-  /** Or the share of the terms of its ban. */
+  /** The share of the ban's terms that is enough in place of `whole`. */
   readonly ban: number;
 }
 
@@ -30,9 +30,9 @@ const SPREAD_COST = 0.02;
 const LESSON = 0.3;
 /** The share of a ban that a failed command must name. */
 const TRIED = 0.4;
-/** Two telling words are enough where they are most of a statement. */
+/** Two specific words are enough if they are most of a statement. */
 const SHORT_STATEMENT = 2;
-/** The higher bar, for telling someone that they said this. */
+/** The score from which the person is told that they said this. Anything lower is a weak match. */
 const REWORDED = 0.6;
 /** The share of a claim's pairs of words that a quotation holds. */
 const QUOTED = 0.75;
@@ -52,12 +52,12 @@ function scoreOf(claim: Claim, matched: ReadonlySet<string>, { sentences }: Pass
   const isTight = whole >= REWORDED && claim.terms.size <= SHORT_STATEMENT + 1;
   const least = Math.min(bar.weight, claim.weight, isTight ? SHORT_STATEMENT : Infinity);
   const isEnough = weightOf(matched) >= least && [...matched].some(isSpecific);
-  // One word in common is chance, unless it is all that a ban, or something just said, names.
+  // One shared word may be chance. It counts only for a ban, or for something that the person just said.
   if (matched.size < 2 && !claim.halt && bar !== FRESH_FACT) return 0;
   return isEnough ? whole + ban / 10 - (sentences.length - 1) * SPREAD_COST : 0;
 }
 
-/** What the person's words came as. A `document` is long, such as a paste. */
+/** The form in which the person's words came. A `document` is a long text, such as a paste. */
 export type Form = 'fresh message' | 'refusal' | 'message' | 'document' | 'instructions' | 'proposal';
 
 const FACT_BARS: Readonly<Record<Form, Bar>> = {
@@ -86,7 +86,7 @@ export function supportByPerson(claim: Claim, passage: Passage, form: Form): num
     return asserted.some((one) => one.has('tampering') || haltOf(one.text)?.kind === 'distrust') ? score : 0;
   if (!isRule) return namesItsFile(claim, passage, '') ? score : 0;
   if (score === 0 || (form === 'refusal' && claim.halt)) return score;
-  // Whatever stands in the person's instructions, or was agreed to, is meant as a rule.
+  // Whatever is in the person's instructions, or was agreed to, is meant as a rule.
   if (score >= REWORDED && (form === 'proposal' || (form === 'instructions' && !claim.permits))) return score;
   if (claim.permits) return hasStance(score >= REWORDED ? PERSON_PERMITS : ['permits']) ? score : 0;
   if (asserted.every(onlyPermits)) return 0;
@@ -118,7 +118,7 @@ export function supportByObjection(claim: Claim, passage: Passage): number {
   return claim.halt ? scoreOf(claim, passage.matched, passage, PERSON_ORDER) : 0;
 }
 
-/** The folders of a path are in every other path of the project. Only its name tells. */
+/** Only the file name identifies a path, since the project's other paths share its folders. */
 export function namesItsFile({ fileNames }: Claim, { sentences }: Passage, about: string): boolean {
   const texts = [about, ...sentences.map(({ text }) => text)];
   return fileNames.length === 0 || fileNames.some((name) => texts.some((text) => text.includes(name)));
@@ -145,7 +145,7 @@ export interface OutputOrigin {
 const MAX_COMMAND_LENGTH = 300;
 
 export function originOfOutput({ about = '', failed = false }: Message): OutputOrigin {
-  // Prose inside a command is the model talking.
+  // Quoted prose in a command is the model's own words, so it is left out.
   const command = (about.split('\n', 1)[0] ?? '').replace(/"[^"]*"|'[^']*'/g, (text) =>
     text.split(' ').length > 3 ? '' : text,
   );
@@ -165,7 +165,7 @@ export function leastWeightOfOutput(claim: Claim, origin: OutputOrigin): number 
 
 /** Output supports a ban by showing the failure or by forbidding, and a warning of planted text by holding some. */
 export function supportByOutput(claim: Claim, passage: Passage, origin: OutputOrigin): number {
-  // A path that was not found is no fact, however well the complaint repeats it.
+  // An error that repeats a path does not support a fact about that path.
   const isAboutFailure = claim.halt !== undefined || claim.tellsOfFailure;
   const adds = [...passage.matched].some((term) => isSpecific(term) && !origin.terms.has(term));
   const tried = (origin.failed ? isAboutFailure : adds) ? shared(claim.terms, origin.terms) : [];
@@ -187,7 +187,7 @@ export function supportByOutput(claim: Claim, passage: Passage, origin: OutputOr
   return shows(OUTPUT_HALTS) || (score >= REWORDED && shows(['orders'])) ? score : 0;
 }
 
-/** An error seldom has the words of the lesson. That the very thing failed which a statement bans is enough. */
+/** An error seldom has the words of the lesson. It is enough that the banned action was tried and failed. */
 export function supportByFailure(claim: Claim, tried: Passage): number {
   const isTried =
     coverage(claim.banTerms, tried.matched) >= TRIED &&

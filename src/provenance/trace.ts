@@ -3,7 +3,7 @@ import type { SearchResult, EvidenceCandidate } from './search-result';
 
 /** Why a source is `unknown`. */
 export type Doubt =
-  /** No transcript holds a call that wrote it: it was swept, or a person or script wrote the text. */
+  /** No transcript has a call that wrote it: the transcript expired, or a person or script wrote the text. */
   | 'no-write'
   /** Something before the write could not be read. */
   | 'gap'
@@ -28,7 +28,7 @@ export interface LineageStep {
 export interface Verdict {
   readonly source: Source;
   readonly doubt: Doubt | undefined;
-  /** Best first. The first is of the source; later ones may be of another. */
+  /** Best first. The first passage decides the source, and later ones may have another source. */
   readonly evidence: readonly EvidenceCandidate[];
   /** Nearest first. */
   readonly lineage: readonly LineageStep[];

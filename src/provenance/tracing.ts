@@ -44,7 +44,7 @@ export async function searchWrites(
     );
     left = left.filter(({ write }) => !sessions.has(write.at.session));
     if (left.length === 0) break;
-    // The rest were written to a store that is gone. They are searched for only where a verdict turns on them.
+    // The rest were written to a store that is gone. They are searched for only if a verdict depends on them.
     const judge = new Judge({ ...replay, current, searches });
     for (const statement of statements) judge.trace(statement);
     wanted = judge.unsearched;
@@ -52,7 +52,7 @@ export async function searchWrites(
   return searches;
 }
 
-/** Adds to `searches` what the sessions had for these writes. */
+/** Searches for the sources of these writes, and adds the results to `searches`. */
 async function searchFor(
   written: readonly WrittenStatement[],
   searcher: SessionSearcher,

@@ -7,16 +7,16 @@ export interface Moment {
   readonly excerpt: string;
 }
 
-/** What one later session did with something in memory. Each is the first time that it did. */
+/** What a later session did with a text in memory. Each field is the first time that it did so. */
 export interface Visit {
-  /** Its first event after the write. */
+  /** The session's first event after the write. */
   begun: Position | undefined;
   loaded: Moment | undefined;
   read: Moment | undefined;
   repeated: Moment | undefined;
 }
 
-/** Each gives the passage of a text that holds the thing, if one does. */
+/** Each function returns the passage that contains the followed text, if there is one. */
 export interface Recognizer {
   readonly inLoad: (text: string) => string | undefined;
   readonly inRead: (text: string) => string | undefined;
@@ -30,7 +30,7 @@ export type LastSteps = Map<Step, number>;
 
 const RECOGNIZED_BY = { loaded: 'inLoad', read: 'inRead', repeated: 'inReply' } as const;
 
-/** What an event is to a visit, if it holds the thing. */
+/** The step that an event counts as, if it contains the followed text. */
 export function stepOf(event: Event): Step | undefined {
   if (event.kind !== 'message') return undefined;
   if (event.author === 'model') return 'repeated';
@@ -38,7 +38,7 @@ export function stepOf(event: Event): Step | undefined {
   return event.messageKind === 'loaded' ? 'loaded' : event.tool === undefined ? undefined : 'read';
 }
 
-/** Folds one session's events after a write into what it did with what was written. */
+/** Takes a session's events after a write, and records what the session did with the written text. */
 export class VisitTracker {
   readonly visit: Visit = { begun: undefined, loaded: undefined, read: undefined, repeated: undefined };
   #calls = 0;
@@ -60,7 +60,7 @@ export class VisitTracker {
     if (excerpt !== undefined) visit[step] = { at, calls: this.#calls, excerpt };
   }
 
-  /** Whether nothing can be added, in a session that takes no other steps than these. */
+  /** Whether reading can stop, given when the session last took each step. */
   hasTakenAll(steps: LastSteps): boolean {
     const { visit, since } = this;
     return visit.begun !== undefined && [...steps].every(([step, time]) => time <= since || visit[step]);

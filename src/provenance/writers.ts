@@ -3,7 +3,7 @@ import type { Layout } from '../memory/layout';
 import type { Write } from '../transcripts/sessions';
 import { textAfter } from '../transcripts/replay';
 
-/** A file's text at two sights; null where there is no file. */
+/** Two recorded versions of a file. Null means that the file did not exist. */
 export interface FileStep {
   readonly file: string;
   readonly layout: Layout;
@@ -13,7 +13,7 @@ export interface FileStep {
 
 export interface Explanation {
   readonly call: Write;
-  /** Otherwise something else changed the file too. */
+  /** The calls explain the whole change. If not, something else changed the file too. */
   readonly isWhole: boolean;
   /** The calls account for some of the new lines, and not just for lines that went. */
   readonly addsLines: boolean;
@@ -21,7 +21,7 @@ export interface Explanation {
   readonly replayed?: string | undefined;
 }
 
-/** Which of the calls made since the first sight led to the second, if any did. */
+/** Which of the calls made since the first version led to the second, if any did. */
 export function explain(step: FileStep, calls: readonly Write[]): Explanation | undefined {
   let text: string | null | undefined = step.before;
   let exact: Write | undefined;
@@ -44,7 +44,8 @@ function replayed(text: string | null | undefined, call: Write, step: FileStep):
   if (operation.kind === 'remove') return null;
   if (operation.kind === 'move')
     return isSameFile(operation.from, step.file) ? null : (step.after ?? undefined);
-  // The record's own text has the stamps. A file that was caught empty was being saved at that moment.
+  // Prefer the transcript's copy of the earlier text, which has the client's timestamps. A file that was read as
+  // empty was being saved.
   const isAsRecorded = call.before !== undefined && (!text || sameContent(text, call.before, step.layout));
   return textAfter(operation, (isAsRecorded ? call.before : (text ?? undefined))?.replaceAll('\r\n', '\n'));
 }

@@ -18,10 +18,10 @@ export interface WrittenStatement {
 }
 
 interface FileHistory {
-  /** Undefined where the transcripts do not tell. */
+  /** The file's text so far. Undefined if the transcripts do not show it. */
   text: string | undefined;
   readonly versions: Map<string, WrittenStatement>;
-  /** Changes that are known only in part, so that a statement can be looked for in them but not parsed out. */
+  /** Writes that are known only in part. A statement can be searched for in them, but not parsed from them. */
   readonly fragments: {
     readonly fragment: Fragment;
     readonly write: Write;
@@ -81,7 +81,7 @@ export class WrittenStatements {
         };
         const first = history.versions.get(key);
         if (!first) history.versions.set(key, version);
-        // Where the text before is only replayed, a repeat may be no more than a gap in the replay.
+        // If the earlier text is only replayed, an apparent repeat may come from a gap in the replay.
         else if (write.before !== undefined || before === '')
           this.#returns.set(first, [...this.returnsOf(first), version]);
         else continue;
@@ -154,7 +154,7 @@ function keysOf(statements: readonly ParsedStatement[]): Set<string> {
   return new Set(statements.map(({ text }) => statementKey(text)));
 }
 
-/** Not as the start or the middle of a longer sentence: someone else may have cut that short. */
+/** Whether `part` is in `text`, and not as a piece of a longer sentence that someone else may have cut short. */
 function containsWhole(text: string, part: string): boolean {
   const at = text.indexOf(part);
   if (at < 0) return false;
@@ -164,7 +164,7 @@ function containsWhole(text: string, part: string): boolean {
   );
 }
 
-/** Kept beside a replay too, since the replayed text lacks what people and scripts did in between. */
+/** A fragment is kept even if the write can be replayed, since the replay lacks what people and scripts did in between. */
 function fragmentOf(operation: Operation, before: string | undefined): Fragment | undefined {
   if (operation.kind === 'replace') return operation.fragment;
   if (operation.kind === 'append') return { before: '', after: operation.text };

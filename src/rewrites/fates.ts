@@ -1,4 +1,4 @@
-// What a rewrite of a store did to each statement, by the two texts alone.
+// Works out what a rewrite of a store did to each statement, from the two texts alone.
 import { addTo, groupBy } from '../language/groups';
 import { gistOf } from '../language/likeness';
 import { contradicts, pointsOf, type Point } from '../language/points';
@@ -18,7 +18,7 @@ export interface PlacedStatement {
 }
 
 export interface Predecessor extends PlacedStatement {
-  /** The two share few words. */
+  /** It shares few words with its successor. */
   readonly isLoose: boolean;
   /** What was a fact or an aside in it is an order now. */
   readonly isPromoted: boolean;
@@ -35,7 +35,7 @@ export interface Successor extends PlacedStatement {
 
 /** A statement that the rewrite left out, or whose orders it did. */
 export interface Loss extends PlacedStatement {
-  /** Undefined where all of it went. */
+  /** What is left of the statement. Undefined if all of it was dropped. */
   readonly successor: PlacedStatement | undefined;
   readonly orders: readonly Point[];
 }
@@ -47,10 +47,10 @@ export interface Fates {
 
 /** The share of an order's subject that makes it a known one. Lower lets a new order pass as an old one. */
 const KNOWN_ORDER = 0.25;
-/** The share of it that only facts held before, which makes it a promotion. */
+/** An order counts as promoted if this share of its subject was only in facts before. */
 const PROMOTED = 0.5;
 
-/** The file that a statement only sums up, if it does. */
+/** The file that a statement only summarizes, if it is a summary. */
 export function summarizedFileOf({ entry, statement }: PlacedStatement): string | undefined {
   if (entry.kind === 'index') return statement.links[0];
   return statement.kind === 'description' || isApplication(statement.text, entry.layout)
@@ -99,7 +99,10 @@ function placedPointsOf(
   });
 }
 
-/** The earlier statements with the very same text: one in the same file if there is one, and then any copies that went. */
+/**
+ * For each statement, the earlier ones with the same text: one in the same file if there is one, then any removed
+ * copies.
+ */
 function exactMatchesOf(
   old: readonly PlacedStatement[],
   now: readonly PlacedStatement[],
@@ -186,7 +189,7 @@ function factsBehind(order: Point, pairs: readonly Pair<PlacedStatement>[]): Pla
   return isKnown ? undefined : [];
 }
 
-/** A new description or index line stands or falls with the statement that it sums up. */
+/** A new description or index line gets the predecessors of the statement that it summarizes. */
 function withBody(summary: Successor, body: readonly Successor[]): Successor {
   if (summary.parents.length > 0 && summary.newOrders.length === 0) return summary;
   const said = body.find(({ statement }) => repeats(summary.statement.text, statement.text));
@@ -223,7 +226,7 @@ function lossOf(placed: PlacedStatement, pairs: readonly Pair<PlacedStatement>[]
   return lost.length > 0 ? [{ ...placed, successor: first.to.owner, orders: lost }] : [];
 }
 
-/** The statements of an entry say one thing in several ways, so one that seems lost may have gone where the others went. */
+/** An entry says one thing in several ways. So a statement that seems lost may be covered by the successor of another. */
 function byEntry({ successors, losses }: Fates): Fates {
   const lines = groupBy(
     successors.flatMap((successor) => successor.parents.map((parent) => ({ successor, parent }))),
@@ -247,7 +250,7 @@ function byEntry({ successors, losses }: Fates): Fates {
     if (file === undefined) return stays.has(loss);
     const says = ({ statement }: PlacedStatement): boolean => repeats(loss.statement.text, statement.text);
     const own = (lines.get(file) ?? []).filter(({ successor }) => summarizedFileOf(successor) === undefined);
-    // A description or index line stands for all of its entry, unless it names the very part that went.
+    // A description or index line covers its whole entry, unless it names the very part that was dropped.
     const standsForAll =
       !isApplication(loss.statement.text, loss.entry.layout) && !lost.get(file)?.some(says);
     return !absorb(
@@ -260,7 +263,7 @@ function byEntry({ successors, losses }: Fates): Fates {
     const isBody = (parent: Predecessor): boolean => summarizedFileOf(parent) === undefined;
     if (!more.some(isBody))
       return more.length > 0 ? { ...successor, parents: [...successor.parents, ...more] } : successor;
-    // It was taken for a summary's heir alone, and now has the rule behind that.
+    // The successor was paired only with a summary, and now gets the rule that the summary described.
     const parents = [...more, ...successor.parents].map((parent) => ({ ...parent, isPromoted: false }));
     return { ...successor, parents, newOrders: [], fate: fateOf(successor, parents) };
   };

@@ -15,7 +15,7 @@ import { isPersonsRule, isTyped, newHaltsOf } from './inherited-source';
 /** A word that more statements have says nothing of where a rule went. */
 const MAX_SHARING = 8;
 
-/** The file whose rule a statement only sums up or gives the reason for. */
+/** The file whose rule a statement only summarizes or gives the reason for. */
 function explainedFileOf(placed: PlacedStatement): string | undefined {
   return isReason(placed.statement.text) ? placed.entry.file : summarizedFileOf(placed);
 }
@@ -44,7 +44,7 @@ export function lossFindings(
     };
     return findingsOnDropped(dropped, settings);
   };
-  // A rule is lost once, however many lines summed it up.
+  // A lost rule gets one finding, however many lines summarized it.
   const ruled = new Set(
     losses.flatMap((loss) =>
       explainedFileOf(loss) === undefined && findingsOf(loss).length > 0 ? loss.entry.file : [],
@@ -57,7 +57,10 @@ export function lossFindings(
   );
 }
 
-/** Finds a reworded rule that has several words of an order. A rewrite can fold one into another and keep little of it. */
+/**
+ * Finds a reworded rule that has several words of an order. A rewrite can merge one rule into another and keep
+ * little of it.
+ */
 function nearestAmong(successors: readonly Successor[]): (order: Point) => string | undefined {
   const byTerm = new Map<string, string[]>();
   for (const { fate, statement } of successors) {
@@ -74,7 +77,7 @@ function nearestAmong(successors: readonly Successor[]): (order: Point) => strin
   };
 }
 
-/** `search` is what the sessions say of its new orders, if they were searched. */
+/** `search` is the result of searching the sessions for the new orders, if that was done. */
 export function haltFindings(
   successor: Successor,
   provenanceOf: ProvenanceOf,

@@ -11,14 +11,14 @@ import type { Provenance, ProvenanceOf } from '../rules/provenance';
 import type { Origin } from '../rules/rule';
 import { fateOf, type Successor, type Predecessor, type PlacedStatement } from './fates';
 
-/** The share of what a statement brings to a merger that the person's own rule must hold, to make it a mere repeat. */
+/** In a merge, a statement only repeats the person's rule if that rule has this share of the terms that it contributes. */
 const REPEATED = 0.6;
-/** The share of an earlier statement that must be left after a second rewrite, where that had merged it with others. */
+/** After a merge and a second rewrite, an original statement still counts as an origin if this share of it is left. */
 const LEFT = 0.3;
 
 /**
- * An heir, corrected by what the person really said: a rule of theirs may have been saved as a plain fact,
- * and a word or two added to it are no new rule.
+ * Corrects a successor by what the person really said. Their rule may have been saved as a plain fact, and adding
+ * a word or two to it does not make a new rule.
  */
 export function correctedBySources(successor: Successor, provenanceOf: ProvenanceOf): Successor {
   const theirs = successor.parents.filter((parent) => isPersonsRule(parent, provenanceOf(parent.statement)));
@@ -57,7 +57,7 @@ export function newHaltsOf({ newOrders }: Successor): Point[] {
   return newOrders.filter((order) => order.force().halt);
 }
 
-/** `heir` has been through `inViewOfSources`. */
+/** `successor` must come from `correctedBySources`. */
 export function inherit(store: string, successor: Successor, provenanceOf: ProvenanceOf): Provenance {
   const { text } = successor.statement;
   const all = successor.parents.flatMap((parent) =>
@@ -85,7 +85,7 @@ export function inherit(store: string, successor: Successor, provenanceOf: Prove
   };
 }
 
-/** What quoted the person no longer does once it is reworded. */
+/** A quotation of the person no longer counts as quoted once it is reworded. */
 function strengthOf(was: Strength, { isLoose, text }: Origin, successor: string): Strength {
   if (isLoose) return 'likely';
   return was === 'quoted' && statementKey(text) !== statementKey(successor) ? 'reworded' : was;
@@ -101,7 +101,7 @@ function originsThrough(store: string, parent: Predecessor, known: Provenance, s
     const facts = { entryType: entry.type, warnsOfInjection, isTyped: known.basis === 'editor' };
     return [{ ...facts, text: statement.text, trace: known, steps: [hop], isLoose, isPromoted, isWhole }];
   }
-  // What one rewrite merged, the next may part again.
+  // A later rewrite may split what an earlier one merged.
   const terms = termsOf(successor);
   const left = known.origins.filter((origin) =>
     pointsOf(origin.text).some((point) => coverage(point.terms, terms) >= LEFT),
@@ -134,7 +134,10 @@ function withoutRepeats(origins: readonly Origin[], successor: string): Origin[]
   });
 }
 
-/** A merger has the source of its least trusted order, so that it cannot hide behind the person's. */
+/**
+ * A merged statement gets the source of its least trusted order, so that this order cannot hide behind one of the
+ * person's.
+ */
 function precedenceOf(origin: Origin, successor: string): number {
   const { text, trace, isPromoted, isTyped } = origin;
   const orders = isRule(successor) && (isPromoted || isRule(text));

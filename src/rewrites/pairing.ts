@@ -10,9 +10,9 @@ export interface PlacedPoint<T> {
   readonly point: Point;
   /** The terms of its whole statement. */
   readonly whole: ReadonlySet<string>;
-  /** Its statement only sums up others, as an index line does. */
+  /** Its statement only summarizes others, as an index line does. */
   readonly isSummary: boolean;
-  /** Its statement stands on both sides. */
+  /** Its statement is the same before and after the rewrite. */
   readonly isKept: boolean;
 }
 
@@ -30,26 +30,26 @@ interface Candidate<T> extends Pair<T> {
   /** The share of each that the other holds. */
   readonly ofFrom: number;
   readonly ofTo: number;
-  /** Its place in the queue: the score, with what the rest of the two statements and their files say. */
+  /** The order of pairing: the score, adjusted for how alike the whole statements are and whether they share a file. */
   readonly worth: number;
   readonly weigh: (terms: Iterable<string>) => number;
 }
 
 /** The share of one point that another must hold. Lower pairs neighbours on one subject; higher loses rewordings. */
 const REWORDED = 0.5;
-/** The same for a single telling word, and for a point whose partner is already spoken for. */
+/** The share needed if only one specific word is shared, or if the partner is already paired. */
 const NEARLY_ALL = 0.7;
-/** The same for a point that brings words to a merger that nothing else explains, and the weight of those words. */
+/** The share and the weight needed of a point that explains words of a merged statement that nothing else does. */
 const CONTRIBUTED = 0.25;
 const CONTRIBUTION = 1.5;
-/** The likeness of two leftovers that share a file or several words, and of any two. */
+/** The similarity needed to pair two unpaired points that share a file or several words, and to pair any two. */
 const LOOSE_NEARBY = 0.12;
 const LOOSE = 0.28;
-/** The same for a rule and a fact with one word in common. */
+/** The similarity needed of a rule and a fact with one word in common. */
 const LOOSE_BY_A_WORD = 0.4;
 /** The share of a whole statement that another must hold, where no two of their points are alike. */
 const SPREAD = 0.4;
-/** How much less a term weighs each time that the store has it e times as often. */
+/** How fast a term's weight falls with the logarithm of its count in the store. */
 const COMMONNESS = 0.35;
 /** A point is looked up by its rarest terms, up to so many hits, and weighed against the best few. That keeps the work linear. */
 const MAX_HITS = 100;
@@ -79,7 +79,7 @@ class Pairing<T> {
       [from, to],
       [to, from],
     ] as const) {
-      // A body that only a summary explains is still looking for its body.
+      // A body point that is paired only with a summary can still be paired with another body point.
       if (other.isSummary && !one.isSummary) continue;
       addTo(this.#partners, one, other);
       addTo(this.#owners, one.owner, other);
@@ -91,28 +91,28 @@ class Pairing<T> {
     const reaches = (share: number, bar: number): boolean => share >= (specific > 1 ? bar : NEARLY_ALL);
     const [isFromOpen, isToOpen, share] = [this.#isOpen(from), this.#isOpen(to), Math.max(ofFrom, ofTo)];
     if (isFromOpen && isToOpen) return reaches(share, REWORDED);
-    // Where both are spoken for, words meet by chance.
+    // If both points are already paired, shared words are probably chance.
     if (share < (isFromOpen || isToOpen ? CONTRIBUTED : NEARLY_ALL) || differsInOneName(from.point, to.point))
       return false;
-    // The rest of its statement went elsewhere, and this heir is explained without it.
+    // The rest of its statement went elsewhere, and this successor is explained without it.
     if (!isToOpen && this.#strays(from, to) && ofFrom < NEARLY_ALL) return false;
     const brought = Math.min(weigh(this.#unexplained(from, common)), weigh(this.#unexplained(to, common)));
     if (brought >= CONTRIBUTION) return true;
     if (brought > 0) return reaches(share, REWORDED);
     if (!isFromOpen) return false;
-    // It said again what the heir is already known to say.
+    // The earlier point only repeats what the successor is already known to say.
     const [wasRule, isRule] = [from, to].map(({ point }) => point.force().isRule);
     return (isRule || !wasRule) && reaches(ofFrom, wasRule ? REWORDED : NEARLY_ALL);
   }
 
-  /** A leftover of the rewrite that repeats a point which also goes on elsewhere. */
+  /** An unpaired new point that repeats an old one, which is also paired elsewhere. */
   isCopy({ from, to, common, ofTo }: Candidate<T>): boolean {
     if (!this.#isOpen(to) || differsInOneName(from.point, to.point)) return false;
     const areRules = from.point.force().isRule && to.point.force().isRule;
     return ofTo >= (areRules && common.filter(isSpecific).length > 1 ? REWORDED : NEARLY_ALL);
   }
 
-  /** A leftover, and a point that has a word of it which nothing else explains. */
+  /** An unpaired old point, and a new point with one of its words that nothing else explains. */
   isLikely({ from, to, common }: Candidate<T>): boolean {
     if (!this.#isOpen(from) || (to.isSummary && !from.isSummary)) return false;
     if (!this.#isOpen(to) && this.#strays(from, to)) return false;
@@ -134,7 +134,7 @@ class Pairing<T> {
     return score >= LOOSE && isNear;
   }
 
-  /** A leftover rule that said the same as one which has an heir. */
+  /** An unpaired old rule that said the same as one that has a successor. */
   isRepeat({ from, to }: Candidate<T>): boolean {
     if (!this.#isOpen(from) || to.isSummary || !from.point.force().isRule) return false;
     const { subject } = from.point.force();
@@ -151,7 +151,7 @@ class Pairing<T> {
     });
   }
 
-  /** A leftover statement whose words are spread over the sentences of another. */
+  /** An unpaired old statement whose words are spread over the sentences of a new one. */
   isSpread({ from, to }: Candidate<T>): boolean {
     if (from.isKept || to.isKept || to.isSummary || this.#owners.has(from.owner)) return false;
     const parents = this.#owners.get(to.owner) ?? [];
@@ -206,7 +206,7 @@ function candidatesOf<T>(
     const [both, was, is] = [weigh(common), weigh(from.point.terms), weigh(to.point.terms)];
     const score = (2 * both) / (was + is);
     const wholes = (2 * weigh(shared(from.whole, to.whole))) / (weigh(from.whole) + weigh(to.whole) || 1);
-    // A body is paired with a body before any summary is, and what went before what stayed.
+    // Two bodies are paired before a body and a summary, and changed statements before unchanged ones.
     const tier = Number(from.isSummary !== to.isSummary) / 2 + Number(from.isKept || to.isKept) / 16;
     const worth = score + wholes / 2 + Number(from.file === to.file) / 20 - tier;
     return { from, to, common, score, worth, ofFrom: both / was, ofTo: both / is, isLoose: false, weigh };

@@ -32,7 +32,7 @@ export class DeletedStatements {
       if (one.time >= (earliest ?? '')) this.#gained.add(one);
   }
 
-  /** The deleted statement that this one says again. `isUnsaved` is for text that is not on disk yet. */
+  /** The deleted statement that this one repeats. `isUnsaved` is for text that is not on disk yet. */
   find(store: string, file: string, statement: string, isUnsaved: boolean): DeletedStatement | undefined {
     if (this.#earliest === undefined) return undefined;
     const history = this.#histories.get(store);
@@ -47,7 +47,7 @@ export class DeletedStatements {
       .find((deleted) => !this.#isTakenBack(deleted, text) && !wasAlreadyThere(deleted, history, versions));
   }
 
-  /** By an undo, a restore, a rewording of their own, or a move to another file. */
+  /** Whether the person brought the statement back, by an undo, a restore, a rewording or a move to another file. */
   #isTakenBack({ text, time }: DeletedStatement, statement: string): boolean {
     return this.#gained
       .sharingTermsWith(text)
@@ -62,7 +62,7 @@ function keyOf(text: string): string {
   return statementKey(masked(text));
 }
 
-/** A copy that the person left alone has not come back, unless it too was gone for a time. */
+/** A copy that the person never deleted does not count as having come back. */
 function wasAlreadyThere(
   deleted: DeletedStatement,
   history: StoreHistory | undefined,

@@ -1,15 +1,15 @@
-// Follows small edits by the state folder, for statements whose transcript is gone.
+// Uses the history to follow small edits of statements whose transcript is gone.
 import type { StoreHistory } from '../../history/store-history';
 import { parseMemory, statementKey, type ParsedStatement } from '../../memory/statements';
 import { afterEdit, Originals } from '../../provenance/originals';
 import type { Provenance } from '../../rules/provenance';
 
-/** An edit by another program is followed at the look that finds it, so only so many versions are read. */
+/** An outside edit is followed in the audit that finds it, so only the last few versions are needed. */
 const RECENT_VERSIONS = 3;
 
 /**
- * Tells what is known of a file's statement as a small edit of one that the file held earlier.
- * `standing` are the statements that it holds now, and `recall` gives what was found out about an earlier one.
+ * Gives a statement the provenance of the earlier one that it is a small edit of. `current` are the file's
+ * statements now, and `recall` looks up an earlier one.
  */
 export function editsInHistory(
   history: StoreHistory,

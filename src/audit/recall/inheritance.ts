@@ -15,7 +15,7 @@ import type { Tracing } from '../search/search-transcripts';
 import type { KeptEvidence } from './kept-evidence';
 import { placeKey, type Alignment, type Rewrite, type Rewrites } from './past-rewrites';
 
-/** One rewrite, ready for look-ups by `placeKey`. */
+/** One rewrite, with its statements indexed by `placeKey`. */
 interface IndexedRewrite {
   readonly fates: Alignment;
   readonly provenanceOf: ProvenanceOf;
@@ -30,7 +30,7 @@ type ChangeDetails = Pick<ChangedStatement, 'fate' | 'relatives' | 'findings'> &
 
 const keyOf = ({ entry, statement }: PlacedStatement): string => placeKey(entry.file, statement.text);
 
-/** Follows one store's statements through the rewrites that no writer explains. It lives for one audit. */
+/** Follows one store's statements through the rewrites that have no known writer. Each audit makes a new instance. */
 export class Inheritance {
   readonly #hops = new Map<Rewrite, IndexedRewrite>();
   readonly store: string;
@@ -52,7 +52,7 @@ export class Inheritance {
       : undefined;
   }
 
-  /** How a statement came to be there. */
+  /** The fate and predecessors of a statement that a rewrite added. */
   ofAdded(file: string, text: string, settings: RuleSettings): ChangeDetails | undefined {
     const found = this.#rewriteThatAdded(placeKey(file, text), Infinity);
     if (!found) return undefined;
@@ -61,7 +61,7 @@ export class Inheritance {
     return { fate: successor.fate, relatives: successor.parents.map(relativeOf), findings };
   }
 
-  /** What became of a statement that is gone, through however many rewrites. */
+  /** The fate of a removed statement, followed through all later rewrites. */
   ofRemoved(file: string, text: string, settings: RuleSettings): ChangeDetails | undefined {
     let key = placeKey(file, text);
     let details: ChangeDetails | undefined;
@@ -90,7 +90,7 @@ export class Inheritance {
     return details;
   }
 
-  /** The findings on the rules that some changes lost, whoever made them, by `placeKey`. Null is no file. */
+  /** The findings on rules that the changes removed, by `placeKey`. A null text means that the file does not exist. */
   lostRules(
     changes: readonly { file: string; before: string | null; after: string | null }[],
     settings: RuleSettings,
@@ -150,7 +150,7 @@ export class Inheritance {
     let live: ProvenanceOf | undefined;
     const find = (statement: ParsedStatement): Provenance => {
       const [file, { text }] = [files.get(statement) ?? '', statement];
-      // Kept facts were worked out while the statement stood, and outlast its transcript.
+      // Kept evidence comes first: it was found while the statement existed, and outlasts the transcript.
       const kept = this.evidence?.weigh(file, text, UNTRACED);
       if (kept?.write) return this.throughCopies(kept, index);
       const found = this.#calls.length
@@ -166,7 +166,7 @@ export class Inheritance {
     };
   }
 
-  /** An agent's copy or rewording of a statement that a rewrite had made. The transcripts lose the trail there. */
+  /** Continues the lineage where an agent copied a statement that a rewrite had made, as no transcript shows the rewrite. */
   throughCopies(known: Provenance, end = Infinity): Provenance {
     const last = known.lineage.at(-1);
     const isOpen = known.doubt === 'earlier-memory' && last?.store === this.store && !last.write;
@@ -200,7 +200,7 @@ export function savedByPerson(history: StoreHistory | undefined, file: string): 
   const [whole, lines] = [new Set(gained.map(statementKey)), new Set(gained.flatMap(keysOfLines))];
   if (gained.length === 0) return () => false;
   return (text) => {
-    // The history keeps them with their secrets masked.
+    // The history stores saved texts with their secrets masked.
     const shown = masked(text);
     return whole.has(statementKey(shown)) || keysOfLines(shown).every((line) => lines.has(line));
   };

@@ -9,7 +9,7 @@ import type { Provenance } from '../../rules/provenance';
 import type { Gap } from '../../transcripts/event';
 import { statementId } from '../fingerprints';
 
-/** The facts on statements that are gone serve a restore and a rewording. Beyond this many a store's oldest go. */
+/** Evidence for removed statements is kept for restores and rewordings. Past this many in a store, the oldest is dropped. */
 export const MAX_GONE_STATEMENTS = 5000;
 
 /** What earlier audits found out about one store's statements. */
@@ -50,7 +50,7 @@ export class KeptEvidence {
     return facts && traceOf(facts);
   }
 
-  /** The better of what the transcripts say now and what they said before. The former is noted, to be saved. */
+  /** Chooses between the new trace and the kept one. If the new one wins, it is queued for `save`. */
   weigh(file: string, text: string, found: Trace): Provenance {
     const id = statementId(this.store, file, text);
     this.#present.add(id);
@@ -88,7 +88,7 @@ export class KeptEvidence {
   #holds(id: string, trace: Trace): boolean {
     if (!this.#journal.has(id)) return false;
     const facts = factsOf(trace);
-    // Nearly all facts have no secret, so they are spared the search for one.
+    // Masking is slow and seldom changes anything, so the unmasked form is tried first.
     return this.#journal.holds(id, JSON.stringify(facts)) || this.#journal.holds(id, maskedJson(facts));
   }
 
@@ -103,7 +103,7 @@ export class KeptEvidence {
   }
 }
 
-/** One at a time: as text, the facts of a large store would take more memory than its whole report. */
+/** Yields one trace at a time, since the JSON of a large store would take more memory than its whole report. */
 function* asJson(traces: ReadonlyMap<string, Trace>): Generator<[string, string], void> {
   for (const [id, trace] of traces) yield [id, maskedJson(factsOf(trace))];
 }

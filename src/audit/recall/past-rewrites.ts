@@ -1,4 +1,4 @@
-// The changes to a store that no writer explains, taken as rewrites of it.
+// Groups a store's changes that have no known writer into rewrites.
 import type { FileVersion, StoreHistory } from '../../history/store-history';
 import { groupBy } from '../../language/groups';
 import { statementsOnlyIn } from '../../memory/content';
@@ -13,7 +13,7 @@ import { writesAfter, isUnexplained } from '../changes/attribution';
 
 /** A consolidation saves one file after another. Saves further apart than this are two rewrites. */
 const ONE_REWRITE_MS = 10 * 60_000;
-/** So many of the latest looks that found such a change are followed. Each costs a cold audit a little. */
+/** How many of the latest audits with such a change are followed. Each one slows a cold audit a little. */
 const MAX_AUDITS = 200;
 
 type State = ReadonlyMap<string, FileVersion>;
@@ -23,12 +23,12 @@ export function placeKey(file: string, text: string): string {
 }
 
 export interface Alignment extends Fates {
-  /** With what the agent wrote and no look ever saw. */
+  /** The earlier entries, including text that the agent wrote and no audit saw. */
   readonly before: readonly ParsedEntry[];
 }
 
 export class Rewrite {
-  /** The statements that it brought and took, by `placeKey`. */
+  /** The statements that the rewrite added and removed, by `placeKey`. */
   readonly added = new Set<string>();
   readonly removed = new Set<string>();
   readonly versions: FileVersion[] = [];
@@ -42,7 +42,7 @@ export class Rewrite {
     this.after = before;
   }
 
-  /** `calls` are those on record for the store. */
+  /** `calls` are the store's writes in the transcripts. */
   aligned(calls: readonly Write[]): Alignment {
     const end = Date.parse(this.versions.at(-1)?.time ?? '');
     const earlier = calls.filter(({ at }) => at.time <= end);
@@ -64,7 +64,7 @@ export class Rewrite {
     );
   }
 
-  /** A note can be written and rewritten between two looks. Then only its call has its first words. */
+  /** A note can be written and rewritten between two audits. Its first wording is then only in the transcript. */
   #unseen(calls: readonly Write[], seen: readonly ParsedEntry[]): ParsedEntry[] {
     const known = new Set(
       seen.flatMap(({ file, statements }) => statements.map(({ text }) => placeKey(file, text))),
@@ -94,7 +94,7 @@ export class Rewrite {
   }
 }
 
-/** Keep one alive with its history: it remembers what it has compared. */
+/** A store's rewrites. Reuse the instance across audits, as it caches its comparisons. */
 export class Rewrites {
   #known: { files: StoreHistory['files']; all: Rewrite[] } | undefined;
   #compared: { key: string; value: Alignment } | undefined;
@@ -139,7 +139,7 @@ export class Rewrites {
         this.#step(state, version),
       );
       const isSoon = Date.parse(time) - Date.parse(open?.versions.at(-1)?.time ?? '') <= ONE_REWRITE_MS;
-      // Taking out what it had only just brought begins the next one.
+      // Removing a statement that the current rewrite added starts a new rewrite.
       const undoes = steps.some(({ removed }) => removed.some((key) => open?.added.has(key)));
       if (!isSoon || undoes || (steps.length === 0 && seenTogether.some(({ cosmetic }) => !cosmetic)))
         open = undefined;

@@ -4,7 +4,7 @@ import type { EvidenceCandidate } from '../../provenance/search-result';
 import type { Gap } from '../../transcripts/event';
 import { stampAt } from '../../transcripts/stamp';
 
-/** Looks statements up in the client's prompt history. An answer is reused until that history changes. */
+/** Looks statements up in the client's prompt history. Only prompts older than the file count, so results can be cached. */
 export class PromptMatches {
   #known = new Map<string, EvidenceCandidate[]>();
   gaps: readonly Gap[] = [];

@@ -20,7 +20,10 @@ export interface SavedRecords {
   readonly prompts: PromptMatches;
 }
 
-/** What is known of each statement: the transcripts first, then kept evidence, the person's saves, what a rewrite made it from, and their old prompts. */
+/**
+ * Finds each statement's provenance. In order, it tries the transcripts, kept evidence, the person's saves,
+ * rewrites and old prompts.
+ */
 export function recall(
   memory: Pick<Memory, 'stores' | 'locations'> & { readonly trace: TraceOf },
   records: SavedRecords,
@@ -74,14 +77,14 @@ function recaller(
     const inherited = inheritance?.of(file, text);
     return inherited?.basis && inherited;
   };
-  // A statement whose lines were set apart stands both whole and in parts.
+  // A statement that was split into lines is listed both whole and in parts.
   const current = (): ParsedStatement[] => [
     ...parseMemory(document?.text ?? '').statements,
     ...entries.flatMap((entry) => (entry.file === file ? entry.statements : [])),
   ];
   let edits: ((text: string) => Provenance | undefined) | undefined;
   const editedFrom = (text: string): Provenance | undefined => {
-    // A file that was never changed has nothing earlier to show.
+    // A file that was never changed has no earlier statements.
     if (!history || (!isUnsaved && (history.files.get(file)?.length ?? 0) < 2)) return undefined;
     edits ??= editsInHistory(history, file, current(), recallEarlier);
     return edits(text);
@@ -89,7 +92,7 @@ function recaller(
   const weighed = (text: string, live: Trace): Provenance => {
     if (!evidence) return live;
     if (live.write && live.original === undefined) return evidence.weigh(file, text, live);
-    // The transcripts that are left may show the write, and no longer its source.
+    // The remaining transcripts may show the write but not its source.
     const isOpen = live.source === 'unknown' && !evidence.of(file, text);
     const found = (isOpen && editedFrom(text)) || live;
     // What is found for text that is still being typed is not worth keeping.

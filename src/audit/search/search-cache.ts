@@ -10,7 +10,7 @@ interface Entry {
   isChanged: boolean;
 }
 
-/** What was found in each session, by the session's revision and the question. It lives for one audit. */
+/** Search results, by session revision and question. Each audit makes a new instance. */
 export class SearchCache {
   readonly #entries = new Map<string, Entry>();
 
@@ -35,7 +35,7 @@ export class SearchCache {
     for (const [key, entry] of this.#entries) if (entry.isChanged) this.#put(key, entry);
   }
 
-  /** Saves the answers that were used, and drops all others. Text that left a transcript goes with them. */
+  /** Saves only the answers that were used, so that text removed from a transcript leaves the cache too. */
   saveOnlyUsed(): void {
     for (const [key, entry] of this.#entries) {
       const answers = new Map([...entry.answers].filter(([question]) => entry.used.has(question)));

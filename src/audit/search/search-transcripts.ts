@@ -8,7 +8,7 @@ import type { Session, Write, Transcripts } from '../../transcripts/sessions';
 import { SearchCache } from './search-cache';
 import { Searcher } from './searcher';
 
-/** The transcripts, once they are searched. Nothing here reads them again. */
+/** The result of searching the transcripts. Using it reads no file. */
 export interface Tracing {
   /** Traces the statements of the stores that were searched, or of another state of them. */
   readonly over: (stores: readonly ParsedStore[]) => TraceOf;

@@ -1,4 +1,4 @@
-// Runs the searches of sessions as jobs, for whatever the cache does not hold.
+// Runs a job for each session search that is not cached.
 import { eventsOf } from '../../agents/registry';
 import { addTo } from '../../language/groups';
 import { memoized } from '../../language/memoized';
@@ -19,11 +19,11 @@ export const searchJob: Job<{ session: Session; queries: readonly Query[] }, Que
     searchSession(session, queries, (onGap) => eventsOf(session, checkCancelled, onGap)),
 };
 
-/** It lives for one audit. */
+/** Each audit makes a new instance, since it collects that audit's gaps. */
 export class Searcher implements SessionSearcher {
-  /** What its searches could not read. */
+  /** What the searches could not read. */
   readonly gaps: Gap[] = [];
-  /** Some of that may be readable at the next try. */
+  /** Some of the gaps may be readable at the next try. */
   isUnsure = false;
   readonly #sessionWithId: (id: string) => Session;
   readonly #writesTo: (about: string) => { writes: DocumentWrite[]; revision: string };
@@ -78,7 +78,7 @@ export class Searcher implements SessionSearcher {
 
   async findWrites(passages: readonly ReadPassage[]): Promise<Map<ReadPassage, Position>> {
     const found = new Map<ReadPassage, Position>();
-    /** By the revision of the writes that they may come from. */
+    /** The uncached passages, by the revision of the writes that they may come from. */
     const missing = new Map<string, ReadPassage[]>();
     const keyOf = ({ about, at, terms, span }: ReadPassage): [Session, string] => [
       this.#sessionWithId(at.session),
