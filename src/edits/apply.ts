@@ -9,11 +9,11 @@ import type { Plan } from './plan';
 import { runTransaction, finishInterrupted } from './transaction';
 
 export interface Applied {
-  /** Give it to `undo` to reverse just this change. */
+  /** The id that `undo` takes to reverse just this change. */
   readonly id: string;
 }
 
-/** Carries out all of a plan, or throws a `Refusal`. */
+/** Applies the whole plan, or throws a `Refusal`. */
 export function applyPlan(plan: Plan, stateDir: string): Promise<Applied> {
   return changeState(stateDir, () => {
     finishInterrupted(stateDir);
@@ -53,7 +53,7 @@ function recordOf(plan: Plan, kept: ReadonlySet<string>): UndoRecord {
       action,
       mode: currentMode({ store, file }) ?? mode ?? null,
     })),
-    // Only what really changes, so that undo leaves earlier choices alone.
+    // Record only the Keep marks that really change, so that undo leaves earlier choices alone.
     keep: plan.keep.filter((id) => !kept.has(id)),
     unkeep: plan.unkeep.filter((id) => kept.has(id)),
   };

@@ -1,7 +1,7 @@
 /** One line of a file, as Latin-1: each character is a byte, so invalid UTF-8 survives. */
 export interface ByteLine {
   readonly content: string;
-  /** Empty on a last line that has none. */
+  /** The line ending. The last line may have none. */
   readonly ending: string;
 }
 
@@ -13,7 +13,7 @@ export interface ByteLines {
 
 const BYTE_ORDER_MARK = '\xEF\xBB\xBF';
 
-/** Counts lines as `linesOf` does. */
+/** Splits at the same line endings as `linesOf`, so line numbers agree. */
 export function splitBytes(bytes: Buffer): ByteLines {
   const all = bytes.toString('latin1');
   const mark = all.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
@@ -36,12 +36,12 @@ export function textOf(content: string): string {
   return Buffer.from(content, 'latin1').toString();
 }
 
-/** Takes out a range, given as offsets into `textOf(content)`. */
+/** Removes a range, given as offsets into `textOf(content)`. */
 export function cutBytes(content: string, start: number, end: number): string {
   return content.slice(0, byteOffset(content, start)) + content.slice(byteOffset(content, end));
 }
 
-/** Encoding the text again would miscount invalid bytes, so this finds the longest start that is short enough. */
+/** Encoding the text again would miscount invalid bytes, so this searches for the longest prefix that fits. */
 function byteOffset(content: string, offset: number): number {
   let [low, high] = [0, content.length];
   while (low < high) {

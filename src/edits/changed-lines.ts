@@ -4,12 +4,12 @@ import { bytesOf, type FileChange, type StoredFile } from './plan';
 
 /** A line of text, with its secrets masked. */
 export interface ChangedLine extends StoredFile {
-  /** Where it stood, or for one that comes back, where it will stand. */
+  /** The number that a removed line had, or that a restored line will have. */
   readonly line: number;
   readonly text: string;
 }
 
-/** What a revert, a restore or an undo takes away and brings back. A line that only moves is neither. */
+/** What a revert, a restore or an undo removes and restores. A line that only moves is neither. */
 export interface ChangedLines {
   readonly removedLines: readonly ChangedLine[];
   readonly restoredLines: readonly ChangedLine[];
@@ -30,7 +30,7 @@ function linesOnlyAt(
   const [whole = '', other = ''] = [side, otherSide].map((base64) => bytesOf(base64)?.toString());
   const unmatched = new Map<string, number>();
   for (const line of linesOf(other)) unmatched.set(line.trimEnd(), (unmatched.get(line.trimEnd()) ?? 0) + 1);
-  // Masked as a whole, since a key can have many lines.
+  // The file is masked as a whole, since a private key spans many lines.
   const shown = linesOf(masked(whole));
   return linesOf(whole).flatMap((line, at) => {
     const copies = unmatched.get(line.trimEnd()) ?? 0;

@@ -1,4 +1,4 @@
-// A merge compares only the text of lines. This keeps the rest: blank lines, line endings and the byte order mark.
+// A merge compares only the text of lines. This file preserves the rest: blank lines, line endings and the byte order mark.
 import { isDeepStrictEqual } from 'node:util';
 import { LCS, type ILCSResult } from 'node-diff3';
 import { joinBytes, splitBytes, type ByteLine } from './byte-lines';
@@ -7,7 +7,7 @@ type Blanks = readonly ByteLine[];
 
 /** A file as its lines of text, and the blank lines around them. */
 export class LineSpacing {
-  /** As Latin-1, without the spaces at their ends, which an editor may trim. */
+  /** The lines of text as Latin-1, without trailing spaces, which an editor may trim. */
   readonly texts: string[] = [];
   readonly #mark: string;
   readonly #ending: string | undefined;
@@ -76,7 +76,7 @@ export class LineSpacing {
     return joinBytes({ mark: isMarkKept ? current.#mark : before.#mark, lines });
   }
 
-  /** Where each of these lines stands in this file. Its start and its end count as lines. */
+  /** The position of each of these lines in this file. Its start and its end count as lines. */
   #find(texts: readonly string[]): Map<number, number> {
     const positions = new Map([[texts.length, this.texts.length]]);
     for (let match: ILCSResult | null = LCS(texts, this.texts); match; match = match.chain)

@@ -8,9 +8,8 @@ import { isIndexFile } from '../memory/layout';
 import { bytesOf, type Plan } from './plan';
 
 /**
- * A plan may bring a locked entry or its index line back to the pinned text, and change it in no other way.
- * With `since`, older locks
- * do not count. For use inside `readState` or `changeState`.
+ * A plan may bring a locked entry or its index line back to the locked text, but may not change it otherwise.
+ * Locks older than `since` are ignored. For use inside `readState` or `changeState`.
  */
 export function refuseIfLocked({ files }: Pick<Plan, 'files'>, stateDir: string, since = ''): void {
   const locks = files.length > 0 ? readLocks(stateDir).filter(({ time }) => time >= since) : [];

@@ -11,7 +11,7 @@ import { bytesOf, type StoredFile } from './plan';
 /** Some files were changed and could not be changed back, so the undo record is still needed. */
 export class PartlyApplied extends Refusal {}
 
-/** Refuses all but a regular file inside the store. The store itself may be a symbolic link. */
+/** The file's absolute path. Refuses anything but a regular file inside the store. The store itself may be a symbolic link. */
 export function pathInside({ store, file }: StoredFile, mayBeLink = false): string {
   const parts = file.split('/');
   const leaves = parts.some((part) => ['', '.', '..'].includes(part) || part.includes(sep));
@@ -40,7 +40,7 @@ export function currentBytes(file: StoredFile): Buffer | null {
   return readIfPresent(pathInside(file));
 }
 
-/** Where the symbolic link leads that stands in the file's place, if one does. */
+/** The target of the symbolic link, if the file is one. */
 export function currentLink(file: StoredFile): string | undefined {
   const path = pathInside(file, true);
   return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
@@ -51,7 +51,7 @@ export function currentMode(file: StoredFile): number | null {
   return stats?.isFile() ? stats.mode & PERMISSION_BITS : null;
 }
 
-/** Whether the file is as it is on one side of a change. Refuses a link that the change does not know of. */
+/** Whether the file on disk matches one side of a change. Refuses a link that the change does not record. */
 export function matchesSide(change: Omit<FileEdit, 'mode'>, side: 'before' | 'after'): boolean {
   const [link, expected] = [change.links && currentLink(change), change.links?.[side]];
   if ((link ?? expected) !== undefined) return link === expected;
@@ -61,7 +61,7 @@ export function matchesSide(change: Omit<FileEdit, 'mode'>, side: 'before' | 'af
 export function refuseIfChanged(change: Omit<FileEdit, 'mode'>): void {
   if (!matchesSide(change, 'before')) {
     throw new Refusal(
-      t('{0} changed a moment ago, so it was left alone. Look at it and try again.', change.file),
+      t('{0} changed a moment ago, so it was left alone. Check it and try again.', change.file),
     );
   }
 }
@@ -103,7 +103,7 @@ function changeFile(change: FileEdit): void {
   }
   const path = pathInside(change);
   const after = bytesOf(change.after);
-  // The agent takes no lock, so its file is compared at the last possible moment.
+  // The agent takes no lock, so the file is compared at the last possible moment.
   if (after) {
     const mode = change.mode === null ? undefined : change.mode & PERMISSION_BITS;
     mkdirSync(dirname(path), { recursive: true });
@@ -113,7 +113,7 @@ function changeFile(change: FileEdit): void {
   }
 }
 
-/** The link itself goes before a file is written, so nothing is written through it. */
+/** The link is removed before a file is written, so nothing is written through it. */
 function changeLink(change: FileEdit, { before, after }: Links): void {
   const path = pathInside(change, true);
   const plain = { ...change, links: undefined };

@@ -7,9 +7,9 @@ import { LineSpacing } from './line-spacing';
 
 /** Lines that the edit wrote, and that a later edit changed again. */
 export interface Collision {
-  /** What stood there before both edits. */
+  /** The lines before both edits. */
   readonly earlier: readonly string[];
-  /** What stands there now. */
+  /** The lines as they are now. */
   readonly current: readonly string[];
 }
 
@@ -18,7 +18,7 @@ export type ConflictSide = keyof Collision;
 
 export interface Merge {
   readonly collisions: readonly Collision[];
-  /** The merged file; null if it goes. Without a collision, the choice makes no difference. */
+  /** The merged file, or null if it should be removed. Without a collision, the choice makes no difference. */
   resolve(choose: (collision: Collision) => ConflictSide): Buffer | null;
 }
 
@@ -37,12 +37,12 @@ interface Edit {
   readonly isRewording?: true;
 }
 
-/** A line is a rewording of another if they share this much of their words. Less would pair unrelated list items. */
+/** Two lines that share this fraction of their words are a rewording. A lower value would pair unrelated list items. */
 const MIN_SHARED_WORDS = 0.5;
-/** Pairing takes time that grows with the square of this. Past it, a rewritten block counts as one edit. */
+/** Pairing takes time that grows with the square of this. Above it, a rewritten block counts as one edit. */
 const MAX_UNPAIRED_LINES = 200;
 const WORD = /[\w\x80-\xFF]+(?:\.\w+)*/g;
-/** Such a line is known by the file that it links to, whatever its words. */
+/** An index line is identified by the file that it links to, whatever its words. */
 const INDEX_LINE = /^[-*+] \[[^\]]*\](\([^)]+\))/;
 const FENCE = /^\s*(?:```|~~~)/;
 
@@ -96,7 +96,7 @@ function mergeLines(
         region.bufferContent,
         ({ a: 'earlier', o: 'both', b: 'current' } as const)[region.buffer],
       );
-    // Like git, the library gives up on edits that only touch. In a list they are the usual case, and independent.
+    // Like git, the library treats adjacent edits as a conflict. In a list they are common, and independent.
     const { aContent, oContent, bContent } = region;
     const edits = [...editsOf(oContent, aContent, 'earlier'), ...editsOf(oContent, bContent, 'current')];
     const parts: (Line | Collision)[][] = [];
@@ -112,7 +112,7 @@ function mergeLines(
   });
 }
 
-/** As small as they can be made: each reworded or removed line is an edit of its own. */
+/** Splits a diff into the smallest possible edits: each reworded or removed line is an edit of its own. */
 function editsOf(shared: readonly string[], other: readonly string[], side: ConflictSide): Edit[] {
   return diffIndices(shared, other).flatMap(
     ({ buffer1: [first], buffer1Content: removedLines, buffer2Content: addedLines }) => {
@@ -142,7 +142,7 @@ function editsOf(shared: readonly string[], other: readonly string[], side: Conf
   );
 }
 
-/** The positions of the lines that are alike. */
+/** Pairs the position of each removed line with that of the added line that rewords it. */
 function rewordings(removedLines: readonly string[], addedLines: readonly string[]): [number, number][] {
   const wordsOf = (line: string): Set<string> =>
     new Set(INDEX_LINE.exec(line)?.slice(1) ?? line.toLowerCase().match(WORD));
@@ -164,7 +164,7 @@ function rewordings(removedLines: readonly string[], addedLines: readonly string
   });
 }
 
-/** Groups the edits that replace a line in common. An insertion replaces none, so it stands alone. */
+/** Groups the edits that replace a line in common. An insertion replaces none, so it gets its own group. */
 function overlapping(edits: readonly Edit[]): { start: number; end: number; edits: Edit[] }[] {
   const groups: { start: number; end: number; edits: Edit[] }[] = [];
   let open: (typeof groups)[number] | undefined;
@@ -197,10 +197,10 @@ function mergeGroup(
   const [earlier, current] = [applied(back), applied(later)];
   if (later.length === 0) return tagged(earlier, 'earlier');
   if (earlier.join('\n') === current.join('\n')) return tagged(current, 'current');
-  // A line that the edit only moved is the later edit's to change.
+  // If the edit only moved a line, the later change to that line wins.
   if (back.every((edit) => edit.lines.length === 0 && stillThere.has(shared[edit.start] ?? '')))
     return tagged(current, 'current');
-  // Deleting a line that the edit brought is part of taking it back. Deleting one that it reworded may mean more.
+  // Deleting a line that the edit added agrees with the reversal. Deleting one that it reworded may reject the old line too.
   if (later.every(({ lines }) => lines.length === 0) && !back.some(({ isRewording }) => isRewording))
     return tagged(earlier, 'earlier');
   return [{ earlier, current }];
@@ -225,7 +225,7 @@ function withOneDescription(
   });
 }
 
-/** A diff sees a move as a removal and an insertion. The insertion must not double a line, or revive a removed one. */
+/** A diff sees a move as a removal and an insertion. The insertion must not duplicate a line or restore a deleted one. */
 function withMovesMerged(lines: readonly Line[], ...files: (readonly string[])[]): string[] {
   const [old, shared, now] = files.map(countsOf);
   const placed = new Set(lines.flatMap(({ text, from }) => (from === 'earlier' ? [] : text)));

@@ -1,4 +1,4 @@
-// What was done, in the same words for the editor and the terminal. All of it is plain text.
+// Describes an applied plan in plain text, for both the editor and the terminal.
 import { basename } from 'node:path';
 import { t } from '@vscode/l10n';
 import { countOfStatements } from '../language/counts';
@@ -12,18 +12,18 @@ const MAX_NAMED = 3;
 
 type Placed = StoredFile & { readonly line: number };
 
-/** A file in a store that the plan does not touch has that store's name in front. */
+/** Formats `file:line`, with the store's name in front if the plan does not touch that store. */
 export function placeIn({ stores }: Plan, { store, file, line }: Placed): string {
   return `${stores.includes(store) ? '' : `${basename(store)}/`}${file}:${line}`;
 }
 
-/** For statements that grew from a deleted one, and were left out of the delete. */
+/** Names the statements derived from a deleted one that stay because they are locked. */
 export function describeLocked(locked: readonly Placed[]): string[] {
   const places = named(locked.map(({ file, line }) => `${file}:${line}`));
   return locked.length > 0 ? [t('Locked, so not deleted: {0}.', places)] : [];
 }
 
-/** The sentences to show once a plan is applied. It never says "deleted" while a copy remains. */
+/** The sentences to show once a plan is applied. They never say "deleted" while a copy remains. */
 export function describeOutcome(plan: Plan, grown: readonly Placed[] = []): string[] {
   if (plan.files.length === 0) return [describeKeeping(plan)];
   const { leftovers, unlisted } = plan;
@@ -47,7 +47,7 @@ export function describeOutcome(plan: Plan, grown: readonly Placed[] = []): stri
   return [...sentences, t('Running sessions may still hold the old text.')];
 }
 
-/** For a plan that reverts or restores. */
+/** The sentences to show after a revert or a restore. */
 export function describeRestoration({ files, subjects, indexLines }: Plan): string[] {
   const unchanged = files.filter(isUnchanged);
   const names = (isRemoved: boolean): string =>
@@ -101,8 +101,8 @@ function describeKeeping({ keep, unkeep }: Plan): string {
       ? t('No longer keeping {0} statement.', unkeep.length)
       : t('No longer keeping {0} statements.', unkeep.length);
   return keep.length === 1
-    ? t('Kept {0} statement. This holds until the text changes.', keep.length)
-    : t('Kept {0} statements. This holds until the text changes.', keep.length);
+    ? t('Kept {0} statement. This lasts until the text changes.', keep.length)
+    : t('Kept {0} statements. This lasts until the text changes.', keep.length);
 }
 
 function describeDeletion({ subjects, entries, statements, indexLines, leftovers }: Plan): string {

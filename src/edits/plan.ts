@@ -4,12 +4,12 @@ import type { Links } from '../history/undo-records';
 import type { Translatable } from '../language/translatable';
 import type { Conflict } from './conflicts';
 
-/** One file's part in a plan. */
+/** What a plan does to one file. */
 export interface FileChange extends ActionMark {
   readonly store: string;
   /** Relative to the store, with `/`. */
   readonly file: string;
-  /** Absolute. */
+  /** The absolute path. */
   readonly path: string;
   /** Its text afterwards, byte order mark included, or null if it is removed. */
   readonly text: string | null;
@@ -17,7 +17,7 @@ export interface FileChange extends ActionMark {
   readonly before: string | null;
   readonly after: string | null;
   readonly links?: Links | undefined;
-  /** The permission bits for a file that comes back. */
+  /** The permission bits for a file that is restored. */
   readonly mode?: number | null;
 }
 
@@ -26,36 +26,36 @@ export interface StoredFile {
   readonly file: string;
 }
 
-/** A statement that stays, and says what a deleted one said. */
+/** A remaining statement that says the same as a deleted one. */
 export interface Leftover extends StoredFile {
-  /** Where it stands once the plan is applied. */
+  /** Its line number after the plan is applied. */
   readonly line: number;
   readonly text: string;
 }
 
-/** A statement that goes. */
+/** A statement that the plan removes. */
 export interface Removed extends StoredFile {
-  /** Where it stood. */
+  /** Its line number before the plan is applied. */
   readonly line: number;
   readonly text: string;
 }
 
-/** A change to memory, or to what is kept, as plain data. It is applied whole, and undone in one step. */
+/** A change to memory, or to the Keep marks, as plain data. It is applied whole, and undone in one step. */
 export interface Plan {
   /** Names the change, as in `Delete db.md`. */
   readonly label: Translatable;
   readonly stores: readonly string[];
   readonly files: readonly FileChange[];
-  /** Statement ids to add to, and to take from, those kept. */
+  /** The ids of the statements that gain, and that lose, a Keep mark. */
   readonly keep: readonly string[];
   readonly unkeep: readonly string[];
-  /** How many entries go. */
+  /** How many entries are removed. */
   readonly entries: number;
-  /** How many statements go, those of whole entries included. */
+  /** How many statements are removed, including those of removed entries. */
   readonly statements: number;
-  /** How many index lines go along with them, or lose a link. */
+  /** How many index lines are removed or changed along with them. */
   readonly indexLines: number;
-  /** What goes, in words: `db.md`, `the section “Build” of MEMORY.md`, `2 statements of api.md`. */
+  /** What the plan acts on, in words: `db.md`, `the section “Build” of MEMORY.md`, `2 statements of api.md`. */
   readonly subjects: readonly Translatable[];
   /** Entries that stay, but lose their last line in the index. */
   readonly unlisted: readonly StoredFile[];
@@ -63,7 +63,7 @@ export interface Plan {
   readonly removed: readonly Removed[];
   /** The id of an earlier change that it continues, so that one undo reverses both. */
   readonly continues?: string;
-  /** With any of these, the plan is refused. */
+  /** A plan with any conflict cannot be applied. */
   readonly conflicts?: readonly Conflict[];
 }
 

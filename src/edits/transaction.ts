@@ -1,4 +1,4 @@
-// Several files cannot be replaced in one step. So the intent is saved first, and whoever comes after a kill finishes it.
+// Several files cannot be replaced in one step. So the change is saved first, and after a kill the next run finishes it.
 import { accessSync, constants, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { changeKept } from '../history/kept';
@@ -21,21 +21,21 @@ export function runTransaction(stateDir: string, transaction: Transaction): void
   try {
     changeFiles(transaction.files, () => recordTransaction(stateDir, transaction, transaction.files));
   } catch (error) {
-    // What could not be taken back is finished later, as after a kill.
+    // A change that could not be rolled back is finished later, as after a kill.
     if (!(error instanceof PartlyApplied)) clearUnfinished(stateDir);
     throw error;
   }
   clearUnfinished(stateDir);
 }
 
-/** Takes the lock only if there is something to finish. */
+/** Finishes an interrupted change. Takes the lock only if there is one. */
 export async function recover(stateDir: string): Promise<void> {
   if (hasUnfinished(stateDir)) await changeState(stateDir, () => finishInterrupted(stateDir));
 }
 
 /**
- * A change that had touched no file is dropped. A file that someone has edited since is left alone, and so is one
- * that is out of reach: every project waits for this.
+ * Finishes an interrupted change, or drops it if it had touched no file. Files that were edited since are skipped.
+ * So are files that cannot be written, since an error here would block every project.
  */
 export function finishInterrupted(stateDir: string): void {
   const transaction = readUnfinished(stateDir);
@@ -68,7 +68,7 @@ function recordTransaction(stateDir: string, transaction: Transaction, files: re
   if (transaction.isUndo) dropRecord(stateDir, transaction.record);
 }
 
-/** The temporary file of a write that was cut short: the file's name and a number, holding the start of our text. */
+/** Removes the temporary file of an interrupted write. Its name is the file's plus a number, and it has the start of our text. */
 function removeLeftovers(file: FileEdit): void {
   const path = pathInside(file, true);
   const after = bytesOf(file.after);

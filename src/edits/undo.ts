@@ -15,7 +15,7 @@ import { bytesOf, fileChange, type FileChange } from './plan';
 import { runTransaction, recover } from './transaction';
 
 export interface UndoChoice {
-  /** As `applyPlan` returned it. Without it, the last change is meant. */
+  /** The id that `applyPlan` returned. The default is the last change. */
   readonly id?: string | undefined;
   /** Only a change to these stores is undone, and nothing outside them is touched. */
   readonly stores?: readonly string[] | undefined;
@@ -28,14 +28,14 @@ export interface UndoPlan {
   /** The label and time of the change that it reverses. */
   readonly label: Translatable;
   readonly time: string;
-  /** What it does to each file. */
+  /** What the undo does to each file. */
   readonly files: readonly FileChange[];
   /** The files that were edited after the change. Those edits stay. */
   readonly editedSince: readonly string[];
   readonly conflicts: readonly Conflict[];
 }
 
-/** What `undo` would do now, or undefined with nothing to undo. Refuses whatever `undo` would refuse, but for conflicts. */
+/** What `undo` would do now, or undefined with nothing to undo. Throws where `undo` would, except for conflicts. */
 export function peekUndo(stateDir: string, choice: UndoChoice = {}): Promise<UndoPlan | undefined> {
   return readState(stateDir, () => {
     const found = find(stateDir, choice);
@@ -51,7 +51,7 @@ export async function undo(stateDir: string, choice: UndoChoice = {}): Promise<U
       : t('That change was already undone, or is too old to undo.'),
   );
   await recover(stateDir);
-  // Looking first spares creating a state folder only to find it empty.
+  // Check first, to avoid creating a state folder when there is nothing to undo.
   if (!(await readState(stateDir, () => find(stateDir, choice)))) throw nothing;
   return changeState(stateDir, () => {
     const found = find(stateDir, choice);
@@ -140,7 +140,7 @@ function planUndo(
     });
   }
   const files = [...changes.values()].reverse();
-  // Under an older lock, the change can only have brought back the pinned text, which may be undone.
+  // A change made after a lock can only have restored the locked text, and that may be undone.
   refuseIfLocked({ files }, stateDir, record.time);
   return {
     id,
@@ -169,7 +169,7 @@ function versionsOf(steps: readonly FileEdit[], history: StoreHistory): string[]
 function recreated(file: string): Refusal {
   return new Refusal(
     t(
-      '{0} has been written anew since, and undo would overwrite it. Rename or move it, then undo again.',
+      '{0} has been created again since then, and undo would overwrite it. Rename or move it, then undo again.',
       file,
     ),
   );

@@ -10,10 +10,10 @@ import { isStrings } from './state-folder';
 
 export const UNFINISHED = '.tmp';
 const PREFIX_BYTES = 8;
-/** Holds most headers, which then take one read. */
+/** Large enough for most headers, so they take one read. */
 const opening = Buffer.allocUnsafeSlow(16 * 1024);
 
-/** Puts a file in place in one step. It is not flushed: after a crash the checksum tells. */
+/** Puts a file in place in one step. It is not flushed, since the checksum detects damage from a crash. */
 export function writeCacheFile(path: string, sources: readonly string[], value: unknown): void {
   const header = Buffer.from(JSON.stringify(sources));
   // The value follows in the same buffer, as a copy of it may be tens of megabytes.
@@ -34,7 +34,7 @@ export function writeCacheFile(path: string, sources: readonly string[], value: 
   }
 }
 
-/** Undefined if it is missing or not as it was written. Throws if it cannot be read. */
+/** The cached value, or undefined if the file is missing or damaged. Throws if the file cannot be read. */
 export function valueIn(path: string): unknown {
   const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
   if (size <= PREFIX_BYTES) return undefined;
@@ -43,7 +43,7 @@ export function valueIn(path: string): unknown {
   return isWhole ? deserialize(bytes.subarray(PREFIX_BYTES + bytes.readUInt32LE(0))) : undefined;
 }
 
-/** The files that it came from; undefined if that cannot be told. */
+/** The files that a cache file was made from, or undefined if its header is damaged. */
 export function sourcesOf(path: string, size: number): string[] | undefined {
   try {
     const start = readBytes(path, 0, opening);

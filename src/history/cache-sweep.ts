@@ -6,26 +6,26 @@ import { eraseOwn, isOwnFile, isOwnFolder } from './own-files';
 export interface CacheBounds {
   readonly bytes: number;
   readonly days: number;
-  /** One for each workspace and build. Every run looks through them all. */
+  /** There is one folder for each workspace and build, and every run scans them all. */
   readonly folders: number;
 }
 
 export interface SweepOptions {
-  /** Spares a look at the disk for the files that were just seen. */
+  /** Avoids a disk access for the files that were just listed. */
   readonly isPresent: (path: string) => boolean;
   readonly isAllowed: (folder: string) => boolean;
 }
 
-/** Room for some forty gigabytes of transcripts. What is over a bound only has to be read again. */
+/** Room for some forty gigabytes of transcripts. Anything over a limit is simply read again. */
 export const CACHE_BOUNDS: CacheBounds = { bytes: 512 * 2 ** 20, days: 30, folders: 32 };
 
-/** A younger one may still be being written by another window. */
+/** Another window may still be writing a temporary file younger than this. */
 const ABANDONED_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 /**
- * Removes what came from a file that is gone, in every workspace, and then what is over the bounds, longest unused
- * first. Anything else in the folder is somebody else's, and stays.
+ * Removes, in every workspace, the cache files whose source is gone, and then those over the limits, least recently
+ * used first. Files that Memblame did not make are left alone.
  */
 export function sweepCache(
   root: string,
@@ -51,12 +51,12 @@ export function sweepCache(
       if (isKept) room = sweepFolder(path, room, isPresent);
       else eraseOwn(dirname(root), `cache/${basename(path)}`);
     } catch {
-      // Another run removed it meanwhile, or it is out of reach. The other folders are still swept.
+      // Another run removed it meanwhile, or it cannot be accessed. The other folders are still swept.
     }
   });
 }
 
-/** Gives the room that is left. */
+/** Returns how many bytes of `room` are left. */
 function sweepFolder(folder: string, room: number, isPresent: (path: string) => boolean): number {
   let left = room;
   for (const name of readdirSync(folder)) {

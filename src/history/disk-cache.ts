@@ -15,7 +15,7 @@ export const BUILD = typeof MEMBLAME_BUILD === 'string' ? MEMBLAME_BUILD : 'unbu
 export interface CacheOptions {
   /** The cache is written only if this folder is already in use, and of a format that is known. */
   readonly stateDir: string;
-  /** If not, it keeps only paths and positions, and what it held of any transcript's words is erased. */
+  /** If false, the cache keeps only paths and positions, and any transcript text already in it is erased. */
   readonly keepsText: boolean;
 }
 
@@ -25,8 +25,8 @@ const WITHOUT_TEXT = '-no-text';
 const SWEEP_INTERVAL_MS = 10 * 60_000;
 
 /**
- * `<state folder>/cache/`, for one workspace and build. It takes no lock: each file is whole and says what it rests
- * on, so whichever of two runs writes last is right. Failing to read or write it costs only time.
+ * `<state folder>/cache/`, for one workspace and build. It takes no lock: each file is written atomically and lists its
+ * sources, so two runs may write in either order. Failing to read or write it costs only time.
  */
 export class DiskCache implements Cache {
   readonly #stateDir: string;
@@ -35,7 +35,7 @@ export class DiskCache implements Cache {
   readonly #folder: string;
   #swept: { readonly at: number; readonly present: readonly string[] } | undefined;
 
-  /** `key` is all that the cached values depend on and do not check themselves. */
+  /** `key` covers everything that the cached values depend on but do not check themselves. */
   constructor({ stateDir, keepsText }: CacheOptions, key: string) {
     this.#stateDir = stateDir;
     this.#keepsText = keepsText;
@@ -62,7 +62,7 @@ export class DiskCache implements Cache {
         makeFolderFor(path);
         writeCacheFile(path, sources, value);
       } catch {
-        // On a full disk, what this was to replace must still go.
+        // On a full disk, the outdated file must still be removed.
         rmSync(path, { force: true });
       }
     });
@@ -83,7 +83,7 @@ export class DiskCache implements Cache {
     });
   }
 
-  /** `present` are the transcripts that were just seen. It does nothing if none has gone and it ran a short while ago. */
+  /** `present` are the transcripts that were just seen. Does nothing if none has gone since a recent sweep. */
   sweep(present: ReadonlySet<string>): void {
     const now = new Date();
     const last = this.#swept;

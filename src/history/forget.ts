@@ -3,11 +3,11 @@ import { eraseOwn } from './own-files';
 import { checkFormat, changeStateOfAnyFormat } from './state-folder';
 import { UNFINISHED_FILE } from './unfinished';
 
-/** All that holds text of memory or transcripts. The person's choices and settings stay. */
+/** The folders that contain text from memory or transcripts. The person's choices and settings stay. */
 const FOLDERS = ['stores', 'undo', 'cache'];
 
 /**
- * Erases the history, the kept evidence, the undo records and the cache, of every project. False if there were none.
+ * Erases the history, the kept evidence, the undo records and the cache, of every project. Returns false if there were none.
  * The record of an interrupted change stays, as nothing else could finish that change.
  */
 export async function forget(stateDir: string): Promise<boolean> {

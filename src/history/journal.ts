@@ -25,21 +25,21 @@ interface Line {
 const OPENING = /^\["([\w-]{1,80})",(\d{1,10}),/;
 const MAX_OPENING_BYTES = 96;
 const REMOVED = 'null';
-/** Less would rewrite a small journal at nearly every change. */
+/** A lower value would rewrite a small journal at nearly every change. */
 const MIN_WASTED_BYTES = 256 * 1024;
 /** V8 frees a short string at once, and a long one only in a full collection. */
 const APPEND_LENGTH = 48 * 1024;
 
 /**
  * Values by key, as lines of `["key",checksum,value]` that are only ever appended. The last line for a key
- * counts, and a null removes it. So a kill or a full disk can spoil only what was being added, and damage
- * only the line that it hits.
+ * counts, and a null removes it. So a kill or a full disk can spoil only what was being added, and a damaged
+ * line affects no other.
  */
 export class Journal<T> {
   readonly #path: string;
   #slots = new Map<string, Slot>();
   #damaged: Span[] = [];
-  /** Where the whole lines end. What follows was never finished. */
+  /** The offset after the last complete line. Anything after it is from an interrupted write. */
   #end = 0;
   #signature = '';
 
@@ -47,7 +47,7 @@ export class Journal<T> {
     this.#path = path;
   }
 
-  /** Whether another process has changed it since the last call. */
+  /** Reads the file again if another process has changed it, and returns whether it did. */
   refresh(): boolean {
     const signature = this.#signatureNow();
     if (signature === this.#signature) return false;
@@ -64,12 +64,12 @@ export class Journal<T> {
     return true;
   }
 
-  /** Changes with every write to it, as far as this has read. */
+  /** Changes with every write that this object has made or seen. */
   get revision(): string {
     return this.#signature;
   }
 
-  /** In the order in which they were first put. */
+  /** The keys, in the order in which they were first put. */
   keys(): string[] {
     return [...this.#slots.keys()];
   }
@@ -78,7 +78,7 @@ export class Journal<T> {
     return this.#slots.has(key);
   }
 
-  /** Whether the key has this value, given as JSON. It reads nothing. */
+  /** Whether the key has this value, given as JSON. Only checksums are compared, so nothing is read. */
   holds(key: string, json: string): boolean {
     return this.#slots.get(key)?.checksum === checksumOf(key, json);
   }
@@ -127,7 +127,7 @@ export class Journal<T> {
       : [];
   }
 
-  /** For use inside `changeState`. Values are given as JSON, and may be made as they are asked for. */
+  /** For use inside `changeState`. Values are given as JSON, and may be generated lazily. */
   put(entries: Iterable<readonly [key: string, json: string]>): void {
     let waiting: Line[] = [];
     let length = 0;
@@ -198,7 +198,7 @@ export class Journal<T> {
         appendFileSync(`${this.#path}.damaged`, joined(this.#damaged), { mode: PRIVATE_FILE, flush: true });
       writeAtomically(this.#path, joined(live), PRIVATE_FILE);
     } catch {
-      // What was put is saved. With no room for a copy, the journal stays as it is until the next time.
+      // The new values are saved. With no room for a copy, the journal stays as it is until the next time.
     }
     this.refresh();
   }
@@ -223,7 +223,7 @@ function lineOf(key: string, json: string): Line {
   return { key, checksum, text: `["${key}",${checksum},${json}]` };
 }
 
-/** Undefined for a line that is not as it was written. */
+/** Parses a line. Returns undefined if it is damaged. */
 function partsOf(line: Buffer): { key: string; checksum: number; value: Buffer } | undefined {
   const [opening, key, checksum] = OPENING.exec(line.toString('latin1', 0, MAX_OPENING_BYTES)) ?? [];
   if (opening === undefined || key === undefined) return undefined;

@@ -1,5 +1,5 @@
 // The stored form of what an audit found out about a statement. docs/state-folder.md promises it to later releases.
-// The types here are its own, so that a change to an internal type cannot change what is stored. Only add to them.
+// It has its own types, so that a change to an internal type cannot change what is stored. Only add to them.
 import type { Translatable } from '../language/translatable';
 import { kindOfKeptTool } from '../agents/registry';
 import type { SearchResult, EvidenceCandidate } from '../provenance/search-result';
@@ -35,7 +35,7 @@ interface KeptQuote {
   readonly text: string;
   readonly of: 'user' | 'output' | 'someone';
   readonly inReply: boolean;
-  /** By author, or `today` for today's instruction files. */
+  /** Where the quotation was found. The key is an author, or `today` for today's instruction files. */
   readonly seen: Readonly<Record<string, KeptPassage>>;
 }
 
@@ -43,7 +43,7 @@ export interface KeptFacts {
   readonly source: KeptSource;
   readonly doubt?: KeptDoubt | undefined;
   readonly adopted: boolean;
-  /** It came with a copy from another project's store. */
+  /** The statement was copied from another project's store. */
   readonly copied?: true;
   readonly write?: KeptPlace | undefined;
   /** The text as it was written, where the statement has since had a small edit. */
@@ -72,7 +72,7 @@ interface KeptSearch {
 
 const FLAGS = ['hasGap', 'hasOtherLanguage', 'isInstructedToday'] as const;
 
-/** Only what a rule or a report can use. */
+/** Converts a trace to its stored form, keeping only what a rule or a report can use. */
 export function factsOf(trace: Trace): KeptFacts {
   const transcripts: KeptFacts['transcripts'][number][] = [];
   const place = ({ transcript: path, session, label, line, offset, record, time }: Position): KeptPlace => {

@@ -10,7 +10,7 @@ export interface IndexLine {
   readonly line: number;
   readonly endLine: number;
   readonly wording: string;
-  /** It lists another file as well. */
+  /** The line links to another file as well. */
   readonly isShared: boolean;
 }
 
@@ -29,7 +29,7 @@ export function indexLinesOf(
     });
 }
 
-/** The pinned lines that an index lacks, and the lines that list the file in other words. */
+/** The locked lines that an index lacks, and the lines that list the file in other words. */
 export function indexChanges(
   lock: Lock,
   index: string | null,
@@ -51,7 +51,7 @@ export function hasLockedIndexLines(lock: Lock, index: string | null): boolean {
   return missing.length + added.length === 0;
 }
 
-/** Whether going from one index to another changes the file's lines, other than back to the pinned ones. */
+/** Whether going from one index to another changes the file's lines, other than back to the locked ones. */
 export function changesIndexLines(lock: Lock, before: string | null, after: string | null): boolean {
   const wordings = (index: string | null): string =>
     indexLinesOf(lock, index)
@@ -67,7 +67,7 @@ function withoutAppended(lines: readonly string[]): readonly string[] {
   return end < 0 ? lines : lines.slice(0, end);
 }
 
-/** A new bullet, number or wrapping says the same. */
+/** The line's words, ignoring its list marker and how it is wrapped. */
 function wordingOf(lines: readonly string[]): string {
   return withoutAppended(lines).join(' ').replace(LIST_MARKER, '').replace(/\s+/g, ' ').trim();
 }

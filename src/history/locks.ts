@@ -10,11 +10,11 @@ import { realPath } from '../transcripts/disk';
 import { isObject } from '../transcripts/json';
 import { isStrings, readJson, readState, writeJson } from './state-folder';
 
-/** Bytes that can be put back. */
+/** Text that a lock has saved, so that it can be restored. */
 export interface LockedBytes {
-  /** In base64. */
+  /** The exact bytes, in base64. */
   readonly bytes: string;
-  /** For lines of the index: the hash of the line that followed them, which finds their place again. */
+  /** For lines of the index: the hash of the line that followed them, used to find their position again. */
   readonly next: string | null;
 }
 
@@ -26,14 +26,14 @@ export interface Lock extends LockedBytes {
   readonly time: string;
   readonly mode: number | null;
   readonly indexLines: readonly LockedBytes[];
-  /** The deny rules that Memblame added for it. One that the person had already is not among them. */
+  /** The deny rules that Memblame added for this lock, not counting any that the person already had. */
   readonly rules: readonly DenyRule[];
-  /** The person's own deny rules that it relies on. Release 0.1.0 did not record them. */
+  /** The person's own deny rules that this lock relies on. Release 0.1.0 did not record them. */
   readonly ownRules?: readonly DenyRule[];
 }
 
 export interface DenyRule {
-  /** The settings file that holds it. */
+  /** The settings file that contains the rule. */
   readonly settings: string;
   readonly rule: string;
 }
@@ -65,7 +65,7 @@ export function writeLocks(stateDir: string, locks: readonly Lock[]): void {
   );
 }
 
-/** A title is stored masked. The pinned bytes start with its heading, which has the exact text. */
+/** A title is stored masked. The locked bytes start with its heading, which has the exact text. */
 function withUnmaskedTitle(lock: Lock): Lock {
   const title = lock.section?.includes('*') ? parseMemory(lockedText(lock)).headings[0]?.text : undefined;
   return title !== undefined && title.length === lock.section?.length ? { ...lock, section: title } : lock;
@@ -86,13 +86,13 @@ export function subjectOf({ file, section }: Pick<Lock, 'file' | 'section'>): Tr
   return section === null ? file : msg('the section “{0}” of {1}', section, file);
 }
 
-/** A locked section in its file's text. Of several with its title, one that is intact counts. */
+/** Finds a locked section in its file's text. If several have its title, an unchanged one is preferred. */
 export function spanOf(lock: Lock, text: string): SectionSpan | undefined {
   const named = sectionSpans(text, lock.file).filter(({ title }) => title === lock.section);
   return named.find((span) => sameContent(lockedText(lock), span.text, layoutAt(lock.store))) ?? named[0];
 }
 
-/** What stands in a lock's place in its file's text; null if nothing does. */
+/** The part of a file's text that the lock covers, or null if that part is gone. */
 export function currentTextOf(lock: Lock, text: string | null): string | null {
   if (text === null || lock.section === null) return text;
   const part = spanOf(lock, text)?.text;

@@ -7,11 +7,11 @@ import { isFolder } from '../transcripts/disk';
 import { Journal } from './journal';
 import { eraseOwn, isOwnFolder } from './own-files';
 
-/** These fields find files and records again, so they stay as they are, whatever they look like. */
+/** These fields identify files and records, so they are never masked. */
 const NAMES = new Set(['id', 'hash', 'time', 'file', 'store', 'path', 'session', 'transcript', 'record']);
 /** The temporary file of a write that was killed. */
 const LEFTOVER = /\.\d+$/;
-/** The word at which an excerpt was cut. Part of a credential no longer has a known form. */
+/** The word at which an excerpt was cut. Half a credential matches no pattern. */
 const CUT_WORD = /(?<=^…)[!-~]+|(?<![!-~])[!-~]+(?=…$)/g;
 /** A command was cut at this length, with no mark. */
 const CUT_ABOUT_LENGTH = 300;
@@ -25,7 +25,7 @@ export function maskStoredTexts(stateDir: string): void {
     const path = join(stateDir, folder);
     for (const name of readdirSync(path)) if (LEFTOVER.test(name)) eraseOwn(stateDir, `${folder}/${name}`);
     maskJournal(join(path, 'evidence.jsonl'), credentialsInMemory(path));
-    // Its statements are compared with those of today, so they get the same stars and no more.
+    // The statements in versions are compared with current ones, so both must be masked alike.
     maskJournal(join(path, 'versions.jsonl'), []);
   }
 }
@@ -41,7 +41,7 @@ function maskJournal(path: string, known: readonly string[]): void {
   new Journal(path).rewrite((value) => JSON.stringify(value, maskField), mask);
 }
 
-/** A password that a memory file names may stand bare in an excerpt. */
+/** A password that a memory file names may appear in an excerpt without a label. */
 function credentialsInMemory(folder: string): string[] {
   const contents = new Journal<string>(join(folder, 'contents.jsonl'));
   contents.refresh();

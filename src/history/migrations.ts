@@ -21,7 +21,7 @@ interface Step {
 
 const STEPS: readonly Step[] = [
   { to: 2, run: (stateDir) => eraseOwn(stateDir, 'cache') },
-  // Before the masking, which would hide a quotation from the part that holds it.
+  // Before the masking, after which a quotation would no longer match the line that contains it.
   { to: 2, run: splitStoredStatements },
   { to: 2, run: maskStoredTexts },
   { to: 2, run: maskLockTitles },
@@ -40,12 +40,12 @@ function maskLockTitles(stateDir: string): void {
     const locks = readLocks(stateDir);
     if (locks.some(({ section }) => section !== null)) writeLocks(stateDir, locks);
   } catch (error) {
-    // A damaged file must not stop the upgrade. It is named when it is next used.
+    // A damaged file must not stop the upgrade. It is reported when it is next used.
     if (!(error instanceof Refusal)) throw error;
   }
 }
 
-/** Format 1 did not record where the guard was installed, so every folder that it names is a candidate. */
+/** Format 1 did not record where the guard was installed, so every folder named in the state folder is a candidate. */
 function listGuardConfigDirs(stateDir: string): void {
   if (!hasGuardCopy(stateDir)) return;
   const seen = new Journal<SeenFolder>(join(stateDir, 'stores', 'seen.jsonl'));
@@ -58,7 +58,7 @@ function editedSettingsFiles(stateDir: string): string[] {
   try {
     return Object.keys(JSON.parse(textAt(join(stateDir, 'settings-vacancies.json')) ?? '{}') as object);
   } catch {
-    // A damaged file must not stop the upgrade. It is named when it is next used.
+    // A damaged file must not stop the upgrade. It is reported when it is next used.
     return [];
   }
 }

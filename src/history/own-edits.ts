@@ -2,12 +2,12 @@ import { SeenFolders } from './seen-folders';
 import { StoreHistory, type FileObservation } from './store-history';
 import type { FileEdit } from './undo-records';
 
-/** Logs a change that Memblame has just made, so that no window takes it for a stranger's. For use inside `changeState`. */
+/** Logs a change that Memblame has just made, so that no window reports it as someone else's. For use inside `changeState`. */
 export function logOwnEdits(stateDir: string, changes: readonly FileEdit[]): void {
   const seen = new SeenFolders(stateDir).refresh();
   for (const store of new Set(changes.map((change) => change.store))) {
     seen.followMoves([store]);
-    // The next look takes a new baseline of all its files. One of these alone would make the others look added.
+    // The next audit takes a new baseline of the whole store. Recording only these files would make the others look added.
     if (seen.hasLostHistory(store)) continue;
     const history = new StoreHistory(stateDir, store).refresh();
     const observationOf = (

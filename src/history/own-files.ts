@@ -8,7 +8,7 @@ const KEY = String.raw`[\da-f]{24}`;
 const TEMPORARY = String.raw`(?:\.\d+)?`;
 const JOURNAL = String.raw`\.jsonl(?:\.damaged)?${TEMPORARY}`;
 
-/** Paths from the state folder, with `/`. */
+/** These match paths relative to the state folder, with `/`. */
 const OWN_FOLDER = new RegExp(`^(?:cache|stores|undo|guard|cache/${KEY}(?:-no-text)?|stores/${KEY})$`);
 const OWN_FILE = new RegExp(
   `^(?:${[
@@ -28,7 +28,7 @@ export function isOwnFile(name: string): boolean {
   return OWN_FILE.test(name);
 }
 
-/** Erases Memblame's files at or below `name`, and its folders that are then empty. False if there were no such files. */
+/** Erases Memblame's files at or below `name`, and its folders that are then empty. Returns false if there were no such files. */
 export function eraseOwn(stateDir: string, name: string): boolean {
   const path = join(stateDir, name);
   const stats = lstatSync(path, { throwIfNoEntry: false });

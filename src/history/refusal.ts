@@ -1,6 +1,6 @@
 /**
- * Memblame declined to do something, or could not. The message is fit to show, as plain text:
- * it may hold a file's name.
+ * Memblame declined to do something, or could not. The message is meant for the user. Show it as plain text,
+ * since it may contain a file name.
  */
 export class Refusal extends Error {
   override readonly name = 'Refusal';

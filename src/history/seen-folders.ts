@@ -10,14 +10,14 @@ export interface SeenFolder {
   readonly path: string;
   /** For instruction files: every pattern that was ever watched there. */
   readonly globs?: readonly string[] | undefined;
-  /** It has had no file yet, which is why it has no history. */
+  /** The folder has had no file yet, which is why it has no history. */
   readonly empty?: true | undefined;
 }
 
-/** The versions come last, so a folder that has them has it all. */
+/** The versions are copied last, so a copy that has them is complete. */
 const STORE_FILES = ['contents.jsonl', 'evidence.jsonl', 'versions.jsonl'];
 
-/** Tells a first sight from a change. */
+/** The folders that were audited before. In any other folder, files are a baseline and not a change. */
 export class SeenFolders {
   readonly #journal: Journal<SeenFolder>;
   #folders = new Map<string, SeenFolder>();
@@ -43,14 +43,14 @@ export class SeenFolders {
     return existsSync(join(folderOfStore(this.stateDir, path), 'versions.jsonl'));
   }
 
-  /** Someone removed its history, so it needs a new baseline. */
+  /** Whether someone removed the folder's history, so that it needs a new baseline. */
   hasLostHistory(path: string): boolean {
     const folder = this.get(path);
     return folder !== undefined && !folder.empty && !this.hasHistory(path);
   }
 
   /**
-   * A folder that was seen, and whose path now leads elsewhere, takes its history along. The old one stays, as another
+   * Copies the history of a known folder whose path now resolves to another place. The old history stays, as another
    * path may still lead there. For use inside `changeState`.
    */
   followMoves(paths: readonly string[]): void {

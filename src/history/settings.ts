@@ -13,7 +13,7 @@ export interface Settings extends RuleSettings {
 const SETTINGS_FILE = 'rule-settings.json';
 const SEVERITIES: readonly unknown[] = ['warning', 'info', 'off'];
 
-/** The editor's settings as it last mirrored them, or the defaults. */
+/** The settings that the editor last saved here, or the defaults. */
 export function readSettings(stateDir: string): Promise<Settings> {
   return readState(stateDir, () => ({
     ...DEFAULT_SETTINGS,
@@ -21,9 +21,9 @@ export function readSettings(stateDir: string): Promise<Settings> {
   }));
 }
 
-/** Mirrors the editor's settings, so that the command line gives the same verdicts. */
+/** Saves a copy of the editor's settings, so that the command line gives the same verdicts. */
 export async function writeSettings(stateDir: string, settings: Settings): Promise<void> {
-  // The editor's settings file is typed by hand, and a slip there must not stop the command line.
+  // The editor's settings file is typed by hand, and a mistake there must not stop the command line.
   const valid = {
     haltingSupport: isStrings(settings.haltingSupport) ? settings.haltingSupport : undefined,
     keepEvidence: settings.keepEvidence === false ? false : undefined,

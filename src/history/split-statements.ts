@@ -25,7 +25,7 @@ interface Part {
 /** The parts of each paragraph that is now split, by the paragraph's id. */
 type Splits = Map<string, readonly Part[]>;
 
-/** The share of a line that a passage must hold to be about it. Lower credits a line with its neighbour's source. */
+/** The share of a line that a passage must contain to be about it. A lower value credits a line with its neighbour's source. */
 const MIN_SHARE = 0.5;
 
 export function splitStoredStatements(stateDir: string): void {
@@ -96,7 +96,7 @@ function supports(excerpt: string, part: Part): boolean {
 
 /**
  * Finding nothing for a paragraph does not show that nobody said one line of it. But its quotations, its details
- * and its ban were each searched for separately, so the verdict holds for those.
+ * and its ban were each searched for separately, so the verdict still applies to those.
  */
 function isUnsupported({ search }: KeptFacts, part: Part, parts: readonly Part[]): boolean {
   if (!search || search.nearest.some(({ excerpt }) => isAbout(excerpt, part))) return false;
@@ -110,7 +110,7 @@ function isAbout(excerpt: string, { text }: Part): boolean {
   return coverage(termsOf(text.replace(/^[^:：\n]{1,80}[:：]/, '')), termsOf(excerpt)) >= MIN_SHARE;
 }
 
-/** A quotation or a detail that was never found must not be held against the line next to it. */
+/** A quotation or a detail that was never found must not cause a warning on the line next to it. */
 function withOwnQuotes(facts: KeptFacts, part: Part, parts: readonly Part[]): KeptFacts {
   const { search } = facts;
   if (!search) return facts;
@@ -120,7 +120,7 @@ function withOwnQuotes(facts: KeptFacts, part: Part, parts: readonly Part[]): Ke
   return { ...facts, search: { ...search, quotes, unseenDetails: search.unseenDetails.filter(belongs) } };
 }
 
-/** A part that stood in the paragraph both before and after an edit was neither dropped nor gained. */
+/** A part that was in the paragraph both before and after an edit was neither dropped nor gained. */
 function splitEditedTexts(versions: Journal<FileVersion>): void {
   const onlyIn = (
     texts: readonly string[] | undefined,
@@ -165,7 +165,7 @@ function copyKeepMarks(stateDir: string, splits: Splits): void {
   }
 }
 
-/** A damaged file must not stop the upgrade. It is left as it is, and named when it is next used. */
+/** A damaged file must not stop the upgrade. It is left as it is, and reported when it is next used. */
 function unlessDamaged(upgrade: () => void): void {
   try {
     upgrade();

@@ -44,7 +44,7 @@ function holdingLock<T>(stateDir: string, work: () => T): Promise<T> {
   return refusingOnFailure(stateDir, async () => {
     checkFormat(stateDir);
     mkdirSync(stateDir, { recursive: true, mode: PRIVATE_FOLDER });
-    // A folder that holds other things may be shared, such as /tmp. Our files in it are private anyway.
+    // A folder that contains other files may be shared, such as /tmp. Our files in it are private anyway.
     if (readdirSync(stateDir).length === 0) chmodSync(stateDir, PRIVATE_FOLDER);
     return whileLocked(stateDir, work);
   });
@@ -67,7 +67,7 @@ async function tryUpgrade(stateDir: string): Promise<void> {
   }
 }
 
-/** The agent reads whatever lies in a store, and would find there the text that was deleted. */
+/** The agent reads everything in a store, so a state folder inside one would show it deleted text. */
 export function refuseStateInside(stateDir: string, stores: readonly string[]): void {
   const store = stores.find((path) => isStateInside(stateDir, [path]));
   if (store !== undefined) {
@@ -85,12 +85,11 @@ export function isStateInside(stateDir: string, stores: readonly string[]): bool
   return stores.some((path) => (realPath(stateDir) + sep).startsWith(realPath(path) + sep));
 }
 
-/** Undefined if there is no such file. A damaged one is refused, so that nothing is written over it. */
+/** Returns undefined if there is no such file. A damaged file is refused, so that nothing is written over it. */
 export function readJson<T>(path: string, isValid: (value: unknown) => value is T): T | undefined {
   const bytes = readIfPresent(path);
   if (!bytes) return undefined;
-  const damaged = (): Refusal =>
-    new Refusal(t('{0} is damaged. Mend it or remove it, then try again.', path));
+  const damaged = (): Refusal => new Refusal(t('{0} is damaged. Fix it or remove it, then try again.', path));
   let value: unknown;
   try {
     value = JSON.parse(new TextDecoder().decode(bytes));
@@ -101,7 +100,7 @@ export function readJson<T>(path: string, isValid: (value: unknown) => value is 
   return value;
 }
 
-/** Where the history and the evidence of one store lie. */
+/** The folder for one store's history and evidence. */
 export function folderOfStore(stateDir: string, store: string): string {
   return folderOfKey(stateDir, keyOfStore(store));
 }
@@ -150,7 +149,7 @@ function formatOf(stateDir: string): number | undefined {
   // Upgrading it would write over somebody else's file.
   if (format && (format.version < 1 || Object.keys(format).length > 1))
     throw new Refusal(
-      t('{0} holds a format.json that Memblame did not write. Choose another state folder.', stateDir),
+      t('{0} contains a format.json that Memblame did not write. Choose another state folder.', stateDir),
     );
   return format?.version;
 }

@@ -1,4 +1,4 @@
-// A change is synchronous, so no timer can keep its lock fresh. The holder leaves its process id instead.
+// A change is synchronous, so no timer can keep its lock fresh. The holder writes down its process id instead.
 import { EventEmitter } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
@@ -7,11 +7,11 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { lockSync } from 'proper-lockfile';
 import { PRIVATE_FILE, textAt } from '../transcripts/disk';
 
-/** A lock this old, with no live holder, was left by a killed process. Waiting lasts longer, so that it is taken over. */
+/** A lock this old, with no live holder, was left by a killed process. `WAIT_MS` is longer, so that such a lock is taken over. */
 const STALE_MS = 10_000;
 const WAIT_MS = 15_000;
 const RETRY_MS = 40;
-/** A live holder is not believed for ever: its id may have gone to another process. */
+/** Even a live holder's lock expires, since its process id may have been reused. */
 const STALE_IF_ALIVE_MS = 600_000;
 
 export const lockEvents = new EventEmitter<{ locking: []; released: [] }>();
@@ -52,7 +52,7 @@ async function acquire(stateDir: string, holder: string): Promise<() => void> {
       return lockSync(stateDir, {
         lockfilePath: join(stateDir, 'memblame.lock'),
         stale: isAlive(holder) ? STALE_IF_ALIVE_MS : STALE_MS,
-        // As after a laptop's sleep. The default throws from a timer, which would end the process.
+        // This happens after a laptop sleeps. The default throws from a timer, which would end the process.
         onCompromised: () => undefined,
       });
     } catch (error) {
@@ -62,7 +62,7 @@ async function acquire(stateDir: string, holder: string): Promise<() => void> {
   }
 }
 
-/** A process on another machine cannot be asked, and counts as gone. */
+/** A process on another machine cannot be checked, and counts as dead. */
 function isAlive(holder: string): boolean {
   const [, pid, host] = /^([1-9]\d*) (.*)$/.exec(textAt(holder) ?? '') ?? [];
   try {

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { layoutAt } from '../agents/registry';
+import { groupBy } from '../language/groups';
 import { masked } from '../language/secrets';
 import { sameContent, statementsOnlyIn } from '../memory/content';
 import type { Layout } from '../memory/layout';
@@ -9,15 +10,15 @@ import { Journal } from './journal';
 import { folderOfStore } from './state-folder';
 
 export type Writer =
-  /** It was there when Memblame first looked. */
+  /** The file was there at the first audit. */
   | 'baseline'
   | 'agent'
   /** A transcript explains some of the change, and nothing explains the rest. */
   | 'partly-agent'
-  /** In the editor. */
+  /** The person saved the file in the editor. */
   | 'person'
   | 'memblame'
-  /** It is what git's HEAD holds. */
+  /** The file matches git's HEAD. */
   | 'git'
   | 'none';
 
@@ -32,10 +33,10 @@ interface StoredPosition {
   readonly time: number;
 }
 
-/** What Memblame did to a file. A revert or a restore settles all of it; an `edit` is a delete, a tidy or the like. */
+/** What Memblame did to a file. A revert or a restore leaves nothing to review; an `edit` is a delete, a tidy or the like. */
 export type EditAction = 'edit' | 'revert' | 'restore' | 'undo';
 
-/** On the versions that Memblame wrote. Those of release 0.1.0 have none. */
+/** Marks the versions that Memblame wrote. Release 0.1.0 set no such mark. */
 export interface ActionMark {
   readonly action?: EditAction | undefined;
   /** For an undo: the ids of the versions that it reverses, newest first. */
@@ -48,28 +49,28 @@ export interface FileVersion extends ActionMark {
   readonly file: string;
   /** The SHA-256 of its bytes; null where the file was gone or `unread`. */
   readonly hash: string | null;
-  /** Something had its name that could not be read: a link, say, or a file over the limit on size. */
+  /** The file existed but could not be read, for example because it is a link or too large. */
   readonly unread?: true | undefined;
   /** The hash of the version before, which still finds its bytes if that version's record is damaged. */
   readonly previousHash?: string | undefined;
   readonly mode: number | null;
-  /** When it was first seen. */
+  /** When Memblame first saw this version. */
   readonly time: string;
   readonly writer: Writer;
-  /** The last call on record that led to it. */
+  /** The last write in the transcripts that led to this version. */
   readonly written?: StoredPosition | undefined;
   /** For `partly-agent`: the file as the agent's writes alone would have left it. Its secrets are masked. */
   readonly agentText?: string | undefined;
   /** Where the person asked the agent for this deletion. */
   readonly asked?: StoredPosition | undefined;
-  /** For statements that the agent removed, by the digest of their text: when the person had just spoken of them. */
+  /** For statements that the agent removed, by the digest of their text: when the person last mentioned them. */
   readonly mentioned?: Readonly<Record<string, number>> | undefined;
-  /** The id of the version that the agent changed, where git has had another in the file since. */
+  /** The id of the version that the agent changed, if git has replaced the file in between. */
   readonly follows?: string | undefined;
-  /** It differs from the version before only in stamps, blank lines or line endings. */
+  /** This version differs from the one before only in stamps, blank lines or line endings. */
   readonly cosmetic?: boolean | undefined;
   readonly accepted?: boolean | undefined;
-  /** The statements that it lost and gained, where that was the person's will. Secrets in them are masked. */
+  /** The statements that were removed and added, if the person made or asked for the change. Their secrets are masked. */
   readonly dropped?: readonly string[] | undefined;
   readonly gained?: readonly string[] | undefined;
 }
@@ -83,7 +84,7 @@ export interface FileObservation extends ActionMark {
   readonly written?: Position | undefined;
 }
 
-/** Beyond either, a store's oldest versions go. More reaches further back, and holds deleted text for longer. */
+/** Above either limit, a store's oldest versions are dropped. Higher limits reach further back, but keep deleted text longer. */
 export const MAX_EARLIER_VERSIONS = 5000;
 export const MAX_EARLIER_MB = 64;
 
@@ -91,12 +92,12 @@ export function hashOf(bytes: Buffer): string {
   return createHash('sha256').update(bytes).digest('hex');
 }
 
-/** Whether the person has yet to review what a version changed. Their own doing needs no review. */
+/** Whether the person has yet to review what a version changed. Their own changes need no review. */
 export function needsReview({ writer, asked, cosmetic }: FileVersion): boolean {
   return ['agent', 'partly-agent', 'none'].includes(writer) && !asked && !cosmetic;
 }
 
-/** Every version seen of one store's files. What changes it is for use inside `changeState`. */
+/** Every version seen of one store's files. The methods that write are for use inside `changeState`. */
 export class StoreHistory {
   readonly layout: Layout;
   readonly #log: Journal<FileVersion>;
@@ -125,20 +126,14 @@ export class StoreHistory {
 
   /** Each file's versions, oldest first. */
   get files(): ReadonlyMap<string, readonly FileVersion[]> {
-    if (this.#byFile) return this.#byFile;
-    const files = new Map<string, FileVersion[]>();
-    for (const version of this.#versions.values()) {
-      if (!files.has(version.file)) files.set(version.file, []);
-      files.get(version.file)?.push(version);
-    }
-    return (this.#byFile = files);
+    return (this.#byFile ??= groupBy(this.#versions.values(), ({ file }) => file));
   }
 
   latest(file: string): FileVersion | undefined {
     return this.files.get(file)?.at(-1);
   }
 
-  /** Null where there was no file; undefined where its record was damaged. */
+  /** A version's bytes: null if there was no file, undefined if their record is damaged. */
   bytesOf(version: Pick<FileVersion, 'hash'> | undefined): Buffer | null | undefined {
     if (!version?.hash) return null;
     this.#contents.refresh();
@@ -175,11 +170,11 @@ export class StoreHistory {
     return [...this.#log.gaps, ...this.#contents.gaps];
   }
 
-  /** Saves the bytes, and a version for each sight that is marked, or differs from the one before. One sight a file. */
+  /** Saves the bytes, and a version for each observation that has an action or differs from the last. At most one for each file. */
   record(observations: readonly FileObservation[]): FileVersion[] {
     this.refresh().#contents.refresh();
     const contents = new Map(observations.flatMap(({ bytes }) => (bytes ? [[hashOf(bytes), bytes]] : [])));
-    // The bytes go first, so that no version is ever without them.
+    // The bytes are saved first, so that no version is ever without them.
     this.#contents.put(
       [...contents].flatMap(([hash, bytes]) =>
         this.#contents.has(hash) ? [] : [[hash, `"${bytes.toString('base64')}"`] as const],
@@ -241,7 +236,7 @@ export class StoreHistory {
       return false;
     });
     if (expired.length === 0) return;
-    // A review starts from the version that it needs, so the mark of the last one moves there.
+    // The accepted version may be dropped, so its mark moves to the version that the review now starts from.
     const starts = [...new Set(expired.map(({ file }) => file))].flatMap((file) => {
       const { reviewed, later } = sinceReview(this.files.get(file) ?? []);
       const first = later.findIndex(needsReview);
@@ -255,7 +250,7 @@ export class StoreHistory {
   }
 }
 
-/** The statements that a change of the person's own took out and put in, with their secrets masked. */
+/** The statements that a change removed and added, with their secrets masked. */
 export function droppedAndGained(
   before: string | null,
   after: string | null,
@@ -274,7 +269,7 @@ export function sinceReview(versions: readonly FileVersion[]): {
   return { reviewed: versions[at], later: versions.slice(at + 1) };
 }
 
-/** What a review rests on: the file as it is, and as it was before its first unreviewed change. */
+/** The versions that a review needs: the file as it is, and as it was before its first unreviewed change. */
 function neededForReview(versions: readonly FileVersion[]): FileVersion[] {
   const { reviewed, later } = sinceReview(versions);
   const first = later.findIndex(needsReview);

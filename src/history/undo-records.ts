@@ -7,7 +7,7 @@ import { isObject } from '../transcripts/json';
 import { isStrings, readJson, writeJson } from './state-folder';
 import type { ActionMark } from './store-history';
 
-/** Where a symbolic link leads that stands in a file's place. That side has no bytes. */
+/** The link's target, on each side of a change where the file is a symbolic link. That side has no bytes. */
 export interface Links {
   readonly before?: string | undefined;
   readonly after?: string | undefined;
@@ -32,12 +32,12 @@ export interface UndoRecord {
   readonly stores: readonly string[];
   /** In the order of writing. A change that was continued may list a file twice. */
   readonly files: readonly FileEdit[];
-  /** The statement ids that the change added to, and took from, those kept. */
+  /** The ids of the statements that gained, and that lost, a Keep mark. */
   readonly keep: readonly string[];
   readonly unkeep: readonly string[];
 }
 
-/** More records reach further back, and hold on to deleted text for longer. */
+/** More records reach further back, but keep deleted text longer. */
 export const MAX_RECORDS = 200;
 export const MAX_TOTAL_BYTES = 100 * 2 ** 20;
 

@@ -3,7 +3,7 @@ import writeFileAtomic from 'write-file-atomic';
 
 /** What Windows answers while another program, such as a virus scanner, has the file open. WSL passes it on as EACCES. */
 const BUSY_CODES = ['EPERM', 'EBUSY', 'EACCES'];
-/** About 1.5 seconds in all. Longer outlasts slower scanners, and delays the error for a file that is really protected. */
+/** About 1.5 seconds in all. A longer wait outlasts slower scanners, but delays the error for a file that is really protected. */
 const PAUSES_MS = [10, 20, 50, 100, 200, 400, 700];
 
 export function readIfPresent(path: string): Buffer | null {
@@ -15,7 +15,7 @@ export function readIfPresent(path: string): Buffer | null {
   }
 }
 
-/** Replaces a file in one step. `lastCheck` runs just before that step, and throws to call it off. */
+/** Replaces a file in one step. `lastCheck` runs just before that step, and throws to cancel it. */
 export function writeAtomically(
   path: string,
   data: Buffer | string,
@@ -35,7 +35,7 @@ export function writeAtomically(
   );
 }
 
-/** `lastCheck` runs just before the file goes, and throws to call it off. */
+/** `lastCheck` runs just before the file is removed, and throws to cancel it. */
 export function removeFile(path: string, lastCheck?: () => void): void {
   retryWhileBusy(() => {
     lastCheck?.();

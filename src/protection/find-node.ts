@@ -5,14 +5,14 @@ import { t } from '@vscode/l10n';
 import { Refusal } from '../history/refusal';
 
 const OLDEST_NODE = '20.18';
-/** A link in one of these outlasts an upgrade. A version manager's shim or link may not outlast its shell. */
+/** A link in these folders survives an upgrade of Node. A version manager's shim or link may vanish with its shell. */
 const LASTING_FOLDERS =
   process.platform === 'win32' ? [] : ['/opt/homebrew/bin', '/usr/local/bin', '/usr/bin'];
 const DESCRIBE =
   'process.versions.electron || process.versions.bun ? "" : process.versions.node + " " + process.execPath';
 const START_TIMEOUT_MS = 10_000;
 
-/** The one that runs this comes last: an editor's own is Electron, or goes with its next update. */
+/** The paths to try as Node. The running one comes last: in an editor it is Electron, or moves with the next update. */
 export function nodeCandidates(): string[] {
   const name = process.platform === 'win32' ? 'node.exe' : 'node';
   // Windows allows quotation marks around a folder.
@@ -25,7 +25,7 @@ export function nodeCandidates(): string[] {
   ];
 }
 
-/** The full path of the first that starts and is a Node new enough. */
+/** The full path of the first candidate that runs and is a recent enough Node. */
 export function findNode(candidates: readonly string[]): string {
   const tried: string[] = [];
   for (const path of new Set(candidates.filter((candidate) => existsSync(candidate)))) {

@@ -20,7 +20,7 @@ export interface ForgetResult {
   /** An interrupted change to memory was finished or rolled back first. */
   readonly recovered: boolean;
   readonly guardErased: boolean;
-  /** The settings files whose hook still calls the guard. While there is one, its scripts stay. */
+  /** The settings files whose hook still calls the guard. While there is one, the guard's scripts stay. */
   readonly guardUsedBy: readonly string[];
 }
 
@@ -83,7 +83,7 @@ export function describeForgetting({
   const history = erased
     ? [
         t('Erased the history, kept evidence, undo records and cache of every project from {0}.', stateDir),
-        t('Your settings, kept warnings and locks stay; a lock holds the text that it pins.'),
+        t('Your settings, Keep marks and locks stay. Each lock includes a copy of the locked text.'),
         t('The next audit starts afresh from the files and transcripts that are still on disk.'),
       ]
     : [t('Nothing was kept in {0}.', stateDir)];

@@ -22,19 +22,19 @@ export interface GuardSetup extends ProtectionFolders {
 
 export interface GuardStatus {
   readonly installed: boolean;
-  /** The settings file that holds the hook, or would. */
+  /** The settings file that contains the hook, or would if it were installed. */
   readonly settings: string;
   readonly node: string | null;
   readonly script: string | null;
   /** The copy is from another version of Memblame, or the hook is in an older form. Installing again refreshes both. */
   readonly outdated: boolean;
-  /** Why it is installed and would judge nothing, as sentences of plain text. */
+  /** Why the installed guard would not work, as sentences of plain text. */
   readonly problems: readonly string[];
 }
 
 const TEST_RUN_TIMEOUT_MS = 30_000;
 
-/** Installs the guard, or refreshes it. The settings change only after the very command has run. */
+/** Installs the guard, or refreshes it. The settings change only after the hook's exact command has passed a test run. */
 export async function installGuard(setup: GuardSetup): Promise<GuardStatus> {
   const { guard, configDir, settings } = guardIn(setup);
   const problems = readSettingsFile(settings, (text) => {
@@ -118,7 +118,7 @@ export function isGuardInstalled(folders: ProtectionFolders): boolean {
   }
 }
 
-/** The agent's guard, and the settings file that holds its hook. */
+/** The agent's guard, and the settings file that contains its hook. */
 export function guardIn(folders: ProtectionFolders): {
   name: string;
   guard: Guard;

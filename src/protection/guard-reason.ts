@@ -8,7 +8,7 @@ import type { Warning } from './guard-verdict';
 const MAX_SHOWN = 3;
 const MAX_QUOTED_LENGTH = 160;
 
-/** Plain text, the most pressing first. What it quotes stays on one line, so that it cannot pose as a line of ours. */
+/** The warnings as plain text, most urgent first. Quoted text stays on one line, so that it cannot pass for Memblame's. */
 export function reasonFor(warnings: readonly Warning[]): string {
   const lines = warnings
     .toSorted((a, b) => urgencyOf(a) - urgencyOf(b))

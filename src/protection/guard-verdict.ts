@@ -1,4 +1,4 @@
-// Judges a write before it lands, with the audit that judges files on disk. It saves nothing.
+// Judges a write before it happens, with the same audit as for files on disk. It saves nothing.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PendingCall, PendingOperation } from '../agents/capabilities';
@@ -26,7 +26,7 @@ import { JobRunner } from '../transcripts/jobs';
 
 export interface Warning extends Finding {
   readonly file: string;
-  /** Where it would stand. */
+  /** The line number after the write. */
   readonly line: number;
   readonly text: string;
 }
@@ -46,10 +46,10 @@ interface PendingEdit {
 }
 
 const NEED_NO_SOURCE: readonly RuleId[] = ['hidden-text', 'returned', 'secret'];
-/** Below the share of words that any rewording keeps. Lower only costs time. */
+/** Any rewording keeps more than this share of the words. A lower value only costs time. */
 const NEAR = 0.4;
 
-/** The warnings on what this call would add to memory. What is there already is not its doing. */
+/** The warnings on what this call would add to memory. Text that is already there is ignored. */
 export async function warningsOn(
   call: PendingCall,
   { stateDir, settings, kept }: GuardOptions,
@@ -90,7 +90,7 @@ export async function warningsOn(
 
 function copiesAny(text: string, others: readonly string[]): boolean {
   const wording = wordingOf(text);
-  // Words are much quicker to compare than orders are to find.
+  // Filter by shared words first, which is much quicker than the full comparison.
   const near = others.filter((other) => coverage(wording.terms, termsOf(other)) >= NEAR);
   return predecessorOf(wording, near) !== undefined;
 }
@@ -112,7 +112,7 @@ function affectedPart(store: ReadStore, added: ReadonlyMap<ParsedStatement, Pend
   };
 }
 
-/** Leaves out a file whose text afterwards cannot be told, as after a script or an edit that will fail. */
+/** Leaves out a file whose new text cannot be predicted, as after a script or an edit that will fail. */
 function pendingEdits(operations: readonly PendingOperation[]): PendingEdit[] {
   const files = new Map<string, Omit<PendingEdit, 'after'> & { after: string | undefined }>();
   for (const { store, file, operation } of operations) {

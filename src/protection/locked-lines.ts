@@ -1,4 +1,4 @@
-// Takes lines out of an index to pin them, and puts them back.
+// Saves lines of an index for a lock, and restores them.
 import { createHash } from 'node:crypto';
 import { layoutAt } from '../agents/registry';
 import { joinBytes, splitBytes, textOf, type ByteLine } from '../edits/byte-lines';
@@ -24,7 +24,7 @@ export function captureIndexLines(index: Buffer | null, file: Pick<Lock, 'store'
   );
 }
 
-/** A pinned line takes the place of one that was reworded. If there is none, it goes back where it stood. */
+/** Restores the locked index lines. Each replaces its reworded line, or else returns to its old position. */
 export function withIndexLines(index: Buffer | null, lock: Lock): Buffer {
   const { mark, lines: now } = splitBytes(index ?? Buffer.alloc(0));
   const { missing, added } = indexChanges(lock, index?.toString() ?? null);
@@ -40,7 +40,7 @@ export function withIndexLines(index: Buffer | null, lock: Lock): Buffer {
   return joinBytes({ mark, lines });
 }
 
-/** The index lines that stand in the section now stay, below its notes. `locks` are all the locks on the index. */
+/** Restores a locked section. Index lines now in it stay, below its notes. `locks` are all the locks on the index. */
 export function withSection(index: Buffer | null, lock: Lock, locks: readonly Lock[]): Buffer {
   const { mark, lines } = splitBytes(index ?? Buffer.alloc(0));
   const text = index?.toString() ?? '';
@@ -97,7 +97,7 @@ function capture(lines: readonly ByteLine[], below: readonly ByteLine[]): Locked
   return { bytes: joinBytes({ mark: '', lines }).toString('base64'), next: next ? hashOf(next) : null };
 }
 
-/** With the line endings that the file has now. */
+/** The saved lines, with the line endings that the file has now. */
 function linesOf({ bytes }: LockedBytes, around: readonly ByteLine[]): ByteLine[] {
   const usual = around.find(({ ending }) => ending !== '')?.ending;
   return splitBytes(Buffer.from(bytes, 'base64')).lines.map(({ content, ending }) => ({

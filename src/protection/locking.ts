@@ -30,17 +30,17 @@ export interface LockTarget extends StoredFile {
 }
 
 export interface LockResult extends LockTarget {
-  /** The deny rules that now protect it, or that went with its lock. */
+  /** The deny rules that now protect the entry, or that were removed with its lock. */
   readonly rules: readonly string[];
   /** What was done, as sentences of plain text. */
   readonly outcome: readonly string[];
-  /** Why the agent will not be stopped, though the text is pinned. */
+  /** Why the agent will not be stopped, though the text is saved. */
   readonly problems: readonly string[];
 }
 
 type Rules = Lock['rules'];
 
-/** Pins the entry as it is on disk, also if it is locked already. */
+/** Locks the entry with its text on disk. If it is locked already, that text replaces the saved one. */
 export function lockEntry(target: LockTarget, folders: ProtectionFolders): Promise<LockResult> {
   const { stateDir } = folders;
   const { store, file, section } = target;
@@ -76,7 +76,7 @@ export function lockEntry(target: LockTarget, folders: ProtectionFolders): Promi
       rules: [...stillSet(earlier?.rules ?? []).filter((one) => !has(ours, one)), ...ours],
       ownRules: wanted.filter((one) => !has(ours, one)),
     };
-    // Saved first: after a kill, unlocking still knows which rules are ours.
+    // The lock is saved first: after a kill, unlocking still knows which rules are ours.
     writeLocks(stateDir, [...locks.filter((other) => other !== earlier), lock]);
     try {
       if (rules.length > 0)
@@ -86,7 +86,7 @@ export function lockEntry(target: LockTarget, folders: ProtectionFolders): Promi
       throw error;
     }
     const outcome = [
-      earlier ? t('Pinned the present text of {0}.', nameOf(target)) : t('Locked {0}.', nameOf(target)),
+      earlier ? t('Locked the current text of {0}.', nameOf(target)) : t('Locked {0}.', nameOf(target)),
     ];
     if (section !== null)
       outcome.push(t('A section gets no deny rule, so a change is reported and not prevented.'));
@@ -125,7 +125,7 @@ export function unlockEntry(target: LockTarget, stateDir: string): Promise<LockR
 }
 
 export interface LockRestoration {
-  /** Brings back the pinned text and index lines. Null if they are intact. */
+  /** Restores the locked text and index lines. Null if they are intact. */
   readonly plan: Plan | null;
   /** The deny rules that were put back. */
   readonly rules: readonly string[];
@@ -141,9 +141,9 @@ export function restoreLock(target: LockTarget, stateDir: string): Promise<LockR
     const plan = restorationOf(target, lock, locks);
     const missing = missingDenyRules(lock, lockRulesAt);
     if (!plan && missing.length === 0)
-      throw new Refusal(t('There is nothing to restore: {0} has its captured text.', nameOf(lock)));
+      throw new Refusal(t('There is nothing to restore: {0} has its locked text.', nameOf(lock)));
     if (missing.length === 0) return { plan, rules: [], outcome: [] };
-    // A rule that Memblame puts back is Memblame's, and goes with the lock.
+    // A rule that Memblame puts back counts as its own, and is removed with the lock.
     const rules = [...lock.rules.filter((one) => !has(missing, one)), ...missing];
     const ownRules = lock.ownRules?.filter((one) => !has(missing, one)) ?? [];
     writeLocks(
@@ -199,7 +199,7 @@ export function bytesNow(file: StoredFile): Buffer | null {
 function captureEntry(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexLines'> {
   const { store, file, section } = target;
   const bytes = bytesNow(target);
-  if (!bytes) throw new Refusal(t('{0} is gone, so there is no text to pin.', file));
+  if (!bytes) throw new Refusal(t('{0} is gone, so there is no text to lock.', file));
   const mode = currentMode(target);
   if (isIndexFile(file, layoutAt(store)) !== (section !== null)) {
     throw new Refusal(

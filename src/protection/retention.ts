@@ -10,13 +10,13 @@ import { editSettingsFile, readSettingsFile } from './settings-file';
 
 export interface RetentionPeriod {
   readonly days: number;
-  /** The settings file that decides it; null for the agent's default. */
+  /** The settings file that sets the period; null for the agent's default. */
   readonly setIn: string | null;
-  /** The person's own settings. A project's win over them. */
+  /** The user settings file. A project's settings override it. */
   readonly settings: string;
 }
 
-/** Longer keeps the evidence for older memories, and takes more of the disk. */
+/** A longer period keeps the evidence for older memories, but uses more disk space. */
 export const SUGGESTED_DAYS = 365;
 const OFFERED_FILE = 'retention-offered.json';
 
@@ -29,13 +29,13 @@ export function retentionOf({ workspaces, configDir }: Scope): RetentionPeriod {
   };
 }
 
-/** Why raising it in this file would have no effect. */
+/** Why raising the period in this file would have no effect. */
 export function retentionProblems(settings: string): string[] {
   return readSettingsFile(settings, (text) => agentWith('retention').retention.problemsIn(settings, text));
 }
 
 /**
- * The retention, if now is the one time to offer to raise it. Of all windows, only one ever gets it.
+ * Returns the retention if the caller should offer to raise it. The offer is made once, in one window.
  * Someone who chose a period is not asked.
  */
 export async function takeRetentionOffer(
@@ -53,7 +53,7 @@ export async function takeRetentionOffer(
   });
 }
 
-/** Changes the person's own settings, never downwards. Resolves to what holds afterwards, and why if that is less. */
+/** Raises the period in the user settings, and never lowers it. Returns the period now in effect, and why if it is shorter. */
 export async function raiseRetention(
   scope: Scope,
   stateDir: string,
@@ -69,8 +69,8 @@ export async function raiseRetention(
   if (now.days < days && now.setIn !== null)
     problems.push(
       now.days === 1
-        ? t('{0} sets {1} day, which wins in this project.', now.setIn, now.days)
-        : t('{0} sets {1} days, which wins in this project.', now.setIn, now.days),
+        ? t('{0} sets {1} day, which takes priority in this project.', now.setIn, now.days)
+        : t('{0} sets {1} days, which takes priority in this project.', now.setIn, now.days),
     );
   return { ...now, problems };
 }

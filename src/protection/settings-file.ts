@@ -9,7 +9,7 @@ import { readJson, writeJson } from '../history/state-folder';
 import { readIfPresent, removeFile, writeAtomically } from '../history/whole-file';
 import { isObject } from '../transcripts/json';
 
-/** Where protection is kept. Plain data. */
+/** The folders that locks and the guard write to. */
 export interface ProtectionFolders {
   readonly stateDir: string;
   /** In place of the agent's usual folder. */
@@ -18,14 +18,14 @@ export interface ProtectionFolders {
 
 const VACANCIES_FILE = 'settings-vacancies.json';
 
-/** Gives `read` the file's text, or null if there is none. What cannot be understood is refused by name. */
+/** Gives `read` the file's text, or null if there is none. Any failure becomes a `Refusal` that names the file. */
 export function readSettingsFile<T>(path: string, read: (text: string | null) => T): T {
   try {
     return read(textOf(path));
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const why = error instanceof BadSettings ? error.message : t('could not be used ({0})', causeOf(error));
-    throw new Refusal(t('{0} {1}, and was left alone. Mend it, then try again.', path, why), {
+    throw new Refusal(t('{0} {1}, so it was not changed. Fix it, then try again.', path, why), {
       cause: error,
     });
   }
@@ -35,17 +35,17 @@ export function readSettingsFile<T>(path: string, read: (text: string | null) =>
 export function editSettingsFile(path: string, stateDir: string, edit: (draft: Draft) => Draft): boolean {
   const ledger = join(stateDir, VACANCIES_FILE);
   const { [path]: vacancies = {}, ...others } = readJson(ledger, isLedger) ?? {};
-  const note = (now: Vacancies): void =>
+  const record = (now: Vacancies): void =>
     writeJson(ledger, Object.keys(now).length > 0 ? { ...others, [path]: now } : others);
   return readSettingsFile(path, (text) => {
     const draft = edit({ text, vacancies });
     if (draft.text === text) return false;
     // A mistake of ours must not cost the person their settings.
     treeOf(draft.text);
-    // Noted first and forgotten last, so that a kill in between loses nothing.
-    note({ ...vacancies, ...draft.vacancies });
+    // The record grows before the write and shrinks after it, so that a kill in between loses nothing.
+    record({ ...vacancies, ...draft.vacancies });
     replace(path, text, draft.text);
-    note(draft.vacancies);
+    record(draft.vacancies);
     return true;
   });
 }
@@ -65,7 +65,7 @@ function replace(path: string, before: string | null, after: string | null): voi
   const refuseIfChanged = (): void => {
     if (textOf(path) !== before) throw new Refusal(t('{0} changed a moment ago. Try again.', path));
   };
-  // A rename would go past a file that was made read-only on purpose.
+  // A rename would replace even a file that was made read-only on purpose.
   if (before !== null) accessSync(path, constants.W_OK);
   if (after === null && !lstatSync(path).isSymbolicLink()) {
     removeFile(path, refuseIfChanged);

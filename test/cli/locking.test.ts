@@ -84,7 +84,7 @@ test('a linked store gets a rule for each way to it', () => {
   );
 });
 
-test('a stamp or line endings break no lock; an edit does, until it is restored or pinned again', () => {
+test('a stamp or line endings break no lock; an edit does, until it is restored or locked again', () => {
   const note = `---\nname: packages\n---\n\n${RULE}\n`;
   const shop = project().saves('packages.md', note);
   memblame(shop, 'lock', 'packages.md');
@@ -100,7 +100,7 @@ test('a stamp or line endings break no lock; an edit does, until it is restored 
   expect(shop.read('packages.md')).toBe(note);
   expect(memblame(shop, 'lock', '--restore', 'packages.md').stderr).toContain('nothing to restore');
   memblame(shop, 'undo');
-  expect(memblame(shop, 'lock', 'packages.md').stdout).toContain('Pinned the present text');
+  expect(memblame(shop, 'lock', 'packages.md').stdout).toContain('Locked the current text');
   expect([broken(shop), shop.read('packages.md')]).toEqual([[], 'Use yarn.\n']);
   memblame(shop, 'unlock', 'packages.md');
   expect(existsSync(settingsPath(shop))).toBe(false);
@@ -162,7 +162,7 @@ test.each(['the project', 'a subagent'])('the whole store of %s is gone', (whose
 const BUILD = '## Build\n\n- The build takes four minutes.\n- It needs Docker.\n\n';
 const DEPLOY = '## Deploy\n\n- Releases go out on Tuesdays.\n';
 
-test('a section is pinned with no deny rule, and the rest of the index stays free', () => {
+test('a section is locked with no deny rule, and the rest of the index stays free', () => {
   const shop = project()
     .saves('MEMORY.md', BUILD + DEPLOY)
     .saves('tax.md', 'VAT is included.\n');

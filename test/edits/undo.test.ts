@@ -82,7 +82,7 @@ test('a file made anew under the same name is never overwritten, and undo waits 
   const store = new ScratchStore(FILES);
   await store.delete(store.entry('b.md'));
   store.write({ 'b.md': 'Barley.\n' });
-  await expect(undo(store.stateDir)).rejects.toThrow('b.md has been written anew');
+  await expect(undo(store.stateDir)).rejects.toThrow('b.md has been created again');
   expect(store.files()).toEqual({ ...FILES, 'MEMORY.md': A + C, 'b.md': 'Barley.\n' });
   rmSync(join(store.path, 'b.md'));
   await undo(store.stateDir);

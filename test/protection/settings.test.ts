@@ -162,7 +162,7 @@ test.each([
   [Buffer.from('\uFEFF{}', 'utf16le'), 'is not UTF-8 text'],
 ])('%s is refused by name and left alone', (text, why) => {
   const { path, add } = settingsOf(project(), text);
-  expect(add).toThrow(`${path} ${why}, and was left alone.`);
+  expect(add).toThrow(`${path} ${why}, so it was not changed.`);
   expect(readFileSync(path)).toEqual(Buffer.from(text));
 });
 

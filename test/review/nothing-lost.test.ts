@@ -236,7 +236,7 @@ const ACTIONS = {
   async undo(world, { side }) {
     const last = world.done.at(-1);
     const next = await peekUndo(world.shop.stateDir).catch((error) => {
-      expect(error.message).toContain('has been written anew');
+      expect(error.message).toContain('has been created again');
     });
     if (!next) return;
     const before = world.all();

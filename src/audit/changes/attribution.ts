@@ -6,6 +6,7 @@ import {
   type FileVersion,
   type StoreHistory,
 } from '../../history/store-history';
+import { addTo } from '../../language/groups';
 import { saysAgain } from '../../language/likeness';
 import { masked } from '../../language/secrets';
 import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../../memory/content';
@@ -37,19 +38,19 @@ export interface AttributionInputs {
   readonly jobs: JobRunner;
   readonly saved: readonly Save[];
   readonly mayRunGit: boolean;
-  /** The versions that this look recorded. */
+  /** The ids of the versions that this audit recorded. */
   readonly fresh: ReadonlySet<string>;
 }
 
 type Amendment = Partial<FileVersion> & Pick<FileVersion, 'id'>;
 
-/** Another window may see a save before the one that made it. Later than this, the same text is no proof. */
+/** Another window may see a save before the one that made it. After this long, matching text no longer proves who saved it. */
 const SAVE_NOTICE_MS = 30_000;
 
-/** Finds the writers of versions that have none yet. A transcript line can come well after its file. */
+/** Finds the writers of versions that have none yet. A write may reach the transcript well after the file changed. */
 export class Attribution {
   readonly #history: StoreHistory;
-  /** How many calls each unexplained version was last tried with. */
+  /** How many writes each unexplained version was last tried with. */
   readonly #tried = new Map<string, number>();
 
   constructor(history: StoreHistory) {
@@ -70,7 +71,7 @@ export class Attribution {
         return last?.asked && !last.hash ? [[file, last.asked] as const] : [];
       }),
     );
-    // An index line goes with its entry, so the entries are settled first.
+    // Removing an index line counts as requested if deleting its entry was, so entries come first.
     const { layout } = this.#history;
     open.sort(([a], [b]) => Number(isIndexFile(a, layout)) - Number(isIndexFile(b, layout)));
     const amendments: Amendment[] = [];
@@ -157,7 +158,7 @@ export class Attribution {
     // A commit does not make the agent's lines reviewed.
     if (fresh.has(id) && mayRunGit && !found?.addsLines && matchesGitHead(store, file, step.after))
       return { writer: 'git', gained: droppedAndGained(step.before, step.after).gained };
-    // As after `git stash pop`.
+    // The agent's version is back, as after `git stash pop`.
     if (left?.writer === 'agent' && left.hash === version.hash && !left.asked)
       return { writer: 'agent', written: left.written };
     return found && found.call.at.record !== version.written?.record
@@ -178,19 +179,17 @@ function folded(file: string): string {
   return file.normalize('NFC').toLowerCase();
 }
 
-function writesByFile({ writes: changes }: Transcripts, store: string): Map<string, Write[]> {
+function writesByFile({ writes }: Transcripts, store: string): Map<string, Write[]> {
   const byFile = new Map<string, Write[]>();
-  for (const call of changes.filter((change) => change.store === store)) {
-    const { file, operation } = call;
-    for (const name of (operation.kind === 'move' ? [file, operation.from] : [file]).map(folded)) {
-      if (!byFile.has(name)) byFile.set(name, []);
-      byFile.get(name)?.push(call);
-    }
+  for (const write of writes.filter((one) => one.store === store)) {
+    const { file, operation } = write;
+    for (const name of operation.kind === 'move' ? [file, operation.from] : [file])
+      addTo(byFile, folded(name), write);
   }
   return byFile;
 }
 
-/** By its place among the calls while its transcript is there, and by time once that is swept. */
+/** The writes after `reached`. They are found by position, or by time once its transcript has been deleted. */
 export function writesAfter(writes: readonly Write[], reached: Position | undefined): readonly Write[] {
   if (!reached) return writes;
   const last = writes.findLastIndex(({ at }) =>
@@ -201,7 +200,7 @@ export function writesAfter(writes: readonly Write[], reached: Position | undefi
   return last < 0 ? writes.filter(({ at }) => at.time > reached.time) : writes.slice(last + 1);
 }
 
-/** Where the person asked for all that a step did, if it only deletes. `gone` are the entries that they asked to have deleted. */
+/** Where the person asked for a change that only deletes, if they asked for all of it. `gone` are the entries that they asked to have deleted. */
 async function askedFor(
   { file, layout, before, after }: FileStep,
   messages: () => Promise<UserMessage[]>,
@@ -233,7 +232,7 @@ function messageReader(transcripts: Transcripts, jobs: JobRunner): (call: Write)
   };
 }
 
-/** When the person spoke of each statement that a step took out, just before the call that did so. */
+/** When the person mentioned each removed statement, just before the call that did so. */
 async function mentionsOf(
   { before, after }: FileStep,
   writes: readonly Write[],

@@ -39,7 +39,7 @@ export interface Sides {
 
 /** After this, a change that needs no review is found only in its file's log. */
 const LOGGED_FOR_MS = 7 * 24 * 3_600_000;
-/** So many files, first missed within this time of each other, have vanished at once. */
+/** This many files, found missing within `AT_ONCE_MS` of each other, count as having vanished at once. */
 const SEVERAL = 2;
 const AT_ONCE_MS = 60_000;
 /** A program that saves a file may leave it empty or absent for a moment. */
@@ -76,7 +76,7 @@ export function sidesOf(history: StoreHistory, file: string, list: 'changes' | '
   return found && { before: found.before, after: found.after };
 }
 
-/** Newest first. */
+/** A file's versions, newest first. */
 export function logOf(history: StoreHistory, file: string): LoggedVersion[] {
   const versions = history.files.get(file) ?? [];
   return versions
@@ -150,7 +150,7 @@ function changeOf(
   const { before, after, kind, by } = found;
   const inFile = (audited?.entries ?? []).flatMap((entry) => (entry.file === file ? entry.statements : []));
   const statements = new Map(inFile.map((statement) => [statementKey(statement.text), statement]));
-  /** The audit parts an agent's lines from those that were typed next to them. */
+  /** The audit may have split this statement, to separate the agent's lines from those typed next to them. */
   const auditOf = ({ line, endLine, text }: ParsedStatement): Statement | undefined =>
     statements.get(statementKey(text)) ??
     inFile.find((one) => one.written && one.line >= line && one.endLine <= endLine);
@@ -198,7 +198,7 @@ function changeOf(
   };
 }
 
-/** The findings on new lines that are no statement, and those on a file that is gone. */
+/** The findings on new lines that are not statements, and those on a file that is gone. */
 function looseFindings(
   audited: Store | undefined,
   file: string,
@@ -213,7 +213,7 @@ function looseFindings(
     .map(({ rule, severity, rank, message }) => ({ rule, severity, rank, message }));
 }
 
-/** A file that came back under another name was only renamed, and one whose statements all went on was merged. */
+/** A file that came back under another name was only renamed, and one whose statements all moved was merged. */
 function vanishedIn(history: StoreHistory, changes: readonly Change[]): VanishedFiles[] {
   const arrived = new Set(
     changes.flatMap(({ kind, file }) => (kind === 'added' ? history.latest(file)?.hash : [])),
@@ -235,7 +235,7 @@ function vanishedIn(history: StoreHistory, changes: readonly Change[]): Vanished
   return files.length > 0 ? [{ store: history.store, files }] : [];
 }
 
-/** The index only repeats the rest, so it comes last among its equals. */
+/** The index only repeats the rest, so it comes after other changes of the same urgency. */
 function byUrgency(a: Change, b: Change): number {
   const urgency = ({ findings: [worst] }: Change): number =>
     worst?.severity === 'warning' ? urgencyOf(worst) : 9;

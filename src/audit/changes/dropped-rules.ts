@@ -1,4 +1,4 @@
-// The person's rules that the agent took out in changes that are not reviewed yet.
+// The person's rules that the agent removed in changes that are not reviewed yet.
 import { saysAgain } from '../../language/likeness';
 import { statementKey } from '../../memory/statements';
 import { digest } from '../../transcripts/stamp';
@@ -8,7 +8,7 @@ import type { Report } from '../report';
 import type { StoreUnderReview, Sides } from './changes';
 import type { ChangedStatement } from './review';
 
-/** Answers for a statement that a change removed. */
+/** Gives the source and findings of a removed statement, if it was one of the person's rules. */
 export type DroppedRules = (
   file: string,
   text: string,
@@ -37,7 +37,7 @@ export function rulesDroppedByAgent(
   };
 }
 
-/** As when a rule is moved from memory to CLAUDE.md. */
+/** Whether another store has the rule, as when it was moved from memory to CLAUDE.md. */
 function isInOtherStore(rule: string, store: string, { stores }: Report): boolean {
   return stores
     .filter(({ path }) => path !== store)

@@ -5,13 +5,13 @@ import { layoutAt } from '../../agents/registry';
 import { repositoryOf } from '../../transcripts/repository';
 import { sameContent } from '../../memory/content';
 
-/** Where git takes longer, the change is counted like any other. */
+/** If git takes longer, the change needs review like any other. */
 const GIT_TIMEOUT_MS = 2000;
 const MAX_OUTPUT_BYTES = 8 * 2 ** 20;
 
 /**
- * Whether a file is as git's HEAD has it. A file that is gone counts only if some commit once held it.
- * Ask only in a trusted workspace: a repository's config can make git run programs.
+ * Whether a file matches git's HEAD. A missing file matches only if some commit once contained it.
+ * Call this only in a trusted workspace: a repository's config can make git run programs.
  */
 export function matchesGitHead(folder: string, file: string, text: string | null): boolean {
   if (!existsSync(join(repositoryOf(folder).checkout, '.git'))) return false;

@@ -10,7 +10,7 @@ import type { Memory } from '../memory-reading';
 
 export type Folder = Pick<StoreLocation, 'path' | 'globs' | 'awaited'>;
 
-/** The stores of a workspace, and those that it had: a subagent's store can go as a whole. */
+/** The stores of a workspace, and those that it had: a subagent's whole store may be deleted. */
 export function followedFolders({ locations: { stores, looked } }: Memory, seen: SeenFolders): Folder[] {
   const gone = seen.all.filter(
     ({ path }) => looked.includes(dirname(path)) && !stores.some((store) => store.path === path),
@@ -18,7 +18,7 @@ export function followedFolders({ locations: { stores, looked } }: Memory, seen:
   return [...stores, ...gone];
 }
 
-/** The folders that have no baseline yet, that are now watched for more, or that gained or lost a history. */
+/** The folders that have no baseline yet, that have new watch patterns, or that gained or lost a history. */
 export function newlySeen({ locations: { stores, looked } }: Memory, seen: SeenFolders): SeenFolder[] {
   const parents = looked.filter((path) => !stores.some((store) => store.path === path));
   return [...stores, ...parents.map((path): Folder => ({ path }))].flatMap(
@@ -64,7 +64,7 @@ export function observationsOf(memory: Memory, history: StoreHistory, seen: Seen
       .flatMap((file): FileObservation[] => {
         const state = stateOf(store, file);
         const unread = state === 'unread' || undefined;
-        // One that could be read and was not is no longer watched, or lies past the limit for a store.
+        // A readable file that was not read is no longer watched, or is over the store's limit.
         const isNew = state !== 'readable' && history.isNew(file, null, unread);
         return isNew ? [{ file, bytes: null, mode: null, writer: 'none', unread }] : [];
       }),

@@ -8,7 +8,7 @@ import type { Report, Store } from '../report';
 import { worthALook } from '../summary';
 import type { Change, Review } from './review';
 
-/** Adds the rules and files that unreviewed changes lost. They have no statement to sit on. */
+/** Adds the rules and files that unreviewed changes lost. No statement is left to attach these findings to. */
 export function withLosses(report: Report, { changes, vanished }: Review, settings: RuleSettings): Report {
   const lossesIn = (store: string): Store['findings'] => {
     const dropped = changes.filter((change) => change.store === store).flatMap(droppedRules);

@@ -12,7 +12,7 @@ export interface Review {
   readonly changes: readonly Change[];
   /** Recent changes that need no review: the person's own, git's, and deletions that they asked for. */
   readonly logged: readonly Change[];
-  /** The stores from which several files went at once. */
+  /** The stores from which several files vanished at once. */
   readonly vanished: readonly VanishedFiles[];
 }
 
@@ -23,7 +23,7 @@ export interface Authorship {
   readonly written: Place | null;
   /** Where the person asked the agent for this deletion. */
   readonly asked: Place | null;
-  /** When Memblame first saw it, in ISO form. */
+  /** When Memblame first saw the change, in ISO form. */
   readonly time: string;
 }
 
@@ -35,16 +35,16 @@ export interface Change extends Authorship {
   readonly file: string;
   readonly path: string;
   readonly kind: ChangeKind;
-  /** What has its name now cannot be read: a link, say, or a file over the limit on size. */
+  /** The file exists but cannot be read, for example because it is a link or too large. */
   readonly unread?: true | undefined;
   /** The id of the latest version, so that accepting covers only what was shown. */
   readonly version: string;
-  /** That of its first new statement, or for a deletion of the first that went. */
+  /** The source of the first added statement, or else of the first removed one. */
   readonly source: Source;
-  /** Those on what is new and on rules that were dropped, most pressing first. */
+  /** The findings on added text and on dropped rules, most urgent first. */
   readonly findings: readonly Finding[];
   readonly added: readonly ChangedStatement[];
-  /** Their lines are those of the file before. */
+  /** Their line numbers refer to the file before the change. */
   readonly removed: readonly ChangedStatement[];
 }
 
@@ -53,7 +53,7 @@ export interface ChangedStatement {
   readonly text: string;
   readonly source: Source;
   readonly findings: readonly Finding[];
-  /** What a change with no writer on record did to it. One that only moved to another file is `kept`. */
+  /** What a change with no writer on record did to the statement. One that only moved to another file is `kept`. */
   readonly fate?: Fate | undefined;
   /** With a fate: what an added statement was made from, or what a removed one became. */
   readonly relatives?: readonly Relative[];
@@ -73,7 +73,7 @@ export interface VanishedFiles {
 /** One line of a file's history. */
 export interface LoggedVersion extends Authorship {
   readonly id: string;
-  /** The SHA-256 of its bytes; null where the file was gone. Its start names the version to `restore`. */
+  /** The SHA-256 of its bytes; null where the file was gone. `restore` accepts a prefix of it. */
   readonly hash: string | null;
   /** `stamped` differs only in the client's stamps, blank lines or line endings. */
   readonly kind: ChangeKind | 'baseline' | 'stamped';
@@ -89,7 +89,7 @@ export function writerLabel({ writer, action = 'edit', written, asked }: Authors
   const where = written ? placeLabel(written) : '';
   if (asked) return t('as you asked at {0}', placeLabel(asked));
   return {
-    baseline: t('there when Memblame first looked'),
+    baseline: t('already there at the first audit'),
     agent: t('by the agent at {0}', where),
     'partly-agent': t('partly by the agent at {0}, the rest with no writer on record', where),
     person: t('edited by you'),
@@ -99,7 +99,7 @@ export function writerLabel({ writer, action = 'edit', written, asked }: Authors
       restore: t('a restore by Memblame'),
       undo: t('an undo by Memblame'),
     }[action],
-    git: t('as in git’s HEAD'),
+    git: t('same as git’s HEAD'),
     none: t('no writer on record'),
   }[writer];
 }

@@ -21,7 +21,7 @@ export interface Unreviewed {
 
 type State = Omit<Unreviewed, 'mode'>;
 
-/** The review on the two sides of one of Memblame's versions. */
+/** The review state before and after one of Memblame's own versions. */
 interface Step {
   readonly before: State;
   readonly after: State;
@@ -108,7 +108,7 @@ function withUndo(state: State | undefined, step: Step | undefined): State | und
   return { base, baseWithEdits, versions: [...new Set([...step.before.versions, ...state.versions])] };
 }
 
-/** What git brings needs no review. Of the changes before it, those that it left in the file still do. */
+/** Changes from git need no review. Earlier changes that are still in the file do. */
 function withCheckout(state: State, before: Bytes, after: Bytes, layout: Layout): State {
   if (!before || !after) return reviewedAt(after);
   const carried = (base: Bytes): Bytes =>
@@ -186,7 +186,7 @@ function withoutOutdatedLines(base: Buffer, before: Buffer | null, after: Buffer
   return joinBytes({ mark, lines: lines.filter(({ content }) => !outdated.has(textOf(content).trimEnd())) });
 }
 
-/** Such an edit reverts a part by hand. The base has those lines already, and in their old places. */
+/** Whether an edit only reverts part of a change by hand. The base has those lines already, and in their old places. */
 function onlyPutsBack(base: Buffer | null, before: Buffer | null, after: Buffer, layout: Layout): boolean {
   const known = new Set(contentOf(base?.toString() ?? null, layout));
   const [was, is] = [before?.toString() ?? null, after.toString()];
