@@ -1,6 +1,7 @@
 // Findings as Markdown for a bug report. Outside text goes into code spans, where no site makes a link, a mention or a picture of it.
 import { plural } from '../language/plural';
 import { masked } from '../language/secrets';
+import { strengthLabel } from './follow/origin-steps';
 import type { Finding, Place, Statement, Store } from './report';
 import { placeLabel, sourceLabel, visible } from './summary';
 
@@ -34,7 +35,7 @@ function blocksOf(file: string, statement: Statement, quote: Quote): string[] {
     ),
     ...evidence.map((one) => {
       const author = one.tool ? quote(`${one.tool} ${one.from ?? ''}`) : sourceLabel(one.source);
-      return `- **Evidence** (${one.strength}), ${author} at ${at(one)}: ${quote(one.excerpt)}`;
+      return `- **Evidence** (${strengthLabel(one.strength)}), ${author} at ${at(one)}: ${quote(one.excerpt)}`;
     }),
     searched &&
       `- **Searched:** ${plural(searched.userMessages, 'user message')} and ${plural(searched.toolResults, 'tool result')}`,

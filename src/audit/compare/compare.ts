@@ -3,6 +3,7 @@ import { layoutAt } from '../../agents/registry';
 import { changesIndexLines } from '../../history/locked-index-lines';
 import { isIntact, currentTextOf, nameOf, spanOf, type Lock } from '../../history/locks';
 import { hasCue } from '../../language/cues';
+import { addTo } from '../../language/groups';
 import { msg } from '../../language/translatable';
 import { isIndexFile } from '../../memory/layout';
 import { statementKey, type ParsedStatement } from '../../memory/statements';
@@ -61,8 +62,7 @@ export async function compare(rewrite: ComparisonInput, judging: StatementOption
   const lost = lossFindings({ ...fates, successors }, before.provenanceOf, judging.settings);
   const lostParts = new Map<ParsedStatement, Finding[]>();
   for (const [{ successor }, findings] of lost)
-    if (successor)
-      lostParts.set(successor.statement, [...(lostParts.get(successor.statement) ?? []), ...findings]);
+    if (successor) for (const finding of findings) addTo(lostParts, successor.statement, finding);
 
   const sessions = rewrite.read.length;
   const rowOf = (successor: Successor): ComparedStatement => {
