@@ -42,8 +42,8 @@ export class StoreView {
   /** Each statement with such a finding, and the one that it was compared with. */
   pairs(rule: 'duplicate' | 'conflict'): [Note, Note][] {
     return this.found(rule).flatMap(([note, { other }]): [Note, Note][] => {
-      const opposite = other && this.#byPlace.get(`${other.file}:${other.line}`);
-      return opposite ? [[note, opposite]] : [];
+      const compared = other && this.#byPlace.get(`${other.file}:${other.line}`);
+      return compared ? [[note, compared]] : [];
     });
   }
 
