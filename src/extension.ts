@@ -1,14 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { registerAgentLines } from './editor/agent-lines';
-import { Applier } from './editor/applying';
-import { Cancellable } from './editor/cancellable';
+import { Applier } from './editor/applier';
+import { LongJobs } from './editor/long-jobs';
 import { isolateDemo, registerDemo } from './editor/demo';
 import { registerDiagnostics } from './editor/diagnostics';
 import { registerEditing } from './editor/editing';
 import { registerEvidence } from './editor/evidence';
-import { registerFollowing } from './editor/following';
-import { registerIndexCut } from './editor/health/index-cut';
+import { registerTraceText } from './editor/trace-text';
+import { registerLoadLimit } from './editor/health/load-limit';
 import { registerOtherProjects } from './editor/health/other-projects';
 import { registerHealthFixes } from './editor/health/quick-fixes';
 import { registerTidy } from './editor/health/tidy-view';
@@ -34,7 +34,7 @@ import { registerStateFolder } from './editor/review/state-folder';
 import { registerDreams } from './editor/rewrites/dreams';
 import { registerProposedStore } from './editor/rewrites/proposed-store';
 import { registerCursorContext } from './editor/selection';
-import { registerSharing } from './editor/sharing';
+import { registerCopyAsMarkdown } from './editor/copy-as-markdown';
 import { registerStatusBar } from './editor/status-bar';
 import { registerTranscriptFiles } from './editor/transcript-files';
 import { registerProgress } from './editor/tree/progress';
@@ -49,7 +49,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const env = isolateDemo(context);
   const startWorker = (): WorkerClient => new WorkerClient(context.asAbsolutePath('dist/worker.js'), env);
   const worker = startWorker();
-  const jobs = new Cancellable(startWorker);
+  const jobs = new LongJobs(startWorker);
   const audit = new LiveAudit(worker);
   const pages = new Pages();
   const diffs = new Diffs(pages, audit);
@@ -72,7 +72,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerCursorContext(audit),
     registerEvidence({ audit, worker, pages }),
     registerTranscriptFiles(worker),
-    registerFollowing({ jobs, pages }),
+    registerTraceText({ jobs, pages }),
     registerLineage({ audit, worker, jobs, extensionUri: context.extensionUri }),
     registerEditing({ audit, worker, applier, selectedRows: tree.selectedRows }),
     registerChanges({ audit, worker, applier, diffs }),
@@ -84,13 +84,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerStateFolder(audit, worker),
     registerLocks({ audit, worker, applier }),
     registerBrokenLockNotice(audit, context.workspaceState),
-    registerIndexCut(audit),
+    registerLoadLimit(audit),
     registerHealthFixes({ audit, worker, applier }),
     registerTidy({ audit, worker, applier }),
     registerOtherProjects({ audit, worker, applier }, jobs),
     registerGuard(audit, worker, jobs),
     registerRetentionOffer(audit, worker),
-    registerSharing(audit),
+    registerCopyAsMarkdown(audit),
     registerLog(audit, worker),
     registerDemo(context),
     registerTriggers(audit),

@@ -94,7 +94,7 @@ export function severityName(severity: string): string {
 }
 
 /** What a flag's icon says, for a screen reader. */
-export function spokenOf(flag: { icon: string } | undefined): string | undefined {
+export function accessibleNameOf(flag: { icon: string } | undefined): string | undefined {
   return flag && severityName(flag.icon);
 }
 

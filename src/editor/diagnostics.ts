@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Finding } from '../audit/report';
 import { shownTitle } from '../language/shown-names';
-import { MARKDOWN_FILES, mendingCommands } from './lenses';
+import { MARKDOWN_FILES, lockFixCommands } from './lenses';
 import type { LiveAudit } from './live-audit';
 import { label } from './plain-text';
 import { pointerTo } from './selection';
@@ -112,7 +112,8 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
 
 /** A description or an index line with the same warning as its entry's body. The Problems panel counts that once. */
 function repeatsBody({ store, entry, statement }: StatementSubject, finding: Finding): boolean {
-  if (!isCountedWarning(finding) || (entry.kind !== 'index' && statement.kind !== 'description')) return false;
+  if (!isCountedWarning(finding) || (entry.kind !== 'index' && statement.kind !== 'description'))
+    return false;
   const summed =
     entry.kind === 'index'
       ? store.entries.filter(({ kind, file }) => kind === 'topic' && statement.links.includes(file))
@@ -131,7 +132,7 @@ function severityOf({ severity, rank }: Finding, isRepeat = false): vscode.Diagn
 function fixesFor(subject: StatementSubject): vscode.CodeAction[] {
   const { store, entry, statement } = subject;
   if (statement.findings.length === 0) return [];
-  if (statement.findings.some(isBrokenLock)) return mendingCommands(lockTargetOf(subject)).map(actionOf);
+  if (statement.findings.some(isBrokenLock)) return lockFixCommands(lockTargetOf(subject)).map(actionOf);
   const entries = store.entries.filter((it) =>
     entry.kind === 'index' ? it.kind === 'topic' && statement.links.includes(it.file) : it === entry,
   );

@@ -6,13 +6,13 @@ import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { Translatable } from '../language/translatable';
 import type { Target } from '../proposals/targets';
-import type { Applier } from './applying';
+import type { Applier } from './applier';
 import { registerEditCommand } from './double-click';
 import type { LiveAudit } from './live-audit';
 import { registerCommand, warn } from './notices';
 import { openLine } from './open-line';
 import { describeRemoved } from './removed-text';
-import { chosenTargets, type Pointer, type Pointing } from './selection';
+import { chosenTargets, type Pointer, type CommandArgs } from './selection';
 import { isDeletable, lineOf, subjectOf } from './subject';
 import type { WorkerClient } from './worker/protocol';
 
@@ -25,7 +25,7 @@ interface Dependencies {
 }
 
 /** What was deleted, and what grew from it and is still there. */
-interface Offer {
+interface DescendantOffer {
   readonly subjects: readonly Translatable[];
   readonly grown: readonly Descendant[];
 }
@@ -46,45 +46,50 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
   async function remove(targets: readonly Target[], remarks: readonly string[] = []): Promise<void> {
     const retry = { title: vscode.l10n.t('Save and Delete'), run: () => remove(targets, remarks) };
     const shown = targets.map(({ store, file }) => ({ path: join(store, file) }));
-    if (applier.refusedAsUnsaved(shown, retry)) return;
+    if (applier.blockedByUnsavedEdits(shown, retry)) return;
     const plan = await worker.call('editing.planDeletion', targets);
-    if (applier.refusedAsUnsaved(plan.files, retry)) return;
+    if (applier.blockedByUnsavedEdits(plan.files, retry)) return;
     const grown = await worker.call('editing.descendants', targets);
     await apply(plan, grown.length > 0 ? { subjects: plan.subjects, grown } : undefined, remarks);
   }
 
   /** The first delete stands whatever comes of this one, and one undo reverses both. */
-  async function removeGrown(id: string, offer: Offer): Promise<void> {
-    const retry = { title: vscode.l10n.t('Save and Delete'), run: () => removeGrown(id, offer) };
+  async function removeDescendants(id: string, offer: DescendantOffer): Promise<void> {
+    const retry = { title: vscode.l10n.t('Save and Delete'), run: () => removeDescendants(id, offer) };
     if (!(await worker.call('editing.peekUndo', { id })))
       throw new Refusal(vscode.l10n.t('That delete was undone, so nothing more was deleted.'));
-    const { plan, locked } = await worker.call('editing.planGrown', offer.grown, id, offer.subjects);
+    const { plan, locked } = await worker.call(
+      'editing.planDescendantDeletion',
+      offer.grown,
+      id,
+      offer.subjects,
+    );
     if (!plan) warn(describeLocked(locked).join(' '));
-    else if (!applier.refusedAsUnsaved(plan.files, retry))
+    else if (!applier.blockedByUnsavedEdits(plan.files, retry))
       await apply(plan, undefined, describeLocked(locked));
   }
 
-  function apply(plan: Plan, offer?: Offer, remarks: readonly string[] = []): Promise<void> {
+  function apply(plan: Plan, offer?: DescendantOffer, remarks: readonly string[] = []): Promise<void> {
     const [copy] = plan.leftovers;
     const [headline = '', ...rest] = describeOutcome(plan, offer?.grown);
     return applier.apply(plan, [headline, ...describeRemoved(plan), ...rest, ...remarks], (id) => ({
-      ...(offer && { [vscode.l10n.t('Delete What Grew From It')]: () => removeGrown(id, offer) }),
+      ...(offer && { [vscode.l10n.t('Delete What Grew From It')]: () => removeDescendants(id, offer) }),
       ...(copy && { [vscode.l10n.t('Show Copy')]: () => openLine(join(copy.store, copy.file), copy.line) }),
     }));
   }
 
-  async function keep(pointing: Pointing, keeping: boolean): Promise<void> {
-    await apply(await worker.call('editing.planKeeping', chosenTargets(audit, pointing), keeping));
+  async function keep(args: CommandArgs, keeping: boolean): Promise<void> {
+    await apply(await worker.call('editing.planKeeping', chosenTargets(audit, args), keeping));
   }
 
   return vscode.Disposable.from(
-    registerEditCommand('delete', (...at: Pointing) =>
+    registerEditCommand('delete', (...at: CommandArgs) =>
       removeRows(chosenTargets(audit, at.length > 0 ? at : [undefined, selectedRows()])),
     ),
-    registerEditCommand('deleteStatement', (...at: Pointing) => remove(chosenTargets(audit, at))),
-    registerEditCommand('deleteEntry', (...at: Pointing) => remove(chosenTargets(audit, at, true))),
-    registerEditCommand('keep', (...at: Pointing) => keep(at, true)),
-    registerEditCommand('stopKeeping', (...at: Pointing) => keep(at, false)),
+    registerEditCommand('deleteStatement', (...at: CommandArgs) => remove(chosenTargets(audit, at))),
+    registerEditCommand('deleteEntry', (...at: CommandArgs) => remove(chosenTargets(audit, at, true))),
+    registerEditCommand('keep', (...at: CommandArgs) => keep(at, true)),
+    registerEditCommand('stopKeeping', (...at: CommandArgs) => keep(at, false)),
     registerCommand('undo', () => applier.undo()),
   );
 }

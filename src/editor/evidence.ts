@@ -9,8 +9,8 @@ import { conversationPage, roleOf, wordsPage } from './pages/conversation-page';
 import { PageWriter } from './pages/page';
 import type { Pages } from './pages/pages';
 import { searchedPage } from './pages/searched-page';
-import { chosenSubject, type Pointing } from './selection';
-import { hasTranscript, leadOf, type StatementSubject } from './subject';
+import { chosenSubject, type CommandArgs } from './selection';
+import { hasTranscript, leadStatementOf, type StatementSubject } from './subject';
 import { openTranscriptAt } from './transcript-files';
 import type { WorkerClient } from './worker/protocol';
 
@@ -24,9 +24,9 @@ interface Dependencies {
 export function registerEvidence({ audit, worker, pages }: Dependencies): vscode.Disposable {
   let latestClick = 0;
 
-  function chosen(at: Pointing): StatementSubject {
+  function chosen(at: CommandArgs): StatementSubject {
     const subject = chosenSubject(audit, at);
-    const statement = leadOf(subject);
+    const statement = leadStatementOf(subject);
     if (!statement) throw new Refusal(vscode.l10n.t('{0} has no statement to trace.', subject.entry.file));
     return { ...subject, statement };
   }
@@ -86,15 +86,15 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
   }
 
   return vscode.Disposable.from(
-    registerCommand('showEvidence', (...at: Pointing) => {
+    registerCommand('showEvidence', (...at: CommandArgs) => {
       const subject = chosen(at);
       return showPlace(subject, subject.statement.evidence[0] ?? subject.statement.written);
     }),
-    registerCommand('showWrite', (...at: Pointing) => {
+    registerCommand('showWrite', (...at: CommandArgs) => {
       const subject = chosen(at);
       return showPlace(subject, subject.statement.written);
     }),
-    registerCommand('showSearched', (...at: Pointing) => showSearched(chosen(at))),
+    registerCommand('showSearched', (...at: CommandArgs) => showSearched(chosen(at))),
     registerCommand('showPlace', showPlace),
     registerCommand('showWords', showWords),
     registerCommand('showRawLine', showRawLine),

@@ -5,7 +5,7 @@ import { MARKDOWN_FILES } from './lenses';
 import type { LiveAudit } from './live-audit';
 import { markdown } from './plain-text';
 import { pointerTo } from './selection';
-import { hasTranscript, isUnremarkable, type StatementSubject } from './subject';
+import { hasTranscript, hasNoBlame, type StatementSubject } from './subject';
 
 /** More would push the links out of sight. The rest is in "Show what was searched". */
 const MAX_QUOTES = 2;
@@ -22,7 +22,7 @@ export function registerHover(audit: LiveAudit): vscode.Disposable {
     async provideHover(document, position) {
       await audit.caughtUpWith(document);
       const subject = audit.snapshot?.statementAt(document.uri, position);
-      if (!subject || isUnremarkable(subject)) return undefined;
+      if (!subject || hasNoBlame(subject)) return undefined;
       const { line, endLine } = subject.statement;
       return new vscode.Hover(
         provenanceOf(subject),
@@ -34,7 +34,7 @@ export function registerHover(audit: LiveAudit): vscode.Disposable {
 
 /** Where a statement came from, with the evidence quoted. `lead` is Markdown to put first. */
 export function provenanceOf(subject: StatementSubject, lead: readonly string[] = []): vscode.MarkdownString {
-  if (isUnremarkable(subject)) return new vscode.MarkdownString(lead.join('\n\n'));
+  if (hasNoBlame(subject)) return new vscode.MarkdownString(lead.join('\n\n'));
   const { statement } = subject;
   const { evidence, lineage, written, explanation, original, kept } = statement;
   const quotes = evidence

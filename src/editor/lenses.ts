@@ -56,7 +56,7 @@ async function lensesOf({ store, entries, findings, path }: MemoryFile): Promise
     at(subject.statement.line, [
       ...(store.kind === 'instructions' ? agentLenses(subject, subjects[index - 1]?.statement) : []),
       ...statementLenses(subject),
-      ...listedLenses(subject, topics),
+      ...linkedEntryLenses(subject, topics),
     ]),
   );
   return [
@@ -124,7 +124,7 @@ function agentLenses(subject: StatementSubject, previous: Statement | undefined)
 }
 
 /** The two ways to mend the lock of an entry that has changed. */
-export function mendingCommands(lock: LockTarget | undefined): vscode.Command[] {
+export function lockFixCommands(lock: LockTarget | undefined): vscode.Command[] {
   const title = vscode.l10n.t('Lock the current text');
   return [restoreCommand(lock), { title, command: 'memblame.lock', arguments: [{ lock }] }];
 }
@@ -152,7 +152,7 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
       subject,
       messages,
     );
-    if (findings.some(isBrokenLock)) return [warning, ...mendingCommands(lockTargetOf(subject))];
+    if (findings.some(isBrokenLock)) return [warning, ...lockFixCommands(lockTargetOf(subject))];
     const keep = lens(
       vscode.l10n.t('Keep'),
       'keep',
@@ -209,7 +209,7 @@ function titleOf({ rule, rank }: Finding, source: Source): string {
 }
 
 /** An index line speaks for the entries that it links to. */
-function listedLenses(
+function linkedEntryLenses(
   { store, entry, statement }: StatementSubject,
   topics: ReadonlyMap<string, Entry>,
 ): vscode.Command[] {

@@ -3,7 +3,7 @@ import { blameOf } from './appearance';
 import type { LiveAudit } from './live-audit';
 import { label } from './plain-text';
 import { showsLineBlame } from './settings';
-import { isUnremarkable } from './subject';
+import { hasNoBlame } from './subject';
 
 /** Shows at the end of the cursor's line where its statement came from. */
 export function registerLineBlame(audit: LiveAudit): vscode.Disposable {
@@ -16,7 +16,7 @@ export function registerLineBlame(audit: LiveAudit): vscode.Disposable {
   function update(): void {
     const editor = showsLineBlame() ? vscode.window.activeTextEditor : undefined;
     const found = editor && audit.snapshot?.statementAt(editor.document.uri, editor.selection.active);
-    const subject = found && !isUnremarkable(found) ? found : undefined;
+    const subject = found && !hasNoBlame(found) ? found : undefined;
     if (!subject || editor !== decorated) decorated?.setDecorations(decoration, []);
     decorated = subject && editor;
     if (!editor || !subject) return;

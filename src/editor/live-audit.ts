@@ -7,7 +7,7 @@ import type { Save } from '../audit/changes/attribution';
 import { auditSettings, configDirSetting } from './settings';
 import { Snapshot } from './snapshot';
 import type { ListedFile } from './worker/listing';
-import { Unpacker } from './worker/parcel';
+import { Unpacker } from './worker/audit-delta';
 import type { WorkerClient } from './worker/protocol';
 
 export interface Progress {
@@ -37,7 +37,7 @@ export class LiveAudit implements vscode.Disposable {
   #saved: Save[] = [];
   #versions = new Map<vscode.TextDocument, number>();
   #listed = '';
-  #stopper = new AbortController();
+  #abortController = new AbortController();
   #running: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
 
@@ -56,7 +56,7 @@ export class LiveAudit implements vscode.Disposable {
     this.isStopped = false;
     this.#queued ??= this.#running.then(() => {
       this.#queued = undefined;
-      return (this.#running = this.isStopped ? Promise.resolve() : this.#look());
+      return (this.#running = this.isStopped ? Promise.resolve() : this.#runAudit());
     });
     return this.#queued;
   }
@@ -64,8 +64,8 @@ export class LiveAudit implements vscode.Disposable {
   /** What was read so far is kept, and the next `refresh` goes on from there. */
   stop(): void {
     this.isStopped = true;
-    this.#stopper.abort();
-    void this.#tell();
+    this.#abortController.abort();
+    void this.#notifyListeners();
   }
 
   /** Resolves once the audits that were asked for have ended. */
@@ -100,7 +100,7 @@ export class LiveAudit implements vscode.Disposable {
     this.#progressed.dispose();
   }
 
-  async #look(): Promise<void> {
+  async #runAudit(): Promise<void> {
     const unsaved = this.unsavedDocuments();
     const versions = new Map([...unsaved.values()].map((document) => [document, document.version]));
     const request = {
@@ -109,7 +109,7 @@ export class LiveAudit implements vscode.Disposable {
       unsaved: Object.fromEntries([...unsaved].map(([path, document]) => [path, document.getText()])),
       saved: this.#saved.splice(0),
     };
-    const { signal } = (this.#stopper = new AbortController());
+    const { signal } = (this.#abortController = new AbortController());
     const onProgress: OnProgress = (done, total, phase) => {
       this.progress = { phase, percent: Math.floor((100 * done) / Math.max(total, 1)) };
       this.#progressed.fire();
@@ -117,8 +117,8 @@ export class LiveAudit implements vscode.Disposable {
     try {
       // If listing fails, the look will tell why, or do without.
       if (this.#isNew(request)) await this.#list(request).catch(() => undefined);
-      const parcel = await this.#worker.supervise({ onProgress, signal }, 'reading.look', request);
-      this.snapshot = new Snapshot(await this.#unpacker.unpack(parcel));
+      const delta = await this.#worker.supervise({ onProgress, signal }, 'reading.audit', request);
+      this.snapshot = new Snapshot(await this.#unpacker.unpack(delta));
       this.#versions = versions;
       this.problem = this.snapshot.stateProblem ?? undefined;
       // It ended before it could be stopped.
@@ -132,7 +132,7 @@ export class LiveAudit implements vscode.Disposable {
     }
     this.progress = undefined;
     this.#progressed.fire();
-    await this.#tell();
+    await this.#notifyListeners();
     // Edits that were restored with the window are only now known to be memory.
     const hasMore = [...this.unsavedDocuments().keys()].some((path) => !unsaved.has(path));
     if (hasMore && !this.isStopped) void this.refresh();
@@ -148,11 +148,11 @@ export class LiveAudit implements vscode.Disposable {
     this.listing = await this.#worker.call('reading.list', { workspaces, configDir });
     [this.snapshot, this.problem] = [undefined, undefined];
     this.progress = { phase: 'reading', percent: 0 };
-    await this.#tell();
+    await this.#notifyListeners();
     this.#progressed.fire();
   }
 
-  async #tell(): Promise<void> {
+  async #notifyListeners(): Promise<void> {
     for (const listener of this.#listeners) {
       // As with the editor's own events, one that throws does not keep the others from running.
       await setImmediate().then(listener).catch(console.error);

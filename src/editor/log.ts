@@ -12,7 +12,7 @@ const MAX_LINE_LENGTH = 2000;
 export function registerLog(audit: LiveAudit, worker: WorkerClient): vscode.Disposable {
   const channel = vscode.window.createOutputChannel('Memblame', { log: true });
   let explained = '';
-  let troubles = new Set<string>();
+  let loggedProblems = new Set<string>();
 
   async function explain(): Promise<void> {
     const lines = await worker
@@ -27,8 +27,9 @@ export function registerLog(audit: LiveAudit, worker: WorkerClient): vscode.Disp
       ({ path, line, reason }) => `${path}${line ? `:${line}` : ''} ${translate(reason)}`,
     );
     const now = new Set(audit.problem ? [audit.problem, ...gaps] : gaps);
-    for (const trouble of now) if (!troubles.has(trouble)) channel.warn(label(trouble, MAX_LINE_LENGTH));
-    troubles = now;
+    for (const problem of now)
+      if (!loggedProblems.has(problem)) channel.warn(label(problem, MAX_LINE_LENGTH));
+    loggedProblems = now;
     const places =
       report && JSON.stringify([currentScope(), report.stores.map(({ path }) => path), report.notices]);
     if (!places || places === explained) return;

@@ -22,25 +22,25 @@ export function pointerTo(subject: Subject): Pointer {
 }
 
 /** A command's arguments: none from the palette or a key, and a second from a selection in the tree. */
-export type Pointing = [
+export type CommandArgs = [
   pointer?: Pointer | undefined,
   selection?: readonly (Pointer | undefined)[] | undefined,
 ];
 
 /** What a command was pointed at. From the palette, that is what lies under the cursor. */
-export function chosenTargets(audit: LiveAudit, pointing: Pointing, wholeEntry = false): Target[] {
-  if (pointing.length === 0) {
+export function chosenTargets(audit: LiveAudit, args: CommandArgs, wholeEntry = false): Target[] {
+  if (args.length === 0) {
     const subject = underCursor(audit, wholeEntry);
     if (!subject) throw new Refusal(vscode.l10n.t('Put the cursor on a statement in a memory file first.'));
     return [targetOf(subject)];
   }
-  return chosenRows(pointing).flatMap(({ target }) => target ?? []);
+  return chosenRows(args).flatMap(({ target }) => target ?? []);
 }
 
 /** `inEditor` is what is meant from the palette, or from an editor's title bar, which passes its address. */
-export function chosenRows(pointing: Pointing, inEditor?: Pointer): Pointer[] {
-  const [pointer, selection] = pointing;
-  if (pointing.length === 0 || pointer instanceof vscode.Uri) return inEditor ? [inEditor] : [];
+export function chosenRows(args: CommandArgs, inEditor?: Pointer): Pointer[] {
+  const [pointer, selection] = args;
+  if (args.length === 0 || pointer instanceof vscode.Uri) return inEditor ? [inEditor] : [];
   return (selection ?? [pointer]).map((row) => {
     // The editor loses a row that is clicked during a redraw. Nothing else may be taken in its place.
     if (!row)
@@ -50,10 +50,10 @@ export function chosenRows(pointing: Pointing, inEditor?: Pointer): Pointer[] {
 }
 
 /** For commands that only read. Between statements, the cursor means the entry that it is in. */
-export function chosenSubject(audit: LiveAudit, pointing: Pointing): Subject {
-  const near = pointing.length === 0 && nearCursor(audit);
+export function chosenSubject(audit: LiveAudit, args: CommandArgs): Subject {
+  const near = args.length === 0 && nearCursor(audit);
   if (near) return near;
-  const [target] = chosenTargets(audit, pointing.length === 0 ? [] : [pointing[0]]);
+  const [target] = chosenTargets(audit, args.length === 0 ? [] : [args[0]]);
   const subject = target && subjectOf(audit.snapshot?.report.stores ?? [], target);
   if (!subject) throw new Refusal(vscode.l10n.t('That text has changed since it was shown.'));
   return subject;

@@ -47,18 +47,18 @@ export class Snapshot implements WindowAudit {
   /** Every key in any file asks whether that is memory, and must not wait for the disk. */
   readonly #realFolders = new Map<string, string>();
 
-  constructor(look: WindowAudit) {
-    this.report = look.report;
-    this.review = look.review;
-    this.locations = look.locations;
-    this.layouts = look.layouts;
-    this.owners = look.owners;
-    this.hadMemory = look.hadMemory;
-    this.worthALook = look.worthALook;
-    this.inputs = look.inputs;
-    this.isGuarded = look.isGuarded;
-    this.stateProblem = look.stateProblem;
-    this.#folders = look.locations.map(({ path, label, globs }) => {
+  constructor(audit: WindowAudit) {
+    this.report = audit.report;
+    this.review = audit.review;
+    this.locations = audit.locations;
+    this.layouts = audit.layouts;
+    this.owners = audit.owners;
+    this.hadMemory = audit.hadMemory;
+    this.worthALook = audit.worthALook;
+    this.inputs = audit.inputs;
+    this.isGuarded = audit.isGuarded;
+    this.stateProblem = audit.stateProblem;
+    this.#folders = audit.locations.map(({ path, label, globs }) => {
       const empty: Store = {
         path,
         label,
@@ -66,8 +66,8 @@ export class Snapshot implements WindowAudit {
         entries: [],
         findings: [],
       };
-      const store = look.report.stores.find((it) => it.path === path) ?? empty;
-      return { store, prefix: folded(join(realPath(path), '/')), globs };
+      const store = audit.report.stores.find((it) => it.path === path) ?? empty;
+      return { store, prefix: withLowerCaseDrive(join(realPath(path), '/')), globs };
     });
   }
 
@@ -163,7 +163,7 @@ export class Snapshot implements WindowAudit {
     const folder = dirname(fsPath);
     const real = this.#realFolders.get(folder) ?? realPath(folder);
     this.#realFolders.set(folder, real);
-    return folded(join(real, basename(fsPath)));
+    return withLowerCaseDrive(join(real, basename(fsPath)));
   }
 }
 
@@ -178,6 +178,6 @@ function fileIn(store: Store, file: string): MemoryFile {
 }
 
 /** The editor spells a drive letter in lower case, and Node in upper. */
-function folded(path: string): string {
+function withLowerCaseDrive(path: string): string {
   return path.replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
 }

@@ -16,7 +16,7 @@ export function targetOf({ store, entry, statement }: Subject): Target {
 }
 
 /** The statement itself, or the one that gives an entry its write and source. */
-export function leadOf({ entry, statement }: Subject): Statement | undefined {
+export function leadStatementOf({ entry, statement }: Subject): Statement | undefined {
   const body = entry.statements.filter(({ kind }) => kind !== 'description');
   return statement ?? body.find(({ written }) => written) ?? body[0] ?? entry.statements[0];
 }
@@ -36,7 +36,7 @@ export function isDeletable({ store, entry, statement }: Subject): boolean {
 }
 
 /** People write instruction files too, so a line there with no write and no finding gets no remark. */
-export function isUnremarkable({ store, statement }: StatementSubject): boolean {
+export function hasNoBlame({ store, statement }: StatementSubject): boolean {
   return store.kind === 'instructions' && !statement.basis && statement.findings.length === 0;
 }
 

@@ -17,22 +17,23 @@ const RETRY_AGES_MS = [400, 1500, 5000, 20_000, 60_000, AWAIT_WRITE_MS];
 
 /** Looks again whenever the answer may have changed. With nothing happening, no timer is left running. */
 export function registerTriggers(audit: LiveAudit): vscode.Disposable {
-  const look = (): void => void (audit.isStopped || audit.refresh());
-  const [lookIn, retry] = [new Alarm(look), new Alarm(look)];
+  const refreshUnlessStopped = (): void => void (audit.isStopped || audit.refresh());
+  const [auditTimer, retryTimer] = [new Alarm(refreshUnlessStopped), new Alarm(refreshUnlessStopped)];
   let unexplainedSince = 0;
-  const memory = new FolderWatch(() => lookIn.set(DISK_DELAY_MS));
+  const memory = new FolderWatch(() => auditTimer.set(DISK_DELAY_MS));
   const inputs = new FolderWatch(() => void audit.settled().then(checkInputs));
   const transcripts = new FolderWatch(() =>
-    retry.set(Math.max(TRANSCRIPT_DELAY_MS, (Date.now() - unexplainedSince) * DELAY_PER_AGE)),
+    retryTimer.set(Math.max(TRANSCRIPT_DELAY_MS, (Date.now() - unexplainedSince) * DELAY_PER_AGE)),
   );
   const isMemory = ({ uri }: vscode.TextDocument): boolean => audit.snapshot?.fileAt(uri) !== undefined;
 
   /** An audit writes to the history itself, which is no cause for another. */
   function checkInputs(): void {
-    if (audit.snapshot?.inputs.some(({ path, stamp }) => stampAt(path) !== stamp)) lookIn.set(DISK_DELAY_MS);
+    if (audit.snapshot?.inputs.some(({ path, stamp }) => stampAt(path) !== stamp))
+      auditTimer.set(DISK_DELAY_MS);
   }
 
-  function follow(): void {
+  function updateWatches(): void {
     if (!audit.snapshot) return;
     const { report, review } = audit.snapshot;
     memory.set(watchedFor(audit.snapshot));
@@ -43,42 +44,42 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
     const age = Date.now() - unexplainedSince;
     const next = RETRY_AGES_MS.find((at) => at > age);
     transcripts.set(next ? report.transcriptFolders.map((path) => ({ path, recursive: false })) : []);
-    if (next) retry.set(next - age);
-    else retry.dispose();
+    if (next) retryTimer.set(next - age);
+    else retryTimer.dispose();
   }
 
   const refresh = (): Thenable<void> =>
     vscode.window.withProgress({ location: { viewId: 'memblame.entries' } }, () => audit.refresh());
 
   // Starting the worker gets a turn of its own, after activation.
-  lookIn.set(0);
+  auditTimer.set(0);
   return vscode.Disposable.from(
-    audit.onDidChange(follow),
+    audit.onDidChange(updateWatches),
     vscode.commands.registerCommand('memblame.refresh', refresh),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (isMemory(document)) lookIn.set(TYPING_DELAY_MS);
+      if (isMemory(document)) auditTimer.set(TYPING_DELAY_MS);
     }),
     vscode.workspace.onDidCloseTextDocument((document) => {
-      if (isMemory(document)) lookIn.set(TYPING_DELAY_MS);
+      if (isMemory(document)) auditTimer.set(TYPING_DELAY_MS);
     }),
     vscode.workspace.onDidSaveTextDocument((document) => {
       // These may move the store.
-      if (/\/settings(\.local)?\.json$/.test(document.uri.path)) lookIn.set(0);
+      if (/\/settings(\.local)?\.json$/.test(document.uri.path)) auditTimer.set(0);
     }),
     vscode.workspace.onDidChangeWorkspaceFolders(() => audit.refresh()),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => lookIn.set(0)),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => auditTimer.set(0)),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('memblame')) void audit.refresh();
     }),
     // Covers what no watcher reports, such as a network drive, and keeps "3 days ago" true.
     vscode.window.onDidChangeWindowState(({ focused, active }) => {
-      if (focused && active) lookIn.set(DISK_DELAY_MS);
+      if (focused && active) auditTimer.set(DISK_DELAY_MS);
     }),
     memory,
     inputs,
     transcripts,
-    lookIn,
-    retry,
+    auditTimer,
+    retryTimer,
   );
 }
 

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { StoreSummary } from '../../audit/other-stores';
 import { translate } from '../../language/translatable';
 import { countOfWarnings, joined } from '../appearance';
-import type { Cancellable } from '../cancellable';
+import type { LongJobs } from '../long-jobs';
 import { currentScope } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
 import { label } from '../plain-text';
@@ -16,10 +16,7 @@ interface Choice extends vscode.QuickPickItem {
 const MAX_PATH_LENGTH = 400;
 
 /** Lists every store on the machine. A stranded one can be copied here, and any other's project opened. */
-export function registerOtherProjects(
-  { worker, applier }: Dependencies,
-  jobs: Cancellable,
-): vscode.Disposable {
+export function registerOtherProjects({ worker, applier }: Dependencies, jobs: LongJobs): vscode.Disposable {
   async function list(): Promise<void> {
     const stores = await jobs.run(vscode.l10n.t('Checking the memory of every project…'), (own) =>
       own.call('health.stores', { ...currentScope(), settings: auditSettings() }),
@@ -54,7 +51,7 @@ export function registerOtherProjects(
     const request = { ...currentScope(), settings: auditSettings() };
     const { plan, skipped } = await worker.call('health.planCopy', request, store.path, into);
     const retry = { title: vscode.l10n.t('Save and Copy'), run: () => copy(store, into) };
-    if (applier.refusedAsUnsaved(plan.files, retry)) return;
+    if (applier.blockedByUnsavedEdits(plan.files, retry)) return;
     const { length } = plan.files;
     if (length === 0) inform(vscode.l10n.t('There was nothing new to copy.'));
     else if (length === 1)

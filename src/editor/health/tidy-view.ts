@@ -24,7 +24,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
   const changed = new vscode.EventEmitter<TidyRow[] | undefined>();
   let proposal = NO_PROPOSAL;
   let rows: TidyRow[] = [];
-  let taken = new Set<Fix>();
+  let tickedFixes = new Set<Fix>();
   /** What writes have done to the proposal since it was opened. */
   let missed = NOTHING_MISSED;
   let previewing = Promise.resolve();
@@ -38,17 +38,17 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
         Object.assign(treeItemOf(row), {
           tooltip: row.tooltip?.(),
           ...(row.isReason && { iconPath: undefined }),
-          checkboxState: row.fix && (taken.has(row.fix) ? Checked : Unchecked),
+          checkboxState: row.fix && (tickedFixes.has(row.fix) ? Checked : Unchecked),
         }),
     },
   });
 
   /** One at a time, so that quick clicks cannot open two tabs or show an older choice last. */
   function showDiff(reveal: boolean): Promise<void> {
-    view.description = vscode.l10n.t('{0} ticked', taken.size);
+    view.description = vscode.l10n.t('{0} ticked', tickedFixes.size);
     return (previewing = previewing.then(() =>
       reportingFailure(async () => {
-        const plan = taken.size > 0 ? await worker.call('health.plan', [...taken]) : undefined;
+        const plan = tickedFixes.size > 0 ? await worker.call('health.plan', [...tickedFixes]) : undefined;
         await preview.show(plan?.files ?? [], reveal);
       }),
     ));
@@ -56,7 +56,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
 
   function choose(next: Proposal, fixes: Iterable<Fix>, reveal = true): Promise<void> {
     rows = tidyRows(next);
-    [proposal, taken] = [next, new Set(fixes)];
+    [proposal, tickedFixes] = [next, new Set(fixes)];
     if (reveal) missed = NOTHING_MISSED;
     view.message = [
       ...describeCarriedTicks(missed),
@@ -69,7 +69,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
 
   async function tidy(): Promise<void> {
     const unsaved = [...audit.unsavedDocuments().keys()].map((path) => ({ path }));
-    if (applier.refusedAsUnsaved(unsaved, { title: vscode.l10n.t('Save and Tidy'), run: tidy })) return;
+    if (applier.blockedByUnsavedEdits(unsaved, { title: vscode.l10n.t('Save and Tidy'), run: tidy })) return;
     await audit.refresh();
     if (!audit.snapshot) throw new Refusal(audit.problem ?? vscode.l10n.t('Memory has not been read yet.'));
     const next = await worker.call('health.propose');
@@ -82,12 +82,12 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
   }
 
   /** An open proposal follows memory. A fix that is new to it is not ticked, as the person has not seen it. */
-  async function follow(): Promise<void> {
+  async function updateProposal(): Promise<void> {
     setContext('untidy', audit.snapshot?.findings.some(({ rule }) => isHealthRule(rule)) ?? false);
     if (proposal === NO_PROPOSAL || !audit.snapshot || audit.unsavedDocuments().size > 0) return;
     const next = await worker.call('health.propose');
     if (proposal === NO_PROPOSAL || JSON.stringify(next) === JSON.stringify(proposal)) return;
-    const { ticked, lost, added } = carryTicks(proposal, taken, next);
+    const { ticked, lost, added } = carryTicks(proposal, tickedFixes, next);
     missed = { lost: missed.lost + lost, added: missed.added + added };
     await choose(isEmpty(next) ? NO_PROPOSAL : next, ticked, false);
   }
@@ -96,16 +96,16 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
   function tick({ items }: vscode.TreeCheckboxChangeEvent<TidyRow>): Promise<void> {
     for (const [row, state] of items) {
       const answers = rows.map((it) => it.children?.() ?? []).find((all) => all.includes(row)) ?? [row];
-      const unticked = answers.filter(({ fix }) => fix && taken.delete(fix) && fix !== row.fix);
-      if (row.fix && state === Checked) taken.add(row.fix);
+      const unticked = answers.filter(({ fix }) => fix && tickedFixes.delete(fix) && fix !== row.fix);
+      if (row.fix && state === Checked) tickedFixes.add(row.fix);
       if (unticked.length > 0) changed.fire(unticked);
     }
     return showDiff(true);
   }
 
   async function apply(): Promise<void> {
-    if (taken.size === 0) throw new Refusal(vscode.l10n.t('Tick the fixes that you want first.'));
-    await applyFixes([...taken], using, () => choose(NO_PROPOSAL, []));
+    if (tickedFixes.size === 0) throw new Refusal(vscode.l10n.t('Tick the fixes that you want first.'));
+    await applyFixes([...tickedFixes], using, () => choose(NO_PROPOSAL, []));
   }
 
   return vscode.Disposable.from(
@@ -113,7 +113,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
     changed,
     view,
     view.onDidChangeCheckboxState(tick),
-    audit.onDidChange(() => void reportingFailure(follow)),
+    audit.onDidChange(() => void reportingFailure(updateProposal)),
     registerCommand('tidy', tidy),
     registerCommand('showTidyDiff', () => showDiff(true)),
     registerEditCommand('applyTidy', apply),

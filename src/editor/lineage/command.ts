@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../history/refusal';
-import type { Cancellable } from '../cancellable';
+import type { LongJobs } from '../long-jobs';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
-import { chosenSubject, nearCursor, type Pointing } from '../selection';
+import { chosenSubject, nearCursor, type CommandArgs } from '../selection';
 import { auditSettings } from '../settings';
 import type { Subject } from '../subject';
 import type { WorkerClient } from '../worker/protocol';
-import { drawLife } from './life';
+import { drawEntryLineage } from './entry-lineage';
 import { LineagePanel } from './panel';
 import type { Drawing, SessionsOf } from './sketch';
 import { drawWrites } from './writes';
@@ -15,7 +15,7 @@ import { drawWrites } from './writes';
 interface Dependencies {
   readonly audit: LiveAudit;
   readonly worker: WorkerClient;
-  readonly jobs: Cancellable;
+  readonly jobs: LongJobs;
   readonly extensionUri: vscode.Uri;
 }
 
@@ -25,12 +25,12 @@ export function registerLineage({ audit, worker, jobs, extensionUri }: Dependenc
   const sessionsOf: SessionsOf = (transcripts) => worker.call('reading.sessionsOf', transcripts);
   let latestRequest = 0;
 
-  function chosen(at: Pointing): Subject | undefined {
+  function chosen(at: CommandArgs): Subject | undefined {
     if (at.length === 0) return nearCursor(audit);
     return at[0]?.target && chosenSubject(audit, at);
   }
 
-  async function life(subject: Subject): Promise<Drawing | undefined> {
+  async function entryLineage(subject: Subject): Promise<Drawing | undefined> {
     const { store, entry, statement } = subject;
     const statements = statement ? [statement] : entry.statements;
     const selection = { store: store.path, file: entry.file, lines: statements.map(({ line }) => line) };
@@ -40,7 +40,7 @@ export function registerLineage({ audit, worker, jobs, extensionUri }: Dependenc
     const spread = await jobs.run(vscode.l10n.t('Searching the transcripts'), (worker) =>
       worker.call('reading.spread', { ...currentScope(), settings: auditSettings(), unsaved }, selection),
     );
-    return spread && drawLife(subject, statements, spread, sessionsOf);
+    return spread && drawEntryLineage(subject, statements, spread, sessionsOf);
   }
 
   async function writes(): Promise<Drawing> {
@@ -49,10 +49,10 @@ export function registerLineage({ audit, worker, jobs, extensionUri }: Dependenc
     return drawWrites(audit.snapshot.memory, sessionsOf);
   }
 
-  async function showLineage(...at: Pointing): Promise<void> {
+  async function showLineage(...at: CommandArgs): Promise<void> {
     const request = ++latestRequest;
     const subject = chosen(at);
-    const drawing = await (subject ? life(subject) : writes());
+    const drawing = await (subject ? entryLineage(subject) : writes());
     if (drawing && request === latestRequest) panel.show(drawing);
   }
 

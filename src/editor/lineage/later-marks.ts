@@ -5,11 +5,11 @@ import type { Encounter, LaterSession } from '../../audit/follow/later-sessions'
 import type { Place } from '../../audit/report';
 import type { Descendant, Spread } from '../../audit/follow/spread';
 import { showLine, showWords } from './actions';
-import type { Draft, Sketch } from './sketch';
+import type { MarkDraft, Sketch } from './sketch';
 
 /** `words` are marked in the conversations that open. */
 export function markLater(sketch: Sketch, { sessions, descendants }: Spread, words: string): void {
-  const mark = (place: Place | null, draft: Omit<Draft, 'place' | 'open'>): number[] =>
+  const mark = (place: Place | null, draft: Omit<MarkDraft, 'place' | 'open'>): number[] =>
     place ? [sketch.mark({ ...draft, place, open: showWords(place, words) })] : [];
   const savedIn = new Map<string, readonly number[]>();
 
@@ -39,7 +39,7 @@ export function markLater(sketch: Sketch, { sessions, descendants }: Spread, wor
   }
 }
 
-function probableLoad({ byIndexLine }: LaterSession): Omit<Draft, 'place' | 'open'> {
+function probableLoad({ byIndexLine }: LaterSession): Omit<MarkDraft, 'place' | 'open'> {
   return {
     lane: 'loaded',
     isUnsure: true,
@@ -61,7 +61,7 @@ function loadLabel(loaded: Encounter | null, byIndexLine: boolean): string {
     : vscode.l10n.t('Loaded after tool call {0}', loaded.toolCalls);
 }
 
-function growth(sketch: Sketch, { store, file, line, text, kinship, written }: Descendant): Draft {
+function growth(sketch: Sketch, { store, file, line, text, kinship, written }: Descendant): MarkDraft {
   const name = `${file}:${line}`;
   return {
     lane: 'grown',

@@ -7,11 +7,11 @@ import { translate } from '../../language/translatable';
 import { joined, shortOrigin } from '../appearance';
 import { hasTranscript, isCountedWarning, type StatementSubject } from '../subject';
 import { showLine, showPlace, showWords } from './actions';
-import type { Draft, Sketch } from './sketch';
+import type { MarkDraft, Sketch } from './sketch';
 
 /** Statements that took the same step share its mark. */
 export function markOrigins(sketch: Sketch, subjects: readonly StatementSubject[]): void {
-  const shared = new Map<string, { draft: Draft; lines: number[]; id?: number }>();
+  const shared = new Map<string, { draft: MarkDraft; lines: number[]; id?: number }>();
   const ways = subjects.map((subject) =>
     draftsOf(sketch, subject).map((own) => {
       const draft = subjects.length > 1 ? withLine(own, subject.statement.line) : own;
@@ -36,12 +36,12 @@ export function warningsOn({ findings }: Statement): string[] {
 }
 
 /** On a shared mark, a word against one statement must not seem to be against the others. */
-function withLine(draft: Draft, line: number): Draft {
+function withLine(draft: MarkDraft, line: number): MarkDraft {
   const named = (text: string): string => vscode.l10n.t('Line {0}: {1}', line, text);
   return { ...draft, notes: draft.notes?.map(named) ?? [], warnings: draft.warnings?.map(named) ?? [] };
 }
 
-function merged(first: Draft, second: Draft): Draft {
+function merged(first: MarkDraft, second: MarkDraft): MarkDraft {
   const both = (field: 'quotes' | 'notes' | 'warnings'): string[] => [
     ...new Set([...(first[field] ?? []), ...(second[field] ?? [])]),
   ];
@@ -54,7 +54,7 @@ function linesLabel(lines: readonly number[]): string {
     : vscode.l10n.t('for lines {0}', lines.join(', '));
 }
 
-function draftsOf(sketch: Sketch, subject: StatementSubject): Draft[] {
+function draftsOf(sketch: Sketch, subject: StatementSubject): MarkDraft[] {
   const steps = originSteps(subject.statement);
   const drafts = steps.flatMap((step) => draftOf(sketch, subject, step) ?? []);
   const [first] = steps;
@@ -70,7 +70,7 @@ function draftsOf(sketch: Sketch, subject: StatementSubject): Draft[] {
   return [{ lane: source, label, isUnsure, place: first.place, open: showPlace(subject, null) }, ...drafts];
 }
 
-function draftOf(sketch: Sketch, subject: StatementSubject, step: OriginStep): Draft | undefined {
+function draftOf(sketch: Sketch, subject: StatementSubject, step: OriginStep): MarkDraft | undefined {
   const { entry, statement } = subject;
   const { place, text } = step;
   const common = {
@@ -121,7 +121,7 @@ function draftOf(sketch: Sketch, subject: StatementSubject, step: OriginStep): D
   }
 }
 
-function entering({ source, tool, from, strength }: Evidence): Omit<Draft, 'place' | 'open'> {
+function entering({ source, tool, from, strength }: Evidence): Omit<MarkDraft, 'place' | 'open'> {
   const origin = from && shortOrigin(from.split('\n', 1)[0] ?? '');
   const isUnsure = strength === 'likely';
   const match = {

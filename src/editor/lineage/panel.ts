@@ -60,7 +60,7 @@ export class LineagePanel implements vscode.Disposable {
 <link rel="stylesheet" href="${address('style.css')}">
 </head>
 <body>
-<script id="picture" type="application/json">${inert(picture)}</script>
+<script id="picture" type="application/json">${safeJson(picture)}</script>
 <script nonce="${nonce}" src="${address('main.js')}"></script>
 </body>
 </html>`;
@@ -68,7 +68,7 @@ export class LineagePanel implements vscode.Disposable {
 }
 
 /** JSON with no secret, no hidden character, and no `<` that could end its element. */
-function inert(picture: Picture): string {
+function safeJson(picture: Picture): string {
   const shown = (_: string, value: unknown): unknown =>
     typeof value === 'string' ? visible(masked(value).replaceAll('\r\n', '\n')) : value;
   return JSON.stringify(picture, shown).replaceAll('<', '\\u003c');

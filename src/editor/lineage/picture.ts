@@ -45,7 +45,7 @@ export interface Mark extends Link {
   readonly links: readonly Link[];
 }
 
-export interface Session {
+export interface SessionColumn {
   readonly name: string;
   readonly date: string;
   readonly time: string;
@@ -65,12 +65,12 @@ export interface Thread {
 }
 
 /** Sessions of the list, by their positions. With `folded`, they hide behind those words. */
-export interface Chapter {
+export interface SessionGroup {
   readonly folded: string | null;
   readonly sessions: readonly number[];
 }
 
-export interface Heading {
+export interface PictureHeading {
   readonly title: string;
   readonly quote: string;
   readonly summary: readonly string[];
@@ -80,12 +80,12 @@ export interface Heading {
   readonly empty: readonly string[];
 }
 
-export interface Picture extends Heading {
+export interface Picture extends PictureHeading {
   readonly lanes: readonly Lane[];
   /** Oldest first. */
-  readonly sessions: readonly Session[];
+  readonly sessions: readonly SessionColumn[];
   readonly threads: readonly Thread[];
-  readonly chapters: readonly Chapter[];
+  readonly sessionGroups: readonly SessionGroup[];
   /** The statements that it is about. */
   readonly statements: readonly Mark[];
   readonly words: Readonly<Record<'chart' | 'axis' | 'keys' | 'loop' | 'sessions' | 'statements', string>>;

@@ -7,13 +7,13 @@ import { joined } from '../appearance';
 import { Dates } from './dates';
 import {
   LANES,
-  type Chapter,
-  type Heading,
+  type SessionGroup,
+  type PictureHeading,
   type LaneId,
   type Link,
   type Mark,
   type Picture,
-  type Session,
+  type SessionColumn,
   type Thread,
 } from './picture';
 
@@ -23,18 +23,18 @@ const MIN_FOLDED = 5;
 /** Gives the id of each transcript's session. Only the adapters know that, and they run in the worker. */
 export type SessionsOf = (transcripts: string[]) => Promise<string[]>;
 
-export type Action = () => unknown;
+export type ClickAction = () => unknown;
 
 /** A picture, and what each of its ids does. */
 export interface Drawing {
   readonly picture: Picture;
-  readonly actions: ReadonlyMap<number, Action>;
+  readonly actions: ReadonlyMap<number, ClickAction>;
 }
 
-export type Draft = Pick<Mark, 'lane' | 'label'> &
+export type MarkDraft = Pick<Mark, 'lane' | 'label'> &
   Partial<Omit<Mark, 'id'>> & {
     readonly place: Place | null;
-    readonly open: Action;
+    readonly open: ClickAction;
   };
 
 interface Column {
@@ -43,7 +43,7 @@ interface Column {
   readonly marks: { readonly mark: Mark; readonly time: number }[];
 }
 
-interface Finish extends Heading {
+interface FinishOptions extends PictureHeading {
   /** Shown even when empty, with the number of their marks. */
   readonly counted: readonly LaneId[];
   readonly isLandmark: (mark: Mark) => boolean;
@@ -57,7 +57,7 @@ let lastId = 0;
 
 export class Sketch {
   readonly #dates = new Dates();
-  readonly #actions = new Map<number, Action>();
+  readonly #actions = new Map<number, ClickAction>();
   readonly #marks: { readonly mark: Mark; readonly place: Place | null }[] = [];
   readonly #threads: Thread[] = [];
   readonly #laterByTranscript = new Map<string, LaterSession>();
@@ -74,13 +74,13 @@ export class Sketch {
     }
   }
 
-  link(label: string, action: Action): Link {
+  link(label: string, action: ClickAction): Link {
     this.#actions.set(++lastId, action);
     return { id: lastId, label };
   }
 
   /** A mark that is only listed. */
-  row({ place, open, label, details, ...rest }: Draft): Mark {
+  row({ place, open, label, details, ...rest }: MarkDraft): Mark {
     return {
       quotes: [],
       notes: [],
@@ -94,7 +94,7 @@ export class Sketch {
     };
   }
 
-  mark(draft: Draft): number {
+  mark(draft: MarkDraft): number {
     const mark = this.row(draft);
     this.#marks.push({ mark, place: draft.place });
     return mark.id;
@@ -104,7 +104,7 @@ export class Sketch {
     this.#threads.push({ kind, marks });
   }
 
-  async finish({ counted, isLandmark, order, ...heading }: Finish): Promise<Drawing> {
+  async finish({ counted, isLandmark, order, ...heading }: FinishOptions): Promise<Drawing> {
     const sessions = this.#sessions(await this.#columns(), isLandmark);
     const marks = sessions.flatMap((session) => session.marks);
     const names = laneNames();
@@ -121,9 +121,9 @@ export class Sketch {
       lanes,
       sessions,
       threads: this.#threads,
-      chapters:
+      sessionGroups:
         order === 'story'
-          ? chaptersOf(sessions)
+          ? sessionGroupsOf(sessions)
           : [{ folded: null, sessions: [...sessions.keys()].reverse() }],
       words: {
         chart: vscode.l10n.t('Sessions along a time axis'),
@@ -160,7 +160,7 @@ export class Sketch {
     return [...columns.values()];
   }
 
-  #sessions(unsorted: readonly Column[], isLandmark: Finish['isLandmark']): Session[] {
+  #sessions(unsorted: readonly Column[], isLandmark: FinishOptions['isLandmark']): SessionColumn[] {
     const columns = unsorted
       .map((column) => {
         const marks = column.marks.toSorted((a, b) => a.time - b.time);
@@ -182,7 +182,7 @@ export class Sketch {
   }
 }
 
-function chaptersOf(sessions: readonly Session[]): Chapter[] {
+function sessionGroupsOf(sessions: readonly SessionColumn[]): SessionGroup[] {
   const runs: { isLandmark: boolean; sessions: number[] }[] = [];
   for (const [at, { isLandmark }] of sessions.entries()) {
     const run = runs.at(-1);

@@ -8,7 +8,7 @@ import { joined } from '../appearance';
 import { statementsOf, type StatementSubject } from '../subject';
 import { showLineage, showPlace } from './actions';
 import { warningsOn } from './origin-marks';
-import { Sketch, type Draft, type Drawing, type SessionsOf } from './sketch';
+import { Sketch, type MarkDraft, type Drawing, type SessionsOf } from './sketch';
 
 /** The statements that one call wrote into one entry, from one source. */
 type DrawnWrite = [StatementSubject, ...StatementSubject[]];
@@ -74,7 +74,7 @@ function writesOf(subjects: readonly StatementSubject[]): DrawnWrite[] {
   return [...writes.values()];
 }
 
-function draftOf(sketch: Sketch, write: DrawnWrite, namesStore: boolean): Draft {
+function draftOf(sketch: Sketch, write: DrawnWrite, namesStore: boolean): MarkDraft {
   // A warning is shown only under the statement that it is about.
   const flagged = write.filter(({ statement }) => warningsOn(statement).length > 0);
   const shown = flagged.length > 0 ? flagged : write;

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { Cancellable } from '../cancellable';
+import type { LongJobs } from '../long-jobs';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
 import { setContext } from '../selection';
 import type { WorkerClient } from '../worker/protocol';
 
-export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Cancellable): vscode.Disposable {
+export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: LongJobs): vscode.Disposable {
   const checked = new Set<string | undefined>();
 
   /** A guard that cannot start lets every write through, and the client does not say so. */
@@ -13,7 +13,7 @@ export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Canc
     const scope = currentScope();
     if (!audit.snapshot?.isGuarded || checked.has(scope.configDir)) return;
     checked.add(scope.configDir);
-    const { settings, node, outdated, problems } = await jobs.unseen((own) =>
+    const { settings, node, outdated, problems } = await jobs.runInBackground((own) =>
       own.call('protection.guardStatus', scope),
     );
     // A command that the person edited is their own affair.

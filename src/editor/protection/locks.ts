@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Refusal } from '../../history/refusal';
 import type { LockResult, LockTarget } from '../../protection/locking';
-import type { Applier } from '../applying';
+import type { Applier } from '../applier';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { inform, registerCommand, warn } from '../notices';
-import { chosenRows, underCursor, type Pointing } from '../selection';
+import { chosenRows, underCursor, type CommandArgs } from '../selection';
 import { lockTargetOf } from '../subject';
 import type { WorkerClient } from '../worker/protocol';
 
@@ -16,14 +16,14 @@ interface Dependencies {
 }
 
 export function registerLocks({ audit, worker, applier }: Dependencies): vscode.Disposable {
-  function chosen(at: Pointing): LockTarget {
+  function chosen(at: CommandArgs): LockTarget {
     const subject = underCursor(audit, true);
     const lock = chosenRows(at, { lock: subject && lockTargetOf(subject) })[0]?.lock;
     if (!lock) throw new Refusal(vscode.l10n.t('Put the cursor in an entry first.'));
     return lock;
   }
 
-  async function tell({ outcome, problems }: LockResult): Promise<void> {
+  async function showOutcome({ outcome, problems }: LockResult): Promise<void> {
     await audit.refresh();
     (problems.length > 0 ? warn : inform)([...outcome, ...problems].join(' '));
   }
@@ -31,8 +31,8 @@ export function registerLocks({ audit, worker, applier }: Dependencies): vscode.
   /** The text on disk is what gets pinned, so the next save would break the lock. */
   async function lock(target: LockTarget): Promise<void> {
     const retry = { title: vscode.l10n.t('Save and Lock'), run: () => lock(target) };
-    if (applier.refusedAsUnsaved([{ path: join(target.store, target.file) }], retry)) return;
-    await tell(await worker.call('protection.lock', target, currentScope()));
+    if (applier.blockedByUnsavedEdits([{ path: join(target.store, target.file) }], retry)) return;
+    await showOutcome(await worker.call('protection.lock', target, currentScope()));
   }
 
   async function restore(target: LockTarget): Promise<void> {
@@ -43,10 +43,10 @@ export function registerLocks({ audit, worker, applier }: Dependencies): vscode.
   }
 
   return vscode.Disposable.from(
-    registerCommand('lock', (...at: Pointing) => lock(chosen(at))),
-    registerCommand('unlock', async (...at: Pointing) =>
-      tell(await worker.call('protection.unlock', chosen(at))),
+    registerCommand('lock', (...at: CommandArgs) => lock(chosen(at))),
+    registerCommand('unlock', async (...at: CommandArgs) =>
+      showOutcome(await worker.call('protection.unlock', chosen(at))),
     ),
-    registerCommand('restoreLocked', (...at: Pointing) => restore(chosen(at))),
+    registerCommand('restoreLocked', (...at: CommandArgs) => restore(chosen(at))),
   );
 }

@@ -7,7 +7,7 @@ import {
   type VanishedFiles,
 } from '../../audit/changes/review';
 import { ago } from '../../audit/summary';
-import { flagOf, joined, NO_BLAME, shortBlame, spokenOf, WARNING } from '../appearance';
+import { flagOf, joined, NO_BLAME, shortBlame, accessibleNameOf, WARNING } from '../appearance';
 import { markdown } from '../plain-text';
 import { withFates } from '../rewrites/fate-rows';
 import { RULE_TITLES } from '../settings';
@@ -38,7 +38,7 @@ export function changeRows(snapshot: Snapshot): Row[] {
     const vanishing = groups.map((gone): Row => {
       const title = vscode.l10n.t('{0} files vanished at once', gone.length);
       const row = groupRow('vanished', title, gone, () => gone.map((it) => rowOf(it)));
-      return { ...row, description: '', icon: WARNING, spoken: vscode.l10n.t('warning') };
+      return { ...row, description: '', icon: WARNING, accessibleName: vscode.l10n.t('warning') };
     });
     return [...vanishing, ...own.filter((it) => !grouped.has(it)).map((it) => rowOf(it))];
   }
@@ -95,7 +95,9 @@ function changeRow(change: Change, title: string, list: 'changes' | 'logged'): R
   const isOpen = list === 'changes';
   // A mere note must not hide what kind of change it is.
   const flag = isOpen ? flagOf(findings.filter(({ severity }) => severity === 'warning')) : undefined;
-  const warnings = flag ? new Set(findings.filter(isCountedWarning).map(({ rule }) => RULE_TITLES[rule])) : [];
+  const warnings = flag
+    ? new Set(findings.filter(isCountedWarning).map(({ rule }) => RULE_TITLES[rule]))
+    : [];
   return {
     key: change.path,
     blame: blameOfChange(change),
@@ -107,7 +109,7 @@ function changeRow(change: Change, title: string, list: 'changes' | 'logged'): R
       ago(time, new Date()),
     ),
     icon: flag ?? KIND_ICONS[kind],
-    spoken: spokenOf(flag),
+    accessibleName: accessibleNameOf(flag),
     tooltip: () => tooltipOf(change),
     command: {
       title: vscode.l10n.t('Open Diff'),

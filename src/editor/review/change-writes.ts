@@ -3,7 +3,7 @@ import type { Change } from '../../audit/changes/review';
 import { Refusal } from '../../history/refusal';
 import type { LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
-import { chosenRows, setContext, type Pointer, type Pointing } from '../selection';
+import { chosenRows, setContext, type Pointer, type CommandArgs } from '../selection';
 import { statementsOf } from '../subject';
 import type { Diffs } from './diffs';
 
@@ -17,7 +17,7 @@ export function registerChangeWrites(audit: LiveAudit, diffs: Diffs): vscode.Dis
     return changes?.find((change) => change.store === store && change.file === file);
   }
 
-  function show([pointer]: Pointing): Thenable<unknown> {
+  function show([pointer]: CommandArgs): Thenable<unknown> {
     const change = changeAt(chosenRows(pointer ? [pointer] : [], diffs.active)[0]);
     if (!change?.written) throw new Refusal(vscode.l10n.t('That change has no write on record.'));
     const { written, added, removed } = change;
@@ -40,6 +40,6 @@ export function registerChangeWrites(audit: LiveAudit, diffs: Diffs): vscode.Dis
     audit.onDidChange(update),
     vscode.window.tabGroups.onDidChangeTabs(update),
     vscode.window.tabGroups.onDidChangeTabGroups(update),
-    registerCommand('showChangeWrite', (...at: Pointing) => show(at)),
+    registerCommand('showChangeWrite', (...at: CommandArgs) => show(at)),
   );
 }

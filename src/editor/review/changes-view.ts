@@ -2,11 +2,11 @@ import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { RevertChoice } from '../../proposals/reverting';
 import { Refusal } from '../../history/refusal';
-import type { Applier } from '../applying';
+import type { Applier } from '../applier';
 import { workspacePaths, type LiveAudit } from '../live-audit';
 import { registerEditCommand } from '../double-click';
 import { inform, registerCommand } from '../notices';
-import { chosenRows, setContext, type Pointing } from '../selection';
+import { chosenRows, setContext, type CommandArgs } from '../selection';
 import { RowTree } from '../tree/row-tree';
 import type { WorkerClient } from '../worker/protocol';
 import type { ShownChange } from '../worker/review-jobs';
@@ -52,7 +52,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
   }
 
   /** A group's row and one of its own may both be selected. */
-  function chosen(at: Pointing): ShownChange[] {
+  function chosen(at: CommandArgs): ShownChange[] {
     const changes = chosenRows(at, diffs.active).flatMap((row) => row.changes ?? []);
     return [...new Map(changes.map((change) => [join(change.store, change.file), change])).values()];
   }
@@ -79,7 +79,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     };
     const plan = await worker.call('review.planRevert', changes, choice);
     if (plan.conflicts?.length)
-      await applier.askAbout(plan.conflicts, (side) => revert(changes, { ...choice, side }));
+      await applier.askAboutConflicts(plan.conflicts, (side) => revert(changes, { ...choice, side }));
     else if (await applier.restore(plan, retry)) await diffs.closeChanges(changes);
   }
 
@@ -88,11 +88,11 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     audit.onDidChange(update),
     registerCommand('showChanges', () => vscode.commands.executeCommand('memblame.changes.focus')),
     registerCommand('openChange', open),
-    registerCommand('accept', (...at: Pointing) => accept(chosen(at))),
+    registerCommand('accept', (...at: CommandArgs) => accept(chosen(at))),
     registerCommand('acceptAll', () =>
       accept([...unreviewed(), ...(audit.snapshot?.review.logged.map(shown) ?? [])]),
     ),
-    registerEditCommand('revert', (...at: Pointing) => revert(chosen(at))),
+    registerEditCommand('revert', (...at: CommandArgs) => revert(chosen(at))),
     registerEditCommand('revertAll', () => revert(unreviewed(), { isAll: true })),
   );
 }

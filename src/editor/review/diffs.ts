@@ -36,7 +36,7 @@ export class Diffs implements vscode.Disposable {
     this.#registrations = vscode.Disposable.from(
       vscode.window.tabGroups.onDidChangeTabs(() => this.#setContext()),
       vscode.window.tabGroups.onDidChangeTabGroups(() => this.#setContext()),
-      audit.onDidChange(() => this.#follow()),
+      audit.onDidChange(() => this.#updatePointers()),
     );
   }
 
@@ -85,7 +85,7 @@ export class Diffs implements vscode.Disposable {
   }
 
   /** A diff of the file itself shows each new write, so its buttons act on that too. Unsaved edits hide a new write. */
-  #follow(): void {
+  #updatePointers(): void {
     const unreviewed = this.audit.snapshot?.review.changes;
     for (const tab of allTabs()) {
       const { input, isDirty } = tab;

@@ -5,11 +5,11 @@ import type { StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { SHORT_HASH, writerLabel, type LoggedVersion } from '../../audit/changes/review';
 import { joined, timeOf } from '../appearance';
-import type { Applier } from '../applying';
+import type { Applier } from '../applier';
 import type { LiveAudit } from '../live-audit';
 import { inform, registerCommand } from '../notices';
 import { label } from '../plain-text';
-import { chosenRows, type Pointer, type Pointing } from '../selection';
+import { chosenRows, type Pointer, type CommandArgs } from '../selection';
 import type { WorkerClient } from '../worker/protocol';
 import type { Diffs } from './diffs';
 import { KIND_ICONS, kindName } from './wording';
@@ -79,7 +79,7 @@ export function registerFileHistory({ audit, worker, applier, diffs }: Dependenc
   }
 
   return vscode.Disposable.from(
-    registerCommand('showHistory', async (...at: Pointing) =>
+    registerCommand('showHistory', async (...at: CommandArgs) =>
       showHistory(chosenRows(at, { file: fileInEditor() })[0]?.file ?? (await pickFile())),
     ),
     registerCommand('browseHistory', async () => showHistory(await pickFile())),

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { StoredFile } from '../../edits/plan';
-import type { Applier } from '../applying';
+import type { Applier } from '../applier';
 import type { LiveAudit } from '../live-audit';
 import { inform, reportingFailure } from '../notices';
 import type { MemoryFile } from '../snapshot';
@@ -45,7 +45,7 @@ export function registerOwnSaves({ audit, worker, applier }: Dependencies): vsco
     const plan = await worker.call('review.planIndexUpdate', file);
     const retry = { title: vscode.l10n.t('Save and Update'), run: () => updateIndex(file) };
     if (!plan) inform(vscode.l10n.t('The index line of {0} needs no update any more.', file.file));
-    else if (!applier.refusedAsUnsaved(plan.files, retry))
+    else if (!applier.blockedByUnsavedEdits(plan.files, retry))
       await applier.apply(plan, [vscode.l10n.t('Updated the index line of {0}.', file.file)]);
   }
 

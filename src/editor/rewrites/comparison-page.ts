@@ -21,14 +21,14 @@ import { fateCounts, fateName } from './wording';
 /** A rewrite touches most of a store, and each statement on the page has lenses to draw. */
 const MAX_OF_A_FATE = 200;
 
-export interface Heading {
+export interface ComparisonHeading {
   readonly title: string;
   readonly notes: readonly string[];
   /** Its files and transcripts are on this machine, and can be opened. */
   readonly isLocal: boolean;
 }
 
-export function comparisonPage(comparison: Comparison, { title, notes, isLocal }: Heading): Page {
+export function comparisonPage(comparison: Comparison, { title, notes, isLocal }: ComparisonHeading): Page {
   const { statements, findings, gaps, before, after } = comparison;
   const page = new PageWriter()
     .line([title, 'heading'])

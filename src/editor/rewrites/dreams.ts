@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Access, Dream } from '../../audit/compare/dreams';
 import { causeOf } from '../../history/refusal';
 import { joined, timeOf } from '../appearance';
-import type { Cancellable } from '../cancellable';
+import type { LongJobs } from '../long-jobs';
 import { inform, registerCommand, warn } from '../notices';
 import type { Pages } from '../pages/pages';
 import { label } from '../plain-text';
@@ -15,7 +15,7 @@ const SERVICE = 'https://api.anthropic.com';
 
 interface Dependencies {
   readonly pages: Pages;
-  readonly jobs: Cancellable;
+  readonly jobs: LongJobs;
   readonly secrets: vscode.SecretStorage;
 }
 

@@ -1,7 +1,7 @@
 // What a change with no writer on record did to each statement, for the Changes view.
 import * as vscode from 'vscode';
 import type { Change, ChangedStatement } from '../../audit/changes/review';
-import { flagOf, joined, shortBlame, spokenOf } from '../appearance';
+import { flagOf, joined, shortBlame, accessibleNameOf } from '../appearance';
 import { markdown } from '../plain-text';
 import { RULE_TITLES } from '../settings';
 import { messagesOf } from '../tree/entry-rows';
@@ -45,7 +45,7 @@ function statementRow(statement: ChangedStatement, own: string, isGone: boolean)
     title: name,
     description: joined(text, ...findings.map(({ rule }) => RULE_TITLES[rule]), where),
     icon: flag ?? FATE_ICONS[fate],
-    spoken: spokenOf(flag),
+    accessibleName: accessibleNameOf(flag),
     tooltip: () => new vscode.MarkdownString(paragraphs.join('\n\n')),
   };
 }

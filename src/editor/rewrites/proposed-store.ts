@@ -6,13 +6,13 @@ import { registerCommand } from '../notices';
 import type { Pages } from '../pages/pages';
 import { label } from '../plain-text';
 import { auditSettings } from '../settings';
-import type { Cancellable } from '../cancellable';
+import type { LongJobs } from '../long-jobs';
 import { comparisonPage } from './comparison-page';
 
 interface Dependencies {
   readonly audit: LiveAudit;
   readonly pages: Pages;
-  readonly jobs: Cancellable;
+  readonly jobs: LongJobs;
 }
 
 /** Compares a store, or any folder, with a folder that is meant to replace it. */

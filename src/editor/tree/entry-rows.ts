@@ -2,7 +2,15 @@ import * as vscode from 'vscode';
 import type { Finding, Statement } from '../../audit/report';
 import { masked } from '../../language/secrets';
 import { shownTitle } from '../../language/shown-names';
-import { blameDetails, flagOf, joined, severityName, shortBlame, SOURCES, spokenOf } from '../appearance';
+import {
+  blameDetails,
+  flagOf,
+  joined,
+  severityName,
+  shortBlame,
+  SOURCES,
+  accessibleNameOf,
+} from '../appearance';
 import { fullnessOf } from '../health/wording';
 import { provenanceOf } from '../hover';
 import { openCommand } from '../open-line';
@@ -13,7 +21,7 @@ import {
   isDeletable,
   isKeepable,
   isCountedWarning,
-  leadOf,
+  leadStatementOf,
   lockTargetOf,
   pathOf,
   targetOf,
@@ -48,9 +56,9 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
       isIndex && store.index && fullnessOf(store.index),
     ),
     icon: flagOf(findings) ?? iconOf(subject),
-    spoken: spokenOf(flagOf(findings)),
+    accessibleName: accessibleNameOf(flagOf(findings)),
     tooltip: () => entryTooltip(subject),
-    command: openCommand(pathOf(subject), first?.line ?? leadOf(subject)?.line ?? entry.line),
+    command: openCommand(pathOf(subject), first?.line ?? leadStatementOf(subject)?.line ?? entry.line),
     target: targetOf(subject),
     file: { store: store.path, file: entry.file },
     lock: lockTargetOf(subject),
@@ -82,7 +90,7 @@ export function statementRow(subject: StatementSubject, text = subject.statement
     title: readable(text),
     description: joined(kept && vscode.l10n.t('kept'), basis && blameDetails(statement)),
     icon: flagOf(findings) ?? (kept ? { icon: 'pin' } : SOURCES[source]),
-    spoken: spokenOf(flagOf(findings)),
+    accessibleName: accessibleNameOf(flagOf(findings)),
     tooltip: () => provenanceOf(subject, [markdown(statement.text, 600), ...messagesOf(findings)]),
     command: openCommand(pathOf(subject), statement.line),
     target: targetOf(subject),
@@ -138,7 +146,7 @@ function entryTooltip(subject: Subject): vscode.MarkdownString {
     markdown(entry.description ?? ''),
     ...messagesOf(findingsOf(subject)).slice(0, 3),
   ];
-  const statement = entry.kind === 'index' ? undefined : leadOf(subject);
+  const statement = entry.kind === 'index' ? undefined : leadStatementOf(subject);
   return statement
     ? provenanceOf({ ...subject, statement }, lead)
     : new vscode.MarkdownString(lead.join('\n\n'));

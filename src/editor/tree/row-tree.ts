@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { inSlices } from '../slices';
 import { keyed, treeItemOf, type Row } from './row';
 
-export interface Drawing {
+export interface TreeContent {
   readonly rows: readonly Row[];
   /** All that the rows' children and tooltips are made from. It is compared item by item, by identity. */
   readonly madeFrom: readonly unknown[];
@@ -15,11 +15,11 @@ export class RowTree implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly #items = new WeakMap<Row, vscode.TreeItem>();
   #rows: Row[] | Promise<Row[]>;
-  #giveFirst: ((rows: Row[]) => void) | undefined;
+  #resolveFirstRows: ((rows: Row[]) => void) | undefined;
   #drawn: readonly unknown[] = [];
 
   constructor(id: string, showCollapseAll: boolean) {
-    this.#rows = new Promise((resolve) => (this.#giveFirst = resolve));
+    this.#rows = new Promise((resolve) => (this.#resolveFirstRows = resolve));
     this.view = vscode.window.createTreeView<Row>(id, {
       canSelectMany: true,
       showCollapseAll,
@@ -33,7 +33,7 @@ export class RowTree implements vscode.Disposable {
   }
 
   /** A redraw closes an open tooltip and makes a click on the old row miss, so one that changes nothing is skipped. */
-  draw({ rows, madeFrom, message }: Drawing): void {
+  draw({ rows, madeFrom, message }: TreeContent): void {
     // Of two updates in a row, the editor holds the second back for 200 ms. The message goes first, because it moves
     // the rows: if they moved just after they appeared, a click on Delete could hit the next entry.
     if ((message ?? '') !== (this.view.message ?? '')) this.view.message = message;
@@ -45,9 +45,9 @@ export class RowTree implements vscode.Disposable {
     if (drawing.length !== this.#drawn.length || drawing.some((it, at) => it !== this.#drawn[at])) {
       this.#drawn = drawing;
       this.#rows = keyed(rows, '');
-      if (this.#giveFirst) this.#giveFirst(this.#rows);
+      if (this.#resolveFirstRows) this.#resolveFirstRows(this.#rows);
       else this.#changed.fire();
-      this.#giveFirst = undefined;
+      this.#resolveFirstRows = undefined;
     }
   }
 

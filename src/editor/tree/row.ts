@@ -25,7 +25,7 @@ export interface Row extends Pointer {
   readonly description?: string;
   readonly icon: { readonly icon: string; readonly color?: string };
   /** What the icon says, for a screen reader. */
-  readonly spoken?: string | undefined;
+  readonly accessibleName?: string | undefined;
   readonly tooltip?: () => vscode.MarkdownString | string;
   readonly command?: vscode.Command;
   readonly abilities?: readonly (Ability | false)[];
@@ -57,7 +57,7 @@ export function treeItemOf(row: Row): vscode.TreeItem {
   item.command = row.command;
   item.contextValue = row.abilities?.filter(Boolean).join(' ');
   item.accessibilityInformation = {
-    label: [title, row.spoken, row.blame, item.description].filter(Boolean).join(', '),
+    label: [title, row.accessibleName, row.blame, item.description].filter(Boolean).join(', '),
   };
   return item;
 }

@@ -166,13 +166,13 @@ function orderIn({ text, orders }: Statement): string {
 /** What there is to show before any file has been read. */
 export function listingRows(listing: readonly ListedFile[]): Row[] {
   const hasSeveral = listing.some(({ store }) => store !== listing[0]?.store);
-  const spoken = vscode.l10n.t('not traced yet');
+  const accessibleName = vscode.l10n.t('not traced yet');
   return listing.map(({ path, file, store }) => ({
     key: path,
     title: file,
     description: hasSeveral ? store : '',
     icon: { icon: 'ellipsis' },
-    spoken,
+    accessibleName,
     command: openCommand(path, 1),
   }));
 }

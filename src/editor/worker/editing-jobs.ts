@@ -21,7 +21,7 @@ export class EditingJobs {
   }
 
   /** Continues a delete with what grew from it. There is no plan if all of that is locked. */
-  planGrown(
+  planDescendantDeletion(
     grown: readonly Descendant[],
     id: string,
     subjects: readonly Translatable[],

@@ -9,7 +9,7 @@ import type { AuditRequest, Scope } from '../../audit/request';
 import { masked } from '../../language/secrets';
 import { jobWorkerScript } from '../../transcripts/jobs';
 import { listMemory, type ListedFile } from './listing';
-import { Packer, type Parcel } from './parcel';
+import { Packer, type AuditDelta } from './audit-delta';
 import type { Supervision } from './protocol';
 import type { WindowState } from './window-state';
 
@@ -23,8 +23,8 @@ export class ReadingJobs {
   }
 
   /** It takes no further thread, which leaves the other cores to the editor. */
-  async look(request: AuditRequest, supervision?: Supervision): Promise<Parcel> {
-    return this.#packer.pack(await this.window.look({ ...request, ...supervision }));
+  async audit(request: AuditRequest, supervision?: Supervision): Promise<AuditDelta> {
+    return this.#packer.pack(await this.window.runAudit({ ...request, ...supervision }));
   }
 
   whyLocated(scope: Scope): string[] {

@@ -11,7 +11,7 @@ import type { WindowState } from './window-state';
 /** A change, as far as it was shown. */
 export type ShownChange = Pick<Change, 'store' | 'file' | 'version'>;
 
-export interface RecordedFile extends StoredFile {
+export interface FileWithHistory extends StoredFile {
   readonly isDeleted: boolean;
   /** When its latest version was first seen. */
   readonly time: string;
@@ -33,7 +33,7 @@ export class ReviewJobs {
     return { before: history.textOf(versions[at - 1]), after: history.textOf(versions[at]) };
   }
 
-  recordedFiles(stores: readonly string[]): RecordedFile[] {
+  recordedFiles(stores: readonly string[]): FileWithHistory[] {
     return stores.flatMap((store) =>
       [...this.#history(store).files].flatMap(([file, versions]) => {
         const latest = versions.at(-1);

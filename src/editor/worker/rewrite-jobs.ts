@@ -22,8 +22,8 @@ export class RewriteJobs {
   constructor(private readonly window: WindowState) {}
 
   compare(request: AuditRequest, before: string, after: string, channel: string): Promise<Comparison> {
-    const tell = teller(channel);
-    const onProgress = (done: number, total: number): void => tell({ step: 'searching', done, total });
+    const report = progressReporter(channel);
+    const onProgress = (done: number, total: number): void => report({ step: 'searching', done, total });
     return compareFolders(this.window.context, { ...request, onProgress }, before, after);
   }
 
@@ -38,11 +38,11 @@ export class RewriteJobs {
     channel: string,
     relay: string,
   ): Promise<DreamReview> {
-    return reviewDream({ ...access, fetch: fetchThrough(relay) }, id, settings, teller(channel));
+    return reviewDream({ ...access, fetch: fetchThrough(relay) }, id, settings, progressReporter(channel));
   }
 }
 
-function teller(name: string): (progress: DreamProgress) => void {
+function progressReporter(name: string): (progress: DreamProgress) => void {
   const channel = new BroadcastChannel(name);
   let last = { step: '', time: 0 };
   return (progress) => {

@@ -54,7 +54,7 @@ export class WindowState {
     return this.audit?.report;
   }
 
-  async look(request: AuditRequest): Promise<WindowAudit> {
+  async runAudit(request: AuditRequest): Promise<WindowAudit> {
     const { unsaved = {} } = request;
     const folders = { configDir: request.configDir, stateDir: this.stateDir };
     const { settings } = guardIn(folders);

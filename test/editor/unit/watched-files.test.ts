@@ -11,7 +11,7 @@ test('instruction files are watched, and never the whole workspace', async () =>
   put(join(workspace, 'src', 'deep', 'NOTES.md'), 'A note.\n');
   const settings = { ...DEFAULT_SETTINGS, watch: ['**/NOTES.md', 'docs/*.md'] };
   const workspaces = [{ path: workspace, trusted: true }];
-  const watched = watchedFor(await new WindowState(stateDir).look({ workspaces, configDir, settings }));
+  const watched = watchedFor(await new WindowState(stateDir).runAudit({ workspaces, configDir, settings }));
   const inWorkspace = (recursive: boolean) =>
     watched
       .filter((it) => it.recursive === recursive && it.path.startsWith(workspace))

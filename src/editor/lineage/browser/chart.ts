@@ -1,16 +1,16 @@
 import { pointer, select } from 'd3-selection';
 import type { Picture } from '../picture';
 import { drawGlyph, type Parent } from './glyphs';
-import { rove } from './keys';
+import { addKeyboardNavigation } from './keys';
 import { drawAxis, drawCaptions, drawLaneNames, gutterOf } from './labels';
-import { layOut, type Dot, type Frame, type Layout } from './layout';
+import { layOut, type Dot, type Frame, type ChartLayout } from './layout';
 import { describe, type Open } from './list';
 import { drawThreads } from './threads';
 
 const TOP = 22;
 const AXIS_HEIGHT = 42;
 /** The pointer takes the nearest mark within this distance, as one in a crowd is too small to hit. */
-const REACH = 18;
+const HIT_RADIUS = 18;
 /** Thinner columns are not told apart, as their gaps would look like a pattern. */
 const MIN_BAND_WIDTH = 12;
 
@@ -47,19 +47,19 @@ export class Chart {
       .attr('height', layout.bottom + AXIS_HEIGHT)
       .selectChildren()
       .remove();
-    this.#point(undefined);
+    this.#highlight(undefined);
 
-    const scenery = this.#svg.append('g').attr('aria-hidden', true);
-    this.#drawGrid(scenery, layout, frame);
-    drawLaneNames(scenery, this.#picture, layout, frame);
-    drawAxis(scenery, layout, frame);
-    drawThreads(scenery, this.#picture, layout, frame);
-    drawCaptions(scenery, layout, frame);
+    const background = this.#svg.append('g').attr('aria-hidden', true);
+    this.#drawGrid(background, layout, frame);
+    drawLaneNames(background, this.#picture, layout, frame);
+    drawAxis(background, layout, frame);
+    drawThreads(background, this.#picture, layout, frame);
+    drawCaptions(background, layout, frame);
     const marks = this.#drawMarks(layout.dots);
     this.#svg.append('circle').attr('class', 'halo');
 
     const current = marks[layout.dots.findIndex(({ mark }) => mark.id === this.#current)] ?? marks[0];
-    rove(this.#svg, marks, current, (key, at) => neighbourOf(layout.dots, key, at));
+    addKeyboardNavigation(this.#svg, marks, current, (key, at) => neighbourOf(layout.dots, key, at));
     // Opening evidence narrows the column, and the keyboard must find its place again, now or on its return.
     if (hadFocus) current?.focus();
     select(window).on('focus', () => {
@@ -67,8 +67,8 @@ export class Chart {
       if (isLost) this.#svg.select<SVGGElement>('[tabindex="0"]').node()?.focus({ preventScroll: true });
     });
     this.#svg
-      .on('pointermove', (event: PointerEvent) => this.#point(nearest(layout.dots, event)))
-      .on('pointerleave', () => this.#point(undefined))
+      .on('pointermove', (event: PointerEvent) => this.#highlight(nearest(layout.dots, event)))
+      .on('pointerleave', () => this.#highlight(undefined))
       .on('click', (event: MouseEvent) => {
         // A screen reader's click has no position, and names its target.
         const dot =
@@ -81,7 +81,7 @@ export class Chart {
       });
   }
 
-  #drawGrid(parent: Parent, { columns, bottom, yOf }: Layout, frame: Frame): void {
+  #drawGrid(parent: Parent, { columns, bottom, yOf }: ChartLayout, frame: Frame): void {
     const bands: { left: number; right: number; isThin: boolean }[] = [];
     for (const { left, right } of columns) {
       const isThin = right - left < MIN_BAND_WIDTH;
@@ -120,11 +120,11 @@ export class Chart {
       .each(({ mark, radius }, at, all) => drawGlyph(select(all[at] as SVGGElement), mark, radius))
       .on('focus', (_, dot) => {
         this.#current = dot.mark.id;
-        this.#point(dot);
+        this.#highlight(dot);
       })
-      .on('blur', () => this.#point(undefined))
+      .on('blur', () => this.#highlight(undefined))
       .on('keydown', (event: KeyboardEvent, { mark }) => {
-        if (event.key === 'Escape') this.#point(undefined);
+        if (event.key === 'Escape') this.#highlight(undefined);
         if (event.key !== 'Enter' && event.key !== ' ') return;
         event.preventDefault();
         this.#open(mark);
@@ -138,7 +138,7 @@ export class Chart {
     return inOrder;
   }
 
-  #point(dot: Dot | undefined): void {
+  #highlight(dot: Dot | undefined): void {
     this.#svg.classed('pointing', dot !== undefined);
     this.#card
       .attr('hidden', dot ? null : true)
@@ -175,7 +175,7 @@ function nearest(dots: readonly Dot[], event: MouseEvent): Dot | undefined {
   const [x, y] = pointer(event);
   const distanceOf = (dot: Dot): number => Math.hypot(dot.x - x, dot.y - y);
   return closest(
-    dots.filter((dot) => distanceOf(dot) <= REACH),
+    dots.filter((dot) => distanceOf(dot) <= HIT_RADIUS),
     distanceOf,
   );
 }

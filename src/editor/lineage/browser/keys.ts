@@ -4,7 +4,7 @@ import type { Parent } from './glyphs';
  * Makes many items one stop for Tab. Home and End go to the ends; `move` gives the index that any other
  * key leads to, or undefined to leave the key alone.
  */
-export function rove(
+export function addKeyboardNavigation(
   container: Parent<SVGSVGElement>,
   items: readonly SVGElement[],
   first: SVGElement | undefined,

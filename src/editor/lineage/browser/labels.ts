@@ -1,7 +1,7 @@
 // The words in the chart. One that has no room is left out, and the list below still says it.
 import type { Picture } from '../picture';
 import { MIN_ICON_RADIUS, type Parent } from './glyphs';
-import type { Column, Frame, Layout } from './layout';
+import type { Column, Frame, ChartLayout } from './layout';
 
 const SPACE = 10;
 /** A caption cut shorter than this says nothing. */
@@ -29,7 +29,7 @@ export function gutterOf({ lanes }: Picture): number {
   );
 }
 
-export function drawLaneNames(parent: Parent, { lanes }: Picture, { yOf }: Layout, frame: Frame): void {
+export function drawLaneNames(parent: Parent, { lanes }: Picture, { yOf }: ChartLayout, frame: Frame): void {
   for (const { id, name, count } of lanes) {
     write(parent, 'lane-name', 0, yOf(id), name);
     write(parent, 'lane-count', frame.left - SPACE, yOf(id), count);
@@ -37,7 +37,7 @@ export function drawLaneNames(parent: Parent, { lanes }: Picture, { yOf }: Layou
 }
 
 /** Dates below the columns, and above them how long after the last session each came. */
-export function drawAxis(parent: Parent, { columns, bottom }: Layout, frame: Frame): void {
+export function drawAxis(parent: Parent, { columns, bottom }: ChartLayout, frame: Frame): void {
   const ends = [columns[0], columns.at(-1)].flatMap((column) => column ?? []);
   const byImportance = new Set([...ends, ...columns.filter(({ session }) => session.isLandmark), ...columns]);
   const placed: { column: Column; x: number; half: number }[] = [];
@@ -74,7 +74,7 @@ function middleOf({ left, right }: Column): number {
 }
 
 /** To the right of a mark and above its lane's line, as far as the next mark or the arrow of a loop. */
-export function drawCaptions(parent: Parent, { dots, columns }: Layout, frame: Frame): void {
+export function drawCaptions(parent: Parent, { dots, columns }: ChartLayout, frame: Frame): void {
   const loops = columns.filter(({ session }) => session.isLoop);
   const firstGrown = dots.find(({ mark }) => mark.lane === 'grown');
   const limits = new Map<string, number>();

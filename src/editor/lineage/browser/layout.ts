@@ -1,7 +1,7 @@
 // Where each session and mark goes in a chart of a given width. Sessions are spaced by what happened in
 // them and not by the clock, so that seconds and months between them read alike.
 import { scaleLinear } from 'd3-scale';
-import type { LaneId, Mark, Picture, Session } from '../picture';
+import type { LaneId, Mark, Picture, SessionColumn } from '../picture';
 
 const MAX_RADIUS = 12;
 const MIN_RADIUS = 1.6;
@@ -18,21 +18,21 @@ const laneHeightFor = scaleLinear([4, 7], [58, 42]).clamp(true);
 
 export interface Dot {
   readonly mark: Mark;
-  readonly session: Session;
+  readonly session: SessionColumn;
   readonly x: number;
   readonly y: number;
   readonly radius: number;
 }
 
 export interface Column {
-  readonly session: Session;
+  readonly session: SessionColumn;
   readonly left: number;
   readonly right: number;
   /** From one of its marks to the next. */
   readonly step: number;
 }
 
-export interface Layout {
+export interface ChartLayout {
   readonly columns: readonly Column[];
   /** Left to right. */
   readonly dots: readonly Dot[];
@@ -47,12 +47,12 @@ export interface Frame {
   readonly top: number;
 }
 
-export function layOut({ sessions, lanes }: Pick<Picture, 'sessions' | 'lanes'>, frame: Frame): Layout {
+export function layOut({ sessions, lanes }: Pick<Picture, 'sessions' | 'lanes'>, frame: Frame): ChartLayout {
   const laneHeight = Math.round(laneHeightFor(lanes.length));
   const yOf = (lane: LaneId): number =>
     frame.top + (lanes.findIndex(({ id }) => id === lane) + 0.5) * laneHeight;
   const columns = columnsOf(sessions, frame);
-  const crowds = new Map(lanes.map(({ id }) => [id, new Crowd(laneHeight)]));
+  const stackers = new Map(lanes.map(({ id }) => [id, new LaneStacker(laneHeight)]));
   const dots = columns.flatMap(({ session, left, step }) => {
     // Marks in different lanes may reach over and under each other.
     const isCramped = session.marks.some(({ lane }, at) => lane === session.marks[at + 1]?.lane);
@@ -60,16 +60,16 @@ export function layOut({ sessions, lanes }: Pick<Picture, 'sessions' | 'lanes'>,
     return session.marks.map((mark, at) => {
       const x = left + (at + 1) * step;
       const radius = Math.max(fitting, mark.warnings.length > 0 ? MIN_FLAGGED_RADIUS : MIN_RADIUS);
-      const offset = crowds.get(mark.lane)?.place(x, radius) ?? 0;
+      const offset = stackers.get(mark.lane)?.place(x, radius) ?? 0;
       return { mark, session, x, y: yOf(mark.lane) + offset, radius };
     });
   });
   return { columns, dots, laneHeight, yOf, bottom: frame.top + lanes.length * laneHeight };
 }
 
-function columnsOf(sessions: readonly Session[], { left, right }: Frame): Column[] {
-  const stepsOf = ({ marks }: Session): number => marks.length + 1;
-  const sum = (some: readonly Session[]): number => some.reduce((total, it) => total + stepsOf(it), 0);
+function columnsOf(sessions: readonly SessionColumn[], { left, right }: Frame): Column[] {
+  const stepsOf = ({ marks }: SessionColumn): number => marks.length + 1;
+  const sum = (some: readonly SessionColumn[]): number => some.reduce((total, it) => total + stepsOf(it), 0);
   const all = sum(sessions);
   const width = Math.min(Math.max(right - left, 1), all * MAX_STEP);
   const landmarks = sum(sessions.filter(({ isLandmark }) => isLandmark));
@@ -83,7 +83,7 @@ function columnsOf(sessions: readonly Session[], { left, right }: Frame): Column
 }
 
 /** Moves the marks of one lane off its middle where they would overlap, so that a busy stretch looks thick. */
-class Crowd {
+class LaneStacker {
   readonly #height: number;
   /** How far right each row is taken, by its distance from the middle. */
   readonly #taken = new Map<number, number>();

@@ -1,27 +1,27 @@
 // The same marks as a list, with all their words. Text only ever enters the page through `text()`.
-import type { Link, Mark, Picture, Session } from '../picture';
+import type { Link, Mark, Picture, SessionColumn } from '../picture';
 import { drawFlag, drawGlyph, inlineIcon, type Parent } from './glyphs';
 
 export type Open = (link: Link) => void;
 
 export function drawList(
   parent: Parent<HTMLElement>,
-  { chapters, sessions, statements, words }: Picture,
+  { sessionGroups: chapters, sessions, statements, words }: Picture,
   open: Open,
 ): void {
   if (sessions.length > 0) parent.append('h2').text(words.sessions);
   for (const { folded, sessions: positions } of chapters) {
-    const chapter = parent.append<HTMLElement>(folded ? 'details' : 'div');
-    if (folded) chapter.append('summary').text(folded);
+    const group = parent.append<HTMLElement>(folded ? 'details' : 'div');
+    if (folded) group.append('summary').text(folded);
     for (const session of positions.flatMap((at) => sessions[at] ?? []))
-      drawSession(chapter, session, words.loop, open);
+      drawSession(group, session, words.loop, open);
   }
   if (statements.length === 0) return;
   parent.append('h2').text(words.statements);
   drawRows(parent.append<HTMLElement>('div').attr('class', 'statements'), statements, open);
 }
 
-function drawSession(parent: Parent<HTMLElement>, session: Session, loop: string, open: Open): void {
+function drawSession(parent: Parent<HTMLElement>, session: SessionColumn, loop: string, open: Open): void {
   const section = parent.append('section').classed('looping', session.isLoop);
   const heading = section.append('h3');
   heading.append('span').text(session.name);

@@ -3,7 +3,7 @@ import { curveBumpX, curveCatmullRomClosed, curveMonotoneX, line } from 'd3-shap
 import type { Picture, Thread } from '../picture';
 import type { Parent } from './glyphs';
 import { widthOf } from './labels';
-import type { Column, Dot, Frame, Layout } from './layout';
+import type { Column, Dot, Frame, ChartLayout } from './layout';
 
 /** In a thinner column a thread only blurs the marks. A loop is always drawn. */
 const MIN_THREAD_STEP = 4;
@@ -21,7 +21,7 @@ const through = line<Point>(
 const bumps = (points: readonly Point[]): string => through.curve(curveBumpX)(points) ?? '';
 const sweep = (points: readonly Point[]): string => through.curve(curveMonotoneX)(points) ?? '';
 
-export function drawThreads(parent: Parent, picture: Picture, layout: Layout, frame: Frame): void {
+export function drawThreads(parent: Parent, picture: Picture, layout: ChartLayout, frame: Frame): void {
   const { dots, columns, yOf } = layout;
   const draw = (kind: string, path: string): void =>
     void parent.append('path').attr('class', kind).attr('d', path);

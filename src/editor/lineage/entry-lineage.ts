@@ -5,16 +5,16 @@ import type { Entry, Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
 import { shownTitle } from '../../language/shown-names';
 import { joined } from '../appearance';
-import { isCountedWarning, leadOf, pathOf, type StatementSubject, type Subject } from '../subject';
+import { isCountedWarning, leadStatementOf, pathOf, type StatementSubject, type Subject } from '../subject';
 import { showLine, showLineage } from './actions';
 import { markLater } from './later-marks';
 import { markOrigins } from './origin-marks';
 import type { LaneId, Mark } from './picture';
 import { Sketch, type Drawing, type SessionsOf } from './sketch';
 
-const MEETINGS: readonly LaneId[] = ['loaded', 'read', 'repeated'];
+const LATER_SESSION_LANES: readonly LaneId[] = ['loaded', 'read', 'repeated'];
 
-export function drawLife(
+export function drawEntryLineage(
   subject: Subject,
   statements: readonly Statement[],
   spread: Spread,
@@ -26,7 +26,7 @@ export function drawLife(
   markOrigins(sketch, subjects);
   markLater(sketch, spread, statements.map(({ text }) => text).join('\n'));
 
-  const lead = statements.find(({ findings }) => findings.some(isCountedWarning)) ?? leadOf(subject);
+  const lead = statements.find(({ findings }) => findings.some(isCountedWarning)) ?? leadStatementOf(subject);
   const isPart = statement && entry.statements.length > 1;
   const isEmpty = !lead?.written && spread.sessions.length === 0;
   return sketch.finish({
@@ -45,8 +45,8 @@ export function drawLife(
       sketch.link(vscode.l10n.t('Refresh'), showLineage(subject)),
     ],
     statements: subjects.map((one) => rowOf(sketch, one, subjects.length > 1)),
-    counted: spread.sessions.length > 0 ? MEETINGS : [],
-    isLandmark: ({ lane }) => !MEETINGS.includes(lane),
+    counted: spread.sessions.length > 0 ? LATER_SESSION_LANES : [],
+    isLandmark: ({ lane }) => !LATER_SESSION_LANES.includes(lane),
     order: 'story',
   });
 }

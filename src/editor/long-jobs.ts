@@ -7,7 +7,7 @@ import type { WorkerClient } from './worker/protocol';
 import { progressText } from './rewrites/wording';
 
 /** Runs long jobs, each in a thread of its own so that audits go on meanwhile. */
-export class Cancellable implements vscode.Disposable {
+export class LongJobs implements vscode.Disposable {
   readonly #running = new Set<WorkerClient>();
 
   constructor(private readonly startWorker: () => WorkerClient) {}
@@ -24,7 +24,7 @@ export class Cancellable implements vscode.Disposable {
       cancellable: true,
     };
     try {
-      return await this.unseen((worker) =>
+      return await this.runInBackground((worker) =>
         vscode.window.withProgress(options, (progress, token) => {
           channel.onmessage = ({ data }) => progress.report({ message: progressText(data as DreamProgress) });
           const cancelled = new Promise<undefined>((resolve) =>
@@ -39,7 +39,7 @@ export class Cancellable implements vscode.Disposable {
   }
 
   /** For a job that nobody asked for, and so shows no progress. */
-  async unseen<T>(job: (worker: WorkerClient) => PromiseLike<T>): Promise<T> {
+  async runInBackground<T>(job: (worker: WorkerClient) => PromiseLike<T>): Promise<T> {
     const worker = this.startWorker();
     this.#running.add(worker);
     try {

@@ -7,7 +7,7 @@ import { openCommand } from '../open-line';
 import { fullnessOf } from './wording';
 
 /** Says at the top of MEMORY.md how full it is, draws the cut, and dims what lies below it. */
-export function registerIndexCut(audit: LiveAudit): vscode.Disposable {
+export function registerLoadLimit(audit: LiveAudit): vscode.Disposable {
   const color = new vscode.ThemeColor('editorWarning.foreground');
   const cut = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,

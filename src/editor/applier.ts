@@ -37,26 +37,26 @@ export class Applier {
 
   /** For a plan that brings text back. False if unsaved edits stood in its way. */
   async restore(plan: Plan, retry: Retry): Promise<boolean> {
-    if (this.refusedAsUnsaved(plan.files, retry)) return false;
+    if (this.blockedByUnsavedEdits(plan.files, retry)) return false;
     const lines = changedLinesOf(plan.files);
     await this.apply(
       plan,
       [...describeRestoration(plan), ...describeChangedLines(lines, this.audit.snapshot?.layouts)],
-      () => this.#showingLines(lines),
+      () => this.#showLinesAction(lines),
     );
     return true;
   }
 
   /** Shows both sides of each conflict, and goes on once the person has chosen one. */
-  async askAbout(
+  async askAboutConflicts(
     conflicts: readonly Conflict[],
-    goOn: (side: ConflictSide) => Promise<unknown>,
+    proceed: (side: ConflictSide) => Promise<unknown>,
   ): Promise<void> {
     const title = vscode.l10n.t('Conflict: earlier lines ↔ later edits');
     const close = await this.diffs.showLines(title, sidesOfConflicts(conflicts));
     const choosing = (side: ConflictSide) => async (): Promise<void> => {
       await close();
-      await goOn(side);
+      await proceed(side);
     };
     warn(
       `${describeConflicts(conflicts)} ${vscode.l10n.t('Keep those edits, or bring back the earlier lines?')}`,
@@ -79,12 +79,12 @@ export class Applier {
       return;
     }
     const retry = { title: vscode.l10n.t('Save and Undo'), run: () => this.undo(next.id, answer) };
-    if (this.refusedAsUnsaved(next.files, retry)) return;
+    if (this.blockedByUnsavedEdits(next.files, retry)) return;
     const { conflicts } = next;
     // An answer holds only for the conflicts that were shown.
     const side = isDeepStrictEqual(answer?.conflicts, conflicts) ? answer?.side : undefined;
     if (conflicts.length > 0 && !side) {
-      await this.askAbout(conflicts, (chosen) => this.undo(next.id, { side: chosen, conflicts }));
+      await this.askAboutConflicts(conflicts, (chosen) => this.undo(next.id, { side: chosen, conflicts }));
       return;
     }
     const done = await this.worker.call('editing.undo', { id: next.id, stores, side });
@@ -92,12 +92,12 @@ export class Applier {
     const lines = changedLinesOf(done.files);
     inform(
       [...describeUndo(done), ...describeChangedLines(lines, this.audit.snapshot?.layouts)].join(' '),
-      this.#showingLines(lines),
+      this.#showLinesAction(lines),
     );
   }
 
   /** Changing a file under unsaved edits would make the person choose which of the two to lose. */
-  refusedAsUnsaved(files: readonly { readonly path: string }[], retry: Retry): boolean {
+  blockedByUnsavedEdits(files: readonly { readonly path: string }[], retry: Retry): boolean {
     const unsaved = this.audit.unsavedDocuments();
     const documents = [...new Set(files.flatMap(({ path }) => unsaved.get(path) ?? []))];
     if (documents.length === 0) return false;
@@ -121,7 +121,7 @@ export class Applier {
     return true;
   }
 
-  #showingLines(lines: ChangedLines): Actions {
+  #showLinesAction(lines: ChangedLines): Actions {
     if (lines.removedLines.length + lines.restoredLines.length === 0) return {};
     const title = vscode.l10n.t('Removed ↔ restored');
     return { [vscode.l10n.t('Show Lines')]: () => this.diffs.showLines(title, sidesOfChangedLines(lines)) };

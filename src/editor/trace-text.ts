@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Cancellable } from './cancellable';
+import type { LongJobs } from './long-jobs';
 import { currentScope } from './live-audit';
 import { registerCommand } from './notices';
-import { tracePage } from './pages/following-pages';
+import { tracePage } from './pages/trace-page';
 import type { Pages } from './pages/pages';
 import { auditSettings } from './settings';
 
@@ -10,12 +10,12 @@ import { auditSettings } from './settings';
 const MAX_OFFERED_LENGTH = 500;
 
 interface Dependencies {
-  readonly jobs: Cancellable;
+  readonly jobs: LongJobs;
   readonly pages: Pages;
 }
 
 /** Trace Text. It reads every session, so it runs only on request. */
-export function registerFollowing({ jobs, pages }: Dependencies): vscode.Disposable {
+export function registerTraceText({ jobs, pages }: Dependencies): vscode.Disposable {
   let latestRequest = 0;
 
   async function traceText(): Promise<void> {

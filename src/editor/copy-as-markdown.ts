@@ -3,11 +3,11 @@ import * as vscode from 'vscode';
 import { markdownOf } from '../audit/markdown';
 import type { LiveAudit } from './live-audit';
 import { inform, registerCommand } from './notices';
-import { chosenSubject, type Pointing } from './selection';
+import { chosenSubject, type CommandArgs } from './selection';
 
 /** For an entry that has findings, only the statements that they are on. */
-export function registerSharing(audit: LiveAudit): vscode.Disposable {
-  return registerCommand('copyAsMarkdown', async (...at: Pointing) => {
+export function registerCopyAsMarkdown(audit: LiveAudit): vscode.Disposable {
+  return registerCommand('copyAsMarkdown', async (...at: CommandArgs) => {
     const { store, entry, statement } = chosenSubject(audit, at);
     const flagged = entry.statements.filter(({ findings }) => findings.length > 0);
     const statements = statement ? [statement] : flagged.length > 0 ? flagged : entry.statements;

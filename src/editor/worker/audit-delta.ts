@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { inSlices } from '../slices';
 import type { WindowAudit } from './window-state';
 
-export interface Parcel {
+export interface AuditDelta {
   /** The look as JSON, with an id in the place of each part. */
   readonly frame: string;
   /** The JSON of each part that the last parcel did not name. */
@@ -15,10 +15,10 @@ export class Packer {
   #ids = new Map<string, string>();
   readonly #jsons = new WeakMap<object, string>();
 
-  pack(look: WindowAudit): Parcel {
+  pack(audit: WindowAudit): AuditDelta {
     const ids = new Map<string, string>();
     const parts: [string, Uint8Array][] = [];
-    const frame = withParts(look, (part) => {
+    const frame = withParts(audit, (part) => {
       const json = this.#jsons.get(part) ?? JSON.stringify(part);
       this.#jsons.set(part, json);
       const known = ids.get(json) ?? this.#ids.get(json);
@@ -36,7 +36,7 @@ export class Packer {
 export class Unpacker {
   #parts = new Map<unknown, unknown>();
 
-  async unpack({ frame, parts }: Parcel): Promise<WindowAudit> {
+  async unpack({ frame, parts }: AuditDelta): Promise<WindowAudit> {
     const known = this.#parts;
     const decoder = new TextDecoder();
     await inSlices(parts, ([id, json]) => known.set(id, JSON.parse(decoder.decode(json))));
@@ -46,11 +46,11 @@ export class Unpacker {
 }
 
 /** The same look with each part swapped for something else. */
-function withParts(look: WindowAudit, swap: (part: object) => unknown): WindowAudit {
+function withParts(audit: WindowAudit, swap: (part: object) => unknown): WindowAudit {
   const each = <T extends object>(parts: readonly T[]): T[] => parts.map(swap) as T[];
-  const { report, review } = look;
+  const { report, review } = audit;
   return {
-    ...look,
+    ...audit,
     report: { ...report, stores: report.stores.map((store) => ({ ...store, entries: each(store.entries) })) },
     review: { ...review, changes: each(review.changes), logged: each(review.logged) },
   };

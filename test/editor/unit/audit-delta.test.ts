@@ -1,19 +1,23 @@
 import { expect, test } from 'vitest';
 import { WindowState } from '../../../src/editor/worker/window-state';
-import { Packer, Unpacker } from '../../../src/editor/worker/parcel';
+import { Packer, Unpacker } from '../../../src/editor/worker/audit-delta';
 import { DEFAULT_SETTINGS } from '../../../src/rules/rule';
 import { project } from '../../support/project';
 
-test('a look arrives whole, though only what changed is sent', async () => {
+test('an audit arrives whole, though only what changed is sent', async () => {
   const shop = project().saves('a.md', 'One note.\n').saves('b.md', 'Another note, 注意.\n');
-  const [inspection, packer, unpacker] = [new WindowState(shop.stateDir), new Packer(), new Unpacker()];
+  const [window, packer, unpacker] = [new WindowState(shop.stateDir), new Packer(), new Unpacker()];
   async function send() {
     const workspaces = [{ path: shop.workspace, trusted: true }];
-    const look = await inspection.look({ workspaces, configDir: shop.configDir, settings: DEFAULT_SETTINGS });
-    const parcel = packer.pack(look);
-    const arrived = await unpacker.unpack(structuredClone(parcel));
-    expect(arrived).toEqual(look);
-    return { sent: parcel.parts.length, entries: arrived.report.stores[0].entries };
+    const audit = await window.runAudit({
+      workspaces,
+      configDir: shop.configDir,
+      settings: DEFAULT_SETTINGS,
+    });
+    const delta = packer.pack(audit);
+    const arrived = await unpacker.unpack(structuredClone(delta));
+    expect(arrived).toEqual(audit);
+    return { sent: delta.parts.length, entries: arrived.report.stores[0].entries };
   }
 
   const first = await send();
