@@ -1,4 +1,4 @@
-// What the guard's script starts for a call that may write to memory: `node core.cjs CONFIG_DIR STATE_DIR AGENT`.
+// The guard's script runs this for a tool call that may write to memory: `node core.cjs CONFIG_DIR STATE_DIR AGENT`.
 import { text } from 'node:stream/consumers';
 import { READY, TEST_RUN } from './agents/guard-files';
 import { agentWith, thisMachine } from './agents/registry';

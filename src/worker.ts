@@ -1,4 +1,4 @@
-// The thread beside the extension, in which all of the core runs.
+// The extension's worker thread, which runs all of the core.
 import { parentPort } from 'node:worker_threads';
 import { Jobs } from './editor/worker/jobs';
 import { answerCalls } from './editor/worker/protocol';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { LiveAudit } from './live-audit';
 import { statementsOf } from './subject';
 
-/** In an instruction file, which people write too, draws a bar beside the lines that an agent wrote. */
+/** Draws a bar beside the lines of an instruction file that an agent wrote, since people write there too. */
 export function registerAgentLines(audit: LiveAudit): vscode.Disposable {
   const color = new vscode.ThemeColor('charts.purple');
   const decoration = vscode.window.createTextEditorDecorationType({

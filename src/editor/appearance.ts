@@ -1,4 +1,4 @@
-// The icons, colours and phrases that all surfaces share. What is returned here is not yet escaped.
+// The icons, colours and phrases that all views share. The returned text is not yet escaped.
 import * as vscode from 'vscode';
 import type { Entry, Evidence, Finding, Place, Source, Statement } from '../audit/report';
 import { annotation, annotationParts, sourceCounts, sourceLabel } from '../audit/summary';
@@ -8,7 +8,7 @@ import { isCountedWarning } from './subject';
 
 const MAX_ORIGIN_LENGTH = 100;
 
-/** No source is a tick or is green: knowing where a note came from does not make it right. */
+/** No source gets a check mark or green: knowing where a note came from does not make it right. */
 export const SOURCES: Readonly<Record<Source, { icon: string; color: string; name: string }>> = {
   user: { icon: 'account', color: 'charts.blue', name: vscode.l10n.t('You') },
   tool_result: { icon: 'terminal', color: 'charts.purple', name: vscode.l10n.t('Tool results') },
@@ -16,7 +16,10 @@ export const SOURCES: Readonly<Record<Source, { icon: string; color: string; nam
   unknown: { icon: 'note', color: 'descriptionForeground', name: vscode.l10n.t('Unknown') },
 };
 
-/** Opens a row of which nothing is known. With no mark there, its own text could pass for a source and line. */
+/**
+ * The prefix of a row with no known source. Without one, the row's own text could be mistaken for a source
+ * and line.
+ */
 export const NO_BLAME = '?';
 
 export const WARNING = { icon: 'warning', color: 'problemsWarningIcon.foreground' };
@@ -35,7 +38,7 @@ export function blameOf(item: Entry | Statement): string {
   return joined(annotation(item, new Date()), counts);
 }
 
-/** As in `user L412`. A row has room for little more. */
+/** The short form that fits a tree row, as in `user L412`. */
 export function shortBlame(source: Source, written: Place | null): string {
   if (written) return vscode.l10n.t('{0} L{1}', sourceLabel(source), written.line);
   return source === 'unknown' ? NO_BLAME : sourceLabel(source);
@@ -50,7 +53,7 @@ export function countOfWarnings(count: number): string {
   return count === 1 ? vscode.l10n.t('1 warning') : vscode.l10n.t('{0} warnings', count);
 }
 
-/** Claims no more than the strength of the match allows: a weak one never says "you said this". */
+/** Describes evidence without overstating it: a weak match never says "you said this". */
 export function supportOf({ source, strength, tool }: Evidence): string {
   const sure = strength !== 'likely';
   const match = {
@@ -69,7 +72,7 @@ export function supportOf({ source, strength, tool }: Evidence): string {
     : vscode.l10n.t('Possibly from {0} output (weak match)', name);
 }
 
-/** Without the date, if `previous` was on the same day. */
+/** Formats a time, and omits the date if `previous` is on the same day. */
 export function timeOf(time: string, previous?: string): string {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return time;
@@ -80,7 +83,7 @@ export function timeOf(time: string, previous?: string): string {
   });
 }
 
-/** A tool's file, command or address, fit for a heading. What tells paths apart is at their end. */
+/** Shortens a tool's file, command or URL for a heading. A path keeps its end, which is the part that differs. */
 export function shortOrigin(origin: string): string {
   const parts = origin.split(/[\\/]/);
   const isPath = /^(?:~?\/|[A-Z]:)\S*$/i.test(origin);
@@ -88,7 +91,7 @@ export function shortOrigin(origin: string): string {
   return origin.length > MAX_ORIGIN_LENGTH ? `${origin.slice(0, MAX_ORIGIN_LENGTH)}…` : shownOrigin(origin);
 }
 
-/** A severity, or the icon that stands for one, in a word. */
+/** The translated name of a severity. A flag's icon has the same name as its severity. */
 export function severityName(severity: string): string {
   return severity === 'warning' ? vscode.l10n.t('warning') : vscode.l10n.t('info');
 }

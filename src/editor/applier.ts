@@ -13,14 +13,14 @@ import { describeChangedLines, sidesOfChangedLines, sidesOfConflicts } from './r
 import type { Diffs } from './review/diffs';
 import type { WorkerClient } from './worker/protocol';
 
-/** How to carry on once unsaved edits are saved. */
+/** The command to run again after the user saves their edits. */
 export interface Retry {
   /** The button, as in `Save and Delete`. */
   readonly title: string;
   readonly run: () => Promise<unknown>;
 }
 
-/** Carries out plans for every command that changes memory, and undoes them. */
+/** Applies and undoes the plans of every command that changes memory. */
 export class Applier {
   constructor(
     private readonly audit: LiveAudit,
@@ -28,14 +28,14 @@ export class Applier {
     private readonly diffs: Diffs,
   ) {}
 
-  /** Tells the outcome with an Undo button, and any others, which are given the change's id. */
+  /** Applies a plan and shows the outcome with an Undo button. `more` adds buttons, given the change's id. */
   async apply(plan: Plan, outcome: readonly string[], more?: (id: string) => Actions): Promise<void> {
     const { id } = await this.worker.call('editing.apply', plan);
     await this.#showResult(plan.files);
     inform(outcome.join(' '), { [vscode.l10n.t('Undo')]: () => this.undo(id), ...more?.(id) });
   }
 
-  /** For a plan that brings text back. False if unsaved edits stood in its way. */
+  /** Applies a plan that restores text. Returns false if unsaved edits blocked it. */
   async restore(plan: Plan, retry: Retry): Promise<boolean> {
     if (this.blockedByUnsavedEdits(plan.files, retry)) return false;
     const lines = changedLinesOf(plan.files);
@@ -47,7 +47,7 @@ export class Applier {
     return true;
   }
 
-  /** Shows both sides of each conflict, and goes on once the person has chosen one. */
+  /** Shows both sides of each conflict, and calls `proceed` once the user has chosen one. */
   async askAboutConflicts(
     conflicts: readonly Conflict[],
     proceed: (side: ConflictSide) => Promise<unknown>,
@@ -81,7 +81,7 @@ export class Applier {
     const retry = { title: vscode.l10n.t('Save and Undo'), run: () => this.undo(next.id, answer) };
     if (this.blockedByUnsavedEdits(next.files, retry)) return;
     const { conflicts } = next;
-    // An answer holds only for the conflicts that were shown.
+    // The user's answer applies only to the conflicts that they were shown.
     const side = isDeepStrictEqual(answer?.conflicts, conflicts) ? answer?.side : undefined;
     if (conflicts.length > 0 && !side) {
       await this.askAboutConflicts(conflicts, (chosen) => this.undo(next.id, { side: chosen, conflicts }));
@@ -96,7 +96,7 @@ export class Applier {
     );
   }
 
-  /** Changing a file under unsaved edits would make the person choose which of the two to lose. */
+  /** Warns and returns true if a file has unsaved edits. Changing it would force the user to lose one version. */
   blockedByUnsavedEdits(files: readonly { readonly path: string }[], retry: Retry): boolean {
     const unsaved = this.audit.unsavedDocuments();
     const documents = [...new Set(files.flatMap(({ path }) => unsaved.get(path) ?? []))];
@@ -113,7 +113,7 @@ export class Applier {
           const name = basename(document.fileName);
           throw new Refusal(vscode.l10n.t('{0} was not saved, so nothing was changed.', name));
         }
-        // The save must be seen apart from what follows, to be known as the person's own.
+        // Audit now, so that the history records the save as the user's own, separately from the next change.
         await this.audit.refresh();
         await retry.run();
       },
@@ -127,7 +127,7 @@ export class Applier {
     return { [vscode.l10n.t('Show Lines')]: () => this.diffs.showLines(title, sidesOfChangedLines(lines)) };
   }
 
-  /** The tab of a deleted file would bring the file back at the next save. */
+  /** Refreshes, and closes the tabs of deleted files, because saving such a tab would recreate the file. */
   async #showResult(files: readonly FileChange[]): Promise<void> {
     const gone = new Set(files.filter(({ after }) => after === null).map(({ path }) => path));
     const tabs = vscode.window.tabGroups.all

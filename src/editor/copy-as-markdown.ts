@@ -5,7 +5,7 @@ import type { LiveAudit } from './live-audit';
 import { inform, registerCommand } from './notices';
 import { chosenSubject, type CommandArgs } from './selection';
 
-/** For an entry that has findings, only the statements that they are on. */
+/** Registers Copy as Markdown. If an entry has findings, only the flagged statements are copied. */
 export function registerCopyAsMarkdown(audit: LiveAudit): vscode.Disposable {
   return registerCommand('copyAsMarkdown', async (...at: CommandArgs) => {
     const { store, entry, statement } = chosenSubject(audit, at);

@@ -10,7 +10,7 @@ import { workspacePaths } from './live-audit';
 import { registerCommand } from './notices';
 import { pinConfigDir } from './settings';
 
-/** The build puts it next to the extension's bundle. */
+/** Loads the demo's bundle, which the build puts next to the extension's. */
 function bundle(): typeof Bundle {
   return createRequire(__filename)('./demo.js') as typeof Bundle;
 }
@@ -22,13 +22,16 @@ function rootOf(context: vscode.ExtensionContext): string {
 function demoShown(context: vscode.ExtensionContext): DemoPaths | undefined {
   const [first] = workspacePaths().slice(0, 1).map(realPath);
   const root = rootOf(context);
-  // Other windows do not pay for loading the bundle.
+  // Check the path first, so that other windows never load the bundle.
   if (first === undefined || relative(dirname(first), root) !== '') return undefined;
   const demo = bundle().demoIn(root);
   return relative(first, demo.workspace) === '' ? demo : undefined;
 }
 
-/** If this window shows the demo, its folders stand in for the real ones. Returns the environment for the worker. */
+/**
+ * If this window shows the demo, uses the demo's folders instead of the real ones. Returns the worker's
+ * environment.
+ */
 export function isolateDemo(context: vscode.ExtensionContext): NodeJS.ProcessEnv | undefined {
   const demo = demoShown(context);
   if (!demo) return undefined;
@@ -36,7 +39,7 @@ export function isolateDemo(context: vscode.ExtensionContext): NodeJS.ProcessEnv
   return { ...process.env, ...bundle().demoEnv, MEMBLAME_STATE_DIR: demo.stateDir };
 }
 
-/** The imagined note has the lenses that lead through the rest. */
+/** Opens the demo's made-up note, whose lenses lead to the other features. */
 async function welcome({ store }: DemoPaths): Promise<void> {
   await vscode.commands.executeCommand('memblame.entries.focus');
   const note = join(store, 'tampered-output.md');

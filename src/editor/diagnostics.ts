@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Finding } from '../audit/report';
+import { addTo } from '../language/groups';
 import { shownTitle } from '../language/shown-names';
 import { MARKDOWN_FILES, lockFixCommands } from './lenses';
 import type { LiveAudit } from './live-audit';
@@ -26,7 +27,7 @@ type Placed = [finding: Finding, line: number, endLine: number, isRepeat?: boole
 
 export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('memblame');
-  /** By address: what is shown there, as JSON. */
+  /** The published findings as JSON, by URI, so that unchanged files can be skipped. */
   let shown = new Map<string, string>();
   let updating = Promise.resolve();
 
@@ -42,7 +43,7 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
     return diagnostic;
   }
 
-  /** A fragment means nothing to the text editor, but the Markdown preview follows it. */
+  /** Links to a rule's documentation through the Markdown preview, since the text editor ignores a URI fragment. */
   function ruleLink(rule: string): vscode.Uri {
     return vscode.Uri.from({
       scheme: 'command',
@@ -53,8 +54,7 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
 
   async function publish(): Promise<void> {
     const byPath = new Map<string, Placed[]>();
-    const add = (path: string, ...it: Placed): unknown =>
-      byPath.get(path)?.push(it) ?? byPath.set(path, [it]);
+    const add = (path: string, ...it: Placed): void => addTo(byPath, path, it);
     for (const store of audit.snapshot?.report.stores ?? []) {
       for (const subject of statementsOf(store)) {
         const { findings, line, endLine } = subject.statement;
@@ -63,7 +63,7 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
       }
       for (const it of store.findings) add(join(store.path, it.file), it, it.line, it.line);
     }
-    // A file that was opened through a symbolic link has its own address, and needs its squiggles there.
+    // A file opened through a symbolic link has a different URI, and its diagnostics must use that one.
     const open = new Map(
       vscode.workspace.textDocuments.map(({ uri }) => [audit.snapshot?.fileAt(uri)?.path, uri]),
     );
@@ -71,7 +71,7 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
     await inSlices([...byPath], ([path, found]) => {
       const [uri, json] = [open.get(path) ?? vscode.Uri.file(path), JSON.stringify(found)];
       next.set(uri.toString(), json);
-      // The editor moves the squiggles of an open file as it is edited.
+      // Always update an open file, because the editor moves its diagnostics during typing.
       if (open.has(path) || shown.get(uri.toString()) !== json)
         collection.set(
           uri,
@@ -110,7 +110,7 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
   );
 }
 
-/** A description or an index line with the same warning as its entry's body. The Problems panel counts that once. */
+/** Whether a description or index line repeats a warning on its entry's body. The Problems panel lists it only once. */
 function repeatsBody({ store, entry, statement }: StatementSubject, finding: Finding): boolean {
   if (!isCountedWarning(finding) || (entry.kind !== 'index' && statement.kind !== 'description'))
     return false;

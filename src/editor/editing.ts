@@ -24,13 +24,13 @@ interface Dependencies {
   readonly selectedRows: () => readonly Pointer[];
 }
 
-/** What was deleted, and what grew from it and is still there. */
+/** What was deleted, and the statements derived from it that still exist. */
 interface DescendantOffer {
   readonly subjects: readonly Translatable[];
   readonly grown: readonly Descendant[];
 }
 
-/** Delete, keep and undo. */
+/** Registers the Delete, Keep and Undo commands. */
 export function registerEditing({ audit, worker, applier, selectedRows }: Dependencies): vscode.Disposable {
   /** _Select All_ also takes rows that cannot be deleted: the index, instruction files and locked entries. */
   function removeRows(targets: readonly Target[]): Promise<void> {
@@ -39,7 +39,7 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
     const locked = subjects.flatMap((it) =>
       it?.entry.locked ? { store: it.store.path, file: it.entry.file, line: lineOf(it) } : [],
     );
-    // With nothing else chosen, the refusal says why.
+    // If no row can be deleted, try anyway, so that the refusal explains why.
     return free.length > 0 ? remove(free, describeLocked(locked)) : remove(targets);
   }
 
@@ -53,7 +53,7 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
     await apply(plan, grown.length > 0 ? { subjects: plan.subjects, grown } : undefined, remarks);
   }
 
-  /** The first delete stands whatever comes of this one, and one undo reverses both. */
+  /** Deletes the derived statements. The first deletion remains even if this one fails, and one undo reverses both. */
   async function removeDescendants(id: string, offer: DescendantOffer): Promise<void> {
     const retry = { title: vscode.l10n.t('Save and Delete'), run: () => removeDescendants(id, offer) };
     if (!(await worker.call('editing.peekUndo', { id })))

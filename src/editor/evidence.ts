@@ -31,7 +31,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     return { ...subject, statement };
   }
 
-  /** Undefined if the person has since asked for something else. */
+  /** Reads the conversation at a place. Resolves to undefined if the user has asked for another page meanwhile. */
   async function read(
     place: Place,
     text: string,
@@ -55,7 +55,10 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     );
   }
 
-  /** With no place to go to, it shows why there is none, or the excerpts that outlived it. */
+  /**
+   * Shows the conversation at a place. Without a place or a transcript, shows what was searched and any saved
+   * excerpts.
+   */
   async function showPlace(subject: StatementSubject, place: Place | null): Promise<void> {
     if (!place || !hasTranscript(subject.statement)) return showSearched(subject);
     const conversation = await read(place, subject.statement.text);

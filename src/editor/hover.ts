@@ -7,9 +7,9 @@ import { markdown } from './plain-text';
 import { pointerTo } from './selection';
 import { hasTranscript, hasNoBlame, type StatementSubject } from './subject';
 
-/** More would push the links out of sight. The rest is in "Show what was searched". */
+/** More quotations would push the links out of sight. "Show what was searched" lists the rest. */
 const MAX_QUOTES = 2;
-/** They only show things, so even a link that slipped through could change nothing. */
+/** The commands that a hover may run. All are read-only, so even an injected link could change nothing. */
 const LINKS = {
   'memblame.showEvidence': vscode.l10n.t('Show evidence'),
   'memblame.showWrite': vscode.l10n.t('Show the write'),
@@ -57,7 +57,7 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
     ...lead,
     `**${markdown(blameOf(statement))}**`,
     original !== null && markdown(vscode.l10n.t('Edited since the write. It was: {0}', original), 600),
-    // Beside a direct quotation it would only say the same again.
+    // The explanation is omitted next to a direct quotation, where it would only repeat it.
     (quotes.length === 0 || lineage.length > 0 || !hasTranscript(statement)) && markdown(explanation, 600),
     ...quotes,
     hops.length > 0 && markdown(vscode.l10n.t('Taken from earlier memory: {0}', hops.join(' ← '))),

@@ -23,10 +23,10 @@ import {
   type Subject,
 } from './subject';
 
-/** By path and not by language, since other extensions claim some Markdown files as their own. */
+/** Selects by path and not by language, since other extensions claim some Markdown files as their own. */
 export const MARKDOWN_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.[mM][dD]' };
 
-/** Beyond this many, a lens goes to the editor bare, and gets its command when it scrolls into view. */
+/** Lenses beyond this number are sent without a command, and get it when they scroll into view. */
 const MAX_EAGER_LENSES = 300;
 
 export function registerLenses(audit: LiveAudit): vscode.Disposable {
@@ -113,7 +113,7 @@ function entryLenses(subject: Subject, prefix = ''): vscode.Command[] {
   ];
 }
 
-/** Above each run of lines that one call wrote. */
+/** One lens above each run of lines that the same tool call wrote. */
 function agentLenses(subject: StatementSubject, previous: Statement | undefined): vscode.Command[] {
   const { written, explanation } = subject.statement;
   if (!written) return [];
@@ -123,7 +123,7 @@ function agentLenses(subject: StatementSubject, previous: Statement | undefined)
   return [lens(withIcon('hubot', title), 'showWrite', subject, explanation)];
 }
 
-/** The two ways to mend the lock of an entry that has changed. */
+/** The two ways to fix a broken lock: restore the locked text, or lock the current text. */
 export function lockFixCommands(lock: LockTarget | undefined): vscode.Command[] {
   const title = vscode.l10n.t('Lock the current text');
   return [restoreCommand(lock), { title, command: 'memblame.lock', arguments: [{ lock }] }];
@@ -184,14 +184,14 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
       ),
     ];
   const [best] = evidence;
-  // A description or index line repeats its entry, whose own lens stands right there.
+  // A description or index line only repeats its entry, whose lens is already shown there.
   const isSummary = subject.statement.kind === 'description' || subject.entry.kind === 'index';
   if (!halting || !best || isSummary || (source !== 'user' && source !== 'tool_result')) return [];
   const title = withIcon(SOURCES[source].icon, label(joined(supportOf(best), placeLabel(best), mark)));
   return [lens(title, 'showEvidence', subject, best.excerpt)];
 }
 
-/** Nothing was searched for a finding on a store's health, so it leads to its quick fixes. */
+/** A health finding involves no search, so its lens opens the quick fixes. */
 function fixLenses(flag: Omit<vscode.Command, 'command'>, path: string, line: number): vscode.Command[] {
   const fix = { command: 'memblame.showFixes', arguments: [path, line] };
   return [
@@ -204,11 +204,11 @@ function titleOf({ rule, rank }: Finding, source: Source): string {
   if (rule !== 'unsupported-halt') return RULE_TITLES[rule];
   if (source === 'user') return vscode.l10n.t('Only your messages support this');
   if (source !== 'assistant') return vscode.l10n.t('Only tool output supports this');
-  // The counts leave it out, so it must not look like one of the warnings that they hold.
+  // A minor finding is not counted as a warning, so it gets a different title.
   return rank === 'minor' ? vscode.l10n.t('Unsupported advice') : RULE_TITLES[rule];
 }
 
-/** An index line speaks for the entries that it links to. */
+/** An index line shows the lenses of the entries that it links to. */
 function linkedEntryLenses(
   { store, entry, statement }: StatementSubject,
   topics: ReadonlyMap<string, Entry>,

@@ -15,7 +15,7 @@ export interface Progress {
   readonly percent: number;
 }
 
-/** The latest audit of this window. Every surface draws from it, and redraws when it changes. */
+/** The latest audit of this window. Every view draws from it, and redraws when it changes. */
 export class LiveAudit implements vscode.Disposable {
   readonly #worker: WorkerClient;
   readonly #unpacker = new Unpacker();
@@ -25,11 +25,11 @@ export class LiveAudit implements vscode.Disposable {
 
   /** Undefined until the first audit of these folders ends, and after one that failed. */
   snapshot: Snapshot | undefined;
-  /** What there is to show until then. */
+  /** The file names to show until there is a snapshot. */
   listing: readonly ListedFile[] = [];
-  /** Set during the first audit, and a later one that takes long. */
+  /** The progress of the first audit, or of a later one that is slow. */
   progress: Progress | undefined;
-  /** The person stopped the last audit. */
+  /** Whether the user stopped the last audit. */
   isStopped = false;
   /** Why there is no audit, or why it could not use the state folder. */
   problem: string | undefined;
@@ -45,7 +45,7 @@ export class LiveAudit implements vscode.Disposable {
     this.#worker = worker;
   }
 
-  /** Each listener gets a turn of its own, so that together they do not block the extension host. */
+  /** Each listener runs in its own turn of the event loop, so that together they do not block the extension host. */
   readonly onDidChange = (listener: () => void): vscode.Disposable => {
     this.#listeners.add(listener);
     return new vscode.Disposable(() => this.#listeners.delete(listener));
@@ -73,13 +73,13 @@ export class LiveAudit implements vscode.Disposable {
     return this.#queued ?? this.#running;
   }
 
-  /** Resolves once the snapshot's line numbers hold for this document, so that nothing jumps while typing. */
+  /** Resolves once the snapshot's line numbers match this document, so that nothing jumps during typing. */
   async caughtUpWith(document: vscode.TextDocument): Promise<void> {
     const isBehind = this.#versions.get(document) !== document.version && !this.isStopped;
     if (isBehind && document.isDirty && this.snapshot?.fileAt(document.uri)) await this.refresh();
   }
 
-  /** The person did this, so it is no news to them. */
+  /** Records the user's own saves, which need no review. */
   noteSaves(saves: readonly Save[]): Promise<void> {
     this.#saved.push(...saves);
     return this.refresh();
@@ -115,13 +115,13 @@ export class LiveAudit implements vscode.Disposable {
       this.#progressed.fire();
     };
     try {
-      // If listing fails, the look will tell why, or do without.
+      // If listing fails, the audit either reports the same problem or succeeds without the listing.
       if (this.#isNew(request)) await this.#list(request).catch(() => undefined);
       const delta = await this.#worker.supervise({ onProgress, signal }, 'reading.audit', request);
       this.snapshot = new Snapshot(await this.#unpacker.unpack(delta));
       this.#versions = versions;
       this.problem = this.snapshot.stateProblem ?? undefined;
-      // It ended before it could be stopped.
+      // The audit may have finished before a stop took effect.
       this.isStopped = false;
     } catch (error) {
       this.#saved.unshift(...request.saved);
@@ -133,7 +133,7 @@ export class LiveAudit implements vscode.Disposable {
     this.progress = undefined;
     this.#progressed.fire();
     await this.#notifyListeners();
-    // Edits that were restored with the window are only now known to be memory.
+    // The editor may have restored unsaved edits at startup. Only this audit shows that they are in memory files.
     const hasMore = [...this.unsavedDocuments().keys()].some((path) => !unsaved.has(path));
     if (hasMore && !this.isStopped) void this.refresh();
   }

@@ -8,7 +8,7 @@ import type { WorkerClient } from './worker/protocol';
 
 const MAX_LINE_LENGTH = 2000;
 
-/** Tells why each store was or was not found, and what could not be read. A line is logged when it becomes true. */
+/** Logs why each store was or was not found, and what could not be read. A line is logged only when it is new. */
 export function registerLog(audit: LiveAudit, worker: WorkerClient): vscode.Disposable {
   const channel = vscode.window.createOutputChannel('Memblame', { log: true });
   let explained = '';

@@ -12,7 +12,7 @@ export class LongJobs implements vscode.Disposable {
 
   constructor(private readonly startWorker: () => WorkerClient) {}
 
-  /** Undefined if the person cancelled it. */
+  /** Runs a job with a progress notification. Resolves to undefined if the user cancels it. */
   async run<T>(
     title: string,
     job: (worker: WorkerClient, channel: string) => Promise<T>,
@@ -38,7 +38,7 @@ export class LongJobs implements vscode.Disposable {
     }
   }
 
-  /** For a job that nobody asked for, and so shows no progress. */
+  /** Runs a job that the user did not ask for, without showing progress. */
   async runInBackground<T>(job: (worker: WorkerClient) => PromiseLike<T>): Promise<T> {
     const worker = this.startWorker();
     this.#running.add(worker);

@@ -7,10 +7,10 @@ import type { WorkerClient } from './worker/protocol';
 /** Copies the settings that affect verdicts, or what is kept, into the state folder, where the command line finds them. */
 export function registerSettingsMirror(audit: LiveAudit, worker: WorkerClient): vscode.Disposable {
   const mirror = (): Promise<void> => worker.call('review.mirrorSettings', auditSettings());
-  // Any sooner, the first listing would wait for the core to load.
+  // Wait for the first listing, which would otherwise be delayed while the core loads.
   const atStart = audit.onDidChange(() => {
     atStart.dispose();
-    // Nobody has asked for anything, and the view says so if the state folder cannot be read.
+    // Ignore a failure: the user did not ask for this, and the view reports an unreadable state folder.
     mirror().catch(() => undefined);
   });
   return vscode.workspace.onDidChangeConfiguration((event) => {

@@ -15,7 +15,10 @@ export function warn(message: string, actions: Actions = {}): void {
   act(vscode.window.showWarningMessage(label(message, MAX_LENGTH), ...Object.keys(actions)), actions);
 }
 
-/** The editor would show an uncaught error's message as markup, and it may quote memory. */
+/**
+ * Shows a failure as an escaped warning. The editor would render an uncaught error as markup, and it may
+ * quote memory.
+ */
 export async function reportingFailure(work: () => unknown): Promise<void> {
   try {
     await work();

@@ -10,7 +10,7 @@ export async function openLine(
   await vscode.window.showTextDocument(vscode.Uri.file(path), { selection, ...options });
 }
 
-/** The editor's own command, so that a row of a tree previews on a click and pins on a double click. */
+/** Uses the editor's own command, so that a tree row opens a preview on a click and pins it on a double click. */
 export function openCommand(path: string, line: number): vscode.Command {
   const selection = new vscode.Range(line - 1, 0, line - 1, 0);
   return {

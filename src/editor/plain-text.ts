@@ -1,12 +1,12 @@
-// Memory and transcript text is hostile. It passes through here before any surface shows it.
+// Text from memory and transcripts is untrusted. It is escaped here before any view shows it.
 import { visible } from '../audit/summary';
 import { masked } from '../language/secrets';
 
 const BREAK = '\u200B';
 
 /**
- * For labels, lenses, quick picks and notifications. These draw `$(name)` as an icon or `[a](command:b)`
- * as a link, and have no escape in common, so a character of no width breaks both forms up.
+ * Escapes text for labels, lenses, quick picks and notifications. These draw `$(name)` as an icon or `[a](command:b)`
+ * as a link, and have no escape in common, so a zero-width space is inserted to break both forms.
  */
 export function label(text: string, maxLength = 200): string {
   const line = masked(text)
@@ -15,12 +15,12 @@ export function label(text: string, maxLength = 200): string {
   return visible(shortened(line, maxLength)).replace(/([$\]])\(/g, `$1${BREAK}(`);
 }
 
-/** For Markdown. Escaping all punctuation also stops a bare address from becoming a link. */
+/** Escapes text for Markdown. Escaping all punctuation also stops a bare URL from becoming a link. */
 export function markdown(text: string, maxLength = 400): string {
   return label(text, maxLength).replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }
 
-/** For a plain text document. */
+/** Splits and escapes text for a plain text document. */
 export function lines(text: string): string[] {
   return masked(text)
     .split(/\r\n|\n|\r/)

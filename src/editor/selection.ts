@@ -21,13 +21,16 @@ export function pointerTo(subject: Subject): Pointer {
   return { target: targetOf(subject) };
 }
 
-/** A command's arguments: none from the palette or a key, and a second from a selection in the tree. */
+/**
+ * A command's arguments. The palette and keys pass none. The tree passes the clicked row, and then the
+ * selected rows.
+ */
 export type CommandArgs = [
   pointer?: Pointer | undefined,
   selection?: readonly (Pointer | undefined)[] | undefined,
 ];
 
-/** What a command was pointed at. From the palette, that is what lies under the cursor. */
+/** The targets of a command. From the palette, the target is the text under the cursor. */
 export function chosenTargets(audit: LiveAudit, args: CommandArgs, wholeEntry = false): Target[] {
   if (args.length === 0) {
     const subject = underCursor(audit, wholeEntry);
@@ -37,19 +40,22 @@ export function chosenTargets(audit: LiveAudit, args: CommandArgs, wholeEntry = 
   return chosenRows(args).flatMap(({ target }) => target ?? []);
 }
 
-/** `inEditor` is what is meant from the palette, or from an editor's title bar, which passes its address. */
+/**
+ * The rows that a command acts on. `inEditor` is used from the palette, and from an editor's title bar, which
+ * passes a URI.
+ */
 export function chosenRows(args: CommandArgs, inEditor?: Pointer): Pointer[] {
   const [pointer, selection] = args;
   if (args.length === 0 || pointer instanceof vscode.Uri) return inEditor ? [inEditor] : [];
   return (selection ?? [pointer]).map((row) => {
-    // The editor loses a row that is clicked during a redraw. Nothing else may be taken in its place.
+    // The editor passes undefined for a row that is clicked during a redraw. Do not act on anything else instead.
     if (!row)
       throw new Refusal(vscode.l10n.t('The view was being redrawn, so nothing was done. Click again.'));
     return row;
   });
 }
 
-/** For commands that only read. Between statements, the cursor means the entry that it is in. */
+/** The subject of a read-only command. A cursor between statements selects the entry around it. */
 export function chosenSubject(audit: LiveAudit, args: CommandArgs): Subject {
   const near = args.length === 0 && nearCursor(audit);
   if (near) return near;

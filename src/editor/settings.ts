@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Settings } from '../history/settings';
 import { DEFAULT_SETTINGS, defaultSeverity, type RuleId } from '../rules/rule';
 
-/** What a lens has room to say of each rule's finding. The full message is in its tooltip. */
+/** The short title of each rule's finding, for lenses and rows. The tooltip has the full message. */
 export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
   'unsupported-halt': vscode.l10n.t('Unsupported'),
   'phantom-quote': vscode.l10n.t('Quotation not found'),
@@ -53,7 +53,7 @@ export function auditSettings(): Settings {
 
 let pinnedConfigDir: string | undefined;
 
-/** For the life of this window, whatever the setting says. */
+/** Overrides the config folder setting until this window closes. */
 export function pinConfigDir(path: string): void {
   pinnedConfigDir = path;
 }

@@ -18,7 +18,7 @@ export interface MemoryFile {
   readonly store: Store;
   /** Relative to the store, with `/`. */
   readonly file: string;
-  /** As the report spells it. */
+  /** The absolute path, spelled as in the report. */
   readonly path: string;
   readonly entries: readonly Entry[];
   readonly findings: Store['findings'];
@@ -30,7 +30,7 @@ interface Folder {
   readonly globs: readonly string[] | undefined;
 }
 
-/** One audit, with the look-ups that the editor's surfaces need. */
+/** One audit, with the lookups that the views need. */
 export class Snapshot implements WindowAudit {
   readonly report: Report;
   readonly review: Review;
@@ -42,9 +42,12 @@ export class Snapshot implements WindowAudit {
   readonly inputs: WindowAudit['inputs'];
   readonly isGuarded: boolean;
   readonly stateProblem: string | null;
-  /** Memory first, as a store may lie inside a folder of instruction files. */
+  /** Memory stores come first, because a store may be inside a folder of instruction files. */
   readonly #folders: readonly Folder[];
-  /** Every key in any file asks whether that is memory, and must not wait for the disk. */
+  /**
+   * Caches real paths. Each keystroke in any file checks whether that file is memory, and must not wait for
+   * the disk.
+   */
   readonly #realFolders = new Map<string, string>();
 
   constructor(audit: WindowAudit) {
@@ -82,7 +85,7 @@ export class Snapshot implements WindowAudit {
     return this.report.stores.filter(({ kind }) => kind === 'memory');
   }
 
-  /** The index is not an entry to the person. */
+  /** The number of entries, not counting the index. */
   get entryCount(): number {
     return this.memory.flatMap(({ entries }) => entries).filter(({ kind }) => kind !== 'index').length;
   }
@@ -104,17 +107,20 @@ export class Snapshot implements WindowAudit {
     return stores > 1 || Object.keys(this.owners).length > 0;
   }
 
-  /** In a workspace of several folders, it starts with the name of the store's folder. */
+  /** A store's label. In a workspace of several folders, it starts with the name of the store's workspace folder. */
   labelOf(store: string): string {
     const location = this.locations.find(({ path }) => path === store);
     const label = translate(location?.label ?? basename(store));
     const folder = this.#folderNameOf(store);
     if (!folder) return label;
-    // A project's own store has the name of the project, and only a subagent's has one to add.
+    // A project's own store is named after the project, so only a subagent's store adds its label.
     return location?.inWorkspace && !location.globs ? joined(folder, label) : folder;
   }
 
-  /** Several folders may each have a CLAUDE.md, so only in the workspace's one folder does it go by its bare name. */
+  /**
+   * A file's display name. Several folders may each have a CLAUDE.md, so the name includes the folder unless
+   * it is the workspace's only one.
+   */
   nameOf({ store, file }: StoredFile): string {
     const at = this.locations.filter(({ globs }) => globs).findIndex(({ path }) => path === store);
     const folder =
@@ -122,7 +128,7 @@ export class Snapshot implements WindowAudit {
     return folder ? `${folder}/${file}` : file;
   }
 
-  /** Any file that a store or a pattern covers, even an empty or new one, by whichever symbolic link it was opened. */
+  /** The memory or instruction file at a URI, even if it is empty, new, or opened through a symbolic link. */
   fileAt(uri: vscode.Uri): MemoryFile | undefined {
     if (uri.scheme !== 'file') return undefined;
     const path = this.#realPathOf(uri);
@@ -134,7 +140,7 @@ export class Snapshot implements WindowAudit {
     return undefined;
   }
 
-  /** The file at an address, or the files in a folder. */
+  /** The file at a URI, or all files under it if it is a folder. */
   filesUnder(uri: vscode.Uri): MemoryFile[] {
     const own = this.fileAt(uri);
     if (own || uri.scheme !== 'file') return own ? [own] : [];
@@ -150,7 +156,7 @@ export class Snapshot implements WindowAudit {
     const file = this.fileAt(uri);
     const line = position.line + 1;
     const subjects = file ? statementsOf(file.store, file.entries) : [];
-    // The last, since a list item's lines may enclose those of its sub-list.
+    // Take the last match, since a list item's lines may include those of its sub-list.
     return subjects.findLast(({ statement }) => statement.line <= line && line <= statement.endLine);
   }
 

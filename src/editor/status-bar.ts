@@ -16,7 +16,7 @@ interface Status {
   readonly alarming: boolean;
 }
 
-/** It shows counts only, never text from memory. */
+/** The status bar item shows only counts, never text from memory. */
 export function registerStatusBar(audit: LiveAudit): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
   item.name = 'Memblame';
@@ -54,7 +54,7 @@ function vanished({ review }: Snapshot): Status | undefined {
   };
 }
 
-/** Nothing, in a project that never had memory and has nothing to report. */
+/** The usual status. Undefined in a project that never had memory and has nothing to report. */
 function counts(snapshot: Snapshot): Status | undefined {
   const {
     entryCount,

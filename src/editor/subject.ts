@@ -29,18 +29,18 @@ export function pathOf({ store, entry }: Subject): string {
   return join(store.path, entry.file);
 }
 
-/** An instruction file only ever loses statements, and a locked entry loses nothing. */
+/** Instruction files are never deleted whole, and nothing in a locked entry can be deleted. */
 export function isDeletable({ store, entry, statement }: Subject): boolean {
   if (entry.locked) return false;
   return !!statement || entry.kind === 'section' || (entry.kind === 'topic' && store.kind === 'memory');
 }
 
-/** People write instruction files too, so a line there with no write and no finding gets no remark. */
+/** People write instruction files too, so a line there with no write and no finding gets no annotation. */
 export function hasNoBlame({ store, statement }: StatementSubject): boolean {
   return store.kind === 'instructions' && !statement.basis && statement.findings.length === 0;
 }
 
-/** Otherwise its excerpts are all that can be shown. */
+/** Whether the statement's transcript is still available. If not, only saved excerpts can be shown. */
 export function hasTranscript({ basis }: Statement): boolean {
   return basis === 'transcript';
 }
@@ -51,7 +51,7 @@ export function lockTargetOf({ store, entry }: Subject): LockTarget | undefined 
   return { store: store.path, file: entry.file, section: entry.kind === 'section' ? entry.title : null };
 }
 
-/** The lock that a finding with no statement is about, if it is about one. */
+/** The lock that a file-level finding reports as broken, if any. */
 export function brokenLockOf(store: Store, finding: Store['findings'][number]): LockTarget | undefined {
   return isBrokenLock(finding)
     ? { store: store.path, file: finding.file, section: finding.section ?? null }

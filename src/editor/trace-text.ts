@@ -6,7 +6,7 @@ import { tracePage } from './pages/trace-page';
 import type { Pages } from './pages/pages';
 import { auditSettings } from './settings';
 
-/** A longer clipboard is a file or a log, and not what the person means to trace. */
+/** Longer clipboard text is probably a file or a log, so it is not offered for tracing. */
 const MAX_OFFERED_LENGTH = 500;
 
 interface Dependencies {
@@ -14,7 +14,7 @@ interface Dependencies {
   readonly pages: Pages;
 }
 
-/** Trace Text. It reads every session, so it runs only on request. */
+/** Registers Trace Text. The command reads every session, so it runs only on request. */
 export function registerTraceText({ jobs, pages }: Dependencies): vscode.Disposable {
   let latestRequest = 0;
 
@@ -37,7 +37,7 @@ function selectedText(): string | undefined {
   return editor?.document.getText(editor.selection).trim();
 }
 
-/** The box does not wait for the clipboard, which a browser gives only once the person allows it. */
+/** The input box opens without waiting for the clipboard, because a browser asks for permission first. */
 function askForText(): Promise<string | undefined> {
   const box = vscode.window.createInputBox();
   box.title = vscode.l10n.t('Trace Text');
@@ -46,7 +46,7 @@ function askForText(): Promise<string | undefined> {
   box.show();
   void vscode.env.clipboard.readText().then((copied) => {
     if (box.value !== '' || copied.length > MAX_OFFERED_LENGTH) return;
-    // The box has one line, and a trace reads `\n` as the break that it stands for.
+    // The input box has one line, and a trace treats `\n` as a line break.
     box.value = copied.trim().replace(/\r?\n/g, '\\n');
     box.valueSelection = [0, box.value.length];
   });

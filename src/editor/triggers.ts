@@ -7,7 +7,10 @@ import { watchedFor } from './watched-files';
 /** Long enough to take a file and its index line as one change, short enough to feel immediate. */
 const DISK_DELAY_MS = 60;
 const TYPING_DELAY_MS = 150;
-/** A busy session appends many times a second. The wait grows with a change's age, as a script's is never explained. */
+/**
+ * A busy session appends many times a second. The delay grows with a change's age, because no transcript will
+ * ever explain a change made by a script.
+ */
 const TRANSCRIPT_DELAY_MS = 100;
 const DELAY_PER_AGE = 0.2;
 /** A write's transcript line comes when its tool call ends, and a shell command may run this long. */
@@ -15,7 +18,7 @@ const AWAIT_WRITE_MS = 10 * 60_000;
 /** A subagent's transcript lies too deep to watch, so an unexplained change is also retried at these ages. */
 const RETRY_AGES_MS = [400, 1500, 5000, 20_000, 60_000, AWAIT_WRITE_MS];
 
-/** Looks again whenever the answer may have changed. With nothing happening, no timer is left running. */
+/** Starts an audit whenever the result may have changed. No timer runs while nothing happens. */
 export function registerTriggers(audit: LiveAudit): vscode.Disposable {
   const refreshUnlessStopped = (): void => void (audit.isStopped || audit.refresh());
   const [auditTimer, retryTimer] = [new Alarm(refreshUnlessStopped), new Alarm(refreshUnlessStopped)];
@@ -27,7 +30,7 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
   );
   const isMemory = ({ uri }: vscode.TextDocument): boolean => audit.snapshot?.fileAt(uri) !== undefined;
 
-  /** An audit writes to the history itself, which is no cause for another. */
+  /** Compares file stamps, so that an audit's own writes to the history do not trigger another audit. */
   function checkInputs(): void {
     if (audit.snapshot?.inputs.some(({ path, stamp }) => stampAt(path) !== stamp))
       auditTimer.set(DISK_DELAY_MS);
@@ -51,7 +54,7 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
   const refresh = (): Thenable<void> =>
     vscode.window.withProgress({ location: { viewId: 'memblame.entries' } }, () => audit.refresh());
 
-  // Starting the worker gets a turn of its own, after activation.
+  // Start the first audit, and with it the worker, after activation has finished.
   auditTimer.set(0);
   return vscode.Disposable.from(
     audit.onDidChange(updateWatches),
@@ -63,7 +66,7 @@ export function registerTriggers(audit: LiveAudit): vscode.Disposable {
       if (isMemory(document)) auditTimer.set(TYPING_DELAY_MS);
     }),
     vscode.workspace.onDidSaveTextDocument((document) => {
-      // These may move the store.
+      // These settings files may move the store.
       if (/\/settings(\.local)?\.json$/.test(document.uri.path)) auditTimer.set(0);
     }),
     vscode.workspace.onDidChangeWorkspaceFolders(() => audit.refresh()),

@@ -1,5 +1,6 @@
 import { readdirSync, statSync, watch, type FSWatcher } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { addTo } from '../language/groups';
 
 /** Stores are flat or nearly so. These stop a store that was pointed at a huge folder from using up watches. */
 const MAX_DEPTH = 4;
@@ -42,7 +43,7 @@ export class FolderWatch {
     const keys = new Map([...this.#wanted.keys()].map((path) => [`${identityOf(path) ?? ''} ${path}`, path]));
     for (const key of this.#watchers.keys()) if (!keys.has(key)) this.#close(key);
     const opened = [...keys].filter(([key, path]) => !this.#watchers.has(key) && this.#open(key, path));
-    // Whatever happened between the caller's last look and now was not seen.
+    // A new watcher has missed whatever happened since the caller's last check.
     if (opened.length > 0) this.#onEvent();
   }
 
@@ -69,7 +70,7 @@ export class FolderWatch {
   }
 
   #want(folder: string, filter: Filter): void {
-    this.#wanted.set(folder, [...(this.#wanted.get(folder) ?? []), filter]);
+    addTo(this.#wanted, folder, filter);
   }
 
   #open(key: string, path: string): boolean {
@@ -84,7 +85,7 @@ export class FolderWatch {
       );
       return true;
     } catch {
-      // Gone already, unreadable, or out of watches. Focusing the window still looks again.
+      // The folder is gone or unreadable, or the system is out of watches. Focusing the window still starts an audit.
       return false;
     }
   }
@@ -95,7 +96,10 @@ export class FolderWatch {
   }
 }
 
-/** Undefined unless it is a folder. An inode's number is reused at once, so its birth counts too. */
+/**
+ * Identifies a folder, or returns undefined for anything else. Inode numbers are reused at once, so the
+ * creation time is included.
+ */
 function identityOf(path: string): string | undefined {
   try {
     const stats = statSync(path);

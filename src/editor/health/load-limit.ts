@@ -6,7 +6,7 @@ import type { LiveAudit } from '../live-audit';
 import { openCommand } from '../open-line';
 import { fullnessOf } from './wording';
 
-/** Says at the top of MEMORY.md how full it is, draws the cut, and dims what lies below it. */
+/** Shows at the top of the index how full it is, draws a line at the load limit, and dims the text below it. */
 export function registerLoadLimit(audit: LiveAudit): vscode.Disposable {
   const color = new vscode.ThemeColor('editorWarning.foreground');
   const cut = vscode.window.createTextEditorDecorationType({

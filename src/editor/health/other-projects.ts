@@ -15,7 +15,10 @@ interface Choice extends vscode.QuickPickItem {
 
 const MAX_PATH_LENGTH = 400;
 
-/** Lists every store on the machine. A stranded one can be copied here, and any other's project opened. */
+/**
+ * Lists every store on the machine. The user can open its project, or copy it here if the project was moved
+ * or deleted.
+ */
 export function registerOtherProjects({ worker, applier }: Dependencies, jobs: LongJobs): vscode.Disposable {
   async function list(): Promise<void> {
     const stores = await jobs.run(vscode.l10n.t('Checking the memory of every project…'), (own) =>

@@ -17,15 +17,21 @@ export class PlanPreview implements vscode.Disposable {
       return masked(bytesOf(side ?? null)?.toString() ?? '');
     },
   });
-  /** By the path of their address. */
+  /** The plan's files, by the path of their URI. */
   #files = new Map<string, FileChange>();
-  /** Part of each address. The editor keeps a closed diff's texts for a while, and would mark the lines of that one. */
+  /**
+   * Makes each diff's URIs unique. The editor caches a closed diff's text for a while, and would show its old
+   * highlights.
+   */
   #opened = 0;
   readonly #tabWatch = vscode.window.tabGroups.onDidChangeTabs(() =>
     setContext('tidyDiff', this.#isShowing()),
   );
 
-  /** Without `reveal` it never takes the focus, and closes a diff whose list of files is out of date. */
+  /**
+   * Updates the diff. Without `reveal`, it never takes the focus, and only closes a diff whose file list has
+   * changed.
+   */
   async show(files: readonly FileChange[], reveal: boolean): Promise<void> {
     const listOf = (): string =>
       JSON.stringify([...this.#files].map(([path, { after }]) => [path, after === null]));
@@ -46,7 +52,7 @@ export class PlanPreview implements vscode.Disposable {
       return [right, left, after === null ? undefined : right];
     });
     await vscode.commands.executeCommand('vscode.changes', this.#title, sides);
-    // Or the first click on a row would replace it.
+    // Pin the tab, or the first click on a row would replace it.
     await vscode.commands.executeCommand('workbench.action.keepEditor');
   }
 
@@ -65,7 +71,10 @@ export class PlanPreview implements vscode.Disposable {
     return this.#tabs().some(({ isActive }) => isActive);
   }
 
-  /** The API has no type for such a tab. The editor adds the number of files to its title. */
+  /**
+   * Finds the diff's tabs by title, as the API has no type for them. The editor appends the number of files
+   * to the title.
+   */
   #tabs(): vscode.Tab[] {
     return vscode.window.tabGroups.all
       .flatMap(({ tabs }) => tabs)

@@ -19,7 +19,7 @@ export interface Dependencies {
   readonly applier: Applier;
 }
 
-/** Carries out fixes as one change. `done` runs once they are applied, which unsaved edits may put off. */
+/** Applies fixes as one change, and then calls `done`. Unsaved edits delay both until the user saves. */
 export async function applyFixes(
   fixes: readonly Fix[],
   using: Dependencies,
@@ -36,7 +36,7 @@ export async function applyFixes(
   await done?.();
 }
 
-/** Offers the fix for each finding on a store's health where the finding is. */
+/** Offers a quick fix at each finding of a health rule. */
 export function registerHealthFixes(using: Dependencies): vscode.Disposable {
   const { audit, worker } = using;
   const provider: vscode.CodeActionProvider = {

@@ -8,10 +8,10 @@ import type { Row } from '../tree/row';
 import { titleOf } from './wording';
 import { wrapped } from './wrapping';
 
-/** One with a fix has a checkbox. */
+/** A row of the Tidy Memory view. A row with a fix has a checkbox. */
 export interface TidyRow extends Row {
   readonly fix?: Fix;
-  /** It is one line of the reason for the row above. */
+  /** Whether the row is one line of its parent's reason. */
   readonly isReason?: boolean;
   readonly children?: () => TidyRow[];
 }
@@ -27,7 +27,7 @@ const ICONS: Readonly<Record<Fix['rule'], string>> = {
   unindexed: 'add',
 };
 
-/** Questions come first, as they are what needs the person. */
+/** Questions come first, because they need the user's decision. */
 export function tidyRows({ fixes, questions }: Proposal): TidyRow[] {
   return [...questions.map(questionRow), ...fixes.map((fix) => withReason(fixRow(fix), fix.reason))];
 }
@@ -45,12 +45,12 @@ function questionRow(question: Question, at: number): TidyRow {
   return withReason(row, reason, choices.map(fixRow));
 }
 
-/** An index that is only nearly full is still loaded. */
+/** A question about index size is not titled "Not loaded", because a nearly full index is still loaded. */
 function questionTitle(rule: Fix['rule']): string {
   return rule === 'not-loaded' ? vscode.l10n.t('Index size') : RULE_TITLES[rule];
 }
 
-/** The reason stands under the row, since beside the title there is no room for it. */
+/** Adds the reason as child rows, since there is no room for it beside the title. */
 function withReason(row: TidyRow, reason: string, answers: readonly TidyRow[] = []): TidyRow {
   const lines = wrapped(label(reason, MAX_REASON_LENGTH)).map((description, at): TidyRow => ({
     key: `${row.key} reason ${at}`,

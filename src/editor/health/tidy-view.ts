@@ -16,7 +16,7 @@ const VIEW = 'memblame.proposal';
 const NO_PROPOSAL: Proposal = { fixes: [], questions: [] };
 const NOTHING_MISSED = { lost: 0, added: 0 };
 
-/** Tidy Memory: a view of fixes to tick, there only while a proposal is open, beside the diff of those that are ticked. */
+/** Registers Tidy Memory: a checklist of fixes, visible while a proposal is open, and a diff of the ticked ones. */
 export function registerTidy(using: Dependencies): vscode.Disposable {
   const { audit, worker, applier } = using;
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
@@ -25,7 +25,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
   let proposal = NO_PROPOSAL;
   let rows: TidyRow[] = [];
   let tickedFixes = new Set<Fix>();
-  /** What writes have done to the proposal since it was opened. */
+  /** How many fixes were lost or added by changes to memory since the proposal was opened. */
   let missed = NOTHING_MISSED;
   let previewing = Promise.resolve();
 
@@ -43,7 +43,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
     },
   });
 
-  /** One at a time, so that quick clicks cannot open two tabs or show an older choice last. */
+  /** Updates the diff. Updates are queued, so that quick clicks cannot open two tabs or show an older choice last. */
   function showDiff(reveal: boolean): Promise<void> {
     view.description = vscode.l10n.t('{0} ticked', tickedFixes.size);
     return (previewing = previewing.then(() =>
@@ -81,7 +81,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 
-  /** An open proposal follows memory. A fix that is new to it is not ticked, as the person has not seen it. */
+  /** Updates an open proposal when memory changes. A new fix is not ticked, because the user has not seen it. */
   async function updateProposal(): Promise<void> {
     setContext('untidy', audit.snapshot?.findings.some(({ rule }) => isHealthRule(rule)) ?? false);
     if (proposal === NO_PROPOSAL || !audit.snapshot || audit.unsavedDocuments().size > 0) return;
@@ -92,7 +92,10 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
     await choose(isEmpty(next) ? NO_PROPOSAL : next, ticked, false);
   }
 
-  /** A question takes one answer. Only its other answer is redrawn, as a click on a row that is being redrawn is lost. */
+  /**
+   * Ticking an answer unticks the other one. Only that row is redrawn, because a click on a row during a
+   * redraw is lost.
+   */
   function tick({ items }: vscode.TreeCheckboxChangeEvent<TidyRow>): Promise<void> {
     for (const [row, state] of items) {
       const answers = rows.map((it) => it.children?.() ?? []).find((all) => all.includes(row)) ?? [row];

@@ -1,4 +1,4 @@
-// What is returned here is not yet escaped.
+// The text of the Tidy Memory view and its quick fixes. The returned text is not yet escaped.
 import * as vscode from 'vscode';
 import type { IndexLoad } from '../../memory/index-load';
 import type { Fix } from '../../proposals/tidy/fix';
@@ -35,7 +35,7 @@ export function outcomeOf(fixes: readonly Fix[]): string[] {
   ];
 }
 
-/** Nothing, unless a write changed the open proposal. */
+/** Says how a change to memory affected the open proposal. The result is empty if it had no effect. */
 export function describeCarriedTicks({ lost, added }: Omit<CarriedTicks, 'ticked'>): string[] {
   if (lost + added === 0) return [];
   const gone =
@@ -49,7 +49,7 @@ export function describeCarriedTicks({ lost, added }: Omit<CarriedTicks, 'ticked
   return [vscode.l10n.t('Memory has changed.'), ...(lost > 0 ? [gone] : []), ...(added > 0 ? [unseen] : [])];
 }
 
-/** Rounded away from 100, so that it says full only when it is. */
+/** The percentage is rounded away from 100, so that 100% means exactly full. */
 export function fullnessOf({ fullness }: IndexLoad): string {
   const percent = Number((fullness * 100).toFixed(3));
   return vscode.l10n.t('{0}% full', fullness > 1 ? Math.ceil(percent) : Math.floor(percent));

@@ -1,4 +1,4 @@
-// What a click in the panel can do. All of it only shows.
+// The actions for clicks in the lineage panel. All are read-only.
 import * as vscode from 'vscode';
 import type { Place } from '../../audit/report';
 import { openLine } from '../open-line';
@@ -19,12 +19,12 @@ export function showWords(place: Place, words: string): ClickAction {
   return run('showWords', place, words);
 }
 
-/** With no subject, every write. */
+/** Without a subject, this shows every write. */
 export function showLineage(subject?: Subject): ClickAction {
   return run('showLineage', subject ? pointerTo(subject) : {});
 }
 
-/** In the other column, so that the picture stays in view. */
+/** Opens the file in the other column, so that the panel stays visible. */
 export function showLine(path: string, line: number): ClickAction {
   return () => {
     const { One, Beside } = vscode.ViewColumn;

@@ -19,7 +19,7 @@ interface Dependencies {
   readonly extensionUri: vscode.Uri;
 }
 
-/** Show Lineage. It reads every later session, so a picture is drawn only on request. */
+/** Registers Show Lineage. The command reads every later session, so it runs only on request. */
 export function registerLineage({ audit, worker, jobs, extensionUri }: Dependencies): vscode.Disposable {
   const panel = new LineagePanel(extensionUri);
   const sessionsOf: SessionsOf = (transcripts) => worker.call('reading.sessionsOf', transcripts);

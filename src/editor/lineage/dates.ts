@@ -11,7 +11,7 @@ const UNITS = [
   ['second', SECOND],
 ] as const;
 
-/** Times in the editor's language. A time of 0 is one that was not recorded, and has no words. */
+/** Formats times in the editor's language. A time of 0 means that none was recorded, and gives an empty string. */
 export class Dates {
   readonly #day = formatOf({ month: 'short', day: 'numeric' });
   readonly #dayOfYear = formatOf({ dateStyle: 'medium' });
@@ -28,7 +28,7 @@ export class Dates {
     return time ? (isThisYear ? this.#day : this.#dayOfYear).format(time) : '';
   }
 
-  /** With seconds, if it could not otherwise be told from one of its neighbours. */
+  /** The time of day, with seconds if a neighbour is less than a minute away. */
   clock(time: number, neighbours: readonly number[]): string {
     const isClose = neighbours.some((other) => Math.abs(other - time) < 60 * SECOND);
     return time ? (isClose ? this.#second : this.#minute).format(time) : '';

@@ -1,4 +1,4 @@
-// The picture of one entry or statement, from where its words entered to what grew from it.
+// The lineage of one entry or statement, from its source to the statements derived from it.
 import * as vscode from 'vscode';
 import type { Spread } from '../../audit/follow/spread';
 import type { Entry, Statement } from '../../audit/report';
@@ -61,7 +61,7 @@ function rowOf(sketch: Sketch, subject: StatementSubject, isOneOfMany: boolean):
     lane: source,
     label: `${subject.entry.file}:${line}`,
     quotes: [text],
-    // Among many, the same long sentence would follow each statement of an old entry.
+    // In a list, use the short form. Otherwise each statement of an old entry would repeat the same long explanation.
     notes: [isOneOfMany && !basis ? annotation(subject.statement, new Date()) : explanation],
     place: null,
     open: showLine(pathOf(subject), line),
@@ -69,7 +69,7 @@ function rowOf(sketch: Sketch, subject: StatementSubject, isOneOfMany: boolean):
   });
 }
 
-/** Claims no more than the match allows, and nothing of one statement for the others. */
+/** Describes the source without overstating a weak match, or applying one statement's source to the others. */
 function sourceSentence({ source, written, evidence: [best] }: Statement, all: readonly Statement[]): string {
   // A description is nearly always in the model's words, whoever gave the rule.
   if (all.some((other) => other.kind !== 'description' && other.source !== source))

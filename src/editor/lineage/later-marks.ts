@@ -1,4 +1,4 @@
-// The way back out of memory: the sessions that met a note, and what they saved.
+// The marks after a write: the sessions that loaded, read or repeated a note, and what they saved.
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Encounter, LaterSession } from '../../audit/follow/later-sessions';
@@ -7,7 +7,7 @@ import type { Descendant, Spread } from '../../audit/follow/spread';
 import { showLine, showWords } from './actions';
 import type { MarkDraft, Sketch } from './sketch';
 
-/** `words` are marked in the conversations that open. */
+/** `words` are highlighted in the conversation that a mark opens. */
 export function markLater(sketch: Sketch, { sessions, descendants }: Spread, words: string): void {
   const mark = (place: Place | null, draft: Omit<MarkDraft, 'place' | 'open'>): number[] =>
     place ? [sketch.mark({ ...draft, place, open: showWords(place, words) })] : [];

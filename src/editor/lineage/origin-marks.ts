@@ -1,4 +1,4 @@
-// The way into memory: where the words entered, what carried them, and the write.
+// The marks up to a write: where the text first appeared, what passed it on, and the write itself.
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { originSteps, type OriginStep } from '../../audit/follow/origin-steps';
@@ -9,7 +9,7 @@ import { hasTranscript, isCountedWarning, type StatementSubject } from '../subje
 import { showLine, showPlace, showWords } from './actions';
 import type { MarkDraft, Sketch } from './sketch';
 
-/** Statements that took the same step share its mark. */
+/** Statements that share a step share one mark for it. */
 export function markOrigins(sketch: Sketch, subjects: readonly StatementSubject[]): void {
   const shared = new Map<string, { draft: MarkDraft; lines: number[]; id?: number }>();
   const ways = subjects.map((subject) =>
@@ -35,7 +35,7 @@ export function warningsOn({ findings }: Statement): string[] {
   return findings.filter(isCountedWarning).map(({ message }) => message);
 }
 
-/** On a shared mark, a word against one statement must not seem to be against the others. */
+/** Adds the line number, so that a warning on a shared mark does not seem to apply to all of its statements. */
 function withLine(draft: MarkDraft, line: number): MarkDraft {
   const named = (text: string): string => vscode.l10n.t('Line {0}: {1}', line, text);
   return { ...draft, notes: draft.notes?.map(named) ?? [], warnings: draft.warnings?.map(named) ?? [] };
@@ -61,7 +61,7 @@ function draftsOf(sketch: Sketch, subject: StatementSubject): MarkDraft[] {
   const { source } = subject.statement;
   const isShown = first?.kind === 'said' || steps.some(({ kind }) => kind === 'entered');
   if (!first?.place || isShown || (source !== 'assistant' && source !== 'unknown')) return drafts;
-  // No passage shows where the words entered, so the search that found none is the evidence.
+  // No passage shows where the text came from, so the mark opens the search that found none.
   const label =
     source === 'assistant'
       ? vscode.l10n.t('First found in the model’s own words')

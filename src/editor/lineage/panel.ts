@@ -6,7 +6,7 @@ import { reportingFailure } from '../notices';
 import type { Picture } from './picture';
 import type { Drawing } from './sketch';
 
-/** The one webview. Each drawing replaces the last. */
+/** The lineage webview. There is only one, and each drawing replaces the previous one. */
 export class LineagePanel implements vscode.Disposable {
   readonly #bundle: vscode.Uri;
   #panel: vscode.WebviewPanel | undefined;
@@ -47,7 +47,7 @@ export class LineagePanel implements vscode.Disposable {
     return panel;
   }
 
-  /** The picture travels in the page, so that it is still there when the editor reloads the frame. */
+  /** The picture is embedded in the HTML, so that it survives when the editor reloads the frame. */
   #html(webview: vscode.Webview, picture: Picture): string {
     const nonce = randomUUID();
     const address = (file: string): string =>

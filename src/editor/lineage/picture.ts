@@ -1,7 +1,7 @@
 // What the panel draws, as plain data. Every string in it is ready to read: translated, masked and made visible.
 // The browser bundle shares this file, so it imports nothing.
 
-/** Top to bottom: on the way in, in memory, and back out in later sessions. */
+/** The lanes from top to bottom: sources, memory, and use in later sessions. */
 export const LANES = [
   'user',
   'tool_result',
@@ -20,7 +20,7 @@ export type LaneId = (typeof LANES)[number];
 export interface Lane {
   readonly id: LaneId;
   readonly name: string;
-  /** Of sessions or writes, where the number tells something. */
+  /** The number of sessions or writes, or an empty string if the lane is not counted. */
   readonly count: string;
 }
 
@@ -32,15 +32,15 @@ export interface Link {
 
 export interface Mark extends Link {
   readonly lane: LaneId;
-  /** Its place, time and the like. */
+  /** The transcript line, the time and similar details. */
   readonly details: string;
   /** Text from memory or a transcript. */
   readonly quotes: readonly string[];
   readonly notes: readonly string[];
   readonly warnings: readonly string[];
-  /** A few words beside it in the chart, if they fit. */
+  /** A few words shown beside the mark in the chart, if they fit. */
   readonly caption: string;
-  /** It is inferred, or the match is loose. */
+  /** Whether the mark is inferred or rests on a weak match. */
   readonly isUnsure: boolean;
   readonly links: readonly Link[];
 }
@@ -51,20 +51,20 @@ export interface SessionColumn {
   readonly time: string;
   /** How long after the session before it, as in `3 days later`. */
   readonly gap: string;
-  /** It keeps its room when sessions crowd. */
+  /** Whether the session stays wide when the chart is crowded. */
   readonly isLandmark: boolean;
   readonly isLoop: boolean;
   /** Oldest first. */
   readonly marks: readonly Mark[];
 }
 
-/** The way that the words took, through marks by their ids. A `visit` and a `loop` set out from memory. */
+/** The path of the text through marks, given by their ids. A `visit` or a `loop` starts in the memory lane. */
 export interface Thread {
   readonly kind: 'origin' | 'visit' | 'loop' | 'growth';
   readonly marks: readonly number[];
 }
 
-/** Sessions of the list, by their positions. With `folded`, they hide behind those words. */
+/** A run of sessions in the list, by index. If `folded` is set, the group is collapsed under that label. */
 export interface SessionGroup {
   readonly folded: string | null;
   readonly sessions: readonly number[];
@@ -86,7 +86,7 @@ export interface Picture extends PictureHeading {
   readonly sessions: readonly SessionColumn[];
   readonly threads: readonly Thread[];
   readonly sessionGroups: readonly SessionGroup[];
-  /** The statements that it is about. */
+  /** The statements whose lineage is shown. */
   readonly statements: readonly Mark[];
   readonly words: Readonly<Record<'chart' | 'axis' | 'keys' | 'loop' | 'sessions' | 'statements', string>>;
 }

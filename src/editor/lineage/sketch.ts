@@ -44,7 +44,7 @@ interface Column {
 }
 
 interface FinishOptions extends PictureHeading {
-  /** Shown even when empty, with the number of their marks. */
+  /** The lanes that show their number of marks. They appear even when empty. */
   readonly counted: readonly LaneId[];
   readonly isLandmark: (mark: Mark) => boolean;
   readonly statements: readonly Mark[];
@@ -79,7 +79,7 @@ export class Sketch {
     return { id: lastId, label };
   }
 
-  /** A mark that is only listed. */
+  /** Makes a mark that appears in the list but not in the chart. */
   row({ place, open, label, details, ...rest }: MarkDraft): Mark {
     return {
       quotes: [],
@@ -111,7 +111,7 @@ export class Sketch {
     const lanes = LANES.flatMap((id) => {
       const { length } = marks.filter(({ lane }) => lane === id);
       const count = counted.includes(id) ? length.toLocaleString(vscode.env.language) : '';
-      // Later sessions draw from memory, even where its write is not on record.
+      // Lines to later sessions start in the memory lane, so it is shown even if no write is on record.
       return count || length > 0 || (id === 'memory' && order === 'story')
         ? { id, name: names[id], count }
         : [];

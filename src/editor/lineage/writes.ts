@@ -1,7 +1,8 @@
-// The picture of a whole store: every write whose text still stands, by source.
+// The picture of a whole store: every write whose text is still in memory, by source.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Store } from '../../audit/report';
+import { groupBy } from '../../language/groups';
 import { shownTitle } from '../../language/shown-names';
 import { translate } from '../../language/translatable';
 import { joined } from '../appearance';
@@ -54,24 +55,13 @@ export function drawWrites(stores: readonly Store[], sessionsOf: SessionsOf): Pr
 }
 
 function writesOf(subjects: readonly StatementSubject[]): DrawnWrite[] {
-  const writes = new Map<string, DrawnWrite>();
-  for (const subject of subjects) {
-    const { store, entry, statement } = subject;
-    const { written, source } = statement;
-    if (!written) continue;
-    const key = JSON.stringify([
-      store.path,
-      entry.file,
-      entry.line,
-      written.transcript,
-      written.line,
-      source,
-    ]);
-    const write = writes.get(key);
-    if (write) write.push(subject);
-    else writes.set(key, [subject]);
-  }
-  return [...writes.values()];
+  const writes = groupBy(
+    subjects.filter(({ statement }) => statement.written),
+    ({ store, entry, statement: { written, source } }) =>
+      JSON.stringify([store.path, entry.file, entry.line, written?.transcript, written?.line, source]),
+  );
+  // A group is never empty.
+  return [...writes.values()] as DrawnWrite[];
 }
 
 function draftOf(sketch: Sketch, write: DrawnWrite, namesStore: boolean): MarkDraft {
@@ -81,7 +71,7 @@ function draftOf(sketch: Sketch, write: DrawnWrite, namesStore: boolean): MarkDr
   const lead = shown.find(({ statement }) => statement.kind !== 'description') ?? shown[0] ?? write[0];
   const { store, entry, statement } = lead;
   const name = `${entry.file}:${statement.line}`;
-  // The index is no entry to the person.
+  // Users do not think of the index as an entry, so follow the single line.
   const followed = entry.kind === 'index' ? lead : { store, entry };
   return {
     lane: statement.source,

@@ -10,12 +10,12 @@ import { pointerTo } from '../selection';
 import type { StatementSubject } from '../subject';
 import { PageWriter, type Page } from './page';
 
-/** A link to the conversation around a place, read with a statement in mind. */
+/** A link to the conversation around a place, with the statement's words highlighted. */
 export function placeLink(title: string, subject: StatementSubject, place: Place): Command {
   return { title: label(title), command: 'memblame.showPlace', arguments: [subject, place] };
 }
 
-/** A place's part in a statement's story: a word for the tab, and a sentence for the page. */
+/** How a place relates to a statement: a word for the tab's title, and a sentence for the page. */
 export function roleOf({ statement }: StatementSubject, place: Place): { name: string; summary: string } {
   const evidence = statement.evidence.find((it) => isSame(it, place));
   if (evidence)
@@ -40,7 +40,7 @@ export function conversationPage(subject: StatementSubject, asked: Place, conver
   return withTurns(page, asked, conversation, linksFrom(subject, asked));
 }
 
-/** The conversation at a place, read with some words in mind. */
+/** The conversation around a place, with the given words highlighted. */
 export function wordsPage(words: string, asked: Place, conversation: Found): Page {
   const page = new PageWriter().line([t('Looking for'), 'heading']).quote(words);
   return withTurns(page, asked, conversation, [rawLineLink(asked, words)]);
@@ -66,7 +66,7 @@ function withTurns(page: PageWriter, asked: Place, { place, turns }: Found, link
       focus = first;
       page.lenses(...links);
     }
-    // The date is said once, and again only where it changes.
+    // The date is shown on the first turn, and again only when it changes.
     const time = turn.time && timeOf(turn.time, previousTime);
     previousTime = turn.time ?? previousTime;
     const details = joined(time, turn.text && turn.about && shortOrigin(turn.about));

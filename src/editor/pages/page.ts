@@ -24,7 +24,7 @@ export interface Page {
   readonly passage?: Span | undefined;
 }
 
-/** Quoted text is always indented, so that it cannot pass for one of the page's own headings. */
+/** Quoted text is always indented, so that it cannot be mistaken for one of the page's headings. */
 const INDENT = '    ';
 
 export function plainPage(text: string): Page {
@@ -59,9 +59,12 @@ export class PageWriter {
     return this.line().line([text, 'heading']);
   }
 
-  /** Text from memory or a transcript. `marks` are offsets in it, which escaping would shift. The page opens on the one at `passageAt`. */
+  /**
+   * Quotes text from memory or a transcript. `marks` are offsets in the unescaped text. The page scrolls to
+   * the mark that starts at `passageAt`.
+   */
   quote(whole: string, marks: readonly (readonly [number, number])[] = [], passageAt?: number): this {
-    // A mark or a line break may fall inside a secret.
+    // Mask the whole text first, because a mark or a line break may fall inside a secret.
     const text = masked(whole);
     const ordered = marks.toSorted((a, b) => a[0] - b[0]);
     let offset = 0;

@@ -61,7 +61,7 @@ export class Pages implements vscode.Disposable {
     ),
   );
 
-  /** The address is made from the content, so the same page twice is one tab, and no tab goes stale. */
+  /** The URI is a hash of the content, so the same page opens in the same tab, and no tab shows outdated text. */
   add(title: string, page: Page): vscode.Uri {
     const id = createHash('sha256').update(JSON.stringify(page)).digest('hex').slice(0, 16);
     this.#pages.delete(id);
@@ -77,13 +77,13 @@ export class Pages implements vscode.Disposable {
     const selection = new vscode.Range(page.focus, 0, page.focus, 0);
     const editor = await vscode.window.showTextDocument(document, { viewColumn, selection, preview: true });
     this.#decorate(editor);
-    // All of the shaded turn if it fits, from the lenses above it.
+    // Reveal the whole highlighted turn and the lenses above it, if they fit.
     const last = page.spans.findLast(({ style }) => style === 'target')?.line;
     if (last === undefined) return;
     const turn = new vscode.Range(Math.max(page.focus - 1, 0), 0, last, 0);
     editor.revealRange(turn, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     if (!page.passage) return;
-    // If it does not fit, the matching words matter more than its top.
+    // If the turn does not fit, the matching words matter more than its first line.
     const { line, start, end } = page.passage;
     const passage = new vscode.Range(line, start, line, end + PASSAGE_LENGTH);
     editor.revealRange(passage, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
@@ -107,7 +107,7 @@ export class Pages implements vscode.Disposable {
   }
 }
 
-/** Beside the memory file, so that both can be read at once, and never a third column. */
+/** Pages open beside the memory file, so that both are visible, but never in a third column. */
 function columnForPages(): vscode.ViewColumn {
   const showing = vscode.window.visibleTextEditors.find(({ document }) => document.uri.scheme === SCHEME);
   if (showing?.viewColumn) return showing.viewColumn;

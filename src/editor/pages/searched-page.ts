@@ -14,7 +14,7 @@ import { PageWriter, type Page, type Style } from './page';
 
 const MAX_GAPS = 10;
 
-/** How a statement's source was decided, so that the person can judge the verdict for themselves. */
+/** Shows how a statement's source was decided, so that the user can check the verdict. */
 export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): Page {
   const { entry, statement } = subject;
   const { written, searched, evidence, lineage } = statement;

@@ -1,4 +1,4 @@
-// The page that follows any text through time.
+// The result page of Trace Text.
 import { t } from '@vscode/l10n';
 import { describeSession, bestPlaceOf, type LaterSession } from '../../audit/follow/later-sessions';
 import type { TextTrace } from '../../audit/follow/text-trace';
@@ -9,7 +9,7 @@ import { joined, shortOrigin, timeOf } from '../appearance';
 import { PageWriter, type Page, type Style } from './page';
 import { listGaps } from './searched-page';
 
-/** A common phrase has thousands of hits, and a store as many sessions. The first ones tell the story. */
+/** A common phrase can have thousands of hits and sessions. The earliest ones matter most. */
 const MAX_LISTED = 200;
 
 export function tracePage(text: string, { answer, hits, saved, sessions, gaps }: TextTrace): Page {

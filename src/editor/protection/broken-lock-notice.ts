@@ -23,7 +23,7 @@ export function registerBrokenLockNotice(audit: LiveAudit, memento: vscode.Memen
     if (!audit.snapshot || audit.problem) return;
     const { report, layouts } = audit.snapshot;
     const broken = report.stores.flatMap(brokenLocksIn);
-    // What is still being typed has broken nothing yet.
+    // An unsaved edit has not broken a lock yet.
     const unsaved = audit.unsavedDocuments();
     const isBeingEdited = ({ store, file }: LockTarget): boolean =>
       [file, layouts[store]?.index?.file ?? file].some((name) => unsaved.has(join(store, name)));

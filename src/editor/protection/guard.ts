@@ -16,7 +16,7 @@ export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Long
     const { settings, node, outdated, problems } = await jobs.runInBackground((own) =>
       own.call('protection.guardStatus', scope),
     );
-    // A command that the person edited is their own affair.
+    // If the user edited the guard's command, leave it alone.
     if (node === null) return;
     const actions = { [vscode.l10n.t('Install Again')]: install };
     if (problems.length > 0) warn(willNotRun(settings, problems), actions);
@@ -55,7 +55,7 @@ export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Long
 
   return vscode.Disposable.from(
     audit.onDidChange(() => setContext('guarded', audit.snapshot?.isGuarded ?? false)),
-    // Nobody asked for the check, so its own failure is no cause for a notice.
+    // The user did not ask for this check, so its failure shows no notification.
     audit.onDidChange(() => void checkOnce().catch(() => undefined)),
     registerCommand('installGuard', install),
     registerCommand('uninstallGuard', uninstall),

@@ -28,7 +28,7 @@ export function registerLocks({ audit, worker, applier }: Dependencies): vscode.
     (problems.length > 0 ? warn : inform)([...outcome, ...problems].join(' '));
   }
 
-  /** The text on disk is what gets pinned, so the next save would break the lock. */
+  /** A lock records the text on disk, so unsaved edits must be saved first. Saving them later would break the lock. */
   async function lock(target: LockTarget): Promise<void> {
     const retry = { title: vscode.l10n.t('Save and Lock'), run: () => lock(target) };
     if (applier.blockedByUnsavedEdits([{ path: join(target.store, target.file) }], retry)) return;

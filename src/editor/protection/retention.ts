@@ -4,7 +4,7 @@ import { currentScope, type LiveAudit } from '../live-audit';
 import { inform, warn } from '../notices';
 import type { WorkerClient } from '../worker/protocol';
 
-/** Offers, once ever and only where there is memory to explain, to keep transcripts for longer. */
+/** Offers to keep transcripts for longer. The offer is made only once, and only in a project that has memory. */
 export function registerRetentionOffer(audit: LiveAudit, worker: WorkerClient): vscode.Disposable {
   const checked = new Set<string | undefined>();
 
@@ -33,7 +33,7 @@ export function registerRetentionOffer(audit: LiveAudit, worker: WorkerClient): 
     const scope = currentScope();
     if (!audit.snapshot?.entryCount || audit.problem || checked.has(scope.configDir)) return;
     checked.add(scope.configDir);
-    // Nobody asked for this, so a settings file that cannot be read is no cause for a notice.
+    // The user did not ask for this, so an unreadable settings file shows no notification.
     offer(scope).catch(() => undefined);
   });
 }

@@ -18,10 +18,13 @@ import type { Row } from '../tree/row';
 import type { ShownChange } from '../worker/review-jobs';
 import { countOfChanges, KIND_ICONS, kindName } from './wording';
 
-/** Enough to see what a change is about. The diff shows all of it. */
+/** This many statements show what a change is about. The diff shows the rest. */
 const MAX_QUOTED = 3;
 
-/** Memory first, by store if there are several; then instruction files; then what needs no review. */
+/**
+ * The rows of the Changes view: memory (by store if there are several), instruction files, then changes that
+ * need no review.
+ */
 export function changeRows(snapshot: Snapshot): Row[] {
   const { changes, logged, vanished } = snapshot.review;
   const memory = changes.filter(({ storeKind }) => storeKind === 'memory');
@@ -93,7 +96,7 @@ function groupRow(key: string, title: string, changes: readonly Change[], childr
 function changeRow(change: Change, title: string, list: 'changes' | 'logged'): Row {
   const { store, file, kind, findings, time } = change;
   const isOpen = list === 'changes';
-  // A mere note must not hide what kind of change it is.
+  // Only a warning replaces the icon for the kind of change. An info does not.
   const flag = isOpen ? flagOf(findings.filter(({ severity }) => severity === 'warning')) : undefined;
   const warnings = flag
     ? new Set(findings.filter(isCountedWarning).map(({ rule }) => RULE_TITLES[rule]))

@@ -7,7 +7,7 @@ import { chosenRows, setContext, type Pointer, type CommandArgs } from '../selec
 import { statementsOf } from '../subject';
 import type { Diffs } from './diffs';
 
-/** Leads from a change's row or diff to the call that made it. */
+/** Registers the command that opens the tool call behind a change's row or diff. */
 export function registerChangeWrites(audit: LiveAudit, diffs: Diffs): vscode.Disposable {
   function changeAt(pointer: Pointer | undefined): Change | undefined {
     // The diff of an old version is not about the file's latest change.

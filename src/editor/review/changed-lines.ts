@@ -24,7 +24,7 @@ export function describeChangedLines(
   ];
 }
 
-/** A note's own words say more than its index line or its frontmatter, so they come first. */
+/** Quotes a few lines. A note's body says more than its index line or frontmatter, so it comes first. */
 function quoted(lines: readonly ChangedLine[], layouts: Layouts): string {
   const rank = ({ store, file, text }: ChangedLine): number => {
     const layout = layouts[store];

@@ -51,7 +51,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     });
   }
 
-  /** A group's row and one of its own may both be selected. */
+  /** Removes duplicates, because a group and one of its rows may both be selected. */
   function chosen(at: CommandArgs): ShownChange[] {
     const changes = chosenRows(at, diffs.active).flatMap((row) => row.changes ?? []);
     return [...new Map(changes.map((change) => [join(change.store, change.file), change])).values()];
@@ -70,7 +70,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     const paths = changes.map(({ store, file }) => join(store, file));
     const retry = {
       title: vscode.l10n.t('Save and Revert'),
-      // The save is a version of its own, which the revert leaves in place.
+      // Saving creates a new version, so look up the changes again. The revert keeps the saved edits.
       run: () =>
         revert(
           unreviewed().filter(({ store, file }) => paths.includes(join(store, file))),
@@ -97,7 +97,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
   );
 }
 
-/** "No changes" is said only when it is known. */
+/** The view's message. It says "Nothing to review" only after a successful audit. */
 function messageOf({ snapshot, problem, isStopped }: LiveAudit): string | undefined {
   if (workspacePaths().length === 0) return vscode.l10n.t('No project is open.');
   if (problem) return vscode.l10n.t('Changes may not be recorded. See the Memory view for the reason.');

@@ -12,7 +12,7 @@ import { shown } from './change-rows';
 
 export interface Diff {
   readonly file: StoredFile;
-  /** Tells it from other diffs of the same text. */
+  /** Distinguishes this diff from others with the same text. */
   readonly id: string;
   readonly title: string;
   readonly sides: Sides;
@@ -25,7 +25,7 @@ export interface Diff {
 
 /** Opens the editor's own diff on versions of a file, and knows what each open one is about. */
 export class Diffs implements vscode.Disposable {
-  /** By the address of the left side. */
+  /** What each open diff is about, by the URI of its left side. */
   readonly #pointers = new Map<string, Pointer>();
   readonly #registrations: vscode.Disposable;
 
@@ -45,7 +45,7 @@ export class Diffs implements vscode.Disposable {
   }
 
   async show({ file, id, title, sides, isLive, line, pointer }: Diff): Promise<void> {
-    // Beside the file itself, stars would pass for a change, and could be reverted into it.
+    // Do not mask secrets next to the real file: the asterisks would look like a change, and could be reverted into it.
     const safe = (text: string): string => (isLive ? text : masked(text));
     const page = (side: keyof Sides): vscode.Uri =>
       this.pages.add(`${id}/${side}/${posix.basename(file.file)}`, plainPage(safe(sides[side] ?? '')));
@@ -59,7 +59,7 @@ export class Diffs implements vscode.Disposable {
     });
   }
 
-  /** Compares text that is no version of a file. Resolves to a function that closes the diff. */
+  /** Shows a diff of text that is not a version of a file. Resolves to a function that closes the diff. */
   async showLines(title: string, { before, after }: Sides): Promise<() => Thenable<unknown>> {
     const left = this.pages.add('lines/before.md', plainPage(before ?? ''));
     const right = this.pages.add('lines/after.md', plainPage(after ?? ''));
@@ -69,7 +69,7 @@ export class Diffs implements vscode.Disposable {
     return () => vscode.window.tabGroups.close(allTabs().filter(isThis), true);
   }
 
-  /** Those of changes that are settled, which would go on offering to accept or revert them. */
+  /** Closes the diffs of reviewed changes, which would otherwise still offer Accept and Revert. */
   async closeChanges(files: readonly StoredFile[]): Promise<void> {
     const isSettled = ({ store, file }: StoredFile): boolean =>
       files.some((it) => it.store === store && it.file === file);
@@ -84,7 +84,10 @@ export class Diffs implements vscode.Disposable {
     this.#registrations.dispose();
   }
 
-  /** A diff of the file itself shows each new write, so its buttons act on that too. Unsaved edits hide a new write. */
+  /**
+   * A diff against the real file shows each new write, so its buttons must act on the latest change. The
+   * exception is a file with unsaved edits, which hide the write.
+   */
   #updatePointers(): void {
     const unreviewed = this.audit.snapshot?.review.changes;
     for (const tab of allTabs()) {

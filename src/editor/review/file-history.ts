@@ -23,11 +23,14 @@ interface Dependencies {
 
 interface VersionItem extends vscode.QuickPickItem {
   readonly version: LoggedVersion;
-  /** What restoring it brings back: for a deletion, the file as it last was. None for the present text. */
+  /**
+   * The text that restoring brings back. For a deletion, that is the last text of the file. Undefined if it
+   * equals the current text.
+   */
   readonly hash: string | undefined;
 }
 
-/** Every version seen of a file, to compare or restore. */
+/** Registers the commands that list, compare and restore the recorded versions of a file. */
 export function registerFileHistory({ audit, worker, applier, diffs }: Dependencies): vscode.Disposable {
   function fileInEditor(): StoredFile | undefined {
     const uri = vscode.window.activeTextEditor?.document.uri;
@@ -35,7 +38,7 @@ export function registerFileHistory({ audit, worker, applier, diffs }: Dependenc
     return diffs.active?.file ?? (open && { store: open.store.path, file: open.file });
   }
 
-  /** Deleted files first, as no other way leads to them. */
+  /** Lists deleted files first, because this is the only way to reach them. */
   async function pickFile(): Promise<StoredFile | undefined> {
     const { snapshot } = audit;
     const files = await worker.call('review.recordedFiles', snapshot?.folders ?? []);

@@ -17,7 +17,7 @@ interface Edit {
   readonly text: string | null;
 }
 
-/** Tells the history what the person did in this editor, and offers to bring an index line along. */
+/** Records the user's own edits in the history, and offers to update the entry's index line to match. */
 export function registerOwnSaves({ audit, worker, applier }: Dependencies): vscode.Disposable {
   /** Auto-save must not ask again at every pause. */
   const offered = new Set<string>();
@@ -40,7 +40,7 @@ export function registerOwnSaves({ audit, worker, applier }: Dependencies): vsco
     });
   }
 
-  /** Planned anew, as the person may have typed on. */
+  /** Plans the update again, because the user may have kept typing. */
   async function updateIndex(file: StoredFile): Promise<void> {
     const plan = await worker.call('review.planIndexUpdate', file);
     const retry = { title: vscode.l10n.t('Save and Update'), run: () => updateIndex(file) };

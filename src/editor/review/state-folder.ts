@@ -5,7 +5,7 @@ import type { WorkerClient } from '../worker/protocol';
 
 /** Says when the state folder cannot be used, and erases it on request. */
 export function registerStateFolder(audit: LiveAudit, worker: WorkerClient): vscode.Disposable {
-  // Once a window, whatever the cause: the view goes on showing the present one.
+  // Warn only once per window. The view keeps showing the current problem.
   const problems = audit.onDidChange(() => {
     const problem = audit.snapshot?.stateProblem;
     if (!problem) return;

@@ -24,7 +24,7 @@ const MAX_OF_A_FATE = 200;
 export interface ComparisonHeading {
   readonly title: string;
   readonly notes: readonly string[];
-  /** Its files and transcripts are on this machine, and can be opened. */
+  /** Whether the compared files and transcripts are on this machine, and so can be opened. */
   readonly isLocal: boolean;
 }
 

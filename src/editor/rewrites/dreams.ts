@@ -25,9 +25,9 @@ interface Pick extends vscode.QuickPickItem {
 
 /** Lists the dreams of Managed Agents and reviews one. Nothing else in the extension uses the network. */
 export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.Disposable {
-  // No setting gives the address, so no workspace can send the key elsewhere.
+  // The address never comes from a setting, so a workspace cannot send the key elsewhere.
   const address = process.env.ANTHROPIC_BASE_URL?.trim() || undefined;
-  // A window with another address in its environment must not be given this one's key.
+  // The key is stored per address, so a window with a different address never gets it.
   const secret = `anthropicApiKey ${address ?? SERVICE}`;
 
   async function enterKey(): Promise<void> {

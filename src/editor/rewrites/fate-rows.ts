@@ -8,7 +8,7 @@ import { messagesOf } from '../tree/entry-rows';
 import type { Row } from '../tree/row';
 import { FATE_ICONS, fateCounts, fateName } from './wording';
 
-/** The rest of a change's row: its statements as children, if it rewrote any. Plain additions and deletions say enough. */
+/** Adds a change's statements as child rows, if it rewrote any. Plain additions and deletions need none. */
 export function withFates(row: Row, change: Change): Row {
   const { file, added, removed } = change;
   // What was reworded within the file is listed once, in its new words.

@@ -104,7 +104,10 @@ export function statementRow(subject: StatementSubject, text = subject.statement
   };
 }
 
-/** A warning on an index line belongs to its entry, if that has one too. So the flagged rows are the notes that are counted. */
+/**
+ * The findings that flag a row. An index line's findings are left out if its entry has a warning, so that the
+ * flagged rows match the count of warnings.
+ */
 export function rowFindings({ store, entry }: Subject): Finding[] {
   if (entry.kind !== 'index') return findingsOf({ store, entry });
   const warned = store.entries.filter(
@@ -116,7 +119,7 @@ export function rowFindings({ store, entry }: Subject): Finding[] {
   );
 }
 
-/** The word "edited" follows the title, where a narrow side bar cuts it off. */
+/** An asterisk for edited text. The word "edited" comes after the title, where a narrow side bar cuts it off. */
 function editMark(statements: readonly Statement[]): string {
   return statements.some(({ edited }) => edited) ? '*' : '';
 }
@@ -158,7 +161,7 @@ export function messagesOf(findings: readonly Finding[]): string[] {
   ];
 }
 
-/** A side bar is narrow, so bold marks and link addresses give way to the words. */
+/** Removes bold markers and link targets, to save room in the narrow side bar. */
 function readable(text: string): string {
   return masked(text)
     .slice(0, 400)

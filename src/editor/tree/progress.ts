@@ -3,7 +3,7 @@ import type { LiveAudit, Progress } from '../live-audit';
 import { registerCommand } from '../notices';
 import { setContext } from '../selection';
 
-/** Runs the view's progress bar while an audit takes long, and lets the person stop it. */
+/** Runs the view's progress bar while an audit takes long, and lets the user stop it. */
 export function registerProgress(audit: LiveAudit): vscode.Disposable {
   let finish: (() => void) | undefined;
 

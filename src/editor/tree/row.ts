@@ -19,7 +19,7 @@ export type Ability =
 export interface Row extends Pointer {
   /** Keeps a row open and selected from one audit to the next. It need only differ among siblings. */
   readonly key: string;
-  /** Source and transcript line. It comes first, as in `git blame`, where no title can push it out of sight. */
+  /** The source and transcript line. They come first, as in `git blame`, so that a long title cannot hide them. */
   readonly blame?: string | undefined;
   readonly title: string;
   readonly description?: string;

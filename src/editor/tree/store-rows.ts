@@ -47,7 +47,7 @@ export async function memoryRows(snapshot: Snapshot, filter: Filter): Promise<Ro
   });
 }
 
-/** Under one heading, and by file name, as that is how people know them. */
+/** Lists instruction files under one heading, by file name, since that is how people know them. */
 export async function instructionRows(snapshot: Snapshot, filter: Filter): Promise<Row[]> {
   const stores = snapshot.report.stores.filter(({ kind }) => kind === 'instructions');
   const byStore = await Promise.all(stores.map((store) => rowsIn(store, snapshot, filter)));
@@ -90,7 +90,7 @@ async function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Promise
   const others = entries.filter((entry) => !warned.includes(entry));
   const isNoted = (entry: Entry): boolean => rowFindings({ store, entry }).length > 0;
   const rowOf = (entry: Entry): Row => entryRow({ store, entry });
-  // An old store can have an info on most entries, and those must not bury what restricts the agent.
+  // An old store can have an info on most entries, so those go below the rules that restrict the agent.
   return [
     ...(await inSlices(warned, rowOf)),
     ...findingRows(store),
@@ -117,8 +117,8 @@ function findingRows(store: Store): Row[] {
       title: lock ? (lock.section ?? lock.file) : RULE_TITLES[finding.rule],
       description: joined(!lock && `${finding.file}:${finding.line}`, finding.message),
       icon: flagOf([finding]) ?? { icon: 'info' },
-      spoken: severityName(finding.severity),
-      // What was locked may be gone.
+      accessibleName: severityName(finding.severity),
+      // The locked file may no longer exist, so open its history instead.
       command: lock ? history : openCommand(join(store.path, finding.file), finding.line),
       file,
       lock,
@@ -156,14 +156,14 @@ function worthALookRows(store: Store, { worthALook }: Snapshot): Row[] {
   ];
 }
 
-/** A row shows only the start of its text, so one whose order comes late starts there. */
+/** A row shows only the start of its text. If the order comes late in the statement, the text starts at the order. */
 function orderIn({ text, orders }: Statement): string {
   const shown = masked(text);
   const start = shown.indexOf(orders[0] ?? '');
   return start > MAX_LEAD_LENGTH ? `…${shown.slice(start)}` : shown;
 }
 
-/** What there is to show before any file has been read. */
+/** The rows to show before any file has been read. */
 export function listingRows(listing: readonly ListedFile[]): Row[] {
   const hasSeveral = listing.some(({ store }) => store !== listing[0]?.store);
   const accessibleName = vscode.l10n.t('not traced yet');
@@ -208,7 +208,7 @@ export function gapRows(gaps: readonly Gap[]): Row[] {
   ];
 }
 
-/** For a view with no memory to show: where it looked, and what to do. */
+/** The rows for a view with no memory: the folders that were checked, and what to try next. */
 export function emptyRows(looked: readonly string[]): Row[] {
   const home = homedir() + sep;
   const folders = looked.map((path) => ({
@@ -243,7 +243,7 @@ export function emptyRows(looked: readonly string[]): Row[] {
   ];
 }
 
-/** For a store whose entries have all been deleted. */
+/** The rows for a store whose entries have all been deleted. */
 export function emptiedRows(): Row[] {
   return [commandRow('memblame.browseHistory', 'history', vscode.l10n.t('Bring back a deleted note…'))];
 }

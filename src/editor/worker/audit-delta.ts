@@ -1,13 +1,13 @@
-// A large report, cloned whole, would block the extension host at every key. So its entries and changes
-// travel one by one, and only when they differ from the last look's. Both ends are here.
+// Cloning a large report would block the extension host at every keystroke. So its entries and changes
+// are sent separately, and only when they differ from the previous audit's. Both ends are in this file.
 import { randomUUID } from 'node:crypto';
 import { inSlices } from '../slices';
 import type { WindowAudit } from './window-state';
 
 export interface AuditDelta {
-  /** The look as JSON, with an id in the place of each part. */
+  /** The audit as JSON, with an id in place of each entry and change. */
   readonly frame: string;
-  /** The JSON of each part that the last parcel did not name. */
+  /** The JSON of each entry or change that the previous delta did not have. */
   readonly parts: readonly (readonly [id: string, json: Uint8Array])[];
 }
 
@@ -32,7 +32,7 @@ export class Packer {
   }
 }
 
-/** It must be given every parcel of its packer, in order. A part that has not changed stays the same object. */
+/** An unpacker needs every delta from its packer, in order. An unchanged part stays the same object. */
 export class Unpacker {
   #parts = new Map<unknown, unknown>();
 
@@ -45,7 +45,7 @@ export class Unpacker {
   }
 }
 
-/** The same look with each part swapped for something else. */
+/** A copy of the audit in which `swap` replaces each entry and change. */
 function withParts(audit: WindowAudit, swap: (part: object) => unknown): WindowAudit {
   const each = <T extends object>(parts: readonly T[]): T[] => parts.map(swap) as T[];
   const { report, review } = audit;

@@ -20,7 +20,7 @@ export class EditingJobs {
     return planDeletion(targets, this.window.report?.stores);
   }
 
-  /** Continues a delete with what grew from it. There is no plan if all of that is locked. */
+  /** Plans to extend a deletion to the statements derived from it. There is no plan if they are all locked. */
   planDescendantDeletion(
     grown: readonly Descendant[],
     id: string,

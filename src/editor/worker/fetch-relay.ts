@@ -16,7 +16,10 @@ type Reply = { readonly id: number } & (
   | { readonly error: string }
 );
 
-/** Makes the requests of `job`, which hands the relay's name to a worker. Those still open end with it. */
+/**
+ * Performs the requests of `job`, which passes the relay's name to a worker. Open requests are aborted when
+ * the job ends.
+ */
 export async function withFetchRelay<T>(job: (relay: string) => Promise<T>): Promise<T> {
   const channel = new BroadcastChannel(randomUUID());
   const ended = new AbortController();

@@ -14,7 +14,7 @@ import type { WindowState } from './window-state';
 type Request = Scope & { readonly settings: Settings };
 
 export class HealthJobs {
-  /** The editor asks for quick fixes at every move of the cursor. */
+  /** Caches proposals, because the editor asks for quick fixes at every cursor move. */
   readonly #proposals = new WeakMap<Report, Proposal>();
 
   constructor(private readonly window: WindowState) {}
@@ -26,7 +26,7 @@ export class HealthJobs {
     return proposal;
   }
 
-  /** Answers to questions too, since choosing a quick fix is answering. */
+  /** The fixes at a line, including the answers to questions, since choosing a quick fix answers the question. */
   fixesAt({ store, file, line }: FixLocation): Fix[] {
     const { fixes, questions } = this.propose();
     return [...fixes, ...questions.flatMap(({ choices }) => choices)].filter(
@@ -38,7 +38,7 @@ export class HealthJobs {
     return planTidy(fixes, this.window.report?.stores ?? []);
   }
 
-  /** It only reads, apart from the cache, and runs in a thread of its own. */
+  /** This job writes only to the cache, and runs in a thread of its own. */
   stores(request: Request): Promise<StoreSummary[]> {
     return new OtherStores(this.window.stateDir, request).summaries();
   }

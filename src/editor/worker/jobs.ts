@@ -6,7 +6,10 @@ import { ReviewJobs } from './review-jobs';
 import { RewriteJobs } from './rewrite-jobs';
 import { WindowState } from './window-state';
 
-/** All that the editor asks of the core, in groups. They run in the worker thread, and trade in plain data. */
+/**
+ * Every job that the editor asks of the core, in groups. Jobs run in the worker thread, and take and return
+ * plain data.
+ */
 export class Jobs {
   readonly reading: ReadingJobs;
   readonly editing: EditingJobs;

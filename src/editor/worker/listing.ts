@@ -24,7 +24,7 @@ export function storeOwners(scope: Scope): Record<string, string> {
   );
 }
 
-/** The memory files by name. None is opened, so this is quick however much they hold. */
+/** Lists the memory files without opening them, so it is quick however large they are. */
 export function listMemory(scope: Scope): ListedFile[] {
   return locate({ ...scope, ...thisMachine() })
     .stores.filter(({ globs }) => !globs)

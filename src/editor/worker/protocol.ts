@@ -88,7 +88,7 @@ export class WorkerClient {
     return this.#send(job, args) as Result<N>;
   }
 
-  /** For a long job. It is given a `Supervision` after these arguments. */
+  /** Calls a long job, which receives a `Supervision` after these arguments. */
   supervise<N extends JobName>(supervision: Supervision, job: N, ...args: Parameters<Job<N>>): Result<N> {
     return this.#send(job, args, supervision) as Result<N>;
   }
@@ -128,7 +128,7 @@ export class WorkerClient {
   }
 }
 
-/** Windows ignores the case of a variable's name, and spells one `Path`. A worker's copy of them does not ignore it. */
+/** Windows ignores case in variable names such as `Path`, but a worker's copy of the environment does not. */
 function workerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   if (process.platform !== 'win32') return env;
   return Object.fromEntries(Object.entries(env).map(([name, value]) => [name.toUpperCase(), value]));

@@ -22,7 +22,7 @@ export class ReadingJobs {
     return listMemory(scope);
   }
 
-  /** It takes no further thread, which leaves the other cores to the editor. */
+  /** An audit starts no more threads, which leaves the other cores to the editor. */
   async audit(request: AuditRequest, supervision?: Supervision): Promise<AuditDelta> {
     return this.#packer.pack(await this.window.runAudit({ ...request, ...supervision }));
   }
@@ -39,7 +39,7 @@ export class ReadingJobs {
     return transcripts.map(sessionOf);
   }
 
-  /** Masked line by line, so that every record keeps its line number. */
+  /** Masks secrets line by line, so that every record keeps its line number. */
   transcript(path: string): string {
     return readFileSync(path, 'utf8')
       .split('\n')

@@ -8,7 +8,7 @@ import { planRestore, planRevert, type RevertChoice } from '../../proposals/reve
 import { describeForgetting, forgetAll } from '../../protection/forget-all';
 import type { WindowState } from './window-state';
 
-/** A change, as far as it was shown. */
+/** Identifies the version of a change that the user was shown. */
 export type ShownChange = Pick<Change, 'store' | 'file' | 'version'>;
 
 export interface FileWithHistory extends StoredFile {

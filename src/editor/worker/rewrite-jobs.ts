@@ -17,7 +17,10 @@ import type { WindowState } from './window-state';
 /** The core reports far more often than anyone can read. */
 const PROGRESS_MS = 200;
 
-/** They change nothing, so each runs in a thread of its own, which is ended to cancel it. `channel` takes their progress. */
+/**
+ * These jobs change nothing, so each runs in its own thread, which is ended to cancel it. `channel` receives
+ * their progress.
+ */
 export class RewriteJobs {
   constructor(private readonly window: WindowState) {}
 

@@ -15,21 +15,21 @@ import { stampAt } from '../../transcripts/stamp';
 import { storeOwners } from './listing';
 
 export interface WindowAudit {
-  /** With unsaved edits. */
+  /** The report, including unsaved edits. */
   readonly report: Report;
-  /** Of what is on disk. */
+  /** The changes on disk, without unsaved edits. */
   readonly review: Review;
   /** Every store and folder of instruction files, whether or not it holds anything yet. */
   readonly locations: readonly StoreLocation[];
-  /** Of each of those, by its path. */
+  /** The layout of each location, by its path. */
   readonly layouts: Readonly<Record<string, Layout>>;
   /** In a workspace of several folders: by store, the one folder that loads it. */
   readonly owners: Readonly<Record<string, string>>;
-  /** Some memory file is in the history, though it may be gone now. */
+  /** Whether the history has any memory file, even one that is now deleted. */
   readonly hadMemory: boolean;
   /** The ids of the statements that are worth a look, in order. Finding them needs the languages, which are slow to load. */
   readonly worthALook: readonly string[];
-  /** The other files that bear on the answer, which the client, a command or another window may change. */
+  /** The other files that affect the result. The agent, a command or another window may change them. */
   readonly inputs: readonly { readonly path: string; readonly stamp: string }[];
   readonly isGuarded: boolean;
   /** Why the state folder could not be used. The audit then goes on without that part. */
@@ -42,7 +42,7 @@ const CHOICE_FILES = ['format.json', 'kept.json', 'locks.json'];
 export class WindowState {
   readonly context: AuditContext;
   readonly state: SavedState;
-  /** The latest. */
+  /** The latest audit. */
   audit: Audit | undefined;
 
   constructor(readonly stateDir: string) {
@@ -58,13 +58,13 @@ export class WindowState {
     const { unsaved = {} } = request;
     const folders = { configDir: request.configDir, stateDir: this.stateDir };
     const { settings } = guardIn(folders);
-    // Each is stamped before it is read, so that a change in between counts as one.
+    // Stamp each file before the audit reads it, so that a change in between is noticed.
     const choices = stamped([settings, ...CHOICE_FILES.map((name) => join(this.stateDir, name))]);
     // A save may reach the disk before the editor reports it.
     const typed = Object.entries(unsaved).map(([path, text]) => ({ path, text }));
     this.audit = await audit({ ...request, saved: [...(request.saved ?? []), ...typed] }, this.context);
     const { report, locations, stateProblem } = this.audit;
-    // A write that fails touches its file too, and would be tried again without end.
+    // A failed write also changes its file's stamp, so watching the logs would retry it forever.
     const logs = stamped(stateProblem ? [] : locations.stores.map(({ path }) => this.#logOf(path)));
     let review = await this.audit.review();
     // An unsaved edit must not hide what an agent wrote to the same file.

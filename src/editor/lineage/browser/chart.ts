@@ -9,12 +9,12 @@ import { drawThreads } from './threads';
 
 const TOP = 22;
 const AXIS_HEIGHT = 42;
-/** The pointer takes the nearest mark within this distance, as one in a crowd is too small to hit. */
+/** The pointer selects the nearest mark within this distance, because crowded marks are too small to hit. */
 const HIT_RADIUS = 18;
-/** Thinner columns are not told apart, as their gaps would look like a pattern. */
+/** Thinner columns share one background band, because their gaps would look like stripes. */
 const MIN_BAND_WIDTH = 12;
 
-/** The chart, its card for the mark under the pointer or the focus, and their events. */
+/** The chart, the tooltip card for the hovered or focused mark, and their event handlers. */
 export class Chart {
   readonly #picture: Picture;
   readonly #open: Open;
@@ -60,7 +60,7 @@ export class Chart {
 
     const current = marks[layout.dots.findIndex(({ mark }) => mark.id === this.#current)] ?? marks[0];
     addKeyboardNavigation(this.#svg, marks, current, (key, at) => neighbourOf(layout.dots, key, at));
-    // Opening evidence narrows the column, and the keyboard must find its place again, now or on its return.
+    // Opening evidence narrows the panel and redraws the chart. Restore the focus now, or when the panel gets it back.
     if (hadFocus) current?.focus();
     select(window).on('focus', () => {
       const isLost = this.#current !== undefined && document.activeElement === document.body;
@@ -70,7 +70,7 @@ export class Chart {
       .on('pointermove', (event: PointerEvent) => this.#highlight(nearest(layout.dots, event)))
       .on('pointerleave', () => this.#highlight(undefined))
       .on('click', (event: MouseEvent) => {
-        // A screen reader's click has no position, and names its target.
+        // A screen reader's click has a target but no position.
         const dot =
           event.detail === 0
             ? layout.dots[marks.findIndex((it) => it.contains(event.target as Node))]
@@ -130,7 +130,7 @@ export class Chart {
         this.#open(mark);
       });
     const inOrder = marks.nodes();
-    // In a crowd, later marks would cover a warning.
+    // Draw small warnings last, or crowded marks would cover them.
     marks
       .filter(({ mark }) => mark.warnings.length > 0)
       .filter('.small')

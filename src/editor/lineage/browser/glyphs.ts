@@ -1,10 +1,10 @@
-// Each lane has an icon of its own, so that nothing is told by colour alone.
+// Each lane has its own icon, so that no meaning depends on colour alone.
 import type { BaseType, Selection } from 'd3-selection';
 import type { LaneId, Mark } from '../picture';
 
 export type Parent<E extends BaseType = SVGGElement> = Selection<E, unknown, null, undefined>;
 
-/** Below this radius an icon is a smudge, and the lane alone tells what a mark is. */
+/** Below this radius an icon is unreadable, so only the lane shows a mark's kind. */
 export const MIN_ICON_RADIUS = 6.5;
 /** The icons are strokes around the origin, drawn for a disc of this radius. */
 const DRAWN_RADIUS = 11;

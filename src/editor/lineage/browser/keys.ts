@@ -1,7 +1,7 @@
 import type { Parent } from './glyphs';
 
 /**
- * Makes many items one stop for Tab. Home and End go to the ends; `move` gives the index that any other
+ * Makes the items a single Tab stop. Home and End go to the ends; `move` gives the index that any other
  * key leads to, or undefined to leave the key alone.
  */
 export function addKeyboardNavigation(

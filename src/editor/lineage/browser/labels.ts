@@ -1,10 +1,10 @@
-// The words in the chart. One that has no room is left out, and the list below still says it.
+// The chart's labels. A label that does not fit is omitted, since the list below has the same text.
 import type { Picture } from '../picture';
 import { MIN_ICON_RADIUS, type Parent } from './glyphs';
 import type { Column, Frame, ChartLayout } from './layout';
 
 const SPACE = 10;
-/** A caption cut shorter than this says nothing. */
+/** A caption shorter than this is useless, and is omitted. */
 const MIN_CAPTION_LENGTH = 9;
 const MAX_CAPTION_LENGTH = 60;
 
@@ -36,7 +36,7 @@ export function drawLaneNames(parent: Parent, { lanes }: Picture, { yOf }: Chart
   }
 }
 
-/** Dates below the columns, and above them how long after the last session each came. */
+/** Draws dates below the columns, and the time since the previous session above them. */
 export function drawAxis(parent: Parent, { columns, bottom }: ChartLayout, frame: Frame): void {
   const ends = [columns[0], columns.at(-1)].flatMap((column) => column ?? []);
   const byImportance = new Set([...ends, ...columns.filter(({ session }) => session.isLandmark), ...columns]);
@@ -73,7 +73,7 @@ function middleOf({ left, right }: Column): number {
   return (left + right) / 2;
 }
 
-/** To the right of a mark and above its lane's line, as far as the next mark or the arrow of a loop. */
+/** Draws each caption to the right of its mark, up to the next mark or loop arrow. */
 export function drawCaptions(parent: Parent, { dots, columns }: ChartLayout, frame: Frame): void {
   const loops = columns.filter(({ session }) => session.isLoop);
   const firstGrown = dots.find(({ mark }) => mark.lane === 'grown');
@@ -86,7 +86,7 @@ export function drawCaptions(parent: Parent, { dots, columns }: ChartLayout, fra
     const start = x + radius + (mark.warnings.length > 0 ? 7 : 4);
     const caption = fitted(mark.caption, limit - start);
     const before = x - radius - 4 - widthOf(mark.caption);
-    // What grew is often the last mark of all, and its lane is free to the left.
+    // A derived statement is often the last mark, so its caption may use the free space on its left.
     if (mark === firstGrown?.mark && caption !== mark.caption && before >= frame.left) {
       write(parent, 'caption', before, y - 10, mark.caption);
     } else if (caption) write(parent, 'caption', start, y - 10, caption);

@@ -9,11 +9,14 @@ const MIN_RADIUS = 1.6;
 const MIN_FLAGGED_RADIUS = 3.5;
 /** The distance between steps at which their icons are easy to tell apart. */
 const ROOMY_STEP = 20;
-/** A short life keeps to the left, and leaves room for what is to come. */
+/** Limits the spacing, so that a short history stays on the left and does not stretch across the chart. */
 const MAX_STEP = 80;
-/** When sessions crowd, landmarks may take this much of the width. More would hide how many the others are. */
+/**
+ * The share of a crowded chart that landmark sessions may take. A larger share would hide how many others
+ * there are.
+ */
 const LANDMARK_SHARE = 0.62;
-/** Few lanes are taller, which leaves a crowd room to spread. */
+/** With few lanes, each is taller, which gives crowded marks room to spread. */
 const laneHeightFor = scaleLinear([4, 7], [58, 42]).clamp(true);
 
 export interface Dot {
@@ -28,13 +31,13 @@ export interface Column {
   readonly session: SessionColumn;
   readonly left: number;
   readonly right: number;
-  /** From one of its marks to the next. */
+  /** The distance from one mark to the next. */
   readonly step: number;
 }
 
 export interface ChartLayout {
   readonly columns: readonly Column[];
-  /** Left to right. */
+  /** The dots, from left to right. */
   readonly dots: readonly Dot[];
   readonly laneHeight: number;
   readonly bottom: number;
@@ -54,7 +57,7 @@ export function layOut({ sessions, lanes }: Pick<Picture, 'sessions' | 'lanes'>,
   const columns = columnsOf(sessions, frame);
   const stackers = new Map(lanes.map(({ id }) => [id, new LaneStacker(laneHeight)]));
   const dots = columns.flatMap(({ session, left, step }) => {
-    // Marks in different lanes may reach over and under each other.
+    // Marks in different lanes may overlap horizontally.
     const isCramped = session.marks.some(({ lane }, at) => lane === session.marks[at + 1]?.lane);
     const fitting = Math.min(MAX_RADIUS, step * (isCramped ? 0.5 : 0.8));
     return session.marks.map((mark, at) => {
@@ -85,7 +88,7 @@ function columnsOf(sessions: readonly SessionColumn[], { left, right }: Frame): 
 /** Moves the marks of one lane off its middle where they would overlap, so that a busy stretch looks thick. */
 class LaneStacker {
   readonly #height: number;
-  /** How far right each row is taken, by its distance from the middle. */
+  /** The right edge of the last mark in each row, by the row's distance from the middle. */
   readonly #taken = new Map<number, number>();
 
   constructor(height: number) {

@@ -53,7 +53,7 @@ export function drawLink<E extends HTMLElement>(
     .on('click', () => open(link));
 }
 
-/** All that a mark says below its label. */
+/** Draws a mark's details, quotations, notes and warnings. */
 export function describe(parent: Parent<HTMLDivElement>, { details, quotes, notes, warnings }: Mark): void {
   if (details) parent.append('p').attr('class', 'faint details').text(details);
   for (const quote of quotes) parent.append('blockquote').attr('dir', 'auto').text(quote);

@@ -1,4 +1,4 @@
-// The lines of the chart: memory as it lasts, and the ways that the words took into and out of it.
+// The chart's lines: how long a note was in memory, and the paths that its text took into and out of memory.
 import { curveBumpX, curveCatmullRomClosed, curveMonotoneX, line } from 'd3-shape';
 import type { Picture, Thread } from '../picture';
 import type { Parent } from './glyphs';
@@ -51,18 +51,18 @@ export function drawThreads(parent: Parent, picture: Picture, layout: ChartLayou
     else if (column.step < MIN_THREAD_STEP) continue;
     else if (thread.kind === 'growth')
       draw('thread grown', bumps(points.length > 1 ? points : [start, first]));
-    // A session may say the same without having had the note in view.
+    // A session may repeat the text without having seen the note. It then gets no line.
     else if (points.some(({ mark }) => mark.lane !== 'repeated')) draw('thread', sweep([start, ...points]));
   }
 }
 
-/** Down from memory, through the session and back up, closed by an arrow to where it set out. */
+/** Draws a loop from the memory lane through the session's marks and back, with an arrow to its start. */
 function drawLoop(parent: Parent, start: Point, dots: readonly Dot[], { step }: Column, word: string): void {
   const end = dots.find(({ mark }) => mark.lane === 'memory') ?? start;
   const way = dots.filter((dot) => dot !== end);
   const width = end.x - start.x;
   const depth = Math.max(...way.map(({ y }) => y)) - start.y;
-  // Two more points round it off: one on the way up, and one above memory.
+  // Two extra points make the loop round: one on the way up, and one above the memory lane.
   const rising = { x: Math.max(end.x, (way.at(-1)?.x ?? 0) + step) - step * 0.1, y: start.y + depth * 0.6 };
   const top = { x: start.x + width / 2, y: start.y - Math.min(width / 4, MAX_RISE) };
   const ring = through.curve(curveCatmullRomClosed)([start, ...way, rising, end, top]);
