@@ -1,4 +1,5 @@
 // In format 1, a paragraph of labelled lines was one statement. This upgrade passes what was stored for it on to its parts.
+// A table row whose password is now masked has a new id too, and counts as a paragraph with one part.
 import { join } from 'node:path';
 import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
@@ -56,9 +57,10 @@ function splitsIn(store: string, versions: Journal<FileVersion>, contents: Journ
     );
     for (const block of statements) {
       const parts = statementsIn(block, lines);
-      if (parts.length < 2) continue;
+      const oldText = block.kind === 'row' ? (lines[block.line - 1]?.trim() ?? '') : block.text;
+      if (parts.length < 2 && oldText === block.text) continue;
       splits.set(
-        statementId(store, file, block.text),
+        statementId(store, file, oldText),
         parts.map(({ text }) => ({ id: statementId(store, file, text), text })),
       );
     }
@@ -81,7 +83,7 @@ function copyEvidence(evidence: Journal<KeptFacts>, splits: Splits): void {
 
 /** Undefined where the paragraph's verdict says nothing of this line, whose source is then unknown. */
 function factsOfPart(facts: KeptFacts, part: Part, parts: readonly Part[]): KeptFacts | undefined {
-  if (facts.source === 'unknown') return facts;
+  if (facts.source === 'unknown' || parts.length === 1) return facts;
   if (facts.source === 'assistant') return isUnsupported(facts, part, parts) ? facts : undefined;
   const evidence = facts.evidence.filter(({ excerpt }) => supports(excerpt, part));
   return evidence[0] && { ...facts, source: evidence[0].source, evidence };

@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Journal } from '../../src/history/journal';
-import { keptIds } from '../../src/history/kept';
+import { changeKept, keptIds } from '../../src/history/kept';
 import { migrate } from '../../src/history/migrations';
 import { splitStoredStatements } from '../../src/history/split-statements';
 import { folderOfStore } from '../../src/history/state-folder';
@@ -53,6 +53,16 @@ test('a line gets the verdict of its paragraph only where the evidence is about 
     'tills.md:1 user',
     'tills.md:2 user',
   ]);
+});
+
+test('a Keep mark stays on a table row whose password is now masked', async () => {
+  const row = `| till | ${['Zq7', 'c2x81'].join('')} |`;
+  const shop = project().saves('hosts.md', `| Host | Password |\n| --- | --- |\n${row}\n`);
+  const person = await reviewerOf(shop);
+  changeKept(shop.stateDir, [statementId(shop.store, 'hosts.md', row)], []);
+  expect(await keptLines(person)).toEqual([]);
+  migrate(shop.stateDir, 1);
+  expect(await keptLines(person)).toEqual(['hosts.md:3']);
 });
 
 /** Stores one verdict for all the lines, as format 1 did, and then upgrades with the transcript gone. */
