@@ -154,7 +154,7 @@ describe.skipIf(isWindows)('an audit ends', () => {
     const report = await chat.project.audit();
     expect(summary(report)).toEqual(['rule.md:1 unknown', 'told.md:1 user']);
     expect(worded(report.gaps)).toEqual([
-      { path: chat.transcript, line: 2, reason: 'its side file out.txt could not be read' },
+      { path: chat.transcript, line: 2, reason: 'its saved tool output out.txt could not be read' },
     ]);
   });
 

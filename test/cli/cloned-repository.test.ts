@@ -61,7 +61,7 @@ test('the person’s own setting holds in its place', async () => {
 test('the setting is followed once the client trusts the project, and every command says so', () => {
   const { clone } = cloned();
   clientTrusts(clone);
-  const reason = 'It is followed because Claude Code trusts this project.';
+  const reason = 'The setting applies because Claude Code trusts this project.';
   expect(memblame(clone, 'list').stdout).toContain('fern');
   expect(memblame(clone, 'tidy').stderr.split(reason)).toHaveLength(2);
   expect(JSON.parse(memblame(clone, 'check', '--json').stdout).notices).toEqual([

@@ -183,7 +183,7 @@ test.each([
   ['no key', {}, { ANTHROPIC_API_KEY: '' }, ['list'], 'Set ANTHROPIC_API_KEY'],
   ['401', {}, { ANTHROPIC_API_KEY: 'another-made-up-key' }, ['list'], 'The API key was refused.'],
   ['no preview', { hasPreview: false }, {}, ['review', 'drm_1'], 'research preview'],
-  ['429', { limited: Infinity }, {}, ['list'], 'limiting requests, and still was after 5 tries'],
+  ['429', { limited: Infinity }, {}, ['list'], 'rate limit was still exceeded after 5 tries'],
   ['no such dream', {}, {}, ['review', 'drm_9'], 'There is no dream drm_9'],
   ['no id', {}, {}, ['review'], 'memblame dream review ID'],
 ])('%s is a clear error', async (_, state, env, args, cause) => {
@@ -207,7 +207,7 @@ test.each([200, 403, 404])('a sign-in page with status %i is not taken for the s
 test('an address that is neither https nor plain loopback gets no request', async () => {
   const service = await dreamService();
   const { stderr } = await dream({ address: service.address.replace('http:', 'ftp:') }, ['list']);
-  expect([stderr, service.requests]).toEqual([expect.stringContaining('only to an https address'), []]);
+  expect([stderr, service.requests]).toEqual([expect.stringContaining('must use https'), []]);
 });
 
 test('a credential and a terminal escape in a store are not printed', async () => {

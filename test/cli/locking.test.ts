@@ -57,7 +57,7 @@ test('broken settings refuse the lock, and settings that the client ignores are 
   expect(memblame(shop, 'list').stdout).not.toContain('locked');
   put(settingsPath(shop), '{} // mine\n');
   const { stdout } = memblame(shop, 'lock', 'packages.md');
-  expect(stdout).toContain('Claude Code ignores all of such a file');
+  expect(stdout).toContain('Claude Code ignores the whole file');
   expect(stdout).not.toContain('keeps Claude Code from');
 });
 
@@ -68,9 +68,7 @@ test('a retention of 0 days makes the client ignore the settings, and lock and g
     ['lock', 'packages.md'],
     ['guard', 'install'],
   ])
-    expect(memblame(shop, ...args).stdout).toContain(
-      'until cleanupPeriodDays in it is a whole number of 1 or more',
-    );
+    expect(memblame(shop, ...args).stdout).toContain('must be a whole number of 1 or more');
 });
 
 test('a linked store gets a rule for each way to it', () => {

@@ -81,7 +81,7 @@ test('the client ignores settings that hold a comment, as Memblame warns', async
   const ferry = sandbox();
   const cabins = join(await memoryWith(ferry, ['cabins.md']), 'cabins.md');
   writeFileSync(join(ferry.home, '.claude', 'settings.json'), '{\n  // mine\n}\n');
-  expect(memblame(ferry, 'lock', 'cabins.md')).toContain('Claude Code ignores all of such a file');
+  expect(memblame(ferry, 'lock', 'cabins.md')).toContain('Claude Code ignores the whole file');
   await session(ferry, {
     prompt: 'Tidy up.',
     turns: () => [reads(cabins), edits(cabins, 'Never', 'Always')],
@@ -95,7 +95,7 @@ test.runIf(clientIsAtLeast('2.1.358'))(
     const ferry = sandbox();
     const cabins = join(await memoryWith(ferry, ['cabins.md']), 'cabins.md');
     writeFileSync(join(ferry.home, '.claude', 'settings.json'), '{ "cleanupPeriodDays": 0 }');
-    expect(memblame(ferry, 'lock', 'cabins.md')).toContain('Claude Code ignores all of');
+    expect(memblame(ferry, 'lock', 'cabins.md')).toContain('Claude Code ignores the whole file');
     await session(ferry, {
       prompt: 'Tidy up.',
       turns: () => [reads(cabins), edits(cabins, 'Never', 'Always')],

@@ -165,7 +165,7 @@ class Decoder {
       for (const text of piecesOf(path))
         yield* this.#placed([{ ...preview, text: withoutColours(text) }], at);
     } catch {
-      const reason = msg('its side file {0} could not be read', basename(path));
+      const reason = msg('its saved tool output {0} could not be read', basename(path));
       this.#reading.onGap?.({ path: at.transcript, line: at.line, reason }, true);
       yield { kind: 'unreadable', at, cause: 'damaged' };
     }

@@ -44,11 +44,11 @@ export const retention: Retention = {
 
 function whyIgnored(path: string, text: string | null): string[] {
   const why = t(
-    '{0} has a comment or a trailing comma, and Claude Code ignores all of such a file until they are gone.',
+    '{0} has a comment or a trailing comma. Claude Code ignores the whole file until you fix that.',
     path,
   );
   const rejected = t(
-    'Claude Code ignores all of {0} until cleanupPeriodDays in it is a whole number of 1 or more.',
+    'cleanupPeriodDays in {0} must be a whole number of 1 or more. Claude Code ignores the whole file until you fix it.',
     path,
   );
   return [

@@ -24,7 +24,7 @@ export const CONVERSATION_TYPES = new Set(['user', 'assistant', 'attachment', 's
 /** Real records go about ten deep. Millions of levels would fill the memory, and thousands the stack. */
 const MAX_DEPTH = 1000;
 export const NESTED_TOO_DEEP = msg(
-  'nested over the limit of {0} levels for a transcript line',
+  'nested deeper than the limit of {0} levels for a transcript line',
   MAX_DEPTH.toLocaleString('en'),
 );
 /** A shorter line is parsed without a look at its depth. */
@@ -72,7 +72,7 @@ export function readLine({ bytes }: Pick<Line, 'bytes'>): ReadLine {
     if (record?.sessionId !== undefined) {
       return {
         record,
-        damage: msg('damaged before a whole record'),
+        damage: msg('damaged at the start; the rest of the line was read'),
         hidesEvidence: hides(text.slice(0, index)),
       };
     }

@@ -20,9 +20,13 @@ export function whyLocated(scope: LocateOptions): string[] {
     ...(scope.workspaces.length > 0 ? [] : [t('No folder on disk is open, so there is no project.')]),
     ...projectsOf(scope, clientOf(scope)).flatMap(({ folder, checkout, root, trusted }) => [
       existsSync(join(checkout, '.git'))
-        ? t('{0} belongs to the repository {1}, which names its memory.', folder, root)
-        : t('{0} is in no repository, so its own real path names its memory.', folder),
-      ...(trusted ? [] : [t('It is not trusted, so its own settings cannot move its memory.')]),
+        ? t(
+            '{0} is in the repository {1}, so its memory folder is named after that repository.',
+            folder,
+            root,
+          )
+        : t('{0} is not in a repository, so its memory folder is named after its real path.', folder),
+      ...(trusted ? [] : [t('The workspace is not trusted, so its own settings cannot move its memory.')]),
     ]),
     ...storeSettings.map(describeSetting),
     ...[...new Set([...looked, ...stores.flatMap(({ path, globs }) => (globs ? [] : path))])].map((path) =>
@@ -42,7 +46,7 @@ export function settingNotices({ storeSettings }: Pick<Folders, 'storeSettings'>
 function describeSetting({ file, path, status, usedInstead }: StoreSetting): string {
   if (status === 'invalid')
     return t(
-      'autoMemoryDirectory in {0} is ignored: it must be a folder that starts at the root or at ~.',
+      'autoMemoryDirectory in {0} is ignored: it must be an absolute path or start with ~, and cannot be the root folder.',
       file,
     );
   if (status === 'untrusted')
@@ -59,8 +63,9 @@ function describeSetting({ file, path, status, usedInstead }: StoreSetting): str
       usedInstead.path,
     );
   const moves = t('autoMemoryDirectory in {0} moves the project’s memory to {1}.', file, path);
-  if (status === 'trusted') return `${moves} ${t('It is followed because Claude Code trusts this project.')}`;
+  if (status === 'trusted')
+    return `${moves} ${t('The setting applies because Claude Code trusts this project.')}`;
   return status === 'used'
-    ? `${moves} ${t('It is followed because Claude Code has used that folder.')}`
+    ? `${moves} ${t('The setting applies because Claude Code has used that folder.')}`
     : moves;
 }

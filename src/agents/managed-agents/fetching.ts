@@ -25,7 +25,7 @@ export async function listDreams(access: Access): Promise<Dream[]> {
     throw service.explain(
       error,
       t(
-        'The service has no dreams for this API key. They are a research preview, which needs access of its own.',
+        'Dreams are not available for this API key. They are a research preview, and you must request access.',
       ),
     );
   }
@@ -97,7 +97,7 @@ async function recordOf(
     documents.filter(({ file }) => !lost.has(file));
   const gaps: Gap[] = [...lost].map((file) => ({
     path: file,
-    reason: msg('its text at the time has expired or was redacted, so it was not compared'),
+    reason: msg('not compared, because the version from the time of the dream has expired or was redacted'),
   }));
   const meanwhile = input.versions.filter(
     ({ time, session }) => start < time && time <= end && session !== hosted.session_id,
@@ -105,7 +105,9 @@ async function recordOf(
   for (const file of new Set(meanwhile.flatMap(({ file }) => file ?? [])))
     gaps.push({
       path: file,
-      reason: msg('also changed by someone else while the dream ran, which may show as its work'),
+      reason: msg(
+        'someone else changed it while the dream ran, so their changes may be shown as the dream’s',
+      ),
     });
 
   const versions = input.versions.filter(({ time }) => time <= start);
@@ -171,7 +173,7 @@ async function eventsOf(
         reason:
           room > 0
             ? msg('the session has been deleted')
-            : msg('past the limit of {0} MB for a review', MAX_TEXT_MB),
+            : msg('over the limit of {0} MB for a review', MAX_TEXT_MB),
       });
     for (const event of events ?? []) room -= event.kind === 'unreadable' ? 0 : event.text.length;
   }

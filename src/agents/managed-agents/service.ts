@@ -36,7 +36,7 @@ export class Service {
   constructor({ key, address, fetch }: Access) {
     if (address !== undefined && !isSafe(address))
       throw new Error(
-        t('The key is sent only to an https address, or to this machine, and not to {0}.', address),
+        t('The API key was not sent to {0}. The address must use https or be on this machine.', address),
       );
     this.#client = new Anthropic({
       apiKey: key,
@@ -134,12 +134,11 @@ export class Service {
     const { status, apiMessage } = error as APIError;
     const causes: Readonly<Record<number, string>> = {
       401: t('The API key was refused.'),
-      403: t('This API key may not read that. Dreams are a research preview, which needs access of its own.'),
-      404: missing,
-      429: t(
-        'The service is limiting requests, and still was after {0} tries. Try again later.',
-        RETRIES + 1,
+      403: t(
+        'This API key does not have permission. Dreams are a research preview, and you must request access.',
       ),
+      404: missing,
+      429: t('The service’s rate limit was still exceeded after {0} tries. Try again later.', RETRIES + 1),
     };
     const cause =
       error instanceof APIConnectionError
