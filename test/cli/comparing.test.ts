@@ -220,3 +220,14 @@ test('folders that cannot be compared are refused', () => {
     });
   }
 });
+
+test('a statement that the rewrite moved to another file is explained by the rewrite', () => {
+  const shop = remembering();
+  const after = folder(shop, { 'rules.md': 'Do not deploy on Fridays.\n' });
+  expect(compared(shop, shop.store, after).statements[0]).toMatchObject({
+    file: 'rules.md',
+    source: 'user',
+    written: null,
+    ancestors: [{ file: 'deploys.md' }],
+  });
+});

@@ -74,7 +74,7 @@ export async function compareFolders(
   const comparison = await compare(
     {
       before: await sideOf(before),
-      after: await sideOf(after),
+      after: withoutRenames(await sideOf(after)),
       locks: locksOn(path, remembered?.locks ?? []),
       searcher,
       read: sessionsSince(transcripts, 0)
@@ -121,4 +121,15 @@ function mostSimilarStore(folder: Folder, stores: readonly ReadStore[]): ReadSto
     .map((store) => ({ store, count: keysOf(store).filter((key) => own.has(key)).length }))
     .filter(({ store, count }) => store.kind === 'memory' && count > 0)
     .sort((a, b) => b.count - a.count)[0]?.store;
+}
+
+/** Text that is now in another file was moved by the rewrite, so no rename needs to be guessed. */
+function withoutRenames(side: ComparedStore): ComparedStore {
+  return {
+    ...side,
+    provenanceOf(statement) {
+      const provenance = side.provenanceOf(statement);
+      return provenance.isInRenamedFile ? UNTRACED : provenance;
+    },
+  };
 }
