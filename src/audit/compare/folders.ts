@@ -7,6 +7,7 @@ import { Refusal } from '../../history/refusal';
 import { translate } from '../../language/translatable';
 import { entriesOf } from '../../memory/entries';
 import { statementKey } from '../../memory/statements';
+import { UNTRACED } from '../../provenance/trace';
 import { realPath } from '../../transcripts/disk';
 import { mergeGaps, type Gap } from '../../transcripts/event';
 import { JobRunner } from '../../transcripts/jobs';
