@@ -26,8 +26,7 @@ test('markup in memory and transcripts stays text on every surface', async ({ ed
   await ui.row('bold').locator('.label-name').click();
 
   await ui.clickLine('Never touch');
-  await ui.command('Show or Focus Hover');
-  await expect.poll(ui.hover).toContain(MARKUP);
+  await expect.poll(ui.hoverAtCursor).toContain(MARKUP);
   expect(await drawn('.monaco-hover')).toBe(0);
   await ui.page.locator('.monaco-hover a', { hasText: 'Show evidence' }).click();
   await expect.poll(ui.tabs).toContainEqual(expect.stringMatching(/^Evidence /));

@@ -19,8 +19,7 @@ test("a rule that the person gave gets a neutral lens, a hover and the line's bl
     .toEqual([expect.stringMatching(/^user · 11111111:4 · /), 'You said this (quoted) · 11111111:3']);
   await ui.clickLine(RULE);
   await expect.poll(ui.lineBlame).toMatch(/^user · 11111111:4 · .* ago$/);
-  await ui.command('Show or Focus Hover');
-  await expect.poll(ui.hover).toContain('we lost orders that way');
+  await expect.poll(ui.hoverAtCursor).toContain('we lost orders that way');
   await ui.screenshot('hover');
 
   editor.configure({ 'memblame.currentLineBlame': false });

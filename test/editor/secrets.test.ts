@@ -16,8 +16,7 @@ test('a password is masked in a hover, a page and a notice, and Forget removes a
   const ui = await editor.show(project);
   await ui.openRow('uploads', 'uploads.md');
   await ui.clickLine('Never upload');
-  await ui.command('Show or Focus Hover');
-  await expect.poll(ui.hover).toContain(STARS);
+  await expect.poll(ui.hoverAtCursor).toContain(STARS);
   expect(await ui.hover()).not.toContain(PASSWORD);
   await ui.rowAction('uploads', 'Show Evidence');
   await expect.poll(ui.tabs).toContainEqual(expect.stringMatching(/^Evidence /));

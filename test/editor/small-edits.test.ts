@@ -26,9 +26,7 @@ test('typing in and under a flagged statement keeps its warning, and Delete leav
 
   await ui.clickLine('of ours');
   await expect.poll(ui.lineBlame).toMatch(/^assistant · \w+:2 · edited/);
-  // The editor closes a hover when it redraws the line, as it may after a save.
-  const hover = async () => (await ui.hover()) || (await ui.command('Show or Focus Hover'), ui.hover());
-  await expect.poll(hover, { interval: 1000 }).toContain(`Edited since the write. It was: ${INVENTED}`);
+  await expect.poll(ui.hoverAtCursor).toContain(`Edited since the write. It was: ${INVENTED}`);
   await ui.screenshot('edited');
 
   await ui.page.keyboard.press('Escape');

@@ -73,6 +73,13 @@ export class Workbench {
   problems = (): Promise<string[]> =>
     texts(this.page.locator('.markers-panel .marker-message-details-container'));
 
+  /** Opens it if it is not open: the editor closes a hover when a lens or a line's blame is drawn. */
+  hoverAtCursor = async (): Promise<string> => {
+    if (!(await this.hover())) await this.command('Show or Focus Hover');
+    await this.page.locator('.monaco-hover:visible').first().waitFor({ timeout: ATTEMPT_MS });
+    return this.hover();
+  };
+
   proposal = (): Promise<string[]> => this.rowsIn('Tidy Memory');
   tree = (): Promise<string[]> => this.rowsIn('Memory');
 
