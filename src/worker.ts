@@ -2,8 +2,8 @@
 import { parentPort } from 'node:worker_threads';
 import { Jobs } from './editor/worker/jobs';
 import { answerCalls } from './editor/worker/protocol';
-import { adoptLocale } from './transcripts/thread-locale';
+import { useSharedLocale } from './transcripts/thread-locale';
 import { defaultStateDir } from './history/state-folder';
 
-adoptLocale();
+useSharedLocale();
 if (parentPort) answerCalls(parentPort, new Jobs(defaultStateDir()));

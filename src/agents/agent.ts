@@ -68,7 +68,7 @@ export interface StoreLocation {
   /** For a folder of instruction files, which holds much else: the patterns of those that count. */
   readonly globs?: readonly string[];
   /** Patterns that match nothing yet and may come to count, so that a file that appears there is new. */
-  readonly awaited?: readonly string[];
+  readonly futureGlobs?: readonly string[];
 }
 
 /** What an agent has for some workspaces, and the way to read it. */
@@ -126,5 +126,5 @@ export interface FoundStore {
   /** One of the given workspaces loads it. */
   readonly isCurrent: boolean;
   /** What to give `locate` to have it among the stores. */
-  readonly seenFrom: LocateOptions;
+  readonly locateOptions: LocateOptions;
 }

@@ -4,7 +4,7 @@ import type { Transcripts, Write } from '../transcripts/sessions';
 import type { LocateOptions, Locations } from './agent';
 import type { GuardFile } from './guard-files';
 import type { HookCommand } from './hook-command';
-import type { Draft } from './jsonc-edits';
+import type { SettingsDraft } from './jsonc-edits';
 
 export interface Capabilities {
   readonly guard: Guard;
@@ -28,8 +28,8 @@ export interface Guard extends SettingsFile {
   commandFor(words: readonly string[], configDir: string): HookCommand | undefined;
   /** The command of the installed hook. */
   hookIn(text: string | null): HookCommand | undefined;
-  addHook(draft: Draft, command: HookCommand): Draft;
-  removeHook(draft: Draft): Draft;
+  addHook(draft: SettingsDraft, command: HookCommand): SettingsDraft;
+  removeHook(draft: SettingsDraft): SettingsDraft;
   /** Reads what the hook got on standard input. */
   readCall(input: string, options: Omit<LocateOptions, 'workspaces'>): PendingCall;
   /** What the hook prints to stop the call. It asks the person if the agent can do that, and otherwise denies. */
@@ -61,8 +61,8 @@ export interface Locks extends SettingsFile {
   rulesIn(text: string | null): readonly unknown[];
   /** Never throws: a missing file has no rules, and a damaged one has those that can be read. */
   rulesAt(path: string): readonly unknown[];
-  readonly addRule: (draft: Draft, rule: string) => Draft;
-  readonly removeRule: (draft: Draft, rule: string) => Draft;
+  readonly addRule: (draft: SettingsDraft, rule: string) => SettingsDraft;
+  readonly removeRule: (draft: SettingsDraft, rule: string) => SettingsDraft;
 }
 
 /** For an agent that deletes its transcripts after some days. */
@@ -72,7 +72,7 @@ export interface Retention extends SettingsFile {
   /** `setIn` is the settings file that decides it, or null for the agent's default. */
   period(options: LocateOptions): { days: number; setIn: string | null };
   /** Never lowers it, since the agent would then delete transcripts. */
-  raise(draft: Draft, days: number): Draft;
+  raise(draft: SettingsDraft, days: number): SettingsDraft;
 }
 
 /** A sample project with its memory and transcripts, as the agent would have left them. */

@@ -5,9 +5,13 @@ import type { Transcripts } from '../transcripts/sessions';
 
 /** A service whose background jobs, called dreams, rewrite a hosted store. */
 export interface DreamService {
-  listDreams(access: Access): Promise<Dream[]>;
+  listDreams(access: ApiAccess): Promise<Dream[]>;
   /** Waits for the dream if it has not ended. */
-  fetchDream(access: Access, id: string, onProgress: (progress: DreamProgress) => void): Promise<DreamRecord>;
+  fetchDream(
+    access: ApiAccess,
+    id: string,
+    onProgress: (progress: DreamProgress) => void,
+  ): Promise<DreamRecord>;
   transcriptsOf(record: DreamRecord): HostedTranscripts;
 }
 
@@ -53,7 +57,7 @@ export interface DreamRecord {
   readonly gaps: readonly Gap[];
 }
 
-export interface Access {
+export interface ApiAccess {
   readonly key: string;
   /** Undefined for the SDK's own. */
   readonly address: string | undefined;

@@ -11,7 +11,7 @@ import { CORE, TEST_RUN } from './guard-files';
 type MayReachMemory = (input: string, configDir: string, watch: () => readonly unknown[]) => boolean;
 
 /** Counted from the start of this process. Longer judges longer sessions, and holds the agent up. */
-const PATIENCE_MS = 2000;
+const TIME_LIMIT_MS = 2000;
 
 const STATE_DIR = dirname(__dirname);
 
@@ -20,7 +20,7 @@ function watchedPatterns(): readonly unknown[] {
 }
 
 function timeLeft(): number {
-  return Math.max(Math.floor(PATIENCE_MS - performance.now()), 1);
+  return Math.max(Math.floor(TIME_LIMIT_MS - performance.now()), 1);
 }
 
 async function guard(agent: string, configDir: string, mayReachMemory: MayReachMemory): Promise<void> {

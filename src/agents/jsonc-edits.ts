@@ -18,12 +18,12 @@ export class BadSettings extends Error {}
  * The objects and lists that were missing (null) or empty (their text) until something was added, by
  * dotted path, with '' for the whole file. It lets a removal give back the same bytes.
  */
-export type Vacancies = Readonly<Record<string, string | null>>;
+export type EmptyContainers = Readonly<Record<string, string | null>>;
 
-export interface Draft {
+export interface SettingsDraft {
   /** Null where there is no file. */
   readonly text: string | null;
-  readonly vacancies: Vacancies;
+  readonly emptyContainers: EmptyContainers;
 }
 
 /** Undefined for a file that holds no value. Throws `BadSettings` unless it holds an object. */
@@ -46,8 +46,9 @@ export function nodeAt(text: string | null, path: readonly string[], type?: 'arr
   let node = treeOf(text);
   for (const [depth, key] of path.entries()) {
     const name = path.slice(0, depth + 1).join('.');
-    const [property, twin] = node?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
-    if (twin) throw new BadSettings(t('has "{0}" twice', name));
+    const [property, duplicate] =
+      node?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
+    if (duplicate) throw new BadSettings(t('has "{0}" twice', name));
     node = property?.children?.[1];
     const wanted = depth < path.length - 1 ? 'object' : type;
     if (node && wanted && node.type !== wanted) {
@@ -62,17 +63,17 @@ export function nodeAt(text: string | null, path: readonly string[], type?: 'arr
 }
 
 /** Adds to the end of a list, and makes the list and the objects around it where they are missing. */
-export function appendItem(draft: Draft, path: readonly string[], item: unknown): Draft {
+export function appendItem(draft: SettingsDraft, path: readonly string[], item: unknown): SettingsDraft {
   const list = nodeAt(draft.text, path, 'array');
-  const vacancies = { ...draft.vacancies };
+  const emptyContainers = { ...draft.emptyContainers };
   for (let depth = 0; depth <= path.length; depth++) {
     const node = nodeAt(draft.text, path.slice(0, depth));
     if (node?.children?.length) continue;
     const was = depth === 0 ? draft.text : node && sourceOf(draft.text ?? '', node);
-    vacancies[path.slice(0, depth).join('.')] = was ?? null;
+    emptyContainers[path.slice(0, depth).join('.')] = was ?? null;
   }
   const text = list ? append(draft.text ?? '', list, undefined, item) : setValue(draft.text, path, [item]);
-  return { text, vacancies };
+  return { text, emptyContainers };
 }
 
 export function setValue(text: string | null, path: readonly string[], value: unknown): string {
@@ -80,7 +81,7 @@ export function setValue(text: string | null, path: readonly string[], value: un
   const [node, key] = [nodeAt(text, path), path.at(-1)];
   if (node) return replaceNode(source, node, value);
   if (key === undefined) {
-    const eol = endingOf(source);
+    const eol = lineEndingOf(source);
     const lead = /(?:^\uFEFF?|\n)$/.test(source) ? '' : eol;
     return source + lead + JSON.stringify(value, null, 2).replaceAll('\n', eol) + eol;
   }
@@ -94,7 +95,7 @@ export function setProperty(text: string, path: JSONPath, key: string, value: un
   const holder = root && findNodeAtLocation(root, path);
   if (!holder) return text;
   const node = findNodeAtLocation(holder, [key]);
-  if (value === undefined) return node?.parent ? cut(text, node.parent) : text;
+  if (value === undefined) return node?.parent ? removeChild(text, node.parent) : text;
   return node ? replaceNode(text, node, value) : append(text, holder, key, value);
 }
 
@@ -103,31 +104,38 @@ export function replaceNode(text: string, node: Node, value: unknown): string {
 }
 
 /** Takes out one item or property, and then what was made only to hold it. */
-export function removeAt(draft: Draft, path: JSONPath): Draft {
+export function removeAt(draft: SettingsDraft, path: JSONPath): SettingsDraft {
   const find = (text: string, at: JSONPath): Node | undefined => {
     const root = treeOf(text);
     return root && findNodeAtLocation(root, at);
   };
   const node = find(draft.text ?? '', path);
   if (!node) return draft;
-  const text = cut(draft.text ?? '', node.parent?.type === 'property' ? node.parent : node);
+  const text = removeChild(draft.text ?? '', node.parent?.type === 'property' ? node.parent : node);
   const outer = path.slice(0, -1);
   const holder = find(text, outer);
-  const { [outer.join('.')]: was, ...vacancies } = draft.vacancies;
+  const { [outer.join('.')]: was, ...emptyContainers } = draft.emptyContainers;
   if (!holder || holder.children?.length || was === undefined) return { ...draft, text };
 
   // A comment that was written there since keeps it in place.
   const bare = (source: string): string => source.replace(/\s/g, '');
   if (outer.length === 0) {
-    return { text: [bare(was ?? ''), `${bare(was ?? '')}{}`].includes(bare(text)) ? was : text, vacancies };
+    return {
+      text: [bare(was ?? ''), `${bare(was ?? '')}{}`].includes(bare(text)) ? was : text,
+      emptyContainers,
+    };
   }
   const now = bare(sourceOf(text, holder));
-  if (was === null) return now.length === 2 ? removeAt({ text, vacancies }, outer) : { text, vacancies };
-  return { text: now === bare(was) ? splice(text, holder.offset, endOf(holder), was) : text, vacancies };
+  if (was === null)
+    return now.length === 2 ? removeAt({ text, emptyContainers }, outer) : { text, emptyContainers };
+  return {
+    text: now === bare(was) ? splice(text, holder.offset, endOf(holder), was) : text,
+    emptyContainers,
+  };
 }
 
 function append(text: string, holder: Node, key: string | undefined, value: unknown): string {
-  const eol = endingOf(text);
+  const eol = lineEndingOf(text);
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const label = key === undefined ? '' : `${JSON.stringify(key)}: `;
   const onLines = (indent: string): string =>
@@ -149,7 +157,7 @@ function append(text: string, holder: Node, key: string | undefined, value: unkn
 }
 
 /** The reverse of `append`, for a child in any position. */
-function cut(text: string, child: Node): string {
+function removeChild(text: string, child: Node): string {
   const siblings = child.parent?.children ?? [];
   const previous = siblings[siblings.indexOf(child) - 1];
   const own = commaAfter(text, endOf(child));
@@ -184,7 +192,7 @@ function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1))?.[0] ?? '';
 }
 
-function endingOf(text: string): string {
+function lineEndingOf(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';
 }
 

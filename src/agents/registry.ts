@@ -60,7 +60,7 @@ export function locate(options: LocateOptions): Locations {
     prompts() {
       const lists = all.map((one) => one.prompts());
       return {
-        prompts: inOrder(
+        prompts: interleaveByTime(
           lists.map(({ prompts }) => prompts),
           ({ at }) => at.time,
         ),
@@ -81,7 +81,7 @@ export function layoutAt(folder: string): Layout {
 }
 
 /** For evidence that release 0.1.0 kept with a tool's name alone. It knew only Claude Code. */
-export function kindOfKeptTool(name: string): ToolKind {
+export function legacyToolKind(name: string): ToolKind {
   return toolKindOf(name);
 }
 
@@ -138,7 +138,7 @@ function mergeStores(stores: readonly StoreLocation[]): StoreLocation[] {
 }
 
 /** Interleaves the agents' lists by time. Each keeps its own order, even where a clock went backwards. */
-function inOrder<T>(lists: readonly (readonly T[])[], timeOf: (item: T) => number): T[] {
+function interleaveByTime<T>(lists: readonly (readonly T[])[], timeOf: (item: T) => number): T[] {
   return lists
     .flatMap((list) => {
       let time = 0;
@@ -153,9 +153,9 @@ function joinTranscripts(all: readonly Transcripts[]): Transcripts {
   const writes = all.map((one) => one.writes);
   const documentWrites = all.map((one) => one.documentWrites);
   return {
-    sessions: new Map(inOrder(sessions, ([, { end }]) => end)),
-    writes: inOrder(writes, ({ at }) => at.time),
-    documentWrites: inOrder(documentWrites, ({ at }) => at.time),
+    sessions: new Map(interleaveByTime(sessions, ([, { end }]) => end)),
+    writes: interleaveByTime(writes, ({ at }) => at.time),
+    documentWrites: interleaveByTime(documentWrites, ({ at }) => at.time),
     gaps: all.flatMap(({ gaps }) => gaps),
     withContext: (session) =>
       all.find((one) => one.sessions.has(session.id))?.withContext(session) ?? session,

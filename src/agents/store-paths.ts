@@ -6,13 +6,13 @@ import type { StoreLocation } from './agent';
 /** The end of a real path, such as `.ai/memory`, is common to many projects, so one more segment must match. */
 const REAL_PATH_TAIL = 3;
 
-const foldedSegmentsOf = memoized((path) => path.toLowerCase().split(/[/\\]/));
+const lowerCaseSegmentsOf = memoized((path) => path.toLowerCase().split(/[/\\]/));
 
 /** Each path that leads to a store, and how many of its last segments a recorded path must share. */
 function routesTo(store: StoreLocation): { store: StoreLocation; path: string; tail: number }[] {
   const { path, tail, realPath, globs } = store;
   if (!realPath) return [{ store, path, tail }];
-  const depth = foldedSegmentsOf(realPath).filter(Boolean).length;
+  const depth = lowerCaseSegmentsOf(realPath).filter(Boolean).length;
   return [
     { store, path, tail },
     { store, path: realPath, tail: Math.max(Math.min(globs ? tail : REAL_PATH_TAIL, depth), 1) },
@@ -27,7 +27,7 @@ export function fileInStore(
   const folded = path.toLowerCase().split('/');
   let best: { store: StoreLocation; file: string; fit: number } | undefined;
   for (const { store, path: route, tail } of stores.flatMap(routesTo)) {
-    const own = foldedSegmentsOf(route);
+    const own = lowerCaseSegmentsOf(route);
     for (let end = folded.length - 1; end > 0; end--) {
       let shared = 0;
       while (shared < end && folded[end - 1 - shared] === own[own.length - 1 - shared]) shared++;
@@ -42,7 +42,7 @@ export function fileInStore(
 }
 
 /** Whether a path or a command names one of the memory folders. */
-export function namesStore(text: string, stores: readonly StoreLocation[]): boolean {
+export function mentionsStore(text: string, stores: readonly StoreLocation[]): boolean {
   const slashed = text.replaceAll('\\', '/');
   return stores
     .flatMap(routesTo)

@@ -34,7 +34,7 @@ export async function cachedJudgement(
   cache.keepOnly('judgement', []);
   const judgement = await judge();
   if (judgement.mayCache)
-    cache.put('judgement', key(), { value: judgement, sources: judgement.sources, holdsText: true });
+    cache.put('judgement', key(), { value: judgement, sources: judgement.sources, containsText: true });
   return judgement;
 }
 

@@ -117,8 +117,8 @@ export class OtherStores {
     return found && this.#auditOf(found);
   }
 
-  #auditOf({ seenFrom }: FoundStore): OtherAudit {
-    const { workspaces, configDir, env, storeName } = seenFrom;
+  #auditOf({ locateOptions }: FoundStore): OtherAudit {
+    const { workspaces, configDir, env, storeName } = locateOptions;
     const { settings, onProgress, signal } = this.request;
     return {
       context: new AuditContext(this.stateDir, { ...this.machine, env }),

@@ -51,9 +51,9 @@ export class DiskCache implements Cache {
     }
   }
 
-  put(kind: CacheKind, key: string, { value, sources, holdsText, wholeTexts = [] }: CacheItem): void {
+  put(kind: CacheKind, key: string, { value, sources, containsText, wholeTexts = [] }: CacheItem): void {
     const path = this.#pathOf(kind, key);
-    if (holdsText && (!this.#keepsText || holdsSecret(value) || someHoldsSecret(wholeTexts))) {
+    if (containsText && (!this.#keepsText || holdsSecret(value) || someHoldsSecret(wholeTexts))) {
       this.#change(() => rmSync(path, { force: true }));
       return;
     }

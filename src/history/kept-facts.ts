@@ -1,7 +1,7 @@
 // The stored form of what an audit found out about a statement. docs/state-folder.md promises it to later releases.
 // It has its own types, so that a change to an internal type cannot change what is stored. Only add to them.
 import type { Translatable } from '../language/translatable';
-import { kindOfKeptTool } from '../agents/registry';
+import { legacyToolKind } from '../agents/registry';
 import type { SearchResult, EvidenceCandidate } from '../provenance/search-result';
 import { isSupported, type Trace } from '../provenance/trace';
 import type { Position } from '../transcripts/event';
@@ -139,7 +139,7 @@ export function traceOf(facts: KeptFacts): Trace {
   const passage = (kept: KeptPassage): EvidenceCandidate => ({
     ...kept,
     at: place(kept.at),
-    toolKind: kept.toolKind ?? (kept.tool === undefined ? undefined : kindOfKeptTool(kept.tool)),
+    toolKind: kept.toolKind ?? (kept.tool === undefined ? undefined : legacyToolKind(kept.tool)),
   });
   const searchOf = (kept: KeptSearch): SearchResult => ({
     person: [],

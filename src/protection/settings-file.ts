@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { BadSettings, treeOf, type Draft, type Vacancies } from '../agents/jsonc-edits';
+import { BadSettings, treeOf, type SettingsDraft, type EmptyContainers } from '../agents/jsonc-edits';
 import { causeOf, Refusal } from '../history/refusal';
 import { readJson, writeJson } from '../history/state-folder';
 import { readIfPresent, removeFile, writeAtomically } from '../history/whole-file';
@@ -32,20 +32,24 @@ export function readSettingsFile<T>(path: string, read: (text: string | null) =>
 }
 
 /** For use inside `changeState`. Returns whether the file changed. */
-export function editSettingsFile(path: string, stateDir: string, edit: (draft: Draft) => Draft): boolean {
+export function editSettingsFile(
+  path: string,
+  stateDir: string,
+  edit: (draft: SettingsDraft) => SettingsDraft,
+): boolean {
   const ledger = join(stateDir, VACANCIES_FILE);
-  const { [path]: vacancies = {}, ...others } = readJson(ledger, isLedger) ?? {};
-  const record = (now: Vacancies): void =>
+  const { [path]: emptyContainers = {}, ...others } = readJson(ledger, isLedger) ?? {};
+  const record = (now: EmptyContainers): void =>
     writeJson(ledger, Object.keys(now).length > 0 ? { ...others, [path]: now } : others);
   return readSettingsFile(path, (text) => {
-    const draft = edit({ text, vacancies });
+    const draft = edit({ text, emptyContainers });
     if (draft.text === text) return false;
     // A mistake of ours must not cost the person their settings.
     treeOf(draft.text);
     // The record grows before the write and shrinks after it, so that a kill in between loses nothing.
-    record({ ...vacancies, ...draft.vacancies });
+    record({ ...emptyContainers, ...draft.emptyContainers });
     replace(path, text, draft.text);
-    record(draft.vacancies);
+    record(draft.emptyContainers);
     return true;
   });
 }
@@ -75,7 +79,7 @@ function replace(path: string, before: string | null, after: string | null): voi
   }
 }
 
-function isLedger(value: unknown): value is Record<string, Vacancies> {
+function isLedger(value: unknown): value is Record<string, EmptyContainers> {
   const isVacancy = (was: unknown): boolean => was === null || typeof was === 'string';
   return (
     isObject(value) &&

@@ -46,10 +46,10 @@ export async function searchSession(
       onDone: () => open.delete(result),
     });
   }
-  const onGap: OnGap = (gap, mayPass = false) => {
+  const onGap: OnGap = (gap, isTemporary = false) => {
     for (const result of open) {
       result.gaps.push(gap);
-      result.isUnsure ||= mayPass;
+      result.isUnsure ||= isTemporary;
     }
   };
   const search = new Search(batches);

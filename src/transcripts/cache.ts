@@ -7,7 +7,7 @@ export interface CacheItem {
   /** The files that it came from. It is removed once one of them is gone. */
   readonly sources: readonly string[];
   /** It holds words of a transcript, and not only paths and positions. */
-  readonly holdsText: boolean;
+  readonly containsText: boolean;
   /** Texts that the value holds a piece of. Only the whole may show that the piece is a secret. */
   readonly wholeTexts?: Iterable<string>;
 }

@@ -14,7 +14,7 @@ export interface Line extends Cursor {
 }
 
 /** Some whole lines. Only the last of a file may lack its newline. */
-export interface Block {
+export interface LineBlock {
   readonly offset: number;
   readonly end: number;
   /** Valid only until the next block is read. Undefined for one line that is past the limit. */
@@ -45,7 +45,7 @@ export function readBytes(path: string, offset: number, into: Buffer): Buffer {
 }
 
 /** Streams a file, holding one block at a time. No block starts at or past `size`. Throws if it cannot be read. */
-export function* blocksFrom(path: string, from = 0, size = Infinity): Generator<Block, void> {
+export function* blocksFrom(path: string, from = 0, size = Infinity): Generator<LineBlock, void> {
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES);
   try {
     for (let offset = from, chunk; offset < size && (chunk = readBytes(path, offset, buffer)).length > 0;) {
@@ -64,7 +64,7 @@ export function* blocksFrom(path: string, from = 0, size = Infinity): Generator<
 }
 
 /** Finds its end before holding any of it. */
-function longLine(path: string, offset: number, searchedTo: number, buffer: Buffer): Block {
+function longLine(path: string, offset: number, searchedTo: number, buffer: Buffer): LineBlock {
   let end = searchedTo;
   let endsInNewline = false;
   for (let chunk; !endsInNewline && (chunk = readBytes(path, end, buffer)).length > 0;) {
@@ -78,7 +78,7 @@ function longLine(path: string, offset: number, searchedTo: number, buffer: Buff
 }
 
 /** The line of a block that runs from `start` up to its newline, or to the end of the file. */
-export function lineIn(block: Block, line: number, start: number, end: number): Line {
+export function lineIn(block: LineBlock, line: number, start: number, end: number): Line {
   const { offset, bytes, endsInNewline } = block;
   return {
     offset: offset + start,

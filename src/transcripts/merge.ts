@@ -1,15 +1,15 @@
 import type { Event } from './event';
 
-export interface Stream {
+export interface EventStream {
   /** When its first event can be, so that it need not be opened sooner. */
   readonly start: number;
   readonly events: Iterator<Event, void>;
 }
 
 /** Interleaves transcripts by time, keeping the order within each. */
-export function* mergeByTime(streams: readonly Stream[]): Generator<Event, void> {
+export function* mergeByTime(streams: readonly EventStream[]): Generator<Event, void> {
   const waiting = streams.toSorted((a, b) => b.start - a.start);
-  const open: { head: Event; events: Stream['events'] }[] = [];
+  const open: { head: Event; events: EventStream['events'] }[] = [];
   for (;;) {
     let first = open[0];
     for (const stream of open) if (first && stream.head.at.time < first.head.at.time) first = stream;

@@ -16,10 +16,10 @@ export function expandHome(path: string, home: string): string {
 }
 
 /** A path or command without the folder that the session works in, whose own name says nothing of what is read. */
-export function withinFolder(text: string, cwd: string): string {
+export function withoutCwd(text: string, cwd: string): string {
   return cwd.length > 1 ? text.replaceAll(cwd, '.') : text;
 }
 
-export function namesDependency(text: string): boolean {
+export function mentionsDependency(text: string): boolean {
   return DEPENDENCIES.test(text);
 }

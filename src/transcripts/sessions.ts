@@ -70,8 +70,8 @@ export interface Session {
   readonly events?: readonly Event[];
 }
 
-/** `mayPass` is true where the next try may succeed, so that nothing is cached. */
-export type OnGap = (gap: Gap, mayPass?: boolean) => void;
+/** `isTemporary` is true where the next try may succeed, so that nothing is cached. */
+export type OnGap = (gap: Gap, isTemporary?: boolean) => void;
 
 /** What the transcripts of a workspace hold, at one moment. */
 export interface Transcripts {

@@ -172,7 +172,7 @@ describe.each([...AGENTS, diary])('$id', (agent) => {
     expect(report.gaps).toMatchObject([{ path: driver.transcript }]);
   });
 
-  const settings = { text: '{\n  "theme": "dark"\n}\n', vacancies: {} };
+  const settings = { text: '{\n  "theme": "dark"\n}\n', emptyContainers: {} };
 
   if (agent.guard) {
     test('adds its hook, finds it, and removes it without a trace', () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { LAYOUT } from '../../src/agents/claude-code/layout';
 import {
   isInstructionFile,
-  namesMemory,
+  mentionsMemory,
   projectName,
   projectNamesOf,
 } from '../../src/agents/claude-code/paths';
@@ -40,7 +40,7 @@ test.each([
 });
 
 test('memory and instruction files are known by a Windows path', () => {
-  expect(namesMemory(`type ${STORE.path}\\rye.md`, [STORE])).toBe(true);
+  expect(mentionsMemory(`type ${STORE.path}\\rye.md`, [STORE])).toBe(true);
   expect(isInstructionFile('D:\\work\\shop\\.claude\\rules\\style.md')).toBe(true);
   expect(isInstructionFile('D:\\work\\shop\\node_modules\\x\\CLAUDE.md')).toBe(false);
 });

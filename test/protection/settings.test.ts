@@ -18,7 +18,7 @@ import { project } from '../support/project';
 import { put } from '../support/session';
 
 const RULE = 'Edit(//notes/a.md)';
-const draftOf = (text) => ({ text, vacancies: {} });
+const draftOf = (text) => ({ text, emptyContainers: {} });
 
 const LAYOUTS = [
   null,

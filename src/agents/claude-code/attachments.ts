@@ -1,13 +1,13 @@
 import { msg, type Translatable } from '../../language/translatable';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
-import { namesDependency, withinFolder } from '../../transcripts/recorded-path';
+import { mentionsDependency, withoutCwd } from '../../transcripts/recorded-path';
 import type { StoreLocation } from '../agent';
 import { withoutLineNumbers } from './file-operations';
-import { isInstructionFile, namesMemory } from './paths';
-import { REMINDER, taggedMessages, voiceOfUnknown, YOU, type MessageContent } from './prompts';
+import { isInstructionFile, mentionsMemory } from './paths';
+import { REMINDER, taggedMessages, unknownSender, YOU, type MessageContent } from './prompts';
 
 /** Kinds that only describe the client's set-up; they are long and never shown as a reminder. */
-const SET_UP = /^(?:prompt_snapshot|skill_listing|agent_listing_delta|deferred_tools_\w+|model|date)$/;
+const SETUP_TYPES = /^(?:prompt_snapshot|skill_listing|agent_listing_delta|deferred_tools_\w+|model|date)$/;
 
 /** The text of an `attachment` record, by real author. */
 export function attachmentMessages(record: Json, stores: readonly StoreLocation[]): MessageContent[] {
@@ -15,11 +15,11 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
   const { content } = attachment;
   const file = (path: unknown, text: unknown, speaker: Translatable): MessageContent => {
     const about = string(path) ?? '';
-    const inWorkspace = withinFolder(about, string(record.cwd) ?? '');
-    const said = { speaker, about, text: textOf(text) };
-    if (namesMemory(about, stores)) return { ...said, author: 'memory' };
-    if (isInstructionFile(inWorkspace)) return { ...said, author: 'instructions' };
-    return { ...said, author: 'tool', tool: 'attached file', outside: namesDependency(inWorkspace) };
+    const inWorkspace = withoutCwd(about, string(record.cwd) ?? '');
+    const message = { speaker, about, text: textOf(text) };
+    if (mentionsMemory(about, stores)) return { ...message, author: 'memory' };
+    if (isInstructionFile(inWorkspace)) return { ...message, author: 'instructions' };
+    return { ...message, author: 'tool', tool: 'attached file', outside: mentionsDependency(inWorkspace) };
   };
   const hook = (text: unknown, failed = false): MessageContent[] =>
     attachment.isOwnText === true
@@ -40,16 +40,16 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
       const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && record.isSidechain !== true;
       const origin = string(object(attachment.origin).kind);
       const isHuman = (origin ?? 'human') === 'human' && attachment.isMeta !== true;
-      const voice = isTyped && isHuman ? YOU : ({ author: 'model', speaker: msg('Task notice') } as const);
+      const sender = isTyped && isHuman ? YOU : ({ author: 'model', speaker: msg('Task notice') } as const);
       return taggedMessages(
         textOf(attachment.prompt),
-        (isTyped ? voiceOfUnknown(origin) : undefined) ?? voice,
+        (isTyped ? unknownSender(origin) : undefined) ?? sender,
       );
     }
     case 'instructions':
-      return list(attachment.files).map((item) => loaded(object(item)));
+      return list(attachment.files).map((item) => loadedMessage(object(item)));
     case 'relevant_memories':
-      return list(attachment.memories).map((item) => loaded({ ...object(item), type: 'AutoMem' }));
+      return list(attachment.memories).map((item) => loadedMessage({ ...object(item), type: 'AutoMem' }));
     case 'nested_memory':
       return [{ ...file(attachment.path, object(content).content, msg('Your instructions')) }];
     case 'file':
@@ -70,16 +70,16 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
     case 'hook_blocking_error':
       return hook(object(attachment.blockingError).blockingError, true);
     default: {
-      if (SET_UP.test(string(attachment.type) ?? '')) return [];
+      if (SETUP_TYPES.test(string(attachment.type) ?? '')) return [];
       const rendered = list(record.rendered).map((part) => textOf(object(part).content));
       return [{ ...REMINDER, text: string(attachment.text) ?? rendered.join('\n') }];
     }
   }
 }
 
-function loaded({ path, type, content }: Json): MessageContent {
-  const said = { about: string(path), text: textOf(content), messageKind: 'loaded' } as const;
+function loadedMessage({ path, type, content }: Json): MessageContent {
+  const message = { about: string(path), text: textOf(content), messageKind: 'loaded' } as const;
   return /Mem/.test(string(type) ?? '')
-    ? { ...said, author: 'memory', speaker: msg('Memory, loaded') }
-    : { ...said, author: 'instructions', speaker: msg('Your instructions') };
+    ? { ...message, author: 'memory', speaker: msg('Memory, loaded') }
+    : { ...message, author: 'instructions', speaker: msg('Your instructions') };
 }

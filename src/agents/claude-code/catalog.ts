@@ -10,7 +10,7 @@ import { stampOf } from '../../transcripts/stamp';
 import { indexJob, isIntact } from './indexer';
 import type { Folders } from './locate';
 import { ownerOf, parentFinder, sessionOf } from './transcript-files';
-import { emptyIndex, holdsText, type CatalogEntry } from './transcript-index';
+import { emptyIndex, containsText, type CatalogEntry } from './transcript-index';
 
 /** Of one transcript, in one job. Between two jobs, progress is reported and the work can be cancelled. */
 const MAX_JOB_BYTES = 16 * 2 ** 20;
@@ -46,8 +46,8 @@ export class Catalog {
     this.cache.put(KIND, owner, {
       value: group,
       sources: group.map(({ index }) => index.file.path),
-      holdsText: group.some(({ index }) => holdsText(index)),
-      wholeTexts: textsAfterEdits(group.flatMap(({ index }) => index.changes)),
+      containsText: group.some(({ index }) => containsText(index)),
+      wholeTexts: textsAfterEdits(group.flatMap(({ index }) => index.writes)),
     });
   }
 
@@ -56,21 +56,21 @@ export class Catalog {
     const other = { stores: stores.filter(({ inWorkspace }) => !inWorkspace), home };
     const unreadIn = (owner: string): CatalogEntry[] =>
       (this.#groups.get(owner) ?? []).filter((one) => !isRead(one));
-    const total = owners.flatMap(unreadIn).reduce((sum, { size, read }) => sum + size - read, 0);
+    const total = owners.flatMap(unreadIn).reduce((sum, { size, bytesRead }) => sum + size - bytesRead, 0);
     let done = 0;
     await jobs.forEach(indexJob, owners, total, async (owner, run) => {
       try {
         for (let entries; (entries = unreadIn(owner)).length > 0;) {
-          const tasks = entries.map(({ index, size, read, isOwn }) => ({
+          const tasks = entries.map(({ index, size, bytesRead, isOwn }) => ({
             index,
-            size: Math.min(size, read + MAX_JOB_BYTES),
+            size: Math.min(size, bytesRead + MAX_JOB_BYTES),
             locations: isOwn ? own : other,
           }));
           const indexes = await run(tasks);
           entries.forEach((entry, at) => {
-            const read = tasks[at]?.size ?? entry.size;
-            done += read - entry.read;
-            Object.assign(entry, { index: indexes[at], read });
+            const bytesRead = tasks[at]?.size ?? entry.size;
+            done += bytesRead - entry.bytesRead;
+            Object.assign(entry, { index: indexes[at], bytesRead });
           });
           jobs.onProgress(done, total, 'reading');
         }
@@ -81,8 +81,8 @@ export class Catalog {
   }
 }
 
-function isRead({ size, read }: CatalogEntry): boolean {
-  return read >= size;
+function isRead({ size, bytesRead }: CatalogEntry): boolean {
+  return bytesRead >= size;
 }
 
 /** The old entry if the file is unchanged or has only grown, else an empty one. Undefined if no transcript is there. */
@@ -98,7 +98,7 @@ function entryFor(
   const stamp = stats ? stampOf(stats) : inEnglish(failure.reason);
   const isOwn = (session: string): boolean => ownFolders.includes(dirname(session));
   if (
-    old?.index.file.session === parentOf(old?.named ?? path) &&
+    old?.index.file.session === parentOf(old?.namedSession ?? path) &&
     old.isOwn === isOwn(old.index.file.session)
   ) {
     // A file that failed to be read may have done so only for a moment.
@@ -106,19 +106,19 @@ function entryFor(
     if (stats?.ino === old.inode && stats.size > old.size && isIntact(old.index))
       return { ...old, stamp, size: stats.size, modified: stats.mtimeMs };
   }
-  const named = sessionOf(path);
-  const session = parentOf(named);
+  const namedSession = sessionOf(path);
+  const session = parentOf(namedSession);
   return {
     index: { ...emptyIndex({ path, session }), failure },
-    named,
+    namedSession,
     isOwn: isOwn(session),
     generation: stamp,
     inode: stats?.ino ?? 0,
-    born: stats?.birthtimeMs ?? 0,
+    created: stats?.birthtimeMs ?? 0,
     stamp,
     size: stats?.size ?? 0,
     modified: stats?.mtimeMs ?? 0,
-    read: 0,
+    bytesRead: 0,
   };
 }
 

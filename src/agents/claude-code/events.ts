@@ -12,7 +12,7 @@ import type { ToolUse } from './file-operations';
 import { CLIENT, MessageQueue, promptMessages, taggedMessages, YOU, type MessageContent } from './prompts';
 import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
 import { toolKindOf } from './tool-kinds';
-import { resultMessages, subjectOf, withoutColours, wordsOf } from './tool-results';
+import { resultMessages, subjectOf, withoutColours, writtenTextOf } from './tool-results';
 import { sideFilesNamedIn } from './transcript-files';
 
 export interface EventOptions {
@@ -32,28 +32,28 @@ const PIECE_LENGTH = 64 * 1024;
 const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}(?:\.[a-z]\w*|\/(?!\S))/;
 
 /** Streams one transcript as events. What cannot be read becomes a blank; it never throws. */
-export function* eventsIn(file: TranscriptFile, reading: EventOptions): Generator<Event, void> {
-  const decoder = new Decoder(file, reading);
+export function* eventsIn(file: TranscriptFile, options: EventOptions): Generator<Event, void> {
+  const decoder = new Decoder(file, options);
   const { path } = file;
   let at = startOf(file);
   try {
-    for (const line of linesFrom(path, reading.from)) {
-      if (line.offset > (reading.until ?? Infinity)) return;
+    for (const line of linesFrom(path, options.from)) {
+      if (line.offset > (options.until ?? Infinity)) return;
       const { record, damage, hidesEvidence } = readLine(line);
       at = positionOf(line, record, at);
-      if (damage) reading.onGap?.({ path, line: line.line, reason: damage });
+      if (damage) options.onGap?.({ path, line: line.line, reason: damage });
       if (hidesEvidence) yield { kind: 'unreadable', at, cause: 'damaged' };
       try {
         if (record) yield* decoder.eventsOf(record, at);
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
-        reading.onGap?.({ path, line: line.line, reason: NESTED_TOO_DEEP });
+        options.onGap?.({ path, line: line.line, reason: NESTED_TOO_DEEP });
         yield { kind: 'unreadable', at, cause: 'damaged' };
       }
-      if (line.next.offset > (reading.until ?? Infinity)) return;
+      if (line.next.offset > (options.until ?? Infinity)) return;
     }
   } catch {
-    reading.onGap?.({ path, line: at.line, reason: msg('could not be read past this line') }, true);
+    options.onGap?.({ path, line: at.line, reason: msg('could not be read past this line') }, true);
     yield { kind: 'unreadable', at, cause: 'damaged' };
   }
 }
@@ -62,27 +62,27 @@ class Decoder {
   readonly #calls = new Map<string, ToolUse>();
   readonly #queue = new MessageQueue<Position>();
   readonly #file: TranscriptFile;
-  readonly #reading: EventOptions;
+  readonly #options: EventOptions;
   #lastTypedMidTurn: string | undefined;
 
-  constructor(file: TranscriptFile, reading: EventOptions) {
+  constructor(file: TranscriptFile, options: EventOptions) {
     this.#file = file;
-    this.#reading = reading;
+    this.#options = options;
   }
 
   *eventsOf(record: Json, at: Position): Generator<Event, void> {
     if (record.type === 'assistant') yield* this.#assistant(record, at);
     else if (record.type === 'user') yield* this.#user(record, at);
     else if (record.type === 'attachment') {
-      const said = attachmentMessages(record, this.#reading.stores);
-      yield* this.#placed(
-        said.filter(({ text }) => text !== this.#lastTypedMidTurn),
+      const messages = attachmentMessages(record, this.#options.stores);
+      yield* this.#messageEvents(
+        messages.filter(({ text }) => text !== this.#lastTypedMidTurn),
         at,
       );
     } else if (record.type === 'queue-operation') {
       for (const message of this.#queue.take(record, at)) {
         this.#lastTypedMidTurn = message.text;
-        yield* this.#placed(taggedMessages(message.text, YOU), message.at);
+        yield* this.#messageEvents(taggedMessages(message.text, YOU), message.at);
       }
     }
   }
@@ -105,11 +105,11 @@ class Decoder {
           tool: call.name,
           toolKind: toolKindOf(call.name),
           about: subjectOf(call),
-          text: wordsOf(call),
+          text: writtenTextOf(call),
         };
       } else if (block.type === 'thinking') {
         const text = string(block.thinking) ?? '';
-        yield* this.#placed([{ author: 'model', speaker: msg('{0}, thinking', speaker), text }], at);
+        yield* this.#messageEvents([{ author: 'model', speaker: msg('{0}, thinking', speaker), text }], at);
       } else {
         const text = string(block.text) ?? '';
         const reply: MessageContent = {
@@ -118,7 +118,7 @@ class Decoder {
           messageKind: isSubagent ? 'report' : 'reply',
           text,
         };
-        yield* this.#placed([record.isApiErrorMessage === true ? { ...CLIENT, text } : reply], at);
+        yield* this.#messageEvents([record.isApiErrorMessage === true ? { ...CLIENT, text } : reply], at);
       }
     }
   }
@@ -127,17 +127,19 @@ class Decoder {
     for (const block of blocksOf(object(record.message).content)) {
       if (block.type === 'tool_result') {
         const id = string(block.tool_use_id) ?? '';
-        const call = this.#calls.get(id) ?? callBehind(object(record.toolUseResult));
+        const call = this.#calls.get(id) ?? callFromResult(object(record.toolUseResult));
         this.#calls.delete(id);
-        const said = resultMessages(call, block, record, this.#reading.stores);
-        yield* this.#placed(said, at, string(object(record.toolUseResult).agentId));
-        if (said[0]) yield* this.#sideFile(said[0], at);
+        const messages = resultMessages(call, block, record, this.#options.stores);
+        yield* this.#messageEvents(messages, at, string(object(record.toolUseResult).agentId));
+        if (messages[0]) yield* this.#sideFile(messages[0], at);
       } else if (block.type === 'image' || block.type === 'document') {
         yield { kind: 'unreadable', at, cause: 'picture' };
       } else {
-        const said = promptMessages(record, string(block.text) ?? '');
-        yield* this.#placed(said, at);
-        const mentionsFile = said.some(({ author, text }) => author === 'user' && FILE_MENTION.test(text));
+        const messages = promptMessages(record, string(block.text) ?? '');
+        yield* this.#messageEvents(messages, at);
+        const mentionsFile = messages.some(
+          ({ author, text }) => author === 'user' && FILE_MENTION.test(text),
+        );
         if (mentionsFile && !isAtLeast(string(record.version), FIRST_TO_RECORD_ATTACHMENTS)) {
           yield { kind: 'unreadable', at, cause: 'unrecorded' };
         }
@@ -145,12 +147,16 @@ class Decoder {
     }
   }
 
-  *#placed(said: readonly MessageContent[], at: Position, subagent?: string): Generator<Event, void> {
-    for (const part of said) {
+  *#messageEvents(
+    messages: readonly MessageContent[],
+    at: Position,
+    subagent?: string,
+  ): Generator<Event, void> {
+    for (const part of messages) {
       if (part.text.trim() === '') continue;
       const id =
         part.messageKind === 'report' ? (subagent ?? /<task-id>(a\w+)</.exec(part.text)?.[1]) : undefined;
-      const isUnbacked = id !== undefined && this.#reading.hasSubagent?.(id) === false;
+      const isUnbacked = id !== undefined && this.#options.hasSubagent?.(id) === false;
       const messageKind = isUnbacked ? 'unbacked-report' : part.messageKind;
       yield { kind: 'message', at, ...part, messageKind };
     }
@@ -163,10 +169,10 @@ class Decoder {
     if (path === undefined || stampAt(path) === '') return;
     try {
       for (const text of piecesOf(path))
-        yield* this.#placed([{ ...preview, text: withoutColours(text) }], at);
+        yield* this.#messageEvents([{ ...preview, text: withoutColours(text) }], at);
     } catch {
       const reason = msg('its saved tool output {0} could not be read', basename(path));
-      this.#reading.onGap?.({ path: at.transcript, line: at.line, reason }, true);
+      this.#options.onGap?.({ path: at.transcript, line: at.line, reason }, true);
       yield { kind: 'unreadable', at, cause: 'damaged' };
     }
   }
@@ -184,7 +190,7 @@ function* piecesOf(path: string): Generator<string, void> {
 }
 
 /** What a result tells of its call, when the call's own line is damaged or out of view. */
-function callBehind(result: Json): ToolUse {
+function callFromResult(result: Json): ToolUse {
   const read = object(result.file).filePath;
   if (read !== undefined) return { name: 'Read', input: { file_path: read }, cwd: '' };
   const name = result.structuredPatch

@@ -5,7 +5,7 @@ import { readLine, recordId } from './records';
 import { sessionOf } from './transcript-files';
 
 /** Past the client's set-up records, which take about 150 KB, and still quick to parse. */
-const REACH_BYTES = 600 * 1024;
+const CONTEXT_BYTES = 600 * 1024;
 /** An editor cannot show more than this on one line. */
 const MAX_RAW_BYTES = 1024 * 1024;
 
@@ -17,14 +17,14 @@ export function excerptAt(wanted: RecordPlace, stores: readonly StoreLocation[])
   const [there] = linesFrom(path, wanted);
   const found = there && isWanted(there) ? there : wanted.record === null ? undefined : first(path, isWanted);
   if (!found) return undefined;
-  const from = cursorBefore(path, found, REACH_BYTES);
+  const from = cursorBefore(path, found, CONTEXT_BYTES);
   return {
     line: found.line,
     offset: found.offset,
     raw: found.bytes?.toString('utf8', 0, MAX_RAW_BYTES) ?? '',
     events: eventsIn(
       { path, session: sessionOf(path) },
-      { stores, from, until: found.next.offset + REACH_BYTES },
+      { stores, from, until: found.next.offset + CONTEXT_BYTES },
     ),
   };
 }

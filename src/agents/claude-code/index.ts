@@ -2,7 +2,7 @@
 import { NOT_TEXT } from '../../transcripts/event';
 import type { Agent } from '../agent';
 import { demo } from './demo';
-import { everyStore } from './every-store';
+import { allStores } from './all-stores';
 import { excerptAt } from './excerpt';
 import { indexJob } from './indexer';
 import { likelyCauses } from './likely-causes';
@@ -42,7 +42,7 @@ export const claudeCode: Agent = {
   sessionOf: (transcript) => (TRANSCRIPT.test(transcript) ? sessionOf(transcript) : undefined),
   open: (place, stores) => Promise.resolve(excerptAt(place, stores)),
   jobs: [indexJob],
-  allStores: everyStore,
+  allStores,
   guard,
   locks,
   retention,

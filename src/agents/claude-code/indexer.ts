@@ -8,10 +8,10 @@ import {
   linesFrom,
   NEWLINE,
   readBytes,
-  type Block,
+  type LineBlock,
   type Line,
 } from '../../transcripts/lines';
-import { Needle } from '../../transcripts/needle';
+import { ByteSearch } from '../../transcripts/byte-search';
 import { recordedPath } from '../../transcripts/recorded-path';
 import { digestOf } from '../../transcripts/stamp';
 import { fileInStore } from '../store-paths';
@@ -20,10 +20,10 @@ import type { Folders } from './locate';
 import { CONVERSATION_TYPES, isProgress, looksDamaged, positionOf, readLine, startOf } from './records';
 import { SHELL_TOOLS } from './shell-tools';
 import { sideFilesNamedIn } from './transcript-files';
-import type { IndexState, PendingCall, WholeRead } from './transcript-index';
+import type { IndexState, OpenCall, WholeRead } from './transcript-index';
 
-const TOOL_USE = new Needle('"tool', '_use"');
-const SIDE_FILE = new Needle('', '<persisted-output>');
+const TOOL_USE = new ByteSearch('"tool', '_use"');
+const SIDE_FILE = new ByteSearch('', '<persisted-output>');
 const MARKDOWN = Buffer.from('.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
 const FILE_TOOLS = ['Read', 'Write', 'Edit', ...SHELL_TOOLS].map((name) => Buffer.from(`${name}"`));
@@ -35,8 +35,8 @@ const BOOKKEEPING =
  * The bytes before the cursor that tell an appended file from a rewritten one. An edit that changes a length
  * shifts them. One that does not is seen only within them, so more are compared where verdicts rest on the text.
  */
-const SEAM_BYTES = 1024;
-const WRITER_SEAM_BYTES = 64 * 1024;
+const TAIL_BYTES = 1024;
+const WRITER_TAIL_BYTES = 64 * 1024;
 /** Calls whose result never came are forgotten past this many. */
 const MAX_PENDING_CALLS = 64;
 
@@ -44,7 +44,7 @@ const MAX_PENDING_CALLS = 64;
 export function isIntact(index: IndexState): boolean {
   const { file, cursor } = index;
   try {
-    if (index.failure || cursor.line === 1 || seamOf(index) !== index.seam) return false;
+    if (index.failure || cursor.line === 1 || tailDigestOf(index) !== index.tailDigest) return false;
     if (!index.isMidLine) return true;
     const isDamaged = index.damage.some(([line]) => line === cursor.line);
     return !isDamaged && readBytes(file.path, cursor.offset, Buffer.alloc(1))[0] === NEWLINE;
@@ -53,8 +53,8 @@ export function isIntact(index: IndexState): boolean {
   }
 }
 
-function seamOf({ file, cursor, changes }: IndexState): string {
-  const from = Math.max(cursor.offset - (changes.length > 0 ? WRITER_SEAM_BYTES : SEAM_BYTES), 0);
+function tailDigestOf({ file, cursor, writes }: IndexState): string {
+  const from = Math.max(cursor.offset - (writes.length > 0 ? WRITER_TAIL_BYTES : TAIL_BYTES), 0);
   return digestOf(readBytes(file.path, from, Buffer.allocUnsafe(cursor.offset - from)));
 }
 
@@ -71,7 +71,7 @@ export const indexJob: Job<readonly IndexTask[], IndexState[]> = {
   async run(tasks, checkCancelled) {
     for (const { index, size, locations } of tasks) {
       await checkCancelled();
-      new Indexer(index, locations).readOn(size);
+      new Indexer(index, locations).readUpTo(size);
     }
     return tasks.map(({ index }) => index);
   },
@@ -85,7 +85,7 @@ class Indexer {
   readonly #index: IndexState;
   readonly #locations: Pick<Folders, 'stores' | 'home'>;
   readonly #damage: Map<number, Translatable>;
-  readonly #pending: Map<string, PendingCall>;
+  readonly #pending: Map<string, OpenCall>;
   readonly #lastRead: Map<string, WholeRead>;
   #at: Position;
 
@@ -98,12 +98,12 @@ class Indexer {
     this.#at = { ...startOf(index.file), time: index.time };
   }
 
-  readOn(size: number): void {
+  readUpTo(size: number): void {
     const index = this.#index;
     this.#damage.delete(index.cursor.line);
     try {
-      for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) this.#sift(block);
-      index.seam = seamOf(index);
+      for (const block of blocksFrom(index.file.path, index.cursor.offset, size)) this.#scanBlock(block);
+      index.tailDigest = tailDigestOf(index);
     } catch (error) {
       index.failure = unreadable(index.file.path, error);
     }
@@ -113,26 +113,26 @@ class Indexer {
     index.lastRead = [...this.#lastRead];
   }
 
-  #sift(block: Block): void {
+  #scanBlock(block: LineBlock): void {
     const index = this.#index;
     const { bytes, endsInNewline } = block;
     let { line } = index.cursor;
     if (!bytes || !endsInNewline) {
       const only = lineIn(block, line, 0, bytes?.length ?? 0);
       // A last line that is still being written is read again next time.
-      if (!this.#take(only) && !endsInNewline) return;
+      if (!this.#addLine(only) && !endsInNewline) return;
       index.cursor = only.next;
     } else {
       for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1, line++) {
-        if (SIDE_FILE.isIn(bytes, start, end)) this.#noteSideFiles(bytes.toString('utf8', start, end), line);
-        if (this.#mayMatter(bytes, start, end)) this.#take(lineIn(block, line, start, end));
+        if (SIDE_FILE.isIn(bytes, start, end)) this.#addSideFiles(bytes.toString('utf8', start, end), line);
+        if (this.#mayMatter(bytes, start, end)) this.#addLine(lineIn(block, line, start, end));
       }
       index.cursor = { offset: block.end, line };
     }
     index.isMidLine = !endsInNewline;
   }
 
-  #noteSideFiles(text: string, line: number): void {
+  #addSideFiles(text: string, line: number): void {
     const { file, sideFiles } = this.#index;
     for (const path of sideFilesNamedIn(text, file)) sideFiles.push({ path, line });
   }
@@ -150,7 +150,7 @@ class Indexer {
     return line.includes(TOOL_RESULT) && [...pending.keys()].some((id) => line.includes(id));
   }
 
-  #take(line: Line): boolean {
+  #addLine(line: Line): boolean {
     const index = this.#index;
     const { record, damage } = readLine(line);
     if (damage && this.#damage.size < MAX_GAPS) this.#damage.set(line.line, damage);
@@ -158,7 +158,7 @@ class Indexer {
     const at = (this.#at = positionOf(line, record, this.#at));
     const type = string(record.type) ?? '';
     index.start ||= at.time;
-    index.understood ||= CONVERSATION_TYPES.has(type) || BOOKKEEPING.test(type);
+    index.hasKnownRecord ||= CONVERSATION_TYPES.has(type) || BOOKKEEPING.test(type);
     if (index.root === undefined) this.#begin(record, at);
     if (type !== 'user' && type !== 'assistant') return true;
     for (const block of blocksOf(object(record.message).content)) {
@@ -218,16 +218,16 @@ class Indexer {
       const target = fileInStore(path, stores);
       const before = target && (textBefore(call.name, result) ?? this.#textLastRead(path));
       this.#lastRead.delete(path);
-      if (!target || target.isInstructions) this.#index.notes.push({ path, at });
+      if (!target || target.isInstructions) this.#index.documentWrites.push({ path, at });
       if (!target) continue;
       const { store, file } = target;
       if (operation.kind !== 'move')
-        this.#index.changes.push({ store, file, at, amendedAt, before, operation, isCopy });
+        this.#index.writes.push({ store, file, at, amendedAt, before, operation, isCopy });
       else {
         const from = fileInStore(operation.from, stores);
         if (from?.store !== target.store) continue;
         const move = { ...operation, from: from.file };
-        this.#index.changes.push({ store, file, at, amendedAt, before: undefined, operation: move, isCopy });
+        this.#index.writes.push({ store, file, at, amendedAt, before: undefined, operation: move, isCopy });
       }
     }
   }

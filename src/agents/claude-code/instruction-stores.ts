@@ -33,14 +33,14 @@ export function instructionStores(
       ...(isMarked ? openClawFiles : []),
       ...extra.filter(staysInside).map((glob) => glob.replace(/^\.\//, '')),
     ];
-    const awaited = isMarked ? [] : openClawFiles.filter((glob) => !hasAny([glob], path));
+    const futureGlobs = isMarked ? [] : openClawFiles.filter((glob) => !hasAny([glob], path));
     return {
       path,
       label: msg('{0} (instructions)', basename(path)),
       tail: 1,
       inWorkspace: true,
       globs,
-      awaited,
+      futureGlobs,
     };
   });
   return [

@@ -22,7 +22,7 @@ export function startingFolders(projectFolder: string): string[] {
 }
 
 /** The list of prompts outlives the transcripts. */
-export function promptedFolders(configDir: string): string[] {
+export function foldersInPromptHistory(configDir: string): string[] {
   return [...new Set(fieldsIn(join(configDir, 'history.jsonl'), 'project', Infinity))];
 }
 

@@ -21,15 +21,15 @@ import {
 import { isFollowed, RECENT_SESSIONS, settingsFiles, settingsIn } from './store-setting';
 
 /** One or two sentences for each workspace, without repeats. */
-export function likelyCauses(scope: LocateOptions, locations: Folders): string[] {
-  const client = clientOf(scope);
+export function likelyCauses(options: LocateOptions, locations: Folders): string[] {
+  const client = clientOf(options);
   // A setting that was not followed has a notice of its own, and is likelier than any guess.
   const isExplained = !locations.storeSettings.every(isFollowed);
-  const causes = projectsOf(scope, client).flatMap(
+  const causes = projectsOf(options, client).flatMap(
     (project) =>
       turnedOff(project, client) ??
       keptElsewhere(project, client, locations) ??
-      onWindows(project, client, scope) ??
+      onWindows(project, client, options) ??
       (isExplained ? [] : neverUsed(project, client, locations)),
   );
   return [...new Set(causes)];
@@ -68,12 +68,12 @@ function keptElsewhere(project: Project, client: Client, { stores }: Folders): s
 }
 
 /** In WSL, the client on Windows has a config folder of its own. */
-function onWindows(project: Project, client: Client, scope: LocateOptions): string | undefined {
+function onWindows(project: Project, client: Client, options: LocateOptions): string | undefined {
   const users = localPath('C:\\Users');
   const configDir = (client.env.WSL_DISTRO_NAME ? namesIn(users) : [])
     .map((user) => join(users, user, '.claude'))
     .filter((folder) => folder !== client.configDir)
-    .find((folder) => defaultStores(project, clientOf({ ...scope, configDir: folder })).some(hasNotes));
+    .find((folder) => defaultStores(project, clientOf({ ...options, configDir: folder })).some(hasMarkdown));
   return (
     configDir && t('Claude Code on Windows has memory for this project. Its config folder is {0}.', configDir)
   );
@@ -106,10 +106,10 @@ function similarProject(project: Project, client: Client): string | undefined {
   ];
   const name = tests
     .flatMap((test) => client.projectNames.filter(test).reverse())
-    .find((one) => hasNotes(join(client.projectsDir, one, 'memory')));
+    .find((one) => hasMarkdown(join(client.projectsDir, one, 'memory')));
   return name && (recordedFolders(name, client)[0] ?? join(client.projectsDir, name));
 }
 
-function hasNotes(store: string): boolean {
+function hasMarkdown(store: string): boolean {
   return namesIn(store).some((name) => /\.md$/i.test(name));
 }

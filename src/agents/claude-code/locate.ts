@@ -11,7 +11,7 @@ import { projectName } from './paths';
 import { type StoreLocation } from '../agent';
 import { defaultStores, namesOf, projectAt, spellingsOf, type Client, type Project } from './project';
 import {
-  hidesStoreSetting,
+  hasUnreadableStoreSetting,
   isFollowed,
   settingsFiles,
   storeSettings,
@@ -42,10 +42,10 @@ export interface Folders {
   readonly storeSettings: readonly StoreSetting[];
 }
 
-export function locate(scope: LocateOptions): Folders {
-  const client = clientOf(scope);
+export function locate(options: LocateOptions): Folders {
+  const client = clientOf(options);
   const { home, configDir, projectsDir, projectNames } = client;
-  const projects = projectsOf(scope, client);
+  const projects = projectsOf(options, client);
   const settings = projects.map((project) => storeSettings(project, client));
   const autoMemory = projects.flatMap((project, at) =>
     autoMemoryOf(project, client, settings[at]?.find(isFollowed)),
@@ -78,7 +78,7 @@ export function locate(scope: LocateOptions): Folders {
   const instructions = instructionStores(
     unique(projects.flatMap(({ folder, checkout }) => [folder, checkout])),
     configDir,
-    scope.watch ?? [],
+    options.watch ?? [],
   );
   const stores = [...autoMemory, ...agentMemory, ...instructions]
     .map(withRealPath)
@@ -121,7 +121,7 @@ export function locate(scope: LocateOptions): Folders {
     workspaces: projects.flatMap(({ workspace, trusted }) => (workspace ? { path: workspace, trusted } : [])),
     projectFolders: unique(projects.flatMap(({ folder, checkout, root }) => [folder, checkout, root])),
     unreadSettings: unique(projects.flatMap((project) => settingsFiles(project, client))).filter(
-      hidesStoreSetting,
+      hasUnreadableStoreSetting,
     ),
     storeSettings: settings.flat(),
   };

@@ -36,7 +36,7 @@ export function* memoryUses(
     .flatMap((folder) =>
       namesIn(folder).flatMap((name) => (name.endsWith('.jsonl') ? join(folder, name) : [])),
     )
-    .flatMap(describe)
+    .flatMap(statsOf)
     .sort((a, b) => b.time - a.time);
   for (const { path, time, size, inode } of transcripts.slice(0, limit)) {
     let known = scanned.get(path);
@@ -53,7 +53,7 @@ export function* memoryUses(
   }
 }
 
-function describe(path: string): { path: string; time: number; size: number; inode: number }[] {
+function statsOf(path: string): { path: string; time: number; size: number; inode: number }[] {
   try {
     const stats = statSync(path);
     return stats.isFile() ? [{ path, time: stats.mtimeMs, size: stats.size, inode: stats.ino }] : [];

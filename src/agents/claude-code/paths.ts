@@ -1,6 +1,6 @@
-import { namesDependency } from '../../transcripts/recorded-path';
+import { mentionsDependency } from '../../transcripts/recorded-path';
 import type { StoreLocation } from '../agent';
-import { namesStore } from '../store-paths';
+import { mentionsStore } from '../store-paths';
 
 const MAX_NAME_LENGTH = 200;
 
@@ -35,15 +35,15 @@ const SIDE_FILES = /[/\\]tool-results[/\\]/;
 const INSTRUCTION_FILE = /(?:^|[/\\])(?:CLAUDE(?:\.local)?\.md|\.claude[/\\]rules[/\\].+\.md)$/;
 
 /** Whether a path or a command reaches into memory. */
-export function namesMemory(text: string, stores: readonly StoreLocation[]): boolean {
-  return ANY_STORE.test(text) || namesStore(text, stores);
+export function mentionsMemory(text: string, stores: readonly StoreLocation[]): boolean {
+  return ANY_STORE.test(text) || mentionsStore(text, stores);
 }
 
 /** Whether it reaches into transcripts, plans or task lists, which hold the model's own words. */
-export function namesTranscripts(text: string): boolean {
+export function mentionsTranscripts(text: string): boolean {
   return TRANSCRIPTS.test(text) && !SIDE_FILES.test(text);
 }
 
 export function isInstructionFile(path: string): boolean {
-  return INSTRUCTION_FILE.test(path) && !namesDependency(path);
+  return INSTRUCTION_FILE.test(path) && !mentionsDependency(path);
 }

@@ -33,7 +33,7 @@ export function pendingCall(call: HookCall, options: Omit<LocateOptions, 'worksp
   return {
     locations,
     operations: pendingOperations(call, locations),
-    transcriptsWith: async (writes) => transcriptsWithCall(locations, await placeOfCall(call), writes),
+    transcriptsWith: async (writes) => transcriptsWithCall(locations, await positionOfCall(call), writes),
   };
 }
 
@@ -62,7 +62,7 @@ function nativePath(path: string): string {
  * Where the call stands in its transcript, or will. Records are saved in order, so once it is there, all that came
  * before it is too. `isWhole` is false if the person's last words may not be on disk.
  */
-async function placeOfCall(call: HookCall): Promise<{ at: Position; isWhole: boolean }> {
+async function positionOfCall(call: HookCall): Promise<{ at: Position; isWhole: boolean }> {
   const start = startOf({ path: call.transcript, session: call.session });
   const deadline = Date.now() + FLUSH_MS;
   let cursor = START;

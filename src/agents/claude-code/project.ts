@@ -74,7 +74,7 @@ export function namesOf(path: string, project: Project, client: Client): string[
 }
 
 /** `CLAUDE_CODE_PROJECT_DIR_NAME`, or the name of a store that was asked for, replaces the names of `paths`. */
-export function foldersOf(paths: readonly string[], project: Project, client: Client): string[] {
+export function projectFoldersOf(paths: readonly string[], project: Project, client: Client): string[] {
   const fixed = project.storeName ?? client.env.CLAUDE_CODE_PROJECT_DIR_NAME;
   const names = fixed ? [fixed] : paths.flatMap((path) => namesOf(path, project, client));
   return [...new Set(names)].map((name) => join(client.projectsDir, name));
@@ -83,10 +83,10 @@ export function foldersOf(paths: readonly string[], project: Project, client: Cl
 /** Where the transcripts of sessions lie that began in the workspace or at the top of a checkout. */
 export function sessionFolders(project: Project, client: Client): string[] {
   const { folder, checkout, root, worktrees } = project;
-  return foldersOf([folder, checkout, root, ...worktrees], project, client);
+  return projectFoldersOf([folder, checkout, root, ...worktrees], project, client);
 }
 
 /** Where the project's memory lies unless a setting moves it. */
 export function defaultStores(project: Project, client: Client): string[] {
-  return foldersOf([project.root], project, client).map((folder) => join(folder, 'memory'));
+  return projectFoldersOf([project.root], project, client).map((folder) => join(folder, 'memory'));
 }

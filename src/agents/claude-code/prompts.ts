@@ -1,7 +1,7 @@
 import { msg } from '../../language/translatable';
 import type { Message } from '../../transcripts/event';
 import { object, string, type Json } from '../../transcripts/json';
-import { namesDependency } from '../../transcripts/recorded-path';
+import { mentionsDependency } from '../../transcripts/recorded-path';
 
 /** A speech without its place. */
 export type MessageContent = Omit<Message, 'kind' | 'at'>;
@@ -51,7 +51,7 @@ const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
 const KNOWN_ORIGINS = ['human', 'task-notification', 'coordinator'];
 
 /** A later client may deliver the person's words under a new kind, so they are not put down to the model. */
-export function voiceOfUnknown(origin: string | undefined): Sender | undefined {
+export function unknownSender(origin: string | undefined): Sender | undefined {
   if (origin === undefined || KNOWN_ORIGINS.includes(origin)) return undefined;
   return { author: 'client', speaker: msg('Message ({0})', origin), messageKind: 'unattributed' };
 }
@@ -61,10 +61,10 @@ export function promptMessages(record: Json, text: string): MessageContent[] {
   if (record.isCompactSummary === true)
     return [{ author: 'model', speaker: msg('Summary'), messageKind: 'summary', text }];
   if (text.startsWith('[Request interrupted by user')) return [{ ...CLIENT, text }];
-  return taggedMessages(text, voiceOf(record, text));
+  return taggedMessages(text, senderOf(record, text));
 }
 
-function voiceOf(record: Json, text: string): Sender {
+function senderOf(record: Json, text: string): Sender {
   const origin = string(object(record.origin).kind);
   if (STARTS_AS_NOTICE.test(text) || origin === 'task-notification')
     return { author: 'model', speaker: msg('Task notice') };
@@ -81,23 +81,23 @@ function voiceOf(record: Json, text: string): Sender {
     if (record.rowSource === 'harness' || text.startsWith('Caveat:')) return CLIENT;
     const about = /^Base directory for this skill: (.*)/.exec(text)?.[1];
     return (
-      voiceOfUnknown(origin) ?? {
+      unknownSender(origin) ?? {
         author: 'tool',
         speaker: msg('Skill text'),
         tool: 'skill',
         toolKind: 'skill',
         about,
-        outside: namesDependency(about ?? ''),
+        outside: mentionsDependency(about ?? ''),
       }
     );
   }
   if (record.planContent !== undefined)
     return { ...YOU, speaker: msg('A plan that you approved'), messageKind: 'approved' };
-  return voiceOfUnknown(origin) ?? YOU;
+  return unknownSender(origin) ?? YOU;
 }
 
-/** Splits text at the client's tags. What stands outside them is in the given voice. */
-export function taggedMessages(text: string, voice: Sender): MessageContent[] {
+/** Splits text at the client's tags. What stands outside them is in the given sender. */
+export function taggedMessages(text: string, sender: Sender): MessageContent[] {
   const parts: MessageContent[] = [];
   const add = (who: Sender | undefined, from: number, to?: number): void => {
     const part = text.slice(from, to).trim();
@@ -115,12 +115,12 @@ export function taggedMessages(text: string, voice: Sender): MessageContent[] {
     }
     const inner = TAGS[tag];
     // A model can write these tags too, and that must not turn its words into anyone else's.
-    const isForged = voice.author !== 'user' && (inner?.author === 'user' || inner?.author === 'tool');
-    add(voice, start, match.index);
-    add(isForged ? voice : inner, opening.lastIndex, close);
+    const isForged = sender.author !== 'user' && (inner?.author === 'user' || inner?.author === 'tool');
+    add(sender, start, match.index);
+    add(isForged ? sender : inner, opening.lastIndex, close);
     start = opening.lastIndex = text.indexOf('>', close) + 1 || text.length;
   }
-  add(voice, start);
+  add(sender, start);
   return parts;
 }
 

@@ -10,7 +10,7 @@ export interface TranscriptFile {
   readonly session: string;
 }
 
-export interface ReadLine {
+export interface ParsedLine {
   readonly record: Json | undefined;
   /** Why some or all of the line could not be read. */
   readonly damage: Translatable | undefined;
@@ -55,7 +55,7 @@ function parse(text: string): Json | undefined {
 }
 
 /** Never throws. A whole record behind NULs or behind a cut one is still read. */
-export function readLine({ bytes }: Pick<Line, 'bytes'>): ReadLine {
+export function readLine({ bytes }: Pick<Line, 'bytes'>): ParsedLine {
   if (!bytes) {
     const damage = msg('over the limit of {0} MB for a transcript line', MAX_LINE_MB);
     return { record: undefined, damage, hidesEvidence: true };
@@ -73,11 +73,15 @@ export function readLine({ bytes }: Pick<Line, 'bytes'>): ReadLine {
       return {
         record,
         damage: msg('damaged at the start; the rest of the line was read'),
-        hidesEvidence: hides(text.slice(0, index)),
+        hidesEvidence: mayHideEvidence(text.slice(0, index)),
       };
     }
   }
-  return { record: undefined, damage: msg('damaged: not a JSON record'), hidesEvidence: hides(text) };
+  return {
+    record: undefined,
+    damage: msg('damaged: not a JSON record'),
+    hidesEvidence: mayHideEvidence(text),
+  };
 }
 
 /** Throws a `RangeError` past the limit, and not only past the stack, whose size differs between threads. */
@@ -104,7 +108,7 @@ function endOfString(bytes: Buffer, start: number): number {
   return at;
 }
 
-function hides(lost: string): boolean {
+function mayHideEvidence(lost: string): boolean {
   // A line that still ends like a record lost its middle, and whole records may have gone with it.
   return !HARMLESS_START.test(lost) || lost.endsWith('}') || /"type":"(?:user|attachment)"/.test(lost);
 }

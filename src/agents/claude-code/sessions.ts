@@ -12,7 +12,7 @@ import { eventsIn } from './events';
 import { instructionsFor, type InstructionFile } from './instructions';
 import type { Folders } from './locate';
 import { startOf } from './records';
-import { Relatives } from './relatives';
+import { RelatedTranscripts } from './related-transcripts';
 import type { ClaudeSession } from './session-events';
 import { ownerOf, transcriptsIn } from './transcript-files';
 import { gapsIn, type CatalogEntry } from './transcript-index';
@@ -28,9 +28,9 @@ export async function readTranscripts(
   const catalog = new Catalog(cache);
   const paths = transcriptsIn(folders, locations.projectsDir, originSessions);
   const entries = await catalog.update(paths, locations, jobs);
-  const relatives = new Relatives(entries, ({ index }) => catalog.save(ownerOf(index.file.path)));
-  const changes = originalChanges(entries);
-  const writers = new Set(changes.map(({ at }) => at.session));
+  const related = new RelatedTranscripts(entries, ({ index }) => catalog.save(ownerOf(index.file.path)));
+  const writes = originalWrites(entries);
+  const writers = new Set(writes.map(({ at }) => at.session));
   const instructionsIn = memoized((cwd) => instructionsFor(cwd, locations));
 
   const sessionOf = (id: string, family: readonly CatalogEntry[]): ClaudeSession => {
@@ -47,7 +47,7 @@ export async function readTranscripts(
       bytes: family.reduce((sum, { size }) => sum + size, 0),
       end: family.reduce((end, { index, modified }) => Math.max(end, index.start, modified), 0),
       isRelevant: writers.has(id) || locations.ownFolders.includes(dirname(id)),
-      recordsLoads: isAtLeast(relatives.first(id)?.index.version, FIRST_TO_RECORD_LOADS),
+      recordsLoads: isAtLeast(related.first(id)?.index.version, FIRST_TO_RECORD_LOADS),
       stores: locations.stores,
       transcripts: family.map(({ index: { file, start } }) => ({
         file,
@@ -56,11 +56,11 @@ export async function readTranscripts(
     };
   };
 
-  const withPast = (id: string): ClaudeSession => {
-    const session = sessionOf(id, relatives.withInherited(id));
-    const own = relatives.own(id)?.index;
-    const before = relatives.continuedBy(id);
-    const earlier = before && withPast(before.index.file.session);
+  const withEarlierSessions = (id: string): ClaudeSession => {
+    const session = sessionOf(id, related.withInherited(id));
+    const own = related.own(id)?.index;
+    const before = related.predecessorOf(id);
+    const earlier = before && withEarlierSessions(before.index.file.session);
     return {
       ...session,
       files: [...session.files, ...(earlier?.files ?? [])],
@@ -71,8 +71,8 @@ export async function readTranscripts(
   };
 
   const withContext = ({ id }: Session): ClaudeSession => {
-    const session = withPast(id);
-    const files = instructionsIn(relatives.own(id)?.index.cwd ?? '');
+    const session = withEarlierSessions(id);
+    const files = instructionsIn(related.own(id)?.index.cwd ?? '');
     return {
       ...session,
       files: [...session.files, ...files.map(({ path }) => path)],
@@ -81,14 +81,14 @@ export async function readTranscripts(
     };
   };
 
-  const startTime = (id: string): number => relatives.first(id)?.index.start ?? 0;
-  const families = [...relatives.bySession].sort(([a], [b]) => startTime(a) - startTime(b));
+  const startTime = (id: string): number => related.first(id)?.index.start ?? 0;
+  const families = [...related.bySession].sort(([a], [b]) => startTime(a) - startTime(b));
   return {
     sessions: new Map(families.map(([id, family]) => [id, sessionOf(id, family)])),
-    writes: changes,
+    writes,
     documentWrites: entries
       .flatMap(({ index }) =>
-        index.notes.map(({ path, at }): DocumentWrite => ({
+        index.documentWrites.map(({ path, at }): DocumentWrite => ({
           path,
           at,
           texts: (onGap) => textsAt(at, onGap),
@@ -102,7 +102,7 @@ export async function readTranscripts(
 
 /** The stamp of each side file that exists. Those that the session's own transcript names after its last write are left out. */
 function sideFilesOf(id: string, family: readonly CatalogEntry[]): Map<string, string> {
-  const writes = family.flatMap(({ index }) => [...index.changes, ...index.notes]);
+  const writes = family.flatMap(({ index }) => [...index.writes, ...index.documentWrites]);
   const last = writes.reduce((line, { at }) => Math.max(line, at.transcript === id ? at.line : Infinity), 0);
   const paths = family.flatMap(({ index }) =>
     index.sideFiles.flatMap(({ path, line }) => (index.file.path !== id || line <= last ? path : [])),
@@ -134,23 +134,23 @@ function textsAt(at: Position, onGap?: OnGap): string[] {
 }
 
 /** A fork repeats records under the same ids. The original is the one not marked as a copy, else the one begun first. */
-function originalChanges(transcripts: readonly CatalogEntry[]): Write[] {
+function originalWrites(transcripts: readonly CatalogEntry[]): Write[] {
   const all = transcripts
-    .filter(({ index }) => index.changes.length > 0)
-    .sort((a, b) => a.index.start - b.index.start || a.born - b.born)
+    .filter(({ index }) => index.writes.length > 0)
+    .sort((a, b) => a.index.start - b.index.start || a.created - b.created)
     .flatMap(({ index }) => {
       let time = 0;
-      return index.changes.map((change) => ({ change, time: (time = Math.max(time, change.at.time)) }));
+      return index.writes.map((write) => ({ write, time: (time = Math.max(time, write.at.time)) }));
     });
   const owners = new Map<string | null, Position>();
-  for (const { change } of all.toSorted((a, b) => Number(a.change.isCopy) - Number(b.change.isCopy))) {
-    if (!owners.has(change.at.record)) owners.set(change.at.record, change.at);
+  for (const { write } of all.toSorted((a, b) => Number(a.write.isCopy) - Number(b.write.isCopy))) {
+    if (!owners.has(write.at.record)) owners.set(write.at.record, write.at);
   }
   return all
-    .filter(({ change: { at } }) => {
+    .filter(({ write: { at } }) => {
       const owner = owners.get(at.record);
       return at.record === null || (owner?.transcript === at.transcript && owner.line === at.line);
     })
     .sort((a, b) => a.time - b.time)
-    .map(({ change }) => change);
+    .map(({ write }) => write);
 }

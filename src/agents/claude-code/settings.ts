@@ -14,7 +14,15 @@ import { textAt } from '../../transcripts/disk';
 import { list, object, string } from '../../transcripts/json';
 import type { HookCommand } from '../hook-command';
 import { GUARDED_TOOLS } from './hook-call';
-import { appendItem, nodeAt, removeAt, replaceNode, setProperty, setValue, type Draft } from '../jsonc-edits';
+import {
+  appendItem,
+  nodeAt,
+  removeAt,
+  replaceNode,
+  setProperty,
+  setValue,
+  type SettingsDraft,
+} from '../jsonc-edits';
 import type { Folders } from './locate';
 import { windowsPath } from '../../transcripts/path-spellings';
 
@@ -61,11 +69,11 @@ export function denyRulesAt(path: string): readonly unknown[] {
   return list(object(object(parse(textAt(path) ?? '')).permissions).deny);
 }
 
-export function addDenyRule(draft: Draft, rule: string): Draft {
+export function addDenyRule(draft: SettingsDraft, rule: string): SettingsDraft {
   return denyRulesIn(draft.text).includes(rule) ? draft : appendItem(draft, DENY, rule);
 }
 
-export function removeDenyRule(draft: Draft, rule: string): Draft {
+export function removeDenyRule(draft: SettingsDraft, rule: string): SettingsDraft {
   const at = denyRulesIn(draft.text).lastIndexOf(rule);
   return at < 0 ? draft : removeAt(draft, [...DENY, at]);
 }
@@ -101,7 +109,7 @@ export function hookCommandIn(text: string | null, script: string): HookCommand 
 }
 
 /** A hook for the same script is changed where it stands, and keeps its other fields. */
-export function addHook(draft: Draft, script: string, runs: HookCommand): Draft {
+export function addHook(draft: SettingsDraft, script: string, runs: HookCommand): SettingsDraft {
   const found = findHook(draft.text, script);
   const matcher = GUARDED_TOOLS.join('|');
   const hooks = [{ type: 'command', ...runs, timeout: HOOK_TIMEOUT_SECONDS }];
@@ -117,7 +125,7 @@ export function addHook(draft: Draft, script: string, runs: HookCommand): Draft 
   return { ...draft, text };
 }
 
-export function removeHook(draft: Draft, script: string): Draft {
+export function removeHook(draft: SettingsDraft, script: string): SettingsDraft {
   const found = findHook(draft.text, script);
   return found ? removeHook(removeAt(draft, found.path), script) : draft;
 }
@@ -158,7 +166,7 @@ export function cleanupDays({ configDir, projectFolders }: Pick<Folders, 'config
   return { days: DEFAULT_CLEANUP_DAYS, setIn: null };
 }
 
-export function raiseCleanupDays(draft: Draft, days: number): Draft {
+export function raiseCleanupDays(draft: SettingsDraft, days: number): SettingsDraft {
   const now: unknown = nodeAt(draft.text, [CLEANUP_DAYS])?.value ?? DEFAULT_CLEANUP_DAYS;
   if (typeof now === 'number' && now >= days) return draft;
   return { ...draft, text: setValue(draft.text, [CLEANUP_DAYS], days) };

@@ -64,7 +64,7 @@ export function settingsIn(file: string): Json {
 }
 
 /** Windows PowerShell saves UTF-16, which reads as text with a NUL beside each letter. */
-export function hidesStoreSetting(file: string): boolean {
+export function hasUnreadableStoreSetting(file: string): boolean {
   const text = textAt(file) ?? '';
   return text.includes('\0') && text.replaceAll('\0', '').includes('autoMemoryDirectory');
 }

@@ -1,13 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../../language/translatable';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
-import { namesDependency, withinFolder } from '../../transcripts/recorded-path';
+import { mentionsDependency, withoutCwd } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
 import { commandsOf } from '../../transcripts/shell-syntax';
 import type { StoreLocation } from '../agent';
 import { answerMessages, planMessages, refusalMessages } from './dialogs';
 import { addedLines, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
-import { isInstructionFile, namesMemory, namesTranscripts } from './paths';
+import { isInstructionFile, mentionsMemory, mentionsTranscripts } from './paths';
 import { REMINDER, YOU, type MessageContent } from './prompts';
 import { jsonOf } from './records';
 import { SHELL_TOOLS } from './shell-tools';
@@ -34,7 +34,7 @@ export function subjectOf({ input }: ToolUse): string | undefined {
 }
 
 /** The words that a call could put somewhere. What it only looks for is left out. */
-export function wordsOf({ name, input }: ToolUse): string {
+export function writtenTextOf({ name, input }: ToolUse): string {
   if (SEARCH_TOOLS.test(name)) return '';
   if (SHELL_TOOLS.has(name)) return (string(input.command) ?? '').replace(SEARCH_PATTERN, '');
   if (name === 'Write') return string(input.content) ?? '';
@@ -94,10 +94,10 @@ export function resultMessages(
     clean ?? string(result.stdout) ?? textOf(record.toolUseResult),
   );
   const output = clean ?? (call.name === 'Read' ? withoutLineNumbers(body) : body.replace(SEARCH_HEADER, ''));
-  const inWorkspace = withinFolder(about ?? '', call.cwd);
-  const reach = `${about ?? ''} ${call.cwd}`;
-  const reminded = reminders.map((reminder) => ({ text: reminder, ...REMINDER }));
-  if (namesMemory(reach, stores)) {
+  const inWorkspace = withoutCwd(about ?? '', call.cwd);
+  const commandAndCwd = `${about ?? ''} ${call.cwd}`;
+  const reminderMessages = reminders.map((reminder) => ({ text: reminder, ...REMINDER }));
+  if (mentionsMemory(commandAndCwd, stores)) {
     const last =
       commandsOf(about ?? '')
         .findLast(({ piped }) => !piped)
@@ -114,40 +114,48 @@ export function resultMessages(
         .filter((line) => !/^\s*[-*] /.test(line))
         .join('\n'),
     };
-    return [{ author: 'memory', ...from, text: output }, ...(failedElsewhere ? [error] : []), ...reminded];
+    return [
+      { author: 'memory', ...from, text: output },
+      ...(failedElsewhere ? [error] : []),
+      ...reminderMessages,
+    ];
   }
-  if (namesTranscripts(reach)) return [{ author: 'echo', ...from, text: output }, ...reminded];
+  if (mentionsTranscripts(commandAndCwd))
+    return [{ author: 'echo', ...from, text: output }, ...reminderMessages];
   if (call.name === 'Read' && isInstructionFile(inWorkspace) && !failed) {
-    return [{ author: 'instructions', ...from, text: output }, ...reminded];
+    return [{ author: 'instructions', ...from, text: output }, ...reminderMessages];
   }
   const outside =
     OUTSIDE_TOOLS.test(call.name) ||
-    namesDependency(inWorkspace) ||
+    mentionsDependency(inWorkspace) ||
     (SHELL_TOOLS.has(call.name) && OUTSIDE_COMMAND.test(about ?? ''));
-  return [...outputMessages({ author: 'tool', ...from, outside, text: output }, call, stores), ...reminded];
+  return [
+    ...outputMessages({ author: 'tool', ...from, outside, text: output }, call, stores),
+    ...reminderMessages,
+  ];
 }
 
 /** Among real output there can be lines of memory and of transcripts, and lines that the command itself holds. */
 function outputMessages(
-  said: MessageContent,
+  message: MessageContent,
   call: ToolUse,
   stores: readonly StoreLocation[],
 ): MessageContent[] {
   const command =
-    SHELL_TOOLS.has(call.name) && /\b(?:echo|printf)\b/.test(said.about ?? '') ? wordsOf(call) : '';
-  if (command === '' && !/\.(?:md|jsonl)[:-]/.test(said.text)) return [said];
-  const lines = said.text.split('\n');
+    SHELL_TOOLS.has(call.name) && /\b(?:echo|printf)\b/.test(message.about ?? '') ? writtenTextOf(call) : '';
+  if (command === '' && !/\.(?:md|jsonl)[:-]/.test(message.text)) return [message];
+  const lines = message.text.split('\n');
   const isHuge = lines.length * command.length > MAX_COMPARED_CHARACTERS;
   const wholeLines = isHuge ? new Set(command.split('\n').map((line) => line.trim())) : undefined;
   const isOwn = (line: string): boolean => {
     const words = line.trim();
     if (words.includes(' ') && (wholeLines?.has(words) ?? command.includes(words))) return true;
     const path = /^[^\s:]{1,400}?\.(?:md|jsonl)(?=[:-])/.exec(line)?.[0];
-    return path !== undefined && (namesMemory(path, stores) || namesTranscripts(path));
+    return path !== undefined && (mentionsMemory(path, stores) || mentionsTranscripts(path));
   };
   return [
-    { ...said, text: lines.filter((line) => !isOwn(line)).join('\n') },
-    { ...said, author: 'echo', text: lines.filter(isOwn).join('\n') },
+    { ...message, text: lines.filter((line) => !isOwn(line)).join('\n') },
+    { ...message, author: 'echo', text: lines.filter(isOwn).join('\n') },
   ];
 }
 

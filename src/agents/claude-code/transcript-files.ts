@@ -97,7 +97,7 @@ export function parentFinder(paths: readonly string[]): (session: string) => str
   };
 }
 
-export function holds(path: string, text: string): boolean {
+export function fileContains(path: string, text: string): boolean {
   try {
     for (const { bytes } of blocksFrom(path)) if (bytes?.includes(text)) return true;
   } catch {

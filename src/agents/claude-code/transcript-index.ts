@@ -5,12 +5,12 @@ import type { Write } from '../../transcripts/sessions';
 import type { ToolUse } from './file-operations';
 import type { TranscriptFile } from './records';
 
-export interface IndexedChange extends Write {
+export interface IndexedWrite extends Write {
   /** The record says that it was copied from another session. */
   readonly isCopy: boolean;
 }
 
-export type PendingCall = ToolUse & { readonly at: Position; readonly isCopy: boolean };
+export type OpenCall = ToolUse & { readonly at: Position; readonly isCopy: boolean };
 
 /** The result of a whole Read. Its text is seldom needed, and is read again then. */
 export interface WholeRead {
@@ -24,9 +24,9 @@ type Entries<K, V> = readonly (readonly [K, V])[];
 /** All that an index knows, as plain data that can be kept between runs. */
 export interface IndexState {
   readonly file: TranscriptFile;
-  readonly changes: IndexedChange[];
+  readonly writes: IndexedWrite[];
   /** Writes to other Markdown files. Their text is read again when it is needed. */
-  readonly notes: { readonly path: string; readonly at: Position }[];
+  readonly documentWrites: { readonly path: string; readonly at: Position }[];
   /** The files that hold its large outputs, and the lines that name them. */
   readonly sideFiles: { readonly path: string; readonly line: number }[];
   /** The time of its first record. A fork's is later than the history that it copies. */
@@ -41,16 +41,16 @@ export interface IndexState {
   /** By line. */
   damage: Entries<number, Translatable>;
   failure: Gap | undefined;
-  understood: boolean;
+  hasKnownRecord: boolean;
   /** The time of the last record that was parsed. */
   time: number;
   cursor: Cursor;
   /** The cursor stands after a record whose newline has not come yet. */
   isMidLine: boolean;
   /** A digest of the bytes before the cursor. */
-  seam: string;
+  tailDigest: string;
   /** By the id of the call. */
-  pending: Entries<string, PendingCall>;
+  pending: Entries<string, OpenCall>;
   /** By path. */
   lastRead: Entries<string, WholeRead>;
 }
@@ -59,18 +59,18 @@ export interface IndexState {
 export interface CatalogEntry {
   index: IndexState;
   /** The session that it names, which may since have moved. */
-  readonly named: string;
+  readonly namedSession: string;
   /** It lies in a folder of the workspace, so it can have written to the stores there. */
   readonly isOwn: boolean;
   /** Stays the same while the file only grows. */
   readonly generation: string;
   readonly inode: number;
-  readonly born: number;
+  readonly created: number;
   stamp: string;
   size: number;
   modified: number;
   /** How much of that size has been read. */
-  read: number;
+  bytesRead: number;
   /** Whether each earlier transcript, by a digest of its state, holds the record that this one continues. */
   continued?: Map<string, boolean>;
 }
@@ -78,8 +78,8 @@ export interface CatalogEntry {
 export function emptyIndex(file: TranscriptFile): IndexState {
   return {
     file,
-    changes: [],
-    notes: [],
+    writes: [],
+    documentWrites: [],
     sideFiles: [],
     start: 0,
     root: undefined,
@@ -89,23 +89,23 @@ export function emptyIndex(file: TranscriptFile): IndexState {
     continues: undefined,
     damage: [],
     failure: undefined,
-    understood: false,
+    hasKnownRecord: false,
     time: 0,
     cursor: START,
     isMidLine: false,
-    seam: '',
+    tailDigest: '',
     pending: [],
     lastRead: [],
   };
 }
 
-export function holdsText({ changes, pending }: IndexState): boolean {
-  return changes.length + pending.length > 0;
+export function containsText({ writes, pending }: IndexState): boolean {
+  return writes.length + pending.length > 0;
 }
 
-export function gapsIn({ file: { path }, failure, understood, cursor, damage }: IndexState): Gap[] {
+export function gapsIn({ file: { path }, failure, hasKnownRecord, cursor, damage }: IndexState): Gap[] {
   if (failure) return [failure];
-  if (!understood && cursor.offset > 1 && damage.length !== 1) {
+  if (!hasKnownRecord && cursor.offset > 1 && damage.length !== 1) {
     return [{ path, reason: msg('holds no record that Memblame understands; it must be UTF-8 JSON Lines') }];
   }
   return damage.map(([line, reason]) => ({ path, line, reason }));

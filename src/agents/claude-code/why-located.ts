@@ -6,19 +6,19 @@ import { clientOf, locate, projectsOf, type Folders } from './locate';
 import type { StoreSetting } from './store-setting';
 
 /** The steps by which the stores are found, in words, for someone who misses one. */
-export function whyLocated(scope: LocateOptions): string[] {
-  const { configDir, stores, looked, ownFolders, otherFolders, storeSettings } = locate(scope);
+export function whyLocated(options: LocateOptions): string[] {
+  const { configDir, stores, looked, ownFolders, otherFolders, storeSettings } = locate(options);
   const state = (path: string): string =>
     existsSync(path) ? t('{0} exists', path) : t('{0} does not exist', path);
-  const chooser = scope.configDir ? t('the setting') : scope.env.CLAUDE_CONFIG_DIR && 'CLAUDE_CONFIG_DIR';
-  const fixedName = chooser && scope.env.CLAUDE_CODE_PROJECT_DIR_NAME;
+  const chooser = options.configDir ? t('the setting') : options.env.CLAUDE_CONFIG_DIR && 'CLAUDE_CONFIG_DIR';
+  const fixedName = chooser && options.env.CLAUDE_CODE_PROJECT_DIR_NAME;
   return [
     chooser
       ? t('Config folder, from {0}: {1}.', chooser, state(configDir))
       : t('Config folder, by default: {0}.', state(configDir)),
     ...(fixedName ? [t('CLAUDE_CODE_PROJECT_DIR_NAME names the project folder: {0}.', fixedName)] : []),
-    ...(scope.workspaces.length > 0 ? [] : [t('No folder on disk is open, so there is no project.')]),
-    ...projectsOf(scope, clientOf(scope)).flatMap(({ folder, checkout, root, trusted }) => [
+    ...(options.workspaces.length > 0 ? [] : [t('No folder on disk is open, so there is no project.')]),
+    ...projectsOf(options, clientOf(options)).flatMap(({ folder, checkout, root, trusted }) => [
       existsSync(join(checkout, '.git'))
         ? t(
             '{0} is in the repository {1}, so its memory folder is named after that repository.',

@@ -1,13 +1,15 @@
 // A hosted session's events, by who really wrote each text.
-import type { BetaManagedAgentsSessionEvent as Hosted } from '@anthropic-ai/sdk/resources/beta/sessions/events';
+import type { BetaManagedAgentsSessionEvent as HostedEvent } from '@anthropic-ai/sdk/resources/beta/sessions/events';
 import { msg } from '../../language/translatable';
 import type { Event, Message, Position, ToolCall, ToolKind, UnreadableEvent } from '../../transcripts/event';
-import { namesDependency } from '../../transcripts/recorded-path';
+import { mentionsDependency } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
 
-type Use = Extract<Hosted, { input: unknown; name: string }>;
-type Block = NonNullable<Extract<Hosted, { type: 'agent.tool_result' | 'user.message' }>['content']>[number];
-type Said = Omit<Message, 'at'> | Omit<ToolCall, 'at'> | Omit<UnreadableEvent, 'at'>;
+type ToolUseEvent = Extract<HostedEvent, { input: unknown; name: string }>;
+type Block = NonNullable<
+  Extract<HostedEvent, { type: 'agent.tool_result' | 'user.message' }>['content']
+>[number];
+type EventContent = Omit<Message, 'at'> | Omit<ToolCall, 'at'> | Omit<UnreadableEvent, 'at'>;
 
 const TOOL_KINDS = new Map<string, ToolKind>([
   ['read', 'read'],
@@ -36,7 +38,7 @@ export function instructionsAt(at: Position, text: string): Message {
 
 /** One session, its threads included. An event's place is its number in its thread, from 1. */
 export class EventReader {
-  readonly #uses = new Map<string, Use>();
+  readonly #uses = new Map<string, ToolUseEvent>();
   /** A subagent's calls are posted to the main thread as well. */
   readonly #seen = new Set<string>();
   #last: Position;
@@ -50,7 +52,7 @@ export class EventReader {
     return this.#last;
   }
 
-  turnTo(thread: string): void {
+  switchToThread(thread: string): void {
     this.#last = {
       ...this.#last,
       transcript: `${this.#last.session}/${thread}`,
@@ -60,15 +62,15 @@ export class EventReader {
     };
   }
 
-  read(event: Hosted): Event[] {
+  read(event: HostedEvent): Event[] {
     const time = Date.parse(event.processed_at ?? '') || this.#last.time;
     const at = (this.#last = { ...this.#last, line: this.#last.line + 1, record: event.id, time });
     if (this.#seen.has(event.id)) return [];
     this.#seen.add(event.id);
-    return this.#saidIn(event, at).map((said) => ({ ...said, at }));
+    return this.#contentOf(event, at).map((message) => ({ ...message, at }));
   }
 
-  #saidIn(event: Hosted, at: Position): Said[] {
+  #contentOf(event: HostedEvent, at: Position): EventContent[] {
     switch (event.type) {
       case 'user.message': {
         const [typed, attached] = [true, false].map((isText) =>
@@ -85,7 +87,7 @@ export class EventReader {
         return [
           { ...asker, text: typed ?? '' },
           ...(attached ? [{ ...file, text: attached }] : []),
-          ...blanksIn(event.content),
+          ...unreadableIn(event.content),
         ];
       }
       case 'user.define_outcome':
@@ -116,7 +118,7 @@ export class EventReader {
             tool: toolOf(event),
             toolKind: kindOf(event),
             about: subjectOf(event),
-            text: wordsOf(event),
+            text: writtenTextOf(event),
           },
         ];
       // The two that open with `user.` come from the program that runs the tools, not from a person.
@@ -132,14 +134,14 @@ export class EventReader {
     }
   }
 
-  #resultOf(id: string, result: { content?: readonly Block[]; is_error?: boolean | null }): Said[] {
+  #resultOf(id: string, result: { content?: readonly Block[]; is_error?: boolean | null }): EventContent[] {
     const use = this.#uses.get(id);
     const [tool, about, failed] = [
       use ? toolOf(use) : 'a tool',
       use && subjectOf(use),
       result.is_error === true,
     ];
-    const said = {
+    const message = {
       kind: 'message',
       speaker: msg('{0} result', tool),
       tool,
@@ -148,33 +150,35 @@ export class EventReader {
       failed,
       text: textOf(result.content ?? []),
     } as const;
-    if (use?.type !== 'agent.tool_use') return [{ ...said, author: 'tool', outside: use !== undefined }];
-    if (tool.startsWith('web_')) return [{ ...said, author: 'tool', outside: true }];
-    if (WRITING_TOOLS.test(tool) && !failed) return [{ ...said, author: 'echo' }];
-    const outside = namesDependency(about ?? '') || (tool === 'bash' && OUTSIDE_COMMAND.test(about ?? ''));
+    if (use?.type !== 'agent.tool_use') return [{ ...message, author: 'tool', outside: use !== undefined }];
+    if (tool.startsWith('web_')) return [{ ...message, author: 'tool', outside: true }];
+    if (WRITING_TOOLS.test(tool) && !failed) return [{ ...message, author: 'echo' }];
+    const outside = mentionsDependency(about ?? '') || (tool === 'bash' && OUTSIDE_COMMAND.test(about ?? ''));
     return [
-      MEMORY_MOUNT.test(about ?? '') ? { ...said, author: 'memory' } : { ...said, author: 'tool', outside },
+      MEMORY_MOUNT.test(about ?? '')
+        ? { ...message, author: 'memory' }
+        : { ...message, author: 'tool', outside },
     ];
   }
 }
 
-function toolOf(use: Use): string {
+function toolOf(use: ToolUseEvent): string {
   return use.type === 'agent.mcp_tool_use' ? `${use.mcp_server_name}/${use.name}` : use.name;
 }
 
 /** Only the built-in tools are known by their names. */
-function kindOf({ type, name }: Use): ToolKind {
+function kindOf({ type, name }: ToolUseEvent): ToolKind {
   return (type === 'agent.tool_use' ? TOOL_KINDS.get(name) : undefined) ?? 'other';
 }
 
-function subjectOf({ input }: Use): string | undefined {
+function subjectOf({ input }: ToolUseEvent): string | undefined {
   return ['file_path', 'command', 'url', 'query', 'path', 'pattern']
     .map((key) => input[key])
     .find((value) => typeof value === 'string');
 }
 
 /** The words that a call could put somewhere, and so get back. */
-function wordsOf({ type, name, input }: Use): string {
+function writtenTextOf({ type, name, input }: ToolUseEvent): string {
   if (type === 'agent.tool_use' && READING_TOOLS.test(name)) return '';
   return Object.entries(input)
     .flatMap(([key, value]) =>
@@ -195,8 +199,8 @@ function textOf(blocks: readonly Block[]): string {
 }
 
 /** What the person sent that cannot be searched. */
-function blanksIn(blocks: readonly Block[]): Said[] {
-  return blocks.flatMap((block): Said[] => {
+function unreadableIn(blocks: readonly Block[]): EventContent[] {
+  return blocks.flatMap((block): EventContent[] => {
     if (block.type === 'image') return [{ kind: 'unreadable', cause: 'picture' }];
     const isUnread = block.type === 'redacted' || (block.type === 'document' && block.source.type !== 'text');
     return isUnread ? [{ kind: 'unreadable', cause: 'unrecorded' }] : [];

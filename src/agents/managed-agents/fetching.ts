@@ -4,9 +4,9 @@ import { t } from '@vscode/l10n';
 import { msg } from '../../language/translatable';
 import type { MemoryDocument } from '../../memory/document';
 import type { Event, Gap } from '../../transcripts/event';
-import type { Access, Dream, DreamProgress, DreamRecord } from '../dream';
+import type { ApiAccess, Dream, DreamProgress, DreamRecord } from '../dream';
 import { EventReader } from './events';
-import { dreamOf, Service } from './service';
+import { dreamOf, ApiClient } from './service';
 import { stateAt } from './store-states';
 
 /** A dream takes minutes, so the pauses between two looks at it grow. */
@@ -17,8 +17,8 @@ const MAX_WRITERS = 200;
 /** Sessions are held in memory, since nothing from the service is saved. Those past this much text are gaps. */
 const MAX_TEXT_MB = 200;
 
-export async function listDreams(access: Access): Promise<Dream[]> {
-  const service = new Service(access);
+export async function listDreams(access: ApiAccess): Promise<Dream[]> {
+  const service = new ApiClient(access);
   try {
     return (await service.dreams(false)).map(dreamOf);
   } catch (error) {
@@ -33,17 +33,17 @@ export async function listDreams(access: Access): Promise<Dream[]> {
 
 /** Waits for a dream to end, and fetches both sides of it with the sessions behind them. */
 export async function fetchDream(
-  access: Access,
+  access: ApiAccess,
   id: string,
   onProgress: (progress: DreamProgress) => void,
 ): Promise<DreamRecord> {
-  const service = new Service(access);
+  const service = new ApiClient(access);
   let missing = t(
     'There is no dream {0} for this API key, or the key has no access to the research preview.',
     id,
   );
   try {
-    const hosted = await ended(service, id, onProgress);
+    const hosted = await waitForEnd(service, id, onProgress);
     missing = t('A store of dream {0} has been deleted.', id);
     return await recordOf(service, hosted, onProgress);
   } catch (error) {
@@ -51,8 +51,8 @@ export async function fetchDream(
   }
 }
 
-async function ended(
-  service: Service,
+async function waitForEnd(
+  service: ApiClient,
   id: string,
   onProgress: (progress: DreamProgress) => void,
 ): Promise<BetaDream> {
@@ -67,7 +67,7 @@ async function ended(
 }
 
 async function recordOf(
-  service: Service,
+  service: ApiClient,
   hosted: BetaDream,
   onProgress: (progress: DreamProgress) => void,
 ): Promise<DreamRecord> {
@@ -89,20 +89,20 @@ async function recordOf(
   const input = await service.store(dream.input);
   const output = dream.output === dream.input ? input : await service.store(dream.output);
   const [start, end] = [Date.parse(dream.created), Date.parse(dream.ended ?? '') || Infinity];
-  const was = stateAt(input, start);
-  const is = stateAt(output, end, ({ time, session }) => time <= end || session === hosted.session_id);
+  const before = stateAt(input, start);
+  const after = stateAt(output, end, ({ time, session }) => time <= end || session === hosted.session_id);
   // A file that is known on one side only would seem all new, or all dropped.
-  const lost = new Set([...was.lost, ...is.lost]);
+  const lost = new Set([...before.lost, ...after.lost]);
   const known = (documents: MemoryDocument[]): MemoryDocument[] =>
     documents.filter(({ file }) => !lost.has(file));
   const gaps: Gap[] = [...lost].map((file) => ({
     path: file,
     reason: msg('not compared, because the version from the time of the dream has expired or was redacted'),
   }));
-  const meanwhile = input.versions.filter(
+  const concurrent = input.versions.filter(
     ({ time, session }) => start < time && time <= end && session !== hosted.session_id,
   );
-  for (const file of new Set(meanwhile.flatMap(({ file }) => file ?? [])))
+  for (const file of new Set(concurrent.flatMap(({ file }) => file ?? [])))
     gaps.push({
       path: file,
       reason: msg(
@@ -112,9 +112,9 @@ async function recordOf(
 
   const versions = input.versions.filter(({ time }) => time <= start);
   // What an earlier dream read is other sessions' words, and would pass for tool output.
-  const dreamers = new Set((await service.dreams(true)).map(({ session_id }) => session_id));
+  const dreamSessions = new Set((await service.dreams(true)).map(({ session_id }) => session_id));
   const writers = [...new Set(versions.toReversed().flatMap(({ session }) => session ?? []))].filter(
-    (session) => !dreamers.has(session) && !dream.sessions.includes(session),
+    (session) => !dreamSessions.has(session) && !dream.sessions.includes(session),
   );
   if (writers.length > MAX_WRITERS)
     gaps.push({
@@ -131,7 +131,7 @@ async function recordOf(
     gaps,
     onProgress,
   );
-  const isIncomplete = was.lost.length > 0 || dream.sessions.some((session) => !events.has(session));
+  const isIncomplete = before.lost.length > 0 || dream.sessions.some((session) => !events.has(session));
   if (hosted.instructions) {
     const content = [{ type: 'text', text: hosted.instructions } as const];
     events.set(
@@ -146,8 +146,8 @@ async function recordOf(
   }
   return {
     dream,
-    before: known(was.documents),
-    after: known(is.documents),
+    before: known(before.documents),
+    after: known(after.documents),
     versions,
     events,
     isIncomplete,
@@ -156,26 +156,26 @@ async function recordOf(
 }
 
 async function eventsOf(
-  service: Service,
+  service: ApiClient,
   sessions: readonly string[],
   gaps: Gap[],
   onProgress: (progress: DreamProgress) => void,
 ): Promise<Map<string, Event[]>> {
   const all = new Map<string, Event[]>();
-  let room = MAX_TEXT_MB * 2 ** 20;
+  let charactersLeft = MAX_TEXT_MB * 2 ** 20;
   for (const [done, session] of sessions.entries()) {
     onProgress({ step: 'sessions', done, total: sessions.length });
-    const events = room > 0 ? await service.events(session) : undefined;
+    const events = charactersLeft > 0 ? await service.events(session) : undefined;
     if (events) all.set(session, events);
     else
       gaps.push({
         path: session,
         reason:
-          room > 0
+          charactersLeft > 0
             ? msg('the session has been deleted')
             : msg('over the limit of {0} MB for a review', MAX_TEXT_MB),
       });
-    for (const event of events ?? []) room -= event.kind === 'unreadable' ? 0 : event.text.length;
+    for (const event of events ?? []) charactersLeft -= event.kind === 'unreadable' ? 0 : event.text.length;
   }
   return all;
 }

@@ -5,7 +5,7 @@ import type { BetaManagedAgentsSessionEvent } from '@anthropic-ai/sdk/resources/
 import { t } from '@vscode/l10n';
 import type { Event } from '../../transcripts/event';
 import { mergeByTime } from '../../transcripts/merge';
-import type { Access, Dream, MemoryVersion } from '../dream';
+import type { ApiAccess, Dream, MemoryVersion } from '../dream';
 import { EventReader, instructionsAt } from './events';
 import type { HostedStore } from './store-states';
 
@@ -16,10 +16,10 @@ const TIMEOUT_MS = 60_000;
 const FULL_PAGE = { view: 'full', limit: 20 } as const;
 
 /** A proxy or a sign-in page answers in HTML, which the SDK would read as an empty list or as the service's refusal. */
-const refuseOtherAnswers: Middleware = async (request, next) => {
+const rejectNonJsonResponses: Middleware = async (request, next) => {
   const response = await next(request);
-  const mayPass = response.status === 429 || response.status >= 500;
-  if (mayPass || /\bjson\b/i.test(response.headers.get('content-type') ?? '')) return response;
+  const isTemporary = response.status === 429 || response.status >= 500;
+  if (isTemporary || /\bjson\b/i.test(response.headers.get('content-type') ?? '')) return response;
   await response.body?.cancel();
   throw new Error(
     t(
@@ -30,10 +30,10 @@ const refuseOtherAnswers: Middleware = async (request, next) => {
   );
 };
 
-export class Service {
+export class ApiClient {
   readonly #client: Anthropic;
 
-  constructor({ key, address, fetch }: Access) {
+  constructor({ key, address, fetch }: ApiAccess) {
     if (address !== undefined && !isSafe(address))
       throw new Error(
         t('The API key was not sent to {0}. The address must use https or be on this machine.', address),
@@ -42,7 +42,7 @@ export class Service {
       apiKey: key,
       baseURL: address ?? null,
       fetch,
-      middleware: [refuseOtherAnswers],
+      middleware: [rejectNonJsonResponses],
       maxRetries: RETRIES,
       timeout: TIMEOUT_MS,
       // Its log goes to stdout, and holds what was fetched.
@@ -118,7 +118,7 @@ export class Service {
       const instructions = instructionsAt(reader.start, [agent.system ?? '', ...guidance].join('\n\n'));
       const all = [[instructions, ...(await read(sessions.events.list(id, { order: 'asc' })))]];
       for (const thread of threads) {
-        reader.turnTo(thread);
+        reader.switchToThread(thread);
         all.push(await read(sessions.threads.events.list(thread, { session_id: id })));
       }
       return [...mergeByTime(all.map((events) => ({ start: 0, events: events.values() })))];

@@ -9,7 +9,7 @@ const CLOCK_SLACK_MS = 2000;
 
 /** Each session has a sandbox of its own and its instructions among its events, so none has any further context. */
 export function transcriptsOf({ dream, versions, events }: DreamRecord): HostedTranscripts {
-  const changes: Write[] = [];
+  const writes: Write[] = [];
   const typed: { file: string; text: string }[] = [];
   const latest = new Map<string, MemoryVersion>();
   for (const version of versions) {
@@ -22,17 +22,17 @@ export function transcriptsOf({ dream, versions, events }: DreamRecord): HostedT
     if (version.isTyped)
       for (const one of statementsOnlyIn(text, before)) typed.push({ file, text: one.text });
     const at = session === undefined ? undefined : writeOf(version, events.get(session) ?? []);
-    const last = at ?? changes.at(-1)?.at;
-    const change = { store: dream.input, file, amendedAt: undefined, before };
+    const last = at ?? writes.at(-1)?.at;
+    const write = { store: dream.input, file, amendedAt: undefined, before };
     if (last && previous?.file && previous.file !== file)
-      changes.push({ ...change, at: last, operation: { kind: 'move', from: previous.file } });
-    if (at) changes.push({ ...change, at, operation: { kind: 'write', text } });
+      writes.push({ ...write, at: last, operation: { kind: 'move', from: previous.file } });
+    if (at) writes.push({ ...write, at, operation: { kind: 'write', text } });
   }
   const sessions = [...events].map(([id, own]) => sessionOf(id, own)).sort((a, b) => a.end - b.end);
   return {
     ...NO_TRANSCRIPTS,
     sessions: new Map(sessions.map((one) => [one.id, one])),
-    writes: changes,
+    writes,
     typed,
   };
 }

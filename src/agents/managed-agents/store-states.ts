@@ -1,4 +1,5 @@
 // A hosted store as it stood at some moment. It may have changed since, and old versions expire.
+import { addTo } from '../../language/groups';
 import type { MemoryDocument } from '../../memory/document';
 import type { MemoryVersion } from '../dream';
 
@@ -9,7 +10,7 @@ export interface HostedStore {
   readonly versions: readonly MemoryVersion[];
 }
 
-export interface State {
+export interface StoreState {
   readonly documents: MemoryDocument[];
   /** The files whose text at that moment is no longer on record. */
   readonly lost: string[];
@@ -20,11 +21,10 @@ export function stateAt(
   { memories, versions }: HostedStore,
   time: number,
   counts: (version: MemoryVersion) => boolean = (version) => version.time <= time,
-): State {
+): StoreState {
   const byMemory = new Map([...memories.keys()].map((id): [string, MemoryVersion[]] => [id, []]));
-  for (const version of versions)
-    if (byMemory.get(version.memory)?.push(version) === undefined) byMemory.set(version.memory, [version]);
-  const state: State = { documents: [], lost: [] };
+  for (const version of versions) addTo(byMemory, version.memory, version);
+  const state: StoreState = { documents: [], lost: [] };
   for (const [id, own] of byMemory) {
     const [now, then] = [memories.get(id), own.findLast(counts)];
     if (now && now.time <= time) state.documents.push({ file: now.file, text: now.text });

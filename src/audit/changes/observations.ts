@@ -8,7 +8,7 @@ import { MAX_FILE_MB } from '../../memory/limits';
 import { matchesAny } from '../../transcripts/globs';
 import type { Memory } from '../memory-reading';
 
-export type Folder = Pick<StoreLocation, 'path' | 'globs' | 'awaited'>;
+export type Folder = Pick<StoreLocation, 'path' | 'globs' | 'futureGlobs'>;
 
 /** The stores of a workspace, and those that it had: a subagent's whole store may be deleted. */
 export function followedFolders({ locations: { stores, looked } }: Memory, seen: SeenFolders): Folder[] {
@@ -22,9 +22,9 @@ export function followedFolders({ locations: { stores, looked } }: Memory, seen:
 export function newlySeen({ locations: { stores, looked } }: Memory, seen: SeenFolders): SeenFolder[] {
   const parents = looked.filter((path) => !stores.some((store) => store.path === path));
   return [...stores, ...parents.map((path): Folder => ({ path }))].flatMap(
-    ({ path, globs, awaited = [] }) => {
+    ({ path, globs, futureGlobs = [] }) => {
       const known = seen.get(path);
-      const all = globs && [...new Set([...(known?.globs ?? []), ...globs, ...awaited])];
+      const all = globs && [...new Set([...(known?.globs ?? []), ...globs, ...futureGlobs])];
       const empty = seen.hasHistory(path) ? undefined : true;
       return known && known.globs?.length === all?.length && known.empty === empty
         ? []

@@ -1,4 +1,4 @@
-import type { Access, Dream, DreamProgress, DreamRecord, HostedTranscripts } from '../../agents/dream';
+import type { ApiAccess, Dream, DreamProgress, DreamRecord, HostedTranscripts } from '../../agents/dream';
 import { DREAM_SERVICE, layoutAt } from '../../agents/registry';
 import type { StoreDocuments } from '../statements';
 import { compare } from './compare';
@@ -13,19 +13,19 @@ import { JobRunner } from '../../transcripts/jobs';
 import type { RuleSettings } from '../../rules/rule';
 import { placeKey } from '../recall/past-rewrites';
 
-export type { Access, Dream, DreamProgress };
+export type { ApiAccess, Dream, DreamProgress };
 
 export interface DreamReview extends Comparison {
   readonly dream: Dream;
 }
 
-export function listDreams(access: Access): Promise<Dream[]> {
+export function listDreams(access: ApiAccess): Promise<Dream[]> {
   return DREAM_SERVICE.listDreams(access);
 }
 
 /** Waits for the dream if it has not ended. */
 export async function reviewDream(
-  access: Access,
+  access: ApiAccess,
   id: string,
   settings: RuleSettings,
   onProgress: (progress: DreamProgress) => void,

@@ -50,7 +50,7 @@ export class SearchCache {
   }
 
   #put(key: string, { answers, session }: Entry): void {
-    this.cache.put('searches', key, { value: answers, sources: session.files, holdsText: true });
+    this.cache.put('searches', key, { value: answers, sources: session.files, containsText: true });
   }
 
   #entryOf(session: Session): Entry {

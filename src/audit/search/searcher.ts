@@ -91,9 +91,9 @@ export class Searcher implements SessionSearcher {
       if (known) found.set(passage, known);
       else if (known === undefined) addTo(missing, revision, passage);
     }
-    const onGap: OnGap = (gap, mayPass = false) => {
+    const onGap: OnGap = (gap, isTemporary = false) => {
       this.gaps.push(gap);
-      this.isUnsure ||= mayPass;
+      this.isUnsure ||= isTemporary;
     };
     for (const group of missing.values()) {
       const { writes } = this.#writesTo(group[0]?.about ?? '');

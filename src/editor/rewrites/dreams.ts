@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Access, Dream } from '../../audit/compare/dreams';
+import type { ApiAccess, Dream } from '../../audit/compare/dreams';
 import { causeOf } from '../../history/refusal';
 import { joined, timeOf } from '../appearance';
 import type { LongJobs } from '../long-jobs';
@@ -81,7 +81,7 @@ export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.D
     await (await vscode.window.showQuickPick(picks, options))?.run?.();
   }
 
-  async function review(access: Access, { id }: Dream): Promise<void> {
+  async function review(access: ApiAccess, { id }: Dream): Promise<void> {
     const title = vscode.l10n.t('Review of dream {0}', id);
     const found = await withFetchRelay((relay) =>
       jobs.run(title, (worker, channel) =>

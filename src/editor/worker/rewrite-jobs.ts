@@ -3,7 +3,7 @@ import type { Comparison } from '../../audit/compare/comparison';
 import {
   listDreams,
   reviewDream,
-  type Access,
+  type ApiAccess,
   type Dream,
   type DreamProgress,
   type DreamReview,
@@ -30,12 +30,12 @@ export class RewriteJobs {
     return compareFolders(this.window.context, { ...request, onProgress }, before, after);
   }
 
-  listDreams(access: Access, relay: string): Promise<Dream[]> {
+  listDreams(access: ApiAccess, relay: string): Promise<Dream[]> {
     return listDreams({ ...access, fetch: fetchThrough(relay) });
   }
 
   reviewDream(
-    access: Access,
+    access: ApiAccess,
     id: string,
     settings: RuleSettings,
     channel: string,

@@ -1,7 +1,7 @@
 import {
   listDreams,
   reviewDream,
-  type Access,
+  type ApiAccess,
   type Dream,
   type DreamProgress,
 } from '../../audit/compare/dreams';
@@ -37,7 +37,7 @@ export const dream: Command = {
   },
 };
 
-function access(): Access {
+function access(): ApiAccess {
   const { ANTHROPIC_API_KEY: key, ANTHROPIC_BASE_URL: address } = process.env;
   if (!key?.trim()) throw new Refusal('Set ANTHROPIC_API_KEY to read dreams.');
   return { key: key.trim(), address: address?.trim() || undefined };

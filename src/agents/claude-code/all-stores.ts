@@ -6,7 +6,7 @@ import {
   foldersOnDisk,
   isPathName,
   namesIn,
-  promptedFolders,
+  foldersInPromptHistory,
   startingFolders,
 } from './known-folders';
 import { locate } from './locate';
@@ -14,34 +14,36 @@ import { localPath } from '../../transcripts/path-spellings';
 import { repositoryOf } from '../../transcripts/repository';
 
 /** Every store under the config folder, and those that any known project keeps elsewhere. */
-export function everyStore(scope: LocateOptions): FoundStore[] {
-  const here = locate(scope);
+export function allStores(options: LocateOptions): FoundStore[] {
+  const here = locate(options);
   const { projectsDir, configDir } = here;
   const names = namesIn(projectsDir);
   const recorded = [
     ...new Set([
       ...names.flatMap((name) => startingFolders(join(projectsDir, name))),
-      ...promptedFolders(configDir),
+      ...foldersInPromptHistory(configDir),
     ]),
   ];
   const from = (path: string, env = {}): LocateOptions => ({
     workspaces: [{ path, trusted: true }],
     configDir,
-    home: scope.home,
+    home: options.home,
     env,
   });
 
   const stores = new Map<string, FoundStore>();
   const roots = new Set<string>();
-  const add = (seenFrom: LocateOptions, isCurrent: boolean): void => {
-    const root = repositoryOf(realPath(localPath(seenFrom.workspaces[0]?.path ?? ''))).root;
+  const add = (locateOptions: LocateOptions, isCurrent: boolean): void => {
+    const root = repositoryOf(realPath(localPath(locateOptions.workspaces[0]?.path ?? ''))).root;
     if (roots.has(root) && !isCurrent) return;
     roots.add(root);
-    const { stores: own, storeSettings } = locate(seenFrom);
+    const { stores: own, storeSettings } = locate(locateOptions);
     // A setting that is newer than the latest session has probably moved memory away from there.
-    const left = storeSettings.map(({ usedInstead }) => usedInstead?.isBeforeSetting && usedInstead.path);
+    const abandoned = storeSettings.map(
+      ({ usedInstead }) => usedInstead?.isBeforeSetting && usedInstead.path,
+    );
     for (const { path, label, globs } of own) {
-      if (globs || !isFolder(path) || left.includes(path)) continue;
+      if (globs || !isFolder(path) || abandoned.includes(path)) continue;
       const known = stores.get(path) ?? {
         path,
         label,
@@ -49,12 +51,12 @@ export function everyStore(scope: LocateOptions): FoundStore[] {
         formerProjects: [],
         isStranded: false,
         isCurrent,
-        seenFrom,
+        locateOptions,
       };
       stores.set(path, { ...known, projects: [...new Set([...known.projects, root])] });
     }
   };
-  for (const workspace of scope.workspaces) add({ ...scope, workspaces: [workspace] }, true);
+  for (const workspace of options.workspaces) add({ ...options, workspaces: [workspace] }, true);
   for (const folder of recorded.map(localPath).filter(isFolder)) add(from(folder), false);
 
   for (const name of names) {
@@ -74,7 +76,7 @@ export function everyStore(scope: LocateOptions): FoundStore[] {
       formerProjects,
       isStranded: isPathName(name),
       isCurrent: false,
-      seenFrom: { ...from(former ?? join(projectsDir, name)), storeName: name },
+      locateOptions: { ...from(former ?? join(projectsDir, name)), storeName: name },
     });
   }
   return [...stores.values()];

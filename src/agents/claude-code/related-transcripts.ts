@@ -1,24 +1,22 @@
 import { dirname } from 'node:path';
+import { addTo } from '../../language/groups';
 import { digestOf } from '../../transcripts/stamp';
-import { holds } from './transcript-files';
+import { fileContains } from './transcript-files';
 import type { CatalogEntry } from './transcript-index';
 
 /** How transcripts belong together: as a session and its subagents, as forks, and as continuations. */
-export class Relatives {
+export class RelatedTranscripts {
   readonly bySession = new Map<string, CatalogEntry[]>();
   readonly #byRoot = new Map<string, CatalogEntry[]>();
 
   constructor(
     private readonly entries: readonly CatalogEntry[],
-    private readonly onLearnt: (entry: CatalogEntry) => void,
+    private readonly onEntryChanged: (entry: CatalogEntry) => void,
   ) {
-    const add = (map: Map<string, CatalogEntry[]>, key: string, entry: CatalogEntry): void => {
-      if (!map.get(key)?.push(entry)) map.set(key, [entry]);
-    };
     for (const entry of entries) {
       const { file, root } = entry.index;
-      add(this.bySession, file.session, entry);
-      if (root !== undefined) add(this.#byRoot, root, entry);
+      addTo(this.bySession, file.session, entry);
+      if (root !== undefined) addTo(this.#byRoot, root, entry);
     }
   }
 
@@ -45,7 +43,7 @@ export class Relatives {
   }
 
   /** The earlier transcript that holds the record from which a session's opening summary goes on. */
-  continuedBy(session: string): CatalogEntry | undefined {
+  predecessorOf(session: string): CatalogEntry | undefined {
     const own = this.own(session);
     if (!own?.index.continues) return undefined;
     const { file, start, continues } = own.index;
@@ -61,12 +59,12 @@ export class Relatives {
       .sort((a, b) => b.index.start - a.index.start)
       .find(({ index, stamp }) => {
         const key = digestOf(`${index.file.path}\0${stamp}`);
-        const isThere = before?.get(key) ?? holds(index.file.path, `"uuid":"${continues}"`);
+        const isThere = before?.get(key) ?? fileContains(index.file.path, `"uuid":"${continues}"`);
         now.set(key, isThere);
         return isThere;
       });
     own.continued = now;
-    if ([...now.keys()].some((key) => !before?.has(key))) this.onLearnt(own);
+    if ([...now.keys()].some((key) => !before?.has(key))) this.onEntryChanged(own);
     return found;
   }
 }

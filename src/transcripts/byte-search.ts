@@ -2,7 +2,7 @@
  * Tells which lines of a block hold some bytes, in one pass over the block. The search runs fastest when the
  * first byte is rare, so it looks for `rare` and only then at what stands `before`.
  */
-export class Needle {
+export class ByteSearch {
   readonly #before: Buffer;
   readonly #rare: Buffer;
   #bytes: Buffer | undefined;
