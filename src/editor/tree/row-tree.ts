@@ -4,7 +4,7 @@ import { keyed, treeItemOf, type Row } from './row';
 
 export interface TreeContent {
   readonly rows: readonly Row[];
-  /** All that the rows' children and tooltips are made from. It is compared item by item, by identity. */
+  /** The data behind the rows' children and tooltips. Items are compared by identity, to decide whether to redraw. */
   readonly madeFrom: readonly unknown[];
   readonly message: string | undefined;
 }
@@ -34,7 +34,7 @@ export class RowTree implements vscode.Disposable {
 
   /** A redraw closes an open tooltip and makes a click on the old row miss, so one that changes nothing is skipped. */
   draw({ rows, madeFrom, message }: TreeContent): void {
-    // Of two updates in a row, the editor holds the second back for 200 ms. The message goes first, because it moves
+    // The editor delays the second of two updates by 200 ms. The message goes first, because it moves
     // the rows: if they moved just after they appeared, a click on Delete could hit the next entry.
     if ((message ?? '') !== (this.view.message ?? '')) this.view.message = message;
     const drawing = [

@@ -64,7 +64,7 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
   const registrations = vscode.Disposable.from(
     tree,
     audit.onDidChange(() => void update()),
-    // Beside the title: a message that comes and goes would move the rows under the pointer.
+    // Progress goes beside the title, because a message that comes and goes would move the rows under the pointer.
     audit.onDidProgress(() => {
       const progress = workspacePaths().length > 0 ? audit.progress : undefined;
       const description = progress && describeProgress(progress);
@@ -127,7 +127,7 @@ async function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filt
   }
   const rows = [...(await memoryRows(snapshot, filter)), ...instructions];
   if (!isFiltering(filter)) {
-    // The note stays above the rows for good, so it is short. Each entry's hover tells the rest.
+    // This note is always shown above the rows, so it is short. Each entry's hover has the details.
     const count = unchecked({ entries: memory.flatMap(({ entries }) => entries) })?.count;
     return {
       state: 'entries',
@@ -152,7 +152,10 @@ const FILTER_CHOICES: readonly (vscode.QuickPickItem & Pick<Filter, 'only'>)[] =
   }),
 ];
 
-/** The tree follows each key, and the search stays when the box closes, so that a click on a row keeps it. */
+/**
+ * Filters the tree on each keystroke. The search stays when the box closes, so that clicking a row does not
+ * clear it.
+ */
 function search(value: string, onChange: (text: string) => void): void {
   const box = vscode.window.createInputBox();
   box.value = value;

@@ -6,11 +6,11 @@ export type Open = (link: Link) => void;
 
 export function drawList(
   parent: Parent<HTMLElement>,
-  { sessionGroups: chapters, sessions, statements, words }: Picture,
+  { sessionGroups, sessions, statements, words }: Picture,
   open: Open,
 ): void {
   if (sessions.length > 0) parent.append('h2').text(words.sessions);
-  for (const { folded, sessions: positions } of chapters) {
+  for (const { folded, sessions: positions } of sessionGroups) {
     const group = parent.append<HTMLElement>(folded ? 'details' : 'div');
     if (folded) group.append('summary').text(folded);
     for (const session of positions.flatMap((at) => sessions[at] ?? []))
