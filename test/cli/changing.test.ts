@@ -44,7 +44,7 @@ test('the line of a heading in the index names its section', () => {
 });
 
 test.each([
-  ['MEMORY.md', 'cannot be deleted whole'],
+  ['MEMORY.md', 'is not deleted as a whole'],
   ['tools.md:9', 'no statement at tools.md:9'],
   ['tools.md:0', 'no statement at tools.md:0'],
   ['missing.md', 'not a memory file of this workspace'],

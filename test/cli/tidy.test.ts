@@ -42,7 +42,7 @@ test('takes a part by rule, and an answer by id', () => {
   expect(shop.read('style.md')).toBe('- Never use tabs.\n');
   expect(memblame(shop, 'tidy', '--apply', one)).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('no fix'),
+    stderr: expect.stringContaining('nor the id of a current fix'),
   });
 });
 

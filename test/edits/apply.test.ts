@@ -21,7 +21,7 @@ import { ScratchStore } from './scratch-store';
 const writes = { before: undefined as ((path: string) => void) | undefined };
 beforeEach(() => {
   const { writeAtomically } = wholeFile;
-  const spy = vi.spyOn(wholeFile, 'writeWhole').mockImplementation((path, data, mode, lastCheck) =>
+  const spy = vi.spyOn(wholeFile, 'writeAtomically').mockImplementation((path, data, mode, lastCheck) =>
     writeAtomically(path, data, mode, () => {
       writes.before?.(path);
       lastCheck?.();
