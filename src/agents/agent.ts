@@ -1,4 +1,4 @@
-// What Memblame needs to know of an agent. Each adapter implements it in one folder, and registry.ts lists them.
+// The interface to an agent. Each adapter implements it in one folder, and registry.ts lists the adapters.
 import type { Translatable } from '../language/translatable';
 import type { Layout } from '../memory/layout';
 import type { Cache } from '../transcripts/cache';
@@ -8,35 +8,38 @@ import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
 import type { Capabilities } from './capabilities';
 
 export interface Agent extends Partial<Capabilities> {
-  /** As in `claude-code`. Its stores and sessions carry it. */
+  /** For example `claude-code`. The agent's stores and sessions are marked with it. */
   readonly id: string;
-  /** As in `Claude Code`, for messages. */
+  /** The name in messages, for example `Claude Code`. */
   readonly name: string;
-  /** The absolute path of its own folder, whether or not it exists. */
+  /** The absolute path of the agent's config folder, whether or not it exists. */
   configDir(options: Pick<LocateOptions, 'configDir' | 'home' | 'env'>): string;
-  /** Where it keeps what belongs to some workspaces. It audits no transcript, so it is quick. */
+  /** Finds the agent's stores and transcript folders for some workspaces. It audits no transcript, so it is quick. */
   locate(options: LocateOptions): Locations;
   /**
-   * The layout of a folder that it knows as one of its stores. It is asked by path, since a lock, an undo record
-   * or a folder to compare names nothing else. The folder may be gone.
+   * The layout of a folder, if it is one of this agent's stores. It takes a path, since that is all that a lock, an
+   * undo record or a folder to compare has. The folder may have been deleted.
    */
   layoutAt?(folder: string): Layout | undefined;
-  /** In order of time. What cannot be read is a gap: it never throws. It may run in another thread than `locate`. */
+  /**
+   * A session's events in order of time. It reports gaps and never throws. It may run in another thread than
+   * `locate`.
+   */
   events(session: Session, onGap?: OnGap): Iterable<Event> | AsyncIterable<Event>;
   /** The id of the session that a transcript belongs to, even if the file is gone. Undefined for another agent's file. */
   sessionOf(transcript: string): string | undefined;
-  /** The record at a place, found again by its id if it has moved. Undefined if it is gone; throws if the file is. */
+  /** Opens a record, and finds it by its id if it has moved. Undefined if it is gone. Throws if the file is gone. */
   open(place: RecordPlace, stores: readonly StoreLocation[]): Promise<Excerpt | undefined>;
-  /** The jobs that it gives to the `JobRunner`, so that other threads can run them. */
+  /** The jobs that the adapter gives to the `JobRunner`, listed so that other threads can run them. */
   readonly jobs: readonly Job<never, unknown>[];
   /** The stores of every project on the machine. */
   allStores?(options: LocateOptions): FoundStore[];
 }
 
 export interface Workspace {
-  /** Absolute. It need not exist. */
+  /** An absolute path, which need not exist. */
   readonly path: string;
-  /** If not, its own settings files do not move a store. */
+  /** The settings files of an untrusted workspace cannot move a store. */
   readonly trusted: boolean;
 }
 
@@ -47,31 +50,34 @@ export interface Machine {
 
 export interface LocateOptions extends Machine {
   readonly workspaces: readonly Workspace[];
-  /** In place of the agent's usual folder. May start with `~/`. */
+  /** Overrides the agent's config folder. May start with `~/`. */
   readonly configDir?: string | undefined;
   /** Patterns of further instruction files, relative to each workspace. */
   readonly watch?: readonly string[] | undefined;
-  /** For the memory of a moved or deleted project: the agent's own name for it, which no workspace leads to. */
+  /** The agent's name for a store. It selects the memory of a moved or deleted project, which no workspace leads to. */
   readonly storeName?: string | undefined;
 }
 
 /** A memory folder, or a folder of instruction files, whether or not it exists. Plain data. */
 export interface StoreLocation {
   readonly path: string;
-  /** Where a symbolic link on the way leads. The model may write by either path. */
+  /** The path with symbolic links resolved, if that differs. The model may write to either path. */
   readonly realPath?: string;
   readonly label: Translatable;
-  /** How many of its last segments a recorded path must share. Config folders get moved and mounted. */
+  /** How many final segments a path in a transcript must share with `path`. Config folders get moved and mounted. */
   readonly tail: number;
-  /** Other projects have a folder that ends the same, so only this project's sessions count. */
+  /** The store is inside the workspace. Other projects have the same relative path, so only this one's sessions count. */
   readonly inWorkspace?: boolean;
-  /** For a folder of instruction files, which holds much else: the patterns of those that count. */
+  /** Set for a folder of instruction files: the patterns that select them from the folder's other files. */
   readonly globs?: readonly string[];
-  /** Patterns that match nothing yet and may come to count, so that a file that appears there is new. */
+  /**
+   * Patterns that match nothing yet but may join `globs`. They are tracked so that a later match counts as a
+   * new file.
+   */
   readonly futureGlobs?: readonly string[];
 }
 
-/** What an agent has for some workspaces, and the way to read it. */
+/** An agent's stores and transcripts for some workspaces, with the functions that read them. */
 export interface Locations {
   /** What `~` means to the agent. */
   readonly home: string;
@@ -87,20 +93,20 @@ export interface Locations {
   readonly promptFiles: readonly string[];
   /** Settings that may move a store, and could not be read. */
   readonly gaps: readonly Gap[];
-  /** What the person should know of the settings that moved a store, or tried to. */
+  /** Notices for the user about settings that moved a store, or tried to. */
   readonly notices: readonly string[];
   /** The sessions, and what they wrote to the stores. One pass serves all stores. */
   readTranscripts(options: ReadOptions): Promise<Transcripts>;
-  /** What the person typed in these workspaces, oldest first, from a list that outlives the transcripts. */
+  /** The user's prompts in these workspaces, oldest first, from a history that is kept longer than the transcripts. */
   prompts(): { prompts: Message[]; gaps: Gap[] };
-  /** The steps by which the stores were found, in words. */
+  /** Sentences that explain how the stores were found. */
   explain(): string[];
-  /** Why there may be no memory, in words. */
+  /** Sentences that explain why there may be no memory. */
   likelyCauses(): string[];
 }
 
 export interface ReadOptions {
-  /** The ids of the sessions that notes name as their origin. These are read wherever they lie. */
+  /** The ids of the sessions that entries name as their origin. These are read even from other projects' folders. */
   readonly originSessions: readonly string[];
   readonly cache: Cache;
   readonly jobs: JobRunner;
@@ -117,14 +123,14 @@ export interface Excerpt extends Pick<Position, 'line' | 'offset'> {
 export interface FoundStore {
   readonly path: string;
   readonly label: Translatable;
-  /** The projects on this machine that load it. */
+  /** The projects on this machine that load the store. */
   readonly projects: readonly string[];
-  /** The folders that it was named after, as far as the record shows, and that no longer load it. */
+  /** The folders that the store was named after, as far as is known, and that no longer load it. */
   readonly formerProjects: readonly string[];
-  /** No folder on this machine loads it. */
+  /** The project was moved or deleted: no folder on this machine loads the store. */
   readonly isStranded: boolean;
-  /** One of the given workspaces loads it. */
+  /** One of the given workspaces loads the store. */
   readonly isCurrent: boolean;
-  /** What to give `locate` to have it among the stores. */
+  /** The options with which `locate` finds this store. */
   readonly locateOptions: LocateOptions;
 }

@@ -13,7 +13,7 @@ export interface Capabilities {
   readonly demo: Demo;
 }
 
-/** The JSON file that a capability edits. Its `text` is null if it does not exist. Edits may throw `BadSettings`. */
+/** The JSON file that a capability edits. `text` is null if the file does not exist. Edits may throw `BadSettings`. */
 export interface SettingsFile {
   settingsPath(configDir: string): string;
   /** Why an edit of this file would have no effect, as sentences. */
@@ -32,15 +32,18 @@ export interface Guard extends SettingsFile {
   removeHook(draft: SettingsDraft): SettingsDraft;
   /** Reads what the hook got on standard input. */
   readCall(input: string, options: Omit<LocateOptions, 'workspaces'>): PendingCall;
-  /** What the hook prints to stop the call. It asks the person if the agent can do that, and otherwise denies. */
+  /**
+   * What the hook prints to stop the call. It asks the user if the agent supports that, and otherwise denies
+   * the call.
+   */
   answer(reason: string): string;
 }
 
 /** A tool call that has not run yet. */
 export interface PendingCall {
-  /** Of the workspace that the call runs in. */
+  /** The locations of the workspace that the call runs in. */
   readonly locations: Pick<Locations, 'home' | 'workspaces' | 'stores' | 'looked'>;
-  /** What it would do to the files of those stores, in order. */
+  /** What the call would do to the files of those stores, in order. */
   readonly operations: readonly PendingOperation[];
   /**
    * The transcripts as if the call had made these writes. To save time, an adapter may read only the call's
@@ -71,22 +74,22 @@ export interface Retention extends SettingsFile {
   readonly setting: string;
   /** `setIn` is the settings file that decides it, or null for the agent's default. */
   period(options: LocateOptions): { days: number; setIn: string | null };
-  /** Never lowers it, since the agent would then delete transcripts. */
+  /** Never lowers the period, since the agent would then delete transcripts. */
   raise(draft: SettingsDraft, days: number): SettingsDraft;
 }
 
 /** A sample project with its memory and transcripts, as the agent would have left them. */
 export interface Demo {
-  /** Where `layOut` puts it, given the real path of the folder. */
+  /** The paths that `layOut` creates, given the real path of the folder. */
   readonly pathsIn: (folder: string) => DemoPaths;
-  /** Copies it from `source` into an existing folder. */
+  /** Copies the demo from `source` into an existing folder. */
   readonly layOut: (source: string, folder: string) => DemoPaths;
   /** Overrides the variables that would make the agent look elsewhere. */
   readonly env: Readonly<Record<string, string>>;
 }
 
 export interface DemoPaths {
-  /** It lies directly in the folder. */
+  /** A direct child of the demo's folder. */
   readonly workspace: string;
   readonly configDir: string;
   readonly stateDir: string;

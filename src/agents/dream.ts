@@ -19,14 +19,14 @@ export interface DreamService {
 export interface Dream {
   readonly id: string;
   readonly status: 'pending' | 'running' | 'completed' | 'failed' | 'canceled';
-  /** In ISO form. */
+  /** An ISO 8601 time. */
   readonly created: string;
   readonly ended: string | null;
-  /** The ids of the store that it read and of the one that it wrote, which may be the same. */
+  /** The ids of the store that the dream read and of the one that it wrote, which may be the same. */
   readonly input: string;
   readonly output: string | null;
   readonly sessions: readonly string[];
-  /** Why it failed. */
+  /** Why the dream failed. */
   readonly error: string | null;
 }
 
@@ -35,12 +35,12 @@ export interface MemoryVersion {
   readonly memory: string;
   readonly time: number;
   readonly operation: 'created' | 'modified' | 'deleted';
-  /** Both are null where it was redacted, and the text where it was deleted. */
+  /** `file` and `text` are null for a redacted version. `text` is also null for a deletion. */
   readonly file: string | null;
   readonly text: string | null;
-  /** The session that wrote it, if one did. */
+  /** The session that wrote this version, if any. */
   readonly session: string | undefined;
-  /** A person wrote it in the Console. */
+  /** A person wrote this version in the Console. */
   readonly isTyped: boolean;
 }
 
@@ -48,18 +48,18 @@ export interface DreamRecord {
   readonly dream: Dream;
   readonly before: readonly MemoryDocument[];
   readonly after: readonly MemoryDocument[];
-  /** Those of the input store up to the dream, oldest first. */
+  /** The versions of the input store before the dream, oldest first. */
   readonly versions: readonly MemoryVersion[];
-  /** Of the sessions that could be read. The dream's own instructions are among them, under its id. */
+  /** The events of each readable session, by its id. The dream's own instructions are under the dream's id. */
   readonly events: ReadonlyMap<string, readonly Event[]>;
-  /** Something that the dream read is no longer there to read. */
+  /** Some of the dream's input is no longer available. */
   readonly isIncomplete: boolean;
   readonly gaps: readonly Gap[];
 }
 
 export interface ApiAccess {
   readonly key: string;
-  /** Undefined for the SDK's own. */
+  /** The API's base URL. Undefined for the SDK's default. */
   readonly address: string | undefined;
   /** Makes the requests, in place of this thread's own `fetch`. */
   readonly fetch?: typeof fetch;

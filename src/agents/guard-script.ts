@@ -7,10 +7,10 @@ import { textAt } from '../transcripts/disk';
 import { list, object } from '../transcripts/json';
 import { CORE, TEST_RUN } from './guard-files';
 
-/** A quick test that errs towards yes. `watch` gives the person's own patterns of files. */
+/** A quick filter that allows false positives. `watch` gives the user's own file patterns. */
 type MayReachMemory = (input: string, configDir: string, watch: () => readonly unknown[]) => boolean;
 
-/** Counted from the start of this process. Longer judges longer sessions, and holds the agent up. */
+/** Counted from the start of this process. A higher limit covers longer sessions, but delays the agent. */
 const TIME_LIMIT_MS = 2000;
 
 const STATE_DIR = dirname(__dirname);
@@ -28,7 +28,7 @@ async function guard(agent: string, configDir: string, mayReachMemory: MayReachM
   const input = await text(process.stdin).finally(() => clearTimeout(waiting));
   const isTest = input === TEST_RUN;
   if (!isTest && !mayReachMemory(input, configDir, watchedPatterns)) return;
-  // A process and not a thread: it can be stopped even inside a read that hangs, and can crash alone.
+  // Unlike a thread, a process can be killed during a read that hangs, and its crash does not end this script.
   const core = spawnSync(process.execPath, [join(__dirname, CORE.copy), configDir, STATE_DIR, agent], {
     input,
     timeout: isTest ? undefined : timeLeft(),

@@ -14,7 +14,10 @@ export function wordsOf({ command, args }: HookCommand, platform = process.platf
   return commandLine(words, platform) === command ? words : undefined;
 }
 
-/** On Windows, only what means the same to Git Bash and to `cmd`, which older clients use. */
+/**
+ * Quotes a command. On Windows it is undefined unless it means the same to Git Bash and to `cmd`, which older
+ * clients use.
+ */
 export function commandLine(words: readonly string[], platform: NodeJS.Platform): string | undefined {
   if (platform !== 'win32') return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
   if (words.some((word) => /["$`%]/.test(word))) return undefined;

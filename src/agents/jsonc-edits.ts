@@ -15,13 +15,13 @@ import {
 export class BadSettings extends Error {}
 
 /**
- * The objects and lists that were missing (null) or empty (their text) until something was added, by
- * dotted path, with '' for the whole file. It lets a removal give back the same bytes.
+ * The objects and lists that were missing (null) or empty (their text) before Memblame added to them, by
+ * dotted path, with '' for the whole file. A removal uses this to restore the original bytes.
  */
 export type EmptyContainers = Readonly<Record<string, string | null>>;
 
 export interface SettingsDraft {
-  /** Null where there is no file. */
+  /** Null if the file does not exist. */
   readonly text: string | null;
   readonly emptyContainers: EmptyContainers;
 }
@@ -41,7 +41,7 @@ export function treeOf(text: string | null): Node | undefined {
   return root;
 }
 
-/** Throws `BadSettings` if something else stands on the way, or a key twice, of which the client takes the last. */
+/** Throws `BadSettings` if a value on the path has the wrong type, or a key is there twice (the client uses the last). */
 export function nodeAt(text: string | null, path: readonly string[], type?: 'array'): Node | undefined {
   let node = treeOf(text);
   for (const [depth, key] of path.entries()) {
@@ -103,7 +103,7 @@ export function replaceNode(text: string, node: Node, value: unknown): string {
   return splice(text, node.offset, endOf(node), JSON.stringify(value));
 }
 
-/** Takes out one item or property, and then what was made only to hold it. */
+/** Removes one item or property, and then any empty container that was created only for it. */
 export function removeAt(draft: SettingsDraft, path: JSONPath): SettingsDraft {
   const find = (text: string, at: JSONPath): Node | undefined => {
     const root = treeOf(text);
@@ -117,7 +117,7 @@ export function removeAt(draft: SettingsDraft, path: JSONPath): SettingsDraft {
   const { [outer.join('.')]: was, ...emptyContainers } = draft.emptyContainers;
   if (!holder || holder.children?.length || was === undefined) return { ...draft, text };
 
-  // A comment that was written there since keeps it in place.
+  // A container is kept if someone has since written a comment in it.
   const bare = (source: string): string => source.replace(/\s/g, '');
   if (outer.length === 0) {
     return {
@@ -176,7 +176,7 @@ function commaAfter(text: string, offset: number): number | undefined {
   return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
 }
 
-/** Where the line ends, if it holds nothing more but comments. */
+/** The end of the line, if only comments follow `offset` on it. */
 function lineEndAfter(text: string, offset: number): number | undefined {
   const scanner = createScanner(text, false);
   scanner.setPosition(offset);

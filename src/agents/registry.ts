@@ -80,12 +80,12 @@ export function layoutAt(folder: string): Layout {
   return AGENTS.flatMap((agent) => agent.layoutAt?.(folder) ?? [])[0] ?? CLAUDE_CODE_LAYOUT;
 }
 
-/** For evidence that release 0.1.0 kept with a tool's name alone. It knew only Claude Code. */
+/** For evidence stored by release 0.1.0, which has only a tool's name. That release supported only Claude Code. */
 export function legacyToolKind(name: string): ToolKind {
   return toolKindOf(name);
 }
 
-/** The folders in which an agent reads whatever it finds. */
+/** The folders in which an agent may load any file as memory. */
 export function memoryFolders({ stores, looked }: Pick<Locations, 'stores' | 'looked'>): string[] {
   return [...stores.flatMap(({ path, globs }) => (globs ? [] : path)), ...looked];
 }
@@ -112,12 +112,12 @@ export async function* eventsOf(
   }
 }
 
-/** The id of the session that a transcript belongs to. One that no agent knows is a session of its own. */
+/** The id of the session that a transcript belongs to. A transcript that no agent recognises is its own session. */
 export function sessionOf(transcript: string): string {
   return AGENTS.flatMap((agent) => agent.sessionOf(transcript) ?? [])[0] ?? transcript;
 }
 
-/** Asks only the agent whose transcript it is: another might take the line for a record of its own. */
+/** Asks only the agent that owns the transcript, since another might misread the line as one of its own records. */
 export async function openPlace(
   place: RecordPlace,
   stores: readonly StoreLocation[],

@@ -1,4 +1,4 @@
-// Matches a path in a transcript, which may be of another machine, to a store.
+// Matches a path in a transcript, which may come from another machine, to a store.
 import { memoized } from '../language/memoized';
 import { matchesAny } from '../transcripts/globs';
 import type { StoreLocation } from './agent';
@@ -33,7 +33,7 @@ export function fileInStore(
       while (shared < end && folded[end - 1 - shared] === own[own.length - 1 - shared]) shared++;
       if (shared < tail) continue;
       const file = path.split('/').slice(end).join('/');
-      // A memory folder may lie inside a workspace, and then it has the first claim.
+      // A memory folder may be inside a workspace, and then wins over the workspace's instruction files.
       const fit = store.globs ? (matchesAny(store.globs, file) ? shared : 0) : shared + folded.length;
       if (fit > (best?.fit ?? 0)) best = { store, file, fit };
     }

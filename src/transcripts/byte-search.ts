@@ -1,6 +1,6 @@
 /**
- * Tells which lines of a block hold some bytes, in one pass over the block. The search runs fastest when the
- * first byte is rare, so it looks for `rare` and only then at what stands `before`.
+ * Finds which lines of a block contain a byte sequence, in one pass. The search is fastest when the first byte
+ * is rare, so it looks for `rare`, and only then checks that `before` precedes it.
  */
 export class ByteSearch {
   readonly #before: Buffer;
@@ -13,7 +13,7 @@ export class ByteSearch {
     this.#rare = Buffer.from(rare);
   }
 
-  /** Ask about the lines of one block in order. */
+  /** Call this for the lines of a block in order. */
   isIn(bytes: Buffer, start: number, end: number): boolean {
     if (bytes !== this.#bytes || this.#next < start) this.#next = this.#find(bytes, start);
     this.#bytes = bytes;

@@ -1,18 +1,18 @@
-/** What an agent's transcripts did to files, what searches of a session found, or the outcome of a whole audit. */
+/** What an item caches: a transcript's index, the results of searching a session, or the outcome of a whole audit. */
 export type CacheKind = `${string}-index` | 'searches' | 'judgement';
 
 export interface CacheItem {
   /** Plain data. */
   readonly value: unknown;
-  /** The files that it came from. It is removed once one of them is gone. */
+  /** The files that the value came from. The item is removed when one of them is deleted. */
   readonly sources: readonly string[];
-  /** It holds words of a transcript, and not only paths and positions. */
+  /** The value contains text from a transcript, and not only paths and positions. */
   readonly containsText: boolean;
-  /** Texts that the value holds a piece of. Only the whole may show that the piece is a secret. */
+  /** The full texts of which the value contains fragments. A secret may be recognisable only in the full text. */
   readonly wholeTexts?: Iterable<string>;
 }
 
-/** Storage between runs. It never throws, and whatever was put in may be gone. */
+/** Storage between runs. It never throws, and may lose any item. */
 export interface Cache {
   /** Exactly what `put` was given by this build, or undefined. */
   get(kind: CacheKind, key: string): unknown;
@@ -23,7 +23,7 @@ export interface Cache {
 
 export const NO_CACHE: Cache = { get: () => undefined, put: () => undefined, keepOnly: () => undefined };
 
-/** Holds its items in memory, in front of a slower cache, which may decline some. */
+/** Keeps items in memory, in front of a slower cache that may refuse to store some. */
 export class MemoryCache implements Cache {
   readonly #items = new Map<CacheKind, Map<string, unknown>>();
 

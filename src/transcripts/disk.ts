@@ -6,10 +6,10 @@ export const PERMISSION_BITS = 0o777;
 export const PRIVATE_FOLDER = 0o700;
 export const PRIVATE_FILE = 0o600;
 
-/** Far above any settings or instruction file. */
+/** Far larger than any real settings or instruction file. */
 const MAX_TEXT_BYTES = 4 * 2 ** 20;
 
-/** Undefined for whatever is missing, unreadable, too large or no regular file: reading a pipe would never end. */
+/** Undefined if the file is missing, unreadable, too large or not a regular file (reading a pipe would never end). */
 export function textAt(path: string): string | undefined {
   try {
     const stats = statSync(path);
@@ -32,7 +32,7 @@ function realPathOfExisting(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
-    // Some network and virtual drives of Windows cannot answer the system's call.
+    // The native call fails on some Windows network and virtual drives.
     return realpathSync(path);
   }
 }

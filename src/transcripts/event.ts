@@ -12,10 +12,10 @@ export interface Gap {
 
 export const NOT_TEXT = msg('not UTF-8 text; save it as UTF-8');
 
-/** Of one file. A file that is all damage would otherwise give a gap for every line. */
+/** The most gaps reported for one file. A badly damaged file would otherwise have one for every line. */
 export const MAX_GAPS = 20;
 
-/** In order of path, with one gap a line. A gap that covers a whole file stands for all of that file's. */
+/** Sorts gaps by path, and keeps one for each line. A gap for a whole file replaces that file's other gaps. */
 export function mergeGaps(gaps: readonly Gap[]): Gap[] {
   const byPath = new Map<string, Map<number | undefined, Gap>>();
   for (const gap of gaps)
@@ -46,7 +46,7 @@ export interface Position {
   readonly time: number;
 }
 
-/** Clocks go backwards, so times decide only between transcripts. */
+/** Clocks can go backwards, so times are compared only between different transcripts. */
 export function isBefore(a: Position, b: Position): boolean {
   return a.transcript === b.transcript ? a.line < b.line : a.time <= b.time;
 }
@@ -54,7 +54,7 @@ export function isBefore(a: Position, b: Position): boolean {
 /** Who really wrote a text, whatever the role of its record. */
 export type Author =
   | 'user'
-  /** The person's standing instructions, such as CLAUDE.md. */
+  /** The user's instruction files, such as CLAUDE.md. */
   | 'instructions'
   | 'tool'
   /** Replies, thoughts, summaries, and what agents say to each other. */
@@ -85,38 +85,38 @@ export interface Message {
   /** The author in words, for people to read. */
   readonly speaker: Translatable;
   readonly text: string;
-  /** Its name, for display only. */
+  /** The tool's name, for display only. */
   readonly tool?: string | undefined;
   /** Missing is the same as `other`. */
   readonly toolKind?: ToolKind | undefined;
-  /** The file, command or address that it came from. */
+  /** The file, command or address that the text came from. */
   readonly about?: string | undefined;
   readonly failed?: boolean | undefined;
-  /** The person's reason for refusing a call. */
+  /** The text is the user's reason for refusing a call. */
   readonly refuses?: boolean | undefined;
-  /** From beyond the workspace: the web, an MCP server, a dependency. */
+  /** The text came from outside the workspace: the web, an MCP server or a dependency. */
   readonly outside?: boolean | undefined;
   readonly messageKind?: MessageKind | undefined;
-  /** For today's instructions whose load no session records: how the paths of the memory that they bear on start. */
+  /** Set for instructions that sessions never record loading: the path prefix of the memory that they apply to. */
   readonly unrecordedFor?: string | undefined;
 }
 
 export type MessageKind =
-  /** The model's reply to the person, which their next message may say yes to. */
+  /** The model's reply to the user, whose next message may agree to it. */
   | 'reply'
   /** What a subagent told its parent. */
   | 'report'
-  /** The same, where the subagent's own transcript is gone. */
+  /** A subagent's report whose own transcript was deleted. */
   | 'unbacked-report'
-  /** What stands in for the conversation once it is compacted. */
+  /** The summary that replaces a compacted conversation. */
   | 'summary'
-  /** The person sent or chose it, but may not have written it. */
+  /** Text that the user sent or chose, but may not have written. */
   | 'relayed'
-  /** A plan of the model's that the person approved as a whole. */
+  /** A plan that the model wrote and the user approved as a whole. */
   | 'approved'
   /** Memory or instructions that the client loaded by itself. */
   | 'loaded'
-  /** A prompt of a kind that is not known, which the person or an agent may have sent. */
+  /** A prompt of an unknown kind, which the user or an agent may have sent. */
   | 'unattributed'
   /** Instructions as they are today, which the session may or may not have had. */
   | 'today';
@@ -129,7 +129,7 @@ export interface ToolCall {
   readonly tool: string;
   readonly toolKind: ToolKind;
   readonly about: string | undefined;
-  /** The words that the model put into it, which may come back as output. */
+  /** The text that the model passed to the tool, which may come back as output. */
   readonly text: string;
 }
 
@@ -137,7 +137,7 @@ export interface ToolCall {
 export interface UnreadableEvent {
   readonly kind: 'unreadable';
   readonly at: Position;
-  /** `unrecorded` is a file that the person attached and the client did not save. */
+  /** `unrecorded` is a file that the user attached and the client did not save. */
   readonly cause: 'damaged' | 'unrecorded' | 'picture';
 }
 
@@ -154,7 +154,7 @@ export function sourceOf(author: Author): Source {
   return author === 'client' ? 'unknown' : 'assistant';
 }
 
-/** The same for two positions on one line of one transcript. */
+/** A key that is equal for two positions on the same line of the same transcript. */
 export function lineKeyOf({ transcript, line }: Position): string {
   return `${transcript}:${line}`;
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Pool } from 'workerpool';
 
-/** Call it often during long work. It lets the thread take messages, and rejects once the work is cancelled. */
+/** Call this often during long work. It yields to the event loop, and throws once the work is cancelled. */
 export type CheckCancelled = () => Promise<void> | undefined;
 
 /** Work that depends only on its input and the files that the input names. Input and output are plain data. */
@@ -25,7 +25,7 @@ export interface JobOptions {
 
 /** With less to read, the jobs end before a second thread could start. */
 const MIN_BYTES_FOR_THREADS = 32 * 2 ** 20;
-/** The longest that work goes on before the thread takes messages, such as the result of a job. */
+/** The longest that work runs before it yields to the event loop, for example to receive a job's result. */
 const SLICE_MS = 2;
 
 /** Runs the jobs of one audit or trace. */
@@ -55,7 +55,7 @@ export class JobRunner {
       await this.checkCancelled();
       return job.run(input, this.checkCancelled);
     };
-    // A thread that fails, or may not start, only costs time.
+    // If the worker thread fails or cannot start, the job runs in this thread.
     const runInPool =
       pool &&
       (async (input: Input) => (await pool.exec(job.name, [input]).catch(() => runHere(input))) as Output);
@@ -91,7 +91,7 @@ export class JobRunner {
   }
 }
 
-/** The build puts it beside every other bundle. */
+/** The build puts job-worker.js next to the other bundles. */
 export function jobWorkerScript(): string {
   return join(__dirname, 'job-worker.js');
 }

@@ -7,9 +7,9 @@ export interface Cursor {
 }
 
 export interface Line extends Cursor {
-  /** Without the newline. Valid only until the next line is read. Undefined past the limit. */
+  /** The line without its newline, valid only until the next line is read. Undefined if it is over `MAX_LINE_MB`. */
   readonly bytes: Buffer | undefined;
-  /** Where to go on reading. */
+  /** Where the next read starts. */
   readonly next: Cursor;
 }
 
@@ -17,13 +17,13 @@ export interface Line extends Cursor {
 export interface LineBlock {
   readonly offset: number;
   readonly end: number;
-  /** Valid only until the next block is read. Undefined for one line that is past the limit. */
+  /** Valid only until the next block is read. Undefined for a single line over `MAX_LINE_MB`. */
   readonly bytes: Buffer | undefined;
   readonly endsInNewline: boolean;
 }
 
 export const START: Cursor = { offset: 0, line: 1 };
-/** A hundred times the longest line seen in public; a line is held and parsed whole. */
+/** A line is parsed whole in memory. The limit is a hundred times the longest line seen in public transcripts. */
 export const MAX_LINE_MB = 64;
 export const NEWLINE = 10;
 /** Small enough to stay in the processor's cache while it is searched several times. */
@@ -31,7 +31,7 @@ const CHUNK_BYTES = 256 * 1024;
 const MAX_SPARE_BUFFERS = 8;
 const spareBuffers: Buffer[] = [];
 
-/** Opens the file for each read, so that any number of readers can be left waiting. */
+/** Opens the file for each read, so that a paused reader keeps no file descriptor open. */
 export function readBytes(path: string, offset: number, into: Buffer): Buffer {
   // Opening a pipe would otherwise wait for a writer, and a device may never end.
   const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -63,7 +63,7 @@ export function* blocksFrom(path: string, from = 0, size = Infinity): Generator<
   }
 }
 
-/** Finds its end before holding any of it. */
+/** Finds the end of the line first, so that a line over the limit is never loaded. */
 function longLine(path: string, offset: number, searchedTo: number, buffer: Buffer): LineBlock {
   let end = searchedTo;
   let endsInNewline = false;

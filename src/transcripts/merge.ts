@@ -1,7 +1,7 @@
 import type { Event } from './event';
 
 export interface EventStream {
-  /** When its first event can be, so that it need not be opened sooner. */
+  /** The earliest possible time of the first event. The stream is not opened before the merge reaches it. */
   readonly start: number;
   readonly events: Iterator<Event, void>;
 }

@@ -58,13 +58,13 @@ export function mappedDriveOf(path: string): MappedDrive | undefined {
   }
 }
 
-/** A real path as it reads through the drive, if it lies there. */
+/** A real path written with the mapped drive's letter. Undefined if it is not on that drive. */
 export function pathOnDrive(path: string, { drive, target }: MappedDrive): string | undefined {
   const inside = win32.relative(target, path);
   return win32.isAbsolute(inside) || inside.split('\\')[0] === '..' ? undefined : win32.join(drive, inside);
 }
 
-/** Slashes of either kind are alike, and so is case in a Windows path. */
+/** Treats `/` and `\` as equal, and ignores case in a Windows path. */
 export function isSamePath(one: string, other: string): boolean {
   const [first, second] = [one, other].map((path) => {
     const slashed = path.normalize('NFC').replace(/[/\\]+/g, '/');

@@ -1,9 +1,9 @@
 import type { Operation, Replacement, Write } from './sessions';
 
-/** A replacement everywhere multiplies a text. One that could pass this length is not replayed. */
+/** A replace-all can multiply a text's length. It is not replayed if the result could exceed this. */
 const MAX_REPLAY_LENGTH = 16 * 2 ** 20;
 
-/** A file's text after a call; undefined where the record does not tell. */
+/** A file's text after a call. Undefined if the transcript does not record enough to know. */
 export function textAfter(operation: Operation, before: string | undefined): string | undefined {
   if (operation.kind === 'write') return operation.text;
   if (operation.kind === 'remove') return '';

@@ -30,7 +30,7 @@ export function repositoryOf(folder: string): Repository {
       entry: dirname(file),
       worktree: dirname(resolve(dirname(file), localPath(textAt(file)?.trim() ?? ''))),
     }));
-  // A download can point at any other project, but cannot make that project point back.
+  // A downloaded folder can point at any other project, but cannot make that project point back.
   const worktrees = links
     .filter(({ entry, worktree }) => realPath(gitDirOf(worktree)) === realPath(entry))
     .map(({ worktree }) => worktree);

@@ -8,7 +8,7 @@ export interface Replacement {
   readonly line?: number | 'last' | undefined;
 }
 
-/** The changed part of a file, where the whole is not on record. */
+/** The changed part of a file, for when the transcript does not record the whole text. */
 export interface Fragment {
   readonly before: string;
   readonly after: string;
@@ -19,7 +19,7 @@ export type Operation =
   | { readonly kind: 'write'; readonly text: string }
   | { readonly kind: 'append'; readonly text: string }
   | { readonly kind: 'replace'; readonly replacements: readonly Replacement[]; readonly fragment: Fragment }
-  /** A script that writes to the file and holds text, with effects that cannot be replayed. */
+  /** A script that writes to the file. Its text is known, but its effect cannot be replayed. */
   | { readonly kind: 'script'; readonly text: string }
   | { readonly kind: 'move'; readonly from: string }
   | { readonly kind: 'remove' };
@@ -29,9 +29,9 @@ export interface Write {
   readonly store: string;
   readonly file: string;
   readonly at: Position;
-  /** The result, if the person changed the text while approving it. */
+  /** The position of the call's result, if the user changed the text while approving it. */
   readonly amendedAt: Position | undefined;
-  /** The file's text just before, where that is on record. */
+  /** The file's text just before the write, if it was recorded. */
   readonly before: string | undefined;
   readonly operation: Operation;
   /** For a background job, which has no transcript: the sessions that it read. `at` is then any record of the job. */
@@ -43,39 +43,39 @@ export interface DocumentWrite {
   /** Absolute, with forward slashes. */
   readonly path: string;
   readonly at: Position;
-  /** Reads what it wrote. */
+  /** Reads the texts that the call wrote. */
   texts(onGap?: OnGap): string[];
 }
 
 /** One conversation, with its subagents. It is plain data, and holds all that its agent needs to read its events. */
 export interface Session {
-  /** The id of the agent that reads it. */
+  /** The id of the agent whose adapter reads the session. */
   readonly agent: string;
-  /** What its events have as `Position.session`. */
+  /** The same as `Position.session` in the session's events. */
   readonly id: string;
   /** The files that its events come from. */
   readonly files: readonly string[];
-  /** Changes whenever an event that a write can rest on may read differently. It may stay the same while the session goes on. */
+  /** Changes whenever an event that could be evidence for a write changes. It may stay the same as the session grows. */
   readonly revision: string;
   readonly bytes: number;
   /** No event is later than this time. */
   readonly end: number;
-  /** It ran in the workspace, or wrote to its memory. */
+  /** The session ran in the workspace, or wrote to its memory. */
   readonly isRelevant: boolean;
-  /** Its events show which memory the client loaded. */
+  /** The session's events show which memory the client loaded. */
   readonly recordsLoads: boolean;
-  /** The person's instruction files as they are today, in case the session recorded no load of them. */
+  /** The user's instruction files as they are today, in case the session did not record loading them. */
   readonly instructions?: readonly Message[];
-  /** For a session that is held in memory, and has no files. */
+  /** Set for a session that is in memory and has no files. */
   readonly events?: readonly Event[];
 }
 
-/** `isTemporary` is true where the next try may succeed, so that nothing is cached. */
+/** `isTemporary` is true if the next read may succeed. The result is then not cached. */
 export type OnGap = (gap: Gap, isTemporary?: boolean) => void;
 
 /** What the transcripts of a workspace hold, at one moment. */
 export interface Transcripts {
-  /** By id, oldest first. Each has only its own events. */
+  /** The sessions by id, oldest first, without the context that `withContext` adds. */
   readonly sessions: ReadonlyMap<string, Session>;
   /** Oldest first, without the copies that forks hold. */
   readonly writes: readonly Write[];

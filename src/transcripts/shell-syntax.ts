@@ -2,17 +2,17 @@ import { forEachChild, parse, type Redirect, type SyntaxNode, type Word, type Wo
 
 /** One command of a script, as far as can be told without running anything. */
 export interface SimpleCommand {
-  /** Empty where it stands for the output of a whole group or loop. */
+  /** Empty if this represents the output of a whole group or loop. */
   readonly words: string[];
   /** Where its standard output is redirected. */
   output?: { readonly path: string; readonly append: boolean };
   /** Its here-document or here-string. */
   input?: string;
-  /** It reads what the command before it prints. */
+  /** The command reads the previous command's output. */
   readonly piped: boolean;
 }
 
-/** No command that writes a note is this long. Variables add no more than this either, since `a=$a$a` doubles. */
+/** No real command that writes memory is this long. Variable expansion has the same limit, since `a=$a$a` doubles. */
 const MAX_SCRIPT_LENGTH = 1_000_000;
 /** The parser may read the whole script again for each substitution or here-document. This caps the total. */
 const MAX_REREAD_LENGTH = 50_000_000;
@@ -69,7 +69,7 @@ export function commandsOf(script: string): SimpleCommand[] {
   try {
     visit(syntaxTree(script));
   } catch {
-    // Some kinds of deep nesting overflow the parser's stack. The commands found until then stand.
+    // Some kinds of deep nesting overflow the parser's stack. The commands found so far are kept.
   }
   return commands;
 }

@@ -15,7 +15,7 @@ const MARKDOWN_PATH = /(?<![^\s'"`(=,])[^\s'"`(=,]{1,400}\.md\b/gi;
 const SUBSTITUTION = /\s*(\d+|\$)?s([^\w\s\\])((?:\\.|(?!\2)[^\\])*)\2((?:\\[^]|(?!\2)[^\\])*)\2(\w*)\s*;?/gy;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r' };
 
-/** What a shell command that succeeded did to files, where the command itself holds the text. */
+/** What a successful shell command did to files, as far as the command's own text shows. */
 export function shellWrites(script: string, startDir: string, home: string): PathOperation[] {
   const operations: PathOperation[] = [];
   let cwd = startDir;
@@ -89,7 +89,7 @@ function outputOf(name: string, args: readonly string[], input: string | undefin
   return text;
 }
 
-/** Plain substitutions are replayed. Anything else is only known to hold the text that it adds. */
+/** Plain substitutions are replayed. For any other program, only the text that it adds is known. */
 function sedOperation(program: string, extended: boolean): Operation {
   const substitutions = [...program.matchAll(SUBSTITUTION)];
   if (substitutions.length === 0) {
@@ -111,7 +111,7 @@ function sedOperation(program: string, extended: boolean): Operation {
   return { kind: 'replace', replacements, fragment: { before: '', after } };
 }
 
-/** Literal text, anchors and one `.*` only. A pattern from a transcript is never run as it stands: it could be slow. */
+/** Accepts only literal text, anchors and one `.*`. An arbitrary pattern from a transcript could be very slow. */
 function sedPattern(pattern: string, extended: boolean): RegExp | undefined {
   const parts = pattern.match(/\.\*|\\[^]|[^]/g) ?? [];
   const special = extended ? /^(?:[*[+?(){|]|\\\w)$/ : /^(?:[*[]|\\[\w(){|+?])$/;

@@ -3,7 +3,7 @@ import { statSync, type Stats } from 'node:fs';
 
 /** Changes with every write to a file, even one that sets its dates back. */
 export function stampOf({ ino, size, ctimeMs, mtimeMs }: Stats): string {
-  // V8 keeps a template as a tree of its parts, at five times the size.
+  // V8 would store a template string as a tree of its parts, at five times the size.
   return [ino, size, ctimeMs, mtimeMs].join(':');
 }
 
@@ -21,7 +21,7 @@ export function digestOf(data: string | Buffer): string {
   return hash('sha1', data, 'base64url');
 }
 
-/** Keys and ids in the state folder are made with this, so the recipe is part of its format. */
+/** Keys and ids in the state folder are made with this, so changing it would change the folder's format. */
 export function digest(...parts: string[]): string {
   return hash('sha256', parts.join('\0'), 'hex').slice(0, 24);
 }

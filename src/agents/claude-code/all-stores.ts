@@ -38,7 +38,7 @@ export function allStores(options: LocateOptions): FoundStore[] {
     if (roots.has(root) && !isCurrent) return;
     roots.add(root);
     const { stores: own, storeSettings } = locate(locateOptions);
-    // A setting that is newer than the latest session has probably moved memory away from there.
+    // If the setting is newer than the latest session, the store that the session used is probably no longer in use.
     const abandoned = storeSettings.map(
       ({ usedInstead }) => usedInstead?.isBeforeSetting && usedInstead.path,
     );

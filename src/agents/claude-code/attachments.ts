@@ -6,10 +6,10 @@ import { withoutLineNumbers } from './file-operations';
 import { isInstructionFile, mentionsMemory } from './paths';
 import { REMINDER, taggedMessages, unknownSender, YOU, type MessageContent } from './prompts';
 
-/** Kinds that only describe the client's set-up; they are long and never shown as a reminder. */
+/** These attachments only describe the client's setup. They are long, and are never shown as a reminder. */
 const SETUP_TYPES = /^(?:prompt_snapshot|skill_listing|agent_listing_delta|deferred_tools_\w+|model|date)$/;
 
-/** The text of an `attachment` record, by real author. */
+/** Splits an `attachment` record into messages, each with its real author. */
 export function attachmentMessages(record: Json, stores: readonly StoreLocation[]): MessageContent[] {
   const attachment = object(record.attachment);
   const { content } = attachment;

@@ -12,18 +12,18 @@ import type { Folders } from './locate';
 import { ownerOf, parentFinder, sessionOf } from './transcript-files';
 import { emptyIndex, containsText, type CatalogEntry } from './transcript-index';
 
-/** Of one transcript, in one job. Between two jobs, progress is reported and the work can be cancelled. */
+/** The most that one job reads of a transcript. Progress and cancellation happen between jobs. */
 const MAX_JOB_BYTES = 16 * 2 ** 20;
 
 const KIND = 'claude-code-index';
 
-/** The index of each transcript. A session's own and its subagents' are cached together, by the path of the first. */
+/** The index of each transcript. A session and its subagents share one cache item, keyed by the session's path. */
 export class Catalog {
   readonly #groups = new Map<string, CatalogEntry[]>();
 
   constructor(private readonly cache: Cache) {}
 
-  /** Reads what the cache lacks. After a cancellation, the next call goes on from there. */
+  /** Reads what is not cached yet. After a cancellation, the next call resumes where this one stopped. */
   async update(paths: readonly string[], locations: Folders, jobs: JobRunner): Promise<CatalogEntry[]> {
     const parentOf = parentFinder(paths);
     const changed: string[] = [];
@@ -101,7 +101,7 @@ function entryFor(
     old?.index.file.session === parentOf(old?.namedSession ?? path) &&
     old.isOwn === isOwn(old.index.file.session)
   ) {
-    // A file that failed to be read may have done so only for a moment.
+    // A read error may be temporary, so such a file is read again.
     if (old.stamp === stamp && (!stats || !old.index.failure)) return old;
     if (stats?.ino === old.inode && stats.size > old.size && isIntact(old.index))
       return { ...old, stamp, size: stats.size, modified: stats.mtimeMs };
@@ -122,7 +122,7 @@ function entryFor(
   };
 }
 
-/** Undefined if no transcript is there. */
+/** Undefined if the path is missing or is a folder. */
 function statsOf(path: string): Stats | Gap | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });

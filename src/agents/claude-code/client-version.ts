@@ -1,6 +1,6 @@
 /** Older clients attach a mentioned file without recording it. */
 export const FIRST_TO_RECORD_ATTACHMENTS = '2.1.112';
-/** The first in which the load of memory was seen; 2.1.200 does not record it. */
+/** The earliest version known to record which memory it loads. 2.1.200 does not. */
 export const FIRST_TO_RECORD_LOADS = '2.1.358';
 /** Older clients ignore a hook's `args`. */
 export const FIRST_TO_TAKE_HOOK_ARGS = '2.1.139';

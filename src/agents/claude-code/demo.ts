@@ -22,9 +22,9 @@ function layOutDemo(source: string, folder: string): DemoPaths {
   const { store } = paths;
   cpSync(join(source, 'workspace'), paths.workspace, { recursive: true });
   cpSync(join(source, 'memory'), store, { recursive: true });
-  // A repository further up would give the store its name, and lend the demo its real instruction files.
+  // Otherwise a parent repository would name the store, and add its real instruction files to the demo.
   mkdirSync(join(paths.workspace, '.git'));
-  // Spares the demo the offer to keep transcripts for longer.
+  // Stops Memblame from offering to keep the demo's transcripts for longer.
   writeFileSync(join(paths.configDir, 'settings.json'), '{ "cleanupPeriodDays": 365 }\n');
 
   const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);

@@ -1,4 +1,4 @@
-// The person's words that arrive as a tool's result: refusals, answers and approved plans.
+// Text from the user that is recorded as a tool result: refusals, answers and approved plans.
 import { msg } from '../../language/translatable';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
 import { addedLines, WRITING_TOOLS, type ToolUse } from './file-operations';
@@ -8,7 +8,7 @@ import { SHELL_TOOLS } from './shell-tools';
 const USER_REFUSED = /^The user doesn't want to (?:proceed|take this action)/;
 const USER_SAID =
   /the user (?:said|provided the following reason for the rejection):\s*([^]*?)(?:\n+Note: [^\n]*)?$/i;
-/** How the client and its tools word a failure. Any other refusal is a host passing on the person's reason. */
+/** Error texts of the client and its tools. Any other text is taken as the user's reason, relayed by a host app. */
 const CLIENT_FAILURE =
   /^(?:<|\[|Exit code|Error|E[A-Z]{3,}\b|Command |Permission|Claude requested|Output redirection|Tool |This |Sibling|Interrupted|File |\w+ToolUse)|\b(?:hook|blocked|requires approval|denied)\b/i;
 
@@ -66,7 +66,7 @@ export function answerMessages(call: ToolUse, result: Json, text: string): Messa
   });
 }
 
-/** What the person is taken to have said by choosing it. */
+/** Choosing an option counts as saying its label and description. */
 function wordingOfOption({ label, description }: Json): string {
   return `${textOf(label)}: ${textOf(description)}`;
 }

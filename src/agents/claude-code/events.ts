@@ -25,13 +25,13 @@ export interface EventOptions {
   readonly hasSubagent?: (id: string) => boolean;
 }
 
-/** The line that says where the whole of an output was saved. */
+/** The line that names the side file in which a large output was saved. */
 const SAVED_OUTPUT = /^<persisted-output>\n.{0,2400}\n/;
-/** A side file is handed on in pieces of about this size, so that its own size does not matter. */
+/** A side file is emitted in pieces of about this size, so that it is never in memory all at once. */
 const PIECE_LENGTH = 64 * 1024;
 const FILE_MENTION = /(?:^|\s)@[\w./~-]{1,300}(?:\.[a-z]\w*|\/(?!\S))/;
 
-/** Streams one transcript as events. What cannot be read becomes a blank; it never throws. */
+/** Streams one transcript as events. It never throws: what cannot be read becomes an `unreadable` event. */
 export function* eventsIn(file: TranscriptFile, options: EventOptions): Generator<Event, void> {
   const decoder = new Decoder(file, options);
   const { path } = file;
@@ -162,10 +162,10 @@ class Decoder {
     }
   }
 
-  /** The whole of an output that was too large for the transcript. Only its name is taken from the record. */
+  /** Reads an output that was too large for the transcript. Only the file's name comes from the record, not its path. */
   *#sideFile(preview: MessageContent, at: Position): Generator<Event, void> {
     const [path] = sideFilesNamedIn(SAVED_OUTPUT.exec(preview.text)?.[0] ?? '', this.#file);
-    // The model saw only the preview, so a side file that is gone hides nothing.
+    // The model saw only the preview, so a missing side file is not a gap.
     if (path === undefined || stampAt(path) === '') return;
     try {
       for (const text of piecesOf(path))
@@ -189,7 +189,7 @@ function* piecesOf(path: string): Generator<string, void> {
   yield text;
 }
 
-/** What a result tells of its call, when the call's own line is damaged or out of view. */
+/** Infers a call from its result, for when the call's line is damaged or outside the part that is read. */
 function callFromResult(result: Json): ToolUse {
   const read = object(result.file).filePath;
   if (read !== undefined) return { name: 'Read', input: { file_path: read }, cwd: '' };

@@ -4,7 +4,7 @@ import { eventsIn } from './events';
 import { readLine, recordId } from './records';
 import { sessionOf } from './transcript-files';
 
-/** Past the client's set-up records, which take about 150 KB, and still quick to parse. */
+/** Enough to get past the client's setup records (about 150 KB), and still quick to parse. */
 const CONTEXT_BYTES = 600 * 1024;
 /** An editor cannot show more than this on one line. */
 const MAX_RAW_BYTES = 1024 * 1024;

@@ -17,7 +17,7 @@ export const WRITING_TOOLS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
  * saved; a subagent's calls may have none.
  */
 export function fileOperations({ name, input, cwd }: ToolUse, result: Json, home: string): PathOperation[] {
-  // The client held this call for someone to review, and left the file as it was.
+  // The client staged this call for review, and did not change the file.
   if (result.staged === true) return [];
   if (SHELL_TOOLS.has(name)) return shellWrites(string(input.command) ?? '', cwd, home);
   const path = recordedPath(string(input.file_path) ?? '', cwd, home);
@@ -44,7 +44,7 @@ export function fileOperations({ name, input, cwd }: ToolUse, result: Json, home
   return [{ path, operation: { kind: 'replace', replacements, fragment } }];
 }
 
-/** The file before the call. Above 10,000 characters only the patch is on record. */
+/** The file's text before the call. For a file over 10,000 characters, the client records only the patch. */
 export function textBefore(name: string, result: Json): string | undefined {
   const original = string(result.originalFile) ?? string(result.originalFileContents);
   if (original !== undefined || name !== 'Write') return original;

@@ -1,5 +1,5 @@
-// What the client tells a PreToolUse hook, and what it takes for an answer. The guard's small script is
-// bundled from this file, so it imports next to nothing.
+// The input and output of a PreToolUse hook. The guard's small script is
+// bundled from this file, so keep its imports to a minimum.
 import { basename, dirname, join, resolve } from 'node:path';
 import { realPath, textAt } from '../../transcripts/disk';
 import { object, string, type Json } from '../../transcripts/json';
@@ -11,11 +11,11 @@ export interface HookCall {
   readonly name: string;
   readonly input: Json;
   readonly cwd: string;
-  /** Where the session started, which `cwd` leaves after a `cd`. */
+  /** The folder in which the session started. It differs from `cwd` after a `cd`. */
   readonly projectDir: string;
   readonly id: string | undefined;
   readonly promptId: string | undefined;
-  /** The session's own transcript, and the one that holds the call: a subagent has its own. */
+  /** The session's main transcript, and the one that contains the call. They differ for a subagent. */
   readonly session: string;
   readonly transcript: string;
 }
@@ -25,7 +25,7 @@ const MEMORY_PATH =
 const MAIN_CHECKOUT = /^gitdir:\s*(.+)[/\\]\.git[/\\]worktrees[/\\]/;
 const MOVED_STORE = /"autoMemoryDirectory"\s*:\s*"(?:[^"]*[/\\])?([^"/\\]+)[/\\]*"/g;
 
-/** Throws if it is not JSON. */
+/** Throws if `stdin` is not JSON. */
 export function hookCallOf(stdin: string, env: Readonly<Record<string, string | undefined>>): HookCall {
   const call = object(JSON.parse(stdin));
   const cwd = resolve(string(call.cwd) ?? '.');
@@ -50,7 +50,7 @@ function markdownTarget({ name, input }: HookCall): string | undefined {
   return GUARDED_TOOLS.includes(name) && /\.md\b/i.test(target) ? target : undefined;
 }
 
-/** A quick look that errs towards yes; the core then decides. `watch` are the person's own patterns of files. */
+/** A quick filter that allows false positives, since the guard's core decides. `watch` gives the user's file patterns. */
 export function mayReachMemory(call: HookCall, configDir: string, watch: () => readonly unknown[]): boolean {
   const target = markdownTarget(call);
   if (target === undefined) return false;
@@ -74,7 +74,7 @@ export function mayReachMemory(call: HookCall, configDir: string, watch: () => r
   return names.some((name) => place.includes(name));
 }
 
-/** Makes the client ask the person. To let a call take its usual course, a hook prints nothing. */
+/** Makes the client ask the user. To leave a call to the usual permission rules, a hook prints nothing. */
 export function askAnswer(reason: string): string {
   return JSON.stringify({
     hookSpecificOutput: {

@@ -28,16 +28,16 @@ const MARKDOWN = Buffer.from('.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
 const FILE_TOOLS = ['Read', 'Write', 'Edit', ...SHELL_TOOLS].map((name) => Buffer.from(`${name}"`));
 const NUMBERED_LINE = /^ *\d+(?:→|\t).*/gm;
-/** Kinds that a transcript may hold without any conversation. */
+/** Record types that a valid transcript may contain without any conversation. */
 const BOOKKEEPING =
   /^(?:summary|queue-operation|progress|file-history-.*|last-prompt|custom-title|ai-title|agent-name|mode|permission-mode|cost-state|worktree-state|relocated|pr-link|atis-latch)$/;
 /**
- * The bytes before the cursor that tell an appended file from a rewritten one. An edit that changes a length
- * shifts them. One that does not is seen only within them, so more are compared where verdicts rest on the text.
+ * How many bytes before the cursor are compared to tell an appended file from a rewritten one. An edit that keeps the
+ * file's length is noticed only within these bytes, so more are compared if the transcript wrote to memory.
  */
 const TAIL_BYTES = 1024;
 const WRITER_TAIL_BYTES = 64 * 1024;
-/** Calls whose result never came are forgotten past this many. */
+/** With more calls than this waiting for a result, the oldest is dropped. */
 const MAX_PENDING_CALLS = 64;
 
 /** Whether what was read so far is still the start of the file. */
@@ -65,7 +65,7 @@ export interface IndexTask {
   readonly locations: Pick<Folders, 'stores' | 'home'>;
 }
 
-/** Gives each index back, brought up to its size. */
+/** Returns each index, after reading its transcript up to `size`. */
 export const indexJob: Job<readonly IndexTask[], IndexState[]> = {
   name: 'claude-code/index',
   async run(tasks, checkCancelled) {
@@ -203,7 +203,7 @@ class Indexer {
     this.#pending.delete(id);
     if (!call || block.is_error === true) return;
     if (call.name === 'Read') {
-      // Where a write's result does not say what it replaced, the Read that must come first does.
+      // A write's result may omit the old text. The client requires a Read first, which has it.
       const { offset, limit } = call.input;
       const isWhole =
         offset === undefined && limit === undefined && textOf(block.content).search(NUMBERED_LINE) >= 0;

@@ -12,12 +12,12 @@ const IN_PROJECT = [
   ...AGENTS_FILES,
 ];
 const IN_CONFIG = ['CLAUDE.md', 'rules/**/*.md'];
-/** These mark an OpenClaw workspace. Its other names are ordinary documents in any other project. */
+/** These files identify an OpenClaw workspace. Its other file names are ordinary documents in other projects. */
 const OPENCLAW_MARKS = ['SOUL.md', 'IDENTITY.md', 'HEARTBEAT.md'];
 const OPENCLAW_OTHERS = ['USER.md', 'TOOLS.md'];
 const OPENCLAW_MEMORY = ['MEMORY.md', 'memory/*.md'];
 
-/** The folders that hold the other files which an agent loads as itself. `extra` are the person's own patterns. */
+/** The folders with instruction files, such as CLAUDE.md. `extra` are the user's own file patterns. */
 export function instructionStores(
   folders: readonly string[],
   configDir: string,
@@ -49,7 +49,7 @@ export function instructionStores(
   ];
 }
 
-/** The instructions in a folder that a host puts into the system prompt. */
+/** The instruction files in a folder that a host app puts into the system prompt. */
 export function hostInstructionNames(folder: string): string[] {
   return [...AGENTS_FILES, ...(isOpenClaw(folder) ? [...OPENCLAW_MARKS, ...OPENCLAW_OTHERS] : [])];
 }

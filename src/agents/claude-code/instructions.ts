@@ -21,7 +21,7 @@ export function instructionsFor(cwd: string, locations: Folders): InstructionFil
     .flatMap((folder) => hostInstructionNames(folder).map((name) => join(folder, name)))
     .flatMap((path) => {
       const text = textAt(path);
-      // One that CLAUDE.md imports is on record with it.
+      // A file that CLAUDE.md imports is already in `loaded`.
       return text === undefined || loaded.some((file) => file.path === path)
         ? []
         : { path, text, unrecordedFor: '' };
@@ -29,7 +29,7 @@ export function instructionsFor(cwd: string, locations: Folders): InstructionFil
   return [...loaded, ...ofHost, ...agentDefinitions(locations)];
 }
 
-/** A subagent's definition is its system prompt, so it bears on that subagent's memory alone. */
+/** A subagent's definition is its system prompt, so it applies only to that subagent's memory. */
 function agentDefinitions({ configDir, projectFolders, stores }: Folders): InstructionFile[] {
   const agentStores = stores.filter(({ path }) => basename(dirname(path)).startsWith('agent-memory'));
   if (agentStores.length === 0) return [];

@@ -1,4 +1,4 @@
-// Which folder a name under `projects/` stands for. The name alone does not say, as many paths give the same one.
+// Finds the folder behind a name under `projects/`. The name cannot be decoded, as many paths give the same name.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFolder } from '../../transcripts/disk';
@@ -8,7 +8,7 @@ import { localPath, windowsPath } from '../../transcripts/path-spellings';
 import { projectName, projectNamesOf } from './paths';
 import { readLine } from './records';
 
-/** Bookkeeping with no folder may come first. */
+/** A transcript may start with bookkeeping records that have no `cwd`. */
 const MAX_OPENING_LINES = 20;
 
 /** The folders in which the sessions of a project folder began. */
@@ -21,7 +21,7 @@ export function startingFolders(projectFolder: string): string[] {
   ];
 }
 
-/** The list of prompts outlives the transcripts. */
+/** The prompt history is kept after the transcripts are deleted. */
 export function foldersInPromptHistory(configDir: string): string[] {
   return [...new Set(fieldsIn(join(configDir, 'history.jsonl'), 'project', Infinity))];
 }
@@ -35,12 +35,12 @@ function fieldsIn(path: string, field: string, maxLines: number): string[] {
       if (line.line >= maxLines || (value && maxLines < Infinity)) break;
     }
   } catch {
-    // It may be missing. An audit reports a transcript that cannot be read.
+    // The file may be missing. The audit itself reports a transcript that cannot be read.
   }
   return values;
 }
 
-/** A recorded folder, or the one above it, that has this name. Memory is named after the repository's root. */
+/** The recorded folder or the ancestor that has this project name. Memory is named after the repository's root. */
 export function folderNamed(name: string, recorded: string): string | undefined {
   for (let folder = recorded, above; folder !== ''; folder = above) {
     if (projectNamesOf(folder, [name]).length > 0) return folder;
@@ -49,12 +49,12 @@ export function folderNamed(name: string, recorded: string): string | undefined 
   return undefined;
 }
 
-/** Whether a name was made from a path. One that the person chose says nothing of any folder. */
+/** Whether a project name was made from a path, and not chosen by the user. */
 export function isPathName(name: string): boolean {
   return /^(?:[A-Za-z]-)?-/.test(name);
 }
 
-/** The folders on this machine that have a name. It lists only those on the way. */
+/** The folders on this machine that have this project name. The search enters only folders that can lead to one. */
 export function foldersOnDisk(name: string): string[] {
   const drive = /^([A-Za-z])--/.exec(name)?.[1];
   const start = drive ? drive.toUpperCase() + name.slice(1) : name;

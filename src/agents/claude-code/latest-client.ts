@@ -2,7 +2,7 @@ import fastGlob from 'fast-glob';
 import { object, string } from '../../transcripts/json';
 import { readBytes } from '../../transcripts/lines';
 
-/** Nearly every record names its client, so the end of a transcript is enough. */
+/** Nearly every record has the client's version, so the end of a transcript is enough. */
 const TAIL_BYTES = 2 ** 20;
 
 /** The version of the client that last wrote a transcript in this config folder, if that transcript says. */

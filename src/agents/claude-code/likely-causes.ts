@@ -1,4 +1,4 @@
-// Why a project has no memory where it was looked for.
+// Explains why no memory was found for a project.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
@@ -23,7 +23,7 @@ import { isFollowed, RECENT_SESSIONS, settingsFiles, settingsIn } from './store-
 /** One or two sentences for each workspace, without repeats. */
 export function likelyCauses(options: LocateOptions, locations: Folders): string[] {
   const client = clientOf(options);
-  // A setting that was not followed has a notice of its own, and is likelier than any guess.
+  // An ignored setting has its own notice, and is a likelier cause than any guess.
   const isExplained = !locations.storeSettings.every(isFollowed);
   const causes = projectsOf(options, client).flatMap(
     (project) =>

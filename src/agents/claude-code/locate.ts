@@ -25,7 +25,7 @@ export interface Folders {
   readonly projectsDir: string;
   /** Memory first, then the folders of instruction files. */
   readonly stores: readonly StoreLocation[];
-  /** The stores, and the folders in which subagents' stores appear. */
+  /** The auto memory stores, and the parent folders of subagents' stores. */
   readonly looked: readonly string[];
   /** The project folders of the workspaces, their subfolders and their worktrees. */
   readonly ownFolders: readonly string[];
@@ -38,7 +38,7 @@ export interface Folders {
   readonly projectFolders: readonly string[];
   /** Settings files that may move a store, and could not be read. */
   readonly unreadSettings: readonly string[];
-  /** Where the projects' `autoMemoryDirectory` is set, followed or not. */
+  /** Each place where `autoMemoryDirectory` is set for the projects, whether or not it applies. */
   readonly storeSettings: readonly StoreSetting[];
 }
 
@@ -101,7 +101,7 @@ export function locate(options: LocateOptions): Folders {
           .filter((name) => projectNames.includes(name)),
       ].flat(),
     ),
-    // One with a store of its own is another project that happens to be named alike.
+    // A folder with its own store is another project that happens to have a similar name.
     ...namedAlike.filter((name) => !hasStore(name)),
   ]);
   // Any project can write to a moved or user-wide store. Otherwise only a folder with no store of its
@@ -137,7 +137,7 @@ export function clientOf({ configDir: given, home, env }: LocateOptions): Client
     projectsDir,
     projectNames: foldersIn(projectsDir),
     home: isOfWindowsUser ? dirname(configDir) : home,
-    // The client takes a fixed name only together with a chosen config folder.
+    // The client uses this variable only if the config folder is set too.
     env: chosen ? env : { ...env, CLAUDE_CODE_PROJECT_DIR_NAME: undefined },
   };
 }

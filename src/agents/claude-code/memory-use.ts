@@ -1,4 +1,5 @@
-// Which memory the sessions of a project really used. Only the client's own fields count: any text can be quoted in a transcript.
+// Finds which memory a project's sessions used. Only the client's own fields count, since message text can
+// quote anything.
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { blocksOf, list, object, string, type Json } from '../../transcripts/json';
@@ -14,19 +15,19 @@ export interface MemoryUse {
   /** The folders whose index the client loaded. Older clients do not record this. */
   readonly loaded: Set<string>;
   readonly written: Set<string>;
-  /** It called a tool of the memory that is kept in the person's account. */
+  /** The session called a tool for cloud memory, which is kept in the user's account. */
   usesCloud: boolean;
 }
 
-/** More finds a late first write in a huge session of an older client, and delays every audit of such a project. */
+/** A higher limit would find a late first write in an older client's huge session, but slow every audit. */
 const MAX_SCANNED_BYTES = 16 * 2 ** 20;
 const CLOUD_TOOL = /^memory_(?:read|write|append|str_replace|delete|list)$/;
 const MEMORY_FILE = /\/MEMORY\.md$|\/projects\/[^/]+\/memory\/[^/]+\.md$/;
 
-/** By transcript. The editor asks at every audit, so only what was appended since is read. */
+/** Scan results by transcript path. The editor asks at every audit, so only appended bytes are read. */
 const scanned = new Map<string, { inode: number; cursor: Cursor; use: MemoryUse }>();
 
-/** One for each session, newest first. A transcript is read only when its turn comes. */
+/** Yields each session's use of memory, newest first. Transcripts are read lazily. */
 export function* memoryUses(
   folders: readonly string[],
   home: string,

@@ -13,7 +13,7 @@ export function projectName(path: string): string {
   return `${name.slice(0, MAX_NAME_LENGTH)}-${Math.abs(hash).toString(36)}`;
 }
 
-/** Which of the existing folders are a path's. Clients differ on accents, drive letters and the hash. */
+/** The existing project names that match a path. Client versions differ on accents, drive letters and the hash. */
 export function projectNamesOf(path: string, existing: readonly string[]): string[] {
   const names = [...new Set([path, path.normalize('NFC'), path.normalize('NFD')].map(projectName))];
   const driveless = (name: string): string => name.replace(/^[A-Z](?=--)/, (drive) => drive.toLowerCase());
@@ -34,12 +34,12 @@ const TRANSCRIPTS =
 const SIDE_FILES = /[/\\]tool-results[/\\]/;
 const INSTRUCTION_FILE = /(?:^|[/\\])(?:CLAUDE(?:\.local)?\.md|\.claude[/\\]rules[/\\].+\.md)$/;
 
-/** Whether a path or a command reaches into memory. */
+/** Whether a path or a command refers to memory. */
 export function mentionsMemory(text: string, stores: readonly StoreLocation[]): boolean {
   return ANY_STORE.test(text) || mentionsStore(text, stores);
 }
 
-/** Whether it reaches into transcripts, plans or task lists, which hold the model's own words. */
+/** Whether a path or a command refers to transcripts, plans or task lists, which contain the model's own words. */
 export function mentionsTranscripts(text: string): boolean {
   return TRANSCRIPTS.test(text) && !SIDE_FILES.test(text);
 }

@@ -1,4 +1,4 @@
-// A call that a hook is asked about, as if it had succeeded.
+// Lets the guard audit a tool call that has not run yet, as if it had succeeded.
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,14 +20,14 @@ import type { ClaudeSession } from './session-events';
 import { readTranscripts } from './sessions';
 import { transcriptsIn } from './transcript-files';
 
-/** The client saves records in batches, about this long after it made them. Waiting costs the guard's time. */
+/** The client saves records in batches, after about this delay. A longer wait would leave the guard less time. */
 const FLUSH_MS = 300;
 const POLL_MS = 25;
-/** Up to this size, all of a project's transcripts are read. More follows a copied note further, and takes longer. */
+/** All of a project's transcripts are read if they fit in this size. A higher limit traces more copies, but is slower. */
 const MAX_HISTORY_BYTES = 4 * 2 ** 20;
 
 export function pendingCall(call: HookCall, options: Omit<LocateOptions, 'workspaces'>): PendingCall {
-  // The client runs no hook in a workspace that the person has not trusted.
+  // The client runs no hook in a workspace that the user has not trusted.
   const workspaces = [...new Set([call.projectDir, call.cwd])].map((path) => ({ path, trusted: true }));
   const locations = locate({ ...options, workspaces });
   return {
@@ -40,7 +40,7 @@ export function pendingCall(call: HookCall, options: Omit<LocateOptions, 'worksp
 /** What the call would do to the files of these stores, in order. */
 function pendingOperations(call: HookCall, { stores, home }: Folders): PendingOperation[] {
   return fileOperations(call, {}, home).flatMap(({ path, operation }) => {
-    // A transcript may come from another machine, but this path is of this one, so it must really lie in the store.
+    // Unlike a path in a transcript, this one is on this machine, so it must really be inside the store.
     const [target] = stores
       .toSorted((a, b) => Number(a.globs !== undefined) - Number(b.globs !== undefined))
       .flatMap((store) => {
@@ -59,8 +59,8 @@ function nativePath(path: string): string {
 }
 
 /**
- * Where the call stands in its transcript, or will. Records are saved in order, so once it is there, all that came
- * before it is too. `isWhole` is false if the person's last words may not be on disk.
+ * The position that the call has, or will have, in its transcript. Records are saved in order, so all earlier ones
+ * are on disk once the call is. `isWhole` is false if the user's last message may not be on disk yet.
  */
 async function positionOfCall(call: HookCall): Promise<{ at: Position; isWhole: boolean }> {
   const start = startOf({ path: call.transcript, session: call.session });

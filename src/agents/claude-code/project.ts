@@ -18,25 +18,25 @@ export interface Client {
   readonly projectsDir: string;
   /** The names of the folders in `projectsDir`. */
   readonly projectNames: readonly string[];
-  /** What `~` means to it. */
+  /** What `~` means to the client. */
   readonly home: string;
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
 /** A workspace, as the client sees it. */
 export interface Project extends Repository {
-  /** The workspace. Undefined for a memory folder whose project is not on record. */
+  /** Undefined for a memory folder whose project no transcript records. */
   readonly workspace: string | undefined;
   /** The real path of the workspace. */
   readonly folder: string;
-  /** By the editor. The client keeps its own record. */
+  /** Whether the editor trusts the workspace. The client records its own trust separately. */
   readonly trusted: boolean;
   readonly mappedDrive: MappedDrive | undefined;
   /** The folder under `projects/` to take the store from, whatever the settings say. */
   readonly storeName: string | undefined;
 }
 
-/** A workspace that is itself a project's memory folder stands for that project. */
+/** If the workspace is a project's memory folder, this returns that project. */
 export function projectAt(path: string, trusted: boolean, client: Client, storeName?: string): Project {
   const given = localPath(path);
   const name = basename(dirname(given));
@@ -80,13 +80,13 @@ export function projectFoldersOf(paths: readonly string[], project: Project, cli
   return [...new Set(names)].map((name) => join(client.projectsDir, name));
 }
 
-/** Where the transcripts of sessions lie that began in the workspace or at the top of a checkout. */
+/** The transcript folders of sessions that started in the workspace or at the root of a checkout. */
 export function sessionFolders(project: Project, client: Client): string[] {
   const { folder, checkout, root, worktrees } = project;
   return projectFoldersOf([folder, checkout, root, ...worktrees], project, client);
 }
 
-/** Where the project's memory lies unless a setting moves it. */
+/** Where the project's memory is, unless a setting moves it. */
 export function defaultStores(project: Project, client: Client): string[] {
   return projectFoldersOf([project.root], project, client).map((folder) => join(folder, 'memory'));
 }

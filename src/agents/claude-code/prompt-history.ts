@@ -11,7 +11,7 @@ export function promptHistoryPath({ configDir }: Pick<Folders, 'configDir'>): st
   return join(configDir, 'history.jsonl');
 }
 
-/** What the person typed at the terminal in this project, oldest first. The client keeps it past the sweep of transcripts. */
+/** The prompts typed in a terminal in this project, oldest first. The client keeps them after it deletes transcripts. */
 export function promptHistory({ configDir, projectFolders, home }: Folders): {
   prompts: Message[];
   gaps: Gap[];
@@ -26,7 +26,7 @@ export function promptHistory({ configDir, projectFolders, home }: Folders): {
       : []) {
       const { display, project, timestamp } = recordIn(bytes);
       const [text, folder] = [string(display), folded(string(project) ?? '')];
-      // A shell command or a bare slash command says nothing.
+      // A shell command or a bare slash command cannot be evidence.
       if (!text || /^(?:!|\/\S*\s*$)/.test(text) || !own.some((start) => folder.startsWith(start))) continue;
       const time =
         new Date(typeof timestamp === 'number' ? timestamp : (string(timestamp) ?? 0)).getTime() || 0;
@@ -39,7 +39,7 @@ export function promptHistory({ configDir, projectFolders, home }: Folders): {
   }
 }
 
-/** A damaged line only means a match that is not found, and a miss proves nothing anyway. */
+/** A damaged line is skipped and is not a gap, since a missing match in the history is never taken as proof. */
 function recordIn(bytes: Buffer | undefined): Readonly<Record<string, unknown>> {
   try {
     return object(JSON.parse(new TextDecoder().decode(bytes)));

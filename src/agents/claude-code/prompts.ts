@@ -3,7 +3,7 @@ import type { Message } from '../../transcripts/event';
 import { object, string, type Json } from '../../transcripts/json';
 import { mentionsDependency } from '../../transcripts/recorded-path';
 
-/** A speech without its place. */
+/** A message without its position. */
 export type MessageContent = Omit<Message, 'kind' | 'at'>;
 
 export const YOU = { author: 'user', speaker: msg('You') } as const;
@@ -12,7 +12,7 @@ export const REMINDER = { author: 'client', speaker: msg("Claude Code's reminder
 
 type Sender = Omit<MessageContent, 'text'>;
 
-/** Who wrote what stands inside each tag that the client or a host puts into a prompt. */
+/** The sender of the text inside each tag that the client or a host app puts into a prompt. */
 const TAGS: Readonly<Record<string, Sender | undefined>> = {
   'system-reminder': REMINDER,
   'local-command-caveat': CLIENT,
@@ -50,13 +50,13 @@ const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
 /** Every `origin.kind` whose sender is known. */
 const KNOWN_ORIGINS = ['human', 'task-notification', 'coordinator'];
 
-/** A later client may deliver the person's words under a new kind, so they are not put down to the model. */
+/** A later client may deliver the user's words with a new `origin.kind`, so those are not attributed to the model. */
 export function unknownSender(origin: string | undefined): Sender | undefined {
   if (origin === undefined || KNOWN_ORIGINS.includes(origin)) return undefined;
   return { author: 'client', speaker: msg('Message ({0})', origin), messageKind: 'unattributed' };
 }
 
-/** The text of a `user` record, by real author. */
+/** Splits a `user` record into messages, each with its real author. */
 export function promptMessages(record: Json, text: string): MessageContent[] {
   if (record.isCompactSummary === true)
     return [{ author: 'model', speaker: msg('Summary'), messageKind: 'summary', text }];
@@ -96,7 +96,7 @@ function senderOf(record: Json, text: string): Sender {
   return unknownSender(origin) ?? YOU;
 }
 
-/** Splits text at the client's tags. What stands outside them is in the given sender. */
+/** Splits text at the client's tags. Text outside the tags is from `sender`. */
 export function taggedMessages(text: string, sender: Sender): MessageContent[] {
   const parts: MessageContent[] = [];
   const add = (who: Sender | undefined, from: number, to?: number): void => {
@@ -136,7 +136,7 @@ export class MessageQueue<At> {
     else {
       const taken = this.#waiting;
       this.#waiting = text === undefined ? [] : taken.filter((message) => message.text !== text);
-      // A client that names what it removes also records it as an attachment.
+      // A client that records the removed text here also records it as an attachment, which is read instead.
       if (record.operation === 'remove' && text === undefined) {
         return taken.filter((message) => !/^\s*(?:[<{]|$)/.test(message.text));
       }

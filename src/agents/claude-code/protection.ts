@@ -1,4 +1,4 @@
-// The guard, locks and retention of Claude Code. All three are set in the person's settings.json.
+// The guard, locks and retention of Claude Code. All three are set in the user's settings.json.
 import { t } from '@vscode/l10n';
 import type { Guard, Locks, Retention } from '../capabilities';
 import { SCRIPT } from '../guard-files';

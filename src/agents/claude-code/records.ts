@@ -14,20 +14,20 @@ export interface ParsedLine {
   readonly record: Json | undefined;
   /** Why some or all of the line could not be read. */
   readonly damage: Translatable | undefined;
-  /** The lost part may have held the person's words or a tool's output. */
+  /** The lost part may have contained the user's words or a tool's output. */
   readonly hidesEvidence: boolean;
 }
 
-/** Kinds that hold the conversation. */
+/** The record types that make up the conversation. */
 export const CONVERSATION_TYPES = new Set(['user', 'assistant', 'attachment', 'system']);
 
-/** Real records go about ten deep. Millions of levels would fill the memory, and thousands the stack. */
+/** Real records are about ten levels deep. Thousands would overflow the stack, and millions would exhaust memory. */
 const MAX_DEPTH = 1000;
 export const NESTED_TOO_DEEP = msg(
   'nested deeper than the limit of {0} levels for a transcript line',
   MAX_DEPTH.toLocaleString('en'),
 );
-/** A shorter line is parsed without a look at its depth. */
+/** The depth of a shorter line is not checked. */
 const LONG_LINE_BYTES = 2 ** 20;
 const [QUOTE, BACKSLASH] = Buffer.from('"\\');
 const OPENING = [...Buffer.from('[{')];
@@ -41,7 +41,7 @@ const LABEL_LENGTH = 8;
 const RECORD_START = /\{"(?:parentUuid|type)":/g;
 /** Blocks inside a record also open with `{"type":`, so a few starts are tried. */
 const MAX_STARTS_TRIED = 20;
-/** What is left of a cut record shows that it was the model's turn or bookkeeping. */
+/** Matches a truncated record that was the model's turn or bookkeeping, and so had no evidence. */
 const HARMLESS_START =
   /^\{"type":"(?!user"|attachment"|queue-operation")[\w-]+"|^\{"parentUuid":(?:(?!"user"|"attachment").){0,600}?"(?:role|type)":"(?:assistant|progress)"/;
 
@@ -54,7 +54,7 @@ function parse(text: string): Json | undefined {
   }
 }
 
-/** Never throws. A whole record behind NULs or behind a cut one is still read. */
+/** Never throws. A complete record that follows NUL bytes or a truncated record is still read. */
 export function readLine({ bytes }: Pick<Line, 'bytes'>): ParsedLine {
   if (!bytes) {
     const damage = msg('over the limit of {0} MB for a transcript line', MAX_LINE_MB);
@@ -84,7 +84,7 @@ export function readLine({ bytes }: Pick<Line, 'bytes'>): ParsedLine {
   };
 }
 
-/** Throws a `RangeError` past the limit, and not only past the stack, whose size differs between threads. */
+/** Throws a `RangeError` over `MAX_DEPTH`. Waiting for a stack overflow would give each thread a different limit. */
 export function jsonOf(value: unknown): string {
   const json = JSON.stringify(value);
   if (json.length > 2 * MAX_DEPTH && isTooDeep(Buffer.from(json)))
@@ -118,9 +118,9 @@ export function looksDamaged(bytes: Buffer, start: number, end: number): boolean
   return bytes[start] !== OPEN_BRACE || bytes[bytes[end - 1] === 0x0d ? end - 2 : end - 1] !== 0x7d;
 }
 
-/** Whether a line is one record of progress, without parsing it. Those repeat a subagent's calls, at length. */
+/** Whether a line is a single `progress` record, without parsing it. These are long, and repeat a subagent's calls. */
 export function isProgress(line: Buffer): boolean {
-  // What stands before the first nested object is the record's own.
+  // The fields before the first nested object belong to the record itself.
   return line.subarray(0, line.indexOf(OPEN_BRACE, 1)).includes(PROGRESS) && !line.includes(NEXT_RECORD, 1);
 }
 
@@ -128,7 +128,7 @@ export function recordId(record: Json | undefined): string | null {
   return string(record?.uuid) ?? string(record?.timestamp) ?? null;
 }
 
-/** Before the first record. */
+/** The position before a transcript's first record. */
 export function startOf({ path, session }: TranscriptFile): Position {
   const label = basename(path, '.jsonl')
     .replace(/^agent-/, '')

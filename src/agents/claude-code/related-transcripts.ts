@@ -20,12 +20,12 @@ export class RelatedTranscripts {
     }
   }
 
-  /** The session's own transcript, unless that is gone. */
+  /** The session's main transcript, unless it was deleted. */
   own(session: string): CatalogEntry | undefined {
     return this.bySession.get(session)?.find(({ index }) => index.file.path === session);
   }
 
-  /** Its own transcript, or else a subagent's. */
+  /** The session's main transcript, or else a subagent's. */
   first(session: string): CatalogEntry | undefined {
     return this.own(session) ?? this.bySession.get(session)?.[0];
   }
@@ -42,7 +42,7 @@ export class RelatedTranscripts {
     return [...family, ...inherited];
   }
 
-  /** The earlier transcript that holds the record from which a session's opening summary goes on. */
+  /** For a session that starts with a summary, the earlier transcript that it continues. */
   predecessorOf(session: string): CatalogEntry | undefined {
     const own = this.own(session);
     if (!own?.index.continues) return undefined;

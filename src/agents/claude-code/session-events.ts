@@ -1,4 +1,4 @@
-// Reads one session from its plain description, so that any thread can.
+// Reads a session's events from plain data, so that any thread can do it.
 import { basename } from 'node:path';
 import type { Event } from '../../transcripts/event';
 import { mergeByTime } from '../../transcripts/merge';
@@ -8,19 +8,19 @@ import { eventsIn } from './events';
 import { startOf, type TranscriptFile } from './records';
 
 export interface ClaudeSession extends Session {
-  /** Tells a read of memory from any other. */
+  /** Needed to tell a read of memory from a read of any other file. */
   readonly stores: readonly StoreLocation[];
-  /** Its own and its subagents', each with the time at which it starts. */
+  /** The main transcript and those of subagents, each with its start time. */
   readonly transcripts: readonly { readonly file: TranscriptFile; readonly start: number }[];
   /** The session that it continues, and up to what time. */
   readonly earlier?: { readonly session: ClaudeSession; readonly until: number } | undefined;
-  /** Some of what the person said is not on record: its transcript is gone, or starts with a summary. */
+  /** Some of the user's messages are missing: the main transcript was deleted, or starts with a summary. */
   readonly lacksStart?: boolean;
   /** Events that are not on disk yet. */
   readonly pending?: readonly Event[];
 }
 
-/** In order of time. */
+/** The session's events, in order of time. */
 export function* eventsOf(session: ClaudeSession, onGap?: OnGap): Generator<Event, void> {
   const { id, stores, transcripts, earlier, lacksStart, pending = [] } = session;
   for (const event of earlier ? eventsOf(earlier.session, onGap) : []) {

@@ -1,4 +1,4 @@
-// From the index of each transcript to sessions: which transcripts belong together, and what they wrote.
+// Builds sessions from the transcripts' indexes: which transcripts belong together, and what they wrote.
 import { dirname } from 'node:path';
 import { memoized } from '../../language/memoized';
 import { msg } from '../../language/translatable';
@@ -19,7 +19,7 @@ import { gapsIn, type CatalogEntry } from './transcript-index';
 
 export const AGENT_ID = 'claude-code';
 
-/** The transcripts in `folders`, and those of the named sessions wherever they lie. */
+/** Reads the transcripts in `folders`, and those of `originSessions` in any folder. */
 export async function readTranscripts(
   locations: Folders,
   folders: readonly string[],
@@ -36,7 +36,7 @@ export async function readTranscripts(
   const sessionOf = (id: string, family: readonly CatalogEntry[]): ClaudeSession => {
     const sideFiles = sideFilesOf(id, family);
     const stamps = family.map(({ index: { file }, generation, stamp }) =>
-      // A subagent's transcript that grows may add events before a write. The session's own cannot.
+      // A subagent's transcript that grows may add events before an existing write. The main transcript cannot.
       [file.path, file.path === id ? generation : stamp].join(),
     );
     return {

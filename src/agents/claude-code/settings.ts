@@ -28,12 +28,12 @@ import { windowsPath } from '../../transcripts/path-spellings';
 
 const DENY = ['permissions', 'deny'];
 const HOOKS = ['hooks', 'PreToolUse'];
-/** What releases wrote before they guarded PowerShell. */
+/** The matcher that releases wrote before they guarded PowerShell. */
 const FIRST_MATCHER = 'Write|Edit|MultiEdit|Bash';
 export const CLEANUP_DAYS = 'cleanupPeriodDays';
 const DEFAULT_CLEANUP_DAYS = 30;
 
-/** The guard gives up by itself long before. This is for a Node that never starts. */
+/** The guard has a much shorter time limit of its own. This one covers a Node process that never starts. */
 const HOOK_TIMEOUT_SECONDS = 10;
 
 export function userSettingsPath(configDir: string): string {
@@ -49,12 +49,12 @@ export function denyRulesFor(paths: readonly string[]): string[] {
     // From WSL, the client may be the one on Windows.
     .flatMap((path) => [path, windowsPath(path) ?? path])
     .flatMap((path) => [path, path.normalize('NFC')])
-    // The client has no form for a network share.
+    // The client's rules have no syntax for a network share.
     .filter((path) => !path.startsWith('\\\\'))
     .map((path) => {
       const [, drive, rest = ''] = /^([a-z]):([/\\].*)/is.exec(path) ?? [];
       const slashed = drive ? `/${drive.toLowerCase()}${rest.replaceAll('\\', '/')}` : path;
-      // An escaped star can make older clients reject the whole file, so these stand as "any one character".
+      // An escaped star can make older clients reject the whole file, so these characters become `?`.
       const pattern = slashed.replace(/[*?\\\p{Cc}]/gu, '?').replace(/[[\]]/g, '\\$&');
       return `Edit(/${pattern.replace(/[\\()]/g, '\\$&')})`;
     });
@@ -81,9 +81,9 @@ export function removeDenyRule(draft: SettingsDraft, rule: string): SettingsDraf
 interface Hook {
   readonly handler: Node;
   readonly runs: HookCommand;
-  /** Only if it is alone in its group. */
+  /** Set only if the hook is alone in its group. */
   readonly matcher?: Node | undefined;
-  /** Its own place, or its group's if it is alone there. */
+  /** The path of the hook, or of its group if the hook is alone there. */
   readonly path: JSONPath;
 }
 
@@ -108,7 +108,7 @@ export function hookCommandIn(text: string | null, script: string): HookCommand 
   return findHook(text, script)?.runs;
 }
 
-/** A hook for the same script is changed where it stands, and keeps its other fields. */
+/** An existing hook for the same script is updated in place, and keeps its other fields. */
 export function addHook(draft: SettingsDraft, script: string, runs: HookCommand): SettingsDraft {
   const found = findHook(draft.text, script);
   const matcher = GUARDED_TOOLS.join('|');
@@ -119,7 +119,7 @@ export function addHook(draft: SettingsDraft, script: string, runs: HookCommand)
     text = setProperty(text, getNodePath(found.handler), 'args', runs.args);
     text = setProperty(text, getNodePath(found.handler), 'command', runs.command);
   }
-  // A matcher that the person chose, or that other hooks share, stays.
+  // A matcher that the user chose, or that other hooks share, is not changed.
   const old = findHook(text, script)?.matcher;
   if (old?.value === FIRST_MATCHER) text = replaceNode(text, old, matcher);
   return { ...draft, text };
@@ -130,7 +130,7 @@ export function removeHook(draft: SettingsDraft, script: string): SettingsDraft 
   return found ? removeHook(removeAt(draft, found.path), script) : draft;
 }
 
-/** The client parses plain JSON, and passes over the whole of a file that has a comment or a trailing comma. */
+/** The client parses strict JSON, and ignores the whole file if it has a comment or a trailing comma. */
 export function isIgnored(text: string | null): boolean {
   const errors: ParseError[] = [];
   parse((text ?? '').replace(/^\uFEFF/, ''), errors, { disallowComments: true, allowEmptyContent: true });

@@ -1,2 +1,5 @@
-/** The tools that run a command. The guard's small script needs this and nothing that reads commands. */
+/**
+ * The tools that run a command. This is a separate file so that the guard's small script does not bundle the
+ * shell parser.
+ */
 export const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);

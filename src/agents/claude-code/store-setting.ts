@@ -1,4 +1,4 @@
-// `autoMemoryDirectory`: where it is set, whether it may be followed, and whether the client follows it.
+// `autoMemoryDirectory`: where it is set, whether it is safe to apply, and whether the client applies it.
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
@@ -13,22 +13,25 @@ export interface StoreSetting {
   readonly file: string;
   readonly path: string;
   /**
-   * Followed, because the file is the person's `own`, the client has `trusted` the project, or it has `used` the folder.
-   * Or not followed, because none of these holds (`untrusted`) or the path is `invalid`.
+   * The setting applies if the file is the user's `own`, the client has `trusted` the project, or it has `used` the folder.
+   * It is ignored if none of these is true (`untrusted`) or the path is `invalid`.
    */
   readonly status: 'own' | 'trusted' | 'used' | 'untrusted' | 'invalid';
-  /** The default store, if the latest session to use memory used that instead, and whether the file was saved since. */
+  /**
+   * Set if the latest session with memory used the default store instead. `isBeforeSetting`: the settings
+   * were saved later.
+   */
   readonly usedInstead?: { readonly path: string; readonly isBeforeSetting: boolean } | undefined;
 }
 
-/** More would look further back for the store in use, and read more on each run. */
+/** How many sessions are checked for the store in use. More would slow each run. */
 export const RECENT_SESSIONS = 10;
 
 export function isFollowed({ status }: StoreSetting): boolean {
   return status !== 'untrusted' && status !== 'invalid';
 }
 
-/** The settings that bear on a project, strongest first, down to the one that decides. */
+/** A project's settings in order of precedence, up to the first that is not `untrusted`. */
 export function storeSettings(project: Project, client: Client): StoreSetting[] {
   const settings: StoreSetting[] = [];
   for (const file of project.storeName === undefined ? settingsFiles(project, client) : []) {
@@ -46,7 +49,7 @@ export function storeSettings(project: Project, client: Client): StoreSetting[] 
   return settings;
 }
 
-/** Strongest first. A worktree takes the local settings of its main checkout, even over its own. */
+/** In order of precedence. In a worktree, the main checkout's local settings override the worktree's own. */
 export function settingsFiles({ folder, checkout, root, trusted }: Project, { configDir }: Client): string[] {
   const filesIn = (folders: string[], name: string): string[] =>
     trusted ? folders.map((path) => join(path, '.claude', name)) : [];
@@ -69,7 +72,7 @@ export function hasUnreadableStoreSetting(file: string): boolean {
   return text.includes('\0') && text.replaceAll('\0', '').includes('autoMemoryDirectory');
 }
 
-/** A repository can bring its own `settings.local.json` too, so that gets no more credit than `settings.json`. */
+/** A cloned repository can contain `settings.local.json` too, so that is trusted no more than `settings.json`. */
 function statusOf(file: string, path: string, project: Project, client: Client): StoreSetting['status'] {
   if (realPath(dirname(file)) === realPath(client.configDir)) return 'own';
   if (isTrustedByClient(project, client)) return 'trusted';
@@ -78,13 +81,13 @@ function statusOf(file: string, path: string, project: Project, client: Client):
   return 'untrusted';
 }
 
-/** Trust in a folder above the project does not count: a clone may land anywhere below it. */
+/** Trust in a parent folder does not count, since any repository may be cloned below it. */
 function isTrustedByClient(project: Project, client: Client): boolean {
   const { configDir } = client;
   const spellings = [project.folder, project.checkout, project.root].flatMap((path) =>
     spellingsOf(path, project, client),
   );
-  // The record lies beside the default config folder, and inside any other.
+  // `.claude.json` is next to the default config folder, but inside a custom one.
   return [configDir, ...(basename(configDir) === '.claude' ? [dirname(configDir)] : [])]
     .flatMap((folder) => Object.entries(projectRecordsIn(join(folder, '.claude.json'))))
     .some(
@@ -108,7 +111,7 @@ function hasUsed({ loaded, written }: MemoryUse, path: string, project: Project,
   return [...loaded, ...written].some((folder) => spellings.some((one) => isSamePath(one, folder)));
 }
 
-/** Some clients and hosts ignore the setting. */
+/** Some clients and host apps ignore the setting, and keep using the default store. */
 function usedInstead(
   file: string,
   path: string,

@@ -13,7 +13,7 @@ import { jsonOf } from './records';
 import { SHELL_TOOLS } from './shell-tools';
 import { toolKindOf } from './tool-kinds';
 
-/** Their results only repeat or confirm what the model gave them. */
+/** The results of these tools only repeat or confirm the model's input. */
 const BOOKKEEPING_TOOLS =
   /^(?:Todo\w+|Task(?:Create|Update|Get|List|Stop)|Team\w+|Cron\w+|SendMessage|ToolSearch|Skill|SlashCommand|\w+PlanMode|\w+Worktree|ScheduleWakeup)$/;
 const SUBAGENT_TOOLS = /^(?:Agent|Task|AgentOutputTool)$/;
@@ -22,7 +22,7 @@ const OUTSIDE_TOOLS = /^(?:Web|mcp__|ReadMcpResource)/;
 const SEARCH_HEADER = /^Web search results for query: .*/;
 /** How much of a failed command's output is taken for the error of its last part. */
 const ERROR_LINES = 8;
-/** Each line of output is looked for in all of its command. Past this, only among the command's lines. */
+/** Each output line is searched for in the command's text. Over this cost, only whole lines are compared. */
 const MAX_COMPARED_CHARACTERS = 100_000_000;
 const REMINDER_OPEN = '<system-reminder>';
 const REMINDER_CLOSE = '</system-reminder>';
@@ -33,7 +33,7 @@ export function subjectOf({ input }: ToolUse): string | undefined {
   return keys.map((key) => string(input[key])).find(Boolean);
 }
 
-/** The words that a call could put somewhere. What it only looks for is left out. */
+/** The text that a call could write somewhere. Search patterns are left out. */
 export function writtenTextOf({ name, input }: ToolUse): string {
   if (SEARCH_TOOLS.test(name)) return '';
   if (SHELL_TOOLS.has(name)) return (string(input.command) ?? '').replace(SEARCH_PATTERN, '');
@@ -51,7 +51,7 @@ export function withoutColours(text: string): string {
   return text.includes('\u001B') || text.includes('\u009B') ? stripVTControlCharacters(text) : text;
 }
 
-/** A `tool_result` block, by real author. */
+/** Splits a `tool_result` block into messages, each with its real author. */
 export function resultMessages(
   call: ToolUse,
   block: Json,
@@ -135,7 +135,7 @@ export function resultMessages(
   ];
 }
 
-/** Among real output there can be lines of memory and of transcripts, and lines that the command itself holds. */
+/** Separates real output from echoes: lines of memory, of transcripts, or of the command itself. */
 function outputMessages(
   message: MessageContent,
   call: ToolUse,
@@ -159,7 +159,7 @@ function outputMessages(
   ];
 }
 
-/** The client puts its reminders first or last. One that the tool's own output holds is the tool's. */
+/** The client puts its reminders first or last. A reminder tag inside the tool's own output belongs to the tool. */
 function splitReminders(text: string, ownOutput: string): { body: string; reminders: string[] } {
   const reminders: string[] = [];
   let body = text;

@@ -24,7 +24,7 @@ export function transcriptsIn(
   const addSubagents = (folder: string, depth = 0): void => {
     for (const entry of entriesIn(folder)) {
       if (isTranscript(entry)) add(folder, entry.name);
-      // Links to folders are not followed here, where they could lead in a circle.
+      // Symbolic links to folders are not followed here, as they could form a cycle.
       else if (entry.isDirectory() && depth < MAX_SUBAGENT_FOLDERS)
         addSubagents(folder + sep + entry.name, depth + 1);
     }
@@ -60,13 +60,16 @@ function isTranscript(entry: Dirent): boolean {
   return entry.name.endsWith(ENDING) && !entry.isDirectory();
 }
 
-/** The transcript beside whose folder this one lies, or else itself. */
+/** For a transcript under `subagents/`, its session's main transcript. Otherwise the path itself. */
 export function ownerOf(path: string): string {
   const parent = /^(.*)[/\\]subagents[/\\]/.exec(path)?.[1];
   return parent === undefined ? path : parent + ENDING;
 }
 
-/** The path of the session's own transcript. Older clients keep subagents beside it, named only inside. */
+/**
+ * The path of the session's main transcript. Older clients put subagents next to it, and name the session in
+ * their records.
+ */
 export function sessionOf(path: string): string {
   const owner = ownerOf(path);
   if (owner !== path || !basename(path).startsWith('agent-')) return owner;
@@ -79,7 +82,7 @@ export function sessionOf(path: string): string {
   }
 }
 
-/** The files that hold outputs too large for the transcript. Only their names are taken from the text, which may be JSON. */
+/** A side file contains an output too large for the transcript. Only its name is taken from `text`, which may be JSON. */
 export function sideFilesNamedIn(text: string, { session }: TranscriptFile): string[] {
   return [...text.matchAll(SIDE_FILE)].map(([, folder = '', name = '']) =>
     join(dirname(session), folder, 'tool-results', name),

@@ -12,66 +12,68 @@ export interface IndexedWrite extends Write {
 
 export type OpenCall = ToolUse & { readonly at: Position; readonly isCopy: boolean };
 
-/** The result of a whole Read. Its text is seldom needed, and is read again then. */
+/** Where the result of a Read of a whole file is. Its text is seldom needed, so it is read again on demand. */
 export interface WholeRead {
   readonly id: string;
   readonly cursor: Cursor;
 }
 
-/** The entries of a map. Nearly all are empty, and three empty maps are a fifth of an index. */
+/** A map as a list. Nearly all are empty, and three empty `Map`s would be a fifth of an index's size. */
 type Entries<K, V> = readonly (readonly [K, V])[];
 
-/** All that an index knows, as plain data that can be kept between runs. */
+/** The index of one transcript, as plain data that can be cached. */
 export interface IndexState {
   readonly file: TranscriptFile;
   readonly writes: IndexedWrite[];
   /** Writes to other Markdown files. Their text is read again when it is needed. */
   readonly documentWrites: { readonly path: string; readonly at: Position }[];
-  /** The files that hold its large outputs, and the lines that name them. */
+  /** The files with the transcript's large outputs, and the lines that name them. */
   readonly sideFiles: { readonly path: string; readonly line: number }[];
-  /** The time of its first record. A fork's is later than the history that it copies. */
+  /** The time of the first record. In a fork, this is later than the copied history. */
   start: number;
-  /** The id of its first conversation record, which a fork shares with its original. */
+  /** The id of the first conversation record, which a fork shares with its original. */
   root: string | undefined;
   rootTime: number;
   version: string | undefined;
   cwd: string;
-  /** If it opens with a summary: the id of the record, in another transcript, that it goes on from; '' if none is named. */
+  /**
+   * Set if the transcript starts with a summary: the id of the earlier record that it continues, or '' if
+   * none is named.
+   */
   continues: string | undefined;
-  /** By line. */
+  /** Why each damaged line could not be read, by line number. */
   damage: Entries<number, Translatable>;
   failure: Gap | undefined;
   hasKnownRecord: boolean;
   /** The time of the last record that was parsed. */
   time: number;
   cursor: Cursor;
-  /** The cursor stands after a record whose newline has not come yet. */
+  /** The cursor is after a record whose newline has not been written yet. */
   isMidLine: boolean;
   /** A digest of the bytes before the cursor. */
   tailDigest: string;
-  /** By the id of the call. */
+  /** The calls that have no result yet, by call id. */
   pending: Entries<string, OpenCall>;
-  /** By path. */
+  /** The latest Read of each memory file, by path. */
   lastRead: Entries<string, WholeRead>;
 }
 
 /** A transcript as it was last seen on disk. Plain data. */
 export interface CatalogEntry {
   index: IndexState;
-  /** The session that it names, which may since have moved. */
+  /** The session path that the transcript gives. The session may have moved since. */
   readonly namedSession: string;
-  /** It lies in a folder of the workspace, so it can have written to the stores there. */
+  /** The transcript belongs to this workspace, so it can have written to the stores inside it. */
   readonly isOwn: boolean;
-  /** Stays the same while the file only grows. */
+  /** A stamp that stays the same while the file only grows. */
   readonly generation: string;
   readonly inode: number;
   readonly created: number;
   stamp: string;
   size: number;
   modified: number;
-  /** How much of that size has been read. */
   bytesRead: number;
-  /** Whether each earlier transcript, by a digest of its state, holds the record that this one continues. */
+  /** Whether each earlier transcript contains the record that this one continues, by a digest of its path and stamp. */
   continued?: Map<string, boolean>;
 }
 

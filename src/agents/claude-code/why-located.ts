@@ -5,7 +5,7 @@ import type { LocateOptions } from '../agent';
 import { clientOf, locate, projectsOf, type Folders } from './locate';
 import type { StoreSetting } from './store-setting';
 
-/** The steps by which the stores are found, in words, for someone who misses one. */
+/** Explains step by step how the stores are found, for a user who is missing one. */
 export function whyLocated(options: LocateOptions): string[] {
   const { configDir, stores, looked, ownFolders, otherFolders, storeSettings } = locate(options);
   const state = (path: string): string =>
@@ -37,7 +37,7 @@ export function whyLocated(options: LocateOptions): string[] {
   ];
 }
 
-/** What the person must be told of `autoMemoryDirectory`: all but that their own setting is in force. */
+/** The notices about `autoMemoryDirectory`. The user's own setting needs none, as long as the client applies it. */
 export function settingNotices({ storeSettings }: Pick<Folders, 'storeSettings'>): string[] {
   const notable = storeSettings.filter(({ status, usedInstead }) => status !== 'own' || usedInstead);
   return [...new Set(notable.map(describeSetting))];

@@ -1,4 +1,4 @@
-// A hosted session's events, by who really wrote each text.
+// Converts a hosted session's events to Memblame's, each with its real author.
 import type { BetaManagedAgentsSessionEvent as HostedEvent } from '@anthropic-ai/sdk/resources/beta/sessions/events';
 import { msg } from '../../language/translatable';
 import type { Event, Message, Position, ToolCall, ToolKind, UnreadableEvent } from '../../transcripts/event';
@@ -36,7 +36,7 @@ export function instructionsAt(at: Position, text: string): Message {
   };
 }
 
-/** One session, its threads included. An event's place is its number in its thread, from 1. */
+/** Reads one session and its threads. An event's `line` is its number in its thread, from 1. */
 export class EventReader {
   readonly #uses = new Map<string, ToolUseEvent>();
   /** A subagent's calls are posted to the main thread as well. */
@@ -47,7 +47,7 @@ export class EventReader {
     this.#last = { session, transcript: session, label: session, line: 0, offset: 0, record: null, time: 0 };
   }
 
-  /** Just before the first event. */
+  /** The position just before the first event. */
   get start(): Position {
     return this.#last;
   }
@@ -76,7 +76,7 @@ export class EventReader {
         const [typed, attached] = [true, false].map((isText) =>
           textOf(event.content.filter(({ type }) => (type === 'text') === isText)),
         );
-        // In a subagent's thread, the one who asks is another agent.
+        // In a subagent's thread, a "user" message comes from another agent.
         const asker = at.transcript === at.session ? YOU : AGENT;
         const file = {
           kind: 'message',
@@ -121,7 +121,7 @@ export class EventReader {
             text: writtenTextOf(event),
           },
         ];
-      // The two that open with `user.` come from the program that runs the tools, not from a person.
+      // The two `user.` results come from the program that runs the tools, not from a person.
       case 'agent.tool_result':
       case 'user.tool_result':
         return this.#resultOf(event.tool_use_id, event);
@@ -177,7 +177,7 @@ function subjectOf({ input }: ToolUseEvent): string | undefined {
     .find((value) => typeof value === 'string');
 }
 
-/** The words that a call could put somewhere, and so get back. */
+/** The text that a call could write somewhere, and that may come back as output. */
 function writtenTextOf({ type, name, input }: ToolUseEvent): string {
   if (type === 'agent.tool_use' && READING_TOOLS.test(name)) return '';
   return Object.entries(input)
@@ -198,7 +198,7 @@ function textOf(blocks: readonly Block[]): string {
     .join('\n');
 }
 
-/** What the person sent that cannot be searched. */
+/** The parts of a user's message that cannot be searched. */
 function unreadableIn(blocks: readonly Block[]): EventContent[] {
   return blocks.flatMap((block): EventContent[] => {
     if (block.type === 'image') return [{ kind: 'unreadable', cause: 'picture' }];

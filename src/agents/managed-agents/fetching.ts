@@ -9,12 +9,12 @@ import { EventReader } from './events';
 import { dreamOf, ApiClient } from './service';
 import { stateAt } from './store-states';
 
-/** A dream takes minutes, so the pauses between two looks at it grow. */
+/** A dream takes minutes, so the pause between polls grows. */
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 10_000;
-/** Beside the dream's own input, so many of the sessions that last wrote to the store are read, to trace what it held. */
+/** To trace the store's earlier content, this many of its latest writing sessions are read besides the dream's input. */
 const MAX_WRITERS = 200;
-/** Sessions are held in memory, since nothing from the service is saved. Those past this much text are gaps. */
+/** Sessions stay in memory, since nothing from the service is saved. Those over this limit are reported as gaps. */
 const MAX_TEXT_MB = 200;
 
 export async function listDreams(access: ApiAccess): Promise<Dream[]> {
@@ -31,7 +31,7 @@ export async function listDreams(access: ApiAccess): Promise<Dream[]> {
   }
 }
 
-/** Waits for a dream to end, and fetches both sides of it with the sessions behind them. */
+/** Waits for a dream to end, then fetches the store before and after it, and the sessions behind them. */
 export async function fetchDream(
   access: ApiAccess,
   id: string,
@@ -111,7 +111,7 @@ async function recordOf(
     });
 
   const versions = input.versions.filter(({ time }) => time <= start);
-  // What an earlier dream read is other sessions' words, and would pass for tool output.
+  // An earlier dream's session quotes other sessions, and those quotes would be mistaken for tool output.
   const dreamSessions = new Set((await service.dreams(true)).map(({ session_id }) => session_id));
   const writers = [...new Set(versions.toReversed().flatMap(({ session }) => session ?? []))].filter(
     (session) => !dreamSessions.has(session) && !dream.sessions.includes(session),

@@ -1,4 +1,4 @@
-// Every call to the service. All of them read. Only the bundle `dreams.js` holds this file, and with it the SDK.
+// All calls to the service, which are read-only. Only the bundle `dreams.js` contains this file and the SDK.
 import Anthropic, { APIConnectionError, APIError, NotFoundError, type Middleware } from '@anthropic-ai/sdk';
 import type { BetaDream } from '@anthropic-ai/sdk/resources/beta/dreams';
 import type { BetaManagedAgentsSessionEvent } from '@anthropic-ai/sdk/resources/beta/sessions/events';
@@ -12,7 +12,7 @@ import type { HostedStore } from './store-states';
 /** The SDK waits as long as a 429 asks it to, and then tries again. */
 const RETRIES = 4;
 const TIMEOUT_MS = 60_000;
-/** The most that a page holds with its texts. */
+/** The largest page size that the API allows when texts are included. */
 const FULL_PAGE = { view: 'full', limit: 20 } as const;
 
 /** A proxy or a sign-in page answers in HTML, which the SDK would read as an empty list or as the service's refusal. */
@@ -96,7 +96,7 @@ export class ApiClient {
     return { memories, versions: versions.reverse().sort((a, b) => a.time - b.time) };
   }
 
-  /** In order of time, after what it was instructed with. Undefined if the session was deleted. */
+  /** The session's instructions, then its events in order of time. Undefined if the session was deleted. */
   async events(id: string): Promise<Event[] | undefined> {
     const { sessions } = this.#client.beta;
     const reader = new EventReader(id);
@@ -128,7 +128,7 @@ export class ApiClient {
     }
   }
 
-  /** What went wrong, in a sentence. `missing` says what a 404 means here. */
+  /** Turns an API error into one with a readable message. `missing` is the message for a 404. */
   explain(error: unknown, missing: string): unknown {
     if (!(error instanceof APIError)) return error;
     const { status, apiMessage } = error as APIError;

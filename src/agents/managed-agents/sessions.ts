@@ -1,4 +1,4 @@
-// The sessions around one dream, as transcripts. They were fetched beforehand, and are held in memory.
+// Presents the sessions behind a dream as transcripts. They are already fetched and in memory.
 import { statementsOnlyIn } from '../../memory/content';
 import type { Event, Position } from '../../transcripts/event';
 import { NO_TRANSCRIPTS, type Write, type Session } from '../../transcripts/sessions';
@@ -17,7 +17,7 @@ export function transcriptsOf({ dream, versions, events }: DreamRecord): HostedT
     latest.set(version.memory, version);
     const { file, text, session, operation } = version;
     const before = operation === 'created' ? '' : (previous?.text ?? undefined);
-    // Without the version before, there is no telling which lines are this one's.
+    // Without the previous version, it is unknown which lines this one added.
     if (file === null || text === null || before === undefined) continue;
     if (version.isTyped)
       for (const one of statementsOnlyIn(text, before)) typed.push({ file, text: one.text });
@@ -53,7 +53,7 @@ function sessionOf(id: string, events: readonly Event[]): Session {
   };
 }
 
-/** A version names its session, not its event: the last call before it that names its file, or else the next event. */
+/** A version names only its session. Its write is the last earlier call that names the file, or else the next event. */
 function writeOf({ file, time }: MemoryVersion, events: readonly Event[]): Position | undefined {
   const name = file?.split('/').at(-1) ?? '';
   const callBy = (limit: number): Event | undefined =>

@@ -1,10 +1,10 @@
-// A hosted store as it stood at some moment. It may have changed since, and old versions expire.
+// Rebuilds a hosted store as it was at some time. It may have changed since, and old versions expire.
 import { addTo } from '../../language/groups';
 import type { MemoryDocument } from '../../memory/document';
 import type { MemoryVersion } from '../dream';
 
 export interface HostedStore {
-  /** As they are now, by id. */
+  /** The current memories, by id. */
   readonly memories: ReadonlyMap<string, MemoryDocument & { readonly time: number }>;
   /** Oldest first. */
   readonly versions: readonly MemoryVersion[];
@@ -12,11 +12,11 @@ export interface HostedStore {
 
 export interface StoreState {
   readonly documents: MemoryDocument[];
-  /** The files whose text at that moment is no longer on record. */
+  /** The files whose text at that time is no longer available. */
   readonly lost: string[];
 }
 
-/** `counts` may take in versions after `time`: a dream that has just ended can still be writing. */
+/** `counts` may accept versions after `time`, since a dream that has just ended can still be writing. */
 export function stateAt(
   { memories, versions }: HostedStore,
   time: number,
