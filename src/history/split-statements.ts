@@ -75,7 +75,7 @@ function copyEvidence(evidence: Journal<KeptFacts>, splits: Splits): void {
     if (!facts) continue;
     for (const part of parts.filter((one) => !evidence.has(one.id) && !copies.has(one.id))) {
       const own = factsOfPart(withOwnQuotes(facts, part, parts), part, parts);
-      if (own) copies.set(part.id, JSON.stringify(own));
+      copies.set(part.id, JSON.stringify(own ?? withOnlyWrite(facts)));
     }
   }
   evidence.put(copies);
@@ -87,6 +87,10 @@ function factsOfPart(facts: KeptFacts, part: Part, parts: readonly Part[]): Kept
   if (facts.source === 'assistant') return isUnsupported(facts, part, parts) ? facts : undefined;
   const evidence = facts.evidence.filter(({ excerpt }) => supports(excerpt, part));
   return evidence[0] && { ...facts, source: evidence[0].source, evidence };
+}
+
+function withOnlyWrite({ write, transcripts }: KeptFacts): KeptFacts {
+  return { source: 'unknown', doubt: 'gap', adopted: false, write, evidence: [], lineage: [], transcripts };
 }
 
 function supports(excerpt: string, part: Part): boolean {

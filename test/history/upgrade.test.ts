@@ -25,17 +25,21 @@ test.each(['state-0.1.0', 'state-v2'])('%s opens whole', async (sample) => {
   expect(await readSettings(bakery.stateDir)).toMatchObject({ severity: { stale: 'off' } });
 
   // The sources come from kept evidence, and oven.md has no warning because it was kept.
+  // Release 0.1.0 judged its two bans as one, which does not show that nobody gave either.
+  const oven = sample === 'state-0.1.0' ? 'unknown' : 'assistant';
   expect(
     summary(report)
       .filter((line) => !line.startsWith('MEMORY.md'))
       .sort(),
   ).toEqual([
-    'oven.md:1 assistant',
-    'oven.md:2 assistant',
+    `oven.md:1 ${oven}`,
+    `oven.md:2 ${oven}`,
     'rye.md:1 user',
     'till.md:1 assistant unsupported-halt',
     'till.md:3 user',
   ]);
+  const ovenLines = statementsOf(report).filter(({ file }) => file === 'oven.md');
+  expect(ovenLines).toMatchObject(Array(2).fill({ kept: true, written: { line: expect.any(Number) } }));
   const rye = statementsOf(report).find(({ file }) => file === 'rye.md');
   expect(rye.evidence[0].excerpt).toContain('Never discount the rye, and sign in');
   expect(report.stores[0].entries.filter(({ locked }) => locked).map(({ file }) => file)).toEqual(['rye.md']);

@@ -37,7 +37,7 @@ export function fitFixes(view: StoreView): (Fix | Question)[] {
     title:
       first === second
         ? msg('Close up the blank lines of {0}', file)
-        : msg('Move what matters most above the cut of {0}', file),
+        : msg('Move what matters most within the load limit of {0}', file),
     reason: `${message} ${outcomeOf(after, loaded.size, limits)}`,
     text: '',
     settles: [{ file, line }],

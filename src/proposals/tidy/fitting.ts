@@ -15,7 +15,7 @@ import type { IndexWeights } from './fix';
 
 /** A line's worth is a multiple of this, plus its time in milliseconds, which is always smaller and so breaks ties. */
 export const PRIORITY_STEP = 1e14;
-/** A line that is worth this much is never pushed past the cut. */
+/** A line that is worth this much is never pushed past the load limit. */
 export const PROTECTED = 2 * PRIORITY_STEP;
 
 const BULLET = /^[-*+]\s/;
@@ -113,7 +113,7 @@ function withoutBlankLines(index: WeightedIndex): number[] | undefined {
   return going.size > 0 ? allLines(index).filter((line) => !going.has(line)) : undefined;
 }
 
-/** A section that has the person's words past the cut goes before the others. */
+/** A section that has the user's words past the load limit goes before the others. */
 function sectionsRaised(index: WeightedIndex): number[] | undefined {
   const { headings, statements, cutAt, lines, worthOf } = index;
   const level = [1, 2, 3].find((one) => headings.filter((heading) => heading.level === one).length > 1) ?? 0;
@@ -128,7 +128,7 @@ function sectionsRaised(index: WeightedIndex): number[] | undefined {
   return withFirst(index, sections, new Set(raised));
 }
 
-/** In the list that the cut falls in, the items that are worth most take the places above it. */
+/** In the list that the load limit falls in, the items that are worth most take the places above it. */
 function listSorted(index: WeightedIndex): number[] | undefined {
   const { statements, lines, cutAt, worthOf } = index;
   const lists: (LineRange & { worth: number })[][] = [];

@@ -83,8 +83,8 @@ function deadLinkFix(view: StoreView, note: Note, finding: Finding): Fix {
     ...about(view, note, finding),
     rule: 'dead-link',
     title: keepsWords
-      ? msg('Remove the link to {0} and keep the words', link)
-      : msg('Take {0} out of the index', link),
+      ? msg('Remove the link to {0} and keep the text', link)
+      : msg('Remove {0} from the index', link),
     step: {
       kind: keepsWords ? 'unlink' : 'unlist',
       target: statementTarget(view.store, entry, statement),
