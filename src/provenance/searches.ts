@@ -102,8 +102,8 @@ async function withQuotesFollowed(
       const seen = { ...quote.seen };
       for (const { author } of earlier) seen[author] = undefined;
       for (const { result } of earlier) {
-        const found = Object.entries(result.quotes[0]?.seen ?? {}).filter(([, evidence]) => evidence);
-        Object.assign(seen, Object.fromEntries(found));
+        const found = Object.entries<EvidenceCandidate | undefined>(result.quotes[0]?.seen ?? {});
+        Object.assign(seen, Object.fromEntries(found.filter(([, evidence]) => evidence)));
         hasGap ||= result.hasGap;
       }
       return { ...quote, seen };

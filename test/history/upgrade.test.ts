@@ -48,7 +48,7 @@ test.each(['state-0.1.0', 'state-v2'])('%s opens whole', async (sample) => {
   expect(bakery.read('flour.md')).toBe('The flour supplier takes SAMPLE-SECRET on Mondays.\r\n');
   expect(bakery.read('MEMORY.md')).toContain('- [Flour](flour.md)\n');
   await person.undoes();
-  expect(summary(await person.report())).toContain('oven.md:1 assistant unsupported-halt');
+  expect(statementsOf(await person.report()).filter(({ kept }) => kept)).toEqual([]);
 
   expect(await person.changes()).toEqual(['modified till.md agent']);
   await person.reverts('till.md');
