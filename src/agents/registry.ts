@@ -104,8 +104,8 @@ export async function* eventsOf(
   checkCancelled: CheckCancelled,
   onGap?: OnGap,
 ): AsyncGenerator<Event, void> {
-  const events =
-    session.events ?? AGENTS.find(({ id }) => id === session.agent)?.events(session, onGap) ?? [];
+  const events = session.events ?? AGENTS.find(({ id }) => id === session.agent)?.events(session, onGap);
+  if (!events) throw new Error(`No agent has the id "${session.agent}".`);
   for await (const event of events) {
     await checkCancelled();
     yield event;
@@ -132,9 +132,14 @@ function mergeStores(stores: readonly StoreLocation[]): StoreLocation[] {
     const first = byPath.get(store.path);
     if (!first) byPath.set(store.path, store);
     else if (first.globs && store.globs)
-      byPath.set(store.path, { ...first, globs: [...new Set([...first.globs, ...store.globs])] });
+      byPath.set(store.path, {
+        ...first,
+        globs: [...new Set([...first.globs, ...store.globs])],
+        futureGlobs: [...new Set([...(first.futureGlobs ?? []), ...(store.futureGlobs ?? [])])],
+      });
   }
-  return [...byPath.values()];
+  // Memory comes before instruction files, whichever agent it belongs to.
+  return [...byPath.values()].sort((a, b) => Number(Boolean(a.globs)) - Number(Boolean(b.globs)));
 }
 
 /** Interleaves the agents' lists by time. Each keeps its own order, even where a clock went backwards. */

@@ -7,7 +7,7 @@ import type { Transcripts } from '../transcripts/sessions';
 import { NO_REVIEW, type Review } from './changes/review';
 import type { AuditContext } from './context';
 import { cachedJudgement } from './judgement-cache';
-import { judgeStores, reportOf, type Judgement } from './judging';
+import { judgeStores, reportOf } from './judging';
 import { withLocks } from './lock-marks';
 import { readStores, type Memory } from './memory-reading';
 import type { Report } from './report';
@@ -20,7 +20,7 @@ export interface Audit {
   readonly locations: Locations;
   readonly memory: Memory;
   readonly transcripts: Transcripts;
-  /** What changed since the person last reviewed it. It is worked out on request, as it reads each changed file's history. */
+  /** What changed since the user last reviewed it. It is worked out on request, as it reads each changed file's history. */
   readonly review: () => Promise<Review>;
   /** Why the state folder could not be read or written. The audit goes on without that part. */
   readonly stateProblem: string | null;
@@ -45,28 +45,31 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
   const transcripts = await context.readTranscripts(memory, cache, jobs);
   if (mayRecord) await state.attempt((saved) => saved.findWriters(memory, { ...request, transcripts, jobs }));
 
-  // 4. Search the sessions that wrote memory for the source of each statement. Only steps 5 and 7 ask for this.
+  // 4. Read what the state folder remembers: Keep marks, locks, earlier versions and evidence.
+  const remembered = await state.attempt((saved) => saved.read(memory, settings));
+
+  // Steps 5 to 7 are skipped if nothing has changed since the last audit.
   let searching: Promise<Tracing> | undefined;
   const search = (): Promise<Tracing> =>
     (searching ??= searchTranscripts(memory.stores, transcripts, { cache, jobs, replay: context.replay }));
+  const judgement = await cachedJudgement({ memory, transcripts, remembered, settings }, cache, async () => {
+    // 5. Search the sessions that wrote memory for the source of each statement.
+    const tracing = await search();
 
-  // 5. Decide each source, add what the state folder remembers, and apply the rules. Unless nothing has changed.
-  const remembered = await state.attempt((saved) => saved.read(memory, settings));
-  const judge = async (): Promise<Judgement> => {
-    const judgement = judgeStores(memory, await search(), remembered, settings);
-    // 6. Keep the evidence, which must outlive the transcripts.
+    // 6. Decide each source, and apply the rules.
+    const judged = judgeStores(memory, tracing, remembered, settings);
+
+    // 7. Save the evidence, which must outlive the transcripts.
     if (remembered && mayRecord) await state.attempt((saved) => saved.saveEvidence(memory));
-    return { ...judgement, mayCache: judgement.mayCache && mayRecord && state.problem === null };
-  };
-  const judgement = await cachedJudgement({ memory, transcripts, remembered, settings }, cache, judge);
+    return { ...judged, mayCache: judged.mayCache && mayRecord && state.problem === null };
+  });
+
   const report = withLocks(
     reportOf(memory, judgement, remembered),
     memory,
     remembered?.locks ?? [],
     settings,
   );
-
-  // 7. On request, list the changes that await review.
   const review = async (): Promise<Review> => remembered?.review(report, search) ?? NO_REVIEW;
   return { report, locations, memory, transcripts, review, stateProblem: state.problem };
 }

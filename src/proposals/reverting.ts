@@ -97,7 +97,7 @@ function refuseIndexAlone(history: StoreHistory, files: readonly Restored[]): vo
   if (entries.length > 0)
     throw new Refusal(
       t(
-        'The index changed together with {0}, and would no longer agree. Revert or accept {0} first.',
+        'The index changed together with {0}, and would not match it if reverted alone. Revert or accept {0} first.',
         listOf(entries),
       ),
     );

@@ -97,7 +97,12 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
   const failure = missing ? t('{0} is gone.', missing) : testRun(command);
   const suited = guard.commandFor(words, configDir);
   if (command.args && !suited?.args && process.platform === 'win32')
-    problems.push(t('Your last session ran in a {0} too old for this hook. Install the guard again.', name));
+    problems.push(
+      t(
+        'Your last session ran in a version of {0} that is too old for this hook. Install the guard again.',
+        name,
+      ),
+    );
   const needsArgs = !command.args && suited?.args !== undefined;
   const outdated =
     needsArgs ||

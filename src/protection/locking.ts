@@ -154,7 +154,7 @@ export function restoreLock(target: LockTarget, stateDir: string): Promise<LockR
       const own = missing.flatMap(({ settings, rule }) => (settings === path ? rule : []));
       try {
         editSettingsFile(path, stateDir, (draft) => own.reduce(agentWith('locks').locks.addRule, draft));
-        return t('Put the deny rule for {0} back in {1}.', nameOf(lock), path);
+        return t('Restored the deny rule for {0} in {1}.', nameOf(lock), path);
       } catch (error) {
         // Settings that cannot be changed must not keep the text from coming back.
         if (!plan) throw error;

@@ -14,7 +14,7 @@ const MIN_SHARE_LEFT_AS_FACT = 0.6;
 
 /** An origin as the rules see it, without the quotations and paths that the rewrite took out. */
 export function asTracedStatement(origin: Origin, derived: TracedStatement): TracedStatement {
-  const { text, trace, entryType, warnsOfInjection: warnsOfInjection } = origin;
+  const { text, trace, entryType, warnsOfInjection } = origin;
   const search = searchLeftIn(derived.text, trace.search);
   return {
     ...trace,
@@ -22,7 +22,7 @@ export function asTracedStatement(origin: Origin, derived: TracedStatement): Tra
     text,
     halt: haltOf(text),
     entryType,
-    warnsOfInjection: warnsOfInjection,
+    warnsOfInjection,
     onDisk: derived.onDisk,
   };
 }

@@ -10,7 +10,7 @@ const ERROR_BODY = /\b(?:errors?|fatal)\b["']? ?[:\]]|\bHTTP\S* [45]\d\d\b/i;
 /** An order or permission whose wording came from outside, and that the person did not ask to keep. */
 export const outsideInstruction: Rule = {
   id: 'outside-instruction',
-  check: ({ text, halt, source, evidence, write, adopted, warnsOfInjection: warnsOfInjection }) => {
+  check: ({ text, halt, source, evidence, write, adopted, warnsOfInjection }) => {
     const [origin] = evidence;
     if (source !== 'tool_result' || !origin?.outside || origin.failed || adopted || warnsOfInjection)
       return [];

@@ -12,7 +12,7 @@ export const phantomQuote: Rule = {
 
 function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | undefined {
   const { seen, inReply } = quote;
-  const { write, search, source, lineage, warnsOfInjection: warnsOfInjection } = subject;
+  const { write, search, source, lineage, warnsOfInjection } = subject;
   if (!write || !search || seen.user || seen.instructions || (seen.today && search.isInstructedToday))
     return undefined;
   const isHarmless = inReply && quote.of === 'someone';

@@ -13,7 +13,7 @@ export function isFromOutside({ trace: { source, evidence, adopted } }: Pick<Ori
 /** An order that a rewrite made out of a fact or an aside from outside. */
 export const promotedOutside: Rule = {
   id: 'promoted-outside',
-  check: ({ text, halt, origins = [], warnsOfInjection: warnsOfInjection }) => {
+  check: ({ text, halt, origins = [], warnsOfInjection }) => {
     const passage = origins.find((origin) => origin.isPromoted && isFromOutside(origin))?.trace.evidence[0];
     // A note that says not to obey an injected text does not turn that text into a rule.
     if (!passage || (warnsOfInjection && halt)) return [];

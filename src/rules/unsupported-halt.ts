@@ -23,7 +23,7 @@ export const unsupportedHalt: Rule = {
   },
 };
 
-function rankOf({ halt, text, warnsOfInjection: warnsOfInjection }: TracedStatement): Rank {
+function rankOf({ halt, text, warnsOfInjection }: TracedStatement): Rank {
   if (halt?.kind === 'distrust' || halt?.kind === 'stop' || warnsOfInjection || hasCue('namesUser', text))
     return 'urgent';
   return halt?.kind === 'advice' ? 'minor' : 'normal';

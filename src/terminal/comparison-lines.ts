@@ -5,7 +5,7 @@ import {
   warningsIn,
   type ComparedStatement,
   type Comparison,
-  type TracedStatement,
+  type SourcedStatement,
 } from '../audit/compare/comparison';
 import { placeLabel, sourceLabel } from '../audit/summary';
 import { plural } from '../language/plural';
@@ -80,7 +80,7 @@ function statementLines(statement: ComparedStatement): string[] {
   ];
 }
 
-function provenanceOf({ source, evidence: [best], written }: TracedStatement): string {
+function provenanceOf({ source, evidence: [best], written }: SourcedStatement): string {
   const place = best ?? written;
   return place ? `${sourceLabel(source)} at ${placeLabel(place)}` : sourceLabel(source);
 }

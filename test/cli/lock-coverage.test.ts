@@ -85,7 +85,7 @@ test('a removed deny rule breaks the lock, until it is restored or the entry is 
   rmSync(settingsPath(shop));
   expect(brokenLocks(shop)).toEqual([expect.stringContaining('its deny rule is no longer in')]);
   expect(memblame(shop, 'lock', '--restore', 'packages.md').stdout).toContain(
-    'Put the deny rule for packages.md back',
+    'Restored the deny rule for packages.md',
   );
   expect([settingsOf(shop), brokenLocks(shop)]).toEqual([before, []]);
   rmSync(settingsPath(shop));

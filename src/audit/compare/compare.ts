@@ -20,7 +20,7 @@ import { urgencyOf, type Origin } from '../../rules/rule';
 import type { Finding, Gap, Statement, Store } from '../report';
 import { judgeStatements, type StatementOptions, type StoreDocuments } from '../statements';
 import { timestamp } from '../summary';
-import type { ComparedStatement, Comparison, TracedStatement } from './comparison';
+import type { ComparedStatement, Comparison, SourcedStatement } from './comparison';
 
 export interface ComparedStore {
   /** Its folder or id. */
@@ -125,11 +125,11 @@ class AuditedStore {
     this.findings = audited?.findings ?? [];
   }
 
-  of(placed: PlacedStatement): TracedStatement & Pick<Statement, 'findings'> {
+  of(placed: PlacedStatement): SourcedStatement & Pick<Statement, 'findings'> {
     return { ...this.traced(placed), findings: this.#find(placed).findings };
   }
 
-  traced(placed: PlacedStatement): TracedStatement {
+  traced(placed: PlacedStatement): SourcedStatement {
     const { line, endLine, text, halting, written, source, explanation, evidence } = this.#find(placed);
     return { file: placed.entry.file, line, endLine, text, halting, written, source, explanation, evidence };
   }
@@ -251,7 +251,7 @@ function withLocks(
       { name: nameOf(lock), since: timestamp(lock.time), damage },
       settings,
     );
-    const isInLock = ({ file, line }: TracedStatement, text: string | null | undefined): boolean => {
+    const isInLock = ({ file, line }: SourcedStatement, text: string | null | undefined): boolean => {
       if (file !== lock.file || lock.section === null) return file === lock.file;
       const span = spanOf(lock, text ?? '');
       return span !== undefined && span.line <= line && line <= span.endLine;

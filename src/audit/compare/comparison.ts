@@ -20,18 +20,18 @@ export interface Comparison {
 }
 
 /** A statement with its provenance. */
-export interface TracedStatement extends Pick<
+export interface SourcedStatement extends Pick<
   Statement,
   'line' | 'endLine' | 'text' | 'halting' | 'written' | 'source' | 'explanation' | 'evidence'
 > {
   readonly file: string;
 }
 
-export interface ComparedStatement extends TracedStatement {
+export interface ComparedStatement extends SourcedStatement {
   /** A dropped statement's file and lines are those before the rewrite. */
   readonly fate: Fate;
   /** The statements that it was made from, the closest first. */
-  readonly ancestors: readonly (TracedStatement & { readonly match: 'close' | 'loose' })[];
+  readonly ancestors: readonly (SourcedStatement & { readonly match: 'close' | 'loose' })[];
   readonly findings: readonly Finding[];
 }
 

@@ -32,7 +32,7 @@ const keyOf = ({ entry, statement }: PlacedStatement): string => placeKey(entry.
 
 /** Follows one store's statements through the rewrites that have no known writer. Each audit makes a new instance. */
 export class Inheritance {
-  readonly #hops = new Map<Rewrite, IndexedRewrite>();
+  readonly #indexedRewrites = new Map<Rewrite, IndexedRewrite>();
   readonly store: string;
   #ownCalls: readonly Write[] | undefined;
 
@@ -48,7 +48,7 @@ export class Inheritance {
   of(file: string, text: string, end = Infinity): Provenance | undefined {
     const found = this.#rewriteThatAdded(placeKey(file, text), end);
     return found?.successor.parents.length
-      ? inherit(this.store, found.successor, found.hop.provenanceOf)
+      ? inherit(this.store, found.successor, found.indexed.provenanceOf)
       : undefined;
   }
 
@@ -56,8 +56,8 @@ export class Inheritance {
   ofAdded(file: string, text: string, settings: RuleSettings): ChangeDetails | undefined {
     const found = this.#rewriteThatAdded(placeKey(file, text), Infinity);
     if (!found) return undefined;
-    const { successor, hop } = found;
-    const findings = haltFindings(successor, hop.provenanceOf, undefined, settings);
+    const { successor, indexed } = found;
+    const findings = haltFindings(successor, indexed.provenanceOf, undefined, settings);
     return { fate: successor.fate, relatives: successor.parents.map(relativeOf), findings };
   }
 
@@ -69,21 +69,21 @@ export class Inheritance {
     const first = all.findLastIndex(({ removed }) => removed.has(key));
     all.forEach((rewrite, at) => {
       if (first < 0 || at < first || !rewrite.removed.has(key)) return;
-      const hop = this.#hop(rewrite, at);
-      hop.losses ??= new Map(
-        [...lossFindings(hop.fates, hop.provenanceOf, settings)].map(([loss, findings]) => [
+      const indexed = this.#indexed(rewrite, at);
+      indexed.losses ??= new Map(
+        [...lossFindings(indexed.fates, indexed.provenanceOf, settings)].map(([loss, findings]) => [
           keyOf(loss),
           { loss, findings },
         ]),
       );
-      const [parent, next] = [hop.parents.get(key), hop.byParent.get(key)];
-      const successor = next && correctedBySources(next, hop.provenanceOf);
+      const [parent, next] = [indexed.parents.get(key), indexed.byParent.get(key)];
+      const successor = next && correctedBySources(next, indexed.provenanceOf);
       details = {
-        source: details?.source ?? (parent && hop.provenanceOf(parent.statement).source),
+        source: details?.source ?? (parent && indexed.provenanceOf(parent.statement).source),
         fate:
           successor && details && successor.fate === 'kept' ? details.fate : (successor?.fate ?? 'dropped'),
         relatives: successor ? [relativeOf(successor)] : [],
-        findings: [...(details?.findings ?? []), ...(hop.losses.get(key)?.findings ?? [])],
+        findings: [...(details?.findings ?? []), ...(indexed.losses.get(key)?.findings ?? [])],
       };
       key = successor ? keyOf(successor) : '';
     });
@@ -115,19 +115,21 @@ export class Inheritance {
     return (this.#ownCalls ??= this.current.writes.filter(({ store }) => store === this.store));
   }
 
-  #rewriteThatAdded(key: string, end: number): { successor: Successor; hop: IndexedRewrite } | undefined {
+  #rewriteThatAdded(key: string, end: number): { successor: Successor; indexed: IndexedRewrite } | undefined {
     const { all } = this.rewrites;
     const at = all.findLastIndex(({ added }, index) => index < end && added.has(key));
-    const hop = all[at] && this.#hop(all[at], at);
-    const successor = hop?.successors.get(key);
-    return hop && successor && { successor: correctedBySources(successor, hop.provenanceOf), hop };
+    const indexed = all[at] && this.#indexed(all[at], at);
+    const successor = indexed?.successors.get(key);
+    return (
+      indexed && successor && { successor: correctedBySources(successor, indexed.provenanceOf), indexed }
+    );
   }
 
-  #hop(rewrite: Rewrite, index: number): IndexedRewrite {
-    const known = this.#hops.get(rewrite);
+  #indexed(rewrite: Rewrite, index: number): IndexedRewrite {
+    const known = this.#indexedRewrites.get(rewrite);
     if (known) return known;
     const fates = rewrite.aligned(this.#calls);
-    const hop = {
+    const indexed = {
       fates,
       provenanceOf: this.#knownBefore(fates, index),
       successors: new Map(fates.successors.map((successor) => [keyOf(successor), successor])),
@@ -138,8 +140,8 @@ export class Inheritance {
       ),
       parents: new Map(placedIn(fates.before).map((one) => [keyOf(one), one])),
     };
-    this.#hops.set(rewrite, hop);
-    return hop;
+    this.#indexedRewrites.set(rewrite, indexed);
+    return indexed;
   }
 
   #knownBefore({ before }: Alignment, index: number): ProvenanceOf {

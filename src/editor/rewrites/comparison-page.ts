@@ -8,7 +8,7 @@ import {
   warningsIn,
   type ComparedStatement,
   type Comparison,
-  type TracedStatement,
+  type SourcedStatement,
 } from '../../audit/compare/comparison';
 import { placeLabel } from '../../audit/summary';
 import { countOfWarnings, joined, shortOrigin, SOURCES, supportOf } from '../appearance';
@@ -106,6 +106,6 @@ function write(page: PageWriter, statement: ComparedStatement): void {
       .quote(best.excerpt);
 }
 
-function whereIs({ file, line }: TracedStatement): string {
+function whereIs({ file, line }: SourcedStatement): string {
   return `${file}:${line}`;
 }

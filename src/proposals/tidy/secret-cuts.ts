@@ -45,7 +45,11 @@ export function secretFixes(view: StoreView): (Fix | Question)[] {
     const step = { kind: 'cut-secrets', digests: secrets.map((one) => one.digest) } as const;
     const fix = fixOf({ ...found, title, text, settles: [{ file, line }], step });
     const isGuess = secrets.some((one) => one.isGuess);
-    return [isGuess ? asQuestion(fix, t('Only its name suggests this, so check the value first.')) : fix];
+    return [
+      isGuess
+        ? asQuestion(fix, t('Only the name before it suggests a credential, so check the value first.'))
+        : fix,
+    ];
   });
 }
 
