@@ -170,7 +170,7 @@ test('a statement that was deleted is flagged when it comes back', async ({ edit
   project.saves('shell.md', `${MYTH}\n`);
   await expect
     .poll(ui.changes)
-    .toEqual(['[warning] shell.md — Deleted before · added · no writer on record']);
+    .toEqual(['[warning] shell.md — Deleted before · Unsupported · added · no writer on record']);
   await ui.openRow('shell', 'shell.md');
   await expect.poll(ui.lenses).toEqual([expect.stringMatching(/\| Deleted before .*\| Delete \|/)]);
 });

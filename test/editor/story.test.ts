@@ -46,7 +46,9 @@ for (const theme of ['Light', 'Dark']) {
     await shoot('3-lens');
 
     await ui.clickLens('Show what was searched');
-    await expect.poll(ui.text).toContain('1 message from you and 1 tool result, in 1 transcript');
+    await expect
+      .poll(ui.text)
+      .toContain('1 message from you and 1 tool result before the write, in 1 transcript');
     await expect.poll(ui.lenses).toContain('Show the write | Show lineage');
     await shoot('4-searched');
 

@@ -120,8 +120,8 @@ test('each fix shows its reason, keeps its tick through a write, and a double cl
   await expect
     .poll(() => pane.locator('.message').textContent())
     .toContain('Memory has changed. 1 new fix was added without a tick.');
-  await expect.poll(() => box(ui, 'Take yeast.md').getAttribute('aria-checked')).toBe('false');
-  expect(await box(ui, 'Take flour.md').getAttribute('aria-checked')).toBe('true');
+  await expect.poll(() => box(ui, 'Remove yeast.md').getAttribute('aria-checked')).toBe('false');
+  expect(await box(ui, 'Remove flour.md').getAttribute('aria-checked')).toBe('true');
   await ui.screenshot('tidy-after-a-write');
 
   await pane.hover();
@@ -155,7 +155,7 @@ test('the index shows how full it is and where it is cut', async ({ editor, proj
   await expect.poll(() => dimmed('aisle 50')).toBe(false);
 });
 
-test('a stranded store is found and copied here', async ({ editor, project }) => {
+test('the memory of a deleted project is found and copied here', async ({ editor, project }) => {
   const old = new Project(project.root, 'old-shop');
   givenRule(old);
   rmSync(old.workspace, { recursive: true });
