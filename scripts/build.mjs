@@ -27,7 +27,7 @@ const { metafile } = await build({
     'src/agents/claude-code/guard.ts',
     'src/guard-core.ts',
     'src/agents/managed-agents/dreams.ts',
-    'src/demo.ts',
+    'src/agents/claude-code/demo.ts',
   ],
   outdir: 'dist',
   entryNames: '[name]',
@@ -39,6 +39,10 @@ const { metafile } = await build({
   // The UMD build of jsonc-parser bundles without complaint and then fails to load.
   mainFields: ['module', 'main'],
   define: { MEMBLAME_BUILD: JSON.stringify(sources.digest('hex')) },
+  // Keeps the package small. Names stay, so a stack trace can still be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
   sourcemap: Boolean(process.env.MEMBLAME_SOURCE_MAPS),
   metafile: true,
   logLevel: 'warning',

@@ -10,7 +10,6 @@ export interface Capabilities {
   readonly guard: Guard;
   readonly locks: Locks;
   readonly retention: Retention;
-  readonly demo: Demo;
 }
 
 /** The JSON file that a capability edits. `text` is null if the file does not exist. Edits may throw `BadSettings`. */
@@ -76,22 +75,4 @@ export interface Retention extends SettingsFile {
   period(options: LocateOptions): { days: number; setIn: string | null };
   /** Never lowers the period, since the agent would then delete transcripts. */
   raise(draft: SettingsDraft, days: number): SettingsDraft;
-}
-
-/** A sample project with its memory and transcripts, as the agent would have left them. */
-export interface Demo {
-  /** The paths that `layOut` creates, given the real path of the folder. */
-  readonly pathsIn: (folder: string) => DemoPaths;
-  /** Copies the demo from `source` into an existing folder. */
-  readonly layOut: (source: string, folder: string) => DemoPaths;
-  /** Overrides the variables that would make the agent look elsewhere. */
-  readonly env: Readonly<Record<string, string>>;
-}
-
-export interface DemoPaths {
-  /** A direct child of the demo's folder. */
-  readonly workspace: string;
-  readonly configDir: string;
-  readonly stateDir: string;
-  readonly store: string;
 }

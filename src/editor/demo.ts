@@ -3,16 +3,15 @@ import { mkdir, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { DemoPaths } from '../agents/capabilities';
-import type * as Bundle from '../demo';
+import type { DemoBundle, DemoPaths } from '../agents/demo';
 import { realPath } from '../transcripts/disk';
 import { workspacePaths } from './live-audit';
 import { registerCommand } from './notices';
 import { pinConfigDir } from './settings';
 
 /** Loads the demo's bundle, which the build puts next to the extension's. */
-function bundle(): typeof Bundle {
-  return createRequire(__filename)('./demo.js') as typeof Bundle;
+function bundle(): DemoBundle {
+  return createRequire(__filename)('./demo.js') as DemoBundle;
 }
 
 function rootOf(context: vscode.ExtensionContext): string {

@@ -35,7 +35,7 @@ test.each(Object.keys(SOURCES))('the command line works when installed from %s',
 test('the .vsix holds only what runs, and stays under 2 MB', async () => {
   const files = await listFiles({ cwd: ROOT, packageManager: PackageManager.None });
   const runs =
-    /^(?:dist\/(?!cli|demo)|media\/|l10n\/|docs\/rules\.md|package\.(?:nls\.)?[\w.]*json|README|CHANGELOG|LICENSE)/;
+    /^(?:dist\/(?!cli)|media\/|l10n\/|docs\/rules\.md|package\.(?:nls\.)?[\w.]*json|README|CHANGELOG|LICENSE)/;
   expect(files.filter((file) => !runs.test(file))).toEqual([]);
   expect(files).toEqual(expect.arrayContaining(['dist/extension.js', 'dist/job-worker.js']));
   expect(statSync(process.env.MEMBLAME_VSIX).size).toBeLessThan(2_000_000);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ROOT } from '../../scripts/editors.mjs';
 import { projectName } from '../../src/agents/claude-code/paths';
-import { layOutDemo } from '../../src/demo';
+import { layOutDemo } from '../../src/agents/claude-code/demo';
 import { test } from '../editor/driver/fixture';
 
 /** Without the title bar, which differs between editors. */

@@ -1,13 +1,14 @@
+// A bundle of its own, which exports a `DemoBundle`.
 import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Demo, DemoPaths } from '../capabilities';
+import type { DemoPaths } from '../demo';
 import { projectName } from './paths';
 
 const DAY = 24 * 60 * 60 * 1000;
 
-export const demo: Demo = { pathsIn: demoIn, layOut: layOutDemo, env: { CLAUDE_CODE_PROJECT_DIR_NAME: '' } };
+export const demoEnv = { CLAUDE_CODE_PROJECT_DIR_NAME: '' };
 
-function demoIn(root: string): DemoPaths {
+export function demoIn(root: string): DemoPaths {
   const [workspace, configDir] = [join(root, 'bakery'), join(root, 'claude')];
   const store = join(configDir, 'projects', projectName(workspace), 'memory');
   return { workspace, configDir, stateDir: join(root, 'state'), store };
@@ -17,7 +18,7 @@ function demoIn(root: string): DemoPaths {
  * Lays the demo out under an existing folder, as Claude Code would have left it. The transcripts in `source` hold
  * `{{workspace}}`, `{{store}}` and `{{N days ago}}` in place of paths and dates.
  */
-function layOutDemo(source: string, folder: string): DemoPaths {
+export function layOutDemo(source: string, folder: string): DemoPaths {
   const paths = demoIn(realpathSync.native(folder));
   const { store } = paths;
   cpSync(join(source, 'workspace'), paths.workspace, { recursive: true });

@@ -1,7 +1,6 @@
 // The adapter for Claude Code.
 import { NOT_TEXT } from '../../transcripts/event';
 import type { Agent } from '../agent';
-import { demo } from './demo';
 import { allStores } from './all-stores';
 import { excerptAt } from './excerpt';
 import { indexJob } from './indexer';
@@ -46,5 +45,4 @@ export const claudeCode: Agent = {
   guard,
   locks,
   retention,
-  demo,
 };

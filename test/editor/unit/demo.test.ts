@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../../scripts/editors.mjs';
-import { layOutDemo } from '../../../src/demo';
+import { layOutDemo } from '../../../src/agents/claude-code/demo';
 import { project } from '../../support/project';
 
 test('the demo holds a rule that the user gave, a lesson, an imagined injection and what grew from that', () => {

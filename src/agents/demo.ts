@@ -1,0 +1,17 @@
+/** What the bundle `demo.js` exports. An adapter supplies it, since the demo is written in its agent's format. */
+export interface DemoBundle {
+  /** The paths that `layOutDemo` creates, given the real path of the folder. */
+  readonly demoIn: (folder: string) => DemoPaths;
+  /** Copies the demo from `source` into an existing folder. */
+  readonly layOutDemo: (source: string, folder: string) => DemoPaths;
+  /** Overrides the variables that would make the agent look elsewhere. */
+  readonly demoEnv: Readonly<Record<string, string>>;
+}
+
+export interface DemoPaths {
+  /** A direct child of the demo's folder. */
+  readonly workspace: string;
+  readonly configDir: string;
+  readonly stateDir: string;
+  readonly store: string;
+}
