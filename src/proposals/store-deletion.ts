@@ -4,7 +4,6 @@ import fastGlob from 'fast-glob';
 import { readStore } from '../audit/store-files';
 import { repeats } from '../language/restating';
 import { fileChange, type FileChange, type Plan, type Removed } from '../edits/plan';
-import { masked } from '../language/secrets';
 import { Refusal } from '../history/refusal';
 import { msg, translate, type Translatable } from '../language/translatable';
 import type { MemoryDocument } from '../memory/document';
@@ -18,6 +17,7 @@ import { isEmptied } from './emptied';
 import { applicationsOf } from './applications';
 import { leftoversOf, type DeletedText } from './leftovers';
 import { listingsOf, trimSummary, unlist, type Listing } from './listings';
+import { otherRemovedText } from './removed-text';
 import { sectionLines } from './sections';
 import { clauseCuts, outcomeForSummary, type BodySplit } from './summaries';
 import { entriesAsShown, findEntry, findStatement, type Target } from './targets';
@@ -203,19 +203,9 @@ export class StoreDeletion {
     const chosen = new Set([...this.#chosen].map(({ text }) => text));
     statements.sort((a, b) => Number(chosen.has(b.text)) - Number(chosen.has(a.text)));
     const others = changes.flatMap(({ file, after }) => {
-      const { lines, frontmatter } = this.#parsed(file);
-      const named = new Set(statements.filter((one) => one.file === file).flatMap(linesIn));
+      const own = statements.filter((one) => one.file === file);
       const draft = after === null ? undefined : this.#draft(file);
-      if (!draft && frontmatter) for (const line of linesIn(frontmatter)) named.add(line);
-      // One line of a private key is not recognised alone, so the file is masked as a whole.
-      const shown = masked(lines.join('\n')).split('\n');
-      return lines.flatMap((before, at) => {
-        const text = named.has(at + 1) ? '' : cutFrom(before, draft?.text(at + 1) ?? '');
-        const start = before.indexOf(text);
-        return /[\p{L}\p{N}]/u.test(text)
-          ? { file, line: at + 1, text: (shown[at] ?? '').slice(start, start + text.length) }
-          : [];
-      });
+      return otherRemovedText(this.#parsed(file), own, draft).map((one) => ({ file, ...one }));
     });
     return [...statements, ...others].map(({ file, line, text }) => ({
       store: this.#store,
@@ -291,15 +281,6 @@ export class StoreDeletion {
       return count === 1 ? msg('{0} line of {1}', count, file) : msg('{0} lines of {1}', count, file);
     return count === 1 ? msg('{0} statement of {1}', count, file) : msg('{0} statements of {1}', count, file);
   }
-}
-
-/** The words of a line from its first cut to its last. */
-function cutFrom(before: string, after: string): string {
-  if (after === '') return before.replace(/^\s*[-*+]\s/, '').trim();
-  const [was, is] = [before.split(' '), after.split(' ')];
-  const start = was.findIndex((word, at) => word !== is[at]);
-  const end = was.findLastIndex((word, at) => word !== is[at - was.length + is.length]);
-  return start < 0 ? '' : was.slice(start, Math.max(start, end) + 1).join(' ');
 }
 
 function descriptionOf({ statements }: ParsedEntry): EntryStatement | undefined {
