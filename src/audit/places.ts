@@ -17,11 +17,18 @@ export function placeOf(at: Position): Place {
 export function passageOf({
   at,
   excerpt,
+  answers,
   source,
   tool,
   about,
 }: EvidenceCandidate): Omit<Evidence, 'strength'> {
-  return Object.assign(placeOf(at), { excerpt, source, tool: tool ?? null, from: about ?? null });
+  return Object.assign(placeOf(at), {
+    excerpt,
+    answers: answers ?? null,
+    source,
+    tool: tool ?? null,
+    from: about ?? null,
+  });
 }
 
 export function evidenceOf(evidence: EvidenceCandidate): Evidence {

@@ -116,6 +116,8 @@ export interface Place {
 
 export interface Evidence extends Place {
   readonly excerpt: string;
+  /** For a short reply such as "yes": the question or proposal that it answers. */
+  readonly answers: string | null;
   readonly source: Source;
   readonly strength: Strength;
   /** The tool that returned it, and the file, command or address that it was given. */

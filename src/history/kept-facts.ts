@@ -19,6 +19,7 @@ interface KeptPassage {
   readonly speaker: Translatable;
   readonly source: KeptSource;
   readonly excerpt: string;
+  readonly answers?: string | undefined;
   readonly strength: 'quoted' | 'reworded' | 'likely';
   readonly score: number;
   readonly tool: string | undefined;
@@ -90,6 +91,7 @@ export function factsOf(trace: Trace): KeptFacts {
       speaker,
       source,
       excerpt,
+      answers: candidate.answers,
       strength,
       score,
       tool,
@@ -139,6 +141,7 @@ export function traceOf(facts: KeptFacts): Trace {
   const passage = (kept: KeptPassage): EvidenceCandidate => ({
     ...kept,
     at: place(kept.at),
+    passage: kept.excerpt,
     toolKind: kept.toolKind ?? (kept.tool === undefined ? undefined : legacyToolKind(kept.tool)),
   });
   const searchOf = (kept: KeptSearch): SearchResult => ({

@@ -21,7 +21,12 @@ export interface EvidenceCandidate {
   readonly author: Author;
   readonly speaker: Translatable;
   readonly source: Source;
+  /** The deciding sentences. */
   readonly excerpt: string;
+  /** The excerpt with the text around it, for a reader who has not seen the session. It is not kept as evidence. */
+  readonly passage: string;
+  /** For a short reply such as "yes": the question or proposal that it answers. */
+  readonly answers?: string | undefined;
   readonly strength: Strength;
   readonly score: number;
   readonly tool: string | undefined;
@@ -145,6 +150,7 @@ export function candidateOf(
     speaker,
     source: sourceOf(author),
     excerpt,
+    passage: excerpt,
     strength,
     score,
     tool,

@@ -194,7 +194,7 @@ export class SupportFinder {
         score,
       );
       const words = excerptOf(split(message.text).slice(0, 2), new Set(), claim.credentials);
-      rank(claim.result.person, { ...candidate, excerpt: `${words} (in answer to: ${candidate.excerpt})` });
+      rank(claim.result.person, { ...candidate, excerpt: words, passage: words, answers: candidate.excerpt });
     }
   }
 
