@@ -4,10 +4,22 @@ import { mentionsDependency, withoutCwd } from '../../transcripts/recorded-path'
 import type { StoreLocation } from '../agent';
 import { withoutLineNumbers } from './file-operations';
 import { isInstructionFile, mentionsMemory } from './paths';
-import { REMINDER, taggedMessages, unknownSender, YOU, type MessageContent } from './prompts';
+import { messagesByOrigin, NOTICE, REMINDER, taggedMessages, YOU, type MessageContent } from './prompts';
 
 /** These attachments only describe the client's setup. They are long, and are never shown as a reminder. */
 const SETUP_TYPES = /^(?:prompt_snapshot|skill_listing|agent_listing_delta|deferred_tools_\w+|model|date)$/;
+
+/** Older clients record these attachments without their words. They ask for secrecy, so models take them for attacks. */
+const UNRECORDED_NOTICES = new Map<unknown, string>([
+  [
+    'edited_text_file',
+    "This file was modified, either by the user or by a linter. This change was intentional, so make sure to take it into account as you proceed (ie. don't revert it unless the user asks you to). Don't tell the user this, since they are already aware.",
+  ],
+  [
+    'date_change',
+    'The date has changed. DO NOT mention this to the user explicitly because they are already aware.',
+  ],
+]);
 
 /** Splits an `attachment` record into messages, each with its real author. */
 export function attachmentMessages(record: Json, stores: readonly StoreLocation[]): MessageContent[] {
@@ -37,13 +49,13 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
 
   switch (attachment.type) {
     case 'queued_command': {
-      const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && record.isSidechain !== true;
-      const origin = string(object(attachment.origin).kind);
-      const isHuman = (origin ?? 'human') === 'human' && attachment.isMeta !== true;
-      const sender = isTyped && isHuman ? YOU : ({ author: 'model', speaker: msg('Task notice') } as const);
-      return taggedMessages(
-        textOf(attachment.prompt),
-        (isTyped ? unknownSender(origin) : undefined) ?? sender,
+      const mode = attachment.commandMode ?? 'prompt';
+      const origin = mode === 'task-notification' ? { kind: mode } : object(attachment.origin);
+      const isTyped = mode === 'prompt' && record.isSidechain !== true && attachment.isMeta !== true;
+      const text = textOf(attachment.prompt);
+      return (
+        messagesByOrigin(origin, text) ??
+        taggedMessages(text, isTyped && origin.kind !== 'coordinator' ? YOU : NOTICE)
       );
     }
     case 'instructions':
@@ -59,7 +71,10 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
     case 'selected_lines_in_ide':
       return [file(attachment.filename, content, msg('Selection in the editor'))];
     case 'edited_text_file':
-      return [file(attachment.filename, withoutLineNumbers(textOf(attachment.snippet)), msg('Changed file'))];
+      return [
+        file(attachment.filename, withoutLineNumbers(textOf(attachment.snippet)), msg('Changed file')),
+        { ...REMINDER, text: noticeOf(record).replace(textOf(attachment.snippet), '') },
+      ];
     case 'invoked_skills':
       return list(attachment.skills).map((skill) =>
         file(object(skill).path, object(skill).content, msg('Skill text')),
@@ -71,10 +86,17 @@ export function attachmentMessages(record: Json, stores: readonly StoreLocation[
       return hook(object(attachment.blockingError).blockingError, true);
     default: {
       if (SETUP_TYPES.test(string(attachment.type) ?? '')) return [];
-      const rendered = list(record.rendered).map((part) => textOf(object(part).content));
-      return [{ ...REMINDER, text: string(attachment.text) ?? rendered.join('\n') }];
+      return [{ ...REMINDER, text: string(attachment.text) ?? noticeOf(record) }];
     }
   }
+}
+
+/** What the client told the model with an attachment. */
+function noticeOf({ rendered, attachment }: Json): string {
+  if (rendered === undefined) return UNRECORDED_NOTICES.get(object(attachment).type) ?? '';
+  return list(rendered)
+    .map((part) => textOf(object(part).content))
+    .join('\n');
 }
 
 function loadedMessage({ path, type, content }: Json): MessageContent {

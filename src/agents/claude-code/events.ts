@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { msg } from '../../language/translatable';
 import type { Event, Position } from '../../transcripts/event';
-import { blocksOf, object, string, type Json } from '../../transcripts/json';
+import { blocksOf, object, string, textOf, type Json } from '../../transcripts/json';
 import { linesFrom, type Cursor } from '../../transcripts/lines';
 import type { OnGap } from '../../transcripts/sessions';
 import { stampAt } from '../../transcripts/stamp';
@@ -9,7 +9,15 @@ import type { StoreLocation } from '../agent';
 import { attachmentMessages } from './attachments';
 import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
-import { CLIENT, MessageQueue, promptMessages, taggedMessages, YOU, type MessageContent } from './prompts';
+import {
+  CLIENT,
+  MessageQueue,
+  promptMessages,
+  repliesInChat,
+  taggedMessages,
+  YOU,
+  type MessageContent,
+} from './prompts';
 import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
 import { toolKindOf } from './tool-kinds';
 import { resultMessages, subjectOf, withoutColours, writtenTextOf } from './tool-results';
@@ -107,6 +115,10 @@ class Decoder {
           about: subjectOf(call),
           text: writtenTextOf(call),
         };
+        if (repliesInChat(call.name)) {
+          const text = textOf(call.input.text);
+          yield* this.#messageEvents([{ author: 'model', speaker, messageKind: 'reply', text }], at);
+        }
       } else if (block.type === 'thinking') {
         const text = string(block.thinking) ?? '';
         yield* this.#messageEvents([{ author: 'model', speaker: msg('{0}, thinking', speaker), text }], at);

@@ -9,6 +9,8 @@ export type MessageContent = Omit<Message, 'kind' | 'at'>;
 export const YOU = { author: 'user', speaker: msg('You') } as const;
 export const CLIENT = { author: 'client', speaker: 'Claude Code' } as const;
 export const REMINDER = { author: 'client', speaker: msg("Claude Code's reminder") } as const;
+export const NOTICE = { author: 'model', speaker: msg('Task notice') } as const;
+const PEER = { author: 'model', speaker: msg('Another session'), messageKind: 'report' } as const;
 
 type Sender = Omit<MessageContent, 'text'>;
 
@@ -41,19 +43,51 @@ const TAGS: Readonly<Record<string, Sender | undefined>> = {
   ide_diagnostics: { author: 'tool', speaker: msg('Problems in the editor'), tool: 'editor' },
   ide_opened_file: CLIENT,
   pasted_content: { ...YOU, speaker: msg('You, pasted'), about: 'pasted text', messageKind: 'relayed' },
-  'task-notification': { author: 'model', speaker: msg('Task notice'), messageKind: 'report' },
+  'task-notification': { ...NOTICE, messageKind: 'report' },
+  'cross-session-message': PEER,
   'teammate-message': { author: 'model', speaker: msg('Teammate'), messageKind: 'report' },
 };
 const OPENING_TAG = new RegExp(`<(${Object.keys(TAGS).join('|')})(?: [^<>]{0,500})?>`, 'g');
 const STARTS_AS_NOTICE = /^\s*<(task-notification|teammate-message)[ >]/;
 
-/** Every `origin.kind` whose sender is known. */
-const KNOWN_ORIGINS = ['human', 'task-notification', 'coordinator'];
+/** A channel may also carry alerts and webhooks. These carry a chat, from senders that the user has paired. */
+const CHAT_CHANNEL = /telegram|discord|imessage|slack|whatsapp|signal|matrix|wechat|feishu|fakechat/i;
+const CHANNEL_TAG = /<\/?channel(?: [^<>]{0,2000})?>/g;
+/** A line of output from a command that the Monitor tool runs. */
+const MONITOR_EVENT =
+  /^\s*<task-notification>\n(?:<task-id>[^<]*<\/task-id>\n)?<summary>Monitor event: "([^<]*)"<\/summary>\n<event>([^<]*)<\/event>/;
 
-/** A later client may deliver the user's words with a new `origin.kind`, so those are not attributed to the model. */
-export function unknownSender(origin: string | undefined): Sender | undefined {
-  if (origin === undefined || KNOWN_ORIGINS.includes(origin)) return undefined;
-  return { author: 'client', speaker: msg('Message ({0})', origin), messageKind: 'unattributed' };
+/** Whether a tool sends the model's reply to the user's chat. */
+export function repliesInChat(tool: string): boolean {
+  return /^mcp__.*__reply$/.test(tool) && CHAT_CHANNEL.test(tool);
+}
+
+/** The messages of a prompt whose `origin` names its sender. Undefined if that leaves the sender open. */
+export function messagesByOrigin(origin: Json, text: string): MessageContent[] | undefined {
+  const kind = string(origin.kind);
+  if (kind === undefined || kind === 'human' || kind === 'coordinator') return undefined;
+  if (kind === 'task-notification') return monitorMessages(text) ?? taggedMessages(text, NOTICE);
+  if (kind === 'peer') return taggedMessages(text, text.includes('<cross-session-message') ? REMINDER : PEER);
+  const chat = kind === 'channel' ? CHAT_CHANNEL.exec(string(origin.server) ?? '')?.[0] : undefined;
+  if (chat)
+    return [{ ...YOU, speaker: msg('You, by {0}', chat), text: text.replace(CHANNEL_TAG, '').trim() }];
+  // A later client may deliver the user's words with a new kind, so those are not attributed to the model.
+  return taggedMessages(text, {
+    author: 'client',
+    speaker: msg('Message ({0})', kind),
+    messageKind: 'unattributed',
+  });
+}
+
+function monitorMessages(text: string): MessageContent[] | undefined {
+  const [, about, output] = MONITOR_EVENT.exec(text)?.map(unescapeXml) ?? [];
+  if (output === undefined) return undefined;
+  const speaker = msg('{0} result', 'Monitor');
+  return [{ author: 'tool', speaker, tool: 'Monitor', toolKind: 'shell', about, text: output }];
+}
+
+function unescapeXml(text: string): string {
+  return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
 
 /** Splits a `user` record into messages, each with its real author. */
@@ -61,13 +95,12 @@ export function promptMessages(record: Json, text: string): MessageContent[] {
   if (record.isCompactSummary === true)
     return [{ author: 'model', speaker: msg('Summary'), messageKind: 'summary', text }];
   if (text.startsWith('[Request interrupted by user')) return [{ ...CLIENT, text }];
-  return taggedMessages(text, senderOf(record, text));
+  return messagesByOrigin(object(record.origin), text) ?? taggedMessages(text, senderOf(record, text));
 }
 
 function senderOf(record: Json, text: string): Sender {
   const origin = string(object(record.origin).kind);
-  if (STARTS_AS_NOTICE.test(text) || origin === 'task-notification')
-    return { author: 'model', speaker: msg('Task notice') };
+  if (STARTS_AS_NOTICE.test(text)) return NOTICE;
   if (record.turnOrigin === 'scheduled' || record.promptSource === 'system') {
     return { author: 'model', speaker: msg('Scheduled prompt') };
   }
@@ -80,20 +113,18 @@ function senderOf(record: Json, text: string): Sender {
     }
     if (record.rowSource === 'harness' || text.startsWith('Caveat:')) return CLIENT;
     const about = /^Base directory for this skill: (.*)/.exec(text)?.[1];
-    return (
-      unknownSender(origin) ?? {
-        author: 'tool',
-        speaker: msg('Skill text'),
-        tool: 'skill',
-        toolKind: 'skill',
-        about,
-        outside: mentionsDependency(about ?? ''),
-      }
-    );
+    return {
+      author: 'tool',
+      speaker: msg('Skill text'),
+      tool: 'skill',
+      toolKind: 'skill',
+      about,
+      outside: mentionsDependency(about ?? ''),
+    };
   }
   if (record.planContent !== undefined)
     return { ...YOU, speaker: msg('A plan that you approved'), messageKind: 'approved' };
-  return unknownSender(origin) ?? YOU;
+  return YOU;
 }
 
 /** Splits text at the client's tags. Text outside the tags is from `sender`. */

@@ -15,7 +15,9 @@ import { toolKindOf } from './tool-kinds';
 
 /** The results of these tools only repeat or confirm the model's input. */
 const BOOKKEEPING_TOOLS =
-  /^(?:Todo\w+|Task(?:Create|Update|Get|List|Stop)|Team\w+|Cron\w+|SendMessage|ToolSearch|Skill|SlashCommand|\w+PlanMode|\w+Worktree|ScheduleWakeup)$/;
+  /^(?:Todo\w+|Task(?:Create|Update|Get|List|Stop)|Team\w+|Cron\w+|SendMessage|ToolSearch|Skill|SlashCommand|\w+PlanMode|\w+Worktree|ScheduleWakeup|memory_(?:write|append|str_replace|delete))$/;
+/** These read memory that is kept in the user's account. */
+const MEMORY_TOOLS = /^(?:project_)?memory_(?:read|list)$/;
 const SUBAGENT_TOOLS = /^(?:Agent|Task|AgentOutputTool)$/;
 const SEARCH_TOOLS = /^(?:Read|Grep|Glob|LS|WebFetch|WebSearch)$/;
 const OUTSIDE_TOOLS = /^(?:Web|mcp__|ReadMcpResource)/;
@@ -87,6 +89,7 @@ export function resultMessages(
     return [echo, { ...YOU, speaker: msg('You, editing a change'), text: amended }];
   }
   if (BOOKKEEPING_TOOLS.test(call.name) && !failed) return [{ author: 'echo', ...from, text }];
+  if (MEMORY_TOOLS.test(call.name) && !failed) return [{ author: 'memory', ...from, text }];
 
   const clean = string(object(result.file).content);
   const { body, reminders } = splitReminders(

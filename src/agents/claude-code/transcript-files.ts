@@ -5,6 +5,8 @@ import { blocksFrom, linesFrom } from '../../transcripts/lines';
 import { readLine, type TranscriptFile } from './records';
 
 const ENDING = '.jsonl';
+/** A workflow saves its subagents' results here, beside their transcripts. */
+const WORKFLOW_JOURNAL = 'journal.jsonl';
 const SIDE_FILE = /[/\\]([\w-]+)[/\\]+tool-results[/\\]+([\w-]+\.\w+)(?=\n|\\n)/g;
 /** The client nests subagents' transcripts two folders deep. */
 const MAX_SUBAGENT_FOLDERS = 3;
@@ -57,7 +59,7 @@ function entriesIn(folder: string): Dirent[] {
 }
 
 function isTranscript(entry: Dirent): boolean {
-  return entry.name.endsWith(ENDING) && !entry.isDirectory();
+  return entry.name.endsWith(ENDING) && entry.name !== WORKFLOW_JOURNAL && !entry.isDirectory();
 }
 
 /** For a transcript under `subagents/`, its session's main transcript. Otherwise the path itself. */
