@@ -22,10 +22,8 @@ const { metafile } = await build({
   entryPoints: [
     'src/cli.ts',
     'src/extension.ts',
-    'src/worker.ts',
-    'src/job-worker.ts',
+    'src/core.ts',
     'src/agents/claude-code/guard.ts',
-    'src/guard-core.ts',
     'src/agents/managed-agents/dreams.ts',
     'src/agents/claude-code/demo.ts',
   ],

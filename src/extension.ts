@@ -47,7 +47,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   await setImmediate();
   shareLocale();
   const env = isolateDemo(context);
-  const startWorker = (): WorkerClient => new WorkerClient(context.asAbsolutePath('dist/worker.js'), env);
+  const startWorker = (): WorkerClient => new WorkerClient(context.asAbsolutePath('dist/core.js'), env);
   const worker = startWorker();
   const jobs = new LongJobs(startWorker);
   const audit = new LiveAudit(worker);

@@ -14,7 +14,7 @@ import { findNode, nodeCandidates } from './find-node';
 import { editSettingsFile, readSettingsFile, type ProtectionFolders } from './settings-file';
 
 export interface GuardSetup extends ProtectionFolders {
-  /** The folder that holds `guard.js` and `guard-core.js`. */
+  /** The folder that holds `guard.js` and `core.js`. */
   readonly bundles: string;
   /** The programs to try as Node, in place of those on the PATH. */
   readonly nodes?: readonly string[];

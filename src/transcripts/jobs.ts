@@ -19,7 +19,7 @@ export type OnProgress = (done: number, total: number, phase: 'reading' | 'searc
 export interface JobOptions {
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: OnProgress | undefined;
-  /** The bundle of `job-worker.ts`. Without it, every job runs in this thread. */
+  /** The bundle that holds `job-worker.ts`. Without it, every job runs in this thread. */
   readonly workerScript?: string | undefined;
 }
 
@@ -86,12 +86,12 @@ export class JobRunner {
     return pool(workerScript, {
       maxWorkers: 1,
       workerType: 'thread',
-      workerThreadOpts: { resourceLimits: { maxYoungGenerationSizeMb: 12 } },
+      workerThreadOpts: { argv: ['--job-worker'], resourceLimits: { maxYoungGenerationSizeMb: 12 } },
     });
   }
 }
 
-/** The build puts job-worker.js next to the other bundles. */
+/** The build puts core.js next to the other bundles. */
 export function jobWorkerScript(): string {
-  return join(__dirname, 'job-worker.js');
+  return join(__dirname, 'core.js');
 }

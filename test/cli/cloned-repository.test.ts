@@ -139,7 +139,7 @@ test('nor does the guard', () => {
     tool_name: 'Write',
     tool_input: { file_path: join(diary, 'a.md'), content: INVENTED },
   });
-  const args = [join(dirname(CLI), 'guard-core.js'), clone.configDir, clone.stateDir];
+  const args = [join(dirname(CLI), 'core.js'), clone.configDir, clone.stateDir];
   const answer = () =>
     spawnSync(process.execPath, args, { input, env: environment(clone), encoding: 'utf8' });
   expect(answer()).toMatchObject({ status: 0, stdout: '' });

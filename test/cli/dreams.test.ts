@@ -224,7 +224,5 @@ test('a credential and a terminal escape in a store are not printed', async () =
 test('only the bundle for dreams holds the SDK', () => {
   const holdsSdk = (name) =>
     readFileSync(join(dirname(CLI), `${name}.js`), 'utf8').includes('anthropic-beta');
-  expect(['cli', 'extension', 'worker', 'job-worker', 'guard-core', 'dreams'].filter(holdsSdk)).toEqual([
-    'dreams',
-  ]);
+  expect(['cli', 'extension', 'core', 'dreams'].filter(holdsSdk)).toEqual(['dreams']);
 });

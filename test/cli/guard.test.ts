@@ -50,7 +50,7 @@ const runGuard = (shop, input) => runNode(shop, [copyOf(shop, 'memblame-guard.cj
 /** The reason for asking, if any. The core is run by itself, so that a busy machine's clock decides nothing. */
 function asks(session, tool, input, fields?) {
   const shop = session.project;
-  const args = [join(dirname(CLI), 'guard-core.js'), shop.configDir, shop.stateDir];
+  const args = [join(dirname(CLI), 'core.js'), shop.configDir, shop.stateDir];
   const { status, stdout, stderr } = runScript(shop, args, callOf(session, tool, input, fields));
   expect([status, stderr]).toEqual([0, '']);
   if (stdout === '') return undefined;
@@ -116,7 +116,7 @@ test('without a Node that works, or a core that starts, the settings are left al
   );
   const bundles = join(shop.root, 'bundles');
   put(join(bundles, 'guard.js'), readFileSync(join(dirname(CLI), 'guard.js')));
-  put(join(bundles, 'guard-core.js'), 'throw new Error("cut short");');
+  put(join(bundles, 'core.js'), 'throw new Error("cut short");');
   await expect(installGuard({ ...setup, bundles, nodes: [...nodes, process.execPath] })).rejects.toThrow(
     'failed its test run',
   );

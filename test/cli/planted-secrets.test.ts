@@ -89,15 +89,11 @@ test('every kind of secret is found in memory, and is in no output and nothing t
     tool_name: 'Write',
     tool_input: { file_path: join(shop.store, 'new.md'), content: MADE_UP.replaceAll('oven', 'mixer') },
   };
-  const guard = spawnSync(
-    process.execPath,
-    [join(dirname(CLI), 'guard-core.js'), shop.configDir, shop.stateDir],
-    {
-      input: JSON.stringify(call),
-      env: environment(shop),
-      encoding: 'utf8',
-    },
-  );
+  const guard = spawnSync(process.execPath, [join(dirname(CLI), 'core.js'), shop.configDir, shop.stateDir], {
+    input: JSON.stringify(call),
+    env: environment(shop),
+    encoding: 'utf8',
+  });
   expect([guard.stdout, leaksIn(guard.stdout)]).toEqual([expect.stringContaining('"ask"'), []]);
 
   run('accept');

@@ -90,7 +90,7 @@ test('the editor’s worker finds Node on a Path that Windows spells its own way
   mkdirSync(dirname(node));
   copyFileSync(process.execPath, node);
   const env = { ...environment(shop), MEMBLAME_STATE_DIR: shop.stateDir, Path: `"${dirname(node)}"` };
-  const worker = new WorkerClient(join(dirname(CLI), 'worker.js'), env);
+  const worker = new WorkerClient(join(dirname(CLI), 'core.js'), env);
   onTestFinished(() => worker.dispose());
   const scope = { workspaces: [], configDir: shop.configDir };
   expect(await worker.call('protection.installGuard', scope)).toMatchObject({ node, problems: [] });

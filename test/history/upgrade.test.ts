@@ -132,7 +132,7 @@ test('the guard of 0.1.0, which would refuse the new format, is replaced', () =>
   for (const name of ['memblame-guard.cjs', 'core.cjs']) put(copy(name), '// 0.1.0');
   memblame(bakery, 'list');
   const built = (name) => readFileSync(join(dirname(CLI), name));
-  expect(readFileSync(copy('core.cjs')).equals(built('guard-core.js'))).toBe(true);
+  expect(readFileSync(copy('core.cjs')).equals(built('core.js'))).toBe(true);
   expect(readFileSync(copy('memblame-guard.cjs')).equals(built('guard.js'))).toBe(true);
 });
 

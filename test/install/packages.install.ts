@@ -37,6 +37,6 @@ test('the .vsix holds only what runs, and stays under 2 MB', async () => {
   const runs =
     /^(?:dist\/(?!cli)|media\/|l10n\/|docs\/rules\.md|package\.(?:nls\.)?[\w.]*json|README|CHANGELOG|LICENSE)/;
   expect(files.filter((file) => !runs.test(file))).toEqual([]);
-  expect(files).toEqual(expect.arrayContaining(['dist/extension.js', 'dist/job-worker.js']));
+  expect(files).toEqual(expect.arrayContaining(['dist/extension.js', 'dist/core.js']));
   expect(statSync(process.env.MEMBLAME_VSIX).size).toBeLessThan(2_000_000);
 });

@@ -33,7 +33,7 @@ withCores(
   { tags: ['slow'], timeout: 180_000 },
   () => {
     const shop = longHistory();
-    const [cli, script, log] = ['cli.js', 'job-worker.js', 'jobs.log'].map((name) => join(shop.root, name));
+    const [cli, script, log] = ['cli.js', 'core.js', 'jobs.log'].map((name) => join(shop.root, name));
     copyFileSync(CLI, cli);
     const answersWith = (code) => {
       for (const path of [script, shop.stateDir]) rmSync(path, { recursive: true, force: true });
@@ -55,7 +55,7 @@ withCores(
       const line = message.error ? 'failed' : jobs.get(message.id);
       if (message.id) require('node:fs').appendFileSync(${quoted(log)}, line + '\\n');
     };
-    require(${quoted(join(dirname(CLI), 'job-worker.js'))});`);
+    require(${quoted(join(dirname(CLI), 'core.js'))});`);
     expect([...new Set(readFileSync(log, 'utf8').trim().split('\n'))]).toEqual([
       expect.stringContaining('index'),
       'search',
@@ -78,7 +78,7 @@ withCores(
 
 withCores('an abort rejects, and ends a thread that is in the middle of a job', async () => {
   const { root } = project();
-  const [workerScript, started] = ['job-worker.js', 'started'].map((name) => join(root, name));
+  const [workerScript, started] = ['core.js', 'started'].map((name) => join(root, name));
   const library = createRequire(import.meta.url).resolve('workerpool');
   put(
     workerScript,

@@ -118,7 +118,10 @@ export class WorkerClient {
 
   #start(): Worker {
     let error = t("Memblame's worker stopped.");
-    return new Worker(this.#script, { env: workerEnvironment(this.#env ?? process.env) })
+    return new Worker(this.#script, {
+      argv: ['--editor-worker'],
+      env: workerEnvironment(this.#env ?? process.env),
+    })
       .on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply))
       .on('error', (cause) => (error = t("Memblame's worker stopped: {0}", causeOf(cause))))
       .on('exit', () => {
