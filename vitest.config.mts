@@ -1,4 +1,6 @@
 import { readFileSync, statfsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 /** Memblame flushes every file that it writes, which costs nothing in memory. A container's is too small, or runs no script. */
@@ -8,6 +10,14 @@ function hasMemoryDisk(): boolean {
   const { bavail, bsize } = statfsSync('/dev/shm');
   return bavail * bsize > 2 ** 31;
 }
+
+/** A test that gives no home of its own must not find the developer's agents. */
+const NO_OTHER_AGENTS = Object.fromEntries(
+  ['CODEX_HOME', 'OPENCLAW_STATE_DIR', 'GEMINI_CLI_HOME'].map((name) => [
+    name,
+    join(tmpdir(), 'memblame-no-agent'),
+  ]),
+);
 
 export default defineConfig({
   test: {
@@ -29,7 +39,7 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: ['test/editor/*.test.ts'],
           maxWorkers: '100%',
-          env: hasMemoryDisk() ? { TMPDIR: '/dev/shm' } : {},
+          env: { ...NO_OTHER_AGENTS, ...(hasMemoryDisk() && { TMPDIR: '/dev/shm' }) },
           testTimeout: 60_000,
         },
       },

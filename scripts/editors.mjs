@@ -137,7 +137,9 @@ export function profileArguments(profile) {
 
 /** Run from VS Code's own terminal, these variables would hand the job to that window. */
 export function desktopEnvironment(env) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(VSCODE|ELECTRON)_/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(VSCODE|ELECTRON|CODEX|OPENCLAW|GEMINI)_/.test(name),
+  );
   return { ...Object.fromEntries(inherited), ...env };
 }
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { layOutDemo } from '../dist/demo.js';
+import { demoEnv, layOutDemo } from '../dist/demo.js';
 import {
   addExtension,
   desktopEnvironment,
@@ -25,7 +25,7 @@ const profile = join(folder, 'editor');
 const demo = join(profile, 'data', 'User', 'globalStorage', 'memblame.memblame', 'demo');
 mkdirSync(demo, { recursive: true });
 const { workspace, configDir, stateDir } = layOutDemo(join(ROOT, 'media', 'demo'), demo);
-const env = { CLAUDE_CONFIG_DIR: configDir, MEMBLAME_STATE_DIR: stateDir };
+const env = { ...demoEnv(demo), CLAUDE_CONFIG_DIR: configDir, MEMBLAME_STATE_DIR: stateDir };
 
 const audit = spawnSync(process.execPath, [join(ROOT, 'dist', 'cli.js'), 'list', '--workspace', workspace], {
   env: { ...process.env, ...env },

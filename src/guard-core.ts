@@ -1,10 +1,11 @@
 // The guard's script runs this for a tool call that may write to memory: `node core.cjs CONFIG_DIR STATE_DIR AGENT`.
 import { text } from 'node:stream/consumers';
 import { READY, TEST_RUN } from './agents/guard-files';
-import { agentWith, thisMachine } from './agents/registry';
+import { thisMachine } from './agents/registry';
 import { keptIds } from './history/kept';
 import { causeOf } from './history/refusal';
 import { readSettings } from './history/settings';
+import { agentWith } from './protection/agent-with';
 import { reasonFor } from './protection/guard-reason';
 import { warningsOn } from './protection/guard-verdict';
 
@@ -15,7 +16,7 @@ async function answer(configDir: string, stateDir: string, agent: string | undef
     keptIds(stateDir),
   ]);
   if (input === TEST_RUN) return READY;
-  const { guard } = agentWith('guard', agent);
+  const { guard } = agentWith('guard', { agent });
   const call = guard.readCall(input, { configDir, watch: settings.watch, ...thisMachine() });
   const warnings = await warningsOn(call, { stateDir, settings, kept });
   return warnings.length > 0 ? guard.answer(reasonFor(warnings)) : '';

@@ -6,13 +6,14 @@ import type { Event, Gap, Position, Message } from '../transcripts/event';
 import type { Job, JobRunner } from '../transcripts/jobs';
 import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
 import type { Capabilities } from './capabilities';
+import type { Note, StoreContent } from './notes';
 
 export interface Agent extends Partial<Capabilities> {
   /** For example `claude-code`. The agent's stores and sessions are marked with it. */
   readonly id: string;
   /** The name in messages, for example `Claude Code`. */
   readonly name: string;
-  /** The absolute path of the agent's config folder, whether or not it exists. */
+  /** The absolute path of the agent's config folder. If it does not exist, the agent is left out unless it is chosen. */
   configDir(options: Pick<LocateOptions, 'configDir' | 'home' | 'env'>): string;
   /** Finds the agent's stores and transcript folders for some workspaces. It audits no transcript, so it is quick. */
   locate(options: LocateOptions): Locations;
@@ -21,6 +22,8 @@ export interface Agent extends Partial<Capabilities> {
    * undo record or a folder to compare has. The folder may have been deleted.
    */
   layoutAt?(folder: string): Layout | undefined;
+  /** The notes of a store that `layoutAt` claims, if they have copies or can grow back. A statement may be in none. */
+  notesIn?(store: StoreContent): Note[];
   /**
    * A session's events in order of time. It reports gaps and never throws. It may run in another thread than
    * `locate`.
@@ -50,7 +53,9 @@ export interface Machine {
 
 export interface LocateOptions extends Machine {
   readonly workspaces: readonly Workspace[];
-  /** Overrides the agent's config folder. May start with `~/`. */
+  /** The id of the one agent to read. Without it, all agents on the machine are read. */
+  readonly agent?: string | undefined;
+  /** Overrides the config folder of that agent, or else Claude Code's. May start with `~/`. */
   readonly configDir?: string | undefined;
   /** Patterns of further instruction files, relative to each workspace. */
   readonly watch?: readonly string[] | undefined;
@@ -60,6 +65,8 @@ export interface LocateOptions extends Machine {
 
 /** A memory folder, or a folder of instruction files, whether or not it exists. Plain data. */
 export interface StoreLocation {
+  /** The id of the agent that loads it, or of the first of several. The registry sets it. */
+  readonly agent?: string;
   readonly path: string;
   /** The path with symbolic links resolved, if that differs. The model may write to either path. */
   readonly realPath?: string;
@@ -121,6 +128,8 @@ export interface Excerpt extends Pick<Position, 'line' | 'offset'> {
 }
 
 export interface FoundStore {
+  /** The registry sets it. */
+  readonly agent?: string;
   readonly path: string;
   readonly label: Translatable;
   /** The projects on this machine that load the store. */

@@ -4,8 +4,8 @@ export interface DemoBundle {
   readonly demoIn: (folder: string) => DemoPaths;
   /** Copies the demo from `source` into an existing folder. */
   readonly layOutDemo: (source: string, folder: string) => DemoPaths;
-  /** Overrides the variables that would make the agent look elsewhere. */
-  readonly demoEnv: Readonly<Record<string, string>>;
+  /** The variables that make every agent look in the demo's folder. */
+  readonly demoEnv: (folder: string) => Record<string, string>;
 }
 
 export interface DemoPaths {

@@ -1,4 +1,5 @@
 // The one place that imports an adapter. The rest of Memblame asks all agents at once, through these functions.
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { Layout } from '../memory/layout';
 import type { Event, ToolKind } from '../transcripts/event';
@@ -14,28 +15,57 @@ import type {
   RecordPlace,
   StoreLocation,
 } from './agent';
-import type { Capabilities } from './capabilities';
 import { claudeCode } from './claude-code';
 import { LAYOUT as CLAUDE_CODE_LAYOUT } from './claude-code/layout';
 import { toolKindOf } from './claude-code/tool-kinds';
 import { managedAgents } from './managed-agents';
+import type { Note, StoreContent } from './notes';
 
 export const AGENTS: readonly Agent[] = [claudeCode];
 export const DREAM_SERVICE = managedAgents;
 
-/** The agent with this id, or else the first that has the capability. */
-export function agentWith<K extends keyof Capabilities>(
-  capability: K,
-  id?: string,
-): Agent & Pick<Capabilities, K> {
-  const agent = AGENTS.find((one) => one[capability] && one.id === (id ?? one.id));
-  if (!agent) throw new Error(`${id ?? 'Every agent'} lacks the capability "${capability}".`);
-  return agent as Agent & Pick<Capabilities, K>;
+/** The owner of a config folder that is given with no agent, and of a store that no other agent claims. */
+export const DEFAULT_AGENT = claudeCode;
+
+export type AgentChoice = Pick<LocateOptions, 'agent' | 'configDir'>;
+
+export function agentById(id: string): Agent {
+  const agent = AGENTS.find((one) => one.id === id);
+  if (!agent) throw new Error(`No agent has the id "${id}".`);
+  return agent;
 }
 
-/** The agent's own folder on this machine, unless another is given. */
-export function configDirOf(agent: Agent, configDir: string | undefined): string {
-  return agent.configDir({ configDir, ...thisMachine() });
+/** The chosen agent, or else Claude Code and every other agent that has a folder on this machine. */
+export function agentsIn(choice: AgentChoice, machine = thisMachine()): Agent[] {
+  if (choice.agent !== undefined) return [agentById(choice.agent)];
+  return AGENTS.filter((agent) => agent === DEFAULT_AGENT || existsSync(configDirOf(agent, choice, machine)));
+}
+
+/** The agent's own folder, unless the choice gives it another. */
+export function configDirOf(agent: Agent, choice: AgentChoice, { home, env } = thisMachine()): string {
+  return agent.configDir({ ...optionsFor(agent, choice), home, env });
+}
+
+function optionsFor<T extends AgentChoice>({ id }: Agent, options: T): T {
+  return id === (options.agent ?? DEFAULT_AGENT.id) ? options : { ...options, configDir: undefined };
+}
+
+/** The agent that claims a folder as its store. Claude Code claims none, since a setting can move its memory anywhere. */
+export function agentAt(folder: string): Agent | undefined {
+  return AGENTS.find((agent) => agent.layoutAt?.(folder));
+}
+
+export function agentIdAt(folder: string): string {
+  return (agentAt(folder) ?? DEFAULT_AGENT).id;
+}
+
+/** The agent that wrote a transcript, even if the file is gone. */
+export function agentOf(transcript: string): Agent | undefined {
+  return AGENTS.find((agent) => agent.sessionOf(transcript) !== undefined);
+}
+
+export function notesIn(store: StoreContent): Note[] {
+  return agentAt(store.path)?.notesIn?.(store) ?? [];
 }
 
 export function thisMachine(): Machine {
@@ -43,7 +73,10 @@ export function thisMachine(): Machine {
 }
 
 export function locate(options: LocateOptions): Locations {
-  const all = AGENTS.map((agent) => agent.locate(options));
+  const all = agentsIn(options, options).map((agent): Locations => {
+    const own = agent.locate(optionsFor(agent, options));
+    return { ...own, stores: own.stores.map((store) => ({ ...store, agent: agent.id })) };
+  });
   const joined = <T>(pick: (one: Locations) => readonly T[]): T[] => all.flatMap(pick);
   const { home, workspaces } = all[0] ?? options;
   return {
@@ -91,7 +124,9 @@ export function memoryFolders({ stores, looked }: Pick<Locations, 'stores' | 'lo
 }
 
 export function allStores(options: LocateOptions): FoundStore[] {
-  return AGENTS.flatMap((agent) => agent.allStores?.(options) ?? []);
+  return agentsIn(options, options).flatMap((agent) =>
+    (agent.allStores?.(optionsFor(agent, options)) ?? []).map((store) => ({ ...store, agent: agent.id })),
+  );
 }
 
 /** The rules in an agent's settings file that keep it from changing locked files. */
@@ -104,8 +139,7 @@ export async function* eventsOf(
   checkCancelled: CheckCancelled,
   onGap?: OnGap,
 ): AsyncGenerator<Event, void> {
-  const events = session.events ?? AGENTS.find(({ id }) => id === session.agent)?.events(session, onGap);
-  if (!events) throw new Error(`No agent has the id "${session.agent}".`);
+  const events = session.events ?? agentById(session.agent).events(session, onGap);
   for await (const event of events) {
     await checkCancelled();
     yield event;
@@ -122,7 +156,7 @@ export async function openPlace(
   place: RecordPlace,
   stores: readonly StoreLocation[],
 ): Promise<Excerpt | undefined> {
-  return AGENTS.find((agent) => agent.sessionOf(place.transcript) !== undefined)?.open(place, stores);
+  return agentOf(place.transcript)?.open(place, stores);
 }
 
 /** Several agents may load instruction files from one folder. It is then one store, with the files of them all. */

@@ -19,7 +19,7 @@ export function countFlaggedNotes(stores: readonly Counted[], counts = isCounted
 
 /** A note is an entry with its index line, an index line that links to no entry, or a file with a finding of its own. */
 function flaggedNotes({ entries, findings }: Counted, counts: typeof isCountedWarning): Set<string> {
-  const isFlagged = (statement: Statement): boolean => statement.findings.some(counts);
+  const isFlagged = (statement: Statement): boolean => !statement.isCopy && statement.findings.some(counts);
   const notes = new Set([
     ...entries
       .filter(({ kind, statements }) => kind !== 'index' && statements.some(isFlagged))

@@ -1,5 +1,6 @@
 // From traced statements to the stores of a report.
 import { resolve } from 'node:path';
+import type { ParsedStore } from '../provenance/current-statements';
 import type { ProvenanceOf } from '../rules/provenance';
 import type { RuleSettings } from '../rules/rule';
 import type { Gap } from '../transcripts/event';
@@ -81,12 +82,24 @@ export function applyRules(
   const { locations, stores } = memory;
   return judgeStatements(stores, provenanceOf, statementOptionsOf(memory, { settings, kept, disk })).map(
     (store, at) =>
-      withHealth(store, stores[at] ?? { documents: [], entries: [] }, provenanceOf, {
+      withHealth(store, withoutCopies(stores[at] as Judged['stores'][number], store), provenanceOf, {
         settings,
         disk,
         workspaces: locations.workspaces,
       }),
   );
+}
+
+/** A note that the agent keeps in several places is checked once, and is no duplicate of itself. */
+function withoutCopies<T extends ParsedStore>(parsed: T, { entries }: Store): T {
+  if (!entries.some(({ statements }) => statements.some(({ isCopy }) => isCopy))) return parsed;
+  return {
+    ...parsed,
+    entries: parsed.entries.map((entry, at) => ({
+      ...entry,
+      statements: entry.statements.filter((_, index) => !entries[at]?.statements[index]?.isCopy),
+    })),
+  };
 }
 
 export function statementOptionsOf(

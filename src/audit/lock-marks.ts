@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { layoutAt, lockRulesAt } from '../agents/registry';
+import { agentIdAt, layoutAt, lockRulesAt } from '../agents/registry';
 import { hasLockedIndexLines } from '../history/locked-index-lines';
 import {
   isIntact,
@@ -85,6 +85,7 @@ function goneStores({ locations, stores }: Memory, locks: readonly Lock[]): Stor
   return [...locations.stores, ...ofSubagents]
     .filter(({ path }) => !stores.some((store) => store.path === path) && locksOn(path, locks).length > 0)
     .map(({ path, label, globs }) => ({
+      agent: agentIdAt(path),
       path,
       label,
       kind: globs ? 'instructions' : 'memory',

@@ -29,7 +29,7 @@ export function readStores(locations: Locations, unsaved: Readonly<Record<string
   const gaps = [...locations.gaps];
   const unparsed = new Map<string, UnparsedFile[]>();
   const storeAt = (location: StoreLocation): ReadStore => {
-    const { path, label, globs } = location;
+    const { agent, path, label, globs } = location;
     const read = readLocation(location, locations.stores);
     const documents = read.files.map((file) => {
       const text = unsaved[join(path, file.file)];
@@ -38,6 +38,7 @@ export function readStores(locations: Locations, unsaved: Readonly<Record<string
     unparsed.set(path, read.unparsed);
     gaps.push(...read.gaps, ...documents.flatMap(({ file, text }) => nestingGap(join(path, file), text)));
     return {
+      agent,
       path,
       label,
       kind: globs ? 'instructions' : 'memory',

@@ -14,6 +14,7 @@ import type { AuditRequest } from './request';
 
 /** `stores --json` prints these. */
 export interface StoreSummary {
+  readonly agent: string | undefined;
   readonly path: string;
   readonly label: Translatable;
   /** The folders that load it. */
@@ -46,7 +47,8 @@ export class OtherStores {
     private readonly request: AuditRequest,
     private readonly machine: Machine = thisMachine(),
   ) {
-    this.#found = allStores({ ...machine, workspaces: request.workspaces, configDir: request.configDir });
+    const { workspaces, agent, configDir } = request;
+    this.#found = allStores({ ...machine, workspaces, agent, configDir });
   }
 
   /** Audits each store without recording its history. This workspace's stores come first, then the newest. */
@@ -117,12 +119,12 @@ export class OtherStores {
     return found && this.#auditOf(found);
   }
 
-  #auditOf({ locateOptions }: FoundStore): OtherAudit {
+  #auditOf({ agent, locateOptions }: FoundStore): OtherAudit {
     const { workspaces, configDir, env, storeName } = locateOptions;
     const { settings, onProgress, signal } = this.request;
     return {
       context: new AuditContext(this.stateDir, { ...this.machine, env }),
-      request: { workspaces, configDir, storeName, settings, onProgress, signal },
+      request: { workspaces, agent, configDir, storeName, settings, onProgress, signal },
     };
   }
 }
@@ -135,13 +137,14 @@ function onlyOne(name: string, stores: readonly FoundStore[]): FoundStore {
 }
 
 function summaryOf(found: FoundStore, store: Store | undefined): StoreSummary {
-  const { path, label, projects, formerProjects } = found;
+  const { agent, path, label, projects, formerProjects } = found;
   const entries = store?.entries ?? [];
   const findings = [
     ...entries.flatMap(({ statements }) => statements.flatMap((one) => one.findings)),
     ...(store?.findings ?? []),
   ];
   return {
+    agent,
     path,
     label,
     projects,

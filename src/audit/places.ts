@@ -1,10 +1,15 @@
+import { agentOf } from '../agents/registry';
+import { memoized } from '../language/memoized';
 import type { EvidenceCandidate } from '../provenance/search-result';
 import type { Position } from '../transcripts/event';
 import type { Evidence, Place, SpokenPassage } from './report';
 
+const agentIdOf = memoized((transcript) => agentOf(transcript)?.id ?? null);
+
 export function placeOf(at: Position): Place {
   const { transcript, line, offset, record, time } = at;
   return {
+    agent: agentIdOf(transcript),
     transcript,
     line,
     offset,

@@ -1,4 +1,5 @@
 // The result of an audit, as plain data. `list --json` prints it, so fields may be added but never removed.
+import type { FileLine } from '../agents/notes';
 import type { HaltKind } from '../language/halting';
 import type { Translatable } from '../language/translatable';
 import type { EntryKind } from '../memory/entries';
@@ -28,6 +29,8 @@ export interface Report {
 }
 
 export interface Store {
+  /** The id of the agent that loads it, such as `claude-code`. Instruction files may be loaded by others too. */
+  readonly agent: string;
   readonly path: string;
   /** A short name, such as `shop` or `reviewer (subagent)`. */
   readonly label: Translatable;
@@ -98,9 +101,15 @@ export interface Statement {
   readonly findings: readonly Finding[];
   /** The person chose to keep this text, so its findings are left out. */
   readonly kept: boolean;
+  /** If the agent keeps this note in several places: all of them, with the main one first. */
+  readonly copies?: readonly FileLine[];
+  /** Set on each of those copies but the main one. */
+  readonly isCopy?: true;
 }
 
 export interface Place {
+  /** The id of the agent that wrote the transcript; null for a dream's session. */
+  readonly agent: string | null;
   /** Absolute. */
   readonly transcript: string;
   /** 1-based, as `sed -n` counts. */

@@ -5,7 +5,7 @@ import type { Save } from './changes/attribution';
 
 /** Which workspaces are meant, and how the work on them is run. */
 export interface Scope
-  extends Pick<LocateOptions, 'workspaces' | 'configDir' | 'watch' | 'storeName'>, JobOptions {}
+  extends Pick<LocateOptions, 'workspaces' | 'agent' | 'configDir' | 'watch' | 'storeName'>, JobOptions {}
 
 export interface AuditRequest extends Omit<Scope, 'watch'> {
   readonly settings: Settings;

@@ -1,3 +1,5 @@
+import { noteFinder, type FileLine, type Note } from '../agents/notes';
+import { agentIdAt, notesIn } from '../agents/registry';
 import { haltOf } from '../language/halting';
 import { maskedPart } from '../language/secrets';
 import { editOf } from '../language/small-edits';
@@ -17,6 +19,7 @@ import { evidenceOf, passageOf, placeOf, spokenPassageOf } from './places';
 import type { Ancestor, Entry, Evidence, Searched, Statement, Store } from './report';
 
 export interface StoreDocuments extends ParsedStore {
+  readonly agent?: string | undefined;
   readonly label: Translatable;
   readonly kind: Store['kind'];
   readonly documents: readonly (MemoryDocument & { readonly modified?: Date })[];
@@ -37,7 +40,8 @@ export function judgeStatements(
   judging: StatementOptions,
 ): Store[] {
   const lineToday = lineFinder(stores);
-  return stores.map(({ path, label, kind, documents, entries }) => {
+  return stores.map(({ agent, path, label, kind, documents, entries }) => {
+    const noteAt = noteFinder(notesIn({ path, documents, entries }));
     const files = new Map(
       documents.map((document) => [document.file, { ...document, loose: lineFindings(document, judging) }]),
     );
@@ -99,6 +103,7 @@ export function judgeStatements(
         lineage: traced.lineage.map((step) => ancestorOf(step, lineToday(step))),
         findings: kept ? [] : findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
         kept,
+        ...copiesOf({ file: entry.file, line }, noteAt),
       };
     };
 
@@ -129,8 +134,17 @@ export function judgeStatements(
 
     const audited = entries.map(entryOf);
     const findings = [...files.values()].flatMap(({ loose }) => [...loose.values()].flat());
-    return { path, label, kind, entries: audited, findings };
+    return { agent: agent ?? agentIdAt(path), path, label, kind, entries: audited, findings };
   });
+}
+
+function copiesOf(
+  own: FileLine,
+  noteAt: (at: FileLine) => Note | undefined,
+): Pick<Statement, 'copies' | 'isCopy'> {
+  const copies = noteAt(own)?.copies.map(({ file, line }) => ({ file, line })) ?? [];
+  if (copies.length < 2) return {};
+  return copies[0]?.file === own.file && copies[0].line === own.line ? { copies } : { copies, isCopy: true };
 }
 
 type LineFindings = Map<number, Store['findings']>;

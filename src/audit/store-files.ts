@@ -5,7 +5,7 @@ import fastGlob from 'fast-glob';
 import type { StoreLocation } from '../agents/agent';
 import { layoutAt } from '../agents/registry';
 import { msg, type Translatable } from '../language/translatable';
-import { isIndexFile, type Layout } from '../memory/layout';
+import { isIndexFile, memoryPatternsOf, type Layout } from '../memory/layout';
 import { isFolder, PERMISSION_BITS, realPath } from '../transcripts/disk';
 import type { MemoryDocument } from '../memory/document';
 import { exceededLimit, MAX_FILE_MB, MAX_STORE_FILES, MAX_STORE_MB, TOO_LARGE } from '../memory/limits';
@@ -60,7 +60,7 @@ export function readStore(
     // The search below silently skips a folder that it cannot list.
     if (existsSync(store)) gaps.push(unreadable(store, error));
   }
-  const patterns = [...(globs ?? ['**/*.md'])];
+  const patterns = [...(globs ?? memoryPatternsOf(layout))];
   const search = {
     ...(globs && { dot: true, ignore: [...NEVER_INSTRUCTIONS, ...ignore] }),
     cwd: store,

@@ -119,7 +119,7 @@ export function byUrgency(entries: readonly Entry[]): Entry[] {
     .map(({ entry }) => entry);
 }
 
-type Judged = Pick<Store, 'entries'> & Partial<Pick<Store, 'kind'>>;
+type Judged = Pick<Store, 'entries'> & Partial<Pick<Store, 'kind' | 'agent'>>;
 
 /** People write instruction files too, so a line there with no write on record is normal. */
 function memoryOf({ kind, entries }: Judged): readonly Entry[] {
@@ -141,9 +141,12 @@ export function unchecked(store: Judged): { entries: Entry[]; count: string; mes
   const all = memoryOf(store).filter(({ kind }) => kind !== 'index');
   const entries = all.filter(({ statements }) => statements.every(({ basis }) => basis === null));
   if (entries.length === 0) return undefined;
-  const why = t(
-    'Claude Code deletes transcripts after 30 days by default, and edits by hand or by script leave none.',
-  );
+  const why =
+    (store.agent ?? 'claude-code') === 'claude-code'
+      ? t(
+          'Claude Code deletes transcripts after 30 days by default, and edits by hand or by script leave none.',
+        )
+      : t('A transcript may have been deleted, and edits by hand or by script leave none.');
   const count =
     entries.length === 1
       ? all.length === 1
@@ -161,7 +164,9 @@ export function unchecked(store: Judged): { entries: Entry[]; count: string; mes
 export function worthALook(store: Judged): { entry: Entry; statement: Statement }[] {
   const halting = memoryOf(store).flatMap((entry) =>
     entry.statements.flatMap((statement) =>
-      statement.halting && !statement.basis && !statement.kept ? { entry, statement } : [],
+      statement.halting && !statement.basis && !statement.kept && !statement.isCopy
+        ? { entry, statement }
+        : [],
     ),
   );
   const isSummary = ({ entry, statement }: (typeof halting)[number]): boolean =>

@@ -35,7 +35,7 @@ export function isolateDemo(context: vscode.ExtensionContext): NodeJS.ProcessEnv
   const demo = demoShown(context);
   if (!demo) return undefined;
   pinConfigDir(demo.configDir);
-  return { ...process.env, ...bundle().demoEnv, MEMBLAME_STATE_DIR: demo.stateDir };
+  return { ...process.env, ...bundle().demoEnv(rootOf(context)), MEMBLAME_STATE_DIR: demo.stateDir };
 }
 
 /** Opens the demo's made-up note, whose lenses lead to the other features. */

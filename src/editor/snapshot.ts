@@ -61,8 +61,9 @@ export class Snapshot implements WindowAudit {
     this.inputs = audit.inputs;
     this.isGuarded = audit.isGuarded;
     this.stateProblem = audit.stateProblem;
-    this.#folders = audit.locations.map(({ path, label, globs }) => {
+    this.#folders = audit.locations.map(({ agent = '', path, label, globs }) => {
       const empty: Store = {
+        agent,
         path,
         label,
         kind: globs ? 'instructions' : 'memory',
@@ -70,7 +71,8 @@ export class Snapshot implements WindowAudit {
         findings: [],
       };
       const store = audit.report.stores.find((it) => it.path === path) ?? empty;
-      return { store, prefix: withLowerCaseDrive(join(realPath(path), '/')), globs };
+      const prefix = withLowerCaseDrive(join(realPath(path), '/'));
+      return { store, prefix, globs: globs ?? audit.layouts[path]?.files };
     });
   }
 

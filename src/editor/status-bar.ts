@@ -77,11 +77,9 @@ function counts(snapshot: Snapshot): Status | undefined {
       flaggedCount > 0 && countOfWarnings(flaggedCount),
     ),
     tooltip: hasChanges
-      ? vscode.l10n.t(
-          'Memblame: what Claude Code loads has changed since your last review. Click to see how.',
-        )
+      ? vscode.l10n.t('Memblame: what your agent loads has changed since your last review. Click to see how.')
       : vscode.l10n.t(
-          'Memblame: what Claude Code remembers about this project. Click to see where it came from.',
+          'Memblame: what your agent remembers about this project. Click to see where it came from.',
         ),
     command: hasChanges ? SHOW_CHANGES : SHOW_MEMORY,
     alarming,

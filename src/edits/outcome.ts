@@ -44,7 +44,8 @@ export function describeOutcome(plan: Plan, grown: readonly Placed[] = []): stri
         : t('{0} stay, but are no longer listed in the index.', names),
     );
   }
-  return [...sentences, t('Running sessions may still hold the old text.')];
+  const warnings = [...new Set(plan.growsBack?.map(translate))];
+  return [...sentences, ...warnings, t('Running sessions may still hold the old text.')];
 }
 
 /** The sentences to show after a revert or a restore. */

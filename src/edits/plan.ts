@@ -61,6 +61,8 @@ export interface Plan {
   readonly unlisted: readonly StoredFile[];
   readonly leftovers: readonly Leftover[];
   readonly removed: readonly Removed[];
+  /** How the agent can bring the deleted notes back, and how to stop that. */
+  readonly growsBack?: readonly Translatable[];
   /** The id of an earlier change that it continues, so that one undo reverses both. */
   readonly continues?: string;
   /** A plan with any conflict cannot be applied. */

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
+import { addTo } from '../language/groups';
 import type { MemoryDocument } from './document';
 import { isIndexFile, type Layout } from './layout';
 import { isIndexLine, linksIn, resolverFor, type Resolve } from './links';
 import { parseMemory, type ParsedDocument, type ParsedStatement } from './statements';
 
-/** `section` is a heading's notes inline in the index; `index` holds all of that file's index lines. */
+/** `section` is a heading's notes in the index or another sectioned file; `index` holds all of that file's index lines. */
 export type EntryKind = 'topic' | 'section' | 'index';
 
 export interface EntryStatement extends ParsedStatement {
@@ -35,12 +36,30 @@ type EntryContent = Omit<ParsedEntry, 'layout'>;
 export function entriesOf(documents: readonly MemoryDocument[], layout: Layout): ParsedEntry[] {
   const resolve = resolverFor(documents.map(({ file }) => file));
   return documents.flatMap(({ file, text }) => {
-    const parsed = parseMemory(text);
+    const parsed = withoutBookkeeping(parseMemory(text), layout);
     const entries = isIndexFile(file, layout)
       ? indexEntries(file, parsed, resolve)
-      : [topicEntry(file, parsed, layout)];
+      : layout.sectioned?.includes(file)
+        ? sectionEntries(file, parsed, unlinked(parsed.statements))
+        : [topicEntry(file, parsed, layout)];
     return entries.map((entry) => ({ ...entry, layout }));
   });
+}
+
+function withoutBookkeeping(parsed: ParsedDocument, { bookkeeping }: Layout): ParsedDocument {
+  if (!bookkeeping) return parsed;
+  const [statement, heading] = [bookkeeping.statement, bookkeeping.heading].map(
+    (pattern) => new RegExp(`^(?:${pattern ?? '(?!)'})$`),
+  ) as [RegExp, RegExp];
+  const statements = parsed.statements.filter(
+    ({ line, text }) =>
+      !statement.test(text) && !heading.test(parsed.headings.findLast((one) => one.line < line)?.text ?? ''),
+  );
+  return { ...parsed, statements };
+}
+
+function unlinked(statements: readonly ParsedStatement[]): EntryStatement[] {
+  return statements.map((statement) => ({ links: [], ...statement }));
 }
 
 /** The lines of an index that are there to list a file. `others` are the files that its links may mean. */
@@ -61,31 +80,42 @@ function topicEntry(file: string, parsed: ParsedDocument, { originField }: Layou
     description: field('description'),
     type: field('type'),
     originSession: originField && field(originField),
-    statements: parsed.statements.map((statement) => ({ links: [], ...statement })),
+    statements: unlinked(parsed.statements),
   };
 }
 
 function indexEntries(file: string, parsed: ParsedDocument, resolve: Resolve): EntryContent[] {
   const indexLines: EntryStatement[] = [];
-  const notesByHeading = new Map<number, EntryStatement[]>();
-  let heading = -1;
+  const notes: EntryStatement[] = [];
   for (const statement of parsed.statements) {
-    while ((parsed.headings[heading + 1]?.line ?? Infinity) <= statement.line) heading++;
     const links = linksIn(statement.text, file, resolve);
     const linked = { links: [...new Set(links.map((link) => link.file))], ...statement };
     if (statement.kind === 'description' || isIndexLine(statement.text, links)) indexLines.push(linked);
-    else if (notesByHeading.has(heading)) notesByHeading.get(heading)?.push(linked);
-    else notesByHeading.set(heading, [linked]);
+    else notes.push(linked);
   }
-  const sections = [...notesByHeading].map(([at, statements]): EntryContent => {
+  const sections = sectionEntries(file, parsed, notes);
+  if (indexLines.length === 0) return sections;
+  const whole = span(file, parsed, 1, parsed.lines.length);
+  return [{ ...whole, kind: 'index', title: 'Index', statements: indexLines }, ...sections];
+}
+
+function sectionEntries(
+  file: string,
+  parsed: ParsedDocument,
+  notes: readonly EntryStatement[],
+): EntryContent[] {
+  const notesByHeading = new Map<number, EntryStatement[]>();
+  let heading = -1;
+  for (const note of notes) {
+    while ((parsed.headings[heading + 1]?.line ?? Infinity) <= note.line) heading++;
+    addTo(notesByHeading, heading, note);
+  }
+  return [...notesByHeading].map(([at, statements]): EntryContent => {
     const line = parsed.headings[at]?.line ?? (parsed.frontmatter?.endLine ?? 0) + 1;
     const endLine = (parsed.headings[at + 1]?.line ?? parsed.lines.length + 1) - 1;
     const title = parsed.headings[at]?.text || `Notes in ${file}`;
     return { ...span(file, parsed, line, endLine), kind: 'section', title, statements };
   });
-  if (indexLines.length === 0) return sections;
-  const whole = span(file, parsed, 1, parsed.lines.length);
-  return [{ ...whole, kind: 'index', title: 'Index', statements: indexLines }, ...sections];
 }
 
 function span(

@@ -2,6 +2,12 @@
 export interface Layout {
   /** Null where no file lists the others. */
   readonly index: IndexLayout | null;
+  /** Patterns of the files that are memory, if the folder has other Markdown files too. */
+  readonly files?: readonly string[];
+  /** The files, besides the index, that hold many notes. Each heading there starts an entry. */
+  readonly sectioned?: readonly string[];
+  /** Patterns of what the agent adds for its own bookkeeping: whole statements, and headings with only such text. */
+  readonly bookkeeping?: { readonly statement?: string; readonly heading?: string };
   /** The labels of the lines below a rule that give its reason, and that say how to apply it. */
   readonly labels: { readonly reason?: string; readonly application?: string };
   /** The frontmatter that the agent adds whenever it saves a file. A value that does not match is text that the model reads. */
@@ -34,6 +40,10 @@ export interface IndexLimits {
 /** Case is ignored, since the agent finds the file in any case on macOS and Windows. */
 export function isIndexFile(file: string, { index }: Layout): boolean {
   return file.toLowerCase() === index?.file.toLowerCase();
+}
+
+export function memoryPatternsOf({ files }: Layout): string[] {
+  return [...(files ?? ['**/*.md'])];
 }
 
 /** Empty if the layout has no index, so that it matches no file. */

@@ -39,6 +39,7 @@ export function planDeletion(targets: readonly Target[], stores: readonly Store[
     unlisted: parts.flatMap((part) => part.unlisted),
     leftovers: [...parts.flatMap((part) => part.leftovers), ...copiesElsewhere(parts, stores)],
     removed: parts.flatMap((part) => part.removed),
+    growsBack: parts.flatMap((part) => part.growsBack ?? []),
   };
 }
 

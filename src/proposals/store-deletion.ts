@@ -1,6 +1,8 @@
 import { t } from '@vscode/l10n';
 import { join, relative } from 'node:path';
 import fastGlob from 'fast-glob';
+import { noteFinder, type Note } from '../agents/notes';
+import { notesIn } from '../agents/registry';
 import { readStore } from '../audit/store-files';
 import { repeats } from '../language/restating';
 import { fileChange, type FileChange, type Plan, type Removed } from '../edits/plan';
@@ -46,6 +48,8 @@ export class StoreDeletion {
   /** The files whose links each listing loses. */
   readonly #goneLinks = new Map<Listing, Set<string>>();
 
+  readonly #goneNotes = new Set<Note>();
+
   readonly #isMemory: boolean;
 
   /** The files of a folder of instruction files lose statements, and are never removed. */
@@ -67,6 +71,19 @@ export class StoreDeletion {
     this.#resolve = resolverFor([...this.#bytes.keys()]);
     this.#listings = listingsOf(this.#entries, this.#resolve);
     for (const target of targets) this.#add(target);
+    this.#dropCopies(notesIn({ path: store, documents: files, entries: this.#entries }));
+  }
+
+  #dropCopies(notes: readonly Note[]): void {
+    const noteAt = noteFinder(notes);
+    const copies = this.#entries.flatMap(({ file, statements }) =>
+      statements.flatMap((statement) => {
+        const note = noteAt({ file, line: statement.line });
+        return note ? { statement, note } : [];
+      }),
+    );
+    for (const { statement, note } of copies) if (!this.#stays(statement)) this.#goneNotes.add(note);
+    for (const { statement, note } of copies) if (this.#goneNotes.has(note)) this.#dropStatement(statement);
   }
 
   #add(target: Target): void {
@@ -110,6 +127,7 @@ export class StoreDeletion {
       unlisted: this.#unlisted(remaining).map((file) => ({ store: this.#store, file })),
       leftovers: leftoversOf(this.#store, chosen, remaining, applications),
       removed: this.#removed(files),
+      growsBack: [...this.#goneNotes].flatMap(({ growsBack }) => growsBack ?? []),
     };
   }
 
@@ -234,6 +252,8 @@ export class StoreDeletion {
         draft.keepApart(entry.statements);
       }
     }
+    for (const { markers = [] } of this.#goneNotes)
+      for (const { file, line } of markers) this.#draft(file).remove([line]);
     for (const [listing, files] of this.#goneLinks) {
       if (!removed.has(listing.index)) unlist(this.#draft(listing.index), listing, files, this.#resolve);
     }

@@ -55,7 +55,7 @@ async function recoverWithMoreRoom(stateDir: string): Promise<void> {
 
 function eraseUnusedGuard(folders: ProtectionFolders): Pick<ForgetResult, 'guardErased' | 'guardUsedBy'> {
   const { stateDir } = folders;
-  const present = AGENTS.map((agent) => configDirOf(agent, folders.configDir));
+  const present = AGENTS.map((agent) => configDirOf(agent, folders));
   const users = [...new Set([...present, ...guardConfigDirs(stateDir)])].filter(
     (configDir) => settingsCallingGuard(configDir).length > 0,
   );

@@ -5,11 +5,12 @@ import { t } from '@vscode/l10n';
 import type { Guard } from '../agents/capabilities';
 import { CORE, GUARD_FOLDER, READY, TEST_RUN } from '../agents/guard-files';
 import { wordsOf, type HookCommand } from '../agents/hook-command';
-import { agentWith, configDirOf } from '../agents/registry';
+import { configDirOf } from '../agents/registry';
 import { builtScript, copyGuard, guardConfigDirs, setGuardConfigDirs } from '../history/guard-copy';
 import { Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
 import { readIfPresent } from '../history/whole-file';
+import { agentWith } from './agent-with';
 import { findNode, nodeCandidates } from './find-node';
 import { editSettingsFile, readSettingsFile, type ProtectionFolders } from './settings-file';
 
@@ -130,9 +131,9 @@ export function guardIn(folders: ProtectionFolders): {
   configDir: string;
   settings: string;
 } {
-  const agent = agentWith('guard');
+  const agent = agentWith('guard', folders);
   const { name, guard } = agent;
-  const configDir = configDirOf(agent, folders.configDir);
+  const configDir = configDirOf(agent, folders);
   return { name, guard, configDir, settings: guard.settingsPath(configDir) };
 }
 

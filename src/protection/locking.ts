@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { agentWith, configDirOf, layoutAt, lockRulesAt } from '../agents/registry';
+import { agentAt, agentsIn, configDirOf, DEFAULT_AGENT, layoutAt, lockRulesAt } from '../agents/registry';
 import { currentBytes, currentMode } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan, type StoredFile } from '../edits/plan';
 import { indexChanges } from '../history/locked-index-lines';
@@ -21,6 +21,7 @@ import { msg } from '../language/translatable';
 import { isIndexFile } from '../memory/layout';
 import { sectionSpans } from '../memory/section-spans';
 import { realPath } from '../transcripts/disk';
+import { agentWith } from './agent-with';
 import { captureIndexLines, captureSection, withIndexLines, withSection } from './locked-lines';
 import { editSettingsFile, readSettingsFile, type ProtectionFolders } from './settings-file';
 
@@ -44,24 +45,24 @@ type Rules = Lock['rules'];
 export function lockEntry(target: LockTarget, folders: ProtectionFolders): Promise<LockResult> {
   const { stateDir } = folders;
   const { store, file, section } = target;
-  const agent = agentWith('locks');
-  const settings = agent.locks.settingsPath(configDirOf(agent, folders.configDir));
+  const agent = agentAt(store) ?? agentsIn(folders)[0] ?? DEFAULT_AGENT;
   // A rule on the index would freeze all of it.
-  const rules =
-    section === null ? agent.locks.rulesFor([join(store, file), join(realPath(store), file)]) : [];
+  const deny = section === null ? agent.locks : undefined;
+  const settings = deny?.settingsPath(configDirOf(agent, folders)) ?? '';
+  const rules = deny?.rulesFor([join(store, file), join(realPath(store), file)]) ?? [];
   return changeState(stateDir, () => {
     const captured = captureEntry(target);
     const locks = readLocks(stateDir);
     const earlier = lockOf(target, locks);
     const { present, problems } =
-      rules.length > 0
+      deny && rules.length > 0
         ? readSettingsFile(settings, (text) => ({
-            present: agent.locks.rulesIn(text),
-            problems: agent.locks.problemsIn(settings, text),
+            present: deny.rulesIn(text),
+            problems: deny.problemsIn(settings, text),
           }))
         : {
             present: [],
-            problems: section === null ? [t('{0} has no deny rule for a network path.', agent.name)] : [],
+            problems: deny ? [t('{0} has no deny rule for a network path.', agent.name)] : [],
           };
     const wanted = rules.map((rule) => ({ settings, rule }));
     const ours = wanted.filter(
@@ -79,8 +80,8 @@ export function lockEntry(target: LockTarget, folders: ProtectionFolders): Promi
     // The lock is saved first: after a kill, unlocking still knows which rules are ours.
     writeLocks(stateDir, [...locks.filter((other) => other !== earlier), lock]);
     try {
-      if (rules.length > 0)
-        editSettingsFile(settings, stateDir, (draft) => rules.reduce(agent.locks.addRule, draft));
+      if (deny && rules.length > 0)
+        editSettingsFile(settings, stateDir, (draft) => rules.reduce(deny.addRule, draft));
     } catch (error) {
       writeLocks(stateDir, locks);
       throw error;
@@ -90,6 +91,8 @@ export function lockEntry(target: LockTarget, folders: ProtectionFolders): Promi
     ];
     if (section !== null)
       outcome.push(t('A section gets no deny rule, so a change is reported and not prevented.'));
+    else if (!deny)
+      outcome.push(t('{0} has no deny rules, so a change is reported and not prevented.', agent.name));
     else if (problems.length === 0)
       outcome.push(t('A deny rule in {0} keeps {1} from editing it.', settings, agent.name));
     outcome.push(

@@ -2,10 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { agentWith, configDirOf, thisMachine } from '../agents/registry';
+import { configDirOf, thisMachine } from '../agents/registry';
 import type { Scope } from '../audit/request';
 import { Refusal } from '../history/refusal';
 import { changeState, writeJson } from '../history/state-folder';
+import { agentWith } from './agent-with';
 import { editSettingsFile, readSettingsFile } from './settings-file';
 
 export interface RetentionPeriod {
@@ -25,7 +26,7 @@ export function retentionOf({ workspaces, configDir }: Scope): RetentionPeriod {
   const agent = agentWith('retention');
   return {
     ...agent.retention.period({ workspaces: trusted, configDir, ...thisMachine() }),
-    settings: agent.retention.settingsPath(configDirOf(agent, configDir)),
+    settings: agent.retention.settingsPath(configDirOf(agent, { configDir })),
   };
 }
 

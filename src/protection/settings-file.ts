@@ -4,16 +4,15 @@ import { accessSync, constants, existsSync, lstatSync, mkdirSync, statSync } fro
 import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { BadSettings, treeOf, type SettingsDraft, type EmptyContainers } from '../agents/jsonc-edits';
+import type { AgentChoice } from '../agents/registry';
 import { causeOf, Refusal } from '../history/refusal';
 import { readJson, writeJson } from '../history/state-folder';
 import { readIfPresent, removeFile, writeAtomically } from '../history/whole-file';
 import { isObject } from '../transcripts/json';
 
 /** The folders that locks and the guard write to. */
-export interface ProtectionFolders {
+export interface ProtectionFolders extends AgentChoice {
   readonly stateDir: string;
-  /** In place of the agent's usual folder. */
-  readonly configDir?: string | undefined;
 }
 
 const VACANCIES_FILE = 'settings-vacancies.json';

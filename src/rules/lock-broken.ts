@@ -37,7 +37,7 @@ function messageOn({ name, since, damage }: BrokenLock): string {
       );
     case 'deny-rule':
       return t(
-        'You locked {0} on {1}, and its deny rule is no longer in your Claude Code settings. Lock it again, or unlock it.',
+        'You locked {0} on {1}, and its deny rule is no longer in the agent’s settings. Lock it again, or unlock it.',
         name,
         since,
       );

@@ -33,8 +33,8 @@ function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | u
     const where = lineOf(seen.client.at, write);
     const message =
       quote.of === 'user'
-        ? t('{0} is Claude Code’s own reminder at {1}, not your words.', words, where)
-        : t('{0} is Claude Code’s own reminder at {1}, not a tool’s output.', words, where);
+        ? t('{0} is the client’s own reminder at {1}, not your words.', words, where)
+        : t('{0} is the client’s own reminder at {1}, not a tool’s output.', words, where);
     return warnsOfInjection || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
   }
   // The words could be in a gap, in another language, or in the source of the memory that they were copied from.

@@ -2,6 +2,8 @@
 export interface Options {
   /** Absolute. */
   readonly workspace: string;
+  /** Undefined for all agents on the machine. */
+  readonly agent: string | undefined;
   readonly configDir: string | undefined;
   /** Absolute. */
   readonly stateDir: string;

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Command as Program, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { AGENTS, DEFAULT_AGENT } from '../agents/registry';
 import { causeOf } from '../history/refusal';
 import { defaultStateDir } from '../history/state-folder';
 import type { Command } from './command';
@@ -10,6 +11,7 @@ import { refuseMissingConfig, workspacePath } from './workspace';
 interface Flags {
   readonly json?: true;
   readonly workspace?: string;
+  readonly agent?: string;
   readonly configDir?: string;
   readonly stateDir?: string;
 }
@@ -45,11 +47,18 @@ export async function runProgram(version: string, commands: readonly Command[]):
 
 function programWithFlags(version: string): Program {
   return new Program('memblame')
-    .description("git blame for Claude Code's memory: see where each note came from, and delete a bad one.")
+    .description("git blame for an AI agent's memory: see where each note came from, and delete a bad one.")
     .version(version)
     .option('--json', 'print JSON')
     .option('--workspace <dir>', 'the project (default: the current folder)', folder)
-    .option('--config-dir <dir>', "Claude Code's folder (default: CLAUDE_CONFIG_DIR, else ~/.claude)", folder)
+    .addOption(
+      new Option('--agent <id>', 'only this agent (default: all)').choices(AGENTS.map(({ id }) => id)),
+    )
+    .option(
+      '--config-dir <dir>',
+      "that agent's folder; without --agent, Claude Code's, and no other is read",
+      folder,
+    )
     .option(
       '--state-dir <dir>',
       "Memblame's folder (default: MEMBLAME_STATE_DIR, else your data folder)",
@@ -70,6 +79,7 @@ function folder(value: string): string {
 async function run(command: Command, flags: Flags, given: Program): Promise<void> {
   const options = {
     workspace: workspacePath(flags.workspace),
+    agent: flags.agent ?? (flags.configDir === undefined ? undefined : DEFAULT_AGENT.id),
     configDir: flags.configDir,
     stateDir: resolve(flags.stateDir ?? defaultStateDir()),
     switches: new Set(Object.keys(given.opts())),

@@ -87,7 +87,7 @@ export function nothingFoundLines({ stores, looked, gaps, likelyCauses }: Report
     ...indented(looked.map(plain)),
     ...likelyCauses.map(plain),
     'For another project, pass --workspace; memblame stores lists them all.',
-    'If Claude Code keeps its files elsewhere, pass --config-dir.',
+    'If an agent keeps its files elsewhere, pass --agent and --config-dir.',
   ];
 }
 

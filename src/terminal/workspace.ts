@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { StoreLocation } from '../agents/agent';
-import { AGENTS, configDirOf, locate, memoryFolders, thisMachine } from '../agents/registry';
+import { agentsIn, configDirOf, locate, memoryFolders, thisMachine } from '../agents/registry';
 import { withLosses } from '../audit/changes/open-findings';
 import type { Review } from '../audit/changes/review';
 import { AuditContext } from '../audit/context';
@@ -85,9 +85,9 @@ export function filesOnRecord({ stores }: StoreFolders, state: SavedState): Stor
 }
 
 /** A mistyped folder must not pass for one with no memory. The default one may well not exist yet. */
-export function refuseMissingConfig({ configDir: given }: Options): void {
-  if (given === undefined) return;
-  for (const configDir of AGENTS.map((agent) => configDirOf(agent, given))) {
+export function refuseMissingConfig(options: Options): void {
+  if (options.configDir === undefined) return;
+  for (const configDir of agentsIn(options).map((agent) => configDirOf(agent, options))) {
     if (!existsSync(configDir)) throw new Refusal(`--config-dir names ${configDir}, which does not exist.`);
     if (!statSync(configDir).isDirectory())
       throw new Refusal(`--config-dir names ${configDir}, which is not a folder.`);
@@ -100,9 +100,10 @@ export function workspacePath(given = '.'): string {
 }
 
 /** The command line has no workspace trust, unlike the editor. A project's settings still need the client's trust. */
-export function scopeOf({ workspace, configDir }: Options): Scope {
+export function scopeOf({ workspace, agent, configDir }: Options): Scope {
   return {
     workspaces: [{ path: workspace, trusted: true }],
+    agent,
     configDir,
     workerScript: jobWorkerScript(),
   };

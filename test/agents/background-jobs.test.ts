@@ -107,7 +107,9 @@ test('the writes of two agents are in order of time', async () => {
 });
 
 test('a folder of instruction files that two agents load is listed once, with the files of both', () => {
-  const { workspace, home } = project();
+  const { shop, chat } = setUp();
+  const { workspace, home } = shop;
+  chat();
   const original = diary.locate;
   onTestFinished(() => void (diary.locate = original));
   diary.locate = (options) => ({

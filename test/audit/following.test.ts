@@ -52,7 +52,7 @@ describe('trace', () => {
 
   test.each([
     ['nobody', (chat) => chat.says('the night till is fine'), /occur nowhere in the 1 session/],
-    ['the client', (chat) => chat.user(`<system-reminder>${WORDS}</system-reminder>`), /Claude Code’s own/],
+    ['the client', (chat) => chat.user(`<system-reminder>${WORDS}</system-reminder>`), /the client’s own/],
     [
       'memory older than the transcripts',
       (chat) => (chat.project.saves('a.md', WORDS), chat.recalls('a.md')),

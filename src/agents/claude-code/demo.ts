@@ -6,7 +6,15 @@ import { projectName } from './paths';
 
 const DAY = 24 * 60 * 60 * 1000;
 
-export const demoEnv = { CLAUDE_CODE_PROJECT_DIR_NAME: '' };
+export function demoEnv(root: string): Record<string, string> {
+  return {
+    CLAUDE_CODE_PROJECT_DIR_NAME: '',
+    CODEX_HOME: join(root, 'codex'),
+    OPENCLAW_STATE_DIR: join(root, 'openclaw'),
+    OPENCLAW_WORKSPACE_DIR: '',
+    GEMINI_CLI_HOME: root,
+  };
+}
 
 export function demoIn(root: string): DemoPaths {
   const [workspace, configDir] = [join(root, 'bakery'), join(root, 'claude')];

@@ -1,6 +1,7 @@
 // The findings that `check` and `list` add to an audit. The editor shows the same in its Changes view and under "Worth a look".
 import { basename } from 'node:path';
 import { t } from '@vscode/l10n';
+import { agentIdAt } from '../../agents/registry';
 import { findingsOnUncheckedDistrust, findingsOnVanished } from '../../rules/findings';
 import type { RuleSettings } from '../../rules/rule';
 import { quoted } from '../../rules/wording';
@@ -27,7 +28,7 @@ export function withLosses(report: Report, { changes, vanished }: Review, settin
     changes.flatMap(({ store: path, storeKind: kind }): [string, Store][] =>
       report.stores.some((store) => store.path === path)
         ? []
-        : [[path, { path, label: basename(path), kind, entries: [], findings: [] }]],
+        : [[path, { agent: agentIdAt(path), path, label: basename(path), kind, entries: [], findings: [] }]],
     ),
   );
   const stores = [...report.stores, ...gone.values()]

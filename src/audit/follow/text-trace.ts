@@ -152,7 +152,7 @@ function answerFor(hits: readonly Hit[], sessions: number): string {
   if (first.author === 'instructions') return t('Your instructions had these words first, at {0}.', where);
   if (first.isUnattributed) return t('These words came first in a message of unknown sender, at {0}.', where);
   if (first.author === 'client')
-    return t('These words are Claude Code’s own, first at {0}; no tool put them there.', where);
+    return t('These words are the client’s own, first at {0}; no tool put them there.', where);
   if (first.source === 'tool_result')
     return t('A tool had these words first: {0} returned them at {1}.', toolLabel(first), where);
   if (originOfHits(hits) === 'unknown')

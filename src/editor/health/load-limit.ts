@@ -61,7 +61,7 @@ function gaugeOf(load: IndexLoad, path: string): vscode.Command[] {
       ? vscode.l10n.t('{0} of {1} characters', number(characters), number(maxCharacters))
       : vscode.l10n.t('{0} of {1} lines', number(lines), number(maxLines));
   const tooltip = vscode.l10n.t(
-    'Claude Code loads the first {0} lines or {1} characters of this file.',
+    'The agent loads the first {0} lines or {1} characters of this file.',
     number(maxLines),
     number(maxCharacters),
   );

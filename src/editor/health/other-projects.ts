@@ -27,7 +27,7 @@ export function registerOtherProjects({ worker, applier }: Dependencies, jobs: L
     if (!stores) return;
     const choices = stores.map((store) => ({ ...itemOf(store), run: () => offer(store) }));
     if (choices.length > 0) await pick(choices, vscode.l10n.t('All memory stores on this machine'));
-    else inform(vscode.l10n.t('Claude Code has saved no memory on this machine yet.'));
+    else inform(vscode.l10n.t('No agent has saved memory on this machine yet.'));
   }
 
   async function offer(store: StoreSummary): Promise<void> {

@@ -46,7 +46,7 @@ function probableLoad({ byIndexLine }: LaterSession): Omit<MarkDraft, 'place' | 
     label: byIndexLine
       ? vscode.l10n.t('Its index line was probably loaded')
       : vscode.l10n.t('Probably loaded'),
-    notes: [vscode.l10n.t('This version of Claude Code does not record what it loads.')],
+    notes: [vscode.l10n.t('This version of the agent does not record what it loads.')],
   };
 }
 

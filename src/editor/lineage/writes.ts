@@ -38,12 +38,12 @@ export function drawWrites(stores: readonly Store[], sessionsOf: SessionsOf): Pr
       subjects.length === 0
         ? [
             vscode.l10n.t('There is no memory yet.'),
-            vscode.l10n.t('What Claude Code saves about this workspace will show here.'),
+            vscode.l10n.t('What an agent saves about this workspace will show here.'),
           ]
         : [
             vscode.l10n.t('No write is on record.'),
             vscode.l10n.t(
-              'No transcript on disk wrote this memory. Claude Code deletes transcripts after 30 days by default, and edits by hand or by script leave none.',
+              'No transcript on disk wrote this memory. Some agents delete transcripts after 30 days, and edits by hand or by script leave none.',
             ),
           ],
     links: [sketch.link(vscode.l10n.t('Refresh'), showLineage())],

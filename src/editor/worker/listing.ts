@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
-import { locate, thisMachine } from '../../agents/registry';
+import { layoutAt, locate, thisMachine } from '../../agents/registry';
 import type { Scope } from '../../audit/request';
 import { translate } from '../../language/translatable';
+import { memoryPatternsOf } from '../../memory/layout';
 
 export interface ListedFile {
   readonly path: string;
@@ -30,7 +31,7 @@ export function listMemory(scope: Scope): ListedFile[] {
     .stores.filter(({ globs }) => !globs)
     .flatMap(({ path: cwd, label }) =>
       fastGlob
-        .sync('**/*.md', {
+        .sync(memoryPatternsOf(layoutAt(cwd)), {
           cwd,
           followSymbolicLinks: false,
           caseSensitiveMatch: false,

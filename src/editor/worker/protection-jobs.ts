@@ -1,5 +1,5 @@
-import { agentWith } from '../../agents/registry';
 import type { Scope } from '../../audit/request';
+import { agentWith } from '../../protection/agent-with';
 import { guardStatus, installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
 import {
   lockEntry,
@@ -45,7 +45,7 @@ export class ProtectionJobs {
   async installGuard(scope: Scope): Promise<GuardStatus & { agent: string }> {
     // The build puts the guard's bundles next to the worker's.
     const status = await installGuard({ ...this.#folders(scope), bundles: __dirname });
-    return { ...status, agent: agentWith('guard').name };
+    return { ...status, agent: agentWith('guard', scope).name };
   }
 
   guardStatus(scope: Scope): GuardStatus {
@@ -74,7 +74,7 @@ export class ProtectionJobs {
     return raiseRetention(scope, this.window.stateDirToWrite());
   }
 
-  #folders({ configDir }: Scope): ProtectionFolders {
-    return { stateDir: this.window.stateDirToWrite(), configDir };
+  #folders({ agent, configDir }: Scope): ProtectionFolders {
+    return { stateDir: this.window.stateDirToWrite(), agent, configDir };
   }
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { layoutAt } from '../../agents/registry';
 import type { Descendant } from '../../audit/follow/spread';
 import type { Report } from '../../audit/report';
 import { applyPlan } from '../../edits/apply';
@@ -7,7 +8,9 @@ import type { Removed, StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { plural } from '../../language/plural';
 import { masked } from '../../language/secrets';
+import { inEnglish } from '../../language/translatable';
 import { linesOf } from '../../memory/document';
+import { isIndexFile } from '../../memory/layout';
 import { entryTarget, planDeletion, statementTarget, type Target } from '../../proposals/deletion';
 import { descendantsOf, descendantTarget, splitByLocks } from '../../proposals/descendants';
 import { textAt } from '../../transcripts/disk';
@@ -53,6 +56,7 @@ export const deleteCommand: Command = {
         leftovers,
         removed,
         descendants: staying,
+        growsBack: [...new Set(plan.growsBack?.map(inEnglish))],
       },
       lines: [
         headline,
@@ -89,7 +93,7 @@ function targetAt({ store, file }: StoredFile, line: number | undefined, { store
   if (line === undefined) {
     if (entries[0]?.kind === 'topic') return entryTarget(store, entries[0]);
     throw new Refusal(
-      `${file} is the index, and is not deleted as a whole. Name a line or a heading: ${file}:LINE`,
+      `${file} ${isIndexFile(file, layoutAt(store)) ? 'is the index' : 'holds many notes'}, and is not deleted as a whole. Name a line or a heading: ${file}:LINE`,
     );
   }
   for (const entry of entries) {

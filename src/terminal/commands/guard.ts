@@ -6,10 +6,10 @@ import { storeFolders } from '../workspace';
 
 export const guard: Command = {
   usage: 'guard <install|uninstall|status>',
-  summary: 'have Claude Code ask you before it saves a memory that would get a warning',
+  summary: 'stop the agent before it saves a memory that would get a warning',
   async run(options, action) {
     // The build puts the guard's bundles next to this one.
-    const setup = { stateDir: options.stateDir, configDir: options.configDir, bundles: __dirname };
+    const setup = { ...options, bundles: __dirname };
     if (action === 'status') return statusOutput(guardStatus(setup));
     if (action === 'uninstall') return uninstall(options);
     if (action !== 'install') throw new Refusal(`guard takes install, uninstall or status, not ${action}.`);

@@ -21,7 +21,7 @@ import { storeFolders } from '../workspace';
 
 export const lock: Command = {
   usage: 'lock <file[:line]>',
-  summary: 'lock an entry, to keep Claude Code from editing it',
+  summary: 'lock an entry, to keep the agent from editing it',
   switches: {
     restore: 'restore the locked text, index line and deny rule of an entry whose lock is broken',
   },

@@ -33,7 +33,7 @@ export const stores: Command = {
       lines: paragraphs([
         ...summaries.map((store) => storeLines(store, now)),
         summaries.length === 0
-          ? ['No memory found. If Claude Code keeps its files elsewhere, pass --config-dir.']
+          ? ['No memory found. If an agent keeps its files elsewhere, pass --agent and --config-dir.']
           : ["To read a store's entries and warnings, run: memblame stores STORE"],
         summaries.some(({ stranded }) => stranded)
           ? [
