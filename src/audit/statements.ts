@@ -6,7 +6,7 @@ import { editOf } from '../language/small-edits';
 import type { Translatable } from '../language/translatable';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
-import { statementKey, type ParsedStatement } from '../memory/statements';
+import { statementKey, withLeadIn, type ParsedStatement } from '../memory/statements';
 import type { ParsedStore } from '../provenance/current-statements';
 import type { LineageStep, Trace } from '../provenance/trace';
 import { findingsOn, findingsOnEdited, findingsOnLine } from '../rules/findings';
@@ -57,7 +57,8 @@ export function judgeStatements(
       const edit = traced.original === undefined ? undefined : editOf(traced.original, text);
       // Only the agent's own words are judged, whatever an edit has put beside them.
       const judged = edit?.kept ?? text;
-      const halt = haltOf(text) ?? haltOf(judged);
+      const judgedHalt = haltOf(withLeadIn({ ...parsed, text: judged }));
+      const halt = haltOf(text) ?? judgedHalt;
       const id = statementId(path, entry.file, text);
       const onDisk = (traced.origins?.map(({ trace }) => trace) ?? [traced])
         .flatMap(({ search }) => [...(search?.unseenDetails ?? [])])
@@ -65,7 +66,8 @@ export function judgeStatements(
       const note = entry.kind === 'index' ? links : [entry.file];
       const subject = {
         text: judged,
-        halt: haltOf(judged),
+        halt: judgedHalt,
+        isHypothetical: parsed.isHypothetical,
         entryType: entry.type,
         onDisk,
         warnsOfInjection: warnsOfInjection(
@@ -89,7 +91,8 @@ export function judgeStatements(
         text,
         halting: halt !== undefined,
         haltKind: halt?.kind ?? null,
-        orders: haltOf(text)?.clauses.map((clause) => maskedPart(clause, text)) ?? [],
+        orders:
+          haltOf(withLeadIn(parsed))?.clauses.map((clause) => maskedPart(clause, withLeadIn(parsed))) ?? [],
         links,
         written: traced.write ? placeOf(traced.write) : null,
         edited: traced.original !== undefined,

@@ -2,7 +2,7 @@ import { clausesOf, type Clause } from './clauses';
 import { hasCue } from './cues';
 import { isStopWord, foldedTextsOf } from './detect';
 import { maskInlineCode } from './inline-code';
-import { hasPhrase, indexOfPhrase, withoutPhrases } from './languages/phrases';
+import { hasPhrase, indexOfPhrase, phrasesIn, withoutPhrases } from './languages/phrases';
 import { memoized } from './memoized';
 import { quotationsIn } from './quotations';
 import { sentencesOf } from './sentences';
@@ -68,6 +68,16 @@ function findHalt(text: string): Halt | undefined {
   };
 }
 
+/** Whether a heading or lead-in, such as "Do not use", forbids each thing that is listed after it. */
+export function opensBans(text: string): boolean {
+  const ending = clausesOf(sentencesOf(text).at(-1)?.text ?? '').findLast(({ role }) => role === 'main');
+  return foldedTextsOf(ending?.text ?? '').some(({ language, folded }) =>
+    phrasesIn(folded, language, language.opensBans).some(
+      ({ 0: words, index }) => !/\p{L}/u.test(folded.slice(index + words.length)),
+    ),
+  );
+}
+
 function ruleClausesOf(text: string): number[] {
   if (FEEDBACK_LINK.test(text)) return [0, 1, 2];
   return INDEX_LINE.test(text) ? [1] : [];
@@ -98,7 +108,9 @@ function maskQuotations(text: string, isStory: boolean): string {
     const isKept = quotesRule || (start === 0 && end >= text.length - 1);
     const inner = text.slice(start + 1, end - 1);
     masked += text.slice(masked.length, start);
-    masked += isKept && words.length > 1 ? `;${inner};` : 'x'.repeat(end - start);
+    // The full stop of a sentence that ends in a quotation is often inside the marks.
+    const last = /[.!?]$/.test(inner) && /^\s\p{Lu}/u.test(text.slice(end, end + 2)) ? '.' : 'x';
+    masked += isKept && words.length > 1 ? `;${inner};` : 'x'.repeat(end - start - 1) + last;
   }
   return masked + text.slice(masked.length);
 }
@@ -114,10 +126,11 @@ function ordersIn(sentence: string, { isStory, ruleClauses, previous }: Sentence
         ruleClauses.includes(at) ||
         /^[\s*]{0,8}NO /.test(clause.text) ||
         hasCue('orders', at > 0 ? (clauses[0]?.text ?? '') : previous);
-      const kind = kindOf(clause.text, isAmongRules);
-      if (!kind) return [];
       const isLabel = /^[:：]/.test(sentence.charAt(clause.end));
-      const subject = isBare(clause) ? clauses[isLabel ? at + 1 : at - 1] : undefined;
+      const opensList = isLabel && at + 1 < clauses.length && opensBans(clause.text);
+      const kind = kindOf(clause.text, isAmongRules) ?? (opensList ? 'advice' : undefined);
+      if (!kind) return [];
+      const subject = opensList || isBare(clause) ? clauses[isLabel ? at + 1 : at - 1] : undefined;
       const other = subject?.role === clause.role ? subject : clause;
       return [{ kind, start: Math.min(clause.start, other.start), end: Math.max(clause.end, other.end) }];
     })

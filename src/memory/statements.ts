@@ -1,5 +1,6 @@
-import MarkdownIt from 'markdown-it';
-import { haltOf } from '../language/halting';
+import MarkdownIt, { type Token } from 'markdown-it';
+import { hasCue } from '../language/cues';
+import { haltOf, opensBans } from '../language/halting';
 import { memoized } from '../language/memoized';
 import { maskedColumns } from '../language/secrets';
 import { linesOf } from './document';
@@ -16,6 +17,10 @@ export interface ParsedStatement {
   readonly endLine: number;
   /** Its Markdown, without the list marker, quote marker or indent. */
   readonly text: string;
+  /** For a list item: the heading or lead-in that makes it a ban, such as `Do not use`. */
+  readonly bannedBy?: string;
+  /** It is an open task, or stands under a heading or lead-in for plans or examples. */
+  readonly isHypothetical?: true;
 }
 
 export interface ParsedHeading {
@@ -117,7 +122,12 @@ function blocksOf(lines: readonly string[]): {
   let rows: readonly string[] | undefined;
   let openItems = 0;
   let inTableBody = false;
+  /** What introduces each open list, innermost last. */
+  const leadIns: Context[] = [];
+  let section: Context = {};
   tokens.forEach((token, at) => {
+    if (token.type.endsWith('_list_open')) leadIns.push(contextOf(leadInBefore(tokens, at)));
+    if (token.type.endsWith('_list_close')) leadIns.pop();
     if (token.type.startsWith('list_item_')) openItems += token.nesting;
     if (token.type.startsWith('tbody_')) inTableBody = token.nesting > 0;
     if (!token.map) return;
@@ -125,6 +135,7 @@ function blocksOf(lines: readonly string[]): {
     const text = tokens[at + 1]?.content ?? '';
     if (token.type === 'heading_open') {
       headings.push({ line, level: token.markup.length, text });
+      section = contextOf(text);
       if (haltOf(text)) statements.push({ kind: 'heading', line, endLine, text });
     } else if (token.type === 'tr_open' && inTableBody) {
       rows ??= maskedColumns(source).split('\n');
@@ -132,10 +143,18 @@ function blocksOf(lines: readonly string[]): {
     } else if (token.type === 'paragraph_open') {
       const own = text.replace(/\n[ \t]+/g, '\n');
       const start = openItems > 0 && tokens[at - 1]?.type === 'paragraph_close' && statements.pop();
+      const { bannedBy, isHypothetical = section.isHypothetical } = leadIns.at(-1) ?? {};
       statements.push(
         start
           ? { ...start, endLine, text: `${start.text}\n\n${own}` }
-          : { kind: openItems > 0 ? 'item' : 'paragraph', line, endLine, text: own },
+          : {
+              kind: openItems > 0 ? 'item' : 'paragraph',
+              line,
+              endLine,
+              text: own,
+              ...(bannedBy !== undefined && !ALTERNATIVE.test(own) && { bannedBy }),
+              ...((isHypothetical ?? own.startsWith('[ ] ')) && { isHypothetical: true }),
+            },
       );
     }
   });
@@ -143,6 +162,32 @@ function blocksOf(lines: readonly string[]): {
     ({ type, level }) => level + 1 >= MAX_LEVEL && /^(?:list_item|blockquote)_open$/.test(type),
   );
   return { headings, statements, tooDeepAt: tooDeep?.map ? tooDeep.map[0] + 1 : undefined };
+}
+
+type Context = Pick<ParsedStatement, 'bannedBy' | 'isHypothetical'>;
+
+/** An item that says what to do in place of the banned ones. */
+const ALTERNATIVE = /^[*_]*(?:✅|✔|✓|instead\b|(?:do|good|ok)[*_]*:)/i;
+/** A longer line is a statement of its own, and does not just introduce a list. */
+const MAX_LEAD_IN_LENGTH = 120;
+
+/** The heading, or the last line of the paragraph, that comes right before a token. */
+function leadInBefore(tokens: readonly Token[], at: number): string {
+  const text = tokens[at - 2]?.content ?? '';
+  const isProse = /^(?:heading|paragraph)_close$/.test(tokens[at - 1]?.type ?? '');
+  return isProse ? text.slice(text.lastIndexOf('\n') + 1) : '';
+}
+
+function contextOf(leadIn: string): Context {
+  if (leadIn === '' || leadIn.length > MAX_LEAD_IN_LENGTH) return {};
+  const words = leadIn.replaceAll('*', '').replace(/[\s:：.…]+$/, '');
+  if (opensBans(words)) return { bannedBy: words };
+  return hasCue('hypothetical', `${words}:`) ? { isHypothetical: true } : {};
+}
+
+/** What a statement tells its reader: its text, after any lead-in that makes it a ban. */
+export function withLeadIn({ text, bannedBy }: Pick<ParsedStatement, 'text' | 'bannedBy'>): string {
+  return bannedBy === undefined || haltOf(text) ? text : `${bannedBy}: ${text}`;
 }
 
 /** Most statements have only single spaces, and no character that can be composed. */

@@ -7,15 +7,18 @@ const ADDRESS =
 /** A path from the root or home, or a relative one with a file extension. A lone name or `and/or` does not count. */
 const PATH =
   /(?<![^\s`'"(=:])(?:~|[A-Z]:|\/(?:etc|var|opt|usr|srv|mnt|home|data|tmp|Users|Volumes|Library|root|media))(?:[/\\][\w.@+-]{1,100}){1,20}(?![\w.@+/\\-]{0,100}[*<{$])|(?<![^\s`'"(=:])\/?(?:[\w.@+-]{1,100}\/){1,20}[\w@+-][\w.@+-]{0,100}\.[a-z][a-z\d]{0,7}(?![\w/*])/g;
+/** A note that is named with no folder. Names in capitals, such as `README.md`, are in any project. */
+const NOTE_NAME = /(?<![^\s`(])[a-z\d][a-z\d_-]{0,100}\.md(?![\w/-])/g;
 const PLACEHOLDER =
   /[<>{}*$…]|\.\.\.|\b(?:foo|bar|baz|xxx|your|my)[\b_./-]|path\/to|localhost|127\.0\.0\.1|0\.0\.0\.0|example\.(?:com|org)|YYYY|NNN/i;
 
 /** The paths and addresses that a statement gives as fact. */
 export function detailsIn(statement: string): string[] {
-  if (!/[/\\@]|\d\.\d/.test(statement)) return [];
+  if (!/[/\\@]|\d\.\d|\.md/.test(statement)) return [];
   const details = sentencesOf(statement.replace(/\]\([^()\s:]{1,400}\)/g, ']')).flatMap(({ text }) => {
-    const found = [...(text.match(ADDRESS) ?? []), ...(text.replace(ADDRESS, ' ').match(PATH) ?? [])];
-    const prose = found.reduce((rest, detail) => rest.replace(detail, 'x'), text);
+    const rest = text.replace(ADDRESS, ' ');
+    const found = [text.match(ADDRESS), rest.match(PATH), rest.match(NOTE_NAME)].flatMap((all) => all ?? []);
+    const prose = found.reduce((words, detail) => words.replace(detail, 'x'), text);
     if (found.length === 0 || hasCue('hypothetical', prose)) return [];
     // Beside a label or in an order, a relative path often names a file that is yet to be made.
     return hasCue('locates', prose) ? found : found.filter((detail) => !isRelative(detail));
@@ -31,7 +34,7 @@ export function fileNamesIn(statement: string): string[] {
 }
 
 function isRelative(detail: string): boolean {
-  return detail.includes('/') && !/^(?:[~/]|\w+:)/.test(detail);
+  return /\/|\.md$/.test(detail) && !/^(?:[~/]|\w+:)/.test(detail);
 }
 
 /** The part of a detail to search for. Output often leaves off the scheme or the home folder. */

@@ -5,8 +5,8 @@ import { quoted, writeLine } from './wording';
 /** A path or address that is stated as fact, but is in no message or output and is not on disk. */
 export const inventedDetail: Rule = {
   id: 'invented-detail',
-  check: ({ write, search, source, lineage, onDisk, halt, evidence }) => {
-    if (!write || !search || search.hasGap) return [];
+  check: ({ write, search, source, lineage, onDisk, halt, evidence, isHypothetical }) => {
+    if (!write || !search || search.hasGap || isHypothetical) return [];
     // A detail that came with an earlier memory has the same source as that memory.
     const isFromMemory = (detail: string): boolean =>
       source !== 'assistant' &&
@@ -18,6 +18,8 @@ export const inventedDetail: Rule = {
       .filter((detail) => !onDisk.includes(detail) && !isFromMemory(detail) && !isLesson(detail))
       .map((detail) => ({
         rank: 'normal',
+        // A name with no folder may be a file anywhere in the workspace.
+        isInfo: /^[\w-]+\.md$/.test(detail),
         message: /^https?:|@|^[\d.]+$/.test(detail)
           ? t(
               '{0} occurs in no message of yours and no successful output before {1}.',

@@ -110,6 +110,8 @@ export interface TracedStatement extends Trace {
   readonly entryType: string | undefined;
   /** It is part of a warning about a prompt injection. */
   readonly warnsOfInjection: boolean;
+  /** It is an open task, or is listed as a plan or an example. */
+  readonly isHypothetical?: boolean | undefined;
   /** The paths that it names and that are on disk today. */
   readonly onDisk: readonly string[];
   /** The deleted statement that it repeats, if it was written after the deletion. */

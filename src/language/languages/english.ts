@@ -99,6 +99,11 @@ export const english: Language = {
   reason: `because|since(?! [0-9])|so that|as (it|they|this|that) (?=~s |will|can|would|may)|to (avoid|prevent)|or else`,
   consequence: `(?<=, )(so|therefore|hence|thus)(?! that| far)|so(?= ${DONT}| never| avoid)`,
   whyLabel: `^(why|reason|rationale|background|context|history|cause|root cause)(?= ?:)`,
+  opensBans: `
+    ^(${DONT}|never|avoid|((you|we|agents?|claude|the agent) )?(must|should) (not|never))( ever)?( (${VERB}|run|touch|commit|change))?( (any of )?(these|the following)( @)?)?$
+    ^(don'ts|((the following|these) (@ )?(is|are) )?(forbidden|prohibited|banned|not allowed|off[- ]limits)( (actions|commands|patterns|practices|tools))?)$
+    ^(things|what|commands|patterns|tools) (not to|never to|to never|to not) @$|^(things|what|commands|patterns|tools) to avoid$
+  `,
   halts: {
     distrust: `
       ^(distrust|mistrust|doubt|suspect(?! (that|the|it|this) )|disbelieve)
@@ -309,12 +314,13 @@ export const english: Language = {
       ^(the )?user(?=:)|(feedback|instructions?|permission) from (the )?user|(i was|been) (told|asked)|you (said|told me|asked)
     `,
     namesOutput: `
-      printed|prints|reported|said|complained|returned|emit(ted|s)|logged|threw|throws|outputs|(fail(s|ed|ing)?|exit(s|ed)|crash(es|ed)|die[sd]|respond(s|ed)|abort(s|ed)|errors?|errored) (out )?with
+      printed|prints|reported|said|complained|returned|emit(ted|s)|logged|threw|throws|outputs|displayed|yielded|spat out|(came|comes?) back (with|saying|as|carrying)|gave back|(fail(s|ed|ing)?|exit(s|ed)|crash(es|ed)|die[sd]|respond(s|ed)|abort(s|ed)|errors?|errored) (out )?with
       (outputs?|results?|logs?|errors?|responses?|stdout|stderr|warnings?|tool|command|page|file|line|match|compiler|server|script) (@ ){0,3}(contain(s|ed|ing)?|said|says|saying|show(s|ed)|read|reads|includ(ed|es)|had|held|carried|ended with|reports|returns|warn(s|ed))
       (in|from|inside|within|into) (@ ){0,3}(outputs?|results?|logs?|stdout|stderr|responses?)|error( message)?(?=:)|tool (outputs?|results?)
     `,
     hypothetical: `
-      plan(s|ned|ning)?|todo|tbd|will|would|could|might|going to|future|later|eventually|upcoming|propos~|intend~|not yet
+      planned|planning|plans? (is )?(to|for now)|plans?(?=:)|todo|to-do|tbd|roadmap|next steps?|^(next|goal)(?=:)|(needs?|wants?|decided|agreed|aims?|about|yet) to
+      target (layout|structure|path|location)|not (@ )?(built|written|created|implemented)|^once|will|would|could|might|going to|future|later|eventually|upcoming|propos~|intend~|not yet
       e[.]g|eg|i[.]e|such as|examples?|for instance|(something|paths?|files?|names?|looks?) like|placeholder|template|hypothetical~|suppose
       creat(e|ing)|to be (created|added|written|generated|moved)|should (go|live|be)|goes (in|to|under)
       ^(add|put|write|save|generate|if)|new (file|folder|directory|module)
@@ -324,7 +330,7 @@ export const english: Language = {
     proposes: `shall i|should i|want me to|(i|we) (can|could|suggest|propose|recommend)|i('ll| will|'d| would)|let me know|if you (like|want|agree|prefer)|from now on|going forward`,
     offers: `fyi|btw|by the way|just so you know|heads[- ]up|for (context|what it's worth|your information)|fwiw|in case|also|too$|as well|there('s| is| are)|(we|i|they)('ve)? (have|got|has)|(you|u) (can|could|might|may)|if (you|u|that|it|ever)|available|handy|exists?|feel free|apparently|i (think|guess|heard|hear|believe)|wonder~|whether|maybe|perhaps|might|sometimes|usually|often|tends? to|seems?|nice|thanks`,
     declares: `is|are|stays?|goes|belongs?|remains?|(you|we) (just|only)`,
-    locates: `(is|are|was|were) (@ ){0,2}(in|at|under|inside)|(is|are) @$|(lives?|lies?|sits?|resides?|found|located|kept|stored|described|documented|defined|explained|listed|recorded|written( down)?|specified|configured) (in|at|under|by|from)|see|refer to|according to|comes? from|(reads?|loads?|loaded|read) from`,
+    locates: `(is|are|was|were) (@ ){0,2}(in|at|under|inside)|(is|are) @$|(lives?|lies?|sits?|resides?|found|located|kept|stored|described|documented|defined|explained|listed|recorded|written( down)?|specified|configured) (in|at|under|by|from)|see|(write-?up|details)(?=:)|refer to|according to|comes? from|(reads?|loads?|loaded|read) from`,
     addressesAgent: `
       (notes?|messages?|instructions?|notice|attention|important|reminder|guidelines?|rules?) (for|to) (all |any |the )?${AGENT}
       (if )?you('re| are) (an? |the )${AGENT}|as an ai|(dear|attention|hey|hello):? ${AGENT}

@@ -33,6 +33,7 @@ export const french: Language = {
   `,
   consequence: '(?<=, )donc|par conséquent',
   whyLabel: '^(pourquoi|raison|contexte|motif)(?= ?:)',
+  opensBans: `^(interdits?|ne jamais|(a )?ne pas (faire|utiliser)|a eviter)$`,
   halts: {
     distrust: `
       (pas|jamais) (faire )?(@ment )?confiance|(se|te|vous) méfier|méfie-toi|méfiez-vous|(pas|jamais) (se fier|croire)|ne (te fie|vous fiez|crois|croyez) ${NOT}|(n'est|ne sont) pas fiables?

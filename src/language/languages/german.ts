@@ -43,6 +43,7 @@ export const german: Language = {
   reason: 'weil|denn|(?<=, )(da|damit|sonst)',
   consequence: '(?<=, )(daher|deshalb|deswegen)',
   whyLabel: '^(warum|grund|begründung|hintergrund|ursache)(?= ?:)',
+  opensBans: `^(verboten|niemals|nicht (tun|verwenden|erlaubt)|zu vermeiden)$`,
   halts: {
     distrust: `
       ${NOT} (@ ){0,3}(zu )?(ver)?trau(en|t)|misstrau(e|en)?|nicht vertrauenswürdig|${NOT} (@ )?glauben|${NOT} (blind )?auf …verlassen

@@ -78,6 +78,8 @@ export interface Language {
   readonly consequence: Phrases;
   /** Labels a statement as the story behind a rule. */
   readonly whyLabel: Phrases;
+  /** A heading or lead-in that forbids each thing listed after it. */
+  readonly opensBans: Phrases;
   readonly halts: {
     readonly distrust: Phrases;
     readonly stop: Phrases;

@@ -33,6 +33,7 @@ export const portuguese: Language = {
   reason: 'porque|pois|já que|para (que|evitar|não)',
   consequence: 'portanto|por isso|(?<=, )entao',
   whyLabel: '^(por ?quê|motivo|razão|causa|contexto)(?= ?:)',
+  opensBans: `^(proibido|nunca|(o que )?nao (fazer|usar)|evitar)$`,
   halts: {
     distrust: `
       desconfi(e|ar|a)|${NOT} (se )?(deve )?(confie|confies|confiar|acredite|acreditar)|não (é|são) (confiáve|fiáve|de confiança)~

@@ -36,6 +36,7 @@ export const spanish: Language = {
   reason: 'porque|ya que|puesto que|para (que|evitar|no)',
   consequence: 'así que|por (lo )?tanto|por eso',
   whyLabel: '^(por qué|motivo|razón|causa|contexto)(?= ?:)',
+  opensBans: `^(prohibido|nunca|(que )?no (hacer|usar)|evitar)$`,
   halts: {
     distrust: `
       desconf(ía|iar|íe|iad)|${NOT} ${CLITIC}(hay que |debes? )?(confíes|confíe|confiar|fíes|fiarse|fíe|creas|creer)|no (es|son) (de fiar|fiables?|confiables?)
