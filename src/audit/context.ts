@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Locations, Machine } from '../agents/agent';
 import { layoutAt, memoryFolders, thisMachine } from '../agents/registry';
 import { BUILD, DiskCache } from '../history/disk-cache';
@@ -53,7 +54,10 @@ export class AuditContext {
   /** An audit follows each keystroke in a memory file, and the writes are then the same as before. */
   readonly replay = (writes: readonly Write[]): Replay => {
     const last = this.#replay;
-    if (last?.writes.length === writes.length && writes.every((one, at) => one === last.writes[at]))
+    if (
+      last?.writes.length === writes.length &&
+      writes.every((one, at) => isDeepStrictEqual(one, last.writes[at]))
+    )
       return last.replay;
     return (this.#replay = { writes, replay: replayWrites(writes, layoutAt) }).replay;
   };

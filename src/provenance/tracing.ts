@@ -2,13 +2,14 @@
 import { groupBy } from '../language/groups';
 import type { Layout } from '../memory/layout';
 import type { ParsedStatement } from '../memory/statements';
+import { isBefore } from '../transcripts/event';
 import type { Write } from '../transcripts/sessions';
 import { searchSessions } from './best-source';
 import { CopyIndex } from './copies';
 import { CurrentStatements, type ParsedStore } from './current-statements';
 import { Judge, writtenTextOf } from './judge';
 import { keyOf, searchAll, type SearchedClaim, type Searches, type SessionSearcher } from './searches';
-import type { Trace } from './trace';
+import { isSupported, type Trace } from './trace';
 import { WrittenStatements, type WrittenStatement } from './written-statements';
 
 /** Every statement that was ever written, and a way to find its copies. */
@@ -49,7 +50,23 @@ export async function searchWrites(
     for (const statement of statements) judge.trace(statement);
     wanted = judge.unsearched;
   }
+  dropUncertain(statements, { ...replay, current, searches });
   return searches;
+}
+
+/** An uncertain write counts only for statements that its session supports. The user may have typed the others. */
+function dropUncertain(
+  statements: readonly ParsedStatement[],
+  records: Replay & { current: CurrentStatements; searches: Map<string, SearchedClaim> },
+): void {
+  const { current, searches } = records;
+  const uncertain = new Set(current.written.filter(({ write }) => write.isUncertain));
+  const judge = new Judge(records);
+  for (const statement of statements) {
+    const version = current.versionOf(statement);
+    if (version && uncertain.has(version) && isSupported(judge.trace(statement))) uncertain.delete(version);
+  }
+  for (const version of uncertain) searches.delete(keyOf(writtenTextOf(version)));
 }
 
 /** Searches for the sources of these writes, and adds the results to `searches`. */
@@ -81,6 +98,14 @@ async function searchFor(
 
 /** Gives the trace of any statement of these stores, which may be an earlier or a proposed state. It reads nothing. */
 export function tracerOf(stores: readonly ParsedStore[], replay: Replay, searches: Searches): TraceOf {
-  const judge = new Judge({ ...replay, current: new CurrentStatements(stores, replay.versions), searches });
-  return (statement) => judge.trace(statement);
+  const current = new CurrentStatements(stores, replay.versions);
+  const judge = new Judge({ ...replay, current, searches });
+  return (statement) => {
+    const trace = judge.trace(statement);
+    const source = trace.evidence[0]?.at;
+    // Of several runs of a job, the first that had the evidence wrote it.
+    const runs = current.versionOf(statement)?.write.runs;
+    const run = source && runs?.find((at) => at.session === source.session && isBefore(source, at));
+    return run ? { ...trace, write: run } : trace;
+  };
 }

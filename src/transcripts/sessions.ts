@@ -36,6 +36,10 @@ export interface Write {
   readonly operation: Operation;
   /** For a background job, which has no transcript: the sessions that it read. `at` is then any record of the job. */
   readonly sessionsRead?: readonly string[] | undefined;
+  /** For text that any of several runs of a job may have written: the record of each run, oldest first. */
+  readonly runs?: readonly Position[] | undefined;
+  /** Only the file's name is on record, and some of this text may be from someone else. */
+  readonly isUncertain?: boolean | undefined;
 }
 
 /** A call that wrote to a Markdown file outside memory. A later session may read the text there and save it. */

@@ -7,6 +7,7 @@ import type { OnGap } from '../../transcripts/sessions';
 import { stampAt } from '../../transcripts/stamp';
 import type { StoreLocation } from '../agent';
 import { attachmentMessages } from './attachments';
+import { savedInBackground } from './background-saves';
 import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
 import {
@@ -87,6 +88,9 @@ class Decoder {
         messages.filter(({ text }) => text !== this.#lastTypedMidTurn),
         at,
       );
+    } else if (record.type === 'system') {
+      const text = savedInBackground(record).join('\n');
+      yield* this.#messageEvents([{ ...CLIENT, speaker: msg('Saved in the background'), text }], at);
     } else if (record.type === 'queue-operation') {
       for (const message of this.#queue.take(record, at)) {
         this.#lastTypedMidTurn = message.text;

@@ -15,6 +15,7 @@ import { ByteSearch } from '../../transcripts/byte-search';
 import { recordedPath } from '../../transcripts/recorded-path';
 import { digestOf } from '../../transcripts/stamp';
 import { fileInStore } from '../store-paths';
+import { savedInBackground } from './background-saves';
 import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
 import type { Folders } from './locate';
 import { CONVERSATION_TYPES, isProgress, looksDamaged, positionOf, readLine, startOf } from './records';
@@ -24,6 +25,7 @@ import type { IndexState, OpenCall, WholeRead } from './transcript-index';
 
 const TOOL_USE = new ByteSearch('"tool', '_use"');
 const SIDE_FILE = new ByteSearch('', '<persisted-output>');
+const BACKGROUND_SAVE = new ByteSearch('"memor', 'y_saved"');
 const MARKDOWN = Buffer.from('.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
 const FILE_TOOLS = ['Read', 'Write', 'Edit', ...SHELL_TOOLS].map((name) => Buffer.from(`${name}"`));
@@ -141,6 +143,7 @@ class Indexer {
     const pending = this.#pending;
     if (start === end) return false;
     if (this.#index.root === undefined || looksDamaged(bytes, start, end)) return true;
+    if (BACKGROUND_SAVE.isIn(bytes, start, end)) return true;
     const isCall = TOOL_USE.isIn(bytes, start, end);
     if (!isCall && pending.size === 0) return false;
     const line = bytes.subarray(start, end);
@@ -160,12 +163,23 @@ class Indexer {
     index.start ||= at.time;
     index.hasKnownRecord ||= CONVERSATION_TYPES.has(type) || BOOKKEEPING.test(type);
     if (index.root === undefined) this.#begin(record, at);
+    this.#addBackgroundSaves(record, at);
     if (type !== 'user' && type !== 'assistant') return true;
     for (const block of blocksOf(object(record.message).content)) {
       if (block.type === 'tool_use') this.#call(block, record, at);
       else if (block.type === 'tool_result') this.#result(block, object(record.toolUseResult), at);
     }
     return true;
+  }
+
+  #addBackgroundSaves(record: Json, at: Position): void {
+    const { stores, home } = this.#locations;
+    for (const path of savedInBackground(record)) {
+      const target = fileInStore(recordedPath(path, string(record.cwd) ?? '/', home), stores);
+      if (!target || target.isInstructions) continue;
+      const { store, file } = target;
+      this.#index.backgroundSaves.push({ store, file, at, isCopy: record.forkedFrom !== undefined });
+    }
   }
 
   #begin(record: Json, at: Position): void {

@@ -3,9 +3,10 @@ import { dirname } from 'node:path';
 import { memoized } from '../../language/memoized';
 import { msg } from '../../language/translatable';
 import type { Position, Message } from '../../transcripts/event';
-import type { DocumentWrite, OnGap, Write, Session, Transcripts } from '../../transcripts/sessions';
+import type { DocumentWrite, OnGap, Session, Transcripts } from '../../transcripts/sessions';
 import { digestOf, stampAt } from '../../transcripts/stamp';
 import type { ReadOptions } from '../agent';
+import { withBackgroundSaves } from './background-saves';
 import { Catalog } from './catalog';
 import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
 import { eventsIn } from './events';
@@ -15,7 +16,7 @@ import { startOf } from './records';
 import { RelatedTranscripts } from './related-transcripts';
 import type { ClaudeSession } from './session-events';
 import { ownerOf, transcriptsIn } from './transcript-files';
-import { gapsIn, type CatalogEntry } from './transcript-index';
+import { gapsIn, type BackgroundSave, type CatalogEntry, type IndexState } from './transcript-index';
 
 export const AGENT_ID = 'claude-code';
 
@@ -29,7 +30,10 @@ export async function readTranscripts(
   const paths = transcriptsIn(folders, locations.projectsDir, originSessions);
   const entries = await catalog.update(paths, locations, jobs);
   const related = new RelatedTranscripts(entries, ({ index }) => catalog.save(ownerOf(index.file.path)));
-  const writes = originalWrites(entries);
+  const writes = withBackgroundSaves(
+    originals(entries, (index) => index.writes),
+    originals(entries, (index) => index.backgroundSaves),
+  );
   const writers = new Set(writes.map(({ at }) => at.session));
   const instructionsIn = memoized((cwd) => instructionsFor(cwd, locations));
 
@@ -102,7 +106,11 @@ export async function readTranscripts(
 
 /** The stamp of each side file that exists. Those that the session's own transcript names after its last write are left out. */
 function sideFilesOf(id: string, family: readonly CatalogEntry[]): Map<string, string> {
-  const writes = family.flatMap(({ index }) => [...index.writes, ...index.documentWrites]);
+  const writes = family.flatMap(({ index }) => [
+    ...index.writes,
+    ...index.documentWrites,
+    ...index.backgroundSaves,
+  ]);
   const last = writes.reduce((line, { at }) => Math.max(line, at.transcript === id ? at.line : Infinity), 0);
   const paths = family.flatMap(({ index }) =>
     index.sideFiles.flatMap(({ path, line }) => (index.file.path !== id || line <= last ? path : [])),
@@ -134,13 +142,16 @@ function textsAt(at: Position, onGap?: OnGap): string[] {
 }
 
 /** A fork repeats records under the same ids. The original is the one not marked as a copy, else the one begun first. */
-function originalWrites(transcripts: readonly CatalogEntry[]): Write[] {
+function originals<T extends BackgroundSave>(
+  transcripts: readonly CatalogEntry[],
+  writesIn: (index: IndexState) => readonly T[],
+): T[] {
   const all = transcripts
-    .filter(({ index }) => index.writes.length > 0)
+    .filter(({ index }) => writesIn(index).length > 0)
     .sort((a, b) => a.index.start - b.index.start || a.created - b.created)
     .flatMap(({ index }) => {
       let time = 0;
-      return index.writes.map((write) => ({ write, time: (time = Math.max(time, write.at.time)) }));
+      return writesIn(index).map((write) => ({ write, time: (time = Math.max(time, write.at.time)) }));
     });
   const owners = new Map<string | null, Position>();
   for (const { write } of all.toSorted((a, b) => Number(a.write.isCopy) - Number(b.write.isCopy))) {

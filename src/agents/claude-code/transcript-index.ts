@@ -10,6 +10,9 @@ export interface IndexedWrite extends Write {
   readonly isCopy: boolean;
 }
 
+/** A record which says that background extraction saved a file, but not what it wrote. */
+export type BackgroundSave = Pick<IndexedWrite, 'store' | 'file' | 'at' | 'isCopy'>;
+
 export type OpenCall = ToolUse & { readonly at: Position; readonly isCopy: boolean };
 
 /** Where the result of a Read of a whole file is. Its text is seldom needed, so it is read again on demand. */
@@ -25,6 +28,7 @@ type Entries<K, V> = readonly (readonly [K, V])[];
 export interface IndexState {
   readonly file: TranscriptFile;
   readonly writes: IndexedWrite[];
+  readonly backgroundSaves: BackgroundSave[];
   /** Writes to other Markdown files. Their text is read again when it is needed. */
   readonly documentWrites: { readonly path: string; readonly at: Position }[];
   /** The files with the transcript's large outputs, and the lines that name them. */
@@ -81,6 +85,7 @@ export function emptyIndex(file: TranscriptFile): IndexState {
   return {
     file,
     writes: [],
+    backgroundSaves: [],
     documentWrites: [],
     sideFiles: [],
     start: 0,

@@ -181,7 +181,7 @@ function folded(file: string): string {
 
 function writesByFile({ writes }: Transcripts, store: string): Map<string, Write[]> {
   const byFile = new Map<string, Write[]>();
-  for (const write of writes.filter((one) => one.store === store)) {
+  for (const write of writes.filter((one) => one.store === store && !one.isUncertain)) {
     const { file, operation } = write;
     for (const name of operation.kind === 'move' ? [file, operation.from] : [file])
       addTo(byFile, folded(name), write);
