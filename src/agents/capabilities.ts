@@ -23,6 +23,8 @@ export interface SettingsFile {
 export interface Guard extends SettingsFile {
   /** The bundle that the hook runs. Its entry point is in the adapter's folder, and calls `runGuard`. */
   readonly script: GuardFile;
+  /** Shown after an install: what the agent now does, and any step that is left to the user. */
+  describe(): string;
   /** How the hook must name a program and its arguments. Undefined if they cannot be quoted. */
   commandFor(words: readonly string[], configDir: string): HookCommand | undefined;
   /** The command of the installed hook. */

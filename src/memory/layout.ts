@@ -8,6 +8,8 @@ export interface Layout {
   readonly sectioned?: readonly string[];
   /** Patterns of what the agent adds for its own bookkeeping: whole statements, and headings with only such text. */
   readonly bookkeeping?: { readonly statement?: string; readonly heading?: string };
+  /** A pattern of the references that the agent adds to a statement, such as `[Task 2]`. They are not searched for. */
+  readonly citation?: string;
   /** The labels of the lines below a rule that give its reason, and that say how to apply it. */
   readonly labels: { readonly reason?: string; readonly application?: string };
   /** The frontmatter that the agent adds whenever it saves a file. A value that does not match is text that the model reads. */
@@ -40,6 +42,10 @@ export interface IndexLimits {
 /** Case is ignored, since the agent finds the file in any case on macOS and Windows. */
 export function isIndexFile(file: string, { index }: Layout): boolean {
   return file.toLowerCase() === index?.file.toLowerCase();
+}
+
+export function withoutCitations(text: string, { citation }: Layout): string {
+  return citation ? text.replace(new RegExp(citation, 'g'), '').trim() : text;
 }
 
 export function memoryPatternsOf({ files }: Layout): string[] {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { editOf } from '../language/small-edits';
 import { termsOf } from '../language/terms';
+import { withoutCitations } from '../memory/layout';
 import type { ParsedStatement } from '../memory/statements';
 import { isBefore } from '../transcripts/event';
 import type { Claim, WrittenText } from './claim';
@@ -210,7 +211,7 @@ export class Judge {
 export function writtenTextOf(version: WrittenStatement): WrittenText {
   const { statement, write } = version;
   return {
-    text: statement.text,
+    text: withoutCitations(statement.text, version.layout),
     at: write.at,
     amendedAt: write.amendedAt,
     isSummary: summarizedFile(version) !== undefined,

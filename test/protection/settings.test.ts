@@ -4,18 +4,20 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { hookCommand } from '../../src/agents/claude-code/hook-command';
-import {
-  addDenyRule,
-  addHook,
-  denyRulesFor,
-  removeDenyRule,
-  removeHook,
-} from '../../src/agents/claude-code/settings';
+import { addDenyRule, denyRulesFor, removeDenyRule } from '../../src/agents/claude-code/settings';
+import { hookEdits } from '../../src/agents/hook-settings';
 import { wordsOf } from '../../src/agents/hook-command';
 import { raiseRetention, retentionOf, takeRetentionOffer } from '../../src/protection/retention';
 import { editSettingsFile } from '../../src/protection/settings-file';
 import { project } from '../support/project';
 import { put } from '../support/session';
+
+const { addHook, removeHook } = hookEdits({
+  event: 'PreToolUse',
+  script: { built: 'guard.js', copy: 'guard.cjs' },
+  matcher: 'Write',
+  timeout: 10,
+});
 
 const RULE = 'Edit(//notes/a.md)';
 const draftOf = (text) => ({ text, emptyContainers: {} });
@@ -42,10 +44,7 @@ test('whatever is added and then removed, in any order, leaves the same bytes', 
   const steps = [
     [(draft) => addDenyRule(draft, RULE), (draft) => removeDenyRule(draft, RULE)],
     [(draft) => addDenyRule(draft, 'Edit(//b.md)'), (draft) => removeDenyRule(draft, 'Edit(//b.md)')],
-    [
-      (draft) => addHook(draft, 'guard.cjs', { command: 'node guard.cjs' }),
-      (draft) => removeHook(draft, 'guard.cjs'),
-    ],
+    [(draft) => addHook(draft, { command: 'node guard.cjs' }), (draft) => removeHook(draft)],
   ];
   const order = fc.shuffledSubarray(steps, { minLength: steps.length });
   fc.assert(
@@ -81,7 +80,7 @@ test('a hook that shares a group with the person’s own goes alone', () => {
   const group = (...commands) => ({
     hooks: { PreToolUse: [{ hooks: commands.map((command) => ({ command })) }] },
   });
-  const { text } = removeHook(draftOf(JSON.stringify(group('node guard.cjs', 'lint'))), 'guard.cjs');
+  const { text } = removeHook(draftOf(JSON.stringify(group('node guard.cjs', 'lint'))));
   expect(parse(text)).toEqual(group('lint'));
 });
 
@@ -113,11 +112,11 @@ test('on Windows a hook needs no shell, unless the client is too old for that', 
 
 test('a hook changes between a command line and a list of arguments, and keeps what the person added', () => {
   const [line, list] = [{ command: '"node" "guard.cjs"' }, { command: 'node', args: ['guard.cjs'] }];
-  const before = addHook(draftOf(null), 'guard.cjs', line).text.replace('"timeout": 10', '"timeout": 5');
-  const listed = addHook(draftOf(before), 'guard.cjs', list);
+  const before = addHook(draftOf(null), line).text.replace('"timeout": 10', '"timeout": 5');
+  const listed = addHook(draftOf(before), list);
   expect(parse(listed.text).hooks.PreToolUse[0].hooks).toEqual([{ type: 'command', ...list, timeout: 5 }]);
-  expect(addHook(listed, 'guard.cjs', line).text).toBe(before);
-  expect(removeHook(listed, 'guard.cjs').text).not.toContain('guard.cjs');
+  expect(addHook(listed, line).text).toBe(before);
+  expect(removeHook(listed).text).not.toContain('guard.cjs');
 });
 
 function settingsOf(shop, text?) {

@@ -2,7 +2,8 @@
 import { t } from '@vscode/l10n';
 import type { Guard, Locks, Retention } from '../capabilities';
 import { SCRIPT } from '../guard-files';
-import { askAnswer, hookCallOf } from './hook-call';
+import { hookEdits, isIgnored } from '../hook-settings';
+import { askAnswer, GUARDED_TOOLS, hookCallOf } from './hook-call';
 import { hookCommand } from './hook-command';
 import { latestClientVersion } from './latest-client';
 import { locate } from './locate';
@@ -15,11 +16,15 @@ export const guard: Guard = {
     ...whyIgnored(path, text),
     ...(settings.disablesHooks(text) ? [t('"disableAllHooks" is set, so Claude Code runs no hook.')] : []),
   ],
-  script: SCRIPT,
+  ...hookEdits({
+    event: 'PreToolUse',
+    script: SCRIPT,
+    matcher: GUARDED_TOOLS.join('|'),
+    formerMatcher: 'Write|Edit|MultiEdit|Bash',
+    timeout: 10,
+  }),
+  describe: () => t('{0} will ask you before it saves a memory that would get a warning.', 'Claude Code'),
   commandFor: (words, configDir) => hookCommand(words, () => latestClientVersion(configDir)),
-  hookIn: (text) => settings.hookCommandIn(text, SCRIPT.copy),
-  addHook: (draft, command) => settings.addHook(draft, SCRIPT.copy, command),
-  removeHook: (draft) => settings.removeHook(draft, SCRIPT.copy),
   readCall: (input, options) => pendingCall(hookCallOf(input, options.env), options),
   answer: askAnswer,
 };
@@ -51,8 +56,5 @@ function whyIgnored(path: string, text: string | null): string[] {
     'cleanupPeriodDays in {0} must be a whole number of 1 or more. Claude Code ignores the whole file until you fix it.',
     path,
   );
-  return [
-    ...(settings.isIgnored(text) ? [why] : []),
-    ...(settings.hasRejectedCleanupDays(text) ? [rejected] : []),
-  ];
+  return [...(isIgnored(text) ? [why] : []), ...(settings.hasRejectedCleanupDays(text) ? [rejected] : [])];
 }

@@ -25,7 +25,7 @@ export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Long
 
   async function install(): Promise<void> {
     checked.add(currentScope().configDir);
-    const { agent, settings, problems } = await vscode.window.withProgress(
+    const { description, settings, problems } = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: vscode.l10n.t('Testing the guard') },
       () => worker.call('protection.installGuard', currentScope()),
     );
@@ -36,9 +36,9 @@ export function registerGuard(audit: LiveAudit, worker: WorkerClient, jobs: Long
     }
     inform(
       vscode.l10n.t(
-        'The guard is installed in {0}. {1} will ask you before it saves a memory that would get a warning. Sessions that are already running may need a restart.',
+        'The guard is installed in {0}. {1} Sessions that are already running may need a restart.',
         settings,
-        agent,
+        description,
       ),
     );
   }

@@ -42,10 +42,10 @@ export class ProtectionJobs {
     return restoreLock(target, this.window.stateDir);
   }
 
-  async installGuard(scope: Scope): Promise<GuardStatus & { agent: string }> {
+  async installGuard(scope: Scope): Promise<GuardStatus & { description: string }> {
     // The build puts the guard's bundles next to the worker's.
     const status = await installGuard({ ...this.#folders(scope), bundles: __dirname });
-    return { ...status, agent: agentWith('guard', scope).name };
+    return { ...status, description: agentWith('guard', scope).guard.describe() };
   }
 
   guardStatus(scope: Scope): GuardStatus {

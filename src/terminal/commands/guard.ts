@@ -1,4 +1,5 @@
 import { Refusal } from '../../history/refusal';
+import { agentWith } from '../../protection/agent-with';
 import { guardStatus, installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
 import type { CommandOutput, Command, Options } from '../command';
 import { indented, paint, plain } from '../text';
@@ -16,7 +17,8 @@ export const guard: Command = {
     // Refuses a state folder inside a store.
     await storeFolders(options);
     const { json, lines } = statusOutput(await installGuard(setup));
-    return { json, lines: [...lines, 'Sessions that are already running may need a restart.'] };
+    const description = agentWith('guard', options).guard.describe();
+    return { json, lines: [...lines, description, 'Sessions that are already running may need a restart.'] };
   },
 };
 
