@@ -18,11 +18,13 @@ import { stores } from './terminal/commands/stores';
 import { tidy } from './terminal/commands/tidy';
 import { trace } from './terminal/commands/trace';
 import { undoCommand } from './terminal/commands/undo';
+import { why } from './terminal/commands/why';
 import { runProgram } from './terminal/program';
 
 void runProgram(version, [
   list,
   check,
+  why,
   blame,
   lineage,
   trace,

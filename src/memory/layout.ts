@@ -4,6 +4,8 @@ export interface Layout {
   readonly index: IndexLayout | null;
   /** Patterns of the files that are memory, if the folder has other Markdown files too. */
   readonly files?: readonly string[];
+  /** The files, besides the index, that the agent loads at the start of a session. */
+  readonly loaded?: readonly string[];
   /** The files, besides the index, that hold many notes. Each heading there starts an entry. */
   readonly sectioned?: readonly string[];
   /** Patterns of what the agent adds for its own bookkeeping: whole statements, and headings with only such text. */

@@ -9,6 +9,8 @@ export interface Options {
   readonly stateDir: string;
   /** The command's own switches that were given. */
   readonly switches: ReadonlySet<string>;
+  /** The values given to the command's own switches, by name. */
+  readonly values: Readonly<Record<string, string | undefined>>;
 }
 
 /** A command's result, as JSON and as text. */
@@ -28,7 +30,7 @@ export interface Command {
   /** Its name and arguments, as commander reads them. */
   readonly usage: string;
   readonly summary: string;
-  /** What each of its own switches does, by name. */
+  /** What each of its own switches does, by name. A name such as `since <when>` takes a value. */
   readonly switches?: Readonly<Record<string, string>>;
   /** The command takes `--format markdown`. */
   readonly isShareable?: true;

@@ -83,6 +83,7 @@ async function run(command: Command, flags: Flags, given: Program): Promise<void
     configDir: flags.configDir,
     stateDir: resolve(flags.stateDir ?? defaultStateDir()),
     switches: new Set(Object.keys(given.opts())),
+    values: given.opts<Record<string, string>>(),
   };
   refuseMissingConfig(options);
   const output = await command.run(options, ...given.args);
