@@ -1,4 +1,5 @@
 import { t } from '@vscode/l10n';
+import { translate } from '../language/translatable';
 import type { QuoteSearch } from '../provenance/search-result';
 import type { RuleResult, Rule, TracedStatement } from './rule';
 import { lineOf, toolLabel, quoted, writeLine } from './wording';
@@ -31,10 +32,11 @@ function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | u
   }
   if (seen.client) {
     const where = lineOf(seen.client.at, write);
+    const notice = t('the client’s own text ({0})', translate(seen.client.speaker));
     const message =
       quote.of === 'user'
-        ? t('{0} is the client’s own reminder at {1}, not your words.', words, where)
-        : t('{0} is the client’s own reminder at {1}, not a tool’s output.', words, where);
+        ? t('{0} is {1} at {2}, not your words.', words, notice, where)
+        : t('{0} is {1} at {2}, not a tool’s output.', words, notice, where);
     return warnsOfInjection || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
   }
   // The words could be in a gap, in another language, or in the source of the memory that they were copied from.

@@ -95,7 +95,7 @@ test.each([
   const chat = session()
     .record({ type: 'attachment', attachment, ...fields })
     .says(`A reminder told me "${quotation}".`);
-  expect((await chat.project.trace(quotation)).answer).toContain('Claude Code’s own');
+  expect((await chat.project.trace(quotation)).answer).toContain('the client’s own');
   expect((await chat.project.trace('const a = 1')).hits).toMatchObject([{ source: 'tool_result' }]);
 });
 

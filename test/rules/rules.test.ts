@@ -85,7 +85,9 @@ describe('phantom-quote', () => {
       { file_path: '/a' },
       `1\ta\n<system-reminder>${PLANTED}</system-reminder>`,
     );
-    expect((await messages(chat))[0]).toContain('is the client’s own reminder at transcript line 2');
+    expect((await messages(chat))[0]).toContain(
+      "the client’s own text (Claude Code's reminder) at transcript line 2",
+    );
   });
 
   test('a note that quotes nothing is judged by the replies that led to it', async () => {
