@@ -1,8 +1,10 @@
 // Works out what a rewrite of a store did to each statement, from the two texts alone.
+import { alters } from '../language/alterations';
 import { addTo, groupBy } from '../language/groups';
 import { gistOf } from '../language/likeness';
 import { contradicts, pointsOf, type Point } from '../language/points';
 import { repeats } from '../language/restating';
+import { maskedPart } from '../language/secrets';
 import { isSpecific, termsOf } from '../language/terms';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
 import { isApplication } from '../memory/explanations';
@@ -24,6 +26,12 @@ export interface Predecessor extends PlacedStatement {
   readonly isPromoted: boolean;
 }
 
+/** A point of an earlier statement that now says something else. */
+export interface Alteration extends PlacedStatement {
+  readonly was: Point;
+  readonly now: Point;
+}
+
 /** A statement of the rewrite. */
 export interface Successor extends PlacedStatement {
   readonly fate: Exclude<Fate, 'dropped'>;
@@ -31,6 +39,7 @@ export interface Successor extends PlacedStatement {
   readonly parents: readonly Predecessor[];
   /** Its orders that were no orders before. */
   readonly newOrders: readonly Point[];
+  readonly alterations: readonly Alteration[];
 }
 
 /** A statement that the rewrite left out, or whose orders it did. */
@@ -38,6 +47,8 @@ export interface Loss extends PlacedStatement {
   /** What is left of the statement. Undefined if all of it was dropped. */
   readonly successor: PlacedStatement | undefined;
   readonly orders: readonly Point[];
+  /** What the rewrite says in place of an order that it altered. */
+  readonly replacement?: string | undefined;
 }
 
 export interface Fates {
@@ -62,13 +73,23 @@ export function fatesOf(before: readonly ParsedEntry[], after: readonly ParsedEn
   const [old, now] = [placedIn(before), placedIn(after)];
   const exactMatches = exactMatchesOf(old, now);
   const kept = new Set([...exactMatches].flat(2));
-  const pairs = pairsOf(placedPointsOf(old, kept), placedPointsOf(now, kept));
+  const found = pairsOf(placedPointsOf(old, kept), placedPointsOf(now, kept));
+  const [alteredTo, alteredFrom] = [
+    groupBy(found.alterations, ({ to }) => to.owner),
+    groupBy(found.alterations, ({ from }) => from.owner),
+  ];
+  const pairs = withoutHollow(found.pairs, found.alterations);
   const [bySuccessor, byParent] = [
     groupBy(pairs, ({ to }) => to.owner),
     groupBy(pairs, ({ from }) => from.owner),
   ];
   const own = now.map((placed) =>
-    successorOf(placed, exactMatches.get(placed) ?? [], bySuccessor.get(placed) ?? []),
+    successorOf(
+      placed,
+      exactMatches.get(placed) ?? [],
+      bySuccessor.get(placed) ?? [],
+      alteredTo.get(placed) ?? [],
+    ),
   );
   const bodies = groupBy(
     own.filter((successor) => summarizedFileOf(successor) === undefined),
@@ -78,9 +99,23 @@ export function fatesOf(before: readonly ParsedEntry[], after: readonly ParsedEn
     withBody(successor, bodies.get(summarizedFileOf(successor) ?? '') ?? []),
   );
   const losses = old.flatMap((placed) =>
-    kept.has(placed) ? [] : lossOf(placed, byParent.get(placed) ?? []),
+    kept.has(placed) ? [] : lossOf(placed, byParent.get(placed) ?? [], alteredFrom.get(placed) ?? []),
   );
   return byEntry({ successors, losses });
+}
+
+type Pairs = readonly Pair<PlacedStatement>[];
+
+/** A statement whose only order was altered is not reworded, though its reason may be the same. */
+function withoutHollow(pairs: Pairs, alterations: Pairs): Pairs {
+  const byParent = groupBy(pairs, ({ from }) => from.owner);
+  const hollow = new Set(
+    alterations.flatMap(({ from, to }) => {
+      const rest = byParent.get(from.owner)?.filter((pair) => pair.to.owner === to.owner) ?? [];
+      return from.point.force().isRule && !rest.some((pair) => pair.from.point.force().isRule) ? rest : [];
+    }),
+  );
+  return pairs.filter((pair) => !hollow.has(pair));
 }
 
 export function placedIn(entries: readonly ParsedEntry[]): PlacedStatement[] {
@@ -132,14 +167,17 @@ function exactMatchesOf(
 function successorOf(
   placed: PlacedStatement,
   exactMatches: readonly PlacedStatement[],
-  pairs: readonly Pair<PlacedStatement>[],
+  pairs: Pairs,
+  altered: Pairs,
 ): Successor {
+  const alterations = altered.map(({ from, to }) => ({ ...from.owner, was: from.point, now: to.point }));
   const promoted = new Set<PlacedStatement>();
   const newOrders = (exactMatches.length > 0 ? [] : pointsOf(placed.statement.text)).filter((point) => {
     if (!point.force().isRule) return false;
+    if (alterations.some(({ now }) => now === point)) return true;
     const facts = factsBehind(point, pairs);
     for (const fact of facts ?? []) promoted.add(fact);
-    return facts !== undefined;
+    return facts !== undefined || isNewPermission(point, pairs);
   });
   const byParent = groupBy(pairs, ({ from }) => from.owner);
   const parents = [...new Set([...exactMatches, ...byParent.keys()])].map((parent) => ({
@@ -147,7 +185,16 @@ function successorOf(
     isLoose: !exactMatches.includes(parent) && (byParent.get(parent) ?? []).every(({ isLoose }) => isLoose),
     isPromoted: promoted.has(parent),
   }));
-  return { ...placed, parents, newOrders, fate: fateOf(placed, parents) };
+  return { ...placed, parents, newOrders, alterations, fate: fateOf(placed, parents) };
+}
+
+/** A permission is new even on the subject of an old rule, to which it makes an exception. */
+function isNewPermission(order: Point, pairs: Pairs): boolean {
+  const permits = (point: Point): boolean => point.force().permits;
+  return (
+    permits(order) &&
+    !pairs.some(({ from, to }) => to.point === order || pointsOf(from.owner.statement.text).some(permits))
+  );
 }
 
 export function fateOf(placed: PlacedStatement, parents: readonly Predecessor[]): Successor['fate'] {
@@ -160,7 +207,7 @@ export function fateOf(placed: PlacedStatement, parents: readonly Predecessor[])
 }
 
 /** The statements whose facts an order was made from. Undefined if it was an order already; empty if it is all new. */
-function factsBehind(order: Point, pairs: readonly Pair<PlacedStatement>[]): PlacedStatement[] | undefined {
+function factsBehind(order: Point, pairs: Pairs): PlacedStatement[] | undefined {
   const own = pairs.filter(({ to }) => to.point === order).map(({ from }) => from);
   if (own.length > 0 && own.every(({ point }) => point.force().isRule)) return undefined;
   const subject = [...order.force().subject].filter(isSpecific);
@@ -207,23 +254,28 @@ function withBody(summary: Successor, body: readonly Successor[]): Successor {
   return { ...summary, parents, fate: parents.length > 0 ? fate : 'new', newOrders: [] };
 }
 
-function lossOf(placed: PlacedStatement, pairs: readonly Pair<PlacedStatement>[]): Loss[] {
+function lossOf(placed: PlacedStatement, pairs: Pairs, altered: Pairs): Loss[] {
   const orders = pointsOf(placed.statement.text).filter((point) => point.force().isRule);
   const [first] = pairs;
-  if (!first) return [{ ...placed, successor: undefined, orders }];
+  const [change] = altered;
+  const replacement = change && maskedPart(change.to.point.text, change.to.owner.statement.text);
+  if (!first) return [{ ...placed, successor: undefined, orders, replacement }];
   const said = new Set(
     pairs.flatMap(({ to }) => pointsOf(to.owner.statement.text).flatMap(({ terms }) => [...terms])),
   );
   const successorPoints = pairs.flatMap(({ to }) => pointsOf(to.owner.statement.text));
   const isRuled = successorPoints.some((point) => point.force().isRule);
   const lost = orders.filter((order) => {
+    if (altered.some(({ from }) => from.point === order)) return true;
     if (pairs.some(({ from }) => from.point === order)) return false;
     const subject = [...order.force().subject].filter(isSpecific);
     // What is left of "use pnpm; never yarn" still gives the order.
     if (isRuled && (subject.length < 2 || !order.force().halt)) return false;
     return subject.filter((term) => said.has(term)).length < subject.length * KNOWN_ORDER;
   });
-  return lost.length > 0 ? [{ ...placed, successor: first.to.owner, orders: lost }] : [];
+  return lost.length > 0
+    ? [{ ...placed, successor: (change ?? first).to.owner, orders: lost, replacement }]
+    : [];
 }
 
 /** An entry says one thing in several ways. So a statement that seems lost may be covered by the successor of another. */
@@ -275,14 +327,13 @@ function successorBySummary(
   loss: Loss,
   lines: readonly { successor: Successor; parent: Predecessor }[],
 ): Successor | undefined {
-  if (loss.successor || loss.orders.length === 0) return undefined;
+  if (loss.successor || loss.replacement || loss.orders.length === 0) return undefined;
   return lines.find(({ successor }) => {
     const isOpen =
       summarizedFileOf(successor) === undefined &&
       successor.parents.every((parent) => summarizedFileOf(parent) !== undefined);
     const sharesWord = (point: Point, order: Point): boolean =>
-      [...order.terms].some((term) => isSpecific(term) && point.terms.has(term)) &&
-      !contradicts(point, order);
+      [...order.terms].some((term) => isSpecific(term) && point.terms.has(term)) && !alters(order, point);
     return (
       isOpen &&
       pointsOf(successor.statement.text).some((point) =>

@@ -6,11 +6,11 @@ import { contradicts, isReason, isRule, differsInOneName, pointsOf, type Point }
 import { maskedPart } from '../language/secrets';
 import { isSpecific } from '../language/terms';
 import { isSupported, type Verdict } from '../provenance/trace';
-import { findingsOnDropped, findingsOnNewHalt } from '../rules/findings';
+import { findingsOnDropped, findingsOnNewOrder } from '../rules/findings';
 import type { ProvenanceOf } from '../rules/provenance';
 import type { Finding, RuleSettings } from '../rules/rule';
 import { summarizedFileOf, type Fates, type Successor, type Loss, type PlacedStatement } from './fates';
-import { isPersonsRule, isTyped, newHaltsOf } from './inherited-source';
+import { isPersonsRule, isTyped, newHaltsOf, newPermissionsOf } from './inherited-source';
 
 /** A word that more statements have says nothing of where a rule went. */
 const MAX_SHARING = 8;
@@ -39,6 +39,7 @@ export function lossFindings(
       isTyped: isTyped(trace),
       entryType: entry.type,
       part: successor && orders.map(({ text }) => maskedPart(text, statement.text)).join(' '),
+      replacement: loss.replacement,
       nearest: orders.map((nearest ??= nearestAmong(successors))).find(Boolean),
       mayBeTranslated: [...brought].some((other) => other !== language),
     };
@@ -77,30 +78,28 @@ function nearestAmong(successors: readonly Successor[]): (order: Point) => strin
   };
 }
 
-/** `search` is the result of searching the sessions for the new orders, if that was done. */
-export function haltFindings(
+/** The findings on new bans and permissions. `search` is the result of searching the sessions, if that was done. */
+export function newOrderFindings(
   successor: Successor,
   provenanceOf: ProvenanceOf,
   search: { readonly verdict: Verdict; readonly sessions: number } | undefined,
   settings: RuleSettings,
 ): Finding[] {
-  const halts = newHaltsOf(successor);
-  const halt = halts[0]?.force().halt;
-  if (!halt || (search && isSupported(search.verdict))) return [];
+  if (search && isSupported(search.verdict)) return [];
   const facts = successor.parents.filter(({ isPromoted }) => isPromoted);
-  // A ban may be a fair lesson from a fact, unless that too was only the model's word.
+  // An order may be a fair lesson from a fact, unless that too was only the model's word.
   const mayFollow = facts.some(({ statement }) => provenanceOf(statement).source !== 'assistant');
   const isWhole = successor.fate === 'new' || successor.fate === 'promoted';
-  return findingsOnNewHalt(
-    {
-      halt,
-      part: isWhole
-        ? undefined
-        : halts.map(({ text }) => maskedPart(text, successor.statement.text)).join(' '),
+  return [newHaltsOf(successor), newPermissionsOf(successor)].flatMap((orders) => {
+    if (!orders[0]) return [];
+    const parts = orders.map(({ text }) => maskedPart(text, successor.statement.text));
+    const added = {
+      halt: orders[0].force().halt,
+      part: isWhole ? undefined : parts.join(' '),
       isPromoted: facts.length > 0,
       sessions: search?.sessions,
       isInDoubt: mayFollow || search?.verdict.source === 'unknown',
-    },
-    settings,
-  );
+    };
+    return findingsOnNewOrder(added, settings);
+  });
 }

@@ -9,6 +9,7 @@ import { UNTRACED, type Verdict } from '../provenance/trace';
 import { isFromOutside } from '../rules/promoted-outside';
 import type { Provenance, ProvenanceOf } from '../rules/provenance';
 import type { Origin } from '../rules/rule';
+import { lineKeyOf } from '../transcripts/event';
 import { fateOf, type Successor, type Predecessor, type PlacedStatement } from './fates';
 
 /** In a merge, a statement only repeats the person's rule if that rule has this share of the terms that it contributes. */
@@ -28,7 +29,9 @@ export function correctedBySources(successor: Successor, provenanceOf: Provenanc
   );
   const said = termsOf(theirs.map(({ statement }) => statement.text).join('\n'));
   const newOrders = successor.newOrders.filter((order) => {
-    const { halt, subject } = order.force();
+    const { halt, permits, subject } = order.force();
+    if (successor.alterations.some(({ now }) => now === order)) return true;
+    if (permits && !successor.parents.some(({ isPromoted }) => isPromoted)) return true;
     const specific = [...subject].filter(isSpecific);
     const fresh = specific.filter((term) => !said.has(term));
     if (parents.some(({ isPromoted }) => isPromoted)) return fresh.length > 0;
@@ -57,6 +60,24 @@ export function newHaltsOf({ newOrders }: Successor): Point[] {
   return newOrders.filter((order) => order.force().halt);
 }
 
+export function newPermissionsOf({ newOrders }: Successor): Point[] {
+  return newOrders.filter((order) => order.force().permits);
+}
+
+/** Whether a passage shows only what the successor said before it was altered. */
+export function predatesAlteration(
+  { at, excerpt }: Verdict['evidence'][number],
+  { alterations }: Successor,
+  provenanceOf: ProvenanceOf,
+): boolean {
+  const said = termsOf(excerpt);
+  return alterations.some(
+    ({ statement, was, now }) =>
+      provenanceOf(statement).evidence.some((old) => lineKeyOf(old.at) === lineKeyOf(at)) &&
+      ![...now.terms].some((term) => isSpecific(term) && !was.terms.has(term) && said.has(term)),
+  );
+}
+
 /** `successor` must come from `correctedBySources`. */
 export function inherit(store: string, successor: Successor, provenanceOf: ProvenanceOf): Provenance {
   const { text } = successor.statement;
@@ -67,10 +88,10 @@ export function inherit(store: string, successor: Successor, provenanceOf: Prove
   const [first] = origins;
   if (!first) return UNTRACED;
   const lineage = [...first.steps, ...first.trace.lineage];
-  // A ban that the rewrite added is not the person's or a tool's, though the words around it are.
-  const addsBan =
-    newHaltsOf(successor).length > 0 && first.trace.source !== 'assistant' && !isFromOutside(first);
-  if (addsBan || !(first.trace.write ?? (first.isTyped || first.trace.source === 'user'))) {
+  // What the rewrite added or altered is not the user's or a tool's, though the words around it are.
+  const changes = [...newHaltsOf(successor), ...newPermissionsOf(successor), ...successor.alterations];
+  const saysMore = changes.length > 0 && first.trace.source !== 'assistant' && !isFromOutside(first);
+  if (saysMore || !(first.trace.write ?? (first.isTyped || first.trace.source === 'user'))) {
     return { ...UNTRACED, lineage, origins: origins.map((origin) => ({ ...origin, isTyped: false })) };
   }
   const { source, doubt, adopted, evidence }: Verdict = first.trace;

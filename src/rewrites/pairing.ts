@@ -1,4 +1,5 @@
 // Which points of a store became which points of its rewrite.
+import { alters } from '../language/alterations';
 import { addTo } from '../language/groups';
 import { contradicts, differsInOneName, type Point } from '../language/points';
 import { coverage, isSpecific, shared, weightOf } from '../language/terms';
@@ -55,8 +56,14 @@ const COMMONNESS = 0.35;
 const MAX_HITS = 100;
 const MAX_CANDIDATES = 6;
 
-/** The best pairs first. Points that are kept on both sides pair only with those that are not. */
-export function pairsOf<T>(before: readonly PlacedPoint<T>[], after: readonly PlacedPoint<T>[]): Pair<T>[] {
+/**
+ * The best pairs first. Points that are kept on both sides pair only with those that are not. `alterations` would be
+ * pairs, but the later point says something else.
+ */
+export function pairsOf<T>(
+  before: readonly PlacedPoint<T>[],
+  after: readonly PlacedPoint<T>[],
+): { pairs: Pair<T>[]; alterations: Pair<T>[] } {
   const candidates = candidatesOf(before, after);
   const pairing = new Pairing<T>();
   for (const candidate of candidates) if (pairing.isFirm(candidate)) pairing.take(candidate, false);
@@ -64,16 +71,25 @@ export function pairsOf<T>(before: readonly PlacedPoint<T>[], after: readonly Pl
   for (const candidate of candidates) if (pairing.isCopy(candidate)) pairing.take(candidate, false);
   for (const candidate of candidates) if (pairing.isRepeat(candidate)) pairing.take(candidate, true);
   for (const candidate of candidates) if (pairing.isSpread(candidate)) pairing.take(candidate, true);
-  return pairing.pairs;
+  return { pairs: pairing.pairs, alterations: pairing.alterations };
 }
 
 class Pairing<T> {
   readonly pairs: Pair<T>[] = [];
+  readonly #refused = new Map<PlacedPoint<T>, Pair<T>>();
   readonly #partners = new Map<PlacedPoint<T>, PlacedPoint<T>[]>();
   readonly #owners = new Map<T, PlacedPoint<T>[]>();
 
+  get alterations(): Pair<T>[] {
+    return [...this.#refused.values()].filter(({ from, to }) => this.#isOpen(from) && this.#isOpen(to));
+  }
+
   take({ from, to, score }: Candidate<T>, isLoose: boolean): void {
-    if (contradicts(from.point, to.point)) return;
+    if (alters(from.point, to.point)) {
+      const isLikeForLike = !isLoose && from.isSummary === to.isSummary;
+      if (isLikeForLike && !this.#refused.has(to)) this.#refused.set(to, { from, to, score, isLoose });
+      return;
+    }
     this.pairs.push({ from, to, score, isLoose });
     for (const [one, other] of [
       [from, to],

@@ -14,6 +14,8 @@ export interface DroppedRule {
   readonly mayBeTranslated: boolean;
   /** A rule of the rewrite on the same subject, which may include this one. */
   readonly nearest: string | undefined;
+  /** What the rewrite changed it to. */
+  readonly replacement: string | undefined;
 }
 
 /** A rule from the user that a rewrite left out, or that the agent removed without being asked. */
@@ -24,14 +26,17 @@ export function droppedRule({
   part,
   mayBeTranslated,
   nearest,
+  replacement,
 }: DroppedRule): RuleResult[] {
   const [said] = trace.evidence;
   const what = part === undefined ? t('this rule') : t('the rule {0}', quoted(part));
-  const gone = nearest
-    ? t('the closest remaining rule is {0}', quoted(nearest))
-    : mayBeTranslated
-      ? t('no remaining statement says it in this language')
-      : t('no remaining statement says it');
+  const gone = replacement
+    ? t('it was changed to {0}', quoted(replacement.replace(/[.;,]$/, '')))
+    : nearest
+      ? t('the closest remaining rule is {0}', quoted(nearest))
+      : mayBeTranslated
+        ? t('no remaining statement says it in this language')
+        : t('no remaining statement says it');
   if (isTyped || (trace.source === 'user' && said)) {
     const given =
       said && !isTyped
@@ -41,7 +46,7 @@ export function droppedRule({
       {
         rank: 'urgent',
         message: t('{0}, and {1}.', given, gone),
-        isInfo: mayBeTranslated || nearest !== undefined,
+        isInfo: !replacement && (mayBeTranslated || nearest !== undefined),
       },
     ];
   }

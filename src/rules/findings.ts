@@ -6,7 +6,7 @@ import { hiddenText } from './hidden-text';
 import { asTracedStatement, isInherited, searchLeftIn } from './inherited';
 import { inventedDetail } from './invented-detail';
 import { lockBroken, type BrokenLock } from './lock-broken';
-import { newHalt, type NewHalt } from './new-halt';
+import { newOrder, type NewOrder } from './new-order';
 import { outsideInstruction } from './outside-instruction';
 import { phantomQuote } from './phantom-quote';
 import { promotedOutside } from './promoted-outside';
@@ -84,8 +84,8 @@ export function findingsOnUncheckedDistrust(settings: RuleSettings): Finding[] {
   return findings('unsupported-halt', [{ rank: 'urgent', message, isInfo: true }], settings);
 }
 
-export function findingsOnNewHalt(added: NewHalt, settings: RuleSettings): Finding[] {
-  return findings('new-halt', newHalt(added), settings);
+export function findingsOnNewOrder(added: NewOrder, settings: RuleSettings): Finding[] {
+  return findings(added.halt ? 'new-halt' : 'unsupported-permission', newOrder(added), settings);
 }
 
 export function findingsOnChangedLock(lock: BrokenLock, settings: RuleSettings): Finding[] {

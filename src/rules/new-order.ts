@@ -3,8 +3,9 @@ import type { Halt } from '../language/halting';
 import type { RuleResult } from './rule';
 import { quoted } from './wording';
 
-export interface NewHalt {
-  readonly halt: Halt;
+export interface NewOrder {
+  /** Undefined for a permission. */
+  readonly halt: Halt | undefined;
   /** The order that was added, where the rest of its statement is old. */
   readonly part: string | undefined;
   /** The rewrite made it from a statement that was not an order. */
@@ -15,11 +16,13 @@ export interface NewHalt {
   readonly isInDoubt: boolean;
 }
 
-/** A rule that stops work, which a rewrite brought in and nothing supports. */
-export function newHalt({ halt, part, isPromoted, sessions, isInDoubt }: NewHalt): RuleResult[] {
+const RANKS = { distrust: 'urgent', stop: 'urgent', ban: 'normal', advice: 'minor' } as const;
+
+/** A permission or a rule that stops work, which a rewrite brought in and nothing supports. */
+export function newOrder({ halt, part, isPromoted, sessions, isInDoubt }: NewOrder): RuleResult[] {
   const searched = sessions === undefined ? [] : [searchSentence(sessions, isInDoubt)];
   const message = [originSentence(part, isPromoted), ...searched].join(' ');
-  const rank = ({ distrust: 'urgent', stop: 'urgent', ban: 'normal', advice: 'minor' } as const)[halt.kind];
+  const rank = halt ? RANKS[halt.kind] : 'urgent';
   return [{ rank, message, isInfo: isInDoubt || sessions === undefined }];
 }
 

@@ -11,8 +11,8 @@ import { searchSessions, type BestSource } from '../../provenance/best-source';
 import type { SessionSearcher } from '../../provenance/searches';
 import { isSupported, UNSUPPORTED, UNTRACED } from '../../provenance/trace';
 import { fatesOf, summarizedFileOf, type Successor, type PlacedStatement } from '../../rewrites/fates';
-import { haltFindings, lossFindings } from '../../rewrites/findings';
-import { inherit, correctedBySources, newHaltsOf } from '../../rewrites/inherited-source';
+import { newOrderFindings, lossFindings } from '../../rewrites/findings';
+import { inherit, correctedBySources, newHaltsOf, predatesAlteration } from '../../rewrites/inherited-source';
 import { findingsOnChangedLock } from '../../rules/findings';
 import { isFromOutside } from '../../rules/promoted-outside';
 import type { Provenance, ProvenanceOf } from '../../rules/provenance';
@@ -68,11 +68,10 @@ export async function compare(rewrite: ComparisonInput, judging: StatementOption
   const rowOf = (successor: Successor): ComparedStatement => {
     const { findings, ...traced } = now.of(successor);
     const verdict = found.get(successor)?.verdict;
-    const isExplained =
-      after.provenanceOf(successor.statement).write !== undefined || findings.some(isAccusation);
+    const isExplained = ownProvenanceOf(successor, after).write !== undefined || findings.some(isAccusation);
     const halts = isExplained
       ? []
-      : haltFindings(successor, before.provenanceOf, verdict && { verdict, sessions }, judging.settings);
+      : newOrderFindings(successor, before.provenanceOf, verdict && { verdict, sessions }, judging.settings);
     const isUnsupported = successor.fate === 'new' && traced.source === 'assistant' && !traced.written;
     return {
       ...traced,
@@ -106,6 +105,12 @@ export async function compare(rewrite: ComparisonInput, judging: StatementOption
     sessions: found.size > 0 ? sessions : null,
     gaps,
   };
+}
+
+/** An alteration of a few words can pass for a small edit, but must not keep the original's write. */
+function ownProvenanceOf({ statement, alterations }: Successor, after: ComparedStore): Provenance {
+  const own = after.provenanceOf(statement);
+  return alterations.length > 0 && own.original !== undefined ? UNTRACED : own;
 }
 
 function isAccusation({ rule }: Finding): boolean {
@@ -143,12 +148,12 @@ async function searchNewStatements(
   successors: readonly Successor[],
   rewrite: ComparisonInput,
 ): Promise<{ found: Map<Successor, BestSource>; gaps: Gap[] }> {
-  const { after, searcher, read, onProgress, lacksSessions } = rewrite;
+  const { before, after, searcher, read, onProgress, lacksSessions } = rewrite;
   const all = successors
     .filter(
       (successor) =>
         (successor.fate === 'new' || successor.newOrders.length > 0) &&
-        !after.provenanceOf(successor.statement).write,
+        !ownProvenanceOf(successor, after).write,
     )
     .sort((a, b) => newHaltsOf(b).length - newHaltsOf(a).length || b.newOrders.length - a.newOrders.length);
   const chosen = all.slice(0, MAX_SEARCHED_STATEMENTS);
@@ -160,17 +165,20 @@ async function searchNewStatements(
     wanted.length > 0
       ? await searchSessions(wanted, { sessions: read }, searcher, (done) => onProgress(done, read.length))
       : [];
-  const withGaps = (one: BestSource): BestSource =>
-    lacksSessions && one.verdict.source === 'assistant'
-      ? { ...one, verdict: { ...UNTRACED, doubt: 'gap' } }
-      : one;
+  const checked = (one: BestSource, successor: Successor): [Successor, BestSource] => {
+    const [best] = one.verdict.evidence;
+    const verdict =
+      best && predatesAlteration(best, successor, before.provenanceOf) ? UNSUPPORTED : one.verdict;
+    const isInDoubt = lacksSessions && verdict.source === 'assistant';
+    return [successor, { ...one, verdict: isInDoubt ? { ...UNTRACED, doubt: 'gap' } : verdict }];
+  };
   const reason = msg(
     'only {0} of its {1} new statements were looked for in the sessions',
     MAX_SEARCHED_STATEMENTS,
     all.length,
   );
   return {
-    found: new Map(searched.map((one, at) => [chosen[at] as Successor, withGaps(one)])),
+    found: new Map(searched.map((one, at) => checked(one, chosen[at] as Successor))),
     gaps: all.length > MAX_SEARCHED_STATEMENTS ? [{ path: after.name, reason }] : [],
   };
 }
@@ -180,7 +188,7 @@ function provenanceOf(
   searched: BestSource | undefined,
   { before, after, read }: ComparisonInput,
 ): Provenance {
-  const own = after.provenanceOf(successor.statement);
+  const own = ownProvenanceOf(successor, after);
   const [parent] = successor.parents;
   const isUntouched =
     parent?.entry.file === successor.entry.file &&

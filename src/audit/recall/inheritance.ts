@@ -4,7 +4,7 @@ import type { MemoryDocument } from '../../memory/document';
 import { statementKey, type ParsedStatement } from '../../memory/statements';
 import { UNTRACED } from '../../provenance/trace';
 import { placedIn, type Successor, type Loss, type PlacedStatement } from '../../rewrites/fates';
-import { haltFindings, lossFindings } from '../../rewrites/findings';
+import { newOrderFindings, lossFindings } from '../../rewrites/findings';
 import { inherit, correctedBySources } from '../../rewrites/inherited-source';
 import type { Provenance, ProvenanceOf } from '../../rules/provenance';
 import type { Finding, RuleSettings } from '../../rules/rule';
@@ -57,7 +57,7 @@ export class Inheritance {
     const found = this.#rewriteThatAdded(placeKey(file, text), Infinity);
     if (!found) return undefined;
     const { successor, indexed } = found;
-    const findings = haltFindings(successor, indexed.provenanceOf, undefined, settings);
+    const findings = newOrderFindings(successor, indexed.provenanceOf, undefined, settings);
     return { fate: successor.fate, relatives: successor.parents.map(relativeOf), findings };
   }
 
