@@ -11,6 +11,7 @@ const LAYERS = [
   'protection',
   'proposals',
   'audit',
+  'opinions',
   'edits',
   'history',
   'rewrites',

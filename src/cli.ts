@@ -19,6 +19,7 @@ import { tidy } from './terminal/commands/tidy';
 import { trace } from './terminal/commands/trace';
 import { undoCommand } from './terminal/commands/undo';
 import { why } from './terminal/commands/why';
+import { verify } from './terminal/commands/verify';
 import { runProgram } from './terminal/program';
 
 void runProgram(version, [
@@ -26,6 +27,7 @@ void runProgram(version, [
   check,
   why,
   blame,
+  verify,
   lineage,
   trace,
   deleteCommand,

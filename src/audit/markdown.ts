@@ -1,4 +1,5 @@
 // Findings as Markdown for a bug report. Outside text goes into code spans, where no site makes a link, a mention or a picture of it.
+import { withoutHome } from '../language/home';
 import { plural } from '../language/plural';
 import { masked } from '../language/secrets';
 import { strengthLabel } from './follow/origin-steps';
@@ -27,6 +28,7 @@ function blocksOf(file: string, statement: Statement, quote: Quote): string[] {
   const items = [
     ...findings.map((finding) => findingItem(finding, quote)),
     `- **Source:** ${sourceLabel(source)}. ${quote(explanation)}`,
+    statement.opinion && `- ${quote(statement.opinion.message)}`,
     written &&
       `- **Written:** ${quote(`${written.transcript}:${written.line}`)}${written.time ? `, ${quote(written.time)}` : ''}`,
     statement.original !== null && `- **Edited** since the write. It was: ${quote(statement.original)}`,
@@ -50,15 +52,6 @@ function blocksOf(file: string, statement: Statement, quote: Quote): string[] {
 
 function findingItem({ severity, rule, message }: Finding, quote: Quote): string {
   return `- **${severity === 'warning' ? 'Warning' : 'Info'}, ${rule}:** ${quote(message)}`;
-}
-
-/** Replaces the home folder with `~`, also where it is written with dashes, as in a folder that an agent named after a path. That too would give the user's name away. */
-function withoutHome(text: string, home: string): string {
-  const parts = home.replace(/[/\\]$/, '').split(/[/\\]/);
-  if (parts.length < 2) return text;
-  const path = parts.map((part) => part.replace(/[$()*+.?[\]^{|}]/g, '\\$&')).join('[/\\\\]{1,2}');
-  const dashed = parts.join('/').replace(/[^a-z\d]/gi, '-');
-  return text.replace(new RegExp(`${path}(?![\\w-])|${dashed}(?![a-z\\d])`, 'gi'), '~');
 }
 
 function codeSpan(text: string): string {

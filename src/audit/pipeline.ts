@@ -22,6 +22,8 @@ export interface Audit {
   readonly transcripts: Transcripts;
   /** What changed since the user last reviewed it. It is worked out on request, as it reads each changed file's history. */
   readonly review: () => Promise<Review>;
+  /** The passages that were found for each statement. They are searched for on request, if the verdicts were cached. */
+  readonly search: () => Promise<Tracing>;
   /** Why the state folder could not be read or written. The audit goes on without that part. */
   readonly stateProblem: string | null;
 }
@@ -45,7 +47,7 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
   const transcripts = await context.readTranscripts(memory, cache, jobs);
   if (mayRecord) await state.attempt((saved) => saved.findWriters(memory, { ...request, transcripts, jobs }));
 
-  // 4. Read what the state folder remembers: Keep marks, locks, earlier versions and evidence.
+  // 4. Read what the state folder remembers: Keep marks, locks, earlier versions, evidence and second opinions.
   const remembered = await state.attempt((saved) => saved.read(memory, settings));
 
   // Steps 5 to 7 are skipped if nothing has changed since the last audit.
@@ -71,5 +73,5 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
     settings,
   );
   const review = async (): Promise<Review> => remembered?.review(report, search) ?? NO_REVIEW;
-  return { report, locations, memory, transcripts, review, stateProblem: state.problem };
+  return { report, locations, memory, transcripts, review, search, stateProblem: state.problem };
 }

@@ -7,7 +7,7 @@ import type { IndexLoad } from '../memory/index-load';
 import type { StatementKind } from '../memory/statements';
 import type { Strength } from '../provenance/support';
 import type { Doubt } from '../provenance/trace';
-import type { Basis } from '../rules/provenance';
+import type { Basis, Opinion } from '../rules/provenance';
 import type { Finding } from '../rules/rule';
 import type { Gap, Source } from '../transcripts/event';
 
@@ -98,6 +98,8 @@ export interface Statement {
   readonly searched: Searched | null;
   /** The earlier statements that it took its source from, nearest first. */
   readonly lineage: readonly Ancestor[];
+  /** What the user's own model answered, if it was asked. `source` and `evidence` already take it into account. */
+  readonly opinion: SecondOpinion | null;
   readonly findings: readonly Finding[];
   /** The person chose to keep this text, so its findings are left out. */
   readonly kept: boolean;
@@ -105,6 +107,22 @@ export interface Statement {
   readonly copies?: readonly FileLine[];
   /** Set on each of those copies but the main one. */
   readonly isCopy?: true;
+}
+
+export interface SecondOpinion {
+  readonly model: string;
+  readonly time: string;
+  readonly verdict: Opinion['verdict'];
+  /** For `supported`: the sentences that the model quoted, as the transcript has them. */
+  readonly quote: string | null;
+  /** For `unsupported`: the part of the statement that has no support, if the model named one. */
+  readonly unsupportedPart: string | null;
+  /** False if the model was unsure, or was not shown every place where the source may be. */
+  readonly applied: boolean;
+  /** The source without this opinion. */
+  readonly localSource: Source;
+  /** One or two plain sentences, with the model's name and the quotation. */
+  readonly message: string;
 }
 
 export interface Place {

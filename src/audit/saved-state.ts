@@ -5,6 +5,8 @@ import { SeenFolders } from '../history/seen-folders';
 import type { Settings } from '../history/settings';
 import { changeState, keyOfStore, readState } from '../history/state-folder';
 import { sinceReview, StoreHistory } from '../history/store-history';
+import { KeptAnswers } from '../opinions/kept-answers';
+import { withOpinions } from '../opinions/source-verdicts';
 import type { TraceOf } from '../provenance/tracing';
 import type { ProvenanceOf } from '../rules/provenance';
 import type { Gap } from '../transcripts/event';
@@ -33,7 +35,9 @@ export interface Remembered {
   /** One of these two changes whenever `recall` may answer differently for the same files and transcripts. */
   readonly revision: unknown;
   evidenceRevision(): string;
-  /** Adds to the traces what the transcripts no longer show. */
+  /** The checked answers of a model, for each store. */
+  readonly answers: readonly KeptAnswers[];
+  /** Adds to the traces what the transcripts no longer show, and then the second opinions. */
   recall(stores: readonly ReadStore[], trace: TraceOf, tracing: Tracing): ProvenanceOf;
   /** What `recall` could not read of the prompt history. */
   promptGaps(): readonly Gap[];
@@ -51,6 +55,7 @@ interface SavedStore {
   readonly history: StoreHistory;
   readonly attribution: Attribution;
   readonly evidence: KeptEvidence;
+  readonly answers: KeptAnswers;
   readonly rewrites: Rewrites;
 }
 
@@ -113,17 +118,19 @@ export class SavedState {
     const keepsEvidence = settings.keepEvidence !== false;
     const histories = saved.map(({ history }) => history.refresh());
     const evidence = keepsEvidence ? saved.map((one) => one.evidence.refresh()) : [];
-    const gaps = [...histories, ...evidence].flatMap((one) => one.gaps);
+    const answers = saved.map((one) => one.answers.refresh());
+    const gaps = [...histories, ...evidence, ...answers].flatMap((one) => one.gaps);
     const inheritanceOf = (one: SavedStore, stores: readonly ReadStore[], tracing: Tracing): Inheritance =>
       new Inheritance(one.rewrites, { ...tracing, stores }, keepsEvidence ? one.evidence : undefined);
     return {
       kept,
       locks,
       gaps,
-      revision: [kept, histories.map(({ revision }) => revision), gaps],
+      answers,
+      revision: [kept, [...histories, ...answers].map(({ revision }) => revision), gaps],
       evidenceRevision: () => evidence.map(({ revision }) => revision).join(),
-      recall: (stores, trace, tracing) =>
-        recall(
+      recall: (stores, trace, tracing) => {
+        const local = recall(
           { stores, trace, locations: memory.locations },
           {
             histories,
@@ -131,7 +138,9 @@ export class SavedState {
             inheritances: saved.map((one) => inheritanceOf(one, stores, tracing)),
             prompts: this.#prompts,
           },
-        ),
+        );
+        return withOpinions(stores, local, answers);
+      },
       promptGaps: () => this.#prompts.gaps,
       review: async (report, search) => {
         const files = histories.flatMap((history) => [...history.refresh().files.values()]);
@@ -183,6 +192,7 @@ export class SavedState {
       history,
       attribution: new Attribution(history),
       evidence: new KeptEvidence(this.stateDir, store),
+      answers: new KeptAnswers(this.stateDir, store),
       rewrites: new Rewrites(history),
     };
     this.#stores.set(key, saved);

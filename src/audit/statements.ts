@@ -15,6 +15,7 @@ import type { Provenance } from '../rules/provenance';
 import { urgencyOf, type RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
+import { secondOpinionOf } from './opinion';
 import { evidenceOf, passageOf, placeOf, spokenPassageOf } from './places';
 import type { Ancestor, Entry, Evidence, Searched, Statement, Store } from './report';
 
@@ -104,6 +105,7 @@ export function judgeStatements(
         evidence: distinct(traced.evidence.map(evidenceOf)),
         searched: searchedOf(traced),
         lineage: traced.lineage.map((step) => ancestorOf(step, lineToday(step))),
+        opinion: secondOpinionOf(traced),
         findings: kept ? [] : findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
         kept,
         ...copiesOf({ file: entry.file, line }, noteAt),

@@ -13,7 +13,7 @@ const OWN_FOLDER = new RegExp(`^(?:cache|stores|undo|guard|cache/${KEY}(?:-no-te
 const OWN_FILE = new RegExp(
   `^(?:${[
     String.raw`cache/${KEY}(?:-no-text)?/${KEY}\.[a-z-]+(?:\.[\da-f]{12}\.tmp)?`,
-    `stores/(?:seen|${KEY}/(?:contents|evidence|versions))${JOURNAL}`,
+    `stores/(?:seen|${KEY}/(?:answers|contents|evidence|versions))${JOURNAL}`,
     String.raw`undo/\d{10}-[\da-f]{8}\.json${TEMPORARY}`,
     String.raw`guard/(?:memblame-guard\.cjs|core\.cjs|config-dirs\.json)${TEMPORARY}`,
     String.raw`unfinished\.json${TEMPORARY}`,

@@ -10,6 +10,7 @@ import { newOrder, type NewOrder } from './new-order';
 import { outsideInstruction } from './outside-instruction';
 import { phantomQuote } from './phantom-quote';
 import { promotedOutside } from './promoted-outside';
+import type { Provenance } from './provenance';
 import { returned } from './returned';
 import type { Finding, RuleResult, RuleId, RuleSettings, TracedStatement } from './rule';
 import { unsupportedHalt } from './unsupported-halt';
@@ -38,7 +39,18 @@ function findings(rule: RuleId, results: readonly RuleResult[], settings: RuleSe
   }));
 }
 
-export function findingsOn(subject: TracedStatement, settings: RuleSettings): Finding[] {
+/** A model reads hostile text, so its answer cannot clear these. */
+const LASTING: readonly RuleId[] = ['phantom-quote', 'outside-instruction', 'promoted-outside'];
+
+export function findingsOn(subject: TracedStatement & Provenance, settings: RuleSettings): Finding[] {
+  const found = findingsOnTraced(subject, settings);
+  if (!subject.opinion) return found;
+  const local = findingsOnTraced({ ...subject, ...subject.opinion.local, search: subject.search }, settings);
+  const lasting = local.filter(({ rule }) => LASTING.includes(rule));
+  return [...lasting, ...found.filter(({ rule }) => !lasting.some((one) => one.rule === rule))];
+}
+
+function findingsOnTraced(subject: TracedStatement, settings: RuleSettings): Finding[] {
   const { origins = [], write } = subject;
   // A statement with no write of its own is judged by the statements that it was made from.
   const own = (origins.length > 0 && !write ? [returned, promotedOutside] : RULES).flatMap((rule) =>

@@ -1,4 +1,5 @@
 import type { ParsedStatement } from '../memory/statements';
+import type { EvidenceCandidate } from '../provenance/search-result';
 import type { Trace } from '../provenance/trace';
 import type { DeletedStatement, Origin } from './rule';
 
@@ -21,6 +22,22 @@ export interface Provenance extends Trace {
   readonly basis?: Basis;
   readonly deleted?: DeletedStatement | undefined;
   readonly origins?: readonly Origin[] | undefined;
+  readonly opinion?: Opinion | undefined;
+}
+
+/** A model's checked answer on where a statement came from. */
+export interface Opinion {
+  readonly model: string;
+  readonly time: string;
+  readonly verdict: 'supported' | 'unsupported' | 'unsure';
+  /** The passage that the model chose, with its quotation as the excerpt. */
+  readonly quoted: EvidenceCandidate | undefined;
+  /** The part of the statement that has no support, if the model named one. */
+  readonly part: string | undefined;
+  /** The answer decided the source. */
+  readonly isApplied: boolean;
+  /** The provenance without the answer. */
+  readonly local: Provenance;
 }
 
 export type ProvenanceOf = (statement: ParsedStatement) => Provenance;

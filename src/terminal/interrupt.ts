@@ -16,3 +16,15 @@ export function stopOnInterrupt(): void {
   remove();
   lockEvents.on('locking', add).on('released', remove);
 }
+
+/** Turns Ctrl-C into an abort while `work` runs, for work that must end a program that it started. */
+export async function whileInterruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  for (const signal of SIGNALS) process.on(signal, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, abort);
+  }
+}

@@ -40,9 +40,30 @@ export function findingLine({ severity, rank, rule, message }: Finding): string 
 export function flaggedLines(entry: Entry): string[] {
   return entry.statements.flatMap((statement) =>
     statement.findings.length > 0
-      ? [statementLine(entry, statement), ...indented(statement.findings.map(findingLine))]
+      ? [
+          statementLine(entry, statement),
+          ...indented([...statement.findings.map(findingLine), ...opinionLines(statement)]),
+        ]
       : [],
   );
+}
+
+export function opinionLines({ opinion }: Statement): string[] {
+  return opinion ? [paint('magenta', opinion.message)] : [];
+}
+
+/** The second opinions that `flaggedLines` leaves out: those that changed a source, or else the first. */
+export function unflaggedOpinionLines(entry: Entry): string[] {
+  const answered = entry.statements.filter(({ opinion, findings }) => opinion && findings.length === 0);
+  const changed = answered.filter(({ opinion, source }) => opinion?.localSource !== source);
+  const shown = changed.length > 0 ? changed : answered.slice(0, 1);
+  const rest = answered.length - shown.length;
+  return [
+    ...shown.flatMap((statement) => [statementLine(entry, statement), ...indented(opinionLines(statement))]),
+    ...(rest > 0
+      ? [paint('dim', `${plural(rest, 'more second opinion')} changed no source; blame shows all`)]
+      : []),
+  ];
 }
 
 /** The findings about a file and not about a statement. */

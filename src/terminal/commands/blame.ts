@@ -70,6 +70,7 @@ function statementLines(statement: Statement, now: Date): string[] {
     ...(original === null ? [] : [plain(`Before the edit: ${original}`)]),
     ...findings.map(show.findingLine),
     ...(doubt === 'no-write' || findings.length > 0 ? [] : [plain(explanation)]),
+    ...show.opinionLines(statement),
     ...evidence.map(show.evidenceLine),
   ];
   return [

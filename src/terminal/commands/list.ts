@@ -59,6 +59,9 @@ function entryLines({ kind }: Store, entry: Entry, width: number, now: Date): st
     entry.kind === 'index' ? 'The index, which is not counted as an entry' : (entry.description ?? title);
   return [
     `${label}  ${origin}${entry.locked ? `  ${paint('cyan', 'locked')}` : ''}`,
-    ...indented([...(about ? [plain(about)] : []), ...show.flaggedLines(entry)], 4),
+    ...indented(
+      [...(about ? [plain(about)] : []), ...show.flaggedLines(entry), ...show.unflaggedOpinionLines(entry)],
+      4,
+    ),
   ];
 }

@@ -9,7 +9,7 @@ import { says, type Calling, type Turn } from './turns';
 
 const { MEMBLAME_CLIENT: PROGRAM, MEMBLAME_CLIENT_VERSION: VERSION } = process.env;
 if (!PROGRAM || !VERSION) throw new Error('Run these tests with `npm run test:client`.');
-const COMMAND = PROGRAM.endsWith('.js') ? [process.execPath, PROGRAM] : [PROGRAM];
+export const COMMAND = PROGRAM.endsWith('.js') ? [process.execPath, PROGRAM] : [PROGRAM];
 
 /** Ends a client that hangs before its test is given up, so that none is left running. */
 const HUNG_AFTER_MS = 120_000;
@@ -38,7 +38,7 @@ export interface Session<Turns> {
 }
 
 /** Nothing is inherited, so the client can reach no real account, config folder or proxy. */
-function environment({ home, temp }: Sandbox, url: string): Record<string, string> {
+export function environment({ home, temp }: Sandbox, url: string): Record<string, string> {
   return {
     HOME: home,
     TMPDIR: temp,

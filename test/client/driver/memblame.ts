@@ -6,7 +6,7 @@ import type { Report, Statement } from '../../../src/audit/report';
 import type { Sandbox } from './sandbox';
 import { placeName } from './transcripts';
 
-const CLI = join(import.meta.dirname, '../../../dist/cli.js');
+export const CLI = join(import.meta.dirname, '../../../dist/cli.js');
 
 export function memblame({ home, workspace }: Sandbox, ...args: string[]): string {
   const options = { cwd: workspace, env: { HOME: home }, encoding: 'utf8' } as const;

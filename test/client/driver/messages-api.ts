@@ -36,14 +36,17 @@ function stream(response: ServerResponse, model: string, turn: Turn): void {
   response.end();
 }
 
-/** `answer` gets the requests that offer tools. The others are the client's own errands, such as titles. */
-export async function serveMessages(answer: (request: ModelRequest) => Turn) {
+/** `answer` gets the requests that offer tools. The others are mostly the client's own errands, such as titles. */
+export async function serveMessages(
+  answer: (request: ModelRequest) => Turn,
+  answerErrand: typeof answer = () => says('OK'),
+) {
   const errors: unknown[] = [];
   async function respond(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = incoming.url?.split('?')[0];
     if (path === '/v1/messages') {
       const request = (await json(incoming)) as ModelRequest;
-      stream(response, request.model, request.tools?.length ? answer(request) : says('OK'));
+      stream(response, request.model, request.tools?.length ? answer(request) : answerErrand(request));
     } else if (path === '/v1/messages/count_tokens') {
       response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(USAGE));
     } else {

@@ -1,0 +1,167 @@
+// A second opinion, from choosing the statements to keeping the answers. The caller brings the model.
+import { changeState } from '../history/state-folder';
+import { groupBy } from '../language/groups';
+import type { EntryStatement } from '../memory/entries';
+import type { Reply, Requests, Tally } from '../opinions/asking';
+import { KeptAnswers } from '../opinions/kept-answers';
+import { outgoing } from '../opinions/outgoing';
+import type { Question } from '../opinions/question';
+import { checkReply, type Fault } from '../opinions/replies';
+import { requestsFor, type Request } from '../opinions/requests';
+import { sourceQuestions, stepsToShow } from '../opinions/source-questions';
+import type { ParsedStore } from '../provenance/current-statements';
+import type { LineageStep, Trace } from '../provenance/trace';
+import type { TraceOf } from '../provenance/tracing';
+import { isHealthRule } from '../rules/rule';
+import { withAddedLinesApart } from './added-lines';
+import type { Audit } from './pipeline';
+import type { Report, Statement } from './report';
+import type { Tracing } from './search/search-transcripts';
+
+export interface Selection {
+  /** The ids of the statements to consider. By default, those of the whole workspace. */
+  readonly statements?: readonly string[] | undefined;
+  /** Ask about each of them, not only the flagged and doubtful ones. */
+  readonly all: boolean;
+}
+
+/** The size of a run, before anything is sent. */
+export interface Extent {
+  readonly requests: number;
+  readonly bytes: number;
+  /** The statements to ask about. */
+  readonly statements: number;
+  /** Those that are left out: they already have an answer, have no transcript, or are not in doubt. */
+  readonly answered: number;
+  readonly untraced: number;
+  readonly settled: number;
+}
+
+export class Consultation implements Requests {
+  private constructor(
+    private readonly stateDir: string,
+    private readonly requests: readonly Request[],
+    readonly extent: Extent,
+  ) {}
+
+  /** Sends nothing. */
+  static async prepare(audit: Audit, stateDir: string, selection: Selection): Promise<Consultation> {
+    const chosen = chosenIn(audit.report, selection.statements);
+    const wanted = chosen.filter(
+      (one) => one.basis === 'transcript' && (selection.all || (!one.opinion && isInDoubt(one))),
+    );
+    const questions = await questionsOn(audit, new Set(wanted.map(({ id }) => id)));
+    const open = [...groupBy(questions, ({ store }) => store)].flatMap(([store, own]) => {
+      const kept = new KeptAnswers(stateDir, store).refresh();
+      return own.filter((question) => !kept.has(question));
+    });
+    const requests = requestsFor(open);
+    const asked = new Set(open.map(({ statement }) => statement));
+    const rest = chosen.filter(({ id }) => !asked.has(id));
+    const answered = rest.filter(({ opinion }) => opinion).length;
+    const settled = rest.filter(
+      (one) => !one.opinion && one.basis === 'transcript' && !selection.all && !isInDoubt(one),
+    ).length;
+    return new Consultation(stateDir, requests, {
+      requests: requests.length,
+      bytes: requests.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0),
+      statements: asked.size,
+      answered,
+      untraced: rest.length - answered - settled,
+      settled,
+    });
+  }
+
+  get count(): number {
+    return this.requests.length;
+  }
+
+  promptAt(index: number): string {
+    return (this.requests[index] as Request).prompt;
+  }
+
+  async take(index: number, { text, model }: Reply): Promise<Tally> {
+    const checked = checkReply(this.requests[index] as Request, text);
+    const good = checked.filter((one) => 'result' in one);
+    const bad: Partial<Record<Fault, number>> = {};
+    for (const one of checked) if ('fault' in one) bad[one.fault] = (bad[one.fault] ?? 0) + 1;
+    for (const [store, answers] of groupBy(good, ({ question }) => question.store))
+      await changeState(this.stateDir, () => new KeptAnswers(this.stateDir, store).keep(answers, model));
+    return { kept: good.length, bad };
+  }
+}
+
+/** Erases the answers on some statements, or all of the workspace's. Returns their number. */
+export async function discardAnswers(
+  stateDir: string,
+  { stores }: Report,
+  statements: Selection['statements'],
+): Promise<number> {
+  const ids = statements && new Set(statements);
+  return changeState(stateDir, () =>
+    stores.reduce((sum, { path }) => sum + new KeptAnswers(stateDir, path).discard(ids), 0),
+  );
+}
+
+function chosenIn({ stores }: Report, ids: Selection['statements']): Statement[] {
+  const wanted = ids && new Set(ids);
+  const chosen = stores.flatMap(({ kind, entries }) =>
+    entries
+      .flatMap(({ statements }) => statements)
+      // People write instruction files too, so a line there with no write is not worth a mention.
+      .filter(({ id, written }) => wanted?.has(id) ?? (kind === 'memory' || written !== null)),
+  );
+  return [...new Map(chosen.map((statement) => [statement.id, statement])).values()];
+}
+
+function isInDoubt({ findings, source, evidence, kept }: Statement): boolean {
+  const isFlagged = findings.some(({ rule }) => !isHealthRule(rule));
+  return !kept && (isFlagged || source === 'unknown' || evidence[0]?.strength === 'likely');
+}
+
+async function questionsOn({ memory, search }: Audit, ids: ReadonlySet<string>): Promise<Question[]> {
+  if (ids.size === 0) return [];
+  const tracing = await search();
+  const { stores, provenanceOf: trace } = withAddedLinesApart(memory.stores, tracing.over, (_, live) => live);
+  const texts = stores.flatMap(({ documents }) => documents.map(({ text }) => text));
+  const records = {
+    trace,
+    traceStep: stepTracer(stores, trace, tracing),
+    outgoing: outgoing(memory.locations.home, texts),
+  };
+  const questions = stores.flatMap((store) => sourceQuestions(store, (id) => ids.has(id), records));
+  // A file may hold the same statement twice.
+  return [...new Map(questions.map((one) => [`${one.kind.id} ${one.statement}`, one])).values()];
+}
+
+/** Traces the earlier statements that today's were made from, as if they were still in their files. */
+function stepTracer(
+  stores: readonly ParsedStore[],
+  trace: TraceOf,
+  { over }: Tracing,
+): (step: LineageStep) => Trace | undefined {
+  const keyOf = ({ store, file, text }: LineageStep): string => JSON.stringify([store, file, text]);
+  const statements = new Map<string, EntryStatement>();
+  const earlier = stores.flatMap(({ entries }) =>
+    entries.flatMap((entry) =>
+      entry.statements.flatMap((statement) =>
+        stepsToShow(trace(statement)).flatMap((step) => {
+          if (step.store === undefined || !step.write || statements.has(keyOf(step))) return [];
+          const then = { ...statement, text: step.text };
+          statements.set(keyOf(step), then);
+          return { path: step.store, entry: { ...entry, file: step.file, statements: [then] } };
+        }),
+      ),
+    ),
+  );
+  const traceEarlier = over(
+    [...groupBy(earlier, ({ path }) => path)].map(([path, own]) => ({
+      path,
+      entries: own.map(({ entry }) => entry),
+    })),
+  );
+  return (step) => {
+    const statement = statements.get(keyOf(step));
+    return statement && traceEarlier(statement);
+  };
+}
