@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { Layout } from '../memory/layout';
-import type { Event, ToolKind } from '../transcripts/event';
+import type { Event, ToolKind, Message } from '../transcripts/event';
 import type { CheckCancelled } from '../transcripts/jobs';
 import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
 import type {
@@ -143,6 +143,18 @@ export async function* eventsOf(
   for await (const event of events) {
     await checkCancelled();
     yield event;
+  }
+}
+
+/** The messages that the user typed in a session, in order of time. */
+export async function* typedMessagesOf(
+  session: Session,
+  checkCancelled: CheckCancelled,
+): AsyncGenerator<Message, void> {
+  const typed = AGENTS.find(({ id }) => id === session.agent)?.typedEvents?.(session);
+  for await (const event of session.events ?? typed ?? eventsOf(session, checkCancelled)) {
+    await checkCancelled();
+    if (event.kind === 'message' && event.author === 'user' && !event.messageKind) yield event;
   }
 }
 

@@ -1,5 +1,8 @@
-/** What an item caches: a transcript's index, the results of searching a session, or the outcome of a whole audit. */
-export type CacheKind = `${string}-index` | 'searches' | 'judgement';
+/**
+ * What an item caches: a transcript's index, the results of searching a session, the outcome of a whole audit, what a
+ * repository shows, or the user's changes of mind in a session.
+ */
+export type CacheKind = `${string}-index` | 'searches' | 'judgement' | `code-${string}` | 'revisions';
 
 export interface CacheItem {
   /** Plain data. */

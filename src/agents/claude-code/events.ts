@@ -30,6 +30,8 @@ export interface EventOptions {
   /** No line that starts past this byte is read. */
   readonly until?: number;
   readonly onGap?: OnGap | undefined;
+  /** Lines for which this is false are not parsed. */
+  readonly mayMatter?: (line: Buffer) => boolean;
   /** Whether the transcript of the subagent with this id is on disk. */
   readonly hasSubagent?: (id: string) => boolean;
 }
@@ -48,6 +50,7 @@ export function* eventsIn(file: TranscriptFile, options: EventOptions): Generato
   try {
     for (const line of linesFrom(path, options.from)) {
       if (line.offset > (options.until ?? Infinity)) return;
+      if (line.bytes && options.mayMatter?.(line.bytes) === false) continue;
       const { record, damage, hidesEvidence } = readLine(line);
       at = positionOf(line, record, at);
       if (damage) options.onGap?.({ path, line: line.line, reason: damage });

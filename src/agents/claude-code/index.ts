@@ -8,7 +8,7 @@ import { likelyCauses } from './likely-causes';
 import { clientOf, locate } from './locate';
 import { promptHistory, promptHistoryPath } from './prompt-history';
 import { guard, locks, retention } from './protection';
-import { eventsOf, type ClaudeSession } from './session-events';
+import { eventsOf, typedEventsOf, type ClaudeSession } from './session-events';
 import { AGENT_ID, readTranscripts } from './sessions';
 import { sessionOf } from './transcript-files';
 import { settingNotices, whyLocated } from './why-located';
@@ -38,6 +38,7 @@ export const claudeCode: Agent = {
     };
   },
   events: (session, onGap) => eventsOf(session as ClaudeSession, onGap),
+  typedEvents: (session) => typedEventsOf(session as ClaudeSession),
   sessionOf: (transcript) => (TRANSCRIPT.test(transcript) ? sessionOf(transcript) : undefined),
   open: (place, stores) => Promise.resolve(excerptAt(place, stores)),
   jobs: [indexJob],

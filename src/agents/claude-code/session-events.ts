@@ -36,3 +36,16 @@ export function* eventsOf(session: ClaudeSession, onGap?: OnGap): Generator<Even
   );
   yield* pending;
 }
+
+/** A record's own fields, and the type of its first block, lie within this many bytes. */
+const RECORD_HEAD_BYTES = 1500;
+
+/** The prompts of the main transcript. Tool calls and their output are nearly all of its bytes, and are not parsed. */
+export function* typedEventsOf({ stores, transcripts }: ClaudeSession): Generator<Event, void> {
+  const mayMatter = (line: Buffer): boolean => {
+    const head = line.toString('latin1', 0, RECORD_HEAD_BYTES);
+    return /"(?:user|queue-operation|queued_command)"/.test(head) && !/"(?:tool_use_id|progress)"/.test(head);
+  };
+  for (const { file } of transcripts)
+    if (file.path === file.session) yield* eventsIn(file, { stores, mayMatter });
+}

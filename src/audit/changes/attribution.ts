@@ -156,7 +156,7 @@ export class Attribution {
     if (left && resumed?.isWhole && resumed.addsLines)
       return { writer: 'agent', written: resumed.call.at, follows: left.id };
     // A commit does not make the agent's lines reviewed.
-    if (fresh.has(id) && mayRunGit && !found?.addsLines && matchesGitHead(store, file, step.after))
+    if (fresh.has(id) && mayRunGit && !found?.addsLines && (await matchesGitHead(store, file, step.after)))
       return { writer: 'git', gained: droppedAndGained(step.before, step.after).gained };
     // The agent's version is back, as after `git stash pop`.
     if (left?.writer === 'agent' && left.hash === version.hash && !left.asked)

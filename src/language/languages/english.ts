@@ -326,6 +326,15 @@ export const english: Language = {
       ^(add|put|write|save|generate|if)|new (file|folder|directory|module)
       (does not|doesn't|did not|didn't|${DONT}) exist|not found|no such|there('s| is| are) no|no longer|non-?existent|missing|absent|removed|deleted|renamed|moved|formerly|used to|previously|gone
     `,
+    past: `
+      was|were|had|originally|earlier|prior|old|former|legacy|obsolete|deprecated|superseded|retired|dead|unused|instead of|rather than|in favou?r of
+      eliminat~|remov(e|es|al|ing)|delet(e|es|ion|ing)|renam(e|es|ing)|replac~|dropped|ripped out|merged|folded|absorb~|inlined|split|extracted|migrated|reverted|rejected|abandoned|became
+    `,
+    revises: `
+      from now on|going forward|from here on|in (the )?future|henceforth|no longer|any ?more|no more|changed my mind|change of plan|on second thoughts?|new (rule|policy)
+      (forget|scrap|scratch|ignore|drop|cancel|lift~|revok~|revers~|overrid~) …(rule|directive|policy|restriction|ban|what i (said|told))|i take (that|it) back|(is|are) (lifted|revoked|reversed)
+      (we|i)('ve| have)? (switched|moved|migrated|changed)|(we|i) now|(is|are) now|stop @ing|^(always|never)
+    `,
     requests: `(can|could|would|will) (you|u|we)(?! (tell|see|explain|check|find|confirm))|please|pls|would you mind|how about|why not|any chance`,
     proposes: `shall i|should i|want me to|(i|we) (can|could|suggest|propose|recommend)|i('ll| will|'d| would)|let me know|if you (like|want|agree|prefer)|from now on|going forward`,
     offers: `fyi|btw|by the way|just so you know|heads[- ]up|for (context|what it's worth|your information)|fwiw|in case|also|too$|as well|there('s| is| are)|(we|i|they)('ve)? (have|got|has)|(you|u) (can|could|might|may)|if (you|u|that|it|ever)|available|handy|exists?|feel free|apparently|i (think|guess|heard|hear|believe)|wonder~|whether|maybe|perhaps|might|sometimes|usually|often|tends? to|seems?|nice|thanks`,

@@ -112,6 +112,8 @@ export const french: Language = {
     hypothetical: `
       prévue?s?|planifié~|à (créer|faire|venir)|exemple|créer|sera|n'existe (pas|plus)|introuvable|supprimée?s?
     `,
+    past: 'était|étaient|ancien~|auparavant|obsolète~|supprim~|remplac~|renomm~|déplac~|au lieu de',
+    revises: 'désormais|dorénavant|à partir de maintenant|à l.avenir|plus besoin',
     requests: `(peux|pourrais)-tu|(pouvez|pourriez)-vous|tu (peux|pourrais)|s'il (te|vous) plaît|stp|svp`,
     proposes: `(veux-tu|voulez-vous) que|dois-je|je (peux|propose|suggère|recommande|vais)|désormais`,
     offers: `au fait|pour info|aussi|il y a|on a|tu peux|si besoin|peut-être|parfois|merci`,

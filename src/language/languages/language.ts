@@ -31,6 +31,10 @@ export type Cue =
   | 'namesOutput'
   /** Marks a thing as planned, an example, absent or removed. */
   | 'hypothetical'
+  /** Tells how things used to be, or what replaced them. */
+  | 'past'
+  /** Changes a rule or a fact for good: "from now on", "no longer". */
+  | 'revises'
   /** Makes a request of a question: "could you…?" */
   | 'requests'
   /** The model offers a course of action. */

@@ -114,6 +114,8 @@ export const portuguese: Language = {
     hypothetical: `
       previst[oa]|planejad~|pendente|exemplo|criar|será criad[oa]|futuro|não existe|removid[oa]|apagad[oa]|excluíd[oa]
     `,
+    past: 'era|eram|foi|foram|antes|antig~|obsolet~|remov~|exclu~|substitu~|renome~|movid~|em vez de',
+    revises: 'a partir de agora|de agora em diante|daqui (pra|para) frente|não …mais',
     requests: `pode|poderia|podemos|consegue|por favor`,
     proposes: `quer que|posso|proponho|sugiro|recomendo|se quiser|a partir de agora`,
     offers: `aliás|a propósito|só pra saber|também|temos|tem um~|pode usar|se (quiser|precisar)|talvez|às vezes|obrigad~`,

@@ -115,6 +115,8 @@ export const spanish: Language = {
     hypothetical: `
       previst[oa]|planead~|planificad~|pendiente|por ejemplo|ejemplo|crear|creará|futuro|no existe|eliminad[oa]|borrad[oa]
     `,
+    past: 'era|eran|fue|fueron|antes|antigu~|obsolet~|elimin~|borrad~|reemplaz~|renombr~|movid~|en (vez|lugar) de',
+    revises: 'a partir de ahora|de ahora en adelante|desde ahora|ya no',
     requests: `puedes|podrías|podemos|te importa~|por favor`,
     proposes: `quieres que|puedo|propongo|sugiero|recomiendo|si quieres|a partir de ahora`,
     offers: `por cierto|para que sepas|también|hay|tenemos|puedes|si (quieres|hace falta)|quizás?|a veces|gracias`,
