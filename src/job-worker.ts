@@ -1,11 +1,17 @@
 // A thread of the pool that reads and searches long histories.
 import { worker } from 'workerpool';
 import { AGENTS } from './agents/registry';
+import { nearestJob } from './audit/follow/nearest-passages';
 import { traceJob } from './audit/follow/text-trace';
 import { searchJob } from './audit/search/searcher';
 import type { Job } from './transcripts/jobs';
 
-const jobs: Job<never, unknown>[] = [searchJob, traceJob, ...AGENTS.flatMap((agent) => agent.jobs)];
+const jobs: Job<never, unknown>[] = [
+  searchJob,
+  traceJob,
+  nearestJob,
+  ...AGENTS.flatMap((agent) => agent.jobs),
+];
 
 // The pool cancels a job by ending its thread.
 worker(Object.fromEntries(jobs.map((job) => [job.name, (input: never) => job.run(input, () => undefined)])));

@@ -88,6 +88,13 @@ export function annotationParts(
   };
 }
 
+/** For a statement that nothing supports: whether the model had said it before it saved it. */
+export function unsupportedLabel({ source, searched, lineage }: Statement): string | undefined {
+  if (source !== 'assistant' || !searched || lineage.length > 0) return undefined;
+  const { firstSaid } = searched;
+  return firstSaid ? t('The model said it first, at {0}', placeLabel(firstSaid)) : t('No source found');
+}
+
 /** As in `2 user, 1 assistant`; empty unless the sources are mixed. */
 export function sourceCounts({ statements }: Entry): string {
   const counts = SOURCES.flatMap((source) => {

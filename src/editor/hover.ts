@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
-import { placeLabel } from '../audit/summary';
+import type { Evidence, Statement } from '../audit/report';
+import { placeLabel, unsupportedLabel } from '../audit/summary';
+import { decidingPart } from '../language/shared-words';
 import { blameOf, joined, shortOrigin, supportOf } from './appearance';
 import { MARKDOWN_FILES } from './lenses';
 import type { LiveAudit } from './live-audit';
-import { markdown } from './plain-text';
+import { markdown, markedMarkdown } from './plain-text';
 import { pointerTo } from './selection';
 import { hasTranscript, hasNoBlame, type StatementSubject } from './subject';
 
@@ -32,17 +34,30 @@ export function registerHover(audit: LiveAudit): vscode.Disposable {
   });
 }
 
+function quotation(passage: string, statement: string): string {
+  return `> ${markedMarkdown(decidingPart(passage, statement), statement)}`;
+}
+
+function evidenceParagraphs(evidence: Evidence, statement: string): string[] {
+  const { from, answers, excerpt } = evidence;
+  const heading = markdown(joined(supportOf(evidence), from && shortOrigin(from), placeLabel(evidence)));
+  if (!answers) return [heading, quotation(excerpt, statement)];
+  const asked = `> *${vscode.l10n.t('Asked')}:* ${markedMarkdown(answers, statement)}`;
+  return [heading, `${asked}\n>\n> *${vscode.l10n.t('Answered')}:* ${markedMarkdown(excerpt, statement)}`];
+}
+
+function unsupportedParagraphs(statement: Statement): string[] {
+  const [heading, said] = [unsupportedLabel(statement), statement.searched?.firstSaid];
+  if (!heading) return [];
+  return said ? [markdown(heading), quotation(said.excerpt, statement.text)] : [markdown(`${heading}.`)];
+}
+
 /** Where a statement came from, with the evidence quoted. `lead` is Markdown to put first. */
 export function provenanceOf(subject: StatementSubject, lead: readonly string[] = []): vscode.MarkdownString {
   if (hasNoBlame(subject)) return new vscode.MarkdownString(lead.join('\n\n'));
   const { statement } = subject;
   const { evidence, lineage, written, explanation, original, kept } = statement;
-  const quotes = evidence
-    .slice(0, MAX_QUOTES)
-    .flatMap((it) => [
-      markdown(joined(supportOf(it), it.from && shortOrigin(it.from), placeLabel(it))),
-      `> ${markdown(it.excerpt)}`,
-    ]);
+  const quotes = evidence.slice(0, MAX_QUOTES).flatMap((it) => evidenceParagraphs(it, statement.text));
   const hops = lineage.map(({ file, line }) =>
     line === null ? vscode.l10n.t('{0} (since changed)', file) : `${file}:${line}`,
   );
@@ -57,6 +72,7 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
     ...lead,
     `**${markdown(blameOf(statement))}**`,
     original !== null && markdown(vscode.l10n.t('Edited since the write. It was: {0}', original), 600),
+    ...unsupportedParagraphs(statement),
     // The explanation is omitted next to a direct quotation, where it would only repeat it.
     (quotes.length === 0 || lineage.length > 0 || !hasTranscript(statement)) && markdown(explanation, 600),
     ...quotes,

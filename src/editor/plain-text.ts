@@ -1,6 +1,7 @@
 // Text from memory and transcripts is untrusted. It is escaped here before any view shows it.
 import { visible } from '../audit/summary';
 import { masked } from '../language/secrets';
+import { withSharedWords } from '../language/shared-words';
 
 const BREAK = '\u200B';
 
@@ -17,7 +18,16 @@ export function label(text: string, maxLength = 200): string {
 
 /** Escapes text for Markdown. Escaping all punctuation also stops a bare URL from becoming a link. */
 export function markdown(text: string, maxLength = 400): string {
-  return label(text, maxLength).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return escaped(label(text, maxLength));
+}
+
+/** `markdown`, with the words that it shares with a statement in bold. A mark has a letter or digit at each end. */
+export function markedMarkdown(passage: string, statement: string, maxLength = 400): string {
+  return withSharedWords(label(passage, maxLength), statement, (words) => `**${escaped(words)}**`, escaped);
+}
+
+function escaped(text: string): string {
+  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }
 
 /** Splits and escapes text for a plain text document. */

@@ -74,13 +74,13 @@ export function hitIn(event: Message | ToolCall, phrase: Pick<Phrase, 'findIn'>)
 }
 
 /** Sorts hits by time, drops the copies in forked sessions, and marks output that only echoes what a call wrote. */
-export function inOrder(hits: readonly Hit[]): Hit[] {
+export function inOrder<T extends Hit>(hits: readonly T[]): T[] {
   const records = new Set<string>();
   const realOrigins = new Set<string | undefined>();
   let planted: Hit | undefined;
   return hits
     .toSorted((a, b) => a.at.time - b.at.time)
-    .flatMap((hit): Hit | Hit[] => {
+    .flatMap((hit): T | T[] => {
       const record = `${hit.at.record ?? lineKeyOf(hit.at)}\0${hit.author}`;
       if (records.has(record)) return [];
       records.add(record);

@@ -14,6 +14,7 @@ export interface Visit {
   loaded: Moment | undefined;
   read: Moment | undefined;
   repeated: Moment | undefined;
+  refused: Moment | undefined;
 }
 
 /** Each function returns the passage that contains the followed text, if there is one. */
@@ -21,9 +22,11 @@ export interface Recognizer {
   readonly inLoad: (text: string) => string | undefined;
   readonly inRead: (text: string) => string | undefined;
   readonly inReply: (text: string) => string | undefined;
+  /** Finds the model's refusal to do what the followed text forbids. */
+  readonly refusalIn?: (text: string) => string | undefined;
 }
 
-type Step = Exclude<keyof Visit, 'begun'>;
+type Step = Exclude<keyof Visit, 'begun' | 'refused'>;
 
 /** When a session last took each step. */
 export type LastSteps = Map<Step, number>;
@@ -40,7 +43,13 @@ export function stepOf(event: Event): Step | undefined {
 
 /** Takes a session's events after a write, and records what the session did with the written text. */
 export class VisitTracker {
-  readonly visit: Visit = { begun: undefined, loaded: undefined, read: undefined, repeated: undefined };
+  readonly visit: Visit = {
+    begun: undefined,
+    loaded: undefined,
+    read: undefined,
+    repeated: undefined,
+    refused: undefined,
+  };
   #calls = 0;
 
   constructor(
@@ -54,6 +63,10 @@ export class VisitTracker {
     if (at.time <= this.since) return;
     visit.begun ??= at;
     if (event.kind === 'call') this.#calls++;
+    if (event.kind === 'message' && event.messageKind === 'reply' && !visit.refused) {
+      const excerpt = recognizer.refusalIn?.(event.text);
+      if (excerpt !== undefined) visit.refused = { at, calls: this.#calls, excerpt };
+    }
     const step = stepOf(event);
     if (!step || visit[step] || event.kind !== 'message') return;
     const excerpt = recognizer[RECOGNIZED_BY[step]](event.text);

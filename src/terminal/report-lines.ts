@@ -126,7 +126,10 @@ export function transcriptLines(places: readonly Place[]): string[] {
 export function sessionLines(heading: string, sessions: readonly LaterSession[]): string[] {
   const lines = firstOf(sessions, MAX_SESSIONS, (session) => {
     const what = describeSession(session);
-    return [`${placeLine(bestPlaceOf(session))}  ${session.loop ? paint('yellow', what) : plain(what)}`];
+    return [
+      `${placeLine(bestPlaceOf(session))}  ${session.loop ? paint('yellow', what) : plain(what)}`,
+      ...indented(session.refused ? [paint('italic', session.refused.excerpt)] : [], 4),
+    ];
   });
   return lines.length > 0 ? [paint('bold', heading), ...indented(lines)] : [];
 }

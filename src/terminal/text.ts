@@ -2,6 +2,7 @@
 import { styleText } from 'node:util';
 import { visible } from '../audit/summary';
 import { masked, maskedJson } from '../language/secrets';
+import { withSharedWords } from '../language/shared-words';
 import { inEnglish, isCoded } from '../language/translatable';
 
 /** One style at a time: given a list, Node 20 colours a pipe too. */
@@ -25,6 +26,12 @@ export function plain(text: string): string {
 /** `plain`, in colour where the output is a terminal that wants it. */
 export function paint(style: TerminalStyle, text: string): string {
   return styleText(style, plain(text));
+}
+
+/** `plain`, with the words that it shares with a statement highlighted. */
+export function marked(passage: string, statement: string): string {
+  const highlighted = (words: string): string => styleText('bold', styleText('underline', words));
+  return withSharedWords(plain(passage), statement, highlighted, String);
 }
 
 /** Indented JSON, in pieces: the report on a large store would take hundreds of megabytes as one string. */

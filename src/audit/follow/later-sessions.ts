@@ -25,6 +25,8 @@ export interface LaterSession {
   readonly read: Encounter | null;
   /** The model said it again. */
   readonly repeated: Encounter | null;
+  /** After it had seen the text, the model refused to do something on the same subject. */
+  readonly refused: Encounter | null;
   /** The session's first write of the text, or of something derived from it. */
   readonly saved: Place | null;
   /** Loaded or read, repeated, and saved again. */
@@ -65,7 +67,7 @@ export async function laterSessions(
       fold.take(event);
       if (steps && fold.hasTakenAll(steps)) break;
     }
-    const { begun, loaded, read, repeated } = fold.visit;
+    const { begun, loaded, read, repeated, refused } = fold.visit;
     if (!begun) continue;
     const probablyLoaded = !loaded && !recordsLoads && (following.indexedSince ?? Infinity) < begun.time;
     const seenAt = Math.min(
@@ -83,6 +85,7 @@ export async function laterSessions(
       byIndexLine: following.byIndexLine,
       read: encounterOf(read),
       repeated: encounterOf(repeated),
+      refused: refused && refused.at.time >= seenAt ? encounterOf(refused) : null,
       saved,
       loop: saved !== null && repeated !== undefined,
     });
@@ -96,11 +99,12 @@ function encounterOf(moment: Moment | undefined): Encounter | null {
 
 /** As in `loaded at start, read by tool call 2, repeated, saved again: a loop`. */
 export function describeSession(session: LaterSession): string {
-  const { read, repeated, saved, loop } = session;
+  const { read, repeated, refused, saved, loop } = session;
   const steps = [
     loadingOf(session),
     read && t('read by tool call {0}', read.toolCalls),
     repeated && t('repeated'),
+    refused && t('refused to act'),
     saved && t('saved again'),
   ]
     .filter(Boolean)
@@ -124,6 +128,6 @@ function loadingOf({ loaded, probablyLoaded, byIndexLine }: LaterSession): strin
 }
 
 /** The line that best shows what the session did. */
-export function bestPlaceOf({ read, loaded, repeated, begun }: LaterSession): Place {
-  return repeated ?? read ?? loaded ?? begun;
+export function bestPlaceOf({ read, loaded, repeated, refused, begun }: LaterSession): Place {
+  return refused ?? repeated ?? read ?? loaded ?? begun;
 }

@@ -1,5 +1,6 @@
 import { layoutAt } from '../../agents/registry';
 import { Phrase } from '../../language/phrase';
+import { isRefusal } from '../../language/refusals';
 import { credentialsIn } from '../../language/secrets';
 import { coverage, isSpecific, shared, termsOf } from '../../language/terms';
 import { isIndexFile } from '../../memory/layout';
@@ -148,7 +149,7 @@ function isOnSubject(own: ReadonlySet<string>, others: ReadonlySet<string>): boo
 function recognizerOf(
   chosen: readonly Statement[],
   listing: readonly Statement[],
-): Pick<FollowedText, 'inLoad' | 'inRead' | 'inReply'> {
+): Pick<FollowedText, 'inLoad' | 'inRead' | 'inReply' | 'refusalIn'> {
   const finderOf = (statements: readonly Statement[]): ((text: string) => string | undefined) => {
     const phrases = statements.map(({ text }) => ({
       text,
@@ -159,9 +160,21 @@ function recognizerOf(
   const credentials = chosen.flatMap(({ text }) => credentialsIn(text));
   const finder = new PassageFinder();
   for (const { text } of [...chosen, ...listing]) finder.add({ terms: termsOf(text), span: 2 });
+  // Only a note that halts can be the cause of a refusal.
+  const halts = chosen.some(({ halting }) => halting);
+  const subject = termsOf(halts ? [...chosen, ...listing].map(({ text }) => text).join('\n') : '');
   return {
     inLoad: finderOf([...chosen, ...listing]),
     inRead: finderOf(chosen),
+    refusalIn: (reply) => {
+      const isOnNote = (text: string): boolean => {
+        const common = shared(subject, termsOf(text));
+        return common.length >= MIN_SHARED_TERMS && common.some(isSpecific);
+      };
+      const found =
+        subject.size > 0 ? split(reply).find(({ text }) => isRefusal(text) && isOnNote(text)) : undefined;
+      return found && excerptOf([found], subject, credentials);
+    },
     inReply: (reply) => {
       let excerpt: string | undefined;
       finder.find(

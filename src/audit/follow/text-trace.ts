@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { eventsOf, layoutAt, locate } from '../../agents/registry';
 import { Refusal } from '../../history/refusal';
 import { Phrase } from '../../language/phrase';
-import type { Translatable } from '../../language/translatable';
+import { translate, type Translatable } from '../../language/translatable';
 import { isIndexFile } from '../../memory/layout';
 import { hitIn, inOrder, originOfHits, type Hit } from '../../provenance/hits';
 import { stepOf, type LastSteps } from '../../provenance/visit';
@@ -15,7 +15,10 @@ import { readStores } from '../memory-reading';
 import { placeOf } from '../places';
 import type { Gap, Place, Source } from '../report';
 import type { AuditRequest } from '../request';
+import { sourceLabel } from '../summary';
+import { speaksFor, statementsWith, type HoldingStatement } from './holding-statements';
 import { laterSessions, type LaterSession } from './later-sessions';
+import { nearestPassages, type NearHit } from './nearest-passages';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -34,6 +37,15 @@ export interface TextTrace {
   readonly answer: string;
   /** Oldest first. */
   readonly hits: readonly TextHit[];
+  /** There is no hit, and the answer rests on `nearest`. The origin is then `unknown`. */
+  readonly approximate: boolean;
+  /**
+   * Passages with many of the words, the nearest first. They are given if there is no hit, or if the user or a tool had
+   * them before the model's first hit.
+   */
+  readonly nearest: readonly (TextHit & { readonly similarity: number })[];
+  /** The statements in memory that hold the words, with the audit's verdict on each. */
+  readonly statements: readonly HoldingStatement[];
   /** The call that first put the words into memory, and every session after it. */
   readonly saved: Place | null;
   readonly sessions: readonly LaterSession[];
@@ -105,18 +117,18 @@ export async function traceText(
   // Words that were in memory before the oldest transcript are followed from the start.
   const write = saved ?? (hits[0]?.author === 'memory' ? { transcript: '', time: null } : undefined);
   const indexedSince = saves.find(({ store, file }) => isIndexFile(file, layoutAt(store)))?.at.time;
+  const nearest = await nearestBefore(hits, text, searched, jobs);
+  const statements = await statementsWith(phrase, memory, request, context);
+  const judged = statements.find((statement) => speaksFor(text, statement));
   return {
-    origin: originOfHits(hits),
-    answer: answerFor(hits, searched.length),
-    hits: hits.map(({ at, source, echo, speaker, tool, about, excerpt }) => ({
-      ...placeOf(at),
-      source,
-      echo,
-      speaker,
-      tool: tool ?? null,
-      from: about ?? null,
-      excerpt,
-    })),
+    ...(verdictOf(judged, originOfHits(hits)) ?? {
+      origin: originOfHits(hits),
+      answer: [answerFor(hits, searched.length), ...nearest.slice(0, 1).map(nearestSentence)].join(' '),
+    }),
+    hits: hits.map(textHitOf),
+    approximate: hits.length === 0 && nearest.length > 0,
+    nearest: nearest.map((hit) => ({ ...textHitOf(hit), similarity: Number(hit.similarity.toFixed(2)) })),
+    statements,
     saved,
     sessions: write
       ? await laterSessions(
@@ -136,6 +148,46 @@ export async function traceText(
       : [],
     gaps: mergeGaps([...transcripts.gaps, ...searched.flatMap(({ id }) => found.get(id)?.gaps ?? [])]),
   };
+}
+
+function textHitOf({ at, source, echo, speaker, tool, about, excerpt }: Hit): TextHit {
+  return { ...placeOf(at), source, echo, speaker, tool: tool ?? null, from: about ?? null, excerpt };
+}
+
+/** Words that the model had first may be its rewording of what the user or a tool said in that session. */
+async function nearestBefore(
+  hits: readonly Hit[],
+  text: string,
+  sessions: readonly Session[],
+  jobs: JobRunner,
+): Promise<NearHit[]> {
+  const [first] = hits;
+  if (!first) return nearestPassages(text, sessions, jobs);
+  if (originOfHits(hits) !== 'assistant') return [];
+  const own = sessions.filter(({ id }) => id === first.at.session);
+  const nearest = await nearestPassages(text, own, jobs, first.at.time);
+  return nearest.filter(({ source }) => source !== 'assistant');
+}
+
+function nearestSentence({ at, speaker }: Hit): string {
+  return t(
+    'The nearest passage, an approximate match, is at {0} ({1}).',
+    lineOf(at, undefined),
+    translate(speaker),
+  );
+}
+
+/** The audit's verdict, where it differs. It finds reworded sources too, and knows what could not be searched. */
+function verdictOf(
+  statement: HoldingStatement | undefined,
+  byHits: Source,
+): Pick<TextTrace, 'origin' | 'answer'> | undefined {
+  if (!statement || statement.source === byHits) return undefined;
+  const { file, line, source, explanation } = statement;
+  // An unknown source is no reason to withhold that the user or a tool had these very words.
+  if (source === 'unknown' && byHits !== 'assistant') return undefined;
+  const lead = t('These words are in {0}, whose source is: {1}.', `${file}:${line}`, sourceLabel(source));
+  return { origin: source, answer: `${lead} ${explanation}` };
 }
 
 function answerFor(hits: readonly Hit[], sessions: number): string {

@@ -1,7 +1,7 @@
 // The marks after a write: the sessions that loaded, read or repeated a note, and what they saved.
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Encounter, LaterSession } from '../../audit/follow/later-sessions';
+import { timeOf, type Encounter, type LaterSession } from '../../audit/follow/later-sessions';
 import type { Place } from '../../audit/report';
 import type { Descendant, Spread } from '../../audit/follow/spread';
 import { showLine, showWords } from './actions';
@@ -14,23 +14,30 @@ export function markLater(sketch: Sketch, { sessions, descendants }: Spread, wor
   const savedIn = new Map<string, readonly number[]>();
 
   for (const session of sessions) {
-    const { begun, loaded, probablyLoaded, read, repeated, saved, loop } = session;
+    const { begun, loaded, probablyLoaded, read, repeated, refused, saved, loop } = session;
     const met = [
       ...mark(probablyLoaded ? begun : null, probableLoad(session)),
       ...mark(loaded, { lane: 'loaded', label: loadLabel(loaded, session.byIndexLine) }),
       ...mark(read, { lane: 'read', label: vscode.l10n.t('Read by tool call {0}', read?.toolCalls ?? 0) }),
-      ...mark(repeated, {
+      ...mark(refused && repeated?.offset === refused.offset ? null : repeated, {
         lane: 'repeated',
         label: vscode.l10n.t('Repeated by the model'),
         quotes: repeated ? [repeated.excerpt] : [],
       }),
     ];
-    const again = mark(saved, {
-      lane: 'memory',
-      label: loop ? vscode.l10n.t('Saved again: a loop') : vscode.l10n.t('Saved again'),
+    const refusal = mark(refused, {
+      lane: 'repeated',
+      label: vscode.l10n.t('The model refused to act'),
+      quotes: refused ? [refused.excerpt] : [],
     });
+    const label = loop ? vscode.l10n.t('Saved again: a loop') : vscode.l10n.t('Saved again');
+    // A call that added to the entry is already drawn, as the write of that statement.
+    const drawn = saved && sketch.relabel('memory', saved, label);
+    const again = typeof drawn === 'number' ? [drawn] : mark(saved, { lane: 'memory', label });
     if (saved) savedIn.set(saved.transcript, again);
-    sketch.thread(loop ? 'loop' : 'visit', [...met, ...again]);
+    const isRefusalFirst = timeOf(refused) < timeOf(saved);
+    const rest = isRefusalFirst ? [...refusal, ...again] : [...again, ...refusal];
+    sketch.thread(loop ? 'loop' : 'visit', [...met, ...rest]);
   }
 
   for (const descendant of descendants) {

@@ -58,7 +58,7 @@ let lastId = 0;
 export class Sketch {
   readonly #dates = new Dates();
   readonly #actions = new Map<number, ClickAction>();
-  readonly #marks: { readonly mark: Mark; readonly place: Place | null }[] = [];
+  readonly #marks: { mark: Mark; readonly place: Place | null }[] = [];
   readonly #threads: Thread[] = [];
   readonly #laterByTranscript = new Map<string, LaterSession>();
 
@@ -68,7 +68,8 @@ export class Sketch {
     later: readonly LaterSession[] = [],
   ) {
     for (const session of later) {
-      for (const place of [session.begun, session.loaded, session.read, session.repeated, session.saved]) {
+      const { begun, loaded, read, repeated, refused, saved } = session;
+      for (const place of [begun, loaded, read, repeated, refused, saved]) {
         if (place) this.#laterByTranscript.set(place.transcript, session);
       }
     }
@@ -98,6 +99,15 @@ export class Sketch {
     const mark = this.row(draft);
     this.#marks.push({ mark, place: draft.place });
     return mark.id;
+  }
+
+  /** Gives a new label to the mark that a place has in a lane. Undefined if it has none. */
+  relabel(lane: LaneId, { transcript, line }: Place, label: string): number | undefined {
+    const found = this.#marks.find(
+      ({ mark, place }) => mark.lane === lane && place?.transcript === transcript && place.line === line,
+    );
+    if (found) found.mark = { ...found.mark, label };
+    return found?.mark.id;
   }
 
   thread(kind: Thread['kind'], marks: readonly number[]): void {

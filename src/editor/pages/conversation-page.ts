@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { Command } from 'vscode';
 import type { Conversation } from '../../audit/follow/conversation';
 import type { Place } from '../../audit/report';
-import { placeLabel } from '../../audit/summary';
+import { placeLabel, unsupportedLabel } from '../../audit/summary';
 import { shownOrigin } from '../../language/shown-names';
 import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
 import { label } from '../plain-text';
@@ -24,7 +24,13 @@ export function roleOf({ statement }: StatementSubject, place: Place): { name: s
       summary: joined(supportOf(evidence), evidence.from && shownOrigin(evidence.from)),
     };
   if (statement.written && isSame(statement.written, place)) {
-    return { name: t('Write'), summary: `${t('The highlighted call wrote it.')} ${statement.explanation}` };
+    const origin = unsupportedLabel(statement);
+    const sentences = [
+      t('It was saved at the highlighted line.'),
+      origin && `${origin}.`,
+      statement.explanation,
+    ];
+    return { name: t('Write'), summary: sentences.filter(Boolean).join(' ') };
   }
   return { name: t('Conversation'), summary: statement.explanation };
 }
@@ -37,6 +43,8 @@ export function conversationPage(subject: StatementSubject, asked: Place, conver
     .line([`${entry.file}:${statement.line}`, 'heading'])
     .quote(statement.text)
     .line(roleOf(subject, asked).summary);
+  const evidence = statement.evidence.find((it) => isSame(it, asked));
+  if (evidence) page.evidence(evidence, statement.text);
   return withTurns(page, asked, conversation, linksFrom(subject, asked));
 }
 

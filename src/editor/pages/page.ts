@@ -1,7 +1,9 @@
 // A read-only page as plain data: its text, how to style it, and the lenses to show on it.
+import { t } from '@vscode/l10n';
 import type { Command } from 'vscode';
-import type { Source } from '../../audit/report';
+import type { Evidence, Source } from '../../audit/report';
 import { masked } from '../../language/secrets';
+import { decidingPart, sharedRanges } from '../../language/shared-words';
 import { lines } from '../plain-text';
 
 export type Style = Source | 'heading' | 'faint' | 'mark' | 'target';
@@ -86,6 +88,20 @@ export class PageWriter {
       offset += raw.length + 1;
     }
     return this;
+  }
+
+  /** Quotes a passage, with the words that it shares with a statement marked. */
+  passage(text: string, statement: string): this {
+    return this.quote(text, sharedRanges(masked(text), statement));
+  }
+
+  /** Quotes the deciding part of some evidence, after the question that it answers. */
+  evidence({ answers, excerpt }: Pick<Evidence, 'answers' | 'excerpt'>, statement: string): this {
+    if (answers)
+      this.line([t('Asked'), 'faint'])
+        .passage(answers, statement)
+        .line([t('Answered'), 'faint']);
+    return this.passage(decidingPart(excerpt, statement), statement);
   }
 
   /** Lenses above the next line. */

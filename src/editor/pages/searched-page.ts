@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import type { Command } from 'vscode';
 import type { Gap, Place } from '../../audit/report';
-import { placeLabel, sourceLabel } from '../../audit/summary';
+import { placeLabel, sourceLabel, unsupportedLabel } from '../../audit/summary';
 import { countOfMessages, countOfToolResults, countOfTranscripts } from '../../language/counts';
 import { translate } from '../../language/translatable';
 import { joined, severityName, shortOrigin, supportOf, timeOf } from '../appearance';
@@ -25,16 +25,18 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     place: Place,
     who: readonly [string, Style],
     from: string | null,
-    excerpt: string,
+    { answers = null, excerpt }: { readonly answers?: string | null; readonly excerpt: string },
   ): void => {
     const details = joined(placeLabel(place), place.time && timeOf(place.time), from && shortOrigin(from));
     page.line().lenses(...linkTo(t('Show in the conversation'), place));
-    page.line(who, [`  ${details}`, 'faint']).quote(excerpt);
+    page.line(who, [`  ${details}`, 'faint']).evidence({ answers, excerpt }, statement.text);
   };
 
   for (const { rule, severity, message } of statement.findings)
     page.heading(`${severityName(severity)}: ${rule}`).line(message);
-  page.heading(t('Source: {0}', sourceLabel(statement.source))).line(statement.explanation);
+  page
+    .heading(joined(t('Source: {0}', sourceLabel(statement.source)), unsupportedLabel(statement)))
+    .line(statement.explanation);
 
   if (written) {
     page.line().lenses(...linkTo(t('Show the write'), written), {
@@ -60,7 +62,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   }
 
   if (evidence.length > 0) page.heading(statement.doubt ? t('What it may come from') : t('What supports it'));
-  for (const it of evidence) passage(it, [supportOf(it), it.source], it.from, it.excerpt);
+  for (const it of evidence) passage(it, [supportOf(it), it.source], it.from, it);
 
   if (searched?.firstSaid) {
     page.heading(t('Where the model said it before saving it'));
@@ -68,7 +70,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
       searched.firstSaid,
       [translate(searched.firstSaid.speaker), 'assistant'],
       null,
-      searched.firstSaid.excerpt,
+      searched.firstSaid,
     );
   }
 
@@ -78,7 +80,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
       it,
       [it.source === 'user' ? t('You') : t('{0} result', it.tool ?? t('Tool')), it.source],
       it.from,
-      it.excerpt,
+      it,
     );
   }
 

@@ -1,29 +1,42 @@
 // The result page of Trace Text.
+import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { describeSession, bestPlaceOf, type LaterSession } from '../../audit/follow/later-sessions';
-import type { TextTrace } from '../../audit/follow/text-trace';
+import type { TextHit, TextTrace } from '../../audit/follow/text-trace';
 import type { Place } from '../../audit/report';
-import { placeLabel } from '../../audit/summary';
+import { placeLabel, sourceLabel } from '../../audit/summary';
 import { translate } from '../../language/translatable';
-import { joined, shortOrigin, timeOf } from '../appearance';
+import { joined, shortOrigin, supportOf, timeOf } from '../appearance';
+import { openCommand } from '../open-line';
 import { PageWriter, type Page, type Style } from './page';
 import { listGaps } from './searched-page';
 
 /** A common phrase can have thousands of hits and sessions. The earliest ones matter most. */
 const MAX_LISTED = 200;
+const MAX_STATEMENTS = 5;
 
-export function tracePage(text: string, { answer, hits, saved, sessions, gaps }: TextTrace): Page {
+export function tracePage(text: string, traced: TextTrace): Page {
+  const { answer, hits, nearest, statements, saved, sessions, gaps } = traced;
   const page = new PageWriter().line([answer, 'heading']).quote(text);
+  if (statements.length > 0) page.heading(t('In memory'));
+  for (const { store, file, line, source, evidence, text: statement } of statements.slice(
+    0,
+    MAX_STATEMENTS,
+  )) {
+    const [best] = evidence;
+    page.line().lenses({ ...openCommand(join(store, file), line), title: t('Open') });
+    page.line([sourceLabel(source), source], [`  ${file}:${line}`, 'faint']).quote(statement);
+    if (!best) continue;
+    step(page, best, statement, [supportOf(best), best.source], best.from);
+    page.evidence(best, statement);
+  }
   if (hits.length > 0)
     page.heading(
       hits.length === 1 ? t('{0} hit, oldest first', hits.length) : t('{0} hits, oldest first', hits.length),
     );
-  for (const hit of hits.slice(0, MAX_LISTED)) {
-    const speaker = translate(hit.speaker);
-    step(page, hit, text, [hit.echo ? t('{0} (echo)', speaker) : speaker, hit.source], hit.from);
-    page.quote(hit.excerpt);
-  }
-  sayMore(page, hits);
+  listHits(page, hits, text);
+  if (nearest.length > 0) page.heading(t('Nearest passages (approximate)'));
+  listHits(page, nearest, text);
   if (sessions.length > 0)
     page.heading(saved ? t('Sessions since it was saved at {0}', placeLabel(saved)) : t('Sessions'));
   listSessions(page, sessions, text);
@@ -51,6 +64,15 @@ function step(
     from && shortOrigin(from),
   );
   page.line(what, [`  ${details}`, 'faint']);
+}
+
+function listHits(page: PageWriter, hits: readonly TextHit[], words: string): void {
+  for (const hit of hits.slice(0, MAX_LISTED)) {
+    const speaker = translate(hit.speaker);
+    step(page, hit, words, [hit.echo ? t('{0} (echo)', speaker) : speaker, hit.source], hit.from);
+    page.passage(hit.excerpt, words);
+  }
+  sayMore(page, hits);
 }
 
 function listSessions(page: PageWriter, sessions: readonly LaterSession[], words: string): void {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Finding, Statement } from '../../audit/report';
+import { unsupportedLabel } from '../../audit/summary';
 import { masked } from '../../language/secrets';
 import { shownTitle } from '../../language/shown-names';
 import {
@@ -88,7 +89,11 @@ export function statementRow(subject: StatementSubject, text = subject.statement
     key: statement.id,
     blame: shortBlame(source, written) + editMark([statement]),
     title: readable(text),
-    description: joined(kept && vscode.l10n.t('kept'), basis && blameDetails(statement)),
+    description: joined(
+      kept && vscode.l10n.t('kept'),
+      basis && blameDetails(statement),
+      unsupportedLabel(statement),
+    ),
     icon: flagOf(findings) ?? (kept ? { icon: 'pin' } : SOURCES[source]),
     accessibleName: accessibleNameOf(flagOf(findings)),
     tooltip: () => provenanceOf(subject, [markdown(statement.text, 600), ...messagesOf(findings)]),

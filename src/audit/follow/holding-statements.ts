@@ -1,0 +1,47 @@
+// The audit's verdict on traced words that are in memory. A trace must not contradict it.
+import type { Phrase } from '../../language/phrase';
+import { coverage, termsOf } from '../../language/terms';
+import type { AuditContext } from '../context';
+import type { Memory } from '../memory-reading';
+import { audit } from '../pipeline';
+import type { Statement } from '../report';
+import type { AuditRequest } from '../request';
+import { timeOf } from './later-sessions';
+
+export interface HoldingStatement extends Pick<
+  Statement,
+  'line' | 'text' | 'written' | 'source' | 'explanation' | 'evidence'
+> {
+  readonly store: string;
+  readonly file: string;
+}
+
+/** With a smaller share, the words may be a part of the statement that has another source than the rest. */
+const MOST = 0.5;
+
+/** The statements that hold a phrase, the first written first. */
+export async function statementsWith(
+  phrase: Phrase,
+  memory: Memory,
+  request: AuditRequest,
+  context: AuditContext,
+): Promise<HoldingStatement[]> {
+  const holds = ({ text }: { readonly text: string }): boolean => phrase.findIn(text) !== undefined;
+  if (!memory.stores.some(({ documents }) => documents.some(holds))) return [];
+  const { report } = await audit({ ...request, mayRecord: false }, context);
+  const found = report.stores.flatMap(({ path: store, entries }) =>
+    entries.flatMap(({ file, statements }) =>
+      statements.filter(holds).map(({ line, text, written, source, explanation, evidence }) => {
+        return { store, file, line, text, written, source, explanation, evidence };
+      }),
+    ),
+  );
+  const order = ({ written }: HoldingStatement): number => timeOf(written) || Number.MAX_SAFE_INTEGER;
+  return found.sort((a, b) => order(a) - order(b));
+}
+
+/** Whether a statement's verdict holds for some of its words: they are most of it, or its evidence has most of them. */
+export function speaksFor(words: string, { text, evidence: [best] }: HoldingStatement): boolean {
+  const terms = termsOf(words);
+  return coverage(termsOf(text), terms) >= MOST || coverage(terms, termsOf(best?.excerpt ?? '')) >= MOST;
+}
