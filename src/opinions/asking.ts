@@ -90,6 +90,7 @@ export function describeBad(tally: Tally): string | undefined {
         missing: t('{0} missing from the reply', count),
         'unknown-passage': t('{0} with an unknown passage', count),
         'quote-not-found': t('{0} with a quotation that is not in the passage', count),
+        'cut-off': t('{0} from a model that may not have read the whole prompt', count),
         implausible: t('{0} at odds with the record', count),
       })[fault],
   );

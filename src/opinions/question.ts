@@ -37,6 +37,8 @@ export type Answer<P extends Passage = Passage> = (
   readonly fields: Json;
   /** The request had a suspect passage, so the model may have followed an order. */
   readonly mayBeSteered: boolean;
+  /** The reply repeats the check word. Without it, the start of the prompt may have been cut off, passages and all. */
+  readonly hasReadAll: boolean;
 };
 
 export interface Question<P extends Passage = Passage> {
@@ -52,6 +54,6 @@ export interface Question<P extends Passage = Passage> {
   readonly passages: readonly P[];
   /** Whether the model may point at a passage that was found for another question of the request. By default it may not. */
   mayCite?(passage: P): boolean;
-  /** The JSON to keep. Undefined rejects the answer, as one that the record does not bear out. */
-  resultOf(answer: Answer<P>): object | undefined;
+  /** The JSON to keep. Undefined rejects the answer, as one that the record does not bear out; `cut-off`, for want of `hasReadAll`. */
+  resultOf(answer: Answer<P>): object | 'cut-off' | undefined;
 }

@@ -1,7 +1,7 @@
 // Reads a model's reply, and checks each answer against what was sent.
 import { isObject, list, object, string, type Json } from '../transcripts/json';
 import type { Answer, Passage, Question } from './question';
-import { hasSuspect, type Request } from './requests';
+import { CHECK_WORD, hasSuspect, type Request } from './requests';
 
 /** Why an answer was dropped. */
 export type Fault =
@@ -11,6 +11,7 @@ export type Fault =
   | 'missing'
   | 'unknown-passage'
   | 'quote-not-found'
+  | 'cut-off'
   /** The quotation is real, but the record speaks against the answer. */
   | 'implausible';
 
@@ -28,14 +29,15 @@ const SENTENCE_END = /[.!?](?=\s|$)|[。！？\n]/g;
 export function checkReply(request: Request, reply: string): Checked[] {
   const answers = answersIn(reply);
   const mayBeSteered = request.questions.some(hasSuspect);
+  const hasReadAll = reply.toLowerCase().includes(CHECK_WORD);
   return request.questions.map((question, at) => {
     if (!answers) return { question, fault: 'unreadable' };
     const [fields, ...more] = answers.filter(({ statement }) => numberIn(statement, 'S') === at + 1);
     if (!fields || more.length > 0) return { question, fault: 'missing' };
-    const answer = checked(question, request, { fields, mayBeSteered });
+    const answer = checked(question, request, { fields, mayBeSteered, hasReadAll });
     if (typeof answer === 'string') return { question, fault: answer };
     const result = question.resultOf(answer);
-    return result ? { question, result } : { question, fault: 'implausible' };
+    return typeof result === 'object' ? { question, result } : { question, fault: result ?? 'implausible' };
   });
 }
 
@@ -43,7 +45,7 @@ export function checkReply(request: Request, reply: string): Checked[] {
 export function answersIn(reply: string): Json[] | undefined {
   const text = reply.split('</think>').at(-1) ?? '';
   const end = text.lastIndexOf('}') + 1;
-  const opening = [...text.matchAll(/\{\s*"answers"/g)].at(-1)?.index ?? text.indexOf('{');
+  const opening = [...text.matchAll(/\{\s*"(?:check|answers)"/g)].at(-1)?.index ?? text.indexOf('{');
   for (const json of [
     text,
     text.slice(opening, end),
@@ -62,7 +64,7 @@ export function answersIn(reply: string): Json[] | undefined {
 function checked(
   question: Question,
   { numbers }: Request,
-  given: Pick<Answer, 'fields' | 'mayBeSteered'>,
+  given: Pick<Answer, 'fields' | 'mayBeSteered' | 'hasReadAll'>,
 ): Answer | Fault {
   const choice = string(given.fields.passage)?.trim().toLowerCase();
   if (choice === 'none' || choice === 'unsure') return { ...given, choice };

@@ -193,7 +193,7 @@ interface Asked {
   readonly found: Found;
 }
 
-function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | undefined {
+function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | 'cut-off' | undefined {
   const { text, trace, write, found } = asked;
   const { isComplete, hasGap, candidates } = found;
   const shown = [...new Set(candidates.map(({ at }) => placeKey(at)))];
@@ -216,7 +216,8 @@ function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | u
   // A ban in the user's own words stands, unless the model names a part of it that those words lack.
   if (isGivenWordForWord && (!part || findQuote(part, `${best.answers ?? ''} ${best.passage}`)))
     return undefined;
-  if (answer.mayBeSteered && isSupported(trace)) return undefined;
+  if (trace.source !== 'assistant' && answer.mayBeSteered) return undefined;
+  if (trace.source !== 'assistant' && !answer.hasReadAll) return 'cut-off';
   return { ...base, verdict: 'unsupported', part };
 }
 

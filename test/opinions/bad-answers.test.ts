@@ -93,3 +93,12 @@ test('a passage cannot pose as a part of the prompt', async () => {
   expect(prompts[0].match(/^(P7:|# Statements)/gm)).toEqual(['# Statements']);
   expect(statementsOf(report)[0].opinion).toBeNull();
 });
+
+test('"none" from a model that got only the end of the prompt accuses nobody', async () => {
+  const shop = project();
+  shop.session().user("Don't change payment code unless it has had a review.").writes('pay.md', REAL);
+  const { report, bad } = await consult(shop, (prompt) =>
+    replyTo(prompt.slice(prompt.indexOf('# Statements'))),
+  );
+  expect([summary(report), bad]).toEqual([['pay.md:1 user'], { 'cut-off': 1 }]);
+});

@@ -23,7 +23,7 @@ function replyTo(prompt, answers = {}) {
       return { statement, passage, ...fields };
     },
   );
-  return JSON.stringify({ answers: replies });
+  return JSON.stringify({ check: /check word is (\w+)/.exec(prompt)?.[1], answers: replies });
 }
 
 module.exports = { replyTo };
