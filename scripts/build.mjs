@@ -47,8 +47,11 @@ const { metafile } = await build({
 });
 
 const panel = await build({
-  entryPoints: ['src/editor/lineage/browser/main.ts', 'src/editor/lineage/browser/style.css'],
-  outdir: 'dist/lineage',
+  entryPoints: ['lineage', 'usage'].flatMap((name) => [
+    { in: `src/editor/${name}/browser/main.ts`, out: `${name}/main` },
+    { in: `src/editor/${name}/browser/style.css`, out: `${name}/style` },
+  ]),
+  outdir: 'dist',
   bundle: true,
   // The Chromium of VS Code 1.99.
   target: 'chrome132',

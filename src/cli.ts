@@ -18,6 +18,7 @@ import { stores } from './terminal/commands/stores';
 import { tidy } from './terminal/commands/tidy';
 import { trace } from './terminal/commands/trace';
 import { undoCommand } from './terminal/commands/undo';
+import { usage } from './terminal/commands/usage';
 import { why } from './terminal/commands/why';
 import { verify } from './terminal/commands/verify';
 import { runProgram } from './terminal/program';
@@ -26,6 +27,7 @@ void runProgram(version, [
   list,
   check,
   why,
+  usage,
   blame,
   verify,
   lineage,

@@ -40,6 +40,8 @@ import { registerTranscriptFiles } from './editor/transcript-files';
 import { registerProgress } from './editor/tree/progress';
 import { registerTree } from './editor/tree/view';
 import { registerTriggers } from './editor/triggers';
+import { registerUsage } from './editor/usage/command';
+import { registerWhy } from './editor/why';
 import { WorkerClient } from './editor/worker/protocol';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -74,6 +76,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerTranscriptFiles(worker),
     registerTraceText({ jobs, pages }),
     registerLineage({ audit, worker, jobs, extensionUri: context.extensionUri }),
+    registerWhy(audit, worker),
+    registerUsage({ audit, jobs, extensionUri: context.extensionUri }),
     registerEditing({ audit, worker, applier, selectedRows: tree.selectedRows }),
     registerChanges({ audit, worker, applier, diffs }),
     registerChangeWrites(audit, diffs),

@@ -4,11 +4,13 @@ import { AGENTS } from './agents/registry';
 import { nearestJob } from './audit/follow/nearest-passages';
 import { traceJob } from './audit/follow/text-trace';
 import { searchJob } from './audit/search/searcher';
+import { usesJob } from './audit/usage/session-uses';
 import type { Job } from './transcripts/jobs';
 
 const jobs: Job<never, unknown>[] = [
   searchJob,
   traceJob,
+  usesJob,
   nearestJob,
   ...AGENTS.flatMap((agent) => agent.jobs),
 ];

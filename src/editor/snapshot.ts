@@ -39,6 +39,7 @@ export class Snapshot implements WindowAudit {
   readonly owners: WindowAudit['owners'];
   readonly hadMemory: boolean;
   readonly worthALook: readonly string[];
+  readonly attention: WindowAudit['attention'];
   readonly inputs: WindowAudit['inputs'];
   readonly isGuarded: boolean;
   readonly stateProblem: string | null;
@@ -58,6 +59,7 @@ export class Snapshot implements WindowAudit {
     this.owners = audit.owners;
     this.hadMemory = audit.hadMemory;
     this.worthALook = audit.worthALook;
+    this.attention = audit.attention;
     this.inputs = audit.inputs;
     this.isGuarded = audit.isGuarded;
     this.stateProblem = audit.stateProblem;

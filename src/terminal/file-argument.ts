@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve, sep } from 'node:path';
 import type { Change } from '../audit/changes/review';
-import type { Entry } from '../audit/report';
+import type { Entry, Report } from '../audit/report';
 import { readLocation } from '../audit/store-files';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
@@ -75,6 +75,14 @@ export function findFile(
   const existing = stores.flatMap(({ path: folder, globs }) => (!globs && existsSync(folder) ? folder : []));
   const where = (existing.length > 0 ? existing : looked).join(', ');
   throw new Refusal(`${name} is not a memory file of this workspace. Looked in: ${where}`);
+}
+
+/** A name that `findFile` accepts: the full path, if another store has a file of that name. */
+export function uniqueName({ store, file }: StoredFile, { stores }: Report): string {
+  const isShared = stores.some(
+    ({ path, entries }) => path !== store && entries.some((it) => it.file === file),
+  );
+  return isShared ? join(store, file) : file;
 }
 
 /** An exact name within a store is preferred to the name of a file in a subfolder. */

@@ -20,7 +20,7 @@ export function storeHeading({ label, path }: Store): string {
 }
 
 /** The entry's name, in the form that `delete` accepts. */
-export function entryName({ kind, file, line }: Entry): string {
+export function entryName({ kind, file, line }: Pick<Entry, 'kind' | 'file' | 'line'>): string {
   return kind === 'section' ? `${file}:${line}` : file;
 }
 

@@ -18,9 +18,12 @@ test('list shows flagged entries first, each with its source, write and age', ()
   expect(stdout).toContain('[unsupported-halt]');
 });
 
-test('list --json is the report', async () => {
+test('list --json is the report, with what needs attention', async () => {
   const shop = twoMemories();
-  expect(JSON.parse(memblame(shop, 'list', '--json').stdout)).toEqual(await shop.audit());
+  expect(JSON.parse(memblame(shop, 'list', '--json').stdout)).toEqual({
+    ...(await shop.audit()),
+    attention: [expect.objectContaining({ file: 'tools.md' })],
+  });
 });
 
 test('check shows only the findings, and exits 1', () => {

@@ -3,12 +3,12 @@ import { Refusal } from '../../history/refusal';
 import type { LongJobs } from '../long-jobs';
 import { currentScope, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
+import { PicturePanel } from '../picture-panel';
 import { chosenSubject, nearCursor, type CommandArgs } from '../selection';
 import { auditSettings } from '../settings';
 import type { Subject } from '../subject';
 import type { WorkerClient } from '../worker/protocol';
 import { drawEntryLineage } from './entry-lineage';
-import { LineagePanel } from './panel';
 import type { Drawing, SessionsOf } from './sketch';
 import { drawWrites } from './writes';
 
@@ -21,7 +21,7 @@ interface Dependencies {
 
 /** Registers Show Lineage. The command reads every later session, so it runs only on request. */
 export function registerLineage({ audit, worker, jobs, extensionUri }: Dependencies): vscode.Disposable {
-  const panel = new LineagePanel(extensionUri);
+  const panel = new PicturePanel(extensionUri, 'lineage', vscode.l10n.t('Lineage'));
   const sessionsOf: SessionsOf = (transcripts) => worker.call('reading.sessionsOf', transcripts);
   let latestRequest = 0;
 

@@ -5,6 +5,7 @@ import { workspacePaths, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
 import { label } from '../plain-text';
 import { setContext } from '../selection';
+import { attentionRows } from './attention-rows';
 import { describeFilter, isFiltering, NO_FILTER, type Filter } from './filter';
 import { describeProgress } from './progress';
 import type { Row } from './row';
@@ -90,7 +91,14 @@ export function registerTree(audit: LiveAudit): vscode.Disposable & { selectedRo
 function partsOf({ snapshot, listing }: LiveAudit): unknown[] {
   if (!snapshot) return [listing];
   const { stores, gaps, looked, notices } = snapshot.report;
-  const rest = [stores.map(({ path, findings }) => [path, findings]), gaps, looked, notices, snapshot.owners];
+  const rest = [
+    stores.map(({ path, findings }) => [path, findings]),
+    gaps,
+    looked,
+    notices,
+    snapshot.owners,
+    snapshot.attention,
+  ];
   return [JSON.stringify(rest), ...stores.flatMap(({ entries }) => entries)];
 }
 
@@ -131,7 +139,12 @@ async function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filt
     const count = unchecked({ entries: memory.flatMap(({ entries }) => entries) })?.count;
     return {
       state: 'entries',
-      rows: [...rows, ...noticeRows(report.notices), ...gapRows(report.gaps)],
+      rows: [
+        ...attentionRows(snapshot, rows),
+        ...rows,
+        ...noticeRows(report.notices),
+        ...gapRows(report.gaps),
+      ],
       notes: [problem, count, count && vscode.l10n.t('Transcripts expire.')],
     };
   }

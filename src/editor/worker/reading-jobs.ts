@@ -6,8 +6,10 @@ import { traceText, type TextTrace } from '../../audit/follow/text-trace';
 import { audit } from '../../audit/pipeline';
 import type { Place } from '../../audit/report';
 import type { AuditRequest, Scope } from '../../audit/request';
+import { usageOf, type Usage } from '../../audit/usage/usage';
+import { causesOf, type Cause } from '../../audit/why/causes';
 import { masked } from '../../language/secrets';
-import { jobWorkerScript } from '../../transcripts/jobs';
+import { JobRunner, jobWorkerScript } from '../../transcripts/jobs';
 import { listMemory, type ListedFile } from './listing';
 import { Packer, type AuditDelta } from './audit-delta';
 import type { Supervision } from './protocol';
@@ -31,6 +33,10 @@ export class ReadingJobs {
     return locate({ ...this.window.context.machine, ...scope }).explain();
   }
 
+  why(question: string): Cause[] {
+    return this.window.audit ? causesOf(question, this.window.audit) : [];
+  }
+
   conversation(place: Place, statementText: string): Promise<Conversation> {
     return conversationAt(place, statementText, this.window.audit?.locations.stores ?? []);
   }
@@ -47,12 +53,18 @@ export class ReadingJobs {
       .join('\n');
   }
 
-  /** This and `spread` read many sessions, so each runs in a thread of its own, which starts from the cache. */
+  /** This, `spread` and `usage` read many sessions, so each runs in a thread of its own, which starts from the cache. */
   trace(request: AuditRequest, text: string): Promise<TextTrace> {
     return traceText(text, { ...request, workerScript: jobWorkerScript() }, this.window.context);
   }
 
   async spread(request: AuditRequest, selection: SelectedStatements): Promise<Spread> {
     return spreadOf(await audit({ ...request, mayRecord: false }, this.window.context), selection);
+  }
+
+  async usage(request: AuditRequest, since: Date | undefined): Promise<Usage> {
+    const audited = await audit({ ...request, mayRecord: false }, this.window.context);
+    const jobs = new JobRunner({ workerScript: jobWorkerScript() });
+    return usageOf(audited, { since, jobs, state: this.window.state });
   }
 }

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import type { StoreLocation } from '../../agents/agent';
 import { layoutAt, memoryFolders } from '../../agents/registry';
+import { concernsOf, type Concern } from '../../audit/attention';
+import { withLosses, withUncheckedDistrust } from '../../audit/changes/open-findings';
 import type { Review } from '../../audit/changes/review';
 import { AuditContext } from '../../audit/context';
 import { audit, type Audit } from '../../audit/pipeline';
@@ -29,6 +31,8 @@ export interface WindowAudit {
   readonly hadMemory: boolean;
   /** The ids of the statements that are worth a look, in order. Finding them needs the languages, which are slow to load. */
   readonly worthALook: readonly string[];
+  /** The few notes that most need attention, as `check` has them. */
+  readonly attention: readonly Concern[];
   /** The other files that affect the result. The agent, a command or another window may change them. */
   readonly inputs: readonly { readonly path: string; readonly stamp: string }[];
   readonly isGuarded: boolean;
@@ -81,6 +85,9 @@ export class WindowState {
         !stateProblem &&
         locations.stores.some(({ path, globs }) => !globs && this.state.history(path).files.size > 0),
       worthALook: report.stores.flatMap(worthALook).map(({ statement }) => statement.id),
+      attention: concernsOf(
+        withUncheckedDistrust(withLosses(report, review, request.settings), request.settings),
+      ),
       inputs: [...choices, ...logs],
       isGuarded: isGuardInstalled(folders),
       stateProblem,

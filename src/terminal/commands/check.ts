@@ -1,8 +1,10 @@
+import { concernsOf, type Concern } from '../../audit/attention';
 import type { Entry, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
 import { readSettings } from '../../history/settings';
 import { withUncheckedDistrust } from '../../audit/changes/open-findings';
 import { urgencyOf } from '../../rules/rule';
+import { attentionLines, withoutConcerns } from '../attention-lines';
 import type { Command } from '../command';
 import { indexSizeLines } from '../index-size';
 import * as show from '../report-lines';
@@ -17,12 +19,14 @@ export const check: Command = {
   async run(options) {
     const report = withUncheckedDistrust(await checkWorkspace(options), await readSettings(options.stateDir));
     const totals = totalsOf(report);
+    const attention = concernsOf(report);
     return {
-      json: { ...report, stores: report.stores.map(withFindingsOnly), totals },
+      json: { ...report, stores: report.stores.map(withFindingsOnly), totals, attention },
       markdown: () => markdownWithTotals(report, report.stores.map(withFindingsOnly)),
       get lines() {
         return paragraphs([
-          ...report.stores.map(storeLines),
+          attentionLines(attention, report),
+          ...report.stores.map((store) => storeLines(store, attention)),
           show.nothingFoundLines(report),
           show.gapLines(report),
           totalsLines(report),
@@ -33,11 +37,12 @@ export const check: Command = {
   },
 };
 
-function storeLines(store: Store): string[] {
-  const entries = byUrgency(store.entries).sort((a, b) => urgencyIn(a) - urgencyIn(b));
+function storeLines(store: Store, shown: readonly Concern[]): string[] {
+  const rest = withoutConcerns(store, shown);
+  const entries = byUrgency(rest.entries).sort((a, b) => urgencyIn(a) - urgencyIn(b));
   const hasLosses = store.findings.some(({ rule }) => rule === 'dropped-rule' || rule === 'vanished');
   const body = paragraphs([
-    [...entries.flatMap(show.flaggedLines), ...show.fileFindingLines(store)],
+    [...entries.flatMap(show.flaggedLines), ...show.fileFindingLines(rest)],
     hasLosses ? ['Run memblame changes to see what was removed. Then accept it, or revert it.'] : [],
     indexSizeLines(store),
     show.uncheckedLines(store),

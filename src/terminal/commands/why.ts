@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { loadingLabel } from '../../audit/loading-label';
 import type { Report } from '../../audit/report';
 import { annotation } from '../../audit/summary';
 import { causesOf, type Cause } from '../../audit/why/causes';
 import type { Command } from '../command';
+import { uniqueName } from '../file-argument';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { auditWorkspace } from '../workspace';
@@ -19,7 +19,7 @@ export const why: Command = {
     const { report } = audit;
     const statements = causesOf(words.join(' '), audit);
     const now = new Date();
-    const causes = statements.map((cause) => ({ ...cause, file: nameOf(cause, report) }));
+    const causes = statements.map((cause) => ({ ...cause, file: uniqueName(cause, report) }));
     return {
       json: { version: 1, statements, gaps: report.gaps },
       lines: paragraphs([
@@ -51,14 +51,6 @@ function noCauseLines(report: Report): string[] {
     'No note or instruction line matches those words.',
     'Try the name of the tool, file or command. The cause may also lie elsewhere, such as in the agent’s permission settings.',
   ];
-}
-
-/** A name that `delete` accepts: the full path, if another store has a file of that name. */
-function nameOf({ store, file }: Cause, { stores }: Report): string {
-  const isShared = stores.some(
-    ({ path, entries }) => path !== store && entries.some((it) => it.file === file),
-  );
-  return isShared ? join(store, file) : file;
 }
 
 /** The agent chooses file names, and the user may paste this one into a shell. */

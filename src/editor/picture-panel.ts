@@ -1,19 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { visible } from '../../audit/summary';
-import { masked } from '../../language/secrets';
-import { reportingFailure } from '../notices';
-import type { Picture } from './picture';
-import type { Drawing } from './sketch';
+import { visible } from '../audit/summary';
+import { masked } from '../language/secrets';
+import { reportingFailure } from './notices';
 
-/** The lineage webview. There is only one, and each drawing replaces the previous one. */
-export class LineagePanel implements vscode.Disposable {
+interface Drawing {
+  /** Plain data for the bundle's script. */
+  readonly picture: object;
+  /** What a click does, by the id that the script sends. */
+  readonly actions: ReadonlyMap<number, () => unknown>;
+}
+
+/** One webview, drawn by the bundle in `dist/<name>`. Each drawing replaces the previous one. */
+export class PicturePanel implements vscode.Disposable {
   readonly #bundle: vscode.Uri;
   #panel: vscode.WebviewPanel | undefined;
   #actions: Drawing['actions'] | undefined;
 
-  constructor(extensionUri: vscode.Uri) {
-    this.#bundle = vscode.Uri.joinPath(extensionUri, 'dist', 'lineage');
+  constructor(
+    extensionUri: vscode.Uri,
+    private readonly name: string,
+    private readonly title: string,
+  ) {
+    this.#bundle = vscode.Uri.joinPath(extensionUri, 'dist', name);
   }
 
   show({ picture, actions }: Drawing): void {
@@ -31,8 +40,8 @@ export class LineagePanel implements vscode.Disposable {
     const { activeTab, viewColumn } = vscode.window.tabGroups.activeTabGroup;
     const { One, Beside, Active } = vscode.ViewColumn;
     const panel = vscode.window.createWebviewPanel(
-      'memblame.lineage',
-      vscode.l10n.t('Lineage'),
+      `memblame.${this.name}`,
+      this.title,
       activeTab && viewColumn === One ? Beside : Active,
       {
         enableScripts: true,
@@ -48,7 +57,7 @@ export class LineagePanel implements vscode.Disposable {
   }
 
   /** The picture is embedded in the HTML, so that it survives when the editor reloads the frame. */
-  #html(webview: vscode.Webview, picture: Picture): string {
+  #html(webview: vscode.Webview, picture: object): string {
     const nonce = randomUUID();
     const address = (file: string): string =>
       webview.asWebviewUri(vscode.Uri.joinPath(this.#bundle, file)).toString();
@@ -68,7 +77,7 @@ export class LineagePanel implements vscode.Disposable {
 }
 
 /** JSON with no secret, no hidden character, and no `<` that could end its element. */
-function safeJson(picture: Picture): string {
+function safeJson(picture: object): string {
   const shown = (_: string, value: unknown): unknown =>
     typeof value === 'string' ? visible(masked(value).replaceAll('\r\n', '\n')) : value;
   return JSON.stringify(picture, shown).replaceAll('<', '\\u003c');

@@ -1,0 +1,133 @@
+// Finds every use of many statements in one pass over a session.
+import type { StoreLocation } from '../../agents/agent';
+import { eventsOf } from '../../agents/registry';
+import { mentionsStore } from '../../agents/store-paths';
+import { hasCue } from '../../language/cues';
+import { addTo } from '../../language/groups';
+import { sentencesOf } from '../../language/sentences';
+import { coverage, isSpecific, lexemesOf, termsOf } from '../../language/terms';
+import { PassageFinder, split, type SearchTerms } from '../../provenance/passages';
+import type { Event, Gap, Position } from '../../transcripts/event';
+import type { Job } from '../../transcripts/jobs';
+import type { Session } from '../../transcripts/sessions';
+
+export type UseKind = 'loaded' | 'read' | 'repeated' | 'copied';
+
+/** An event that holds some of the followed texts. */
+export interface UseEvent {
+  readonly kind: UseKind;
+  readonly at: Position;
+  /** Their positions in the job's input. */
+  readonly texts: readonly number[];
+  readonly tool: string | undefined;
+  /** The time of the user's last message before it. */
+  readonly turnStart: number;
+}
+
+export interface SessionUses {
+  /** The time of its first event. */
+  start: number | undefined;
+  readonly uses: UseEvent[];
+  /** Every call that could hold a copy. */
+  readonly calls: (Pick<Position, 'time' | 'record'> & { readonly tool: string })[];
+  readonly gaps: Gap[];
+}
+
+interface Input {
+  readonly session: Session;
+  readonly texts: readonly { readonly file: string; readonly text: string }[];
+  readonly stores: readonly StoreLocation[];
+}
+
+/** This many words of a statement's start identify it in a file, also in a partial read. */
+const OPENING_WORDS = 16;
+/** The share of the shorter sentence's terms that two must have in common. With less, any talk on the same subject would count. */
+const MIN_COVERAGE = 0.75;
+/** Fewer shared terms turn up by chance. */
+const MIN_SPECIFIC_TERMS = 3;
+const MIN_TERMS = 4;
+
+export const usesJob: Job<Input, SessionUses> = {
+  name: 'uses',
+  async run({ session, texts, stores }, checkCancelled) {
+    const [inFile, inProse] = [openingFinder(texts), sentenceFinder(texts)];
+    const found: SessionUses = { start: undefined, uses: [], calls: [], gaps: [] };
+    let turnStart = 0;
+    for await (const event of eventsOf(session, checkCancelled, (gap) => found.gaps.push(gap))) {
+      const { at } = event;
+      if (at.time > 0) found.start ??= at.time;
+      if (event.kind === 'message' && event.author === 'user') turnStart = at.time;
+      const kind = kindOf(event);
+      if (!kind || event.kind === 'unreadable') continue;
+      const { tool, text, about = '' } = event;
+      if (event.kind === 'call') {
+        if (mentionsStore(about, stores)) continue;
+        found.calls.push({ tool: event.tool, time: at.time, record: at.record });
+      }
+      const held = kind === 'loaded' || kind === 'read' ? inFile(text, about) : inProse(text);
+      if (held.length > 0) found.uses.push({ kind, at, texts: held, tool, turnStart });
+    }
+    return found;
+  },
+};
+
+/** A prompt that a subagent receives is left out, since the call that sent it has counted. */
+function kindOf(event: Event): UseKind | undefined {
+  if (event.kind !== 'message') return event.kind === 'call' ? 'copied' : undefined;
+  const { author, messageKind, tool } = event;
+  if (author === 'model')
+    return tool === undefined && (messageKind === 'reply' || messageKind === 'report')
+      ? 'repeated'
+      : undefined;
+  if (author !== 'memory' && author !== 'instructions') return undefined;
+  return messageKind === 'loaded' ? 'loaded' : tool === undefined ? undefined : 'read';
+}
+
+/** Finds the texts in a file's content. If `about` names the file of some of them, copies in other files do not count. */
+function openingFinder(texts: Input['texts']): (content: string, about: string) => number[] {
+  const wordsIn = (text: string): string[] => lexemesOf(text).map((lexeme) => lexeme.text);
+  const byFirstWord = new Map<string | undefined, { at: number; opening: string[] }[]>();
+  texts.forEach(({ text }, at) => {
+    const opening = wordsIn(text).slice(0, OPENING_WORDS);
+    addTo(byFirstWord, opening[0], { at, opening });
+  });
+  return (content, about) => {
+    const found = new Set<number>();
+    wordsIn(content).forEach((word, from, words) => {
+      for (const { at, opening } of byFirstWord.get(word) ?? [])
+        if (opening.every((own, offset) => own === words[from + offset])) found.add(at);
+    });
+    const path = `/${about.replaceAll('\\', '/').replaceAll(' ', ' /')}`;
+    const named = [...found].filter((at) => path.includes(`/${texts[at]?.file ?? ''}`));
+    return named.length > 0 ? named : [...found];
+  };
+}
+
+/**
+ * Finds the texts of which a passage says one sentence again, in any order of words. Of an order, a part is enough
+ * if it makes a sentence of its own. A part of a fact is often just a name.
+ */
+function sentenceFinder(texts: Input['texts']): (prose: string) => number[] {
+  const finder = new PassageFinder<SearchTerms & { at: number; isOrder: boolean }>();
+  texts.forEach(({ text }, at) => {
+    for (const { text: sentence } of sentencesOf(text))
+      finder.add({ terms: termsOf(sentence), span: 1, at, isOrder: hasCue('orders', sentence) });
+  });
+  return (prose) => {
+    const found = new Set<number>();
+    finder.find(
+      split(prose),
+      () => MIN_SPECIFIC_TERMS,
+      ({ terms, at, isOrder }, { sentences, matched }) => {
+        if (matched.size < MIN_TERMS || [...matched].filter(isSpecific).length < MIN_SPECIFIC_TERMS) return;
+        if (
+          [{ terms }, ...(isOrder ? sentences : [])].some(
+            (one) => coverage(one.terms, matched) >= MIN_COVERAGE,
+          )
+        )
+          found.add(at);
+      },
+    );
+    return [...found];
+  };
+}
