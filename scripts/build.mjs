@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import fastGlob from 'fast-glob';
 import { writeNotices } from './notices.mjs';
@@ -45,6 +45,8 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+
+copyFileSync('node_modules/wa-sqlite/dist/wa-sqlite.wasm', 'dist/wa-sqlite.wasm');
 
 const panel = await build({
   entryPoints: ['lineage', 'usage'].flatMap((name) => [

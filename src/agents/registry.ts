@@ -20,8 +20,9 @@ import { LAYOUT as CLAUDE_CODE_LAYOUT } from './claude-code/layout';
 import { toolKindOf } from './claude-code/tool-kinds';
 import { managedAgents } from './managed-agents';
 import type { Note, StoreContent } from './notes';
+import { openClaw } from './openclaw';
 
-export const AGENTS: readonly Agent[] = [claudeCode];
+export const AGENTS: readonly Agent[] = [claudeCode, openClaw];
 export const DREAM_SERVICE = managedAgents;
 
 /** The owner of a config folder that is given with no agent, and of a store that no other agent claims. */
@@ -176,7 +177,8 @@ function mergeStores(stores: readonly StoreLocation[]): StoreLocation[] {
   const byPath = new Map<string, StoreLocation>();
   for (const store of stores) {
     const first = byPath.get(store.path);
-    if (!first) byPath.set(store.path, store);
+    // An agent's own workspace may also be the open project.
+    if (!first || (first.globs && !store.globs)) byPath.set(store.path, store);
     else if (first.globs && store.globs)
       byPath.set(store.path, {
         ...first,

@@ -12,6 +12,8 @@ const POSSIBLE_LABEL = new RegExp(
   String.raw`^${EMOJI}(?:(\*\*|__)\S.{0,120}?\1|[*_]?[\p{Lu}\p{Lo}][\p{L}\p{M}\p{N}_/-]{0,30}(?: [\p{L}\p{M}\p{N}_/-]{1,30}){0,3}[*_]?(?: ?:[*_]?(?:\s|$)|：))`,
   'u',
 );
+/** Opens each turn of a saved conversation. */
+const SPEAKER = /^(?:user|assistant): /;
 const SENTENCE_END = /[.!?。！？][*_`"'”’)\s]{0,6}$/;
 
 /** Splits a paragraph or a list item before each line that opens with its own label. */
@@ -30,7 +32,7 @@ export function splitAtLabels(text: string): string[] {
 }
 
 function hasOwnLabel(line: string, above: string): boolean {
-  if (BOLD_LABEL.test(line)) return true;
+  if (BOLD_LABEL.test(line) || SPEAKER.test(line)) return true;
   if (!POSSIBLE_LABEL.test(line)) return false;
   if (above === '' || SENTENCE_END.test(above)) return true;
   // In a run of labelled lines, the values seldom end with a full stop.

@@ -4,6 +4,8 @@ export interface Layout {
   readonly index: IndexLayout | null;
   /** Patterns of the files that are memory, if the folder has other Markdown files too. */
   readonly files?: readonly string[];
+  /** Patterns of files that are not memory, but quote it and are searched. A delete removes their quotations too. */
+  readonly quotingFiles?: readonly string[];
   /** The files, besides the index, that the agent loads at the start of a session. */
   readonly loaded?: readonly string[];
   /** The files, besides the index, that hold many notes. Each heading there starts an entry. */

@@ -7,6 +7,7 @@ import { linesOf } from './document';
 import { frontmatterOf, type Frontmatter } from './frontmatter';
 import { splitAtLabels } from './labels';
 import { exceededLimit, MAX_QUOTATION_NESTING } from './limits';
+import { forParsing, withoutCitation, type Citation } from './promotions';
 
 export type StatementKind = 'description' | 'paragraph' | 'item' | 'row' | 'heading';
 
@@ -21,6 +22,7 @@ export interface ParsedStatement {
   readonly bannedBy?: string;
   /** It is an open task, or stands under a heading or lead-in for plans or examples. */
   readonly isHypothetical?: true;
+  readonly citation?: Citation;
 }
 
 export interface ParsedHeading {
@@ -98,7 +100,7 @@ export function parseBlocks(text: string): ParsedDocument {
     return { lines, frontmatter: undefined, headings: [], statements: [], tooDeepAt: undefined };
   const frontmatter = frontmatterOf(lines);
   const body = lines.map((line, index) =>
-    frontmatter && index + 1 >= frontmatter.line && index < frontmatter.endLine ? '' : line,
+    frontmatter && index + 1 >= frontmatter.line && index < frontmatter.endLine ? '' : forParsing(line),
   );
   const { headings, statements, tooDeepAt } = blocksOf(body);
   const description = frontmatter?.fields.get('description');
@@ -151,7 +153,7 @@ function blocksOf(lines: readonly string[]): {
               kind: openItems > 0 ? 'item' : 'paragraph',
               line,
               endLine,
-              text: own,
+              ...withoutCitation(own),
               ...(bannedBy !== undefined && !ALTERNATIVE.test(own) && { bannedBy }),
               ...((isHypothetical ?? own.startsWith('[ ] ')) && { isHypothetical: true }),
             },

@@ -14,6 +14,7 @@ import { isExplanation } from '../memory/explanations';
 import { isIndexFile, type Layout } from '../memory/layout';
 import { resolverFor, type Resolve } from '../memory/links';
 import { parseMemory, type ParsedDocument } from '../memory/statements';
+import { matchesAny } from '../transcripts/globs';
 import { FileDraft, linesIn } from './draft';
 import { isEmptied } from './emptied';
 import { applicationsOf } from './applications';
@@ -66,12 +67,16 @@ export class StoreDeletion {
       );
     this.#store = store;
     this.#layout = layout;
-    this.#bytes = new Map(files.map(({ file, bytes }) => [file, bytes]));
+    const documents = [
+      ...files,
+      ...(layout.quotingFiles && !only ? readStore(store, layout.quotingFiles).files : []),
+    ];
+    this.#bytes = new Map(documents.map(({ file, bytes }) => [file, bytes]));
     this.#entries = entriesAsShown(files, targets, layout);
     this.#resolve = resolverFor([...this.#bytes.keys()]);
     this.#listings = listingsOf(this.#entries, this.#resolve);
     for (const target of targets) this.#add(target);
-    this.#dropCopies(notesIn({ path: store, documents: files, entries: this.#entries }));
+    this.#dropCopies(notesIn({ path: store, documents, entries: this.#entries }));
   }
 
   #dropCopies(notes: readonly Note[]): void {
@@ -278,6 +283,7 @@ export class StoreDeletion {
   #documentsAfter(changes: readonly FileChange[]): MemoryDocument[] {
     const changed = new Map(changes.map(({ file, text }) => [file, text]));
     return [...this.#bytes].flatMap(([file, bytes]) => {
+      if (matchesAny(this.#layout.quotingFiles ?? [], file)) return [];
       const text = changed.get(file);
       return text === null ? [] : [{ file, text: text ?? bytes.toString() }];
     });

@@ -47,7 +47,7 @@ export class CurrentStatements {
       const inIndex = entries.flatMap(({ kind, statements }) => (kind === 'topic' ? [] : statements));
       this.#unwritten.set(
         path,
-        inIndex.filter((statement) => !this.#versionOf.has(statement)),
+        inIndex.filter((statement) => !this.#versionOf.has(statement) && !statement.citation),
       );
     }
   }
@@ -95,6 +95,21 @@ export class CurrentStatements {
       for (const statement of untraced) this.#renamed.add(statement);
       this.#byFile.set(`${store}\0${oldName}`, this.#byFile.get(`${store}\0${file}`) ?? []);
     }
+  }
+
+  /** All that was written to a file, including what is known only from its text today. */
+  writtenTo(store: string, file: string): WrittenStatement[] {
+    const today = (this.#byFile.get(`${store}\0${file}`) ?? []).flatMap(({ statements }) =>
+      statements.flatMap((statement) => this.versionOf(statement) ?? []),
+    );
+    return [...new Set([...today, ...this.#versions.of(store, file)])];
+  }
+
+  /** A statement by which a written one can be traced, even if it is no longer in its file. */
+  standInFor(version: WrittenStatement): ParsedStatement {
+    const statement = { ...version.statement };
+    this.#versionOf.set(statement, version);
+    return statement;
   }
 
   fullTextOf(statement: ParsedStatement): string | undefined {

@@ -8,6 +8,7 @@ import { searchSessions } from './best-source';
 import { CopyIndex } from './copies';
 import { CurrentStatements, type ParsedStore } from './current-statements';
 import { Judge, writtenTextOf } from './judge';
+import { promotedTraces } from './promoted';
 import { keyOf, searchAll, type SearchedClaim, type Searches, type SessionSearcher } from './searches';
 import { isSupported, type Trace } from './trace';
 import { WrittenStatements, type WrittenStatement } from './written-statements';
@@ -100,8 +101,9 @@ async function searchFor(
 export function tracerOf(stores: readonly ParsedStore[], replay: Replay, searches: Searches): TraceOf {
   const current = new CurrentStatements(stores, replay.versions);
   const judge = new Judge({ ...replay, current, searches });
+  const promoted = promotedTraces(stores, current, (statement) => judge.trace(statement));
   return (statement) => {
-    const trace = judge.trace(statement);
+    const trace = promoted.get(statement) ?? judge.trace(statement);
     const source = trace.evidence[0]?.at;
     // Of several runs of a job, the first that had the evidence wrote it.
     const runs = current.versionOf(statement)?.write.runs;

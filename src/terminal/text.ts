@@ -4,6 +4,8 @@ import { visible } from '../audit/summary';
 import { masked, maskedJson } from '../language/secrets';
 import { withSharedWords } from '../language/shared-words';
 import { inEnglish, isCoded } from '../language/translatable';
+import { storageOf } from '../transcripts/database-transcripts';
+import { object, string } from '../transcripts/json';
 
 /** One style at a time: given a list, Node 20 colours a pipe too. */
 export type TerminalStyle = Extract<Parameters<typeof styleText>[0], string>;
@@ -40,7 +42,9 @@ export function* jsonPieces(value: unknown, depth = 0): Generator<string, void> 
   const isList = Array.isArray(value);
   const isPlain = typeof value === 'object' && value !== null && !('toJSON' in value) && !isCoded(value);
   const isSplit = isPlain && (depth < SPLIT_DEPTH || itemsIn(value, LEVELS_COUNTED) > MAX_UNSPLIT_ITEMS);
-  const parts = isSplit ? Object.entries(value).filter(([, part]) => isList || part !== undefined) : [];
+  const parts = isSplit
+    ? Object.entries(withDatabasePath(value)).filter(([, part]) => isList || part !== undefined)
+    : [];
   if (parts.length === 0) {
     yield jsonText(value ?? null, depth);
     return;
@@ -50,6 +54,12 @@ export function* jsonPieces(value: unknown, depth = 0): Generator<string, void> 
     yield* jsonPieces(part, depth + 1);
   }
   yield `${newline}${isList ? ']' : '}'}`;
+}
+
+/** A place in a database is printed with the database's path, and the session's id beside it. */
+function withDatabasePath<T>(value: T): T {
+  const { file, sessionId } = storageOf(string(object(value).transcript) ?? '');
+  return sessionId === undefined ? value : { ...value, transcript: file, sessionId };
 }
 
 function itemsIn(value: unknown, levels: number): number {
@@ -63,7 +73,7 @@ function itemsIn(value: unknown, levels: number): number {
 function jsonText(value: unknown, depth = 0): string {
   let nested = value;
   for (let level = 0; level < depth; level++) nested = [nested];
-  const json = maskedJson(nested, 2, (part) => (isCoded(part) ? inEnglish(part) : part));
+  const json = maskedJson(nested, 2, (part) => (isCoded(part) ? inEnglish(part) : withDatabasePath(part)));
   return json.slice(depth * (depth + 3), json.length - depth * (depth + 1)).replace(/[^\0-~]+/g, escaped);
 }
 

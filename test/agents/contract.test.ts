@@ -17,6 +17,9 @@ const NOTE = `- ${ORDER}\n- ${OUTPUT}\n- Never connect to the production databas
 
 beforeEach(registerDiary);
 
+/** Without the folder that an agent keeps its notes in. */
+const verdicts = (report) => summary(report).map((line) => line.replace(/^.*\//, ''));
+
 describe.each([...AGENTS, diary])('$id', (agent) => {
   /** The person gives an order, a tool reports a fact, and both go into memory with an invented rule. */
   function story({ isDamaged = false } = {}) {
@@ -26,7 +29,7 @@ describe.each([...AGENTS, diary])('$id', (agent) => {
     if (isDamaged) driver.damage();
     driver.tool(OUTPUT);
     driver.model(REPLY);
-    const written = driver.remembers('notes.md', NOTE);
+    const written = driver.remembers(`${driver.folder ?? ''}notes.md`, NOTE);
     const locations = agent.locate(optionsFor(shop));
     const cache = new MemoryCache();
     const read = () => locations.readTranscripts({ originSessions: [], cache, jobs: new JobRunner() });
@@ -74,11 +77,12 @@ describe.each([...AGENTS, diary])('$id', (agent) => {
 
   test('gives each write in order, with its line and its text', async () => {
     const { driver, written, read } = story();
-    const later = driver.remembers('more.md', '- The oven is new.\n');
+    const { folder = '' } = driver;
+    const later = driver.remembers(`${folder}more.md`, '- The oven is new.\n');
     const { writes } = await read();
     expect(writes).toMatchObject([
-      { store: driver.store, file: 'notes.md', at: written },
-      { store: driver.store, file: 'more.md', at: later },
+      { store: driver.store, file: `${folder}notes.md`, at: written },
+      { store: driver.store, file: `${folder}more.md`, at: later },
     ]);
     expect(textAfter(writes[0].operation, '')).toBe(NOTE);
   });
@@ -157,7 +161,7 @@ describe.each([...AGENTS, diary])('$id', (agent) => {
 
   test('gives an audit the source of each statement', async () => {
     const report = await story().shop.audit();
-    expect(summary(report)).toEqual([
+    expect(verdicts(report)).toEqual([
       'notes.md:1 user',
       'notes.md:2 tool_result',
       'notes.md:3 assistant unsupported-halt',
@@ -168,7 +172,7 @@ describe.each([...AGENTS, diary])('$id', (agent) => {
   test('lets an audit accuse nothing in a damaged session', async () => {
     const { shop, driver } = story({ isDamaged: true });
     const report = await shop.audit();
-    expect(summary(report)).toEqual(['notes.md:1 user', 'notes.md:2 tool_result', 'notes.md:3 unknown']);
+    expect(verdicts(report)).toEqual(['notes.md:1 user', 'notes.md:2 tool_result', 'notes.md:3 unknown']);
     expect(report.gaps).toMatchObject([{ path: driver.transcript }]);
   });
 

@@ -1,6 +1,7 @@
 // For each agent, by its id: how to put the story of the contract test on disk, in that agent's format.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { diaryIn } from './diary-agent';
+import { OpenClawFiles } from './openclaw-files';
 
 /** For transcripts with one record a line. */
 function lineEdits(transcript) {
@@ -15,6 +16,7 @@ function lineEdits(transcript) {
 /**
  * A driver starts one session in a project. `user`, `tool` and `model` add a message of that author.
  * `remembers` saves a memory file from the session, and returns the transcript and line of the write.
+ * `folder` is where in the store such a file must be, if not at its top.
  */
 export const DRIVERS = {
   'claude-code'(project) {
@@ -26,6 +28,23 @@ export const DRIVERS = {
       tool: (text) => session.runs('make', text),
       model: (text) => session.says(text),
       // The result comes one line after the call.
+      remembers: (file, text) => ({
+        transcript: session.transcript,
+        line: session.writes(file, text).line - 1,
+      }),
+    };
+  },
+
+  openclaw(project) {
+    const files = new OpenClawFiles(project, { format: 'jsonl' });
+    const session = files.session();
+    return {
+      ...lineEdits(session.transcript),
+      store: files.store,
+      folder: 'memory/',
+      user: (text) => session.user(text),
+      tool: (text) => session.runs('make', text),
+      model: (text) => session.says(text),
       remembers: (file, text) => ({
         transcript: session.transcript,
         line: session.writes(file, text).line - 1,

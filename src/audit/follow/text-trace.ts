@@ -119,7 +119,10 @@ export async function traceText(
   const indexedSince = saves.find(({ store, file }) => isIndexFile(file, layoutAt(store)))?.at.time;
   const nearest = await nearestBefore(hits, text, searched, jobs);
   const statements = await statementsWith(phrase, memory, request, context);
-  const judged = statements.find((statement) => speaksFor(text, statement));
+  // A longer statement may have its source from its other words.
+  const [judged] = statements
+    .filter((statement) => speaksFor(text, statement))
+    .sort((a, b) => a.text.length - b.text.length);
   return {
     ...(verdictOf(judged, originOfHits(hits)) ?? {
       origin: originOfHits(hits),

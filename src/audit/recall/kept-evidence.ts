@@ -7,6 +7,7 @@ import { maskedJson } from '../../language/secrets';
 import { isSupported, type Trace } from '../../provenance/trace';
 import type { Provenance } from '../../rules/provenance';
 import type { Gap } from '../../transcripts/event';
+import { storageOf } from '../../transcripts/database-transcripts';
 import { statementId } from '../fingerprints';
 
 /** Evidence for removed statements is kept for restores and rewordings. Past this many in a store, the oldest is dropped. */
@@ -127,5 +128,7 @@ function knowsBetter(facts: KeptFacts, live: Trace): boolean {
 }
 
 function hasTranscripts({ transcripts }: KeptFacts): boolean {
-  return transcripts.every(({ path, session = path }) => existsSync(path) && existsSync(session));
+  return transcripts.every(({ path, session = path }) =>
+    [path, session].every((one) => existsSync(storageOf(one).file)),
+  );
 }

@@ -1,0 +1,58 @@
+import { cursorBefore, START, type Cursor } from '../../transcripts/lines';
+import { string } from '../../transcripts/json';
+import type { Excerpt, RecordPlace, StoreLocation } from '../agent';
+import { eventsIn } from './events';
+import { AGENT_ID } from './locate';
+import { parsed, recordsFrom, type RawRecord } from './records';
+import { listedAt } from './transcript-list';
+
+const CONTEXT_RECORDS = 24;
+const CONTEXT_BYTES = 600 * 1024;
+/** An editor cannot show more than this on one line. */
+const MAX_RAW_LENGTH = 1024 * 1024;
+
+/** The events near a record, which is found again by its id if it has moved. Throws if it cannot be read. */
+export async function excerptAt(
+  wanted: RecordPlace,
+  all: readonly StoreLocation[],
+): Promise<Excerpt | undefined> {
+  const { transcript, record } = wanted;
+  const isWanted = ({ text }: RawRecord): boolean =>
+    text?.includes(record ?? '') === true && (parsed(text)?.id ?? null) === record;
+  const [header] = await recordsFrom(transcript);
+  const [there] = await recordsFrom(transcript, wanted);
+  let found = there && isWanted(there) ? there : undefined;
+  for (const raw of found || record === null ? [] : await recordsFrom(transcript)) {
+    if (!isWanted(raw)) continue;
+    found = raw;
+    break;
+  }
+  if (!found) return undefined;
+
+  const near: RawRecord[] = [];
+  for (const raw of await recordsFrom(transcript, contextBefore(transcript, found))) {
+    if (raw.line > found.line + CONTEXT_RECORDS) break;
+    near.push(raw);
+  }
+  const { key = '', isGroup = false, spawnedBy } = (await listedAt(transcript)) ?? {};
+  const cwd = string(parsed(header?.text)?.cwd) ?? '';
+  const stores = all.filter(({ agent }) => agent === AGENT_ID);
+  const paths = { home: '~', stores, workspace: cwd, mayRunElsewhere: false };
+  const source = {
+    transcript,
+    session: transcript,
+    key,
+    isGroup,
+    hasParent: spawnedBy !== undefined,
+    cwd,
+    paths,
+  };
+  const raw = found.text?.slice(0, MAX_RAW_LENGTH) ?? '';
+  return { line: found.line, offset: found.offset, raw, events: eventsIn(source, near) };
+}
+
+/** Only a plain file is read by offset. */
+function contextBefore(transcript: string, found: Cursor): Cursor {
+  if (found.offset > 0 && !transcript.endsWith('.zst')) return cursorBefore(transcript, found, CONTEXT_BYTES);
+  return { ...START, line: Math.max(found.line - CONTEXT_RECORDS, 1) };
+}
