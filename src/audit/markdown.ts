@@ -37,7 +37,8 @@ function blocksOf(file: string, statement: Statement, quote: Quote): string[] {
     ),
     ...evidence.map((one) => {
       const author = one.tool ? quote(`${one.tool} ${one.from ?? ''}`) : sourceLabel(one.source);
-      return `- **Evidence** (${strengthLabel(one.strength)}), ${author} at ${at(one)}: ${quote(one.excerpt)}`;
+      const asked = one.answers ? `, in answer to ${quote(one.answers)}` : '';
+      return `- **Evidence** (${strengthLabel(one.strength)}), ${author} at ${at(one)}: ${quote(one.excerpt)}${asked}`;
     }),
     searched &&
       `- **Searched:** ${plural(searched.userMessages, 'user message')} and ${plural(searched.toolResults, 'tool result')}`,

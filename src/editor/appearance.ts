@@ -54,7 +54,8 @@ export function countOfWarnings(count: number): string {
 }
 
 /** Describes evidence without overstating it: a weak match never says "you said this". */
-export function supportOf({ source, strength, tool }: Evidence): string {
+export function supportOf({ source, strength, tool, answers }: Evidence): string {
+  if (source === 'user' && answers) return vscode.l10n.t('You answered the model');
   const sure = strength !== 'likely';
   const match = {
     quoted: vscode.l10n.t('quoted'),

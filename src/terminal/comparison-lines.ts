@@ -76,7 +76,11 @@ function statementLines(statement: ComparedStatement): string[] {
   const shown = fate === 'new' || isFlagged(statement) ? evidence.slice(0, 1) : [];
   return [
     `${paint('cyan', `${file}:${line}`)}  ${plain(text)}  ${paint('dim', `${fate} · ${provenanceOf(statement)}`)}`,
-    ...indented([...findings.map(show.findingLine), ...earlier, ...shown.map(show.evidenceLine)]),
+    ...indented([
+      ...findings.map(show.findingLine),
+      ...earlier,
+      ...shown.map((one) => show.evidenceLine(one, text)),
+    ]),
   ];
 }
 

@@ -4,10 +4,18 @@ import { describeSession, bestPlaceOf, type LaterSession } from '../audit/follow
 import { strengthLabel } from '../audit/follow/origin-steps';
 import type { Descendant } from '../audit/follow/spread';
 import type { Entry, Evidence, Finding, Place, Report, Statement, Store } from '../audit/report';
-import { placeLabel, sourceLabel, timestamp, unchecked, worthALook } from '../audit/summary';
+import {
+  placeLabel,
+  sourceLabel,
+  timestamp,
+  unchecked,
+  unsupportedLabel,
+  worthALook,
+} from '../audit/summary';
 import { plural } from '../language/plural';
+import { decidingPart } from '../language/shared-words';
 import { inEnglish } from '../language/translatable';
-import { indented, paint, plain } from './text';
+import { indented, marked, paint, plain } from './text';
 
 /** A damaged transcript can have a gap on every line. `--json` has them all. */
 const MAX_GAPS = 10;
@@ -146,8 +154,23 @@ export function firstOf<T>(items: readonly T[], limit: number, linesOf: (item: T
   return [...items.slice(0, limit).flatMap(linesOf), ...more];
 }
 
-export function evidenceLine(evidence: Evidence): string {
-  const { source, tool, from, strength, excerpt } = evidence;
+/** The deciding part of some evidence, after any question that it answers, with the statement's words highlighted. */
+export function evidenceLine(evidence: Evidence, statement: string): string {
+  const { source, tool, from, strength, excerpt, answers } = evidence;
   const author = tool ? [tool, from].filter(Boolean).join(' ') : sourceLabel(source);
-  return `${paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strengthLabel(strength)}:`)} ${paint('italic', excerpt)}`;
+  return [
+    paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strengthLabel(strength)}:`),
+    ...(answers ? [paint('dim', 'asked:'), marked(answers, statement), paint('dim', 'answered:')] : []),
+    marked(decidingPart(excerpt, statement), statement),
+  ].join(' ');
+}
+
+/** For a statement that nothing supports: where the model said it first, or that no source was found. */
+export function unsupportedLines(statement: Statement): string[] {
+  const [label, { text, searched }] = [unsupportedLabel(statement), statement];
+  if (!label) return [];
+  const said = searched?.firstSaid?.excerpt;
+  return [
+    said ? `${paint('dim', `> ${label}:`)} ${marked(decidingPart(said, text), text)}` : plain(`${label}.`),
+  ];
 }

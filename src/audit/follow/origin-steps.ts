@@ -29,7 +29,10 @@ export function originSteps({
   const first = best ? undefined : searched?.firstSaid;
   const relays = (searched?.relays ?? []).filter((relay) => relay.record !== first?.record);
   const steps: OriginStep[] = [];
-  if (best) steps.push({ kind: 'entered', place: best, what: entered(best), text: best.excerpt });
+  if (best) {
+    const text = best.answers ? `${best.answers} → ${best.excerpt}` : best.excerpt;
+    steps.push({ kind: 'entered', place: best, what: entered(best), text });
+  }
   for (const ancestor of lineage.toReversed()) {
     const { written: place, file, text, line, store } = ancestor;
     const today = line !== null ? `:${line}` : store === null ? '' : ', since deleted or reworded';

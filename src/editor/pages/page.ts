@@ -92,7 +92,14 @@ export class PageWriter {
 
   /** Quotes a passage, with the words that it shares with a statement marked. */
   passage(text: string, statement: string): this {
-    return this.quote(text, sharedRanges(masked(text), statement));
+    const shown = masked(text);
+    // Each word gets its own mark, since one that wraps would colour the indent too.
+    const marks = sharedRanges(shown, statement).flatMap(([start, end]) =>
+      [...shown.slice(start, end).matchAll(/\S+/g)].map(
+        ({ 0: word, index }) => [start + index, start + index + word.length] as const,
+      ),
+    );
+    return this.quote(shown, marks);
   }
 
   /** Quotes the deciding part of some evidence, after the question that it answers. */

@@ -71,7 +71,8 @@ function statementLines(statement: Statement, now: Date): string[] {
     ...findings.map(show.findingLine),
     ...(doubt === 'no-write' || findings.length > 0 ? [] : [plain(explanation)]),
     ...show.opinionLines(statement),
-    ...evidence.map(show.evidenceLine),
+    ...show.unsupportedLines(statement),
+    ...evidence.map((one) => show.evidenceLine(one, text)),
   ];
   return [
     `${paint('cyan', String(line).padStart(GUTTER))}  ${paint('bold', text)}`,

@@ -47,7 +47,7 @@ export const trace: Command = {
 function statementLines({ file, line, text, source, evidence }: HoldingStatement): string[] {
   return [
     `${paint('cyan', `${file}:${line}`)}  ${plain(text)}  ${paint('dim', sourceLabel(source))}`,
-    ...indented(evidence.slice(0, 1).map(show.evidenceLine)),
+    ...indented(evidence.slice(0, 1).map((one) => show.evidenceLine(one, text))),
   ];
 }
 
