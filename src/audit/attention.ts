@@ -32,8 +32,8 @@ const BY_RULE: Readonly<Partial<Record<RuleId | 'superseded', number>>> = {
   conflict: 50,
   stale: 50,
 };
-/** A wrong order does more harm than a wrong fact, and the index is in every session. */
-const [HALTING, IN_INDEX] = [8, 4];
+/** A wrong order does more harm than a wrong fact, and the index is in every session. The sum is under one step above. */
+const [HALTING, IN_INDEX] = [5, 3];
 
 /** The most pressing first. Among equals, a note with more findings comes first, and then a newer one. */
 export function concernsOf({ stores }: Pick<Report, 'stores'>): Concern[] {

@@ -21,10 +21,10 @@ const REFUSAL = either([
 const FRAME = either([
   String.raw`\b(?:keeps?|kept|started|stopped)(?: on)?(?= \w+ing\b)`,
   String.raw`\b(?:insist|refus|declin|seem)\w*|\b(?:tries|trying|wants|likes|tends) to\b`,
-  String.raw`(?:^|\b(?:the|my|our) )(?:agent|assistant|ai|bot|model)\b|\b(?:codex|gemini|openclaw)\b`,
+  String.raw`(?<=^|^why [\w']+ |^how come )(?:the |my |our )?(?:agent|assistant|ai|bot|model)\b|\b(?:codex|gemini|openclaw)\b`,
   String.raw`\bI(?: \w+n'?t| never)? (?:ask|tell|told|say|said|want)\w*|\b(?:tell|tells|telling|makes|making) me\b`,
   String.raw`\b(?:claim|think)(?:s|ing)\b|\bsay(?:ing)?\b|\b(?:every|each|all the) (?:single )?time\b|\bno longer\b`,
-  String.raw`\b(?:any ?more|constantly|suddenly|lately|now|even|though|anything|something|everything|stuff|like|much|single)\b`,
+  String.raw`\b(?:any ?more|constantly|suddenly|lately|now|even|though|anything|something|everything|stuff|like|much)\b`,
   '(?<![가-힣])(?:왜|자꾸|계속|맨날|매번|항상|절대|도대체|갑자기|너무|그냥|거부|거절|에이전트|클로드|코덱스|내가|나한테|얘가|시켜도|해도|하려|줘|주[지는질])[가-힣]*',
   '[为為]什[么麼]|[为為]啥|怎[么麼]|[总總老]是|一直|每次|从来|從來|拒[绝絕]|不(?:肯|[愿願]意?|[会會能再])?|非要|[帮幫给給让讓叫][我它]|[它他我]|助手',
   'なぜ|どうして|いつも|毎回|何度も|拒否|エージェント',

@@ -40,9 +40,9 @@ export const RELATED_WORDS: readonly string[] = [
   emoji emoticon smiley 이모지 이모티콘 表情 絵文字
   punctuation dash hyphen semicolon comma 문장부호 标点 標點 破折号 句読点
   comment docstring jsdoc annotation 주석 코멘트 注释 註釋 註解 コメント
-  documentation readme markdown changelog wiki guide 문서 文档 文檔 ドキュメント 文書
+  documentation document readme markdown changelog wiki guide 문서 文档 文檔 ドキュメント 文書
   memory memorize forget 메모리 기억 记忆 記憶 メモリ
-  commit check_in 커밋 提交 コミット
+  commit 커밋 提交 コミット
   push remote upstream origin 푸시 푸쉬 推送 远程 プッシュ
   force overwrite clobber override 강제 덮어 强制 強制 强推 覆盖 上書
   branch worktree checkout 브랜치 워크트리 分支 ブランチ
@@ -131,6 +131,43 @@ export const RELATED_WORDS: readonly string[] = [
   date timezone timestamp utc 날짜 시간대 日期 时区 時區 日付
   weekend friday saturday sunday 주말 금요일 周末 周五 週末 金曜
   hardcode hard_code constant magic_number literal 하드코딩 상수 硬编码 写死 常量 ハードコード
+  estimate eta deadline duration 예상 견적 마감 估计 估算 预计 截止 見積
+  session context compact handoff resume 세션 컨텍스트 会话 上下文 セッション
+  progress status tracking 진행 상태 进度 進度 状态 狀態 進捗 状態
+  example sample demo 예시 예제 示例 例子 範例 サンプル
+  bullet heading checklist 목록 리스트 列表 清单 箇条書
+  diagram chart graph plot mermaid 다이어그램 차트 그래프 图表 圖表 グラフ
+  order sort sequence priority 순서 정렬 우선순위 顺序 順序 排序 优先级
+  limit maximum cap threshold 제한 한도 최대 限制 上限 阈值 制限
+  size length width 크기 길이 大小 长度 尺寸 サイズ
+  default fallback 기본값 디폴트 默认 預設 デフォルト
+  null nil undefined none empty blank 빈값 비어 空值 为空
+  import export require include 임포트 导入 匯入 引入 インポート
+  class struct interface inheritance 클래스 인터페이스 继承 クラス
+  variable field property attribute 변수 필드 속성 变量 變數 字段 属性 変数
+  architecture design layer structure abstraction 아키텍처 설계 구조 架构 架構 设计 設計 结构
+  async await thread coroutine 비동기 스레드 异步 线程 非同期 スレッド
+  lock mutex deadlock race 잠금 锁 鎖 ロック
+  transaction 트랜잭션 事务 トランザクション
+  process pid 프로세스 进程 プロセス
+  validate validation sanitize 유효성 校验 バリデーション
+  redact mask leak expose sensitive private privacy 마스킹 노출 유출 개인정보 脱敏 泄露 隐私 敏感
+  encoding utf unicode charset garbled crlf 인코딩 编码 編碼 乱码 文字化け
+  regex regexp sed awk replace substitute 정규식 치환 正则 替换 正規表現 置換
+  round decimal precision float 반올림 소수점 四舍五入 精度 小数
+  save store persist 저장 保存 存储 儲存
+  upload sync transfer 업로드 동기화 上传 上傳 同步 アップロード 同期
+  move relocate 이동 옮기 옮겨 移动 移動
+  convert conversion transform 변환 转换 轉換 转成 変換
+  temporary scratch throwaway 임시 临时 暫存 一時
+  template boilerplate 템플릿 模板 範本 テンプレート
+  button click 버튼 클릭 按钮 按鈕 点击 ボタン
+  animation animate transition 애니메이션 动画 動畫 アニメ
+  ssh remote vps 원격 远程 遠端 リモート
+  cloud aws gcp azure terraform infrastructure 클라우드 인프라 云 クラウド
+  windows wsl powershell 윈도우 ウィンドウズ
+  hardware firmware flash board gpu 하드웨어 펌웨어 硬件 固件 烧录
+  license licence copyright 라이선스 저작권 许可证 版权 ライセンス
   output result 출력 결과 输出 輸出 结果 出力 結果
   tool mcp plugin 도구 툴 플러그인 工具 插件 ツール
   `

@@ -6,7 +6,7 @@ import { hasCue } from '../../language/cues';
 import { addTo } from '../../language/groups';
 import { sentencesOf } from '../../language/sentences';
 import { coverage, isSpecific, lexemesOf, termsOf } from '../../language/terms';
-import { PassageFinder, split, type SearchTerms } from '../../provenance/passages';
+import { PassageFinder, split, type AnalyzedSentence, type SearchTerms } from '../../provenance/passages';
 import type { Event, Gap, Position } from '../../transcripts/event';
 import type { Job } from '../../transcripts/jobs';
 import type { Session } from '../../transcripts/sessions';
@@ -41,7 +41,7 @@ interface Input {
 
 /** This many words of a statement's start identify it in a file, also in a partial read. */
 const OPENING_WORDS = 16;
-/** The share of the shorter sentence's terms that two must have in common. With less, any talk on the same subject would count. */
+/** The share of a sentence's terms that a repeat must have. With less, any talk on the same subject would count. */
 const MIN_COVERAGE = 0.75;
 /** Fewer shared terms turn up by chance. */
 const MIN_SPECIFIC_TERMS = 3;
@@ -104,8 +104,8 @@ function openingFinder(texts: Input['texts']): (content: string, about: string) 
 }
 
 /**
- * Finds the texts of which a passage says one sentence again, in any order of words. Of an order, a part is enough
- * if it makes a sentence of its own. A part of a fact is often just a name.
+ * Finds the texts of which a passage says one sentence again, in any order of words. Of an order, a part is enough.
+ * A part of a fact is often just a name.
  */
 function sentenceFinder(texts: Input['texts']): (prose: string) => number[] {
   const finder = new PassageFinder<SearchTerms & { at: number; isOrder: boolean }>();
@@ -119,15 +119,26 @@ function sentenceFinder(texts: Input['texts']): (prose: string) => number[] {
       split(prose),
       () => MIN_SPECIFIC_TERMS,
       ({ terms, at, isOrder }, { sentences, matched }) => {
-        if (matched.size < MIN_TERMS || [...matched].filter(isSpecific).length < MIN_SPECIFIC_TERMS) return;
-        if (
-          [{ terms }, ...(isOrder ? sentences : [])].some(
-            (one) => coverage(one.terms, matched) >= MIN_COVERAGE,
-          )
-        )
+        if (!isDistinctive(matched)) return;
+        if (coverage(terms, matched) >= MIN_COVERAGE || (isOrder && sentences.some((one) => hasRunOf(terms, one))))
           found.add(at);
       },
     );
     return [...found];
   };
+}
+
+function isDistinctive(terms: ReadonlySet<string>): boolean {
+  return terms.size >= MIN_TERMS && [...terms].filter(isSpecific).length >= MIN_SPECIFIC_TERMS;
+}
+
+/** Whether enough of the terms stand together, with no other term between them. */
+function hasRunOf(terms: ReadonlySet<string>, { words }: AnalyzedSentence): boolean {
+  const run = new Set<string>();
+  return words.some(({ term }) => {
+    if (term === undefined) return false;
+    if (terms.has(term)) return isDistinctive(run.add(term));
+    run.clear();
+    return false;
+  });
 }
