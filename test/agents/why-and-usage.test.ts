@@ -16,9 +16,12 @@ test.each([...AGENTS, diary])('$id: a note is found by a complaint, and has an a
   const shop = project();
   const driver = DRIVERS[id](shop);
   driver.user(ORDER);
-  driver.remembers('notes.md', `- ${ORDER}\n`);
+  driver.remembers(`${driver.folder ?? ''}notes.md`, `- ${ORDER}\n`);
   const audited = await audit(shop.request(), shop.context());
-  expect(causesOf('it won’t release before the weekend', audited)[0]).toMatchObject({ text: ORDER, source: 'user' });
+  expect(causesOf('it won’t release before the weekend', audited)[0]).toMatchObject({
+    text: ORDER,
+    source: 'user',
+  });
   const { entries } = await usageOf(audited, { jobs: new JobRunner(), state: undefined });
   expect(entries).toMatchObject([{ store: driver.store, learned: { by: 'write' }, repeated: 0, copied: 0 }]);
 });

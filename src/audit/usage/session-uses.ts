@@ -120,7 +120,10 @@ function sentenceFinder(texts: Input['texts']): (prose: string) => number[] {
       () => MIN_SPECIFIC_TERMS,
       ({ terms, at, isOrder }, { sentences, matched }) => {
         if (!isDistinctive(matched)) return;
-        if (coverage(terms, matched) >= MIN_COVERAGE || (isOrder && sentences.some((one) => hasRunOf(terms, one))))
+        if (
+          coverage(terms, matched) >= MIN_COVERAGE ||
+          (isOrder && sentences.some((one) => hasRunOf(terms, one)))
+        )
           found.add(at);
       },
     );
