@@ -24,6 +24,7 @@ const { metafile } = await build({
     'src/extension.ts',
     'src/core.ts',
     'src/agents/claude-code/guard.ts',
+    'src/agents/codex/guard-codex.ts',
     'src/agents/managed-agents/dreams.ts',
     'src/agents/claude-code/demo.ts',
   ],

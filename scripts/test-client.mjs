@@ -1,41 +1,46 @@
-// Runs test/client against the real Claude Code: `npm run test:client -- [VERSION] [vitest arguments]`.
+// Runs test/client against the real clients: `npm run test:client -- [CLAUDE CODE VERSION] [vitest arguments]`.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import fastGlob from 'fast-glob';
 
 const ROOT = resolve(dirname(fileURLToPath(import.meta.url)), '..');
 const PINNED_VERSION = '2.1.358';
+const CODEX_VERSION = '0.177.3';
 
 function fail(message) {
   console.error(message);
   process.exit(2);
 }
 
-/** The program of an install: a native one in a package for this platform or, in older versions, a script. */
-function findProgram(prefix) {
-  const scope = join(prefix, 'node_modules', '@anthropic-ai');
-  return (existsSync(scope) ? readdirSync(scope) : [])
-    .flatMap((name) => ['claude', 'cli.js'].map((file) => join(scope, name, file)))
-    .find(existsSync);
-}
+/** For each client: its package, and the patterns of its program there, of which the first that matches counts. */
+const CLAUDE_CODE = {
+  name: '@anthropic-ai/claude-code',
+  programs: ['@anthropic-ai/*/claude', '@anthropic-ai/*/cli.js'],
+};
+const CODEX = { name: '@openai/codex', programs: ['@openai/codex-*/vendor/*/bin/codex'] };
 
-function install(version) {
-  const prefix = join(ROOT, '.cache', 'claude-code', version);
-  if (findProgram(prefix)) return findProgram(prefix);
-  console.log(`Installing Claude Code ${version} into ${prefix}`);
+function install({ name, programs }, version) {
+  const programIn = (folder) =>
+    programs.flatMap((pattern) =>
+      fastGlob.sync(pattern, { cwd: join(folder, 'node_modules'), absolute: true }),
+    )[0];
+  const prefix = join(ROOT, '.cache', basename(name), version);
+  if (programIn(prefix)) return programIn(prefix);
+  console.log(`Installing ${name} ${version} into ${prefix}`);
   // Moved into place once whole, so that a download that was cut off is never taken for an install.
   const partial = `${prefix}.${process.pid}.partial`;
   mkdirSync(partial, { recursive: true });
   const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--no-package-lock', '--loglevel=error'];
-  const args = ['install', '--prefix', partial, ...flags, `@anthropic-ai/claude-code@${version}`];
-  if (spawnSync('npm', args, { stdio: 'inherit' }).status !== 0 || !findProgram(partial)) {
+  const args = ['install', '--prefix', partial, ...flags, `${name}@${version}`];
+  if (spawnSync('npm', args, { stdio: 'inherit' }).status !== 0 || !programIn(partial)) {
     rmSync(partial, { recursive: true, force: true });
-    fail(`Could not install Claude Code ${version} for this platform.`);
+    fail(`Could not install ${name} ${version} for this platform.`);
   }
   rmSync(prefix, { recursive: true, force: true });
   renameSync(partial, prefix);
-  return findProgram(prefix);
+  return programIn(prefix);
 }
 
 /** What to put before a command so that it has no network but loopback. Empty where that cannot be had. */
@@ -55,7 +60,10 @@ if (!/^\d+\.\d+\.\d+$/.test(version))
   fail(`Name an exact version, such as ${PINNED_VERSION}, not "${version}".`);
 if (process.platform === 'win32') fail('These tests use a POSIX shell. Run them in WSL.');
 
-const program = install(version);
+const programs = {
+  MEMBLAME_CLIENT: install(CLAUDE_CODE, version),
+  MEMBLAME_CODEX: install(CODEX, CODEX_VERSION),
+};
 const isolation = loopbackOnly();
 console.log(
   isolation.length > 0
@@ -65,5 +73,5 @@ console.log(
 
 const vitest = [process.execPath, join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run'];
 const [command, ...args] = [...isolation, ...vitest, '--root', 'test/client', ...vitestArguments];
-const env = { ...process.env, MEMBLAME_CLIENT: program, MEMBLAME_CLIENT_VERSION: version };
+const env = { ...process.env, ...programs, MEMBLAME_CLIENT_VERSION: version };
 process.exitCode = spawnSync(command, args, { cwd: ROOT, env, stdio: 'inherit' }).status ?? 1;

@@ -6,7 +6,7 @@ import type { Event, Gap, Position, Message } from '../transcripts/event';
 import type { Job, JobRunner } from '../transcripts/jobs';
 import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
 import type { Capabilities } from './capabilities';
-import type { Note, StoreContent } from './notes';
+import type { Note, NoteScope, StoreContent } from './notes';
 
 export interface Agent extends Partial<Capabilities> {
   /** For example `claude-code`. The agent's stores and sessions are marked with it. */
@@ -23,7 +23,7 @@ export interface Agent extends Partial<Capabilities> {
    */
   layoutAt?(folder: string): Layout | undefined;
   /** The notes of a store that `layoutAt` claims, if they have copies or can grow back. A statement may be in none. */
-  notesIn?(store: StoreContent): Note[];
+  notesIn?(store: StoreContent, scope?: NoteScope): Note[];
   /**
    * A session's events in order of time. It reports gaps and never throws. It may run in another thread than
    * `locate`.
@@ -67,8 +67,9 @@ export interface LocateOptions extends Machine {
 
 /** A memory folder, or a folder of instruction files, whether or not it exists. Plain data. */
 export interface StoreLocation {
-  /** The id of the agent that loads it, or of the first of several. The registry sets it. */
+  /** The id of the agent that loads it, or of the first of several, and its name. The registry sets them. */
   readonly agent?: string;
+  readonly agentName?: string;
   readonly path: string;
   /** The path with symbolic links resolved, if that differs. The model may write to either path. */
   readonly realPath?: string;

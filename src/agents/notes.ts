@@ -9,6 +9,12 @@ export interface StoreContent {
   readonly entries: readonly ParsedEntry[];
 }
 
+/** The workspaces that notes are shown for. */
+export interface NoteScope {
+  readonly workspaces: readonly { readonly path: string }[];
+  readonly home: string;
+}
+
 export interface FileLine {
   /** Relative to the store, with `/`. */
   readonly file: string;
@@ -23,6 +29,10 @@ export interface Note {
   readonly markers?: readonly FileLine[];
   /** Shown after a delete: how the agent can bring the note back, and the agent's own way to stop that. */
   readonly growsBack?: Translatable | undefined;
+  /** The folder of the project that it was learned in, if that is outside the scope. */
+  readonly learnedIn?: string | undefined;
+  /** The agent applies it only outside the scope, so it is left out of the audit. */
+  readonly isForOtherProjects?: boolean;
 }
 
 /** Gives the note that a statement is a copy in. */

@@ -18,11 +18,12 @@ import type {
 import { claudeCode } from './claude-code';
 import { LAYOUT as CLAUDE_CODE_LAYOUT } from './claude-code/layout';
 import { toolKindOf } from './claude-code/tool-kinds';
+import { codex } from './codex';
 import { managedAgents } from './managed-agents';
-import type { Note, StoreContent } from './notes';
+import type { Note, NoteScope, StoreContent } from './notes';
 import { openClaw } from './openclaw';
 
-export const AGENTS: readonly Agent[] = [claudeCode, openClaw];
+export const AGENTS: readonly Agent[] = [claudeCode, codex, openClaw];
 export const DREAM_SERVICE = managedAgents;
 
 /** The owner of a config folder that is given with no agent, and of a store that no other agent claims. */
@@ -47,8 +48,10 @@ export function configDirOf(agent: Agent, choice: AgentChoice, { home, env } = t
   return agent.configDir({ ...optionsFor(agent, choice), home, env });
 }
 
-function optionsFor<T extends AgentChoice>({ id }: Agent, options: T): T {
-  return id === (options.agent ?? DEFAULT_AGENT.id) ? options : { ...options, configDir: undefined };
+/** Narrows a choice to one agent, which keeps the config folder only if that is its own. */
+export function optionsFor<T extends AgentChoice>({ id }: Agent, options: T): T {
+  const isOwn = id === (options.agent ?? DEFAULT_AGENT.id);
+  return { ...options, agent: id, configDir: isOwn ? options.configDir : undefined };
 }
 
 /** The agent that claims a folder as its store. Claude Code claims none, since a setting can move its memory anywhere. */
@@ -65,8 +68,8 @@ export function agentOf(transcript: string): Agent | undefined {
   return AGENTS.find((agent) => agent.sessionOf(transcript) !== undefined);
 }
 
-export function notesIn(store: StoreContent): Note[] {
-  return agentAt(store.path)?.notesIn?.(store) ?? [];
+export function notesIn(store: StoreContent, scope?: NoteScope): Note[] {
+  return agentAt(store.path)?.notesIn?.(store, scope) ?? [];
 }
 
 export function thisMachine(): Machine {
@@ -76,7 +79,10 @@ export function thisMachine(): Machine {
 export function locate(options: LocateOptions): Locations {
   const all = agentsIn(options, options).map((agent): Locations => {
     const own = agent.locate(optionsFor(agent, options));
-    return { ...own, stores: own.stores.map((store) => ({ ...store, agent: agent.id })) };
+    return {
+      ...own,
+      stores: own.stores.map((store) => ({ ...store, agent: agent.id, agentName: agent.name })),
+    };
   });
   const joined = <T>(pick: (one: Locations) => readonly T[]): T[] => all.flatMap(pick);
   const { home, workspaces } = all[0] ?? options;

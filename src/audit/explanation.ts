@@ -64,13 +64,14 @@ export function explanationOf(trace: Trace, basis: Basis | undefined, first?: Or
   if (basis === 'prompts')
     return t('No transcript on disk wrote this, but your prompt history shows that you said it.');
   const kept = basis === 'kept' && t('Kept from an earlier audit: the transcript is no longer available.');
+  const background = trace.write?.isInferred && t('A background job saved it, and left no transcript.');
   const origin = trace.lineage.at(-1);
   const copied =
     origin &&
     trace.doubt !== 'earlier-memory' &&
     trace.doubt !== 'no-write' &&
     t('It comes from an earlier note in {0}.', origin.file);
-  return [copied, trace.doubt ? doubtSentence(trace.doubt, trace) : sourceSentence(trace), kept]
+  return [copied, trace.doubt ? doubtSentence(trace.doubt, trace) : sourceSentence(trace), background, kept]
     .filter(Boolean)
     .join(' ');
 }

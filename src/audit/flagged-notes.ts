@@ -12,6 +12,16 @@ export function isCountedWarning(finding: Finding): boolean {
   return isWarning(finding) && finding.rank !== 'minor';
 }
 
+/** A store with each note once, in its main place. */
+export function withoutCopies<T extends Pick<Store, 'entries'>>(store: T): T {
+  const entries = store.entries.flatMap((entry) => {
+    if (!entry.statements.some(({ isCopy }) => isCopy)) return entry;
+    const statements = entry.statements.filter(({ isCopy }) => !isCopy);
+    return statements.length > 0 ? { ...entry, statements } : [];
+  });
+  return { ...store, entries };
+}
+
 /** How many notes have a finding that `counts`. */
 export function countFlaggedNotes(stores: readonly Counted[], counts = isCountedWarning): number {
   return stores.reduce((sum, store) => sum + flaggedNotes(store, counts).size, 0);

@@ -16,6 +16,7 @@ export function placeOf(at: Position): Place {
     record,
     session: at.label,
     time: time > 0 ? new Date(time).toISOString() : null,
+    ...(at.isInferred && { background: true }),
   };
 }
 

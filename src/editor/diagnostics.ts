@@ -59,7 +59,13 @@ export function registerDiagnostics(audit: LiveAudit, rulesPage: vscode.Uri): vs
       for (const subject of statementsOf(store)) {
         const { findings, line, endLine } = subject.statement;
         for (const finding of findings)
-          add(pathOf(subject), finding, line, endLine, repeatsBody(subject, finding));
+          add(
+            pathOf(subject),
+            finding,
+            line,
+            endLine,
+            subject.statement.isCopy ?? repeatsBody(subject, finding),
+          );
       }
       for (const it of store.findings) add(join(store.path, it.file), it, it.line, it.line);
     }

@@ -56,6 +56,11 @@ export function memoryPatternsOf({ files }: Layout): string[] {
   return [...(files ?? ['**/*.md'])];
 }
 
+/** Whether a file holds an entry under each heading. */
+export function hasSections(file: string, layout: Layout): boolean {
+  return isIndexFile(file, layout) || (layout.sectioned?.includes(file) ?? false);
+}
+
 /** Empty if the layout has no index, so that it matches no file. */
 export function indexFileOf({ index }: Layout): string {
   return index?.file ?? '';

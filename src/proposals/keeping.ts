@@ -12,7 +12,9 @@ export function planKeeping(stores: readonly Store[], targets: readonly Target[]
   const subjects = targets.flatMap((target) => subjectOf(stores, target) ?? []);
   if (subjects.length < targets.length) throw new Refusal(t('That text has changed since it was shown.'));
   const chosen = subjects.flatMap((subject) =>
-    withRepeats(subject).filter((it) => (keep ? isKeepable(it, subject.store) : it.kept)),
+    withCopies(withRepeats(subject), subject.store).filter((it) =>
+      keep ? isKeepable(it, subject.store) : it.kept,
+    ),
   );
   const ids = [...new Set(chosen.map(({ id }) => id))];
   if (ids.length === 0) {
@@ -40,6 +42,16 @@ export function planUnkeep(
   stores: readonly string[] = [],
 ): Plan {
   return { ...EMPTY_PLAN, label, stores: [...new Set(stores)], unkeep: [...new Set(ids)] };
+}
+
+function withCopies(chosen: readonly Statement[], { entries }: Store): Statement[] {
+  const places = new Set(
+    chosen.flatMap(({ copies = [] }) => copies.map(({ file, line }) => `${file}:${line}`)),
+  );
+  const copies = entries.flatMap(({ file, statements }) =>
+    statements.filter(({ line }) => places.has(`${file}:${line}`)),
+  );
+  return [...chosen, ...copies];
 }
 
 /** One decision covers the description and the index line that say the same thing again. */

@@ -13,6 +13,7 @@ export function agentWith<K extends keyof Capabilities>(
   const all = agentsIn(choice);
   const able = all.filter((agent) => agent[capability]);
   const agent = able.find((one) => existsSync(configDirOf(one, choice))) ?? able[0];
-  if (!agent) throw new Refusal(t('This feature is not available for {0}.', all[0]?.name ?? ''));
+  if (!agent)
+    throw new Refusal(t('The {0} feature is not available for {1}.', capability, all[0]?.name ?? ''));
   return agent as Agent & Pick<Capabilities, K>;
 }

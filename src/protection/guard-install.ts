@@ -5,7 +5,7 @@ import { t } from '@vscode/l10n';
 import type { Guard } from '../agents/capabilities';
 import { CORE, GUARD_FOLDER, READY, TEST_RUN } from '../agents/guard-files';
 import { wordsOf, type HookCommand } from '../agents/hook-command';
-import { configDirOf } from '../agents/registry';
+import { agentsIn, configDirOf, optionsFor } from '../agents/registry';
 import { builtScript, copyGuard, guardConfigDirs, setGuardConfigDirs } from '../history/guard-copy';
 import { Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
@@ -114,8 +114,30 @@ export function guardStatus(setup: GuardSetup): GuardStatus {
   return { installed: true, settings, node, script, outdated, problems: problems.concat(failure ?? []) };
 }
 
-/** Quick, and never throws: the commands that change the settings say what is wrong with them. */
+export interface GuardChoice {
+  readonly agent: string;
+  readonly name: string;
+  /** `missing` means that Memblame has no guard for this agent. */
+  readonly state: 'installed' | 'available' | 'missing';
+}
+
+/** The guard of each agent on this machine. With none, that of Claude Code. */
+export function guardChoices(folders: ProtectionFolders): GuardChoice[] {
+  const all = agentsIn(folders);
+  const present = all.filter((agent) => existsSync(configDirOf(agent, folders)));
+  return (present.length > 0 ? present : all).map((agent) => ({
+    agent: agent.id,
+    name: agent.name,
+    state: !agent.guard ? 'missing' : hasHook(optionsFor(agent, folders)) ? 'installed' : 'available',
+  }));
+}
+
 export function isGuardInstalled(folders: ProtectionFolders): boolean {
+  return guardChoices(folders).some(({ state }) => state === 'installed');
+}
+
+/** Quick, and never throws: the commands that change the settings say what is wrong with them. */
+function hasHook(folders: ProtectionFolders): boolean {
   const { guard, settings } = guardIn(folders);
   try {
     return readSettingsFile(settings, (text) => guard.hookIn(text)) !== undefined;

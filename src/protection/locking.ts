@@ -18,7 +18,7 @@ import {
 import { causeOf, Refusal } from '../history/refusal';
 import { changeState } from '../history/state-folder';
 import { msg } from '../language/translatable';
-import { isIndexFile } from '../memory/layout';
+import { hasSections, isIndexFile } from '../memory/layout';
 import { sectionSpans } from '../memory/section-spans';
 import { realPath } from '../transcripts/disk';
 import { agentWith } from './agent-with';
@@ -204,10 +204,10 @@ function captureEntry(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' 
   const bytes = bytesNow(target);
   if (!bytes) throw new Refusal(t('{0} is gone, so there is no text to lock.', file));
   const mode = currentMode(target);
-  if (isIndexFile(file, layoutAt(store)) !== (section !== null)) {
+  if (hasSections(file, layoutAt(store)) !== (section !== null)) {
     throw new Refusal(
       section === null
-        ? t('{0} is the index, and is not locked as a whole. Lock one of its sections.', file)
+        ? t('{0} holds many notes, and is not locked as a whole. Lock one of its sections.', file)
         : t('{0} is locked as a whole, not by section.', file),
     );
   }

@@ -86,15 +86,25 @@ async function searchFor(
   const found = await searchAll(queries, searcher);
   for (const key of byCalls.map(writtenTextOf).map(keyOf)) searches.set(key, found.get(key) as SearchedClaim);
   const byJobs = written.filter(({ write }) => write.sessionsRead);
-  for (const [{ at, sessionsRead = [] }, own] of groupBy(byJobs, ({ write }) => write)) {
-    const writtenTexts = own.map(writtenTextOf);
-    // A job that names no session is searched as a session that is missing, which is a gap.
-    const sessions = sessionsRead.length > 0 ? sessionsRead : [at.session];
-    const bestSources = await searchSessions(writtenTexts, { sessions, until: at.time }, searcher);
-    writtenTexts.forEach((writtenText, index) =>
-      searches.set(keyOf(writtenText), bestSources[index]?.searched as SearchedClaim),
+  for (const own of groupBy(byJobs, ({ write }) => JSON.stringify(readingOf(write))).values()) {
+    const writtenTexts = [...new Map(own.map(writtenTextOf).map((one) => [keyOf(one), one])).values()];
+    const bestSources = await searchSessions(
+      writtenTexts,
+      readingOf((own[0] as WrittenStatement).write),
+      searcher,
     );
+    // A job's exact copy of what a call wrote is placed at that call, and shares its search.
+    for (const [index, key] of writtenTexts.map(keyOf).entries())
+      if (!searches.has(key)) searches.set(key, bestSources[index]?.searched as SearchedClaim);
   }
+}
+
+/** A job that names no session is searched as a session that is missing, which is a gap. */
+function readingOf({ at, sessionsRead = [] }: Write): {
+  sessions: readonly string[];
+  until: number;
+} {
+  return { sessions: sessionsRead.length > 0 ? sessionsRead : [at.session], until: at.readUntil ?? at.time };
 }
 
 /** Gives the trace of any statement of these stores, which may be an earlier or a proposed state. It reads nothing. */

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { countFlaggedNotes, isWarning } from '../audit/flagged-notes';
+import { countFlaggedNotes, isWarning, withoutCopies } from '../audit/flagged-notes';
 import { markdownOf } from '../audit/markdown';
 import type { Finding, Report, Store } from '../audit/report';
 import { warningsOf } from '../audit/summary';
@@ -21,7 +21,9 @@ export interface Totals {
 }
 
 export function totalsOf(report: Report): Totals {
-  const entries = report.stores.flatMap((store) => (store.kind === 'memory' ? store.entries : []));
+  const entries = report.stores.flatMap((store) =>
+    store.kind === 'memory' ? withoutCopies(store).entries : [],
+  );
   const statements = entries.flatMap((entry) => entry.statements);
   return {
     entries: entries.filter(({ kind }) => kind !== 'index').length,
@@ -34,10 +36,12 @@ export function totalsOf(report: Report): Totals {
 }
 
 function warningsIn({ stores }: Report): Finding[] {
-  return stores.flatMap(({ entries, findings }) => [
-    ...entries.flatMap((entry) => warningsOf(entry)),
-    ...findings.filter(({ severity }) => severity === 'warning'),
-  ]);
+  return stores
+    .map(withoutCopies)
+    .flatMap(({ entries, findings }) => [
+      ...entries.flatMap((entry) => warningsOf(entry)),
+      ...findings.filter(({ severity }) => severity === 'warning'),
+    ]);
 }
 
 /** The editor leaves minor warnings out of its counts, so they are counted separately here. */

@@ -44,6 +44,12 @@ export interface Position {
   readonly record: string | null;
   /** Milliseconds since 1970; 0 where no record so far has a time. */
   readonly time: number;
+  /** Set on a write that no record shows. The position is then where the job's reading ended, or an earlier copy's call. */
+  readonly isInferred?: true;
+  /** For such a write: the time up to which the job read its sessions. */
+  readonly readUntil?: number;
+  /** Set on a write whose session ran outside the workspace, for a store that serves all projects: its folder. */
+  readonly otherProject?: string;
 }
 
 /** Clocks can go backwards, so times are compared only between different transcripts. */

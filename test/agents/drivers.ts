@@ -1,5 +1,7 @@
 // For each agent, by its id: how to put the story of the contract test on disk, in that agent's format.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { codexIn } from './codex-files';
 import { diaryIn } from './diary-agent';
 import { OpenClawFiles } from './openclaw-files';
 
@@ -32,6 +34,20 @@ export const DRIVERS = {
         transcript: session.transcript,
         line: session.writes(file, text).line - 1,
       }),
+    };
+  },
+
+  codex(project) {
+    const codex = codexIn(project);
+    const thread = codex.thread();
+    return {
+      ...lineEdits(thread.transcript),
+      damage: () => (lineEdits(thread.transcript).damage(), thread.line++),
+      store: codex.store,
+      user: (text) => thread.user(text),
+      tool: (text) => thread.runs('make', text),
+      model: (text) => thread.says(text),
+      remembers: (file, text) => thread.adds(join(codex.store, file), text),
     };
   },
 

@@ -136,7 +136,8 @@ export class Attribution {
     const found = explain(step, writes);
     // A search that is cancelled while it reads the person's messages must be tried again.
     if (!found?.isWhole) this.#tried.set(id, writes.length);
-    if (found?.isWhole) {
+    const isSaved = saves.some(({ text }) => sameContent(text, step.after, layout));
+    if (found?.isWhole && !(isSaved && found.call.at.isInferred)) {
       const messagesAt = messageReader(transcripts, jobs);
       const request = await askedFor(step, () => messagesAt(found.call), asked);
       if (request && step.after === null) asked.set(file, request);
@@ -145,8 +146,7 @@ export class Attribution {
         : { mentioned: await mentionsOf(step, writes.slice(0, writes.indexOf(found.call) + 1), messagesAt) };
       return { writer: 'agent', written: found.call.at, ...intent };
     }
-    if (saves.some(({ text }) => sameContent(text, step.after, layout)))
-      return { writer: 'person', ...droppedAndGained(step.before, step.after) };
+    if (isSaved) return { writer: 'person', ...droppedAndGained(step.before, step.after) };
     // The agent may have changed the file on a branch that has only now been checked out again.
     const left = earlier.findLast(({ writer }, at) => writer !== 'git' && earlier[at + 1]?.writer === 'git');
     const resumed =

@@ -95,7 +95,7 @@ export async function spreadOf(
     {
       ...recognizerOf(chosen, listing),
       write: origin,
-      byIndexLine: !isInIndex,
+      byIndexLine: !isInIndex && listing.length > 0,
       indexedSince:
         indexed.length > 0 ? Math.min(...indexed.map(({ written }) => timeOf(written))) : undefined,
       writes: [...copies, ...derived].map(({ written }) => written),

@@ -100,8 +100,10 @@ function recaller(
     return better.write ? better : found;
   };
   return (text, live) => {
-    // What the history saw happen counts for more than an inferred rename.
-    const isExplained = live.isInRenamedFile && (isSaved(text) || inheritance?.of(file, text)?.basis);
+    // What the history saw happen counts for more than an inferred rename or write.
+    const isExplained = live.isInRenamedFile
+      ? isSaved(text) || inheritance?.of(file, text)?.basis
+      : live.write?.isInferred && isSaved(text);
     const own = weighed(text, isExplained ? UNTRACED : live);
     if (own.write) return inheritance?.throughCopies(own) ?? own;
     if (isSaved(text)) return own.basis ? own : { ...own, basis: 'editor' };

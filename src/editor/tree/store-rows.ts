@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
 import * as vscode from 'vscode';
-import { countFlaggedNotes, isWarning } from '../../audit/flagged-notes';
+import { countFlaggedNotes, isWarning, withoutCopies } from '../../audit/flagged-notes';
 import type { Entry, Gap, Statement, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
+import { groupBy } from '../../language/groups';
 import { masked } from '../../language/secrets';
 import { shownTitle } from '../../language/shown-names';
 import { translate } from '../../language/translatable';
@@ -23,28 +24,49 @@ import type { Row } from './row';
 const MAX_OPEN_ROWS = 8;
 const MAX_LEAD_LENGTH = 24;
 
+/** One agent needs no row of its own. */
 export async function memoryRows(snapshot: Snapshot, filter: Filter): Promise<Row[]> {
   const filled = snapshot.memory.filter(({ entries, findings }) => entries.length + findings.length > 0);
+  const byAgent = [...groupBy(filled, ({ agent }) => agent)];
+  if (byAgent.length < 2) return storeRows(filled, snapshot, filter);
+  const rows = await Promise.all(byAgent.map(([, stores]) => storeRows(stores, snapshot, filter)));
+  return byAgent.flatMap(([agent, stores], at) =>
+    groupRow(stores, rows[at] ?? [], {
+      key: agent,
+      title: snapshot.locations.find((it) => it.agent === agent)?.agentName ?? agent,
+      icon: { icon: 'robot' },
+    }),
+  );
+}
+
+async function storeRows(filled: readonly Store[], snapshot: Snapshot, filter: Filter): Promise<Row[]> {
   const byStore = await Promise.all(filled.map((store) => rowsIn(store, snapshot, filter)));
   if (!snapshot.needsStoreRows(filled.length)) return byStore.flat();
-  return filled.flatMap((store, at): Row[] => {
-    const rows = byStore[at] ?? [];
-    const entries = store.entries.filter(({ kind }) => kind !== 'index').length;
-    const warnings = countFlaggedNotes([store]);
-    const row = {
+  return filled.flatMap((store, at) =>
+    groupRow([store], byStore[at] ?? [], {
       key: store.path,
       title: snapshot.labelOf(store.path),
-      description: joined(
-        entries === 1 ? vscode.l10n.t('1 entry') : vscode.l10n.t('{0} entries', entries),
-        warnings > 0 && countOfWarnings(warnings),
-      ),
       icon: { icon: 'notebook' },
-      tooltip: () => label(store.path, 1000),
-      children: () => rows,
-      expanded: true,
-    };
-    return rows.length > 0 ? [row] : [];
-  });
+    }),
+  );
+}
+
+function groupRow(stores: readonly Store[], rows: Row[], head: Pick<Row, 'key' | 'title' | 'icon'>): Row[] {
+  const entries = stores
+    .flatMap((store) => withoutCopies(store).entries)
+    .filter(({ kind }) => kind !== 'index').length;
+  const warnings = countFlaggedNotes(stores);
+  const row = {
+    ...head,
+    description: joined(
+      entries === 1 ? vscode.l10n.t('1 entry') : vscode.l10n.t('{0} entries', entries),
+      warnings > 0 && countOfWarnings(warnings),
+    ),
+    tooltip: () => label(stores.map(({ path }) => path).join(', '), 1000),
+    children: () => rows,
+    expanded: true,
+  };
+  return rows.length > 0 ? [row] : [];
 }
 
 /** Lists instruction files under one heading, by file name, since that is how people know them. */
@@ -73,7 +95,7 @@ export async function instructionRows(snapshot: Snapshot, filter: Filter): Promi
 }
 
 async function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Promise<Row[]> {
-  const ordered = byUrgency(store.entries);
+  const ordered = byUrgency(store.entries.filter((entry) => !isAllCopies(entry)));
   const entries = [
     ...ordered.filter(({ kind }) => kind !== 'index'),
     ...ordered.filter(({ kind }) => kind === 'index'),
@@ -101,6 +123,11 @@ async function rowsIn(store: Store, snapshot: Snapshot, filter: Filter): Promise
       rowOf,
     )),
   ];
+}
+
+/** An entry with other statements too is shown whole, since deleting it deletes them all. */
+function isAllCopies({ statements }: Entry): boolean {
+  return statements.length > 0 && statements.every(({ isCopy }) => isCopy);
 }
 
 function findingRows(store: Store): Row[] {

@@ -145,7 +145,13 @@ async function contentOf({ snapshot, problem, listing }: LiveAudit, filter: Filt
         ...noticeRows(report.notices),
         ...gapRows(report.gaps),
       ],
-      notes: [problem, count, count && vscode.l10n.t('Transcripts expire.')],
+      notes: [
+        problem,
+        count,
+        count && memory.some(({ agent }) => agent === 'claude-code')
+          ? vscode.l10n.t('Transcripts expire.')
+          : undefined,
+      ],
     };
   }
   const note =

@@ -1,6 +1,15 @@
+import { agentById, optionsFor } from '../../agents/registry';
 import type { Scope } from '../../audit/request';
 import { agentWith } from '../../protection/agent-with';
-import { guardStatus, installGuard, uninstallGuard, type GuardStatus } from '../../protection/guard-install';
+import {
+  guardChoices,
+  guardStatus,
+  installGuard,
+  uninstallGuard,
+  type GuardChoice,
+  type GuardSetup,
+  type GuardStatus,
+} from '../../protection/guard-install';
 import {
   lockEntry,
   restoreLock,
@@ -42,25 +51,30 @@ export class ProtectionJobs {
     return restoreLock(target, this.window.stateDir);
   }
 
-  async installGuard(scope: Scope): Promise<GuardStatus & { description: string }> {
-    // The build puts the guard's bundles next to the worker's.
-    const status = await installGuard({ ...this.#folders(scope), bundles: __dirname });
-    return { ...status, description: agentWith('guard', scope).guard.describe() };
+  guardChoices(scope: Scope): GuardChoice[] {
+    return guardChoices(this.#folders(scope));
   }
 
-  guardStatus(scope: Scope): GuardStatus {
-    return guardStatus({ ...this.#folders(scope), bundles: __dirname });
+  async installGuard(scope: Scope, agent: string): Promise<GuardStatus & { description: string }> {
+    const setup = this.#guardSetup(scope, agent);
+    return { ...(await installGuard(setup)), description: agentWith('guard', setup).guard.describe() };
   }
 
-  uninstallGuard(scope: Scope): ReturnType<typeof uninstallGuard> {
-    return uninstallGuard(this.#folders(scope));
+  guardStatus(scope: Scope, agent: string): GuardStatus {
+    return guardStatus(this.#guardSetup(scope, agent));
+  }
+
+  uninstallGuard(scope: Scope, agent: string): ReturnType<typeof uninstallGuard> {
+    return uninstallGuard(this.#guardSetup(scope, agent));
   }
 
   async takeRetentionOffer(scope: Scope): Promise<RetentionOffer | undefined> {
+    const agent = agentWith('retention');
+    if (!this.window.report?.stores.some((store) => store.agent === agent.id && store.kind === 'memory'))
+      return undefined;
     const retention = await takeRetentionOffer(scope, this.window.stateDirToWrite());
     if (!retention) return undefined;
     const problems = retentionProblems(retention.settings);
-    const agent = agentWith('retention');
     return {
       agent: agent.name,
       setting: agent.retention.setting,
@@ -72,6 +86,11 @@ export class ProtectionJobs {
 
   raiseRetention(scope: Scope): ReturnType<typeof raiseRetention> {
     return raiseRetention(scope, this.window.stateDirToWrite());
+  }
+
+  #guardSetup(scope: Scope, agent: string): GuardSetup {
+    // The build puts the guard's bundles next to the worker's.
+    return { ...optionsFor(agentById(agent), this.#folders(scope)), bundles: __dirname };
   }
 
   #folders({ agent, configDir }: Scope): ProtectionFolders {

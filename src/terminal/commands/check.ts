@@ -1,4 +1,5 @@
 import { concernsOf, type Concern } from '../../audit/attention';
+import { withoutCopies } from '../../audit/flagged-notes';
 import type { Entry, Store } from '../../audit/report';
 import { byUrgency } from '../../audit/summary';
 import { readSettings } from '../../history/settings';
@@ -26,7 +27,7 @@ export const check: Command = {
       get lines() {
         return paragraphs([
           attentionLines(attention, report),
-          ...report.stores.map((store) => storeLines(store, attention)),
+          ...report.stores.map((store) => storeLines(withoutCopies(store), attention)),
           show.nothingFoundLines(report),
           show.gapLines(report),
           totalsLines(report),

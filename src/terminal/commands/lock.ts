@@ -3,7 +3,7 @@ import { layoutAt } from '../../agents/registry';
 import { currentTextOf, locksIn, locksOn, nameOf, type Lock } from '../../history/locks';
 import { Refusal } from '../../history/refusal';
 import { entriesOf } from '../../memory/entries';
-import { isIndexFile } from '../../memory/layout';
+import { hasSections } from '../../memory/layout';
 import { sectionSpans } from '../../memory/section-spans';
 import {
   bytesNow,
@@ -29,11 +29,11 @@ export const lock: Command = {
     if (options.switches.has('restore')) return restore(await lockedTarget(options, argument), options);
     const { name, line } = splitLine(argument);
     const { store, file } = findFile(name, await storeFolders(options));
-    if (!isIndexFile(file, layoutAt(store)))
+    if (!hasSections(file, layoutAt(store)))
       return lockOutput(await lockEntry({ store, file, section: null }, options));
     if (line === undefined) {
       throw new Refusal(
-        `${file} is the index, and is not locked as a whole. Name a line of a section: ${file}:LINE`,
+        `${file} holds many notes, and is not locked as a whole. Name a line of a section: ${file}:LINE`,
       );
     }
     const text = bytesNow({ store, file })?.toString() ?? '';
@@ -83,7 +83,7 @@ async function lockedTarget(options: Options, argument: string): Promise<LockTar
     locksOn(store, all).map((one): Lock => ({ ...one, store })),
   );
   const { store, file } = findFile(name, folders, locks);
-  if (!isIndexFile(file, layoutAt(store))) return { store, file, section: null };
+  if (!hasSections(file, layoutAt(store))) return { store, file, section: null };
   const text = bytesNow({ store, file })?.toString() ?? null;
   const own = locks.filter((one) => one.store === store && one.file === file);
   const gone = own.find((one) => currentTextOf(one, text) === null);

@@ -1,0 +1,130 @@
+// Groups the statements that say one thing. Codex keeps it in up to five files, and may reword it in each.
+import { addTo } from '../../language/groups';
+import { saysAgain } from '../../language/likeness';
+import { memoized } from '../../language/memoized';
+import { coverage, isSpecific, termsOf } from '../../language/terms';
+import { statementKey } from '../../memory/statements';
+import { isAdHocNote, isExtract, type CitedStatement } from './citations';
+import { HANDBOOK, RAW_EXTRACTS, SUMMARY, THREAD_SUMMARIES } from './layout';
+
+/** A rewording is looked for among the statements that share its rarest terms, which keeps this linear. */
+const RARE_TERMS = 4;
+const MAX_PER_TERM = 60;
+/** No rewording has less of the terms, so the slower comparison is skipped. */
+const MIN_SHARE = 0.3;
+
+const termsIn = memoized(termsOf);
+
+/** What follows the arrow in `the user said: "…" -> …`, which is all that the summary keeps. */
+function gistTextOf({ text }: CitedStatement): string {
+  return /["”] *(?:->|→) (.{12,})$/s.exec(text)?.[1] ?? text;
+}
+
+function keyOf(text: string): string {
+  return statementKey(text)
+    .toLowerCase()
+    .replace(/[`*]|[.。]$/g, '');
+}
+
+/** The order in which copies are shown: what Codex loads comes before what it searches. */
+function rankOf(statement: CitedStatement): number {
+  const { file } = statement;
+  if (file === SUMMARY || file === HANDBOOK) return Number(file === HANDBOOK);
+  return isAdHocNote(statement) ? 2 : !isExtract(statement) ? 3 : file.startsWith(THREAD_SUMMARIES) ? 4 : 5;
+}
+
+export class Copies {
+  readonly #groups = new Map<CitedStatement, CitedStatement[]>();
+  readonly #byTerm = new Map<string, CitedStatement[]>();
+
+  constructor(statements: readonly CitedStatement[]) {
+    const byKey = new Map<string, CitedStatement[]>();
+    for (const statement of statements) {
+      this.#groups.set(statement, [statement]);
+      addTo(byKey, keyOf(gistTextOf(statement)), statement);
+      for (const term of termsIn(statement.text)) addTo(this.#byTerm, term, statement);
+    }
+    for (const same of byKey.values()) this.#joinSame(same);
+    this.#joinRewordings(statements);
+  }
+
+  /** Each group starts with the copy to show. */
+  get groups(): CitedStatement[][] {
+    return [...new Set(this.#groups.values())].map((group) =>
+      group.toSorted((a, b) => rankOf(a) - rankOf(b)),
+    );
+  }
+
+  /** The statements of other notes and files that have many of this one's terms, closest first. */
+  closestTo(statement: CitedStatement): { other: CitedStatement; share: number }[] {
+    const terms = termsIn(statement.text);
+    const lists = [...terms]
+      .filter(isSpecific)
+      .map((term) => this.#byTerm.get(term) ?? [])
+      .filter(({ length }) => length > 1)
+      .sort((a, b) => a.length - b.length);
+    return [...new Set(lists.slice(0, RARE_TERMS).flatMap((list) => list.slice(-MAX_PER_TERM)))]
+      .filter(
+        (other) => other.file !== statement.file && this.#groups.get(other) !== this.#groups.get(statement),
+      )
+      .map((other) => ({ other, share: coverage(terms, termsIn(other.text)) }))
+      .filter(({ share }) => share >= MIN_SHARE)
+      .sort((a, b) => b.share - a.share);
+  }
+
+  /** The same words about two projects are two notes, unless a note for every project has them too. */
+  #joinSame(same: readonly CitedStatement[]): void {
+    const firsts = new Map<string, CitedStatement>();
+    const global = same.find(({ projects }) => projects.length === 0);
+    for (const statement of same) {
+      for (const project of statement.projects) {
+        this.#join(firsts.get(project) ?? statement, statement);
+        firsts.set(project, statement);
+      }
+      if (global) this.#join(global, statement);
+    }
+  }
+
+  /** The closest pairs come first, so that a statement joins its best match in each other file. */
+  #joinRewordings(statements: readonly CitedStatement[]): void {
+    const pairs = statements
+      .filter(({ file }) => file !== RAW_EXTRACTS)
+      .flatMap((later) =>
+        this.closestTo(later).flatMap(({ other, share }) =>
+          rankOf(other) > rankOf(later) && isRewording(later, other) ? { later, other, share } : [],
+        ),
+      );
+    for (const { later, other } of pairs.sort((a, b) => b.share - a.share)) {
+      // Two lines of one file that differ are two notes, however alike they are.
+      const [own, others] = [this.#groups.get(later) ?? [], this.#groups.get(other) ?? []];
+      if (!own.some(({ file }) => others.some((one) => one.file === file))) this.#join(later, other);
+    }
+  }
+
+  #join(a: CitedStatement, b: CitedStatement): void {
+    const [into = [], from = []] = [this.#groups.get(a), this.#groups.get(b)];
+    if (into === from) return;
+    for (const statement of from) {
+      into.push(statement);
+      this.#groups.set(statement, into);
+    }
+  }
+}
+
+/** Without a citation in common, a statement that names anything new may be another rule, such as one typed by hand. */
+function isRewording(later: CitedStatement, earlier: CitedStatement): boolean {
+  const isCited =
+    later.threads.some(({ id }) => earlier.threads.some((other) => other.id === id)) ||
+    (later.citesNote && isAdHocNote(earlier));
+  if (!isCited && later.threads.length > 0) return false;
+  const [own, other] = [gistTextOf(later), gistTextOf(earlier)];
+  if (!saysAgain(own, other) || !saysAgain(other, own)) return false;
+  const [added, lost] = [termsOnlyIn(own, other), termsOnlyIn(other, own)];
+  // One word in place of another, such as "staging" for "production", makes another rule.
+  return isCited ? added.length !== 1 || lost.length !== 1 : termsOnlyIn(own, earlier.text).length === 0;
+}
+
+function termsOnlyIn(text: string, other: string): string[] {
+  const known = termsIn(other);
+  return [...termsIn(text)].filter((term) => isSpecific(term) && !known.has(term));
+}
