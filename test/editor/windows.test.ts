@@ -70,6 +70,8 @@ test("each root has its store, and the workspace's own settings wait for trust",
   await expect
     .poll(ui.titles, AFTER_START)
     .toEqual([
+      '[bell] Needs attention first',
+      expect.stringContaining('  [warning] Do not trust shell output'),
       '[notebook] api',
       '  [account] migrations',
       '  [list-unordered] Index',
