@@ -25,6 +25,7 @@ const { metafile } = await build({
     'src/core.ts',
     'src/agents/claude-code/guard.ts',
     'src/agents/codex/guard-codex.ts',
+    'src/agents/gemini/guard-gemini.ts',
     'src/agents/managed-agents/dreams.ts',
     'src/agents/claude-code/demo.ts',
   ],

@@ -8,6 +8,7 @@ import fastGlob from 'fast-glob';
 const ROOT = resolve(dirname(fileURLToPath(import.meta.url)), '..');
 const PINNED_VERSION = '2.1.358';
 const CODEX_VERSION = '0.177.3';
+const GEMINI_VERSION = '0.72.0';
 
 function fail(message) {
   console.error(message);
@@ -20,6 +21,7 @@ const CLAUDE_CODE = {
   programs: ['@anthropic-ai/*/claude', '@anthropic-ai/*/cli.js'],
 };
 const CODEX = { name: '@openai/codex', programs: ['@openai/codex-*/vendor/*/bin/codex'] };
+const GEMINI = { name: '@google/gemini-cli', programs: ['@google/gemini-cli/bundle/gemini.js'] };
 
 function install({ name, programs }, version) {
   const programIn = (folder) =>
@@ -63,6 +65,7 @@ if (process.platform === 'win32') fail('These tests use a POSIX shell. Run them 
 const programs = {
   MEMBLAME_CLIENT: install(CLAUDE_CODE, version),
   MEMBLAME_CODEX: install(CODEX, CODEX_VERSION),
+  MEMBLAME_GEMINI: install(GEMINI, GEMINI_VERSION),
 };
 const isolation = loopbackOnly();
 console.log(

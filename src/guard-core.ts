@@ -19,7 +19,7 @@ async function answer(configDir: string, stateDir: string, agent: string | undef
   const { guard } = agentWith('guard', { agent });
   const call = guard.readCall(input, { configDir, watch: settings.watch, ...thisMachine() });
   const warnings = await warningsOn(call, { stateDir, settings, kept });
-  return warnings.length > 0 ? guard.answer(reasonFor(warnings)) : '';
+  return warnings.length > 0 ? guard.answer(reasonFor(warnings), call) : '';
 }
 
 answer(process.argv[2] ?? '', process.argv[3] ?? '', process.argv[4]).then(

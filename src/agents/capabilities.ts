@@ -37,7 +37,7 @@ export interface Guard extends SettingsFile {
    * What the hook prints to stop the call. It asks the user if the agent supports that, and otherwise denies
    * the call.
    */
-  answer(reason: string): string;
+  answer(reason: string, call: PendingCall): string;
 }
 
 /** A tool call that has not run yet. */

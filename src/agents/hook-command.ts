@@ -10,6 +10,12 @@ export interface HookCommand {
 /** The program and its arguments. Undefined if someone has edited the command line. */
 export function wordsOf({ command, args }: HookCommand, platform = process.platform): string[] | undefined {
   if (args) return [command, ...args];
+  if (isForPowerShell(command)) {
+    const quoted = [...command.matchAll(/'((?:[^']|'')*)'/g)].map(([, word = '']) =>
+      word.replace(/(['‘’])\1/g, '$1'),
+    );
+    return powerShellLine(quoted) === command ? quoted : undefined;
+  }
   const words = commandsOf(command)[0]?.words ?? [];
   return commandLine(words, platform) === command ? words : undefined;
 }
@@ -22,4 +28,13 @@ export function commandLine(words: readonly string[], platform: NodeJS.Platform)
   if (platform !== 'win32') return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
   if (words.some((word) => /["$`%]/.test(word))) return undefined;
   return words.map((word) => `"${word.replaceAll('\\', '/')}"`).join(' ');
+}
+
+/** For an agent whose shell on Windows is PowerShell, which takes curly quotes for quotes too. */
+export function powerShellLine(words: readonly string[]): string {
+  return `& ${words.map((word) => `'${word.replace(/['‘’]/g, '$&$&')}'`).join(' ')}`;
+}
+
+export function isForPowerShell(command: string): boolean {
+  return command.startsWith('& ');
 }

@@ -19,11 +19,12 @@ import { claudeCode } from './claude-code';
 import { LAYOUT as CLAUDE_CODE_LAYOUT } from './claude-code/layout';
 import { toolKindOf } from './claude-code/tool-kinds';
 import { codex } from './codex';
+import { gemini } from './gemini';
 import { managedAgents } from './managed-agents';
 import type { Note, NoteScope, StoreContent } from './notes';
 import { openClaw } from './openclaw';
 
-export const AGENTS: readonly Agent[] = [claudeCode, codex, openClaw];
+export const AGENTS: readonly Agent[] = [claudeCode, codex, openClaw, gemini];
 export const DREAM_SERVICE = managedAgents;
 
 /** The owner of a config folder that is given with no agent, and of a store that no other agent claims. */

@@ -1,10 +1,13 @@
 import { memoized } from '../language/memoized';
+import { termsOf } from '../language/terms';
 import { linesOf } from './document';
 import { frontmatterOf, type Field } from './frontmatter';
 import type { Layout } from './layout';
 import { parseMemory, statementKey, type ParsedStatement } from './statements';
 
 const wholeMatcherOf = memoized((pattern) => new RegExp(`^(?:${pattern})$`));
+/** A shorter statement, such as `Port: 5432`, may mean something else under each heading. */
+const MIN_OWN_TERMS = 3;
 const SLUG = /^[a-z\d_-]*$/;
 
 /** The lines that say something, without the fields that the agent adds on each save. Fields are sorted. */
@@ -74,4 +77,9 @@ export function linesOnlyIn(text: string | null, other: string | null, layout: L
 export function statementsOnlyIn(text: string | null, other: string | null): ParsedStatement[] {
   const known = new Set(parseMemory(other ?? '').statements.map((one) => statementKey(one.text)));
   return parseMemory(text ?? '').statements.filter((one) => !known.has(statementKey(one.text)));
+}
+
+/** Whether the same text in another place is the same note. */
+export function isSelfContained(text: string): boolean {
+  return termsOf(text).size >= MIN_OWN_TERMS;
 }

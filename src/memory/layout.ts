@@ -22,6 +22,8 @@ export interface Layout {
   readonly originField?: string;
   /** The field whose value the agent turns into a slug when it saves a file. */
   readonly slugField?: string;
+  /** Set where the agent loads a project's store with a global one. A note that is in both is deleted from both. */
+  readonly tier?: 'project' | 'global';
 }
 
 export interface IndexLayout {

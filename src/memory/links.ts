@@ -19,7 +19,11 @@ export type Resolve = (name: string) => string | undefined;
 const MARKDOWN = String.raw`\[(?:[^\[\]\n]|\[[^\[\]\n]{0,100}\]){0,300}\]\(\s?(<[^<>\n]{1,400}>|(?:[^()\n]|\([^()\n]{0,50}\)){1,400})\)`;
 const WIKI = String.raw`\[\[([^\[\]\n|#]{1,300})(?:[|#][^\[\]\n]{0,300})?\]\]`;
 const PLAIN = String.raw`(?<![\p{L}\p{N}_./\\-])\x60?([\p{L}\p{N}_./-]{1,200}\.md)\x60?(?![\p{L}\p{N}_/-])`;
-const LINK = new RegExp(`${MARKDOWN}|${WIKI}|${PLAIN}`, 'giu');
+/** Gemini CLI lists a note by its full path, which was written on any machine. */
+const STORE_PATH = String.raw`(?:[a-z]:\\[^\n:]{0,200}?|[~/][^\s()]{0,200}?)[/\\]tmp[/\\][\w-]{1,100}[/\\]memory[/\\]`;
+const FULL_PATH = String.raw`(?<![^\s(*])\x60?${STORE_PATH}([\p{L}\p{N}_.-]{1,200}\.md)\x60?`;
+const LINK = new RegExp(`${MARKDOWN}|${WIKI}|${FULL_PATH}|${PLAIN}`, 'giu');
+const IN_STORE = new RegExp(`^${STORE_PATH}`, 'iu');
 
 /** An exact name wins; otherwise case and Unicode form are ignored, as on macOS and Windows. */
 export function resolverFor(files: readonly string[]): Resolve {
@@ -40,7 +44,7 @@ export function linksIn(text: string, from: string, resolve: Resolve): StoreLink
   let listed: ReadonlySet<unknown> | undefined;
   for (const mention of mentions) {
     const { match, start, end } = mention;
-    const [, target, wiki, plain] = match;
+    const [, target, wiki, inFullPath, plain = inFullPath] = match;
     const form = target !== undefined ? 'markdown' : wiki !== undefined ? 'wiki' : 'plain';
     const name = target !== undefined ? pathOf(target) : (plain ?? wiki?.trim().replace(/(\.md)?$/i, '.md'));
     if (name === undefined || !/\.md$/i.test(name) || /^(?:[a-z][a-z\d+.-]*:|[/~])/i.test(name)) continue;
@@ -65,6 +69,7 @@ function pathOf(target: string): string {
     .replace(/\s["'].*$/, '')
     .replace(/^<|>$/g, '')
     .replace(/#.*$/, '')
+    .replace(IN_STORE, '')
     .replaceAll('\\', '/');
   return path.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { t } from '@vscode/l10n';
 import type { Guard } from '../agents/capabilities';
 import { CORE, GUARD_FOLDER, READY, TEST_RUN } from '../agents/guard-files';
-import { wordsOf, type HookCommand } from '../agents/hook-command';
+import { isForPowerShell, wordsOf, type HookCommand } from '../agents/hook-command';
 import { agentsIn, configDirOf, optionsFor } from '../agents/registry';
 import { builtScript, copyGuard, guardConfigDirs, setGuardConfigDirs } from '../history/guard-copy';
 import { Refusal } from '../history/refusal';
@@ -162,7 +162,7 @@ export function guardIn(folders: ProtectionFolders): {
 /** Runs the command as the agent will. Returns what went wrong. */
 function testRun({ command, args }: HookCommand): string | undefined {
   const { stdout, stderr, error } = spawnSync(command, args ?? [], {
-    shell: !args,
+    shell: isForPowerShell(command) ? 'powershell.exe' : !args,
     input: TEST_RUN,
     encoding: 'utf8',
     timeout: TEST_RUN_TIMEOUT_MS,

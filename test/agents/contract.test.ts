@@ -59,7 +59,9 @@ describe.each([...AGENTS, diary])('$id', (agent) => {
 
   test('finds its store, and gives it as plain data', () => {
     const { driver, stores } = story();
-    expect(stores.filter(({ globs }) => !globs).map(({ path }) => path)).toEqual([driver.store]);
+    expect(stores.filter(({ globs }) => !globs).map(({ path }) => path)).toEqual(
+      driver.stores ?? [driver.store],
+    );
     expect(structuredClone(stores)).toStrictEqual(stores);
   });
 
@@ -148,7 +150,7 @@ describe.each([...AGENTS, diary])('$id', (agent) => {
     const { at } = saying(await eventsIn(await session()), OUTPUT);
     const opened = async (place) => {
       const { line, raw, events } = await openPlace(place, stores);
-      return { line, raw, text: [...events].find((event) => event.at.line === line).text };
+      return { line, raw, text: [...events].findLast((event) => event.at.line === line).text };
     };
     const expected = { line: at.line, raw: expect.stringContaining(OUTPUT), text: OUTPUT };
     expect(await opened(at)).toEqual(expected);

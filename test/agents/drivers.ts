@@ -3,6 +3,7 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codexIn } from './codex-files';
 import { diaryIn } from './diary-agent';
+import { geminiIn } from './gemini-files';
 import { OpenClawFiles } from './openclaw-files';
 
 /** For transcripts with one record a line. */
@@ -64,6 +65,23 @@ export const DRIVERS = {
       remembers: (file, text) => ({
         transcript: session.transcript,
         line: session.writes(file, text).line - 1,
+      }),
+    };
+  },
+
+  gemini(project) {
+    const { root, store, chat: start } = geminiIn(project);
+    const chat = start();
+    return {
+      ...lineEdits(chat.transcript),
+      store,
+      stores: [store, root],
+      user: (text) => chat.user(text),
+      tool: (text) => chat.runs('make', text),
+      model: (text) => chat.says(text),
+      remembers: (file, text) => ({
+        transcript: chat.transcript,
+        line: chat.writes(join(store, file), text).line,
       }),
     };
   },
