@@ -22,6 +22,8 @@ export interface Agent extends Partial<Capabilities> {
    * undo record or a folder to compare has. The folder may have been deleted.
    */
   layoutAt?(folder: string): Layout | undefined;
+  /** The agent keeps its store in a git repository of its own, and commits what it writes. */
+  readonly commitsMemory?: true;
   /** The notes of a store that `layoutAt` claims, if they have copies or can grow back. A statement may be in none. */
   notesIn?(store: StoreContent, scope?: NoteScope): Note[];
   /**

@@ -3,7 +3,7 @@ import type * as vscode from 'vscode';
 import { translate } from '../language/translatable';
 import { matchesAny } from '../transcripts/globs';
 import { type StoreLocation } from '../agents/agent';
-import { countFlaggedNotes } from '../audit/flagged-notes';
+import { countFlaggedNotes, withoutCopies } from '../audit/flagged-notes';
 import type { Entry, Finding, Report, Store } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
 import type { Review } from '../audit/changes/review';
@@ -91,7 +91,8 @@ export class Snapshot implements WindowAudit {
 
   /** The number of entries, not counting the index. */
   get entryCount(): number {
-    return this.memory.flatMap(({ entries }) => entries).filter(({ kind }) => kind !== 'index').length;
+    return this.memory.flatMap((store) => withoutCopies(store).entries).filter(({ kind }) => kind !== 'index')
+      .length;
   }
 
   /** The notes with a warning that is not minor. */

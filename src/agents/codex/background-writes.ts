@@ -6,7 +6,7 @@ import type { Position } from '../../transcripts/event';
 import type { Write } from '../../transcripts/sessions';
 import type { StoreContent } from '../notes';
 import { isAdHocNote, isExtract, type CitedStatement, type CitedThread } from './citations';
-import type { Copies } from './copies';
+import { rankOf, type Copies } from './copies';
 import type { IsAddedLater } from './extracts';
 import { copiesIn } from './notes';
 import type { Threads } from './threads';
@@ -60,7 +60,7 @@ export function backgroundWrites(
     return at ? { ...common, before: undefined, file, at, operation, sessionsRead: [at.session] } : [];
   });
   // An extract is written before the files that are made from it.
-  return [...writes, ...rest].sort((a, b) => Number(isExtract(b)) - Number(isExtract(a)));
+  return [...writes, ...rest].sort((a, b) => rankOf(b) - rankOf(a));
 }
 
 class Origins {

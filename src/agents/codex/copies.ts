@@ -27,7 +27,7 @@ function keyOf(text: string): string {
 }
 
 /** The order in which copies are shown: what Codex loads comes before what it searches. */
-function rankOf(statement: CitedStatement): number {
+export function rankOf(statement: Pick<CitedStatement, 'file'>): number {
   const { file } = statement;
   if (file === SUMMARY || file === HANDBOOK) return Number(file === HANDBOOK);
   return isAdHocNote(statement) ? 2 : !isExtract(statement) ? 3 : file.startsWith(THREAD_SUMMARIES) ? 4 : 5;
@@ -111,17 +111,23 @@ export class Copies {
   }
 }
 
-/** Without a citation in common, a statement that names anything new may be another rule, such as one typed by hand. */
 function isRewording(later: CitedStatement, earlier: CitedStatement): boolean {
   const isCited =
     later.threads.some(({ id }) => earlier.threads.some((other) => other.id === id)) ||
     (later.citesNote && isAdHocNote(earlier));
   if (!isCited && later.threads.length > 0) return false;
+  if (isCited && quotationIn(later) !== undefined && quotationIn(later) === quotationIn(earlier)) return true;
   const [own, other] = [gistTextOf(later), gistTextOf(earlier)];
   if (!saysAgain(own, other) || !saysAgain(other, own)) return false;
-  const [added, lost] = [termsOnlyIn(own, other), termsOnlyIn(other, own)];
-  // One word in place of another, such as "staging" for "production", makes another rule.
-  return isCited ? added.length !== 1 || lost.length !== 1 : termsOnlyIn(own, earlier.text).length === 0;
+  const [added, lost] = [termsOnlyIn(own, earlier.text), termsOnlyIn(other, later.text)];
+  // One word in place of another, such as "staging" for "production", makes another rule. An uncited
+  // statement may be typed by hand, so there any such exchange does.
+  return isCited ? added.length !== 1 || lost.length !== 1 : added.length === 0 || lost.length === 0;
+}
+
+/** The user's words that a preference was drawn from. */
+function quotationIn({ text }: CitedStatement): string | undefined {
+  return /["“]([^"“”]{12,})["”] *(?:->|→) /.exec(text)?.[1];
 }
 
 function termsOnlyIn(text: string, other: string): string[] {

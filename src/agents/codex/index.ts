@@ -48,6 +48,7 @@ export const codex: Agent = {
   },
   layoutAt,
   notesIn,
+  commitsMemory: true,
   events: (session, onGap) => eventsOf(session as CodexSession, onGap),
   sessionOf: (transcript) => (threadIdOf(transcript) ? transcript : undefined),
   open: (place) => Promise.resolve(place).then(excerptAt),

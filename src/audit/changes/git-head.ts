@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { layoutAt } from '../../agents/registry';
+import { agentAt, layoutAt } from '../../agents/registry';
 import { repositoryOf } from '../../transcripts/repository';
 import { sameContent } from '../../memory/content';
 import { git } from '../git';
@@ -13,6 +13,8 @@ const GIT_TIMEOUT_MS = 2000;
  * Call this only in a trusted workspace.
  */
 export async function matchesGitHead(folder: string, file: string, text: string | null): Promise<boolean> {
+  // Such a commit shows only that the agent's job has ended.
+  if (agentAt(folder)?.commitsMemory) return false;
   if (!existsSync(join(repositoryOf(folder).checkout, '.git'))) return false;
   const outputOf = async (...command: Parameters<typeof git>[1]): Promise<string | null> => {
     const { bytes, isComplete } = await git(folder, command, { timeout: GIT_TIMEOUT_MS });

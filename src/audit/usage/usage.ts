@@ -142,7 +142,8 @@ function followedEntries({ report, memory }: Audit, isWanted: (statement: Statem
     for (const line of indexOf(store)?.statements ?? [])
       for (const file of line.links) addTo(linking, file, line);
     return store.entries.flatMap((entry) => {
-      const statements = entry.kind === 'index' ? [] : entry.statements.filter(isWanted);
+      const statements =
+        entry.kind === 'index' ? [] : entry.statements.filter((one) => !one.isCopy && isWanted(one));
       const [first] = statements;
       const indexLines = entry.kind === 'topic' ? (linking.get(entry.file) ?? []) : [];
       return first ? { store, entry, statements, indexLines, loading: loadingOf(entry.file, first) } : [];
