@@ -16,10 +16,14 @@ const { values: options } = parseArgs({
     rounds: { type: 'string', default: '3' },
     single: { type: 'boolean', default: false },
     editor: { type: 'boolean', default: false },
+    agent: { type: 'string' },
+    files: { type: 'boolean', default: false },
   },
 });
 if (!(Number(options.gb) > 0 && Number(options.rounds) >= 1)) {
-  console.error('Usage: npm run bench -- [--gb SIZE] [--rounds COUNT] [--single] [--editor]');
+  console.error(
+    'Usage: npm run bench -- [--gb SIZE] [--rounds COUNT] [--single] [--editor] [--agent ID [--files]]',
+  );
   process.exit(2);
 }
 
@@ -58,6 +62,7 @@ const memblame = (...args) =>
     'dist/cli.js',
     ...args,
     '--json',
+    ...(options.agent ? ['--agent', options.agent] : []),
     '--workspace',
     WORKSPACE,
     '--config-dir',
@@ -170,13 +175,33 @@ async function measureCommands(history) {
   console.log(`Evidence opens in ${Math.round(await openEvidence())} ms.`);
 }
 
+/** Each agent but Claude Code has a file in bench/ that writes its history. `loop` replaces the loop over lines. */
+async function measureAgent() {
+  const { writeHistory } = await import(`./bench/${options.agent}.mjs`);
+  const history = await writeHistory(configDir, options.gb * 1e9, options);
+  const rounds = Array.from({ length: Number(options.rounds) }, () => {
+    fs.rmSync(stateDir, { recursive: true, force: true });
+    const figures = {
+      'parse every line': measure(...(history.loop ?? ['-e', LOOP, history.folder])),
+      'list, no cache': list(history),
+      'list, no change': list(history),
+    };
+    history.grow();
+    return { ...figures, 'list, session grew': list(history) };
+  });
+  print(rounds);
+}
+
 fs.writeFileSync(probe, PROBE);
 console.log(`Writing ${options.gb} GB to ${root}, which is removed afterwards.`);
-const history = new History(configDir);
-if (options.single) history.addLongSession(options.gb * 1e9);
-else history.addSessions(options.gb * 1e9);
-if (options.editor) console.log(describeEditor(await measureEditor(history.folder)).join('\n'));
-else await measureCommands(history);
+if (options.agent) await measureAgent();
+else {
+  const history = new History(configDir);
+  if (options.single) history.addLongSession(options.gb * 1e9);
+  else history.addSessions(options.gb * 1e9);
+  if (options.editor) console.log(describeEditor(await measureEditor(history.folder)).join('\n'));
+  else await measureCommands(history);
+}
 console.log(
   `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}, load ${os.loadavg()[1].toFixed(1)} over five minutes.`,
 );

@@ -1,3 +1,5 @@
+import { layoutAt } from '../agents/registry';
+import { matchesAny } from '../transcripts/globs';
 import { SeenFolders } from './seen-folders';
 import { StoreHistory, type FileObservation } from './store-history';
 import type { FileEdit } from './undo-records';
@@ -19,9 +21,12 @@ export function logOwnEdits(stateDir: string, changes: readonly FileEdit[]): voi
       const unread = change.links?.[side] === undefined ? undefined : true;
       return { file, mode, writer, unread, bytes: base64 === null ? null : Buffer.from(base64, 'base64') };
     };
+    const { quotingFiles = [] } = layoutAt(store);
     // After a kill, some of it may be on record already.
     const open = changes.filter((change) => {
       const { file, bytes, unread } = observationOf(change, 'after', 'memblame');
+      // These are not memory, so they have no history.
+      if (matchesAny(quotingFiles, file)) return false;
       const isLogged = history.files.has(file) && !history.isNew(file, bytes, unread);
       return change.store === store && (!isLogged || (change.before === change.after && !change.links));
     });

@@ -88,7 +88,8 @@ export class StoreDeletion {
       }),
     );
     for (const { statement, note } of copies) if (!this.#stays(statement)) this.#goneNotes.add(note);
-    for (const { statement, note } of copies) if (this.#goneNotes.has(note)) this.#dropStatement(statement);
+    for (const { statement, note } of copies)
+      if (this.#goneNotes.has(note)) this.#goneStatements.add(statement);
   }
 
   #add(target: Target): void {

@@ -44,7 +44,7 @@ export class OpenClawFiles {
         chat_type TEXT, previous_session_id TEXT, reason TEXT) STRICT;
       CREATE TABLE transcript_rewrite_watermarks (session_id TEXT PRIMARY KEY, generation TEXT) STRICT;
       CREATE TABLE transcript_events (session_id TEXT, seq INTEGER, event_json TEXT, event_zstd BLOB,
-        PRIMARY KEY (session_id, seq)) STRICT;`);
+        event_utf8_bytes INTEGER, navigation_json TEXT, PRIMARY KEY (session_id, seq)) STRICT;`);
     return this.#database;
   }
 
@@ -107,9 +107,12 @@ class OpenClawSession {
 
   raw(text) {
     if (this.isInDatabase) {
-      const stored = text.length < COMPRESSED_FROM ? [text, null] : [null, compress(Buffer.from(text))];
+      const stored =
+        text.length < COMPRESSED_FROM
+          ? [text, null, text.length, null]
+          : [null, compress(Buffer.from(text)), text.length, outlineOf(text)];
       const row = [this.id, this.line, ...stored];
-      this.files.database.run('INSERT INTO transcript_events VALUES (?, ?, ?, ?)', row);
+      this.files.database.run('INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?, ?)', row);
     } else appendFileSync(this.transcript, `${text}\n`);
     this.line++;
     return this;
@@ -156,6 +159,11 @@ class OpenClawSession {
       this.isInDatabase && { details },
     );
   }
+}
+
+function outlineOf(text) {
+  const { role, toolCallId } = JSON.parse(text).message;
+  return JSON.stringify({ model: { message: { role, toolCallId } } });
 }
 
 export function compressed(bytes) {

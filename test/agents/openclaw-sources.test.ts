@@ -204,6 +204,15 @@ test.each([
   expect(await verdicts()).toEqual([`${DAY}:1 ${ACCUSED}`]);
 });
 
+test('a write counts if its call and its result are compressed', async () => {
+  const { files, verdicts } = setUp();
+  files
+    .session()
+    .user(RULE)
+    .writes(DAY, `- ${RULE}\n${'\n'.repeat(1000)}`);
+  expect(await verdicts()).toEqual([`${DAY}:1 user`]);
+});
+
 test('a command may name today’s note by the date', async () => {
   const { shop, files, verdicts } = setUp();
   const call = { type: 'toolCall', id: 'one', name: 'exec' };

@@ -42,13 +42,16 @@ test.each([`${DAY}:4`, 'MEMORY.md:8'])(
     const { files, run } = dreamed();
     const texts = () => ['MEMORY.md', DAY, REPORT].map((file) => files.read(file));
     const before = texts();
-    expect(run('delete', join(files.store, target))).toMatchObject({ status: 0, stderr: '' });
+    expect(run('check').status).toBe(1);
+    const { status, stdout } = run('delete', join(files.store, target), '--json');
+    expect([status, JSON.parse(stdout).leftovers]).toEqual([0, []]);
     expect(texts()).toEqual([
       `## Promoted\n\n${before[0].split('\n').slice(4, 6).join('\n')}\n`,
       `# Notes\n\n- ${FACT}\n`,
       `- Candidate: ${FACT}\n  - status: staged\n`,
     ]);
     expect(run('check').status).toBe(0);
+    expect(JSON.parse(run('changes', '--json').stdout).changes).toEqual([]);
     expect(run('undo').status).toBe(0);
     expect(texts()).toEqual(before);
   },

@@ -29,7 +29,8 @@ export interface Transcript extends Conversation {
 const NAME = 'OpenClaw';
 /** These records hold nothing that the model saw. */
 const BOOKKEEPING = /^(?:session|session_info|model_change|thinking_level_change|custom|label|leaf|reset)$/;
-const PROSE = /"[^"\s]+ [^"\s]+ [^"]/;
+/** A JSON string with several words, or with letters of a script that has no spaces. */
+const PROSE = /"[^"\s]+ [^"\s]+ [^"]|\p{Lo}/u;
 
 /** Never throws: what cannot be read becomes an `unreadable` event. */
 export function* eventsIn(

@@ -55,6 +55,7 @@ export interface IndexTask {
 
 /** A record's type and role come before its content. */
 const HEAD_LENGTH = 240;
+const TOOL_RESULT = /"role":"toolResult","toolCallId":/;
 
 export const indexJob: Job<IndexTask, TranscriptIndex> = {
   name: 'openclaw-index',
@@ -66,7 +67,7 @@ export const indexJob: Job<IndexTask, TranscriptIndex> = {
       // A last line that is still being written is read next time.
       if (raw.next.line === raw.line && !parsed(raw.text)) break;
       indexer.take(raw);
-      if (raw.text) last = raw;
+      if (raw.outline ?? raw.text) last = raw;
       const pause = checkCancelled();
       if (pause) await pause;
     }
@@ -143,6 +144,11 @@ class Indexer {
 
   take(raw: RawRecord): void {
     const { index } = this;
+    // Tool output is most of a database, and matters here only if its call named a Markdown file.
+    if (raw.outline && TOOL_RESULT.test(raw.outline.json) && !this.#mayMatter(raw.outline.json)) {
+      index.bytes += raw.outline.bytes;
+      return;
+    }
     const text = raw.text?.trim();
     if (text === '') return;
     index.bytes += text?.length ?? 0;

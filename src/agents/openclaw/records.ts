@@ -14,6 +14,8 @@ export interface RawRecord extends Cursor {
   /** Undefined if it is too large, or cannot be decompressed. */
   readonly text: string | undefined;
   readonly next: Cursor;
+  /** For a compressed row: its size, and JSON with its role and ids, which can be read without decompressing it. */
+  readonly outline?: { readonly bytes: number; readonly json: string } | undefined;
 }
 
 const ROWS_PER_QUERY = 200;
@@ -41,17 +43,34 @@ function* rowsFrom(query: Query, path: string, sessionId: string, from: Cursor):
     if (rows.length === 0 && seq === 0) throw Object.assign(new Error('no such session'), { code: 'ENOENT' });
     for (const row of rows) {
       seq = Number(row.seq) + 1;
-      yield { line: seq, offset: 0, text: textIn(row), next: { line: seq + 1, offset: 0 } };
+      yield new RowRecord(seq, row);
     }
     count = rows.length;
   }
 }
 
-function textIn({ event_json: json, event_zstd: compressed }: Row): string | undefined {
-  try {
-    return string(json) ?? UTF8.decode(decompress(compressed as Buffer));
-  } catch {
-    return undefined;
+class RowRecord implements RawRecord {
+  readonly offset = 0;
+  readonly next: Cursor;
+  readonly outline: RawRecord['outline'];
+  #text: string | undefined;
+
+  constructor(
+    readonly line: number,
+    private readonly row: Row,
+  ) {
+    const json = string(row.navigation_json);
+    this.next = { line: line + 1, offset: 0 };
+    this.outline = json === undefined ? undefined : { bytes: Number(row.event_utf8_bytes), json };
+  }
+
+  get text(): string | undefined {
+    try {
+      return (this.#text ??=
+        string(this.row.event_json) ?? UTF8.decode(decompress(this.row.event_zstd as Buffer)));
+    } catch {
+      return undefined;
+    }
   }
 }
 
