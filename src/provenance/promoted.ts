@@ -27,7 +27,7 @@ export function promotedTraces(
         });
       // Of several bans joined into one line, an invented one must not hide behind a given one.
       const trace = parts.find(({ source }) => halts && source === 'assistant') ?? parts[0];
-      if (trace) traces.set(statement, trace);
+      if (trace?.write) traces.set(statement, { ...trace, write: { ...trace.write, isInferred: true } });
     }
   }
   return traces;

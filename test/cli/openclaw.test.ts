@@ -30,7 +30,7 @@ test('a place in the database has its path, the record’s number and the sessio
   const { files, session, list, run } = dreamed();
   const place = { agent: 'openclaw', transcript: files.databasePath, sessionId: session.id };
   expect(statementsOf(list())[1]).toMatchObject({
-    written: { ...place, line: 5 },
+    written: { ...place, line: 5, background: true },
     evidence: [{ ...place, line: 4 }],
   });
   expect(JSON.parse(run('trace', FACT, '--json').stdout).origin).toBe('tool_result');

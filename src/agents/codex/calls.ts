@@ -3,7 +3,7 @@ import { recordedPath } from '../../transcripts/recorded-path';
 import { list, object, string, type Json } from '../../transcripts/json';
 import { shellWrites, type PathOperation } from '../../transcripts/shell-writes';
 import { AD_HOC_NOTES } from './layout';
-import { patchOperations } from './patches';
+import { patchOperations } from '../../transcripts/patches';
 import { parsed } from './records';
 
 export interface ToolUse {

@@ -7,7 +7,7 @@ import type { PathOperation } from '../../transcripts/shell-writes';
 import type { StoreLocation } from '../agent';
 import { fileInStore } from '../store-paths';
 import { CALL_TYPES, commandOf, isShell, operationsOf, OUTPUT_TYPES, usesOf, type ToolUse } from './calls';
-import { changeOperations } from './patches';
+import { changeOperations } from '../../transcripts/patches';
 import { memoryFileOf } from './paths';
 import {
   isCopy,

@@ -1,13 +1,12 @@
 // What a successful call did to files.
 import { applyPatch, parsePatch, reversePatch } from 'diff';
 import { object, string, textOf, type Json } from '../../transcripts/json';
+import { patchOperations } from '../../transcripts/patches';
 import { recordedPath } from '../../transcripts/recorded-path';
 import type { Fragment, Operation } from '../../transcripts/sessions';
 import { shellWrites, type PathOperation } from '../../transcripts/shell-writes';
 import { pathIn, replacementsIn, toolKindOf, type Call } from './tools';
 
-const PATCH_SECTION =
-  /^\*\*\* (Add|Update|Delete) File: (.+)\n?((?:(?!\*\*\* (?:Add|Update|Delete) File: ).*\n?)*)/gm;
 /** The usual ways to name today's note in a shell command. */
 const TODAY = /\$\(date (?:-u )?(?:["']?\+["']?(?:%F|%Y-%m-%d)["']?|-I)\)/g;
 
@@ -24,7 +23,7 @@ export function fileOperations(
     const command = textOf(input.command).replace(TODAY, (today) => dayOf(time, today.includes('-u')));
     return shellWrites(command, absolute(string(input.workdir) ?? '.'), home);
   }
-  if (name === 'apply_patch') return patchOperations(textOf(input.input ?? input.patch), absolute);
+  if (name === 'apply_patch') return patchOperations(textOf(input.input ?? input.patch), cwd, home);
   const path = absolute(pathIn(input));
   if (name === 'write') {
     const text = textOf(input.content);
@@ -56,29 +55,6 @@ function patchIn({ details }: Json): ReturnType<typeof parsePatch>[number] | und
     // OpenClaw cuts a long patch short.
     return undefined;
   }
-}
-
-function patchOperations(patch: string, absolute: (path: string) => string): PathOperation[] {
-  return [...patch.matchAll(PATCH_SECTION)].flatMap(([, action, name = '', body = '']): PathOperation[] => {
-    const path = absolute(name);
-    if (action === 'Delete') return [{ path, operation: { kind: 'remove' } }];
-    const hunks = body
-      .split(/^@@.*\n/m)
-      .map((hunk) => sidesOf(hunk.split('\n')))
-      .filter(({ from, to }) => from !== to);
-    if (action === 'Add') return [{ path, operation: { kind: 'write', text: `${joined(hunks).after}\n` } }];
-    const edits = hunks.map(({ from, to }): Operation => {
-      const fragment = { before: from, after: to };
-      // A hunk with no context goes to the end of the file.
-      if (from === '') return { kind: 'append', text: `${to}\n` };
-      return { kind: 'replace', replacements: [{ from, to, all: false }], fragment };
-    });
-    const target = /^\*\*\* Move to: (.+)/.exec(body)?.[1];
-    return [
-      ...edits.map((operation) => ({ path, operation })),
-      ...(target ? [{ path: absolute(target), operation: { kind: 'move', from: path } as const }] : []),
-    ];
-  });
 }
 
 function sidesOf(lines: readonly string[]): { from: string; to: string } {

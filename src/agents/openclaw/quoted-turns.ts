@@ -78,7 +78,7 @@ export async function writesOfQuotedTurns(
         writes.push({
           store,
           file,
-          at: { ...at, session: source.session },
+          at: { ...at, session: source.session, isInferred: true },
           sessionsRead: [source.session],
           amendedAt: undefined,
           before: undefined,

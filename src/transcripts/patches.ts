@@ -1,8 +1,8 @@
-// Turns a patch into operations: as the model sent it, or as Codex recorded it once applied.
-import { object, string, type Json } from '../../transcripts/json';
-import { recordedPath } from '../../transcripts/recorded-path';
-import type { Operation } from '../../transcripts/sessions';
-import type { PathOperation } from '../../transcripts/shell-writes';
+// Turns an `apply_patch` patch into operations: as the model sent it, or as Codex recorded it once applied.
+import { object, string, type Json } from './json';
+import { recordedPath } from './recorded-path';
+import type { Operation } from './sessions';
+import type { PathOperation } from './shell-writes';
 
 export function patchOperations(patch: string, cwd: string, home: string): PathOperation[] {
   const parts = patch.replaceAll('\r\n', '\n').split(/^\*\*\* (?=(?:Add|Update|Delete) File: |End Patch)/m);
