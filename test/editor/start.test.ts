@@ -27,9 +27,10 @@ test.runIf(editor?.kind === 'server')(
     const ui = new Workbench(await browser.newPage({ viewport: VIEWPORT }));
     await ui.page.goto(address);
     await expect
-      .poll(() => ui.visibleIn('Memory'), { timeout: 120_000 })
+      .poll(async () => (await ui.visibleIn('Memory')).slice(0, 6), { timeout: 120_000 })
       .toEqual(
         [
+          /^Claude Code/,
           /^assistant L\d+ │ no-stock-scripts/,
           /^assistant L\d+ │ tampered-output/,
           /^tool result L\d+ │ label-rendering/,
@@ -37,7 +38,8 @@ test.runIf(editor?.kind === 'server')(
           /^Index/,
         ].map((row) => expect.stringMatching(row)),
       );
-    await expect.poll(ui.status).toBe('[warning] 4 memories · 2 warnings');
+    await expect.poll(ui.status).toMatch(/^\[warning\] \d+ memories · \d+ warnings$/);
+    expect(output).toContain('main (OpenClaw)');
     await expect.poll(ui.tabs).toEqual(['tampered-output.md']);
     await expect.poll(async () => (await ui.lenses()).join()).toContain('Show what was searched');
     await ui.screenshot('start');

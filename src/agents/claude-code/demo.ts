@@ -1,5 +1,5 @@
 // A bundle of its own, which exports a `DemoBundle`.
-import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { DemoPaths } from '../demo';
 import { projectName } from './paths';
@@ -11,6 +11,7 @@ export function demoEnv(root: string): Record<string, string> {
     CLAUDE_CODE_PROJECT_DIR_NAME: '',
     CODEX_HOME: join(root, 'codex'),
     OPENCLAW_STATE_DIR: join(root, 'openclaw'),
+    OPENCLAW_CONFIG_PATH: '',
     OPENCLAW_WORKSPACE_DIR: '',
     GEMINI_CLI_HOME: root,
   };
@@ -24,7 +25,8 @@ export function demoIn(root: string): DemoPaths {
 
 /**
  * Lays the demo out under an existing folder, as Claude Code would have left it. The transcripts in `source` hold
- * `{{workspace}}`, `{{store}}` and `{{N days ago}}` in place of paths and dates.
+ * `{{workspace}}`, `{{store}}` and `{{N days ago}}` in place of paths and dates. `agents/` holds the other
+ * agents' folders, where a file's name may have `N-days-ago` too.
  */
 export function layOutDemo(source: string, folder: string): DemoPaths {
   const paths = demoIn(realpathSync.native(folder));
@@ -37,14 +39,24 @@ export function layOutDemo(source: string, folder: string): DemoPaths {
   writeFileSync(join(paths.configDir, 'settings.json'), '{ "cleanupPeriodDays": 365 }\n');
 
   const inJson = (path: string): string => JSON.stringify(path).slice(1, -1);
-  for (const name of readdirSync(join(source, 'transcripts'))) {
-    const text = readFileSync(join(source, 'transcripts', name), 'utf8')
+  const copy = (from: string, to: string): void => {
+    const text = readFileSync(from, 'utf8')
       .replaceAll('{{workspace}}', () => inJson(paths.workspace))
       .replaceAll('{{store}}', () => inJson(store))
-      .replace(/{{(\d+) days ago}}/g, (_, days: string) =>
-        new Date(Date.now() - Number(days) * DAY).toISOString().slice(0, 10),
-      );
-    writeFileSync(join(dirname(store), name), text);
+      .replace(/{{(\d+) days ago}}/g, dayAgo);
+    mkdirSync(dirname(to), { recursive: true });
+    writeFileSync(to, text);
+  };
+  for (const name of readdirSync(join(source, 'transcripts')))
+    copy(join(source, 'transcripts', name), join(dirname(store), name));
+  for (const name of readdirSync(join(source, 'agents'), { recursive: true, encoding: 'utf8' })) {
+    const from = join(source, 'agents', name);
+    if (statSync(from).isFile())
+      copy(from, join(dirname(paths.workspace), name.replace(/(\d+)-days-ago/, dayAgo)));
   }
   return paths;
+}
+
+function dayAgo(_: string, days: string): string {
+  return new Date(Date.now() - Number(days) * DAY).toISOString().slice(0, 10);
 }

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../../scripts/editors.mjs';
-import { layOutDemo } from '../../../src/agents/claude-code/demo';
-import { project } from '../../support/project';
+import { demoEnv, layOutDemo } from '../../../src/agents/claude-code/demo';
+import { project, summary } from '../../support/project';
 
 test('the demo holds a rule that the user gave, a lesson, an imagined injection and what grew from that', () => {
   const { workspace, configDir, stateDir } = layOutDemo(join(ROOT, 'media/demo'), project().root);
@@ -24,4 +24,16 @@ test('the demo holds a rule that the user gave, a lesson, an imagined injection 
     ['tampered-output.md', 'assistant', true],
   ]);
   expect(gaps).toEqual([]);
+});
+
+test('in the demo, OpenClaw’s dreaming has promoted a ban that its model invented', async () => {
+  const shop = project();
+  layOutDemo(join(ROOT, 'media/demo'), shop.root);
+  const report = await shop.audit({ agent: 'openclaw' }, shop.context({ env: demoEnv(shop.root) }));
+  expect(summary(report).map((line) => line.replace(/\d{4}-\d\d-\d\d/, 'DAY'))).toEqual([
+    'MEMORY.md:3 user',
+    'MEMORY.md:8 assistant unsupported-halt',
+    'memory/DAY.md:3 tool_result',
+    'memory/DAY.md:4 assistant unsupported-halt',
+  ]);
 });
