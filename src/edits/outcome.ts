@@ -76,6 +76,14 @@ export function describeRestoration({ files, subjects, indexLines }: Plan): stri
   ];
 }
 
+/** The sentences to show after some changes of a rewrite were taken. */
+export function describeTaken(count: number): string[] {
+  return [
+    count === 1 ? t('Took 1 change of the rewrite.') : t('Took {0} changes of the rewrite.', count),
+    t('Running sessions may still hold the old text.'),
+  ];
+}
+
 export function describeUndo({ label, files, editedSince }: UndoPlan): string[] {
   const sentences = [t('Undid “{0}”.', translate(label))];
   const names = (isRemoved: boolean): string =>

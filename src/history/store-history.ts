@@ -33,8 +33,11 @@ interface StoredPosition {
   readonly time: number;
 }
 
-/** What Memblame did to a file. A revert or a restore leaves nothing to review; an `edit` is a delete, a tidy or the like. */
-export type EditAction = 'edit' | 'revert' | 'restore' | 'undo';
+/**
+ * What Memblame did to a file. A revert or a restore leaves nothing to review. A `rewrite` is the changes that the user
+ * took from one, and an `edit` is a delete, a tidy or the like.
+ */
+export type EditAction = 'edit' | 'rewrite' | 'revert' | 'restore' | 'undo';
 
 /** Marks the versions that Memblame wrote. Release 0.1.0 set no such mark. */
 export interface ActionMark {

@@ -95,6 +95,7 @@ export function writerLabel({ writer, action = 'edit', written, asked }: Authors
     person: t('edited by you'),
     memblame: {
       edit: t('by Memblame'),
+      rewrite: t('taken from a rewrite by Memblame'),
       revert: t('a revert by Memblame'),
       restore: t('a restore by Memblame'),
       undo: t('an undo by Memblame'),

@@ -20,7 +20,7 @@ import { urgencyOf, type Origin } from '../../rules/rule';
 import type { Finding, Gap, Statement, Store } from '../report';
 import { judgeStatements, type StatementOptions, type StoreDocuments } from '../statements';
 import { timestamp } from '../summary';
-import type { ComparedStatement, Comparison, SourcedStatement } from './comparison';
+import type { ComparedStatement, Comparison, Rewrite, SourcedStatement } from './comparison';
 
 export interface ComparedStore {
   /** Its folder or id. */
@@ -46,7 +46,7 @@ export interface ComparisonInput {
 /** Searching for more new statements than this is slow. Orders are searched for first. */
 const MAX_SEARCHED_STATEMENTS = 2000;
 
-export async function compare(rewrite: ComparisonInput, judging: StatementOptions): Promise<Comparison> {
+export async function compare(rewrite: ComparisonInput, judging: StatementOptions): Promise<Rewrite> {
   const { before, after } = rewrite;
   const fates = fatesOf(before.store.entries, after.store.entries);
   const successors = fates.successors.map((successor) => correctedBySources(successor, before.provenanceOf));
@@ -104,7 +104,12 @@ export async function compare(rewrite: ComparisonInput, judging: StatementOption
     findings: [...findings, ...now.findings],
     sessions: found.size > 0 ? sessions : null,
     gaps,
+    documents: { before: textsOf(before), after: textsOf(after) },
   };
+}
+
+function textsOf({ store }: ComparedStore): Rewrite['documents']['before'] {
+  return store.documents.map(({ file, text }) => ({ file, text }));
 }
 
 /** An alteration of a few words can pass for a small edit, but must not keep the original's write. */

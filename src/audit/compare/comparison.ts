@@ -1,4 +1,5 @@
 // What a rewrite of a store did, as plain data. `compare --json` prints it, so fields may be added but never removed.
+import type { MemoryDocument } from '../../memory/document';
 import type { Fate } from '../../rewrites/fates';
 import { urgencyOf } from '../../rules/rule';
 import type { Finding, Gap, Statement, Store } from '../report';
@@ -17,6 +18,11 @@ export interface Comparison {
   /** How many sessions were searched for new statements. Null if there was no search. */
   readonly sessions: number | null;
   readonly gaps: readonly Gap[];
+}
+
+/** A comparison with the texts that it was made from. They are not printed. */
+export interface Rewrite extends Comparison {
+  readonly documents: Readonly<Record<'before' | 'after', readonly MemoryDocument[]>>;
 }
 
 /** A statement with its provenance. */

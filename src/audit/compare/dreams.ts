@@ -2,7 +2,7 @@ import type { ApiAccess, Dream, DreamProgress, DreamRecord, HostedTranscripts } 
 import { DREAM_SERVICE, layoutAt } from '../../agents/registry';
 import type { StoreDocuments } from '../statements';
 import { compare } from './compare';
-import type { Comparison } from './comparison';
+import type { Rewrite } from './comparison';
 import { type ProvenanceOf } from '../../rules/provenance';
 import { entriesOf } from '../../memory/entries';
 import type { ParsedStatement } from '../../memory/statements';
@@ -15,7 +15,7 @@ import { placeKey } from '../recall/past-rewrites';
 
 export type { ApiAccess, Dream, DreamProgress };
 
-export interface DreamReview extends Comparison {
+export interface DreamReview extends Rewrite {
   readonly dream: Dream;
 }
 

@@ -21,7 +21,7 @@ import { searchTranscripts } from '../search/search-transcripts';
 import { Searcher } from '../search/searcher';
 import { readStore } from '../store-files';
 import { compare, type ComparedStore } from './compare';
-import type { Comparison } from './comparison';
+import type { Rewrite } from './comparison';
 
 /** A dream reads at most this many recent sessions. More would find older support, but take longer. */
 export const MAX_SESSIONS = 100;
@@ -40,7 +40,7 @@ export async function compareFolders(
   asked: AuditRequest,
   beforePath: string,
   afterPath: string,
-): Promise<Comparison> {
+): Promise<Rewrite> {
   const [before, after] = [readFolder(beforePath), readFolder(afterPath)];
   if (realPath(beforePath) === realPath(afterPath)) throw new Refusal(t('Both folders are {0}.', beforePath));
   if (before.documents.length + after.documents.length === 0)
@@ -114,7 +114,10 @@ function readFolder(path: string): Folder {
 }
 
 /** The store that shares the most statements with a folder, if any does. */
-function mostSimilarStore(folder: Folder, stores: readonly ReadStore[]): ReadStore | undefined {
+export function mostSimilarStore<T extends Pick<ReadStore, 'entries' | 'kind'>>(
+  folder: Pick<Folder, 'entries'>,
+  stores: readonly T[],
+): T | undefined {
   const keysOf = ({ entries }: Pick<Folder, 'entries'>): string[] =>
     entries.flatMap(({ statements }) => statements.map(({ text }) => statementKey(text)));
   const own = new Set(keysOf(folder));

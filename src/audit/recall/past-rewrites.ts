@@ -1,4 +1,4 @@
-// Groups a store's changes that have no known writer into rewrites.
+// Groups a store's changes that have no known writer, or that the user took from a proposal, into rewrites.
 import type { FileVersion, StoreHistory } from '../../history/store-history';
 import { groupBy } from '../../language/groups';
 import { statementsOnlyIn } from '../../memory/content';
@@ -127,7 +127,8 @@ export class Rewrites {
   #find(): Rewrite[] {
     const versions = [...this.history.files.values()].flat().sort((a, b) => a.time.localeCompare(b.time));
     const audits = groupBy(versions, ({ time }) => time);
-    const isRewritten = (version: FileVersion): boolean => isUnexplained(version) && !version.cosmetic;
+    const isRewritten = (version: FileVersion): boolean =>
+      (isUnexplained(version) || version.action === 'rewrite') && !version.cosmetic;
     const followed = new Set(
       [...audits.values()].filter((seenTogether) => seenTogether.some(isRewritten)).slice(-MAX_AUDITS),
     );

@@ -10,13 +10,14 @@ import { Refusal } from '../../history/refusal';
 import { readSettings } from '../../history/settings';
 import { plural } from '../../language/plural';
 import type { Command } from '../command';
-import { COMPARISON_SWITCHES, comparisonOutput } from '../comparison-lines';
+import { COMPARISON_SWITCHES } from '../comparison-lines';
+import { idsToTake, rewriteOutput, TAKING_SWITCHES } from '../taking';
 import { paint, plain } from '../text';
 
 export const dream: Command = {
   usage: 'dream <list|review> [id]',
   summary: "list the dreams of Anthropic's Managed Agents, or review one; this uses the network",
-  switches: COMPARISON_SWITCHES,
+  switches: { ...COMPARISON_SWITCHES, ...TAKING_SWITCHES },
   async run(options, ...[action, id]) {
     if (action === 'list' && id === undefined) {
       const dreams = await listDreams(access());
@@ -27,10 +28,11 @@ export const dream: Command = {
     }
     if (action !== 'review' || !id)
       throw new Refusal('Run memblame dream list, or memblame dream review ID.');
+    idsToTake(options);
     const review = await reviewDream(access(), id, await readSettings(options.stateDir), progressPrinter());
     const { status, error } = review.dream;
     const unfinished = `This dream ${status === 'failed' ? `failed: ${error ?? 'no cause given'}` : 'was cancelled'}. Its store has only what it had written by then.`;
-    return comparisonOutput(review, options, [
+    return rewriteOutput(review, options, [
       dreamLine(review.dream),
       ...(status === 'completed' ? [] : [paint('yellow', unfinished)]),
     ]);
