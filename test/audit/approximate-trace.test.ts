@@ -75,6 +75,14 @@ describe('a trace of a note’s wording', () => {
     }
   });
 
+  test('does not credit the user with a file name that the model made from their words', async () => {
+    const { project: shop } = session()
+      .user(SAID)
+      .writes('gateway-payment.md', SAID)
+      .writes('MEMORY.md', '- [Payment gateway](gateway-payment.md)');
+    expect(await shop.trace('gateway-payment.md')).toMatchObject({ origin: 'assistant' });
+  });
+
   test('does not blame the model where the audit is in doubt', async () => {
     const { project: shop } = session()
       .raw('{"parentUuid":null,"type":"user","message":{"content":"do')

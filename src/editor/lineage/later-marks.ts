@@ -35,9 +35,10 @@ export function markLater(sketch: Sketch, { sessions, descendants }: Spread, wor
     const drawn = saved && sketch.relabel('memory', saved, label);
     const again = typeof drawn === 'number' ? [drawn] : mark(saved, { lane: 'memory', label });
     if (saved) savedIn.set(saved.transcript, again);
-    const isRefusalFirst = timeOf(refused) < timeOf(saved);
-    const rest = isRefusalFirst ? [...refusal, ...again] : [...again, ...refusal];
-    sketch.thread(loop ? 'loop' : 'visit', [...met, ...rest]);
+    // A loop closes at the save, so a later refusal is drawn on from there.
+    const isRefusalLast = saved !== null && timeOf(refused) > timeOf(saved);
+    sketch.thread(loop ? 'loop' : 'visit', [...met, ...(isRefusalLast ? [] : refusal), ...again]);
+    if (isRefusalLast) sketch.thread('visit', [...again, ...refusal]);
   }
 
   for (const descendant of descendants) {
