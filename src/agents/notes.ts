@@ -29,6 +29,8 @@ export interface Note {
   readonly markers?: readonly FileLine[];
   /** Shown after a delete: how the agent can bring the note back, and the agent's own way to stop that. */
   readonly growsBack?: Translatable | undefined;
+  /** The agent's own commands that stop it from coming back. */
+  readonly stoppedBy?: readonly string[];
   /** The folder of the project that it was learned in, if that is outside the scope. */
   readonly learnedIn?: string | undefined;
   /** The agent applies it only outside the scope, so it is left out of the audit. */

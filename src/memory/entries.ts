@@ -46,7 +46,7 @@ export function entriesOf(documents: readonly MemoryDocument[], layout: Layout):
   });
 }
 
-function withoutBookkeeping(parsed: ParsedDocument, { bookkeeping }: Layout): ParsedDocument {
+export function withoutBookkeeping(parsed: ParsedDocument, { bookkeeping }: Layout): ParsedDocument {
   if (!bookkeeping) return parsed;
   const [statement, heading] = [bookkeeping.statement, bookkeeping.heading].map(
     (pattern) => new RegExp(`^(?:${pattern ?? '(?!)'})$`),

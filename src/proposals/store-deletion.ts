@@ -50,6 +50,8 @@ export class StoreDeletion {
   readonly #goneLinks = new Map<Listing, Set<string>>();
 
   readonly #goneNotes = new Set<Note>();
+  /** What goes only because it is a copy. */
+  readonly #goneCopies = new Set<EntryStatement>();
 
   readonly #isMemory: boolean;
 
@@ -89,7 +91,8 @@ export class StoreDeletion {
     );
     for (const { statement, note } of copies) if (!this.#stays(statement)) this.#goneNotes.add(note);
     for (const { statement, note } of copies)
-      if (this.#goneNotes.has(note)) this.#goneStatements.add(statement);
+      if (this.#goneNotes.has(note) && this.#stays(statement)) this.#goneCopies.add(statement);
+    for (const statement of this.#goneCopies) this.#goneStatements.add(statement);
   }
 
   #add(target: Target): void {
@@ -129,11 +132,14 @@ export class StoreDeletion {
       entries: this.#goneEntries.size,
       statements: this.#goneStatements.size,
       indexLines: [...listings].filter(({ statement }) => this.#stays(statement)).length,
-      subjects: this.#entries.flatMap((entry) => this.#subject(entry) ?? []),
+      subjects: [
+        ...this.#entries.flatMap((entry) => this.#subject(entry) ?? []),
+        ...countOfCopies(this.#goneCopies.size),
+      ],
       unlisted: this.#unlisted(remaining).map((file) => ({ store: this.#store, file })),
       leftovers: leftoversOf(this.#store, chosen, remaining, applications),
       removed: this.#removed(files),
-      growsBack: [...this.#goneNotes].flatMap(({ growsBack }) => growsBack ?? []),
+      growsBack: growthWarnings([...this.#goneNotes]),
     };
   }
 
@@ -300,14 +306,27 @@ export class StoreDeletion {
 
   #subject(entry: ParsedEntry): Translatable | undefined {
     const { kind, title, file } = entry;
+    const count = entry.statements.filter((one) => !this.#stays(one) && !this.#goneCopies.has(one)).length;
+    if (count === 0 && entry.statements.some((one) => this.#goneCopies.has(one))) return undefined;
     if (this.#goneEntries.has(entry))
       return kind === 'section' ? msg('the section “{0}” of {1}', title, file) : file;
-    const count = entry.statements.filter((statement) => !this.#stays(statement)).length;
     if (count === 0) return undefined;
     if (kind === 'index')
       return count === 1 ? msg('{0} line of {1}', count, file) : msg('{0} lines of {1}', count, file);
     return count === 1 ? msg('{0} statement of {1}', count, file) : msg('{0} statements of {1}', count, file);
   }
+}
+
+function countOfCopies(count: number): Translatable[] {
+  return count === 0 ? [] : [count === 1 ? msg('{0} copy', count) : msg('{0} copies', count)];
+}
+
+function growthWarnings(notes: readonly Note[]): Translatable[] {
+  const commands = [...new Set(notes.flatMap(({ stoppedBy = [] }) => stoppedBy))];
+  return [
+    ...notes.flatMap(({ growsBack }) => growsBack ?? []),
+    ...(commands.length > 0 ? [msg('To stop that, you can run: {0}.', commands.join('; '))] : []),
+  ];
 }
 
 function descriptionOf({ statements }: ParsedEntry): EntryStatement | undefined {

@@ -1,9 +1,13 @@
-import { msg, type Translatable } from '../../language/translatable';
+import { msg } from '../../language/translatable';
 import type { MemoryDocument } from '../../memory/document';
 import type { Note, NoteScope, StoreContent } from '../notes';
 import { citedStatementsOf, type CitedStatement } from './citations';
 import { Copies } from './copies';
 import { ownFolderTest, type IsOwn } from './projects';
+
+const GROWS_BACK = msg(
+  'Codex can write it again from its database, unless you tell Codex to forget it, or delete its thread and transcript.',
+);
 
 /** One audit asks several times about the same files. */
 const latest = new Map<string, { documents: readonly MemoryDocument[]; copies: Copies }>();
@@ -31,17 +35,10 @@ export function notesIn(store: StoreContent, scope?: NoteScope): Note[] {
     const folders = threads.flatMap(({ cwd }) => cwd ?? []);
     return {
       copies,
-      growsBack: growsBackFrom([...new Set(threads.map(({ id }) => id))]),
+      growsBack: threads.length > 0 ? GROWS_BACK : undefined,
+      stoppedBy: threads.map(({ id }) => `codex delete ${id}`),
       learnedIn: folders.some(isOwn) ? undefined : folders[0],
       isForOtherProjects: isForOtherProjects(copies, isOwn),
     };
   });
-}
-
-function growsBackFrom(threads: readonly string[]): Translatable | undefined {
-  if (threads.length === 0) return undefined;
-  return msg(
-    'Codex can write it again from its database. To stop that, tell Codex to forget it, or delete its thread with: {0}.',
-    threads.map((id) => `codex delete ${id}`).join('; '),
-  );
 }

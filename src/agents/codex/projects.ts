@@ -18,8 +18,7 @@ const APP_WORKTREE = /\/worktrees\/[^/]+\/([^/]+)/;
 export function ownFolderTest({ workspaces, home }: NoteScope): IsOwn {
   // A store that is opened as the workspace shows the notes of every project.
   if (workspaces.some(({ path }) => layoutAt(path))) return () => true;
-  const folded = (path: string): string =>
-    `${path.replaceAll('\\', '/').toLowerCase()}/`.replace(/\/+$/, '/');
+  const folded = (path: string): string => `${path.toLowerCase()}/`.replace(/[/\\]+/g, '/');
   // The store may have been restored under another user's name.
   const portable = (path: string): string =>
     folded(path).startsWith(folded(home))

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { textAt } from '../../transcripts/disk';
 import type { Guard } from '../capabilities';
-import { commandLine } from '../hook-command';
+import { commandLine, powerShellLine } from '../hook-command';
 import { hookEdits, isIgnored } from '../hook-settings';
 import { pendingCall } from './pending-call';
 
@@ -26,10 +26,10 @@ export const guard: Guard = {
     t(
       'Codex cannot ask you, so the guard refuses a memory that would get a warning. It starts once you trust it: run /hooks in Codex.',
     ),
-  commandFor(words) {
-    const command = commandLine(words, process.platform);
-    return command === undefined ? undefined : { command };
-  },
+  commandFor: (words) => ({
+    command:
+      process.platform === 'win32' ? powerShellLine(words) : (commandLine(words, process.platform) ?? ''),
+  }),
   readCall: pendingCall,
   answer: (reason) =>
     JSON.stringify({

@@ -4,8 +4,9 @@ import { hashOf, sinceReview, type FileVersion, type StoreHistory } from '../../
 import { contentOf, statementsOnlyIn } from '../../memory/content';
 import { linesOf } from '../../memory/document';
 import { bodyOf } from '../../memory/entries';
+import { withoutBookkeeping } from '../../memory/entries';
 import { isIndexFile, type Layout } from '../../memory/layout';
-import { statementKey, type ParsedStatement } from '../../memory/statements';
+import { parseMemory, statementKey, type ParsedStatement } from '../../memory/statements';
 import { urgencyOf, type RuleSettings } from '../../rules/rule';
 import { placeOf } from '../places';
 import type { Inheritance } from '../recall/inheritance';
@@ -139,6 +140,11 @@ function authorshipOf({ writer, action, written, asked, time }: FileVersion): Au
   return { writer, action, written: place, asked: asked ? placeOf(asked) : null, time };
 }
 
+function notesOnlyIn(text: string | null, other: string | null, layout: Layout): readonly ParsedStatement[] {
+  return withoutBookkeeping({ ...parseMemory(text ?? ''), statements: statementsOnlyIn(text, other) }, layout)
+    .statements;
+}
+
 function changeOf(
   reviewed: StoreUnderReview,
   audited: Store | undefined,
@@ -155,8 +161,8 @@ function changeOf(
     statements.get(statementKey(text)) ??
     inFile.find((one) => one.written && one.line >= line && one.endLine <= endLine);
   const [addedStatements, removedStatements] = [
-    statementsOnlyIn(after, before),
-    statementsOnlyIn(before, after),
+    notesOnlyIn(after, before, history.layout),
+    notesOnlyIn(before, after, history.layout),
   ];
   const rewrite = by.writer === 'none' || by.writer === 'partly-agent' ? inheritance : undefined;
   const asAdded = (statement: ParsedStatement): ChangedStatement => {
