@@ -35,7 +35,9 @@ export interface ChatIndex extends Header {
   readonly failure?: Gap & { readonly isTemporary: boolean };
 }
 
-const CLUES = ['.md', 'save_memory'].map((clue) => Buffer.from(clue));
+const CLUES = ['.md', '_memory"'].map((clue) => Buffer.from(clue));
+const PROMPT = /^\{"id":"[^"]*","timestamp":"[^"]*","type":"user"/;
+const PROMPT_START_BYTES = 128;
 const RECORDS_PER_SLICE = 200;
 
 export const indexJob: Job<IndexTask, ChatIndex> = {
@@ -51,11 +53,12 @@ export const indexJob: Job<IndexTask, ChatIndex> = {
     };
     const place = { cwd, home, memory: join(dirname(dirname(session)), 'memory') };
     const [calls, inStore, readsChats] = [new CallTracker(), new RegExp(storePaths, 'i'), isExtraction(path)];
-    // The result of a call that is still open may not name the file again.
+    // The result of a call that is still open need not name the file again.
     const isWanted = (bytes: Buffer): boolean =>
       readsChats ||
-      CLUES.some((clue) => bytes.includes(clue)) ||
-      (calls.open.size > 0 && bytes.includes('"functionResponse"'));
+      calls.open.size > 0 ||
+      (!PROMPT.test(bytes.toString('latin1', 0, PROMPT_START_BYTES)) &&
+        CLUES.some((clue) => bytes.includes(clue)));
     let [at, count] = [startOf({ path, session }), 0];
     let header: Header;
     try {

@@ -119,7 +119,8 @@ function writesIn(chats: readonly Chat[], folders: Folders): Write[] {
     .flatMap((chat) =>
       chat.index.writes.flatMap(
         ({ path, operation, before, amendedAt, isProposed, ...write }): Write | [] => {
-          const at = { ...write.at, session: chat.session };
+          const otherProject = isOwn(chat.project, folders) ? undefined : chat.project.root;
+          const at = { ...write.at, session: chat.session, ...(otherProject && { otherProject }) };
           const [target, id] = [targetOf(path, chat.project, folders), `${at.record} ${at.time}`];
           if (!owners.has(id)) owners.set(id, chat.path);
           if (!target || owners.get(id) !== chat.path) return [];
