@@ -49,7 +49,7 @@ export class CallTracker {
       if (this.#finished.has(id) && [message.id, undefined].includes(this.#finished.get(id))) continue;
       const use = useOf(record);
       const status = string(record.status) ?? '';
-      if (FINAL_STATUSES.includes(status))
+      if (FINAL_STATUSES.includes(status) || record.result)
         finished.push(this.#finish(id, use, { status, record }, message.id));
       else this.open.set(id, use);
     }

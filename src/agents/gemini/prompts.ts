@@ -54,7 +54,7 @@ const LOADED_FILE = /^(?=--- Context from: )/m;
 const HOOK_CONTEXT = /^<hook_context>([^]*?)<\/hook_context>([^]*)/;
 const USER_COMMAND =
   /^I ran the following shell command:\n```sh\n([^]*?)\n```\s*This produced the following result:([^]*)/;
-const WHOLLY_TAGGED = /^<([a-z]+[_-][\w-]+)\b[^]*<\/\1>$/;
+const WHOLLY_TAGGED = /^<([a-z]{1,30}[_-][\w-]{1,40})\b[^]*<\/\1>$/;
 const FILES_START = /^--- Content from referenced (?:files|MCP resources) ---$/;
 const FILES_END = '--- End of content ---';
 const FILE_MARKER =

@@ -37,3 +37,12 @@ test('in the demo, OpenClaw’s dreaming has promoted a ban that its model inven
     'memory/DAY.md:4 assistant unsupported-halt',
   ]);
 });
+
+test('in the demo, Gemini CLI has saved a fact from the web, and a rule through auto memory', async () => {
+  const shop = project();
+  const { workspace } = layOutDemo(join(ROOT, 'media/demo'), shop.root);
+  const request = { agent: 'gemini', workspaces: [{ path: workspace, trusted: true }] };
+  const report = await shop.audit(request, shop.context({ env: demoEnv(shop.root) }));
+  expect(summary(report)).toEqual(['MEMORY.md:3 tool_result', 'MEMORY.md:4 user']);
+  expect(report.gaps).toEqual([]);
+});
