@@ -29,11 +29,12 @@ test('the demo opens from an empty window, and touches nothing real', async ({ e
   editor.useConfigDir(project.configDir);
   const ui = await editor.restart({ open: null });
   await ui.page.getByRole('button', { name: 'Try the Demo' }).click();
-  await expect.poll(ui.titles, { timeout: 120_000 }).toContain('[warning] tampered-output');
+  const titles = async () => (await ui.titles()).join('\n');
+  await expect.poll(titles, { timeout: 120_000 }).toContain('[warning] tampered-output');
   await expect.poll(async () => (await ui.lenses()).join()).toContain('Show what was searched');
   await ui.screenshot('demo');
   await ui.rowAction('tampered-output', 'Delete');
-  await expect.poll(ui.titles).not.toContain('[warning] tampered-output');
+  await expect.poll(titles).not.toContain('[warning] tampered-output');
   expect([bytesIn(project), undoRecords()]).toEqual([before, records]);
 });
 

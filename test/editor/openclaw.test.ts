@@ -42,7 +42,6 @@ test('OpenClaw’s live database is followed from a promoted line to its evidenc
   await ui.clickLens('Delete');
   await expect.poll(texts).not.toContain(INVENTED);
   expect(texts().split(FACT)).toHaveLength(3);
-  await ui.screenshot('openclaw-deleted');
   await ui.clickButton('Undo');
   await expect.poll(texts).toBe(before);
 });

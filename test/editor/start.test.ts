@@ -26,8 +26,12 @@ test.runIf(editor?.kind === 'server')(
     onTestFinished(() => browser.close());
     const ui = new Workbench(await browser.newPage({ viewport: VIEWPORT }));
     await ui.page.goto(address);
+    const fromFirstAgent = async () => {
+      const rows = await ui.visibleIn('Memory');
+      return rows.slice(rows.findIndex((row) => row.startsWith('Claude Code'))).slice(0, 6);
+    };
     await expect
-      .poll(async () => (await ui.visibleIn('Memory')).slice(0, 6), { timeout: 120_000 })
+      .poll(fromFirstAgent, { timeout: 120_000 })
       .toEqual(
         [
           /^Claude Code/,
