@@ -148,7 +148,7 @@ export function differingIn(slots: readonly Slot[]): Set<Block> {
 
 function listedBy({ statement }: Block, index: string, resolve: Resolve): string[] {
   const links = linksIn(statement?.text ?? '', index, resolve);
-  return isIndexLine(statement?.text ?? '', links) ? links.flatMap(({ file }) => file ?? []) : [];
+  return isIndexLine(statement?.text ?? '', links) ? links.map(({ file }) => file) : [];
 }
 
 function differencesIn(
