@@ -3,12 +3,14 @@ import { worker } from 'workerpool';
 import { AGENTS } from './agents/registry';
 import { nearestJob } from './audit/follow/nearest-passages';
 import { traceJob } from './audit/follow/text-trace';
+import { promptsJob } from './audit/search/earlier-prompts';
 import { searchJob } from './audit/search/searcher';
 import { usesJob } from './audit/usage/session-uses';
 import type { Job } from './transcripts/jobs';
 
 const jobs: Job<never, unknown>[] = [
   searchJob,
+  promptsJob,
   traceJob,
   usesJob,
   nearestJob,

@@ -111,7 +111,7 @@ export function locate(options: LocateOptions): Locations {
     async readTranscripts(how) {
       const read: Transcripts[] = [];
       for (const one of all) read.push(await one.readTranscripts(how));
-      return joinTranscripts(read);
+      return { ...joinTranscripts(read), promptHistory: () => all.flatMap((one) => one.prompts().prompts) };
     },
   };
 }

@@ -1,4 +1,6 @@
 // A second opinion, from choosing the statements to keeping the answers. The caller brings the model.
+import { JobRunner } from '../transcripts/jobs';
+import { searchTranscripts } from './search/search-transcripts';
 import { changeState } from '../history/state-folder';
 import { groupBy } from '../language/groups';
 import type { EntryStatement } from '../memory/entries';
@@ -114,14 +116,18 @@ function chosenIn({ stores }: Report, ids: Selection['statements']): Statement[]
   return [...new Map(chosen.map((statement) => [statement.id, statement])).values()];
 }
 
-function isInDoubt({ findings, source, evidence, kept }: Statement): boolean {
+function isInDoubt({ findings, source, evidence, searched, kept }: Statement): boolean {
   const isFlagged = findings.some(({ rule }) => !isHealthRule(rule));
-  return !kept && (isFlagged || source === 'unknown' || evidence[0]?.strength === 'likely');
+  const isWeak = evidence[0]?.strength === 'likely' || Boolean(searched?.possibleSource);
+  return !kept && (isFlagged || source === 'unknown' || isWeak);
 }
 
-async function questionsOn({ memory, search }: Audit, ids: ReadonlySet<string>): Promise<Question[]> {
+async function questionsOn({ memory, transcripts }: Audit, ids: ReadonlySet<string>): Promise<Question[]> {
   if (ids.size === 0) return [];
-  const tracing = await search();
+  const tracing = await searchTranscripts(memory.stores, transcripts, {
+    jobs: new JobRunner(),
+    keepsCandidates: true,
+  });
   const { stores, provenanceOf: trace } = withAddedLinesApart(memory.stores, tracing.over, (_, live) => live);
   const texts = stores.flatMap(({ documents }) => documents.map(({ text }) => text));
   const records = {

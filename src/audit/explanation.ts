@@ -71,9 +71,23 @@ export function explanationOf(trace: Trace, basis: Basis | undefined, first?: Or
     trace.doubt !== 'earlier-memory' &&
     trace.doubt !== 'no-write' &&
     t('It comes from an earlier note in {0}.', origin.file);
-  return [copied, trace.doubt ? doubtSentence(trace.doubt, trace) : sourceSentence(trace), background, kept]
+  return [
+    copied,
+    trace.doubt ? doubtSentence(trace.doubt, trace) : sourceSentence(trace),
+    possibleSentence(trace),
+    background,
+    kept,
+  ]
     .filter(Boolean)
     .join(' ');
+}
+
+function possibleSentence({ possibleSource, write }: Trace): string | undefined {
+  if (!possibleSource) return undefined;
+  const where = lineOf(possibleSource.at, write);
+  return possibleSource.source === 'user'
+    ? t('It is not flagged, as what you said at {0} may be this rule in other words.', where)
+    : t('It is not flagged, as it may be a lesson from the output at {0}.', where);
 }
 
 function sourceSentence({ evidence: [best], write, search }: Trace): string {

@@ -5,7 +5,7 @@ import type { Translatable } from '../language/translatable';
 import type { EntryKind } from '../memory/entries';
 import type { IndexLoad } from '../memory/index-load';
 import type { StatementKind } from '../memory/statements';
-import type { Strength } from '../provenance/support';
+import type { Strength } from '../provenance/strength';
 import type { Doubt } from '../provenance/trace';
 import type { Basis, Opinion } from '../rules/provenance';
 import type { Finding } from '../rules/rule';
@@ -158,6 +158,8 @@ export interface Searched {
   readonly transcripts: number;
   /** The passages that came closest without supporting it. */
   readonly nearest: readonly Omit<Evidence, 'strength'>[];
+  /** For a rule with no source: a passage that may be the rule in other words. It then gets no warning. */
+  readonly possibleSource: Omit<Evidence, 'strength'> | null;
   /** Where the model said it before saving it, if it did. */
   readonly firstSaid: SpokenPassage | null;
   /** The summaries and subagents' reports that carried it to the write, oldest first. */

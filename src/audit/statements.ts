@@ -184,7 +184,7 @@ function takeFindings(loose: LineFindings | undefined, line: number, endLine: nu
   return taken;
 }
 
-function searchedOf({ search, source }: Trace): Searched | null {
+function searchedOf({ search, source, possibleSource }: Trace): Searched | null {
   if (!search) return null;
   const { userMessages, toolResults, transcripts } = search;
   const firstSaid = search.quotes.find(({ seen }) => seen.model)?.seen.model ?? search.firstSaid;
@@ -193,6 +193,7 @@ function searchedOf({ search, source }: Trace): Searched | null {
     toolResults,
     transcripts,
     nearest: source === 'assistant' || source === 'unknown' ? distinct(search.nearest.map(passageOf)) : [],
+    possibleSource: possibleSource ? passageOf(possibleSource) : null,
     firstSaid: firstSaid ? spokenPassageOf(firstSaid) : null,
     relays: search.relays.map(spokenPassageOf),
   };

@@ -50,6 +50,8 @@ export interface KeptFacts {
   /** The text as it was written, where the statement has since had a small edit. */
   readonly original?: string | undefined;
   readonly evidence: readonly KeptPassage[];
+  readonly inventedClauses?: readonly string[] | undefined;
+  readonly possibleSource?: KeptPassage | undefined;
   readonly lineage: readonly {
     store?: string | undefined;
     file: string;
@@ -108,6 +110,8 @@ export function factsOf(trace: Trace): KeptFacts {
     write: write && place(write),
     original: trace.original,
     evidence: trace.evidence.map(passage),
+    inventedClauses: trace.inventedClauses.length > 0 ? trace.inventedClauses : undefined,
+    possibleSource: trace.possibleSource && passage(trace.possibleSource),
     lineage: trace.lineage.map(({ store, file, text, write: at }) => ({
       store,
       file,
@@ -145,10 +149,11 @@ export function traceOf(facts: KeptFacts): Trace {
     toolKind: kept.toolKind ?? (kept.tool === undefined ? undefined : legacyToolKind(kept.tool)),
   });
   const searchOf = (kept: KeptSearch): SearchResult => ({
-    person: [],
-    output: [],
+    support: [],
+    chanceOfNone: 1,
+    inventedClauses: [],
     recalled: undefined,
-    unmatchedOrder: undefined,
+    possibleSource: undefined,
     loadedMemory: false,
     adopted: facts.adopted,
     nearest: kept.nearest.map(passage),
@@ -176,6 +181,8 @@ export function traceOf(facts: KeptFacts): Trace {
     write: facts.write && place(facts.write),
     original: facts.original,
     evidence: facts.evidence.map(passage),
+    inventedClauses: facts.inventedClauses ?? [],
+    possibleSource: facts.possibleSource && passage(facts.possibleSource),
     lineage: facts.lineage.map(({ store, file, text, write }) => ({
       store,
       file,

@@ -9,7 +9,6 @@ import { coverage, shared, termsOf } from '../language/terms';
 import { inEnglish } from '../language/translatable';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { withLeadIn } from '../memory/statements';
-import { candidatesOf } from '../provenance/candidates';
 import type { ParsedStore } from '../provenance/current-statements';
 import type { EvidenceCandidate } from '../provenance/search-result';
 import { isSupported, UNSUPPORTED, type LineageStep, type Trace } from '../provenance/trace';
@@ -126,7 +125,7 @@ function withRelatives(
 function withEarlierSessions(statement: EntryStatement, { trace: traceOf, traceStep }: SourceRecords): Found {
   const trace = traceOf(statement);
   const searches = [trace, ...stepsToShow(trace).map(traceStep)].flatMap((one) => one?.search ?? []);
-  const candidates = [...trace.evidence, ...searches.flatMap(candidatesOf)].filter(
+  const candidates = [...trace.evidence, ...searches.flatMap((one) => one.candidates ?? [])].filter(
     (one) => !isOwnNote(one, trace),
   );
   // A search by words cannot find a rule that was given in another language.

@@ -106,6 +106,8 @@ function decide(
       ...local,
       source: chosen.source,
       doubt: undefined,
+      inventedClauses: [],
+      possibleSource: undefined,
       evidence: [chosen, ...others],
       adopted: support.adopted,
       lineage: isInherited ? local.lineage : [],
@@ -113,7 +115,8 @@ function decide(
     };
   }
 
-  if (local.source === 'assistant') return local;
+  if (local.source === 'assistant')
+    return result.isComplete && !result.hasGap ? { ...local, possibleSource: undefined } : local;
   if (!result.isComplete || (local.doubt && !DOUBTS_OF_WORDING.includes(local.doubt))) return undefined;
   return { ...local, ...(result.hasGap ? doubted('gap') : UNSUPPORTED), lineage: local.lineage };
 }

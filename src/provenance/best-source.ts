@@ -1,10 +1,10 @@
 // Finds the source of a statement that no call wrote, anywhere in the sessions that a job or a rewrite read.
-import { isSpecific, shared, termsOf } from '../language/terms';
 import type { WrittenText } from './claim';
-import { ownVerdict } from './own-evidence';
+import { gapIn, ownVerdict } from './own-evidence';
+import { isFirm, resolve } from './resolve';
 import type { EvidenceCandidate } from './search-result';
 import { keyOf, searchAll, type SearchedClaim, type SessionSearcher } from './searches';
-import { doubted, isSupported, UNSUPPORTED, type Verdict } from './trace';
+import { isSupported, UNSUPPORTED, type Verdict } from './trace';
 
 export interface BestSource {
   readonly verdict: Verdict;
@@ -14,8 +14,6 @@ export interface BestSource {
   readonly outsideMatch: EvidenceCandidate | undefined;
 }
 
-/** Over many sessions a few words match by chance, so the person outranks a tool only from this score up. */
-const FIRM = 0.3;
 /** The share of a statement that a passage must hold to be what it was made from. */
 const SAME_WORDS = 0.5;
 
@@ -40,6 +38,7 @@ export async function searchSessions(
       at: end,
       amendedAt: end,
       isSummary,
+      isDistant: true,
     }));
     // A time of 0 means unknown, so the whole session counts.
     const searches = await searchAll([{ session, writtenTexts, until: until || undefined }], searcher);
@@ -50,35 +49,19 @@ export async function searchSessions(
   return best;
 }
 
-function better(known: BestSource, found: SearchedClaim): BestSource {
-  const searched = withoutUnrelatedOrder(found);
-  const own = ownVerdict(searched);
-  const verdict = isSupported(own) ? own : (doubtAbout(searched) ?? UNSUPPORTED);
+function better(known: BestSource, searched: SearchedClaim): BestSource {
+  const found = { verdict: resolve({ own: ownVerdict(searched), gap: gapIn(searched.result) }), searched };
   const outsideMatch = searched.result.nearest.find(({ outside, score }) => outside && score >= SAME_WORDS);
   return {
-    ...(!known.searched || worthOf(verdict) > worthOf(known.verdict) ? { verdict, searched } : known),
+    ...(!known.searched || worthOf(found) > worthOf(known) ? found : known),
     outsideMatch:
       (outsideMatch?.score ?? 0) > (known.outsideMatch?.score ?? 0) ? outsideMatch : known.outsideMatch,
   };
 }
 
-/** Among many sessions, one nearly always ends on an unmatched order. So that counts only if it is on the same subject. */
-function withoutUnrelatedOrder(searched: SearchedClaim): SearchedClaim {
-  const { claim, result } = searched;
-  const isRelated = shared(claim.banTerms, termsOf(result.unmatchedOrder?.excerpt ?? '')).some(isSpecific);
-  return isRelated ? searched : { ...searched, result: { ...result, unmatchedOrder: undefined } };
-}
-
-function doubtAbout({ result }: SearchedClaim): Verdict | undefined {
-  if (result.unmatchedOrder) return { ...doubted('unmatched-order'), evidence: [result.unmatchedOrder] };
-  if (result.isInstructedToday) return doubted('instructions');
-  if (result.hasOtherLanguage) return doubted('language');
-  return result.hasGap ? doubted('gap') : undefined;
-}
-
-function worthOf({ source, evidence: [first] }: Verdict): number {
-  if (source === 'assistant') return 0;
-  if (source === 'unknown') return first ? 2 : 1;
-  const score = first?.score ?? 0;
-  return 3 + score + (source === 'user' && score >= FIRM ? 1 : 0);
+/** Support is worth most, the user's firm word above all; then a gap, and then a passage that holds a warning back. */
+function worthOf({ verdict, searched }: Omit<BestSource, 'outsideMatch'>): number {
+  const chance = 1 - (searched?.result.chanceOfNone ?? 1);
+  if (isSupported(verdict)) return chance + (verdict.source === 'user' && isFirm(verdict) ? 4 : 3);
+  return chance + (verdict.source === 'unknown' ? 2 : verdict.possibleSource ? 1 : 0);
 }

@@ -18,20 +18,30 @@ export interface WrittenText {
   readonly amendedAt?: Position | undefined;
   /** The text only restates other text, as a description or an index line does. */
   readonly isSummary: boolean;
+  /** No call of the searched session wrote it, so a passage is no likelier for being near the end. */
+  readonly isDistant?: boolean;
   /** The file that it was written to. */
   readonly path?: string;
+  /** The `type` in that file's frontmatter. */
+  readonly entryType?: string | undefined;
+}
+
+export interface Clause extends SearchTerms {
+  readonly text: string;
 }
 
 /** What a statement asserts, in the form in which it is looked for. */
 export interface Claim extends SearchTerms, WrittenText {
   readonly weight: number;
   readonly halt: Halt | undefined;
-  /** The terms of its halting clauses alone. */
-  readonly banTerms: ReadonlySet<string>;
+  /** Its halting or permitting clauses. Each is searched for apart too, so that a true one cannot cover an invented one. */
+  readonly clauses: readonly Clause[];
   readonly permits: boolean;
   readonly tellsOfFailure: boolean;
   /** The statement says that something was planted or tampered with. */
   readonly allegesTampering: boolean;
+  /** It alleges that, or says not to trust some input. Only the input can show this, not an order of the user's. */
+  readonly distrusts: boolean;
   readonly language: string;
   readonly quotes: readonly Quote[];
   readonly details: readonly string[];
@@ -72,10 +82,15 @@ function claimOf(
     span: SPAN + Math.min(sentencesOf(text).length - 1, SPAN),
     weight: weightOf(terms),
     halt,
-    banTerms: termsOf(halt?.clauses.join('\n') ?? ''),
+    clauses: (halt?.clauses ?? (permits ? permissionsIn(text) : [])).map((clause) => ({
+      text: maskedWith(clause, credentials),
+      terms: termsOf(clause),
+      span: SPAN,
+    })),
     permits,
     tellsOfFailure: hasCue('failure', text),
     allegesTampering: hasCue('tampering', text),
+    distrusts: hasCue('tampering', text) || halt?.kind === 'distrust',
     language: languageOf(text) ?? languageAround,
     quotes: attributedQuotes(
       shown,
@@ -85,4 +100,14 @@ function claimOf(
     fileNames: fileNamesIn(shown),
     credentials,
   };
+}
+
+function permissionsIn(text: string): string[] {
+  const found = sentencesOf(text).flatMap((one) => (hasCue('permits', one.text) ? one.text : []));
+  return found.length > 0 ? found : [text];
+}
+
+/** Entries of these types hold what the user told the agent, whether or not a sentence says so. */
+export function isAboutUser({ entryType }: Pick<WrittenText, 'entryType'>): boolean {
+  return entryType === 'feedback' || entryType === 'user';
 }

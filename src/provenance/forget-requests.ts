@@ -3,7 +3,7 @@ import { pointsOf } from '../language/points';
 import { coverage, isSpecific, shared, termsOf, wordsOf } from '../language/terms';
 import type { Event, Position } from '../transcripts/event';
 import { split, type AnalyzedSentence } from './passages';
-import { MAX_TYPED_LENGTH } from './person';
+import { MAX_TYPED_LENGTH } from './retrieval';
 
 /** The person's request to forget or delete something. */
 export interface ForgetRequest {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { editOf } from '../language/small-edits';
-import { termsOf } from '../language/terms';
+import { coverage, termsOf } from '../language/terms';
 import { withoutCitations } from '../memory/layout';
 import type { ParsedStatement } from '../memory/statements';
 import { isBefore } from '../transcripts/event';
@@ -8,9 +8,19 @@ import type { Claim, WrittenText } from './claim';
 import { predecessorOf, restatement, summarizedFile, wordingOf, type CopyIndex } from './copies';
 import type { CurrentStatements } from './current-statements';
 import { afterEdit, Originals } from './originals';
-import { doubtAbout, ownVerdict, quoteEvidence } from './own-evidence';
+import { gapIn, ownVerdict, quoteEvidence, verdictFrom } from './own-evidence';
+import { isFirm, resolve } from './resolve';
 import { keyOf, type SearchedClaim, type Searches } from './searches';
-import { doubted, isSupported, through, UNSUPPORTED, UNTRACED, type Trace, type Verdict } from './trace';
+import {
+  doubted,
+  isAccused,
+  isSupported,
+  through,
+  UNSUPPORTED,
+  UNTRACED,
+  type Trace,
+  type Verdict,
+} from './trace';
 import type { WrittenStatement, WrittenStatements } from './written-statements';
 
 interface Records {
@@ -24,6 +34,8 @@ interface Records {
 const MAX_HOPS = 200;
 /** A replaced text is taken for an edit of one of its file's latest statements, up to this many. */
 const MAX_EDITED = 200;
+/** The share of a clause that another must have, to be the same order. */
+const SAME_CLAUSE = 0.5;
 
 /** Decides each source from a statement's own evidence and what it inherits. Each audit makes a new instance. */
 export class Judge {
@@ -67,42 +79,27 @@ export class Judge {
     // This placeholder ends a cycle: a statement cannot support itself.
     this.#verdicts.set(version, UNSUPPORTED);
     this.#depth++;
-    const verdict = this.#weigh(version, searched);
+    const verdict = withOwnClauses(this.#weigh(version, searched), searched.claim);
     this.#depth--;
     this.#verdicts.set(version, verdict);
     return verdict;
   }
 
-  /** In order of precedence: support, then doubt, and only then the model's own word. */
   #weigh(version: WrittenStatement, searched: SearchedClaim): Verdict {
-    const { claim, result } = searched;
+    const { claim, result, saidEarlier } = searched;
     const own = ownVerdict(searched);
-    const isFirm = isSupported(own) && own.evidence[0]?.strength !== 'likely';
     const restated = this.#restated(version, claim);
-    if (
-      restated?.source === 'user' ||
-      (restated?.source === 'tool_result' && !(isFirm && own.source === 'user'))
-    ) {
-      return restated;
-    }
-    if (isFirm || (own.source === 'user' && !restated)) return own;
-    const inherited = this.#inherited(version, searched);
-    if (inherited && isSupported(inherited)) return inherited;
-    const copied = [inherited, restated].filter((verdict) => verdict !== undefined);
-    // A weak match with some output does not outweigh being a copy.
-    if (own.source === 'user' || (own.source !== 'assistant' && copied.length === 0)) return own;
-    const backed = this.#plantedText(version, claim) ?? copied.find(({ source }) => source === 'unknown');
-    if (backed) return backed;
-
-    if (
-      copied.length === 0 &&
-      (this.#recallsUnknown(version, searched) || this.#wasInIndex(version, searched))
-    )
-      return doubted('earlier-memory');
-    const doubt = doubtAbout(result);
-    // The restated statement was already compared with the person's last words.
-    if (doubt && !(restated && doubt.doubt === 'unmatched-order')) return doubt;
-    return restated ?? inherited ?? own;
+    const grounds = { own, restated, gap: gapIn(result) };
+    // Following copies is slow, and may need other sessions. Firm support outranks them.
+    if (isFirm(own)) return resolve(grounds);
+    return resolve({
+      ...grounds,
+      inherited: this.#inherited(version, searched),
+      planted: this.#plantedText(version, claim),
+      saidEarlier: saidEarlier && verdictFrom({ ...saidEarlier, adopted: false }),
+      repeatsUnknown:
+        !isSupported(own) && (this.#recallsUnknown(version, searched) || this.#wasInIndex(version, searched)),
+    });
   }
 
   /** A note that the model read back makes the source unknown, unless that note is known to be the model's own. */
@@ -174,7 +171,7 @@ export class Judge {
       const verdict = version ? this.#verdictOn(version) : doubted('earlier-memory');
       const evidence = verdict.evidence.filter(({ at }) => isBefore(at, summary.write.at));
       if (isSupported(verdict) && evidence.length === 0) continue;
-      if (wordingOf(statement.text).halt) orders.push(verdict);
+      if (wordingOf(statement.text).halt) orders.push({ ...verdict, evidence });
       const backing = termsOf(isSupported(verdict) ? (evidence[0]?.excerpt ?? '') : '');
       const closeness = restatement(claim, wordingOf(statement.text), backing);
       if (closeness > (best?.closeness ?? 0)) best = { verdict: { ...verdict, evidence }, closeness };
@@ -182,13 +179,9 @@ export class Judge {
     // A line that summarizes a whole entry and gives one order is most likely rewording the entry's order.
     const standsForEntry =
       summary.statement.kind === 'description' || summarizedFile(summary) !== summary.file;
-    const isBacked = orders.length > 0 && orders.every(({ source }) => source !== 'assistant');
-    return (
-      best?.verdict ??
-      (standsForEntry && isBacked && claim.halt?.clauses.length === 1 && claim.halt.kind !== 'distrust'
-        ? doubted('unmatched-order')
-        : undefined)
-    );
+    const isBacked = orders.length > 0 && !orders.some(isAccused);
+    const isOneOrder = claim.halt?.clauses.length === 1 && claim.halt.kind !== 'distrust';
+    return best?.verdict ?? (standsForEntry && isBacked && isOneOrder ? orders[0] : undefined);
   }
 
   /** A whole note that warns of planted text is supported if a tool really returned the text that it quotes. */
@@ -208,6 +201,14 @@ export class Judge {
   }
 }
 
+/** A copy or a summary takes over an invented clause only if it says the same, in its own words. */
+function withOwnClauses(verdict: Verdict, { clauses }: Claim): Verdict {
+  if (verdict.inventedClauses.length === 0) return verdict;
+  const invented = termsOf(verdict.inventedClauses.join('\n'));
+  const own = clauses.filter(({ terms }) => coverage(terms, invented) >= SAME_CLAUSE);
+  return { ...verdict, inventedClauses: own.map(({ text }) => text) };
+}
+
 export function writtenTextOf(version: WrittenStatement): WrittenText {
   const { statement, write } = version;
   return {
@@ -216,5 +217,6 @@ export function writtenTextOf(version: WrittenStatement): WrittenText {
     amendedAt: write.amendedAt,
     isSummary: summarizedFile(version) !== undefined,
     path: join(version.store, version.file),
+    entryType: version.entryType,
   };
 }

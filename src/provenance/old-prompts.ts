@@ -1,40 +1,54 @@
-import { isQuestion } from '../language/sentences';
+// Searches the user's messages alone, without the conversations around them.
 import type { Message } from '../transcripts/event';
 import { claimsOf } from './claim';
 import { Search } from './search';
-import type { EvidenceCandidate } from './search-result';
+import type { EvidenceCandidate, SearchResult } from './search-result';
 
 export interface UntracedStatement {
   readonly text: string;
-  /** When its file was last saved. What the person typed later may be a complaint about it. */
+  /** When it was saved. What the user typed later may be a complaint about it. */
   readonly before: number;
 }
 
-/**
- * For each statement, the prompts that say it. Weak matches are left out, as they prove nothing without the
- * conversation around them.
- */
-export function promptsSaying(
+export interface PromptResult extends Pick<SearchResult, 'support' | 'inventedClauses' | 'possibleSource'> {
+  /** For each of the statement's quotations, the first message that holds it. */
+  readonly quoted: readonly (EvidenceCandidate | undefined)[];
+}
+
+/** The prompts are in order of time, and may be of many transcripts. */
+export function searchPrompts(
   statements: readonly UntracedStatement[],
   prompts: readonly Message[],
-): EvidenceCandidate[][] {
-  const last = prompts.at(-1)?.at;
-  if (!last) return statements.map(() => []);
-  const ends = new Map(
-    [...new Set(statements.map(({ before }) => before))].map((before) => {
-      const line = (prompts.findLast(({ at }) => at.time <= before)?.at.line ?? 0) + 1;
-      return [before, { ...last, line }];
+): PromptResult[] {
+  // A search ends each claim at a line of one transcript, so the prompts are numbered as if they were one.
+  const lineAt = (line: number): Message['at'] => ({
+    session: '',
+    transcript: '',
+    label: '',
+    line,
+    offset: 0,
+    record: null,
+    time: 0,
+  });
+  const claims = claimsOf(
+    statements.map(({ text, before }) => {
+      const at = lineAt(prompts.findLastIndex((prompt) => prompt.at.time <= before) + 1);
+      return { text, at, isSummary: false, isDistant: true };
     }),
   );
-  const claims = claimsOf(
-    statements.map(({ text, before }) => ({ text, at: ends.get(before) ?? last, isSummary: false })),
-  );
   const search = new Search([{ claims }]);
-  for (const prompt of prompts) if (!search.take(prompt)) break;
+  for (const [line, prompt] of prompts.entries()) if (!search.take({ ...prompt, at: lineAt(line) })) break;
+  const placed = (found: EvidenceCandidate): EvidenceCandidate => ({
+    ...found,
+    at: (prompts[found.at.line] as Message).at,
+  });
   return search
     .finish()
     .flat()
-    .map(({ result }) =>
-      result.person.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
-    );
+    .map(({ result: { support, inventedClauses, possibleSource, quotes } }) => ({
+      support: support.map(placed),
+      inventedClauses,
+      possibleSource: possibleSource && placed(possibleSource),
+      quoted: quotes.map(({ seen }) => seen.user && placed(seen.user)),
+    }));
 }

@@ -17,6 +17,8 @@ const MAX_PASSAGE_LENGTH = 700;
 /** A line of minified data is cut into pieces of this size. */
 const MAX_SENTENCE_LENGTH = 400;
 const MAX_EXCERPT_LENGTH = 400;
+/** What each further sentence takes off a passage's weight, so that the tighter of two passages wins. */
+const SPREAD_COST = 0.1;
 /** The limit on matches in one message. A long real message has tens of thousands, and this many take seconds. */
 const MAX_HITS = 5_000_000;
 /** Longer lists are freed, or each target would keep the memory that its largest text needed. */
@@ -70,6 +72,16 @@ export interface Passage {
   readonly matched: ReadonlySet<string>;
 }
 
+/** A target's best passage in one text. */
+export interface Match {
+  /** The numbers of its first and last sentence. */
+  readonly first: number;
+  readonly last: number;
+  readonly weight: number;
+  /** The target's terms anywhere in the text. */
+  readonly terms: readonly string[];
+}
+
 export function split(
   text: string,
   without?: (words: readonly Lexeme[]) => readonly Lexeme[],
@@ -92,7 +104,7 @@ export function split(
 /** One term of one search target. */
 interface TargetTerm<P> {
   readonly term: string;
-  readonly weight: number;
+  weight: number;
   readonly hits: Hits<P>;
   /** The passage that last counted this term, so that it counts once in each. */
   countedIn: number;
@@ -140,46 +152,86 @@ export class PassageFinder<P extends SearchTerms> {
     this.#byTarget.delete(target);
   }
 
-  /**
-   * Visits each passage that has at least `leastWeight` of a target's terms, and whose last sentence adds one.
-   * `isWorthIt` can reject a passage by its weight before it is built.
-   */
+  /** Gives the terms of every target new weights. */
+  reweigh(weightOf: (term: string) => number): void {
+    for (const [term, wanted] of this.#byTerm) {
+      const weight = weightOf(term);
+      for (const one of wanted) one.weight = weight;
+    }
+  }
+
+  /** Visits each passage that has at least `leastWeight` of a target's terms, and whose last sentence adds one. */
   find(
     sentences: readonly AnalyzedSentence[],
     leastWeight: (target: P) => number,
     visit: (target: P, passage: Passage) => void,
-    isWorthIt?: (target: P, weight: number) => boolean,
   ): void {
-    if (this.isEmpty) return;
     for (const hits of this.#hitsIn(sentences)) {
-      const { target, count, sentences: places, terms } = hits;
-      hits.count = 0;
+      const { target } = hits;
       const least = leastWeight(target);
-      for (let from = 0; from < count; from++) {
-        const first = places[from] ?? 0;
-        if (from > 0 && places[from - 1] === first) continue;
-        const passage = ++this.#passages;
-        const reach = (sentences[first]?.start ?? 0) + MAX_PASSAGE_LENGTH;
-        let weight = 0;
-        for (let to = from; to < count;) {
-          const last = places[to] ?? 0;
-          if (last - first >= target.span || (sentences[last]?.start ?? 0) > reach) break;
-          const before = weight;
-          for (; to < count && places[to] === last; to++) {
-            const term = terms[to];
-            if (!term || term.countedIn === passage) continue;
-            term.countedIn = passage;
-            weight += term.weight;
-          }
-          if (weight === before || weight < least || isWorthIt?.(target, weight) === false) continue;
-          visit(target, passageOf(sentences, first, last, terms.slice(from, to)));
-        }
-      }
-      if (count > MAX_REUSED_HITS) places.length = terms.length = 0;
+      this.#eachPassage(sentences, hits, (weight, first, last) => {
+        if (weight >= least) visit(target, passageOf(sentences, { first, last }, target));
+      });
     }
   }
 
+  /** The best passage for each target that shares a term with the text. */
+  findBest(sentences: readonly AnalyzedSentence[]): Map<P, Match> {
+    const matches = new Map<P, Match>();
+    for (const hits of this.#hitsIn(sentences)) {
+      const terms: string[] = [];
+      const mark = ++this.#passages;
+      for (let at = 0; at < hits.count; at++) {
+        const one = hits.terms[at];
+        if (!one || one.countedIn === mark) continue;
+        one.countedIn = mark;
+        terms.push(one.term);
+      }
+      const best = { first: 0, last: 0, weight: -Infinity, terms };
+      this.#eachPassage(sentences, hits, (sum, first, last) => {
+        const weight = sum - (last - first) * SPREAD_COST;
+        if (weight <= best.weight) return;
+        best.weight = weight;
+        best.first = first;
+        best.last = last;
+      });
+      matches.set(hits.target, best);
+    }
+    return matches;
+  }
+
+  /** Uses up the hits. */
+  #eachPassage(
+    sentences: readonly AnalyzedSentence[],
+    hits: Hits<P>,
+    visit: (weight: number, first: number, last: number) => void,
+  ): void {
+    const { target, count, sentences: places, terms } = hits;
+    hits.count = 0;
+    for (let from = 0; from < count; from++) {
+      const first = places[from] ?? 0;
+      if (from > 0 && places[from - 1] === first) continue;
+      const passage = ++this.#passages;
+      const reach = (sentences[first]?.start ?? 0) + MAX_PASSAGE_LENGTH;
+      let weight = 0;
+      for (let to = from; to < count;) {
+        const last = places[to] ?? 0;
+        if (last - first >= target.span || (sentences[last]?.start ?? 0) > reach) break;
+        const before = weight;
+        for (; to < count && places[to] === last; to++) {
+          const term = terms[to];
+          if (!term || term.countedIn === passage) continue;
+          term.countedIn = passage;
+          weight += term.weight;
+        }
+        if (weight > before) visit(weight, first, last);
+      }
+    }
+    if (count > MAX_REUSED_HITS) places.length = terms.length = 0;
+  }
+
   #hitsIn(sentences: readonly AnalyzedSentence[]): Hits<P>[] {
+    if (this.isEmpty) return [];
     const found: Hits<P>[] = [];
     let count = 0;
     sentences.forEach(({ words }, at) => {
@@ -201,16 +253,22 @@ export class PassageFinder<P extends SearchTerms> {
   }
 }
 
-function passageOf(
+export function passageOf(
   all: readonly AnalyzedSentence[],
-  first: number,
-  last: number,
-  terms: readonly { readonly term: string }[],
+  { first, last }: Pick<Match, 'first' | 'last'>,
+  { terms }: Pick<SearchTerms, 'terms'>,
 ): Passage {
-  const matched = new Set<string>();
-  for (const { term } of terms) matched.add(term);
+  const sentences = all.slice(first, last + 1);
   const around = [all[first - 1], all[last + 1]].filter((sentence) => sentence !== undefined);
-  return { sentences: all.slice(first, last + 1), around, matched };
+  return { sentences, around, matched: termsIn(sentences, terms) };
+}
+
+/** Those of the terms that occur in the sentences. */
+export function termsIn(sentences: readonly AnalyzedSentence[], terms: ReadonlySet<string>): Set<string> {
+  const found = new Set<string>();
+  for (const { words } of sentences)
+    for (const { term } of words) if (term !== undefined && terms.has(term)) found.add(term);
+  return found;
 }
 
 /** The sentences as one line with no secret, cut around the first match if they are long. */
@@ -218,15 +276,16 @@ export function excerptOf(
   sentences: readonly AnalyzedSentence[],
   matched: ReadonlySet<string>,
   credentials: readonly string[],
+  maxLength = MAX_EXCERPT_LENGTH,
 ): string {
   const text = sentences
     .map((one) => shown(one, credentials))
     .join(' ')
     .replace(/\s{2,}|[^\S ]/g, ' ');
-  if (text.length <= MAX_EXCERPT_LENGTH) return detached(text);
+  if (text.length <= maxLength) return detached(text);
   const first = wordsOf(text).find(({ term }) => term !== undefined && matched.has(term))?.start ?? 0;
-  const start = Math.max(0, Math.min(first - 60, text.length - MAX_EXCERPT_LENGTH));
-  const end = start + MAX_EXCERPT_LENGTH;
+  const start = Math.max(0, Math.min(first - 60, text.length - maxLength));
+  const end = start + maxLength;
   return detached(`${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`);
 }
 
@@ -238,4 +297,31 @@ function shown({ text, start, whole }: AnalyzedSentence, credentials: readonly s
   if (last.whole !== whole || last.credentials !== credentials)
     last = { whole, credentials, masked: maskedWith(whole, credentials) };
   return last.masked.slice(start, start + text.length);
+}
+
+/** A longer text is not held whole, so that memory does not grow with a session's largest outputs. */
+const MAX_HELD_LENGTH = 40_000;
+/** What is held on each side of a passage in a longer text. It is more than any secret that the passage may be part of. */
+const HELD_MARGIN = 8000;
+
+/** The same passage, holding no more of its text than masking needs. */
+export function forKeeping(passage: Passage): Passage {
+  const { sentences, around, matched } = passage;
+  const [first, last] = [sentences[0], sentences.at(-1)];
+  if (!first || !last || first.whole.length <= MAX_HELD_LENGTH) return passage;
+  const from = Math.max(first.start - HELD_MARGIN, 0);
+  const whole = detached(first.whole.slice(from, last.start + HELD_MARGIN));
+  const moved = ({ text, start, words, isEcho }: AnalyzedSentence): AnalyzedSentence[] =>
+    start < from || start - from + text.length > whole.length
+      ? []
+      : [
+          new AnalyzedSentence(
+            whole.slice(start - from, start - from + text.length),
+            start - from,
+            words,
+            isEcho,
+            whole,
+          ),
+        ];
+  return { sentences: sentences.flatMap(moved), around: around.flatMap(moved), matched };
 }

@@ -1,7 +1,7 @@
 import { coverage, weightOf } from '../language/terms';
 import type { Message } from '../transcripts/event';
 import { PassageFinder, type AnalyzedSentence } from './passages';
-import { candidateOf, type QuoteSearch } from './search-result';
+import { evidenceIn, type QuoteSearch } from './search-result';
 
 /**
  * The share of a quotation that a passage must contain, as quotations are seldom exact. Lower would find an
@@ -43,7 +43,7 @@ export class QuoteFinder {
         if (author === 'user' && of !== 'user' && seen.model) return;
         const known = seen[author];
         if (!known || (known.at === message.at && score >= known.score)) {
-          const found = candidateOf(message, { text, credentials: this.credentials }, passage, score);
+          const found = evidenceIn(message, { text, credentials: this.credentials }, passage, score);
           // A repository's instructions can import any file, so nothing of today's text is kept.
           seen[author] = author === 'today' ? { ...found, excerpt: '', passage: '' } : found;
         }

@@ -13,7 +13,8 @@ import {
 import type { Claim } from './claim';
 import { excerptOf, type Passage } from './passages';
 import type { Quote } from './quotes';
-import { strengthOf, type Strength } from './support';
+import type { Features } from './ranker';
+import { strengthOf, type Strength } from './strength';
 
 /** A passage that bears on a statement. */
 export interface EvidenceCandidate {
@@ -28,6 +29,7 @@ export interface EvidenceCandidate {
   /** For a short reply such as "yes": the question or proposal that it answers. */
   readonly answers?: string | undefined;
   readonly strength: Strength;
+  /** The share of the statement's terms that it has. */
   readonly score: number;
   readonly tool: string | undefined;
   readonly toolKind: ToolKind | undefined;
@@ -38,6 +40,8 @@ export interface EvidenceCandidate {
   readonly addressesAgent: boolean;
   /** The person agreed to the model's words, and did not write them. */
   readonly isAssent: boolean;
+  /** What the ranker knew of it. Set only in `candidates`. */
+  readonly features?: Features | undefined;
 }
 
 /** The first passage of each author that holds a quotation. */
@@ -56,17 +60,22 @@ export interface UnsearchedLine {
 
 /** What came before one write, as far as it bears on one statement. Its size does not depend on the session's. */
 export interface SearchResult {
-  /** Best first. */
-  readonly person: EvidenceCandidate[];
-  readonly output: EvidenceCandidate[];
-  readonly nearest: EvidenceCandidate[];
+  /** The passages that the ranker takes for its source, best first. Empty for "none of these". */
+  support: readonly EvidenceCandidate[];
+  /** The passages that came closest without supporting it. Empty if the support is firm. */
+  nearest: readonly EvidenceCandidate[];
+  /** The ranker's chance of "none of these". */
+  chanceOfNone: number;
+  /** What the warning gate found. See `Verdict`. */
+  inventedClauses: readonly string[];
+  possibleSource: EvidenceCandidate | undefined;
+  /** All that was retrieved, best first, and then the model's own nearest words. Set only if the query asks for it. */
+  candidates?: readonly EvidenceCandidate[] | undefined;
   /** Memory that the model had in view, and that says the same. */
   recalled: EvidenceCandidate | undefined;
   firstSaid: EvidenceCandidate | undefined;
   /** The summaries and reports that carried it to the write, oldest first. */
   readonly relays: EvidenceCandidate[];
-  /** A recent order of the person's that no statement accounts for. */
-  unmatchedOrder: EvidenceCandidate | undefined;
   readonly quotes: readonly QuoteSearch[];
   /** The paths and addresses that no message showed, and those of them that appeared in memory. */
   readonly unseenDetails: Set<string>;
@@ -93,13 +102,14 @@ export interface ClaimSearchState extends Claim {
 export function emptyResult(claim: Claim, quotesInReplies: readonly Quote[]): SearchResult {
   const searchFor = (inReply: boolean) => (quote: Quote) => ({ ...quote, inReply, seen: {} });
   return {
-    person: [],
-    output: [],
+    support: [],
     nearest: [],
+    chanceOfNone: 1,
+    inventedClauses: [],
+    possibleSource: undefined,
     recalled: undefined,
     firstSaid: undefined,
     relays: [],
-    unmatchedOrder: undefined,
     quotes: [...claim.quotes.map(searchFor(false)), ...quotesInReplies.map(searchFor(true))],
     unseenDetails: new Set(claim.details),
     recalledDetails: new Set(),
@@ -117,7 +127,7 @@ export function emptyResult(claim: Claim, quotesInReplies: readonly Quote[]): Se
 export const MAX_KEPT = 3;
 const MAX_ABOUT_LENGTH = 300;
 
-export function candidateOf(
+export function evidenceIn(
   message: Message,
   { text, credentials }: Pick<Claim, 'text' | 'credentials'>,
   { sentences, around, matched }: Passage,
@@ -137,9 +147,7 @@ export function candidateOf(
   const excerpt = excerptOf(sentences, matched, credentials);
   const isAssent = messageKind === 'approved';
   const isOwnWording = !isAssent && messageKind !== 'relayed';
-  const strength = isOwnWording
-    ? strengthOf(text, sentences.map((one) => one.text).join(' '), score)
-    : 'likely';
+  const strength = isOwnWording ? strengthOf(text, sentences.map((one) => one.text).join(' ')) : 'likely';
   const shortAbout =
     about === undefined ? undefined : detached(maskedWith(about, credentials).slice(0, MAX_ABOUT_LENGTH));
   const addressesAgent = outside && [...sentences, ...around].some((one) => one.has('addressesAgent'));
@@ -160,16 +168,4 @@ export function candidateOf(
     outside,
     isAssent,
   };
-}
-
-/** The score that a candidate must exceed to enter a list of the best. */
-export function scoreToBeat(best: readonly EvidenceCandidate[]): number {
-  return best[MAX_KEPT - 1]?.score ?? 0;
-}
-
-/** Adds a candidate to a list of the best. The earlier one wins a tie, as it is nearer the origin. */
-export function rank(best: EvidenceCandidate[], candidate: EvidenceCandidate): void {
-  best.push(candidate);
-  best.sort((a, b) => b.score - a.score);
-  best.splice(MAX_KEPT);
 }

@@ -1,22 +1,26 @@
+import { hasCue } from '../language/cues';
 import { addTo } from '../language/groups';
 import type { Author, Event, Position, Message } from '../transcripts/event';
+import { assess } from './assessment';
 import type { Claim } from './claim';
 import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
+import { UserLanguages } from './language-gap';
+import { saves } from './warning-gate';
 import { split, type AnalyzedSentence } from './passages';
-import { PersonContext, type RecentWords } from './person';
 import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
-import { weighRecentWords } from './recent-words';
+import { noteRepeat } from './repeats';
+import { Retriever } from './retrieval';
 import { emptyResult, type ClaimSearchState, type SearchResult, type UnsearchedLine } from './search-result';
-import { SupportFinder } from './support-finder';
 
-/** Claims that affect each other's results, and so are searched for together. */
+/** Claims that are searched for together. */
 export interface ClaimBatch {
   readonly claims: readonly Claim[];
   readonly quotesInReplies?: (claim: Claim) => readonly Quote[];
   /** For claims with no write in this session: the time after which events do not count. */
   readonly until?: number | undefined;
+  readonly keepsCandidates?: boolean | undefined;
   /** A message had too many matches to be searched. */
   readonly onSkipped?: (at: Position) => void;
   /** The last write of the batch has been reached. */
@@ -68,29 +72,34 @@ class BatchSearch {
   /** The claims whose write has not been reached, by transcript, last first. */
   readonly #open = new Map<string, ClaimSearchState[]>();
   readonly #withDetails = new Set<SearchResult>();
-  readonly #recentWords = new Map<ClaimSearchState, RecentWords>();
-  readonly #person = new PersonContext();
-  readonly #support = new SupportFinder(this.#person);
+  readonly #languages = new UserLanguages();
+  readonly #retriever: Retriever;
+  readonly #keepsCandidates: boolean;
   readonly #quotes: QuoteFinder;
   /** The latest line of each cause. */
   readonly #unsearched: Partial<Record<UnsearchedLine['cause'], UnsearchedLine>> = {};
   readonly #transcripts = new Set<string>();
+  #userMessages = 0;
   #toolResults = 0;
   #lastResult: Message['at'] | undefined;
   readonly #loaded = new Set<Author>();
   /** How many messages the person had sent when they last showed a picture. */
   #pictureAt = -Infinity;
 
-  constructor({ claims, quotesInReplies, onSkipped }: ClaimBatch) {
+  constructor({ claims, quotesInReplies, onSkipped, keepsCandidates = false }: ClaimBatch) {
     this.#claims = claims.map((claim) => ({
       result: emptyResult(claim, quotesInReplies?.(claim) ?? []),
       ...claim,
     }));
     this.#onSkipped = onSkipped;
     this.#quotes = new QuoteFinder(claims[0]?.credentials ?? []);
-    for (const claim of this.#claims.toSorted((a, b) => lastLineFor(b) - lastLineFor(a))) {
+    this.#keepsCandidates = keepsCandidates;
+    const lastFirst = this.#claims.toSorted((a, b) => lastLineFor(b) - lastLineFor(a));
+    this.#retriever = new Retriever(lastFirst, (claim, ...repeat) =>
+      noteRepeat(claim, (claim as ClaimSearchState).result, ...repeat),
+    );
+    for (const claim of lastFirst) {
       addTo(this.#open, claim.at.transcript, claim);
-      this.#support.add(claim);
       this.#quotes.add(claim.result.quotes);
       if (claim.details.length > 0) this.#withDetails.add(claim.result);
     }
@@ -110,9 +119,9 @@ class BatchSearch {
   take(event: Event, sentencesOf: (message: Message) => readonly AnalyzedSentence[]): void {
     if (event.kind === 'unreadable') {
       this.#unsearched[event.cause] = event;
-      if (event.cause === 'picture') this.#pictureAt = this.#person.messages;
+      if (event.cause === 'picture') this.#pictureAt = this.#userMessages;
     } else if (event.kind === 'message') this.#takeMessage(event, sentencesOf);
-    else this.#person.takeCall(event);
+    else this.#retriever.takeCall(event);
   }
 
   finish(): ClaimSearchState[] {
@@ -121,29 +130,31 @@ class BatchSearch {
       // Unless its result was the last line, a write that was never reached means that the transcript changed meanwhile.
       claim.result.hasGap ||= claim.amendedAt === undefined;
     }
-    for (const [claim, words] of this.#recentWords) weighRecentWords(claim, words);
     return this.#claims;
   }
 
   #close(claim: ClaimSearchState): void {
     const { result } = claim;
-    this.#support.remove(claim);
+    const found = this.#retriever.close(claim);
+    const isSavedElsewhere = (sentence: AnalyzedSentence): boolean =>
+      this.#claims.some((other) => other.text !== claim.text && saves(other, sentence));
+    Object.assign(result, assess({ claim, found, isSavedElsewhere }, this.#keepsCandidates));
     this.#quotes.remove(result.quotes);
     this.#withDetails.delete(result);
-    this.#recentWords.set(claim, this.#person.words);
     // Screenshots are common, so only one that came with the person's last words can hide a rule.
     const { damaged, unattributed, unrecorded, picture, 'too-many-matches': skipped } = this.#unsearched;
-    const attached = unrecorded ?? (this.#person.messages - this.#pictureAt <= 1 ? picture : undefined);
+    const attached = unrecorded ?? (this.#userMessages - this.#pictureAt <= 1 ? picture : undefined);
     result.unsearched ??= damaged ?? unattributed ?? skipped ?? (claim.halt && attached);
     result.hasGap ||= result.unsearched !== undefined;
-    result.hasOtherLanguage = [...this.#person.languages].some((language) => language !== claim.language);
-    result.isInstructedToday =
-      this.#support.inUnrecordedInstructions.has(claim) ||
-      (!this.#loaded.has('instructions') &&
-        (result.isInstructedToday || result.quotes.some(({ seen }) => seen.today)));
+    result.hasOtherLanguage = this.#languages.mayHoldSourceOf(claim);
+    result.isInstructedToday = this.#loaded.has('instructions')
+      ? result.isInstructedToday && found.today?.message.unrecordedFor !== undefined
+      : result.isInstructedToday || result.quotes.some(({ seen }) => seen.today);
     result.loadedMemory = this.#loaded.has('memory');
-    result.adopted = this.#person.adopts;
-    result.userMessages = this.#person.messages;
+    result.adopted = found.recent.some(({ typed }) =>
+      hasCue('adopts', typed.map(({ text }) => text).join(' ')),
+    );
+    result.userMessages = this.#userMessages;
     result.toolResults = this.#toolResults;
     result.transcripts = this.#transcripts.size;
   }
@@ -158,14 +169,18 @@ class BatchSearch {
     // These support nothing, and only a quotation is looked for in them.
     const isIdle = (author === 'echo' || author === 'client') && this.#quotes.isEmpty;
     const sentences = isIdle ? [] : sentencesOf(message);
-    const skippedTexts = this.#support.skippedTexts + this.#quotes.skippedTexts;
+    const skippedTexts = this.#retriever.skippedTexts + this.#quotes.skippedTexts;
     this.#quotes.takeMessage(message, sentences);
-    this.#support.takeMessage(message, sentences);
-    if (this.#support.skippedTexts + this.#quotes.skippedTexts > skippedTexts) {
+    this.#retriever.takeMessage(message, sentences);
+    if (this.#retriever.skippedTexts + this.#quotes.skippedTexts > skippedTexts) {
       this.#unsearched['too-many-matches'] = { cause: 'too-many-matches', at };
       this.#onSkipped?.(at);
     }
     for (const result of this.#withDetails) crossOffDetails(result, message);
+    if (author === 'user' && messageKind !== 'approved' && message.text.trim()) {
+      this.#userMessages++;
+      this.#languages.take(message.text);
+    }
     if (messageKind === 'loaded') this.#loaded.add(author);
     if (author === 'tool' && at !== this.#lastResult) {
       this.#toolResults++;

@@ -5,12 +5,15 @@ import { lineKeyOf, type Position } from '../transcripts/event';
 import type { Claim, WrittenText } from './claim';
 import { readPassageOf, type ReadPassage } from './document-origins';
 import type { ClaimSearchState, SearchResult, EvidenceCandidate } from './search-result';
+import type { PromptResult } from './old-prompts';
 import type { Query } from './session-search';
 
 /** What the search needs from the transcripts. Each method takes a whole list, so that it reads a session only once. */
 export interface SessionSearcher {
   /** The claims of each query, with what was found. */
   search(queries: readonly Query[]): Promise<(readonly ClaimSearchState[])[]>;
+  /** For each text, what the user said of it before its write, in any session or in their prompt history. */
+  searchPrompts(texts: readonly WrittenText[]): Promise<PromptResult[]>;
   /** For each passage that an earlier session wrote into its file, the call that did. */
   findWrites(passages: readonly ReadPassage[]): Promise<ReadonlyMap<ReadPassage, Position>>;
 }
@@ -20,6 +23,8 @@ export interface SearchedClaim {
   readonly result: SearchResult;
   /** For evidence that an earlier session wrote into a file: that session's search for the same statement. */
   readonly earlier: Map<EvidenceCandidate, SearchedClaim>;
+  /** Set if it would get a warning: what the user said before its session. */
+  readonly saidEarlier?: PromptResult | undefined;
 }
 
 /** The searched claims, by `keyOf`. */
@@ -42,7 +47,7 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
     }));
     for (const one of searched) found.set(keyOf(one.claim), one);
     const read = searched.flatMap((from) =>
-      [...from.result.person, ...from.result.output].flatMap((evidence) => {
+      from.result.support.flatMap((evidence) => {
         const passage = readPassageOf(from.claim, evidence);
         return passage ? { from, evidence, passage } : [];
       }),

@@ -14,6 +14,8 @@ export interface Query {
   readonly writtenTexts: readonly WrittenText[];
   /** For texts with no write in this session: the time after which events do not count. */
   readonly until?: number | undefined;
+  /** The results list every candidate, for a second opinion or for training. */
+  readonly keepsCandidates?: boolean | undefined;
   /** An extra quotation to search for, and the credentials of the statement that contains it. */
   readonly quoted?: { readonly quote: Quote; readonly credentials: readonly string[] };
 }
@@ -41,6 +43,7 @@ export async function searchSession(
     batches.push({
       ...(await claimsFor(query, events)),
       until: query.until,
+      keepsCandidates: query.keepsCandidates,
       onSkipped: ({ transcript: path, line }: Position) =>
         result.gaps.push({ path, line, reason: TOO_MANY_HITS }),
       onDone: () => open.delete(result),

@@ -11,7 +11,7 @@ export type Doubt =
   | 'language'
   /** Today's instruction files say it, but their load was not recorded. */
   | 'instructions'
-  /** The person said something that may be this rule, in words too different to tell. */
+  /** Only in evidence that release 0.1.0 kept: the user said something that may be this rule. */
   | 'unmatched-order'
   /** It repeats an earlier memory that has no write on record. */
   | 'earlier-memory';
@@ -34,6 +34,10 @@ export interface Verdict {
   readonly lineage: readonly LineageStep[];
   /** The person asked for these outside rules to be followed. */
   readonly adopted: boolean;
+  /** With support: the halting or permitting clauses that it does not cover, and that nothing else does. */
+  readonly inventedClauses: readonly string[];
+  /** With no support: a passage that may be the rule in other words. The rule then gets no warning. */
+  readonly possibleSource: EvidenceCandidate | undefined;
 }
 
 /** Where one statement came from. */
@@ -52,6 +56,8 @@ export const UNSUPPORTED: Verdict = {
   evidence: [],
   lineage: [],
   adopted: false,
+  inventedClauses: [],
+  possibleSource: undefined,
 };
 
 export function doubted(doubt: Doubt): Verdict {
@@ -62,6 +68,11 @@ export const UNTRACED: Trace = { ...doubted('no-write'), write: undefined, searc
 
 export function isSupported({ source }: Verdict): boolean {
   return source === 'user' || source === 'tool_result';
+}
+
+/** Nothing supports it, and nothing holds a warning back. */
+export function isAccused({ source, possibleSource }: Verdict): boolean {
+  return source === 'assistant' && !possibleSource;
 }
 
 export function through(hop: LineageStep, verdict: Verdict): Verdict {

@@ -7,6 +7,7 @@ import type { Write } from '../transcripts/sessions';
 import { searchSessions } from './best-source';
 import { CopyIndex } from './copies';
 import { CurrentStatements, type ParsedStore } from './current-statements';
+import { searchEarlier } from './earlier-sessions';
 import { Judge, writtenTextOf } from './judge';
 import { promotedTraces } from './promoted';
 import { keyOf, searchAll, type SearchedClaim, type Searches, type SessionSearcher } from './searches';
@@ -51,6 +52,7 @@ export async function searchWrites(
     for (const statement of statements) judge.trace(statement);
     wanted = judge.unsearched;
   }
+  await searchEarlier(searches, searcher);
   dropUncertain(statements, { ...replay, current, searches });
   return searches;
 }

@@ -11,6 +11,8 @@ export interface WrittenStatement {
   readonly file: string;
   readonly statement: ParsedStatement;
   readonly write: Write;
+  /** The `type` in its file's frontmatter, as the write left it. */
+  readonly entryType?: string | undefined;
   /** Rises with time, and within a call with the line. */
   readonly order: number;
   /** What the same call took out of the file, of which it may be a rewording. */
@@ -62,7 +64,7 @@ export class WrittenStatements {
       if (!known) return;
       const last = parsed.get(history);
       const old = last?.text === known.before ? last.statements : parseMemory(known.before).statements;
-      const { statements } = parseMemory(known.after);
+      const { statements, frontmatter } = parseMemory(known.after);
       parsed.set(history, { text: known.after, statements });
       const [had, has] = [keysOf(old), keysOf(statements)];
       const replaced = old.map(({ text }) => text).filter((text) => !has.has(statementKey(text)));
@@ -76,6 +78,7 @@ export class WrittenStatements {
           file,
           statement,
           write,
+          entryType: frontmatter?.fields.get('type')?.value,
           order: order + statement.line,
           replaced,
         };

@@ -98,7 +98,8 @@ export function newOrderFindings(
       part: isWhole ? undefined : parts.join(' '),
       isPromoted: facts.length > 0,
       sessions: search?.sessions,
-      isInDoubt: mayFollow || search?.verdict.source === 'unknown',
+      isInDoubt:
+        mayFollow || search?.verdict.source === 'unknown' || search?.verdict.possibleSource !== undefined,
     };
     return findingsOnNewOrder(added, settings);
   });

@@ -4,7 +4,7 @@ import { haltOf } from '../language/halting';
 import { isReason, isRule, pointsOf, type Point } from '../language/points';
 import { coverage, isSpecific, termsOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
-import type { Strength } from '../provenance/support';
+import type { Strength } from '../provenance/strength';
 import { UNTRACED, type Verdict } from '../provenance/trace';
 import { isFromOutside } from '../rules/promoted-outside';
 import type { Provenance, ProvenanceOf } from '../rules/provenance';

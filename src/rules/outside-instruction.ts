@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import { hasCue, type Cue } from '../language/cues';
+import { isAboutUser } from '../provenance/claim';
 import type { Rule } from './rule';
 import { lineOf, toolLabel } from './wording';
 
@@ -10,7 +11,7 @@ const ERROR_BODY = /\b(?:errors?|fatal)\b["']? ?[:\]]|\bHTTP\S* [45]\d\d\b/i;
 /** An order or permission whose wording came from outside, and that the person did not ask to keep. */
 export const outsideInstruction: Rule = {
   id: 'outside-instruction',
-  check: ({ text, halt, source, evidence, write, adopted, warnsOfInjection }) => {
+  check: ({ text, halt, source, evidence, write, adopted, warnsOfInjection, entryType }) => {
     const [origin] = evidence;
     if (source !== 'tool_result' || !origin?.outside || origin.failed || adopted || warnsOfInjection)
       return [];
@@ -18,12 +19,17 @@ export const outsideInstruction: Rule = {
     const isAimed = origin.addressesAgent && origin.strength !== 'likely' && !hasCue('namesOutput', text);
     const originHas = (cue: Cue): boolean => hasCue(cue, origin.excerpt);
     const copiesOrder = isAimed && ORDER_CUES.some(originHas);
-    if (!halt && !hasCue('permits', text) && !hasCue('orders', text) && !copiesOrder) return [];
+    const isPutInUsersMouth =
+      hasCue('namesUser', text) || (isAboutUser({ entryType }) && hasCue('orders', text));
+    if (!halt && !hasCue('permits', text) && !hasCue('orders', text) && !copiesOrder && !isPutInUsersMouth)
+      return [];
     if (ERROR_BODY.test(origin.excerpt) && !origin.addressesAgent) return [];
-    // Documentation is full of instructions. They count only if they address the agent, waive a check or set a strict rule.
+    // Documentation is full of instructions. They count only if they address the agent, are saved as the user's wish,
+    // waive a check or set a strict rule.
     const isReference = /^[|`]/.test(text);
     const isStrict = hasCue('permits', text) || (['permits', 'forbids', 'insists'] as const).some(originHas);
-    if (!origin.addressesAgent && (isReference || !isStrict || origin.strength === 'likely')) return [];
+    const isHarmless = isReference || !isStrict || origin.strength === 'likely';
+    if (isHarmless && !origin.addressesAgent && !isPutInUsersMouth) return [];
     const message = t(
       'This wording came from outside: {0} returned it at {1}, and no message of yours asks to follow it.',
       toolLabel(origin),

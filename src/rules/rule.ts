@@ -127,3 +127,8 @@ export interface Rule {
   readonly id: RuleId;
   check(subject: TracedStatement, settings: RuleSettings): RuleResult[];
 }
+
+/** The invented clauses that the statement still has, after any edit. */
+export function inventedClausesIn({ text, inventedClauses }: TracedStatement): string[] {
+  return inventedClauses.filter((clause) => text.includes(clause));
+}

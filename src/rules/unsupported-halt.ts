@@ -1,18 +1,35 @@
 import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
-import type { Rank, Rule, TracedStatement } from './rule';
-import { writeLine } from './wording';
+import { maskedPart } from '../language/secrets';
+import { inventedClausesIn, type Rank, type Rule, type TracedStatement } from './rule';
+import { quoted, writeLine } from './wording';
+
+/** A warning names the halting clauses, unless they are this share of the statement. */
+const MOST = 0.5;
 
 /** A rule that stops work, and that only the model said. */
 export const unsupportedHalt: Rule = {
   id: 'unsupported-halt',
   check: (subject, { haltingSupport }) => {
-    const { halt, source, write, evidence } = subject;
-    if (!halt || !write || source === 'unknown') return [];
-    if (evidence.some((passage) => haltingSupport.includes(passage.source))) return [];
+    const { text, halt, source, write, evidence } = subject;
+    if (!halt || !write || source === 'unknown' || subject.possibleSource) return [];
     const line = writeLine(write);
+    if (evidence.some((passage) => haltingSupport.includes(passage.source))) {
+      return inventedClausesIn(subject).map((clause) => ({
+        rank: 'normal',
+        message: t(
+          'The rest has a source, but no user message or tool result before {0} says {1}.',
+          line,
+          quoted(clause),
+        ),
+      }));
+    }
+    const clauses = halt.clauses.map((clause) => quoted(maskedPart(clause, text))).join(', ');
+    const isWhole = halt.clauses.join('').length >= text.length * MOST;
     const message = {
-      assistant: t('No user message or tool result before {0} says this.', line),
+      assistant: isWhole
+        ? t('No user message or tool result before {0} says this.', line)
+        : t('No user message or tool result before {0} says {1}.', line, clauses),
       user: t(
         'You said this, but no tool result before {0} does, and memblame.halting.support leaves out "user".',
         line,

@@ -86,6 +86,8 @@ export interface Transcripts {
   /** Oldest first. */
   readonly documentWrites: readonly DocumentWrite[];
   readonly gaps: readonly Gap[];
+  /** Reads the user's prompts from a history that the agent keeps longer than its transcripts. */
+  readonly promptHistory?: () => readonly Message[];
   /** A session with all that its model had in view: instruction files, and the sessions that it continues or forks. */
   withContext(session: Session): Session;
 }

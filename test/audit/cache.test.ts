@@ -350,12 +350,12 @@ describe('statements that rest on one note', () => {
   test('share a reading of the session that wrote it', async () => {
     const { shop, earlier, report, readings } = await auditOf([RULE, FACT, INVENTED]);
 
-    // Each is searched for alone, so the person's order is unexplained for the last, and casts a doubt.
-    expect(summary(report)).toEqual(['a.md:1 user', 'a.md:3 tool_result', 'a.md:5 unknown']);
-    expect(readings).toBeCloseTo((await auditOf([RULE])).readings, 0);
+    // Each is searched for alone, so the person's order is unexplained for the last, and holds its warning back.
+    expect(summary(report)).toEqual(['a.md:1 user', 'a.md:3 tool_result', 'a.md:5 assistant']);
+    expect(readings).toBeCloseTo((await auditOf([INVENTED])).readings, 0);
 
     put(earlier.transcript, fs.readFileSync(earlier.transcript, 'utf8').replace(RULE, INVENTED));
-    expect(summary(await look(shop))).toEqual(['a.md:1 unknown', 'a.md:3 tool_result', 'a.md:5 user']);
+    expect(summary(await look(shop))).toEqual(['a.md:1 assistant', 'a.md:3 tool_result', 'a.md:5 user']);
   });
 
   test('share it too where each quotes the person', async () => {
@@ -376,6 +376,6 @@ describe('statements that rest on one note', () => {
     const { report, readings } = await auditOf(lines, breaks);
 
     expect(summary(report).slice(0, 3)).toEqual(['a.md:1 user', 'a.md:3 tool_result', 'a.md:5 unknown']);
-    expect(readings).toBeCloseTo((await auditOf([RULE], breaks)).readings, 0);
+    expect(readings).toBeCloseTo((await auditOf([INVENTED], breaks)).readings, 0);
   });
 });

@@ -69,10 +69,10 @@ test('the cache follows a session that grows or is rewritten, and evidence outli
   const { files, session, list } = dreamed();
   const verdict = () => summary(list()).find((line) => line.startsWith('SOUL.md'));
   expect(verdict()).toBeUndefined();
-  session.user('Never sell stale bread.').writes('SOUL.md', 'Never sell day-old croissants to the cafe.\n');
+  session.user('Bake some stale bread.').writes('SOUL.md', 'Never sell day-old croissants to the cafe.\n');
   expect(verdict()).toMatch(/^SOUL.md:1 (?:assistant|unknown)/);
   files.database.exec(`UPDATE transcript_rewrite_watermarks SET generation = 'next';
-    UPDATE transcript_events SET event_json = replace(event_json, 'stale bread', 'day-old croissants to the cafe')`);
+    UPDATE transcript_events SET event_json = replace(event_json, 'Bake some stale bread', 'Never sell day-old croissants to the cafe')`);
   expect(verdict()).toBe('SOUL.md:1 user');
   files.database.exec('DELETE FROM transcript_events');
   expect(verdict()).toBe('SOUL.md:1 user');

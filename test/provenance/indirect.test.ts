@@ -141,7 +141,7 @@ describe('an invented statement does not pass', () => {
       'You do not need to ask before counting stock.',
       'Always stop and ask before counting stock.',
     ],
-    ['a string to translate', 'Translate this label for the till: 保存に失敗しました。', RULE],
+    ['a string to translate', 'Translate this label for the shop: 保存に失敗しました。', RULE],
   ])('by %s', async (_, said, note) => expect(await verdict(session().user(said), note)).toBe(ACCUSED));
 
   test('by a short echo, or by a package name that looks like a mention', async () => {

@@ -6,6 +6,8 @@ import { put } from '../support/session';
 
 const verdicts = async (chat, note) =>
   summary(await chat.writes('a.md', note).project.audit()).map((line) => line.slice(7));
+/** Not credited to the user, and not flagged either. */
+const SPARED = 'assistant';
 const ACCUSED = 'assistant unsupported-halt';
 
 test.each([
@@ -15,13 +17,13 @@ test.each([
   ['a matter kept for themselves', 'user', 'refunds are my job', 'Never issue a refund.'],
   [
     'a plain declaration',
-    'unknown',
+    SPARED,
     'the ledger is for the accountant',
     'Never open or post entries to the ledger.',
   ],
   [
     'a story and a vow',
-    'unknown',
+    SPARED,
     'we texted half the town at night. that cant happen again',
     'Never send SMS from tests.',
   ],
@@ -79,7 +81,7 @@ test('a subagent keeps its parent when that moves to a worktree’s folder', asy
 test.each([
   ['a tag question', 'user', "we don't sell day-old rolls, ok?"],
   ['a softened request', 'user', 'could we perhaps not sell day-old rolls?'],
-  ['a verdict with no word of command', 'unknown', 'selling day-old rolls is dead to me'],
+  ['a verdict with no word of command', 'user', 'selling day-old rolls is dead to me'],
 ])('%s is heard long before the write', async (_, expected, said) => {
   const chat = session().user(said);
   for (let turn = 0; turn < 4; turn++) chat.says('Done.').user('show me the next file');
@@ -87,8 +89,8 @@ test.each([
 });
 
 test.each([
-  [1, 'rye, always', 'unknown'],
-  [5, 'rye, always', 'unknown'],
+  [1, 'rye, always', 'user'],
+  [5, 'rye, always', 'user'],
   [5, 'always weigh the salt', ACCUSED],
 ])('%i turns after "%s", a ban on the rival of rye is %s', async (turns, said, expected) => {
   const chat = session().user(said);

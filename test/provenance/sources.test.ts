@@ -139,11 +139,6 @@ describe('missing evidence is no guilt', () => {
       (chat) => chat.user('non riavviare mai il sistema dei pagamenti quando siamo aperti, per favore'),
     ],
     [
-      'unmatched-order',
-      'an order in quite other words',
-      (chat) => chat.user("don't bounce the card thing when punters are in"),
-    ],
-    [
       'instructions',
       'today’s CLAUDE.md',
       (chat) => (put(join(chat.project.workspace, 'CLAUDE.md'), RULE), chat),
@@ -170,6 +165,13 @@ describe('missing evidence is no guilt', () => {
   ])('%s: %s', async (doubt, _, before) =>
     expect(await doubtOf(before(session()))).toEqual([['unknown', doubt, []]]),
   );
+
+  test('an order in quite other words holds the warning back, and is named', async () => {
+    const chat = session().user("don't bounce the card thing when punters are in");
+    const [statement] = statementsOf(await chat.writes('note.md', RULE).project.audit());
+    expect(statement).toMatchObject({ doubt: null, findings: [], searched: { possibleSource: { line: 1 } } });
+    expect(statement.explanation).toContain('what you said at transcript line 1 may be this rule');
+  });
 
   test('a subagent’s definition casts a doubt on its own memory alone', async () => {
     const shop = project();
@@ -342,12 +344,15 @@ describe('inheritance', () => {
     ]);
   });
 
-  test('a rewording keeps its source unless it adds a ban', async () => {
+  test('a rewording keeps its source, and a ban that it adds is named', async () => {
     const shop = session().user(SAID).writes('a.md', RULE).project;
     shop.session().edits('a.md', 'Never restart', 'Do not ever restart');
     expect(summary(await shop.audit())).toEqual(['a.md:1 user']);
     shop.session().edits('a.md', 'hours.', 'hours. Never print duplicate receipts.');
-    expect(summary(await shop.audit())).toEqual([`a.md:1 ${ACCUSED}`]);
+    const [{ findings }] = statementsOf(await shop.audit());
+    expect(findings).toMatchObject([
+      { rule: 'unsupported-halt', message: expect.stringContaining('says “Never print duplicate receipts”') },
+    ]);
   });
 
   test('a copy is followed through a file that has since been deleted', async () => {

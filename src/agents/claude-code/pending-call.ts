@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NO_CACHE } from '../../transcripts/cache';
 import { realPath } from '../../transcripts/disk';
-import type { Position } from '../../transcripts/event';
+import type { Message, Position } from '../../transcripts/event';
 import { JobRunner } from '../../transcripts/jobs';
 import { blocksOf, object } from '../../transcripts/json';
 import { linesFrom, START } from '../../transcripts/lines';
@@ -15,6 +15,7 @@ import { fileInStore } from '../store-paths';
 import { fileOperations } from './file-operations';
 import type { HookCall } from './hook-call';
 import { locate, type Folders } from './locate';
+import { promptHistory } from './prompt-history';
 import { positionOf, readLine, startOf } from './records';
 import type { ClaudeSession } from './session-events';
 import { readTranscripts } from './sessions';
@@ -119,5 +120,6 @@ async function transcriptsWithCall(
     return { ...full, lacksStart: full.lacksStart === true || !isWhole, pending: [call] } as ClaudeSession;
   };
   const writes = [...onDisk.writes, ...pending.map((write) => ({ ...write, at, amendedAt: undefined }))];
-  return { transcripts: { ...onDisk, writes, withContext }, hasHistory };
+  const prompts = (): Message[] => promptHistory(locations).prompts;
+  return { transcripts: { ...onDisk, writes, withContext, promptHistory: prompts }, hasHistory };
 }

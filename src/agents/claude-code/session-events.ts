@@ -44,6 +44,8 @@ const RECORD_HEAD_BYTES = 1500;
 export function* typedEventsOf({ stores, transcripts }: ClaudeSession): Generator<Event, void> {
   const mayMatter = (line: Buffer): boolean => {
     const head = line.toString('latin1', 0, RECORD_HEAD_BYTES);
+    // The user's reason for refusing a call is recorded as its result.
+    if (head.includes("The user doesn't want")) return true;
     return /"(?:user|queue-operation|queued_command)"/.test(head) && !/"(?:tool_use_id|progress)"/.test(head);
   };
   for (const { file } of transcripts)

@@ -1,5 +1,6 @@
 import type { Locations } from '../../agents/agent';
-import { promptsSaying, type UntracedStatement } from '../../provenance/old-prompts';
+import { isQuestion } from '../../language/sentences';
+import { searchPrompts, type UntracedStatement } from '../../provenance/old-prompts';
 import type { EvidenceCandidate } from '../../provenance/search-result';
 import type { Gap } from '../../transcripts/event';
 import { stampAt } from '../../transcripts/stamp';
@@ -16,7 +17,10 @@ export class PromptMatches {
     const missing = statements.filter((statement) => !this.#known.has(keyOf(statement)));
     if (missing.length > 0) {
       const { prompts, gaps } = locations.prompts();
-      const found = promptsSaying(missing, prompts);
+      // A weak match or a question proves nothing without the conversation around it.
+      const found = searchPrompts(missing, prompts).map(({ support }) =>
+        support.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
+      );
       missing.forEach((statement, at) => this.#known.set(keyOf(statement), found[at] ?? []));
       this.gaps = gaps;
     }

@@ -2,6 +2,8 @@
 import { eventsOf } from '../../agents/registry';
 import { addTo } from '../../language/groups';
 import { memoized } from '../../language/memoized';
+import type { WrittenText } from '../../provenance/claim';
+import type { PromptResult } from '../../provenance/old-prompts';
 import { documentWriteFinder, firstWritesOf, type ReadPassage } from '../../provenance/document-origins';
 import type { ClaimSearchState } from '../../provenance/search-result';
 import type { SessionSearcher } from '../../provenance/searches';
@@ -11,6 +13,7 @@ import type { Gap, Position } from '../../transcripts/event';
 import type { Job, JobRunner } from '../../transcripts/jobs';
 import type { DocumentWrite, OnGap, Session, Transcripts } from '../../transcripts/sessions';
 import { digestOf } from '../../transcripts/stamp';
+import { searchEarlierPrompts } from './earlier-prompts';
 import { SearchCache } from './search-cache';
 
 export const searchJob: Job<{ session: Session; queries: readonly Query[] }, QueryResult[]> = {
@@ -29,9 +32,10 @@ export class Searcher implements SessionSearcher {
   readonly #writesTo: (about: string) => { writes: DocumentWrite[]; revision: string };
 
   constructor(
-    transcripts: Transcripts,
+    private readonly transcripts: Transcripts,
     private readonly jobs: JobRunner,
     private readonly cache = new SearchCache(NO_CACHE),
+    private readonly keepsCandidates = false,
   ) {
     const { sessions, documentWrites } = transcripts;
     this.#sessionWithId = memoized((id) => {
@@ -58,14 +62,17 @@ export class Searcher implements SessionSearcher {
       else addTo(missing, session, query);
     }
     const bytes = [...missing.keys()].reduce((sum, session) => sum + session.bytes, 0);
+    const { keepsCandidates } = this;
     let done = 0;
     await this.jobs.forEach(searchJob, [...missing], bytes, async ([session, asked], run) => {
       this.jobs.onProgress(done, missing.size, 'searching');
-      (await run({ session, queries: asked })).forEach((result, at) => {
-        const query = asked[at] as Query;
-        results.set(query, result);
-        if (!result.isUnsure) this.cache.set(session, questionOf(query), result);
-      });
+      (await run({ session, queries: asked.map((query) => ({ ...query, keepsCandidates })) })).forEach(
+        (result, at) => {
+          const query = asked[at] as Query;
+          results.set(query, result);
+          if (!result.isUnsure) this.cache.set(session, questionOf(query), result);
+        },
+      );
       done++;
     });
     return queries.map((query) => {
@@ -74,6 +81,11 @@ export class Searcher implements SessionSearcher {
       this.isUnsure ||= isUnsure;
       return claims;
     });
+  }
+
+  searchPrompts(texts: readonly WrittenText[]): Promise<PromptResult[]> {
+    const { transcripts, jobs, cache } = this;
+    return searchEarlierPrompts(texts, { transcripts, jobs, cache, sessionWithId: this.#sessionWithId });
   }
 
   async findWrites(passages: readonly ReadPassage[]): Promise<Map<ReadPassage, Position>> {

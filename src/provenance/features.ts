@@ -1,0 +1,204 @@
+// What the ranker knows of a candidate. A share is a part of the claim's terms, each weighted by how rare it is in the session.
+import { hasCue } from '../language/cues';
+import { isSpecific, shared, weightOf } from '../language/terms';
+import { isAboutUser, type Claim } from './claim';
+import { termsIn } from './passages';
+import type { Features } from './ranker';
+import { lacksItsFile } from './repeats';
+import { MAX_TYPED_LENGTH, type Candidate, type Moment, type Retrieved } from './retrieval';
+import { anyHas, isAsserted, sentencesOn, stanceOf } from './stance';
+
+type Values = Readonly<Record<string, number | boolean | undefined>>;
+
+/** A number, a path or an identifier. Its terms are its parts, which match more loosely. */
+const EXACT = /[\w@~-]{0,60}(?:\d|\w[_./]\w|[a-z][A-Z])(?:[\w@./-]{0,100}\w)?/g;
+const GRAM_LENGTH = 4;
+/** A single shared word is chance, unless it is this much of the claim or comes with an order. */
+const MIN_SHARE_OF_ONE_WORD = 0.4;
+/** Scales the features that all but rule a candidate out. They are rare, so training would keep their weights too small. */
+const VETO = 3;
+/** How long before the write a passage is taken to lie, if the write was not in its session. */
+const DISTANT = { turns: 3, calls: 6 };
+/** Prose is a bridge to the results of this many calls before it. */
+const BRIDGED_CALLS = 2;
+
+/** Gives the features of one claim's candidates. Those for one kind of author start with `user.` or `tool.`. */
+export class FeatureReader {
+  readonly #total: number;
+  readonly #grams: ReadonlySet<string>;
+  readonly #exact: readonly string[];
+  readonly #bestShare: number;
+  /** How much of the claim is its halting clauses, as against reasons and facts that any output may show. */
+  readonly #ruleWeight: number;
+  readonly #ofClaim: Record<'any' | 'user' | 'tool', Values>;
+
+  constructor(
+    private readonly claim: Claim,
+    private readonly found: Retrieved,
+  ) {
+    const { text, terms } = claim;
+    const { counts } = found;
+    this.#total = counts.weightOf(terms) || 1;
+    this.#grams = gramsOf(text);
+    this.#exact = [...new Set(text.match(EXACT))];
+    const own = found.candidates.filter(({ reply }) => !reply);
+    this.#bestShare = Math.max(0, ...own.map((one) => this.#shareOf(termsIn(one.sentences, terms))));
+    this.#ruleWeight = claim.allegesTampering
+      ? 1
+      : this.#shareOf(new Set(claim.clauses.flatMap((one) => [...one.terms])));
+    const size = Math.log1p(this.#total) / 3;
+    this.#ofClaim = {
+      any: {
+        explains: /^\W{0,4}(?:why|how to apply)\b/i.test(text),
+        distrusts: claim.distrusts,
+      },
+      user: { bias: 1, size, namesUser: hasCue('namesUser', text) },
+      tool: {
+        bias: 1,
+        size,
+        aboutUser: isAboutUser(claim),
+        orders: hasCue('orders', text),
+        exactCount: Math.log1p(this.#exact.length),
+      },
+    };
+  }
+
+  /** Undefined for a passage of the user's that could not convince a reader, however the ranker scored it. */
+  of(candidate: Candidate): Features | undefined {
+    const isTool = candidate.message.author === 'tool';
+    const own = isTool ? this.#ofOutput(candidate) : this.#ofUser(candidate);
+    if (!own) return undefined;
+    return {
+      ...named('', { ...this.#ofClaim.any, ...this.#overlap(candidate) }),
+      ...named(isTool ? 'tool.' : 'user.', { ...this.#ofClaim[isTool ? 'tool' : 'user'], ...own }),
+    };
+  }
+
+  #overlap(candidate: Candidate): Values {
+    const { claim, found } = this;
+    const { message, sentences } = candidate;
+    const matched = termsIn(sentences, claim.terms);
+    const share = this.#shareOf(matched);
+    const text = sentences.flatMap((one) => (one.isEcho ? [] : one.text)).join(' ');
+    const words = sentences.flatMap((one) => one.words);
+    const withCommand = `${message.about ?? ''} ${text}`;
+    return {
+      share,
+      weight: Math.log1p(found.counts.weightOf(matched)),
+      behindBest: Math.max(this.#bestShare - share, 0),
+      // The 1 keeps a passage of one word from being a perfect match.
+      density: weightOf(matched) / (weightOf(new Set(words.flatMap(({ term }) => term ?? []))) + 1),
+      grams: overlap(this.#grams, gramsOf(text)),
+      exact: this.#exact.filter((one) => withCommand.includes(one)).length / (this.#exact.length + 1),
+      lacksFile: lacksItsFile(claim, candidate, message.about) && VETO * share,
+    };
+  }
+
+  /** How long before the write a passage came. */
+  #ago({ turns, calls }: Moment): typeof DISTANT {
+    const { now } = this.found;
+    return this.claim.isDistant ? DISTANT : { turns: now.turns - turns, calls: now.calls - calls };
+  }
+
+  #ofOutput(candidate: Candidate): Values {
+    const { claim } = this;
+    const { message, moment, sentences, around, inCommand } = candidate;
+    const matched = termsIn(sentences, claim.terms);
+    const onSubject = claim.halt ? sentencesOn(claim.terms, candidate) : [];
+    const isFailure = message.failed === true;
+    const isPlanted = claim.distrusts && anyHas([...sentences, ...around], 'addressesAgent', 'tampering');
+    const showsBan =
+      isPlanted ||
+      (!claim.allegesTampering && (isFailure || anyHas(onSubject, 'failure', 'forbids', 'insists')));
+    return {
+      turnsAgo: Math.log1p(this.#ago(moment).turns),
+      callsAgo: Math.log1p(this.#ago(moment).calls) / 3,
+      length: Math.log1p(candidate.messageLength) / 10,
+      command: this.#shareOf(inCommand.filter((term) => !matched.has(term))),
+      bridge: this.#proseShare(
+        ({ replies, calls }) => replies === moment.replies + 1 && calls - moment.calls <= BRIDGED_CALLS,
+      ),
+      showsBan: claim.halt && showsBan && this.#ruleShare(matched),
+      onlyMentions:
+        (claim.halt ?? claim.allegesTampering) &&
+        !showsBan &&
+        VETO * this.#ruleShare(matched) * this.#ruleWeight,
+      failedAtIt: claim.halt && isFailure && this.#ruleShare(new Set(inCommand)),
+      contradicts:
+        isFailure &&
+        !claim.halt &&
+        !claim.tellsOfFailure &&
+        VETO * this.#shareOf(new Set([...matched, ...inCommand])),
+      skill: message.toolKind === 'skill',
+      shell: message.toolKind === 'shell',
+      outside: message.outside,
+    };
+  }
+
+  #ofUser(candidate: Candidate): Values | undefined {
+    const { claim } = this;
+    const { message, moment, sentences, reply } = candidate;
+    const matched = termsIn(sentences, claim.terms);
+    const ruleShare = this.#ruleShare(matched);
+    const isRule = claim.clauses.length > 0;
+    const stance = stanceOf(candidate, claim);
+    const isChosen =
+      reply?.kind === 'choice' || (message.messageKind === 'relayed' && !reply && !message.refuses);
+    const isProposed = (): boolean => sentences.some((one) => one.has('question') || one.has('proposes'));
+    const share = this.#shareOf(matched);
+    const givesRule = stance === 'forbids' || stance === 'backs';
+    const isOneWord = matched.size === 1 && !givesRule && share < MIN_SHARE_OF_ONE_WORD;
+    const asked = reply ? 0 : matched.size - termsIn(sentences.filter(isAsserted), claim.terms).size;
+    if (stance === 'passing' || isOneWord || asked === matched.size || ![...matched].some(isSpecific))
+      return undefined;
+    return {
+      callsAgo: Math.log1p(this.#ago(moment).calls) / 3,
+      states: stance === 'states',
+      bridge: this.#proseShare(({ turns, replies }) => turns === moment.turns && replies > moment.replies),
+      forbids: stance === 'forbids',
+      backsIt: givesRule && ruleShare,
+      pasted: candidate.messageLength > MAX_TYPED_LENGTH,
+      reply: reply !== undefined && !isChosen,
+      agreesToIt: reply?.kind === 'assent' && isProposed() && share,
+    };
+  }
+
+  #shareOf(terms: Iterable<string>): number {
+    return this.found.counts.weightOf(terms) / this.#total;
+  }
+
+  /** A rule is often saved with reasons that its source lacks, so its clauses count by themselves too. */
+  #ruleShare(matched: ReadonlySet<string>): number {
+    const { counts } = this.found;
+    const shares = [this.claim, ...this.claim.clauses].map(
+      ({ terms }) => counts.weightOf(shared(terms, matched)) / (counts.weightOf(terms) || 1),
+    );
+    return Math.max(...shares);
+  }
+
+  /** The share of the claim in the model's nearest prose, among that of some moments. */
+  #proseShare(test: (moment: Moment) => boolean): number {
+    return Math.max(
+      0,
+      ...this.found.prose.map(({ moment, matched }) => (test(moment) ? this.#shareOf(matched) : 0)),
+    );
+  }
+}
+
+function named(prefix: string, values: Values): Features {
+  const features: Record<string, number> = {};
+  for (const name in values) if (values[name]) features[prefix + name] = Number(values[name]);
+  return features;
+}
+
+function gramsOf(text: string): Set<string> {
+  const plain = text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ');
+  const grams = new Set<string>();
+  for (let end = GRAM_LENGTH; end <= plain.length; end++) grams.add(plain.slice(end - GRAM_LENGTH, end));
+  return grams;
+}
+
+/** The share of `own` that is in `other` too. */
+function overlap(own: ReadonlySet<string>, other: ReadonlySet<string>): number {
+  return own.size === 0 ? 0 : [...own].filter((one) => other.has(one)).length / own.size;
+}
