@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { editOf } from '../language/small-edits';
 import { coverage, termsOf } from '../language/terms';
 import { withoutCitations } from '../memory/layout';
-import type { ParsedStatement } from '../memory/statements';
+import { withLeadIn, type ParsedStatement } from '../memory/statements';
 import { isBefore } from '../transcripts/event';
 import type { Claim, WrittenText } from './claim';
 import { predecessorOf, restatement, summarizedFile, wordingOf, type CopyIndex } from './copies';
@@ -212,7 +212,7 @@ function withOwnClauses(verdict: Verdict, { clauses }: Claim): Verdict {
 export function writtenTextOf(version: WrittenStatement): WrittenText {
   const { statement, write } = version;
   return {
-    text: withoutCitations(statement.text, version.layout),
+    text: withoutCitations(withLeadIn(statement), version.layout),
     at: write.at,
     amendedAt: write.amendedAt,
     isSummary: summarizedFile(version) !== undefined,
