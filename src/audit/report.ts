@@ -61,8 +61,11 @@ export interface Entry {
   readonly type: string | null;
   /** When its file was last saved, in ISO form. */
   readonly modified: string | null;
+  /** The write and the source of its first statement that has either. Others may have another source. */
   readonly written: Place | null;
   readonly source: Source;
+  /** The sources of its statements, each once. A description, and a rule's reason and application, are left out. */
+  readonly sources: readonly Source[];
   /** The user locked it. If that has changed, it has a `lock-broken` finding. */
   readonly locked: boolean;
   readonly statements: readonly Statement[];

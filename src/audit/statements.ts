@@ -6,6 +6,7 @@ import { editOf } from '../language/small-edits';
 import type { Translatable } from '../language/translatable';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
+import { isExplanation } from '../memory/explanations';
 import { statementKey, withLeadIn, type ParsedStatement } from '../memory/statements';
 import type { ParsedStore } from '../provenance/current-statements';
 import type { LineageStep, Trace } from '../provenance/trace';
@@ -117,6 +118,7 @@ export function judgeStatements(
       const statements = entry.statements.map((statement) => statementOf(entry, statement));
       const body = bodyOf(statements);
       const own = body.length > 0 ? body : statements;
+      const main = own.filter(({ text }) => !isExplanation(text, entry.layout));
       const first =
         own.find(({ written }) => written !== null) ??
         own.find(({ basis }) => basis === 'prompts' || basis === 'rewrite');
@@ -132,6 +134,7 @@ export function judgeStatements(
         modified: files.get(file)?.modified?.toISOString() ?? null,
         written: first?.written ?? null,
         source: first?.source ?? 'unknown',
+        sources: [...new Set((main.length > 0 ? main : own).map(({ source }) => source))],
         locked: false,
         statements,
       };

@@ -28,6 +28,15 @@ export function sourceLabel(source: Source): string {
   }
 }
 
+/** An entry is not named after a source that only some of its statements have. */
+export function sourceLabelOf(item: Entry | Statement): string {
+  return isMixed(item) ? t('mixed') : sourceLabel(item.source);
+}
+
+export function isMixed(item: Entry | Statement): boolean {
+  return 'sources' in item && item.sources.length > 1;
+}
+
 export function placeLabel({ session, line }: Place): string {
   return `${session}:${line}`;
 }
@@ -57,7 +66,7 @@ export function annotationParts(
   now: Date,
 ): { source?: string; details: (string | null | false)[] } {
   const { written } = item;
-  const source = sourceLabel(item.source);
+  const source = sourceLabelOf(item);
   const statements = 'statements' in item ? item.statements : [item];
   const isEdited = statements.some(({ edited }) => edited);
   if (written) {

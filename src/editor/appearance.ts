@@ -1,7 +1,14 @@
 // The icons, colours and phrases that all views share. The returned text is not yet escaped.
 import * as vscode from 'vscode';
 import type { Entry, Evidence, Finding, Place, Source, Statement } from '../audit/report';
-import { annotation, annotationParts, sourceCounts, sourceLabel } from '../audit/summary';
+import {
+  annotation,
+  annotationParts,
+  isMixed,
+  sourceCounts,
+  sourceLabel,
+  sourceLabelOf,
+} from '../audit/summary';
 import { translatedLanguage } from '../language/locale';
 import { shownOrigin } from '../language/shown-names';
 import { isCountedWarning } from './subject';
@@ -42,6 +49,17 @@ export function blameOf(item: Entry | Statement): string {
 export function shortBlame(source: Source, written: Place | null): string {
   if (written) return vscode.l10n.t('{0} L{1}', sourceLabel(source), written.line);
   return source === 'unknown' ? NO_BLAME : sourceLabel(source);
+}
+
+export function shortBlameOf(entry: Entry): string {
+  if (!isMixed(entry)) return shortBlame(entry.source, entry.written);
+  return entry.written
+    ? vscode.l10n.t('{0} L{1}', sourceLabelOf(entry), entry.written.line)
+    : sourceLabelOf(entry);
+}
+
+export function sourceIconOf(entry: Entry): { icon: string; color?: string } {
+  return isMixed(entry) ? { icon: 'pie-chart' } : SOURCES[entry.source];
 }
 
 /** What follows a row's title, as in `3f2a91c0:412 · 3 days ago`. */

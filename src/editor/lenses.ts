@@ -3,7 +3,7 @@ import type { Entry, Finding, Source, Statement } from '../audit/report';
 import { placeLabel } from '../audit/summary';
 import type { LockTarget } from '../protection/locking';
 import { isHealthRule } from '../rules/rule';
-import { blameOf, flagOf, joined, SOURCES, supportOf } from './appearance';
+import { blameOf, flagOf, joined, sourceIconOf, SOURCES, supportOf } from './appearance';
 import type { LiveAudit } from './live-audit';
 import { openCommand } from './open-line';
 import { label } from './plain-text';
@@ -100,7 +100,7 @@ function entryLenses(subject: Subject, prefix = ''): vscode.Command[] {
   if (store.kind === 'instructions') return entry.locked ? [unlock] : [];
   const isUnexplained = entry.statements.every(({ basis }) => basis === null);
   const title = withIcon(
-    SOURCES[entry.source].icon,
+    sourceIconOf(entry).icon,
     label(prefix + joined(isUnexplained && vscode.l10n.t('No write on record'), blameOf(entry))),
   );
   const effect =

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Finding, Statement } from '../../audit/report';
-import { unsupportedLabel } from '../../audit/summary';
+import { sourceCounts, unsupportedLabel } from '../../audit/summary';
 import { masked } from '../../language/secrets';
 import { shownTitle } from '../../language/shown-names';
 import {
@@ -9,6 +9,8 @@ import {
   joined,
   severityName,
   shortBlame,
+  shortBlameOf,
+  sourceIconOf,
   SOURCES,
   accessibleNameOf,
 } from '../appearance';
@@ -46,9 +48,7 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
   return {
     key: `${entry.file} ${entry.kind === 'topic' ? '' : entry.title} ${matches ? 'filtered' : ''}`,
     blame:
-      isIndex || store.kind === 'instructions'
-        ? undefined
-        : shortBlame(entry.source, entry.written) + editMark(entry.statements),
+      isIndex || store.kind === 'instructions' ? undefined : shortBlameOf(entry) + editMark(entry.statements),
     title: shownTitle(entry),
     description: joined(
       share,
@@ -144,13 +144,13 @@ function iconOf({ store, entry }: Subject): Row['icon'] {
   if (entry.kind === 'index') return { icon: 'list-unordered' };
   // The description says so too, but a long title hides it.
   if (entry.locked) return { icon: 'lock' };
-  return store.kind === 'instructions' ? { icon: 'markdown' } : SOURCES[entry.source];
+  return store.kind === 'instructions' ? { icon: 'markdown' } : sourceIconOf(entry);
 }
 
 function entryTooltip(subject: Subject): vscode.MarkdownString {
   const { entry } = subject;
   const lead = [
-    `**${markdown(shownTitle(entry))}** ${markdown(joined(entry.file, entry.type))}`,
+    `**${markdown(shownTitle(entry))}** ${markdown(joined(entry.file, entry.type, sourceCounts(entry)))}`,
     markdown(entry.description ?? ''),
     ...messagesOf(findingsOf(subject)).slice(0, 3),
   ];
