@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { textAt } from '../../src/transcripts/disk';
 import { geminiIn, patchAdding } from '../agents/gemini-files';
 import { put } from '../support/session';
 import { test } from './driver/fixture';
@@ -15,8 +15,9 @@ test('Gemini CLI’s writes and patches appear as they happen, with their eviden
 }) => {
   const gemini = geminiIn(project);
   const index = join(gemini.store, 'MEMORY.md');
-  const texts = () => [index, gemini.global].map((path) => readFileSync(path, 'utf8'));
-  const chat = gemini.chat().user(`${RULE} Now check the invoices.`).runs('make status', FACT);
+  const texts = () => [index, gemini.global].map((path) => textAt(path));
+  const earlier = gemini.chat().user(RULE).says('Understood.');
+  const chat = gemini.chat().user('Check the invoices.').runs('make status', FACT);
   chat.writes(index, `# Invoices\n\n- ${FACT}\n`);
   editor.useConfigDir(project.configDir);
   const ui = await editor.restart({ env: { GEMINI_CLI_HOME: project.home } });
@@ -24,25 +25,26 @@ test('Gemini CLI’s writes and patches appear as they happen, with their eviden
     .poll(ui.tree, { timeout: 120_000 })
     .toContainEqual(expect.stringMatching(/Invoices — tool result/));
 
-  chat.saves(INVENTED).writes(index, `# Invoices\n\n- ${FACT}\n- ${INVENTED}\n`);
-  await expect.poll(ui.titles).toContain('[warning] Invoices');
-  gemini.extracts([chat], patchAdding(index, texts()[0], `- ${RULE}`));
-  put(index, `${texts()[0]}- ${RULE}\n`);
+  gemini.extracts([earlier], patchAdding(index, `# Invoices\n\n- ${FACT}\n`, `- ${RULE}`));
+  const patched = `# Invoices\n\n- ${FACT}\n- ${RULE}\n`;
+  put(index, patched);
+  chat.saves(INVENTED).writes(index, `${patched}- ${INVENTED}\n`);
+  await expect.poll(ui.titles).toContainEqual(expect.stringContaining('[warning] Invoices'));
   await ui.openFile(index);
   await expect.poll(async () => (await ui.lenses()).join()).toContain('Show what was searched');
   await ui.screenshot('gemini');
 
   await ui.clickLine(RULE);
   await ui.command('Memblame: Show Evidence');
-  await expect.poll(ui.tabs).toContain(`Evidence ${chat.id.slice(0, 8)}:2`);
+  await expect.poll(ui.tabs).toContain(`Evidence ${earlier.id.slice(0, 8)}:2`);
   await expect.poll(ui.marked).toContain('Fridays');
   await ui.screenshot('gemini-evidence');
 
   const before = texts();
   await ui.openFile(index);
-  await ui.clickLens(/^Delete/);
+  await ui.clickLens('Delete');
   await expect.poll(() => texts().join()).not.toContain(INVENTED);
-  expect(texts()[0]).toBe(`# Invoices\n\n- ${FACT}\n- ${RULE}\n`);
+  expect(texts()[0]).toBe(patched);
   await ui.screenshot('gemini-deleted');
   await ui.clickButton('Undo');
   await expect.poll(texts).toEqual(before);
