@@ -1,6 +1,7 @@
 import { spreadOf, type Descendant, type SelectedStatements } from '../audit/follow/spread';
 import type { Audit } from '../audit/pipeline';
 import type { Report } from '../audit/report';
+import { planDeletion } from './deletion';
 import type { Target } from './targets';
 
 /** The statements that were derived from the targets, and would remain after the targets are deleted. */
@@ -10,8 +11,12 @@ export async function descendantsOf(targets: readonly Target[], audit: Audit): P
     selections.some((one) => one.store === store && one.file === file && one.lines.includes(line));
   const all: Descendant[] = [];
   for (const selection of selections) all.push(...(await spreadOf(audit, selection, 'writers')).descendants);
-  return [...new Map(all.map((descendant) => [descendant.id, descendant])).values()].filter(
-    (one) => !isGoing(one),
+  const others = [...new Map(all.map((one) => [one.id, one])).values()].filter((one) => !isGoing(one));
+  // The deletion also takes a note's copies.
+  const removed = others.length > 0 ? planDeletion(targets, audit.report.stores).removed : [];
+  return others.filter(
+    ({ store, file, line }) =>
+      !removed.some((one) => one.store === store && one.file === file && one.line === line),
   );
 }
 

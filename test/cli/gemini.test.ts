@@ -91,7 +91,7 @@ test('a delete from both stores is undone in one step, and a note that returns i
   const text = `- ${RULE}\n- ${INVENTED}\n`;
   chat.writes(index, text).writes(gemini.global, text);
   const texts = () => [index, gemini.global].map((path) => readFileSync(path, 'utf8'));
-  run('delete', 'MEMORY.md:2');
+  expect(JSON.parse(run('delete', 'MEMORY.md:2', '--json')).descendants).toEqual([]);
   expect(texts()).toEqual([`- ${RULE}\n`, `- ${RULE}\n`]);
   run('undo');
   expect(texts()).toEqual([text, text]);
