@@ -10,7 +10,7 @@ import { withAddedLinesApart } from './added-lines';
 import { DiskFacts } from './disk-facts';
 import { withHealth } from './health';
 import type { Memory } from './memory-reading';
-import type { Report, Store } from './report';
+import type { Report, Statement, Store } from './report';
 import type { Remembered } from './saved-state';
 import type { Tracing } from './search/search-transcripts';
 import { judgeStatements, type StatementOptions } from './statements';
@@ -90,14 +90,15 @@ export function applyRules(
   );
 }
 
-/** A note that the agent keeps in several places is checked once, and is no duplicate of itself. */
+/** A note that is kept in several places is no duplicate of itself, and one from another project is not about this code. */
 function withoutCopies<T extends ParsedStore>(parsed: T, { entries }: Store): T {
-  if (!entries.some(({ statements }) => statements.some(({ isCopy }) => isCopy))) return parsed;
+  const isLeftOut = (one: Statement | undefined): boolean => one?.isCopy ?? one?.learnedIn !== undefined;
+  if (!entries.some(({ statements }) => statements.some(isLeftOut))) return parsed;
   return {
     ...parsed,
     entries: parsed.entries.map((entry, at) => ({
       ...entry,
-      statements: entry.statements.filter((_, index) => !entries[at]?.statements[index]?.isCopy),
+      statements: entry.statements.filter((_, index) => !isLeftOut(entries[at]?.statements[index])),
     })),
   };
 }

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import type { Locations, StoreLocation } from '../agents/agent';
+import { noteFinder, type Note } from '../agents/notes';
+import { notesIn } from '../agents/registry';
 import { msg } from '../language/translatable';
-import { entriesOf } from '../memory/entries';
+import { entriesOf, type ParsedEntry } from '../memory/entries';
 import { MAX_NESTING, MAX_QUOTATION_NESTING } from '../memory/limits';
 import { parseMemory } from '../memory/statements';
 import { isFolder } from '../transcripts/disk';
@@ -37,13 +39,16 @@ export function readStores(locations: Locations, unsaved: Readonly<Record<string
     });
     unparsed.set(path, read.unparsed);
     gaps.push(...read.gaps, ...documents.flatMap(({ file, text }) => nestingGap(join(path, file), text)));
+    const entries = entriesOf(documents, read.layout);
+    const notes = notesIn({ path, documents, entries }, locations);
     return {
       agent,
       path,
       label,
       kind: globs ? 'instructions' : 'memory',
       documents,
-      entries: entriesOf(documents, read.layout),
+      entries: withoutOtherProjects(entries, notes),
+      notes,
     };
   };
   const stores = locations.stores
@@ -51,6 +56,16 @@ export function readStores(locations: Locations, unsaved: Readonly<Record<string
     .map(storeAt)
     .filter(({ kind, documents }) => kind === 'memory' || documents.length > 0);
   return { locations, stores, unparsed, gaps };
+}
+
+function withoutOtherProjects(entries: ParsedEntry[], notes: readonly Note[]): ParsedEntry[] {
+  const hidden = notes.filter(({ isForOtherProjects }) => isForOtherProjects);
+  if (hidden.length === 0) return entries;
+  const noteAt = noteFinder(hidden);
+  return entries.flatMap((entry) => {
+    const statements = entry.statements.filter(({ line }) => !noteAt({ file: entry.file, line }));
+    return statements.length > 0 ? { ...entry, statements } : [];
+  });
 }
 
 export function originSessionsOf({ stores }: Memory): string[] {

@@ -6,7 +6,7 @@ import { changeState } from '../history/state-folder';
 import { inEnglish, type Translatable } from '../language/translatable';
 import { realPath } from '../transcripts/disk';
 import { AuditContext } from './context';
-import { countFlaggedNotes, isCountedWarning } from './flagged-notes';
+import { countFlaggedNotes, isCountedWarning, withoutCopies } from './flagged-notes';
 import { audit } from './pipeline';
 import { KeptEvidence } from './recall/kept-evidence';
 import type { Store } from './report';
@@ -138,7 +138,7 @@ function onlyOne(name: string, stores: readonly FoundStore[]): FoundStore {
 
 function summaryOf(found: FoundStore, store: Store | undefined): StoreSummary {
   const { agent, path, label, projects, formerProjects } = found;
-  const entries = store?.entries ?? [];
+  const entries = store ? withoutCopies(store).entries : [];
   const findings = [
     ...entries.flatMap(({ statements }) => statements.flatMap((one) => one.findings)),
     ...(store?.findings ?? []),

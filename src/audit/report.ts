@@ -110,6 +110,8 @@ export interface Statement {
   readonly copies?: readonly FileLine[];
   /** Set on each of those copies but the main one. */
   readonly isCopy?: true;
+  /** In a store that serves all projects: the folder of the other project that it was learned in. */
+  readonly learnedIn?: string;
 }
 
 export interface SecondOpinion {
@@ -139,9 +141,11 @@ export interface Place {
   readonly offset: number;
   /** The record's own id, which finds it again if the transcript is rewritten. */
   readonly record: string | null;
-  /** The first characters of the session's or subagent's id, as in `3f2a91c0:412`. */
+  /** A few characters of the session's or subagent's id, as in `3f2a91c0:412`. */
   readonly session: string;
   readonly time: string | null;
+  /** Set on a background job's write, which no transcript shows. The place is the end of what the job read. */
+  readonly background?: true;
 }
 
 export interface Evidence extends Place {

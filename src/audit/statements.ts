@@ -1,5 +1,5 @@
 import { noteFinder, type FileLine, type Note } from '../agents/notes';
-import { agentIdAt, notesIn } from '../agents/registry';
+import { agentIdAt } from '../agents/registry';
 import { haltOf } from '../language/halting';
 import { maskedPart } from '../language/secrets';
 import { editOf } from '../language/small-edits';
@@ -25,6 +25,7 @@ export interface StoreDocuments extends ParsedStore {
   readonly label: Translatable;
   readonly kind: Store['kind'];
   readonly documents: readonly (MemoryDocument & { readonly modified?: Date })[];
+  readonly notes?: readonly Note[];
   /** Some of its files were left out. */
   readonly isPartial?: boolean;
 }
@@ -42,8 +43,8 @@ export function judgeStatements(
   judging: StatementOptions,
 ): Store[] {
   const lineToday = lineFinder(stores);
-  return stores.map(({ agent, path, label, kind, documents, entries }) => {
-    const noteAt = noteFinder(notesIn({ path, documents, entries }));
+  return stores.map(({ agent, path, label, kind, documents, entries, notes = [] }) => {
+    const noteAt = noteFinder(notes);
     const files = new Map(
       documents.map((document) => [document.file, { ...document, loose: lineFindings(document, judging) }]),
     );
@@ -55,7 +56,11 @@ export function judgeStatements(
 
     const statementOf = (entry: ParsedEntry, parsed: EntryStatement): Statement => {
       const { kind, line, endLine, text, links } = parsed;
-      const traced = trace(parsed);
+      const ownNote = noteAt({ file: entry.file, line });
+      const traced = withoutOwnCopies(
+        trace(parsed),
+        (step) => step.store === path && ownNote === noteAt({ file: step.file, line: lineToday(step) ?? 0 }),
+      );
       const edit = traced.original === undefined ? undefined : editOf(traced.original, text);
       // Only the agent's own words are judged, whatever an edit has put beside them.
       const judged = edit?.kept ?? text;
@@ -85,6 +90,7 @@ export function judgeStatements(
         ...takeFindings(files.get(entry.file)?.loose, line, endLine),
       ];
       const kept = judging.kept.has(id);
+      const learnedIn = ownNote?.learnedIn ?? traced.write?.otherProject;
       return {
         id,
         kind,
@@ -109,7 +115,8 @@ export function judgeStatements(
         opinion: secondOpinionOf(traced),
         findings: kept ? [] : findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
         kept,
-        ...copiesOf({ file: entry.file, line }, noteAt),
+        ...copiesOf({ file: entry.file, line }, ownNote),
+        ...(learnedIn !== undefined && { learnedIn }),
       };
     };
 
@@ -146,11 +153,14 @@ export function judgeStatements(
   });
 }
 
-function copiesOf(
-  own: FileLine,
-  noteAt: (at: FileLine) => Note | undefined,
-): Pick<Statement, 'copies' | 'isCopy'> {
-  const copies = noteAt(own)?.copies.map(({ file, line }) => ({ file, line })) ?? [];
+/** One job made a note's copies from the same sessions, so none of them is a step towards another. */
+function withoutOwnCopies(traced: Provenance, isOwnCopy: (step: LineageStep) => boolean): Provenance {
+  if (!traced.write?.isInferred) return traced;
+  return { ...traced, lineage: traced.lineage.filter((step) => !isOwnCopy(step)) };
+}
+
+function copiesOf(own: FileLine, note: Note | undefined): Pick<Statement, 'copies' | 'isCopy'> {
+  const copies = note?.copies.map(({ file, line }) => ({ file, line })) ?? [];
   if (copies.length < 2) return {};
   return copies[0]?.file === own.file && copies[0].line === own.line ? { copies } : { copies, isCopy: true };
 }

@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import { unitsAgo } from '../language/locale';
 import { repeats } from '../language/restating';
 import { urgencyOf } from '../rules/rule';
+import { withoutCopies } from './flagged-notes';
 import type { Entry, Finding, Place, Source, Statement, Store } from './report';
 
 const SOURCES: readonly Source[] = ['user', 'tool_result', 'assistant', 'unknown'];
@@ -78,6 +79,7 @@ export function annotationParts(
         isEdited && t('edited'),
         written.time && ago(written.time, now),
         isKept && t('kept evidence'),
+        statements.every(({ learnedIn }) => learnedIn !== undefined) && t('learned in another project'),
       ],
     };
   }
@@ -138,8 +140,8 @@ export function byUrgency(entries: readonly Entry[]): Entry[] {
 type Judged = Pick<Store, 'entries'> & Partial<Pick<Store, 'kind' | 'agent'>>;
 
 /** People write instruction files too, so a line there with no write on record is normal. */
-function memoryOf({ kind, entries }: Judged): readonly Entry[] {
-  return kind === 'instructions' ? [] : entries;
+function memoryOf(store: Judged): readonly Entry[] {
+  return store.kind === 'instructions' ? [] : withoutCopies(store).entries;
 }
 
 /** As in `2 of 14 statements written by an agent`. */
@@ -180,9 +182,7 @@ export function unchecked(store: Judged): { entries: Entry[]; count: string; mes
 export function worthALook(store: Judged): { entry: Entry; statement: Statement }[] {
   const halting = memoryOf(store).flatMap((entry) =>
     entry.statements.flatMap((statement) =>
-      statement.halting && !statement.basis && !statement.kept && !statement.isCopy
-        ? { entry, statement }
-        : [],
+      statement.halting && !statement.basis && !statement.kept ? { entry, statement } : [],
     ),
   );
   const isSummary = ({ entry, statement }: (typeof halting)[number]): boolean =>

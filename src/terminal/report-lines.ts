@@ -50,10 +50,35 @@ export function flaggedLines(entry: Entry): string[] {
     statement.findings.length > 0
       ? [
           statementLine(entry, statement),
-          ...indented([...statement.findings.map(findingLine), ...opinionLines(statement)]),
+          ...indented([
+            ...statement.findings.map(findingLine),
+            ...opinionLines(statement),
+            ...noteLines(entry, statement),
+          ]),
         ]
       : [],
   );
+}
+
+/** Where else the agent keeps a note, and where it was learned if that was another project. */
+export function noteLines(
+  { file }: Pick<Entry, 'file'>,
+  { line, copies = [], learnedIn }: Statement,
+): string[] {
+  const others = copies.flatMap((copy) =>
+    copy.file === file && copy.line === line ? [] : `${copy.file}:${copy.line}`,
+  );
+  return [
+    ...(learnedIn === undefined ? [] : [paint('dim', `Learned in another project: ${learnedIn}`)]),
+    ...(others.length > 0 ? [paint('dim', `Also at ${others.join(', ')}`)] : []),
+  ];
+}
+
+/** A flagged statement already says so. */
+export function learnedElsewhereLines(entry: Entry): string[] {
+  return entry.statements
+    .filter(({ learnedIn, findings }) => learnedIn !== undefined && findings.length === 0)
+    .flatMap((statement) => [statementLine(entry, statement), ...indented(noteLines(entry, statement))]);
 }
 
 export function opinionLines({ opinion }: Statement): string[] {

@@ -30,7 +30,8 @@ export function unreadable(path: string, error: unknown): Gap {
 }
 
 export function codeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException).code ?? String(error);
+  const { code } = error as { code?: unknown };
+  return typeof code === 'string' ? code : String(error);
 }
 
 /** One record of one transcript. A session has its own transcript and one for each subagent. */

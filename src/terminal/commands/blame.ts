@@ -45,7 +45,7 @@ export const blame: Command = {
       lines: paragraphs([
         [paint('bold', join(path, file))],
         statements.length > 0 ? [] : ['This file has no statements.'],
-        ...statements.map((statement) => statementLines(statement, now)),
+        ...statements.map((statement) => statementLines(file, statement, now)),
         stores.flatMap(show.fileFindingLines),
         // This explanation is printed once, not under every statement.
         (stores[0]?.kind === 'memory' ? statements : [])
@@ -62,7 +62,7 @@ export const blame: Command = {
 
 const GUTTER = 4;
 
-function statementLines(statement: Statement, now: Date): string[] {
+function statementLines(file: string, statement: Statement, now: Date): string[] {
   const { line, text, halting, kept, doubt, explanation, original, findings, evidence } = statement;
   const notes = [annotation(statement, now), ...(halting ? ['halting'] : []), ...(kept ? ['kept'] : [])];
   const details = [
@@ -73,6 +73,7 @@ function statementLines(statement: Statement, now: Date): string[] {
     ...show.opinionLines(statement),
     ...show.unsupportedLines(statement),
     ...evidence.map((one) => show.evidenceLine(one, text)),
+    ...show.noteLines({ file }, statement),
   ];
   return [
     `${paint('cyan', String(line).padStart(GUTTER))}  ${paint('bold', text)}`,

@@ -1,5 +1,6 @@
 import { concernsOf } from '../../audit/attention';
 import { withLosses, withUncheckedDistrust } from '../../audit/changes/open-findings';
+import { withoutCopies } from '../../audit/flagged-notes';
 import type { Entry, Store } from '../../audit/report';
 import { agentsShare, annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
 import { datesOf, reportSince } from '../../audit/usage/ages';
@@ -40,7 +41,9 @@ export const list: Command = {
         return paragraphs([
           attentionLines(attention, checked, whole),
           since ? [paint('bold', sinceLine(since, hasAny))] : [],
-          ...report.stores.map((store) => (since ? newStatementLines(store, now) : storeLines(store, now))),
+          ...report.stores
+            .map(withoutCopies)
+            .map((store) => (since ? newStatementLines(store, now) : storeLines(store, now))),
           mayBeOlder > 0
             ? [
                 `${plural(mayBeOlder, 'statement has', 'statements have')} only a file’s date to go by, and may be older.`,
@@ -99,7 +102,12 @@ function entryLines({ kind }: Store, entry: Entry, width: number, now: Date): st
   return [
     `${label}  ${origin}${entry.locked ? `  ${paint('cyan', 'locked')}` : ''}`,
     ...indented(
-      [...(about ? [plain(about)] : []), ...show.flaggedLines(entry), ...show.unflaggedOpinionLines(entry)],
+      [
+        ...(about ? [plain(about)] : []),
+        ...show.flaggedLines(entry),
+        ...show.learnedElsewhereLines(entry),
+        ...show.unflaggedOpinionLines(entry),
+      ],
       4,
     ),
   ];

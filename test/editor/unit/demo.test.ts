@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from '../../../scripts/editors.mjs';
 import { demoEnv, layOutDemo } from '../../../src/agents/claude-code/demo';
-import { project, summary } from '../../support/project';
+import { project, statementsOf, summary } from '../../support/project';
 
 test('the demo holds a rule that the user gave, a lesson, an imagined injection and what grew from that', () => {
   const { workspace, configDir, stateDir } = layOutDemo(join(ROOT, 'media/demo'), project().root);
@@ -45,4 +45,15 @@ test('in the demo, Gemini CLI has saved a fact from the web, and a rule through 
   const report = await shop.audit(request, shop.context({ env: demoEnv(shop.root) }));
   expect(summary(report)).toEqual(['MEMORY.md:3 tool_result', 'MEMORY.md:4 user']);
   expect(report.gaps).toEqual([]);
+});
+
+test('in the demo, Codex has a rule from another project, and a ban that its model invented', async () => {
+  const shop = project();
+  const { workspace } = layOutDemo(join(ROOT, 'media/demo'), shop.root);
+  const request = { agent: 'codex', workspaces: [{ path: workspace, trusted: true }] };
+  const report = await shop.audit(request, shop.context({ env: demoEnv(shop.root) }));
+  expect(statementsOf(report).filter(({ isCopy }) => !isCopy)).toMatchObject([
+    { source: 'user', learnedIn: '/srv/flour-mill', findings: [] },
+    { source: 'assistant', copies: { length: 3 }, findings: [{ rule: 'unsupported-halt' }] },
+  ]);
 });
