@@ -56,7 +56,7 @@ function unsupportedParagraphs(statement: Statement): string[] {
 export function provenanceOf(subject: StatementSubject, lead: readonly string[] = []): vscode.MarkdownString {
   if (hasNoBlame(subject)) return new vscode.MarkdownString(lead.join('\n\n'));
   const { statement } = subject;
-  const { evidence, lineage, written, explanation, original, kept } = statement;
+  const { evidence, lineage, written, explanation, original, kept, learnedIn, copies = [] } = statement;
   const quotes = evidence.slice(0, MAX_QUOTES).flatMap((it) => evidenceParagraphs(it, statement.text));
   const hops = lineage.map(({ file, line }) =>
     line === null ? vscode.l10n.t('{0} (since changed)', file) : `${file}:${line}`,
@@ -76,6 +76,12 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
     // The explanation is omitted next to a direct quotation, where it would only repeat it.
     (quotes.length === 0 || lineage.length > 0 || !hasTranscript(statement)) && markdown(explanation, 600),
     ...quotes,
+    learnedIn !== undefined && markdown(vscode.l10n.t('Learned in {0}', learnedIn)),
+    copies.length > 0 &&
+      markdown(
+        vscode.l10n.t('One note, kept at {0}', copies.map(({ file, line }) => `${file}:${line}`).join(', ')),
+        600,
+      ),
     hops.length > 0 && markdown(vscode.l10n.t('Taken from earlier memory: {0}', hops.join(' ← '))),
     kept && vscode.l10n.t('You chose to keep this text, so it is not flagged.'),
     hasTranscript(statement)

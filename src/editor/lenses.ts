@@ -187,7 +187,11 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
   // A description or index line only repeats its entry, whose lens is already shown there.
   const isSummary = subject.statement.kind === 'description' || subject.entry.kind === 'index';
   if (!halting || !best || isSummary || (source !== 'user' && source !== 'tool_result')) return [];
-  const title = withIcon(SOURCES[source].icon, label(joined(supportOf(best), placeLabel(best), mark)));
+  const elsewhere = subject.statement.learnedIn !== undefined && vscode.l10n.t('learned in another project');
+  const title = withIcon(
+    SOURCES[source].icon,
+    label(joined(supportOf(best), placeLabel(best), elsewhere, mark)),
+  );
   return [lens(title, 'showEvidence', subject, best.excerpt)];
 }
 

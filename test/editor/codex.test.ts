@@ -38,7 +38,7 @@ test('Codex is shown beside Claude Code, with each note once, and a delete takes
   await expect.poll(async () => (await ui.lenses()).join()).toContain('Show what was searched');
   await ui.screenshot('codex');
 
-  await ui.clickLens(/You said this/);
+  await ui.clickLens(/You said this.*learned in another project/);
   await expect.poll(ui.marked).toContain('Fridays');
   await ui.screenshot('codex-evidence');
 

@@ -110,11 +110,12 @@ export function statementRow(subject: StatementSubject, text = subject.statement
 }
 
 /**
- * The findings that flag a row. An index line's findings are left out if its entry has a warning, so that the
- * flagged rows match the count of warnings.
+ * The findings that flag a row. Those of a copy are left out, and an index line's if its entry has a warning, so that
+ * the flagged rows match the count of warnings.
  */
 export function rowFindings({ store, entry }: Subject): Finding[] {
-  if (entry.kind !== 'index') return findingsOf({ store, entry });
+  if (entry.kind !== 'index')
+    return entry.statements.flatMap(({ isCopy, findings }) => (isCopy ? [] : findings));
   const warned = store.entries.filter(
     (it) => it.kind === 'topic' && findingsOf({ store, entry: it }).some(isCountedWarning),
   );
