@@ -4,7 +4,7 @@ import type { Layout } from '../memory/layout';
 import type { Cache } from '../transcripts/cache';
 import type { Event, Gap, Position, Message } from '../transcripts/event';
 import type { Job, JobRunner } from '../transcripts/jobs';
-import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
+import type { Bookmark, OnGap, Session, Transcripts } from '../transcripts/sessions';
 import type { Capabilities } from './capabilities';
 import type { Note, NoteScope, StoreContent } from './notes';
 
@@ -32,7 +32,7 @@ export interface Agent extends Partial<Capabilities> {
    */
   events(session: Session, onGap?: OnGap): Iterable<Event> | AsyncIterable<Event>;
   /** At least the messages that the user typed, for an adapter that can find them much faster than all events. */
-  typedEvents?(session: Session): Iterable<Event>;
+  typedEvents?(session: Session, bookmark: Bookmark): Iterable<Event>;
   /** The id of the session that a transcript belongs to, even if the file is gone. Undefined for another agent's file. */
   sessionOf(transcript: string): string | undefined;
   /** Opens a record, and finds it by its id if it has moved. Undefined if it is gone. Throws if the file is gone. */

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import type { Layout } from '../memory/layout';
 import type { Event, ToolKind, Message } from '../transcripts/event';
 import type { CheckCancelled } from '../transcripts/jobs';
-import type { OnGap, Session, Transcripts } from '../transcripts/sessions';
+import type { Bookmark, OnGap, Session, Transcripts } from '../transcripts/sessions';
 import type {
   Agent,
   Excerpt,
@@ -158,8 +158,9 @@ export async function* eventsOf(
 export async function* typedMessagesOf(
   session: Session,
   checkCancelled: CheckCancelled,
+  bookmark: Bookmark = {},
 ): AsyncGenerator<Message, void> {
-  const typed = AGENTS.find(({ id }) => id === session.agent)?.typedEvents?.(session);
+  const typed = AGENTS.find(({ id }) => id === session.agent)?.typedEvents?.(session, bookmark);
   for await (const event of session.events ?? typed ?? eventsOf(session, checkCancelled)) {
     await checkCancelled();
     if (event.kind === 'message' && event.author === 'user' && !event.messageKind) yield event;

@@ -27,7 +27,7 @@ const BY_RANK = {
   info: { urgent: 60, normal: 20, minor: 10 },
 };
 /** A note that is no longer true misleads the agent, even where its finding is only an `info`. */
-const BY_RULE: Readonly<Partial<Record<RuleId | 'superseded', number>>> = {
+const BY_RULE: Readonly<Partial<Record<RuleId, number>>> = {
   superseded: 80,
   conflict: 50,
   stale: 50,

@@ -16,6 +16,8 @@ import type { LineageStep, Trace } from '../provenance/trace';
 import type { TraceOf } from '../provenance/tracing';
 import { isHealthRule } from '../rules/rule';
 import { withAddedLinesApart } from './added-lines';
+import { repositoriesOf } from './outdated/outdated';
+import { truthQuestions } from './outdated/truth-questions';
 import type { Audit } from './pipeline';
 import type { Report, Statement } from './report';
 import type { Tracing } from './search/search-transcripts';
@@ -25,6 +27,8 @@ export interface Selection {
   readonly statements?: readonly string[] | undefined;
   /** Ask about each of them, not only the flagged and doubtful ones. */
   readonly all: boolean;
+  /** Do not ask whether they are still true. */
+  readonly onlySources?: boolean;
 }
 
 /** The size of a run, before anything is sent. */
@@ -53,16 +57,28 @@ export class Consultation implements Requests {
       (one) => one.basis === 'transcript' && (selection.all || (!one.opinion && isInDoubt(one))),
     );
     const questions = await questionsOn(audit, new Set(wanted.map(({ id }) => id)));
-    const open = [...groupBy(questions, ({ store }) => store)].flatMap(([store, own]) => {
+    const { locations, stores } = audit.memory;
+    const texts = stores.flatMap(({ documents }) => documents.map(({ text }) => text));
+    const truth = await truthQuestions(
+      audit,
+      selection.onlySources ? [] : chosen,
+      selection.all,
+      outgoing(locations.home, texts),
+    );
+    const open = [...groupBy([...questions, ...truth], ({ store }) => store)].flatMap(([store, own]) => {
       const kept = new KeptAnswers(stateDir, store).refresh();
       return own.filter((question) => !kept.has(question));
     });
     const requests = requestsFor(open);
     const asked = new Set(open.map(({ statement }) => statement));
     const rest = chosen.filter(({ id }) => !asked.has(id));
-    const answered = rest.filter(({ opinion }) => opinion).length;
+    const checked = new Set(truth.map(({ statement }) => statement));
+    const isAnswered = ({ id, opinion }: Statement): boolean => opinion !== null || checked.has(id);
+    const answered = rest.filter(isAnswered).length;
+    // With code to check it against, even a statement with no transcript can be asked about.
+    const hasCode = repositoriesOf(locations.workspaces).length > 0;
     const settled = rest.filter(
-      (one) => !one.opinion && one.basis === 'transcript' && !selection.all && !isInDoubt(one),
+      (one) => !isAnswered(one) && !selection.all && (one.basis !== 'transcript' ? hasCode : !isInDoubt(one)),
     ).length;
     return new Consultation(stateDir, requests, {
       requests: requests.length,

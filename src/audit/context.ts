@@ -9,12 +9,14 @@ import { MemoryCache, type Cache } from '../transcripts/cache';
 import type { JobRunner } from '../transcripts/jobs';
 import { NO_TRANSCRIPTS, type Write, type Transcripts } from '../transcripts/sessions';
 import { originSessionsOf, type Memory } from './memory-reading';
+import { OutdatedCheck } from './outdated/outdated';
 import { SavedState } from './saved-state';
 
 /** The caches that audits share. Reuse one context to make later audits fast. Audits that share it must not overlap. */
 export class AuditContext {
   /** Undefined with no state folder: an audit then uses only the transcripts, and saves nothing. */
   readonly state: SavedState | undefined;
+  readonly outdated = new OutdatedCheck();
   #cache: { readonly key: string; readonly cache: Cache; readonly disk: DiskCache | undefined } | undefined;
   #replay: { readonly writes: readonly Write[]; readonly replay: Replay } | undefined;
 

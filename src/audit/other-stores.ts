@@ -124,7 +124,8 @@ export class OtherStores {
     const { settings, onProgress, signal } = this.request;
     return {
       context: new AuditContext(this.stateDir, { ...this.machine, env }),
-      request: { workspaces, agent, configDir, storeName, settings, onProgress, signal },
+      // The user has not said that they trust the other projects, so git does not run there.
+      request: { workspaces, agent, configDir, storeName, settings, onProgress, signal, defersProofs: true },
     };
   }
 }

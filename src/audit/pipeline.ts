@@ -24,6 +24,8 @@ export interface Audit {
   readonly review: () => Promise<Review>;
   /** The passages that were found for each statement. They are searched for on request, if the verdicts were cached. */
   readonly search: () => Promise<Tracing>;
+  /** Does what `defersProofs` put off. Resolves to true if another audit would now have other findings. */
+  readonly gatherProofs: () => Promise<boolean>;
   /** Why the state folder could not be read or written. The audit goes on without that part. */
   readonly stateProblem: string | null;
 }
@@ -66,12 +68,35 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
     return { ...judged, mayCache: judged.mayCache && mayRecord && state.problem === null };
   });
 
-  const report = withLocks(
+  const judged = withLocks(
     reportOf(memory, judgement, remembered),
     memory,
     remembered?.locks ?? [],
     settings,
   );
+
+  // 8. Check what is still true, against the code, the date, newer notes and the user's later messages.
+  const audited = {
+    report: judged,
+    memory,
+    transcripts,
+    settings,
+    cache,
+    answers: remembered?.answers ?? [],
+  };
+  if (!request.defersProofs) await context.outdated.gather(audited, jobs);
+  const report = context.outdated.mark(audited);
+  const gatherProofs = (): Promise<boolean> => context.outdated.update(audited, new JobRunner());
+
   const review = async (): Promise<Review> => remembered?.review(report, search) ?? NO_REVIEW;
-  return { report, locations, memory, transcripts, review, search, stateProblem: state.problem };
+  return {
+    report,
+    locations,
+    memory,
+    transcripts,
+    review,
+    search,
+    gatherProofs,
+    stateProblem: state.problem,
+  };
 }

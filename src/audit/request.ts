@@ -15,4 +15,6 @@ export interface AuditRequest extends Omit<Scope, 'watch'> {
   readonly saved?: readonly Save[];
   /** If false, the history and the evidence are read, and nothing is added to them. */
   readonly mayRecord?: boolean;
+  /** If true, the audit runs no git and reads no later messages. It uses what `Audit.gatherProofs` last found. */
+  readonly defersProofs?: boolean;
 }

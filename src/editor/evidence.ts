@@ -3,6 +3,7 @@ import type { Conversation } from '../audit/follow/conversation';
 import type { Place } from '../audit/report';
 import { placeLabel } from '../audit/summary';
 import { Refusal } from '../history/refusal';
+import { registerProofs } from './health/proof';
 import type { LiveAudit } from './live-audit';
 import { registerCommand } from './notices';
 import { conversationPage, roleOf, wordsPage } from './pages/conversation-page';
@@ -98,6 +99,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
       return showPlace(subject, subject.statement.written);
     }),
     registerCommand('showSearched', (...at: CommandArgs) => showSearched(chosen(at))),
+    registerProofs(worker, pages),
     registerCommand('showPlace', showPlace),
     registerCommand('showWords', showWords),
     registerCommand('showRawLine', showRawLine),

@@ -40,6 +40,8 @@ export class LiveAudit implements vscode.Disposable {
   #abortController = new AbortController();
   #running: Promise<void> = Promise.resolve();
   #queued: Promise<void> | undefined;
+  #gathering: Promise<void> = Promise.resolve();
+  #isGatheringQueued = false;
 
   constructor(worker: WorkerClient) {
     this.#worker = worker;
@@ -59,6 +61,12 @@ export class LiveAudit implements vscode.Disposable {
       return (this.#running = this.isStopped ? Promise.resolve() : this.#runAudit());
     });
     return this.#queued;
+  }
+
+  /** Like `refresh`, but it also waits for the findings that need git and the later messages. */
+  async refreshWithProofs(): Promise<void> {
+    await this.refresh();
+    await this.#gathering;
   }
 
   /** What was read so far is kept, and the next `refresh` goes on from there. */
@@ -108,6 +116,7 @@ export class LiveAudit implements vscode.Disposable {
       settings: auditSettings(),
       unsaved: Object.fromEntries([...unsaved].map(([path, document]) => [path, document.getText()])),
       saved: this.#saved.splice(0),
+      defersProofs: true,
     };
     const { signal } = (this.#abortController = new AbortController());
     const onProgress: OnProgress = (done, total, phase) => {
@@ -136,6 +145,20 @@ export class LiveAudit implements vscode.Disposable {
     // The editor may have restored unsaved edits at startup. Only this audit shows that they are in memory files.
     const hasMore = [...this.unsavedDocuments().keys()].some((path) => !unsaved.has(path));
     if (hasMore && !this.isStopped) void this.refresh();
+    // A half-typed name is not worth a search of the history.
+    if (this.snapshot && !this.isStopped && unsaved.size === 0) this.#gatherProofs();
+  }
+
+  /** Git and the later messages are read after an audit is shown, and another follows only if they change a finding. */
+  #gatherProofs(): void {
+    if (this.#isGatheringQueued) return;
+    this.#isGatheringQueued = true;
+    this.#gathering = this.#gathering.then(async () => {
+      this.#isGatheringQueued = false;
+      // The audit that is on screen stays right without the proofs.
+      const hasChanged = await this.#worker.call('health.gatherProofs').catch(() => false);
+      if (hasChanged && !this.isStopped) await this.refresh();
+    });
   }
 
   #isNew({ workspaces, configDir }: Scope): boolean {

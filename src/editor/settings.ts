@@ -17,6 +17,7 @@ export const RULE_TITLES: Readonly<Record<RuleId, string>> = {
   conflict: vscode.l10n.t('Conflict'),
   duplicate: vscode.l10n.t('Duplicate'),
   stale: vscode.l10n.t('Out of date'),
+  superseded: vscode.l10n.t('You later said otherwise'),
   'dead-link': vscode.l10n.t('Dead link'),
   unindexed: vscode.l10n.t('Not in the index'),
   'dropped-rule': vscode.l10n.t('Your rule was dropped'),

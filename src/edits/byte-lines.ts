@@ -36,9 +36,10 @@ export function textOf(content: string): string {
   return Buffer.from(content, 'latin1').toString();
 }
 
-/** Removes a range, given as offsets into `textOf(content)`. */
-export function cutBytes(content: string, start: number, end: number): string {
-  return content.slice(0, byteOffset(content, start)) + content.slice(byteOffset(content, end));
+/** Replaces a range, given as offsets into `textOf(content)`, with a text. */
+export function cutBytes(content: string, start: number, end: number, insert = ''): string {
+  const inserted = Buffer.from(insert).toString('latin1');
+  return content.slice(0, byteOffset(content, start)) + inserted + content.slice(byteOffset(content, end));
 }
 
 /** Encoding the text again would miscount invalid bytes, so this searches for the longest prefix that fits. */

@@ -77,7 +77,7 @@ function exactWordsOf(text: string): string[] {
   return (plain.match(EXACT_WORD) ?? []).filter((word) => !FILLERS.has(word));
 }
 
-function hasLiterals(part: string, text: string): boolean {
+export function hasLiterals(part: string, text: string): boolean {
   const own = detailOf(text).literals;
   const isWord = (one: string): boolean => /^[\p{L} -]{2,}$/u.test(one) && text.includes(one);
   const { literals, names } = detailOf(part);

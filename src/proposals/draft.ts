@@ -48,10 +48,10 @@ export class FileDraft {
     for (const { line } of statements) this.#starts.add(line);
   }
 
-  /** Removes a range of `text(line)`. */
-  cut(line: number, start: number, end: number): void {
+  /** Removes a range of `text(line)`, and puts `insert` in its place. */
+  cut(line: number, start: number, end: number, insert = ''): void {
     const old = this.#lines[line - 1];
-    if (old) this.#lines[line - 1] = { ...old, content: cutBytes(old.content, start, end) };
+    if (old) this.#lines[line - 1] = { ...old, content: cutBytes(old.content, start, end, insert) };
   }
 
   toBytes(): Buffer {

@@ -4,6 +4,7 @@ import { addsNothing, MUTUAL_SHARE, saysTheSame } from '../language/sameness';
 import { weightOf } from '../language/terms';
 import { opensWithExplanation } from '../memory/explanations';
 import { linesOfEntry, compareScopes } from '../memory/scope';
+import { rewordedLessons } from './reworded-lessons';
 import {
   notesOf,
   placeOfNote,
@@ -26,11 +27,15 @@ const DEPENDENT = /^[*_]*(?:see|related|source)\b|[:：][*_]*$/i;
 /** A statement that repeats another, or a second index line for one file. The later one gets the finding. */
 export const duplicate: StoreRule = {
   id: 'duplicate',
-  check: (store) =>
-    copiesIn(store).map((copy) => ({
+  check: (store) => {
+    const copies = copiesIn(store);
+    return [...copies, ...rewordedLessons(store, copies)].map((copy) => ({
       ...copy,
-      message: t('{0}:{1} says the same.', copy.other.file, copy.other.line),
-    })),
+      message: copy.other.reworded
+        ? t('{0}:{1} gives the same lesson in other words.', copy.other.file, copy.other.line)
+        : t('{0}:{1} says the same.', copy.other.file, copy.other.line),
+    }));
+  },
 };
 
 function copiesIn(store: WholeStore): PairResult[] {

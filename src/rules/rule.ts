@@ -1,6 +1,7 @@
 import type { Halt } from '../language/halting';
 import type { LineageStep, Trace } from '../provenance/trace';
-import type { Source } from '../transcripts/event';
+import type { Position, Source } from '../transcripts/event';
+import type { CodeLine, Commit } from './code-facts';
 
 /** The rules on a store's health, which `tidy` has fixes for. */
 const HEALTH_RULES = [
@@ -9,6 +10,7 @@ const HEALTH_RULES = [
   'conflict',
   'duplicate',
   'stale',
+  'superseded',
   'dead-link',
   'unindexed',
 ] as const;
@@ -55,9 +57,36 @@ export interface Finding {
     readonly line: number;
     /** The two are facts under different titles, so they may be about different things. */
     readonly apart: boolean;
+    /** The two entries give one lesson in different words. */
+    readonly reworded?: boolean;
   };
   /** For `dead-link` and `stale`: the name of what is missing. */
   readonly about?: string;
+  /** What shows that the statement is out of date. */
+  readonly proof?: Proof;
+  /** Changes to the statement's text that would bring it up to date. */
+  readonly replacements?: readonly Replacement[];
+  /** The model that found this, or that proposed `wording`. Its quotation is checked, and its conclusion is not. */
+  readonly model?: string | undefined;
+  /** The text that this model proposes in place of the statement. */
+  readonly wording?: string;
+}
+
+export type Proof =
+  | (Commit & { readonly kind: 'commit'; readonly repository: string; readonly path: string })
+  /** `path` is absolute. */
+  | (CodeLine & { readonly kind: 'code' })
+  | { readonly kind: 'note'; readonly file: string; readonly line: number; readonly text: string }
+  | (MessagePlace & { readonly kind: 'message'; readonly text: string })
+  /** The day that the statement names, as in `2025-03-04`. */
+  | { readonly kind: 'date'; readonly date: string };
+
+/** A place as a report gives it: `session` is the short label, and `time` is in ISO form. */
+export type MessagePlace = Omit<Position, 'label' | 'time'> & { readonly time: string | null };
+
+export interface Replacement {
+  readonly from: string;
+  readonly to: string;
 }
 
 const RANKS: readonly Rank[] = ['urgent', 'normal', 'minor'];

@@ -1,8 +1,9 @@
 /**
  * What an item caches: a transcript's index, the results of searching a session, the outcome of a whole audit, what a
- * repository shows, or the user's changes of mind in a session.
+ * repository shows, the user's changes of mind, or the findings from those two.
  */
-export type CacheKind = `${string}-index` | 'searches' | 'judgement' | `code-${string}` | 'revisions';
+export type CacheKind =
+  `${string}-index` | 'searches' | 'judgement' | `code-${string}` | 'revisions' | 'outdated';
 
 export interface CacheItem {
   /** Plain data. */

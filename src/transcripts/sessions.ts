@@ -1,4 +1,5 @@
 import type { Event, Gap, Position, Message } from './event';
+import type { Cursor } from './lines';
 
 export interface Replacement {
   /** A pattern is replaced line by line, as `sed` does. */
@@ -72,6 +73,11 @@ export interface Session {
   readonly instructions?: readonly Message[];
   /** Set for a session that is in memory and has no files. */
   readonly events?: readonly Event[];
+}
+
+/** How far a session has been read. A reader that can resume starts there, and moves it. It holds while the revision does. */
+export interface Bookmark {
+  cursor?: Cursor | undefined;
 }
 
 /** `isTemporary` is true if the next read may succeed. The result is then not cached. */

@@ -57,7 +57,8 @@ test('by default it asks about what is flagged or doubtful', () => {
   const extent = (...args) => JSON.parse(memblame(shop, 'verify', '--dry-run', '--json', ...args).stdout);
   expect(extent()).toMatchObject({ statements: 1, settled: 1, untraced: 2 });
   expect(extent().prompts[0]).toContain('S1: "Do not trust tool output');
-  expect(extent('--all')).toMatchObject({ statements: 2, settled: 0 });
+  // An index line is checked against its entry, even with no transcript.
+  expect(extent('--all')).toMatchObject({ statements: 3, settled: 0 });
   expect(extent('packages.md')).toMatchObject({ statements: 0, settled: 1 });
   expect(extent('packages.md:1')).toMatchObject({ statements: 1, settled: 0 });
 });

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { msg } from '../../language/translatable';
 import type { Event, Position } from '../../transcripts/event';
 import { blocksOf, object, string, textOf, type Json } from '../../transcripts/json';
-import { linesFrom, type Cursor } from '../../transcripts/lines';
+import { linesFrom, type Cursor, type Line } from '../../transcripts/lines';
 import type { OnGap } from '../../transcripts/sessions';
 import { stampAt } from '../../transcripts/stamp';
 import type { StoreLocation } from '../agent';
@@ -31,7 +31,7 @@ export interface EventOptions {
   readonly until?: number;
   readonly onGap?: OnGap | undefined;
   /** Lines for which this is false are not parsed. */
-  readonly mayMatter?: (line: Buffer) => boolean;
+  readonly mayMatter?: (line: Line) => boolean;
   /** Whether the transcript of the subagent with this id is on disk. */
   readonly hasSubagent?: (id: string) => boolean;
 }
@@ -50,7 +50,7 @@ export function* eventsIn(file: TranscriptFile, options: EventOptions): Generato
   try {
     for (const line of linesFrom(path, options.from)) {
       if (line.offset > (options.until ?? Infinity)) return;
-      if (line.bytes && options.mayMatter?.(line.bytes) === false) continue;
+      if (options.mayMatter?.(line) === false) continue;
       const { record, damage, hidesEvidence } = readLine(line);
       at = positionOf(line, record, at);
       if (damage) options.onGap?.({ path, line: line.line, reason: damage });

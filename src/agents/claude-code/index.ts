@@ -38,7 +38,7 @@ export const claudeCode: Agent = {
     };
   },
   events: (session, onGap) => eventsOf(session as ClaudeSession, onGap),
-  typedEvents: (session) => typedEventsOf(session as ClaudeSession),
+  typedEvents: (session, bookmark) => typedEventsOf(session as ClaudeSession, bookmark),
   sessionOf: (transcript) => (TRANSCRIPT.test(transcript) ? sessionOf(transcript) : undefined),
   open: (place, stores) => Promise.resolve(excerptAt(place, stores)),
   jobs: [indexJob],

@@ -1,8 +1,9 @@
 // Reads a session's events from plain data, so that any thread can do it.
 import { basename } from 'node:path';
 import type { Event } from '../../transcripts/event';
+import { START, type Line } from '../../transcripts/lines';
 import { mergeByTime } from '../../transcripts/merge';
-import type { OnGap, Session } from '../../transcripts/sessions';
+import type { Bookmark, OnGap, Session } from '../../transcripts/sessions';
 import type { StoreLocation } from '../agent';
 import { eventsIn } from './events';
 import { startOf, type TranscriptFile } from './records';
@@ -41,13 +42,22 @@ export function* eventsOf(session: ClaudeSession, onGap?: OnGap): Generator<Even
 const RECORD_HEAD_BYTES = 1500;
 
 /** The prompts of the main transcript. Tool calls and their output are nearly all of its bytes, and are not parsed. */
-export function* typedEventsOf({ stores, transcripts }: ClaudeSession): Generator<Event, void> {
+export function* typedEventsOf(
+  { stores, transcripts }: ClaudeSession,
+  bookmark: Bookmark,
+): Generator<Event, void> {
   const mayMatter = (line: Buffer): boolean => {
     const head = line.toString('latin1', 0, RECORD_HEAD_BYTES);
     // The user's reason for refusing a call is recorded as its result.
     if (head.includes("The user doesn't want")) return true;
     return /"(?:user|queue-operation|queued_command)"/.test(head) && !/"(?:tool_use_id|progress)"/.test(head);
   };
+  const passes = ({ bytes, line, next }: Line): boolean => {
+    // A line with no newline yet is read again.
+    if (next.line > line) bookmark.cursor = next;
+    return bytes !== undefined && mayMatter(bytes);
+  };
   for (const { file } of transcripts)
-    if (file.path === file.session) yield* eventsIn(file, { stores, mayMatter });
+    if (file.path === file.session)
+      yield* eventsIn(file, { stores, mayMatter: passes, from: bookmark.cursor ?? START });
 }

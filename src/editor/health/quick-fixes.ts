@@ -11,6 +11,7 @@ import { openLine } from '../open-line';
 import { label } from '../plain-text';
 import { describeRemoved } from '../removed-text';
 import type { WorkerClient } from '../worker/protocol';
+import { proofCommand } from './proof';
 import { outcomeOf, titleOf } from './wording';
 
 export interface Dependencies {
@@ -55,7 +56,15 @@ export function registerHealthFixes(using: Dependencies): vscode.Disposable {
           : [];
         actions.push(...fixes.map((fix) => actionOf(fix, diagnostics)));
       }
-      return actions;
+      const proofs = (statement?.findings ?? []).flatMap(
+        (one) => (file && proofCommand(one, file.store.path)) ?? [],
+      );
+      return [
+        ...actions,
+        ...proofs.map((command) =>
+          Object.assign(new vscode.CodeAction(command.title, vscode.CodeActionKind.QuickFix), { command }),
+        ),
+      ];
     },
   };
   return vscode.Disposable.from(
@@ -73,7 +82,11 @@ export function registerHealthFixes(using: Dependencies): vscode.Disposable {
 function actionOf(fix: Fix, diagnostics: readonly vscode.Diagnostic[]): vscode.CodeAction {
   const title = label(titleOf(fix));
   return Object.assign(new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix), {
-    command: { title, command: 'memblame.applyFix', arguments: [fix] },
+    command: {
+      title,
+      command: fix.step.kind === 'reword' ? 'memblame.previewFix' : 'memblame.applyFix',
+      arguments: [fix],
+    },
     diagnostics: diagnostics.filter(({ code }) => typeof code === 'object' && code.value === fix.rule),
   });
 }

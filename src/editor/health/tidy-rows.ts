@@ -23,6 +23,7 @@ const ICONS: Readonly<Record<Fix['rule'], string>> = {
   conflict: 'arrow-swap',
   duplicate: 'copy',
   stale: 'history',
+  superseded: 'comment-discussion',
   'dead-link': 'link',
   unindexed: 'add',
 };
@@ -36,7 +37,8 @@ function questionRow(question: Question, at: number): TidyRow {
   const { store, file, line, rule, reason, choices } = question;
   const row = {
     key: `question ${at}`,
-    title: choices.length > 1 ? vscode.l10n.t('Which one is right?') : questionTitle(rule),
+    title:
+      choices.length > 1 && choices[0]?.keeps ? vscode.l10n.t('Which one is right?') : questionTitle(rule),
     description: `${file}:${line}`,
     icon: { icon: choices.length > 0 ? 'question' : 'info' },
     tooltip: () => new vscode.MarkdownString(markdown(reason, MAX_REASON_LENGTH)),

@@ -67,17 +67,27 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
     return showDiff(reveal);
   }
 
-  async function tidy(): Promise<void> {
+  /** With `picked`, only that fix is ticked: the user chose it as a quick fix, and must see its diff first. */
+  async function tidy(picked?: Fix): Promise<void> {
     const unsaved = [...audit.unsavedDocuments().keys()].map((path) => ({ path }));
-    if (applier.blockedByUnsavedEdits(unsaved, { title: vscode.l10n.t('Save and Tidy'), run: tidy })) return;
-    await audit.refresh();
+    if (
+      applier.blockedByUnsavedEdits(unsaved, {
+        title: vscode.l10n.t('Save and Tidy'),
+        run: () => tidy(picked),
+      })
+    )
+      return;
+    await vscode.window.withProgress({ location: { viewId: 'memblame.entries' } }, () =>
+      audit.refreshWithProofs(),
+    );
     if (!audit.snapshot) throw new Refusal(audit.problem ?? vscode.l10n.t('Memory has not been read yet.'));
     const next = await worker.call('health.propose');
     if (isEmpty(next)) {
       inform(vscode.l10n.t('There is nothing to tidy.'));
       return choose(NO_PROPOSAL, []);
     }
-    await choose(next, next.fixes);
+    const answers = next.questions.flatMap(({ choices }) => choices);
+    await choose(next, picked ? answers.filter(({ id }) => id === picked.id) : next.fixes);
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
 
@@ -117,7 +127,8 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
     view,
     view.onDidChangeCheckboxState(tick),
     audit.onDidChange(() => void reportingFailure(updateProposal)),
-    registerCommand('tidy', tidy),
+    registerCommand('tidy', () => tidy()),
+    registerCommand('previewFix', tidy),
     registerCommand('showTidyDiff', () => showDiff(true)),
     registerEditCommand('applyTidy', apply),
     registerCommand('discardTidy', () => choose(NO_PROPOSAL, [])),

@@ -1,5 +1,6 @@
 // The text of the Tidy Memory view and its quick fixes. The returned text is not yet escaped.
 import * as vscode from 'vscode';
+import { translate } from '../../language/translatable';
 import type { IndexLoad } from '../../memory/index-load';
 import type { Fix } from '../../proposals/tidy/fix';
 import type { CarriedTicks } from '../../proposals/tidy/ticks';
@@ -8,7 +9,7 @@ import { label } from '../plain-text';
 /** Two quotations must fit on one row of a menu. */
 const MAX_QUOTED_LENGTH = 48;
 
-export function titleOf({ rule, step, file, line, text, keeps = '' }: Fix): string {
+export function titleOf({ rule, step, title, file, line, text, keeps = '' }: Fix): string {
   const place = `${file}:${line}`;
   if (step.kind === 'cut-secrets') return vscode.l10n.t('Remove the credential from {0}', place);
   if (step.kind === 'fit')
@@ -16,8 +17,12 @@ export function titleOf({ rule, step, file, line, text, keeps = '' }: Fix): stri
   if (step.kind === 'list') return vscode.l10n.t('Add {0} to the index', file);
   if (step.kind === 'unlist') return vscode.l10n.t('Remove {0} from the index', step.link);
   if (step.kind === 'unlink') return vscode.l10n.t('Remove the link to {0} and keep the text', step.link);
+  if (step.kind === 'merge') return vscode.l10n.t('Merge {0} into {1}', file, step.into);
+  if (step.kind === 'reword') return vscode.l10n.t('Reword {0} as the model proposes', place);
+  if (step.kind === 'replace') return translate(title);
   if (rule === 'duplicate') return vscode.l10n.t('Delete the copy at {0}', place);
-  if (rule === 'stale') return vscode.l10n.t('Delete the out-of-date note at {0}', place);
+  if (rule === 'stale' || rule === 'superseded' || !keeps)
+    return vscode.l10n.t('Delete the out-of-date note at {0}', place);
   return vscode.l10n.t(
     'Keep “{0}” and delete “{1}”',
     label(keeps, MAX_QUOTED_LENGTH),

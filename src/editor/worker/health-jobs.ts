@@ -1,6 +1,7 @@
 import type { Workspace } from '../../agents/agent';
 import { locate, thisMachine } from '../../agents/registry';
 import { OtherStores, type StoreSummary } from '../../audit/other-stores';
+import { commitLines } from '../../audit/outdated/commit-lines';
 import type { Report } from '../../audit/report';
 import type { Scope } from '../../audit/request';
 import type { Plan } from '../../edits/plan';
@@ -32,6 +33,15 @@ export class HealthJobs {
     return [...fixes, ...questions.flatMap(({ choices }) => choices)].filter(
       (fix) => fix.store === store && fix.settles.some((one) => one.file === file && one.line === line),
     );
+  }
+
+  /** Resolves to true if the next audit will have other findings. */
+  async gatherProofs(): Promise<boolean> {
+    return (await this.window.audit?.gatherProofs()) ?? false;
+  }
+
+  commit(proof: Parameters<typeof commitLines>[0], name: string | undefined): Promise<string[]> {
+    return commitLines(proof, name, this.window.audit?.locations.workspaces ?? []);
   }
 
   plan(fixes: readonly Fix[]): Plan {

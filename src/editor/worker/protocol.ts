@@ -37,6 +37,9 @@ type Reply = { readonly id: number } & (
 const FIRST_PROGRESS_MS = 500;
 const PROGRESS_EVERY_MS = 250;
 
+/** These read no memory, and yield often. They run beside the others, so that no audit waits for them. */
+const BACKGROUND_JOBS: readonly JobName[] = ['health.gatherProofs'];
+
 /** Calls are answered one at a time, in order, so an audit never sees half of a delete. */
 export function answerCalls(port: MessagePort, jobs: Jobs): void {
   const stoppers = new Map<number, AbortController>();
@@ -47,7 +50,7 @@ export function answerCalls(port: MessagePort, jobs: Jobs): void {
     const stopper = new AbortController();
     const supervision: Supervision = { onProgress: reporter(port, id), signal: stopper.signal };
     stoppers.set(id, stopper);
-    queue = queue.then(async () => {
+    const answered = queue.then(async () => {
       try {
         const [name, method] = job.split('.') as [keyof Jobs, string];
         const run = Reflect.get(jobs[name], method) as (...args: unknown[]) => unknown;
@@ -58,6 +61,7 @@ export function answerCalls(port: MessagePort, jobs: Jobs): void {
       }
       stoppers.delete(id);
     });
+    if (!BACKGROUND_JOBS.includes(job)) queue = answered;
   });
 }
 

@@ -327,8 +327,9 @@ export const english: Language = {
       (does not|doesn't|did not|didn't|${DONT}) exist|not found|no such|there('s| is| are) no|no longer|non-?existent|missing|absent|removed|deleted|renamed|moved|formerly|used to|previously|gone
     `,
     past: `
-      was|were|had|originally|earlier|prior|old|former|legacy|obsolete|deprecated|superseded|retired|dead|unused|instead of|rather than|in favou?r of
+      was|were|had|originally|earlier|prior|old|former|legacy|obsolete|deprecated|superseded|retired|stale|outdated|dead|unused|instead of|rather than|in favou?r of
       eliminat~|remov(e|es|al|ing)|delet(e|es|ion|ing)|renam(e|es|ing)|replac~|dropped|ripped out|merged|folded|absorb~|inlined|split|extracted|migrated|reverted|rejected|abandoned|became
+      (does not|doesn't|did not|didn't|${DONT}) exist|not found|no such|no longer|non-?existent|missing|absent|removed|deleted|renamed|moved|formerly|used to|previously|gone
     `,
     revises: `
       from now on|going forward|from here on|in (the )?future|henceforth|no longer|any ?more|no more|changed my mind|change of plan|on second thoughts?|new (rule|policy)

@@ -129,7 +129,7 @@ export const german: Language = {
     hypothetical: `
       geplant|künftig|später|z[.] ?b|beispiel~|anlegen|erstellen|existiert nicht|nicht (gefunden|vorhanden|mehr)|entfernt|gelöscht
     `,
-    past: 'war|waren|wurden?|früher|ehemal~|alte[nrs]?|veraltet|ersetzt|umbenannt|verschoben|statt',
+    past: 'war|waren|wurden?|früher|ehemal~|alte[nrs]?|veraltet|ersetzt|umbenannt|verschoben|statt|entfernt|gelöscht|nicht mehr',
     revises: 'ab (jetzt|sofort)|von (jetzt|nun) an|künftig|in zukunft|nicht mehr',
     requests: `(kannst|könntest|würdest|magst) du|(können|könnten|würden) (sie|wir)|bitte`,
     proposes: `soll ich|ich (kann|könnte|schlage|empfehle|werde|würde)|wenn du (willst|möchtest)|ab jetzt`,

@@ -1,7 +1,7 @@
 // A clean-up as plain data: what could be done, and why. `planTidy` turns any part of it into one plan.
 import type { Entry, Statement } from '../../audit/report';
 import { inEnglish, type Translatable } from '../../language/translatable';
-import type { HealthRuleId } from '../../rules/rule';
+import type { HealthRuleId, Replacement } from '../../rules/rule';
 import { digest } from '../../transcripts/stamp';
 import type { StatementTarget, Target } from '../targets';
 
@@ -11,6 +11,21 @@ export type Step =
   | { readonly kind: 'drop-line'; readonly target: StatementTarget }
   /** `unlist` removes a link and the summary after it. `unlink` keeps all the words. */
   | { readonly kind: 'unlist' | 'unlink'; readonly target: StatementTarget; readonly link: string }
+  /** Changes some words of a statement. */
+  | {
+      readonly kind: 'replace';
+      readonly target: StatementTarget;
+      readonly replacements: readonly Replacement[];
+    }
+  /** Puts a model's wording in place of a statement. */
+  | { readonly kind: 'reword'; readonly target: StatementTarget; readonly text: string }
+  /** Moves the text of one topic to the end of the file `into`, whose hash is `hash`, and deletes the topic. */
+  | {
+      readonly kind: 'merge';
+      readonly targets: readonly Target[];
+      readonly into: string;
+      readonly hash: string;
+    }
   | { readonly kind: 'list'; readonly hash: string }
   | { readonly kind: 'cut-secrets'; readonly digests: readonly string[] }
   | { readonly kind: 'fit'; readonly weights: IndexWeights };
@@ -69,7 +84,7 @@ const ID_LENGTH = 8;
 
 export function fixOf(fix: Omit<Fix, 'id'>): Fix {
   const { store, file, line, rule, title, text, step } = fix;
-  const detail = step.kind === 'cut-secrets' ? step.digests : [];
+  const detail = step.kind === 'cut-secrets' ? step.digests : step.kind === 'reword' ? [step.text] : [];
   return {
     id: digest(store, file, String(line), rule, inEnglish(title), text, ...detail).slice(0, ID_LENGTH),
     ...fix,

@@ -8,9 +8,10 @@ import { FileDraft, linesIn } from '../draft';
 import { indexLine, withLine } from '../index-lines';
 import { unlist } from '../listings';
 import { withShownLinesApart } from '../shown-lines';
+import { replaceIn, reword } from './rewording';
 import type { Step } from './fix';
 
-export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' }>;
+export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' | 'replace' | 'reword' }>;
 
 /** The steps are all in one file. A line that an earlier fix has taken out or changed is skipped. */
 export function withLinesFixed(bytes: Buffer, steps: readonly LineStep[], resolve: Resolve): Buffer {
@@ -44,7 +45,10 @@ export function withLinesFixed(bytes: Buffer, steps: readonly LineStep[], resolv
         isIndexLine: true,
       };
       unlist(draft, listing, new Set([step.link]), resolve);
-    } else for (const line of linesIn(statement)) unlink(draft, line, file, step.link, resolve);
+    } else if (step.kind === 'replace') {
+      for (const line of linesIn(statement)) replaceIn(draft, line, step.replacements);
+    } else if (step.kind === 'reword') reword(draft, statement, step.text);
+    else for (const line of linesIn(statement)) unlink(draft, line, file, step.link, resolve);
   }
   return draft.toBytes();
 }

@@ -14,6 +14,7 @@ import { entriesAsShown, findStatement } from '../targets';
 import { fitted } from './fitting';
 import type { Fix } from './fix';
 import { withLinesFixed, withListed } from './line-edits';
+import { merged } from './merging';
 import { secretDigests, withoutSecrets } from './secret-cuts';
 
 type StoreKind = Pick<Store, 'path' | 'kind'>;
@@ -44,7 +45,7 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
   refuseIfOutdated(fixes, read);
   const steps = fixes.map(({ step }) => step);
 
-  const targets = steps.flatMap((step) => (step.kind === 'delete' ? step.targets : []));
+  const targets = steps.flatMap((step) => ('targets' in step ? step.targets : []));
   const deletion = targets.length > 0 ? planDeletion(targets) : EMPTY_PLAN;
   const after = new Map<string, Buffer | null>(before);
   for (const change of deletion.files) {
@@ -62,6 +63,12 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
   for (const file of new Set(lineSteps.map(({ target }) => target.file))) {
     const own = lineSteps.filter(({ target }) => target.file === file);
     edit(file, (bytes) => withLinesFixed(bytes, own, resolve));
+  }
+  for (const { file, step } of fixes) {
+    if (step.kind !== 'merge') continue;
+    if (!after.get(step.into))
+      throw new Refusal(t('{0} cannot both be deleted and take in {1}.', step.into, file));
+    edit(step.into, (bytes) => merged(bytes, before.get(file) ?? Buffer.alloc(0)));
   }
   // An entry that stays must not lose its place in the index along with a summary that is no longer true.
   const toList = [...fixes.filter(({ step }) => step.kind === 'list'), ...deletion.unlisted];
@@ -95,6 +102,7 @@ function refuseIfOutdated(fixes: readonly Fix[], { layout, files }: ReturnType<t
   for (const { file, step } of fixes) {
     const bytes = byFile.get(file);
     if (!bytes || (step.kind === 'list' && hashes.get(file) !== step.hash)) throw changed(file);
+    if (step.kind === 'merge' && hashes.get(step.into) !== step.hash) throw changed(step.into);
     if (step.kind === 'cut-secrets' && !step.digests.every((one) => secretsOf(file).has(one)))
       throw changed(file);
     if ('target' in step) findStatement(step.target, entries);

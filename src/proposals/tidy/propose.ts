@@ -17,6 +17,8 @@ import {
 } from './fix';
 import { deadLinksHaveOwnWords } from './losses';
 import { duplicateAndConflictFixes } from './duplicates-and-conflicts';
+import { mergeQuestions } from './merging';
+import { outdatedFix } from './outdated-fixes';
 import { secretFixes } from './secret-cuts';
 import { hasDependentText, isFlagged, isFromUser, mayBeFromUser, removalOf } from './priority';
 import { StoreView } from './store-view';
@@ -30,11 +32,20 @@ export function proposeTidy(stores: readonly Store[]): Proposal {
     const view = new StoreView(store);
     const open = (rule: Fix['rule']): [Note, Finding][] =>
       view.found(rule).filter(([note]) => !view.isLocked(note));
+    const paired = new Set(view.pairs('conflict').flat());
     return [
       ...secretFixes(view),
       ...fitFixes(view),
       ...duplicateAndConflictFixes(view),
-      ...open('stale').map((found) => staleFix(view, ...found)),
+      ...mergeQuestions(view),
+      ...(['superseded', 'conflict', 'stale'] as const).flatMap((rule) =>
+        open(rule).flatMap(([note, finding]) => {
+          // The question about the pair already offers to delete it.
+          if (rule === 'superseded' && paired.has(note)) return [];
+          if (finding.proof) return outdatedFix(view, note, finding, rule);
+          return rule === 'stale' ? staleFix(view, note, finding) : [];
+        }),
+      ),
       ...open('dead-link').map((found) => deadLinkFix(view, ...found)),
       ...open('unindexed').map((found) => unindexedFix(view, ...found)),
     ];

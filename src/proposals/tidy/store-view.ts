@@ -39,10 +39,14 @@ export class StoreView {
     );
   }
 
-  /** Each statement with such a finding, and the one that it was compared with. */
+  at({ file, line }: { file: string; line: number }): Note | undefined {
+    return this.#byPlace.get(`${file}:${line}`);
+  }
+
+  /** Each statement with such a finding, and the one with nearly the same words that it was compared with. */
   pairs(rule: 'duplicate' | 'conflict'): [Note, Note][] {
-    return this.found(rule).flatMap(([note, { other }]): [Note, Note][] => {
-      const compared = other && this.#byPlace.get(`${other.file}:${other.line}`);
+    return this.found(rule).flatMap(([note, { other, proof }]): [Note, Note][] => {
+      const compared = other && !other.reworded && !proof && this.at(other);
       return compared ? [[note, compared]] : [];
     });
   }

@@ -95,6 +95,10 @@ function questionLines({ file, line, reason, rule, choices }: Question): string[
   const options = choices.flatMap(({ id, title, text, step }) => [
     `${paint('yellow', id)}  ${plain(inEnglish(title))}`,
     ...indented(step.kind === 'delete' ? [paint('red', `- ${text}`)] : [], id.length + 2),
+    ...indented(
+      step.kind === 'reword' ? [paint('red', `- ${text}`), paint('green', `+ ${step.text}`)] : [],
+      id.length + 2,
+    ),
   ]);
   return [
     `${paint('cyan', `${file}:${line}`)}  ${plain(reason)} ${paint('dim', `[${rule}]`)}`,

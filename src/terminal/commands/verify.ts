@@ -18,7 +18,8 @@ const MAX_TIMEOUT_SECONDS = 86_400;
 
 export const verify: Command = {
   usage: 'verify [file[:line]]',
-  summary: 'ask your own model for a second opinion, and check its quotations against the transcript',
+  summary:
+    'ask your own model for a second opinion, and check its quotations against the transcript and the code',
   switches: {
     all: 'ask about every statement, not only the flagged and doubtful ones',
     'dry-run': 'print what would be sent, and send nothing',
@@ -113,7 +114,10 @@ function resultOf(extent: Extent, outcome: Outcome, report: Report, selection: S
   const answered = report.stores.flatMap(({ path, entries }) =>
     entries.flatMap((entry) =>
       entry.statements.flatMap((statement) =>
-        statement.opinion && (wanted?.has(statement.id) ?? true) ? { store: path, entry, statement } : [],
+        (statement.opinion ?? statement.findings.some(({ model }) => model)) &&
+        (wanted?.has(statement.id) ?? true)
+          ? { store: path, entry, statement }
+          : [],
       ),
     ),
   );
@@ -158,6 +162,6 @@ function leftOutLines({ answered, untraced, settled }: Extent): string[] {
   return [
     answered > 0 && `Already answered: ${plural(answered, 'statement')}. --discard erases the answers.`,
     settled > 0 && `Not flagged or doubtful: ${plural(settled, 'statement')}. --all asks about these too.`,
-    untraced > 0 && `No transcript to check against: ${plural(untraced, 'statement')}.`,
+    untraced > 0 && `No transcript or code to check against: ${plural(untraced, 'statement')}.`,
   ].filter((line) => line !== false);
 }

@@ -1,0 +1,157 @@
+// Looks up what memory mentions in one repository.
+import { existsSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
+import type { Mention } from '../../language/mentions';
+import type { CodeFacts, Removal } from '../../rules/code-facts';
+import type { Cache } from '../../transcripts/cache';
+import type { CheckCancelled } from '../../transcripts/jobs';
+import { digestOf } from '../../transcripts/stamp';
+import { git } from '../git';
+import { GitHistory, isData, sourcePatternsFor } from './git-history';
+import { WorkTree } from './work-tree';
+
+export interface Repository {
+  readonly root: string;
+  /** The workspaces in it. A note's paths may start from one of these. */
+  readonly folders: readonly string[];
+}
+
+interface LookUp {
+  readonly cache: Cache;
+  readonly checkCancelled: CheckCancelled;
+}
+
+/** What the history said of each name when `head` was the latest commit. Null is "never removed". */
+interface KnownRemovals {
+  readonly head: string;
+  readonly names: ReadonlyMap<string, Removal | null>;
+}
+
+/** Undefined if git cannot read the repository. The same object is returned while nothing has changed. */
+export async function codeFactsOf(
+  repository: Repository,
+  mentions: readonly Mention[],
+  { cache, checkCancelled }: LookUp,
+): Promise<CodeFacts | undefined> {
+  const { root } = repository;
+  const [tree, { bytes }] = await Promise.all([
+    WorkTree.at(root, checkCancelled),
+    git(root, ['rev-list', '-1', 'HEAD', '--']),
+  ]);
+  if (!tree) return undefined;
+  const head = bytes.toString().trim();
+  const named = (kind: Mention['kind']): Set<string> =>
+    new Set(mentions.flatMap((one) => (one.kind === kind ? one.name : [])));
+  const asked = mentions.map(({ kind, name }) => `${kind} ${name}`);
+  const revision = digestOf(
+    [head, tree.revision, ...repository.folders, ...new Set(asked.sort())].join('\n'),
+  );
+  const known = cache.get('code-facts', root) as CodeFacts | undefined;
+  if (known?.revision === revision) return known;
+
+  const { present, values } = await tree.search(named('name'), named('value'), checkCancelled);
+  const missingNames = [...named('name')].filter((name) => !present.has(name));
+  const missingPaths = [...named('path')].filter((name) => {
+    const path = inRepository(name, root);
+    return path !== undefined && !(isAtHand(path, repository) && present.add(name));
+  });
+  const history = await GitHistory.at(root, checkCancelled, head || undefined);
+  const [names, paths] = await Promise.all([
+    removedNames(missingNames, history, sourcePatternsFor(tree.all), { root, head, cache, checkCancelled }),
+    removedPaths(missingPaths, history, tree),
+  ]);
+  for (const name of missingPaths)
+    if (!paths.has(name) && tree.paths.endingWith(inRepository(name, root) ?? '').length > 0)
+      present.add(name);
+  const checked = [...names].map(([name, removal]): [string, Removal] => {
+    const { path, renamedTo = '' } = removal;
+    return [name, tree.read(path).includes(renamedTo) ? removal : { ...removal, renamedTo: undefined }];
+  });
+  const facts: CodeFacts = {
+    root,
+    revision,
+    present,
+    removed: new Map([...checked, ...paths]),
+    values,
+    versions: tree.versionsOf(named('version')),
+    lastLines: new Map(
+      [...named('length')].flatMap((name) => {
+        const last = tree.lastLineOf(inRepository(name, root) ?? '');
+        return last ? [[name, last] as const] : [];
+      }),
+    ),
+  };
+  cache.put('code-facts', root, { value: facts, sources: [root], containsText: true });
+  return facts;
+}
+
+/** A mentioned path without its closing slash, and relative if it was absolute. Undefined if it is outside. */
+export function inRepository(mentioned: string, root: string): string | undefined {
+  const path = mentioned.startsWith('/') ? relative(root, mentioned).replaceAll('\\', '/') : mentioned;
+  return /^(?:\.\.|\w:|$)/.test(path) ? undefined : posix.normalize(path).replace(/\/$/, '');
+}
+
+function isAtHand(path: string, { root, folders }: Repository): boolean {
+  return [root, ...folders].some((folder) => existsSync(join(folder, path)));
+}
+
+/** Reading every patch is slow, so a name that was looked up before is sought only in the commits since. */
+async function removedNames(
+  missing: readonly string[],
+  history: GitHistory,
+  sources: readonly string[],
+  { root, head, cache, checkCancelled }: LookUp & { root: string; head: string },
+): Promise<Map<string, Removal>> {
+  const saved = cache.get('code-removals', root) as KnownRemovals | undefined;
+  const known =
+    saved?.head === head || history.commits.some(({ id }) => id === saved?.head) ? saved : undefined;
+  const [old, fresh] = [true, false].map((is) =>
+    missing.filter((name) => Boolean(known?.names.has(name)) === is),
+  );
+  const since =
+    known && known.head !== head ? await GitHistory.at(root, checkCancelled, head, known.head) : undefined;
+  const found = new Map([
+    ...((await since?.removalsOfNames(old ?? [], sources)) ?? []),
+    ...(await history.removalsOfNames(fresh ?? [], sources)),
+  ]);
+  const names = new Map(missing.map((name) => [name, found.get(name) ?? known?.names.get(name) ?? null]));
+  cache.put('code-removals', root, { value: { head, names }, sources: [root], containsText: true });
+  return new Map([...names].flatMap(([name, removal]) => (removal ? [[name, removal]] : [])));
+}
+
+async function removedPaths(
+  missing: readonly string[],
+  history: GitHistory,
+  tree: WorkTree,
+): Promise<Map<string, Removal>> {
+  const { root } = tree;
+  const pathOf = (name: string): string => inRepository(name, root) ?? '';
+  // A short path may mean any file that ends so. A longer one that was once whole has moved.
+  const wanted = missing.filter(
+    (name) => pathOf(name).includes('/') || tree.paths.endingWith(pathOf(name)).length === 0,
+  );
+  const removals = await history.removalsOfPaths([...new Set(wanted.map(pathOf))], (path) =>
+    existsSync(join(root, path)),
+  );
+  if (removals.size === 0) return removals;
+  // Build output and local files are taken out of git, and are still made.
+  const input = [...removals.values()].map(({ path }) => `./${path}\0./${path}/\0`).join('');
+  const { bytes } = await git(root, ['check-ignore', '--no-index', '-z', '--stdin'], { input });
+  const ignored = new Set(
+    bytes
+      .toString()
+      .split('\0')
+      .map((path) => path.replace(/^\.\/|\/$/g, '')),
+  );
+  return new Map(
+    wanted.flatMap((name) => {
+      const removal = removals.get(pathOf(name));
+      if (!removal || ignored.has(removal.path)) return [];
+      // A program also reads data files from elsewhere, so a test's copy of one says nothing.
+      if (removal.path !== pathOf(name) && isData(name)) return [];
+      const alike = tree.paths.endingWith(pathOf(name));
+      const hasMoved = removal.path === pathOf(name) && alike.includes(removal.renamedTo ?? '');
+      return alike.length === 0 || hasMoved ? [[name, removal] as const] : [];
+    }),
+  );
+}

@@ -1,0 +1,117 @@
+// Reads the user's messages for changes of mind. It parses only their own prompts, and of a session that grew, only the new part.
+import type { Locations } from '../../agents/agent';
+import { typedMessagesOf } from '../../agents/registry';
+import { hasCue } from '../../language/cues';
+import { masked } from '../../language/secrets';
+import { isQuestion, sentencesOf } from '../../language/sentences';
+import { detached } from '../../language/terms';
+import type { Revision } from '../../rules/outdated-rule';
+import type { Cache } from '../../transcripts/cache';
+import type { Message } from '../../transcripts/event';
+import type { CheckCancelled } from '../../transcripts/jobs';
+import { sessionsSince, type Bookmark, type Session, type Transcripts } from '../../transcripts/sessions';
+import { stampAt } from '../../transcripts/stamp';
+import { placeOf } from '../places';
+
+/** How many of the latest sessions are read. The prompt history reaches further back. */
+const MAX_SESSIONS = 200;
+/** A longer message is mostly pasted text. */
+const MAX_MESSAGE_LENGTH = 3000;
+const MAX_SENTENCE_LENGTH = 300;
+const JUST_ONCE =
+  /\b(?:this (?:time|once|one|session|task|pr)|just once|for now|today|tonight|temporarily|if|maybe|might)\b|이번|今回|这次/i;
+
+export interface MessageSources {
+  readonly locations: Pick<Locations, 'prompts' | 'promptFiles'>;
+  readonly transcripts: Transcripts;
+  /** No statement is older than this. */
+  readonly since: number;
+  /** The transcripts that wrote a statement. A rule is often taken back in the session that gave it. */
+  readonly writers: ReadonlySet<string>;
+}
+
+interface Source {
+  readonly id: string;
+  readonly revision: string;
+  readonly bytes: number;
+  readonly files: readonly string[];
+  messages(bookmark: Bookmark): AsyncIterable<Message> | Iterable<Message>;
+}
+
+interface Read extends Bookmark, Pick<Source, 'revision' | 'bytes'> {
+  readonly found: readonly Revision[];
+}
+
+/** The sessions, and last the prompt history, which repeats their messages and outlives them. */
+export function sourcesOf(
+  { locations, transcripts, since, writers }: MessageSources,
+  checkCancelled: CheckCancelled,
+): Source[] {
+  const all = sessionsSince(transcripts, since).sort((a, b) => b.end - a.end);
+  const isRead = ({ files }: Session, at: number): boolean =>
+    at < MAX_SESSIONS || files.some((file) => writers.has(file));
+  return [
+    ...all.filter(isRead).map((session) => ({
+      id: session.id,
+      revision: session.revision,
+      bytes: session.bytes,
+      files: session.files.slice(0, 1),
+      messages: (bookmark: Bookmark) => typedMessagesOf(session, checkCancelled, bookmark),
+    })),
+    {
+      id: 'prompts',
+      revision: locations.promptFiles.map(stampAt).join(),
+      bytes: 0,
+      files: locations.promptFiles.filter((path) => stampAt(path) !== ''),
+      messages: () => locations.prompts().prompts,
+    },
+  ];
+}
+
+/** Oldest first. */
+export async function revisionsIn(
+  from: MessageSources,
+  cache: Cache,
+  checkCancelled: CheckCancelled,
+): Promise<Revision[]> {
+  const known = (cache.get('revisions', 'all') ?? new Map()) as ReadonlyMap<string, Read>;
+  const read = new Map<string, Read>();
+  const sources = sourcesOf(from, checkCancelled);
+  for (const source of sources)
+    read.set(source.id, await readOn(source, known.get(source.id), checkCancelled));
+  if (read.size !== known.size || [...read].some(([id, one]) => known.get(id) !== one)) {
+    const quoted = sources.flatMap(({ id, files }) => (read.get(id)?.found.length ? files : []));
+    cache.put('revisions', 'all', { value: read, sources: quoted, containsText: true });
+  }
+  const fromSessions = [...read].flatMap(([id, { found }]) => (id === 'prompts' ? [] : found));
+  const said = new Set(fromSessions.map(({ text }) => text));
+  const fromHistory = read.get('prompts')?.found.filter(({ text }) => !said.has(text)) ?? [];
+  return [...fromSessions, ...fromHistory].sort((a, b) => a.time - b.time);
+}
+
+async function readOn(source: Source, old: Read | undefined, checkCancelled: CheckCancelled): Promise<Read> {
+  const { revision, bytes } = source;
+  const same = old?.revision === revision ? old : undefined;
+  if (same?.bytes === bytes) return same;
+  const bookmark = { cursor: same?.cursor };
+  const found = same?.cursor ? [...same.found] : [];
+  for await (const message of source.messages(bookmark)) {
+    await checkCancelled();
+    found.push(...revisionsOf(message));
+  }
+  return { revision, bytes, ...bookmark, found };
+}
+
+/** "I changed my mind. You can push to main." has two: the second sentence says what changed. */
+function revisionsOf({ at, text }: Message): Revision[] {
+  if (text.length > MAX_MESSAGE_LENGTH || !hasCue('revises', text)) return [];
+  const prose = masked(text).replace(/```[^]*?(?:```|$)|^\s*>.*/gm, '\n');
+  const sentences = sentencesOf(prose).map((one) => (one.text.length > MAX_SENTENCE_LENGTH ? '' : one.text));
+  return sentences.flatMap((sentence, index) => {
+    const lead = sentences[index - 1] ?? '';
+    const isStanding = hasCue('revises', sentence) || (hasCue('revises', lead) && !isQuestion(lead));
+    return sentence && isStanding && !isQuestion(sentence) && !JUST_ONCE.test(sentence)
+      ? { place: placeOf(at), time: at.time, text: detached(sentence), lead: detached(lead) }
+      : [];
+  });
+}

@@ -1,0 +1,111 @@
+// Whether one sentence takes back what another says. It needs nearly the same words, since a wrong yes questions a real rule.
+import { hasCue } from './cues';
+import { haltOf } from './halting';
+import { memoized } from './memoized';
+import { isSpecific, shared, termsOf } from './terms';
+
+type Terms = ReadonlySet<string>;
+
+/** What a sentence asks for or states, and what it turns down. */
+interface Sides {
+  readonly wanted: Terms;
+  readonly rejected: Terms;
+  readonly all: Terms;
+  /** Its words such as "unless". "Never merge without tests" and "test before merging" agree. */
+  readonly conditions: string;
+}
+
+/** With more terms than this on both sides, one shared term is chance. */
+const SHORT = 3;
+const REJECTION =
+  /\b(?:never|not|no longer|no more|no need to|no|stop(?:ped)?|avoid|instead of|rather than)\b[^,;:(—–]*|n['’]t\b[^,;:(—–]*|(?<=\b(?:switched|moved|migrated|changed)\b[^,;]{0,40})\bfrom (?!now|here)[^,;]+?(?= to )/gi;
+const CONDITION = /\b(?:without|unless|until|before|after|only|except|if|when|skip|forget|omit|ignore)\b/gi;
+const REASON = /\s(?:because|since|as it|so that|[—–-])\s.*|\(.*?\)|^\W*[\w ]{1,30}:\W+/gs;
+const REVOKES =
+  /\b(?:forget|scrap|scratch|ignore|drop|cancel|lift\w*|revok\w*|revers\w*|overrid\w*)\b[^.;]{0,70}\b(?:rule|directive|policy|restriction|ban|what i (?:said|told))\b|\b(?:changed my mind|take (?:that|it) back|(?:is|are) (?:lifted|revoked|reversed)|no longer appl(?:y|ies))\b/i;
+const KEEPS = /\b(?:not|never|n['’]t) (?:\w+ )?(?:forget|ignore|drop|overrid)/i;
+/** The words that announce a change or a permission, which name no subject. */
+const FRAME = termsOf(`
+  going forward future henceforth longer anymore changed mind plan thoughts new policy directive restriction ban hard strict
+  forget scrap scratch ignore cancel lifted revoked reversed override earlier switched moved migrated stop now applies
+  feel free fine allowed ok okay yes need want use do go ahead yourself directly user project repo must should take back
+  앞으로 이제부터 이상 今後 以后 不再 可以`);
+
+const sidesOf = memoized((sentence): Sides => {
+  const text = sentence.replace(REASON, ' ');
+  const subjectOf = (words: string): Terms => new Set([...termsOf(words)].filter((term) => !FRAME.has(term)));
+  const negated = text.match(REJECTION)?.join(' ');
+  // In another language, the whole sentence is one side.
+  const isBan = negated === undefined && /[^\0-\u024f\u2000-\u2bff]/.test(text) && haltOf(text) !== undefined;
+  return {
+    wanted: subjectOf(isBan ? '' : text.replace(REJECTION, ' ')),
+    rejected: subjectOf(isBan ? text : (negated ?? '')),
+    all: subjectOf(text),
+    conditions: [...new Set(text.toLowerCase().match(CONDITION))].sort().join(),
+  };
+});
+
+/** Undefined if `later` is about something else, or cannot be compared. */
+export function reversal(later: string, earlier: string): 'reverses' | 'repeats' | undefined {
+  const [now, then] = [sidesOf(later), sidesOf(earlier)];
+  const common = shared(now.all, then.all);
+  const isShort = Math.min(now.all.size, then.all.size) <= SHORT;
+  if (!common.some(isSpecific) || (common.length < 2 && !isShort)) return undefined;
+  const isAbout = (part: Terms, subject: Terms): boolean =>
+    shared(part, subject).some(isSpecific) &&
+    [...part].every((term) => then.all.has(term)) &&
+    shared(part, subject).length >= Math.min(2, subject.size);
+
+  if (haltOf(earlier) && !hasCue('permits', earlier) && hasCue('permits', later) && !haltOf(later)) {
+    // "Push without asking" has only the rule's words, and "you can push to main for docs" has all of them.
+    const act = sidesOf(earlier.replace(/\b(?:without|unless|until)\b.*/is, ''));
+    const subject = act.rejected.size > 0 ? act.rejected : act.all;
+    const hasAll = subject.size > 1 && [...subject].every((term) => now.all.has(term));
+    const isLimited = /\b(?:only|but|after|once|if|when)\b/i.test(later);
+    return !isLimited && (hasAll || isAbout(now.all, subject)) ? 'reverses' : undefined;
+  }
+  if (now.conditions !== then.conditions) return undefined;
+  if (
+    isAbout(now.rejected, then.rejected) ||
+    (now.rejected.size + then.rejected.size === 0 && isAbout(now.wanted, then.wanted))
+  )
+    return 'repeats';
+  const lifts = isAbout(now.wanted, then.rejected) && !hasCue('forbids', later.replace(REJECTION, ' '));
+  // "We no longer use pnpm" ends every use of it.
+  const used = termsOf(/\buses? (\S+)/i.exec(earlier.replace(REJECTION, ' '))?.[1] ?? '');
+  const bans =
+    [then.wanted, used].some((subject) => isAbout(now.rejected, subject)) &&
+    shared(now.rejected, then.rejected).length === 0;
+  return lifts || bans || changesNumber(now, then) ? 'reverses' : undefined;
+}
+
+/** Whether a sentence withdraws a rule by name. `lead` is the sentence before it. */
+export function revokes(sentence: string, lead: string, rule: string): boolean {
+  if (!REVOKES.test(sentence) || KEEPS.test(sentence)) return false;
+  const subject = sidesOf(rule).all;
+  const [own, before] = [sentence.split(/[,;:—–]/).find((part) => REVOKES.test(part)) ?? sentence, lead].map(
+    (text) => [...sidesOf(text).all].filter(isSpecific),
+  ) as [string[], string[]];
+  const named = own.length > 0 ? own : /\b(?:rule|directive|policy|ban)\b/i.test(lead) ? before : [];
+  return (
+    named.length > 0 &&
+    named.length >= Math.min(2, subject.size / 2) &&
+    named.every((term) => subject.has(term))
+  );
+}
+
+/** "The staging port is now 9090", against "the staging server listens on port 8080". */
+function changesNumber(now: Sides, then: Sides): boolean {
+  const split = (terms: Terms): [string[], string[]] => [
+    [...terms].filter((term) => /^\d/.test(term)),
+    [...terms].filter((term) => !/^\d/.test(term)),
+  ];
+  const [[numbers, words], [oldNumbers]] = [split(now.wanted), split(then.wanted)];
+  return (
+    numbers.length === 1 &&
+    oldNumbers.length === 1 &&
+    numbers[0] !== oldNumbers[0] &&
+    words.filter(isSpecific).length >= 2 &&
+    words.every((term) => then.wanted.has(term))
+  );
+}
