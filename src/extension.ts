@@ -20,6 +20,7 @@ import { LiveAudit } from './editor/live-audit';
 import { shareLocale } from './editor/locale';
 import { registerLog } from './editor/log';
 import { registerSettingsMirror } from './editor/mirror-settings';
+import { registerOpinions } from './editor/opinions/commands';
 import { Pages } from './editor/pages/pages';
 import { registerBrokenLockNotice } from './editor/protection/broken-lock-notice';
 import { registerGuard } from './editor/protection/guard';
@@ -73,6 +74,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerAgentLines(audit),
     registerCursorContext(audit),
     registerEvidence({ audit, worker, pages }),
+    registerOpinions({ audit, worker, jobs, pages, context }),
     registerTranscriptFiles(worker),
     registerTraceText({ jobs, pages }),
     registerLineage({ audit, worker, jobs, extensionUri: context.extensionUri }),

@@ -83,6 +83,7 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
         600,
       ),
     hops.length > 0 && markdown(vscode.l10n.t('Taken from earlier memory: {0}', hops.join(' ← '))),
+    statement.opinion && markdown(statement.opinion.message, 600),
     kept && vscode.l10n.t('You chose to keep this text, so it is not flagged.'),
     hasTranscript(statement)
       ? joined(evidence.length > 0 && showEvidence, showWrite, showSearched, showLineage)

@@ -6,6 +6,7 @@ import { isHealthRule } from '../rules/rule';
 import { blameOf, flagOf, joined, sourceIconOf, SOURCES, supportOf } from './appearance';
 import type { LiveAudit } from './live-audit';
 import { openCommand } from './open-line';
+import { shortOpinion } from './opinions/wording';
 import { label } from './plain-text';
 import { pointerTo } from './selection';
 import { RULE_TITLES } from './settings';
@@ -28,6 +29,8 @@ export const MARKDOWN_FILES: vscode.DocumentSelector = { scheme: 'file', pattern
 
 /** Lenses beyond this number are sent without a command, and get it when they scroll into view. */
 const MAX_EAGER_LENSES = 300;
+/** A longer quotation would push the next lens out of sight. The tooltip has all of it. */
+const MAX_OPINION_LENGTH = 70;
 
 export function registerLenses(audit: LiveAudit): vscode.Disposable {
   const commands = new WeakMap<vscode.CodeLens, vscode.Command | undefined>();
@@ -56,6 +59,7 @@ async function lensesOf({ store, entries, findings, path }: MemoryFile): Promise
     at(subject.statement.line, [
       ...(store.kind === 'instructions' ? agentLenses(subject, subjects[index - 1]?.statement) : []),
       ...statementLenses(subject),
+      ...opinionLenses(subject),
       ...linkedEntryLenses(subject, topics),
     ]),
   );
@@ -193,6 +197,28 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
     label(joined(supportOf(best), placeLabel(best), elsewhere, mark)),
   );
   return [lens(title, 'showEvidence', subject, best.excerpt)];
+}
+
+function opinionLenses(subject: StatementSubject): vscode.Command[] {
+  const { opinion, findings, basis, kind } = subject.statement;
+  const isFlagged = findings.some(({ rule }) => !isHealthRule(rule) && rule !== 'lock-broken');
+  if (!opinion) {
+    const tooltip = vscode.l10n.t('Ask your own model where this came from, and check its answer');
+    return isFlagged && basis === 'transcript'
+      ? [lens(vscode.l10n.t('Get a second opinion'), 'getSecondOpinion', subject, tooltip)]
+      : [];
+  }
+  if (!isFlagged && (kind === 'description' || subject.entry.kind === 'index')) return [];
+  const title = withIcon('comment-discussion', label(shortOpinion(opinion), MAX_OPINION_LENGTH));
+  return [
+    lens(title, opinion.quote === null ? 'showSearched' : 'showEvidence', subject, opinion.message),
+    lens(
+      vscode.l10n.t('Discard opinion'),
+      'discardSecondOpinion',
+      subject,
+      vscode.l10n.t('Go back to the verdict without the model'),
+    ),
+  ];
 }
 
 /** A health finding involves no search, so its lens opens the quick fixes. */

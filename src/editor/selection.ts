@@ -10,6 +10,8 @@ import type { ShownChange } from './worker/review-jobs';
 /** What a lens, a link, a quick fix or a row of the tree hands to a command. */
 export interface Pointer {
   readonly target?: Target | undefined;
+  /** The paths of whole stores. */
+  readonly stores?: readonly string[] | undefined;
   readonly file?: StoredFile | undefined;
   /** A version of `file`. */
   readonly hash?: string | undefined;

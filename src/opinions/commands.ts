@@ -16,9 +16,9 @@ export interface CommandOptions extends Pick<ShellOptions, 'cwd' | 'timeoutSecon
   readonly choice: AgentChoice;
 }
 
-/** Claude Code by name or by path. Flags such as `--model` may follow. */
+/** Claude Code by name or by path. Variables may come before it, and flags such as `--model` after it. */
 const CLAUDE =
-  /^(?:"(?:[^"]*[/\\])?claude(?:\.exe|\.cmd)?"|(?:[^\s"]*[/\\])?claude(?:\.exe|\.cmd)?)(?=\s|$)/i;
+  /(?<=^(?:\w+=\S*\s+)*)(?:"(?:[^"]*[/\\])?claude(?:\.exe|\.cmd)?"|(?:[^\s"=]*[/\\])?claude(?:\.exe|\.cmd)?)(?=\s|$)/i;
 /** `--bare` would do much of this, but it also ignores a subscription's login. */
 const CLAUDE_FLAGS = [
   '--print --output-format json --no-session-persistence',
@@ -45,7 +45,7 @@ const MAX_NAME_WORDS = 3;
 export function commandModel(given: string, options: CommandOptions): Model {
   const command = given.trim();
   const shell = { ...options, name: nameOf(command) };
-  if (CLAUDE.test(command)) return (prompt, signal) => askClaude(command, prompt, { ...shell, signal });
+  if (isClaude(command)) return (prompt, signal) => askClaude(command, prompt, { ...shell, signal });
   return async (prompt, signal) => {
     const finished = await runInShell(command, prompt, { ...shell, signal });
     const { status, stdout, stderr } = finished;
@@ -57,9 +57,13 @@ export function commandModel(given: string, options: CommandOptions): Model {
   };
 }
 
+export function isClaude(command: string): boolean {
+  return CLAUDE.test(command.trim());
+}
+
 /** The first plain words, as in `ollama run qwen3`. Variables and flags may hold a key, and paths the user's name. */
 export function nameOf(command: string): string {
-  if (CLAUDE.test(command.trim())) return 'Claude Code';
+  if (isClaude(command)) return 'Claude Code';
   const words = masked(command).match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? [];
   const program = words.slice(words.findIndex((word) => !/^\w+=/.test(word)));
   const names = program.map((word) => word.replace(/["']/g, '').split(/[/\\]/).at(-1) ?? '');

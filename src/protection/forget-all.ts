@@ -82,7 +82,10 @@ export function describeForgetting({
 }: ForgetResult): string[] {
   const history = erased
     ? [
-        t('Erased the history, kept evidence, undo records and cache of every project from {0}.', stateDir),
+        t(
+          'Erased the history, kept evidence, second opinions, undo records and cache of every project from {0}.',
+          stateDir,
+        ),
         t('Your settings, Keep marks and locks stay. Each lock includes a copy of the locked text.'),
         t('The next audit starts afresh from the files and transcripts that are still on disk.'),
       ]

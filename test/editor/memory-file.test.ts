@@ -5,7 +5,7 @@ import { put } from '../support/session';
 import { test } from './driver/fixture';
 import { givenRule, imaginedInjection, learnedLesson, MYTH, RULE } from './driver/memories';
 
-const WARNING = 'Unsupported | Show what was searched | Delete | Keep';
+const WARNING = 'Unsupported | Show what was searched | Delete | Keep | Get a second opinion';
 
 test("a rule that the person gave gets a neutral lens, a hover and the line's blame", async ({
   editor,

@@ -41,7 +41,7 @@ for (const theme of ['Light', 'Dark']) {
       .poll(ui.lenses)
       .toEqual([
         expect.stringMatching(/^assistant · 33333333:5 · \d+ \w+ ago \| Delete entry$/),
-        'Unsupported | Show what was searched | Delete | Keep',
+        'Unsupported | Show what was searched | Delete | Keep | Get a second opinion',
       ]);
     await shoot('3-lens');
 

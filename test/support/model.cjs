@@ -1,4 +1,5 @@
 // A scripted model. It reads a prompt as a model would, and answers by a table.
+/* global module, require */
 /* eslint-disable @typescript-eslint/no-require-imports -- an editor extension loads it too */
 // As a command, it takes a JSON file of the form { answers, log }, and appends each prompt to `log`.
 

@@ -37,6 +37,7 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   page
     .heading(joined(t('Source: {0}', sourceLabel(statement.source)), unsupportedLabel(statement)))
     .line(statement.explanation);
+  if (statement.opinion) page.line().line(statement.opinion.message);
 
   if (written) {
     page.line().lenses(...linkTo(t('Show the write'), written), {

@@ -19,7 +19,7 @@ export function registerStateFolder(audit: LiveAudit, worker: WorkerClient): vsc
       {
         modal: true,
         detail: vscode.l10n.t(
-          'This erases all earlier versions, deleted files, kept evidence and undo records, and cannot be undone. Unreviewed changes can no longer be reverted. Memory itself, your settings and your locks stay.',
+          'This erases all earlier versions, deleted files, kept evidence, second opinions and undo records, and cannot be undone. Unreviewed changes can no longer be reverted. Memory itself, your settings and your locks stay.',
         ),
       },
       vscode.l10n.t('Erase'),

@@ -23,7 +23,7 @@ interface Pick extends vscode.QuickPickItem {
   readonly run?: () => Promise<unknown>;
 }
 
-/** Lists the dreams of Managed Agents and reviews one. Nothing else in the extension uses the network. */
+/** Lists the dreams of Managed Agents and reviews one. */
 export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.Disposable {
   // The address never comes from a setting, so a workspace cannot send the key elsewhere.
   const address = process.env.ANTHROPIC_BASE_URL?.trim() || undefined;

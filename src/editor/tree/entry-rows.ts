@@ -17,6 +17,7 @@ import {
 import { fullnessOf } from '../health/wording';
 import { provenanceOf } from '../hover';
 import { openCommand } from '../open-line';
+import { opinionMark, shortOpinion } from '../opinions/wording';
 import { markdown } from '../plain-text';
 import {
   findingsOf,
@@ -31,7 +32,7 @@ import {
   type StatementSubject,
   type Subject,
 } from '../subject';
-import type { Row } from './row';
+import type { Ability, Row } from './row';
 
 /** `matches` are the statements that pass the filter, if there is one. */
 export function entryRow(subject: Subject, matches?: readonly Statement[]): Row {
@@ -53,6 +54,7 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
     description: joined(
       share,
       entry.locked && (isBroken ? vscode.l10n.t('lock broken') : vscode.l10n.t('locked')),
+      opinionMark(entry.statements),
       summaryOf(subject),
       isIndex && store.index && fullnessOf(store.index),
     ),
@@ -73,6 +75,7 @@ export function entryRow(subject: Subject, matches?: readonly Statement[]): Row 
       isDeletable(subject) && 'deletable',
       entry.statements.some((it) => isKeepable(it, store)) && 'keepable',
       entry.statements.some(({ kept }) => kept) && 'kept',
+      ...opinionAbilities(entry.statements),
     ],
     children:
       statements.length > 0
@@ -91,6 +94,7 @@ export function statementRow(subject: StatementSubject, text = subject.statement
     title: readable(text),
     description: joined(
       kept && vscode.l10n.t('kept'),
+      statement.opinion && shortOpinion(statement.opinion),
       basis && blameDetails(statement),
       unsupportedLabel(statement),
     ),
@@ -105,8 +109,16 @@ export function statementRow(subject: StatementSubject, text = subject.statement
       (written !== null || basis === 'prompts') && 'written',
       isKeepable(statement, store) && 'keepable',
       kept && 'kept',
+      ...opinionAbilities([statement]),
     ],
   };
+}
+
+function opinionAbilities(statements: readonly Statement[]): (Ability | false)[] {
+  return [
+    statements.some(({ basis, opinion }) => basis === 'transcript' && !opinion) && 'askable',
+    statements.some(({ opinion }) => opinion) && 'answered',
+  ];
 }
 
 /**

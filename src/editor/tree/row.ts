@@ -6,6 +6,8 @@ import type { Pointer } from '../selection';
 export type Ability =
   | 'written'
   | 'traced'
+  | 'askable'
+  | 'answered'
   | 'keepable'
   | 'kept'
   | 'deletable'

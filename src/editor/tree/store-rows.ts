@@ -63,6 +63,8 @@ function groupRow(stores: readonly Store[], rows: Row[], head: Pick<Row, 'key' |
       warnings > 0 && countOfWarnings(warnings),
     ),
     tooltip: () => label(stores.map(({ path }) => path).join(', '), 1000),
+    stores: stores.map(({ path }) => path),
+    abilities: ['askable'] as const,
     children: () => rows,
     expanded: true,
   };

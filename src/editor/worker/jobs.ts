@@ -1,5 +1,6 @@
 import { EditingJobs } from './editing-jobs';
 import { HealthJobs } from './health-jobs';
+import { OpinionJobs } from './opinion-jobs';
 import { ProtectionJobs } from './protection-jobs';
 import { ReadingJobs } from './reading-jobs';
 import { ReviewJobs } from './review-jobs';
@@ -17,6 +18,7 @@ export class Jobs {
   readonly rewrites: RewriteJobs;
   readonly protection: ProtectionJobs;
   readonly health: HealthJobs;
+  readonly opinions: OpinionJobs;
 
   constructor(stateDir: string) {
     const window = new WindowState(stateDir);
@@ -25,6 +27,7 @@ export class Jobs {
     this.review = new ReviewJobs(window);
     this.rewrites = new RewriteJobs(window);
     this.health = new HealthJobs(window);
+    this.opinions = new OpinionJobs(window);
     this.protection = new ProtectionJobs(window);
   }
 }

@@ -12,6 +12,7 @@ import type { SavedState } from '../../audit/saved-state';
 import { worthALook } from '../../audit/summary';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
 import type { Layout } from '../../memory/layout';
+import { answersFileOf } from '../../opinions/kept-answers';
 import { guardIn, isGuardInstalled } from '../../protection/guard-install';
 import { stampAt } from '../../transcripts/stamp';
 import { storeOwners } from './listing';
@@ -69,7 +70,7 @@ export class WindowState {
     this.audit = await audit({ ...request, saved: [...(request.saved ?? []), ...typed] }, this.context);
     const { report, locations, stateProblem } = this.audit;
     // A failed write also changes its file's stamp, so watching the logs would retry it forever.
-    const logs = stamped(stateProblem ? [] : locations.stores.map(({ path }) => this.#logOf(path)));
+    const logs = stamped(stateProblem ? [] : locations.stores.flatMap(({ path }) => this.#logsOf(path)));
     let review = await this.audit.review();
     // An unsaved edit must not hide what an agent wrote to the same file.
     if (review.changes.some(({ path }) => path in unsaved))
@@ -100,8 +101,8 @@ export class WindowState {
     return this.stateDir;
   }
 
-  #logOf(store: string): string {
-    return join(folderOfStore(this.stateDir, store), 'versions.jsonl');
+  #logsOf(store: string): string[] {
+    return [join(folderOfStore(this.stateDir, store), 'versions.jsonl'), answersFileOf(this.stateDir, store)];
   }
 }
 

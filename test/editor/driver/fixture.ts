@@ -37,7 +37,7 @@ interface WindowOptions {
 
 export class Editor {
   readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'memblame-')));
-  readonly #profile = join(this.root, 'editor');
+  readonly profile = join(this.root, 'editor');
   readonly #stateDir = join(this.root, 'state');
   #running: Running | undefined;
   #isOrdinary = false;
@@ -67,12 +67,12 @@ export class Editor {
     meanwhile?.();
     this.configure({});
     this.#running = await launch(inject('editor')!, {
-      profile: this.#profile,
+      profile: this.profile,
       open: open ?? undefined,
       env: { MEMBLAME_STATE_DIR: this.#stateDir, CLAUDE_CONFIG_DIR: join(this.root, 'no-config'), ...env },
       flags: [
         ...(untrusted ? [] : ['--disable-workspace-trust']),
-        ...(language ? addLanguage(this.#profile, language) : []),
+        ...(language ? addLanguage(this.profile, language) : []),
       ],
     });
     this.#isOrdinary = open === join(this.root, 'shop') && !untrusted && !env && !language;
@@ -121,7 +121,7 @@ export class Editor {
   /** Adds to the user's settings, until the next `show`. */
   configure(settings: object): void {
     this.#settings = { ...this.#settings, ...settings };
-    writeSettings(this.#profile, { ...SETTINGS, ...this.#settings });
+    writeSettings(this.profile, { ...SETTINGS, ...this.#settings });
   }
 
   /** For settings of application scope, which code-server reads again only when it saves them itself. */
