@@ -11,7 +11,7 @@ import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries
 import { withLeadIn } from '../memory/statements';
 import type { ParsedStore } from '../provenance/current-statements';
 import type { EvidenceCandidate } from '../provenance/search-result';
-import { isSupported, UNSUPPORTED, type LineageStep, type Trace } from '../provenance/trace';
+import { isAccused, isSupported, UNSUPPORTED, type LineageStep, type Trace } from '../provenance/trace';
 import type { TraceOf } from '../provenance/tracing';
 import { isBefore, lineKeyOf, type Position } from '../transcripts/event';
 import { string } from '../transcripts/json';
@@ -125,9 +125,11 @@ function withRelatives(
 function withEarlierSessions(statement: EntryStatement, { trace: traceOf, traceStep }: SourceRecords): Found {
   const trace = traceOf(statement);
   const searches = [trace, ...stepsToShow(trace).map(traceStep)].flatMap((one) => one?.search ?? []);
-  const candidates = [...trace.evidence, ...searches.flatMap((one) => one.candidates ?? [])].filter(
-    (one) => !isOwnNote(one, trace),
-  );
+  const candidates = [
+    ...trace.evidence,
+    ...(trace.possibleSource ? [trace.possibleSource] : []),
+    ...searches.flatMap((one) => one.candidates ?? []),
+  ].filter((one) => !isOwnNote(one, trace));
   // A search by words cannot find a rule that was given in another language.
   const messages = new Set(candidates.flatMap(({ author, at }) => (author === 'user' ? lineKeyOf(at) : [])));
   const mayMissRule =
@@ -215,8 +217,8 @@ function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | '
   // A ban in the user's own words stands, unless the model names a part of it that those words lack.
   if (isGivenWordForWord && (!part || findQuote(part, `${best.answers ?? ''} ${best.passage}`)))
     return undefined;
-  if (trace.source !== 'assistant' && answer.mayBeSteered) return undefined;
-  if (trace.source !== 'assistant' && !answer.hasReadAll) return 'cut-off';
+  if (!isAccused(trace) && answer.mayBeSteered) return undefined;
+  if (!isAccused(trace) && !answer.hasReadAll) return 'cut-off';
   return { ...base, verdict: 'unsupported', part };
 }
 

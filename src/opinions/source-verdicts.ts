@@ -92,7 +92,7 @@ function decide(
   result: SourceResult,
   support: Provenance | undefined,
 ): Provenance | undefined {
-  const [best] = local.evidence;
+  const best = local.evidence[0] ?? local.possibleSource;
   // The model cannot overrule a passage that it never saw.
   if (result.verdict === 'unsure' || (best && !result.shown.includes(placeKey(best.at)))) return undefined;
 
