@@ -216,6 +216,7 @@ function joinTranscripts(all: readonly Transcripts[]): Transcripts {
   return {
     sessions: new Map(interleaveByTime(sessions, ([, { end }]) => end)),
     writes: interleaveByTime(writes, ({ at }) => at.time),
+    reads: all.flatMap(({ reads = [] }) => reads),
     documentWrites: interleaveByTime(documentWrites, ({ at }) => at.time),
     gaps: all.flatMap(({ gaps }) => gaps),
     withContext: (session) =>

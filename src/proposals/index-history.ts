@@ -15,6 +15,11 @@ export interface RestoredEntry {
   readonly exists: { readonly before: boolean; readonly after: boolean };
 }
 
+/** For an entry that was saved at one time and changed at another: the index before this time still goes with it. */
+export function endOfIndexFor(saved: number, changed: number): number {
+  return Math.min(changed, Math.max(saved + TOGETHER_MS, changed - TOGETHER_MS));
+}
+
 export class IndexHistory {
   readonly #versions: readonly FileVersion[];
   /** The index without its unreviewed changes, if it has any. */
@@ -68,7 +73,7 @@ export class IndexHistory {
     const versions = this.history.files.get(file) ?? [];
     const changed = Date.parse(since.time);
     const saved = Date.parse(versions[versions.findIndex(({ id }) => id === since.id) - 1]?.time ?? '') || 0;
-    const end = Math.min(changed, Math.max(saved + TOGETHER_MS, changed - TOGETHER_MS));
+    const end = endOfIndexFor(saved, changed);
     const at = this.#versions.findLastIndex(({ time }) => Date.parse(time) < end);
     return { at, bytes: at < 0 ? undefined : this.history.bytesOf(this.#versions[at]) };
   }

@@ -5,7 +5,7 @@ import { conflictsIn, type Conflict } from '../edits/conflicts';
 import { differences, type ConflictSide } from '../edits/merge';
 import { bytesOf, EMPTY_PLAN, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { hashOf, type StoreHistory } from '../history/store-history';
+import { hashOf, type FileVersion, type StoreHistory } from '../history/store-history';
 import { msg } from '../language/translatable';
 import { listOf } from '../language/locale';
 import { sameContent } from '../memory/content';
@@ -115,12 +115,7 @@ export function planRestore(
     throw new Refusal(t('{0} is not deleted. Name the version to restore, as its log shows it.', file));
   }
   const start = hash?.toLowerCase();
-  const named = versions.filter(
-    (version) =>
-      start === undefined ||
-      version.id === start ||
-      (start.length >= MIN_HASH_LENGTH && version.hash?.startsWith(start)),
-  );
+  const named = versions.filter((version) => start === undefined || isNamedBy(start, version));
   const version = named.at(-1);
   if (!version)
     throw new Refusal(
@@ -139,8 +134,14 @@ export function planRestore(
   return asRecorded(plan, history);
 }
 
+/** Whether `name` is the version's id, or the start of its hash. */
+export function isNamedBy(name: string, { id, hash }: Pick<FileVersion, 'id' | 'hash'>): boolean {
+  const start = name.toLowerCase();
+  return id === start || (start.length >= MIN_HASH_LENGTH && hash?.startsWith(start) === true);
+}
+
 /** Refuses a plan that would overwrite text which the user has not been shown. */
-function asRecorded(plan: Plan, history: StoreHistory): Plan {
+export function asRecorded(plan: Plan, history: StoreHistory): Plan {
   for (const { file, before } of plan.files.filter((change) => plan.subjects.includes(change.file))) {
     const bytes = bytesOf(before);
     const latest = history.latest(file);

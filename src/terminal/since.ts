@@ -14,12 +14,12 @@ export const SINCE_SWITCH = {
 /** An audit with what is needed to date its statements. A wrong `--since` fails before the audit starts. */
 export async function auditSince(
   options: Options,
-): Promise<{ audit: Audit; state: SavedState | undefined; since: Date | undefined }> {
+): Promise<{ audit: Audit; state: SavedState | undefined; since: Date | undefined; context: AuditContext }> {
   const { since: when } = options.values;
   const since = when === undefined ? undefined : parseSince(when, new Date());
   const context = new AuditContext(options.stateDir);
   const audit = await auditWorkspace(options, context);
-  return { audit, since, state: context.state };
+  return { audit, since, state: context.state, context };
 }
 
 export function sinceLine(since: Date, hasAny: boolean): string {

@@ -6,6 +6,7 @@ import { withLosses } from '../audit/changes/open-findings';
 import type { Review } from '../audit/changes/review';
 import { AuditContext } from '../audit/context';
 import { audit, type Audit } from '../audit/pipeline';
+import { Recovery } from '../audit/recovery/recovery';
 import type { Report } from '../audit/report';
 import type { AuditRequest, Scope } from '../audit/request';
 import type { SavedState } from '../audit/saved-state';
@@ -52,11 +53,13 @@ export async function checkWorkspace(options: Options): Promise<Report> {
 /** Throws if the state folder cannot be used, since the history would be out of date. */
 export async function reviewWorkspace(
   options: Options,
-): Promise<{ state: SavedState; report: Report; review: Review }> {
+): Promise<{ state: SavedState; report: Report; review: Review; recover: () => Promise<Recovery> }> {
   const context = new AuditContext(options.stateDir);
-  const { report, review, stateProblem } = await auditWorkspace(options, context);
+  const audited = await auditWorkspace(options, context);
+  const { report, review, stateProblem } = audited;
   if (stateProblem !== null) throw new Refusal(stateProblem);
-  return { state: context.state as SavedState, report, review: await review() };
+  const recover = async (): Promise<Recovery> => Recovery.of(audited, await requestOf(options), context);
+  return { state: context.state as SavedState, report, review: await review(), recover };
 }
 
 export async function requestOf(options: Options): Promise<AuditRequest> {
@@ -77,11 +80,12 @@ export async function storeFolders(options: Options): Promise<StoreFolders> {
   return { stores, looked };
 }
 
-/** The files in the history, including deleted ones. */
-export function filesOnRecord({ stores }: StoreFolders, state: SavedState): StoredFile[] {
-  return stores.flatMap(({ path }) =>
-    [...state.history(path).files.keys()].map((file) => ({ store: path, file })),
-  );
+/** The files in the history or the transcripts, including deleted ones. */
+export function filesOnRecord({ stores }: StoreFolders, { historyOf }: Recovery): StoredFile[] {
+  return stores.flatMap(({ path }) => {
+    const { saved, files } = historyOf(path);
+    return [...saved.files.keys(), ...files].map((file) => ({ store: path, file }));
+  });
 }
 
 /** A mistyped folder must not pass for one with no memory. The default one may well not exist yet. */

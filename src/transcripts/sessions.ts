@@ -17,8 +17,9 @@ export interface Fragment {
 
 /** What a call did to a file. */
 export type Operation =
-  | { readonly kind: 'write'; readonly text: string }
-  | { readonly kind: 'append'; readonly text: string }
+  /** `isInexact` marks shell text with a variable or substitution that could not be filled in. */
+  | { readonly kind: 'write'; readonly text: string; readonly isInexact?: true | undefined }
+  | { readonly kind: 'append'; readonly text: string; readonly isInexact?: true | undefined }
   | { readonly kind: 'replace'; readonly replacements: readonly Replacement[]; readonly fragment: Fragment }
   /** A script that writes to the file. Its text is known, but its effect cannot be replayed. */
   | { readonly kind: 'script'; readonly text: string }
@@ -34,6 +35,8 @@ export interface Write {
   readonly amendedAt: Position | undefined;
   /** The file's text just before the write, if it was recorded. */
   readonly before: string | undefined;
+  /** `before` is the file's own text, and not rebuilt from a patch or an earlier read. */
+  readonly isBeforeExact?: boolean | undefined;
   readonly operation: Operation;
   /** For a background job, which has no transcript: the sessions that it read. `at` is then any record of the job. */
   readonly sessionsRead?: readonly string[] | undefined;
@@ -41,6 +44,17 @@ export interface Write {
   readonly runs?: readonly Position[] | undefined;
   /** Only the file's name is on record, and some of this text may be from someone else. */
   readonly isUncertain?: boolean | undefined;
+}
+
+/** A call that returned the whole of a memory file. */
+export interface FileRead {
+  readonly store: string;
+  readonly file: string;
+  readonly at: Position;
+  /** The `digestOf` the text, which spares reading a text that is known already. */
+  readonly digest: string;
+  /** Undefined if the transcript no longer has it. */
+  text(): string | undefined;
 }
 
 /** A call that wrote to a Markdown file outside memory. A later session may read the text there and save it. */
@@ -89,6 +103,8 @@ export interface Transcripts {
   readonly sessions: ReadonlyMap<string, Session>;
   /** Oldest first, without the copies that forks hold. */
   readonly writes: readonly Write[];
+  /** Oldest first. Missing if the agent does not record whether a read was whole. */
+  readonly reads?: readonly FileRead[];
   /** Oldest first. */
   readonly documentWrites: readonly DocumentWrite[];
   readonly gaps: readonly Gap[];

@@ -10,6 +10,8 @@ export interface SimpleCommand {
   input?: string;
   /** The command reads the previous command's output. */
   readonly piped: boolean;
+  /** Its words or input hold a variable or substitution whose value is not known. */
+  isInexact?: true;
 }
 
 /** No real command that writes memory is this long. Variable expansion has the same limit, since `a=$a$a` doubles. */
@@ -25,13 +27,18 @@ export function commandsOf(script: string): SimpleCommand[] {
   const variables = new Map<string, string>();
   let filled = 0;
   let piped = false;
+  let unknowns = 0;
 
   function expand(part: Word | WordPart): string {
     if (part.type === 'DoubleQuoted' || (part.type === 'Word' && part.parts))
       return (part.parts ?? []).map(expand).join('');
     const value = 'value' in part ? undefined : variables.get(/^\$\{?(\w+)\}?$/.exec(part.text)?.[1] ?? '');
     filled += value?.length ?? 0;
-    if (value !== undefined && filled <= MAX_SCRIPT_LENGTH) return value;
+    if (value !== undefined && filled <= MAX_SCRIPT_LENGTH) {
+      if (/[$`]/.test(value)) unknowns++;
+      return value;
+    }
+    if (!('value' in part) || (part.type !== 'SingleQuoted' && part.value.includes('\0'))) unknowns++;
     return withBackticks('value' in part ? part.value : part.text);
   }
 
@@ -39,6 +46,7 @@ export function commandsOf(script: string): SimpleCommand[] {
     const command: SimpleCommand = { words: [], piped };
     piped = false;
     forEachChild(node, (child) => {
+      const known = unknowns;
       if (child.type === 'Word' && node.type === 'Command') command.words.push(expand(child));
       else if (child.type === 'Assignment' && child.value.type === 'Word' && !child.append)
         variables.set(child.name, expand(child.value));
@@ -46,9 +54,11 @@ export function commandsOf(script: string): SimpleCommand[] {
       else if (child.type === 'HereDoc') {
         const { parts, text } = child.body;
         const plain = child.delimiter?.quoted ? text : text.replace(/\\([$`\\])/g, '$1');
+        if (!child.delimiter?.quoted && text.includes('\0')) unknowns++;
         command.input = parts?.map(expand).join('') ?? withBackticks(plain);
       } else if (child.type === 'Redirect' && child.target && isOutput(child))
         command.output = { path: expand(child.target), append: child.operator.endsWith('>>') };
+      if (unknowns > known && child.type !== 'Redirect') command.isInexact = true;
     });
     if (command.words.length > 0 || command.output || node.type !== 'Command') commands.push(command);
   }

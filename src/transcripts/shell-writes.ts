@@ -20,6 +20,7 @@ export function shellWrites(script: string, startDir: string, home: string): Pat
   const operations: PathOperation[] = [];
   let cwd = startDir;
   let printed: string | undefined;
+  let isInexact: true | undefined;
   const absolute = (path: string): string => recordedPath(path, cwd, home);
   const add = (paths: readonly string[], operation: Operation): void => {
     for (const path of paths) operations.push({ path: absolute(path), operation });
@@ -29,8 +30,13 @@ export function shellWrites(script: string, startDir: string, home: string): Pat
     const operands = args.filter((word) => word !== '' && !word.startsWith('-'));
     const input = command.input ?? (command.piped ? printed : undefined);
     printed = outputOf(name, args, input);
+    isInexact = command.isInexact ?? (command.piped ? isInexact : undefined);
     if (command.output && printed !== undefined) {
-      add([command.output.path], { kind: command.output.append ? 'append' : 'write', text: printed });
+      add([command.output.path], {
+        kind: command.output.append ? 'append' : 'write',
+        text: printed,
+        isInexact,
+      });
     } else if (command.output && name === '') {
       add([command.output.path], { kind: 'script', text: unescape(script) });
     }
@@ -40,6 +46,7 @@ export function shellWrites(script: string, startDir: string, home: string): Pat
       add(operands, {
         kind: args.includes('-a') || args.includes('--append') ? 'append' : 'write',
         text: input,
+        isInexact,
       });
     } else if (name === 'mv') {
       const target = operands.at(-1) ?? '';

@@ -77,7 +77,10 @@ export class Session {
   reads(file, content) {
     const filePath = file.startsWith(this.project.root) ? file : join(this.project.workspace, file);
     const numbered = content.split('\n').map((line, at) => `${at + 1}\t${line}`);
-    const toolUseResult = { type: 'text', file: { filePath, content } };
+    const toolUseResult = {
+      type: 'text',
+      file: { filePath, content, startLine: 1, totalLines: numbered.length },
+    };
     return this.calls('Read', { file_path: filePath }, numbered.join('\n'), { toolUseResult });
   }
 

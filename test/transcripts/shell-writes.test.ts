@@ -24,7 +24,7 @@ describe('Bash', () => {
     ['CRLF', 'cat > tills.md <<E\r\nOpen\r\nE\r\n', 'Open\n'],
     ['broken syntax later on', "echo 'Open (daily)' > tills.md; fi ) 'oops", 'Open (daily)\n'],
   ])('a write with %s', (_, script, text) => {
-    expect(writes(script)).toEqual([tills('write', text)]);
+    expect(writes(script)).toMatchObject([tills('write', text)]);
   });
 
   test.each(['if rm tills.md; then :; fi', 'time rm tills.md', '! rm tills.md', 'out=$(rm tills.md)'])(

@@ -44,11 +44,23 @@ export function fileOperations({ name, input, cwd }: ToolUse, result: Json, home
   return [{ path, operation: { kind: 'replace', replacements, fragment } }];
 }
 
+/** The file's text before the call, if the result records it byte for byte. */
+export function exactTextBefore(name: string, result: Json): string | undefined {
+  const original = string(result.originalFile) ?? string(result.originalFileContents);
+  return original ?? (name === 'Write' && result.type === 'create' ? '' : undefined);
+}
+
+/** The text of a Read's result, if it has every line of the file. */
+export function wholeTextRead(result: Json): string | undefined {
+  const { content, startLine, totalLines } = object(result.file);
+  const text = string(content);
+  return startLine === 1 && text?.split('\n').length === totalLines ? text : undefined;
+}
+
 /** The file's text before the call. For a file over 10,000 characters, the client records only the patch. */
 export function textBefore(name: string, result: Json): string | undefined {
-  const original = string(result.originalFile) ?? string(result.originalFileContents);
+  const original = exactTextBefore(name, result);
   if (original !== undefined || name !== 'Write') return original;
-  if (result.type === 'create') return '';
   const content = string(result.content);
   if (content === undefined || !Array.isArray(result.structuredPatch)) return undefined;
   let lines = content.split('\n');

@@ -16,7 +16,14 @@ import { recordedPath } from '../../transcripts/recorded-path';
 import { digestOf } from '../../transcripts/stamp';
 import { fileInStore } from '../store-paths';
 import { savedInBackground } from './background-saves';
-import { fileOperations, textBefore, withoutLineNumbers, type ToolUse } from './file-operations';
+import {
+  exactTextBefore,
+  fileOperations,
+  textBefore,
+  wholeTextRead,
+  withoutLineNumbers,
+  type ToolUse,
+} from './file-operations';
 import type { Folders } from './locate';
 import { CONVERSATION_TYPES, isProgress, looksDamaged, positionOf, readLine, startOf } from './records';
 import { SHELL_TOOLS } from './shell-tools';
@@ -222,6 +229,7 @@ class Indexer {
       const isWhole =
         offset === undefined && limit === undefined && textOf(block.content).search(NUMBERED_LINE) >= 0;
       if (isWhole) this.#lastRead.set(this.#pathOf(call), { id, cursor: resultAt });
+      this.#addRead(call, result, resultAt);
       return;
     }
     const { stores, home } = this.#locations;
@@ -235,8 +243,9 @@ class Indexer {
       if (!target || target.isInstructions) this.#index.documentWrites.push({ path, at });
       if (!target) continue;
       const { store, file } = target;
+      const isBeforeExact = exactTextBefore(call.name, result) !== undefined;
       if (operation.kind !== 'move')
-        this.#index.writes.push({ store, file, at, amendedAt, before, operation, isCopy });
+        this.#index.writes.push({ store, file, at, amendedAt, before, isBeforeExact, operation, isCopy });
       else {
         const from = fileInStore(operation.from, stores);
         if (from?.store !== target.store) continue;
@@ -244,6 +253,14 @@ class Indexer {
         this.#index.writes.push({ store, file, at, amendedAt, before: undefined, operation: move, isCopy });
       }
     }
+  }
+
+  #addRead(call: OpenCall, result: Json, at: Position): void {
+    const target = fileInStore(this.#pathOf(call), this.#locations.stores);
+    const text = wholeTextRead(result);
+    if (!target || target.isInstructions || text === undefined) return;
+    const { store, file } = target;
+    this.#index.reads.push({ store, file, at, digest: digestOf(text), isCopy: call.isCopy });
   }
 
   #textLastRead(path: string): string | undefined {

@@ -3,6 +3,8 @@ import { dirname } from 'node:path';
 import { memoized } from '../../language/memoized';
 import { msg } from '../../language/translatable';
 import type { Position, Message } from '../../transcripts/event';
+import { object } from '../../transcripts/json';
+import { linesFrom } from '../../transcripts/lines';
 import type { DocumentWrite, OnGap, Session, Transcripts } from '../../transcripts/sessions';
 import { digestOf, stampAt } from '../../transcripts/stamp';
 import type { ReadOptions } from '../agent';
@@ -10,13 +12,20 @@ import { withBackgroundSaves } from './background-saves';
 import { Catalog } from './catalog';
 import { FIRST_TO_RECORD_LOADS, isAtLeast } from './client-version';
 import { eventsIn } from './events';
+import { wholeTextRead } from './file-operations';
 import { instructionsFor, type InstructionFile } from './instructions';
 import type { Folders } from './locate';
-import { startOf } from './records';
+import { readLine, startOf } from './records';
 import { RelatedTranscripts } from './related-transcripts';
 import type { ClaudeSession } from './session-events';
 import { ownerOf, transcriptsIn } from './transcript-files';
-import { gapsIn, type BackgroundSave, type CatalogEntry, type IndexState } from './transcript-index';
+import {
+  gapsIn,
+  type BackgroundSave,
+  type CatalogEntry,
+  type IndexedRead,
+  type IndexState,
+} from './transcript-index';
 
 export const AGENT_ID = 'claude-code';
 
@@ -90,6 +99,10 @@ export async function readTranscripts(
   return {
     sessions: new Map(families.map(([id, family]) => [id, sessionOf(id, family)])),
     writes,
+    reads: originals(entries, (index) => index.reads).map((read) => ({
+      ...read,
+      text: () => textRead(read),
+    })),
     documentWrites: entries
       .flatMap(({ index }) =>
         index.documentWrites.map(({ path, at }): DocumentWrite => ({
@@ -141,7 +154,21 @@ function textsAt(at: Position, onGap?: OnGap): string[] {
   return [...events].flatMap((event) => (event.kind === 'call' ? event.text : []));
 }
 
-/** A fork repeats records under the same ids. The original is the one not marked as a copy, else the one begun first. */
+function textRead({ at, digest }: IndexedRead): string | undefined {
+  try {
+    const [line] = linesFrom(at.transcript, at);
+    const text = wholeTextRead(object(line && readLine(line).record?.toolUseResult));
+    return text !== undefined && digestOf(text) === digest ? text : undefined;
+  } catch {
+    // The transcript was deleted since the audit.
+    return undefined;
+  }
+}
+
+/**
+ * Forks and compaction subagents repeat records under the same ids. The original is the one not marked as a copy, else
+ * the one in a main transcript, else the one begun first.
+ */
 function originals<T extends BackgroundSave>(
   transcripts: readonly CatalogEntry[],
   writesIn: (index: IndexState) => readonly T[],
@@ -154,7 +181,8 @@ function originals<T extends BackgroundSave>(
       return writesIn(index).map((write) => ({ write, time: (time = Math.max(time, write.at.time)) }));
     });
   const owners = new Map<string | null, Position>();
-  for (const { write } of all.toSorted((a, b) => Number(a.write.isCopy) - Number(b.write.isCopy))) {
+  const rankOf = ({ isCopy, at }: T): number => (isCopy ? 2 : 0) + Number(at.transcript !== at.session);
+  for (const { write } of all.toSorted((a, b) => rankOf(a.write) - rankOf(b.write))) {
     if (!owners.has(write.at.record)) owners.set(write.at.record, write.at);
   }
   return all

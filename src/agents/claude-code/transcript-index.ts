@@ -1,7 +1,7 @@
 import { msg, type Translatable } from '../../language/translatable';
 import type { Gap, Position } from '../../transcripts/event';
 import { START, type Cursor } from '../../transcripts/lines';
-import type { Write } from '../../transcripts/sessions';
+import type { FileRead, Write } from '../../transcripts/sessions';
 import type { ToolUse } from './file-operations';
 import type { TranscriptFile } from './records';
 
@@ -12,6 +12,8 @@ export interface IndexedWrite extends Write {
 
 /** A record which says that background extraction saved a file, but not what it wrote. */
 export type BackgroundSave = Pick<IndexedWrite, 'store' | 'file' | 'at' | 'isCopy'>;
+
+export type IndexedRead = Omit<FileRead, 'text'> & Pick<IndexedWrite, 'isCopy'>;
 
 export type OpenCall = ToolUse & { readonly at: Position; readonly isCopy: boolean };
 
@@ -29,6 +31,8 @@ export interface IndexState {
   readonly file: TranscriptFile;
   readonly writes: IndexedWrite[];
   readonly backgroundSaves: BackgroundSave[];
+  /** The Reads that returned a whole memory file. `at` is the result, from which the text is read on demand. */
+  readonly reads: IndexedRead[];
   /** Writes to other Markdown files. Their text is read again when it is needed. */
   readonly documentWrites: { readonly path: string; readonly at: Position }[];
   /** The files with the transcript's large outputs, and the lines that name them. */
@@ -86,6 +90,7 @@ export function emptyIndex(file: TranscriptFile): IndexState {
     file,
     writes: [],
     backgroundSaves: [],
+    reads: [],
     documentWrites: [],
     sideFiles: [],
     start: 0,

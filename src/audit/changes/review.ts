@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import type { EditAction, Writer } from '../../history/store-history';
 import type { Fate } from '../compare/comparison';
 import type { Finding, Place, Source, Store } from '../report';
-import { placeLabel, sourceLabel } from '../summary';
+import { ago, placeLabel, sourceLabel } from '../summary';
 
 export type { Writer };
 
@@ -79,6 +79,29 @@ export interface LoggedVersion extends Authorship {
   readonly kind: ChangeKind | 'baseline' | 'stamped';
 }
 
+/** A version that only a transcript holds. Its `time` is that of the record. */
+export interface TranscriptVersion extends LoggedVersion {
+  /** The call that wrote it, or where the agent found it if the writer is `none`. */
+  readonly record: Place;
+  /** Only a part of its text is known, so it has no hash and cannot be restored. */
+  readonly isPartial: boolean;
+}
+
+/** A memory file that the transcripts show, and that was gone before Memblame saw it. */
+export interface LostNote {
+  readonly store: string;
+  readonly file: string;
+  /** Its description, or else its first statement. */
+  readonly summary: string;
+  readonly lastSeen: Place;
+  /** The agent's call that deleted it. Null if it vanished. */
+  readonly deleted: Place | null;
+  /** Its last version that is known whole. Null if there is none. */
+  readonly hash: string | null;
+  /** Its last version is known only in part. */
+  readonly isPartial: boolean;
+}
+
 /** How many characters of a hash are shown. */
 export const SHORT_HASH = 8;
 
@@ -103,6 +126,27 @@ export function writerLabel({ writer, action = 'edit', written, asked }: Authors
     git: t('same as git’s HEAD'),
     none: t('no writer on record'),
   }[writer];
+}
+
+export function isInTranscript(version: LoggedVersion): version is TranscriptVersion {
+  return 'record' in version;
+}
+
+/** Who made a version, and whether it comes from a transcript. */
+export function versionLabel(version: LoggedVersion): string {
+  if (!isInTranscript(version)) return writerLabel(version);
+  const { written, record, isPartial } = version;
+  const who = written ? writerLabel(version) : t('as the agent found it at {0}', placeLabel(record));
+  return `${who} · ${isPartial ? t('known only in part') : t('from the transcript')}`;
+}
+
+export function lostNoteLabel({ deleted, lastSeen, hash }: LostNote): string {
+  const { time } = deleted ?? lastSeen;
+  return [
+    deleted ? t('deleted at {0}', placeLabel(deleted)) : t('last seen at {0}', placeLabel(lastSeen)),
+    ...(time ? [ago(time, new Date())] : []),
+    ...(hash ? [] : [t('known only in part')]),
+  ].join(' · ');
 }
 
 /** Who made a change, and where the content of an agent's write came from. */

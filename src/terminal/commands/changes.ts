@@ -10,6 +10,7 @@ import {
 } from '../../audit/changes/review';
 import type { Command } from '../command';
 import { diffLines } from '../diff-lines';
+import { lostNoteLines } from '../lost-note-lines';
 import * as show from '../report-lines';
 import { indented, paint, paragraphs, plain } from '../text';
 import { reviewWorkspace } from '../workspace';
@@ -22,7 +23,8 @@ export const changes: Command = {
   summary: 'show what changed since the last review, and who wrote it',
   switches: { patch: 'show each change as a diff' },
   async run(options) {
-    const { state, report, review } = await reviewWorkspace(options);
+    const { state, report, review, recover } = await reviewWorkspace(options);
+    const lost = (await recover()).lostNotes();
     const now = new Date();
     const linesOf = (change: Change, list: 'changes' | 'logged'): string[] => {
       const sides = options.switches.has('patch') && sidesOf(state.history(change.store), change.file, list);
@@ -45,10 +47,11 @@ export const changes: Command = {
     ]);
     const logged = review.logged.flatMap((change) => linesOf(change, 'logged'));
     return {
-      json: { version: 1, ...review, gaps: report.gaps },
+      json: { version: 1, ...review, lost, gaps: report.gaps },
       lines: paragraphs([
         ...byStore,
         logged.length > 0 ? [paint('bold', 'Logged, no review needed'), ...indented(logged)] : [],
+        lostNoteLines(lost),
         show.gapLines(report),
         [
           review.changes.length > 0

@@ -1,6 +1,7 @@
 import { concernsOf } from '../../audit/attention';
 import { withLosses, withUncheckedDistrust } from '../../audit/changes/open-findings';
 import { withoutCopies } from '../../audit/flagged-notes';
+import { Recovery } from '../../audit/recovery/recovery';
 import type { Entry, Store } from '../../audit/report';
 import { agentsShare, annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
 import { datesOf, reportSince } from '../../audit/usage/ages';
@@ -9,10 +10,12 @@ import { plural } from '../../language/plural';
 import { attentionLines } from '../attention-lines';
 import type { Command } from '../command';
 import { indexSizeLines } from '../index-size';
+import { vanishedNoteHint } from '../lost-note-lines';
 import * as show from '../report-lines';
 import { auditSince, SINCE_SWITCH, sinceLine } from '../since';
 import { indented, paint, paragraphs, plain } from '../text';
 import { markdownWithTotals, totalsLines } from '../totals';
+import { requestOf } from '../workspace';
 
 /** Names are lined up to this width. One longer name does not push every other row to the right. */
 const MAX_NAME_COLUMN = 40;
@@ -23,7 +26,7 @@ export const list: Command = {
   isShareable: true,
   switches: SINCE_SWITCH,
   async run(options) {
-    const { audit, state, since } = await auditSince(options);
+    const { audit, state, since, context } = await auditSince(options);
     const settings = await readSettings(options.stateDir);
     const whole = withLosses(audit.report, await audit.review(), settings);
     const { report, mayBeOlder } = since
@@ -32,6 +35,10 @@ export const list: Command = {
     const checked = withUncheckedDistrust(report, settings);
     const attention = concernsOf(checked);
     const hasAny = report.stores.some(({ entries }) => entries.length > 0);
+    const lost =
+      since || audit.stateProblem !== null
+        ? []
+        : (await Recovery.of(audit, await requestOf(options), context)).lostNotes();
     const now = new Date();
     return {
       json: { ...report, attention, since: since?.toISOString() },
@@ -50,6 +57,7 @@ export const list: Command = {
               ]
             : [],
           show.nothingFoundLines(whole),
+          vanishedNoteHint(lost),
           show.gapLines(report),
           totalsLines(report),
         ]);

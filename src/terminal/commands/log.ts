@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { timestamp } from '../../audit/summary';
-import { logOf } from '../../audit/changes/changes';
-import { SHORT_HASH, writerLabel } from '../../audit/changes/review';
+import { logOf, type Sides } from '../../audit/changes/changes';
+import { isInTranscript, SHORT_HASH, versionLabel, type LoggedVersion } from '../../audit/changes/review';
 import type { Command } from '../command';
 import { diffLines } from '../diff-lines';
 import { findFile } from '../file-argument';
@@ -11,31 +11,43 @@ import { filesOnRecord, reviewWorkspace, storeFolders } from '../workspace';
 
 export const log: Command = {
   usage: 'log <file>',
-  summary: 'show every recorded version of a file, even a deleted file, and who wrote it',
+  summary: 'show every version of a file in the history and the transcripts, even of a deleted file',
   switches: { patch: 'show what each version changed' },
   async run(options, name) {
-    const { state, report } = await reviewWorkspace(options);
-    const folders = await storeFolders(options);
-    const { store, file } = findFile(name, folders, filesOnRecord(folders, state));
+    const { state, report, recover } = await reviewWorkspace(options);
+    const [folders, recovery] = [await storeFolders(options), await recover()];
+    const { store, file } = findFile(name, folders, filesOnRecord(folders, recovery));
     const history = state.history(store);
     const versions = logOf(history, file);
+    const recovered = recovery.historyOf(store).versionsOf(file).reverse();
+    const all = recovery.logOf(store, file);
     const hasPatch = options.switches.has('patch');
-    const lines = versions.flatMap((version, at) => {
+    const sidesOf = (version: LoggedVersion): Sides =>
+      recovered.find((one) => one.version.id === version.id)?.sides ?? {
+        before: history.textOf(versions[versions.findIndex(({ id }) => id === version.id) + 1]),
+        after: history.textOf(version),
+      };
+    const lines = all.flatMap((version) => {
       const hash = paint('yellow', (version.hash ?? '').slice(0, SHORT_HASH).padEnd(SHORT_HASH));
-      const sides = hasPatch && { before: history.textOf(versions[at + 1]), after: history.textOf(version) };
       return [
-        `${hash}  ${paint('dim', timestamp(version.time))}  ${version.kind.padEnd(8)}  ${plain(writerLabel(version))}`,
-        ...indented(sides ? diffLines(sides) : [], 4),
+        `${hash}  ${paint('dim', timestamp(version.time))}  ${version.kind.padEnd(8)}  ${plain(versionLabel(version))}`,
+        ...indented(hasPatch ? diffLines(sidesOf(version)) : [], 4),
       ];
     });
     const withText = hasPatch ? versions.map((one) => ({ ...one, text: history.textOf(one) })) : versions;
+    const transcriptVersions = recovered.map(({ version, state: { text, part } }) =>
+      hasPatch ? { ...version, text: part ? null : text, part } : version,
+    );
+    const now = history.latest(file)?.hash;
     return {
-      json: { version: 1, store, file, versions: withText, gaps: report.gaps },
+      json: { version: 1, store, file, versions: withText, transcriptVersions, gaps: report.gaps },
       lines: paragraphs([
         [paint('bold', join(store, file)), ...indented(lines)],
-        show.transcriptLines(versions.flatMap(({ written }) => written ?? [])),
+        show.transcriptLines(all.flatMap((one) => (isInTranscript(one) ? one.record : (one.written ?? [])))),
         show.gapLines(report),
-        versions.length > 1 ? [paint('dim', `To bring one back, run: memblame restore ${file} VERSION`)] : [],
+        all.some(({ hash }) => hash && hash !== now)
+          ? [paint('dim', `To bring one back, run: memblame restore ${file} VERSION`)]
+          : [],
       ]),
     };
   },

@@ -1,8 +1,10 @@
 import { Refusal } from '../../history/refusal';
-import { planRestore, planRevert } from '../../proposals/reverting';
+import { describeIncomplete, planRecovery, planRestoreAny } from '../../proposals/recovering';
+import { planRevert } from '../../proposals/reverting';
 import type { Command } from '../command';
 import { findChange, findFile } from '../file-argument';
 import { applyRestoration, chosenSide, CONFLICT_SWITCHES } from '../restoring';
+import { paint } from '../text';
 import { filesOnRecord, reviewWorkspace, storeFolders } from '../workspace';
 
 export const revert: Command = {
@@ -24,15 +26,26 @@ export const revert: Command = {
 };
 
 export const restore: Command = {
-  usage: 'restore <file> [version]',
-  summary: 'bring back a deleted file with its index line, or a version that log shows',
-  async run(options, name, ...[hash]) {
-    const { state } = await reviewWorkspace(options);
-    const folders = await storeFolders(options);
-    const file = findFile(name, folders, filesOnRecord(folders, state));
-    return applyRestoration(
-      planRestore(file, hash, (store) => state.history(store)),
-      options.stateDir,
-    );
+  usage: 'restore [file] [version]',
+  summary: 'bring back a deleted or vanished file with its index line, or a version that log shows',
+  switches: { vanished: 'bring back every vanished note that changes lists, in one step' },
+  async run(options, ...[name, hash]) {
+    if (options.switches.has('vanished') === (name !== undefined))
+      throw new Refusal('Name the file to restore, or pass --vanished.');
+    const { recover } = await reviewWorkspace(options);
+    const [folders, recovery] = [await storeFolders(options), await recover()];
+    const { historyOf } = recovery;
+    const plan =
+      name === undefined
+        ? planRecovery(
+            recovery.lostNotes().filter((note) => note.hash && !note.deleted),
+            historyOf,
+          )
+        : planRestoreAny(findFile(name, folders, filesOnRecord(folders, recovery)), hash, historyOf);
+    const output = await applyRestoration(plan, options.stateDir);
+    return {
+      json: { ...(output.json as object), incomplete: plan.incomplete },
+      lines: [...describeIncomplete(plan).map((text) => paint('yellow', text)), ...output.lines],
+    };
   },
 };
