@@ -45,7 +45,6 @@ test('Gemini CLI’s writes and patches appear as they happen, with their eviden
   await ui.clickLens('Delete');
   await expect.poll(() => texts().join()).not.toContain(INVENTED);
   expect(texts()[0]).toBe(patched);
-  await ui.screenshot('gemini-deleted');
   await ui.clickButton('Undo');
   await expect.poll(texts).toEqual(before);
 });
