@@ -224,6 +224,17 @@ describe('repeats', () => {
     ]);
   });
 
+  test('reading only the prompts finds the same messages of the user’s', () => {
+    const chat = setUp().gemini.chat().user('yes').runs('make', FACT).user('yes').runs('make', FACT);
+    chat.calls('ask_user', { questions: [{ question: 'When?' }] }, JSON.stringify({ answers: { 0: RULE } }));
+    chat.compacts(INVENTED, ['yes', 'Again.']).user('Thanks.');
+    const typed = (events) => events.filter(({ author }) => author === 'user');
+    const quick = [...eventsIn({ path: chat.transcript, session: 'session' }, { promptsOnly: true })];
+    expect(typed(quick).map(({ text }) => text)).toEqual(['yes', 'yes', RULE, 'Thanks.']);
+    expect(typed(quick)).toEqual(typed(eventsOf(chat)));
+    expect(quick.map(({ text }) => text)).not.toContain(FACT);
+  });
+
   test('a record that holds all the messages adds only the new ones', () => {
     const chat = setUp().gemini.chat().user(RULE).says('Noted.');
     const messages = readFileSync(chat.transcript, 'utf8')

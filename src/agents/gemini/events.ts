@@ -19,7 +19,7 @@ import {
   type MessageContent,
   type Voice,
 } from './prompts';
-import { DAMAGED, headerOf, lineOf, recordsIn, timeOf, type ChatRecord } from './records';
+import { DAMAGED, headerOf, lineOf, recordsIn, timeOf, typeOf, type ChatRecord } from './records';
 import { callOf, resultMessages } from './results';
 
 export interface ChatFile {
@@ -33,6 +33,8 @@ export interface EventOptions {
   readonly onGap?: OnGap | undefined;
   /** Whether the chat of the subagent with this id is on disk. */
   readonly hasSubagent?: (id: string) => boolean;
+  /** Leaves most replies and results unparsed. */
+  readonly promptsOnly?: boolean;
 }
 
 type MessageRecord = ChatRecord & { readonly value: Json };
@@ -40,6 +42,8 @@ type MessageRecord = ChatRecord & { readonly value: Json };
 const BOOKKEEPING = ['$set', '$patch', '$rewindTo', 'sessionId'];
 const NOTICES = ['info', 'warning', 'error'];
 const KNOWN_PARTS = ['text', 'functionCall', 'functionResponse', 'inlineData', 'fileData'];
+/** Marks of a result that holds the user's own words. */
+const ANSWERS = ['_user"', '_plan_mode"'].map((mark) => Buffer.from(mark));
 /** What the client makes the model say after a summary. */
 const AFTER_SUMMARY = 'Got it. Thanks for the additional context!';
 
@@ -102,7 +106,13 @@ export class Decoder {
     const { path } = this.file;
     const { kind = 'main' } = headerOf(path);
     this.#sender = isInSubfolder(path) || kind === 'subagent' ? TASK : kind === 'main' ? YOU : UNKNOWN;
-    for (const record of recordsIn(path)) {
+    const isWanted = (bytes: Buffer): boolean => {
+      const type = typeOf(bytes);
+      return type === 'gemini'
+        ? this.#prompts.length > 0 || ANSWERS.some((one) => bytes.includes(one))
+        : type !== 'result';
+    };
+    for (const record of recordsIn(path, this.options.promptsOnly ? isWanted : undefined)) {
       const { value } = record;
       if (value?.type === 'user') this.#prompts.push({ ...record, value });
       else if (!value?.$set || object(value.$set).messages) {

@@ -13,7 +13,7 @@ import { sessionOf } from './paths';
 import { promptFileOf, promptHistory } from './prompt-history';
 import { NAME } from './prompts';
 import { guard } from './protection';
-import { AGENT_ID, eventsOf, transcriptsOf, type GeminiSession } from './sessions';
+import { AGENT_ID, eventsOf, transcriptsOf, typedEventsOf, type GeminiSession } from './sessions';
 
 export const gemini: Agent = {
   id: AGENT_ID,
@@ -49,6 +49,7 @@ export const gemini: Agent = {
   layoutAt,
   notesIn,
   events: (session, onGap) => eventsOf(session as GeminiSession, onGap),
+  typedEvents: (session) => typedEventsOf(session as GeminiSession),
   sessionOf,
   open: (place) => Promise.resolve(place).then(excerptAt),
   jobs: [indexJob],

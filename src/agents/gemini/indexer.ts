@@ -7,7 +7,7 @@ import { CallTracker, changesOf, isAmended, subjectOf, type FileChange } from '.
 import { positionOfCall, positionOfResult, startOf } from './events';
 import { patchOperations } from './patches';
 import { isExtraction, isInboxPatch, mentionsMemory, mentionsTranscripts } from './paths';
-import { headerOf, recordsIn, type Header } from './records';
+import { headerOf, recordsIn, typeOf, type Header } from './records';
 import { hasFailed } from './results';
 
 export interface IndexTask {
@@ -36,8 +36,6 @@ export interface ChatIndex extends Header {
 }
 
 const CLUES = ['.md', '_memory"'].map((clue) => Buffer.from(clue));
-const PROMPT = /^\{"id":"[^"]*","timestamp":"[^"]*","type":"user"/;
-const PROMPT_START_BYTES = 128;
 const RECORDS_PER_SLICE = 200;
 
 export const indexJob: Job<IndexTask, ChatIndex> = {
@@ -57,8 +55,7 @@ export const indexJob: Job<IndexTask, ChatIndex> = {
     const isWanted = (bytes: Buffer): boolean =>
       readsChats ||
       calls.open.size > 0 ||
-      (!PROMPT.test(bytes.toString('latin1', 0, PROMPT_START_BYTES)) &&
-        CLUES.some((clue) => bytes.includes(clue)));
+      (typeOf(bytes) !== 'result' && CLUES.some((clue) => bytes.includes(clue)));
     let [at, count] = [startOf({ path, session }), 0];
     let header: Header;
     try {

@@ -19,6 +19,9 @@ export interface Header {
 
 export const DAMAGED: Translatable = msg('damaged: not a JSON record');
 
+const MESSAGE_START =
+  /^\{"id":"[^"]*","timestamp":"[^"]*","type":"(\w+)"(,"content":\[\{"functionResponse")?/;
+const MESSAGE_START_BYTES = 160;
 const ARRAY_START = /^\s*(?:"messages":\s*)?\[\s*$/;
 /** The header's fields lie within this distance of a file's start or, in an indented file, of its end. */
 const HEADER_BYTES = 4096;
@@ -37,6 +40,12 @@ export function* recordsIn(path: string, isWanted?: (bytes: Buffer) => boolean):
     for (const message of messages) yield { line, offset, value: message, raw: raw ?? '' };
     yield { line, offset, value, raw: raw ?? '' };
   }
+}
+
+/** A message's type, or `result` for one that repeats a call's result. Undefined if it takes parsing to tell. */
+export function typeOf(bytes: Buffer): string | undefined {
+  const [, type, result] = MESSAGE_START.exec(bytes.toString('latin1', 0, MESSAGE_START_BYTES)) ?? [];
+  return result ? 'result' : type;
 }
 
 /** The objects of an indented file's list, told apart by their indentation, so that damage costs only one of them. */

@@ -41,6 +41,16 @@ export function* eventsOf(session: GeminiSession, onGap?: OnGap): Generator<Even
   yield* pending;
 }
 
+/** Enough of a session's events to have all that the user typed. */
+export function typedEventsOf({ id, chats }: GeminiSession): Iterable<Event> {
+  return mergeByTime(
+    chats.map(({ path, start }) => ({
+      start,
+      events: eventsIn({ path, session: id }, { promptsOnly: true }),
+    })),
+  );
+}
+
 function beforeStart({ id, files: [path = id] }: Session): Position {
   return { ...startOf({ path, session: id }), line: 0 };
 }
