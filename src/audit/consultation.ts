@@ -37,6 +37,8 @@ export interface Extent {
   readonly bytes: number;
   /** The statements to ask about. */
   readonly statements: number;
+  /** A statement may get two: where it came from, and whether it is still true. */
+  readonly questions: number;
   /** Those that are left out: they already have an answer, have no transcript, or are not in doubt. */
   readonly answered: number;
   readonly untraced: number;
@@ -84,6 +86,7 @@ export class Consultation implements Requests {
       requests: requests.length,
       bytes: requests.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0),
       statements: asked.size,
+      questions: open.length,
       answered,
       untraced: rest.length - answered - settled,
       settled,

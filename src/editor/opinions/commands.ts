@@ -53,6 +53,9 @@ export function registerOpinions({ audit, worker, jobs, pages, context }: Depend
     }
     const answered = statementsIn(audit, selection).filter(({ opinion }) => opinion);
     const changed = answered.filter(({ opinion, source }) => opinion?.localSource !== source).length;
+    const outdated = statementsIn(audit, selection).filter(({ findings }) =>
+      findings.some(({ model }) => model),
+    ).length;
     const only = outcome.kept === 1 && answered.length === 1 ? answered[0]?.opinion?.message : undefined;
     const sentences = [
       outcome.failure,
@@ -60,16 +63,17 @@ export function registerOpinions({ audit, worker, jobs, pages, context }: Depend
         vscode.l10n.t(
           'Answers kept: {0} of {1}. Sources changed: {2}.',
           outcome.kept,
-          extent.statements,
+          extent.questions,
           changed,
         ),
+      outdated > 0 && vscode.l10n.t('Out of date: {0}.', outdated),
       describeBad(outcome),
       outcome.requests < extent.requests && vscode.l10n.t('The next run asks only the rest.'),
     ];
     const message = sentences.filter(Boolean).join(' ');
     // A notification with a button is shown in full.
     const more = {
-      ...(outcome.kept < extent.statements && { [vscode.l10n.t('Ask Again')]: () => ask(selection) }),
+      ...(outcome.kept < extent.questions && { [vscode.l10n.t('Ask Again')]: () => ask(selection) }),
       ...(only && { [vscode.l10n.t('Discard')]: () => discard(selection) }),
     };
     if (outcome.failure === null) inform(message, { ...more, ...actions });
@@ -119,5 +123,7 @@ function whyNothing({ answered, settled }: Extent): string {
   if (settled > 0) return vscode.l10n.t('No flagged or doubtful statement is waiting for a second opinion.');
   return answered > 0
     ? vscode.l10n.t('This already has a second opinion. To ask again, discard it first.')
-    : vscode.l10n.t('There is nothing to ask: a second opinion needs the transcript that wrote a statement.');
+    : vscode.l10n.t(
+        'There is nothing to ask: a second opinion needs a statement’s transcript, or code to check it against.',
+      );
 }

@@ -29,7 +29,7 @@ export class Consent {
     const [name, kilobytes] = [label(model.name), Math.ceil(bytes / 1000)];
     const detail = [
       vscode.l10n.t(
-        'Each statement is sent with passages of its conversation: your messages, tool output and the agent’s replies. Secrets are masked, and your home folder is written as ~.',
+        'Each statement is sent with passages of its conversation: your messages, tool output and the agent’s replies. To check that it is still true, passages of the project’s files, its commit messages and other notes are sent too. Secrets are masked, and your home folder is written as ~.',
       ),
       label(model.destination, 600),
       requests === 1

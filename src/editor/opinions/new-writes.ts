@@ -37,7 +37,8 @@ export function registerNewWrites({ audit, runs, consent, ask }: Dependencies): 
 
   async function check(): Promise<void> {
     const model = await configuredModel();
-    const selection = { statements: waiting(), all: true };
+    // A note that was just written is not out of date, so no code is sent.
+    const selection = { statements: waiting(), all: true, onlySources: true };
     if (selection.statements.length === 0) return;
     if (!model || !consent.covers(model)) {
       if (!hasOffered)
