@@ -32,7 +32,7 @@ export interface Agent extends Partial<Capabilities> {
    */
   events(session: Session, onGap?: OnGap): Iterable<Event> | AsyncIterable<Event>;
   /** At least the messages that the user typed, for an adapter that can find them much faster than all events. */
-  typedEvents?(session: Session, bookmark: Bookmark): Iterable<Event>;
+  typedEvents?(session: Session, bookmark: Bookmark): Iterable<Event> | AsyncIterable<Event>;
   /** The id of the session that a transcript belongs to, even if the file is gone. Undefined for another agent's file. */
   sessionOf(transcript: string): string | undefined;
   /** Opens a record, and finds it by its id if it has moved. Undefined if it is gone. Throws if the file is gone. */

@@ -153,10 +153,11 @@ export function judgeStatements(
   });
 }
 
-/** One job made a note's copies from the same sessions, so none of them is a step towards another. */
+/** One job made a note's copies from the same sessions, so only one that a call wrote is a step towards another. */
 function withoutOwnCopies(traced: Provenance, isOwnCopy: (step: LineageStep) => boolean): Provenance {
   if (!traced.write?.isInferred) return traced;
-  return { ...traced, lineage: traced.lineage.filter((step) => !isOwnCopy(step)) };
+  const isByCall = ({ write }: LineageStep): boolean => write !== undefined && !write.isInferred;
+  return { ...traced, lineage: traced.lineage.filter((step) => isByCall(step) || !isOwnCopy(step)) };
 }
 
 function copiesOf(own: FileLine, note: Note | undefined): Pick<Statement, 'copies' | 'isCopy'> {

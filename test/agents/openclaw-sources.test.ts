@@ -1,7 +1,9 @@
 import { cpSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { typedMessagesOf } from '../../src/agents/registry';
 import { conversationAt } from '../../src/audit/follow/conversation';
+import { audit } from '../../src/audit/pipeline';
 import { project, statementsOf, summary } from '../support/project';
 import { put } from '../support/session';
 import { compressed, OpenClawFiles } from './openclaw-files';
@@ -305,4 +307,23 @@ test('damaged settings and a damaged database are gaps', async () => {
   const report = await shop.audit();
   expect(summary(report)).toEqual([`${DAY}:1 unknown`]);
   expect(report.gaps.map(({ path }) => path).sort()).toEqual([files.databasePath, settings]);
+});
+
+test('the quick reading of typed messages finds long ones too, and nobody else’s', async () => {
+  const { shop, files } = setUp();
+  const long = `${FACT} `.repeat(40).trim();
+  const chat = files
+    .session()
+    .user(RULE)
+    .says(INVENTED)
+    .user('[OpenClaw heartbeat poll]')
+    .user(long)
+    .writes(DAY, FACT);
+  const [session] = (await audit(shop.request(), shop.context())).transcripts.sessions.values();
+  const [typed, bookmark] = [[], {}];
+  for (const next of ['thanks', 'bye']) {
+    for await (const { text } of typedMessagesOf(session, () => undefined, bookmark)) typed.push(text);
+    chat.user(next);
+  }
+  expect(typed).toEqual([RULE, long, 'thanks']);
 });

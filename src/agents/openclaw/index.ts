@@ -7,7 +7,7 @@ import { excerptAt } from './excerpt';
 import { indexJob } from './indexer';
 import { LAYOUT } from './layout';
 import { AGENT_ID, installationOf, isWorkspace, rootOf } from './locate';
-import { eventsOf, readTranscripts, type OpenClawSession } from './sessions';
+import { eventsOf, readTranscripts, typedEventsOf, type OpenClawSession } from './sessions';
 import { isTranscript, transcriptFoldersOf } from './transcript-list';
 
 export const openClaw: Agent = {
@@ -41,6 +41,7 @@ export const openClaw: Agent = {
   layoutAt: (folder) => (isWorkspace(folder) ? LAYOUT : undefined),
   notesIn,
   events: (session, onGap) => eventsOf(session as OpenClawSession, onGap),
+  typedEvents: (session, bookmark) => typedEventsOf(session as OpenClawSession, bookmark),
   sessionOf: (transcript) => (isTranscript(transcript) ? transcript : undefined),
   open: excerptAt,
   jobs: [indexJob],

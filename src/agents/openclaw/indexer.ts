@@ -11,6 +11,7 @@ import { isPersonaFile } from './layout';
 import { memoryFileAt, type PathContext } from './memory-paths';
 import {
   DAMAGED,
+  isPrompt,
   parsed,
   positionOf,
   recordsFrom,
@@ -53,8 +54,6 @@ export interface IndexTask {
   readonly earlier: TranscriptIndex | undefined;
 }
 
-/** A record's type and role come before its content. */
-const HEAD_LENGTH = 240;
 const TOOL_RESULT = /"role":"toolResult","toolCallId":/;
 
 export const indexJob: Job<IndexTask, TranscriptIndex> = {
@@ -152,7 +151,7 @@ class Indexer {
     const text = raw.text?.trim();
     if (text === '') return;
     index.bytes += text?.length ?? 0;
-    if (index.texts.size > 0 && text?.slice(0, HEAD_LENGTH).includes('"role":"user"')) index.texts.clear();
+    if (index.texts.size > 0 && isPrompt(raw)) index.texts.clear();
     if (text?.startsWith('{') && text.endsWith('}') && index.start > 0 && !this.#mayMatter(text)) return;
 
     const record = parsed(text);

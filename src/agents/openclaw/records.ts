@@ -19,6 +19,7 @@ export interface RawRecord extends Cursor {
 }
 
 const ROWS_PER_QUERY = 200;
+const HEAD_LENGTH = 400;
 const LABEL_LENGTH = 8;
 const LATEST_VERSION = 4;
 const UTF8 = new TextDecoder();
@@ -78,6 +79,11 @@ function* linesOf(path: string, from: Cursor): Generator<RawRecord, void> {
   const lines = path.endsWith('.zst') ? compressedLinesFrom(path) : linesFrom(path, from);
   for (const { bytes, line, offset, next } of lines)
     if (line >= from.line) yield { text: bytes?.toString(), line, offset, next };
+}
+
+/** Whether a record has the role `user`, without parsing it. The role comes before the content. */
+export function isPrompt(raw: RawRecord): boolean {
+  return (raw.outline?.json ?? raw.text?.slice(0, HEAD_LENGTH))?.includes('"role":"user"') === true;
 }
 
 export function parsed(text: string | undefined): Json | undefined {

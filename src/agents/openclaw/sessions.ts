@@ -3,7 +3,7 @@ import { groupBy } from '../../language/groups';
 import type { Event, Gap, Position } from '../../transcripts/event';
 import { mergeByTime } from '../../transcripts/merge';
 import { textsAfterEdits } from '../../transcripts/replay';
-import type { OnGap, Session, Transcripts, Write } from '../../transcripts/sessions';
+import type { Bookmark, OnGap, Session, Transcripts, Write } from '../../transcripts/sessions';
 import { digestOf } from '../../transcripts/stamp';
 import type { ReadOptions } from '../agent';
 import { eventsIn, type Transcript } from './events';
@@ -11,7 +11,7 @@ import { indexJob, type TranscriptIndex } from './indexer';
 import { AGENT_ID, type Installation } from './locate';
 import type { PathContext } from './memory-paths';
 import { writesOfQuotedTurns } from './quoted-turns';
-import { recordsFrom, startOf } from './records';
+import { isPrompt, recordsFrom, startOf, type RawRecord } from './records';
 import { listTranscripts, type Listed } from './transcript-list';
 
 export interface OpenClawSession extends Session {
@@ -42,6 +42,25 @@ export async function* eventsOf(session: OpenClawSession, onGap?: OnGap): AsyncG
   for (const one of session.transcripts)
     streams.push({ start: one.start, events: eventsIn(one, await recordsFrom(one.transcript), onGap) });
   yield* mergeByTime(streams);
+}
+
+/** Decodes only the prompts. A subagent has none of the user's, and only a single transcript can be resumed. */
+export async function* typedEventsOf(
+  { transcripts }: OpenClawSession,
+  bookmark: Bookmark,
+): AsyncGenerator<Event, void> {
+  const own = transcripts.filter(({ hasParent }) => !hasParent);
+  for (const one of own) {
+    const mark = own.length === 1 ? bookmark : {};
+    yield* eventsIn(one, promptsIn(await recordsFrom(one.transcript, mark.cursor), mark));
+  }
+}
+
+function* promptsIn(records: Iterable<RawRecord>, bookmark: Bookmark): Generator<RawRecord, void> {
+  for (const raw of records) {
+    if (isPrompt(raw)) yield raw;
+    if (raw.next.line > raw.line) bookmark.cursor = raw.next;
+  }
 }
 
 export async function readTranscripts(
