@@ -34,6 +34,7 @@ import { registerOwnSaves } from './editor/review/own-saves';
 import { registerStateFolder } from './editor/review/state-folder';
 import { registerDreams } from './editor/rewrites/dreams';
 import { registerProposedStore } from './editor/rewrites/proposed-store';
+import { registerTaking } from './editor/rewrites/taking-view';
 import { registerCursorContext } from './editor/selection';
 import { registerCopyAsMarkdown } from './editor/copy-as-markdown';
 import { registerStatusBar } from './editor/status-bar';
@@ -58,6 +59,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const diffs = new Diffs(pages, audit);
   const applier = new Applier(audit, worker, diffs);
   const tree = registerTree(audit);
+  const taking = registerTaking({ audit, worker, applier });
   context.subscriptions.push(
     audit,
     worker,
@@ -65,6 +67,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     pages,
     diffs,
     tree,
+    taking,
     registerProgress(audit),
     registerStatusBar(audit),
     registerLenses(audit),
@@ -85,8 +88,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerChangeWrites(audit, diffs),
     registerFileHistory({ audit, worker, applier, diffs }),
     registerOwnSaves({ audit, worker, applier }),
-    registerProposedStore({ audit, pages, jobs }),
-    registerDreams({ pages, jobs, secrets: context.secrets }),
+    registerProposedStore({ audit, pages, jobs, taking }),
+    registerDreams({ pages, jobs, taking, secrets: context.secrets }),
     registerStateFolder(audit, worker),
     registerLocks({ audit, worker, applier }),
     registerBrokenLockNotice(audit, context.workspaceState),

@@ -36,12 +36,16 @@ export class Applier {
   }
 
   /** Applies a plan that restores text. Returns false if unsaved edits blocked it. */
-  async restore(plan: Plan, retry: Retry): Promise<boolean> {
+  async restore(plan: Plan, retry: Retry, caveats: readonly string[] = []): Promise<boolean> {
     if (this.blockedByUnsavedEdits(plan.files, retry)) return false;
     const lines = changedLinesOf(plan.files);
     await this.apply(
       plan,
-      [...describeRestoration(plan), ...describeChangedLines(lines, this.audit.snapshot?.layouts)],
+      [
+        ...caveats,
+        ...describeRestoration(plan),
+        ...describeChangedLines(lines, this.audit.snapshot?.layouts),
+      ],
       () => this.#showLinesAction(lines),
     );
     return true;

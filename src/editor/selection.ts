@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { LostNote } from '../audit/changes/review';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { Target } from '../proposals/targets';
@@ -16,6 +17,7 @@ export interface Pointer {
   /** A version of `file`. */
   readonly hash?: string | undefined;
   readonly changes?: readonly ShownChange[] | undefined;
+  readonly lost?: readonly LostNote[] | undefined;
   readonly lock?: LockTarget | undefined;
 }
 

@@ -6,7 +6,7 @@ import { type StoreLocation } from '../agents/agent';
 import { countFlaggedNotes, withoutCopies } from '../audit/flagged-notes';
 import type { Entry, Finding, Report, Store } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
-import type { Review } from '../audit/changes/review';
+import type { LostNote, Review } from '../audit/changes/review';
 import { realPath } from '../transcripts/disk';
 import { joined } from './appearance';
 import { folderName } from './folder-names';
@@ -34,6 +34,7 @@ interface Folder {
 export class Snapshot implements WindowAudit {
   readonly report: Report;
   readonly review: Review;
+  readonly lost: readonly LostNote[];
   readonly locations: readonly StoreLocation[];
   readonly layouts: WindowAudit['layouts'];
   readonly owners: WindowAudit['owners'];
@@ -54,6 +55,7 @@ export class Snapshot implements WindowAudit {
   constructor(audit: WindowAudit) {
     this.report = audit.report;
     this.review = audit.review;
+    this.lost = audit.lost;
     this.locations = audit.locations;
     this.layouts = audit.layouts;
     this.owners = audit.owners;

@@ -113,6 +113,7 @@ test('an earlier version and a deleted file are restored from history, until it 
     .toEqual([
       expect.stringContaining('modified · no writer on record'),
       expect.stringContaining('first seen'),
+      expect.stringContaining('from the transcript'),
     ]);
   await ui.screenshot('history');
   await ui.pick('first seen');
@@ -141,7 +142,9 @@ test('an earlier version and a deleted file are restored from history, until it 
   await expect.poll(ui.status).toBe('3 memories');
   await ui.command('Memblame: Browse History and Deleted Files…');
   await ui.pick('migrations.md');
-  await expect.poll(ui.picks).toEqual([expect.stringContaining('first seen')]);
+  await expect
+    .poll(ui.picks)
+    .toEqual([expect.stringContaining('first seen'), expect.stringContaining('from the transcript')]);
 });
 
 test("the person's save is theirs, and its index line can follow", async ({ editor, project }) => {

@@ -52,19 +52,13 @@ test('a proposed store is reviewed, and leads to the evidence', async ({ editor,
   const ui = await editor.show(project);
   await ui.command('Memblame: Review a Proposed Store…');
   await ui.pick('shop');
-  await ui.page.getByText('Choose the folder with the proposed store').waitFor();
-  const box = ui.page.locator('.quick-input-box input');
-  await expect.poll(() => box.inputValue()).toMatch(/\/$/);
-  // The dialog moves the cursor once it has listed its first folder, which can spoil a fill.
-  await expect.poll(() => box.fill(`${proposed}/`).then(() => box.inputValue())).toBe(`${proposed}/`);
-  await expect.poll(ui.picks).toEqual([expect.stringMatching(/^\.\./)]);
-  await box.press('Enter');
+  await ui.chooseFolder('Choose the folder with the proposed store', proposed);
   await expect.poll(ui.text).toContain('2 warnings · 1 dropped · 2 reworded');
   expect(await ui.text()).toContain('Do not deploy on Fridays. Your rule was dropped You gave this rule at');
   await expect.poll(ui.lenses).toContain('Open | Show in the conversation');
   await ui.screenshot('proposed-store');
   await ui.clickLens('Show in the conversation');
-  await expect.poll(ui.tabs).toEqual([expect.stringMatching(/^Conversation/)]);
+  await expect.poll(ui.tabs).toEqual(['Review of proposed', expect.stringMatching(/^Conversation/)]);
   expect(project.read('deploys.md')).toBe('Do not deploy on Fridays.\n');
 });
 

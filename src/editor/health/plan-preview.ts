@@ -3,20 +3,12 @@ import { bytesOf, type FileChange } from '../../edits/plan';
 import { masked } from '../../language/secrets';
 import { setContext } from '../selection';
 
-const SCHEME = 'memblame-tidy';
-
 /** Shows what a plan would do to all its files in one read-only diff, which follows the plan as it changes. */
 export class PlanPreview implements vscode.Disposable {
-  readonly #title = vscode.l10n.t('Tidy Memory: proposed changes');
+  readonly #title: string;
+  readonly #scheme: string;
   readonly #changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly #registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    onDidChange: this.#changed.event,
-    provideTextDocumentContent: ({ path, query }) => {
-      const change = this.#files.get(path);
-      const side = query === 'before' ? change?.before : change?.after;
-      return masked(bytesOf(side ?? null)?.toString() ?? '');
-    },
-  });
+  readonly #registrations: vscode.Disposable;
   /** The plan's files, by the path of their URI. */
   #files = new Map<string, FileChange>();
   /**
@@ -24,9 +16,23 @@ export class PlanPreview implements vscode.Disposable {
    * highlights.
    */
   #opened = 0;
-  readonly #tabWatch = vscode.window.tabGroups.onDidChangeTabs(() =>
-    setContext('tidyDiff', this.#isShowing()),
-  );
+
+  /** The context key `memblame.<name>Diff` tells whether the diff is the active editor. */
+  constructor(name: string, title: string) {
+    [this.#scheme, this.#title] = [`memblame-${name}`, title];
+    this.#registrations = vscode.Disposable.from(
+      this.#changed,
+      vscode.workspace.registerTextDocumentContentProvider(this.#scheme, {
+        onDidChange: this.#changed.event,
+        provideTextDocumentContent: ({ path, query }) => {
+          const change = this.#files.get(path);
+          const side = query === 'before' ? change?.before : change?.after;
+          return masked(bytesOf(side ?? null)?.toString() ?? '');
+        },
+      }),
+      vscode.window.tabGroups.onDidChangeTabs(() => setContext(`${name}Diff`, this.#isShowing())),
+    );
+  }
 
   /**
    * Updates the diff. Without `reveal`, it never takes the focus, and only closes a diff whose file list has
@@ -57,14 +63,14 @@ export class PlanPreview implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.#registration.dispose();
-    this.#changed.dispose();
-    this.#tabWatch.dispose();
+    this.#registrations.dispose();
   }
 
   #sidesOf(path: string): vscode.Uri[] {
     const fragment = String(this.#opened);
-    return ['before', 'after'].map((query) => vscode.Uri.from({ scheme: SCHEME, path, query, fragment }));
+    return ['before', 'after'].map((query) =>
+      vscode.Uri.from({ scheme: this.#scheme, path, query, fragment }),
+    );
   }
 
   #isShowing(): boolean {

@@ -20,7 +20,7 @@ const NOTHING_MISSED = { lost: 0, added: 0 };
 export function registerTidy(using: Dependencies): vscode.Disposable {
   const { audit, worker, applier } = using;
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
-  const preview = new PlanPreview();
+  const preview = new PlanPreview('tidy', vscode.l10n.t('Tidy Memory: proposed changes'));
   const changed = new vscode.EventEmitter<TidyRow[] | undefined>();
   let proposal = NO_PROPOSAL;
   let rows: TidyRow[] = [];

@@ -16,6 +16,7 @@ import { isCountedWarning } from '../subject';
 import { messagesOf } from '../tree/entry-rows';
 import type { Row } from '../tree/row';
 import type { ShownChange } from '../worker/review-jobs';
+import { lostNoteRows } from './lost-note-rows';
 import { countOfChanges, KIND_ICONS, kindName } from './wording';
 
 /** This many statements show what a change is about. The diff shows the rest. */
@@ -23,7 +24,7 @@ const MAX_QUOTED = 3;
 
 /**
  * The rows of the Changes view: memory (by store if there are several), instruction files, then changes that
- * need no review.
+ * need no review, and notes that only the transcripts hold.
  */
 export function changeRows(snapshot: Snapshot): Row[] {
   const { changes, logged, vanished } = snapshot.review;
@@ -69,7 +70,7 @@ export function changeRows(snapshot: Snapshot): Row[] {
       children: () => logged.map((it) => rowOf(it, 'logged')),
     });
   }
-  return rows;
+  return [...rows, ...lostNoteRows(snapshot.lost)];
 }
 
 export function shown({ store, file, version }: ShownChange): ShownChange {

@@ -29,7 +29,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
   function update(): void {
     const { snapshot } = audit;
     const { changes = [], logged = [], vanished = [] } = snapshot?.review ?? {};
-    const madeFrom = [...changes, ...logged, JSON.stringify(vanished)];
+    const madeFrom = [...changes, ...logged, JSON.stringify([vanished, snapshot?.lost])];
     tree.draw({ rows: snapshot ? changeRows(snapshot) : [], madeFrom, message: messageOf(audit) });
     tree.view.description = changes.length > 0 ? String(changes.length) : undefined;
     setContext('hasChanges', changes.length > 0);

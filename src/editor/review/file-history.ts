@@ -3,9 +3,16 @@ import * as vscode from 'vscode';
 import { ago } from '../../audit/summary';
 import type { StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
-import { SHORT_HASH, writerLabel, type LoggedVersion } from '../../audit/changes/review';
+import {
+  isInTranscript,
+  SHORT_HASH,
+  versionLabel,
+  type LoggedVersion,
+  type LostNote,
+} from '../../audit/changes/review';
 import { joined, timeOf } from '../appearance';
 import type { Applier } from '../applier';
+import { registerEditCommand } from '../double-click';
 import type { LiveAudit } from '../live-audit';
 import { inform, registerCommand } from '../notices';
 import { label } from '../plain-text';
@@ -70,7 +77,7 @@ export function registerFileHistory({ audit, worker, applier, diffs }: Dependenc
     if (choice.restores) return restore({ file, hash });
     const sides = await worker.call('review.sidesOfVersion', file, version.id);
     if (!sides) throw new Refusal(vscode.l10n.t('That version of {0} is no longer on record.', file.file));
-    const title = `${posix.basename(file.file)} (${joined(kindName(version.kind), timeOf(version.time))})`;
+    const title = `${posix.basename(file.file)} (${joined(isPartial(version) ? vscode.l10n.t('known only in part') : kindName(version.kind), timeOf(version.time))})`;
     await diffs.show({ file, id: version.id, title, sides, isLive: false, pointer: { file, hash } });
   }
 
@@ -81,7 +88,26 @@ export function registerFileHistory({ audit, worker, applier, diffs }: Dependenc
     await applier.restore(await worker.call('review.planRestore', file, hash), retry);
   }
 
+  /** A note with no whole version has only a history to show. */
+  async function showLostNote({ file, hash }: Pointer): Promise<void> {
+    const text = file && hash && (await worker.call('review.lastText', file));
+    if (!text) return showHistory(file);
+    const title = `${posix.basename(file.file)} (${vscode.l10n.t('from the transcript')})`;
+    const sides = { before: null, after: text };
+    await diffs.show({ file, id: hash, title, sides, isLive: false, pointer: { file, hash } });
+  }
+
+  async function restoreLost(notes: readonly LostNote[]): Promise<void> {
+    const retry = { title: vscode.l10n.t('Save and Restore'), run: () => restoreLost(notes) };
+    const { plan, caveats } = await worker.call('review.planRecovery', notes);
+    await applier.restore(plan, retry, caveats);
+  }
+
   return vscode.Disposable.from(
+    registerCommand('showLostNote', showLostNote),
+    registerEditCommand('restoreLost', (...at: CommandArgs) =>
+      restoreLost([...new Set(chosenRows(at).flatMap(({ lost = [] }) => lost))]),
+    ),
     registerCommand('showHistory', async (...at: CommandArgs) =>
       showHistory(chosenRows(at, { file: fileInEditor() })[0]?.file ?? (await pickFile())),
     ),
@@ -98,7 +124,13 @@ function pickVersion(
   pick.title = vscode.l10n.t('History of {0}', label(file));
   pick.placeholder = vscode.l10n.t('Choose a version to see what it changed, or to restore it');
   pick.matchOnDescription = true;
-  pick.items = versions.map((version, at) => versionItem(version, versions[at + 1], versions[0]));
+  pick.items = versions.map((version, at) =>
+    versionItem(
+      version,
+      versions.slice(at + 1).find((one) => !isPartial(one)),
+      versions.find((one) => !isInTranscript(one)),
+    ),
+  );
   pick.show();
   return new Promise<{ item: VersionItem; restores: boolean } | undefined>((resolve) => {
     pick.onDidAccept(() =>
@@ -109,17 +141,21 @@ function pickVersion(
   }).finally(() => pick.dispose());
 }
 
+function isPartial(version: LoggedVersion): boolean {
+  return isInTranscript(version) && version.isPartial;
+}
+
 function versionItem(
   version: LoggedVersion,
   previous: LoggedVersion | undefined,
   latest: LoggedVersion | undefined,
 ): VersionItem {
-  const text = version.hash ?? previous?.hash;
+  const text = isPartial(version) ? undefined : (version.hash ?? previous?.hash);
   const hash = text && text !== latest?.hash ? text : undefined;
   const tooltip = version.hash
     ? vscode.l10n.t('Restore This Version')
     : vscode.l10n.t('Restore the Deleted File');
-  const writer = version.kind !== 'baseline' && writerLabel(version);
+  const writer = (version.kind !== 'baseline' || isInTranscript(version)) && versionLabel(version);
   return {
     label: timeOf(version.time),
     description: label(joined(kindName(version.kind), writer, version.hash?.slice(0, SHORT_HASH))),

@@ -9,6 +9,7 @@ import { label } from '../plain-text';
 import { auditSettings } from '../settings';
 import { withFetchRelay } from '../worker/fetch-relay';
 import { comparisonPage } from './comparison-page';
+import type { TakingView } from './taking-view';
 import { statusName } from './wording';
 
 const SERVICE = 'https://api.anthropic.com';
@@ -16,6 +17,7 @@ const SERVICE = 'https://api.anthropic.com';
 interface Dependencies {
   readonly pages: Pages;
   readonly jobs: LongJobs;
+  readonly taking: TakingView;
   readonly secrets: vscode.SecretStorage;
 }
 
@@ -24,7 +26,7 @@ interface Pick extends vscode.QuickPickItem {
 }
 
 /** Lists the dreams of Managed Agents and reviews one. */
-export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.Disposable {
+export function registerDreams({ pages, jobs, taking, secrets }: Dependencies): vscode.Disposable {
   // The address never comes from a setting, so a workspace cannot send the key elsewhere.
   const address = process.env.ANTHROPIC_BASE_URL?.trim() || undefined;
   // The key is stored per address, so a window with a different address never gets it.
@@ -88,11 +90,12 @@ export function registerDreams({ pages, jobs, secrets }: Dependencies): vscode.D
         worker.call('rewrites.reviewDream', access, id, auditSettings(), channel, relay),
       ),
     );
-    if (found)
-      await pages.show(
-        label(title),
-        comparisonPage(found, { title, notes: notesOn(found.dream), isLocal: false }),
-      );
+    if (!found) return;
+    await pages.show(
+      label(title),
+      comparisonPage(found, { title, notes: notesOn(found.dream), isLocal: false }),
+    );
+    await taking.offer(found);
   }
 
   return registerCommand('reviewDream', choose);

@@ -8,15 +8,17 @@ import { label } from '../plain-text';
 import { auditSettings } from '../settings';
 import type { LongJobs } from '../long-jobs';
 import { comparisonPage } from './comparison-page';
+import type { TakingView } from './taking-view';
 
 interface Dependencies {
   readonly audit: LiveAudit;
   readonly pages: Pages;
   readonly jobs: LongJobs;
+  readonly taking: TakingView;
 }
 
 /** Compares a store, or any folder, with a folder that is meant to replace it. */
-export function registerProposedStore({ audit, pages, jobs }: Dependencies): vscode.Disposable {
+export function registerProposedStore({ audit, pages, jobs, taking }: Dependencies): vscode.Disposable {
   async function chosenBefore(): Promise<string | undefined> {
     const stores = (audit.snapshot?.report.stores ?? []).filter(({ kind }) => kind === 'memory');
     const items = [
@@ -45,8 +47,9 @@ export function registerProposedStore({ audit, pages, jobs }: Dependencies): vsc
     const comparison = await jobs.run(title, (worker, channel) =>
       worker.call('rewrites.compare', request, before, after, channel),
     );
-    if (comparison)
-      await pages.show(label(title), comparisonPage(comparison, { title, notes: [], isLocal: true }));
+    if (!comparison) return;
+    await pages.show(label(title), comparisonPage(comparison, { title, notes: [], isLocal: true }));
+    await taking.offer(comparison);
   });
 }
 

@@ -12,6 +12,7 @@ export type Ability =
   | 'kept'
   | 'deletable'
   | 'recorded'
+  | 'restorable'
   | 'unreviewed'
   | 'lockable'
   | 'locked'

@@ -1,10 +1,11 @@
-import { logOf, sidesOf, type Sides } from '../../audit/changes/changes';
-import type { Change, LoggedVersion } from '../../audit/changes/review';
+import { sidesOf, type Sides } from '../../audit/changes/changes';
+import type { Change, LoggedVersion, LostNote } from '../../audit/changes/review';
 import type { Plan, StoredFile } from '../../edits/plan';
 import { writeSettings, type Settings } from '../../history/settings';
 import type { StoreHistory } from '../../history/store-history';
 import { planIndexUpdate } from '../../proposals/index-update';
-import { planRestore, planRevert, type RevertChoice } from '../../proposals/reverting';
+import { describeIncomplete, planRecovery, planRestoreAny } from '../../proposals/recovering';
+import { planRevert, type RevertChoice } from '../../proposals/reverting';
 import { describeForgetting, forgetAll } from '../../protection/forget-all';
 import type { WindowState } from './window-state';
 
@@ -25,7 +26,10 @@ export class ReviewJobs {
   }
 
   /** A version, and the one before it. */
-  sidesOfVersion({ store, file }: StoredFile, id: string): Sides | undefined {
+  async sidesOfVersion({ store, file }: StoredFile, id: string): Promise<Sides | undefined> {
+    const recovered = (await this.window.recovery()).historyOf(store).versionsOf(file);
+    const found = recovered.find(({ version }) => version.id === id);
+    if (found) return found.sides;
     const history = this.#history(store);
     const versions = history.files.get(file) ?? [];
     const at = versions.findIndex((version) => version.id === id);
@@ -33,17 +37,33 @@ export class ReviewJobs {
     return { before: history.textOf(versions[at - 1]), after: history.textOf(versions[at]) };
   }
 
-  recordedFiles(stores: readonly string[]): FileWithHistory[] {
-    return stores.flatMap((store) =>
+  /** The last text that the transcripts show of a file. */
+  async lastText({ store, file }: StoredFile): Promise<string | undefined> {
+    const states = (await this.window.recovery()).historyOf(store).statesOf(file);
+    return states.findLast(({ text, part }) => text && !part)?.text ?? undefined;
+  }
+
+  async recordedFiles(stores: readonly string[]): Promise<FileWithHistory[]> {
+    const saved = stores.flatMap((store) =>
       [...this.#history(store).files].flatMap(([file, versions]) => {
         const latest = versions.at(-1);
         return latest ? { store, file, isDeleted: latest.hash === null, time: latest.time } : [];
       }),
     );
+    const lost = (await this.window.recovery())
+      .lostNotes()
+      .filter(({ store, file }) => !saved.some((one) => one.store === store && one.file === file))
+      .map(({ store, file, lastSeen }) => ({
+        store,
+        file,
+        isDeleted: true,
+        time: lastSeen.time ?? new Date(0).toISOString(),
+      }));
+    return [...saved, ...lost];
   }
 
-  log({ store, file }: StoredFile): LoggedVersion[] {
-    return logOf(this.#history(store), file);
+  async log({ store, file }: StoredFile): Promise<LoggedVersion[]> {
+    return (await this.window.recovery()).logOf(store, file);
   }
 
   accept(changes: readonly ShownChange[]): Promise<void> {
@@ -54,8 +74,14 @@ export class ReviewJobs {
     return planRevert(changes, (store) => this.#history(store), choice);
   }
 
-  planRestore(file: StoredFile, hash: string): Plan {
-    return planRestore(file, hash, (store) => this.#history(store));
+  async planRestore(file: StoredFile, hash: string): Promise<Plan> {
+    return planRestoreAny(file, hash, (await this.window.recovery()).historyOf);
+  }
+
+  /** Also resolves to the sentences on what is left out. */
+  async planRecovery(notes: readonly LostNote[]): Promise<{ plan: Plan; caveats: string[] }> {
+    const plan = planRecovery(notes, (await this.window.recovery()).historyOf);
+    return { plan, caveats: describeIncomplete(plan) };
   }
 
   planIndexUpdate({ store, file }: StoredFile): Plan | undefined {

@@ -1,15 +1,18 @@
 import { join } from 'node:path';
+import { t } from '@vscode/l10n';
 import type { StoreLocation } from '../../agents/agent';
 import { layoutAt, memoryFolders } from '../../agents/registry';
 import { concernsOf, type Concern } from '../../audit/attention';
 import { withLosses, withUncheckedDistrust } from '../../audit/changes/open-findings';
-import type { Review } from '../../audit/changes/review';
+import type { LostNote, Review } from '../../audit/changes/review';
 import { AuditContext } from '../../audit/context';
 import { audit, type Audit } from '../../audit/pipeline';
+import { Recovery } from '../../audit/recovery/recovery';
 import type { Report } from '../../audit/report';
 import type { AuditRequest } from '../../audit/request';
 import type { SavedState } from '../../audit/saved-state';
 import { worthALook } from '../../audit/summary';
+import { Refusal } from '../../history/refusal';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
 import type { Layout } from '../../memory/layout';
 import { answersFileOf } from '../../opinions/kept-answers';
@@ -22,6 +25,8 @@ export interface WindowAudit {
   readonly report: Report;
   /** The changes on disk, without unsaved edits. */
   readonly review: Review;
+  /** The notes that only the transcripts still hold. */
+  readonly lost: readonly LostNote[];
   /** Every store and folder of instruction files, whether or not it holds anything yet. */
   readonly locations: readonly StoreLocation[];
   /** The layout of each location, by its path. */
@@ -49,6 +54,7 @@ export class WindowState {
   readonly state: SavedState;
   /** The latest audit. */
   audit: Audit | undefined;
+  #request: AuditRequest | undefined;
 
   constructor(readonly stateDir: string) {
     this.context = new AuditContext(stateDir);
@@ -68,6 +74,7 @@ export class WindowState {
     // A save may reach the disk before the editor reports it.
     const typed = Object.entries(unsaved).map(([path, text]) => ({ path, text }));
     this.audit = await audit({ ...request, saved: [...(request.saved ?? []), ...typed] }, this.context);
+    this.#request = request;
     const { report, locations, stateProblem } = this.audit;
     // A failed write also changes its file's stamp, so watching the logs would retry it forever.
     const logs = stamped(stateProblem ? [] : locations.stores.flatMap(({ path }) => this.#logsOf(path)));
@@ -79,6 +86,7 @@ export class WindowState {
     return {
       report,
       review,
+      lost: stateProblem ? [] : new Recovery(this.audit, this.state).lostNotes(),
       locations: locations.stores,
       layouts: Object.fromEntries(locations.stores.map(({ path }) => [path, layoutAt(path)])),
       owners: storeOwners({ ...request, watch: request.settings.watch }),
@@ -93,6 +101,13 @@ export class WindowState {
       isGuarded: isGuardInstalled(folders),
       stateProblem,
     };
+  }
+
+  /** What the transcripts can bring back. It reads them if the latest audit had no need to. */
+  recovery(): Promise<Recovery> {
+    if (!this.audit || !this.#request) throw new Refusal(t('Memory has not been read yet.'));
+    const { settings, workspaces } = this.#request;
+    return Recovery.of(this.audit, { settings, workspaces }, this.context);
   }
 
   /** Refuses a state folder that lies in a store. */

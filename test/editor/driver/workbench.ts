@@ -8,7 +8,7 @@ const SCREENSHOTS = join(ROOT, '.cache', 'screenshots');
 const PICK_ROW = '.quick-input-list .monaco-list-row:visible';
 const ATTEMPT_MS = 4000;
 
-type View = 'Memory' | 'Changes' | 'Tidy Memory';
+type View = 'Memory' | 'Changes' | 'Tidy Memory' | 'Take from Rewrite';
 
 interface ShownRow {
   readonly level: number;
@@ -317,6 +317,23 @@ export class Workbench {
   }
 
   /** Runs a command from the palette, by its whole title. */
+  /** The dialog may list an earlier folder late, so a subfolder is made by which to tell that it has this one. */
+  async chooseFolder(title: string, folder: string): Promise<void> {
+    mkdirSync(join(folder, 'landmark'), { recursive: true });
+    await this.page.getByText(title).waitFor();
+    const box = this.page.locator('.quick-input-box input');
+    await expect.poll(() => box.inputValue()).toMatch(/\/$/);
+    const isThere = async (): Promise<boolean> => {
+      if ((await box.inputValue()) !== `${folder}/`) await box.fill(`${folder}/`);
+      else if ((await this.picks()).join().includes('landmark')) return true;
+      // A fill that came during a listing is shown but not followed.
+      else await box.fill(folder).then(() => box.fill(`${folder}/`));
+      return false;
+    };
+    await expect.poll(isThere, { interval: 500 }).toBe(true);
+    await box.press('Enter');
+  }
+
   async command(title: string): Promise<void> {
     const has = this.page.getByText(title, { exact: true });
     await this.#goTo(`>${title}`, this.page.locator(PICK_ROW, { has }));
