@@ -103,3 +103,14 @@ test('"none" from a model that got only the end of the prompt accuses nobody', a
   );
   expect([summary(report), bad]).toEqual([['pay.md:1 user'], { 'cut-off': 1 }]);
 });
+
+test('a rule with a possible source gets its warning only from a model that read the whole prompt', async () => {
+  const shop = project();
+  shop
+    .session()
+    .user("don't bounce the card thing when punters are in")
+    .writes('note.md', 'Never restart the payment gateway during opening hours.');
+  const cutOff = await consult(shop, (prompt) => replyTo(prompt.slice(prompt.indexOf('# Statements'))));
+  expect([summary(cutOff.report), cutOff.bad]).toEqual([['note.md:1 assistant'], { 'cut-off': 1 }]);
+  expect(summary((await consult(shop)).report)).toEqual(['note.md:1 assistant unsupported-halt']);
+});
