@@ -149,6 +149,7 @@ export class FeatureReader {
     const givesRule = stance === 'forbids' || stance === 'backs';
     const isOneWord = matched.size === 1 && !givesRule && share < MIN_SHARE_OF_ONE_WORD;
     const asked = reply ? 0 : matched.size - termsIn(sentences.filter(isAsserted), claim.terms).size;
+    if (reply?.kind === 'unclear') return undefined;
     if (stance === 'passing' || isOneWord || asked === matched.size || ![...matched].some(isSpecific))
       return undefined;
     return {

@@ -5,8 +5,8 @@ import type { Message } from '../transcripts/event';
 import { split, type AnalyzedSentence } from './passages';
 import { isAsserted } from './stance';
 
-/** `choice` names an option, as in "b". */
-export type ReplyKind = 'assent' | 'choice' | 'objection';
+/** `choice` names an option, as in "b". `unclear` is any other short reply to a question. */
+export type ReplyKind = 'assent' | 'choice' | 'objection' | 'unclear';
 
 export interface Answered {
   readonly kind: ReplyKind;
@@ -28,8 +28,8 @@ const MAX_REPLY_LENGTH = 200;
 const ENDING_SENTENCES = 4;
 /** "Never do that again" names next to nothing. */
 const MAX_TERMS_OF_AN_OBJECTION = 1;
-/** A message that goes on for longer after "OK" has moved on to something else. */
-const MAX_BARE_YES_LENGTH = 60;
+/** A longer message speaks for itself, or has moved on to something else. */
+const MAX_SHORT_LENGTH = 60;
 
 /** The label of an option, at the start of a message or after a word such as "option". A bare "a" may be the article. */
 const CHOSEN =
@@ -60,9 +60,14 @@ export function answeredBy(
   if (chosen.length > 0) return { kind: 'choice', sentences: chosen };
   // "OK, now the next thing" after a mere report agrees to nothing.
   const isAsked = ending.some(
-    (one) => one.has('question') || (text.length < MAX_BARE_YES_LENGTH && one.has('proposes')),
+    (one) =>
+      one.has('question') ||
+      one.text.search(OPTION) >= 0 ||
+      (text.length < MAX_SHORT_LENGTH && one.has('proposes')),
   );
-  return isAsked && hasCue('assents', text) ? { kind: 'assent', sentences: reply } : undefined;
+  if (!isAsked) return undefined;
+  if (hasCue('assents', text)) return { kind: 'assent', sentences: reply };
+  return text.length <= MAX_SHORT_LENGTH ? { kind: 'unclear', sentences: ending } : undefined;
 }
 
 function isBareObjection(sentence: AnalyzedSentence): boolean {

@@ -85,14 +85,13 @@ function mayGive(candidate: Candidate, { claim, found, isSavedElsewhere }: GateI
   const hasAClause = (some: readonly AnalyzedSentence[]): boolean =>
     claim.clauses.some((clause) => isMostOf(clause, termsIn(some, clause.terms)));
   const stance = stanceOf(candidate, claim);
+  if (reply?.kind === 'choice') return [...candidate.matched].some(isSpecific);
   if (reply) {
+    // A yes agrees to what was proposed, not to all that was reported before it.
     const isProposed =
       reply.kind !== 'assent' || sentences.some((one) => one.has('question') || one.has('proposes'));
-    return (
-      stance !== 'passing' &&
-      isProposed &&
-      (hasAClause(sentences) || (reply.kind === 'choice' && [...candidate.matched].some(isSpecific)))
-    );
+    const isOnIt = hasAClause(sentences) || [...candidate.matched].filter(isSpecific).length > 1;
+    return stance !== 'passing' && isProposed && isOnIt;
   }
   const said = sentences.filter(isAsserted);
   if (stance !== 'passing' && hasAClause(said)) return true;
