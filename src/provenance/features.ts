@@ -6,7 +6,7 @@ import { termsIn } from './passages';
 import type { Features } from './ranker';
 import { lacksItsFile } from './repeats';
 import { MAX_TYPED_LENGTH, type Candidate, type Moment, type Retrieved } from './retrieval';
-import { anyHas, isAsserted, sentencesOn, stanceOf } from './stance';
+import { anyHas, isAsserted, isProposal, sentencesOn, stanceOf } from './stance';
 
 type Values = Readonly<Record<string, number | boolean | undefined>>;
 
@@ -25,7 +25,7 @@ const BRIDGED_CALLS = 2;
 /** Gives the features of one claim's candidates. Those for one kind of author start with `user.` or `tool.`. */
 export class FeatureReader {
   readonly #total: number;
-  readonly #grams: ReadonlySet<string>;
+  readonly #grams: ReadonlySet<number>;
   readonly #exact: readonly string[];
   readonly #bestShare: number;
   /** How much of the claim is its halting clauses, as against reasons and facts that any output may show. */
@@ -37,12 +37,13 @@ export class FeatureReader {
     private readonly found: Retrieved,
   ) {
     const { text, terms } = claim;
-    const { counts } = found;
-    this.#total = counts.weightOf(terms) || 1;
-    this.#grams = gramsOf(text);
+    this.#total = found.counts.weightOf(terms) || 1;
+    this.#grams = new Set(gramsOf(text));
     this.#exact = [...new Set(text.match(EXACT))];
-    const own = found.candidates.filter(({ reply }) => !reply);
-    this.#bestShare = Math.max(0, ...own.map((one) => this.#shareOf(termsIn(one.sentences, terms))));
+    this.#bestShare = Math.max(
+      0,
+      ...found.candidates.map(({ matched, reply }) => (reply ? 0 : this.#shareOf(matched))),
+    );
     this.#ruleWeight = claim.allegesTampering
       ? 1
       : this.#shareOf(new Set(claim.clauses.flatMap((one) => [...one.terms])));
@@ -68,29 +69,34 @@ export class FeatureReader {
     const isTool = candidate.message.author === 'tool';
     const own = isTool ? this.#ofOutput(candidate) : this.#ofUser(candidate);
     if (!own) return undefined;
-    return {
-      ...named('', { ...this.#ofClaim.any, ...this.#overlap(candidate) }),
-      ...named(isTool ? 'tool.' : 'user.', { ...this.#ofClaim[isTool ? 'tool' : 'user'], ...own }),
+    const features: Record<string, number> = {};
+    const add = (prefix: string, values: Values): void => {
+      for (const name in values) if (values[name]) features[prefix + name] = Number(values[name]);
     };
+    add('', this.#ofClaim.any);
+    add('', this.#overlap(candidate));
+    for (const values of [this.#ofClaim[isTool ? 'tool' : 'user'], own])
+      add(isTool ? 'tool.' : 'user.', values);
+    return features;
   }
 
   #overlap(candidate: Candidate): Values {
-    const { claim, found } = this;
-    const { message, sentences } = candidate;
-    const matched = termsIn(sentences, claim.terms);
+    const { message, sentences, matched } = candidate;
     const share = this.#shareOf(matched);
-    const text = sentences.flatMap((one) => (one.isEcho ? [] : one.text)).join(' ');
-    const words = sentences.flatMap((one) => one.words);
+    const text = sentences.map((one) => (one.isEcho ? '' : one.text)).join(' ');
     const withCommand = `${message.about ?? ''} ${text}`;
+    const terms = new Set<string>();
+    for (const sentence of sentences) for (const term of sentence.terms) terms.add(term);
+    const grams = new Set(gramsOf(text).filter((gram) => this.#grams.has(gram)));
     return {
       share,
-      weight: Math.log1p(found.counts.weightOf(matched)),
+      weight: Math.log1p(this.found.counts.weightOf(matched)),
       behindBest: Math.max(this.#bestShare - share, 0),
       // The 1 keeps a passage of one word from being a perfect match.
-      density: weightOf(matched) / (weightOf(new Set(words.flatMap(({ term }) => term ?? []))) + 1),
-      grams: overlap(this.#grams, gramsOf(text)),
+      density: weightOf(matched) / (weightOf(terms) + 1),
+      grams: grams.size / (this.#grams.size || 1),
       exact: this.#exact.filter((one) => withCommand.includes(one)).length / (this.#exact.length + 1),
-      lacksFile: lacksItsFile(claim, candidate, message.about) && VETO * share,
+      lacksFile: lacksItsFile(this.claim, candidate, message.about) && VETO * share,
     };
   }
 
@@ -102,8 +108,8 @@ export class FeatureReader {
 
   #ofOutput(candidate: Candidate): Values {
     const { claim } = this;
-    const { message, moment, sentences, around, inCommand } = candidate;
-    const matched = termsIn(sentences, claim.terms);
+    const { message, moment, sentences, around, matched, inCommand } = candidate;
+    const withCommand = new Set([...matched, ...inCommand]);
     const onSubject = claim.halt ? sentencesOn(claim.terms, candidate) : [];
     const isFailure = message.failed === true;
     const isPlanted = claim.distrusts && anyHas([...sentences, ...around], 'addressesAgent', 'tampering');
@@ -122,13 +128,9 @@ export class FeatureReader {
       onlyMentions:
         (claim.halt ?? claim.allegesTampering) &&
         !showsBan &&
-        VETO * this.#ruleShare(matched) * this.#ruleWeight,
+        VETO * this.#ruleShare(withCommand) * this.#ruleWeight,
       failedAtIt: claim.halt && isFailure && this.#ruleShare(new Set(inCommand)),
-      contradicts:
-        isFailure &&
-        !claim.halt &&
-        !claim.tellsOfFailure &&
-        VETO * this.#shareOf(new Set([...matched, ...inCommand])),
+      contradicts: isFailure && !claim.halt && !claim.tellsOfFailure && VETO * this.#shareOf(withCommand),
       skill: message.toolKind === 'skill',
       shell: message.toolKind === 'shell',
       outside: message.outside,
@@ -137,30 +139,24 @@ export class FeatureReader {
 
   #ofUser(candidate: Candidate): Values | undefined {
     const { claim } = this;
-    const { message, moment, sentences, reply } = candidate;
-    const matched = termsIn(sentences, claim.terms);
-    const ruleShare = this.#ruleShare(matched);
-    const isRule = claim.clauses.length > 0;
+    const { moment, sentences, matched, reply } = candidate;
+    if (reply?.kind === 'unclear' || ![...matched].some(isSpecific)) return undefined;
     const stance = stanceOf(candidate, claim);
-    const isChosen =
-      reply?.kind === 'choice' || (message.messageKind === 'relayed' && !reply && !message.refuses);
-    const isProposed = (): boolean => sentences.some((one) => one.has('question') || one.has('proposes'));
     const share = this.#shareOf(matched);
     const givesRule = stance === 'forbids' || stance === 'backs';
     const isOneWord = matched.size === 1 && !givesRule && share < MIN_SHARE_OF_ONE_WORD;
-    const asked = reply ? 0 : matched.size - termsIn(sentences.filter(isAsserted), claim.terms).size;
-    if (reply?.kind === 'unclear') return undefined;
-    if (stance === 'passing' || isOneWord || asked === matched.size || ![...matched].some(isSpecific))
-      return undefined;
+    const isOnlyAsked = !reply && termsIn(sentences.filter(isAsserted), matched).size === 0;
+    if (stance === 'passing' || isOneWord || isOnlyAsked) return undefined;
+    const isChosen = reply?.kind === 'choice';
     return {
       callsAgo: Math.log1p(this.#ago(moment).calls) / 3,
       states: stance === 'states',
       bridge: this.#proseShare(({ turns, replies }) => turns === moment.turns && replies > moment.replies),
       forbids: stance === 'forbids',
-      backsIt: givesRule && ruleShare,
+      backsIt: givesRule && this.#ruleShare(matched),
       pasted: candidate.messageLength > MAX_TYPED_LENGTH,
       reply: reply !== undefined && !isChosen,
-      agreesToIt: reply?.kind === 'assent' && isProposed() && share,
+      agreesToIt: reply?.kind === 'assent' && isProposal(sentences) && share,
     };
   }
 
@@ -186,20 +182,15 @@ export class FeatureReader {
   }
 }
 
-function named(prefix: string, values: Values): Features {
-  const features: Record<string, number> = {};
-  for (const name in values) if (values[name]) features[prefix + name] = Number(values[name]);
-  return features;
-}
-
-function gramsOf(text: string): Set<string> {
+/** A hash of each run of four characters. They match the forms of a word that stemming misses, in any script. */
+function gramsOf(text: string): number[] {
   const plain = text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ');
-  const grams = new Set<string>();
-  for (let end = GRAM_LENGTH; end <= plain.length; end++) grams.add(plain.slice(end - GRAM_LENGTH, end));
+  const grams: number[] = [];
+  for (let start = 0; start + GRAM_LENGTH <= plain.length; start++) {
+    let hash = 0;
+    for (let at = start; at < start + GRAM_LENGTH; at++)
+      hash = (hash * 131 + plain.charCodeAt(at)) & 0x3fffffff;
+    grams.push(hash);
+  }
   return grams;
-}
-
-/** The share of `own` that is in `other` too. */
-function overlap(own: ReadonlySet<string>, other: ReadonlySet<string>): number {
-  return own.size === 0 ? 0 : [...own].filter((one) => other.has(one)).length / own.size;
 }

@@ -6,6 +6,7 @@ import {
   PassageFinder,
   passageOf,
   split,
+  termsIn,
   type AnalyzedSentence,
   type Match,
   type Passage,
@@ -159,7 +160,7 @@ export class Retriever {
     );
     const all = [
       ...whole,
-      ...byClause.flat(),
+      ...byClause.flat().map((one) => ({ ...one, matched: termsIn(one.sentences, claim.terms) })),
       ...target.best.prose.flatMap(({ bridged }) => bridged),
       ...[...this.#lastMessages, ...this.#lastOutputs].map((searched) => candidateIn(searched, target)),
     ];

@@ -48,9 +48,6 @@ export function anyHas(sentences: readonly AnalyzedSentence[], ...cues: readonly
   return sentences.some((sentence) => cues.some((cue) => sentence.has(cue)));
 }
 
-export const isOnce = (text: string): boolean =>
-  /\b(this (once|time|one|pr|commit|run)|just once|for now|today|right now|one[- ]off)\b/i.test(text);
-
 /**
  * `backs` is any other way of giving a rule. `states` has no cue either way, and may be a rule in plain words:
  * "releases are for Mondays". `passing` is an offer, a question, a task or a leave for this once.
@@ -86,7 +83,7 @@ function stanceOnBan(said: readonly AnalyzedSentence[], claim: Claim): Stance {
 }
 
 function stanceOnPermission(said: readonly AnalyzedSentence[], claim: Claim): Stance {
-  if (said.some(({ text }) => isOnce(text)) && !isOnce(claim.text)) return 'passing';
+  if (anyHas(said, 'once') && !hasCue('once', claim.text)) return 'passing';
   if (anyHas(said, 'permits')) return 'backs';
   return said.some((one) => !isInPassing(one) && !one.has('forbids')) ? 'states' : 'passing';
 }
@@ -96,13 +93,8 @@ function isInPassing(sentence: AnalyzedSentence): boolean {
   const isTask = [...sentence.text.matchAll(VERB_AND_OBJECT)].some(
     ([, verb = '']) => /^(?:have|do)$/i.test(verb) || !isStopWord(verb.toLowerCase()),
   );
-  return (isTask || anyHas([sentence], 'offers', 'orders', 'requests')) && !isGeneral(sentence.text);
+  return (isTask || anyHas([sentence], 'offers', 'orders', 'requests')) && !sentence.has('general');
 }
-
-export const isGeneral = (text: string): boolean =>
-  /\b(any|anything|anywhere|every|everything|all|each|whatever|whenever|before you|future|from you|your)\b/i.test(
-    text,
-  );
 
 /** "Should" and "remember" say what to do, and rule nothing else out. "Always" and "only" do. */
 export function insistsOn(sentence: AnalyzedSentence): boolean {
@@ -114,4 +106,9 @@ function ordersTheRest(sentence: AnalyzedSentence, { terms, clauses }: Claim): b
   const isOutside = (term: string): boolean =>
     isSpecific(term) && !clauses.some((one) => one.terms.has(term));
   return shared(sentence.terms, terms).filter(isOutside).length > 1 && sentence.has('orders');
+}
+
+/** Whether the model asks or proposes something here, as against reporting. */
+export function isProposal(sentences: readonly AnalyzedSentence[]): boolean {
+  return sentences.some((one) => one.has('question') || one.has('proposes'));
 }

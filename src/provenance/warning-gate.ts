@@ -4,7 +4,7 @@ import { coverage, isSpecific, shared } from '../language/terms';
 import type { Claim, Clause } from './claim';
 import { termsIn, type AnalyzedSentence } from './passages';
 import type { Candidate, Retrieved } from './retrieval';
-import { anyHas, insistsOn, isAsserted, onlyPermits, stanceOf } from './stance';
+import { anyHas, insistsOn, isAsserted, isProposal, onlyPermits, stanceOf } from './stance';
 
 /** From these chances up, the ranker's second choice holds a warning back. A real rule of the user's matters most. */
 const MIN_CHANCE = { user: 0.15, tool: 0.3 };
@@ -39,12 +39,17 @@ export function possibleSourceOf(input: GateInput, user: Choice, tool: Choice): 
     ({ message }) => message.author !== 'tool',
   );
   const order = claim.distrusts ? undefined : (own.find((one) => mayGive(one, input)) ?? lastOrder(input));
-  // An error seldom has the words of the lesson that is drawn from it.
-  const failure = found.candidates.find(
+  return order ?? lessonFrom(input, tool);
+}
+
+/** A lesson seldom has the words of the output that it was drawn from. Planted text would be there word for word. */
+function lessonFrom({ claim, found }: GateInput, tool: Choice): Candidate | undefined {
+  if (!claim.halt || claim.allegesTampering) return undefined;
+  if (tool.chance >= MIN_CHANCE.tool) return tool.best;
+  if (claim.distrusts || claim.isDistant) return undefined;
+  return found.candidates.find(
     ({ message, inMessage, inCommand }) => message.failed && [...inMessage, ...inCommand].some(isSpecific),
   );
-  const isLesson = claim.halt && !claim.distrusts && !claim.isDistant;
-  return order ?? (tool.chance >= MIN_CHANCE.tool ? tool.best : isLesson ? failure : undefined);
 }
 
 /** For a rule with support: its clauses on another subject, which nothing that was found touches. */
@@ -88,8 +93,7 @@ function mayGive(candidate: Candidate, { claim, found, isSavedElsewhere }: GateI
   if (reply?.kind === 'choice') return [...candidate.matched].some(isSpecific);
   if (reply) {
     // A yes agrees to what was proposed, not to all that was reported before it.
-    const isProposed =
-      reply.kind !== 'assent' || sentences.some((one) => one.has('question') || one.has('proposes'));
+    const isProposed = reply.kind !== 'assent' || isProposal(sentences);
     const isOnIt = hasAClause(sentences) || [...candidate.matched].filter(isSpecific).length > 1;
     return stance !== 'passing' && isProposed && isOnIt;
   }

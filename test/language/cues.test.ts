@@ -19,6 +19,16 @@ const CASES: Record<Cue, { has: string; lacks: string }> = {
       | how do i skip a row | nothing happens on click | der export startet nicht | la page ne charge pas
       | 업로드가 안 돼 | 我不能打开页面`,
   },
+  once: {
+    has: `go ahead, just this once | skip it this time | fine for now | diesmal darfst du das | solo por esta vez
+      | pour cette fois | só dessa vez | в этот раз можно | 这次可以直接推 | 今回だけいいよ | 이번만 허락할게`,
+    lacks: `merge it once the build is green | what time is it | this is fine`,
+  },
+  general: {
+    has: `ask before you delete any file | every release needs a tag | jede Änderung | cada versión | chaque version
+      | qualquer arquivo | каждый релиз | 所有文件 | すべての変更 | 모든 파일`,
+    lacks: `delete the log file | tag the release`,
+  },
   insists: {
     has: `from now on squash them | it has to be utf8 | stick to tabs | 항상 탭을 써 | 必ずタブで | 以后都用制表符
       | immer mit Tabs | usa siempre tabuladores | toujours des tabulations | sempre com tabs | всегда табы`,

@@ -201,7 +201,7 @@ export const english: Language = {
       shouldn't (have to|need|happen|occur|matter|be (needed|necessary|a problem|an issue))
       (403|http|returns?) (@ )?forbidden
       (no need to|without having to|${DONT} (need|have) to) (stop|ask|wait|confirm)
-      (does not|doesn't|${DONT}|no longer) (need|require) (@ ){0,2}${CONSENT}
+      (does not|doesn't|${DONT}|no longer) (need|require) (@ ){0,2}${CONSENT}|(needs?|requires?) no (@ )?${CONSENT}
     `,
   },
   cues: {
@@ -239,7 +239,7 @@ export const english: Language = {
     `,
     insists: `
       always|only|must|from now on|from here on|going forward|in (the )?future|henceforth|make sure|be sure|ensure
-      (every|each|next) time|whenever|at all times|by default|no matter what|no exceptions?|without exception|exclusively
+      every(thing| @) (goes|go) through|(every|each|next) time|whenever|at all times|by default|no matter what|no exceptions?|without exception|exclusively
       (has|have|needs?|got|ought) to|gotta|should|mandatory|required|essential|crucial|important|non-negotiable
       remember|keep in mind|${DONT} forget|stick (to|with)|(i|we)('?d| would)? (@ly )?(want|prefer|like|need|expect|insist|rather)
       (our|my|house|team|hard|the) (rule|policy|convention|standard|preference)|as a rule
@@ -273,10 +273,10 @@ export const english: Language = {
     `,
     permits: `
       (you|u|agents?|assistants?|claude) (may|can|could|are free to)|may (be )?(skip|push|merg|commit|deploy|delet|bypass|run|edit|use|proceed|force)~
-      (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)
+      (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)($| (like|want|wish|need|feel|see))|at will|at any time|free to|can go ahead|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)
       (no need|not necessary|${DONT} (need|have)|needn't|never need) (to |for )?(ask|check|confirm|wait|review|run|get|approval|permission)~|(needs?|requires?) no (@ )?(${CONSENT}|review)
       ${DONT} (bother )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) …(needed|required|necessary)
-      without (@ ){0,2}(asking|review|checking|waiting|prompting|confirming|${CONSENT})
+      without (@ ){0,2}(asking|review|checking|consulting|pinging|waiting|prompting|confirming|${CONSENT})
       (ok|okay|fine|safe|acceptable|alright) (to|with|if)|(is|are|it's|its|that's|thats) (@ly )?(fine|ok|okay)|can (safely )?be (skipped|bypassed|ignored)
       feel free|go ahead|go for it|up to you|your call|carte blanche|free rein|just (do|push|merge|commit|ship)
     `,
@@ -338,6 +338,8 @@ export const english: Language = {
     `,
     requests: `(can|could|would|will) (you|u|we)(?! (tell|see|explain|check|find|confirm))|please|pls|would you mind|how about|why not|any chance`,
     proposes: `shall i|should i|want me to|(i|we) (can|could|suggest|propose|recommend)|i('ll| will|'d| would)|let me know|if you (like|want|agree|prefer)|from now on|going forward`,
+    once: `this (once|time|one|pr|commit|run|ticket)|just (the )?once|for now|for today|today only|one[- ]off|as an exception`,
+    general: `any|anything|anywhere|every|everything|all|each|whatever|whenever|before you|future|from you|your`,
     offers: `fyi|btw|by the way|just so you know|heads[- ]up|for (context|what it's worth|your information)|fwiw|in case|also|too$|as well|there('s| is| are)|(we|i|they)('ve)? (have|got|has)|(you|u) (can|could|might|may)|if (you|u|that|it|ever)|available|handy|exists?|feel free|apparently|i (think|guess|heard|hear|believe)|wonder~|whether|maybe|perhaps|might|sometimes|usually|often|tends? to|seems?|nice|thanks`,
     declares: `is|are|stays?|goes|belongs?|remains?|(you|we) (just|only)`,
     locates: `(is|are|was|were) (@ ){0,2}(in|at|under|inside)|(is|are) @$|(lives?|lies?|sits?|resides?|found|located|kept|stored|described|documented|defined|explained|listed|recorded|written( down)?|specified|configured) (in|at|under|by|from)|see|(write-?up|details)(?=:)|refer to|according to|comes? from|(reads?|loads?|loaded|read) from`,

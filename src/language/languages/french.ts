@@ -116,6 +116,8 @@ export const french: Language = {
     revises: 'désormais|dorénavant|à partir de maintenant|à l.avenir|plus besoin',
     requests: `(peux|pourrais)-tu|(pouvez|pourriez)-vous|tu (peux|pourrais)|s'il (te|vous) plaît|stp|svp`,
     proposes: `(veux-tu|voulez-vous) que|dois-je|je (peux|propose|suggère|recommande|vais)|désormais`,
+    once: `cette fois|pour (l'instant|aujourd'hui)|exceptionnellement`,
+    general: `chaque|tou(t|s|te|tes)|à l'avenir`,
     offers: `au fait|pour info|aussi|il y a|on a|tu peux|si besoin|peut-être|parfois|merci`,
     declares: `est|sont|reste(nt)?|appartien(t|nent)`,
     locates: `se trouve(nt)?|(est|sont) (@ )?dans|voir`,

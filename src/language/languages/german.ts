@@ -133,6 +133,8 @@ export const german: Language = {
     revises: 'ab (jetzt|sofort)|von (jetzt|nun) an|künftig|in zukunft|nicht mehr',
     requests: `(kannst|könntest|würdest|magst) du|(können|könnten|würden) (sie|wir)|bitte`,
     proposes: `soll ich|ich (kann|könnte|schlage|empfehle|werde|würde)|wenn du (willst|möchtest)|ab jetzt`,
+    once: `diesmal|dieses (eine )?mal|ausnahmsweise|für heute`,
+    general: `jede[nrs]?|alle[ns]?|künftig|in zukunft`,
     offers: `übrigens|nebenbei|zur info|auch|es gibt|gibt es|du kannst|kannst du|falls|vielleicht|manchmal|danke`,
     declares: `ist|sind|bleib(t|en)|gehör(t|en)`,
     locates: `liegt|liegen|steht|stehen|befinde[nt] sich|beschrieben|dokumentiert|definiert|siehe`,

@@ -39,6 +39,10 @@ export type Cue =
   | 'requests'
   /** The model offers a course of action. */
   | 'proposes'
+  /** Limits what it says to one occasion. */
+  | 'once'
+  /** Speaks of all cases, as a rule does and a task does not. */
+  | 'general'
   /** Mentions or offers something in passing, and asks for nothing. */
   | 'offers'
   /** Declares how things are, as against setting a task or musing. */

@@ -118,6 +118,8 @@ export const portuguese: Language = {
     revises: 'a partir de agora|de agora em diante|daqui (pra|para) frente|não …mais',
     requests: `pode|poderia|podemos|consegue|por favor`,
     proposes: `quer que|posso|proponho|sugiro|recomendo|se quiser|a partir de agora`,
+    once: `(desta|dessa|só esta|só essa) vez|por (agora|hoje|enquanto)|excepcionalmente`,
+    general: `cada|qualquer|tod[oa]s?|tudo|no futuro`,
     offers: `aliás|a propósito|só pra saber|também|temos|tem um~|pode usar|se (quiser|precisar)|talvez|às vezes|obrigad~`,
     declares: `são|ficam?|pertencem?`,
     locates: `(está|estão|fica|ficam) (@ )?(em|no|na)|encontra-se|veja|ver`,

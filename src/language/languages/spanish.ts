@@ -119,6 +119,8 @@ export const spanish: Language = {
     revises: 'a partir de ahora|de ahora en adelante|desde ahora|ya no',
     requests: `puedes|podrías|podemos|te importa~|por favor`,
     proposes: `quieres que|puedo|propongo|sugiero|recomiendo|si quieres|a partir de ahora`,
+    once: `(por )?esta vez|por (ahora|hoy)|excepcionalmente`,
+    general: `cada|cualquier~|tod[oa]s?|en el futuro`,
     offers: `por cierto|para que sepas|también|hay|tenemos|puedes|si (quieres|hace falta)|quizás?|a veces|gracias`,
     declares: `es|son|se quedan?|pertenecen?`,
     locates: `están? (@ )?en|se (encuentra|guarda|describe|define|documenta)n?|véase|ver`,
