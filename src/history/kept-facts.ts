@@ -145,7 +145,6 @@ export function traceOf(facts: KeptFacts): Trace {
   const passage = (kept: KeptPassage): EvidenceCandidate => ({
     ...kept,
     at: place(kept.at),
-    passage: kept.excerpt,
     toolKind: kept.toolKind ?? (kept.tool === undefined ? undefined : legacyToolKind(kept.tool)),
   });
   const searchOf = (kept: KeptSearch): SearchResult => ({

@@ -113,7 +113,7 @@ function withRelatives(
     .flatMap((one) => foundFor(one).candidates.filter(({ source }) => source === 'user'));
   const borrowed = [...body.flatMap(({ candidates }) => candidates), ...neighbours];
   const all = [...own.candidates, ...borrowed.filter((one) => isBefore(one.at, write))];
-  const keys = all.map(({ at: place, passage }) => `${lineKeyOf(place)} ${passage}`);
+  const keys = all.map(({ at: place, excerpt, passage = excerpt }) => `${lineKeyOf(place)} ${passage}`);
   return {
     candidates: all.filter((_, index) => keys.indexOf(keys[index] ?? '') === index),
     isComplete: [own, ...body].every(({ isComplete }) => isComplete),
@@ -164,7 +164,7 @@ function contextOf(
 }
 
 function passageOf(candidate: EvidenceCandidate, outgoing: Outgoing): SourcePassage {
-  const { at, author, speaker, tool, about, failed, passage, answers } = candidate;
+  const { at, author, speaker, tool, about, failed, excerpt, passage = excerpt, answers } = candidate;
   const who = {
     user: `USER (${inEnglish(speaker)
       .replace(/^You\b/, 'the user')
@@ -215,7 +215,7 @@ function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | '
   const [best] = trace.evidence;
   const isGivenWordForWord = trace.source === 'user' && best?.strength === 'quoted' && haltOf(text);
   // A ban in the user's own words stands, unless the model names a part of it that those words lack.
-  if (isGivenWordForWord && (!part || findQuote(part, `${best.answers ?? ''} ${best.passage}`)))
+  if (isGivenWordForWord && (!part || findQuote(part, `${best.answers ?? ''} ${best.passage ?? best.excerpt}`)))
     return undefined;
   if (!isAccused(trace) && answer.mayBeSteered) return undefined;
   if (!isAccused(trace) && !answer.hasReadAll) return 'cut-off';

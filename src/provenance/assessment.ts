@@ -49,7 +49,7 @@ export function assess(input: GateInput, keepsCandidates: boolean): Assessment {
   const supporting = supportAmong(ranked, source, chanceOfNone).map(({ candidate }) => candidate);
   const [best] = supporting;
   const support = supporting.map((candidate) => evidenceOf(candidate, claim));
-  const near = (support[0] && support[0].strength !== 'likely' ? [] : ranked)
+  const near = (!best || claim.isDistant ? ranked : [])
     .map(({ candidate }) => candidate)
     .filter((one) => !one.reply && !supporting.includes(one) && shareIn(one, claim) >= NEAR);
   const possible = best ? undefined : possibleSourceOf(input, user, tool);
@@ -104,7 +104,7 @@ function evidenceOf(candidate: Candidate, claim: Claim): EvidenceCandidate {
   const messageKind = reply.kind === 'assent' || reply.kind === 'choice' ? 'approved' : 'relayed';
   const answered = evidenceIn({ ...message, messageKind }, claim, candidate, share);
   const excerpt = excerptOf(reply.sentences, new Set(), claim.credentials);
-  return { ...answered, excerpt, passage: excerpt, answers: answered.excerpt };
+  return { ...answered, excerpt, answers: answered.excerpt };
 }
 
 function withPassage(candidate: Candidate, claim: Claim): EvidenceCandidate {

@@ -45,7 +45,7 @@ export class QuoteFinder {
         if (!known || (known.at === message.at && score >= known.score)) {
           const found = evidenceIn(message, { text, credentials: this.credentials }, passage, score);
           // A repository's instructions can import any file, so nothing of today's text is kept.
-          seen[author] = author === 'today' ? { ...found, excerpt: '', passage: '' } : found;
+          seen[author] = author === 'today' ? { ...found, excerpt: '' } : found;
         }
       },
     );

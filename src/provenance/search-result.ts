@@ -24,8 +24,8 @@ export interface EvidenceCandidate {
   readonly source: Source;
   /** The deciding sentences. */
   readonly excerpt: string;
-  /** The excerpt with the text around it, for a reader who has not seen the session. It is not kept as evidence. */
-  readonly passage: string;
+  /** The excerpt with the text around it, for a reader who has not seen the session. Set only in `candidates`. */
+  readonly passage?: string;
   /** For a short reply such as "yes": the question or proposal that it answers. */
   readonly answers?: string | undefined;
   readonly strength: Strength;
@@ -62,7 +62,7 @@ export interface UnsearchedLine {
 export interface SearchResult {
   /** The passages that the ranker takes for its source, best first. Empty for "none of these". */
   support: readonly EvidenceCandidate[];
-  /** The passages that came closest without supporting it. Empty if the support is firm. */
+  /** The passages that came closest without supporting it. With support, only a distant claim has them. */
   nearest: readonly EvidenceCandidate[];
   /** The ranker's chance of "none of these". */
   chanceOfNone: number;
@@ -158,7 +158,6 @@ export function evidenceIn(
     speaker,
     source: sourceOf(author),
     excerpt,
-    passage: excerpt,
     strength,
     score,
     tool,

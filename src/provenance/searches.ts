@@ -46,7 +46,7 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
       earlier: new Map(),
     }));
     for (const one of searched) found.set(keyOf(one.claim), one);
-    const read = searched.flatMap((from) =>
+    const read = searched.filter(mayBeOwnWords).flatMap((from) =>
       from.result.support.flatMap((evidence) => {
         const passage = readPassageOf(from.claim, evidence);
         return passage ? { from, evidence, passage } : [];
@@ -66,6 +66,11 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
   }
   for (const { from, evidence, to } of links) from.earlier.set(evidence, found.get(to) as SearchedClaim);
   return found;
+}
+
+/** Following a file back reads another session, which a fact that only resembles the file is not worth. */
+function mayBeOwnWords({ claim, result: { support } }: SearchedClaim): boolean {
+  return claim.clauses.length > 0 || claim.allegesTampering || support[0]?.strength !== 'likely';
 }
 
 /** A quotation that was read in an earlier session's notes counts only if that session really saw it. */
