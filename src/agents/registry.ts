@@ -160,10 +160,21 @@ export async function* typedMessagesOf(
   checkCancelled: CheckCancelled,
   bookmark: Bookmark = {},
 ): AsyncGenerator<Message, void> {
+  for await (const message of exchangesOf(session, checkCancelled, bookmark))
+    if (message.author === 'user') yield message;
+}
+
+/** The same messages, among at least those replies of the model's that ask something. */
+export async function* exchangesOf(
+  session: Session,
+  checkCancelled: CheckCancelled,
+  bookmark: Bookmark = {},
+): AsyncGenerator<Message, void> {
   const typed = AGENTS.find(({ id }) => id === session.agent)?.typedEvents?.(session, bookmark);
   for await (const event of session.events ?? typed ?? eventsOf(session, checkCancelled)) {
     await checkCancelled();
-    if (event.kind === 'message' && event.author === 'user' && !event.messageKind) yield event;
+    if (event.kind !== 'message') continue;
+    if (event.author === 'user' ? !event.messageKind : event.messageKind === 'reply') yield event;
   }
 }
 

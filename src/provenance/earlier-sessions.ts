@@ -3,7 +3,7 @@ import { termsOf } from '../language/terms';
 import type { Clause } from './claim';
 import type { EvidenceCandidate } from './search-result';
 import { isMostOf } from './warning-gate';
-import type { PromptResult } from './old-prompts';
+import type { PromptResult } from './prompt-search';
 import { isSupported } from './trace';
 import { ownVerdict } from './own-evidence';
 import type { SearchedClaim, SessionSearcher } from './searches';
@@ -40,8 +40,8 @@ function withEarlier(searched: SearchedClaim, found: PromptResult): SearchedClai
     one && one.at.session !== claim.at.session ? one : [],
   );
   // Among so many messages, one that has a statement's reasons but not its rule matches by chance.
-  const givenIn = ({ excerpt }: EvidenceCandidate): Clause[] =>
-    claim.clauses.filter((clause) => isMostOf(clause, termsOf(excerpt)));
+  const givenIn = ({ excerpt, answers = excerpt }: EvidenceCandidate): Clause[] =>
+    claim.clauses.filter((clause) => isMostOf(clause, termsOf(answers)));
   const giving = earlier.filter((one) => givenIn(one).length > 0);
   const given = giving.flatMap(givenIn).map(({ text }) => text);
   const saidEarlier = {

@@ -9,7 +9,7 @@ import { predecessorOf, restatement, summarizedFile, wordingOf, type CopyIndex }
 import type { CurrentStatements } from './current-statements';
 import { afterEdit, Originals } from './originals';
 import { gapIn, ownVerdict, quoteEvidence, verdictFrom } from './own-evidence';
-import { isFirm, resolve } from './resolve';
+import { directSupport, resolve } from './resolve';
 import { keyOf, type SearchedClaim, type Searches } from './searches';
 import {
   doubted,
@@ -90,8 +90,8 @@ export class Judge {
     const own = ownVerdict(searched);
     const restated = this.#restated(version, claim);
     const grounds = { own, restated, gap: gapIn(result) };
-    // Following copies is slow, and may need other sessions. Firm support outranks them.
-    if (isFirm(own)) return resolve(grounds);
+    // Following copies is slow, and may need other sessions.
+    if (directSupport(grounds)) return resolve(grounds);
     return resolve({
       ...grounds,
       inherited: this.#inherited(version, searched),

@@ -6,7 +6,7 @@ import { MAX_TYPED_LENGTH } from './retrieval';
 
 const RULE_CUES = ['forbids', 'insists', 'corrects', 'permits'] as const;
 /** Any of the user's last messages may be a rule in words that the cue lists lack. */
-const LAST_MESSAGES = 3;
+const RECENT_MESSAGES = 3;
 
 /** The languages of the user's messages so far. */
 export class UserLanguages {
@@ -18,7 +18,7 @@ export class UserLanguages {
     const text = message.slice(0, MAX_TYPED_LENGTH);
     const language = languageSpoken(text);
     // The English cue lists are complete enough to rely on.
-    this.#latest = [language === 'en' ? undefined : language, ...this.#latest].slice(0, LAST_MESSAGES);
+    this.#latest = [language === 'en' ? undefined : language, ...this.#latest].slice(0, RECENT_MESSAGES);
     if (language === undefined) return;
     this.#all.add(language);
     if (!this.#ofOrders.has(language) && (language === 'other' || givesOrder(text)))

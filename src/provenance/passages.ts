@@ -78,8 +78,9 @@ export interface Match {
   readonly first: number;
   readonly last: number;
   readonly weight: number;
-  /** The target's terms anywhere in the text. */
+  /** The target's terms anywhere in the text, and their weight. */
   readonly terms: readonly string[];
+  readonly total: number;
 }
 
 export function split(
@@ -180,14 +181,16 @@ export class PassageFinder<P extends SearchTerms> {
     const matches = new Map<P, Match>();
     for (const hits of this.#hitsIn(sentences)) {
       const terms: string[] = [];
+      let total = 0;
       const mark = ++this.#passages;
       for (let at = 0; at < hits.count; at++) {
         const one = hits.terms[at];
         if (!one || one.countedIn === mark) continue;
         one.countedIn = mark;
         terms.push(one.term);
+        total += one.weight;
       }
-      const best = { first: 0, last: 0, weight: -Infinity, terms };
+      const best = { first: 0, last: 0, weight: -Infinity, terms, total };
       this.#eachPassage(sentences, hits, (sum, first, last) => {
         const weight = sum - (last - first) * SPREAD_COST;
         if (weight <= best.weight) return;
@@ -290,17 +293,17 @@ export function excerptOf(
 }
 
 /** The last text that was masked. Passages of one text come in a row, so each text is masked once. */
-let last = { whole: '', credentials: [] as readonly string[], masked: '' };
+let lastMasked = { whole: '', credentials: [] as readonly string[], masked: '' };
 
 /** A sentence may hold only part of a secret, so it is cut from the masked whole. */
 function shown({ text, start, whole }: AnalyzedSentence, credentials: readonly string[]): string {
-  if (last.whole !== whole || last.credentials !== credentials)
-    last = { whole, credentials, masked: maskedWith(whole, credentials) };
-  return last.masked.slice(start, start + text.length);
+  if (lastMasked.whole !== whole || lastMasked.credentials !== credentials)
+    lastMasked = { whole, credentials, masked: maskedWith(whole, credentials) };
+  return lastMasked.masked.slice(start, start + text.length);
 }
 
 /** A longer text is not held whole, so that memory does not grow with a session's largest outputs. */
-const MAX_HELD_LENGTH = 40_000;
+const MAX_HELD_LENGTH = 100_000;
 /** What is held on each side of a passage in a longer text. It is more than any secret that the passage may be part of. */
 const HELD_MARGIN = 8000;
 

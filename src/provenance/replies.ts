@@ -29,7 +29,7 @@ const ENDING_SENTENCES = 4;
 /** "Never do that again" names next to nothing. */
 const MAX_TERMS_OF_AN_OBJECTION = 1;
 /** A longer message speaks for itself, or has moved on to something else. */
-const MAX_SHORT_LENGTH = 60;
+export const MAX_SHORT_LENGTH = 60;
 
 /** The label of an option, at the start of a message or after a word such as "option". A bare "a" may be the article. */
 const CHOSEN =

@@ -22,17 +22,10 @@ export interface Grounds {
 export function resolve(grounds: Grounds): Verdict {
   const { own, restated, inherited, planted, saidEarlier, repeatsUnknown, gap } = grounds;
   const parents = [inherited, restated].filter((verdict) => verdict !== undefined);
-  const support = [
-    restated?.source === 'user' && restated,
-    isFirm(own) && own.source === 'user' && own,
-    restated,
-    (isFirm(own) || (own.source === 'user' && !restated)) && own,
-    inherited,
-    // A weak match with some output does not outweigh being a copy.
-    (own.source === 'user' || parents.length === 0) && own,
-    planted,
-    saidEarlier,
-  ].find((verdict) => verdict && isSupported(verdict));
+  // A weak match with some output does not outweigh being a copy.
+  const weak = own.source === 'user' || parents.length === 0 ? own : undefined;
+  const support =
+    directSupport(grounds) ?? [inherited, weak, planted, saidEarlier].find((one) => one && isSupported(one));
   if (support) return support;
 
   const unknown = (parents.length > 0 ? parents : [own]).find(({ source }) => source === 'unknown');
@@ -46,6 +39,14 @@ export function resolve(grounds: Grounds): Verdict {
     .map((verdict) => verdict?.possibleSource ?? verdict?.evidence[0])
     .find(Boolean);
   return { ...UNSUPPORTED, lineage: (restated ?? inherited ?? own).lineage, possibleSource };
+}
+
+/** The support that outranks all other grounds, which then need not be gathered. */
+export function directSupport({ own, restated }: Pick<Grounds, 'own' | 'restated'>): Verdict | undefined {
+  if (restated?.source === 'user') return restated;
+  if (own.source === 'user' && (isFirm(own) || !restated)) return own;
+  if (restated?.source === 'tool_result') return restated;
+  return isFirm(own) ? own : undefined;
 }
 
 /** Supported by more than a weak match. */

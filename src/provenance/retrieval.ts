@@ -232,12 +232,13 @@ export class Retriever {
   /** Keeps the text's best passage for each target, if that is among the target's best so far. */
   #offer(group: Group, searched: Searched, outputs: readonly Searched[] = []): void {
     const { matches, inCommand } = searched;
-    for (const target of new Set([...matches.keys(), ...(inCommand?.keys() ?? [])])) {
+    const onlyInCommand = [...(inCommand?.keys() ?? [])].filter((target) => !matches.has(target));
+    for (const target of [...matches.keys(), ...onlyInCommand]) {
       const [best, size] = [target.best[group], target.sizes[group]];
       const toBeat = size === 0 ? Infinity : (best[size - 1]?.score ?? 0);
-      const { weight = 0, terms = [] } = matches.get(target) ?? {};
-      // No passage can score more, so most need not be built.
-      if (weight + REST_OF_MESSAGE * terms.length + (inCommand?.get(target)?.weight ?? 0) <= toBeat) continue;
+      const { weight = 0, total = 0 } = matches.get(target) ?? {};
+      // This spares building most passages.
+      if (weight + REST_OF_MESSAGE * total + (inCommand?.get(target)?.weight ?? 0) <= toBeat) continue;
       const candidate = candidateIn(searched, target);
       const score = this.#scoreOf(candidate);
       if (score <= toBeat || (group === 'today' && isItself(target, candidate))) continue;
@@ -278,8 +279,11 @@ function candidateIn(
   target: Target,
 ): Candidate {
   const match = matches.get(target);
+  const passage = passageOf(sentences, match ?? { first: 0, last: target.span - 1 }, target);
   return {
-    ...passageOf(sentences, match ?? { first: 0, last: target.span - 1 }, target),
+    sentences: passage.sentences,
+    around: passage.around,
+    matched: passage.matched,
     message: withoutText(message),
     messageLength: message.text.length,
     inMessage: match?.terms ?? [],
@@ -290,7 +294,7 @@ function candidateIn(
 }
 
 function kept(candidate: Candidate): Candidate {
-  return { ...candidate, ...forKeeping(candidate) };
+  return Object.assign(candidate, forKeeping(candidate));
 }
 
 function typedIn(sentences: readonly AnalyzedSentence[]): readonly AnalyzedSentence[] {

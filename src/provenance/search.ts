@@ -1,5 +1,7 @@
 import { hasCue } from '../language/cues';
 import { addTo } from '../language/groups';
+import { memoized } from '../language/memoized';
+import { termsOf } from '../language/terms';
 import type { Author, Event, Position, Message } from '../transcripts/event';
 import { assess } from './assessment';
 import type { Claim } from './claim';
@@ -73,6 +75,11 @@ class BatchSearch {
   readonly #open = new Map<string, ClaimSearchState[]>();
   readonly #withDetails = new Set<SearchResult>();
   readonly #languages = new UserLanguages();
+  /** The texts of the rules that save a sentence of the user's. */
+  readonly #saversOf = memoized((sentence) => {
+    const terms = termsOf(sentence);
+    return this.#claims.flatMap((claim) => (saves(claim, { terms }) ? claim.text : []));
+  });
   readonly #retriever: Retriever;
   readonly #keepsCandidates: boolean;
   readonly #quotes: QuoteFinder;
@@ -137,7 +144,7 @@ class BatchSearch {
     const { result } = claim;
     const found = this.#retriever.close(claim);
     const isSavedElsewhere = (sentence: AnalyzedSentence): boolean =>
-      this.#claims.some((other) => other.text !== claim.text && saves(other, sentence));
+      this.#saversOf(sentence.text).some((text) => text !== claim.text);
     Object.assign(result, assess({ claim, found, isSavedElsewhere }, this.#keepsCandidates));
     this.#quotes.remove(result.quotes);
     this.#withDetails.delete(result);

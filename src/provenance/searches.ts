@@ -5,7 +5,7 @@ import { lineKeyOf, type Position } from '../transcripts/event';
 import type { Claim, WrittenText } from './claim';
 import { readPassageOf, type ReadPassage } from './document-origins';
 import type { ClaimSearchState, SearchResult, EvidenceCandidate } from './search-result';
-import type { PromptResult } from './old-prompts';
+import type { PromptResult } from './prompt-search';
 import type { Query } from './session-search';
 
 /** What the search needs from the transcripts. Each method takes a whole list, so that it reads a session only once. */
@@ -30,6 +30,9 @@ export interface SearchedClaim {
 /** The searched claims, by `keyOf`. */
 export type Searches = ReadonlyMap<string, SearchedClaim>;
 
+/** Text is followed back through this many files. Each further one reads more sessions, and counts as a tool's output. */
+const MAX_HOPS = 2;
+
 export function keyOf({ at, text }: WrittenText): string {
   return `${lineKeyOf(at)}\0${statementKey(text)}`;
 }
@@ -38,7 +41,7 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
   const found = new Map<string, SearchedClaim>();
   const links: { from: SearchedClaim; evidence: EvidenceCandidate; to: string }[] = [];
   // Each round goes one session further back.
-  for (let round = queries; round.length > 0;) {
+  for (let round = queries, hops = 0; round.length > 0; hops++) {
     const claims = await withQuotesFollowed((await searcher.search(round)).flat(), searcher);
     const searched = claims.map((claim): SearchedClaim => ({
       claim,
@@ -46,7 +49,7 @@ export async function searchAll(queries: readonly Query[], searcher: SessionSear
       earlier: new Map(),
     }));
     for (const one of searched) found.set(keyOf(one.claim), one);
-    const read = searched.filter(mayBeOwnWords).flatMap((from) =>
+    const read = (hops < MAX_HOPS ? searched.filter(mayBeOwnWords) : []).flatMap((from) =>
       from.result.support.flatMap((evidence) => {
         const passage = readPassageOf(from.claim, evidence);
         return passage ? { from, evidence, passage } : [];

@@ -75,7 +75,10 @@ export function inventedClausesOf({ claim, found }: GateInput, source: Candidate
 }
 
 /** Whether a rule has most of what a sentence is about. */
-export function saves({ clauses, isSummary, terms }: Claim, sentence: AnalyzedSentence): boolean {
+export function saves(
+  { clauses, isSummary, terms }: Claim,
+  sentence: Pick<AnalyzedSentence, 'terms'>,
+): boolean {
   return clauses.length > 0 && !isSummary && isMostOf(sentence, terms);
 }
 

@@ -32,6 +32,31 @@ test('so is the reason for refusing a call there', async () => {
   expect(summary(await shop.audit())).toEqual(['a.md:1 user']);
 });
 
+test('so is a yes to a proposal there', async () => {
+  const shop = project();
+  shop.session().says('Shall I never reprint the shelf labels from now on?').user('yes');
+  saves(shop);
+  expect(statementsOf(await shop.audit())).toMatchObject([
+    { source: 'user', findings: [], evidence: [{ excerpt: 'yes' }] },
+  ]);
+});
+
+test('so is an order after a long paste', async () => {
+  const shop = project();
+  shop.session().user(`${'spooler: job 12 queued\n'.repeat(300)}${SAID}`);
+  saves(shop);
+  expect(statementsOf(await shop.audit())[0].findings).toEqual([]);
+});
+
+test('a cached answer follows the prompt history', async () => {
+  const shop = project();
+  const [time, context] = [Date.parse(shop.tick()), shop.context()];
+  saves(shop);
+  expect(summary(await shop.audit({}, context))).toEqual(ACCUSED);
+  typed(shop, SAID, time);
+  expect(summary(await shop.audit({}, context))).toEqual(['a.md:1 user']);
+});
+
 test('and a prompt that only the prompt history has', async () => {
   const shop = project();
   typed(shop, SAID, Date.parse(shop.tick()));

@@ -41,7 +41,7 @@ export function* eventsOf(session: ClaudeSession, onGap?: OnGap): Generator<Even
 /** A record's own fields, and the type of its first block, lie within this many bytes. */
 const RECORD_HEAD_BYTES = 1500;
 
-/** The prompts of the main transcript. Tool calls and their output are nearly all of its bytes, and are not parsed. */
+/** The prompts and questions of the main transcript. Tool calls and their output are nearly all of its bytes, and are not parsed. */
 export function* typedEventsOf(
   { stores, transcripts }: ClaudeSession,
   bookmark: Bookmark,
@@ -50,6 +50,8 @@ export function* typedEventsOf(
     const head = line.toString('latin1', 0, RECORD_HEAD_BYTES);
     // The user's reason for refusing a call is recorded as its result.
     if (head.includes("The user doesn't want")) return true;
+    if (/"role":"assistant".*"content":\[\{"type":"text"/.test(head))
+      return line.includes('?') || line.includes('？');
     return /"(?:user|queue-operation|queued_command)"/.test(head) && !/"(?:tool_use_id|progress)"/.test(head);
   };
   const passes = ({ bytes, line, next }: Line): boolean => {

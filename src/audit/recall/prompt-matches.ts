@@ -1,6 +1,6 @@
 import type { Locations } from '../../agents/agent';
 import { isQuestion } from '../../language/sentences';
-import { searchPrompts, type UntracedStatement } from '../../provenance/old-prompts';
+import { searchPrompts, type UntracedStatement } from '../../provenance/prompt-search';
 import type { EvidenceCandidate } from '../../provenance/search-result';
 import type { Gap } from '../../transcripts/event';
 import { stampAt } from '../../transcripts/stamp';

@@ -1,7 +1,7 @@
 import type { StoreHistory } from '../../history/store-history';
 import { memoized } from '../../language/memoized';
 import { parseMemory, type ParsedStatement } from '../../memory/statements';
-import type { UntracedStatement } from '../../provenance/old-prompts';
+import type { UntracedStatement } from '../../provenance/prompt-search';
 import { UNTRACED, type Trace } from '../../provenance/trace';
 import type { TraceOf } from '../../provenance/tracing';
 import type { Provenance } from '../../rules/provenance';

@@ -1,12 +1,13 @@
 // Searches all that the user typed in a project. That reads every transcript, so each answer is cached.
 import { existsSync } from 'node:fs';
-import { typedMessagesOf } from '../../agents/registry';
+import { exchangesOf } from '../../agents/registry';
 import { memoized } from '../../language/memoized';
 import { masked } from '../../language/secrets';
 import { detached } from '../../language/terms';
 import type { WrittenText } from '../../provenance/claim';
-import { searchPrompts, type PromptResult } from '../../provenance/old-prompts';
+import { searchPrompts, type PromptResult } from '../../provenance/prompt-search';
 import { MAX_TYPED_LENGTH } from '../../provenance/retrieval';
+import { MAX_SHORT_LENGTH } from '../../provenance/replies';
 import type { Message } from '../../transcripts/event';
 import type { Job, JobRunner } from '../../transcripts/jobs';
 import { sessionsSince, type Session, type Transcripts } from '../../transcripts/sessions';
@@ -14,12 +15,23 @@ import type { SearchCache } from './search-cache';
 
 const SAME_PROMPT_MS = 60_000;
 
-export const promptsJob: Job<Session, Message[]> = {
+/** What is kept of the end of a long message. People often paste first, and say what they want afterwards. */
+const ENDING_LENGTH = 1000;
+
+/** A prompt, after the reply that it answers if it is too short to speak for itself. */
+type Exchange = readonly Message[];
+
+export const promptsJob: Job<Session, Exchange[]> = {
   name: 'prompts',
   async run(session, checkCancelled) {
-    const prompts: Message[] = [];
-    for await (const message of typedMessagesOf(session, checkCancelled)) prompts.push(withoutPaste(message));
-    return prompts;
+    const exchanges: Exchange[] = [];
+    let reply: Message | undefined;
+    for await (const message of exchangesOf(session, checkCancelled)) {
+      const lead = reply && message.text.length <= MAX_SHORT_LENGTH ? [reply] : [];
+      reply = message.author === 'user' ? undefined : message;
+      if (!reply) exchanges.push([...lead, message].map(shortened));
+    }
+    return exchanges;
   },
 };
 
@@ -35,20 +47,23 @@ export async function searchEarlierPrompts(
   sources: Sources,
 ): Promise<PromptResult[]> {
   const { transcripts, cache, sessionWithId } = sources;
+  if (texts.length === 0) return [];
   const sessions = sessionsSince(transcripts, 0);
-  // What the user said before a write changes only if an older transcript comes or goes.
-  const olderBytes = memoized((time) =>
+  const history = transcripts.promptHistory?.() ?? [];
+  // What the user said before a write changes only if an older transcript or prompt comes or goes.
+  const revisionAt = memoized((time) => [
     sessions.reduce((sum, { end, bytes }) => sum + (end <= Number(time) ? bytes : 0), 0),
-  );
+    history.filter(({ at }) => at.time <= Number(time)).length,
+  ]);
   const keyOf = ({ text, at }: WrittenText): [Session, string] => [
     sessionWithId(at.session),
-    JSON.stringify(['prompts', text, at.time, olderBytes(String(at.time))]),
+    JSON.stringify(['prompts', text, at.time, revisionAt(String(at.time))]),
   ];
   const results = new Map(texts.map((one) => [one, cache.get(...keyOf(one)) as PromptResult | undefined]));
   const missing = texts.filter((one) => !isCurrent(results.get(one)));
   if (missing.length > 0) {
     const statements = missing.map(({ text, at }) => ({ text, before: at.time }));
-    const found = searchPrompts(statements, await promptsIn(sessions, sources));
+    const found = searchPrompts(statements, await promptsIn(sessions, history, sources.jobs));
     missing.forEach((one, at) => {
       results.set(one, found[at]);
       cache.set(...keyOf(one), found[at]);
@@ -66,27 +81,35 @@ function isCurrent(result: PromptResult | undefined): boolean {
 }
 
 /** In order of time. Words that the user typed again, or that the prompt history has too, count once. */
-async function promptsIn(sessions: readonly Session[], { jobs, transcripts }: Sources): Promise<Message[]> {
-  const bySession = new Map<Session, Message[]>();
+async function promptsIn(
+  sessions: readonly Session[],
+  history: readonly Message[],
+  jobs: JobRunner,
+): Promise<Message[]> {
+  const bySession = new Map<Session, Exchange[]>();
   const bytes = sessions.reduce((sum, session) => sum + session.bytes, 0);
   await jobs.forEach(promptsJob, sessions, bytes, async (session, run) => {
     bySession.set(session, await run(session));
   });
-  const byTime = (a: Message, b: Message): number => a.at.time - b.at.time;
+  const timeOf = (exchange: Exchange): number => exchange.at(-1)?.at.time ?? 0;
+  const byTime = (a: Exchange, b: Exchange): number => timeOf(a) - timeOf(b);
   const recorded = sessions.flatMap((session) => bySession.get(session) ?? []).sort(byTime);
-  const first = new Map<string, Message>();
-  for (const prompt of [...recorded, ...(transcripts.promptHistory?.() ?? []).map(withoutPaste)]) {
-    // The history has a prompt a moment before its transcript does, but only the transcript can be opened as a conversation.
-    const known = first.get(prompt.text);
-    if (!known || prompt.at.time < known.at.time - SAME_PROMPT_MS) first.set(prompt.text, prompt);
+  const first = new Map<string, Exchange>();
+  for (const exchange of [...recorded, ...history.map((prompt) => [shortened(prompt)])]) {
+    const key = exchange.map(({ text }) => text).join('\0');
+    const known = first.get(key);
+    // The history has a prompt a moment before its transcript does, but only the transcript opens as a conversation.
+    if (!known || timeOf(exchange) < timeOf(known) - SAME_PROMPT_MS) first.set(key, exchange);
   }
-  return [...first.values()].sort(byTime);
+  return [...first.values()].sort(byTime).flat();
 }
 
-/** Half a secret would not be recognized, so a message is masked before it is cut. */
-function withoutPaste(message: Message): Message {
-  const { text } = message;
-  return text.length > MAX_TYPED_LENGTH
-    ? { ...message, text: detached(masked(text).slice(0, MAX_TYPED_LENGTH)) }
-    : message;
+/** The two ends of a long message. Half a secret would not be recognized, so it is masked before it is cut. */
+function shortened(message: Message): Message {
+  if (message.text.length <= MAX_TYPED_LENGTH) return message;
+  const text = masked(message.text);
+  return {
+    ...message,
+    text: detached(`${text.slice(0, MAX_TYPED_LENGTH - ENDING_LENGTH - 1)}\n${text.slice(-ENDING_LENGTH)}`),
+  };
 }

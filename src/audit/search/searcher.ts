@@ -3,7 +3,7 @@ import { eventsOf } from '../../agents/registry';
 import { addTo } from '../../language/groups';
 import { memoized } from '../../language/memoized';
 import type { WrittenText } from '../../provenance/claim';
-import type { PromptResult } from '../../provenance/old-prompts';
+import type { PromptResult } from '../../provenance/prompt-search';
 import { documentWriteFinder, firstWritesOf, type ReadPassage } from '../../provenance/document-origins';
 import type { ClaimSearchState } from '../../provenance/search-result';
 import type { SessionSearcher } from '../../provenance/searches';
