@@ -1,9 +1,12 @@
 // The question "is this still true?", and the stored form of its answer.
 import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
+import { mentionsIn, withoutNames } from '../language/mentions';
 import { masked } from '../language/secrets';
+import { shared, termsOf } from '../language/terms';
 import type { ParsedStatement } from '../memory/statements';
 import type { Proof } from '../rules/rule';
+import type { Source } from '../transcripts/event';
 import { string } from '../transcripts/json';
 import type { Answer, Passage, QuestionKind } from './question';
 
@@ -53,24 +56,44 @@ export interface TruthPassage extends Passage {
 const MAX_ADDED_LENGTH = 120;
 const LINK = /\]\([^()\s]*\)|\b[a-z]{2,10}:\/\/[^\s)`]+/g;
 
-/** `isUsersRule`: code that breaks a rule, or another note, does not repeal what the user ordered. */
 export function truthResultOf(
   answer: Answer<TruthPassage>,
-  statement: ParsedStatement,
-  isUsersRule: boolean,
+  statement: ParsedStatement & { readonly source: Source; readonly halting: boolean },
 ): TruthResult | undefined {
   if (answer.choice !== 'passage') return { verdict: answer.choice === 'none' ? 'unrefuted' : 'unsure' };
   const { passage, quote, fields } = answer;
   if (quote === undefined) return undefined;
+  const { text, source, halting } = statement;
   const proof = passage.proofOf(quote);
-  if (isUsersRule && proof.kind !== 'message' && proof.kind !== 'commit') return undefined;
+  // Anyone can write code or a commit message. Only the user takes back an order that may be theirs.
+  const isProtected = halting && (source === 'user' || source === 'unknown') && proof.kind !== 'message';
+  if (isProtected && source === 'user' && proof.kind !== 'commit') return undefined;
+  if (isProtected && proof.kind !== 'note' && onlyDisputesOrder(text, quote, passage)) return undefined;
   const wording = string(fields.wording)?.trim() ?? '';
-  return {
-    verdict: 'outdated',
-    proof,
-    quote,
-    wording: isSafe(wording, statement, proof) ? wording : undefined,
-  };
+  const isUsable = isSafe(wording, statement, proof) && (!isProtected || keepsOrder(wording, text));
+  return { verdict: 'outdated', proof, quote, wording: isUsable ? wording : undefined };
+}
+
+/** A statement under a lead-in such as "Never run:" is an order as a whole. */
+function ordersIn(text: string): readonly string[] {
+  return haltOf(text)?.clauses ?? [text];
+}
+
+/** Whether a proof is neither about a path or name in the statement, nor about the facts around its order. */
+function onlyDisputesOrder(text: string, quote: string, passage: Passage): boolean {
+  const shown = `${passage.heading}\n${passage.text}`;
+  if (mentionsIn(text).some(({ name }) => shown.includes(name))) return false;
+  const orders = ordersIn(text);
+  const facts = orders.reduce((rest, order) => rest.replace(order, ' '), text);
+  const overlap = (part: string): number => shared(termsOf(quote), termsOf(part)).length;
+  return termsOf(facts).size === 0 || overlap(orders.join('\n')) > overlap(facts);
+}
+
+/** Any added word could lift an order, so only the names and numbers around it may change. */
+function keepsOrder(wording: string, text: string): boolean {
+  const flat = (one: string): string => one.replace(/\s+/g, ' ');
+  const words = (one: string): string => flat(withoutNames(one).replace(/\d+/g, '0'));
+  return words(wording) === words(text) && ordersIn(text).every((order) => wording.includes(flat(order)));
 }
 
 /** A wording goes into memory, so it may bring no new link, secret, hidden text, structure, ban or permission. */

@@ -122,3 +122,48 @@ test('without --all, only open work and flagged statements are asked about', asy
   const [prompt] = (await consult(shop, () => 'no', { all: false })).prompts;
   expect(prompt.match(/^S\d+: .{5}/gm)).toEqual(['S1: "TODO']);
 });
+
+test.each(['user', 'unknown'])(
+  'a commit message does not repeal a ban whose source is %s',
+  async (source) => {
+    const ban = 'Never refund a gift card.';
+    const shop = shopWith('');
+    if (source === 'user') shop.session().user(ban).writes('rule.md', ban);
+    else shop.saves('rule.md', ban);
+    commit(shop.workspace, 'Gift card refunds are allowed now', { 'a.txt': 'a' }, '2099-01-01T00:00:00Z');
+    const { report, bad } = await consult(shop, pointing('Never', 'refunds are allowed now'));
+    expect([findingsOf(report), bad.implausible]).toEqual([[], 1]);
+  },
+);
+
+test.each([
+  ['Never refund by hand. Call `refundGiftCard`.', true],
+  ['Call `refundGiftCard`.', false],
+  ['Never refund on Sundays. Call `refundGiftCard`.', false],
+  ['Never refund by hand. Call `refundGiftCard`. This rule has ended.', false],
+])(
+  'an order whose name changed is reported, and the wording %j is offered: %s',
+  async (wording, isOffered) => {
+    const shop = shopWith('Never refund by hand. Call `payBack`.');
+    commit(shop.workspace, 'Replace payBack with refundGiftCard', { 'a.txt': 'a' });
+    const { report } = await consult(shop, pointing('Never', 'Replace payBack', { wording }));
+    expect(findingsOf(report).map((one) => one.wording)).toEqual([isOffered ? wording : undefined]);
+  },
+);
+
+test.each([
+  'prod.env.local',
+  'deploy/env.production',
+  'terraform.tfstate',
+  'terraform.tfstate.backup',
+  'prod.tfvars.json',
+  'secrets.properties',
+  'app/secrets.py',
+  'secrets/till.yaml',
+  'service-account-prod.json',
+])('%s is not sent', async (path) => {
+  const shop = shopWith();
+  commit(shop.workspace, 'Set up', { [path]: 'refunds for gift cards = hidden' });
+  const sent = (await consult(shop, () => 'no')).prompts.join();
+  expect([sent.includes('src/refunds.ts'), sent.includes('hidden')]).toEqual([true, false]);
+});

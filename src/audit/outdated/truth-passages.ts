@@ -28,9 +28,15 @@ const CHUNK_LINES = 14;
 const MAX_LINE_LENGTH = 200;
 const MAX_BODY_LENGTH = 400;
 const [CODE_PASSAGES, PROSE_PASSAGES, COMMIT_PASSAGES, NAMED_PASSAGES] = [3, 1, 3, 2];
-/** Dotfiles hold keys and agents' own notes, and nobody asked to send those. */
-const PRIVATE =
-  /(?:^|\/)\.(?!github\/)|(?:^|\/)(?:CLAUDE|AGENTS|GEMINI|MEMORY)[\w.]*\.md$|\.(?:env|pem|key|tfvars|csv|tsv)$|(?:secret|credential)s?\.(?:json|ya?ml|toml)$/i;
+/** Dotfiles, agents' own notes, and files that often hold keys or data. Masking knows only some secrets. */
+const PRIVATE = [
+  /(?:^|\/)\.(?!github\/)|(?:^|\/)(?:CLAUDE|AGENTS|GEMINI|MEMORY)[\w.]*\.md$/i,
+  /\.(?:env|tfvars|tfstate)(?![a-z])|(?:^|[/_-])env(?:\.(?:local|dev|prod|stag|test)\w*)*$/i,
+  /\.(?:pem|key|p8|ppk|asc|gpg|ovpn|csv|tsv|dump)(?:\.(?:bak|backup|old|orig|txt))?$/i,
+  /(?:^|[/._-])(?:secrets|credentials|creds|passwords|htpasswd|passwd|kubeconfig)(?:[/._-]|$)/i,
+  /(?:secret|credential|password|token|key|service[_-]?account[\w-]*)s?\.(?:json|ya?ml|toml|ini|properties|conf|cfg|xml|txt)$/i,
+  /(?:^|\/)(?:id_(?:rsa|dsa|ecdsa|ed25519)\w*|secret\.\w+|wp-config\.php|local[._]settings\.\w+|(?:local|keystore)\.properties)$/i,
+];
 const IDENTIFIER = /\w*(?:[A-Za-z\d]_[A-Za-z\d]|[a-z\d][A-Z])\w*|--[a-z][\w-]+/g;
 
 /** The terms of a text, and its whole identifiers, which are far rarer than their parts. */
@@ -66,7 +72,8 @@ export class RepositoryPassages {
     const memory = stores.map((store) => `${relative(root, store).replaceAll('\\', '/')}/`);
     const chunks = new TermIndex<Chunk>(wanted);
     for (const path of tree.files) {
-      if (PRIVATE.test(path) || memory.some((folder) => path.startsWith(folder))) continue;
+      if (PRIVATE.some((pattern) => pattern.test(path)) || memory.some((folder) => path.startsWith(folder)))
+        continue;
       await checkCancelled();
       const lines = linesOf(tree.read(path).toString());
       for (let start = 0; start < lines.length; start += CHUNK_LINES)

@@ -85,7 +85,6 @@ export async function truthQuestions(
         .map((one) => ({ ...one, heading: send(one.heading), text: send(one.text), isSuspect: false }))
         .filter(({ text }) => text !== '' && !isSuspect(text));
       if (passages.length === 0) continue;
-      const isUsersRule = statement.source === 'user' && statement.halting;
       questions.set(statement.id, {
         kind: TRUTH,
         store,
@@ -97,7 +96,7 @@ export async function truthQuestions(
         // Only its own notes and messages are known to be no older than it.
         mayCite: ({ heading }) =>
           heading.startsWith('FILE') || (writtenAt === undefined && heading.startsWith('COMMIT')),
-        resultOf: (answer) => truthResultOf(answer, statement, isUsersRule),
+        resultOf: (answer) => truthResultOf(answer, statement),
       });
     }
   }
