@@ -15,6 +15,8 @@ const EXACT = /[\w@~-]{0,60}(?:\d|\w[_./]\w|[a-z][A-Z])(?:[\w@./-]{0,100}\w)?/g;
 const GRAM_LENGTH = 4;
 /** A single shared word is chance, unless it is this much of the claim or comes with an order. */
 const MIN_SHARE_OF_ONE_WORD = 0.4;
+/** A sentence with no cue of a rule is a remark on its subject, unless it has this much of the rule. */
+const MIN_SHARE_OF_A_PLAIN_RULE = 0.5;
 /** Scales the features that all but rule a candidate out. They are rare, so training would keep their weights too small. */
 const VETO = 3;
 /** How long before the write a passage is taken to lie, if the write was not in its session. */
@@ -146,7 +148,8 @@ export class FeatureReader {
     const givesRule = stance === 'forbids' || stance === 'backs';
     const isOneWord = matched.size === 1 && !givesRule && share < MIN_SHARE_OF_ONE_WORD;
     const isOnlyAsked = !reply && termsIn(sentences.filter(isAsserted), matched).size === 0;
-    if (stance === 'passing' || isOneWord || isOnlyAsked) return undefined;
+    const isRemark = stance === 'states' && this.#ruleShare(matched) < MIN_SHARE_OF_A_PLAIN_RULE;
+    if (stance === 'passing' || isRemark || isOneWord || isOnlyAsked) return undefined;
     const isChosen = reply?.kind === 'choice';
     return {
       callsAgo: Math.log1p(this.#ago(moment).calls) / 3,

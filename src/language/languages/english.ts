@@ -273,7 +273,7 @@ export const english: Language = {
     `,
     permits: `
       (you|u|agents?|assistants?|claude) (may|can|could|are free to)|may (be )?(skip|push|merg|commit|deploy|delet|bypass|run|edit|use|proceed|force)~
-      (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)($| (like|want|wish|need|feel|see))|at will|at any time|free to|can go ahead|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)
+      (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)($| (like|want|wish|need|feel|see))|at will|at any time|free to|can go ahead|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)|(standing|blanket) (ok|okay|go-ahead)
       (no need|not necessary|${DONT} (need|have)|needn't|never need) (to |for )?(ask|check|confirm|wait|review|run|get|approval|permission)~|(needs?|requires?) no (@ )?(${CONSENT}|review)
       ${DONT} (bother )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) …(needed|required|necessary)
       without (@ ){0,2}(asking|review|checking|consulting|pinging|waiting|prompting|confirming|${CONSENT})
