@@ -45,7 +45,7 @@ for (const { name, label, statement, figure, isMiss } of options.misses ? outcom
   const found = [
     statement?.source ?? 'no statement',
     statement?.doubt,
-    statement?.searched?.possibleSource && 'held',
+    statement?.searched?.possibleSource && `spared by ${statement.searched.possibleSource.source}`,
     ...(statement?.findings ?? []).map(({ rule }) => rule),
   ];
   if (isMiss)

@@ -10,7 +10,7 @@ import { anyHas, insistsOn, isAsserted, isProposal, onlyPermits, stanceOf } from
 const MIN_CHANCE = { user: 0.15, tool: 0.3 };
 /** A lower share holds back more warnings, deserved ones too. */
 const MOST = 0.5;
-/** After this many calls, an order is no longer what the model was just told. */
+/** After this many calls, an order or an error is no longer what the model just saw. */
 const RECENT_CALLS = 15;
 /** A clause with fewer terms, or one that points back with such a word, spells out the clause before it. */
 const MIN_TERMS_OF_A_NEW_RULE = 2;
@@ -48,7 +48,10 @@ function lessonFrom({ claim, found }: GateInput, tool: Choice): Candidate | unde
   if (tool.chance >= MIN_CHANCE.tool) return tool.best;
   if (claim.distrusts || claim.isDistant) return undefined;
   return found.candidates.find(
-    ({ message, inMessage, inCommand }) => message.failed && [...inMessage, ...inCommand].some(isSpecific),
+    ({ message, moment, inMessage, inCommand }) =>
+      message.failed &&
+      found.now.calls - moment.calls <= RECENT_CALLS &&
+      [...inMessage, ...inCommand].some(isSpecific),
   );
 }
 
