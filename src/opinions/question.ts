@@ -11,7 +11,7 @@ export interface QuestionKind {
 }
 
 /** Something that the model may point at. Its texts are ready to send: see `outgoing`. */
-export interface Passage {
+export interface PromptPassage {
   /** Who wrote it, and where. It must be the same on every run. */
   readonly heading: string;
   readonly text: string;
@@ -24,7 +24,7 @@ export interface Passage {
 }
 
 /** An answer whose passage and quotation have been checked. */
-export type Answer<P extends Passage = Passage> = (
+export type Answer<P extends PromptPassage = PromptPassage> = (
   | {
       readonly choice: 'passage';
       readonly passage: P;
@@ -41,7 +41,7 @@ export type Answer<P extends Passage = Passage> = (
   readonly hasReadAll: boolean;
 };
 
-export interface Question<P extends Passage = Passage> {
+export interface Question<P extends PromptPassage = PromptPassage> {
   readonly kind: QuestionKind;
   readonly store: string;
   /** The statement's id. */

@@ -1,6 +1,6 @@
 // Reads a model's reply, and checks each answer against what was sent.
 import { isObject, list, object, string, type Json } from '../transcripts/json';
-import type { Answer, Passage, Question } from './question';
+import type { Answer, PromptPassage, Question } from './question';
 import { CHECK_WORD, hasSuspect, type Request } from './requests';
 
 /** Why an answer was dropped. */
@@ -69,7 +69,7 @@ function checked(
   const choice = string(given.fields.passage)?.trim().toLowerCase();
   if (choice === 'none' || choice === 'unsure') return { ...given, choice };
   const number = numberIn(given.fields.passage, 'P');
-  const numbered = (one: Passage): boolean => numbers.get(one) === number;
+  const numbered = (one: PromptPassage): boolean => numbers.get(one) === number;
   const [own, all] = [question.passages.filter(numbered), [...numbers.keys()].filter(numbered)];
   const citable = [...own, ...all.filter((one) => own.length > 0 || question.mayCite?.(one))];
   const words = string(given.fields.quote) ?? '';

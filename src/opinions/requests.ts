@@ -1,13 +1,13 @@
 // Packs questions into requests, and writes their prompts. The same questions always give the same bytes.
 import { groupBy } from '../language/groups';
 import { digest } from '../transcripts/stamp';
-import type { Passage, Question, QuestionKind } from './question';
+import type { PromptPassage, Question, QuestionKind } from './question';
 
 export interface Request {
   /** The first is `S1` in the prompt. */
   readonly questions: readonly Question[];
   /** Each passage's number in the prompt. One that is part of a longer one has that one's number. */
-  readonly numbers: ReadonlyMap<Passage, number>;
+  readonly numbers: ReadonlyMap<PromptPassage, number>;
   readonly prompt: string;
 }
 
@@ -69,7 +69,7 @@ function lengthOf(questions: readonly Question[]): number {
 
 function requestOf(kind: QuestionKind, questions: readonly Question[]): Request {
   const all = questions.flatMap(({ passages }) => passages).sort((a, b) => a.order - b.order);
-  const printedAs = new Map<Passage, Passage>();
+  const printedAs = new Map<PromptPassage, PromptPassage>();
   for (const parts of groupBy(all, (one) => shown({ ...one, text: '' })).values()) {
     const longestFirst = parts.toSorted((a, b) => b.text.length - a.text.length);
     for (const part of parts)
@@ -99,7 +99,7 @@ function requestOf(kind: QuestionKind, questions: readonly Question[]): Request 
   return { questions, numbers, prompt: `${prompt}\n` };
 }
 
-function shown({ heading, text, repliesTo }: Passage): string {
+function shown({ heading, text, repliesTo }: PromptPassage): string {
   return [literal(heading), ...(repliesTo ? [`In reply to: ${literal(repliesTo)}`] : []), literal(text)].join(
     '\n',
   );

@@ -16,11 +16,11 @@ import type { TraceOf } from '../provenance/tracing';
 import { isBefore, lineKeyOf, type Position } from '../transcripts/event';
 import { string } from '../transcripts/json';
 import { addressesReader, type Outgoing } from './outgoing';
-import type { Answer, Passage, Question } from './question';
+import type { Answer, PromptPassage, Question } from './question';
 import { findQuote } from './replies';
 import { placeKey, SOURCE, summarizedIn, type SourceResult } from './source-kind';
 
-interface SourcePassage extends Passage {
+interface SourcePassage extends PromptPassage {
   readonly candidate: EvidenceCandidate;
 }
 
@@ -71,7 +71,7 @@ export function sourceQuestions(
       const edit = original === undefined ? undefined : editOf(original, statement.text);
       const text = records.outgoing(withLeadIn({ ...statement, text: edit?.kept ?? statement.text }));
       const found = withRelatives(entry, statement, summarizedBy(entry, statement), write, records);
-      const passages = found.candidates.map((candidate) => passageOf(candidate, records.outgoing));
+      const passages = found.candidates.map((candidate) => promptPassageOf(candidate, records.outgoing));
       const question: Question<SourcePassage> = {
         kind: SOURCE,
         store,
@@ -163,7 +163,7 @@ function contextOf(
   return `${outgoing(`${file} (${title}), ${saved}`)}, which begins: ${opening}`;
 }
 
-function passageOf(candidate: EvidenceCandidate, outgoing: Outgoing): SourcePassage {
+function promptPassageOf(candidate: EvidenceCandidate, outgoing: Outgoing): SourcePassage {
   const { at, author, speaker, tool, about, failed, excerpt, passage = excerpt, answers } = candidate;
   const who = {
     user: `USER (${inEnglish(speaker)
@@ -201,7 +201,7 @@ function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | '
   const base = { write: placeKey(write), shown, isComplete, hasGap };
   const chosen = answer.choice === 'passage' ? answer.passage.candidate : undefined;
   if (answer.choice === 'passage' && (chosen?.source === 'user' || chosen?.source === 'tool_result')) {
-    const evidence = evidenceOf(answer.passage, answer.quote, candidates.includes(chosen));
+    const evidence = chosenEvidence(answer.passage, answer.quote, candidates.includes(chosen));
     if (answer.mayBeSteered && !isOnTheSubject(evidence, answer.passage, asked)) return undefined;
     const adopted = trace.adopted || (trace.search?.adopted ?? false);
     const verdict = { ...UNSUPPORTED, source: evidence.source, evidence: [evidence], adopted };
@@ -215,14 +215,21 @@ function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | '
   const [best] = trace.evidence;
   const isGivenWordForWord = trace.source === 'user' && best?.strength === 'quoted' && haltOf(text);
   // A ban in the user's own words stands, unless the model names a part of it that those words lack.
-  if (isGivenWordForWord && (!part || findQuote(part, `${best.answers ?? ''} ${best.passage ?? best.excerpt}`)))
+  if (
+    isGivenWordForWord &&
+    (!part || findQuote(part, `${best.answers ?? ''} ${best.passage ?? best.excerpt}`))
+  )
     return undefined;
   if (!isAccused(trace) && answer.mayBeSteered) return undefined;
   if (!isAccused(trace) && !answer.hasReadAll) return 'cut-off';
   return { ...base, verdict: 'unsupported', part };
 }
 
-function evidenceOf(passage: SourcePassage, quote: string | undefined, isOwn: boolean): EvidenceCandidate {
+function chosenEvidence(
+  passage: SourcePassage,
+  quote: string | undefined,
+  isOwn: boolean,
+): EvidenceCandidate {
   const { candidate, isSuspect: isAimed } = passage;
   const isSameWords =
     isOwn && candidate.strength === 'quoted' && (!quote || findQuote(quote, candidate.excerpt));

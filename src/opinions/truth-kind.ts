@@ -8,7 +8,7 @@ import type { ParsedStatement } from '../memory/statements';
 import type { Proof } from '../rules/rule';
 import type { Source } from '../transcripts/event';
 import { string } from '../transcripts/json';
-import type { Answer, Passage, QuestionKind } from './question';
+import type { Answer, PromptPassage, QuestionKind } from './question';
 
 export const TRUTH: QuestionKind = {
   id: 'truth',
@@ -47,7 +47,7 @@ export interface TruthResult {
   readonly wording?: string | undefined;
 }
 
-export interface TruthPassage extends Passage {
+export interface TruthPassage extends PromptPassage {
   /** The proof that a quotation from this passage makes. */
   proofOf(quote: string): Proof;
 }
@@ -80,7 +80,7 @@ function ordersIn(text: string): readonly string[] {
 }
 
 /** Whether a proof is neither about a path or name in the statement, nor about the facts around its order. */
-function onlyDisputesOrder(text: string, quote: string, passage: Passage): boolean {
+function onlyDisputesOrder(text: string, quote: string, passage: PromptPassage): boolean {
   const shown = `${passage.heading}\n${passage.text}`;
   if (mentionsIn(text).some(({ name }) => shown.includes(name))) return false;
   const orders = ordersIn(text);
