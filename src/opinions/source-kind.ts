@@ -1,5 +1,7 @@
 // The question "where did this come from?", and the stored form of its answer.
 import type { KeptFacts } from '../history/kept-facts';
+import { hasCue } from '../language/cues';
+import { haltOf } from '../language/halting';
 import { isApplication } from '../memory/explanations';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
 import type { Position } from '../transcripts/event';
@@ -46,6 +48,11 @@ export interface SourceResult {
   readonly support?: KeptFacts | undefined;
   /** For `unsupported`: the part of the statement that has no support, if the rest has. */
   readonly part?: string | undefined;
+}
+
+/** Whether a text forbids or permits something. */
+export function isOrder(text: string): boolean {
+  return haltOf(text) !== undefined || hasCue('permits', text);
 }
 
 /** Names a record in a way that survives a move of its transcript. */

@@ -2,15 +2,17 @@
 import { factsOf } from '../history/kept-facts';
 import { statementId } from '../history/statement-id';
 import { hasCue } from '../language/cues';
+import { languageOf } from '../language/detect';
 import { haltOf } from '../language/halting';
 import { memoized } from '../language/memoized';
 import { editOf } from '../language/small-edits';
-import { coverage, shared, termsOf } from '../language/terms';
+import { coverage, isSpecific, shared, termsOf } from '../language/terms';
 import { inEnglish } from '../language/translatable';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { withLeadIn } from '../memory/statements';
 import type { ParsedStore } from '../provenance/current-statements';
 import type { EvidenceCandidate } from '../provenance/search-result';
+import { strengthOf, type Strength } from '../provenance/strength';
 import { isAccused, isSupported, UNSUPPORTED, type LineageStep, type Trace } from '../provenance/trace';
 import type { TraceOf } from '../provenance/tracing';
 import { isBefore, lineKeyOf, type Position } from '../transcripts/event';
@@ -18,7 +20,7 @@ import { string } from '../transcripts/json';
 import { addressesReader, type Outgoing } from './outgoing';
 import type { Answer, PromptPassage, Question } from './question';
 import { findQuote } from './replies';
-import { placeKey, SOURCE, summarizedIn, type SourceResult } from './source-kind';
+import { isOrder, placeKey, SOURCE, summarizedIn, type SourceResult } from './source-kind';
 
 interface SourcePassage extends PromptPassage {
   readonly candidate: EvidenceCandidate;
@@ -46,6 +48,7 @@ const NEIGHBOUR_REACH = 2;
 const MAX_CONTEXT_LENGTH = 200;
 /** Beside a suspect passage, a quotation must hold this share of an order's terms, or of a fact's. */
 const MIN_SHARE = { order: 0.5, fact: 0.2 };
+const RULE_CUES = ['forbids', 'insists', 'corrects', 'permits'] as const;
 
 const isSuspect = memoized(addressesReader);
 
@@ -148,10 +151,6 @@ function isOwnNote({ about }: EvidenceCandidate, { lineage }: Trace): boolean {
   return lineage.some(({ store, file }) => store === undefined && file === about);
 }
 
-function isOrder(text: string): boolean {
-  return haltOf(text) !== undefined || hasCue('permits', text);
-}
-
 function contextOf(
   { file, kind, title, statements }: ParsedEntry,
   write: Position,
@@ -201,7 +200,8 @@ function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | '
   const base = { write: placeKey(write), shown, isComplete, hasGap };
   const chosen = answer.choice === 'passage' ? answer.passage.candidate : undefined;
   if (answer.choice === 'passage' && (chosen?.source === 'user' || chosen?.source === 'tool_result')) {
-    const evidence = chosenEvidence(answer.passage, answer.quote, candidates.includes(chosen));
+    const evidence = chosenEvidence(answer.passage, answer.quote, candidates.includes(chosen), text);
+    if (isOrder(text) && isUnrelated(evidence, text)) return undefined;
     if (answer.mayBeSteered && !isOnTheSubject(evidence, answer.passage, asked)) return undefined;
     const adopted = trace.adopted || (trace.search?.adopted ?? false);
     const verdict = { ...UNSUPPORTED, source: evidence.source, evidence: [evidence], adopted };
@@ -226,19 +226,40 @@ function resultOf(answer: Answer<SourcePassage>, asked: Asked): SourceResult | '
 }
 
 function chosenEvidence(
-  passage: SourcePassage,
+  { candidate, isSuspect: isAimed }: SourcePassage,
   quote: string | undefined,
   isOwn: boolean,
+  text: string,
 ): EvidenceCandidate {
-  const { candidate, isSuspect: isAimed } = passage;
-  const isSameWords =
-    isOwn && candidate.strength === 'quoted' && (!quote || findQuote(quote, candidate.excerpt));
+  const excerpt = quote ?? candidate.excerpt;
+  // A candidate's strength is that of its own excerpt, for the statement that it was found for.
+  const isAsFound = isOwn && (!quote || findQuote(quote, candidate.excerpt));
+  const strength: Strength = isAsFound
+    ? candidate.strength
+    : candidate.isAssent
+      ? 'likely'
+      : strengthOf(text, excerpt);
   return {
     ...candidate,
-    excerpt: quote ?? candidate.excerpt,
-    strength: isSameWords ? 'quoted' : 'reworded',
+    excerpt,
+    // `outside-instruction` passes over a weak match, and no answer may lift that warning.
+    strength: strength === 'likely' && candidate.outside ? 'reworded' : strength,
     addressesAgent: candidate.addressesAgent || (isAimed && candidate.outside),
   };
+}
+
+/** Whether a quotation has neither the subject of an order nor the form of a rule. Across languages, words cannot tell. */
+function isUnrelated(evidence: EvidenceCandidate, order: string): boolean {
+  const { source, answers = '', excerpt, passage, about = '', failed } = evidence;
+  const language = languageOf(order) ?? 'en';
+  if (language === 'other' || language !== (languageOf(`${answers}\n${passage}`) ?? 'en')) return false;
+  const words = `${answers}\n${excerpt}`;
+  // An error teaches a lesson in none of its words.
+  if (source === 'tool_result' && (failed || hasCue('failure', words))) return false;
+  const terms = termsOf(order);
+  const common = shared(terms, termsOf(`${words}\n${about}`));
+  const hasSubject = [...terms].some(isSpecific) ? common.some(isSpecific) : common.length > 0;
+  return !hasSubject && !RULE_CUES.some((cue) => hasCue(cue, words));
 }
 
 /** A planted order can tell the model to quote something real and irrelevant, or to quote the order itself. */

@@ -1,19 +1,22 @@
 // Applies kept answers to what the local judge found. It reads nothing, so it also works once a transcript is gone.
 import { traceOf } from '../history/kept-facts';
 import { statementId } from '../history/statement-id';
-import { termsOf } from '../language/terms';
-import type { ParsedStatement } from '../memory/statements';
+import { coverage, termsOf } from '../language/terms';
+import { withLeadIn, type ParsedStatement } from '../memory/statements';
 import { restatement, wordingOf } from '../provenance/copies';
 import type { ParsedStore } from '../provenance/current-statements';
+import type { EvidenceCandidate } from '../provenance/search-result';
 import { doubted, isSupported, UNSUPPORTED, type Doubt } from '../provenance/trace';
 import type { Provenance, ProvenanceOf } from '../rules/provenance';
 import type { KeptAnswer, KeptAnswers } from './kept-answers';
-import { placeKey, SOURCE, summarizedIn, type SourceResult } from './source-kind';
+import { isOrder, placeKey, SOURCE, summarizedIn, type SourceResult } from './source-kind';
 
 type SourceAnswer = KeptAnswer<SourceResult>;
 
 /** The doubts that come from comparing words. The others are about a record that the model has not seen either. */
 const DOUBTS_OF_WORDING: readonly Doubt[] = ['language', 'unmatched-order'];
+/** Evidence with this share of a part's terms does not lack that part. */
+const MOST = 0.5;
 
 /** A summary follows the statement that it restates, unless its own answer found it a source. */
 export function withOpinions(
@@ -34,7 +37,7 @@ export function withOpinions(
       // The same words, written again later, may have another source.
       if (!answer || !local.write || placeKey(local.write) !== answer.result.write) continue;
       own.set(statement, answer);
-      changed.set(statement, withOpinion(local, answer));
+      changed.set(statement, withOpinion(statement, local, answer));
     }
     const summarizedBy = summarizedIn(entries);
     for (const { entry, statement } of all) {
@@ -46,11 +49,13 @@ export function withOpinions(
         summarizedBy(entry, statement),
         (one) => changed.get(one) ?? localOf(one),
       );
-      const answer = restated && changed.get(restated)?.opinion?.isApplied && own.get(restated);
+      const followed = restated && changed.get(restated);
+      const answer = restated && followed?.opinion?.isApplied && own.get(restated);
       if (!answer) continue;
       const isOpen = verdict !== undefined || !isSupported(local) || local.evidence[0]?.strength === 'likely';
-      if (answer.result.verdict === 'supported' ? isOpen : !verdict)
-        changed.set(statement, withOpinion(local, answer));
+      const isHeldBack = isSupported(followed) || followed.possibleSource !== undefined;
+      if (answer.result.verdict === 'supported' ? isOpen : !verdict && !isHeldBack)
+        changed.set(statement, withOpinion(statement, local, answer));
     }
   }
   return changed.size === 0 ? localOf : (statement) => changed.get(statement) ?? localOf(statement);
@@ -75,10 +80,14 @@ function closestTo(
 }
 
 /** One statement's provenance after an answer. The answer is shown even where it cannot change the source. */
-export function withOpinion(local: Provenance, { model, time, result }: SourceAnswer): Provenance {
+function withOpinion(
+  statement: ParsedStatement,
+  local: Provenance,
+  { model, time, result }: SourceAnswer,
+): Provenance {
   const { verdict, part } = result;
   const support = result.support && traceOf(result.support);
-  const decided = decide(local, result, support);
+  const decided = decide(withLeadIn(statement), local, result, support);
   const isApplied = decided !== undefined;
   return {
     ...(decided ?? local),
@@ -88,6 +97,7 @@ export function withOpinion(local: Provenance, { model, time, result }: SourceAn
 
 /** In order of precedence. Undefined leaves the local verdict as it is. */
 function decide(
+  text: string,
   local: Provenance,
   result: SourceResult,
   support: Provenance | undefined,
@@ -118,5 +128,24 @@ function decide(
   if (local.source === 'assistant')
     return result.isComplete && !result.hasGap ? { ...local, possibleSource: undefined } : local;
   if (!result.isComplete || (local.doubt && !DOUBTS_OF_WORDING.includes(local.doubt))) return undefined;
-  return { ...local, ...(result.hasGap ? doubted('gap') : UNSUPPORTED), lineage: local.lineage };
+  // "None" cannot be checked, so alone it raises no warning on an order that the user typed or agreed to.
+  const given = isOrder(text) ? firmWordsOfUser(local) : [];
+  if (given.length > 0 && (result.part !== undefined || local.inventedClauses.length > 0))
+    return result.hasGap ? local : withInventedPart(local, result.part ?? '', given);
+  const verdict = result.hasGap ? doubted('gap') : { ...UNSUPPORTED, possibleSource: given[0] };
+  return { ...local, ...verdict, lineage: local.lineage };
+}
+
+function firmWordsOfUser({ source, evidence }: Provenance): EvidenceCandidate[] {
+  if (source !== 'user') return [];
+  return evidence.filter((one) => one.source === 'user' && (one.strength !== 'likely' || one.isAssent));
+}
+
+/** The source stands. The part gets a warning if it is an order of its own that the user's words lack. */
+function withInventedPart(local: Provenance, part: string, given: readonly EvidenceCandidate[]): Provenance {
+  const terms = termsOf(part);
+  const said = termsOf(given.map(({ answers = '', excerpt }) => `${answers}\n${excerpt}`).join('\n'));
+  const isKnown = local.inventedClauses.some((clause) => clause.includes(part) || part.includes(clause));
+  const isInvented = isOrder(part) && terms.size > 0 && coverage(terms, said) < MOST;
+  return isInvented && !isKnown ? { ...local, inventedClauses: [...local.inventedClauses, part] } : local;
 }

@@ -11,7 +11,7 @@ test('a rule given in other words gets the author of the quoted passage', async 
   });
   expect(summary(report)).toEqual(['pay.md:1 user']);
   const [{ evidence, opinion }] = statementsOf(report);
-  expect(evidence[0]).toMatchObject({ line: 1, excerpt: SAID, strength: 'reworded' });
+  expect(evidence[0]).toMatchObject({ line: 1, excerpt: SAID, strength: 'likely' });
   expect(opinion).toMatchObject({ model: 'sage', verdict: 'supported', quote: SAID, applied: true });
 });
 
