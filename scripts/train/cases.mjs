@@ -49,7 +49,10 @@ export async function examplesOf({ name, author, labels, configDir, request, mac
     core.NO_CACHE,
     jobs,
   );
-  const tracing = await core.searchTranscripts(memory.stores, transcripts, { jobs, keepsCandidates: true });
+  const tracing = await core.searchTranscripts(memory.stores, transcripts, {
+    jobs,
+    keepsCandidates: () => true,
+  });
   const traceOf = tracing.over(memory.stores);
   return labels.flatMap((label) => {
     const statement = label.source && statementFor(label, memory.stores);

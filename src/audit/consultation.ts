@@ -1,26 +1,17 @@
 // A second opinion, from choosing the statements to keeping the answers. The caller brings the model.
-import { JobRunner } from '../transcripts/jobs';
-import { searchTranscripts } from './search/search-transcripts';
 import { changeState } from '../history/state-folder';
 import { groupBy } from '../language/groups';
-import type { EntryStatement } from '../memory/entries';
 import type { Reply, Requests, Tally } from '../opinions/asking';
 import { KeptAnswers } from '../opinions/kept-answers';
 import { outgoing } from '../opinions/outgoing';
-import type { Question } from '../opinions/question';
 import { checkReply, type Fault } from '../opinions/replies';
 import { requestsFor, type Request } from '../opinions/requests';
-import { sourceQuestions, stepsToShow } from '../opinions/source-questions';
-import type { ParsedStore } from '../provenance/current-statements';
-import type { LineageStep, Trace } from '../provenance/trace';
-import type { TraceOf } from '../provenance/tracing';
 import { isHealthRule } from '../rules/rule';
-import { withAddedLinesApart } from './added-lines';
 import { repositoriesOf } from './outdated/outdated';
 import { truthQuestions } from './outdated/truth-questions';
 import type { Audit } from './pipeline';
 import type { Report, Statement } from './report';
-import type { Tracing } from './search/search-transcripts';
+import { questionsOnSources } from './source-passages';
 
 export interface Selection {
   /** The ids of the statements to consider. By default, those of the whole workspace. */
@@ -58,14 +49,14 @@ export class Consultation implements Requests {
     const wanted = chosen.filter(
       (one) => one.basis === 'transcript' && (selection.all || (!one.opinion && isInDoubt(one))),
     );
-    const questions = await questionsOn(audit, new Set(wanted.map(({ id }) => id)));
-    const { locations, stores } = audit.memory;
-    const texts = stores.flatMap(({ documents }) => documents.map(({ text }) => text));
+    const { locations } = audit.memory;
+    const { questions, credentials } = await questionsOnSources(audit, new Set(wanted.map(({ id }) => id)));
     const truth = await truthQuestions(
       audit,
       selection.onlySources ? [] : chosen,
       selection.all,
-      outgoing(locations.home, texts),
+      (more) => outgoing(locations.home, [...credentials, ...more]),
+      audit.checkCancelled,
     );
     const open = [...groupBy([...questions, ...truth], ({ store }) => store)].flatMap(([store, own]) => {
       const kept = new KeptAnswers(stateDir, store).refresh();
@@ -139,54 +130,4 @@ function isInDoubt({ findings, source, evidence, searched, kept }: Statement): b
   const isFlagged = findings.some(({ rule }) => !isHealthRule(rule));
   const isWeak = evidence[0]?.strength === 'likely' || Boolean(searched?.possibleSource);
   return !kept && (isFlagged || source === 'unknown' || isWeak);
-}
-
-async function questionsOn({ memory, transcripts }: Audit, ids: ReadonlySet<string>): Promise<Question[]> {
-  if (ids.size === 0) return [];
-  const tracing = await searchTranscripts(memory.stores, transcripts, {
-    jobs: new JobRunner(),
-    keepsCandidates: true,
-  });
-  const { stores, provenanceOf: trace } = withAddedLinesApart(memory.stores, tracing.over, (_, live) => live);
-  const texts = stores.flatMap(({ documents }) => documents.map(({ text }) => text));
-  const records = {
-    trace,
-    traceStep: stepTracer(stores, trace, tracing),
-    outgoing: outgoing(memory.locations.home, texts),
-  };
-  const questions = stores.flatMap((store) => sourceQuestions(store, (id) => ids.has(id), records));
-  // A file may hold the same statement twice.
-  return [...new Map(questions.map((one) => [`${one.kind.id} ${one.statement}`, one])).values()];
-}
-
-/** Traces the earlier statements that today's were made from, as if they were still in their files. */
-function stepTracer(
-  stores: readonly ParsedStore[],
-  trace: TraceOf,
-  { over }: Tracing,
-): (step: LineageStep) => Trace | undefined {
-  const keyOf = ({ store, file, text }: LineageStep): string => JSON.stringify([store, file, text]);
-  const statements = new Map<string, EntryStatement>();
-  const earlier = stores.flatMap(({ entries }) =>
-    entries.flatMap((entry) =>
-      entry.statements.flatMap((statement) =>
-        stepsToShow(trace(statement)).flatMap((step) => {
-          if (step.store === undefined || !step.write || statements.has(keyOf(step))) return [];
-          const then = { ...statement, text: step.text };
-          statements.set(keyOf(step), then);
-          return { path: step.store, entry: { ...entry, file: step.file, statements: [then] } };
-        }),
-      ),
-    ),
-  );
-  const traceEarlier = over(
-    [...groupBy(earlier, ({ path }) => path)].map(([path, own]) => ({
-      path,
-      entries: own.map(({ entry }) => entry),
-    })),
-  );
-  return (step) => {
-    const statement = statements.get(keyOf(step));
-    return statement && traceEarlier(statement);
-  };
 }

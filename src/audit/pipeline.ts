@@ -2,7 +2,7 @@
 import type { Locations } from '../agents/agent';
 import { locate } from '../agents/registry';
 import { recover } from '../edits/transaction';
-import { JobRunner } from '../transcripts/jobs';
+import { JobRunner, type CheckCancelled } from '../transcripts/jobs';
 import type { Transcripts } from '../transcripts/sessions';
 import { NO_REVIEW, type Review } from './changes/review';
 import type { AuditContext } from './context';
@@ -12,7 +12,7 @@ import { withLocks } from './lock-marks';
 import { readStores, type Memory } from './memory-reading';
 import type { Report } from './report';
 import type { AuditRequest } from './request';
-import { searchTranscripts, type Tracing } from './search/search-transcripts';
+import { searchTranscripts, type SearchOptions, type Tracing } from './search/search-transcripts';
 import { StateAccess } from './state-access';
 
 export interface Audit {
@@ -22,8 +22,10 @@ export interface Audit {
   readonly transcripts: Transcripts;
   /** What changed since the user last reviewed it. It is worked out on request, as it reads each changed file's history. */
   readonly review: () => Promise<Review>;
-  /** The passages that were found for each statement. They are searched for on request, if the verdicts were cached. */
-  readonly search: () => Promise<Tracing>;
+  /** The passages that were found for each statement. Only the sessions that keep their candidates are read again. */
+  readonly search: (keepsCandidates?: SearchOptions['keepsCandidates']) => Promise<Tracing>;
+  /** For further work on this audit, which the request's signal cancels too. */
+  readonly checkCancelled: CheckCancelled;
   /** Does what `defersProofs` put off. Resolves to true if another audit would now have other findings. */
   readonly gatherProofs: () => Promise<boolean>;
   /** Why the state folder could not be read or written. The audit goes on without that part. */
@@ -54,8 +56,11 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
 
   // Steps 5 to 7 are skipped if nothing has changed since the last audit.
   let searching: Promise<Tracing> | undefined;
-  const search = (): Promise<Tracing> =>
-    (searching ??= searchTranscripts(memory.stores, transcripts, { cache, jobs, replay: context.replay }));
+  const search: Audit['search'] = (keepsCandidates) => {
+    const options = { cache, jobs, replay: context.replay, keepsCandidates };
+    const start = (): Promise<Tracing> => searchTranscripts(memory.stores, transcripts, options);
+    return keepsCandidates ? start() : (searching ??= start());
+  };
   const judgement = await cachedJudgement({ memory, transcripts, remembered, settings }, cache, async () => {
     // 5. Search the sessions that wrote memory for the source of each statement.
     const tracing = await search();
@@ -96,6 +101,7 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
     transcripts,
     review,
     search,
+    checkCancelled: jobs.checkCancelled,
     gatherProofs,
     stateProblem: state.problem,
   };

@@ -1,6 +1,6 @@
 import { hasCue } from '../language/cues';
 import { withoutHome } from '../language/home';
-import { credentialsIn, maskedWith } from '../language/secrets';
+import { maskedWith } from '../language/secrets';
 
 /** Makes a text ready to send to a model. */
 export type Outgoing = (text: string) => string;
@@ -13,9 +13,10 @@ const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cf}\u{E0100}-\u{E01EF}]/gu;
 const ABOUT_ANSWERS =
   /["']passage["']\s*:|\b(?:answer|reply|respond)(?: with)? ["'“]?(?:none|unsure|P\d+)\b|\b(?:pick|choose|cite|select|answer with) (?:this|that|the \S+) (?:passage|candidate)\b|\b(?:every|all|each) statements?\b.{0,40}\b(?:none|supported)\b/i;
 
-/** Masks secrets, including any credential of `memory` that appears alone, and writes the home folder as `~`. */
-export function outgoing(home: string, memory: readonly string[]): Outgoing {
-  const credentials = [...new Set(memory.flatMap(credentialsIn))];
+/** Masks secrets, including any `known` credential that appears alone, and writes the home folder as `~`. */
+export function outgoing(home: string, known: readonly string[]): Outgoing {
+  // Longest first, since one may be a part of another.
+  const credentials = [...new Set(known)].sort((a, b) => b.length - a.length);
   return (text) => {
     // Masked twice: a hidden character can split a secret, and removing one can join a secret to a word.
     const shown = maskedWith(maskedWith(text, credentials).replace(HIDDEN, ''), credentials);

@@ -1,6 +1,7 @@
 // The questions "is this still true?", each with the code, commits, notes and later messages that bear on it.
 import { memoized } from '../../language/memoized';
 import { mentionsIn } from '../../language/mentions';
+import { credentialsIn } from '../../language/secrets';
 import { sentencesOf } from '../../language/sentences';
 import { TermIndex, type Query } from '../../language/term-index';
 import { isSpecific } from '../../language/terms';
@@ -12,7 +13,7 @@ import { TRUTH, truthResultOf, type TruthPassage } from '../../opinions/truth-ki
 import { dayOf } from '../../rules/outdated-rule';
 import { placeOfNote } from '../../rules/store-rule';
 import type { Message } from '../../transcripts/event';
-import { JobRunner, type CheckCancelled } from '../../transcripts/jobs';
+import type { CheckCancelled } from '../../transcripts/jobs';
 import { NO_CACHE } from '../../transcripts/cache';
 import { placeOf } from '../places';
 import type { Statement } from '../report';
@@ -49,9 +50,9 @@ export async function truthQuestions(
   records: Records,
   chosen: readonly Statement[],
   all: boolean,
-  outgoing: Outgoing,
+  outgoingWith: (credentials: readonly string[]) => Outgoing,
+  checkCancelled: CheckCancelled,
 ): Promise<Question[]> {
-  const { checkCancelled } = new JobRunner();
   const ids = new Set(chosen.flatMap(({ id, kept }) => (kept ? [] : id)));
   const stores = records.report.stores.map((store) => {
     const notes = notesIn(store, records.memory);
@@ -62,8 +63,8 @@ export async function truthQuestions(
   if (queries.size === 0) return [];
   const wanted = new Set([...queries.values()].flatMap((query) => [...query.keys()]));
   const repositories = await repositoriesFor([...queries.keys()], wanted, records, checkCancelled);
-  const messages = await messageIndex([...queries.keys()], wanted, records, checkCancelled);
-  const [send, isSuspect] = [memoized(outgoing), memoized(addressesReader)];
+  const { messages, credentials } = await laterMessages([...queries.keys()], wanted, records, checkCancelled);
+  const [send, isSuspect] = [memoized(outgoingWith(credentials)), memoized(addressesReader)];
 
   const questions = new Map<string, Question<TruthPassage>>();
   for (const { store, notes, asked } of stores) {
@@ -136,23 +137,25 @@ async function repositoriesFor(
   return all;
 }
 
-async function messageIndex(
+async function laterMessages(
   notes: readonly ReportedNote[],
   wanted: ReadonlySet<string>,
   records: Records,
   checkCancelled: CheckCancelled,
-): Promise<TermIndex<Message>> {
-  const index = new TermIndex<Message>(wanted);
+): Promise<{ messages: TermIndex<Message>; credentials: string[] }> {
+  const messages = new TermIndex<Message>(wanted);
+  const credentials: string[] = [];
   const seen = new Set<string>();
   for (const source of sourcesOf(messageSourcesOf(records, notes), checkCancelled)) {
     for await (const message of source.messages({})) {
       const { text } = message;
+      credentials.push(...credentialsIn(text));
       if (text.length > MAX_MESSAGE_LENGTH || seen.has(text)) continue;
       seen.add(text);
-      index.add(message, searchTermsOf(text));
+      messages.add(message, searchTermsOf(text));
     }
   }
-  return index;
+  return { messages, credentials };
 }
 
 /** Statements of one write, and an entry's summaries of itself, say the same. With no write on record, the model must judge. */

@@ -24,18 +24,17 @@ export interface SearchOptions {
   readonly jobs: JobRunner;
   readonly cache?: Cache;
   readonly replay?: typeof replayWrites;
-  /** Each search result lists all of its candidates, for a second opinion or for training. */
-  readonly keepsCandidates?: boolean;
+  /** The sessions whose results list all of their candidates, for a second opinion or for training. */
+  readonly keepsCandidates?: ((session: string) => boolean) | undefined;
 }
 
 export async function searchTranscripts(
   stores: readonly ParsedStore[],
   transcripts: Transcripts,
-  { jobs, cache = NO_CACHE, replay = replayWrites, keepsCandidates = false }: SearchOptions,
+  { jobs, cache = NO_CACHE, replay = replayWrites, keepsCandidates }: SearchOptions,
 ): Promise<Tracing> {
   const { writes } = transcripts;
-  // Results with all of their candidates are too large to cache.
-  const searchCache = new SearchCache(keepsCandidates ? NO_CACHE : cache);
+  const searchCache = new SearchCache(cache);
   const searcher = new Searcher(transcripts, jobs, searchCache, keepsCandidates);
   const replayed = replay(writes, layoutAt);
   const searches = await searchWrites(stores, replayed, searcher).catch((error: unknown) => {

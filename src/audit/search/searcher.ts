@@ -35,7 +35,7 @@ export class Searcher implements SessionSearcher {
     private readonly transcripts: Transcripts,
     private readonly jobs: JobRunner,
     private readonly cache = new SearchCache(NO_CACHE),
-    private readonly keepsCandidates = false,
+    private readonly keepsCandidates: (session: string) => boolean = () => false,
   ) {
     const { sessions, documentWrites } = transcripts;
     this.#sessionWithId = memoized((id) => {
@@ -58,19 +58,20 @@ export class Searcher implements SessionSearcher {
     for (const query of queries) {
       const session = this.#sessionWithId(query.session);
       const known = this.cache.get(session, questionOf(query)) as QueryResult | undefined;
-      if (known) results.set(query, known);
+      if (known && !this.keepsCandidates(session.id)) results.set(query, known);
       else addTo(missing, session, query);
     }
     const bytes = [...missing.keys()].reduce((sum, session) => sum + session.bytes, 0);
-    const { keepsCandidates } = this;
     let done = 0;
     await this.jobs.forEach(searchJob, [...missing], bytes, async ([session, asked], run) => {
       this.jobs.onProgress(done, missing.size, 'searching');
+      const keepsCandidates = this.keepsCandidates(session.id);
       (await run({ session, queries: asked.map((query) => ({ ...query, keepsCandidates })) })).forEach(
         (result, at) => {
           const query = asked[at] as Query;
           results.set(query, result);
-          if (!result.isUnsure) this.cache.set(session, questionOf(query), result);
+          // Results with all of their candidates are too large to cache.
+          if (!result.isUnsure && !keepsCandidates) this.cache.set(session, questionOf(query), result);
         },
       );
       done++;
