@@ -19,6 +19,14 @@ export interface CommandOptions extends Pick<ShellOptions, 'cwd' | 'timeoutSecon
 /** Claude Code by name or by path. Variables may come before it, and flags such as `--model` after it. */
 const CLAUDE =
   /(?<=^(?:\w+=\S*\s+)*)(?:"(?:[^"]*[/\\])?claude(?:\.exe|\.cmd)?"|(?:[^\s"=]*[/\\])?claude(?:\.exe|\.cmd)?)(?=\s|$)/i;
+/** A word that runs Claude Code: its program, or its npm package. A variable's value and an address do not. */
+const CLAUDE_WORD =
+  /^(?!.*(?:=|:\/\/))(?:.*[/\\])?(?:claude(?:\.(?:exe|cmd|ps1))?|claude-code(?:[/\\]cli\.js)?)(?:@[^/\\]*)?$/i;
+/** After one of these, `claude` names a model or a folder. */
+const BEFORE_A_NAME = /^(?:-m|--(?:model|provider|api|backend|profile)|cd)$/;
+/** A key has no known form here, so its variable or flag gives it away. */
+const KEY_ARGUMENT =
+  /(?<=(?:^|\s)(?:\w*(?:key|token|secret|pass(?:word)?)=|--?[\w-]*(?:key|token|secret|pass(?:word)?)(?:=|\s+)))(?:"[^"]*"|'[^']*'|\S+)/gi;
 /** `--bare` would do much of this, but it also ignores a subscription's login. */
 const CLAUDE_FLAGS = [
   '--print --output-format json --no-session-persistence',
@@ -44,6 +52,12 @@ const MAX_NAME_WORDS = 3;
 /** The prompt goes to standard input, and never into the command line. */
 export function commandModel(given: string, options: CommandOptions): Model {
   const command = given.trim();
+  if (hidesClaude(command))
+    throw new Refusal(
+      t(
+        'Memblame cannot turn off the tools and memory of Claude Code in this command. Start the command with claude or its path, and run it once, as in: NAME=value "/path/to/claude" --model opus',
+      ),
+    );
   const shell = { ...options, name: nameOf(command) };
   if (isClaude(command)) return (prompt, signal) => askClaude(command, prompt, { ...shell, signal });
   return async (prompt, signal) => {
@@ -59,6 +73,17 @@ export function commandModel(given: string, options: CommandOptions): Model {
 
 export function isClaude(command: string): boolean {
   return CLAUDE.test(command.trim());
+}
+
+/** Whether it runs Claude Code anywhere but at its start, where the flags that isolate it are added. */
+function hidesClaude(command: string): boolean {
+  const words = command.replace(CLAUDE, '').match(/[^\s"'`;&|()]+/g) ?? [];
+  return words.some((word, at) => CLAUDE_WORD.test(word) && !BEFORE_A_NAME.test(words[at - 1] ?? ''));
+}
+
+/** The whole command, with stars for its keys. */
+export function maskedCommand(command: string): string {
+  return masked(command).replace(KEY_ARGUMENT, '********');
 }
 
 /** The first plain words, as in `ollama run qwen3`. Variables and flags may hold a key, and paths the user's name. */

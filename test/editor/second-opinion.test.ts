@@ -1,8 +1,11 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { answersFileOf } from '../../src/opinions/kept-answers';
 import { memblame } from '../cli/run';
 import { INVENTED, REAL, SAID } from '../opinions/consult';
 import { scriptedCommand } from '../support/scripted-model';
+import { TOKEN } from '../support/secrets';
 import { put } from '../support/session';
 import { test } from './driver/fixture';
 import { addModelExtension } from './driver/model-extension';
@@ -84,7 +87,7 @@ test('a model of the editor is asked only after consent, and can be cancelled', 
 test('only the user’s own settings can name a command, or check new writes', async ({ editor, project }) => {
   const [planted, own] = [scriptedCommand(project), scriptedCommand(project, EYES)];
   const settingsFor = ({ command }) => ({
-    'memblame.secondOpinion.command': command,
+    'memblame.secondOpinion.command': `${command} ${TOKEN}`,
     'memblame.secondOpinion.checkNewWrites': true,
   });
   put(join(project.workspace, '.vscode', 'settings.json'), JSON.stringify(settingsFor(planted)));
@@ -104,6 +107,8 @@ test('only the user’s own settings can name a command, or check new writes', a
   expect(own.prompts()).toEqual([]);
   await ui.clickButton('Get a Second Opinion…');
   await expect.poll(dialogOf(ui).text).toContain('each new note will be sent too');
+  expect(await dialogOf(ui).text()).toMatch(/ghp_\*{36}/);
+  await ui.screenshot('opinion-consent-command');
   await dialogOf(ui).click('Send');
   await expect.poll(ui.notifications).toContainEqual(expect.stringContaining('found no support for this'));
 
@@ -114,4 +119,14 @@ test('only the user’s own settings can name a command, or check new writes', a
     [`S1: "${REAL}"`],
   ]);
   expect(planted.prompts()).toEqual([]);
+
+  // With a folder in the place of the answers, the run throws.
+  const answers = answersFileOf(project.stateDir, project.store);
+  rmSync(answers);
+  put(join(answers, 'in-the-way'), '');
+  writesNow('Good morning.', 'gate.md', 'Never open the gate.\n');
+  await expect.poll(ui.notifications).toContainEqual(expect.stringContaining('new notes are paused'));
+  rmSync(answers, { recursive: true });
+  await ui.clickButton('Resume');
+  await expect.poll(ui.tree).toContainEqual(expect.stringMatching(/gate — .*’s opinion/));
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { nameOf } from '../../src/opinions/commands';
-import { TOKEN } from '../support/secrets';
+import { commandModel, maskedCommand, nameOf } from '../../src/opinions/commands';
+import { PASSWORD, TOKEN } from '../support/secrets';
 
 test.each([
   ['claude', 'Claude Code'],
@@ -14,4 +14,41 @@ test.each([
   [`ask ${TOKEN}`, 'ask'],
 ])('the command %s is shown as %s', (command, name) => {
   expect(nameOf(command)).toBe(name);
+});
+
+const modelOf = (command) => commandModel(command, { cwd: '.', timeoutSeconds: 1, choice: {} });
+
+test.each([
+  'env A=1 claude',
+  'timeout 60 claude -p',
+  'npx claude',
+  'npx -y @anthropic-ai/claude-code@latest -p',
+  'node /opt/node_modules/@anthropic-ai/claude-code/cli.js -p',
+  "'/opt/my tools/claude' -p",
+  '/opt/my\\ tools/claude',
+  'A="1 2" claude',
+  'sh -c "claude -p"',
+  'cat|claude -p',
+  'claude -p || claude -p',
+  'cmd /c CLAUDE.CMD',
+])('%s is refused, since Claude Code would not be isolated', (command) => {
+  expect(() => modelOf(command)).toThrow(/Start the command with claude or its path/);
+});
+
+test.each([
+  ['A=1 "/opt/my tools/claude" --model opus', 'Claude Code'],
+  ['llm --model claude', 'llm'],
+  ['llm -m anthropic/claude', 'llm'],
+  ['MODEL=claude /home/claude/ask.sh', 'ask.sh'],
+  ['claude-proxy ask', 'claude-proxy ask'],
+])('%s is accepted', (command, name) => {
+  expect([typeof modelOf(command), nameOf(command)]).toEqual(['function', name]);
+});
+
+test.each([
+  [`ask ${TOKEN} --fast`, `ask ghp_${'*'.repeat(36)} --fast`],
+  [`LLM_KEY=${PASSWORD} ask`, 'LLM_KEY=******** ask'],
+  ['ask --api-key "plum orchard" --max-tokens 900', 'ask --api-key ******** --max-tokens 900'],
+])('a key in a command is masked (%#)', (command, shown) => {
+  expect(maskedCommand(command)).toBe(shown);
 });

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { causeOf, Refusal } from '../../history/refusal';
 import { ModelUnavailable, type Model } from '../../opinions/asking';
-import { commandModel, isClaude, nameOf } from '../../opinions/commands';
+import { commandModel, isClaude, maskedCommand, nameOf } from '../../opinions/commands';
 import { currentScope } from '../live-audit';
 import { label } from '../plain-text';
 
@@ -84,7 +84,7 @@ function ofCommand(command: string): ChosenModel {
       ? vscode.l10n.t(
           'They go to the service that your Claude Code is logged in to, and count toward your usage.',
         )
-      : vscode.l10n.t('They go to this command, and wherever it sends them: {0}', command),
+      : vscode.l10n.t('They go to this command, and wherever it sends them: {0}', maskedCommand(command)),
     ask: commandModel(command, options),
   };
 }

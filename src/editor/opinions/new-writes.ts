@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Selection } from '../../audit/consultation';
+import { causeOf } from '../../history/refusal';
 import type { LiveAudit } from '../live-audit';
 import { inform, reportingFailure, warn } from '../notices';
 import { checksNewWrites, type Consent } from './consent';
@@ -21,7 +22,7 @@ const DELAY_MS = 3000;
 export function registerNewWrites({ audit, runs, consent, ask }: Dependencies): vscode.Disposable {
   /** When the setting was turned on. What was written before that is never sent. */
   let since = checksNewWrites() ? Date.now() : Infinity;
-  /** Each is sent once, even if its answer was bad or is discarded. */
+  /** Each is sent once, even if its answer was bad or is discarded. One whose run failed waits again. */
   const tried = new Set<string>();
   let [hasOffered, hasFailed] = [false, false];
   let timer: NodeJS.Timeout | undefined;
@@ -35,27 +36,33 @@ export function registerNewWrites({ audit, runs, consent, ask }: Dependencies): 
       .flatMap(({ id, written, edited }) => (!edited && Date.parse(written?.time ?? '') >= since ? id : []));
   }
 
-  async function check(): Promise<void> {
+  /** Resolves to the cause of a failure. */
+  async function askAboutWaiting(): Promise<string | undefined> {
     const model = await configuredModel();
     // A note that was just written is not out of date, so no code is sent.
     const selection = { statements: waiting(), all: true, onlySources: true };
-    if (selection.statements.length === 0) return;
+    if (selection.statements.length === 0) return undefined;
     if (!model || !consent.covers(model)) {
       if (!hasOffered)
         inform(vscode.l10n.t('A new note is waiting for a second opinion. Nothing has been sent yet.'), {
           [vscode.l10n.t('Get a Second Opinion…')]: () => ask(selection),
         });
       hasOffered = true;
-      return;
+      return undefined;
     }
     for (const id of selection.statements) tried.add(id);
-    const failure = (await runs.start(selection, model))?.outcome?.failure;
+    const failure = await runs.start(selection, model).then((run) => run?.outcome?.failure, causeOf);
+    if (failure) for (const id of selection.statements) tried.delete(id);
+    return failure ?? undefined;
+  }
+
+  async function check(): Promise<void> {
+    const failure = await askAboutWaiting().catch(causeOf);
     if (!failure) return;
     hasFailed = true;
     warn(vscode.l10n.t('Second opinions on new notes are paused. {0}', failure), {
       [vscode.l10n.t('Resume')]: () => {
         hasFailed = false;
-        for (const id of selection.statements) tried.delete(id);
         return check();
       },
     });
