@@ -1,4 +1,4 @@
-// How a hook names the program that the agent runs.
+// How a hook names the program that the agent runs, and how it refuses a call.
 import { commandsOf } from '../transcripts/shell-syntax';
 
 /** With `args`, the agent starts `command` itself. Without, it hands `command` to a shell. */
@@ -33,6 +33,17 @@ export function commandLine(words: readonly string[], platform: NodeJS.Platform)
 /** For an agent whose shell on Windows is PowerShell, which takes curly quotes for quotes too. */
 export function powerShellLine(words: readonly string[]): string {
   return `& ${words.map((word) => `'${word.replace(/['‘’]/g, '$&$&')}'`).join(' ')}`;
+}
+
+/** For an agent that hands a hook to PowerShell on Windows, and to `sh` elsewhere. */
+export function shellCommandFor(words: readonly string[]): HookCommand {
+  const { platform } = process;
+  return { command: platform === 'win32' ? powerShellLine(words) : (commandLine(words, platform) ?? '') };
+}
+
+/** Where a hook cannot ask the user, it tells the model what to do instead. */
+export function refusalFor(reason: string): string {
+  return `${reason}\nNothing was saved. Save it again without these statements. If the user really wants one, ask them to say so in their own words first.`;
 }
 
 export function isForPowerShell(command: string): boolean {

@@ -3,13 +3,9 @@ import { dirname, join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { textAt } from '../../transcripts/disk';
 import type { Guard } from '../capabilities';
-import { commandLine, powerShellLine } from '../hook-command';
+import { refusalFor, shellCommandFor } from '../hook-command';
 import { hookEdits, isIgnored } from '../hook-settings';
 import { pendingCall } from './pending-call';
-
-/** A hook cannot ask the user, so the model is told what to do instead. */
-const ADVICE =
-  'Nothing was saved. Save it again without these statements. If the user really wants one, ask them to say so in their own words first.';
 
 const edits = hookEdits({
   event: 'PreToolUse',
@@ -26,17 +22,14 @@ export const guard: Guard = {
     t(
       'Codex cannot ask you, so the guard refuses a memory that would get a warning. It starts once you trust it: run /hooks in Codex.',
     ),
-  commandFor: (words) => ({
-    command:
-      process.platform === 'win32' ? powerShellLine(words) : (commandLine(words, process.platform) ?? ''),
-  }),
+  commandFor: shellCommandFor,
   readCall: pendingCall,
   answer: (reason) =>
     JSON.stringify({
       hookSpecificOutput: {
         hookEventName: 'PreToolUse',
         permissionDecision: 'deny',
-        permissionDecisionReason: `${reason}\n${ADVICE}`,
+        permissionDecisionReason: refusalFor(reason),
       },
     }),
 };

@@ -4,12 +4,9 @@ import { t } from '@vscode/l10n';
 import { parse, stripComments } from 'jsonc-parser';
 import { object } from '../../transcripts/json';
 import type { Guard } from '../capabilities';
-import { commandLine, powerShellLine } from '../hook-command';
+import { refusalFor, shellCommandFor } from '../hook-command';
 import { hookEdits, isIgnored } from '../hook-settings';
 import { pendingCall, type GeminiCall } from './pending-call';
-
-const ADVICE =
-  'Nothing was saved. Save it again without these statements. If the user really wants one, ask them to say so in their own words first.';
 
 export const guard: Guard = {
   settingsPath: (configDir) => join(configDir, 'settings.json'),
@@ -31,15 +28,12 @@ export const guard: Guard = {
     t(
       'Gemini CLI will ask you before it saves a memory that would get a warning. Where it cannot ask, the guard refuses the write.',
     ),
-  commandFor: (words) => ({
-    command:
-      process.platform === 'win32' ? powerShellLine(words) : (commandLine(words, process.platform) ?? ''),
-  }),
+  commandFor: shellCommandFor,
   readCall: pendingCall,
   answer: (reason, call) =>
     JSON.stringify(
       (call as GeminiCall).canAsk()
         ? { decision: 'ask', systemMessage: reason }
-        : { decision: 'deny', reason: `${reason}\n${ADVICE}` },
+        : { decision: 'deny', reason: refusalFor(reason) },
     ),
 };
