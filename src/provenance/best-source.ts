@@ -3,7 +3,8 @@ import type { WrittenText } from './claim';
 import { gapIn, ownVerdict } from './own-evidence';
 import { isFirm, resolve } from './resolve';
 import type { EvidenceCandidate } from './search-result';
-import { keyOf, searchAll, type SearchedClaim, type SessionSearcher } from './searches';
+import { keyOf, searchAll, type SearchedClaim, type Searches, type SessionSearcher } from './searches';
+import type { Query } from './session-search';
 import { isSupported, UNSUPPORTED, type Verdict } from './trace';
 
 export interface BestSource {
@@ -17,36 +18,65 @@ export interface BestSource {
 /** The share of a statement that a passage must hold to be what it was made from. */
 const SAME_WORDS = 0.5;
 
-/** For each text, the best source in any of the sessions up to a time. Each session is read once. */
+/** Some texts, and the sessions that were read before they were written. */
+export interface SourceQuestion {
+  readonly texts: readonly Pick<WrittenText, 'text' | 'isSummary'>[];
+  readonly sessions: readonly string[];
+  /** Later events do not count. A time of 0 means unknown, so the whole session counts. */
+  readonly until?: number;
+}
+
+const NO_SOURCE: BestSource = { verdict: UNSUPPORTED, searched: undefined, outsideMatch: undefined };
+
+/** For each text, the best source in any of the sessions. It searches one session at a time, which suits many texts. */
 export async function searchSessions(
-  texts: readonly Pick<WrittenText, 'text' | 'isSummary'>[],
-  { sessions, until }: { readonly sessions: readonly string[]; readonly until?: number },
+  texts: SourceQuestion['texts'],
+  { sessions }: Pick<SourceQuestion, 'sessions'>,
   searcher: SessionSearcher,
   onSession?: (done: number) => void,
 ): Promise<BestSource[]> {
-  let best = texts.map((): BestSource => ({
-    verdict: UNSUPPORTED,
-    searched: undefined,
-    outsideMatch: undefined,
-  }));
+  let best = texts.map(() => NO_SOURCE);
   for (const [done, session] of sessions.entries()) {
     onSession?.(done);
-    const line = Number.MAX_SAFE_INTEGER;
-    const end = { session, transcript: session, label: '', line, offset: 0, record: null, time: line };
-    const writtenTexts = texts.map(({ text, isSummary }): WrittenText => ({
-      text,
-      at: end,
-      amendedAt: end,
-      isSummary,
-      isDistant: true,
-    }));
-    // A time of 0 means unknown, so the whole session counts.
-    const searches = await searchAll([{ session, writtenTexts, until: until || undefined }], searcher);
-    best = best.map((known, at) =>
-      better(known, searches.get(keyOf(writtenTexts[at] as WrittenText)) as SearchedClaim),
-    );
+    const query = queryOf({ texts }, session);
+    best = improved(best, query, await searchAll([query], searcher));
   }
   return best;
+}
+
+/** For each question, the best source of each text. A session is read once, however many questions name it. */
+export async function searchTogether(
+  questions: readonly SourceQuestion[],
+  searcher: SessionSearcher,
+): Promise<BestSource[][]> {
+  const queries = questions.map((question) => question.sessions.map((session) => queryOf(question, session)));
+  const searches = await searchAll(queries.flat(), searcher);
+  return questions.map(({ texts }, at) =>
+    (queries[at] ?? []).reduce(
+      (best, query) => improved(best, query, searches),
+      texts.map(() => NO_SOURCE),
+    ),
+  );
+}
+
+function queryOf({ texts, until = 0 }: Omit<SourceQuestion, 'sessions'>, session: string): Query {
+  const time = Number.MAX_SAFE_INTEGER;
+  // Results are found by line, so each time limit gets its own line past the end of the session.
+  const end = { session, transcript: session, label: '', line: time - until, offset: 0, record: null, time };
+  const writtenTexts = texts.map(({ text, isSummary }): WrittenText => ({
+    text,
+    at: end,
+    amendedAt: end,
+    isSummary,
+    isDistant: true,
+  }));
+  return { session, writtenTexts, until: until || undefined };
+}
+
+function improved(best: readonly BestSource[], { writtenTexts }: Query, searches: Searches): BestSource[] {
+  return best.map((known, at) =>
+    better(known, searches.get(keyOf(writtenTexts[at] as WrittenText)) as SearchedClaim),
+  );
 }
 
 function better(known: BestSource, searched: SearchedClaim): BestSource {

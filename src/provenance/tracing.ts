@@ -4,7 +4,7 @@ import type { Layout } from '../memory/layout';
 import type { ParsedStatement } from '../memory/statements';
 import { isBefore } from '../transcripts/event';
 import type { Write } from '../transcripts/sessions';
-import { searchSessions } from './best-source';
+import { searchTogether } from './best-source';
 import { CopyIndex } from './copies';
 import { CurrentStatements, type ParsedStore } from './current-statements';
 import { searchEarlier } from './earlier-sessions';
@@ -88,17 +88,17 @@ async function searchFor(
   const found = await searchAll(queries, searcher);
   for (const key of byCalls.map(writtenTextOf).map(keyOf)) searches.set(key, found.get(key) as SearchedClaim);
   const byJobs = written.filter(({ write }) => write.sessionsRead);
-  for (const own of groupBy(byJobs, ({ write }) => JSON.stringify(readingOf(write))).values()) {
-    const writtenTexts = [...new Map(own.map(writtenTextOf).map((one) => [keyOf(one), one])).values()];
-    const bestSources = await searchSessions(
-      writtenTexts,
-      readingOf((own[0] as WrittenStatement).write),
-      searcher,
-    );
-    // A job's exact copy of what a call wrote is placed at that call, and shares its search.
-    for (const [index, key] of writtenTexts.map(keyOf).entries())
-      if (!searches.has(key)) searches.set(key, bestSources[index]?.searched as SearchedClaim);
-  }
+  const questions = [...groupBy(byJobs, ({ write }) => JSON.stringify(readingOf(write))).values()].map(
+    (own) => ({
+      texts: [...new Map(own.map(writtenTextOf).map((one) => [keyOf(one), one])).values()],
+      ...readingOf((own[0] as WrittenStatement).write),
+    }),
+  );
+  const bestSources = await searchTogether(questions, searcher);
+  // A job's exact copy of what a call wrote is placed at that call, and shares its search.
+  for (const [at, { texts }] of questions.entries())
+    for (const [index, key] of texts.map(keyOf).entries())
+      if (!searches.has(key)) searches.set(key, bestSources[at]?.[index]?.searched as SearchedClaim);
 }
 
 /** A job that names no session is searched as a session that is missing, which is a gap. */

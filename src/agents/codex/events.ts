@@ -9,6 +9,7 @@ import { NAME, OTHER_AGENT, partsOf, SUMMARY, type MessageContent } from './mess
 import {
   isCopy,
   linesOf,
+  mayBePrompt,
   positionOf,
   readLine,
   startOf,
@@ -24,6 +25,8 @@ export interface EventRange {
   /** The first ordinal that is not read. */
   readonly end?: number | undefined;
   readonly onGap?: OnGap | undefined;
+  /** Skips, without parsing, the records that cannot hold a prompt. */
+  readonly promptsOnly?: boolean;
 }
 
 /** Record types that only repeat other records, or hold settings and counts. */
@@ -39,13 +42,14 @@ const MAX_OPEN_CALLS = 64;
 /** Reports gaps, and never throws. */
 export function* eventsIn(
   rollout: Rollout,
-  { from, end = Infinity, onGap }: EventRange = {},
+  { from, end = Infinity, onGap, promptsOnly }: EventRange = {},
 ): Generator<Event, void> {
   const reader = new Reader(rollout, onGap);
   try {
     const [first] = from ? linesOf(rollout.path) : [];
     if (first && from && from.line > 1) reader.take(first);
     for (const line of linesOf(rollout.path, from)) {
+      if (promptsOnly && !mayBePrompt(line)) continue;
       const events = reader.take(line);
       if (reader.ordinal >= end) return;
       yield* events;

@@ -17,7 +17,7 @@ import { isForOtherProjects, notesIn } from './notes';
 import { threadIdOf } from './paths';
 import { promptHistory } from './prompt-history';
 import { guard } from './protection';
-import { AGENT_ID, eventsOf, Threads, type CodexSession } from './threads';
+import { AGENT_ID, eventsOf, Threads, typedEventsOf, type CodexSession } from './threads';
 
 export const codex: Agent = {
   id: AGENT_ID,
@@ -50,6 +50,7 @@ export const codex: Agent = {
   notesIn,
   commitsMemory: true,
   events: (session, onGap) => eventsOf(session as CodexSession, onGap),
+  typedEvents: (session) => typedEventsOf(session as CodexSession),
   sessionOf: (transcript) => (threadIdOf(transcript) ? transcript : undefined),
   open: (place) => Promise.resolve(place).then(excerptAt),
   jobs: [indexJob],

@@ -53,6 +53,14 @@ export function typesOf({ bytes }: Line): readonly [string, string] | undefined 
   return head ? [head[1] ?? '', head[2] ?? ''] : undefined;
 }
 
+/** False only for a record whose start shows that it is not a message with the role `user`. */
+export function mayBePrompt(line: Line): boolean {
+  const [type, item] = typesOf(line) ?? [];
+  if (type !== 'response_item') return type === undefined || type === 'session_meta';
+  if (item !== 'message') return item === '';
+  return !line.bytes?.toString('latin1', 0, HEAD_BYTES).includes('"role":"assistant"');
+}
+
 /** Never throws. A blank line has neither a record nor damage. */
 export function readLine({ bytes }: Pick<Line, 'bytes'>): { record?: Json; damage?: Translatable } {
   if (!bytes) return { damage: msg('over the limit of {0} MB for a transcript line', MAX_LINE_MB) };

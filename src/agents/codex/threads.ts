@@ -43,6 +43,15 @@ export function* eventsOf(
   if (pending) yield { kind: 'call', at: pending, ...callOf([]) };
 }
 
+export function typedEventsOf({ id, parts }: CodexSession): Iterable<Event> {
+  return mergeByTime(
+    parts.map(({ path, start, end }) => ({
+      start,
+      events: eventsIn({ path, session: id }, { end, promptsOnly: true }),
+    })),
+  );
+}
+
 export class Threads {
   readonly #byId: ReadonlyMap<string | undefined, CatalogEntry>;
   /** By the id of their session. */
