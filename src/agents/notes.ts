@@ -27,6 +27,8 @@ export interface Note {
   readonly copies: readonly FileLine[];
   /** Lines that are no statement and are deleted with the note, such as a comment above it. */
   readonly markers?: readonly FileLine[];
+  /** Lines that may hold other notes too. A delete takes only this one out of them. */
+  readonly quotedIn?: readonly QuotingLine[];
   /** Shown after a delete: how the agent can bring the note back, and the agent's own way to stop that. */
   readonly growsBack?: Translatable | undefined;
   /** The agent's own commands that stop it from coming back. */
@@ -35,6 +37,13 @@ export interface Note {
   readonly learnedIn?: string | undefined;
   /** The agent applies it only outside the scope, so it is left out of the audit. */
   readonly isForOtherProjects?: boolean;
+}
+
+export interface QuotingLine extends FileLine {
+  /** The line's text without the note, or null if nothing else is in it. */
+  readonly without: (text: string) => string | null;
+  /** Deleted if the whole line is. */
+  readonly markers: readonly FileLine[];
 }
 
 /** Gives the note that a statement is a copy in. */

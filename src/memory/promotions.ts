@@ -7,6 +7,7 @@ const CITATION =
 const OPENS_BLOCK = /^- (?:#{1,6} |```|~~~)/;
 /** What precedes a message that was copied from a transcript. */
 const TURN_REFERENCE = /^\[[^\s\]]{1,400}#L\d+\] /;
+const ELLIPSIS = /(?:\.\.\.|…)$/;
 /** Shorter text may be in a copy by chance. */
 const MIN_QUOTED_LENGTH = 20;
 
@@ -37,18 +38,25 @@ export function withoutCitation(item: string): { text: string; citation?: Citati
 
 /** Whether a promoted text holds a line of a statement. It may add a heading, join several lines, and be cut short. */
 export function isQuotedIn(promoted: string, statement: string): boolean {
-  const copy = oneLine(promoted).replace(/(?:\.\.\.|…)$/, '');
-  return statement.split('\n').some((text) => {
-    const line = oneLine(text).replace(/(?:\.\.\.|…)$/, '');
-    if (line.length < MIN_QUOTED_LENGTH) return line !== '' && (copy === line || copy.endsWith(`: ${line}`));
-    const start = line.slice(0, MIN_QUOTED_LENGTH);
-    for (let at = -1; (at = copy.indexOf(start, at + 1)) >= 0;) {
-      const rest = copy.slice(at);
-      if (line.startsWith(rest)) return true;
-      if (rest.startsWith(line) && !/[\p{L}\p{N}]/u.test(rest.charAt(line.length))) return true;
-    }
-    return false;
-  });
+  const copy = oneLine(promoted);
+  return statement.split('\n').some((text) => quotedRangeIn(copy, text));
+}
+
+/** Where a promoted text, with single spaces, holds one line of a statement. */
+export function quotedRangeIn(promoted: string, text: string): { start: number; end: number } | undefined {
+  const [copy, line] = [promoted.replace(ELLIPSIS, ''), oneLine(text).replace(ELLIPSIS, '')];
+  if (line.length < MIN_QUOTED_LENGTH)
+    return line !== '' && (copy === line || copy.endsWith(`: ${line}`))
+      ? { start: copy.length - line.length, end: promoted.length }
+      : undefined;
+  const opening = line.slice(0, MIN_QUOTED_LENGTH);
+  for (let start = -1; (start = copy.indexOf(opening, start + 1)) >= 0;) {
+    const rest = copy.slice(start);
+    if (line.startsWith(rest)) return { start, end: promoted.length };
+    if (rest.startsWith(line) && !/[\p{L}\p{N}]/u.test(rest.charAt(line.length)))
+      return { start, end: start + line.length };
+  }
+  return undefined;
 }
 
 export function oneLine(text: string): string {

@@ -1,13 +1,15 @@
 import { t } from '@vscode/l10n';
 import { layoutAt } from '../agents/registry';
+import { groupCopies, placedIn, type PlacedStatement } from '../agents/same-words';
 import type { Store } from '../audit/report';
+import { readStore } from '../audit/store-files';
 import { pathInside } from '../edits/memory-files';
 import { EMPTY_PLAN, type Leftover, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { groupBy } from '../language/groups';
 import { msg, type Translatable } from '../language/translatable';
 import { isSelfContained } from '../memory/content';
-import { statementKey } from '../memory/statements';
+import { entriesOf } from '../memory/entries';
 import { leftoversOf } from './leftovers';
 import { StoreDeletion, type StorePlan } from './store-deletion';
 import { statementTarget, type Target } from './targets';
@@ -23,7 +25,7 @@ export function planDeletion(targets: readonly Target[], stores: readonly Store[
   if (targets.length === 0) throw new Refusal(t('Nothing was chosen to delete.'));
   for (const target of targets) pathInside(target);
   const chosen = plansFor(targets, stores);
-  const shared = sharedCopies(chosen, stores);
+  const shared = projectCopies(chosen, stores);
   const parts = shared.length > 0 ? plansFor([...targets, ...shared], stores) : chosen;
   const total = (key: 'entries' | 'statements' | 'indexLines'): number =>
     parts.reduce((sum, part) => sum + part[key], 0);
@@ -51,18 +53,38 @@ function plansFor(targets: readonly Target[], stores: readonly Store[]): StorePl
   });
 }
 
-/** The same statements in a store that the agent loads together with theirs. */
-function sharedCopies(parts: readonly StorePlan[], stores: readonly Store[]): Target[] {
-  return stores.flatMap(({ path, entries }) => {
-    const { tier } = layoutAt(path);
-    const others = parts.filter(({ store }) => tier && (layoutAt(store).tier ?? tier) !== tier);
-    const gone = new Set(others.flatMap(({ chosen }) => chosen.map(({ text }) => statementKey(text))));
-    return entries.flatMap((entry) =>
-      entry.statements
-        .filter(({ text }) => gone.has(statementKey(text)) && isSelfContained(text))
-        .map((statement) => statementTarget(path, entry, statement)),
-    );
-  });
+/**
+ * A project's copies of what is deleted from the global store. It does not work the other way round: other projects
+ * load the global note too, so that one stays, and is named as a leftover.
+ */
+function projectCopies(parts: readonly StorePlan[], stores: readonly Store[]): Target[] {
+  const global = parts.find(({ store }) => layoutAt(store).tier === 'global');
+  if (!global) return [];
+  const notes = statementsAt(global.store);
+  const gone = new Set(
+    notes.filter((one) => global.removed.some(({ file, line }) => file === one.file && line === one.line)),
+  );
+  return stores
+    .filter(({ path }) => layoutAt(path).tier === 'project')
+    .flatMap(({ path, entries }) => {
+      const copies = groupCopies([...notes, ...statementsAt(path)])
+        .filter((note) => note.some((one) => gone.has(one)))
+        .flatMap((note) => note.filter((one) => !notes.includes(one)));
+      return entries.flatMap((entry) =>
+        entry.statements
+          .filter(({ line, text }) =>
+            copies.some((one) => one.file === entry.file && one.line === line && one.text === text),
+          )
+          .map((statement) => statementTarget(path, entry, statement)),
+      );
+    });
+}
+
+function statementsAt(store: string): PlacedStatement[] {
+  const { files: documents, layout } = readStore(store);
+  return placedIn({ documents, entries: entriesOf(documents, layout) }).filter(({ text }) =>
+    isSelfContained(text),
+  );
 }
 
 export function deletionLabel([first = '', ...more]: readonly Translatable[]): Translatable {

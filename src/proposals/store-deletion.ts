@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { join, relative } from 'node:path';
 import fastGlob from 'fast-glob';
-import { noteFinder, type Note } from '../agents/notes';
+import { noteFinder, type FileLine, type Note } from '../agents/notes';
 import { notesIn } from '../agents/registry';
 import { readStore } from '../audit/store-files';
 import { repeats } from '../language/restating';
@@ -50,6 +50,7 @@ export class StoreDeletion {
   readonly #goneLinks = new Map<Listing, Set<string>>();
 
   readonly #goneNotes = new Set<Note>();
+  readonly #goneMarkers: FileLine[] = [];
   /** What goes only because it is a copy. */
   readonly #goneCopies = new Set<EntryStatement>();
 
@@ -90,9 +91,31 @@ export class StoreDeletion {
       }),
     );
     for (const { statement, note } of copies) if (!this.#stays(statement)) this.#goneNotes.add(note);
+    const quoting = this.#cutQuotations();
     for (const { statement, note } of copies)
-      if (this.#goneNotes.has(note) && this.#stays(statement)) this.#goneCopies.add(statement);
+      if (this.#goneNotes.has(note) && this.#stays(statement) && !quoting.has(statement))
+        this.#goneCopies.add(statement);
     for (const statement of this.#goneCopies) this.#goneStatements.add(statement);
+  }
+
+  /** Takes the deleted notes out of the lines that quote them, and gives the statements of those lines. */
+  #cutQuotations(): Set<EntryStatement> {
+    const quoting = new Set<EntryStatement>();
+    for (const { file, line, without, markers } of [...this.#goneNotes].flatMap(
+      ({ quotedIn = [] }) => quotedIn,
+    )) {
+      const statement = this.#entries
+        .flatMap((entry) => (entry.file === file ? entry.statements : []))
+        .find((one) => one.line === line);
+      if (!statement) continue;
+      quoting.add(statement);
+      const text = this.#draft(file).text(line);
+      const rest = this.#stays(statement) ? without(text) : null;
+      if (rest === null) this.#goneMarkers.push(...markers);
+      else if (rest !== text) this.#draft(file).cut(line, 0, text.length, rest);
+      if (rest === null && this.#stays(statement)) this.#goneCopies.add(statement);
+    }
+    return quoting;
   }
 
   #add(target: Target): void {
@@ -264,8 +287,8 @@ export class StoreDeletion {
         draft.keepApart(entry.statements);
       }
     }
-    for (const { markers = [] } of this.#goneNotes)
-      for (const { file, line } of markers) this.#draft(file).remove([line]);
+    const markers = [...this.#goneNotes].flatMap((note) => note.markers ?? []);
+    for (const { file, line } of [...markers, ...this.#goneMarkers]) this.#draft(file).remove([line]);
     for (const [listing, files] of this.#goneLinks) {
       if (!removed.has(listing.index)) unlist(this.#draft(listing.index), listing, files, this.#resolve);
     }

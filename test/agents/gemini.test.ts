@@ -487,7 +487,7 @@ describe('finding the folder', () => {
   });
 });
 
-test('a delete takes every copy that a session would load, and names a patch that would bring it back', async () => {
+test('a delete takes every copy in the project’s store, and names a patch that would bring it back', async () => {
   const { gemini, index, audit } = setUp();
   gemini
     .chat({ isIndented: true })
@@ -507,8 +507,7 @@ test('a delete takes every copy that a session would load, and names a patch tha
   expect(Object.fromEntries(plan.files.map(({ path, text }) => [path, text ?? '']))).toEqual({
     [index]: `- ${RULE}\n`,
     [join(gemini.store, 'GEMINI.md')]: '',
-    [gemini.global]: `## Gemini Added Memories\n- ${FACT}\n`,
   });
-  expect(plan.leftovers).toEqual([]);
+  expect(plan.leftovers).toMatchObject([{ store: gemini.root, text: INVENTED }]);
   expect(plan.growsBack.map(inEnglish)).toEqual([expect.stringContaining('/memory inbox')]);
 });

@@ -86,16 +86,16 @@ test('a command for PowerShell keeps its words', () => {
   expect(wordsOf({ command: powerShellLine(words) }, 'win32')).toEqual(words);
 });
 
-test('a delete from both stores is undone in one step, and a note that returns is caught', () => {
+test('a global delete takes the project’s copy, is undone in one step, and a note that returns is caught', () => {
   const { gemini, chat, index, run } = setUp();
   const text = `- ${RULE}\n- ${INVENTED}\n`;
   chat.writes(index, text).writes(gemini.global, text);
   const texts = () => [index, gemini.global].map((path) => readFileSync(path, 'utf8'));
-  expect(JSON.parse(run('delete', 'MEMORY.md:2', '--json')).descendants).toEqual([]);
+  expect(JSON.parse(run('delete', `${gemini.global}:2`, '--json')).descendants).toEqual([]);
   expect(texts()).toEqual([`- ${RULE}\n`, `- ${RULE}\n`]);
   run('undo');
   expect(texts()).toEqual([text, text]);
-  run('delete', 'MEMORY.md:2');
+  run('delete', `${gemini.global}:2`);
   put(index, text);
   expect(run('check')).toContain('returned');
 });

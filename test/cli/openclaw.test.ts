@@ -46,7 +46,7 @@ test.each([`${DAY}:4`, 'MEMORY.md:8'])(
     const { status, stdout } = run('delete', join(files.store, target), '--json');
     expect([status, JSON.parse(stdout).leftovers]).toEqual([0, []]);
     expect(texts()).toEqual([
-      `## Promoted\n\n${before[0].split('\n').slice(4, 6).join('\n')}\n`,
+      `${before[0].split('\n').slice(0, 6).join('\n').replace(` - ${INVENTED}`, '')}\n`,
       `# Notes\n\n- ${FACT}\n`,
       `- Candidate: ${FACT}\n  - status: staged\n`,
     ]);

@@ -9,7 +9,7 @@ const RULE = 'Never deploy the bakery on Fridays.';
 const FACT = 'The invoice service listens on port 8431.';
 const INVENTED = 'Never connect to the production database.';
 
-test('Gemini CLI’s writes and patches appear as they happen, with their evidence, and a delete takes every copy', async ({
+test('Gemini CLI’s writes and patches appear as they happen, with their evidence, and a delete leaves the global copy', async ({
   editor,
   project,
 }) => {
@@ -43,8 +43,7 @@ test('Gemini CLI’s writes and patches appear as they happen, with their eviden
   const before = texts();
   await ui.openFile(index);
   await ui.clickLens('Delete');
-  await expect.poll(() => texts().join()).not.toContain(INVENTED);
-  expect(texts()[0]).toBe(patched);
+  await expect.poll(texts).toEqual([patched, before[1]]);
   await ui.clickButton('Undo');
   await expect.poll(texts).toEqual(before);
 });

@@ -4,6 +4,7 @@ import { entriesOf } from '../../memory/entries';
 import { withoutCitations } from '../../memory/layout';
 import { parseMemory, type ParsedDocument, type ParsedStatement } from '../../memory/statements';
 import type { FileLine } from '../notes';
+import type { PlacedStatement } from '../same-words';
 import { AD_HOC_NOTES, HANDBOOK, LAYOUT, RAW_EXTRACTS, SUMMARY, THREAD_SUMMARIES } from './layout';
 import { THREAD_ID } from './paths';
 
@@ -23,7 +24,7 @@ interface Context {
   readonly projects: readonly string[];
 }
 
-export interface CitedStatement extends FileLine, Context {
+export interface CitedStatement extends PlacedStatement, Context {
   /** Its lines, as they are in the file. */
   readonly source: string;
   readonly endLine: number;
@@ -67,8 +68,9 @@ export function citedStatementsOf(documents: readonly MemoryDocument[]): CitedSt
             ? inSummary(parsed, threadNamedIn)
             : () => extractOf(byFile.get(file));
     return entriesOf([document], LAYOUT)
-      .flatMap(({ statements }) => statements)
-      .map((statement) => {
+      .flatMap((entry) => entry.statements.map((statement) => ({ entry, statement })))
+      .map(({ entry, statement }) => {
+        const context = contextOf(statement);
         const { line, endLine, text } = statement;
         const source = parsed.lines.slice(line - 1, endLine).join('\n');
         const citesNote = text.includes('[ad-hoc note]');
@@ -79,7 +81,11 @@ export function citedStatementsOf(documents: readonly MemoryDocument[]): CitedSt
           source,
           text: withoutCitations(text, LAYOUT),
           citesNote,
-          ...contextOf(statement),
+          entry,
+          statement,
+          // Each thread's extract was written by itself.
+          part: file === RAW_EXTRACTS ? (context.threads[0] ?? file) : file,
+          ...context,
         };
       });
   });

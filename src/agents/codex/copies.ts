@@ -1,9 +1,10 @@
 // Groups the statements that say one thing. Codex keeps it in up to five files, and may reword it in each.
-import { addTo } from '../../language/groups';
+import { addTo, groupBy } from '../../language/groups';
 import { saysAgain } from '../../language/likeness';
 import { memoized } from '../../language/memoized';
-import { coverage, isSpecific, termsOf } from '../../language/terms';
+import { coverage, isSpecific, shared, termsOf } from '../../language/terms';
 import { statementKey } from '../../memory/statements';
+import { groupCopies } from '../same-words';
 import { isAdHocNote, isExtract, type CitedStatement } from './citations';
 import { HANDBOOK, RAW_EXTRACTS, SUMMARY, THREAD_SUMMARIES } from './layout';
 
@@ -16,8 +17,14 @@ const MIN_SHARE = 0.3;
 const termsIn = memoized(termsOf);
 
 /** What follows the arrow in `the user said: "…" -> …`, which is all that the summary keeps. */
-function gistTextOf({ text }: CitedStatement): string {
-  return /["”] *(?:->|→) (.{12,})$/s.exec(text)?.[1] ?? text;
+function lessonOf({ text }: CitedStatement): string {
+  return /["”] *(?:->|→) (.+)$/s.exec(text)?.[1] ?? text;
+}
+
+/** A lesson such as "do so" says nothing without its quotation. */
+function gistTextOf(statement: CitedStatement): string {
+  const lesson = lessonOf(statement);
+  return lesson.includes(' ') && [...termsIn(lesson)].some(isSpecific) ? lesson : statement.text;
 }
 
 function keyOf(text: string): string {
@@ -36,15 +43,15 @@ export function rankOf(statement: Pick<CitedStatement, 'file'>): number {
 export class Copies {
   readonly #groups = new Map<CitedStatement, CitedStatement[]>();
   readonly #byTerm = new Map<string, CitedStatement[]>();
+  /** Their words mean different things in different places, so a rewording could be of any of them. */
+  readonly #ambiguous = new Set<CitedStatement>();
 
   constructor(statements: readonly CitedStatement[]) {
-    const byKey = new Map<string, CitedStatement[]>();
     for (const statement of statements) {
       this.#groups.set(statement, [statement]);
-      addTo(byKey, keyOf(gistTextOf(statement)), statement);
       for (const term of termsIn(statement.text)) addTo(this.#byTerm, term, statement);
     }
-    for (const same of byKey.values()) this.#joinSame(same);
+    for (const same of groupBy(statements, (one) => keyOf(gistTextOf(one))).values()) this.#joinSame(same);
     this.#joinRewordings(statements);
   }
 
@@ -74,24 +81,24 @@ export class Copies {
 
   /** The same words about two projects are two notes, unless a note for every project has them too. */
   #joinSame(same: readonly CitedStatement[]): void {
-    const firsts = new Map<string, CitedStatement>();
-    const global = same.find(({ projects }) => projects.length === 0);
-    for (const statement of same) {
-      for (const project of statement.projects) {
-        this.#join(firsts.get(project) ?? statement, statement);
-        firsts.set(project, statement);
-      }
-      if (global) this.#join(global, statement);
+    const projects = [...new Set(same.flatMap((one) => one.projects))];
+    for (const project of projects.length > 0 ? projects : ['']) {
+      const own = same.filter((one) => one.projects.length === 0 || one.projects.includes(project));
+      const notes = groupCopies(own, (one) => keyOf(gistTextOf(one)));
+      for (const note of notes) for (const copy of note) this.#join(note[0] ?? copy, copy);
+      if (notes.length > 1) for (const one of own) this.#ambiguous.add(one);
     }
   }
 
   /** The closest pairs come first, so that a statement joins its best match in each other file. */
   #joinRewordings(statements: readonly CitedStatement[]): void {
     const pairs = statements
-      .filter(({ file }) => file !== RAW_EXTRACTS)
+      .filter((one) => one.file !== RAW_EXTRACTS && !this.#ambiguous.has(one))
       .flatMap((later) =>
         this.closestTo(later).flatMap(({ other, share }) =>
-          rankOf(other) > rankOf(later) && isRewording(later, other) ? { later, other, share } : [],
+          rankOf(other) > rankOf(later) && !this.#ambiguous.has(other) && isRewording(later, other)
+            ? { later, other, share }
+            : [],
         ),
       );
     for (const { later, other } of pairs.sort((a, b) => b.share - a.share)) {
@@ -112,17 +119,29 @@ export class Copies {
 }
 
 function isRewording(later: CitedStatement, earlier: CitedStatement): boolean {
+  if (later.statement.bannedBy !== earlier.statement.bannedBy) return false;
   const isCited =
     later.threads.some(({ id }) => earlier.threads.some((other) => other.id === id)) ||
     (later.citesNote && isAdHocNote(earlier));
   if (!isCited && later.threads.length > 0) return false;
-  if (isCited && quotationIn(later) !== undefined && quotationIn(later) === quotationIn(earlier)) return true;
-  const [own, other] = [gistTextOf(later), gistTextOf(earlier)];
+  const [own, other] = [lessonOf(later), lessonOf(earlier)];
+  const quotation = quotationIn(later);
+  if (quotation !== undefined && quotation === quotationIn(earlier))
+    return isOneLesson(quotation, own, other);
   if (!saysAgain(own, other) || !saysAgain(other, own)) return false;
   const [added, lost] = [termsOnlyIn(own, earlier.text), termsOnlyIn(other, later.text)];
   // One word in place of another, such as "staging" for "production", makes another rule. An uncited
   // statement may be typed by hand, so there any such exchange does.
   return isCited ? added.length !== 1 || lost.length !== 1 : added.length === 0 || lost.length === 0;
+}
+
+/** One quotation can teach several lessons. Two wordings of one share a subject, and draw on the same part of it. */
+function isOneLesson(quotation: string, a: string, b: string): boolean {
+  const [one, other] = [termsIn(a), termsIn(b)];
+  const unshared = [...termsIn(quotation)].filter(
+    (term) => isSpecific(term) && one.has(term) !== other.has(term),
+  );
+  return unshared.length <= 1 && shared(one, other).some(isSpecific);
 }
 
 /** The user's words that a preference was drawn from. */

@@ -1,12 +1,12 @@
 // Gemini CLI never checks whether it has saved a fact before, so a store may hold the same one in several places.
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
-import { groupBy } from '../../language/groups';
 import { msg } from '../../language/translatable';
 import { isSelfContained } from '../../memory/content';
 import { statementKey } from '../../memory/statements';
 import { textAt } from '../../transcripts/disk';
 import type { Note, StoreContent } from '../notes';
+import { groupCopies, placedIn } from '../same-words';
 import { INDEX, isProjectMemory } from './layout';
 import { linesAdded, patchOperations, textsOf } from './patches';
 
@@ -14,16 +14,13 @@ const IN_INBOX = msg(
   'A patch in Gemini CLI’s inbox would add it again. Dismiss the patch with /memory inbox.',
 );
 
-export function notesIn({ path, entries }: StoreContent): Note[] {
-  const statements = entries
-    .toSorted((a, b) => Number(b.file === INDEX) - Number(a.file === INDEX))
-    .flatMap(({ file, kind, statements: own }) =>
-      kind === 'index' ? [] : own.map((one) => ({ ...one, file })),
-    )
-    .filter(({ text }) => isSelfContained(text));
-  const proposed = proposedFor(path);
-  return [...groupBy(statements, ({ text }) => statementKey(text))].flatMap(([key, copies]): Note | [] => {
-    const growsBack = proposed.includes(key) ? IN_INBOX : undefined;
+export function notesIn(store: StoreContent): Note[] {
+  const statements = placedIn(store)
+    .filter(({ entry, text }) => entry.kind !== 'index' && isSelfContained(text))
+    .sort((a, b) => Number(b.file === INDEX) - Number(a.file === INDEX));
+  const proposed = proposedFor(store.path);
+  return groupCopies(statements).flatMap((copies): Note | [] => {
+    const growsBack = proposed.includes(statementKey(copies[0]?.text ?? '')) ? IN_INBOX : undefined;
     return copies.length > 1 || growsBack
       ? { copies: copies.map(({ file, line }) => ({ file, line })), growsBack }
       : [];

@@ -4,43 +4,50 @@ import { haltOf } from '../../language/halting';
 import { msg } from '../../language/translatable';
 import { linesOf } from '../../memory/document';
 import { isPromotionMarker, isQuotedIn } from '../../memory/promotions';
-import { statementKey, type ParsedStatement } from '../../memory/statements';
+import { statementKey } from '../../memory/statements';
 import { matchesAny } from '../../transcripts/globs';
-import type { FileLine, Note, StoreContent } from '../notes';
+import type { FileLine, Note, QuotingLine, StoreContent } from '../notes';
+import { groupCopies, placedIn, type PlacedStatement } from '../same-words';
+import { withoutNote } from './joined-lines';
 import { LAYOUT, LOADED_FILES } from './layout';
 import { promotedTurnOf } from './quoted-turns';
-
-type Placed = ParsedStatement & FileLine;
 
 /** Shorter statements, such as "None yet.", are often the same by chance. */
 const MIN_COPY_LENGTH = 20;
 
 export function notesIn({ path, documents, entries }: StoreContent): Note[] {
   const lines = new Map(documents.map(({ file, text }) => [file, linesOf(text)]));
-  const all = entries.flatMap(({ file, statements }) => statements.map((one): Placed => ({ ...one, file })));
+  const all = placedIn({ documents, entries });
   const byFile = groupBy(all, ({ file }) => file);
-  const loaded = new Set(all.filter(isLoaded).map(({ text }) => statementKey(text)));
+  const partsOf = new Map(all.map((one) => [one, partsQuotedIn(one, byFile)]));
   /** Equal statements are one note if a loaded file has it. Daily notes repeat each other for other reasons. */
-  const keyOf = (one: Placed): string | Placed => {
-    const key = statementKey(one.text);
-    return key.length >= MIN_COPY_LENGTH && loaded.has(key) ? key : one;
-  };
+  const firsts = new Map<PlacedStatement, PlacedStatement | undefined>();
+  const candidates = all.filter(
+    (one) => statementKey(one.text).length >= MIN_COPY_LENGTH && partsOf.get(one)?.length === 0,
+  );
+  const promoted = new Set(
+    [...partsOf].flatMap(([one, parts]) =>
+      parts.filter((part) => isLoaded(one) && statementKey(part.text) === statementKey(one.text)),
+    ),
+  );
+  for (const same of groupCopies(candidates))
+    if (same.some((one) => isLoaded(one) || promoted.has(one)))
+      for (const one of same) firsts.set(one, same[0]);
+  const keyOf = (one: PlacedStatement): PlacedStatement => firsts.get(one) ?? one;
 
-  const groups = new Map<string | Placed, Placed[]>();
-  const quoters = new Map<string | Placed, Placed[]>();
-  for (const one of all) {
-    const parts = (byFile.get(one.citation?.file ?? '') ?? []).filter(
-      ({ file, text }) => file !== one.file && isQuotedIn(one.text, text),
-    );
-    for (const part of parts) addTo(quoters, keyOf(part), one);
-    // A line that joins several notes is deleted with any of them, but stands only for its one ban.
+  const groups = new Map<PlacedStatement, PlacedStatement[]>();
+  const quotations = new Map<PlacedStatement, { quoter: PlacedStatement; part: PlacedStatement }[]>();
+  for (const [one, parts] of partsOf) {
+    for (const part of parts) addTo(quotations, keyOf(part), { quoter: one, part });
+    // A line that joins several notes stands only for its one ban.
     const [lead, other] = parts.length > 1 ? parts.filter(({ text }) => haltOf(text)) : parts;
     addTo(groups, keyOf(lead && !other ? lead : one), one);
   }
 
+  const markersOf = (one: FileLine): FileLine[] => markersAbove(one, lines.get(one.file) ?? []);
   const reports = [...lines].filter(([file]) => matchesAny(LAYOUT.quotingFiles, file));
   return [...groups].map(([key, copies]): Note => {
-    const joining = (quoters.get(key) ?? []).filter((one) => !copies.includes(one));
+    const own = quotations.get(key) ?? [];
     const shortest = copies.reduce((a, b) => (b.text.length < a.text.length ? b : a));
     return {
       // What is loaded into every session is shown.
@@ -50,20 +57,56 @@ export function notesIn({ path, documents, entries }: StoreContent): Note[] {
       // Only a delete asks for these.
       get markers() {
         return [
-          ...joining,
-          ...[...copies, ...joining].flatMap((one) => markersAbove(one, lines.get(one.file) ?? [])),
-          ...reports.flatMap(([file, own]) =>
-            itemsQuoting(shortest.text, own).map((line) => ({ file, line })),
+          ...copies.filter((one) => !own.some(({ quoter }) => quoter === one)).flatMap(markersOf),
+          ...reports.flatMap(([file, report]) =>
+            itemsQuoting(shortest.text, report).map((line) => ({ file, line })),
           ),
         ];
       },
+      get quotedIn() {
+        return own.map(({ quoter, part: { text, headings = [] } }): QuotingLine => ({
+          file: quoter.file,
+          line: quoter.line,
+          without: (line) =>
+            withoutNote(
+              line,
+              text,
+              headings.map((heading) => heading.text),
+            ),
+          markers: markersOf(quoter),
+        }));
+      },
       get growsBack() {
-        const turn = promotedTurnOf(path, shortest, lines.get(shortest.file)?.[shortest.line - 1] ?? '');
+        const turn = promotedTurnOf(
+          path,
+          shortest.statement,
+          lines.get(shortest.file)?.[shortest.line - 1] ?? '',
+        );
         if (!turn) return undefined;
         const command = `openclaw memory forget --agent ${turn.agentId} --session ${turn.sessionId}`;
         return msg('OpenClaw can still recall this from its session. To stop that, run: {0}', command);
       },
     };
+  });
+}
+
+/** The statements that a promoted line was copied from. */
+function partsQuotedIn(
+  { file, text, statement: { citation } }: PlacedStatement,
+  byFile: ReadonlyMap<string, readonly PlacedStatement[]>,
+): PlacedStatement[] {
+  if (!citation || citation.file === file) return [];
+  const quoted = (byFile.get(citation.file) ?? []).filter((one) => isQuotedIn(text, one.text));
+  // The same words under two headings are two notes. Lines move, so the heading says more than the cited line.
+  return [...groupBy(quoted, (one) => statementKey(one.text)).values()].flatMap((same) => {
+    const notes = groupCopies(same);
+    const named = notes.filter(([one]) => {
+      const heading = one?.headings?.findLast(({ line }) => line < one.line);
+      return heading && text.includes(heading.text);
+    });
+    const distance = (note: PlacedStatement[]): number =>
+      Math.min(...note.map(({ line }) => Math.abs(line - citation.line)));
+    return (named.length > 0 ? named : notes).sort((a, b) => distance(a) - distance(b))[0] ?? [];
   });
 }
 
