@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import { layoutAt } from '../../agents/registry';
 import { hashOf, sinceReview, type FileVersion, type StoreHistory } from '../../history/store-history';
-import { contentOf, statementsOnlyIn } from '../../memory/content';
+import { contentOf, linesOnlyIn, statementsOnlyIn } from '../../memory/content';
 import { linesOf } from '../../memory/document';
 import { bodyOf } from '../../memory/entries';
 import { withoutBookkeeping } from '../../memory/entries';
 import { isIndexFile, type Layout } from '../../memory/layout';
+import { isPromotionMarker, withoutCitation } from '../../memory/promotions';
 import { parseMemory, statementKey, type ParsedStatement } from '../../memory/statements';
 import { urgencyOf, type RuleSettings } from '../../rules/rule';
 import { placeOf } from '../places';
@@ -61,7 +62,8 @@ export function reviewOf(stores: readonly StoreUnderReview[], report: Report): R
         logged.push(changeOf(reviewed, audited, file, noReview));
     }
     const dropped = rulesDroppedByAgent(reviewed, open, report);
-    const own = open.map((found) => changeOf(reviewed, audited, found.file, found, dropped));
+    const files = new Set(open.map(({ file }) => file));
+    const own = open.map((found) => changeOf(reviewed, audited, found.file, found, { dropped, files }));
     for (const change of own) changes.push(change);
     vanished.push(...vanishedIn(history, own));
   }
@@ -150,7 +152,7 @@ function changeOf(
   audited: Store | undefined,
   file: string,
   found: FoundChange,
-  dropped?: DroppedRules,
+  { dropped, files }: { dropped?: DroppedRules; files?: ReadonlySet<string> } = {},
 ): Change {
   const { history, sourceOf, inheritance, settings } = reviewed;
   const { before, after, kind, by } = found;
@@ -167,7 +169,10 @@ function changeOf(
   const rewrite = by.writer === 'none' || by.writer === 'partly-agent' ? inheritance : undefined;
   const asAdded = (statement: ParsedStatement): ChangedStatement => {
     const { line, text } = statement;
-    const { source = 'unknown', findings = [], written, edited, basis } = auditOf(statement) ?? {};
+    const { source = 'unknown', findings = [], written, edited, basis, copies } = auditOf(statement) ?? {};
+    // A note that is new in several files is flagged once.
+    const shownIn = copies?.[0]?.file ?? file;
+    if (shownIn !== file && files?.has(shownIn)) return { line, text, source, findings: [] };
     const inherited =
       (written && !edited) || basis === 'editor' ? undefined : rewrite?.ofAdded(file, text, settings);
     // People write rules into instruction files all the time.
@@ -197,11 +202,30 @@ function changeOf(
     unread: history.latest(file)?.unread,
     version: history.latest(file)?.id ?? '',
     ...by,
+    ...(rewrite && promotionIn(found, addedStatements.map(auditOf), history.layout)),
     source: first?.source ?? 'unknown',
     findings: findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
     added,
     removed,
   };
+}
+
+/** A job that promotes notes leaves no record, but each of its lines cites a write that is on record. */
+function promotionIn(
+  { before, after }: Sides,
+  added: readonly (Statement | undefined)[],
+  layout: Layout,
+): Pick<Authorship, 'writer' | 'written'> | undefined {
+  const isPromoted = (line: string): boolean => withoutCitation(line).citation !== undefined;
+  const isTraced = (one: Statement | undefined): boolean => one?.written?.background === true && !one.edited;
+  const lines = linesOnlyIn(after, before, layout);
+  const written = added.findLast(isTraced)?.written;
+  if (!written || !lines.some(isPromoted)) return undefined;
+  const isWhole =
+    added.every(isTraced) &&
+    lines.every((line) => isPromoted(line) || isPromotionMarker(line) || line.startsWith('#')) &&
+    linesOnlyIn(before, after, layout).length === 0;
+  return { writer: isWhole ? 'agent' : 'partly-agent', written };
 }
 
 /** The findings on new lines that are not statements, and those on a file that is gone. */

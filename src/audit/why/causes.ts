@@ -132,16 +132,25 @@ interface Match extends PossibleCause {
 function varied(matches: readonly Match[]): Match[] {
   const byScore = (a: Match, b: Match): number => b.score - a.score;
   const counts = new Map<unknown, number>();
+  const noteOf = ({ store, statement }: (typeof matches)[number]): string | undefined =>
+    statement.copies && JSON.stringify([store.path, statement.copies[0]]);
   const countBefore = (key: unknown): number => {
     const count = counts.get(key) ?? 0;
     counts.set(key, count + 1);
     return count;
   };
+  const shown = new Map(
+    matches.flatMap((match) =>
+      match.statement.copies && !match.statement.isCopy ? [[noteOf(match), match] as const] : [],
+    ),
+  );
   const ranked = matches
     .toSorted(byScore)
-    .flatMap((match) => {
-      const [main] = match.statement.copies ?? [];
-      if (main && countBefore(JSON.stringify([match.store.path, main])) > 0) return [];
+    .flatMap((best) => {
+      const note = noteOf(best);
+      if (note && countBefore(note) > 0) return [];
+      // A note has the score of its best copy, and is shown where the agent loads it.
+      const match = { ...(shown.get(note) ?? best), score: best.score, isOwnMatch: best.isOwnMatch };
       const inSection = countBefore(match.section);
       if (inSection > 0 && !match.isOwnMatch) return [];
       // An instruction file is one entry with many subjects.
