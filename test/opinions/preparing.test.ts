@@ -2,6 +2,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { Consultation } from '../../src/audit/consultation';
 import { audit } from '../../src/audit/pipeline';
 import { searchJob } from '../../src/audit/search/searcher';
+import { codexIn } from '../agents/codex-files';
 import { project, statementsOf } from '../support/project';
 import { PASSWORD } from '../support/secrets';
 import { consult, prepare, REAL, reportOf, SAID } from './consult';
@@ -52,6 +53,15 @@ test('only the sessions of the chosen statement and its lineage are searched aga
   searches.mockClear();
   const tracing = await (await audit(shop.request(), shop.context({ stateDir: shop.stateDir }))).search();
   expect([tracing.sessions.length, searches.mock.calls]).toEqual([3, []]);
+});
+
+test('a note of a background job gets the passages of the thread that the job read', async () => {
+  const shop = project();
+  const codex = codexIn(shop);
+  codex.learns(codex.thread().user('what is in the oven today').says('Rye bread.'), REAL, 'payments');
+  const { id } = statementsOf(await reportOf(shop)).find(({ text }) => text.startsWith(REAL));
+  const consultation = await prepare(shop, { statements: [id], onlySources: true });
+  expect(consultation.promptAt(0)).toContain('what is in the oven today');
 });
 
 test('cancelling the audit’s request stops the gathering of passages', async () => {
