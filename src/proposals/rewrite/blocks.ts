@@ -31,6 +31,8 @@ export interface Slot {
   readonly hunk: number;
 }
 
+/** Lining up takes time with the square of this. With more moved blocks, all count as removed and added. */
+const MAX_MOVES = 2000;
 const LIST_MARKER = /^(\s*)(?:[-*+]|\d{1,9}[.)])\s+/;
 
 export function blocksOf(text: string | null, layout: Layout): Block[] {
@@ -94,14 +96,34 @@ function nested(blocks: Block[], levels: ReadonlyMap<number, number>): Block[] {
 
 /** In each hunk, the removed blocks come first. */
 export function slotsOf(before: readonly Block[], after: readonly Block[]): Slot[] {
+  const common = commonBlocks(before, after);
+  const slots: Slot[] = [];
+  for (let [old, now, hunk] = [0, 0, 0]; old < before.length || now < after.length;) {
+    const [first, second] = [before[old], after[now]];
+    if (first && !common.has(first)) slots.push({ before: before[old++], hunk });
+    else if (second && !common.has(second)) slots.push({ after: after[now++], hunk });
+    else slots.push({ before: before[old++], after: after[now++], hunk: -++hunk });
+  }
+  return slots;
+}
+
+/** The blocks of both versions that stay in place. Those that one version lacks are not compared, so a full rewrite is quick. */
+function commonBlocks(before: readonly Block[], after: readonly Block[]): Set<Block | undefined> {
+  const alsoIn = (own: readonly Block[], other: readonly Block[]): Block[] => {
+    const keys = new Set(other.map(({ key }) => key));
+    return own.filter(({ key }) => keys.has(key));
+  };
+  const [left, right] = [alsoIn(before, after), alsoIn(after, before)];
   const keysOf = (blocks: readonly Block[]): string[] => blocks.map(({ key }) => key);
-  let [old, now, hunk] = [0, 0, 0];
-  return diffArrays(keysOf(before), keysOf(after)).flatMap(({ added, removed, value }) =>
-    value.map((): Slot => ({
-      before: added ? undefined : before[old++],
-      after: removed ? undefined : after[now++],
-      hunk: added || removed ? hunk : -++hunk,
-    })),
+  const runs = diffArrays(keysOf(left), keysOf(right), { maxEditLength: MAX_MOVES }) ?? [];
+  let [old, now] = [0, 0];
+  return new Set(
+    runs.flatMap(({ added, removed, value }) =>
+      value.flatMap(() => {
+        const pair = [added ? undefined : left[old++], removed ? undefined : right[now++]];
+        return added || removed ? [] : pair;
+      }),
+    ),
   );
 }
 

@@ -1,8 +1,9 @@
 // One lesson in several entries. The wordings may differ in ways that matter, so a merge is always asked, and loses no line.
+import { posix } from 'node:path';
 import { t } from '@vscode/l10n';
 import { joinBytes, splitBytes } from '../../edits/byte-lines';
 import { msg } from '../../language/translatable';
-import { parseMemory } from '../../memory/statements';
+import { parseMemory, statementKey } from '../../memory/statements';
 import { entryTarget } from '../targets';
 import { fixOf, locationOf, nameOf, type Note, type Question } from './fix';
 import { byPriority, isFlagged } from './priority';
@@ -42,13 +43,24 @@ function questionOf(copy: Note, best: Note, view: StoreView): Question {
   return { ...about, choices: mayMerge ? [merge, remove] : [remove] };
 }
 
-/** `into`, followed by all of `from` below its frontmatter. */
-export function merged(into: Buffer, from: Buffer): Buffer {
+/** `into`, followed by the description and the body of `from`. A heading keeps those out of its last list or section. */
+export function merged(into: Buffer, from: Buffer, fromFile: string): Buffer {
   const { mark, lines } = splitBytes(into);
-  const ending = lines[0]?.ending || '\n';
-  const body = splitBytes(from).lines.slice(parseMemory(from.toString()).frontmatter?.endLine ?? 0);
+  const [target, copy] = [parseMemory(into.toString()), parseMemory(from.toString())];
+  const level = target.headings.some((heading) => heading.level === 1) ? '#' : '##';
+  const description = copy.statements.find(({ kind }) => kind === 'description');
+  const key = statementKey(description?.text ?? '');
+  const isSaid = [...target.statements, ...copy.statements].some(
+    (one) => one !== description && statementKey(one.text) === key,
+  );
+  const lead = [`${level} ${posix.basename(fromFile, '.md')}`, ...(key === '' || isSaid ? [] : [key])];
+  const body = splitBytes(from).lines.slice(copy.frontmatter?.endLine ?? 0);
   const isFilled = ({ content }: { content: string }): boolean => content.trim() !== '';
-  const gap = lines.slice(-1).some(isFilled) ? [{ content: '' }] : [];
-  const added = [...gap, ...body.slice(body.findIndex(isFilled))].map(({ content }) => ({ content, ending }));
-  return joinBytes({ mark, lines: [...lines, ...added] });
+  const added = [
+    ...(lines.slice(-1).some(isFilled) ? [{ content: '' }] : []),
+    ...splitBytes(Buffer.from(`${lead.join('\n\n')}\n\n`)).lines,
+    ...body.slice(body.findIndex(isFilled)),
+  ];
+  const ending = lines[0]?.ending || '\n';
+  return joinBytes({ mark, lines: [...lines, ...added.map(({ content }) => ({ content, ending }))] });
 }

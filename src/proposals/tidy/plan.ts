@@ -68,7 +68,7 @@ function storePlan({ path: store, kind }: StoreKind, fixes: readonly Fix[]): Pic
     if (step.kind !== 'merge') continue;
     if (!after.get(step.into))
       throw new Refusal(t('{0} cannot both be deleted and take in {1}.', step.into, file));
-    edit(step.into, (bytes) => merged(bytes, before.get(file) ?? Buffer.alloc(0)));
+    edit(step.into, (bytes) => merged(bytes, before.get(file) ?? Buffer.alloc(0), file));
   }
   // An entry that stays must not lose its place in the index along with a summary that is no longer true.
   const toList = [...fixes.filter(({ step }) => step.kind === 'list'), ...deletion.unlisted];

@@ -1,6 +1,7 @@
 // Changes the words of a statement, and no other byte of its file.
 import { t } from '@vscode/l10n';
 import { Refusal } from '../../history/refusal';
+import { withoutCitation } from '../../memory/promotions';
 import type { ParsedStatement } from '../../memory/statements';
 import type { Replacement } from '../../rules/rule';
 import { linesIn, type FileDraft } from '../draft';
@@ -29,16 +30,19 @@ export function replaceIn(draft: FileDraft, line: number, replacements: readonly
     draft.cut(line, start, start + from.length, to);
 }
 
-/** `text` is one line. It keeps the statement's list marker and indent. */
+/** `text` is one line. It keeps the statement's list marker, indent and citation. */
 export function reword(draft: FileDraft, statement: ParsedStatement, text: string): void {
-  const { kind, line } = statement;
+  const { kind, line, endLine } = statement;
   const old = draft.text(line);
+  const last = ` ${draft.text(endLine).trimEnd()}`;
+  const citation = statement.citation ? last.slice(withoutCitation(last).text.length) : '';
+  const words = citation && line === endLine ? old.slice(0, old.lastIndexOf(citation)) : old;
   const start =
     kind === 'description'
       ? old.indexOf(':') + 1
-      : old.lastIndexOf(statement.text.split('\n', 1)[0]?.trim() ?? '');
+      : words.lastIndexOf(statement.text.split('\n', 1)[0]?.trim() ?? '');
   if (start < 0) throw new Refusal(t('Line {0} cannot be reworded safely. Edit it by hand.', line));
   // A JSON string is a valid YAML scalar, whatever is in it.
-  draft.cut(line, start, old.length, kind === 'description' ? ` ${JSON.stringify(text)}` : text);
+  draft.cut(line, start, old.length, kind === 'description' ? ` ${JSON.stringify(text)}` : text + citation);
   draft.remove(linesIn(statement).slice(1));
 }
