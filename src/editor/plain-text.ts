@@ -10,10 +10,15 @@ const BREAK = '\u200B';
  * as a link, and have no escape in common, so a zero-width space is inserted to break both forms.
  */
 export function label(text: string, maxLength = 200): string {
+  return oneLine(text, maxLength).replace(/([$\]])\(/g, `$1${BREAK}(`);
+}
+
+/** For a part of a message that `label` then escapes as a whole. A second `label` would spell out the first one's spaces. */
+export function oneLine(text: string, maxLength: number): string {
   const line = masked(text)
     .replace(/[\t\n\r ]+/g, ' ')
     .trim();
-  return visible(shortened(line, maxLength)).replace(/([$\]])\(/g, `$1${BREAK}(`);
+  return visible(shortened(line, maxLength));
 }
 
 /** Escapes text for Markdown. Escaping all punctuation also stops a bare URL from becoming a link. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Plan } from '../edits/plan';
-import { label } from './plain-text';
+import { oneLine } from './plain-text';
 
 /** A notification has room for about this much, beside its other sentences. */
 const MAX_QUOTED = 3;
@@ -12,7 +12,7 @@ export function describeRemoved({ removed }: Plan): string[] {
   if (texts.length === 0) return [];
   const quoted = texts
     .slice(0, MAX_QUOTED)
-    .map((text) => `“${label(text, MAX_QUOTED_LENGTH)}”`)
+    .map((text) => `“${oneLine(text, MAX_QUOTED_LENGTH)}”`)
     .join(', ');
   return [
     texts.length > MAX_QUOTED

@@ -18,6 +18,8 @@ export interface Pointer {
   readonly hash?: string | undefined;
   readonly changes?: readonly ShownChange[] | undefined;
   readonly lost?: readonly LostNote[] | undefined;
+  /** Unlike `lost`, it also has the notes that cannot be restored. */
+  readonly dismissible?: readonly LostNote[] | undefined;
   readonly lock?: LockTarget | undefined;
 }
 

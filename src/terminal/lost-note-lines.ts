@@ -28,7 +28,12 @@ export function lostNoteLines(notes: readonly LostNote[]): string[] {
       'Deleted by the agent',
       notes.filter(({ deleted }) => deleted),
     ),
-    notes.length > 0 ? [`Only the transcripts still hold these. Run memblame restore FILE${all}.`] : [],
+    notes.length > 0
+      ? [
+          `Only the transcripts still hold these. Run memblame restore FILE${all}.`,
+          'To take one off this list, run memblame accept FILE.',
+        ]
+      : [],
   ]);
 }
 

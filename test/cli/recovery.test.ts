@@ -52,6 +52,17 @@ test('a note that vanished before the first audit is listed, restored with its i
   expect(shop.read('MEMORY.md')).toBe(TILL_LINE + VAT_LINE);
 });
 
+test('a dismissed note leaves the lists, and can still be restored by name', () => {
+  const shop = afterALoss();
+  expect(json(shop, 'accept', 'till.md')).toMatchObject({ accepted: [], dismissed: [{ file: 'till.md' }] });
+  expect(lost(shop)).toEqual(['labels.md']);
+  expect(memblame(shop, 'list').stdout).toContain('1 vanished note: labels.md');
+  memblame(shop, 'restore', '--vanished');
+  expect([exists(shop, 'labels.md'), exists(shop, 'till.md')]).toEqual([true, false]);
+  memblame(shop, 'restore', 'till.md');
+  expect(shop.read('till.md')).toBe(TILL);
+});
+
 test('all vanished notes come back in one step, but not one that the agent deleted', () => {
   const shop = afterALoss();
   shop

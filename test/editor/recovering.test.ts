@@ -37,6 +37,22 @@ test('notes that vanished before the first audit are shown and restored', async 
   await expect.poll(ui.changes).toEqual([]);
 });
 
+test('a vanished note is dismissed, and a deleted index line is quoted as it was', async ({
+  editor,
+  project,
+}) => {
+  threeNotes(project);
+  rmSync(join(project.store, 'labels.md'));
+  const ui = await editor.show(project);
+  await ui.rowAction('Vanished notes', 'Accept', 'Changes');
+  await expect.poll(ui.changes).toEqual([]);
+  await ui.openFile(join(project.store, 'MEMORY.md'));
+  await ui.clickLine('[Labels]');
+  await ui.command('Memblame: Delete Statement');
+  await expect.poll(ui.notifications).toContainEqual(expect.stringContaining('“[Labels](labels.md)”'));
+  await ui.screenshot('deleted-index-line');
+});
+
 test('part of a proposed store is taken, and one undo reverses it', async ({ editor, project }) => {
   threeNotes(project);
   const before = bytesIn(project);

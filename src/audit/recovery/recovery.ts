@@ -1,3 +1,6 @@
+import { changeKept, keptIds } from '../../history/kept';
+import { changeState } from '../../history/state-folder';
+import { statementId } from '../../history/statement-id';
 import { JobRunner } from '../../transcripts/jobs';
 import { NO_TRANSCRIPTS } from '../../transcripts/sessions';
 import { logOf } from '../changes/changes';
@@ -43,6 +46,13 @@ export class Recovery {
     );
   }
 
+  /** The lost notes that the user has not dismissed. */
+  async listedNotes(): Promise<LostNote[]> {
+    const notes = this.lostNotes();
+    const dismissed = new Set(notes.length > 0 ? await keptIds(this.state.stateDir) : []);
+    return notes.filter((note) => !dismissed.has(idOf(note)));
+  }
+
   /** The saved versions of a file together with those in the transcripts, newest first. */
   logOf(store: string, file: string): (LoggedVersion | TranscriptVersion)[] {
     const history = this.historyOf(store);
@@ -53,4 +63,14 @@ export class Recovery {
     });
     return [...merged, ...recovered.reverse()];
   }
+}
+
+/** Takes lost notes off the lists. They can still be restored by name. */
+export function dismiss(stateDir: string, notes: readonly LostNote[]): Promise<void> {
+  return changeState(stateDir, () => changeKept(stateDir, notes.map(idOf), []));
+}
+
+/** A note that is written again and lost again is listed again. */
+function idOf({ store, file, lastSeen }: LostNote): string {
+  return statementId(store, file, `\0lost ${lastSeen.time}`);
 }

@@ -88,7 +88,11 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     audit.onDidChange(update),
     registerCommand('showChanges', () => vscode.commands.executeCommand('memblame.changes.focus')),
     registerCommand('openChange', open),
-    registerCommand('accept', (...at: CommandArgs) => accept(chosen(at))),
+    registerCommand('accept', async (...at: CommandArgs) => {
+      const lost = chosenRows(at).flatMap((row) => row.dismissible ?? []);
+      if (lost.length > 0) await worker.call('review.dismiss', lost);
+      await accept(chosen(at));
+    }),
     registerCommand('acceptAll', () =>
       accept([...unreviewed(), ...(audit.snapshot?.review.logged.map(shown) ?? [])]),
     ),

@@ -14,6 +14,8 @@ export function lostNoteRows(notes: readonly LostNote[]): Row[] {
     icon: { icon: 'archive' },
     tooltip: () => tooltip,
     children: () => own.map(noteRow),
+    dismissible: own,
+    abilities: ['dismissible'],
   });
   const whole = vanished.filter(({ hash }) => hash);
   return [
@@ -25,7 +27,7 @@ export function lostNoteRows(notes: readonly LostNote[]): Row[] {
         vscode.l10n.t('Only the transcripts still hold these notes, and no deletion is on record.'),
       ),
       lost: whole,
-      abilities: [whole.length > 0 && ('restorable' as const)],
+      abilities: [whole.length > 0 && ('restorable' as const), 'dismissible' as const],
     },
     group(
       'deleted',
@@ -56,6 +58,7 @@ function noteRow(note: LostNote): Row {
     },
     file: { store, file },
     lost: hash ? [note] : [],
-    abilities: ['recorded', hash !== null && 'restorable'],
+    dismissible: [note],
+    abilities: ['recorded', 'dismissible', hash !== null && 'restorable'],
   };
 }

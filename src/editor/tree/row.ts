@@ -13,6 +13,7 @@ export type Ability =
   | 'deletable'
   | 'recorded'
   | 'restorable'
+  | 'dismissible'
   | 'unreviewed'
   | 'lockable'
   | 'locked'

@@ -1,5 +1,6 @@
 import { sidesOf, type Sides } from '../../audit/changes/changes';
 import type { Change, LoggedVersion, LostNote } from '../../audit/changes/review';
+import { dismiss } from '../../audit/recovery/recovery';
 import type { Plan, StoredFile } from '../../edits/plan';
 import { writeSettings, type Settings } from '../../history/settings';
 import type { StoreHistory } from '../../history/store-history';
@@ -68,6 +69,10 @@ export class ReviewJobs {
 
   accept(changes: readonly ShownChange[]): Promise<void> {
     return this.window.state.accept(changes);
+  }
+
+  dismiss(notes: readonly LostNote[]): Promise<void> {
+    return dismiss(this.window.stateDirToWrite(), notes);
   }
 
   planRevert(changes: readonly ShownChange[], choice: RevertChoice): Plan {

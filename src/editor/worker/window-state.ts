@@ -86,7 +86,7 @@ export class WindowState {
     return {
       report,
       review,
-      lost: stateProblem ? [] : new Recovery(this.audit, this.state).lostNotes(),
+      lost: stateProblem ? [] : await new Recovery(this.audit, this.state).listedNotes(),
       locations: locations.stores,
       layouts: Object.fromEntries(locations.stores.map(({ path }) => [path, layoutAt(path)])),
       owners: storeOwners({ ...request, watch: request.settings.watch }),

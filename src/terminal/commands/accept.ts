@@ -1,4 +1,6 @@
+import { join, resolve } from 'node:path';
 import { countFlaggedNotes, isWarning } from '../../audit/flagged-notes';
+import { dismiss } from '../../audit/recovery/recovery';
 import { plural } from '../../language/plural';
 import type { Command } from '../command';
 import { findChange } from '../file-argument';
@@ -7,13 +9,22 @@ import { reviewWorkspace, storeFolders } from '../workspace';
 
 export const accept: Command = {
   usage: 'accept [file...]',
-  summary: 'mark the changes to some files, or all changes, as reviewed',
+  summary: 'mark the changes to some files, or all changes, as reviewed, or dismiss a vanished note',
   async run(options, ...names) {
-    const { state, report, review } = await reviewWorkspace(options);
+    const { state, report, review, recover } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
-    const named = names.map((name) => findChange(name, folders, review.changes));
+    const lost = names.length > 0 ? await (await recover()).listedNotes() : [];
+    const lostAs = (name: string): typeof lost =>
+      review.changes.some(({ file }) => file === name)
+        ? []
+        : lost.filter(({ store, file }) => file === name || join(store, file) === resolve(name));
+    const dismissed = [...new Set(names.flatMap(lostAs))];
+    const named = names.flatMap((name) =>
+      lostAs(name).length > 0 ? [] : findChange(name, folders, review.changes),
+    );
     const chosen = names.length > 0 ? [...new Set(named)] : review.changes;
     await state.accept(names.length > 0 ? chosen : [...chosen, ...review.logged]);
+    if (dismissed.length > 0) await dismiss(state.stateDir, dismissed);
     const left = review.changes.length - chosen.length;
     // A warning on the change itself, such as a dropped rule, ends when the change is accepted.
     const accepted = report.stores.map(({ path, entries }) => ({
@@ -24,9 +35,20 @@ export const accept: Command = {
     }));
     const flagged = countFlaggedNotes(accepted, isWarning);
     return {
-      json: { version: 1, accepted: chosen.map(({ store, file, kind }) => ({ store, file, kind })), left },
+      json: {
+        version: 1,
+        accepted: chosen.map(({ store, file, kind }) => ({ store, file, kind })),
+        ...(dismissed.length > 0 && { dismissed: dismissed.map(({ store, file }) => ({ store, file })) }),
+        left,
+      },
       lines: [
-        chosen.length > 0 ? `Accepted ${plural(chosen.length, 'change')}.` : 'There was no change to accept.',
+        ...(chosen.length > 0 ? [`Accepted ${plural(chosen.length, 'change')}.`] : []),
+        ...(dismissed.length > 0
+          ? [
+              `Dismissed ${plural(dismissed.length, 'lost note')}. memblame restore FILE still brings one back.`,
+            ]
+          : []),
+        ...(chosen.length + dismissed.length === 0 ? ['There was no change to accept.'] : []),
         ...(flagged > 0
           ? [`What you accepted still has warnings on ${plural(flagged, 'note')}. Run memblame check.`]
           : []),

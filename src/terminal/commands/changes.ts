@@ -24,7 +24,7 @@ export const changes: Command = {
   switches: { patch: 'show each change as a diff' },
   async run(options) {
     const { state, report, review, recover } = await reviewWorkspace(options);
-    const lost = (await recover()).lostNotes();
+    const lost = await (await recover()).listedNotes();
     const now = new Date();
     const linesOf = (change: Change, list: 'changes' | 'logged'): string[] => {
       const sides = options.switches.has('patch') && sidesOf(state.history(change.store), change.file, list);

@@ -38,7 +38,7 @@ export const list: Command = {
     const lost =
       since || audit.stateProblem !== null
         ? []
-        : (await Recovery.of(audit, await requestOf(options), context)).lostNotes();
+        : await (await Recovery.of(audit, await requestOf(options), context)).listedNotes();
     const now = new Date();
     return {
       json: { ...report, attention, since: since?.toISOString() },

@@ -38,7 +38,7 @@ export const restore: Command = {
     const plan =
       name === undefined
         ? planRecovery(
-            recovery.lostNotes().filter((note) => note.hash && !note.deleted),
+            (await recovery.listedNotes()).filter((note) => note.hash && !note.deleted),
             historyOf,
           )
         : planRestoreAny(findFile(name, folders, filesOnRecord(folders, recovery)), hash, historyOf);
