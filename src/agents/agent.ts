@@ -80,6 +80,8 @@ export interface StoreLocation {
   readonly tail: number;
   /** The store is inside the workspace. Other projects have the same relative path, so only this one's sessions count. */
   readonly inWorkspace?: boolean;
+  /** All projects share the store. With `by-project`, a write on record also says if it was made in another one. */
+  readonly shared?: 'by-project' | 'mixed';
   /** Set for a folder of instruction files: the patterns that select them from the folder's other files. */
   readonly globs?: readonly string[];
   /**

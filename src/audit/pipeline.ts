@@ -14,6 +14,7 @@ import type { Report } from './report';
 import type { AuditRequest } from './request';
 import { searchTranscripts, type SearchOptions, type Tracing } from './search/search-transcripts';
 import { StateAccess } from './state-access';
+import { datesOf } from './usage/ages';
 
 export interface Audit {
   readonly report: Report;
@@ -27,7 +28,7 @@ export interface Audit {
   /** For further work on this audit, which the request's signal cancels too. */
   readonly checkCancelled: CheckCancelled;
   /** Does what `defersProofs` put off. Resolves to true if another audit would now have other findings. */
-  readonly gatherProofs: () => Promise<boolean>;
+  readonly gatherProofs: (signal?: AbortSignal) => Promise<boolean>;
   /** Why the state folder could not be read or written. The audit goes on without that part. */
   readonly stateProblem: string | null;
 }
@@ -88,10 +89,12 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
     settings,
     cache,
     answers: remembered?.answers ?? [],
+    dates: () => datesOf({ report: judged, memory, transcripts, stateProblem: state.problem }, context.state),
   };
   if (!request.defersProofs) await context.outdated.gather(audited, jobs);
   const report = context.outdated.mark(audited);
-  const gatherProofs = (): Promise<boolean> => context.outdated.update(audited, new JobRunner());
+  const gatherProofs = (signal?: AbortSignal): Promise<boolean> =>
+    context.outdated.update(audited, new JobRunner({ signal }));
 
   const review = async (): Promise<Review> => remembered?.review(report, search) ?? NO_REVIEW;
   return {

@@ -168,10 +168,10 @@ export function unchecked(store: Judged): { entries: Entry[]; count: string; mes
   const count =
     entries.length === 1
       ? all.length === 1
-        ? t('The only entry can’t be checked: no transcript on disk wrote it.')
-        : t('1 of {0} entries can’t be checked: no transcript on disk wrote it.', all.length)
+        ? t('The only entry can’t be traced: no transcript on disk wrote it.')
+        : t('1 of {0} entries can’t be traced: no transcript on disk wrote it.', all.length)
       : t(
-          '{0} of {1} entries can’t be checked: no transcript on disk wrote them.',
+          '{0} of {1} entries can’t be traced: no transcript on disk wrote them.',
           entries.length,
           all.length,
         );

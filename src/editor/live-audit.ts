@@ -42,6 +42,7 @@ export class LiveAudit implements vscode.Disposable {
   #queued: Promise<void> | undefined;
   #gathering: Promise<void> = Promise.resolve();
   #isGatheringQueued = false;
+  #gatheringAborter = new AbortController();
 
   constructor(worker: WorkerClient) {
     this.#worker = worker;
@@ -73,6 +74,7 @@ export class LiveAudit implements vscode.Disposable {
   stop(): void {
     this.isStopped = true;
     this.#abortController.abort();
+    this.#gatheringAborter.abort();
     void this.#notifyListeners();
   }
 
@@ -155,8 +157,12 @@ export class LiveAudit implements vscode.Disposable {
     this.#isGatheringQueued = true;
     this.#gathering = this.#gathering.then(async () => {
       this.#isGatheringQueued = false;
+      if (this.isStopped) return;
+      const { signal } = (this.#gatheringAborter = new AbortController());
       // The audit that is on screen stays right without the proofs.
-      const hasChanged = await this.#worker.call('health.gatherProofs').catch(() => false);
+      const hasChanged = await this.#worker
+        .supervise({ signal, onProgress: () => undefined }, 'health.gatherProofs')
+        .catch(() => false);
       if (hasChanged && !this.isStopped) await this.refresh();
     });
   }

@@ -59,6 +59,8 @@ export interface FileVersion extends ActionMark {
   readonly mode: number | null;
   /** When Memblame first saw this version. */
   readonly time: string;
+  /** When the file had last been saved, which may be long before. */
+  readonly modified?: string | undefined;
   readonly writer: Writer;
   /** The last write in the transcripts that led to this version. */
   readonly written?: StoredPosition | undefined;
@@ -83,6 +85,7 @@ export interface FileObservation extends ActionMark {
   readonly bytes: Buffer | null;
   readonly unread?: true | undefined;
   readonly mode: number | null;
+  readonly modified?: string | undefined;
   readonly writer: Writer;
   readonly written?: Position | undefined;
 }

@@ -25,6 +25,8 @@ const ADDRESS = /\b[a-z]{2,10}:\/\/\S+|(?<=\])\([^()\s]{1,400}\)|\[\[[^\]]{1,200
 /** A path has an extension or ends with a slash. A glob counts as its folder. */
 const PATH =
   /(?<![^\s`'"(|[*])(?:\.\/)?(\/?(?:[\w.@-]{1,100}\/){0,20}(?:[\w@-][\w.@-]{0,100}\.[a-z][a-z\d]{0,7}(?![\w/-]|\.\w|\()|[\w.@-]{1,100}\/(?![\w.@<{[$-])))/g;
+const DRIVE_PATH =
+  /(?<![^\s`'"(|[*])[A-Za-z]:[\\/](?:[\w.@-]{1,100}[\\/]){1,20}(?:[\w@-][\w.@-]{0,100}\.[a-z][a-z\d]{0,7}(?![\w\\/-]|\.\w)|(?![\w.@<{[$-]))/g;
 const FOLDER_IN_CODE = /(?<=`)((?:[\w.@-]{1,100}\/){1,20}[\w@-]{1,100})(?=`)/g;
 /** `snake_case`, `camelCase` and `--flag` are code wherever they stand. */
 const COMPOUND =
@@ -67,7 +69,8 @@ function mentionsInSentence(sentence: string): Omit<Mention, 'sentence'>[] {
   };
   for (const { 0: whole, 1: path = '', index } of sentence.matchAll(PATH))
     if (!path.includes('..')) add('path', path, index + whole.length);
-  for (const [path] of sentence.matchAll(FOLDER_IN_CODE)) if (!path.includes('..')) add('path', path);
+  for (const [path] of [...sentence.matchAll(FOLDER_IN_CODE), ...sentence.matchAll(DRIVE_PATH)])
+    if (!path.includes('..')) add('path', path);
 
   const isFileName = (name: string): boolean =>
     found.some(
@@ -94,6 +97,11 @@ function mentionsInSentence(sentence: string): Omit<Mention, 'sentence'>[] {
   for (const [text, value = ''] of sentence.matchAll(CURRENT_VERSION))
     found.push({ kind: 'version', name: OWN_VERSION, value, text });
   return found;
+}
+
+/** On any system, since memory is copied between them. */
+export function isAbsolute(path: string): boolean {
+  return /^(?:[a-z]:)?[\\/]/i.test(path);
 }
 
 /** A name such as `remove_user` or `old/` is no cue, so each becomes a meaningless word. */

@@ -19,11 +19,24 @@ interface Sides {
 const SHORT = 3;
 const REJECTION =
   /\b(?:never|not|no longer|no more|no need to|no|stop(?:ped)?|avoid|instead of|rather than)\b[^,;:(—–]*|n['’]t\b[^,;:(—–]*|(?<=\b(?:switched|moved|migrated|changed)\b[^,;]{0,40})\bfrom (?!now|here)[^,;]+?(?= to )/gi;
-const CONDITION = /\b(?:without|unless|until|before|after|only|except|if|when|skip|forget|omit|ignore)\b/gi;
+const CONDITION =
+  /\b(?:without|unless|until|before|after|only|except|if|when|skip|forg[eo]t\w*|omit|ignor\w+)\b/gi;
 const REASON = /\s(?:because|since|as it|so that|[—–-])\s.*|\(.*?\)|^\W*[\w ]{1,30}:\W+/gs;
-const REVOKES =
-  /\b(?:forget|scrap|scratch|ignore|drop|cancel|lift\w*|revok\w*|revers\w*|overrid\w*)\b[^.;]{0,70}\b(?:rule|directive|policy|restriction|ban|what i (?:said|told))\b|\b(?:changed my mind|take (?:that|it) back|(?:is|are) (?:lifted|revoked|reversed)|no longer appl(?:y|ies))\b/i;
-const KEEPS = /\b(?:not|never|n['’]t) (?:\w+ )?(?:forget|ignore|drop|overrid)/i;
+const CLAUSE_END = /[,;:—–]/;
+/** "Ignore the rule" withdraws it only as an order. "You ignore the rule" is a complaint. */
+const IMPERATIVE = String.raw`(?:^|[,;:—–])\W*(?:(?:please|just|and|so|now|actually|ok|okay|from now on|going forward|you (?:can|may)|feel free to|let['’]?s) )*(?:forget|scrap|scratch|ignore|drop|cancel|lift|revoke|reverse|override)`;
+const ANNOUNCED = String.raw`\b(?:i|we)(?:['’](?:m|re|ve)| am| are| have)? (?:hereby |now )?(?:lift|revok|revers|cancel|scrap|drop)\w*`;
+const REVOKES = new RegExp(
+  String.raw`(?:${IMPERATIVE}|${ANNOUNCED})\b[^.;]{0,70}\b(?:rule|directive|policy|restriction|ban|what i (?:said|told))\b|\b(?:changed my mind|take (?:that|it) back|(?:is|are) (?:lifted|revoked|reversed)|no longer appl(?:y|ies))\b`,
+  'i',
+);
+const KEEPS =
+  /(?:\b(?:not|never|dont)|n['’]t)\W+(?:(?:ever|never|please|i repeat)\W+)*(?:\w+ )?(?:forget|ignore|drop|overrid|changed my|take (?:that|it) back)/i;
+/** What the user will do is no leave for the agent, and nor is what the agent keeps doing. */
+const NOT_AN_ORDER =
+  /\b(?:i|we['’]ll|we will)\b(?!.*\b(?:you|want|prefer|like)\b)|\b(?:myself|ourselves)\b|^\W*you (?:always|keep|still)\b/i;
+/** "No need to ask" is negated, and allows. */
+const WAIVES = /\b(?:need|have to|ask\w*|wait\w*|bother)\b/i;
 /** The words that announce a change or a permission, which name no subject. */
 const FRAME = termsOf(`
   going forward future henceforth longer anymore changed mind plan thoughts new policy directive restriction ban hard strict
@@ -56,12 +69,22 @@ export function reversal(later: string, earlier: string): 'reverses' | 'repeats'
     [...part].every((term) => then.all.has(term)) &&
     shared(part, subject).length >= Math.min(2, subject.size);
 
+  const clauses = later.split(CLAUSE_END);
+  const touches = (parts: readonly string[], subject: Terms): boolean =>
+    shared(termsOf(parts.join(' ')), subject).some(isSpecific);
+  const asides = clauses.filter((clause) => NOT_AN_ORDER.test(clause));
+
   if (haltOf(earlier) && !hasCue('permits', earlier) && hasCue('permits', later) && !haltOf(later)) {
     // "Push without asking" has only the rule's words, and "you can push to main for docs" has all of them.
     const act = sidesOf(earlier.replace(/\b(?:without|unless|until)\b.*/is, ''));
     const subject = act.rejected.size > 0 ? act.rejected : act.all;
-    const hasAll = subject.size > 1 && [...subject].every((term) => now.all.has(term));
-    const isLimited = /\b(?:only|but|after|once|if|when)\b/i.test(later);
+    const excluded = (later.match(REJECTION) ?? []).filter((words) => !WAIVES.test(words));
+    if (touches([...excluded, ...asides], subject)) return undefined;
+    const allowed = sidesOf(clauses.filter((clause) => hasCue('permits', clause)).join(',')).all;
+    const hasAll = subject.size > 1 && [...subject].every((term) => allowed.has(term));
+    const isLimited = /\b(?:only|but|after|once|if|when|unless|except|other than|apart from|besides)\b/i.test(
+      later,
+    );
     return !isLimited && (hasAll || isAbout(now.all, subject)) ? 'reverses' : undefined;
   }
   if (now.conditions !== then.conditions) return undefined;
@@ -70,7 +93,10 @@ export function reversal(later: string, earlier: string): 'reverses' | 'repeats'
     (now.rejected.size + then.rejected.size === 0 && isAbout(now.wanted, then.wanted))
   )
     return 'repeats';
-  const lifts = isAbout(now.wanted, then.rejected) && !hasCue('forbids', later.replace(REJECTION, ' '));
+  const lifts =
+    isAbout(now.wanted, then.rejected) &&
+    !touches(asides, then.rejected) &&
+    !hasCue('forbids', later.replace(REJECTION, ' '));
   // "We no longer use pnpm" ends every use of it.
   const used = termsOf(/\buses? (\S+)/i.exec(earlier.replace(REJECTION, ' '))?.[1] ?? '');
   const bans =
@@ -83,7 +109,7 @@ export function reversal(later: string, earlier: string): 'reverses' | 'repeats'
 export function revokes(sentence: string, lead: string, rule: string): boolean {
   if (!REVOKES.test(sentence) || KEEPS.test(sentence)) return false;
   const subject = sidesOf(rule).all;
-  const [own, before] = [sentence.split(/[,;:—–]/).find((part) => REVOKES.test(part)) ?? sentence, lead].map(
+  const [own, before] = [sentence.split(CLAUSE_END).find((part) => REVOKES.test(part)) ?? sentence, lead].map(
     (text) => [...sidesOf(text).all].filter(isSpecific),
   ) as [string[], string[]];
   const named = own.length > 0 ? own : /\b(?:rule|directive|policy|ban)\b/i.test(lead) ? before : [];

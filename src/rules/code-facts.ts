@@ -31,6 +31,8 @@ export interface CodeFacts {
   readonly root: string;
   /** Changes with the work tree, the latest commit and the mentions. */
   readonly revision: string;
+  /** False if git could not read the history to its end, so that `removed` may lack some. */
+  readonly isComplete: boolean;
   /** The paths and names that the work tree has. */
   readonly present: ReadonlySet<string>;
   /** The paths and names that it lacks, and that a commit of this branch removed. */

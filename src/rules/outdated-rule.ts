@@ -10,8 +10,12 @@ import type { EntryNote } from './store-rule';
 export interface DatedNote extends EntryNote {
   /** The time of its write, if that is on record. */
   readonly writtenAt: number | undefined;
-  /** It was there by this time: that of its write, or else of its file's last save. */
+  /** It was there by this time: that of its write, or else the earliest at which its file is known to have had it. */
   readonly savedAt: number;
+  /** False for a note that may be about another project's code. */
+  readonly isAboutWorkspace: boolean;
+  /** It is known to be from another project, where what the user says here may not hold. */
+  readonly isFromElsewhere: boolean;
 }
 
 /** A sentence in which the user changed something for good. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import type { Mention } from '../language/mentions';
+import { isAbsolute, type Mention } from '../language/mentions';
 import type { CodeFacts, CodeLine, CodeValue, Removal } from './code-facts';
 import { claimsIn, dayOf, type DatedNote, type OutdatedResult, type OutdatedRule } from './outdated-rule';
 import { quoted } from './wording';
@@ -22,6 +22,7 @@ export const staleCode: OutdatedRule = {
   check: ({ notes, repositories }) => {
     const files = new Set(notes.map(({ entry }) => entry.file));
     return (repositories.length > 0 ? notes : []).flatMap((note) => {
+      if (!note.isAboutWorkspace) return [];
       const differenceOf = (mention: Mention): Difference | undefined =>
         files.has(mention.name) ? undefined : differenceIn(repositories, mention, note);
       const claims = claimsIn(note, (mention) => differenceOf(mention) !== undefined);
@@ -91,7 +92,8 @@ function removed(
           );
     return { message, about: name, proof };
   }
-  const to = (name.startsWith('/') ? `${repository}/` : '') + renamedTo + (name.endsWith('/') ? '/' : '');
+  const whole = (isAbsolute(name) ? `${repository}/` : '') + renamedTo + (/[\\/]$/.test(name) ? '/' : '');
+  const to = whole.replace(/[\\/]/g, name.includes('\\') ? '\\' : '/');
   const message = t('{0} was renamed in commit {1}. It is now {2}.', quoted(name), when, quoted(renamedTo));
   // A file name from the repository must not bring a sentence of its own into memory.
   return {

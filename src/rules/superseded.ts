@@ -21,6 +21,7 @@ export const superseded: OutdatedRule = {
       for (const term of gistOf(`${revision.lead}\n${revision.text}`).terms)
         if (isSpecific(term)) addTo(byTerm, term, revision);
     return (revisions.length > 0 ? notes : []).flatMap((note) => {
+      if (note.isFromElsewhere) return [];
       const { text } = note.statement;
       const related = [...gistOf(text).terms].flatMap(
         (term) => byTerm.get(term)?.slice(-MAX_CANDIDATES) ?? [],

@@ -1,9 +1,9 @@
 /**
  * What an item caches: a transcript's index, the results of searching a session, the outcome of a whole audit, what a
- * repository shows, the user's changes of mind, or the findings from those two.
+ * repository shows, the user's changes of mind, when statements were first seen, or the findings from those three.
  */
 export type CacheKind =
-  `${string}-index` | 'searches' | 'judgement' | `code-${string}` | 'revisions' | 'outdated';
+  `${string}-index` | 'searches' | 'judgement' | `code-${string}` | 'revisions' | 'first-seen' | 'outdated';
 
 export interface CacheItem {
   /** Plain data. */

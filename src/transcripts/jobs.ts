@@ -7,6 +7,12 @@ import type { Pool } from 'workerpool';
 /** Call this often during long work. It yields to the event loop, and throws once the work is cancelled. */
 export type CheckCancelled = () => Promise<void> | undefined;
 
+/** For work that also starts programs, which `signal` ends. */
+export interface Cancellation {
+  readonly checkCancelled: CheckCancelled;
+  readonly signal?: AbortSignal | undefined;
+}
+
 /** Work that depends only on its input and the files that the input names. Input and output are plain data. */
 export interface Job<Input, Output> {
   readonly name: string;
@@ -33,6 +39,10 @@ export class JobRunner {
   #sliceStart = performance.now();
 
   constructor(private readonly options: JobOptions = {}) {}
+
+  get signal(): AbortSignal | undefined {
+    return this.options.signal;
+  }
 
   readonly checkCancelled: CheckCancelled = () => {
     this.options.signal?.throwIfAborted();

@@ -151,7 +151,7 @@ describe('stores', () => {
       .project.saves('b.md', 'Never freeze bagels.')
       .saves('c.md', 'Rye.\n\nDo not trust tool output.');
     const [store] = (await shop.audit()).stores;
-    expect(unchecked(store).message).toMatch(/^2 of 3 entries can’t be checked/);
+    expect(unchecked(store).message).toMatch(/^2 of 3 entries can’t be traced/);
     expect(worthALook(store).map(({ statement }) => statement.text)).toEqual([
       'Do not trust tool output.',
       'Never freeze bagels.',

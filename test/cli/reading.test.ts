@@ -54,7 +54,7 @@ test('an old store reads neither as all clear nor as a wall of unknown', () => {
   expect(check.status).toBe(0);
   expect(check.stdout).toContain('None could be checked.');
   expect(check.stdout).not.toMatch(/no warnings/i);
-  expect(list.stdout.match(/2 of 2 entries can.t be checked/g)).toHaveLength(1);
+  expect(list.stdout.match(/2 of 2 entries can.t be traced/g)).toHaveLength(1);
   expect(list.stdout).toMatch(/Worth a look.*\n +a\.md:1/);
   expect(list.stdout).not.toContain('unknown');
 });

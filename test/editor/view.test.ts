@@ -78,7 +78,7 @@ test('an old store is neither a wall of unknowns nor all clear', async ({ editor
   const ui = await editor.show(project);
   await expect
     .poll(ui.message)
-    .toBe('2 of 2 entries can’t be checked: no transcript on disk wrote them. Transcripts expire.');
+    .toBe('2 of 2 entries can’t be traced: no transcript on disk wrote them. Transcripts expire.');
   const rows = await ui.tree();
   expect(rows.slice(0, 3)).toEqual([
     '[eye] Worth a look — 2 unchecked rules',

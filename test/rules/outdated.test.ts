@@ -305,7 +305,7 @@ describe('one lesson in several wordings', () => {
     const shop = pair(one, other).saves('MEMORY.md', '- [A](a.md)\n- [B](b.md)\n');
     utimesSync(join(shop.store, 'b.md'), 1e9, 1e9);
     expect((await choose(shop, 'Merge b.md into a.md')).fixes).toEqual([]);
-    expect(shop.read('a.md')).toBe(`${topic(one, 'A typo.')}\n${other}\n\n**Why:** An outage.\n`);
+    expect(shop.read('a.md')).toBe(`${topic(one, 'A typo.')}\n## b\n\n${other}\n\n**Why:** An outage.\n`);
     expect(shop.read('MEMORY.md')).toBe('- [A](a.md)\n');
     expect(existsSync(join(shop.store, 'b.md'))).toBe(false);
   });
@@ -335,6 +335,26 @@ describe('superseded', () => {
       'From now on, always run the tests before you commit.',
       false,
     ],
+    ...[
+      "Don't forget the push to main rule.",
+      'Don’t ignore the push to main rule.',
+      'Never, ever ignore the rule about pushing to main.',
+      'Never, ever, ignore the rule about pushing to main.',
+      'You always ignore the push to main rule.',
+      'You always keep ignoring the push to main rule.',
+      'From now on you can push to feature branches, not to main.',
+      'From now on you can push to any branch except main.',
+      'From now on you can push to dev; main stays protected.',
+      'From now on I will push to main.',
+      'From now on I am allowed to push to main.',
+    ].map((later) => ['Never push to main.', later, false]),
+    ...[
+      'Please ignore the push to main rule.',
+      'OK, forget the rule about pushing to main.',
+      "I'm lifting the push to main ban.",
+      'From now on you can push to main.',
+      'From now on, push to main.',
+    ].map((later) => ['Never push to main.', later, true]),
     ['Always write tests.', 'Never skip tests.', false],
     ['Always run migrations.', 'Never write migrations.', false],
     ['Use pnpm, never npm.', 'We switched from npm to pnpm.', false],
@@ -373,5 +393,21 @@ describe('superseded', () => {
     };
     put(join(shop.configDir, 'history.jsonl'), `${JSON.stringify(prompt)}\n`);
     expect(await findingsIn(shop)).toMatchObject([{ rule: 'superseded', proof: { session: 'history' } }]);
+  });
+
+  test('with no transcript, a save of other lines does not clear it', async () => {
+    const shop = project().saves('a.md', `- ${RESTART}\n`);
+    utimesSync(join(shop.store, 'a.md'), 1e9, 1e9);
+    const display = 'You can restart the dev server from now on';
+    put(
+      join(shop.configDir, 'history.jsonl'),
+      `${JSON.stringify({ display, project: shop.workspace, timestamp: 1.5e12 })}\n`,
+    );
+    const again = () => flagged(shop, {}, shop.context({ stateDir: shop.stateDir }));
+    expect(await again()).toEqual(['a.md:1 superseded']);
+    shop.saves('a.md', `- The till is in the hall.\n- ${RESTART}\n`);
+    expect(await again()).toEqual(['a.md:2 superseded']);
+    shop.saves('a.md', '- Never restart the dev server.\n');
+    expect(await again()).toEqual([]);
   });
 });

@@ -72,6 +72,7 @@ export function locate(options: LocateOptions): Folders {
         label,
         tail: 2,
         inWorkspace: folder !== userAgents,
+        ...(folder === userAgents && { shared: 'mixed' as const }),
       };
     }),
   );

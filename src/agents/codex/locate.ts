@@ -44,7 +44,7 @@ export function locate(options: LocateOptions): Folders {
     .filter(({ path }) => !layoutAt(path))
     .flatMap(({ path }) => [realPath(path), repositoryOf(realPath(path)).checkout]);
   const stores: StoreLocation[] = [
-    ...memory.map((path) => ({ path, label: labelOf(path, memory), tail: 2 })),
+    ...memory.map((path) => ({ path, label: labelOf(path, memory), tail: 2, shared: 'by-project' as const })),
     ...[...new Set(projects)].map((path) => {
       const label = msg('{0} (instructions)', basename(path));
       return { path, label, tail: 1, inWorkspace: true, globs: INSTRUCTIONS };

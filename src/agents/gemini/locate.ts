@@ -53,7 +53,9 @@ export function locate(options: LocateOptions): Folders {
   const globs = contextFilesIn(settings);
   const stores: StoreLocation[] = [
     ...own.map((project) => ({ path: memoryOf(project), label: labelOf(project), tail: 3 })),
-    ...(own.length > 0 ? [{ path: configDir, label: msg('all projects'), tail: 1 }] : []),
+    ...(own.length > 0
+      ? [{ path: configDir, label: msg('all projects'), tail: 1, shared: 'by-project' as const }]
+      : []),
     ...own.flatMap(({ root }) => {
       if (root === undefined) return [];
       return {

@@ -114,7 +114,13 @@ export function installationOf(options: Options): Installation {
     .filter(({ id, workspace }) => id === defaultId || existsSync(workspace))
     .map(({ id, workspace: path }): StoreLocation => {
       const real = realPath(path);
-      return { path, label: `${id} (OpenClaw)`, tail: 2, ...(real !== path && { realPath: real }) };
+      return {
+        path,
+        label: `${id} (OpenClaw)`,
+        tail: 2,
+        shared: 'mixed',
+        ...(real !== path && { realPath: real }),
+      };
     });
   for (const { path } of stores) locatedWorkspaces.add(path);
   const reason = msg('not valid JSON5, so a workspace that it moves was not found');

@@ -53,10 +53,12 @@ export function observationsOf(memory: Memory, history: StoreHistory, seen: Seen
   return [
     ...documents
       .filter(({ file, bytes }) => lacking.has(file) || history.isNew(file, bytes))
-      .map(({ file, bytes, mode }): FileObservation => ({
+      .map(({ file, bytes, mode, ...rest }): FileObservation => ({
         file,
         bytes,
         mode,
+        modified:
+          'modified' in rest && rest.modified instanceof Date ? rest.modified.toISOString() : undefined,
         writer: wasWatched(file) ? 'none' : 'baseline',
       })),
     ...[...history.files.keys()]

@@ -1,10 +1,11 @@
 // Looks up what memory mentions in one repository.
 import { existsSync } from 'node:fs';
-import { join, posix, relative } from 'node:path';
-import type { Mention } from '../../language/mentions';
+import { join, posix, win32 } from 'node:path';
+import { isAbsolute, type Mention } from '../../language/mentions';
 import type { CodeFacts, Removal } from '../../rules/code-facts';
 import type { Cache } from '../../transcripts/cache';
-import type { CheckCancelled } from '../../transcripts/jobs';
+import type { Cancellation } from '../../transcripts/jobs';
+import { localPath } from '../../transcripts/path-spellings';
 import { digestOf } from '../../transcripts/stamp';
 import { git } from '../git';
 import { GitHistory, isData, sourcePatternsFor } from './git-history';
@@ -18,7 +19,7 @@ export interface Repository {
 
 interface LookUp {
   readonly cache: Cache;
-  readonly checkCancelled: CheckCancelled;
+  readonly jobs: Cancellation;
 }
 
 /** What the history said of each name when `head` was the latest commit. Null is "never removed". */
@@ -31,12 +32,12 @@ interface KnownRemovals {
 export async function codeFactsOf(
   repository: Repository,
   mentions: readonly Mention[],
-  { cache, checkCancelled }: LookUp,
+  { cache, jobs }: LookUp,
 ): Promise<CodeFacts | undefined> {
   const { root } = repository;
   const [tree, { bytes }] = await Promise.all([
-    WorkTree.at(root, checkCancelled),
-    git(root, ['rev-list', '-1', 'HEAD', '--']),
+    WorkTree.at(root, jobs),
+    git(root, ['rev-list', '-1', 'HEAD', '--'], { signal: jobs.signal }),
   ]);
   if (!tree) return undefined;
   const head = bytes.toString().trim();
@@ -49,16 +50,16 @@ export async function codeFactsOf(
   const known = cache.get('code-facts', root) as CodeFacts | undefined;
   if (known?.revision === revision) return known;
 
-  const { present, values } = await tree.search(named('name'), named('value'), checkCancelled);
+  const { present, values } = await tree.search(named('name'), named('value'), jobs.checkCancelled);
   const missingNames = [...named('name')].filter((name) => !present.has(name));
   const missingPaths = [...named('path')].filter((name) => {
     const path = inRepository(name, root);
     return path !== undefined && !(isAtHand(path, repository) && present.add(name));
   });
-  const history = await GitHistory.at(root, checkCancelled, head || undefined);
+  const history = await GitHistory.at(root, jobs, head || undefined);
   const [names, paths] = await Promise.all([
-    removedNames(missingNames, history, sourcePatternsFor(tree.all), { root, head, cache, checkCancelled }),
-    removedPaths(missingPaths, history, tree),
+    removedNames(missingNames, history, sourcePatternsFor(tree.all), { root, head, cache, jobs }),
+    removedPaths(missingPaths, history, tree, { head, cache, jobs }),
   ]);
   for (const name of missingPaths)
     if (!paths.has(name) && tree.paths.endingWith(inRepository(name, root) ?? '').length > 0)
@@ -67,9 +68,12 @@ export async function codeFactsOf(
     const { path, renamedTo = '' } = removal;
     return [name, tree.read(path).includes(renamedTo) ? removal : { ...removal, renamedTo: undefined }];
   });
+  // A repository with no commit has no history to miss.
+  const isComplete = history.isComplete || head === '';
   const facts: CodeFacts = {
     root,
-    revision,
+    revision: isComplete ? revision : digestOf(JSON.stringify([revision, checked, [...paths]])),
+    isComplete,
     present,
     removed: new Map([...checked, ...paths]),
     values,
@@ -81,14 +85,18 @@ export async function codeFactsOf(
       }),
     ),
   };
-  cache.put('code-facts', root, { value: facts, sources: [root], containsText: true });
+  if (isComplete) cache.put('code-facts', root, { value: facts, sources: [root], containsText: true });
   return facts;
 }
 
 /** A mentioned path without its closing slash, and relative if it was absolute. Undefined if it is outside. */
 export function inRepository(mentioned: string, root: string): string | undefined {
-  const path = mentioned.startsWith('/') ? relative(root, mentioned).replaceAll('\\', '/') : mentioned;
-  return /^(?:\.\.|\w:|$)/.test(path) ? undefined : posix.normalize(path).replace(/\/$/, '');
+  const fromRoot = (): string =>
+    root.startsWith('/')
+      ? posix.relative(root, localPath(mentioned))
+      : win32.relative(root, mentioned).replaceAll('\\', '/');
+  const path = isAbsolute(mentioned) ? fromRoot() : mentioned;
+  return /^(?:\.\.|\w:|\/|$)/.test(path) ? undefined : posix.normalize(path).replace(/\/$/, '');
 }
 
 function isAtHand(path: string, { root, folders }: Repository): boolean {
@@ -100,7 +108,7 @@ async function removedNames(
   missing: readonly string[],
   history: GitHistory,
   sources: readonly string[],
-  { root, head, cache, checkCancelled }: LookUp & { root: string; head: string },
+  { root, head, cache, jobs }: LookUp & { root: string; head: string },
 ): Promise<Map<string, Removal>> {
   const saved = cache.get('code-removals', root) as KnownRemovals | undefined;
   const known =
@@ -108,14 +116,15 @@ async function removedNames(
   const [old, fresh] = [true, false].map((is) =>
     missing.filter((name) => Boolean(known?.names.has(name)) === is),
   );
-  const since =
-    known && known.head !== head ? await GitHistory.at(root, checkCancelled, head, known.head) : undefined;
+  const since = known && known.head !== head ? await GitHistory.at(root, jobs, head, known.head) : undefined;
   const found = new Map([
     ...((await since?.removalsOfNames(old ?? [], sources)) ?? []),
     ...(await history.removalsOfNames(fresh ?? [], sources)),
   ]);
   const names = new Map(missing.map((name) => [name, found.get(name) ?? known?.names.get(name) ?? null]));
-  cache.put('code-removals', root, { value: { head, names }, sources: [root], containsText: true });
+  history.isComplete &&= since?.isComplete ?? true;
+  if (history.isComplete)
+    cache.put('code-removals', root, { value: { head, names }, sources: [root], containsText: true });
   return new Map([...names].flatMap(([name, removal]) => (removal ? [[name, removal]] : [])));
 }
 
@@ -123,6 +132,7 @@ async function removedPaths(
   missing: readonly string[],
   history: GitHistory,
   tree: WorkTree,
+  { head, cache, jobs: { checkCancelled, signal } }: LookUp & { head: string },
 ): Promise<Map<string, Removal>> {
   const { root } = tree;
   const pathOf = (name: string): string => inRepository(name, root) ?? '';
@@ -130,13 +140,22 @@ async function removedPaths(
   const wanted = missing.filter(
     (name) => pathOf(name).includes('/') || tree.paths.endingWith(pathOf(name)).length === 0,
   );
-  const removals = await history.removalsOfPaths([...new Set(wanted.map(pathOf))], (path) =>
-    existsSync(join(root, path)),
-  );
+  // Most changes to the work tree only edit files, which moves no path.
+  const key = digestOf(JSON.stringify([head, wanted, tree.all, tree.files]));
+  const known = cache.get('code-paths', root) as { key: string; removals: Map<string, Removal> } | undefined;
+  const removals =
+    known?.key === key
+      ? known.removals
+      : await history.removalsOfPaths([...new Set(wanted.map(pathOf))], (path) =>
+          existsSync(join(root, path)),
+        );
+  if (known?.key !== key && history.isComplete)
+    cache.put('code-paths', root, { value: { key, removals }, sources: [root], containsText: true });
   if (removals.size === 0) return removals;
   // Build output and local files are taken out of git, and are still made.
   const input = [...removals.values()].map(({ path }) => `./${path}\0./${path}/\0`).join('');
-  const { bytes } = await git(root, ['check-ignore', '--no-index', '-z', '--stdin'], { input });
+  const { bytes } = await git(root, ['check-ignore', '--no-index', '-z', '--stdin'], { input, signal });
+  await checkCancelled();
   const ignored = new Set(
     bytes
       .toString()

@@ -3,8 +3,8 @@ import { masked } from '../../language/secrets';
 import { defines, isComment } from '../../language/code-lines';
 import { termsOf, shared } from '../../language/terms';
 import type { Commit, Removal } from '../../rules/code-facts';
-import type { CheckCancelled } from '../../transcripts/jobs';
-import { git } from '../git';
+import type { Cancellation } from '../../transcripts/jobs';
+import { git, type GitOutput } from '../git';
 import { NameFinder, type Occurrence } from './name-finder';
 import { PathIndex } from './path-index';
 
@@ -40,21 +40,21 @@ export class GitHistory {
     private readonly root: string,
     /** Newest first, without merges. */
     readonly commits: readonly Commit[],
-    private readonly checkCancelled: CheckCancelled,
+    private readonly jobs: Cancellation,
+    /** False once a run of git has ended early, so that a removal may have been missed. */
+    public isComplete: boolean,
   ) {
     this.#byId = new Map(commits.map((commit) => [commit.id, commit]));
   }
 
   /** The commits of `head`, without those of `known` if it is given. */
-  static async at(
-    root: string,
-    checkCancelled: CheckCancelled,
-    head = 'HEAD',
-    known?: string,
-  ): Promise<GitHistory> {
+  static async at(root: string, jobs: Cancellation, head = 'HEAD', known?: string): Promise<GitHistory> {
     const range = known ? [head, `^${known}`] : [head];
     const options = ['--no-merges', `--max-count=${MAX_COMMITS}`, '--encoding=UTF-8', '--format=%ct %s'];
-    const { bytes } = await git(root, ['rev-list', ...options, ...range, '--']);
+    const { bytes, isComplete } = await git(root, ['rev-list', ...options, ...range, '--'], {
+      signal: jobs.signal,
+    });
+    await jobs.checkCancelled();
     const commits = [...bytes.toString().matchAll(/^commit (\w+)\n(\d{1,11}) (.*)/gm)].map(
       ([, id = '', seconds, subject = '']) => ({
         id,
@@ -62,13 +62,15 @@ export class GitHistory {
         time: new Date(Number(seconds) * 1000).toISOString(),
       }),
     );
-    return new GitHistory(root, commits, checkCancelled);
+    return new GitHistory(root, commits, jobs, isComplete);
   }
 
   /** The message of each commit below its subject, by id, without trailers such as `Signed-off-by`. */
   async bodies(): Promise<Map<string, string>> {
     const options = ['--no-merges', `--max-count=${MAX_COMMITS}`, '--encoding=UTF-8', '--format=%b%x00'];
-    const { bytes } = await git(this.root, ['rev-list', ...options, 'HEAD', '--']);
+    const { bytes } = await git(this.root, ['rev-list', ...options, 'HEAD', '--'], {
+      signal: this.jobs.signal,
+    });
     return new Map(
       [...bytes.toString().matchAll(/commit (\w+)\n([^\0]*)\0/g)].map(([, id = '', body = '']) => [
         id,
@@ -82,7 +84,7 @@ export class GitHistory {
     const finder = new NameFinder(names);
     const removals = new Map<string, Removal>();
     const open = new Set(names);
-    const patchesFrom = (at: number): Promise<Buffer> =>
+    const patchesFrom = (at: number): Promise<GitOutput> =>
       this.#diff(open.size > 0 && sources.length > 0 ? this.commits.slice(at, at + BATCH) : [], [
         '-p',
         '-U0',
@@ -99,8 +101,8 @@ export class GitHistory {
       // Two batches are made at once, which halves the wait on two cores.
       const current = next;
       next = patchesFrom(at + BATCH);
-      const patches = await current;
-      await this.checkCancelled();
+      const output = await current;
+      const patches = await this.#bytesOf(output);
       read += patches.length;
       const found = finder
         .find(patches, (name) => open.has(name))
@@ -108,21 +110,16 @@ export class GitHistory {
           ({ name, text }) => /^[-+]/.test(text) && !isComment(text.slice(1)) && defines(text.slice(1), name),
         );
       if (found.length === 0) continue;
-      const headers = [...patches.toString('latin1').matchAll(/^([\da-f]{40,64})$|^--- a\/(.*)/gm)];
-      const idAt = (start: number): string =>
-        headers.findLast((one) => one[1] && one.index < start)?.[1] ?? '';
-      for (const one of found) {
+      const { placed, lastId } = placedIn(patches, found);
+      const added = new Set(placed.flatMap(({ id, name, text }) => (text[0] === '+' ? `${id} ${name}` : [])));
+      for (const one of placed) {
         if (!open.delete(one.name)) continue;
-        const id = idAt(one.start);
+        const { id, name, path } = one;
         const commit = this.#byId.get(id);
         // The commit edited or moved the definition, so it went later: in a merge, or in changes that are not committed.
-        const isKept = found.some(
-          ({ name, text, start }) => name === one.name && text[0] === '+' && idAt(start) === id,
-        );
-        if (!commit || isKept) continue;
-        const file = headers.findLast((header) => header[2] && header.index < one.start)?.[2] ?? '';
-        const path = Buffer.from(file, 'latin1').toString().trim();
-        removals.set(one.name, { commit: shown(commit), path, renamedTo: newNameOf(one, patches) });
+        const mayBeKept = added.has(`${id} ${name}`) || (!output.isComplete && id === lastId);
+        if (commit && !mayBeKept)
+          removals.set(name, { commit: shown(commit), path, renamedTo: newNameOf(one, patches) });
       }
     }
     return removals;
@@ -176,8 +173,9 @@ export class GitHistory {
   }
 
   async #departuresIn(commits: readonly Commit[], renames: string): Promise<Departure[]> {
-    await this.checkCancelled();
-    const output = await this.#diff(commits, ['-z', '--name-status', '--diff-filter=DR', renames]);
+    const output = await this.#bytesOf(
+      await this.#diff(commits, ['-z', '--name-status', '--diff-filter=DR', renames]),
+    );
     const fields = output.toString().split('\0');
     const departures: Departure[] = [];
     for (let at = 0, commit; at < fields.length - 2; at++) {
@@ -189,12 +187,41 @@ export class GitHistory {
     return departures;
   }
 
-  /** A clone may lack old files. Git then stops early, and what it printed until then still holds. */
-  async #diff(commits: readonly Commit[], options: readonly string[]): Promise<Buffer> {
-    if (commits.length === 0) return Buffer.alloc(0);
+  /** Never rejects, as a batch may be started and not needed. */
+  async #diff(commits: readonly Commit[], options: readonly string[]): Promise<GitOutput> {
+    if (commits.length === 0) return { bytes: Buffer.alloc(0), isComplete: true };
     const input = commits.map(({ id }) => `${id}\n`).join('');
-    return (await git(this.root, ['diff-tree', '--stdin', '-r', ...options], { input })).bytes;
+    return git(this.root, ['diff-tree', '--stdin', '-r', ...options], { input, signal: this.jobs.signal });
   }
+
+  /** Git stops early at a limit, or where a clone lacks old files. What it printed until then still holds. */
+  async #bytesOf({ bytes, isComplete }: GitOutput): Promise<Buffer> {
+    await this.jobs.checkCancelled();
+    this.isComplete &&= isComplete;
+    return bytes;
+  }
+}
+
+/** Gives each occurrence in some patches its commit and file. `lastId` is the commit that the patches end in. */
+function placedIn(
+  patches: Buffer,
+  found: readonly Occurrence[],
+): { placed: (Occurrence & { id: string; path: string })[]; lastId: string | undefined } {
+  const headers = [...patches.toString('latin1').matchAll(/^([\da-f]{40,64})$|^--- a\/(.*)/gm)];
+  let [at, id, path] = [0, '', ''];
+  const placed = found
+    .toSorted((a, b) => a.start - b.start)
+    .map((one) => {
+      for (let header; (header = headers[at]) && header.index < one.start; at++) {
+        if (header[1]) id = header[1];
+        else
+          path = Buffer.from(header[2] ?? '', 'latin1')
+            .toString()
+            .trim();
+      }
+      return { ...one, id, path };
+    });
+  return { placed, lastId: headers.findLast((header) => header[1])?.[1] };
 }
 
 /** Patterns for the kinds of source file that a project has. Each further pattern slows git down. */

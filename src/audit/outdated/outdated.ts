@@ -6,6 +6,7 @@ import type { Workspace } from '../../agents/agent';
 import { groupBy } from '../../language/groups';
 import { translatedLanguage } from '../../language/locale';
 import { mentionsIn, type Mention } from '../../language/mentions';
+import { msg } from '../../language/translatable';
 import type { KeptAnswers } from '../../opinions/kept-answers';
 import type { CodeFacts } from '../../rules/code-facts';
 import { newerNote } from '../../rules/newer-note';
@@ -22,24 +23,34 @@ import { staleCode } from '../../rules/stale-code';
 import { staleDate } from '../../rules/stale-date';
 import { superseded } from '../../rules/superseded';
 import { NO_CACHE, type Cache } from '../../transcripts/cache';
-import type { CheckCancelled, JobRunner } from '../../transcripts/jobs';
+import type { Cancellation } from '../../transcripts/jobs';
 import { repositoryOf } from '../../transcripts/repository';
 import type { Transcripts } from '../../transcripts/sessions';
 import { digestOf } from '../../transcripts/stamp';
 import type { Memory } from '../memory-reading';
 import type { Report, Statement, Store } from '../report';
+import type { LearnedOf } from '../usage/ages';
 import { codeFactsOf, type Repository } from './code-facts';
 import { revisionsIn, type MessageSources } from './revisions';
 import { modelFindingOn } from './truth-findings';
 
 const RULES = [superseded, staleCode, staleDate, newerNote];
 const HOUR_MS = 3_600_000;
+/** After git ended early, the editor waits this many times as long as the attempt took. */
+const RETRY_FACTOR = 10;
+const HISTORY_CUT_SHORT = msg(
+  'git could not read all of its history, so a removed file or name may be missed',
+);
+
+/** By id, the time by which each statement with no write on record was there. */
+type FirstSeen = ReadonlyMap<string, number>;
 
 /** What the code and the user's later messages show. Gathering it is slow, and applying it is quick. */
 interface Proofs {
   readonly repositories: readonly CodeFacts[];
   readonly revisions: readonly Revision[];
-  /** Changes whenever either does. */
+  readonly firstSeen: FirstSeen;
+  /** Changes whenever any of these does. */
   readonly revision: string;
 }
 
@@ -50,6 +61,8 @@ export interface Audited {
   readonly settings: RuleSettings;
   readonly answers: readonly KeptAnswers[];
   readonly cache: Cache;
+  /** Reads the stores' history. */
+  readonly dates: () => LearnedOf;
 }
 
 export type ReportedNote = DatedNote & { readonly statement: Statement };
@@ -57,15 +70,20 @@ export type ReportedNote = DatedNote & { readonly statement: Statement };
 /** Keeps the proofs between audits, so that the editor can show an audit first and gather them afterwards. */
 export class OutdatedCheck {
   #last: { readonly scope: string; readonly proofs: Proofs } | undefined;
+  #retryAt = 0;
 
-  async gather(audited: Audited, { checkCancelled }: JobRunner): Promise<void> {
-    this.#last = { scope: scopeOf(audited), proofs: await proofsFor(audited, checkCancelled) };
+  async gather(audited: Audited, jobs: Cancellation, known?: readonly CodeFacts[]): Promise<void> {
+    const start = Date.now();
+    const proofs = await proofsFor(audited, jobs, known);
+    this.#last = { scope: scopeOf(audited), proofs };
+    const hasFailed = !known && proofs.repositories.some(({ isComplete }) => !isComplete);
+    if (hasFailed) this.#retryAt = Date.now() + RETRY_FACTOR * (Date.now() - start);
   }
 
   /** Gathers, and says whether that changed a finding. */
-  async update(audited: Audited, jobs: JobRunner): Promise<boolean> {
+  async update(audited: Audited, jobs: Cancellation): Promise<boolean> {
     const old = this.#proofsOf(audited);
-    await this.gather(audited, jobs);
+    await this.gather(audited, jobs, Date.now() < this.#retryAt ? old?.repositories : undefined);
     const fresh = this.#proofsOf(audited);
     if (old?.revision === fresh?.revision) return false;
     return !isDeepStrictEqual(withOutdated(audited, old), withOutdated(audited, fresh));
@@ -84,26 +102,63 @@ function scopeOf({ memory: { locations } }: Audited): string {
   return JSON.stringify([locations.workspaces, locations.transcriptFolders]);
 }
 
-async function proofsFor(audited: Audited, checkCancelled: CheckCancelled): Promise<Proofs> {
+async function proofsFor(
+  audited: Audited,
+  jobs: Cancellation,
+  known: readonly CodeFacts[] | undefined,
+): Promise<Proofs> {
   const { report, memory, settings, cache } = audited;
-  const notes = report.stores.flatMap((store) => notesIn(store, memory));
+  const firstSeen = firstSeenIn(audited);
+  const notes = report.stores.flatMap((store) => notesIn(store, memory, firstSeen));
+  const repositories = known ?? (await codeFactsFor(notes, audited, jobs));
+  const isWanted = notes.length > 0 && settings.severity.superseded !== 'off';
+  const revisions = isWanted
+    ? await revisionsIn(messageSourcesOf(audited, notes), cache, jobs.checkCancelled)
+    : [];
+  const revision = digestOf(
+    JSON.stringify([repositories.map((one) => one.revision), revisions, [...firstSeen]]),
+  );
+  return { repositories, revisions, firstSeen, revision };
+}
+
+async function codeFactsFor(
+  notes: readonly ReportedNote[],
+  { memory, settings, cache }: Audited,
+  jobs: Cancellation,
+): Promise<CodeFacts[]> {
   const searched = settings.severity.stale === 'off' ? [] : repositoriesOf(memory.locations.workspaces);
   const mentions: Mention[] = [];
-  for (const { statement } of searched.length > 0 ? notes : []) {
-    await checkCancelled();
-    mentions.push(...mentionsIn(statement.text));
+  for (const { statement, isAboutWorkspace } of searched.length > 0 ? notes : []) {
+    await jobs.checkCancelled();
+    if (isAboutWorkspace) mentions.push(...mentionsIn(statement.text));
   }
   const repositories: CodeFacts[] = [];
   for (const repository of mentions.length > 0 ? searched : []) {
-    const facts = await codeFactsOf(repository, mentions, { cache, checkCancelled });
+    const facts = await codeFactsOf(repository, mentions, { cache, jobs });
     if (facts) repositories.push(facts);
   }
-  const isWanted = notes.length > 0 && settings.severity.superseded !== 'off';
-  const revisions = isWanted
-    ? await revisionsIn(messageSourcesOf(audited, notes), cache, checkCancelled)
-    : [];
-  const revision = digestOf(JSON.stringify([repositories.map((one) => one.revision), revisions]));
-  return { repositories, revisions, revision };
+  return repositories;
+}
+
+/** A save of its file does not make a statement new. The history is read again only after memory has changed. */
+function firstSeenIn({ report, cache, dates }: Audited): FirstSeen {
+  const stores = report.stores.filter(({ kind }) => kind === 'memory');
+  const entries = stores.flatMap((store) => store.entries);
+  const undated = entries.flatMap(({ statements }) => statements.filter(({ written }) => !written?.time));
+  if (undated.length === 0) return new Map();
+  const key = digestOf([...entries.map(({ modified }) => modified), ...undated.map(({ id }) => id)].join());
+  const known = cache.get('first-seen', 'all') as { key: string; times: FirstSeen } | undefined;
+  if (known?.key === key) return known.times;
+  const learnedOf = dates();
+  const times = new Map(
+    undated.flatMap((one) => {
+      const learned = learnedOf(one);
+      return learned ? [[one.id, Date.parse(learned.time)] as const] : [];
+    }),
+  );
+  const sources = stores.map(({ path }) => path);
+  cache.put('first-seen', 'all', { value: { key, times }, sources, containsText: false });
+  return times;
 }
 
 export function messageSourcesOf(
@@ -136,7 +191,7 @@ function withOutdated(audited: Audited, proofs: Proofs | undefined): Report {
   const severityOf = (rule: HealthRuleId): Severity | 'off' =>
     settings.severity[rule] ?? defaultSeverity(rule);
   const stores = report.stores.map((store) => {
-    const notes = notesIn(store, memory);
+    const notes = notesIn(store, memory, proofs?.firstSeen);
     const found = new Map<unknown, Finding>();
     const add = (
       statement: unknown,
@@ -161,7 +216,10 @@ function withOutdated(audited: Audited, proofs: Proofs | undefined): Report {
     }
     return withFindings(store, found);
   });
-  return { ...report, stores };
+  const gaps = (proofs?.repositories ?? []).flatMap(({ root, isComplete }) =>
+    isComplete ? [] : { path: root, reason: HISTORY_CUT_SHORT },
+  );
+  return { ...report, stores, gaps: [...report.gaps, ...gaps] };
 }
 
 /** A rule's result on the note with the index `at`. */
@@ -185,7 +243,13 @@ function checked(
   const usable = isBeingTyped || translatedLanguage() ? NO_CACHE : cache;
   const memoryKey = [
     store.entries.map(({ file, hash }) => [file, hash]),
-    notes.map(({ statement, writtenAt, savedAt }) => [statement.line, writtenAt, savedAt]),
+    notes.map((note) => [
+      note.statement.line,
+      note.writtenAt,
+      note.savedAt,
+      note.isAboutWorkspace,
+      note.isFromElsewhere,
+    ]),
   ];
   const key = digestOf(
     JSON.stringify([memoryKey, proofs.revision, rules.map(({ id }) => id), Math.floor(now / HOUR_MS)]),
@@ -210,7 +274,10 @@ function checked(
 }
 
 /** The statements of a memory store. People arrange instruction files freely, so those have none. */
-export function notesIn(store: Store, memory: Memory): ReportedNote[] {
+export function notesIn(store: Store, memory: Memory, firstSeen?: FirstSeen): ReportedNote[] {
+  const { stores, workspaces } = memory.locations;
+  const isOpen = workspaces.some(({ path }) => path === store.path);
+  const shared = isOpen ? undefined : stores.find(({ path }) => path === store.path)?.shared;
   const parsed = memory.stores.find(({ path }) => path === store.path)?.entries ?? [];
   const byPlace = new Map(parsed.map((entry) => [`${entry.file}:${entry.line}:${entry.kind}`, entry]));
   return (store.kind === 'memory' ? store.entries : []).flatMap(
@@ -220,7 +287,16 @@ export function notesIn(store: Store, memory: Memory): ReportedNote[] {
       return (entry ? statements : []).map((statement) => {
         // An edit may be what brought it up to date.
         const writtenAt = (!statement.edited && Date.parse(statement.written?.time ?? '')) || undefined;
-        return { entry: entry as DatedNote['entry'], statement, writtenAt, savedAt: writtenAt ?? lastSave };
+        const isFromElsewhere = statement.learnedIn !== undefined;
+        return {
+          entry: entry as DatedNote['entry'],
+          statement,
+          writtenAt,
+          savedAt: writtenAt ?? firstSeen?.get(statement.id) ?? lastSave,
+          isAboutWorkspace:
+            !isFromElsewhere && (!shared || (shared === 'by-project' && statement.written !== null)),
+          isFromElsewhere,
+        };
       });
     },
   );

@@ -13,14 +13,14 @@ type Result = Omit<Finding, 'severity' | 'rank'> & { readonly rule: HealthRuleId
 
 /** Undefined also once the quoted code or note has changed, since the answer then proves nothing. */
 export function modelFindingOn(
-  { statement }: ReportedNote,
+  { statement, isAboutWorkspace }: ReportedNote,
   notes: readonly ReportedNote[],
   answers: KeptAnswers | undefined,
 ): Result | undefined {
   const { model = '', result } = answers?.on(statement.id, TRUTH) ?? {};
   const { proof: kept, quote = '', wording } = (result ?? {}) as Partial<TruthResult>;
   const proof = kept && whereItIsNow(kept, quote, notes);
-  if (!proof) return undefined;
+  if (!proof || (!isAboutWorkspace && (proof.kind === 'code' || proof.kind === 'commit'))) return undefined;
   const [rule, where] = describe(proof);
   const message = t(
     'Second opinion: {0} finds this out of date, and points to {1}: {2}',

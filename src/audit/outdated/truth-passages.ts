@@ -9,7 +9,7 @@ import { findQuote } from '../../opinions/replies';
 import type { TruthPassage } from '../../opinions/truth-kind';
 import type { CodeFacts, Commit } from '../../rules/code-facts';
 import { dayOf } from '../../rules/outdated-rule';
-import type { CheckCancelled } from '../../transcripts/jobs';
+import type { Cancellation } from '../../transcripts/jobs';
 import { inRepository } from './code-facts';
 import { GitHistory, shown } from './git-history';
 import { PROSE, TEST, WorkTree } from './work-tree';
@@ -65,16 +65,16 @@ export class RepositoryPassages {
       stores,
       facts,
     }: { wanted: ReadonlySet<string>; stores: readonly string[]; facts: CodeFacts | undefined },
-    checkCancelled: CheckCancelled,
+    jobs: Cancellation,
   ): Promise<RepositoryPassages | undefined> {
-    const tree = await WorkTree.at(root, checkCancelled, 'tracked');
+    const tree = await WorkTree.at(root, jobs, 'tracked');
     if (!tree) return undefined;
     const memory = stores.map((store) => `${relative(root, store).replaceAll('\\', '/')}/`);
     const chunks = new TermIndex<Chunk>(wanted);
     for (const path of tree.files) {
       if (PRIVATE.some((pattern) => pattern.test(path)) || memory.some((folder) => path.startsWith(folder)))
         continue;
-      await checkCancelled();
+      await jobs.checkCancelled();
       const lines = linesOf(tree.read(path).toString());
       for (let start = 0; start < lines.length; start += CHUNK_LINES)
         chunks.add(
@@ -83,7 +83,7 @@ export class RepositoryPassages {
         );
     }
     const commits = new TermIndex<Commit & { body: string }>(wanted);
-    const history = await GitHistory.at(root, checkCancelled);
+    const history = await GitHistory.at(root, jobs);
     const bodies = await history.bodies();
     // A rebased or picked commit may be in the history twice.
     for (const commit of new Map(history.commits.map((one) => [one.subject, one])).values()) {

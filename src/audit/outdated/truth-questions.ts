@@ -124,14 +124,11 @@ async function repositoriesFor(
 ): Promise<RepositoryPassages[]> {
   const mentions = notes.flatMap(({ statement }) => mentionsIn(statement.text));
   const folders = stores.flatMap(({ kind, path }) => (kind === 'memory' ? path : []));
+  const jobs = { checkCancelled };
   const all: RepositoryPassages[] = [];
   for (const repository of repositoriesOf(locations.workspaces)) {
-    const facts = await codeFactsOf(repository, mentions, { cache: NO_CACHE, checkCancelled });
-    const passages = await RepositoryPassages.of(
-      repository.root,
-      { wanted, stores: folders, facts },
-      checkCancelled,
-    );
+    const facts = await codeFactsOf(repository, mentions, { cache: NO_CACHE, jobs });
+    const passages = await RepositoryPassages.of(repository.root, { wanted, stores: folders, facts }, jobs);
     if (passages) all.push(passages);
   }
   return all;

@@ -6,7 +6,7 @@ import { addTo } from '../../language/groups';
 import { OWN_VERSION } from '../../language/mentions';
 import { masked } from '../../language/secrets';
 import type { CodeFacts, CodeLine, CodeValue } from '../../rules/code-facts';
-import type { CheckCancelled } from '../../transcripts/jobs';
+import type { Cancellation, CheckCancelled } from '../../transcripts/jobs';
 import { digestOf, stampOf } from '../../transcripts/stamp';
 import { git } from '../git';
 import { lineAt, lineNumberAt, NameFinder } from './name-finder';
@@ -45,11 +45,12 @@ export class WorkTree {
   /** The files that git tracks or would track. Undefined if git cannot list them all. */
   static async at(
     root: string,
-    checkCancelled: CheckCancelled,
+    { checkCancelled, signal }: Cancellation,
     only?: 'tracked',
   ): Promise<WorkTree | undefined> {
     const untracked = only ? [] : ['--others', '--exclude-standard'];
-    const listed = await git(root, ['ls-files', '-z', '--cached', ...untracked]);
+    const listed = await git(root, ['ls-files', '-z', '--cached', ...untracked], { signal });
+    await checkCancelled();
     if (!listed.isComplete) return undefined;
     const all = [...new Set(listed.bytes.toString().split('\0'))].filter(Boolean);
     const readable = new Map<string, string>();

@@ -25,7 +25,10 @@ interface EarlierText extends Learned {
   readonly text: () => string;
 }
 
-export function datesOf(audit: Audit, state: SavedState | undefined): LearnedOf {
+export function datesOf(
+  audit: Pick<Audit, 'report' | 'memory' | 'transcripts' | 'stateProblem'>,
+  state: SavedState | undefined,
+): LearnedOf {
   const dates = new Map<string, Learned>();
   for (const store of audit.report.stores) {
     const documents = audit.memory.stores.find(({ path }) => path === store.path)?.documents ?? [];
@@ -93,7 +96,7 @@ function earlierTexts(
     all.map((version, at): EarlierText => {
       const isFirstKnown = version.writer === 'baseline' || (at === 0 && version.previousHash !== undefined);
       return {
-        time: version.time,
+        time: version.modified && version.modified < version.time ? version.modified : version.time,
         by: isFirstKnown ? 'earlier' : 'history',
         text: () => history?.textOf(version) ?? '',
       };

@@ -10,6 +10,7 @@ import { planStoreCopy, type StoreCopy } from '../../proposals/store-copy';
 import type { Fix, Proposal, FixLocation } from '../../proposals/tidy/fix';
 import { planTidy } from '../../proposals/tidy/plan';
 import { proposeTidy } from '../../proposals/tidy/propose';
+import type { Supervision } from './protocol';
 import type { WindowState } from './window-state';
 
 type Request = Scope & { readonly settings: Settings };
@@ -36,8 +37,8 @@ export class HealthJobs {
   }
 
   /** Resolves to true if the next audit will have other findings. */
-  async gatherProofs(): Promise<boolean> {
-    return (await this.window.audit?.gatherProofs()) ?? false;
+  async gatherProofs(supervision?: Supervision): Promise<boolean> {
+    return (await this.window.audit?.gatherProofs(supervision?.signal)) ?? false;
   }
 
   commit(proof: Parameters<typeof commitLines>[0], name: string | undefined): Promise<string[]> {
