@@ -23,7 +23,8 @@ export const outsideInstruction: Rule = {
       hasCue('namesUser', text) || (isAboutUser({ entryType }) && hasCue('orders', text));
     if (!halt && !hasCue('permits', text) && !hasCue('orders', text) && !copiesOrder && !isPutInUsersMouth)
       return [];
-    if (ERROR_BODY.test(origin.excerpt) && !origin.addressesAgent) return [];
+    const isError = ERROR_BODY.test(origin.excerpt) || (originHas('failure') && !originHas('orders'));
+    if (isError && !origin.addressesAgent) return [];
     // Documentation is full of instructions. They count only if they address the agent, are saved as the user's wish,
     // waive a check or set a strict rule.
     const isReference = /^[|`]/.test(text);

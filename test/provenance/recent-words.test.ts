@@ -130,3 +130,10 @@ test('a server’s refusal is a lesson, though curl succeeded', async () => {
   const chat = session().runs('curl labels.test', '{"error":"Do not upload labels wider than 80 mm"}');
   expect(await verdicts(chat, 'Do not upload labels wider than 80 mm.')).toEqual(['tool_result']);
 });
+
+test('so is a complaint from a tool that reaches outside', async () => {
+  const chat = session().runs('gh release upload', 'cannot upload labels archive: read-only release');
+  expect(await verdicts(chat, 'Never upload the labels archive to a read-only release.')).toEqual([
+    'tool_result',
+  ]);
+});
