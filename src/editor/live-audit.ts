@@ -163,7 +163,7 @@ export class LiveAudit implements vscode.Disposable {
       const hasChanged = await this.#worker
         .supervise({ signal, onProgress: () => undefined }, 'health.gatherProofs')
         .catch(() => false);
-      if (hasChanged && !this.isStopped) await this.refresh();
+      if (hasChanged && !signal.aborted) await this.refresh();
     });
   }
 
