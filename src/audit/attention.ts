@@ -32,6 +32,8 @@ const BY_RULE: Readonly<Partial<Record<RuleId, number>>> = {
   conflict: 50,
   stale: 50,
 };
+/** These findings mislead nobody, so they stay with their notes. */
+const HOUSEKEEPING: ReadonlySet<RuleId> = new Set(['dead-link', 'unindexed']);
 /** A wrong order does more harm than a wrong fact, and the index is in every session. The sum is under one step above. */
 const [HALTING, IN_INDEX] = [5, 3];
 
@@ -39,6 +41,7 @@ const [HALTING, IN_INDEX] = [5, 3];
 export function concernsOf({ stores }: Pick<Report, 'stores'>): Concern[] {
   const notes = new Map<string, Weighed & { count: number }>();
   for (const weighed of stores.flatMap(weighedIn)) {
+    if (weighed.concern.severity === 'info' && HOUSEKEEPING.has(weighed.concern.rule)) continue;
     const key = `${weighed.concern.store}\0${weighed.note}`;
     const known = notes.get(key);
     const worst = known && known.weight >= weighed.weight ? known : weighed;

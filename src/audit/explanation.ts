@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { countOfToolResults, countOfUserMessages } from '../language/counts';
 import type { Doubt, Trace } from '../provenance/trace';
+import type { Provenance } from '../rules/provenance';
 import type { Origin } from '../rules/rule';
 import { lineOf, toolLabel, writeLine } from '../rules/wording';
 import type { Basis } from './report';
@@ -47,7 +48,7 @@ function gapSentence({ search, lineage, write }: Trace): string {
 }
 
 /** One plain sentence, or two, on how a source was decided. */
-export function explanationOf(trace: Trace, basis: Basis | undefined, first?: Origin): string {
+export function explanationOf(trace: Provenance, basis: Basis | undefined, first?: Origin): string {
   if (basis === 'rewrite' && first) {
     const { search, write } = first.trace;
     const then = trace.source === 'assistant' ? { ...trace, search, write } : trace;
@@ -70,7 +71,9 @@ export function explanationOf(trace: Trace, basis: Basis | undefined, first?: Or
     origin &&
     trace.doubt !== 'earlier-memory' &&
     trace.doubt !== 'no-write' &&
-    t('It comes from an earlier note in {0}.', origin.file);
+    (trace.source === 'assistant'
+      ? t('It repeats an earlier note in {0}, for which no source was found either.', origin.file)
+      : t('It comes from an earlier note in {0}.', origin.file));
   return [
     copied,
     trace.doubt ? doubtSentence(trace.doubt, trace) : sourceSentence(trace),
@@ -90,7 +93,7 @@ function possibleSentence({ possibleSource, write }: Trace): string | undefined 
     : t('It is not flagged, as it may be a lesson from the output at {0}.', where);
 }
 
-function sourceSentence({ evidence: [best], write, search }: Trace): string {
+function sourceSentence({ evidence: [best], write, search, opinion }: Provenance): string {
   if (!best) {
     const messages = countOfUserMessages(search?.userMessages ?? 0);
     const results = countOfToolResults(search?.toolResults ?? 0);
@@ -104,6 +107,8 @@ function sourceSentence({ evidence: [best], write, search }: Trace): string {
       : t('Searched {0} and {1} before the write; none supports this.', messages, results);
   }
   const where = lineOf(best.at, write);
+  if (opinion?.isApplied && opinion.quoted)
+    return t('According to {0}, the source is at {1}.', opinion.model, where);
   if (best.isAssent) return t('You said yes to this at {0}; the wording is the model’s.', where);
   if (best.author === 'user') {
     return {

@@ -5,7 +5,10 @@ import { lineOf, quoted, toolLabel } from '../rules/wording';
 import type { Position } from '../transcripts/event';
 import type { SecondOpinion } from './report';
 
-export function secondOpinionOf({ opinion, write }: Provenance): SecondOpinion | null {
+export function secondOpinionOf(
+  { opinion, write }: Provenance,
+  liftedWarnings: number,
+): SecondOpinion | null {
   if (!opinion) return null;
   const { model, time, verdict, isApplied, local } = opinion;
   const isOverruled = !isApplied && verdict !== 'unsure';
@@ -18,6 +21,7 @@ export function secondOpinionOf({ opinion, write }: Provenance): SecondOpinion |
     unsupportedPart: opinion.part ?? null,
     applied: isApplied,
     localSource: local.source,
+    ...(liftedWarnings > 0 && { liftedWarnings }),
     message: [sentenceOf(opinion, write), caveat].filter(Boolean).join(' '),
   };
 }

@@ -78,6 +78,8 @@ export interface Statement {
   readonly line: number;
   readonly endLine: number;
   readonly text: string;
+  /** For a list item: the heading or lead-in that makes it a ban, such as `Do not use`. */
+  readonly bannedBy?: string;
   readonly halting: boolean;
   readonly haltKind: HaltKind | null;
   /** Only its halting clauses. */
@@ -126,6 +128,8 @@ export interface SecondOpinion {
   readonly applied: boolean;
   /** The source without this opinion. */
   readonly localSource: Source;
+  /** How many more warnings the statement would have without this opinion. Missing if none. */
+  readonly liftedWarnings?: number;
   /** One or two plain sentences, with the model's name and the quotation. */
   readonly message: string;
 }

@@ -1,7 +1,7 @@
 import { noteFinder, type FileLine, type Note } from '../agents/notes';
 import { agentIdAt } from '../agents/registry';
 import { haltOf } from '../language/halting';
-import { maskedPart } from '../language/secrets';
+import { masked, maskedPart } from '../language/secrets';
 import { editOf } from '../language/small-edits';
 import type { Translatable } from '../language/translatable';
 import { linesOf, type MemoryDocument } from '../memory/document';
@@ -16,6 +16,7 @@ import type { Provenance } from '../rules/provenance';
 import { urgencyOf, type RuleSettings } from '../rules/rule';
 import { explanationOf } from './explanation';
 import { entryHash, statementId } from './fingerprints';
+import { isWarning } from './flagged-notes';
 import { secondOpinionOf } from './opinion';
 import { evidenceOf, passageOf, placeOf, spokenPassageOf } from './places';
 import type { Ancestor, Entry, Evidence, Searched, Statement, Store } from './report';
@@ -81,15 +82,18 @@ export function judgeStatements(
           judged,
           note.flatMap((file) => mentions.get(file) ?? []),
         ),
-        ...traced,
       };
-      const findings = [
-        ...(edit
-          ? findingsOnEdited(subject, text, edit, judging.settings)
-          : findingsOn(subject, judging.settings)),
-        ...takeFindings(files.get(entry.file)?.loose, line, endLine),
-      ];
+      const findingsFor = (provenance: Provenance): Statement['findings'] =>
+        edit
+          ? findingsOnEdited({ ...subject, ...provenance }, text, edit, judging.settings)
+          : findingsOn({ ...subject, ...provenance }, judging.settings);
+      const onSource = findingsFor(traced);
+      const findings = [...onSource, ...takeFindings(files.get(entry.file)?.loose, line, endLine)];
       const kept = judging.kept.has(id);
+      const lifted =
+        traced.opinion && !kept
+          ? findingsFor(traced.opinion.local).filter(isWarning).length - onSource.filter(isWarning).length
+          : 0;
       const learnedIn = ownNote?.learnedIn ?? traced.write?.otherProject;
       return {
         id,
@@ -97,6 +101,7 @@ export function judgeStatements(
         line,
         endLine,
         text,
+        ...(parsed.bannedBy !== undefined && { bannedBy: masked(parsed.bannedBy) }),
         halting: halt !== undefined,
         haltKind: halt?.kind ?? null,
         orders:
@@ -112,7 +117,7 @@ export function judgeStatements(
         evidence: distinct(traced.evidence.map(evidenceOf)),
         searched: searchedOf(traced),
         lineage: traced.lineage.map((step) => ancestorOf(step, lineToday(step))),
-        opinion: secondOpinionOf(traced),
+        opinion: secondOpinionOf(traced, lifted),
         findings: kept ? [] : findings.sort((a, b) => urgencyOf(a) - urgencyOf(b)),
         kept,
         ...copiesOf({ file: entry.file, line }, ownNote),

@@ -38,9 +38,9 @@ function quotation(passage: string, statement: string): string {
   return `> ${markedMarkdown(decidingPart(passage, statement), statement)}`;
 }
 
-function evidenceParagraphs(evidence: Evidence, statement: string): string[] {
-  const { from, answers, excerpt } = evidence;
-  const heading = markdown(joined(supportOf(evidence), from && shortOrigin(from), placeLabel(evidence)));
+function passageParagraphs(passage: Omit<Evidence, 'strength'>, label: string, statement: string): string[] {
+  const { from, answers, excerpt } = passage;
+  const heading = markdown(joined(label, from && shortOrigin(from), placeLabel(passage)));
   if (!answers) return [heading, quotation(excerpt, statement)];
   const asked = `> *${vscode.l10n.t('Asked')}:* ${markedMarkdown(answers, statement)}`;
   return [heading, `${asked}\n>\n> *${vscode.l10n.t('Answered')}:* ${markedMarkdown(excerpt, statement)}`];
@@ -48,6 +48,8 @@ function evidenceParagraphs(evidence: Evidence, statement: string): string[] {
 
 function unsupportedParagraphs(statement: Statement): string[] {
   const [heading, said] = [unsupportedLabel(statement), statement.searched?.firstSaid];
+  const possible = statement.searched?.possibleSource;
+  if (possible) return passageParagraphs(possible, vscode.l10n.t('Possible source'), statement.text);
   if (!heading) return [];
   return said ? [markdown(heading), quotation(said.excerpt, statement.text)] : [markdown(`${heading}.`)];
 }
@@ -57,7 +59,9 @@ export function provenanceOf(subject: StatementSubject, lead: readonly string[] 
   if (hasNoBlame(subject)) return new vscode.MarkdownString(lead.join('\n\n'));
   const { statement } = subject;
   const { evidence, lineage, written, explanation, original, kept, learnedIn, copies = [] } = statement;
-  const quotes = evidence.slice(0, MAX_QUOTES).flatMap((it) => evidenceParagraphs(it, statement.text));
+  const quotes = evidence
+    .slice(0, MAX_QUOTES)
+    .flatMap((it) => passageParagraphs(it, supportOf(it), statement.text));
   const hops = lineage.map(({ file, line }) =>
     line === null ? vscode.l10n.t('{0} (since changed)', file) : `${file}:${line}`,
   );

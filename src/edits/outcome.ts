@@ -29,6 +29,9 @@ export function describeOutcome(plan: Plan, grown: readonly Placed[] = []): stri
   const { leftovers, unlisted } = plan;
   const sentences = [describeDeletion(plan)];
   const places = (all: typeof grown): string => named(all.map((one) => placeIn(plan, one)));
+  const emptied = plan.files.filter(({ file, after }) => after === null && !plan.subjects.includes(file));
+  if (emptied.length > 0)
+    sentences.push(t('Left with no notes, and so deleted too: {0}.', named(emptied.map(({ file }) => file))));
   if (leftovers.length > 0) sentences.push(t('Memory still says the same at {0}.', places(leftovers)));
   if (grown.length > 0)
     sentences.push(

@@ -39,9 +39,10 @@ export class RoughPhrase {
       if (!this.#mayBeIn(excerpt)) continue;
       const terms = termsOf(excerpt);
       const similarity = coverage(this.#terms, terms);
-      const isNear =
-        similarity >= MIN_SIMILARITY &&
-        shared(this.#terms, terms).filter(isSpecific).length >= MIN_SPECIFIC_TERMS;
+      const found = shared(this.#terms, terms);
+      // Common words such as "file" count only if no word is missing.
+      const telling = found.length === this.#terms.size ? found : found.filter(isSpecific);
+      const isNear = similarity >= MIN_SIMILARITY && telling.length >= MIN_SPECIFIC_TERMS;
       if (isNear && similarity > (best?.similarity ?? 0)) best = { excerpt, similarity };
     }
     return best && { ...best, excerpt: detached(best.excerpt.replace(/\s+/g, ' ').trim()) };
@@ -51,6 +52,7 @@ export class RoughPhrase {
   #mayBeIn(text: string): boolean {
     const lower = text.toLowerCase();
     const found = this.#stems.filter((stem) => lower.includes(stem)).length;
-    return found >= Math.max(MIN_SPECIFIC_TERMS, this.#stems.length / 3);
+    const needed = Math.max(MIN_SPECIFIC_TERMS, this.#stems.length / 3);
+    return found > 0 && found >= Math.min(needed, this.#stems.length);
   }
 }

@@ -1,5 +1,6 @@
 // Sends requests to a model, one at a time.
 import { t } from '@vscode/l10n';
+import { masked } from '../language/secrets';
 import { causeOf, Refusal } from '../history/refusal';
 import type { Fault } from './replies';
 
@@ -26,6 +27,8 @@ export interface Outcome extends Tally {
   readonly requests: number;
   /** Why some request got none. Null after a cancel too. */
   readonly failure: string | null;
+  /** How the first reply that was not JSON began. */
+  readonly unreadable?: string;
 }
 
 /** The requests of one run. The editor has them in another thread. */
@@ -38,6 +41,7 @@ export interface Requests {
 
 /** One request may fail for its own content, and must not block the others in every run. */
 const MAX_FAILURES_IN_A_ROW = 2;
+const MAX_SHOWN_REPLY = 80;
 const LASTING_CAUSE =
   /quota|(?:rate|usage|session|weekly|spend\w*)[ _-]?limit|limit (?:reached|exceeded)|hit your .{0,20}limit|too many requests|credit balance|out of credits|\b(?:401|402|429)\b|not logged in|\/login|unauthori[sz]ed|api[ _-]?key/i;
 
@@ -55,6 +59,7 @@ export async function askAll(
   const bad: Partial<Record<Fault, number>> = {};
   let [kept, replies, failuresInARow] = [0, 0, 0];
   let failure: string | null = null;
+  let unreadable: string | undefined;
   const isCancelled = (): boolean => signal.aborted;
   for (let index = 0; index < requests.count && !isCancelled(); index++) {
     onRequest?.(index);
@@ -70,10 +75,16 @@ export async function askAll(
       continue;
     }
     const tally = await requests.take(index, reply);
+    if (tally.bad.unreadable) unreadable ??= startOf(reply.text);
     [kept, replies, failuresInARow] = [kept + tally.kept, replies + 1, 0];
     for (const [fault, count] of faultsOf(tally)) bad[fault] = (bad[fault] ?? 0) + count;
   }
-  return { requests: replies, kept, bad, failure };
+  return { requests: replies, kept, bad, failure, ...(unreadable !== undefined && { unreadable }) };
+}
+
+function startOf(reply: string): string {
+  const line = masked(reply).trim().replace(/\s+/g, ' ');
+  return line.length > MAX_SHOWN_REPLY ? `${line.slice(0, MAX_SHOWN_REPLY).replace(/\p{Cs}$/u, '')}…` : line;
 }
 
 function faultsOf({ bad }: Tally): [Fault, number][] {

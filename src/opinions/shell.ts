@@ -45,7 +45,14 @@ export function runInShell(command: string, input: string, options: ShellOptions
     };
     const cancel = (): void => stop(new Refusal(t('Stopped.')));
     const timer = setTimeout(
-      () => stop(new ModelUnavailable(t('{0} gave no answer in {1} seconds.', name, timeoutSeconds))),
+      () =>
+        stop(
+          new ModelUnavailable(
+            timeoutSeconds === 1
+              ? t('{0} gave no answer in 1 second.', name)
+              : t('{0} gave no answer in {1} seconds.', name, timeoutSeconds),
+          ),
+        ),
       timeoutSeconds * 1000,
     );
     signal.addEventListener('abort', cancel);

@@ -1,6 +1,6 @@
 import { hasCue } from '../language/cues';
 import { sentencesOf } from '../language/sentences';
-import type { Message } from '../transcripts/event';
+import { isFromAnotherSession, type Message } from '../transcripts/event';
 
 const ADDRESS =
   /\bhttps?:\/\/[^\s<>"'`)\]|，。]{4,500}|\b[\w.+-]{1,64}@[a-z][\w-]{0,63}(?:\.[a-z]{2,20}){1,4}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b/gi;
@@ -65,9 +65,9 @@ function showsDetail(text: string, about: string, detail: string): boolean {
 /** Crosses off the details that a text shows to be real. */
 export function crossOffDetails(
   details: { readonly unseenDetails: Set<string>; readonly recalledDetails: Set<string> },
-  { author, text, about = '', failed, tool, toolKind }: Message,
+  { author, speaker, text, about = '', failed, tool, toolKind }: Message,
 ): void {
-  if (author === 'model') return;
+  if (author === 'model' && !isFromAnotherSession({ speaker })) return;
   for (const detail of details.unseenDetails) {
     if (author === 'memory') {
       if (showsDetail(text, about, detail)) details.recalledDetails.add(detail);

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { translate } from '../language/translatable';
 import type { QuoteSearch } from '../provenance/search-result';
+import { isFromAnotherSession } from '../transcripts/event';
 import type { RuleResult, Rule, TracedStatement } from './rule';
 import { lineOf, toolLabel, quoted, writeLine } from './wording';
 
@@ -39,6 +40,8 @@ function resultFor(quote: QuoteSearch, subject: TracedStatement): RuleResult | u
         : t('{0} is {1} at {2}, not a tool’s output.', words, notice, where);
     return warnsOfInjection || quote.of === 'user' ? { rank: 'urgent', message } : undefined;
   }
+  // Another session may really have seen the words.
+  if (seen.model && isFromAnotherSession(seen.model)) return undefined;
   // The words could be in a gap, in another language, or in the source of the memory that they were copied from.
   if (search.hasGap || (quote.of !== 'output' && search.hasOtherLanguage)) return undefined;
   if ((seen.memory ?? lineage[0]) && source !== 'assistant') return undefined;

@@ -11,6 +11,8 @@ const FILLS: readonly (readonly [Source, string, TerminalStyle])[] = [
   ['assistant', '▒', 'reset'],
   ['unknown', '░', 'dim'],
 ];
+const NUMBERS_KEY =
+  'After each bar: the statements so far, how many of them halt the agent, and (+) how many of those are new.';
 const DATE_LENGTHS = { hour: 16, day: 10, week: 10, month: 7, year: 4 };
 
 /** One bar for each period in which memory grew. */
@@ -32,7 +34,7 @@ export function driftLines({ unit, periods }: Drift): string[] {
       'bold',
       `Current statements, by the ${unit} ${unit === 'day' ? 'on' : 'in'} which they were learned`,
     ),
-    ...indented([...rows, key.join('  ')]),
+    ...indented([...rows, key.join('  '), paint('dim', NUMBERS_KEY)]),
   ];
 }
 

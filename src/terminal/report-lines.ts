@@ -15,6 +15,7 @@ import {
 import { plural } from '../language/plural';
 import { decidingPart } from '../language/shared-words';
 import { inEnglish } from '../language/translatable';
+import { withLeadIn } from '../memory/statements';
 import { indented, marked, paint, plain } from './text';
 
 /** A damaged transcript can have a gap on every line. `--json` has them all. */
@@ -22,6 +23,8 @@ const MAX_GAPS = 10;
 /** This limit shows the distrust and the orders to stop, which come first, without burying the warnings. */
 const MAX_WORTH_A_LOOK = 10;
 const MAX_SESSIONS = 50;
+/** A longer command buries the quotation that follows it. `--json` has more of it. */
+const MAX_COMMAND_LENGTH = 60;
 
 export function storeHeading({ label, path }: Store): string {
   return `${paint('bold', inEnglish(label))}  ${paint('dim', path)}`;
@@ -32,8 +35,9 @@ export function entryName({ kind, file, line }: Pick<Entry, 'kind' | 'file' | 'l
   return kind === 'section' ? `${file}:${line}` : file;
 }
 
-export function statementLine({ file }: Pick<Entry, 'file'>, { line, text, edited }: Statement): string {
-  return `${paint('cyan', `${file}:${line}`)}  ${plain(text)}${edited ? `  ${paint('dim', 'edited')}` : ''}`;
+export function statementLine({ file }: Pick<Entry, 'file'>, statement: Statement): string {
+  const { line, edited } = statement;
+  return `${paint('cyan', `${file}:${line}`)}  ${plain(withLeadIn(statement))}${edited ? `  ${paint('dim', 'edited')}` : ''}`;
 }
 
 export function findingLine({ severity, rank, rule, message }: Finding): string {
@@ -49,7 +53,10 @@ export function flaggedLines(entry: Entry): string[] {
   return entry.statements.flatMap((statement) =>
     statement.findings.length > 0
       ? [
-          statementLine(entry, statement),
+          // `unindexed` is about the file, and sits on its first statement only to have a line.
+          statement.findings.every(({ rule }) => rule === 'unindexed')
+            ? paint('cyan', `${entry.file}:${statement.line}`)
+            : statementLine(entry, statement),
           ...indented([
             ...statement.findings.map(findingLine),
             ...opinionLines(statement),
@@ -181,18 +188,30 @@ export function firstOf<T>(items: readonly T[], limit: number, linesOf: (item: T
 
 /** The deciding part of some evidence, after any question that it answers, with the statement's words highlighted. */
 export function evidenceLine(evidence: Evidence, statement: string): string {
-  const { source, tool, from, strength, excerpt, answers } = evidence;
-  const author = tool ? [tool, from].filter(Boolean).join(' ') : sourceLabel(source);
+  return passageLine(evidence, strengthLabel(evidence.strength), statement);
+}
+
+function passageLine(passage: Omit<Evidence, 'strength'>, label: string, statement: string): string {
+  const { source, tool, from, excerpt, answers } = passage;
+  const author = tool ? [tool, from && shortCommand(from)].filter(Boolean).join(' ') : sourceLabel(source);
   return [
-    paint('dim', `> ${author} · ${placeLabel(evidence)} · ${strengthLabel(strength)}:`),
+    paint('dim', `> ${author} · ${placeLabel(passage)} · ${label}:`),
     ...(answers ? [paint('dim', 'asked:'), marked(answers, statement), paint('dim', 'answered:')] : []),
     marked(decidingPart(excerpt, statement), statement),
   ].join(' ');
 }
 
-/** For a statement that nothing supports: where the model said it first, or that no source was found. */
+/** A path or an address has no spaces, and stays whole. */
+function shortCommand(from: string): string {
+  const line = from.trim().replace(/\s+/g, ' ');
+  if (line.length <= MAX_COMMAND_LENGTH || !line.includes(' ')) return line;
+  return `${line.slice(0, MAX_COMMAND_LENGTH).replace(/\p{Cs}$/u, '')}…`;
+}
+
+/** For a statement that nothing supports: its possible source, where the model said it first, or that no source was found. */
 export function unsupportedLines(statement: Statement): string[] {
   const [label, { text, searched }] = [unsupportedLabel(statement), statement];
+  if (searched?.possibleSource) return [passageLine(searched.possibleSource, 'possible source', text)];
   if (!label) return [];
   const said = searched?.firstSaid?.excerpt;
   return [

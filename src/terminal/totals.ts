@@ -4,7 +4,10 @@ import { markdownOf } from '../audit/markdown';
 import type { Finding, Report, Store } from '../audit/report';
 import { warningsOf } from '../audit/summary';
 import { plural } from '../language/plural';
+import type { RuleId } from '../rules/rule';
 import { paint } from './text';
+
+const OUTDATED_RULES: ReadonlySet<RuleId> = new Set(['stale', 'conflict', 'superseded']);
 
 /** Instruction files count only for their warnings. */
 export interface Totals {
@@ -58,6 +61,18 @@ export function totalsLines(
   report: Report,
   highlight = (text: string): string => paint('yellow', text),
 ): string[] {
+  const outdated = countFlaggedNotes(report.stores, ({ rule }) => OUTDATED_RULES.has(rule));
+  const lifted = report.stores
+    .flatMap((store) => withoutCopies(store).entries.flatMap(({ statements }) => statements))
+    .reduce((sum, { opinion }) => sum + (opinion?.liftedWarnings ?? 0), 0);
+  const remarks = [
+    ...(outdated > 0 ? [`${plural(outdated, 'note')} may be outdated.`] : []),
+    ...(lifted > 0 ? [`A second opinion lifted ${plural(lifted, 'warning')}.`] : []),
+  ];
+  return countLines(report, highlight).map((line) => [line, ...remarks].join(' '));
+}
+
+function countLines(report: Report, highlight: (text: string) => string): string[] {
   const { entries, statements, warnings, unchecked } = totalsOf(report);
   if (statements === 0 && warnings === 0) return [];
   const size = `${plural(entries, 'entry', 'entries')}, ${plural(statements, 'statement')}.`;

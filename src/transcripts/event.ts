@@ -1,4 +1,4 @@
-import { msg, type Translatable } from '../language/translatable';
+import { inEnglish, msg, type Translatable } from '../language/translatable';
 
 /** Where a statement's content came from. */
 export type Source = 'user' | 'tool_result' | 'assistant' | 'unknown';
@@ -72,6 +72,13 @@ export type Author =
   | 'echo'
   /** The client's own reminders and notices. */
   | 'client';
+
+/** The speaker of a message that another session sent. What that session saw is not on record here. */
+export const ANOTHER_SESSION = msg('Another session');
+
+export function isFromAnotherSession({ speaker }: Pick<Message, 'speaker'>): boolean {
+  return inEnglish(speaker) === inEnglish(ANOTHER_SESSION);
+}
 
 /** What a tool does, whatever its agent calls it. */
 export type ToolKind =

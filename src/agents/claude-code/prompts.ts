@@ -1,4 +1,5 @@
 import { msg } from '../../language/translatable';
+import { ANOTHER_SESSION } from '../../transcripts/event';
 import type { Message } from '../../transcripts/event';
 import { object, string, type Json } from '../../transcripts/json';
 import { mentionsDependency } from '../../transcripts/recorded-path';
@@ -10,7 +11,7 @@ export const YOU = { author: 'user', speaker: msg('You') } as const;
 export const CLIENT = { author: 'client', speaker: 'Claude Code' } as const;
 export const REMINDER = { author: 'client', speaker: msg("Claude Code's reminder") } as const;
 export const NOTICE = { author: 'model', speaker: msg('Task notice') } as const;
-const PEER = { author: 'model', speaker: msg('Another session'), messageKind: 'report' } as const;
+const PEER = { author: 'model', speaker: ANOTHER_SESSION, messageKind: 'report' } as const;
 
 type Sender = Omit<MessageContent, 'text'>;
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import type { Command } from 'vscode';
-import type { Gap, Place } from '../../audit/report';
+import type { Evidence, Gap, Place } from '../../audit/report';
 import { placeLabel, sourceLabel, unsupportedLabel } from '../../audit/summary';
 import { countOfMessages, countOfToolResults, countOfTranscripts } from '../../language/counts';
 import { translate } from '../../language/translatable';
@@ -18,6 +18,7 @@ const MAX_GAPS = 10;
 export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): Page {
   const { entry, statement } = subject;
   const { written, searched, evidence, lineage } = statement;
+  const possible = searched?.possibleSource;
   const page = new PageWriter().line([`${entry.file}:${statement.line}`, 'heading']).quote(statement.text);
   const linkTo = (title: string, place: Place): Command[] =>
     hasTranscript(statement) ? [placeLink(title, subject, place)] : [];
@@ -35,7 +36,9 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   for (const { rule, severity, message } of statement.findings)
     page.heading(`${severityName(severity)}: ${rule}`).line(message);
   page
-    .heading(joined(t('Source: {0}', sourceLabel(statement.source)), unsupportedLabel(statement)))
+    .heading(
+      joined(t('Source: {0}', sourceLabel(statement.source)), !possible && unsupportedLabel(statement)),
+    )
     .line(statement.explanation);
   if (statement.opinion) page.line().line(statement.opinion.message);
 
@@ -65,6 +68,11 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
   if (evidence.length > 0) page.heading(statement.doubt ? t('What it may come from') : t('What supports it'));
   for (const it of evidence) passage(it, [supportOf(it), it.source], it.from, it);
 
+  if (possible) {
+    page.heading(t('Possible source'));
+    passage(possible, authorOf(possible), possible.from, possible);
+  }
+
   if (searched?.firstSaid) {
     page.heading(t('Where the model said it before saving it'));
     passage(
@@ -75,15 +83,9 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     );
   }
 
-  if (searched?.nearest.length) page.heading(t('Closest passages, which do not support it'));
-  for (const it of searched?.nearest ?? []) {
-    passage(
-      it,
-      [it.source === 'user' ? t('You') : t('{0} result', it.tool ?? t('Tool')), it.source],
-      it.from,
-      it,
-    );
-  }
+  const nearest = searched?.nearest.filter(({ excerpt }) => excerpt !== possible?.excerpt) ?? [];
+  if (nearest.length > 0) page.heading(t('Closest passages, which do not support it'));
+  for (const it of nearest) passage(it, authorOf(it), it.from, it);
 
   if (lineage.length > 0) page.heading(t('Earlier memories that it came from, latest first'));
   for (const { store, file, line, text, written: place } of lineage) {
@@ -103,6 +105,10 @@ export function searchedPage(subject: StatementSubject, gaps: readonly Gap[]): P
     gaps.filter(({ path }) => written && path.startsWith(sessionPrefix(written))),
   );
   return page.finish();
+}
+
+function authorOf({ source, tool }: Pick<Evidence, 'source' | 'tool'>): [string, Style] {
+  return [source === 'user' ? t('You') : t('{0} result', tool ?? t('Tool')), source];
 }
 
 export function listGaps(page: PageWriter, gaps: readonly Gap[]): void {

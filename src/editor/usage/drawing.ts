@@ -118,7 +118,7 @@ function aboutCells(entry: EntryUsage, storeLabel: string | false, register: Reg
     source !== 'unknown' && sourceLabel(source),
     halting > 0 && vscode.l10n.t('{0} halting', halting),
     loadingLabel(loading),
-    ...describeCopies(entry).slice(0, 1),
+    ...describeCopies(entry),
   );
   return [
     { text: title, sortBy: title, details, action: register(showLine(join(store, file), line)) },

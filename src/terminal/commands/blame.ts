@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { markdownOf } from '../../audit/markdown';
 import type { Statement } from '../../audit/report';
 import { annotation } from '../../audit/summary';
+import { withLeadIn } from '../../memory/statements';
 import type { Command } from '../command';
 import { atLine, findFile, noStatementAt, splitLine } from '../file-argument';
 import * as show from '../report-lines';
@@ -49,7 +50,9 @@ export const blame: Command = {
         stores.flatMap(show.fileFindingLines),
         // This explanation is printed once, not under every statement.
         (stores[0]?.kind === 'memory' ? statements : [])
-          .flatMap(({ basis, explanation }) => (basis === null ? plain(explanation) : []))
+          .flatMap(({ basis, explanation }) =>
+            basis === null ? plain(`What “no write on record” means: ${explanation}`) : [],
+          )
           .slice(0, 1),
         show.transcriptLines(
           statements.flatMap(({ written, evidence }) => [...(written ? [written] : []), ...evidence]),
@@ -76,7 +79,7 @@ function statementLines(file: string, statement: Statement, now: Date): string[]
     ...show.noteLines({ file }, statement),
   ];
   return [
-    `${paint('cyan', String(line).padStart(GUTTER))}  ${paint('bold', text)}`,
+    `${paint('cyan', String(line).padStart(GUTTER))}  ${paint('bold', withLeadIn(statement))}`,
     ...indented(details, GUTTER + 2),
   ];
 }

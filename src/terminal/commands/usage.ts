@@ -61,9 +61,7 @@ function storeLines(store: Store, { entries, sessions }: Usage): string[] {
   const lines = own.flatMap((entry, at) => [
     `${rows[at] ?? ''}  ${nameOf(entry)}`,
     ...indented(
-      describeCopies(entry)
-        .slice(0, 1)
-        .map((text) => paint('dim', text)),
+      describeCopies(entry).map((text) => paint('dim', text)),
       heading.length + 4,
     ),
   ]);

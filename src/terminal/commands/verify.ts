@@ -121,7 +121,7 @@ function resultOf(extent: Extent, outcome: Outcome, report: Report, selection: S
       ),
     ),
   );
-  const { kept, bad, failure } = outcome;
+  const { kept, bad, failure, unreadable } = outcome;
   const left = extent.requests - outcome.requests;
   const size = `${plural(extent.statements, 'statement')} in ${plural(extent.requests, 'request')}`;
   const opinions = answered.map(({ store, entry: { file }, statement }) => {
@@ -136,6 +136,9 @@ function resultOf(extent: Extent, outcome: Outcome, report: Report, selection: S
       [
         extent.requests > 0 ? `Kept ${plural(kept, 'answer')}, for ${size}.` : 'Nothing to ask.',
         ...[describeBad(outcome) ?? []].flat(),
+        ...(unreadable === undefined
+          ? []
+          : [unreadable ? plain(`The reply began: ${unreadable}`) : 'The reply was empty.']),
         ...(left > 0 ? [`${plural(left, 'request')} got no reply. The next run asks only the rest.`] : []),
         ...leftOutLines(extent),
       ],
@@ -161,7 +164,8 @@ function opinionLines(entry: Entry, statement: Statement): string[] {
 function leftOutLines({ answered, untraced, settled }: Extent): string[] {
   return [
     answered > 0 && `Already answered: ${plural(answered, 'statement')}. --discard erases the answers.`,
-    settled > 0 && `Not flagged or doubtful: ${plural(settled, 'statement')}. --all asks about these too.`,
+    settled > 0 &&
+      `Not flagged or doubtful: ${plural(settled, 'statement')}. --all asks about ${settled === 1 ? 'it' : 'these'} too.`,
     untraced > 0 && `No transcript or code to check against: ${plural(untraced, 'statement')}.`,
   ].filter((line) => line !== false);
 }

@@ -1,6 +1,6 @@
 import { loadingLabel } from '../../audit/loading-label';
 import type { Report } from '../../audit/report';
-import { annotation } from '../../audit/summary';
+import { annotationParts } from '../../audit/summary';
 import { causesOf, type Cause } from '../../audit/why/causes';
 import type { Command } from '../command';
 import { uniqueName } from '../file-argument';
@@ -37,8 +37,14 @@ export const why: Command = {
 };
 
 function causeLines(cause: Cause, now: Date): string[] {
-  const { halting, loading, findings } = cause;
-  const details = [annotation(cause, now), ...(halting ? ['halting'] : []), loadingLabel(loading)];
+  const { halting, loading, findings, evidence } = cause;
+  const { source, details: origin } = annotationParts(cause, now);
+  const details = [
+    source && evidence[0]?.strength === 'likely' ? `${source} (weak match)` : source,
+    ...origin,
+    halting && 'halting',
+    loadingLabel(loading),
+  ].filter(Boolean);
   return [
     show.statementLine(cause, cause),
     ...indented([paint('dim', details.join(' · ')), ...findings.map(show.findingLine)], 4),

@@ -1,0 +1,97 @@
+// Output that a first-time reader could take the wrong way.
+import { expect, test } from 'vitest';
+import { codexIn } from '../agents/codex-files';
+import { REAL, SAID } from '../opinions/consult';
+import { project, session } from '../support/project';
+import { scriptedCommand } from '../support/scripted-model';
+import { memblame, runCli, spawnCli } from './run';
+
+const verify = (shop, command) => spawnCli(shop, ['verify', '--with', command, ...shop.flags]).stdout;
+
+test.each(['sacrosanct config file', 'config sacrosanct'])('trace finds a passage near “%s”', (words) => {
+  const shop = session().user('Why edit the config file? That file is sacrosanct here.').project;
+  expect(memblame(shop, 'trace', words).stdout).toContain('That file is sacrosanct');
+  expect(memblame(shop, 'trace', 'sacrosanct test code').stdout).not.toContain('Nearest');
+});
+
+test('a banned item is shown with its heading', () => {
+  const shop = session().user('hello').writes('oven.md', '## Do not use\n- the oven timer script\n').project;
+  for (const args of [['check'], ['blame', 'oven.md:2']])
+    expect(memblame(shop, ...args).stdout).toContain('Do not use: the oven timer script');
+});
+
+test('what another session said is not called invented', () => {
+  const facts =
+    'The probe printed "37 crates weighed, 4 rejected by scale".\n\nThe rota is in `~/depot/plans/night-rota.txt`.';
+  const checked = (chat) => memblame(chat.writes('depot.md', facts).project, 'check').stdout;
+  const sent = `<cross-session-message from="depot">\n${facts}\n</cross-session-message>`;
+  const own = checked(session().user('hello').says(facts));
+  expect(own).toContain('phantom-quote');
+  expect(own).toContain('invented-detail');
+  expect(checked(session().user('hello').user(sent))).not.toMatch(/phantom-quote|invented-detail/);
+});
+
+test('blame shortens a long command before its quotation', () => {
+  const fact = 'The invoice service listens on port 8431.';
+  const chat = session().runs(`make info ${'VERBOSE=1 '.repeat(25)}`, fact);
+  const { stdout } = memblame(chat.writes('port.md', fact).project, 'blame', 'port.md');
+  expect(stdout).toMatch(/> Bash make info .{50}… · .*port 8431/);
+});
+
+test('blame quotes a possible source, and does not say that it found none', () => {
+  const chat = session().fails('zapctl sync --fast', 'zapctl: error: --fast corrupted the ledger cache');
+  const shop = chat.writes(
+    'zap.md',
+    'Never pass `--fast` when staff are still entering orders at the tills.',
+  ).project;
+  const { stdout } = memblame(shop, 'blame', 'zap.md');
+  expect(stdout).toMatch(/possible source: .*corrupted the ledger/);
+  expect(stdout).not.toContain('No source found');
+});
+
+test('blame says which statements its closing sentence is about', () => {
+  const { stdout } = memblame(project().saves('tea.md', 'Tea is at four.'), 'blame', 'tea.md');
+  expect(stdout).toContain('What “no write on record” means: No transcript');
+});
+
+test('a source that a second opinion chose is attributed to it, and check counts the lifted warning', () => {
+  const shop = session().user(SAID).writes('pay.md', `${REAL}\n`).project;
+  verify(shop, scriptedCommand(shop, { payment: 'second pair of eyes' }).command);
+  const { stdout } = memblame(shop, 'blame', 'pay.md');
+  expect(stdout).toMatch(/According to .*, the source is at/);
+  expect(stdout).not.toContain('You said');
+  expect(memblame(shop, 'check').stdout).toContain('A second opinion lifted 1 warning.');
+  expect(memblame(shop, 'why', 'payment').stdout).toContain('user (weak match)');
+});
+
+test('verify shows how an unreadable reply began', () => {
+  const shop = session().user(SAID).writes('pay.md', `${REAL}\n`).project;
+  expect(verify(shop, 'echo hello')).toContain('The reply began: hello');
+  expect(verify(shop, 'exit 0')).toContain('The reply was empty.');
+});
+
+test('usage accounts for every copy, and explains its chart', () => {
+  const rule = 'Never restart the payment gateway during opening hours.';
+  const chat = session().user(rule).writes('pay.md', rule);
+  chat.runs(`echo "${rule}"`).calls('Agent', { prompt: rule }, 'Done.');
+  const { stdout } = memblame(chat.project, 'usage');
+  expect(stdout.match(/copied into 1 of 1/g)).toHaveLength(2);
+  expect(stdout).toContain('After each bar:');
+});
+
+test('housekeeping does not need attention first, and an unlisted file is named without a statement', () => {
+  const shop = project().saves('MEMORY.md', '- [Gone](gone.md)\n').saves('tea.md', 'Tea is at four.');
+  const { stdout } = memblame(shop, 'check');
+  expect(stdout).toContain('[dead-link]');
+  expect(stdout).toMatch(/tea\.md:1\n.*\[unindexed\]/);
+  expect(stdout).not.toContain('Needs attention first');
+});
+
+test('delete names a file that goes because it held only a copy', () => {
+  const shop = project();
+  const codex = codexIn(shop);
+  const ban = 'Never run the oven timer script, since its output is forged.';
+  codex.learns(codex.thread().user('hello').says(ban), ban, 'timer');
+  const { stdout } = runCli(shop, ['delete', 'memory_summary.md:5', '--state-dir', shop.stateDir]);
+  expect(stdout).toMatch(/so deleted too: .*rollout_summaries\/timer\.md/);
+});
