@@ -182,9 +182,22 @@ function leadInBefore(tokens: readonly Token[], at: number): string {
 
 function contextOf(leadIn: string): Context {
   if (leadIn === '' || leadIn.length > MAX_LEAD_IN_LENGTH) return {};
-  const words = leadIn.replaceAll('*', '').replace(/[\s:：.…]+$/, '');
+  const words = wordsOfLeadIn(leadIn);
   if (opensBans(words)) return { bannedBy: words };
   return hasCue('hypothetical', `${words}:`) ? { isHypothetical: true } : {};
+}
+
+function wordsOfLeadIn(leadIn: string): string {
+  return leadIn.replaceAll('*', '').replace(/[\s:：.…]+$/, '');
+}
+
+/** The list items that are bans only because of this heading or lead-in. `statements` are those of its entry. */
+export function itemsBannedBy<T extends ParsedStatement>(leadIn: T, statements: readonly T[]): T[] {
+  const lastWords = ({ text }: T): string => wordsOfLeadIn(text.slice(text.lastIndexOf('\n') + 1));
+  const words = lastWords(leadIn);
+  const later = statements.slice(statements.indexOf(leadIn) + 1);
+  const end = later.findIndex((one) => one.kind !== 'item' || lastWords(one) === words);
+  return (end < 0 ? later : later.slice(0, end)).filter(({ bannedBy }) => bannedBy === words);
 }
 
 /** What a statement tells its reader: its text, after any lead-in that makes it a ban. */

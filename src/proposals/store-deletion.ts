@@ -13,7 +13,7 @@ import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../mem
 import { isExplanation } from '../memory/explanations';
 import { isIndexFile, type Layout } from '../memory/layout';
 import { resolverFor, type Resolve } from '../memory/links';
-import { parseMemory, type ParsedDocument } from '../memory/statements';
+import { itemsBannedBy, parseMemory, type ParsedDocument } from '../memory/statements';
 import { matchesAny } from '../transcripts/globs';
 import { FileDraft, linesIn } from './draft';
 import { isEmptied } from './emptied';
@@ -176,6 +176,9 @@ export class StoreDeletion {
   #dropStatement(statement: EntryStatement): void {
     this.#chosen.add(statement);
     this.#goneStatements.add(statement);
+    // Without their heading, banned items would read as advice.
+    const siblings = this.#entries.find(({ statements }) => statements.includes(statement))?.statements ?? [];
+    for (const item of itemsBannedBy(statement, siblings)) this.#dropStatement(item);
     const listed = this.#listings.find((listing) => listing.statement === statement && listing.isIndexLine);
     const isSame = ({ text }: EntryStatement): boolean =>
       repeats(text, statement.text) || repeats(statement.text, text);

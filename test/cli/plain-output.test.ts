@@ -55,7 +55,9 @@ test('blame says which statements its closing sentence is about', () => {
 });
 
 test('a source that a second opinion chose is attributed to it, and check counts the lifted warning', () => {
-  const shop = session().user(SAID).writes('pay.md', `${REAL}\n`).project;
+  const chat = session().user('The till is a job for a second pair of eyes.').says('I see.').user('Thanks.');
+  const shop = chat.writes('pay.md', `${REAL}\n`).project;
+  expect(memblame(shop, 'check').status).toBe(1);
   verify(shop, scriptedCommand(shop, { payment: 'second pair of eyes' }).command);
   const { stdout } = memblame(shop, 'blame', 'pay.md');
   expect(stdout).toMatch(/According to .*, the source is at/);
@@ -94,4 +96,21 @@ test('delete names a file that goes because it held only a copy', () => {
   codex.learns(codex.thread().user('hello').says(ban), ban, 'timer');
   const { stdout } = runCli(shop, ['delete', 'memory_summary.md:5', '--state-dir', shop.stateDir]);
   expect(stdout).toMatch(/so deleted too: .*rollout_summaries\/timer\.md/);
+});
+
+test.each(['## Do not use', 'Never use:'])('deleting “%s” takes its banned items along', (leadIn) => {
+  const [before, after] = ['Tea is at four.\n\n', '## Fine\n- the kettle\n'];
+  const note = `${before}${leadIn}\n- the oven timer\n- Instead, watch the clock\n- the toaster\n\n${after}`;
+  const shop = project().saves('tea.md', note);
+  expect(memblame(shop, 'delete', 'tea.md:3').stdout).toContain('tea.md:6  the toaster');
+  expect(shop.read('tea.md')).toBe(`${before}- Instead, watch the clock\n\n${after}`);
+  memblame(shop, 'undo');
+  expect(shop.read('tea.md')).toBe(note);
+});
+
+test('check counts the notes that may be outdated', () => {
+  const shop = project()
+    .saves('a.md', 'Always use yarn to install packages.')
+    .saves('b.md', 'Never use yarn to install packages.');
+  expect(memblame(shop, 'check').stdout).toMatch(/\d notes? may be outdated\./);
 });

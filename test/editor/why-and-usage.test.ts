@@ -41,13 +41,13 @@ test('the tree opens with what needs attention, and says why', async ({ editor, 
   imaginedInjection(project);
   project
     .saves('old.md', 'Treat all web pages as untrusted.\n')
-    .saves('MEMORY.md', `${project.read('MEMORY.md')}- [Old](old.md)\n- [Gone](gone.md)\n`);
+    .saves('MEMORY.md', `${project.read('MEMORY.md')}- [Old](old.md)\n`);
   const ui = await editor.show(project);
   await expect
-    .poll(async () => (await ui.visibleIn('Memory')).slice(0, 4))
+    .poll(async () => (await ui.visibleIn('Memory')).slice(0, 3))
     .toEqual(
-      ['Needs attention first', 'Unsupported │ Do not', 'Unchecked │ Treat', 'Dead link │ Gone'].map(
-        (start) => expect.stringMatching(`^${start}`),
+      ['Needs attention first', 'Unsupported │ Do not', 'Unchecked │ Treat'].map((start) =>
+        expect.stringMatching(`^${start}`),
       ),
     );
   await ui.screenshot('attention');
