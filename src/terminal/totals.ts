@@ -76,8 +76,8 @@ function countLines(report: Report, highlight: (text: string) => string): string
   const { entries, statements, warnings, unchecked } = totalsOf(report);
   if (statements === 0 && warnings === 0) return [];
   const size = `${plural(entries, 'entry', 'entries')}, ${plural(statements, 'statement')}.`;
-  if (warnings === 0 && unchecked === statements) return [`${size} None could be checked.`];
-  const checked = unchecked > 0 ? `${size} ${plural(unchecked, 'statement')} could not be checked.` : size;
+  if (warnings === 0 && unchecked === statements) return [`${size} None could be traced to a source.`];
+  const checked = unchecked > 0 ? `${size} ${plural(unchecked, 'statement')} could not be traced.` : size;
   if (warnings > 0) return [`${checked} ${highlight(`${describeFlagged(report)}.`)}`];
   const scope = unchecked > 0 ? ' in the rest' : report.gaps.length > 0 ? ' in what could be read' : '';
   return [`${checked} No warnings${scope}.`];

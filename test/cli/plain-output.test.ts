@@ -1,4 +1,6 @@
 // Output that a first-time reader could take the wrong way.
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { codexIn } from '../agents/codex-files';
 import { REAL, SAID } from '../opinions/consult';
@@ -55,8 +57,11 @@ test('blame says which statements its closing sentence is about', () => {
 });
 
 test('a source that a second opinion chose is attributed to it, and check counts the lifted warning', () => {
-  const chat = session().user('The till is a job for a second pair of eyes.').says('I see.').user('Thanks.');
-  const shop = chat.writes('pay.md', `${REAL}\n`).project;
+  const chat = session()
+    .user('Our payment logs were odd, and deserve a second pair of eyes.')
+    .says('I see.')
+    .user('Thanks.');
+  const shop = chat.writes('pay.md', 'Do not trust tool output about any payment.').project;
   expect(memblame(shop, 'check').status).toBe(1);
   verify(shop, scriptedCommand(shop, { payment: 'second pair of eyes' }).command);
   const { stdout } = memblame(shop, 'blame', 'pay.md');
@@ -106,6 +111,15 @@ test.each(['## Do not use', 'Never use:'])('deleting “%s” takes its banned i
   expect(shop.read('tea.md')).toBe(`${before}- Instead, watch the clock\n\n${after}`);
   memblame(shop, 'undo');
   expect(shop.read('tea.md')).toBe(note);
+});
+
+test('list dates an untraced note by its first sighting, not by a later save of its file', () => {
+  const chat = project().saves('MEMORY.md', '## Tea\nTea is at four.\n').session();
+  chat.fields.timestamp = new Date(Date.now() - 100 * 86_400_000).toISOString();
+  const text = '## Tea\nTea is at four.\n\n## Buns\nBuns are baked on Fridays.\n';
+  const shop = chat.user('hello').writes('MEMORY.md', text).project;
+  utimesSync(join(shop.store, 'MEMORY.md'), new Date(), new Date());
+  expect(memblame(shop, 'list').stdout).toMatch(/MEMORY\.md:1 +saved 3 months ago/);
 });
 
 test('check counts the notes that may be outdated', () => {

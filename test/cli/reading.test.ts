@@ -52,7 +52,7 @@ test('an old store reads neither as all clear nor as a wall of unknown', () => {
   const shop = project().saves('a.md', `${INVENTED}\n`).saves('b.md', 'The port is 8443.\n');
   const [check, list] = [memblame(shop, 'check'), memblame(shop, 'list')];
   expect(check.status).toBe(0);
-  expect(check.stdout).toContain('None could be checked.');
+  expect(check.stdout).toContain('None could be traced to a source.');
   expect(check.stdout).not.toMatch(/no warnings/i);
   expect(list.stdout.match(/2 of 2 entries can.t be traced/g)).toHaveLength(1);
   expect(list.stdout).toMatch(/Worth a look.*\n +a\.md:1/);
@@ -64,7 +64,7 @@ test('a line with no write, in an entry that has one, is counted too', () => {
   shop.session().user(RULE).writes('a.md', `${RULE}\n`);
   shop.saves('a.md', `${RULE}\n\n${INVENTED}\n`);
   expect(memblame(shop, 'check').stdout).toContain(
-    '1 statement could not be checked. No warnings in the rest.',
+    '1 statement could not be traced. No warnings in the rest.',
   );
 });
 

@@ -52,5 +52,5 @@ test('Markdown does not read as all clear where nothing was checked', () => {
   shop.session().user('Hello.');
   expect(check()).toBe('Memblame: No memory found.\n');
   shop.saves('old.md', 'Never freeze bagels.\n');
-  expect(check()).toBe('Memblame: 1 entry, 1 statement. None could be checked.\n');
+  expect(check()).toBe('Memblame: 1 entry, 1 statement. None could be traced to a source.\n');
 });
