@@ -31,8 +31,11 @@ export function markedMarkdown(passage: string, statement: string, maxLength = 4
   return withSharedWords(label(passage, maxLength), statement, (words) => `**${escaped(words)}**`, escaped);
 }
 
+/** The renderer shows a mark between backticks or angle brackets as asterisks, even if those have a backslash. */
 function escaped(text: string): string {
-  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return text.replace(/[!-/:-@[-`{-~]/g, (sign) =>
+    '`<>'.includes(sign) ? `&#${sign.charCodeAt(0)};` : `\\${sign}`,
+  );
 }
 
 /** Splits and escapes text for a plain text document. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from './driver/fixture';
 
-const MARKUP = '$(bug) [x](command:workbench.action.closeAllEditors) <b>bold</b> ![i](data:,) **so**';
+const MARKUP = '$(bug) [x](command:workbench.action.closeAllEditors) <b>bold</b> ![i](data:,) **so** `code`';
 const FILE = '$(bug)[x](y).md';
 
 test('markup in memory and transcripts stays text on every surface', async ({ editor, project }) => {

@@ -22,7 +22,7 @@ test('typing in and under a flagged statement keeps its warning, and Delete leav
   await ui.save();
   await expect.poll(ui.lineBlame).toBe('edited by you');
   await expect.poll(ui.problems).toEqual([expect.stringMatching(/unsupported-halt.*Ln 1,/)]);
-  await expect.poll(() => ui.row('importer').first().innerText()).toMatch(/^assistant L2\*.*edited/s);
+  await expect.poll(() => ui.row('importer').first().innerText()).toMatch(/^mixed L2\*.*edited/s);
 
   await ui.clickLine('of ours');
   await expect.poll(ui.lineBlame).toMatch(/^assistant · \w+:2 · edited/);

@@ -27,7 +27,9 @@ test('an entry of mixed sources gives its counts', async ({ editor, project }) =
   const ui = await editor.show(project);
   await expect
     .poll(ui.tree)
-    .toEqual([expect.stringMatching(/^\[account\] db — user L2 · \w{8}:2 · .* ago · 1 user, 1 assistant$/)]);
+    .toEqual([
+      expect.stringMatching(/^\[pie-chart\] db — mixed L2 · \w{8}:2 · .* ago · 1 user, 1 assistant$/),
+    ]);
 });
 
 test('search and filter narrow the view', async ({ editor, project }) => {
