@@ -146,6 +146,8 @@ export function registerTaking({ audit, worker, applier }: Dependencies): Taking
       // Pin the review's page, or the diff would replace it at the first tick.
       await vscode.commands.executeCommand('workbench.action.keepEditor');
       await vscode.commands.executeCommand(`${VIEW}.focus`);
+      // An editor that loses the focus drops its pending request for lenses, and makes it again when it gets the focus back.
+      await vscode.commands.executeCommand('workbench.action.focusActiveEditorGroup');
     },
   };
 }
