@@ -49,7 +49,11 @@ function stateOf({ stateDir }) {
     .map(({ parentPath, name }) => {
       const path = join(parentPath, name);
       const isCached = path.startsWith(join(stateDir, 'cache'));
-      return { isCached, text: isCached ? JSON.stringify(valueIn(path), plain) : readFileSync(path, 'utf8') };
+      return {
+        name,
+        isCached,
+        text: isCached ? JSON.stringify(valueIn(path), plain) : readFileSync(path, 'utf8'),
+      };
     });
 }
 
@@ -76,7 +80,10 @@ test.each(LANGUAGES)(
         ]),
         gaps: report.gaps,
         fixes: proposeTidy(report.stores).fixes.map(({ id, title }) => [id, title]),
-        cache: stateOf(shop).flatMap(({ isCached, text }) => (isCached ? text : [])),
+        // Findings on outdated notes are sentences, so only an English audit caches them.
+        cache: stateOf(shop).flatMap(({ name, isCached, text }) =>
+          isCached && (spoken || !name.endsWith('.outdated')) ? text : [],
+        ),
       };
     }
     // What this process has already worked out is left out of the cache, so the first run differs.

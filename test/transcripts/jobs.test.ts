@@ -59,6 +59,7 @@ withCores(
     expect([...new Set(readFileSync(log, 'utf8').trim().split('\n'))]).toEqual([
       expect.stringContaining('index'),
       'search',
+      'prompts',
       'trace',
     ]);
     expect(summary(pooled[0]).sort()).toEqual([
