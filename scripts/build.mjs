@@ -18,17 +18,7 @@ const sharedVscode = {
   },
 };
 
-const { metafile } = await build({
-  entryPoints: [
-    'src/cli.ts',
-    'src/extension.ts',
-    'src/core.ts',
-    'src/agents/claude-code/guard.ts',
-    'src/agents/codex/guard-codex.ts',
-    'src/agents/gemini/guard-gemini.ts',
-    'src/agents/managed-agents/dreams.ts',
-    'src/agents/claude-code/demo.ts',
-  ],
+const forNode = {
   outdir: 'dist',
   entryNames: '[name]',
   bundle: true,
@@ -46,6 +36,26 @@ const { metafile } = await build({
   sourcemap: Boolean(process.env.MEMBLAME_SOURCE_MAPS),
   metafile: true,
   logLevel: 'warning',
+};
+
+const { metafile } = await build({
+  ...forNode,
+  entryPoints: [
+    'src/cli.ts',
+    'src/extension.ts',
+    'src/core.ts',
+    'src/agents/claude-code/guard.ts',
+    'src/agents/codex/guard-codex.ts',
+    'src/agents/gemini/guard-gemini.ts',
+    'src/agents/claude-code/demo.ts',
+  ],
+});
+
+// This bundle is mostly the SDK, whose names would only make the package larger.
+const dreams = await build({
+  ...forNode,
+  entryPoints: ['src/agents/managed-agents/dreams.ts'],
+  minifyIdentifiers: true,
 });
 
 copyFileSync('node_modules/wa-sqlite/dist/wa-sqlite.wasm', 'dist/wa-sqlite.wasm');
@@ -59,7 +69,8 @@ const panel = await build({
   bundle: true,
   // The Chromium of VS Code 1.99.
   target: 'chrome132',
+  minify: true,
   metafile: true,
   logLevel: 'warning',
 });
-writeNotices([metafile, panel.metafile], 'dist/NOTICES.txt');
+writeNotices([metafile, dreams.metafile, panel.metafile], 'dist/NOTICES.txt');
