@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { version } from '../package.json';
 import { accept } from './terminal/commands/accept';
 import { blame } from './terminal/commands/blame';
@@ -22,6 +23,9 @@ import { usage } from './terminal/commands/usage';
 import { why } from './terminal/commands/why';
 import { verify } from './terminal/commands/verify';
 import { runProgram } from './terminal/program';
+
+// A search leaves much garbage. By default the heap may grow fourfold before that is collected.
+setFlagsFromString('--heap-growing-percent=30');
 
 void runProgram(version, [
   list,
