@@ -5,7 +5,8 @@ import { coverage, shared, termsOf } from '../language/terms';
 import type { Position } from '../transcripts/event';
 import type { CheckCancelled } from '../transcripts/jobs';
 import type { DocumentWrite, OnGap } from '../transcripts/sessions';
-import { split, type SearchTerms } from './passages';
+import { split } from './analyzed-sentence';
+import type { SearchTerms } from './passages';
 import type { EvidenceCandidate } from './search-result';
 
 /** A passage that was read in a Markdown file. Plain data. */

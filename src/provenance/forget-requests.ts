@@ -2,7 +2,7 @@ import { hasCue } from '../language/cues';
 import { pointsOf } from '../language/points';
 import { coverage, isSpecific, shared, termsOf, wordsOf } from '../language/terms';
 import type { Event, Position } from '../transcripts/event';
-import { split, type AnalyzedSentence } from './passages';
+import { split, type AnalyzedSentence } from './analyzed-sentence';
 import { MAX_TYPED_LENGTH } from './retrieval';
 
 /** The person's request to forget or delete something. */

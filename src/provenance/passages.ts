@@ -1,9 +1,11 @@
-import { hasCue, type Cue } from '../language/cues';
+// Finds the passages of a text that hold a target's terms.
 import { addTo } from '../language/groups';
-import { maskedWith } from '../language/secrets';
-import { isQuestion, sentencesOf } from '../language/sentences';
-import { detached, lexemesOf, weightOfTerm, wordsOf, type Lexeme } from '../language/terms';
+import { weightOfTerm } from '../language/terms';
 import { msg } from '../language/translatable';
+import type { AnalyzedSentence } from './analyzed-sentence';
+
+export { split, type AnalyzedSentence } from './analyzed-sentence';
+export { excerptOf, forKeeping } from './excerpts';
 
 /** Some words to look for. */
 export interface SearchTerms {
@@ -14,9 +16,6 @@ export interface SearchTerms {
 
 /** Longer passages match by chance; shorter ones miss a rule that was given over two or three sentences. */
 const MAX_PASSAGE_LENGTH = 700;
-/** A line of minified data is cut into pieces of this size. */
-const MAX_SENTENCE_LENGTH = 400;
-const MAX_EXCERPT_LENGTH = 400;
 /** What each further sentence takes off a passage's weight, so that the tighter of two passages wins. */
 const SPREAD_COST = 0.1;
 /** The limit on matches in one message. A long real message has tens of thousands, and this many take seconds. */
@@ -26,43 +25,6 @@ const MAX_REUSED_HITS = 1000;
 export const TOO_MANY_HITS = msg(
   'over the limit of 5 million matches between one message and the statements of its session',
 );
-
-export class AnalyzedSentence {
-  #cues: Map<Cue | 'question', boolean> | undefined;
-  #terms: Set<string> | undefined;
-
-  constructor(
-    readonly text: string,
-    readonly start: number,
-    readonly words: readonly Pick<Lexeme, 'term'>[],
-    /** The sentence mostly repeats the model's own words. */
-    readonly isEcho: boolean,
-    /** The text that `start` is an offset in. */
-    readonly whole = text,
-  ) {}
-
-  get terms(): ReadonlySet<string> {
-    if (!this.#terms) {
-      this.#terms = new Set();
-      for (const { term } of this.words) if (term !== undefined) this.#terms.add(term);
-    }
-    return this.#terms;
-  }
-
-  has(cue: Cue | 'question'): boolean {
-    this.#cues ??= new Map();
-    let found = this.#cues.get(cue);
-    if (found === undefined) {
-      found =
-        !this.isEcho &&
-        (cue === 'question'
-          ? isQuestion(this.text)
-          : hasCue(cue, this.text.replace(/<\/?\w[^<>]{0,200}>|<!--|-->/g, '\n')));
-      this.#cues.set(cue, found);
-    }
-    return found;
-  }
-}
 
 /** A few sentences in a row, and the search terms in them. */
 export interface Passage {
@@ -81,25 +43,6 @@ export interface Match {
   /** The target's terms anywhere in the text, and their weight. */
   readonly terms: readonly string[];
   readonly total: number;
-}
-
-export function split(
-  text: string,
-  without?: (words: readonly Lexeme[]) => readonly Lexeme[],
-): AnalyzedSentence[] {
-  const pieces: AnalyzedSentence[] = [];
-  for (const { text: sentence, start } of sentencesOf(text)) {
-    for (let from = 0, to; from < sentence.length; from = to) {
-      const limit = from + MAX_SENTENCE_LENGTH;
-      const space = limit < sentence.length ? sentence.slice(from, limit).lastIndexOf(' ') : 0;
-      to = space > MAX_SENTENCE_LENGTH / 2 ? from + space : limit;
-      const piece = sentence.slice(from, to);
-      const words = lexemesOf(piece);
-      const own = without?.(words) ?? words;
-      pieces.push(new AnalyzedSentence(piece, start + from, own, own.length < words.length / 3, text));
-    }
-  }
-  return pieces;
 }
 
 /** One term of one search target. */
@@ -272,59 +215,4 @@ export function termsIn(sentences: readonly AnalyzedSentence[], terms: ReadonlyS
   for (const { words } of sentences)
     for (const { term } of words) if (term !== undefined && terms.has(term)) found.add(term);
   return found;
-}
-
-/** The sentences as one line with no secret, cut around the first match if they are long. */
-export function excerptOf(
-  sentences: readonly AnalyzedSentence[],
-  matched: ReadonlySet<string>,
-  credentials: readonly string[],
-  maxLength = MAX_EXCERPT_LENGTH,
-): string {
-  const text = sentences
-    .map((one) => shown(one, credentials))
-    .join(' ')
-    .replace(/\s{2,}|[^\S ]/g, ' ');
-  if (text.length <= maxLength) return detached(text);
-  const first = wordsOf(text).find(({ term }) => term !== undefined && matched.has(term))?.start ?? 0;
-  const start = Math.max(0, Math.min(first - 60, text.length - maxLength));
-  const end = start + maxLength;
-  return detached(`${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`);
-}
-
-/** The last text that was masked. Passages of one text come in a row, so each text is masked once. */
-let lastMasked = { whole: '', credentials: [] as readonly string[], masked: '' };
-
-/** A sentence may hold only part of a secret, so it is cut from the masked whole. */
-function shown({ text, start, whole }: AnalyzedSentence, credentials: readonly string[]): string {
-  if (lastMasked.whole !== whole || lastMasked.credentials !== credentials)
-    lastMasked = { whole, credentials, masked: maskedWith(whole, credentials) };
-  return lastMasked.masked.slice(start, start + text.length);
-}
-
-/** A longer text is not held whole, so that memory does not grow with a session's largest outputs. */
-const MAX_HELD_LENGTH = 100_000;
-/** What is held on each side of a passage in a longer text. It is more than any secret that the passage may be part of. */
-const HELD_MARGIN = 8000;
-
-/** The same passage, holding no more of its text than masking needs. */
-export function forKeeping(passage: Passage): Passage {
-  const { sentences, around, matched } = passage;
-  const [first, last] = [sentences[0], sentences.at(-1)];
-  if (!first || !last || first.whole.length <= MAX_HELD_LENGTH) return passage;
-  const from = Math.max(first.start - HELD_MARGIN, 0);
-  const whole = detached(first.whole.slice(from, last.start + HELD_MARGIN));
-  const moved = ({ text, start, words, isEcho }: AnalyzedSentence): AnalyzedSentence[] =>
-    start < from || start - from + text.length > whole.length
-      ? []
-      : [
-          new AnalyzedSentence(
-            whole.slice(start - from, start - from + text.length),
-            start - from,
-            words,
-            isEcho,
-            whole,
-          ),
-        ];
-  return { sentences: sentences.flatMap(moved), around: around.flatMap(moved), matched };
 }

@@ -1,6 +1,7 @@
 import { coverage, weightOf } from '../language/terms';
 import type { Message } from '../transcripts/event';
-import { PassageFinder, type AnalyzedSentence } from './passages';
+import type { AnalyzedSentence } from './analyzed-sentence';
+import { PassageFinder } from './passages';
 import { evidenceIn, type QuoteSearch } from './search-result';
 
 /**

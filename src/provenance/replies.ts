@@ -2,7 +2,7 @@
 import { hasCue } from '../language/cues';
 import { isSpecific } from '../language/terms';
 import type { Message } from '../transcripts/event';
-import { split, type AnalyzedSentence } from './passages';
+import { split, type AnalyzedSentence } from './analyzed-sentence';
 import { isAsserted } from './stance';
 
 /** `choice` names an option, as in "b". `unclear` is any other short reply to a question. */

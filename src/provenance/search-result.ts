@@ -11,7 +11,8 @@ import {
   type UnreadableEvent,
 } from '../transcripts/event';
 import type { Claim } from './claim';
-import { excerptOf, type Passage } from './passages';
+import { excerptOf } from './excerpts';
+import type { Passage } from './passages';
 import type { Quote } from './quotes';
 import type { Features } from './ranker';
 import { strengthOf, type Strength } from './strength';

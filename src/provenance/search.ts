@@ -9,7 +9,7 @@ import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
 import { UserLanguages } from './language-gap';
 import { saves } from './warning-gate';
-import { split, type AnalyzedSentence } from './passages';
+import { split, type AnalyzedSentence } from './analyzed-sentence';
 import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
 import { noteRepeat } from './repeats';

@@ -5,7 +5,8 @@ import { haltOf } from '../language/halting';
 import { isQuestion } from '../language/sentences';
 import { isSpecific, shared } from '../language/terms';
 import type { Claim } from './claim';
-import { termsIn, type AnalyzedSentence, type Passage } from './passages';
+import type { AnalyzedSentence } from './analyzed-sentence';
+import { termsIn, type Passage } from './passages';
 import type { Candidate } from './retrieval';
 
 /** An English clause that opens with a word and then an article is an order, whatever the verb. */

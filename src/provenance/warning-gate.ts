@@ -2,7 +2,8 @@
 import { languageOf } from '../language/detect';
 import { coverage, isSpecific, shared } from '../language/terms';
 import type { Claim, Clause } from './claim';
-import { termsIn, type AnalyzedSentence } from './passages';
+import type { AnalyzedSentence } from './analyzed-sentence';
+import { termsIn } from './passages';
 import type { Candidate, Retrieved } from './retrieval';
 import { anyHas, insistsOn, isAsserted, isProposal, onlyPermits, stanceOf } from './stance';
 

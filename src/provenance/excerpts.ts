@@ -1,0 +1,62 @@
+// The text of a passage as it is shown and kept, with its secrets masked.
+import { maskedWith } from '../language/secrets';
+import { detached, wordsOf } from '../language/terms';
+import { AnalyzedSentence } from './analyzed-sentence';
+import type { Passage } from './passages';
+
+const MAX_EXCERPT_LENGTH = 400;
+
+/** The sentences as one line with no secret, cut around the first match if they are long. */
+export function excerptOf(
+  sentences: readonly AnalyzedSentence[],
+  matched: ReadonlySet<string>,
+  credentials: readonly string[],
+  maxLength = MAX_EXCERPT_LENGTH,
+): string {
+  const text = sentences
+    .map((one) => shown(one, credentials))
+    .join(' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ');
+  if (text.length <= maxLength) return detached(text);
+  const first = wordsOf(text).find(({ term }) => term !== undefined && matched.has(term))?.start ?? 0;
+  const start = Math.max(0, Math.min(first - 60, text.length - maxLength));
+  const end = start + maxLength;
+  return detached(`${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`);
+}
+
+/** The last text that was masked. Passages of one text come in a row, so each text is masked once. */
+let lastMasked = { whole: '', credentials: [] as readonly string[], masked: '' };
+
+/** A sentence may hold only part of a secret, so it is cut from the masked whole. */
+function shown({ text, start, whole }: AnalyzedSentence, credentials: readonly string[]): string {
+  if (lastMasked.whole !== whole || lastMasked.credentials !== credentials)
+    lastMasked = { whole, credentials, masked: maskedWith(whole, credentials) };
+  return lastMasked.masked.slice(start, start + text.length);
+}
+
+/** A longer text is not held whole, so that memory does not grow with a session's largest outputs. */
+const MAX_HELD_LENGTH = 100_000;
+/** What is held on each side of a passage in a longer text. It is more than any secret that the passage may be part of. */
+const HELD_MARGIN = 8000;
+
+/** The same passage, holding no more of its text than masking needs. */
+export function forKeeping(passage: Passage): Passage {
+  const { sentences, around, matched } = passage;
+  const [first, last] = [sentences[0], sentences.at(-1)];
+  if (!first || !last || first.whole.length <= MAX_HELD_LENGTH) return passage;
+  const from = Math.max(first.start - HELD_MARGIN, 0);
+  const whole = detached(first.whole.slice(from, last.start + HELD_MARGIN));
+  const moved = ({ text, start, words, isEcho }: AnalyzedSentence): AnalyzedSentence[] =>
+    start < from || start - from + text.length > whole.length
+      ? []
+      : [
+          new AnalyzedSentence(
+            whole.slice(start - from, start - from + text.length),
+            start - from,
+            words,
+            isEcho,
+            whole,
+          ),
+        ];
+  return { sentences: sentences.flatMap(moved), around: around.flatMap(moved), matched };
+}
