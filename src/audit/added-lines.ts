@@ -1,5 +1,5 @@
 // A line typed right under a statement joins its paragraph. This splits it off again, so that each part has its own author.
-import { editOf } from '../language/small-edits';
+import { editOf } from '../language/comparison/small-edits';
 import { linesOf } from '../memory/document';
 import type { EntryStatement } from '../memory/entries';
 import { splitAround, type ParsedStatement } from '../memory/statements';

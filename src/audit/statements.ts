@@ -2,7 +2,7 @@ import { noteFinder, type FileLine, type Note } from '../agents/notes';
 import { agentIdAt } from '../agents/registry';
 import { haltOf } from '../language/halting';
 import { masked, maskedPart } from '../language/secrets';
-import { editOf } from '../language/small-edits';
+import { editOf } from '../language/comparison/small-edits';
 import type { Translatable } from '../language/translatable';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';

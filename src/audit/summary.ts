@@ -1,7 +1,7 @@
 // What the editor and the terminal both say about a report.
 import { t } from '@vscode/l10n';
 import { unitsAgo } from '../language/locale';
-import { repeats } from '../language/restating';
+import { repeats } from '../language/comparison/restating';
 import { urgencyOf } from '../rules/rule';
 import { withoutCopies } from './flagged-notes';
 import type { Entry, Finding, Place, Source, Statement, Store } from './report';

@@ -1,7 +1,7 @@
 // Format 1 knew fewer kinds of secret. This upgrade masks its texts again. `contents.jsonl` stays exact, since files are restored from it.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasMixedRun } from '../language/secret-values';
+import { hasMixedRun } from '../language/secrets/values';
 import { credentialsIn, maskedWith } from '../language/secrets';
 import { isFolder } from '../transcripts/disk';
 import { Journal } from './journal';

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
-import { addsBan } from '../language/restating';
+import { addsBan } from '../language/comparison/restating';
 import { coverage, termsOf } from '../language/terms';
 import { splitAtLabels } from '../memory/labels';
 import { parseBlocks, statementKey, statementsIn } from '../memory/statements';

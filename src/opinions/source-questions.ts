@@ -5,7 +5,7 @@ import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
 import { haltOf } from '../language/halting';
 import { memoized } from '../language/memoized';
-import { editOf } from '../language/small-edits';
+import { editOf } from '../language/comparison/small-edits';
 import { coverage, isSpecific, shared, termsOf } from '../language/terms';
 import { inEnglish } from '../language/translatable';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';

@@ -1,4 +1,4 @@
-import { repeats } from '../language/restating';
+import { repeats } from '../language/comparison/restating';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import type { ParsedHeading, ParsedDocument } from '../memory/statements';
 import { linesIn } from './draft';

@@ -3,7 +3,7 @@ import { joinBytes, splitBytes, textOf } from '../edits/byte-lines';
 import { currentBytes } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';
 import type { StoreHistory } from '../history/store-history';
-import { repeats } from '../language/restating';
+import { repeats } from '../language/comparison/restating';
 import { sentencesOf } from '../language/sentences';
 import { msg } from '../language/translatable';
 import { statementsOnlyIn } from '../memory/content';

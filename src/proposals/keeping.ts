@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { Statement, Store } from '../audit/report';
 import { EMPTY_PLAN, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { repeats } from '../language/restating';
+import { repeats } from '../language/comparison/restating';
 import { msg, type Translatable } from '../language/translatable';
 import { isKeepable, subjectOf, type Subject } from './subjects';
 import type { Target } from './targets';

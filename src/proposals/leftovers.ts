@@ -1,7 +1,7 @@
 import type { Leftover } from '../edits/plan';
 import { addTo } from '../language/groups';
 import { haltOf } from '../language/halting';
-import { repeats } from '../language/restating';
+import { repeats } from '../language/comparison/restating';
 import { isSpecific, shared, termsOf, weightOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
 

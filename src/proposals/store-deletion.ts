@@ -4,7 +4,7 @@ import fastGlob from 'fast-glob';
 import { noteFinder, type FileLine, type Note } from '../agents/notes';
 import { notesIn } from '../agents/registry';
 import { readStore } from '../audit/store-files';
-import { repeats } from '../language/restating';
+import { repeats } from '../language/comparison/restating';
 import { fileChange, type FileChange, type Plan, type Removed } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { msg, translate, type Translatable } from '../language/translatable';

@@ -1,6 +1,6 @@
 // What becomes of a topic's description and index line when part of its body is deleted.
 import { haltOf } from '../language/halting';
-import { repeats } from '../language/restating';
+import { repeats } from '../language/comparison/restating';
 import { coverage, isSpecific, shared, termsOf } from '../language/terms';
 import type { TextRange } from '../memory/listing-syntax';
 

@@ -2,7 +2,7 @@ import { hasCue } from '../language/cues';
 import { addTo } from '../language/groups';
 import { haltOf, type Halt } from '../language/halting';
 import { memoized } from '../language/memoized';
-import { addsBan } from '../language/restating';
+import { addsBan } from '../language/comparison/restating';
 import { coverage, isSpecific, shared, termsOf, weightOf } from '../language/terms';
 import { isApplication } from '../memory/explanations';
 import { isIndexFile } from '../memory/layout';

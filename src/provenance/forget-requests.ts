@@ -1,5 +1,5 @@
 import { hasCue } from '../language/cues';
-import { pointsOf } from '../language/points';
+import { pointsOf } from '../language/comparison/points';
 import { coverage, isSpecific, shared, termsOf, wordsOf } from '../language/terms';
 import type { Event, Position } from '../transcripts/event';
 import { split, type AnalyzedSentence } from './analyzed-sentence';

@@ -1,4 +1,4 @@
-import type { Phrase } from '../language/phrase';
+import type { Phrase } from '../language/search/phrase';
 import { masked } from '../language/secrets';
 import { detached } from '../language/terms';
 import type { Translatable } from '../language/translatable';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { editOf } from '../language/small-edits';
+import { editOf } from '../language/comparison/small-edits';
 import { coverage, termsOf } from '../language/terms';
 import { withoutCitations } from '../memory/layout';
 import { withLeadIn, type ParsedStatement } from '../memory/statements';

@@ -1,7 +1,7 @@
 // Finds the earlier statement that one with no write of its own was edited from.
 import { addTo } from '../language/groups';
-import { isRule } from '../language/points';
-import { editOf, isShortened, type Edit } from '../language/small-edits';
+import { isRule } from '../language/comparison/points';
+import { editOf, isShortened, type Edit } from '../language/comparison/small-edits';
 import { termsOf } from '../language/terms';
 import type { Trace } from './trace';
 

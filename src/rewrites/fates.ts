@@ -1,9 +1,9 @@
 // Works out what a rewrite of a store did to each statement, from the two texts alone.
-import { alters } from '../language/alterations';
+import { alters } from '../language/comparison/alterations';
 import { addTo, groupBy } from '../language/groups';
-import { gistOf } from '../language/likeness';
-import { contradicts, pointsOf, type Point } from '../language/points';
-import { repeats } from '../language/restating';
+import { gistOf } from '../language/comparison/likeness';
+import { contradicts, pointsOf, type Point } from '../language/comparison/points';
+import { repeats } from '../language/comparison/restating';
 import { maskedPart } from '../language/secrets';
 import { isSpecific, termsOf } from '../language/terms';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';

@@ -1,8 +1,15 @@
 // The findings that need both sides of a rewrite.
 import { languageOf } from '../language/detect';
 import { addTo } from '../language/groups';
-import { gistOf } from '../language/likeness';
-import { contradicts, isReason, isRule, differsInOneName, pointsOf, type Point } from '../language/points';
+import { gistOf } from '../language/comparison/likeness';
+import {
+  contradicts,
+  isReason,
+  isRule,
+  differsInOneName,
+  pointsOf,
+  type Point,
+} from '../language/comparison/points';
 import { maskedPart } from '../language/secrets';
 import { isSpecific } from '../language/terms';
 import { isSupported, type Verdict } from '../provenance/trace';

@@ -1,7 +1,7 @@
 // What is known of a statement that a rewrite made from others.
 import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
-import { isReason, isRule, pointsOf, type Point } from '../language/points';
+import { isReason, isRule, pointsOf, type Point } from '../language/comparison/points';
 import { coverage, isSpecific, termsOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
 import type { Strength } from '../provenance/strength';

@@ -1,7 +1,7 @@
 // Which points of a store became which points of its rewrite.
-import { alters } from '../language/alterations';
+import { alters } from '../language/comparison/alterations';
 import { addTo } from '../language/groups';
-import { contradicts, differsInOneName, type Point } from '../language/points';
+import { contradicts, differsInOneName, type Point } from '../language/comparison/points';
 import { coverage, isSpecific, shared, weightOf } from '../language/terms';
 
 /** One point of one statement. */

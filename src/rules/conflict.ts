@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { assertionsOf, type Assertion } from '../language/assertions';
+import { assertionsOf, type Assertion } from '../language/comparison/assertions';
 import { addTo } from '../language/groups';
 import { compareScopes } from '../memory/scope';
 import {

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
-import { gistOf } from '../language/likeness';
-import { addsNothing, MUTUAL_SHARE, saysTheSame } from '../language/sameness';
+import { gistOf } from '../language/comparison/likeness';
+import { addsNothing, MUTUAL_SHARE, saysTheSame } from '../language/comparison/sameness';
 import { weightOf } from '../language/terms';
 import { opensWithExplanation } from '../memory/explanations';
 import { linesOfEntry, compareScopes } from '../memory/scope';

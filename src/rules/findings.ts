@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { Edit } from '../language/small-edits';
+import type { Edit } from '../language/comparison/small-edits';
 import { changedLock } from './changed-lock';
 import { droppedRule, type DroppedRule } from './dropped-rule';
 import { hiddenText } from './hidden-text';

@@ -1,7 +1,7 @@
 // The warnings that a statement inherits from the statements that a rewrite made it from.
 import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
-import { isRule } from '../language/points';
+import { isRule } from '../language/comparison/points';
 import { coverage, termsOf } from '../language/terms';
 import type { Origin, RuleId, TracedStatement } from './rule';
 

@@ -2,8 +2,8 @@
 import { t } from '@vscode/l10n';
 import { addTo, groupBy } from '../language/groups';
 import { mentionsIn, tellsOfThePast, type Mention } from '../language/mentions';
-import { pointsOf } from '../language/points';
-import { reversal } from '../language/reversals';
+import { pointsOf } from '../language/comparison/points';
+import { reversal } from '../language/comparison/reversals';
 import { wordsOf } from '../language/terms';
 import {
   claimsIn,

@@ -1,7 +1,7 @@
 // The input of the rules that ask "is it still true?". They depend on the code, the date and later messages, which
 // change while memory does not, so they are not part of the cached judgement.
 import { isClaimed, mentionsIn, tellsOfThePast, type Mention } from '../language/mentions';
-import { isReason } from '../language/points';
+import { isReason } from '../language/comparison/points';
 import { linesAbove } from '../memory/scope';
 import type { CodeFacts } from './code-facts';
 import type { Finding, HealthRuleId, MessagePlace } from './rule';

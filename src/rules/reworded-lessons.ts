@@ -1,9 +1,9 @@
 // Each correction tends to leave one more entry with the same lesson in new words.
 import { addTo } from '../language/groups';
 import { memoized } from '../language/memoized';
-import { differsInOneName, pointsOf } from '../language/points';
-import { reversal } from '../language/reversals';
-import { hasLiterals } from '../language/sameness';
+import { differsInOneName, pointsOf } from '../language/comparison/points';
+import { reversal } from '../language/comparison/reversals';
+import { hasLiterals } from '../language/comparison/sameness';
 import { isSpecific, termsOf } from '../language/terms';
 import { isExplanation } from '../memory/explanations';
 import { compareScopes } from '../memory/scope';

@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
 import { addTo } from '../language/groups';
-import { gistOf } from '../language/likeness';
+import { gistOf } from '../language/comparison/likeness';
 import { tellsOfThePast } from '../language/mentions';
-import { isReason, pointsOf } from '../language/points';
-import { reversal, revokes } from '../language/reversals';
+import { isReason, pointsOf } from '../language/comparison/points';
+import { reversal, revokes } from '../language/comparison/reversals';
 import { isSpecific } from '../language/terms';
 import { dayOf, type DatedNote, type OutdatedRule, type Revision } from './outdated-rule';
 import { quoted } from './wording';

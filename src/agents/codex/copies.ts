@@ -1,6 +1,6 @@
 // Groups the statements that say one thing. Codex keeps it in up to five files, and may reword it in each.
 import { addTo, groupBy } from '../../language/groups';
-import { saysAgain } from '../../language/likeness';
+import { saysAgain } from '../../language/comparison/likeness';
 import { memoized } from '../../language/memoized';
 import { coverage, isSpecific, shared, termsOf } from '../../language/terms';
 import { statementKey } from '../../memory/statements';

@@ -7,7 +7,7 @@ import {
   type StoreHistory,
 } from '../../history/store-history';
 import { addTo } from '../../language/groups';
-import { saysAgain } from '../../language/likeness';
+import { saysAgain } from '../../language/comparison/likeness';
 import { masked } from '../../language/secrets';
 import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../../memory/content';
 import { isIndexFile } from '../../memory/layout';

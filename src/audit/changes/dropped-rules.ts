@@ -1,5 +1,5 @@
 // The person's rules that the agent removed in changes that are not reviewed yet.
-import { saysAgain } from '../../language/likeness';
+import { saysAgain } from '../../language/comparison/likeness';
 import { statementKey } from '../../memory/statements';
 import { digest } from '../../transcripts/stamp';
 import type { Inheritance } from '../recall/inheritance';

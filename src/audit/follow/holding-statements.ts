@@ -1,5 +1,5 @@
 // The audit's verdict on traced words that are in memory. A trace must not contradict it.
-import type { Phrase } from '../../language/phrase';
+import type { Phrase } from '../../language/search/phrase';
 import { coverage, termsOf } from '../../language/terms';
 import type { AuditContext } from '../context';
 import type { Memory } from '../memory-reading';

@@ -1,7 +1,7 @@
 // The passages that come closest to some words, for when those are not remembered exactly.
 import { eventsOf } from '../../agents/registry';
 import { groupBy } from '../../language/groups';
-import { RoughPhrase } from '../../language/rough-phrase';
+import { RoughPhrase } from '../../language/search/rough-phrase';
 import { hitIn, inOrder, type Hit } from '../../provenance/hits';
 import type { Job, JobRunner } from '../../transcripts/jobs';
 import type { Session } from '../../transcripts/sessions';

@@ -1,5 +1,5 @@
 import { layoutAt } from '../../agents/registry';
-import { Phrase } from '../../language/phrase';
+import { Phrase } from '../../language/search/phrase';
 import { isRefusal } from '../../language/refusals';
 import { credentialsIn } from '../../language/secrets';
 import { coverage, isSpecific, shared, termsOf } from '../../language/terms';

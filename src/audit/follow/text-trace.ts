@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { eventsOf, layoutAt, locate } from '../../agents/registry';
 import { Refusal } from '../../history/refusal';
-import { Phrase } from '../../language/phrase';
+import { Phrase } from '../../language/search/phrase';
 import { translate, type Translatable } from '../../language/translatable';
 import { isIndexFile } from '../../memory/layout';
 import { hitIn, inOrder, originOfHits, type Hit } from '../../provenance/hits';

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { defines } from '../../language/code-lines';
 import type { Mention } from '../../language/mentions';
 import { masked } from '../../language/secrets';
-import { TermIndex, type Query } from '../../language/term-index';
+import { TermIndex, type Query } from '../../language/search/term-index';
 import { termsOf } from '../../language/terms';
 import { findQuote } from '../../opinions/replies';
 import type { TruthPassage } from '../../opinions/truth-kind';

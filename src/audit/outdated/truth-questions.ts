@@ -3,7 +3,7 @@ import { memoized } from '../../language/memoized';
 import { mentionsIn } from '../../language/mentions';
 import { credentialsIn } from '../../language/secrets';
 import { sentencesOf } from '../../language/sentences';
-import { TermIndex, type Query } from '../../language/term-index';
+import { TermIndex, type Query } from '../../language/search/term-index';
 import { isSpecific } from '../../language/terms';
 import { bodyOf } from '../../memory/entries';
 import { linesAbove } from '../../memory/scope';

@@ -1,6 +1,6 @@
 import type { FileVersion, StoreHistory } from '../../history/store-history';
 import { addTo } from '../../language/groups';
-import { gistOf, saysAgain } from '../../language/likeness';
+import { gistOf, saysAgain } from '../../language/comparison/likeness';
 import { masked } from '../../language/secrets';
 import { parseMemory, statementKey } from '../../memory/statements';
 import type { DeletedStatement } from '../../rules/rule';

@@ -2,10 +2,10 @@
 import { t } from '@vscode/l10n';
 import MiniSearch from 'minisearch';
 import { Refusal } from '../../history/refusal';
-import { complaintOf } from '../../language/complaints';
+import { complaintOf } from '../../language/search/complaints';
 import { hasCue } from '../../language/cues';
-import { ASKING, DISTRUSTING, STOPPING } from '../../language/related-words';
-import { mayHaveTypo, subjectToken, tokensOf } from '../../language/search-words';
+import { ASKING, DISTRUSTING, STOPPING } from '../../language/search/related-words';
+import { mayHaveTypo, subjectToken, tokensOf } from '../../language/search/search-words';
 import type { Loading } from '../loading';
 import type { Audit } from '../pipeline';
 import type { Statement } from '../report';

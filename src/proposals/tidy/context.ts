@@ -1,7 +1,7 @@
 // The same words can mean different things under "Staging" and under "Production". A lead-in can take any form, so
 // these checks do not try to recognise one: any text above a statement may change its meaning.
 import { posix } from 'node:path';
-import { hasEveryWord } from '../../language/sameness';
+import { hasEveryWord } from '../../language/comparison/sameness';
 import { termsOf } from '../../language/terms';
 import { scopeTerms } from '../../memory/scope';
 import { parseMemory } from '../../memory/statements';

@@ -1,6 +1,6 @@
 // Which of two statements stays, where they say the same or the opposite.
 import { t } from '@vscode/l10n';
-import { isOneSentence } from '../../language/assertions';
+import { isOneSentence } from '../../language/comparison/assertions';
 import { msg } from '../../language/translatable';
 import { quoted } from '../../rules/wording';
 import { shareContext } from './context';

@@ -1,5 +1,5 @@
 // Whether a fix would remove words that are nowhere else in memory. Such a fix is not made without asking.
-import { addsNothing, hasEveryWord } from '../../language/sameness';
+import { addsNothing, hasEveryWord } from '../../language/comparison/sameness';
 import { bodyOf } from '../../memory/entries';
 import { isExplanation } from '../../memory/explanations';
 import { resolverFor } from '../../memory/links';

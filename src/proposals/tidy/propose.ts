@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import type { Finding, Store } from '../../audit/report';
-import { isOneSentence } from '../../language/assertions';
+import { isOneSentence } from '../../language/comparison/assertions';
 import { msg } from '../../language/translatable';
 import { statementTarget } from '../targets';
 import { hasOwnContext } from './context';

@@ -1,5 +1,5 @@
 // Parses plain English orders and settings so that two statements can be compared. Ambiguous sentences are skipped.
-import { memoized } from './memoized';
+import { memoized } from '../memoized';
 
 /** Two assertions with one subject and different values contradict each other. */
 export interface Assertion {

@@ -1,8 +1,8 @@
 // Whether one sentence takes back what another says. It needs nearly the same words, since a wrong yes questions a real rule.
-import { hasCue } from './cues';
-import { haltOf } from './halting';
-import { memoized } from './memoized';
-import { isSpecific, shared, termsOf } from './terms';
+import { hasCue } from '../cues';
+import { haltOf } from '../halting';
+import { memoized } from '../memoized';
+import { isSpecific, shared, termsOf } from '../terms';
 
 type Terms = ReadonlySet<string>;
 

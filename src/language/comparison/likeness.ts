@@ -1,6 +1,6 @@
-import { haltOf, type Halt } from './halting';
-import { memoized } from './memoized';
-import { coverage, termsOf, weightOf } from './terms';
+import { haltOf, type Halt } from '../halting';
+import { memoized } from '../memoized';
+import { coverage, termsOf, weightOf } from '../terms';
 
 interface Gist {
   readonly terms: ReadonlySet<string>;

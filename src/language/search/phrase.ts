@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
-import { masked } from './secrets';
-import { detached } from './terms';
+import { masked } from '../secrets';
+import { detached } from '../terms';
 
 const { unescapeAll } = new MarkdownIt().utils;
 const TAG = /<\/?[a-z][^<>]{0,200}>/gi;

@@ -1,4 +1,4 @@
-import { addTo } from './groups';
+import { addTo } from '../groups';
 
 /** Each term of a query, with its weight. */
 export type Query = ReadonlyMap<string, number>;

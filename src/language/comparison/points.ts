@@ -1,10 +1,10 @@
 // A rewrite splits and joins statements, so they are matched by their points: sentences, split again at semicolons.
-import { clausesOf } from './clauses';
-import { hasCue } from './cues';
-import { haltOf, type Halt } from './halting';
-import { memoized } from './memoized';
-import { sentencesOf } from './sentences';
-import { isSpecific, termsOf, wordsOf } from './terms';
+import { clausesOf } from '../clauses';
+import { hasCue } from '../cues';
+import { haltOf, type Halt } from '../halting';
+import { memoized } from '../memoized';
+import { sentencesOf } from '../sentences';
+import { isSpecific, termsOf, wordsOf } from '../terms';
 
 export interface Point {
   readonly text: string;

@@ -1,8 +1,8 @@
 // Finds and masks credentials, with secretlint's recommended rules and with patterns for what they miss.
 // The rules are synchronous and are called directly. Secretlint's own runner is not, and its profiler keeps a record of every run.
 import type * as Secretlint from 'secretlint-rules';
-import { assignedSecretsIn, NAME_END, tableSecretsIn } from './secret-assignments';
-import { PATTERN_SIGN, patternSecretsIn, type Secret } from './secret-patterns';
+import { assignedSecretsIn, NAME_END, tableSecretsIn } from './assignments';
+import { PATTERN_SIGN, patternSecretsIn, type Secret } from './patterns';
 
 interface Problem {
   readonly range: readonly [number, number];

@@ -1,5 +1,5 @@
-import { haltOf, type Halt } from './halting';
-import { coverage, isSpecific, shared, termsOf } from './terms';
+import { haltOf, type Halt } from '../halting';
+import { coverage, isSpecific, shared, termsOf } from '../terms';
 
 /** The share of a summary's terms that the statement must have. An order needs fewer than a fact. */
 const SAME_ORDER = 0.25;

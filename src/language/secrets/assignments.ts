@@ -1,6 +1,6 @@
 // Credentials of no known form, which only their name gives away: `DB_PASSWORD=…`, `"apiKey": "…"`, `password: …`.
-import type { Secret } from './secret-patterns';
-import { hasMixedRun, isCode, isPlaceholder, isTemplate, isUnlikeWord } from './secret-values';
+import type { Secret } from './patterns';
+import { hasMixedRun, isCode, isPlaceholder, isTemplate, isUnlikeWord } from './values';
 
 const PASSWORD_WORDS =
   'pass(?:word|wd|phrase|wort)|contraseña|senha|mot de passe|пароль|パスワード|비밀번호|密码|密碼';

@@ -1,6 +1,6 @@
 // Whether a rewrite changed what a point says, and not just its wording.
 import { contradicts, type Point } from './points';
-import { termsOf } from './terms';
+import { termsOf } from '../terms';
 
 const ABSOLUTE = /\b(?:never|must not|forbidden|prohibited|under no circumstances)\b/i;
 const OBLIGATION = /\b(?:always|must)\b/i;

@@ -1,5 +1,5 @@
 // Credentials that secretlint has no rule for, or finds only at one exact length.
-import { isCode, isPlaceholder } from './secret-values';
+import { isCode, isPlaceholder } from './values';
 
 export interface Secret {
   /** Who issued it or what it opens, as secretlint names its rules: `github`, `privatekey`. */

@@ -1,12 +1,12 @@
 // Whether a text is an earlier one with a small edit that leaves its meaning alone.
 import { diffArrays } from 'diff';
-import { clausesOf } from './clauses';
-import { hasCue } from './cues';
-import { haltOf } from './halting';
-import { memoized } from './memoized';
+import { clausesOf } from '../clauses';
+import { hasCue } from '../cues';
+import { haltOf } from '../halting';
+import { memoized } from '../memoized';
 import { qualifiersOf } from './sameness';
-import { sentencesOf } from './sentences';
-import { isSpecific, termsOf } from './terms';
+import { sentencesOf } from '../sentences';
+import { isSpecific, termsOf } from '../terms';
 
 /** What is left of an original in an edited text. */
 export interface Edit {

@@ -1,7 +1,7 @@
 // The tokens by which a user's loose words find a note. A word is matched by its term, by its first letters, and by its subject.
-import { addTo } from './groups';
+import { addTo } from '../groups';
 import { RELATED_WORDS } from './related-words';
-import { lexemesOf, weightOfTerm, type Lexeme } from './terms';
+import { lexemesOf, weightOfTerm, type Lexeme } from '../terms';
 
 export interface Token {
   readonly text: string;

@@ -1,6 +1,6 @@
-import { masked } from './secrets';
-import { sentencesOf } from './sentences';
-import { coverage, detached, isSpecific, shared, termsOf, wordsOf } from './terms';
+import { masked } from '../secrets';
+import { sentencesOf } from '../sentences';
+import { coverage, detached, isSpecific, shared, termsOf, wordsOf } from '../terms';
 
 /** The share of the words that a passage must have. Lower lists any talk of the same subject. */
 const MIN_SIMILARITY = 0.5;
