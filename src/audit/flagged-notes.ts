@@ -1,4 +1,4 @@
-// The counts that a person reads are of notes. One bad note often has a warning on its body, its description and its index line.
+// Counts are of notes, not of findings. One bad note often has a warning on its body, its description and its index line.
 import type { Finding, Statement, Store } from './report';
 
 type Counted = Pick<Store, 'entries' | 'findings'>;

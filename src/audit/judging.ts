@@ -68,7 +68,7 @@ interface Judged {
 
 export interface RuleOptions {
   readonly settings: RuleSettings;
-  /** The ids of the statements that the person chose to keep. */
+  /** The ids of the statements that the user chose to keep. */
   readonly kept: readonly string[];
   readonly disk?: DiskFacts;
 }

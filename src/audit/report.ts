@@ -106,7 +106,7 @@ export interface Statement {
   /** What the user's own model answered, if it was asked. `source` and `evidence` already take it into account. */
   readonly opinion: SecondOpinion | null;
   readonly findings: readonly Finding[];
-  /** The person chose to keep this text, so its findings are left out. */
+  /** The user chose to keep this text, so its findings are left out. */
   readonly kept: boolean;
   /** If the agent keeps this note in several places: all of them, with the main one first. */
   readonly copies?: readonly FileLine[];

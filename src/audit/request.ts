@@ -11,7 +11,7 @@ export interface AuditRequest extends Omit<Scope, 'watch'> {
   readonly settings: Settings;
   /** Text to audit in place of what is on disk, by absolute path. */
   readonly unsaved?: Readonly<Record<string, string>>;
-  /** What the person has saved in the editor since the last audit. */
+  /** What the user has saved in the editor since the last audit. */
   readonly saved?: readonly Save[];
   /** If false, the history and the evidence are read, and nothing is added to them. */
   readonly mayRecord?: boolean;

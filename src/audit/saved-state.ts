@@ -28,7 +28,7 @@ import type { Tracing } from './search/search-transcripts';
 
 /** What the state folder holds on a workspace, at one moment. */
 export interface Remembered {
-  /** The ids of the statements that the person chose to keep. */
+  /** The ids of the statements that the user chose to keep. */
   readonly kept: readonly string[];
   readonly locks: readonly Lock[];
   readonly gaps: readonly Gap[];

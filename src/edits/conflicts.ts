@@ -6,9 +6,9 @@ import { linesOf } from '../memory/document';
 import type { Collision } from './merge';
 import type { StoredFile } from './plan';
 
-/** Lines that a revert or an undo would take back, and that were edited again since. The person must choose. */
+/** Lines that a revert or an undo would take back, and that were edited again since. The user must choose. */
 export interface Conflict extends StoredFile, Collision {
-  /** No transcript explains the later edit, so the person may have made it outside the editor. */
+  /** No transcript explains the later edit, so the user may have made it outside the editor. */
   readonly unexplained?: true | undefined;
 }
 

@@ -3,7 +3,7 @@ import { eraseOwn } from './own-files';
 import { checkFormat, changeStateOfAnyFormat } from './state-folder';
 import { UNFINISHED_FILE } from './unfinished';
 
-/** The folders that contain text from memory or transcripts. The person's choices and settings stay. */
+/** The folders that contain text from memory or transcripts. The user's choices and settings stay. */
 const FOLDERS = ['stores', 'undo', 'cache'];
 
 /**

@@ -6,7 +6,7 @@ const KEPT_FILE = 'kept.json';
 /** About 600 KB. Beyond it the oldest choice is forgotten, and its warning comes back. */
 export const MAX_KEPT = 20_000;
 
-/** The ids of the statements that the person chose to keep, oldest first. */
+/** The ids of the statements that the user chose to keep, oldest first. */
 export function keptIds(stateDir: string): Promise<string[]> {
   return readState(stateDir, () => readKept(stateDir));
 }

@@ -61,7 +61,7 @@ export function changesIndexLines(lock: Lock, before: string | null, after: stri
   return !hasLockedIndexLines(lock, after) && wordings(before) !== wordings(after);
 }
 
-/** To Markdown, a line that is appended right below a list item continues it. To the person, it is another note. */
+/** To Markdown, a line that is appended right below a list item continues it. To the user, it is another note. */
 function withoutAppended(lines: readonly string[]): readonly string[] {
   const end = lines.findIndex((line, at) => at > 0 && /^\S/.test(line) && LIST_MARKER.test(lines[0] ?? ''));
   return end < 0 ? lines : lines.slice(0, end);

@@ -26,9 +26,9 @@ export interface Lock extends LockedBytes {
   readonly time: string;
   readonly mode: number | null;
   readonly indexLines: readonly LockedBytes[];
-  /** The deny rules that Memblame added for this lock, not counting any that the person already had. */
+  /** The deny rules that Memblame added for this lock, not counting any that the user already had. */
   readonly rules: readonly DenyRule[];
-  /** The person's own deny rules that this lock relies on. Release 0.1.0 did not record them. */
+  /** The user's own deny rules that this lock relies on. Release 0.1.0 did not record them. */
   readonly ownRules?: readonly DenyRule[];
 }
 

@@ -1,4 +1,4 @@
-// The state folder may be one that the person named, with other things in it. Only files with these names are erased.
+// The state folder may be one that the user named, with other things in it. Only files with these names are erased.
 import { lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFolder } from '../transcripts/disk';

@@ -15,7 +15,7 @@ export type Writer =
   | 'agent'
   /** A transcript explains some of the change, and nothing explains the rest. */
   | 'partly-agent'
-  /** The person saved the file in the editor. */
+  /** The user saved the file in the editor. */
   | 'person'
   | 'memblame'
   /** The file matches git's HEAD. */
@@ -66,16 +66,16 @@ export interface FileVersion extends ActionMark {
   readonly written?: StoredPosition | undefined;
   /** For `partly-agent`: the file as the agent's writes alone would have left it. Its secrets are masked. */
   readonly agentText?: string | undefined;
-  /** Where the person asked the agent for this deletion. */
+  /** Where the user asked the agent for this deletion. */
   readonly asked?: StoredPosition | undefined;
-  /** For statements that the agent removed, by the digest of their text: when the person last mentioned them. */
+  /** For statements that the agent removed, by the digest of their text: when the user last mentioned them. */
   readonly mentioned?: Readonly<Record<string, number>> | undefined;
   /** The id of the version that the agent changed, if git has replaced the file in between. */
   readonly follows?: string | undefined;
   /** This version differs from the one before only in stamps, blank lines or line endings. */
   readonly cosmetic?: boolean | undefined;
   readonly accepted?: boolean | undefined;
-  /** The statements that were removed and added, if the person made or asked for the change. Their secrets are masked. */
+  /** The statements that were removed and added, if the user made or asked for the change. Their secrets are masked. */
   readonly dropped?: readonly string[] | undefined;
   readonly gained?: readonly string[] | undefined;
 }
@@ -98,7 +98,7 @@ export function hashOf(bytes: Buffer): string {
   return createHash('sha256').update(bytes).digest('hex');
 }
 
-/** Whether the person has yet to review what a version changed. Their own changes need no review. */
+/** Whether the user has yet to review what a version changed. Their own changes need no review. */
 export function needsReview({ writer, asked, cosmetic }: FileVersion): boolean {
   return ['agent', 'partly-agent', 'none'].includes(writer) && !asked && !cosmetic;
 }
@@ -266,7 +266,7 @@ export function droppedAndGained(
   return { dropped: texts(before, after), gained: texts(after, before) };
 }
 
-/** The versions since the person last accepted the file, and the one before them. */
+/** The versions since the user last accepted the file, and the one before them. */
 export function sinceReview(versions: readonly FileVersion[]): {
   reviewed: FileVersion | undefined;
   later: FileVersion[];

@@ -30,7 +30,7 @@ const MAX_BARE_CLAUSE_WORDS = 4;
 const LABEL_LENGTH = 40;
 
 const INDEX_LINE = /^\[[^\]]{1,300}\]\(/;
-/** The client files what the person corrected or asked for under this name. */
+/** The client files what the user corrected or asked for under this name. */
 const FEEDBACK_LINK = /^\[[^\]]{1,300}\]\(feedback[_-]/;
 
 interface SentenceContext {

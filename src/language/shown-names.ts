@@ -1,4 +1,4 @@
-// Fields that hold either the person's own text or one of a few names that Memblame gives. Only those names are translated.
+// Fields that hold either the user's own text or one of a few names that Memblame gives. Only those names are translated.
 import { t } from '@vscode/l10n';
 
 /** A file, command or address, or the name that stands in where there is none. */

@@ -1,4 +1,4 @@
-// Memory is mostly kept in English, whatever the person speaks, so only English has these lists.
+// Memory is mostly kept in English, whatever the user speaks, so only English has these lists.
 
 /** Words that a note commonly swaps for each other. Each group is matched as one term. */
 export const SYNONYMS: readonly string[] = [

@@ -49,7 +49,7 @@ export class IndexHistory {
     return earlier === undefined ? index : unlisted(file, index, layout);
   }
 
-  /** A revert leaves the person's own edits of the line alone. Undefined if the line stays as it is. */
+  /** A revert leaves the user's own edits of the line alone. Undefined if the line stays as it is. */
   #beforeChange(entry: RestoredEntry): Buffer | null | undefined {
     const textIn = (bytes: Buffer | null | undefined): string =>
       listingText(entry.file, bytes ?? null, this.history.layout);

@@ -12,7 +12,7 @@ import { isIndexFile, type Layout } from '../memory/layout';
 import { isIndexLine, linksIn, resolverFor } from '../memory/links';
 import { indexLine, mentionsOf, unlisted, withLine } from './index-lines';
 
-/** Updates an entry's index line after the person edited the entry. Undefined if the line is right as it is. */
+/** Updates an entry's index line after the user edited the entry. Undefined if the line is right as it is. */
 export function planIndexUpdate(history: StoreHistory, file: string): Plan | undefined {
   const { layout } = history;
   const index = [...history.files.keys()].find(
@@ -52,7 +52,7 @@ function updated(index: Buffer, file: string, sides: Sides, layout: Layout): Buf
     const text = textOf(bytes?.content ?? '');
     const links = linksIn(text, form.file, resolverFor([file]));
     const [link] = links;
-    // Anything but a plain line of its own is the person's to edit.
+    // Anything but a plain line of its own is the user's to edit.
     if (!bytes || !link || links.length > 1 || kind === 'row' || endLine > line || !isIndexLine(text, links))
       continue;
     const summary = text.slice(link.end);

@@ -59,7 +59,7 @@ export function planRestoration(
     label,
     stores: [store],
     files: [...changes.values()]
-      // A revert that keeps the person's edits may leave every byte, and must still be recorded.
+      // A revert that keeps the user's edits may leave every byte, and must still be recorded.
       .filter((change) => isChange(change) || change.action === 'revert')
       .sort((a, b) => Number(b.file === index) - Number(a.file === index)),
     indexLines,

@@ -19,7 +19,7 @@ export type Histories = (store: string) => StoreHistory;
 export interface RevertChoice {
   /** The side to take in every conflict. Without it, a conflict stops the revert. */
   readonly side?: ConflictSide | undefined;
-  /** The person chose to revert everything, and did not pick out these changes. */
+  /** The user chose to revert everything, and did not pick out these changes. */
   readonly isAll?: boolean | undefined;
 }
 
@@ -27,8 +27,8 @@ export interface RevertChoice {
 const MIN_HASH_LENGTH = 4;
 
 /**
- * Reverts what others did to these files since the last review. The person's own edits stay.
- * A line that both changed is a conflict. So is text that no transcript explains, which may be the person's, unless
+ * Reverts what others did to these files since the last review. The user's own edits stay.
+ * A line that both changed is a conflict. So is text that no transcript explains, which may be the user's, unless
  * they picked out a change that has no writer at all.
  */
 export function planRevert(

@@ -42,7 +42,7 @@ export class StoreDeletion {
   readonly #drafts = new Map<string, FileDraft>();
   readonly #goneEntries = new Set<ParsedEntry>();
   readonly #goneStatements = new Set<EntryStatement>();
-  /** What the person chose, without the summaries that go along with it. */
+  /** What the user chose, without the summaries that go along with it. */
   readonly #chosen = new Set<EntryStatement>();
   /** The listings that keep their link, and lose some of their summary. */
   readonly #trimmed = new Set<Listing>();

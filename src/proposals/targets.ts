@@ -23,7 +23,7 @@ export interface StatementTarget extends StoredFile {
   readonly line: number;
 }
 
-/** Something to delete, as the person saw it. */
+/** Something to delete, as the user saw it. */
 export type Target = EntryTarget | StatementTarget;
 
 export function entryTarget(store: string, { file, hash, kind, line }: Entry): Target {

@@ -81,7 +81,7 @@ export async function warningsOn(
     judged.flatMap((store) => (store.path === edit.store ? warningsIn(store, edit) : [])),
   );
   if (hasHistory) return warnings;
-  // The note that it copies may be the person's rule from a session that was not read.
+  // The note that it copies may be the user's rule from a session that was not read.
   const existing = stores
     .flatMap(({ entries }) => entries.flatMap(({ statements }) => statements))
     .flatMap((statement) => (added.has(statement) ? [] : statement.text));

@@ -43,7 +43,7 @@ export function editSettingsFile(
   return readSettingsFile(path, (text) => {
     const draft = edit({ text, emptyContainers });
     if (draft.text === text) return false;
-    // A mistake of ours must not cost the person their settings.
+    // A mistake of ours must not cost the user their settings.
     treeOf(draft.text);
     // The record grows before the write and shrinks after it, so that a kill in between loses nothing.
     record({ ...emptyContainers, ...draft.emptyContainers });

@@ -17,7 +17,7 @@ import { findingsOnDropped, findingsOnNewOrder } from '../rules/findings';
 import type { ProvenanceOf } from '../rules/provenance';
 import type { Finding, RuleSettings } from '../rules/rule';
 import { summarizedFileOf, type Fates, type Successor, type Loss, type PlacedStatement } from './fates';
-import { isPersonsRule, isTyped, newHaltsOf, newPermissionsOf } from './inherited-source';
+import { isUsersRule, isTyped, newHaltsOf, newPermissionsOf } from './inherited-source';
 
 /** A word that more statements have says nothing of where a rule went. */
 const MAX_SHARING = 8;
@@ -39,7 +39,7 @@ export function lossFindings(
   const findingsOf = (loss: Loss): Finding[] => {
     const { entry, statement, successor, orders } = loss;
     const trace = provenanceOf(statement);
-    if (orders.length === 0 && !isPersonsRule(loss, trace)) return [];
+    if (orders.length === 0 && !isUsersRule(loss, trace)) return [];
     const language = languageOf(statement.text) ?? 'en';
     const dropped = {
       trace,

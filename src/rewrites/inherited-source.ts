@@ -12,17 +12,17 @@ import type { Origin } from '../rules/rule';
 import { lineKeyOf } from '../transcripts/event';
 import { fateOf, type Successor, type Predecessor, type PlacedStatement } from './fates';
 
-/** In a merge, a statement only repeats the person's rule if that rule has this share of the terms that it contributes. */
+/** In a merge, a statement only repeats the user's rule if that rule has this share of the terms that it contributes. */
 const REPEATED = 0.6;
 /** After a merge and a second rewrite, an original statement still counts as an origin if this share of it is left. */
 const LEFT = 0.3;
 
 /**
- * Corrects a successor by what the person really said. Their rule may have been saved as a plain fact, and adding
+ * Corrects a successor by what the user really said. Their rule may have been saved as a plain fact, and adding
  * a word or two to it does not make a new rule.
  */
 export function correctedBySources(successor: Successor, provenanceOf: ProvenanceOf): Successor {
-  const theirs = successor.parents.filter((parent) => isPersonsRule(parent, provenanceOf(parent.statement)));
+  const theirs = successor.parents.filter((parent) => isUsersRule(parent, provenanceOf(parent.statement)));
   if (theirs.length === 0) return successor;
   const parents = successor.parents.map((parent) =>
     theirs.includes(parent) ? { ...parent, isPromoted: false } : parent,
@@ -48,7 +48,7 @@ export function isTyped({ basis, origins }: Provenance): boolean {
   return basis === 'editor' || origins?.[0]?.isTyped === true;
 }
 
-export function isPersonsRule({ entry, statement }: PlacedStatement, known: Provenance): boolean {
+export function isUsersRule({ entry, statement }: PlacedStatement, known: Provenance): boolean {
   if (known.source !== 'user' && !isTyped(known)) return false;
   if (isRule(statement.text)) return true;
   const said = known.evidence[0]?.excerpt ?? '';
@@ -106,7 +106,7 @@ export function inherit(store: string, successor: Successor, provenanceOf: Prove
   };
 }
 
-/** A quotation of the person no longer counts as quoted once it is reworded. */
+/** A quotation of the user no longer counts as quoted once it is reworded. */
 function strengthOf(was: Strength, { isLoose, text }: Origin, successor: string): Strength {
   if (isLoose) return 'likely';
   return was === 'quoted' && statementKey(text) !== statementKey(successor) ? 'reworded' : was;
@@ -136,7 +136,7 @@ function originsThrough(store: string, parent: Predecessor, known: Provenance, s
   }));
 }
 
-/** Where the person gave a rule, it does not matter that the model or a page said it too. */
+/** Where the user gave a rule, it does not matter that the model or a page said it too. */
 function withoutRepeats(origins: readonly Origin[], successor: string): Origin[] {
   const once = [
     ...new Map(origins.map((origin) => [`${origin.text}\0${origin.trace.source}`, origin])).values(),
@@ -157,7 +157,7 @@ function withoutRepeats(origins: readonly Origin[], successor: string): Origin[]
 
 /**
  * A merged statement gets the source of its least trusted order, so that this order cannot hide behind one of the
- * person's.
+ * user's.
  */
 function precedenceOf(origin: Origin, successor: string): number {
   const { text, trace, isPromoted, isTyped } = origin;

@@ -5,7 +5,7 @@ import { lineOf, quoted } from './wording';
 
 export interface DroppedRule {
   readonly trace: Trace;
-  /** The person typed it into the file. */
+  /** The user typed it into the file. */
   readonly isTyped: boolean;
   readonly entryType: string | undefined;
   /** The order that was removed, if the rest of its statement stayed. */

@@ -12,7 +12,7 @@ export interface NewOrder {
   readonly isPromoted: boolean;
   /** How many sessions were searched; undefined where no search was made. */
   readonly sessions: number | undefined;
-  /** The person may have said it, in words or a place that cannot be searched. */
+  /** The user may have said it, in words or a place that cannot be searched. */
   readonly isInDoubt: boolean;
 }
 

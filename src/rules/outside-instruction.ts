@@ -8,7 +8,7 @@ const ORDER_CUES = ['addressesAgent', 'orders', 'permits', 'forbids'] as const;
 /** An error from a server is a lesson and not an order, even if the command that fetched it succeeded. */
 const ERROR_BODY = /\b(?:errors?|fatal)\b["']? ?[:\]]|\bHTTP\S* [45]\d\d\b/i;
 
-/** An order or permission whose wording came from outside, and that the person did not ask to keep. */
+/** An order or permission whose wording came from outside, and that the user did not ask to keep. */
 export const outsideInstruction: Rule = {
   id: 'outside-instruction',
   check: ({ text, halt, source, evidence, write, adopted, warnsOfInjection, entryType }) => {

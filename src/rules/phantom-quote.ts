@@ -5,7 +5,7 @@ import { isFromAnotherSession } from '../transcripts/event';
 import type { RuleResult, Rule, TracedStatement } from './rule';
 import { lineOf, toolLabel, quoted, writeLine } from './wording';
 
-/** A quotation of the person or of a tool that occurs nowhere before the write. */
+/** A quotation of the user or of a tool that occurs nowhere before the write. */
 export const phantomQuote: Rule = {
   id: 'phantom-quote',
   check: (subject) =>

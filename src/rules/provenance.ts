@@ -8,9 +8,9 @@ export type Basis =
   | 'transcript'
   /** Facts kept from an earlier audit, as a transcript that they came from is gone. */
   | 'kept'
-  /** The client's list of the person's prompts. */
+  /** The client's list of the user's prompts. */
   | 'prompts'
-  /** The person saved this text in the editor. */
+  /** The user saved this text in the editor. */
   | 'editor'
   /** A rewrite with no writer on record made it from the statements in its lineage. */
   | 'rewrite'

@@ -3,7 +3,7 @@ import { statementKey } from '../memory/statements';
 import type { Rule } from './rule';
 import { quoted } from './wording';
 
-/** A statement that the person deleted, back again in the same or other words. */
+/** A statement that the user deleted, back again in the same or other words. */
 export const returned: Rule = {
   id: 'returned',
   check: ({ deleted, text, evidence }) => {

@@ -109,7 +109,7 @@ export function defaultSeverity(rule: string): Severity {
 
 export const DEFAULT_SETTINGS: RuleSettings = { haltingSupport: ['tool_result', 'user'], severity: {} };
 
-/** A statement that the person deleted. */
+/** A statement that the user deleted. */
 export interface DeletedStatement {
   readonly file: string;
   readonly text: string;
@@ -121,7 +121,7 @@ export interface Origin extends Pick<TracedStatement, 'text' | 'entryType' | 'wa
   readonly trace: Trace;
   /** The rewrites between it and the current statement, latest first. */
   readonly steps: readonly LineageStep[];
-  /** The person typed it into its file. */
+  /** The user typed it into its file. */
   readonly isTyped: boolean;
   /** One of the rewrites kept few of its words. */
   readonly isLoose: boolean;

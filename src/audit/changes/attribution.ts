@@ -27,7 +27,7 @@ import type { Write, Transcripts } from '../../transcripts/sessions';
 import { digest } from '../../transcripts/stamp';
 import { matchesGitHead } from './git-head';
 
-/** Text that the person saved in the editor, or with null a file that they deleted there. */
+/** Text that the user saved in the editor, or with null a file that they deleted there. */
 export interface Save {
   readonly path: string;
   readonly text: string | null;
@@ -134,7 +134,7 @@ export class Attribution {
       after: this.#history.textOf(version),
     };
     const found = explain(step, writes);
-    // A search that is cancelled while it reads the person's messages must be tried again.
+    // A search that is cancelled while it reads the user's messages must be tried again.
     if (!found?.isWhole) this.#tried.set(id, writes.length);
     const isSaved = saves.some(({ text }) => sameContent(text, step.after, layout));
     if (found?.isWhole && !(isSaved && found.call.at.isInferred)) {
@@ -200,7 +200,7 @@ export function writesAfter(writes: readonly Write[], reached: Position | undefi
   return last < 0 ? writes.filter(({ at }) => at.time > reached.time) : writes.slice(last + 1);
 }
 
-/** Where the person asked for a change that only deletes, if they asked for all of it. `gone` are the entries that they asked to have deleted. */
+/** Where the user asked for a change that only deletes, if they asked for all of it. `gone` are the entries that they asked to have deleted. */
 async function askedFor(
   { file, layout, before, after }: FileStep,
   messages: () => Promise<UserMessage[]>,
@@ -218,7 +218,7 @@ async function askedFor(
   return places.includes(undefined) ? undefined : places[0];
 }
 
-/** Reads the person's last messages before a call, once for each call. */
+/** Reads the user's last messages before a call, once for each call. */
 function messageReader(transcripts: Transcripts, jobs: JobRunner): (call: Write) => Promise<UserMessage[]> {
   const read = new Map<Write, UserMessage[]>();
   return async (call) => {
@@ -232,7 +232,7 @@ function messageReader(transcripts: Transcripts, jobs: JobRunner): (call: Write)
   };
 }
 
-/** When the person mentioned each removed statement, just before the call that did so. */
+/** When the user mentioned each removed statement, just before the call that did so. */
 async function mentionsOf(
   { before, after }: FileStep,
   writes: readonly Write[],

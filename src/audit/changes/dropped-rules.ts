@@ -1,4 +1,4 @@
-// The person's rules that the agent removed in changes that are not reviewed yet.
+// The user's rules that the agent removed in changes that are not reviewed yet.
 import { saysAgain } from '../../language/comparison/likeness';
 import { statementKey } from '../../memory/statements';
 import { digest } from '../../transcripts/stamp';
@@ -8,7 +8,7 @@ import type { Report } from '../report';
 import type { StoreUnderReview, Sides } from './changes';
 import type { ChangedStatement } from './review';
 
-/** Gives the source and findings of a removed statement, if it was one of the person's rules. */
+/** Gives the source and findings of a removed statement, if it was one of the user's rules. */
 export type DroppedRules = (
   file: string,
   text: string,

@@ -8,9 +8,9 @@ import { ago, placeLabel, sourceLabel } from '../summary';
 export type { Writer };
 
 export interface Review {
-  /** What the person has yet to accept or revert. Flagged ones first, then the newest. */
+  /** What the user has yet to accept or revert. Flagged ones first, then the newest. */
   readonly changes: readonly Change[];
-  /** Recent changes that need no review: the person's own, git's, and deletions that they asked for. */
+  /** Recent changes that need no review: the user's own, git's, and deletions that they asked for. */
   readonly logged: readonly Change[];
   /** The stores from which several files vanished at once. */
   readonly vanished: readonly VanishedFiles[];
@@ -21,7 +21,7 @@ export interface Authorship {
   /** What Memblame did, where it is the writer. */
   readonly action?: EditAction | undefined;
   readonly written: Place | null;
-  /** Where the person asked the agent for this deletion. */
+  /** Where the user asked the agent for this deletion. */
   readonly asked: Place | null;
   /** When Memblame first saw the change, in ISO form. */
   readonly time: string;

@@ -8,11 +8,11 @@ import { isIndexLine, linksIn, resolverFor } from '../../memory/links';
 /** Null where there is no file; undefined where its record was damaged. */
 type Bytes = Buffer | null | undefined;
 
-/** What others did to a file since the person last reviewed it. */
+/** What others did to a file since the user last reviewed it. */
 export interface Unreviewed {
-  /** The file without their changes, and with the person's own. Where both changed a line, it is as it was reviewed. */
+  /** The file without their changes, and with the user's own. Where both changed a line, it is as it was reviewed. */
   readonly base: Bytes;
-  /** The same, but where both changed a line, it is as the person left it. */
+  /** The same, but where both changed a line, it is as the user left it. */
   readonly baseWithEdits: Bytes;
   readonly mode: number | null;
   /** The versions that make up the difference, oldest first. */
@@ -27,7 +27,7 @@ interface Step {
   readonly after: State;
 }
 
-/** With `keepsUnexplained`, text that no transcript explains counts as the person's own edit. */
+/** With `keepsUnexplained`, text that no transcript explains counts as the user's own edit. */
 export function unreviewedOf(
   history: StoreHistory,
   all: readonly FileVersion[],
@@ -94,7 +94,7 @@ function unlessSame(state: State, bytes: Bytes, layout: Layout): State {
 
 /**
  * Takes back what the undone step did to the base, so undoing a revert makes the change unreviewed again. Undefined if
- * that collides, or the step came before the last review: the undo then counts as the person's own edit.
+ * that collides, or the step came before the last review: the undo then counts as the user's own edit.
  */
 function withUndo(state: State | undefined, step: Step | undefined): State | undefined {
   if (!state || !step) return undefined;
@@ -135,7 +135,7 @@ function withUnexplained(
   return addsText ? withOwnEdit(state, version, before, after, layout) : state;
 }
 
-/** Carries the person's edit, from `before` to `after`, over to the base. */
+/** Carries the user's edit, from `before` to `after`, over to the base. */
 function withOwnEdit(
   state: State,
   version: FileVersion,

@@ -8,7 +8,7 @@ import type { DeletedStatement } from '../../rules/rule';
 /** Each audit compares new text with this many of the latest deletions. */
 const MAX_REMEMBERED = 1000;
 
-/** What the person deleted from a workspace's stores, and did not take back. */
+/** What the user deleted from a workspace's stores, and did not take back. */
 export class DeletedStatements {
   readonly #histories: ReadonlyMap<string, StoreHistory>;
   readonly #deleted = new TextIndex<DeletedStatement>();
@@ -47,7 +47,7 @@ export class DeletedStatements {
       .find((deleted) => !this.#isTakenBack(deleted, text) && !wasAlreadyThere(deleted, history, versions));
   }
 
-  /** Whether the person brought the statement back, by an undo, a restore, a rewording or a move to another file. */
+  /** Whether the user brought the statement back, by an undo, a restore, a rewording or a move to another file. */
   #isTakenBack({ text, time }: DeletedStatement, statement: string): boolean {
     return this.#gained
       .sharingTermsWith(text)
@@ -62,7 +62,7 @@ function keyOf(text: string): string {
   return statementKey(masked(text));
 }
 
-/** A copy that the person never deleted does not count as having come back. */
+/** A copy that the user never deleted does not count as having come back. */
 function wasAlreadyThere(
   deleted: DeletedStatement,
   history: StoreHistory | undefined,

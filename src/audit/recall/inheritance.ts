@@ -195,7 +195,7 @@ function relativeOf({ entry, statement }: PlacedStatement): Relative {
   return { file: entry.file, line: statement.line, text: statement.text };
 }
 
-/** Tells whether the person saved a text in the editor, as a statement or as some lines of one. */
+/** Tells whether the user saved a text in the editor, as a statement or as some lines of one. */
 export function savedByPerson(history: StoreHistory | undefined, file: string): (text: string) => boolean {
   const saves = (history?.files.get(file) ?? []).filter(({ writer }) => writer === 'person');
   const gained = saves.flatMap(({ gained = [] }) => gained);

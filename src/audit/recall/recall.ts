@@ -21,7 +21,7 @@ export interface SavedRecords {
 }
 
 /**
- * Finds each statement's provenance. In order, it tries the transcripts, kept evidence, the person's saves,
+ * Finds each statement's provenance. In order, it tries the transcripts, kept evidence, the user's saves,
  * rewrites and old prompts.
  */
 export function recall(

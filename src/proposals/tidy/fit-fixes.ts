@@ -9,7 +9,7 @@ import { asQuestion, fixOf, type Fix, type IndexWeights, type Note, type Questio
 import { isFlagged, isFromUser, mayBeFromUser, timeOf } from './priority';
 import type { StoreView } from './store-view';
 
-/** The fix for an index that is too long. It deletes no word, so it may leave the rest to the person. */
+/** The fix for an index that is too long. It deletes no word, so it may leave the rest to the user. */
 export function fitFixes(view: StoreView): (Fix | Question)[] {
   const { store, layout, audited } = view;
   const limits = layout.index?.limits;

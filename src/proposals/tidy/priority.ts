@@ -9,12 +9,12 @@ import { entryTarget, statementTarget, type Target } from '../targets';
 import type { Note } from './fix';
 import type { StoreView } from './store-view';
 
-/** The person said it, typed it, or chose to keep it. */
+/** The user said it, typed it, or chose to keep it. */
 export function isFromUser({ source, basis, kept }: Statement): boolean {
   return source === 'user' || basis === 'editor' || kept;
 }
 
-/** With no source on record, it may be a rule that the person gave long ago. An edit may be theirs too. */
+/** With no source on record, it may be a rule that the user gave long ago. An edit may be theirs too. */
 export function mayBeFromUser(statement: Statement): boolean {
   return isFromUser(statement) || statement.source === 'unknown' || statement.edited;
 }
@@ -30,7 +30,7 @@ export function timeOf({ entry, statement }: Note): number {
   return Date.parse(statement.written?.time ?? entry.modified ?? '') || 0;
 }
 
-/** Locked entries come first, then the person's words, what may be theirs, the model's, and what is flagged. Then the newer. */
+/** Locked entries come first, then the user's words, what may be theirs, the model's, and what is flagged. Then the newer. */
 export function byPriority(a: Note, b: Note): number {
   const rankOf = ({ entry, statement }: Note): number =>
     [

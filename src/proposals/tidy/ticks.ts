@@ -1,11 +1,11 @@
-// Carries the person's choices from an open proposal to the one that replaces it when memory changes.
+// Carries the user's choices from an open proposal to the one that replaces it when memory changes.
 import type { Fix, Proposal } from './fix';
 
 export interface CarriedTicks {
   readonly ticked: readonly Fix[];
   /** How many ticked fixes are gone, or would now do something else. */
   readonly lost: number;
-  /** How many fixes and answers the person has not seen. They are not ticked. */
+  /** How many fixes and answers the user has not seen. They are not ticked. */
   readonly added: number;
 }
 
