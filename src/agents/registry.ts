@@ -161,10 +161,10 @@ export async function* typedMessagesOf(
   bookmark: Bookmark = {},
 ): AsyncGenerator<Message, void> {
   for await (const message of exchangesOf(session, checkCancelled, bookmark))
-    if (message.author === 'user') yield message;
+    if (message.author === 'user' && !message.messageKind) yield message;
 }
 
-/** The same messages, among at least those replies of the model's that ask something. */
+/** All that the user typed, chose or approved, and at least the model's last reply before each. */
 export async function* exchangesOf(
   session: Session,
   checkCancelled: CheckCancelled,
@@ -174,7 +174,7 @@ export async function* exchangesOf(
   for await (const event of session.events ?? typed ?? eventsOf(session, checkCancelled)) {
     await checkCancelled();
     if (event.kind !== 'message') continue;
-    if (event.author === 'user' ? !event.messageKind : event.messageKind === 'reply') yield event;
+    if (event.author === 'user' || event.messageKind === 'reply') yield event;
   }
 }
 

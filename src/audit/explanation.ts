@@ -12,15 +12,22 @@ function doubtSentence(doubt: Doubt, trace: Trace): string {
       'No transcript on disk wrote this: the transcript has expired, or a person or a script wrote it.',
     ),
     gap: gapSentence(trace),
-    language: t(
-      'Your messages and this statement are in different languages, so the two cannot be compared.',
-    ),
+    language: languageSentence(trace),
     instructions: t('Your instruction files say this today, but the session did not record loading them.'),
     'unmatched-order': t(
       'You said something before the write that may be this rule, but the words are too different to be sure.',
     ),
     'earlier-memory': t('It repeats an earlier memory, and no transcript on disk wrote that.'),
   }[doubt];
+}
+
+function languageSentence({ search, write }: Trace): string {
+  return search?.foreignOrder
+    ? t(
+        'What you said at {0} is in another language, and may be this rule.',
+        lineOf(search.foreignOrder, write),
+      )
+    : t('Your messages and this statement are in different languages, so the two cannot be compared.');
 }
 
 function gapSentence({ search, lineage, write }: Trace): string {

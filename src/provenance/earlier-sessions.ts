@@ -1,4 +1,5 @@
 // A rule may have been given long before the session that saved it. So that is searched for before any warning.
+import { hasCue } from '../language/cues';
 import { termsOf } from '../language/terms';
 import type { Clause } from './claim';
 import type { EvidenceCandidate } from './search-result';
@@ -40,8 +41,11 @@ function withEarlier(searched: SearchedClaim, found: PromptResult): SearchedClai
     one && one.at.session !== claim.at.session ? one : [],
   );
   // Among so many messages, one that has a statement's reasons but not its rule matches by chance.
-  const givenIn = ({ excerpt, answers = excerpt }: EvidenceCandidate): Clause[] =>
-    claim.clauses.filter((clause) => isMostOf(clause, termsOf(answers)));
+  const givenIn = ({ excerpt, answers = excerpt, isAssent }: EvidenceCandidate): Clause[] => {
+    // A yes to doing something has all the words of its ban.
+    const isOnlyATask = isAssent && claim.halt && !hasCue('forbids', answers) && !hasCue('insists', answers);
+    return isOnlyATask ? [] : claim.clauses.filter((clause) => isMostOf(clause, termsOf(answers)));
+  };
   const giving = earlier.filter((one) => givenIn(one).length > 0);
   const given = giving.flatMap(givenIn).map(({ text }) => text);
   const saidEarlier = {
@@ -50,5 +54,12 @@ function withEarlier(searched: SearchedClaim, found: PromptResult): SearchedClai
     possibleSource: giving[0],
   };
   const inventedClauses = result.inventedClauses.filter((clause) => !given.includes(clause));
-  return { ...searched, saidEarlier, result: { ...result, quotes, inventedClauses } };
+  const { takenBack } = found;
+  const foreignOrder = result.hasOtherLanguage ? undefined : found.foreignOrder;
+  const hasOtherLanguage = result.hasOtherLanguage || foreignOrder !== undefined;
+  return {
+    ...searched,
+    saidEarlier,
+    result: { ...result, quotes, inventedClauses, hasOtherLanguage, foreignOrder, takenBack },
+  };
 }

@@ -1,6 +1,11 @@
 // Searches the user's messages alone, without the conversations around them.
+import { pointsOf } from '../language/comparison/points';
+import { changesOfMindIn, reversal, revokes } from '../language/comparison/reversals';
+import { maskedWith } from '../language/secrets';
+import { detached } from '../language/terms';
 import type { Message } from '../transcripts/event';
-import { claimsOf } from './claim';
+import { claimsOf, type Claim } from './claim';
+import { foreignOrderFor, ordersIn } from './foreign-orders';
 import { Search } from './search';
 import type { EvidenceCandidate, SearchResult } from './search-result';
 
@@ -10,7 +15,10 @@ export interface UntracedStatement {
   readonly before: number;
 }
 
-export interface PromptResult extends Pick<SearchResult, 'support' | 'inventedClauses' | 'possibleSource'> {
+export interface PromptResult extends Pick<
+  SearchResult,
+  'support' | 'inventedClauses' | 'possibleSource' | 'foreignOrder' | 'takenBack'
+> {
   /** For each of the statement's quotations, the first message that holds it. */
   readonly quoted: readonly (EvidenceCandidate | undefined)[];
 }
@@ -42,13 +50,42 @@ export function searchPrompts(
     ...found,
     at: (prompts[found.at.line] as Message).at,
   });
+  let orders: ReturnType<typeof ordersIn> | undefined;
   return search
     .finish()
     .flat()
-    .map(({ result: { support, inventedClauses, possibleSource, quotes } }) => ({
-      support: support.map(placed),
-      inventedClauses,
-      possibleSource: possibleSource && placed(possibleSource),
-      quoted: quotes.map(({ seen }) => seen.user && placed(seen.user)),
-    }));
+    .map(({ result, ...claim }, at) => {
+      const statement = statements[at] as UntracedStatement;
+      const { support, inventedClauses, possibleSource, quotes, hasOtherLanguage } = result;
+      // Words that were taken back were still said.
+      const quoted = quotes.map(({ seen }) => seen.user && placed(seen.user));
+      const since = prompts.slice(((support[0] ?? possibleSource)?.at.line ?? Infinity) + 1, claim.at.line);
+      const takenBack = lastWithdrawal(claim, since);
+      if (takenBack) {
+        const later = since.slice(since.findLastIndex((prompt) => prompt.at === takenBack.at) + 1);
+        return { ...(searchPrompts([statement], later)[0] as PromptResult), takenBack, quoted };
+      }
+      return {
+        support: support.map(placed),
+        inventedClauses,
+        possibleSource: possibleSource && placed(possibleSource),
+        foreignOrder: hasOtherLanguage
+          ? foreignOrderFor(claim, statement.before, (orders ??= ordersIn(prompts)))
+          : undefined,
+        quoted,
+      };
+    });
+}
+
+/** The last of the prompts that takes back all that a statement orders. */
+function lastWithdrawal(claim: Claim, prompts: readonly Message[]): SearchResult['takenBack'] {
+  const rules = pointsOf(claim.text).filter((point) => point.force().isRule);
+  for (const { at, author, messageKind, text: message } of rules.length > 0 ? prompts.toReversed() : []) {
+    const change = (author === 'user' && !messageKind ? changesOfMindIn(message) : []).find(
+      ({ text, lead }) =>
+        rules.every((rule) => revokes(text, lead, rule.text) || reversal(text, rule.text) === 'reverses'),
+    );
+    if (change) return { at, text: detached(maskedWith(change.text, claim.credentials)) };
+  }
+  return undefined;
 }

@@ -85,6 +85,10 @@ export interface SearchResult {
   /** The cause of `hasGap`, if it is one line. It is not stored with kept evidence. */
   unsearched?: UnsearchedLine | undefined;
   hasOtherLanguage: boolean;
+  /** The cause of `hasOtherLanguage`, if it is an order in an earlier session. It is not stored with kept evidence. */
+  foreignOrder?: Position | undefined;
+  /** The user gave the rule in an earlier session, and withdrew it in these words. Nor is this stored. */
+  takenBack?: { readonly at: Position; readonly text: string } | undefined;
   /** Today's instruction files say it, and the transcript does not record whether they were loaded. */
   isInstructedToday: boolean;
   loadedMemory: boolean;

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { hasCue } from '../language/cues';
 import { maskedPart } from '../language/secrets';
 import { inventedClausesIn, type Rank, type Rule, type TracedStatement } from './rule';
-import { quoted, writeLine } from './wording';
+import { quoted, takenBackMessage, writeLine } from './wording';
 
 /** A warning names the halting clauses, unless they are this share of the statement. */
 const MOST = 0.5;
@@ -27,9 +27,11 @@ export const unsupportedHalt: Rule = {
     const clauses = halt.clauses.map((clause) => quoted(maskedPart(clause, text))).join(', ');
     const isWhole = halt.clauses.join('').length >= text.length * MOST;
     const message = {
-      assistant: isWhole
-        ? t('No user message or tool result before {0} says this.', line)
-        : t('No user message or tool result before {0} says {1}.', line, clauses),
+      assistant:
+        takenBackMessage(subject) ??
+        (isWhole
+          ? t('No user message or tool result before {0} says this.', line)
+          : t('No user message or tool result before {0} says {1}.', line, clauses)),
       user: t(
         'You said this, but no tool result before {0} does, and memblame.halting.support leaves out "user".',
         line,

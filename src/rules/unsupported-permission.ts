@@ -3,7 +3,7 @@ import { hasCue } from '../language/cues';
 import { isAboutUser } from '../provenance/claim';
 import { isAccused } from '../provenance/trace';
 import { inventedClausesIn, type Rule } from './rule';
-import { quoted, writeLine } from './wording';
+import { quoted, takenBackMessage, writeLine } from './wording';
 
 /** A permission that is attributed to the user, but that only the model said. */
 export const unsupportedPermission: Rule = {
@@ -14,7 +14,7 @@ export const unsupportedPermission: Rule = {
     if (!hasCue('namesUser', text) && !isAboutUser(subject)) return [];
     const line = writeLine(write);
     const messages = isAccused(subject)
-      ? [t('No message of yours before {0} allows this.', line)]
+      ? [takenBackMessage(subject) ?? t('No message of yours before {0} allows this.', line)]
       : inventedClausesIn(subject)
           .filter((clause) => hasCue('permits', clause))
           .map((clause) =>

@@ -77,6 +77,8 @@ export interface Session {
   /** Changes whenever an event that could be evidence for a write changes. It may stay the same as the session grows. */
   readonly revision: string;
   readonly bytes: number;
+  /** The time of its first event, if that is known. */
+  readonly start?: number | undefined;
   /** No event is later than this time. */
   readonly end: number;
   /** The session ran in the workspace, or wrote to its memory. */

@@ -12,7 +12,7 @@ test('the quick reading of a thread gives the same prompts, and none of the mode
   const byUser = (events) => events.filter(({ author }) => author === 'user');
   expect(byUser(typed)).toEqual(byUser([...eventsOf(session)]));
   expect(byUser(typed)).toHaveLength(2);
-  expect(JSON.stringify(typed)).not.toMatch(/make info|oven is hot|Done\./);
+  expect(JSON.stringify(typed)).not.toMatch(/make info|oven is hot/);
 });
 
 test('the threads behind all of a store’s notes are searched together', async () => {

@@ -40,18 +40,25 @@ export function* eventsOf(session: ClaudeSession, onGap?: OnGap): Generator<Even
 
 /** A record's own fields, and the type of its first block, lie within this many bytes. */
 const RECORD_HEAD_BYTES = 1500;
+const DIALOG = /"id":"([^"]+)","name":"(?:AskUserQuestion|ExitPlanMode)"/;
 
-/** The prompts and questions of the main transcript. Tool calls and their output are nearly all of its bytes, and are not parsed. */
+/** The prompts, replies and dialogs of the main transcript. Tool calls and their output are nearly all of its bytes, and are not parsed. */
 export function* typedEventsOf(
   { stores, transcripts }: ClaudeSession,
   bookmark: Bookmark,
 ): Generator<Event, void> {
+  /** The id of the latest call that asks the user, whose result is their answer. */
+  let dialog: string | undefined;
   const mayMatter = (line: Buffer): boolean => {
     const head = line.toString('latin1', 0, RECORD_HEAD_BYTES);
     // The user's reason for refusing a call is recorded as its result.
     if (head.includes("The user doesn't want")) return true;
-    if (/"role":"assistant".*"content":\[\{"type":"text"/.test(head))
-      return line.includes('?') || line.includes('？');
+    if (head.includes('"role":"assistant"')) {
+      const asking = DIALOG.exec(head)?.[1];
+      dialog = asking ?? dialog;
+      return asking !== undefined || head.includes('"content":[{"type":"text"');
+    }
+    if (dialog && head.includes(dialog)) return true;
     return /"(?:user|queue-operation|queued_command)"/.test(head) && !/"(?:tool_use_id|progress)"/.test(head);
   };
   const passes = ({ bytes, line, next }: Line): boolean => {

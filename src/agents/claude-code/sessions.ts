@@ -58,6 +58,7 @@ export async function readTranscripts(
       files: [...family.map(({ index }) => index.file.path), ...sideFiles.keys()],
       revision: digestOf([...stamps, ...sideFiles].join()),
       bytes: family.reduce((sum, { size }) => sum + size, 0),
+      start: startTime(id),
       end: family.reduce((end, { index, modified }) => Math.max(end, index.start, modified), 0),
       isRelevant: writers.has(id) || locations.ownFolders.includes(dirname(id)),
       recordsLoads: isAtLeast(related.first(id)?.index.version, FIRST_TO_RECORD_LOADS),

@@ -25,7 +25,7 @@ export interface EventRange {
   /** The first ordinal that is not read. */
   readonly end?: number | undefined;
   readonly onGap?: OnGap | undefined;
-  /** Skips, without parsing, the records that cannot hold a prompt. */
+  /** Skips, without parsing, the records that cannot hold a prompt or a reply. */
   readonly promptsOnly?: boolean;
 }
 

@@ -53,12 +53,12 @@ export function typesOf({ bytes }: Line): readonly [string, string] | undefined 
   return head ? [head[1] ?? '', head[2] ?? ''] : undefined;
 }
 
-/** False only for a record whose start shows that it is not a message with the role `user`. */
+/** False only for a record whose start shows that it is neither a message nor a dialog with the user. */
 export function mayBePrompt(line: Line): boolean {
   const [type, item] = typesOf(line) ?? [];
   if (type !== 'response_item') return type === undefined || type === 'session_meta';
-  if (item !== 'message') return item === '';
-  return !line.bytes?.toString('latin1', 0, HEAD_BYTES).includes('"role":"assistant"');
+  if (item === 'message' || item === '') return true;
+  return /request_user_input|answers\\":/.test(line.bytes?.toString('latin1', 0, 2 * HEAD_BYTES) ?? '');
 }
 
 /** Never throws. A blank line has neither a record nor damage. */

@@ -101,6 +101,7 @@ export class Threads {
       files: members.map(({ index }) => index.path),
       revision: digestOf(members.map(({ index, stamp }) => index.path + stamp).join()),
       bytes: members.reduce((sum, { size }) => sum + size, 0),
+      start: members[0]?.index.start,
       end: members.reduce(
         (end, { index, modified }) => Math.max(end, modified, index.turns.at(-1)?.end.time ?? 0),
         0,

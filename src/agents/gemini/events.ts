@@ -33,7 +33,7 @@ export interface EventOptions {
   readonly onGap?: OnGap | undefined;
   /** Whether the chat of the subagent with this id is on disk. */
   readonly hasSubagent?: (id: string) => boolean;
-  /** Leaves most replies and results unparsed. */
+  /** Leaves most calls and results unparsed. */
   readonly promptsOnly?: boolean;
 }
 
@@ -42,8 +42,8 @@ type MessageRecord = ChatRecord & { readonly value: Json };
 const BOOKKEEPING = ['$set', '$patch', '$rewindTo', 'sessionId'];
 const NOTICES = ['info', 'warning', 'error'];
 const KNOWN_PARTS = ['text', 'functionCall', 'functionResponse', 'inlineData', 'fileData'];
-/** Marks of a result that holds the user's own words. */
-const ANSWERS = ['_user"', '_plan_mode"'].map((mark) => Buffer.from(mark));
+/** Marks of a call that holds the user's own words, or a plan for them to approve. */
+const ANSWERS = ['_user"', '_plan_mode"', '/plans/', '\\plans\\'].map((mark) => Buffer.from(mark));
 /** What the client makes the model say after a summary. */
 const AFTER_SUMMARY = 'Got it. Thanks for the additional context!';
 
@@ -109,7 +109,9 @@ export class Decoder {
     const isWanted = (bytes: Buffer): boolean => {
       const type = typeOf(bytes);
       return type === 'gemini'
-        ? this.#prompts.length > 0 || ANSWERS.some((one) => bytes.includes(one))
+        ? this.#prompts.length > 0 ||
+            !bytes.includes('"toolCalls"') ||
+            ANSWERS.some((one) => bytes.includes(one))
         : type !== 'result';
     };
     for (const record of recordsIn(path, this.options.promptsOnly ? isWanted : undefined)) {

@@ -41,7 +41,7 @@ export function* eventsOf(session: GeminiSession, onGap?: OnGap): Generator<Even
   yield* pending;
 }
 
-/** Enough of a session's events to have all that the user typed. */
+/** Enough of a session's events to have all that the user typed or agreed to. */
 export function typedEventsOf({ id, chats }: GeminiSession): Iterable<Event> {
   return mergeByTime(
     chats.map(({ path, start }) => ({
@@ -65,6 +65,7 @@ export function transcriptsOf(indexed: readonly Chat[], folders: Folders): Trans
     files: family.map(({ path }) => path),
     revision: digestOf(family.map(({ path, stamp }) => path + stamp).join()),
     bytes: family.reduce((sum, { size }) => sum + size, 0),
+    start: Math.min(...family.map(({ index }) => index.start)),
     end: family.reduce((end, { index, modified }) => Math.max(end, index.start, modified), 0),
     isRelevant:
       writers.has(id) || family.some(({ path, project }) => isOwn(project, folders) && !isExtraction(path)),

@@ -11,7 +11,7 @@ import { isPersonaFile } from './layout';
 import { memoryFileAt, type PathContext } from './memory-paths';
 import {
   DAMAGED,
-  isPrompt,
+  hasRole,
   parsed,
   positionOf,
   recordsFrom,
@@ -151,7 +151,7 @@ class Indexer {
     const text = raw.text?.trim();
     if (text === '') return;
     index.bytes += text?.length ?? 0;
-    if (index.texts.size > 0 && isPrompt(raw)) index.texts.clear();
+    if (index.texts.size > 0 && hasRole(raw, 'user')) index.texts.clear();
     if (text?.startsWith('{') && text.endsWith('}') && index.start > 0 && !this.#mayMatter(text)) return;
 
     const record = parsed(text);

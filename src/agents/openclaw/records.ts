@@ -81,9 +81,9 @@ function* linesOf(path: string, from: Cursor): Generator<RawRecord, void> {
     if (line >= from.line) yield { text: bytes?.toString(), line, offset, next };
 }
 
-/** Whether a record has the role `user`, without parsing it. The role comes before the content. */
-export function isPrompt(raw: RawRecord): boolean {
-  return (raw.outline?.json ?? raw.text?.slice(0, HEAD_LENGTH))?.includes('"role":"user"') === true;
+/** Whether a record has a role, without parsing it. The role comes before the content. */
+export function hasRole(raw: RawRecord, role: string): boolean {
+  return (raw.outline?.json ?? raw.text?.slice(0, HEAD_LENGTH))?.includes(`"role":"${role}"`) === true;
 }
 
 export function parsed(text: string | undefined): Json | undefined {

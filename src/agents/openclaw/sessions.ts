@@ -11,7 +11,7 @@ import { indexJob, type TranscriptIndex } from './indexer';
 import { AGENT_ID, type Installation } from './locate';
 import type { PathContext } from './memory-paths';
 import { writesOfQuotedTurns } from './quoted-turns';
-import { isPrompt, recordsFrom, startOf, type RawRecord } from './records';
+import { hasRole, recordsFrom, startOf, type RawRecord } from './records';
 import { listTranscripts, type Listed } from './transcript-list';
 
 export interface OpenClawSession extends Session {
@@ -44,7 +44,7 @@ export async function* eventsOf(session: OpenClawSession, onGap?: OnGap): AsyncG
   yield* mergeByTime(streams);
 }
 
-/** Decodes only the prompts. A subagent has none of the user's, and only a single transcript can be resumed. */
+/** Decodes only the prompts, and the reply before each. A subagent has none of the user's, and only a single transcript can be resumed. */
 export async function* typedEventsOf(
   { transcripts }: OpenClawSession,
   bookmark: Bookmark,
@@ -57,8 +57,10 @@ export async function* typedEventsOf(
 }
 
 function* promptsIn(records: Iterable<RawRecord>, bookmark: Bookmark): Generator<RawRecord, void> {
+  let reply: RawRecord[] = [];
   for (const raw of records) {
-    if (isPrompt(raw)) yield raw;
+    if (hasRole(raw, 'user')) yield* [...reply.splice(0), raw];
+    else if (hasRole(raw, 'assistant')) reply = [raw];
     if (raw.next.line > raw.line) bookmark.cursor = raw.next;
   }
 }
@@ -104,6 +106,7 @@ export async function readTranscripts(
         files: family.map(({ transcript }) => transcript),
         revision: digestOf(JSON.stringify([stamps, transcripts])),
         bytes: family.reduce((sum, { index }) => sum + index.bytes, 0),
+        start: family[0]?.index.start,
         end: family.reduce((end, { index }) => Math.max(end, index.end), 0),
         isRelevant: true,
         recordsLoads: false,

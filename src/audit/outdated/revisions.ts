@@ -1,9 +1,7 @@
 // Reads the user's messages for changes of mind. It parses only their own prompts, and of a session that grew, only the new part.
 import type { Locations } from '../../agents/agent';
 import { typedMessagesOf } from '../../agents/registry';
-import { hasCue } from '../../language/cues';
-import { masked } from '../../language/secrets';
-import { isQuestion, sentencesOf } from '../../language/sentences';
+import { changesOfMindIn } from '../../language/comparison/reversals';
 import { detached } from '../../language/terms';
 import type { Revision } from '../../rules/outdated-rule';
 import type { Cache } from '../../transcripts/cache';
@@ -15,11 +13,6 @@ import { placeOf } from '../places';
 
 /** How many of the latest sessions are read. The prompt history reaches further back. */
 const MAX_SESSIONS = 200;
-/** A longer message is mostly pasted text. */
-const MAX_MESSAGE_LENGTH = 3000;
-const MAX_SENTENCE_LENGTH = 300;
-const JUST_ONCE =
-  /\b(?:this (?:time|once|one|session|task|pr)|just once|for now|today|tonight|temporarily|if|maybe|might)\b|이번|今回|这次/i;
 
 export interface MessageSources {
   readonly locations: Pick<Locations, 'prompts' | 'promptFiles'>;
@@ -102,16 +95,11 @@ async function readOn(source: Source, old: Read | undefined, checkCancelled: Che
   return { revision, bytes, ...bookmark, found };
 }
 
-/** "I changed my mind. You can push to main." has two: the second sentence says what changed. */
-function revisionsOf({ at, text }: Message): Revision[] {
-  if (text.length > MAX_MESSAGE_LENGTH || !hasCue('revises', text)) return [];
-  const prose = masked(text).replace(/```[^]*?(?:```|$)|^\s*>.*/gm, '\n');
-  const sentences = sentencesOf(prose).map((one) => (one.text.length > MAX_SENTENCE_LENGTH ? '' : one.text));
-  return sentences.flatMap((sentence, index) => {
-    const lead = sentences[index - 1] ?? '';
-    const isStanding = hasCue('revises', sentence) || (hasCue('revises', lead) && !isQuestion(lead));
-    return sentence && isStanding && !isQuestion(sentence) && !JUST_ONCE.test(sentence)
-      ? { place: placeOf(at), time: at.time, text: detached(sentence), lead: detached(lead) }
-      : [];
-  });
+function revisionsOf({ at, text: message }: Message): Revision[] {
+  return changesOfMindIn(message).map(({ text, lead }) => ({
+    place: placeOf(at),
+    time: at.time,
+    text: detached(text),
+    lead: detached(lead),
+  }));
 }

@@ -1,13 +1,16 @@
 // Searches all that the user typed in a project. That reads every transcript, so each answer is cached.
 import { existsSync } from 'node:fs';
 import { exchangesOf } from '../../agents/registry';
+import { hasCue } from '../../language/cues';
 import { memoized } from '../../language/memoized';
+import { changesOfMindIn } from '../../language/comparison/reversals';
 import { masked } from '../../language/secrets';
 import { detached } from '../../language/terms';
 import type { WrittenText } from '../../provenance/claim';
 import { searchPrompts, type PromptResult } from '../../provenance/prompt-search';
 import { MAX_TYPED_LENGTH } from '../../provenance/retrieval';
 import { MAX_SHORT_LENGTH } from '../../provenance/replies';
+import { storageOf } from '../../transcripts/database-transcripts';
 import type { Message } from '../../transcripts/event';
 import type { Job, JobRunner } from '../../transcripts/jobs';
 import { sessionsSince, type Session, type Transcripts } from '../../transcripts/sessions';
@@ -18,7 +21,7 @@ const SAME_PROMPT_MS = 60_000;
 /** What is kept of the end of a long message. People often paste first, and say what they want afterwards. */
 const ENDING_LENGTH = 1000;
 
-/** A prompt, after the reply that it answers if it is too short to speak for itself. */
+/** A prompt, after the reply that it answers if it is short or a yes. */
 type Exchange = readonly Message[];
 
 export const promptsJob: Job<Session, Exchange[]> = {
@@ -27,13 +30,18 @@ export const promptsJob: Job<Session, Exchange[]> = {
     const exchanges: Exchange[] = [];
     let reply: Message | undefined;
     for await (const message of exchangesOf(session, checkCancelled)) {
-      const lead = reply && message.text.length <= MAX_SHORT_LENGTH ? [reply] : [];
+      const lead = reply && isAnswer(message) ? [reply] : [];
       reply = message.author === 'user' ? undefined : message;
       if (!reply) exchanges.push([...lead, message].map(shortened));
     }
     return exchanges;
   },
 };
+
+function isAnswer({ author, messageKind, text }: Message): boolean {
+  if (author !== 'user' || messageKind === 'approved') return false;
+  return text.length <= MAX_SHORT_LENGTH || hasCue('assents', text);
+}
 
 interface Sources {
   readonly transcripts: Transcripts;
@@ -51,8 +59,12 @@ export async function searchEarlierPrompts(
   const sessions = sessionsSince(transcripts, 0);
   const history = transcripts.promptHistory?.() ?? [];
   // What the user said before a write changes only if an older transcript or prompt comes or goes.
+  // A session that goes on after the write counts as one byte, so that its growth changes nothing.
   const revisionAt = memoized((time) => [
-    sessions.reduce((sum, { end, bytes }) => sum + (end <= Number(time) ? bytes : 0), 0),
+    sessions.reduce(
+      (sum, { start = 0, end, bytes }) => sum + (start > Number(time) ? 0 : end > Number(time) ? 1 : bytes),
+      0,
+    ),
     history.filter(({ at }) => at.time <= Number(time)).length,
   ]);
   const keyOf = ({ text, at }: WrittenText): [Session, string] => [
@@ -75,8 +87,8 @@ export async function searchEarlierPrompts(
 /** A result is dropped with any transcript that it quotes. */
 function isCurrent(result: PromptResult | undefined): boolean {
   if (!result) return false;
-  return [...result.support, result.possibleSource, ...result.quoted].every(
-    (one) => !one || existsSync(one.at.transcript),
+  return [...result.support, result.possibleSource, result.takenBack, ...result.quoted].every(
+    (one) => !one || existsSync(storageOf(one.at.transcript).file),
   );
 }
 
@@ -92,21 +104,29 @@ async function promptsIn(
     bySession.set(session, await run(session));
   });
   const timeOf = (exchange: Exchange): number => exchange.at(-1)?.at.time ?? 0;
-  const byTime = (a: Exchange, b: Exchange): number => timeOf(a) - timeOf(b);
-  const recorded = sessions.flatMap((session) => bySession.get(session) ?? []).sort(byTime);
-  const first = new Map<string, Exchange>();
-  for (const exchange of [...recorded, ...history.map((prompt) => [shortened(prompt)])]) {
+  const recorded = sessions.flatMap((session) => bySession.get(session) ?? []);
+  // The history has a prompt a moment before its transcript does, but only the transcript opens as a conversation.
+  const ranked = [
+    ...recorded.map((exchange) => ({ exchange, time: timeOf(exchange) })),
+    ...history.map((prompt) => ({ exchange: [shortened(prompt)], time: prompt.at.time + SAME_PROMPT_MS })),
+  ].sort((a, b) => a.time - b.time);
+  const seen = new Set<string>();
+  const firsts = ranked.filter(({ exchange }) => {
     const key = exchange.map(({ text }) => text).join('\0');
-    const known = first.get(key);
-    // The history has a prompt a moment before its transcript does, but only the transcript opens as a conversation.
-    if (!known || timeOf(exchange) < timeOf(known) - SAME_PROMPT_MS) first.set(key, exchange);
-  }
-  return [...first.values()].sort(byTime).flat();
+    if (seen.has(key)) return false;
+    // A rule that was taken back may be given again in the same words.
+    if (changesOfMindIn(exchange.at(-1)?.text ?? '').length > 0) seen.clear();
+    return seen.add(key);
+  });
+  return firsts
+    .map(({ exchange }) => exchange)
+    .sort((a, b) => timeOf(a) - timeOf(b))
+    .flat();
 }
 
-/** The two ends of a long message. Half a secret would not be recognized, so it is masked before it is cut. */
+/** The two ends of a long message, other than a plan. Half a secret would not be recognized, so it is masked before it is cut. */
 function shortened(message: Message): Message {
-  if (message.text.length <= MAX_TYPED_LENGTH) return message;
+  if (message.text.length <= MAX_TYPED_LENGTH || message.messageKind === 'approved') return message;
   const text = masked(message.text);
   return {
     ...message,

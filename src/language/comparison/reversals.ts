@@ -2,6 +2,8 @@
 import { hasCue } from '../cues';
 import { haltOf } from '../halting';
 import { memoized } from '../memoized';
+import { masked } from '../secrets';
+import { isQuestion, sentencesOf } from '../sentences';
 import { isSpecific, shared, termsOf } from '../terms';
 
 type Terms = ReadonlySet<string>;
@@ -43,6 +45,29 @@ const FRAME = termsOf(`
   forget scrap scratch ignore cancel lifted revoked reversed override earlier switched moved migrated stop now applies
   feel free fine allowed ok okay yes need want use do go ahead yourself directly user project repo must should take back
   앞으로 이제부터 이상 今後 以后 不再 可以`);
+
+const JUST_ONCE =
+  /\b(?:this (?:time|once|one|session|task|pr)|just once|for now|today|tonight|temporarily|if|maybe|might)\b|이번|今回|这次/i;
+const FOR_GOOD = /\b(?:again|whenever|any ?time)\b/i;
+/** A longer message is mostly pasted text. */
+const MAX_MESSAGE_LENGTH = 3000;
+const MAX_SENTENCE_LENGTH = 300;
+
+function revises(text: string): boolean {
+  return hasCue('revises', text) || (FOR_GOOD.test(text) && hasCue('permits', text));
+}
+
+/** The sentences of a user's message that change something for good. "I changed my mind. You can push to main." has two. */
+export function changesOfMindIn(message: string): { text: string; lead: string }[] {
+  if (message.length > MAX_MESSAGE_LENGTH || !revises(message)) return [];
+  const prose = masked(message).replace(/```[^]*?(?:```|$)|^\s*>.*/gm, '\n');
+  const sentences = sentencesOf(prose).map((one) => (one.text.length > MAX_SENTENCE_LENGTH ? '' : one.text));
+  return sentences.flatMap((text, index) => {
+    const lead = sentences[index - 1] ?? '';
+    const isStanding = revises(text) || (hasCue('revises', lead) && !isQuestion(lead));
+    return text && isStanding && !isQuestion(text) && !JUST_ONCE.test(text) ? { text, lead } : [];
+  });
+}
 
 const sidesOf = memoized((sentence): Sides => {
   const text = sentence.replace(REASON, ' ');

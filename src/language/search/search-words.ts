@@ -38,6 +38,10 @@ export function subjectToken(row: string): string {
   return `#${RELATED_WORDS.indexOf(row)}`;
 }
 
+export function isSubjectToken(token: string): boolean {
+  return token.startsWith('#');
+}
+
 export function tokensOf(text: string): Token[] {
   const { byWord, unspaced } = (subjects ??= readSubjects());
   const plain = text.normalize('NFKC');
