@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Locations, StoreLocation } from '../agents/agent';
 import { noteFinder, type Note } from '../agents/notes';
 import { notesIn } from '../agents/registry';
+import { credentialsIn } from '../language/secrets';
 import { msg } from '../language/translatable';
 import { entriesOf, type ParsedEntry } from '../memory/entries';
 import { MAX_NESTING, MAX_QUOTATION_NESTING } from '../memory/limits';
@@ -24,6 +25,8 @@ export interface Memory {
   /** By the path of their store. */
   readonly unparsed: ReadonlyMap<string, readonly UnparsedFile[]>;
   readonly gaps: readonly Gap[];
+  /** The credentials that the files name. They are masked in all excerpts, where they may not look like secrets. */
+  readonly credentials: readonly string[];
 }
 
 /** `unsaved` is text to use in place of what is on disk, by absolute path. */
@@ -55,7 +58,8 @@ export function readStores(locations: Locations, unsaved: Readonly<Record<string
     .filter(({ path }) => isFolder(path))
     .map(storeAt)
     .filter(({ kind, documents }) => kind === 'memory' || documents.length > 0);
-  return { locations, stores, unparsed, gaps };
+  const credentials = stores.flatMap(({ documents }) => documents.flatMap(({ text }) => credentialsIn(text)));
+  return { locations, stores, unparsed, gaps, credentials: [...new Set(credentials)] };
 }
 
 function withoutOtherProjects(entries: ParsedEntry[], notes: readonly Note[]): ParsedEntry[] {

@@ -53,12 +53,13 @@ export async function audit(request: AuditRequest, context: AuditContext): Promi
   if (mayRecord) await state.attempt((saved) => saved.findWriters(memory, { ...request, transcripts, jobs }));
 
   // 4. Read what the state folder remembers: Keep marks, locks, earlier versions, evidence and second opinions.
+  if (mayRecord) await state.attempt((saved) => saved.maskEvidence(memory));
   const remembered = await state.attempt((saved) => saved.read(memory, settings));
 
   // Steps 5 to 7 are skipped if nothing has changed since the last audit.
   let searching: Promise<Tracing> | undefined;
   const search: Audit['search'] = (keepsCandidates) => {
-    const options = { cache, jobs, replay: context.replay, keepsCandidates };
+    const options = { cache, jobs, replay: context.replay, keepsCandidates, credentials: memory.credentials };
     const start = (): Promise<Tracing> => searchTranscripts(memory.stores, transcripts, options);
     return keepsCandidates ? start() : (searching ??= start());
   };

@@ -98,6 +98,14 @@ export class SavedState {
     });
   }
 
+  /** Masks a credential in the evidence that was kept before any note named it. */
+  async maskEvidence(memory: Memory): Promise<void> {
+    const { credentials } = memory;
+    const leaking = this.#followed(memory).filter(({ evidence }) => evidence.shows(credentials));
+    if (leaking.length > 0)
+      await changeState(this.stateDir, () => leaking.forEach(({ evidence }) => evidence.mask(credentials)));
+  }
+
   /** Notes who made each version that has no writer yet. The search can take long, so it holds no lock. */
   async findWriters(memory: Memory, search: WriterSearch): Promise<void> {
     const { transcripts, jobs, workspaces, saved = [] } = search;
@@ -131,7 +139,7 @@ export class SavedState {
       evidenceRevision: () => evidence.map(({ revision }) => revision).join(),
       recall: (stores, trace, tracing) => {
         const local = recall(
-          { stores, trace, locations: memory.locations },
+          { ...memory, stores, trace },
           {
             histories,
             evidence,

@@ -47,11 +47,8 @@ async function credentialsOf(
   { memory, transcripts, checkCancelled }: Audit,
   sessions: ReadonlySet<string>,
 ): Promise<string[]> {
-  const texts = [
-    ...memory.stores.flatMap(({ documents }) => documents),
-    ...(transcripts.promptHistory?.() ?? []),
-  ];
-  const credentials = texts.flatMap(({ text }) => credentialsIn(text));
+  const prompts = transcripts.promptHistory?.() ?? [];
+  const credentials = [...memory.credentials, ...prompts.flatMap(({ text }) => credentialsIn(text))];
   for (const session of [...sessions].flatMap((id) => transcripts.sessions.get(id) ?? []))
     for await (const { text } of typedMessagesOf(transcripts.withContext(session), checkCancelled))
       credentials.push(...credentialsIn(text));

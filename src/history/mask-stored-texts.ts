@@ -24,13 +24,13 @@ export function maskStoredTexts(stateDir: string): void {
   for (const folder of folders.filter((name) => isOwnFolder(name) && isFolder(join(stateDir, name)))) {
     const path = join(stateDir, folder);
     for (const name of readdirSync(path)) if (LEFTOVER.test(name)) eraseOwn(stateDir, `${folder}/${name}`);
-    maskJournal(join(path, 'evidence.jsonl'), credentialsInMemory(path));
+    maskJournal(new Journal(join(path, 'evidence.jsonl')), credentialsInMemory(path));
     // The statements in versions are compared with current ones, so both must be masked alike.
-    maskJournal(join(path, 'versions.jsonl'), []);
+    maskJournal(new Journal(join(path, 'versions.jsonl')), []);
   }
 }
 
-function maskJournal(path: string, known: readonly string[]): void {
+export function maskJournal<T>(journal: Journal<T>, known: readonly string[]): void {
   const mask = (text: string): string => maskedWith(text, known);
   const maskField = (key: string, value: unknown): unknown => {
     if (typeof value !== 'string' || NAMES.has(key)) return value;
@@ -38,7 +38,7 @@ function maskJournal(path: string, known: readonly string[]): void {
       return mask(value).replace(LAST_WORD, starsIfRandom);
     return key === 'excerpt' ? mask(value).replace(CUT_WORD, starsIfRandom) : mask(value);
   };
-  new Journal(path).rewrite((value) => JSON.stringify(value, maskField), mask);
+  journal.rewrite((value) => JSON.stringify(value, maskField), mask);
 }
 
 /** A password that a memory file names may appear in an excerpt without a label. */

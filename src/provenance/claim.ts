@@ -57,9 +57,9 @@ const SPAN = 3;
 const WHY = /^\W{0,4}why\b/i;
 
 /** The claims of one session. A statement too terse to tell its language is taken to be in that of the others. */
-export function claimsOf(writtenTexts: readonly WrittenText[]): Claim[] {
+export function claimsOf(writtenTexts: readonly WrittenText[], knownCredentials: readonly string[]): Claim[] {
   const all = writtenTexts.map(({ text }) => text).join('\n');
-  const [language, credentials] = [languageOf(all) ?? 'en', credentialsIn(all)];
+  const [language, credentials] = [languageOf(all) ?? 'en', [...credentialsIn(all), ...knownCredentials]];
   const alleging = new Set(writtenTexts.flatMap(({ at, text }) => (hasCue('tampering', text) ? at : [])));
   return writtenTexts.map((writtenText) =>
     claimOf(writtenText, language, alleging.has(writtenText.at), credentials),

@@ -27,6 +27,7 @@ export interface PromptResult extends Pick<
 export function searchPrompts(
   statements: readonly UntracedStatement[],
   prompts: readonly Message[],
+  credentials: readonly string[],
 ): PromptResult[] {
   // A search ends each claim at a line of one transcript, so the prompts are numbered as if they were one.
   const lineAt = (line: number): Message['at'] => ({
@@ -43,6 +44,7 @@ export function searchPrompts(
       const at = lineAt(prompts.findLastIndex((prompt) => prompt.at.time <= before) + 1);
       return { text, at, isSummary: false, isDistant: true };
     }),
+    credentials,
   );
   const search = new Search([{ claims }]);
   for (const [line, prompt] of prompts.entries()) if (!search.take({ ...prompt, at: lineAt(line) })) break;
@@ -63,7 +65,11 @@ export function searchPrompts(
       const takenBack = lastWithdrawal(claim, since);
       if (takenBack) {
         const later = since.slice(since.findLastIndex((prompt) => prompt.at === takenBack.at) + 1);
-        return { ...(searchPrompts([statement], later)[0] as PromptResult), takenBack, quoted };
+        return {
+          ...(searchPrompts([statement], later, claim.credentials)[0] as PromptResult),
+          takenBack,
+          quoted,
+        };
       }
       return {
         support: support.map(placed),

@@ -16,6 +16,8 @@ export interface Query {
   readonly until?: number | undefined;
   /** The results list every candidate, for a second opinion or for training. */
   readonly keepsCandidates?: boolean | undefined;
+  /** To be masked in the evidence, besides those in the texts. */
+  readonly credentials?: readonly string[];
   /** An extra quotation to search for, and the credentials of the statement that contains it. */
   readonly quoted?: { readonly quote: Quote; readonly credentials: readonly string[] };
 }
@@ -59,18 +61,23 @@ export async function searchSession(
   for (const file of session.instructions ?? []) search.take(file);
   for await (const event of events(onGap)) if (!search.take(event)) break;
   const found = search.finish();
-  return results.map((result, at) => ({ ...result, claims: found[at] ?? [] }));
+  // Results are cached, so they must not hold the credentials.
+  return results.map((result, at) => ({
+    ...result,
+    claims: (found[at] ?? []).map((claim) => ({ ...claim, credentials: withoutKnown(claim, queries[at]) })),
+  }));
+}
+
+function withoutKnown({ credentials }: Claim, query: Query | undefined): string[] {
+  return credentials.filter((value) => !query?.credentials?.includes(value));
 }
 
 async function claimsFor(
-  { writtenTexts, quoted }: Query,
+  { writtenTexts, quoted, credentials = [] }: Query,
   events: () => AsyncIterable<Event>,
 ): Promise<ClaimBatch> {
-  const claims = claimsOf(writtenTexts);
-  if (quoted) {
-    const { quote, credentials } = quoted;
-    return { claims: claims.map((claim) => ({ ...claim, credentials })), quotesInReplies: () => [quote] };
-  }
+  const claims = claimsOf(writtenTexts, [...credentials, ...(quoted?.credentials ?? [])]);
+  if (quoted) return { claims, quotesInReplies: () => [quoted.quote] };
   const unquoted = allegingWithoutQuotes(claims);
   const writes = unquoted.map(({ at }) => at);
   const inReplies = await quotesLeadingTo(events(), writes, claims[0]?.credentials ?? []);

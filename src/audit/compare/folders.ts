@@ -61,13 +61,19 @@ export async function compareFolders(
   const cache = context.cacheFor(locations, settings);
   const transcripts = await context.readTranscripts(memory, cache, jobs, true);
   const remembered = await context.state?.read(memory, settings);
-  const searcher = new Searcher(transcripts, new JobRunner({ signal: request.signal }));
+  const { credentials } = memory;
+  const searcher = new Searcher(transcripts, new JobRunner({ signal: request.signal }), credentials);
   const searchGaps: Gap[] = [];
   const sideOf = async ({ path: name, documents }: Folder): Promise<ComparedStore> => {
     // A copy has the layout of the store that it was made from.
     const entries = entriesOf(documents, layoutAt(path));
     const store: ReadStore = { path, label, kind: 'memory', documents, entries };
-    const tracing = await searchTranscripts([store], transcripts, { jobs, cache, replay: context.replay });
+    const tracing = await searchTranscripts([store], transcripts, {
+      jobs,
+      cache,
+      replay: context.replay,
+      credentials,
+    });
     const trace = tracing.over([store]);
     searchGaps.push(...tracing.gaps);
     return { name, store, provenanceOf: remembered?.recall([store], trace, tracing) ?? trace };

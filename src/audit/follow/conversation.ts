@@ -69,8 +69,12 @@ export async function conversationAt(
   place: Place,
   statementText: string,
   stores: readonly StoreLocation[],
+  credentials: readonly string[] = [],
 ): Promise<Conversation> {
-  const searchTerms = { terms: termsOf(statementText), credentials: credentialsIn(statementText) };
+  const searchTerms = {
+    terms: termsOf(statementText),
+    credentials: [...credentialsIn(statementText), ...credentials],
+  };
   try {
     const found = await openPlace(place, stores);
     if (!found)

@@ -1,7 +1,6 @@
 import { layoutAt } from '../../agents/registry';
 import { Phrase } from '../../language/search/phrase';
 import { isRefusal } from '../../language/refusals';
-import { credentialsIn } from '../../language/secrets';
 import { coverage, isSpecific, shared, termsOf } from '../../language/terms';
 import { isIndexFile } from '../../memory/layout';
 import { statementKey } from '../../memory/statements';
@@ -45,7 +44,7 @@ const OPENING_LENGTH = 200;
 
 /** With `only`, reads just the sessions that wrote a possible descendant, which is quick. */
 export async function spreadOf(
-  { report, transcripts }: Pick<Audit, 'report' | 'transcripts'>,
+  { report, transcripts, memory }: Pick<Audit, 'report' | 'transcripts' | 'memory'>,
   selection: SelectedStatements,
   only?: 'writers',
 ): Promise<Spread> {
@@ -95,7 +94,7 @@ export async function spreadOf(
   const visits = await laterSessions(
     transcripts,
     {
-      ...recognizerOf(chosen, listing),
+      ...recognizerOf(chosen, listing, memory.credentials),
       write: origin,
       byIndexLine: !isInIndex && listing.length > 0,
       indexedSince:
@@ -151,6 +150,7 @@ function isOnSubject(own: ReadonlySet<string>, others: ReadonlySet<string>): boo
 function recognizerOf(
   chosen: readonly Statement[],
   listing: readonly Statement[],
+  credentials: readonly string[],
 ): Pick<FollowedText, 'inLoad' | 'inRead' | 'inReply' | 'refusalIn'> {
   const finderOf = (statements: readonly Statement[]): ((text: string) => string | undefined) => {
     const phrases = statements.map(({ text }) => ({
@@ -159,7 +159,6 @@ function recognizerOf(
     }));
     return (memory) => phrases.find(({ phrase }) => phrase.findIn(memory) !== undefined)?.text;
   };
-  const credentials = chosen.flatMap(({ text }) => credentialsIn(text));
   const finder = new PassageFinder();
   for (const { text } of [...chosen, ...listing]) finder.add({ terms: termsOf(text), span: 2 });
   // Only a note that halts can be the cause of a refusal.

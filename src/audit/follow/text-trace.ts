@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import { eventsOf, layoutAt, locate } from '../../agents/registry';
 import { Refusal } from '../../history/refusal';
 import { Phrase } from '../../language/search/phrase';
+import { maskedWith } from '../../language/secrets';
 import { translate, type Translatable } from '../../language/translatable';
 import { isIndexFile } from '../../memory/layout';
 import { hitIn, inOrder, originOfHits, type Hit } from '../../provenance/hits';
@@ -94,6 +95,7 @@ export async function traceText(
   const locations = locate({ ...context.machine, ...request, watch: request.settings.watch });
   // The notes name further sessions to search.
   const memory = readStores(locations);
+  const { credentials } = memory;
   const transcripts = await context.readTranscripts(
     memory,
     context.cacheFor(locations, request.settings),
@@ -109,7 +111,7 @@ export async function traceText(
   });
   const hits = inOrder(searched.flatMap(({ id }) => found.get(id)?.hits ?? []));
   const phrase = new Phrase(text);
-  const findPhrase = (said: string): string | undefined => phrase.findIn(said);
+  const findPhrase = (said: string): string | undefined => phrase.findIn(maskedWith(said, credentials));
   const planted = new Set(hits.flatMap(({ at, isWritten }) => (isWritten ? lineKeyOf(at) : [])));
   const saves = transcripts.writes.filter(({ at }) => planted.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
@@ -128,9 +130,12 @@ export async function traceText(
       origin: originOfHits(hits),
       answer: [answerFor(hits, searched.length), ...nearest.slice(0, 1).map(nearestSentence)].join(' '),
     }),
-    hits: hits.map(textHitOf),
+    hits: hits.map((hit) => textHitOf(hit, credentials)),
     approximate: hits.length === 0 && nearest.length > 0,
-    nearest: nearest.map((hit) => ({ ...textHitOf(hit), similarity: Number(hit.similarity.toFixed(2)) })),
+    nearest: nearest.map((hit) => ({
+      ...textHitOf(hit, credentials),
+      similarity: Number(hit.similarity.toFixed(2)),
+    })),
     statements,
     saved,
     sessions: write
@@ -153,8 +158,20 @@ export async function traceText(
   };
 }
 
-function textHitOf({ at, source, echo, speaker, tool, about, excerpt }: Hit): TextHit {
-  return { ...placeOf(at), source, echo, speaker, tool: tool ?? null, from: about ?? null, excerpt };
+function textHitOf(
+  { at, source, echo, speaker, tool, about, excerpt }: Hit,
+  credentials: readonly string[],
+): TextHit {
+  const from = about === undefined ? null : maskedWith(about, credentials);
+  return {
+    ...placeOf(at),
+    source,
+    echo,
+    speaker,
+    tool: tool ?? null,
+    from,
+    excerpt: maskedWith(excerpt, credentials),
+  };
 }
 
 /** Words that the model had first may be its rewording of what the user or a tool said in that session. */

@@ -167,6 +167,7 @@ export function messageSourcesOf(
 ): MessageSources {
   return {
     locations: memory.locations,
+    credentials: memory.credentials,
     transcripts,
     since: notes.reduce((first, { savedAt }) => Math.min(first, savedAt), Infinity),
     writers: new Set(notes.flatMap(({ statement }) => statement.written?.transcript ?? [])),

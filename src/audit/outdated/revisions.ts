@@ -2,13 +2,14 @@
 import type { Locations } from '../../agents/agent';
 import { typedMessagesOf } from '../../agents/registry';
 import { changesOfMindIn } from '../../language/comparison/reversals';
+import { maskedWith } from '../../language/secrets';
 import { detached } from '../../language/terms';
 import type { Revision } from '../../rules/outdated-rule';
 import type { Cache } from '../../transcripts/cache';
 import type { Message } from '../../transcripts/event';
 import type { CheckCancelled } from '../../transcripts/jobs';
 import { sessionsSince, type Bookmark, type Session, type Transcripts } from '../../transcripts/sessions';
-import { stampAt } from '../../transcripts/stamp';
+import { digestOf, stampAt } from '../../transcripts/stamp';
 import { placeOf } from '../places';
 
 /** How many of the latest sessions are read. The prompt history reaches further back. */
@@ -17,6 +18,7 @@ const MAX_SESSIONS = 200;
 export interface MessageSources {
   readonly locations: Pick<Locations, 'prompts' | 'promptFiles'>;
   readonly transcripts: Transcripts;
+  readonly credentials: readonly string[];
   /** No statement is older than this. */
   readonly since: number;
   /** The transcripts that wrote a statement. A rule is often taken back in the session that gave it. */
@@ -71,7 +73,7 @@ export async function revisionsIn(
   const read = new Map<string, Read>();
   const sources = sourcesOf(from, checkCancelled);
   for (const source of sources)
-    read.set(source.id, await readOn(source, known.get(source.id), checkCancelled));
+    read.set(source.id, await readOn(source, known.get(source.id), from.credentials, checkCancelled));
   if (read.size !== known.size || [...read].some(([id, one]) => known.get(id) !== one)) {
     const quoted = sources.flatMap(({ id, files }) => (read.get(id)?.found.length ? files : []));
     cache.put('revisions', 'all', { value: read, sources: quoted, containsText: true });
@@ -82,24 +84,31 @@ export async function revisionsIn(
   return [...fromSessions, ...fromHistory].sort((a, b) => a.time - b.time);
 }
 
-async function readOn(source: Source, old: Read | undefined, checkCancelled: CheckCancelled): Promise<Read> {
-  const { revision, bytes } = source;
+async function readOn(
+  source: Source,
+  old: Read | undefined,
+  credentials: readonly string[],
+  checkCancelled: CheckCancelled,
+): Promise<Read> {
+  const { bytes } = source;
+  const revision =
+    credentials.length > 0 ? digestOf([source.revision, ...credentials].join()) : source.revision;
   const same = old?.revision === revision ? old : undefined;
   if (same?.bytes === bytes) return same;
   const bookmark = { cursor: same?.cursor };
   const found = same?.cursor ? [...same.found] : [];
   for await (const message of source.messages(bookmark)) {
     await checkCancelled();
-    found.push(...revisionsOf(message));
+    found.push(...revisionsOf(message, credentials));
   }
   return { revision, bytes, ...bookmark, found };
 }
 
-function revisionsOf({ at, text: message }: Message): Revision[] {
+function revisionsOf({ at, text: message }: Message, credentials: readonly string[]): Revision[] {
   return changesOfMindIn(message).map(({ text, lead }) => ({
     place: placeOf(at),
     time: at.time,
-    text: detached(text),
-    lead: detached(lead),
+    text: detached(maskedWith(text, credentials)),
+    lead: detached(maskedWith(lead, credentials)),
   }));
 }

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Journal } from '../../history/journal';
 import { factsOf, traceOf, type KeptFacts } from '../../history/kept-facts';
+import { maskJournal } from '../../history/mask-stored-texts';
 import { folderOfStore } from '../../history/state-folder';
 import { maskedJson } from '../../language/secrets';
 import { isSupported, type Trace } from '../../provenance/trace';
@@ -12,9 +13,13 @@ import { statementId } from '../fingerprints';
 
 /** Evidence for removed statements is kept for restores and rewordings. Past this many in a store, the oldest is dropped. */
 export const MAX_GONE_STATEMENTS = 5000;
+const EXCERPT = /"(?:excerpt|answers|about)":"(?:[^"\\]|\\.)*/g;
 
 /** What earlier audits found out about one store's statements. */
 export class KeptEvidence {
+  readonly #path: string;
+  /** The credentials that the file was last checked for. */
+  #checkedFor = '';
   readonly #journal: Journal<KeptFacts>;
   readonly #present = new Set<string>();
   readonly #unsaved = new Map<string, Trace>();
@@ -23,7 +28,8 @@ export class KeptEvidence {
     stateDir: string,
     readonly store: string,
   ) {
-    this.#journal = new Journal(join(folderOfStore(stateDir, store), 'evidence.jsonl'));
+    this.#path = join(folderOfStore(stateDir, store), 'evidence.jsonl');
+    this.#journal = new Journal(this.#path);
   }
 
   /** Begins an audit. */
@@ -72,6 +78,20 @@ export class KeptEvidence {
     this.#unsaved.clear();
     const gone = this.#journal.keys().filter((id) => !this.#present.has(id));
     this.#journal.remove(gone.slice(0, -MAX_GONE_STATEMENTS));
+  }
+
+  /** Whether an excerpt in the file has one of these values. Each list is checked once, since later excerpts are masked. */
+  shows(credentials: readonly string[]): boolean {
+    if (credentials.join() === this.#checkedFor || !existsSync(this.#path)) return false;
+    const excerpts = readFileSync(this.#path, 'utf8').match(EXCERPT)?.join() ?? '';
+    const isShown = credentials.some((value) => excerpts.includes(JSON.stringify(value).slice(1, -1)));
+    if (!isShown) this.#checkedFor = credentials.join();
+    return isShown;
+  }
+
+  /** For use inside `changeState`. */
+  mask(credentials: readonly string[]): void {
+    maskJournal(this.#journal, credentials);
   }
 
   /** Takes over another store's facts on statements that are copied from it. For use inside `changeState`. */

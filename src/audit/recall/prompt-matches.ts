@@ -1,9 +1,9 @@
-import type { Locations } from '../../agents/agent';
 import { isQuestion } from '../../language/sentences';
 import { searchPrompts, type UntracedStatement } from '../../provenance/prompt-search';
 import type { EvidenceCandidate } from '../../provenance/search-result';
 import type { Gap } from '../../transcripts/event';
 import { stampAt } from '../../transcripts/stamp';
+import type { Memory } from '../memory-reading';
 
 /** Looks statements up in the client's prompt history. Only prompts older than the file count, so results can be cached. */
 export class PromptMatches {
@@ -11,14 +11,20 @@ export class PromptMatches {
   gaps: readonly Gap[] = [];
 
   /** For each statement, the prompts that say it, best first. */
-  find(statements: readonly UntracedStatement[], locations: Locations): EvidenceCandidate[][] {
-    const files = locations.promptFiles.map((path) => `${path} ${stampAt(path)}`).join();
+  find(
+    statements: readonly UntracedStatement[],
+    { locations, credentials }: Pick<Memory, 'locations' | 'credentials'>,
+  ): EvidenceCandidate[][] {
+    const files = locations.promptFiles
+      .map((path) => `${path} ${stampAt(path)}`)
+      .concat(credentials)
+      .join();
     const keyOf = ({ text, before }: UntracedStatement): string => `${files}\0${before}\0${text}`;
     const missing = statements.filter((statement) => !this.#known.has(keyOf(statement)));
     if (missing.length > 0) {
       const { prompts, gaps } = locations.prompts();
       // A weak match or a question proves nothing without the conversation around it.
-      const found = searchPrompts(missing, prompts).map(({ support }) =>
+      const found = searchPrompts(missing, prompts, credentials).map(({ support }) =>
         support.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
       );
       missing.forEach((statement, at) => this.#known.set(keyOf(statement), found[at] ?? []));

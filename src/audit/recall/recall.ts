@@ -25,7 +25,7 @@ export interface SavedRecords {
  * rewrites and old prompts.
  */
 export function recall(
-  memory: Pick<Memory, 'stores' | 'locations'> & { readonly trace: TraceOf },
+  memory: Pick<Memory, 'stores' | 'locations' | 'credentials'> & { readonly trace: TraceOf },
   records: SavedRecords,
 ): (statement: ParsedStatement) => Provenance {
   const known = new Map<ParsedStatement, Provenance>();
@@ -50,7 +50,7 @@ export function recall(
       }
     }
   }
-  const matches = records.prompts.find(unwritten, memory.locations);
+  const matches = records.prompts.find(unwritten, memory);
   unwritten.forEach(({ statement }, at) => {
     const [trace, evidence = []] = [known.get(statement), matches[at]];
     if (trace && evidence.length > 0)

@@ -47,6 +47,7 @@ interface Sources {
   readonly transcripts: Transcripts;
   readonly jobs: JobRunner;
   readonly cache: SearchCache;
+  readonly credentials: readonly string[];
   readonly sessionWithId: (id: string) => Session;
 }
 
@@ -54,7 +55,7 @@ export async function searchEarlierPrompts(
   texts: readonly WrittenText[],
   sources: Sources,
 ): Promise<PromptResult[]> {
-  const { transcripts, cache, sessionWithId } = sources;
+  const { transcripts, cache, credentials, sessionWithId } = sources;
   if (texts.length === 0) return [];
   const sessions = sessionsSince(transcripts, 0);
   const history = transcripts.promptHistory?.() ?? [];
@@ -69,13 +70,13 @@ export async function searchEarlierPrompts(
   ]);
   const keyOf = ({ text, at }: WrittenText): [Session, string] => [
     sessionWithId(at.session),
-    JSON.stringify(['prompts', text, at.time, revisionAt(String(at.time))]),
+    JSON.stringify(['prompts', text, at.time, revisionAt(String(at.time)), credentials]),
   ];
   const results = new Map(texts.map((one) => [one, cache.get(...keyOf(one)) as PromptResult | undefined]));
   const missing = texts.filter((one) => !isCurrent(results.get(one)));
   if (missing.length > 0) {
     const statements = missing.map(({ text, at }) => ({ text, before: at.time }));
-    const found = searchPrompts(statements, await promptsIn(sessions, history, sources.jobs));
+    const found = searchPrompts(statements, await promptsIn(sessions, history, sources.jobs), credentials);
     missing.forEach((one, at) => {
       results.set(one, found[at]);
       cache.set(...keyOf(one), found[at]);

@@ -22,6 +22,8 @@ export interface Tracing {
 
 export interface SearchOptions {
   readonly jobs: JobRunner;
+  /** To be masked in all evidence. */
+  readonly credentials?: readonly string[];
   readonly cache?: Cache;
   readonly replay?: typeof replayWrites;
   /** The sessions whose results list all of their candidates, for a second opinion or for training. */
@@ -31,11 +33,11 @@ export interface SearchOptions {
 export async function searchTranscripts(
   stores: readonly ParsedStore[],
   transcripts: Transcripts,
-  { jobs, cache = NO_CACHE, replay = replayWrites, keepsCandidates }: SearchOptions,
+  { jobs, credentials, cache = NO_CACHE, replay = replayWrites, keepsCandidates }: SearchOptions,
 ): Promise<Tracing> {
   const { writes } = transcripts;
   const searchCache = new SearchCache(cache);
-  const searcher = new Searcher(transcripts, jobs, searchCache, keepsCandidates);
+  const searcher = new Searcher(transcripts, jobs, credentials, searchCache, keepsCandidates);
   const replayed = replay(writes, layoutAt);
   const searches = await searchWrites(stores, replayed, searcher).catch((error: unknown) => {
     searchCache.save();

@@ -34,6 +34,7 @@ export class Searcher implements SessionSearcher {
   constructor(
     private readonly transcripts: Transcripts,
     private readonly jobs: JobRunner,
+    private readonly credentials: readonly string[] = [],
     private readonly cache = new SearchCache(NO_CACHE),
     private readonly keepsCandidates: (session: string) => boolean = () => false,
   ) {
@@ -52,7 +53,8 @@ export class Searcher implements SessionSearcher {
     });
   }
 
-  async search(queries: readonly Query[]): Promise<(readonly ClaimSearchState[])[]> {
+  async search(wanted: readonly Query[]): Promise<(readonly ClaimSearchState[])[]> {
+    const queries = wanted.map((query): Query => ({ ...query, credentials: this.credentials }));
     const results = new Map<Query, QueryResult>();
     const missing = new Map<Session, Query[]>();
     for (const query of queries) {
@@ -85,8 +87,14 @@ export class Searcher implements SessionSearcher {
   }
 
   searchPrompts(texts: readonly WrittenText[]): Promise<PromptResult[]> {
-    const { transcripts, jobs, cache } = this;
-    return searchEarlierPrompts(texts, { transcripts, jobs, cache, sessionWithId: this.#sessionWithId });
+    const { transcripts, jobs, cache, credentials } = this;
+    return searchEarlierPrompts(texts, {
+      transcripts,
+      jobs,
+      cache,
+      credentials,
+      sessionWithId: this.#sessionWithId,
+    });
   }
 
   async findWrites(passages: readonly ReadPassage[]): Promise<Map<ReadPassage, Position>> {
@@ -119,8 +127,15 @@ export class Searcher implements SessionSearcher {
   }
 }
 
-function questionOf({ writtenTexts, until, quoted }: Query): string {
-  return JSON.stringify([writtenTexts, until, quoted?.quote.text, quoted?.quote.of, quoted?.credentials]);
+function questionOf({ writtenTexts, until, quoted, credentials }: Query): string {
+  return JSON.stringify([
+    writtenTexts,
+    until,
+    quoted?.quote.text,
+    quoted?.quote.of,
+    quoted?.credentials,
+    credentials,
+  ]);
 }
 
 function missingSession(id: string): Session {

@@ -8,7 +8,7 @@ import type { Place } from '../../audit/report';
 import type { AuditRequest, Scope } from '../../audit/request';
 import { usageOf, type Usage } from '../../audit/usage/usage';
 import { causesOf, type Cause } from '../../audit/why/causes';
-import { masked } from '../../language/secrets';
+import { maskedWith } from '../../language/secrets';
 import { JobRunner, jobWorkerScript } from '../../transcripts/jobs';
 import { listMemory, type ListedFile } from './listing';
 import { Packer, type AuditDelta } from './audit-delta';
@@ -38,7 +38,8 @@ export class ReadingJobs {
   }
 
   conversation(place: Place, statementText: string): Promise<Conversation> {
-    return conversationAt(place, statementText, this.window.audit?.locations.stores ?? []);
+    const memory = this.window.audit?.memory;
+    return conversationAt(place, statementText, memory?.locations.stores ?? [], memory?.credentials);
   }
 
   sessionsOf(transcripts: string[]): string[] {
@@ -49,7 +50,7 @@ export class ReadingJobs {
   transcript(path: string): string {
     return readFileSync(path, 'utf8')
       .split('\n')
-      .map((line) => masked(line))
+      .map((line) => maskedWith(line, this.window.audit?.memory.credentials ?? []))
       .join('\n');
   }
 
