@@ -47,7 +47,7 @@ function vanished({ review }: Snapshot): Status | undefined {
   if (count === 0) return undefined;
   return {
     icon: 'warning',
-    text: joined(vscode.l10n.t('{0} memory files vanished', count), countOfChanges(review.changes.length)),
+    text: joined(vscode.l10n.t('{0} memory files vanished', count), countOfChanges(review.changes)),
     tooltip: vscode.l10n.t('Memblame: several files were deleted at once. Click to review or restore them.'),
     command: SHOW_CHANGES,
     alarming: true,
@@ -73,7 +73,7 @@ function counts(snapshot: Snapshot): Status | undefined {
     icon: alarming ? 'warning' : hasChanges ? 'bell-dot' : 'notebook',
     text: joined(
       entryCount === 1 ? vscode.l10n.t('1 memory') : vscode.l10n.t('{0} memories', entryCount),
-      hasChanges && countOfChanges(changes.length),
+      hasChanges && countOfChanges(changes),
       flaggedCount > 0 && countOfWarnings(flaggedCount),
     ),
     tooltip: hasChanges

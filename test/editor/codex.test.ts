@@ -33,7 +33,7 @@ test('Codex is shown beside Claude Code, with each note once, and a delete takes
   const thread = codex.thread().user('what is in the oven today').says(BAN);
   codex.learns(thread, BAN, 'timer');
   await expect.poll(ui.tree).toContain('[robot] Codex — 1 entry · 1 warning');
-  await expect.poll(ui.status).toMatch(/2 memories · 4 changes · 1 warning/);
+  await expect.poll(ui.status).toMatch(/2 memories · 1 change · 1 warning/);
   await ui.openFile(join(codex.store, 'memory_summary.md'));
   await expect.poll(async () => (await ui.lenses()).join()).toContain('Show what was searched');
   await ui.screenshot('codex');

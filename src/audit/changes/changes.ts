@@ -12,6 +12,7 @@ import { urgencyOf, type RuleSettings } from '../../rules/rule';
 import { placeOf } from '../places';
 import type { Inheritance } from '../recall/inheritance';
 import type { Finding, Report, Source, Statement, Store } from '../report';
+import { withCopiesMarked } from './copied-changes';
 import { rulesDroppedByAgent, type DroppedRules } from './dropped-rules';
 import type {
   Authorship,
@@ -64,7 +65,7 @@ export function reviewOf(stores: readonly StoreUnderReview[], report: Report): R
     const dropped = rulesDroppedByAgent(reviewed, open, report);
     const files = new Set(open.map(({ file }) => file));
     const own = open.map((found) => changeOf(reviewed, audited, found.file, found, { dropped, files }));
-    for (const change of own) changes.push(change);
+    for (const change of withCopiesMarked(own, audited, history.layout)) changes.push(change);
     vanished.push(...vanishedIn(history, own));
   }
   return { changes: changes.sort(byUrgency), logged: logged.sort(byUrgency), vanished };
@@ -271,6 +272,7 @@ function byUrgency(a: Change, b: Change): number {
     worst?.severity === 'warning' ? urgencyOf(worst) : 9;
   return (
     urgency(a) - urgency(b) ||
+    Number(a.copyOf !== undefined) - Number(b.copyOf !== undefined) ||
     Number(isIndexFile(a.file, layoutAt(a.store))) - Number(isIndexFile(b.file, layoutAt(b.store))) ||
     b.time.localeCompare(a.time) ||
     a.path.localeCompare(b.path)

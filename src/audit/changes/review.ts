@@ -46,6 +46,8 @@ export interface Change extends Authorship {
   readonly added: readonly ChangedStatement[];
   /** Their line numbers refer to the file before the change. */
   readonly removed: readonly ChangedStatement[];
+  /** It only repeats the change to this file of the store, and is counted, accepted and reverted with that. */
+  readonly copyOf?: string;
 }
 
 export interface ChangedStatement {
@@ -106,6 +108,14 @@ export interface LostNote {
 export const SHORT_HASH = 8;
 
 export const NO_REVIEW: Review = { changes: [], logged: [], vanished: [] };
+
+export function withoutCopiedChanges(changes: readonly Change[]): Change[] {
+  return changes.filter(({ copyOf }) => copyOf === undefined);
+}
+
+export function copiesOf({ store, file }: Change, all: readonly Change[]): Change[] {
+  return all.filter((one) => one.store === store && one.copyOf === file);
+}
 
 /** As in `by the agent at 3f2a91c0:412`, or `no writer on record`. */
 export function writerLabel({ writer, action = 'edit', written, asked }: Authorship): string {

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import {
   changeLabel,
+  copiesOf,
+  withoutCopiedChanges,
   writerLabel,
   type Change,
   type ChangedStatement,
@@ -44,7 +46,22 @@ export function changeRows(snapshot: Snapshot): Row[] {
       const row = groupRow('vanished', title, gone, () => gone.map((it) => rowOf(it)));
       return { ...row, description: '', icon: WARNING, accessibleName: vscode.l10n.t('warning') };
     });
-    return [...vanishing, ...own.filter((it) => !grouped.has(it)).map((it) => rowOf(it))];
+    return [
+      ...vanishing,
+      ...withoutCopiedChanges(own)
+        .filter((it) => !grouped.has(it))
+        .map(rowWithCopies),
+    ];
+  }
+
+  function rowWithCopies(change: Change): Row {
+    const [row, copies] = [rowOf(change), copiesOf(change, changes)];
+    if (copies.length === 0) return row;
+    return {
+      ...row,
+      changes: [change, ...copies].map(shown),
+      children: () => [...(row.children?.() ?? []), ...copies.map((it) => rowOf(it))],
+    };
   }
 
   const rows = snapshot.needsStoreRows(stores.length)
@@ -63,7 +80,7 @@ export function changeRows(snapshot: Snapshot): Row[] {
     rows.push({
       key: 'logged',
       title: vscode.l10n.t('No review needed'),
-      description: countOfChanges(logged.length),
+      description: countOfChanges(logged),
       icon: { icon: 'history' },
       tooltip: () =>
         vscode.l10n.t('Your own edits, what git checked out, and deletions that you asked the agent for.'),
@@ -85,7 +102,7 @@ function groupRow(key: string, title: string, changes: readonly Change[], childr
   return {
     key,
     title,
-    description: countOfChanges(changes.length),
+    description: countOfChanges(changes),
     icon: { icon: 'notebook' },
     changes: changes.map(shown),
     abilities: ['unreviewed'],

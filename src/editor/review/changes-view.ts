@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
+import { copiesOf, withoutCopiedChanges } from '../../audit/changes/review';
 import type { RevertChoice } from '../../proposals/reverting';
 import { Refusal } from '../../history/refusal';
 import type { Applier } from '../applier';
@@ -31,7 +32,7 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
     const { changes = [], logged = [], vanished = [] } = snapshot?.review ?? {};
     const madeFrom = [...changes, ...logged, JSON.stringify([vanished, snapshot?.lost])];
     tree.draw({ rows: snapshot ? changeRows(snapshot) : [], madeFrom, message: messageOf(audit) });
-    tree.view.description = changes.length > 0 ? String(changes.length) : undefined;
+    tree.view.description = changes.length > 0 ? String(withoutCopiedChanges(changes).length) : undefined;
     setContext('hasChanges', changes.length > 0);
   }
 
@@ -47,7 +48,12 @@ export function registerChanges({ audit, worker, applier, diffs }: Dependencies)
       sides,
       isLive: isOpen && sides.after !== null,
       line: change.added.find(({ findings }) => findings.length > 0)?.line,
-      pointer: { file: { store, file }, changes: isOpen ? [shown(change)] : undefined },
+      pointer: {
+        file: { store, file },
+        changes: isOpen
+          ? [change, ...copiesOf(change, audit.snapshot?.review.changes ?? [])].map(shown)
+          : undefined,
+      },
     });
   }
 

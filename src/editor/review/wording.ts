@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { LoggedVersion } from '../../audit/changes/review';
+import { withoutCopiedChanges, type Change, type LoggedVersion } from '../../audit/changes/review';
 
 type Kind = LoggedVersion['kind'];
 
@@ -21,6 +21,7 @@ export function kindName(kind: Kind): string {
   }[kind];
 }
 
-export function countOfChanges(count: number): string {
+export function countOfChanges(changes: readonly Change[]): string {
+  const count = withoutCopiedChanges(changes).length;
   return count === 1 ? vscode.l10n.t('1 change') : vscode.l10n.t('{0} changes', count);
 }

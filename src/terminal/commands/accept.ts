@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { copiesOf, withoutCopiedChanges } from '../../audit/changes/review';
 import { countFlaggedNotes, isWarning } from '../../audit/flagged-notes';
 import { dismiss } from '../../audit/recovery/recovery';
 import { plural } from '../../language/plural';
@@ -22,10 +23,14 @@ export const accept: Command = {
     const named = names.flatMap((name) =>
       lostAs(name).length > 0 ? [] : findChange(name, folders, review.changes),
     );
-    const chosen = names.length > 0 ? [...new Set(named)] : review.changes;
+    const chosen =
+      names.length > 0
+        ? [...new Set(named.flatMap((one) => [one, ...copiesOf(one, review.changes)]))]
+        : review.changes;
     await state.accept(names.length > 0 ? chosen : [...chosen, ...review.logged]);
     if (dismissed.length > 0) await dismiss(state.stateDir, dismissed);
-    const left = review.changes.length - chosen.length;
+    const left = withoutCopiedChanges(review.changes).filter((one) => !chosen.includes(one)).length;
+    const count = chosen.length - chosen.flatMap((one) => copiesOf(one, chosen)).length;
     // A warning on the change itself, such as a dropped rule, ends when the change is accepted.
     const accepted = report.stores.map(({ path, entries }) => ({
       entries: entries.filter((entry) =>
@@ -42,7 +47,7 @@ export const accept: Command = {
         left,
       },
       lines: [
-        ...(chosen.length > 0 ? [`Accepted ${plural(chosen.length, 'change')}.`] : []),
+        ...(chosen.length > 0 ? [`Accepted ${plural(count, 'change')}.`] : []),
         ...(dismissed.length > 0
           ? [
               `Dismissed ${plural(dismissed.length, 'lost note')}. memblame restore FILE still brings one back.`,

@@ -4,7 +4,9 @@ import { plural } from '../../language/plural';
 import { sidesOf } from '../../audit/changes/changes';
 import {
   changeLabel,
+  copiesOf,
   describeVanished,
+  withoutCopiedChanges,
   type Change,
   type ChangedStatement,
 } from '../../audit/changes/review';
@@ -36,13 +38,18 @@ export const changes: Command = {
           : [];
       return [headline(change, now), ...indented(body, 4)];
     };
+    const copyLines = (copy: Change): string[] =>
+      options.switches.has('patch') ? linesOf(copy, 'changes') : [paint('dim', `also in ${copy.file}`)];
     const byStore = [...groupBy(review.changes, ({ store }) => store)].map(([store, inStore]) => [
       paint('bold', store),
       ...indented([
         ...review.vanished
           .filter((one) => one.store === store)
           .map((one) => `${paint('yellow', 'warning')} ${describeVanished(one)}.`),
-        ...inStore.flatMap((change) => linesOf(change, 'changes')),
+        ...withoutCopiedChanges(inStore).flatMap((change) => [
+          ...linesOf(change, 'changes'),
+          ...indented(copiesOf(change, inStore).flatMap(copyLines), 4),
+        ]),
       ]),
     ]);
     const logged = review.logged.flatMap((change) => linesOf(change, 'logged'));
@@ -55,7 +62,7 @@ export const changes: Command = {
         show.gapLines(report),
         [
           review.changes.length > 0
-            ? `${plural(review.changes.length, 'change')} to review. Run memblame accept [FILE] or memblame revert FILE.`
+            ? `${plural(withoutCopiedChanges(review.changes).length, 'change')} to review. Run memblame accept [FILE] or memblame revert FILE.`
             : 'No changes since the last review, or since Memblame first ran.',
         ],
       ]),

@@ -1,3 +1,4 @@
+import { copiesOf } from '../../audit/changes/review';
 import { Refusal } from '../../history/refusal';
 import { describeIncomplete, planRecovery, planRestoreAny } from '../../proposals/recovering';
 import { planRevert } from '../../proposals/reverting';
@@ -17,7 +18,8 @@ export const revert: Command = {
     const side = chosenSide(options);
     const { state, review } = await reviewWorkspace(options);
     const folders = await storeFolders(options);
-    const chosen = isAll ? review.changes : names.map((name) => findChange(name, folders, review.changes));
+    const named = names.map((name) => findChange(name, folders, review.changes));
+    const chosen = isAll ? review.changes : named.flatMap((one) => [one, ...copiesOf(one, review.changes)]);
     return applyRestoration(
       planRevert([...new Set(chosen)], (store) => state.history(store), { side, isAll }),
       options.stateDir,
