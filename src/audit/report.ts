@@ -61,6 +61,8 @@ export interface Entry {
   readonly type: string | null;
   /** When its file was last saved, in ISO form. */
   readonly modified: string | null;
+  /** Set if no write is on record, and some of its text is known to be older than `modified`. */
+  readonly firstSeen?: string;
   /** The write and the source of its first statement that has either. Others may have another source. */
   readonly written: Place | null;
   readonly source: Source;

@@ -94,7 +94,7 @@ export function annotationParts(
   return {
     details: [
       item.type && t('{0} note', item.type),
-      item.modified && t('saved {0}', ago(item.modified, now)),
+      item.modified && t('saved {0} or earlier', ago(item.firstSeen ?? item.modified, now)),
     ],
   };
 }
@@ -129,7 +129,7 @@ export function byUrgency(entries: readonly Entry[]): Entry[] {
   const ranked = entries.map((entry) => {
     const [worst] = warningsOf(entry);
     const urgency = worst ? urgencyOf(worst) : entry.written ? 10 : 11;
-    return { entry, urgency, time: entry.written?.time ?? entry.modified ?? '' };
+    return { entry, urgency, time: entry.written?.time ?? entry.firstSeen ?? entry.modified ?? '' };
   });
   const isIndex = ({ entry }: { entry: Entry }): number => Number(entry.kind === 'index');
   return ranked

@@ -119,7 +119,10 @@ test('list dates an untraced note by its first sighting, not by a later save of 
   const text = '## Tea\nTea is at four.\n\n## Buns\nBuns are baked on Fridays.\n';
   const shop = chat.user('hello').writes('MEMORY.md', text).project;
   utimesSync(join(shop.store, 'MEMORY.md'), new Date(), new Date());
-  expect(memblame(shop, 'list').stdout).toMatch(/MEMORY\.md:1 +saved 3 months ago/);
+  expect(memblame(shop, 'list').stdout).toMatch(/MEMORY\.md:1 +saved 3 months ago or earlier/);
+  // The tree has the same report.
+  const [tea] = JSON.parse(memblame(shop, 'list', '--json').stdout).stores[0].entries;
+  expect(tea.firstSeen).toBe(chat.fields.timestamp);
 });
 
 test('check counts the notes that may be outdated', () => {

@@ -28,7 +28,7 @@ import { repositoryOf } from '../../transcripts/repository';
 import type { Transcripts } from '../../transcripts/sessions';
 import { digestOf } from '../../transcripts/stamp';
 import type { Memory } from '../memory-reading';
-import type { Report, Statement, Store } from '../report';
+import type { Entry, Report, Statement, Store } from '../report';
 import type { LearnedOf } from '../usage/ages';
 import { codeFactsOf, type Repository } from './code-facts';
 import { revisionsIn, type MessageSources } from './revisions';
@@ -215,12 +215,20 @@ function withOutdated(audited: Audited, proofs: Proofs | undefined): Report {
       const result = modelFindingOn(note, notes, kept);
       if (result) add(note.statement, result.rule, result);
     }
-    return withFindings(store, found);
+    const marked = withFindings(store, found);
+    return { ...marked, entries: marked.entries.map((entry) => withFirstSeen(entry, proofs?.firstSeen)) };
   });
   const gaps = (proofs?.repositories ?? []).flatMap(({ root, isComplete }) =>
     isComplete ? [] : { path: root, reason: HISTORY_CUT_SHORT },
   );
   return { ...report, stores, gaps: [...report.gaps, ...gaps] };
+}
+
+/** A file's date changes with every note in it. */
+function withFirstSeen(entry: Entry, times: FirstSeen | undefined): Entry {
+  if (entry.written || !entry.modified) return entry;
+  const time = entry.statements.reduce((first, { id }) => Math.min(first, times?.get(id) ?? first), Infinity);
+  return time < Date.parse(entry.modified) ? { ...entry, firstSeen: new Date(time).toISOString() } : entry;
 }
 
 /** A rule's result on the note with the index `at`. */

@@ -4,7 +4,7 @@ import { withoutCopies } from '../../audit/flagged-notes';
 import { Recovery } from '../../audit/recovery/recovery';
 import type { Entry, Store } from '../../audit/report';
 import { agentsShare, annotation, byUrgency, sourceCounts, warningsOf } from '../../audit/summary';
-import { datesOf, reportSince, type LearnedOf } from '../../audit/usage/ages';
+import { datesOf, reportSince } from '../../audit/usage/ages';
 import { readSettings } from '../../history/settings';
 import { plural } from '../../language/plural';
 import { attentionLines } from '../attention-lines';
@@ -29,9 +29,8 @@ export const list: Command = {
     const { audit, state, since, context } = await auditSince(options);
     const settings = await readSettings(options.stateDir);
     const whole = withLosses(audit.report, await audit.review(), settings);
-    const learnedOf = datesOf(audit, state);
     const { report, mayBeOlder } = since
-      ? reportSince(whole, learnedOf, since)
+      ? reportSince(whole, datesOf(audit, state), since)
       : { report: whole, mayBeOlder: 0 };
     const checked = withUncheckedDistrust(report, settings);
     const attention = concernsOf(checked);
@@ -51,7 +50,7 @@ export const list: Command = {
           since ? [paint('bold', sinceLine(since, hasAny))] : [],
           ...report.stores
             .map(withoutCopies)
-            .map((store) => (since ? newStatementLines(store, now) : storeLines(store, learnedOf, now))),
+            .map((store) => (since ? newStatementLines(store, now) : storeLines(store, now))),
           mayBeOlder > 0
             ? [
                 `${plural(mayBeOlder, 'statement has', 'statements have')} only a file’s date to go by, and may be older.`,
@@ -83,10 +82,10 @@ function newStatementLines(store: Store, now: Date): string[] {
     : [];
 }
 
-function storeLines(store: Store, learnedOf: LearnedOf, now: Date): string[] {
+function storeLines(store: Store, now: Date): string[] {
   const width = store.entries.reduce((widest, entry) => Math.max(widest, show.entryName(entry).length), 0);
   const rows = byUrgency(store.entries).flatMap((entry) =>
-    entryLines(store, withFirstDate(entry, learnedOf), Math.min(width, MAX_NAME_COLUMN), now),
+    entryLines(store, entry, Math.min(width, MAX_NAME_COLUMN), now),
   );
   const body = paragraphs([
     [...rows, ...show.fileFindingLines(store)],
@@ -95,12 +94,6 @@ function storeLines(store: Store, learnedOf: LearnedOf, now: Date): string[] {
     show.worthALookLines(store),
   ]);
   return body.length > 0 ? [show.storeHeading(store), ...indented(body)] : [];
-}
-
-/** A file's date changes with every note in it, so a note is dated by when it was first seen. */
-function withFirstDate(entry: Entry, learnedOf: LearnedOf): Entry {
-  const [first] = entry.statements.flatMap((statement) => learnedOf(statement)?.time ?? []).sort();
-  return { ...entry, modified: first ?? entry.modified };
 }
 
 function entryLines({ kind }: Store, entry: Entry, width: number, now: Date): string[] {
