@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Descendant } from '../audit/follow/spread';
 import { describeLocked, describeOutcome } from '../edits/outcome';
 import type { Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { Translatable } from '../language/translatable';
+import type { OfferedStatement } from '../proposals/descendants';
 import type { Target } from '../proposals/targets';
 import type { Applier } from './applier';
 import { registerEditCommand } from './double-click';
@@ -24,10 +24,10 @@ interface Dependencies {
   readonly selectedRows: () => readonly Pointer[];
 }
 
-/** What was deleted, and the statements derived from it that still exist. */
+/** What was deleted, and its copies or the statements derived from it. */
 interface DescendantOffer {
   readonly subjects: readonly Translatable[];
-  readonly grown: readonly Descendant[];
+  readonly grown: readonly OfferedStatement[];
 }
 
 /** Registers the Delete, Keep and Undo commands. */
@@ -53,7 +53,7 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
     await apply(plan, grown.length > 0 ? { subjects: plan.subjects, grown } : undefined, remarks);
   }
 
-  /** Deletes the derived statements. The first deletion remains even if this one fails, and one undo reverses both. */
+  /** Deletes the offered statements. The first deletion remains even if this one fails, and one undo reverses both. */
   async function removeDescendants(id: string, offer: DescendantOffer): Promise<void> {
     const retry = { title: vscode.l10n.t('Save and Delete'), run: () => removeDescendants(id, offer) };
     if (!(await worker.call('editing.peekUndo', { id })))
@@ -70,10 +70,17 @@ export function registerEditing({ audit, worker, applier, selectedRows }: Depend
   }
 
   function apply(plan: Plan, offer?: DescendantOffer, remarks: readonly string[] = []): Promise<void> {
-    const [copy] = plan.leftovers;
+    const {
+      leftovers: [copy],
+      elsewhere = [],
+      subjects,
+    } = plan;
     const [headline = '', ...rest] = describeOutcome(plan, offer?.grown);
     return applier.apply(plan, [headline, ...describeRemoved(plan), ...rest, ...remarks], (id) => ({
       ...(offer && { [vscode.l10n.t('Delete What Grew From It')]: () => removeDescendants(id, offer) }),
+      ...(elsewhere.length > 0 && {
+        [vscode.l10n.t('Delete Everywhere')]: () => removeDescendants(id, { subjects, grown: elsewhere }),
+      }),
       ...(copy && { [vscode.l10n.t('Show Copy')]: () => openLine(join(copy.store, copy.file), copy.line) }),
     }));
   }

@@ -61,6 +61,8 @@ export interface Plan {
   readonly unlisted: readonly StoredFile[];
   readonly leftovers: readonly Leftover[];
   readonly removed: readonly Removed[];
+  /** The same statements in the agent's other stores and instruction files, which it would still load. */
+  readonly elsewhere?: readonly (Leftover & { readonly id: string })[];
   /** How the agent can bring the deleted notes back, and how to stop that. */
   readonly growsBack?: readonly Translatable[];
   /** The id of an earlier change that it continues, so that one undo reverses both. */

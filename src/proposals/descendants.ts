@@ -4,6 +4,9 @@ import type { Report } from '../audit/report';
 import { planDeletion } from './deletion';
 import type { Target } from './targets';
 
+/** A statement that a delete offers to remove too. */
+export type OfferedStatement = Pick<Descendant, 'store' | 'file' | 'id' | 'line'>;
+
 /** The statements that were derived from the targets, and would remain after the targets are deleted. */
 export async function descendantsOf(targets: readonly Target[], audit: Audit): Promise<Descendant[]> {
   const selections = targets.map((target) => selectionOf(target, audit.report));
@@ -21,10 +24,10 @@ export async function descendantsOf(targets: readonly Target[], audit: Audit): P
 }
 
 /** Separates the descendants that can be deleted from those that are in a locked entry or link to one. */
-export function splitByLocks(
-  grown: readonly Descendant[],
+export function splitByLocks<T extends OfferedStatement>(
+  grown: readonly T[],
   stores: Report['stores'],
-): { free: Descendant[]; locked: Descendant[] } {
+): { free: T[]; locked: T[] } {
   const locked = grown.filter(({ store, file, id }) => {
     const entries = stores.find(({ path }) => path === store)?.entries ?? [];
     const own = entries.find((entry) => entry.file === file && entry.statements.some((one) => one.id === id));
@@ -34,7 +37,7 @@ export function splitByLocks(
   return { free: grown.filter((one) => !locked.includes(one)), locked };
 }
 
-export function descendantTarget({ store, file, id, line }: Descendant): Target {
+export function descendantTarget({ store, file, id, line }: OfferedStatement): Target {
   return { store, file, statement: id, line };
 }
 

@@ -9,7 +9,7 @@ const RULE = 'Never deploy the bakery on Fridays.';
 const FACT = 'The invoice service listens on port 8431.';
 const INVENTED = 'Never connect to the production database.';
 
-test('Gemini CLI’s writes and patches appear as they happen, with their evidence, and a delete leaves the global copy', async ({
+test('Gemini CLI’s writes and patches appear as they happen, with their evidence, and a delete offers the global copy', async ({
   editor,
   project,
 }) => {
@@ -44,6 +44,9 @@ test('Gemini CLI’s writes and patches appear as they happen, with their eviden
   await ui.openFile(index);
   await ui.clickLens('Delete');
   await expect.poll(texts).toEqual([patched, before[1]]);
+  await ui.screenshot('gemini-delete');
+  await ui.clickButton('Delete Everywhere');
+  await expect.poll(() => texts()[1] ?? '').not.toContain(INVENTED);
   await ui.clickButton('Undo');
   await expect.poll(texts).toEqual(before);
 });

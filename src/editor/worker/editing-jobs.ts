@@ -4,7 +4,12 @@ import type { Plan } from '../../edits/plan';
 import { peekUndo, undo, type UndoChoice, type UndoPlan } from '../../edits/undo';
 import type { Translatable } from '../../language/translatable';
 import { deletionLabel, planDeletion, type Target } from '../../proposals/deletion';
-import { descendantsOf, descendantTarget, splitByLocks } from '../../proposals/descendants';
+import {
+  descendantsOf,
+  descendantTarget,
+  splitByLocks,
+  type OfferedStatement,
+} from '../../proposals/descendants';
 import { planKeeping } from '../../proposals/keeping';
 import type { WindowState } from './window-state';
 
@@ -20,12 +25,12 @@ export class EditingJobs {
     return planDeletion(targets, this.window.report?.stores);
   }
 
-  /** Plans to extend a deletion to the statements derived from it. There is no plan if they are all locked. */
+  /** Plans to extend a deletion to the statements that it offered. There is no plan if they are all locked. */
   planDescendantDeletion(
-    grown: readonly Descendant[],
+    grown: readonly OfferedStatement[],
     id: string,
     subjects: readonly Translatable[],
-  ): { plan?: Plan; locked: Descendant[] } {
+  ): { plan?: Plan; locked: OfferedStatement[] } {
     const { free, locked } = splitByLocks(grown, this.window.report?.stores ?? []);
     if (free.length === 0) return { locked };
     const plan = this.planDeletion(free.map(descendantTarget));

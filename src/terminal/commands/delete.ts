@@ -27,7 +27,10 @@ const MAX_REMOVED_LENGTH = 300;
 export const deleteCommand: Command = {
   usage: 'delete <file[:line]>',
   summary: 'delete an entry and its index line, or one statement',
-  switches: { descendants: 'also delete the statements that grew from it, in the same step' },
+  switches: {
+    descendants: 'also delete the statements that grew from it, in the same step',
+    everywhere: 'also delete it from the global memory and from instruction files, in the same step',
+  },
   async run(options, argument) {
     const { name, line } = splitLine(argument);
     const file = findFile(name, await storeFolders(options));
@@ -38,7 +41,11 @@ export const deleteCommand: Command = {
     const { free, locked } = splitByLocks(descendants, report.stores);
     const isAll = options.switches.has('descendants');
     const [going, staying] = isAll ? [free, locked] : [[], descendants];
-    const plan = planDeletion([target, ...going.map(descendantTarget)], report.stores);
+    const targets = [target, ...going.map(descendantTarget)];
+    const here = planDeletion(targets, report.stores);
+    const copies = options.switches.has('everywhere') ? (here.elsewhere ?? []) : [];
+    const plan =
+      copies.length > 0 ? planDeletion([...targets, ...copies.map(descendantTarget)], report.stores) : here;
     const { id } = await applyPlan(plan, options.stateDir);
     const { label, entries, statements, indexLines, unlisted, leftovers, removed } = plan;
     const [headline = '', ...remarks] = describeOutcome(plan).map(plain);
@@ -63,6 +70,9 @@ export const deleteCommand: Command = {
         ...indented(firstOf(removed, MAX_REMOVED, removedLines)),
         ...remarks,
         ...indented(leftovers.map((left) => paint('yellow', `${placeIn(plan, left)}  ${left.text}`))),
+        ...(plan.elsewhere?.length
+          ? ['To delete the copies in the same step, undo this and run it again with --everywhere.']
+          : []),
         ...(isAll ? describeLocked(locked).map(plain) : offerLines(staying)),
         paint('dim', 'To reverse this, run: memblame undo'),
       ],
