@@ -14,7 +14,7 @@ export interface Agent extends Partial<Capabilities> {
   /** The name in messages, for example `Claude Code`. */
   readonly name: string;
   /** The absolute path of the agent's config folder. If it does not exist, the agent is left out unless it is chosen. */
-  configDir(options: Pick<LocateOptions, 'configDir' | 'home' | 'env'>): string;
+  configDir(options: ConfigOptions): string;
   /** Finds the agent's stores and transcript folders for some workspaces. It audits no transcript, so it is quick. */
   locate(options: LocateOptions): Locations;
   /**
@@ -66,6 +66,8 @@ export interface LocateOptions extends Machine {
   /** The agent's name for a store. It selects the memory of a moved or deleted project, which no workspace leads to. */
   readonly storeName?: string | undefined;
 }
+
+export type ConfigOptions = Pick<LocateOptions, 'configDir' | 'home' | 'env'>;
 
 /** A memory folder, or a folder of instruction files, whether or not it exists. Plain data. */
 export interface StoreLocation {

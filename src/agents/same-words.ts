@@ -6,7 +6,8 @@ import { compareScopes, linesOfEntry, scopeTerms } from '../memory/scope';
 import { parseMemory, statementKey, withLeadIn, type ParsedHeading } from '../memory/statements';
 import type { FileLine, StoreContent } from './notes';
 
-export interface PlacedStatement extends FileLine {
+/** A statement with what decides its scope. */
+export interface ScopedStatement extends FileLine {
   /** The text that copies share. */
   readonly text: string;
   readonly entry: ParsedEntry;
@@ -20,10 +21,10 @@ export interface PlacedStatement extends FileLine {
 /** A date above a note says when it was written, and not what it is about. */
 const DATE = /\d{4}-\d\d-\d\d\S*/g;
 
-export function placedIn({
+export function scopedStatementsIn({
   documents,
   entries,
-}: Pick<StoreContent, 'documents' | 'entries'>): PlacedStatement[] {
+}: Pick<StoreContent, 'documents' | 'entries'>): ScopedStatement[] {
   const byFile = new Map(documents.map((document) => [document.file, document]));
   return entries.flatMap((entry) => {
     const part = byFile.get(entry.file);
@@ -36,7 +37,7 @@ export function placedIn({
 }
 
 /** Every statement is in one group. Both the groups and their members keep the given order. */
-export function groupCopies<T extends PlacedStatement>(
+export function groupCopies<T extends ScopedStatement>(
   statements: readonly T[],
   keyOf: (statement: T) => string = ({ text }) => statementKey(text),
 ): T[][] {
@@ -49,7 +50,7 @@ export function groupCopies<T extends PlacedStatement>(
 }
 
 /** If any two are different notes, a third under some other heading could be either, so it joins neither. */
-function areApart(byScope: ReadonlyMap<string, readonly PlacedStatement[]>): boolean {
+function areApart(byScope: ReadonlyMap<string, readonly ScopedStatement[]>): boolean {
   const parts = [...byScope.values()].flatMap((own) => [...new Set(own.map(({ part }) => part))]);
   if (new Set(parts).size < parts.length) return true;
   const [first, ...others] = [...byScope].flatMap(([scope, [one]]) => (scope && one?.headings ? one : []));
@@ -59,7 +60,7 @@ function areApart(byScope: ReadonlyMap<string, readonly PlacedStatement[]>): boo
 }
 
 /** The terms above a statement that limit it. A file's title counts only if nothing nearer does. */
-function scopeOf({ entry, line, text, headings = [] }: PlacedStatement): string {
+function scopeOf({ entry, line, text, headings = [] }: ScopedStatement): string {
   const lines = linesOfEntry(entry);
   const above = headingsAbove(headings, line).join('\n');
   const dates = `${entry.title}\n${above}`.match(DATE) ?? [];

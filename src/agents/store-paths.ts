@@ -1,6 +1,10 @@
-// Matches a path in a transcript, which may come from another machine, to a store.
+// The paths of stores, and which store a path in a transcript means. That path may come from another machine.
+import { resolve } from 'node:path';
 import { memoized } from '../language/memoized';
+import { realPath } from '../transcripts/disk';
 import { matchesAny } from '../transcripts/globs';
+import { localPath } from '../transcripts/path-spellings';
+import { expandHome } from '../transcripts/recorded-path';
 import type { StoreLocation } from './agent';
 
 /** The end of a real path, such as `.ai/memory`, is common to many projects, so one more segment must match. */
@@ -49,4 +53,14 @@ export function mentionsStore(text: string, stores: readonly StoreLocation[]): b
     .some(
       ({ store, path, tail }) => !store.globs && slashed.includes(path.split(/[/\\]/).slice(-tail).join('/')),
     );
+}
+
+/** A folder that the user named in an option, a variable or a setting. */
+export function resolveFolder(path: string, home: string): string {
+  return resolve(expandHome(localPath(path), home));
+}
+
+export function withRealPath(store: StoreLocation): StoreLocation {
+  const real = realPath(store.path);
+  return real === store.path ? store : { ...store, realPath: real };
 }

@@ -1,4 +1,4 @@
-// `locks.json`, whose form docs/protecting.md promises.
+// `locks.json`, whose form docs/state-folder.md promises.
 import { join } from 'node:path';
 import { layoutAt } from '../agents/registry';
 import { masked } from '../language/secrets';

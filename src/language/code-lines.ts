@@ -1,4 +1,5 @@
 // What a line of source code does with a name, by patterns that most programming languages share.
+import { escapeRegExp } from './regexp';
 
 const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:[\s#]|$)|--\s|%[%\s]|;;|<!--)/;
 const DECLARES =
@@ -16,7 +17,7 @@ export function isComment(line: string): boolean {
 }
 
 function around(line: string, name: string): [before: string, after: string] {
-  const at = line.search(new RegExp(`(?<!\\w)${name.replace(/\W/g, '\\$&')}(?!\\w)`));
+  const at = line.search(new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`));
   return at < 0 ? [line, ''] : [line.slice(0, at), line.slice(at + name.length)];
 }
 

@@ -1,8 +1,10 @@
-/** Replaces the home folder with `~`, also where it is written with dashes, as in a folder that an agent named after a path. That too would give the user's name away. */
+import { escapeRegExp } from './regexp';
+
+/** Replaces the home folder with `~`, also in its dashed form (`-home-ana`), with which an agent names its own folders. */
 export function withoutHome(text: string, home: string): string {
   const parts = home.replace(/[/\\]$/, '').split(/[/\\]/);
   if (parts.length < 2) return text;
-  const path = parts.map((part) => part.replace(/[$()*+.?[\]^{|}]/g, '\\$&')).join('[/\\\\]{1,2}');
+  const path = parts.map(escapeRegExp).join('[/\\\\]{1,2}');
   const dashed = parts.join('/').replace(/[^a-z\d]/gi, '-');
   return text.replace(new RegExp(`${path}(?![\\w-])|${dashed}(?![a-z\\d])`, 'gi'), '~');
 }

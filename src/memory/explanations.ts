@@ -1,9 +1,10 @@
 // An explanation is a labelled line below a rule that gives its reason, or says how to apply it. The layout names the labels.
 import { memoized } from '../language/memoized';
+import { escapeRegExp } from '../language/regexp';
 import type { Layout } from './layout';
 
 const patternsOf = memoized((label) => {
-  const words = label.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const words = escapeRegExp(label);
   const end = /\w$/.test(label) ? '\\b' : '';
   return {
     label: new RegExp(`^[*_]*${words}[*_]*\\s?[:：]`, 'i'),

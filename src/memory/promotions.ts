@@ -38,13 +38,13 @@ export function withoutCitation(item: string): { text: string; citation?: Citati
 
 /** Whether a promoted text holds a line of a statement. It may add a heading, join several lines, and be cut short. */
 export function isQuotedIn(promoted: string, statement: string): boolean {
-  const copy = oneLine(promoted);
+  const copy = singleSpaced(promoted);
   return statement.split('\n').some((text) => quotedRangeIn(copy, text));
 }
 
 /** Where a promoted text, with single spaces, holds one line of a statement. */
 export function quotedRangeIn(promoted: string, text: string): { start: number; end: number } | undefined {
-  const [copy, line] = [promoted.replace(ELLIPSIS, ''), oneLine(text).replace(ELLIPSIS, '')];
+  const [copy, line] = [promoted.replace(ELLIPSIS, ''), singleSpaced(text).replace(ELLIPSIS, '')];
   if (line.length < MIN_QUOTED_LENGTH)
     return line !== '' && (copy === line || copy.endsWith(`: ${line}`))
       ? { start: copy.length - line.length, end: promoted.length }
@@ -59,6 +59,6 @@ export function quotedRangeIn(promoted: string, text: string): { start: number; 
   return undefined;
 }
 
-export function oneLine(text: string): string {
+export function singleSpaced(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }

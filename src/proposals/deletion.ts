@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { layoutAt } from '../agents/registry';
-import { groupCopies, placedIn, type PlacedStatement } from '../agents/same-words';
+import { groupCopies, scopedStatementsIn, type ScopedStatement } from '../agents/same-words';
 import type { Statement, Store } from '../audit/report';
 import { readStore } from '../audit/store-files';
 import { pathInside } from '../edits/memory-files';
@@ -110,9 +110,9 @@ function stillLoaded(
   });
 }
 
-function statementsAt(store: string): PlacedStatement[] {
+function statementsAt(store: string): ScopedStatement[] {
   const { files: documents, layout } = readStore(store);
-  return placedIn({ documents, entries: entriesOf(documents, layout) }).filter(({ text }) =>
+  return scopedStatementsIn({ documents, entries: entriesOf(documents, layout) }).filter(({ text }) =>
     isSelfContained(text),
   );
 }

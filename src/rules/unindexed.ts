@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { t } from '@vscode/l10n';
+import { escapeRegExp } from '../language/regexp';
 import { bodyOf, type ParsedEntry } from '../memory/entries';
 import { nameResolverFor } from '../memory/entry-names';
 import { linksIn, resolverFor } from '../memory/links';
@@ -28,7 +29,7 @@ function unreached({ documents, entries, index }: WholeStore): ParsedEntry[] {
   const resolve = resolverFor([...texts.keys()]);
   const byName = nameResolverFor(entries);
   const isInNamedFolder = (file: string): boolean =>
-    file.includes('/') && new RegExp(`${escaped(posix.dirname(file))}/(?![\\w-])`).test(index.text);
+    file.includes('/') && new RegExp(`${escapeRegExp(posix.dirname(file))}/(?![\\w-])`).test(index.text);
   const reached = new Set([index.file, ...listed, ...topics.map(({ file }) => file).filter(isInNamedFolder)]);
   // A set's loop also visits what is added on the way.
   for (const file of reached) {
@@ -39,8 +40,4 @@ function unreached({ documents, entries, index }: WholeStore): ParsedEntry[] {
     for (const name of text.match(FILE_NAME) ?? []) reached.add(byName(name) ?? file);
   }
   return topics.filter(({ file }) => !reached.has(file));
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

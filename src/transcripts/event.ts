@@ -11,6 +11,8 @@ export interface Gap {
 }
 
 export const NOT_TEXT = msg('not UTF-8 text; save it as UTF-8');
+export const NOT_JSON = msg('damaged: not a JSON record');
+export const READ_FAILED = msg('could not be read past this line');
 
 /** The most gaps reported for one file. A badly damaged file would otherwise have one for every line. */
 export const MAX_GAPS = 20;

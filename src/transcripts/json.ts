@@ -17,6 +17,23 @@ export function list(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** Undefined unless the text is a JSON object. */
+export function parseObject(text = ''): Json | undefined {
+  try {
+    const value: unknown = JSON.parse(text.trim());
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The strings in a value, down to a depth that no real record reaches. */
+export function stringsIn(value: unknown, depth = 12): string[] {
+  if (typeof value === 'string') return [value];
+  const parts = Array.isArray(value) ? list(value) : Object.values(object(value));
+  return depth === 0 ? [] : parts.flatMap((part) => stringsIn(part, depth - 1));
+}
+
 /** Content is a string or a list of blocks. */
 export function blocksOf(content: unknown): Json[] {
   return (Array.isArray(content) ? list(content) : [content]).map((block) =>

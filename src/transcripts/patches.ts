@@ -1,7 +1,7 @@
 // Turns an `apply_patch` patch into operations: as the model sent it, or as Codex recorded it once applied.
 import { object, string, type Json } from './json';
 import { recordedPath } from './recorded-path';
-import type { Operation } from './sessions';
+import type { Fragment, Operation } from './sessions';
 import type { PathOperation } from './shell-writes';
 
 export function patchOperations(patch: string, cwd: string, home: string): PathOperation[] {
@@ -39,13 +39,18 @@ export function changeOperations(changes: Json, cwd: string, home: string): Path
 function editOf(diff: string): Operation {
   const hunks = diff.split(/^@@.*\n?/m).filter((hunk) => /^[+-]/m.test(hunk));
   const replacements = hunks.map((hunk) => ({ from: side(hunk, '-'), to: side(hunk, '+'), all: false }));
-  const [before, after] = (['from', 'to'] as const).map((key) =>
-    replacements.map((one) => one[key]).join('\n\n'),
-  ) as [string, string];
+  const fragment = fragmentOf(replacements);
   // Lines with no context go to the end of the file.
-  return before.trim() === ''
-    ? { kind: 'append', text: `${after}\n` }
-    : { kind: 'replace', replacements, fragment: { before, after } };
+  return fragment.before.trim() === ''
+    ? { kind: 'append', text: `${fragment.after}\n` }
+    : { kind: 'replace', replacements, fragment };
+}
+
+export function fragmentOf(changes: readonly { readonly from: string; readonly to: string }[]): Fragment {
+  return {
+    before: changes.map(({ from }) => from).join('\n\n'),
+    after: changes.map(({ to }) => to).join('\n\n'),
+  };
 }
 
 function side(hunk: string, sign: string): string {

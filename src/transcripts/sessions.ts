@@ -26,6 +26,12 @@ export type Operation =
   | { readonly kind: 'move'; readonly from: string }
   | { readonly kind: 'remove' };
 
+/** The text that an operation put into its file, as far as that is known. */
+export function textWrittenBy(operation: Operation): string {
+  if (operation.kind === 'replace') return operation.fragment.after;
+  return 'text' in operation ? operation.text : '';
+}
+
 /** A change to a memory file, by a successful call or by a background job. */
 export interface Write {
   readonly store: string;

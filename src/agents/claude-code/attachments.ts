@@ -2,9 +2,10 @@ import { msg, type Translatable } from '../../language/translatable';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
 import { mentionsDependency, withoutCwd } from '../../transcripts/recorded-path';
 import type { StoreLocation } from '../agent';
+import { YOU, type MessageContent } from '../senders';
 import { withoutLineNumbers } from './file-operations';
 import { isInstructionFile, mentionsMemory } from './paths';
-import { messagesByOrigin, NOTICE, REMINDER, taggedMessages, YOU, type MessageContent } from './prompts';
+import { messagesByOrigin, NOTICE, REMINDER, taggedMessages } from './prompts';
 
 /** These attachments only describe the client's setup. They are long, and are never shown as a reminder. */
 const SETUP_TYPES = /^(?:prompt_snapshot|skill_listing|agent_listing_delta|deferred_tools_\w+|model|date)$/;

@@ -7,7 +7,7 @@ import { frontmatterOf } from '../../memory/frontmatter';
 import { indexFileOf } from '../../memory/layout';
 import { textAt } from '../../transcripts/disk';
 import { list, string, type Json } from '../../transcripts/json';
-import type { Operation, Write } from '../../transcripts/sessions';
+import { textWrittenBy, type Operation, type Write } from '../../transcripts/sessions';
 import { LAYOUT } from './layout';
 import type { BackgroundSave } from './transcript-index';
 
@@ -28,7 +28,9 @@ export function withBackgroundSaves(calls: readonly Write[], saves: readonly Bac
   const indexLinesIn = new Map(
     [...new Set(saves.map(({ store }) => store))].map((store) => {
       const path = join(store, indexFileOf(LAYOUT));
-      const byCalls = new Set(callsTo.get(path)?.flatMap(({ operation }) => linesOf(textIn(operation))));
+      const byCalls = new Set(
+        callsTo.get(path)?.flatMap(({ operation }) => linesOf(textWrittenBy(operation))),
+      );
       return [store, linesOf(textAt(path) ?? '').filter((line) => !byCalls.has(line))];
     }),
   );
@@ -76,11 +78,6 @@ function isAsCreated(path: string, text: string, { at }: BackgroundSave): boolea
   const origin = frontmatterOf(linesOf(text))?.fields.get(LAYOUT.originField ?? '')?.value;
   const modified = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
   return origin === basename(at.session, '.jsonl') && modified <= at.time + CLOCK_SLACK_MS;
-}
-
-function textIn(operation: Operation): string {
-  if (operation.kind === 'replace') return operation.fragment.after;
-  return 'text' in operation ? operation.text : '';
 }
 
 /** Keeps the order of `calls`, whose times may go backwards within a transcript. */

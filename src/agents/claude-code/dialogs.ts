@@ -1,8 +1,9 @@
 // Text from the user that is recorded as a tool result: refusals, answers and approved plans.
 import { msg } from '../../language/translatable';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
+import { YOU, type MessageContent } from '../senders';
 import { addedLines, WRITING_TOOLS, type ToolUse } from './file-operations';
-import { CLIENT, YOU, type MessageContent } from './prompts';
+import { CLIENT } from './prompts';
 import { SHELL_TOOLS } from './shell-tools';
 
 const USER_REFUSED = /^The user doesn't want to (?:proceed|take this action)/;

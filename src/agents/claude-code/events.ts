@@ -1,24 +1,17 @@
 import { basename } from 'node:path';
 import { msg } from '../../language/translatable';
-import type { Event, Position } from '../../transcripts/event';
+import { READ_FAILED, type Event, type Position } from '../../transcripts/event';
 import { blocksOf, object, string, textOf, type Json } from '../../transcripts/json';
 import { linesFrom, type Cursor, type Line } from '../../transcripts/lines';
 import type { OnGap } from '../../transcripts/sessions';
 import { stampAt } from '../../transcripts/stamp';
 import type { StoreLocation } from '../agent';
+import { YOU, type MessageContent } from '../senders';
 import { attachmentMessages } from './attachments';
 import { savedInBackground } from './background-saves';
 import { FIRST_TO_RECORD_ATTACHMENTS, isAtLeast } from './client-version';
 import type { ToolUse } from './file-operations';
-import {
-  CLIENT,
-  MessageQueue,
-  promptMessages,
-  repliesInChat,
-  taggedMessages,
-  YOU,
-  type MessageContent,
-} from './prompts';
+import { CLIENT, MessageQueue, promptMessages, repliesInChat, taggedMessages } from './prompts';
 import { NESTED_TOO_DEEP, positionOf, readLine, startOf, type TranscriptFile } from './records';
 import { toolKindOf } from './tool-kinds';
 import { resultMessages, subjectOf, withoutColours, writtenTextOf } from './tool-results';
@@ -65,7 +58,7 @@ export function* eventsIn(file: TranscriptFile, options: EventOptions): Generato
       if (line.next.offset > (options.until ?? Infinity)) return;
     }
   } catch {
-    options.onGap?.({ path, line: at.line, reason: msg('could not be read past this line') }, true);
+    options.onGap?.({ path, line: at.line, reason: READ_FAILED }, true);
     yield { kind: 'unreadable', at, cause: 'damaged' };
   }
 }

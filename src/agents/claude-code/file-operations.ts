@@ -1,4 +1,5 @@
 import { list, object, string, type Json } from '../../transcripts/json';
+import { fragmentOf } from '../../transcripts/patches';
 import { recordedPath } from '../../transcripts/recorded-path';
 import type { Fragment, Replacement } from '../../transcripts/sessions';
 import { shellWrites, type PathOperation } from '../../transcripts/shell-writes';
@@ -37,10 +38,7 @@ export function fileOperations({ name, input, cwd }: ToolUse, result: Json, home
     to: string(edit.new_string) ?? '',
     all: edit.replace_all === true,
   })) satisfies Replacement[];
-  const fragment = patchFragment(result) ?? {
-    before: replacements.map(({ from }) => from).join('\n\n'),
-    after: replacements.map(({ to }) => to).join('\n\n'),
-  };
+  const fragment = patchFragment(result) ?? fragmentOf(replacements);
   return [{ path, operation: { kind: 'replace', replacements, fragment } }];
 }
 

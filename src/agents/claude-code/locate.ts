@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { msg } from '../../language/translatable';
 import { realPath } from '../../transcripts/disk';
-import type { LocateOptions } from '../agent';
+import { windowsPath } from '../../transcripts/path-spellings';
+import type { LocateOptions, StoreLocation } from '../agent';
+import { resolveFolder, withRealPath } from '../store-paths';
 import { instructionStores } from './instruction-stores';
-import { localPath, windowsPath } from '../../transcripts/path-spellings';
-import { expandHome } from '../../transcripts/recorded-path';
 import { projectName } from './paths';
-import { type StoreLocation } from '../agent';
 import { defaultStores, namesOf, projectAt, spellingsOf, type Client, type Project } from './project';
 import {
   hasUnreadableStoreSetting,
@@ -130,7 +129,7 @@ export function locate(options: LocateOptions): Folders {
 
 export function clientOf({ configDir: given, home, env }: LocateOptions): Client {
   const chosen = given || env.CLAUDE_CONFIG_DIR;
-  const configDir = resolve(expandHome(localPath(chosen || join(home, '.claude')), home));
+  const configDir = resolveFolder(chosen || join(home, '.claude'), home);
   const projectsDir = join(configDir, 'projects');
   const isOfWindowsUser = windowsPath(configDir) !== undefined && basename(configDir) === '.claude';
   return {
@@ -158,11 +157,6 @@ function autoMemoryOf(project: Project, client: Client, setting: StoreSetting | 
     { path, label: `${label} (autoMemoryDirectory)`, tail: 2 },
   ];
   return usedInstead.isBeforeSetting ? both.reverse() : both;
-}
-
-function withRealPath(store: StoreLocation): StoreLocation {
-  const real = realPath(store.path);
-  return real === store.path ? store : { ...store, realPath: real };
 }
 
 function isSameFolder(one: StoreLocation, other: StoreLocation): boolean {

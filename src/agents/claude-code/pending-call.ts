@@ -11,6 +11,7 @@ import { linesFrom, START } from '../../transcripts/lines';
 import type { Session, Transcripts } from '../../transcripts/sessions';
 import type { LocateOptions } from '../agent';
 import type { PendingCall, PendingOperation, PendingWrite } from '../capabilities';
+import { MAX_HISTORY_BYTES, pendingEventAt } from '../pending-call';
 import { fileInStore } from '../store-paths';
 import { fileOperations } from './file-operations';
 import type { HookCall } from './hook-call';
@@ -24,8 +25,6 @@ import { transcriptsIn } from './transcript-files';
 /** The client saves records in batches, after about this delay. A longer wait would leave the guard less time. */
 const FLUSH_MS = 300;
 const POLL_MS = 25;
-/** All of a project's transcripts are read if they fit in this size. A higher limit traces more copies, but is slower. */
-const MAX_HISTORY_BYTES = 4 * 2 ** 20;
 
 export function pendingCall(call: HookCall, options: Omit<LocateOptions, 'workspaces'>): PendingCall {
   // The client runs no hook in a workspace that the user has not trusted.
@@ -108,16 +107,8 @@ async function transcriptsWithCall(
   const withContext = (session: Session): Session => {
     const full = onDisk.withContext(session) as ClaudeSession;
     if (session.id !== at.session) return full;
-    const call = {
-      kind: 'call',
-      at,
-      caller: '',
-      tool: '',
-      toolKind: 'other',
-      about: undefined,
-      text: '',
-    } as const;
-    return { ...full, lacksStart: full.lacksStart === true || !isWhole, pending: [call] } as ClaudeSession;
+    const lacksStart = full.lacksStart === true || !isWhole;
+    return { ...full, lacksStart, pending: [pendingEventAt(at)] } as ClaudeSession;
   };
   const writes = [...onDisk.writes, ...pending.map((write) => ({ ...write, at, amendedAt: undefined }))];
   const prompts = (): Message[] => promptHistory(locations).prompts;

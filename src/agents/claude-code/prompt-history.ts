@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { msg } from '../../language/translatable';
 import { unreadable, type Gap, type Message } from '../../transcripts/event';
-import { object, string } from '../../transcripts/json';
+import { parseObject, string } from '../../transcripts/json';
 import { linesFrom } from '../../transcripts/lines';
 import { recordedPath } from '../../transcripts/recorded-path';
+import { promptInHistory } from '../senders';
 import type { Folders } from './locate';
 
 export function promptHistoryPath({ configDir }: Pick<Folders, 'configDir'>): string {
@@ -24,26 +24,17 @@ export function promptHistory({ configDir, projectFolders, home }: Folders): {
     for (const { bytes, line, offset } of statSync(path, { throwIfNoEntry: false })?.isFile()
       ? linesFrom(path)
       : []) {
-      const { display, project, timestamp } = recordIn(bytes);
+      // A damaged line is no gap, since a missing match in the history is never taken as proof.
+      const { display, project, timestamp } = parseObject(bytes?.toString()) ?? {};
       const [text, folder] = [string(display), folded(string(project) ?? '')];
       // A shell command or a bare slash command cannot be evidence.
       if (!text || /^(?:!|\/\S*\s*$)/.test(text) || !own.some((start) => folder.startsWith(start))) continue;
       const time =
         new Date(typeof timestamp === 'number' ? timestamp : (string(timestamp) ?? 0)).getTime() || 0;
-      const at = { session: path, transcript: path, label: 'history', line, offset, record: null, time };
-      prompts.push({ kind: 'message', at, author: 'user', speaker: msg('You'), text });
+      prompts.push(promptInHistory(path, { line, offset }, time, text));
     }
     return { prompts, gaps: [] };
   } catch (error) {
     return { prompts, gaps: [unreadable(path, error)] };
-  }
-}
-
-/** A damaged line is skipped and is not a gap, since a missing match in the history is never taken as proof. */
-function recordIn(bytes: Buffer | undefined): Readonly<Record<string, unknown>> {
-  try {
-    return object(JSON.parse(new TextDecoder().decode(bytes)));
-  } catch {
-    return {};
   }
 }

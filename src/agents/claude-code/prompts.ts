@@ -1,19 +1,13 @@
 import { msg } from '../../language/translatable';
 import { ANOTHER_SESSION } from '../../transcripts/event';
-import type { Message } from '../../transcripts/event';
 import { object, string, type Json } from '../../transcripts/json';
 import { mentionsDependency } from '../../transcripts/recorded-path';
+import { SUMMARY, YOU, type MessageContent, type Sender } from '../senders';
 
-/** A message without its position. */
-export type MessageContent = Omit<Message, 'kind' | 'at'>;
-
-export const YOU = { author: 'user', speaker: msg('You') } as const;
 export const CLIENT = { author: 'client', speaker: 'Claude Code' } as const;
 export const REMINDER = { author: 'client', speaker: msg("Claude Code's reminder") } as const;
 export const NOTICE = { author: 'model', speaker: msg('Task notice') } as const;
 const PEER = { author: 'model', speaker: ANOTHER_SESSION, messageKind: 'report' } as const;
-
-type Sender = Omit<MessageContent, 'text'>;
 
 /** The sender of the text inside each tag that the client or a host app puts into a prompt. */
 const TAGS: Readonly<Record<string, Sender | undefined>> = {
@@ -93,8 +87,7 @@ function unescapeXml(text: string): string {
 
 /** Splits a `user` record into messages, each with its real author. */
 export function promptMessages(record: Json, text: string): MessageContent[] {
-  if (record.isCompactSummary === true)
-    return [{ author: 'model', speaker: msg('Summary'), messageKind: 'summary', text }];
+  if (record.isCompactSummary === true) return [{ ...SUMMARY, text }];
   if (text.startsWith('[Request interrupted by user')) return [{ ...CLIENT, text }];
   return messagesByOrigin(object(record.origin), text) ?? taggedMessages(text, senderOf(record, text));
 }

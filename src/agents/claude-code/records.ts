@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { inEnglish, msg, type Translatable } from '../../language/translatable';
-import type { Position } from '../../transcripts/event';
-import { isObject, string, type Json } from '../../transcripts/json';
+import { NOT_JSON, type Position } from '../../transcripts/event';
+import { parseObject, string, type Json } from '../../transcripts/json';
 import { MAX_LINE_MB, START, type Line } from '../../transcripts/lines';
 
 export interface TranscriptFile {
@@ -45,15 +45,6 @@ const MAX_STARTS_TRIED = 20;
 const HARMLESS_START =
   /^\{"type":"(?!user"|attachment"|queue-operation")[\w-]+"|^\{"parentUuid":(?:(?!"user"|"attachment").){0,600}?"(?:role|type)":"(?:assistant|progress)"/;
 
-function parse(text: string): Json | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Never throws. A complete record that follows NUL bytes or a truncated record is still read. */
 export function readLine({ bytes }: Pick<Line, 'bytes'>): ParsedLine {
   if (!bytes) {
@@ -63,12 +54,12 @@ export function readLine({ bytes }: Pick<Line, 'bytes'>): ParsedLine {
   if (bytes.length > LONG_LINE_BYTES && isTooDeep(bytes))
     return { record: undefined, damage: NESTED_TOO_DEEP, hidesEvidence: true };
   const text = bytes.toString().trim();
-  const whole = parse(text);
+  const whole = parseObject(text);
   if (whole || text === '') return { record: whole, damage: undefined, hidesEvidence: false };
   let tried = 0;
   for (const { index } of text.matchAll(RECORD_START)) {
     if (tried++ > MAX_STARTS_TRIED) break;
-    const record = parse(text.slice(index));
+    const record = parseObject(text.slice(index));
     if (record?.sessionId !== undefined) {
       return {
         record,
@@ -79,7 +70,7 @@ export function readLine({ bytes }: Pick<Line, 'bytes'>): ParsedLine {
   }
   return {
     record: undefined,
-    damage: msg('damaged: not a JSON record'),
+    damage: NOT_JSON,
     hidesEvidence: mayHideEvidence(text),
   };
 }

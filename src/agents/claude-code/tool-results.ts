@@ -5,10 +5,11 @@ import { mentionsDependency, withoutCwd } from '../../transcripts/recorded-path'
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
 import { commandsOf } from '../../transcripts/shell-syntax';
 import type { StoreLocation } from '../agent';
+import { YOU, type MessageContent } from '../senders';
 import { answerMessages, planMessages, refusalMessages } from './dialogs';
 import { addedLines, withoutLineNumbers, WRITING_TOOLS, type ToolUse } from './file-operations';
 import { isInstructionFile, mentionsMemory, mentionsTranscripts } from './paths';
-import { REMINDER, YOU, type MessageContent } from './prompts';
+import { REMINDER } from './prompts';
 import { jsonOf } from './records';
 import { SHELL_TOOLS } from './shell-tools';
 import { toolKindOf } from './tool-kinds';

@@ -3,7 +3,7 @@ import { addTo, groupBy } from '../../language/groups';
 import { linesOf } from '../../memory/document';
 import { statementKey } from '../../memory/statements';
 import type { Position } from '../../transcripts/event';
-import type { Write } from '../../transcripts/sessions';
+import { textWrittenBy, type Write } from '../../transcripts/sessions';
 import type { StoreContent } from '../notes';
 import { isAdHocNote, isExtract, type CitedStatement, type CitedThread } from './citations';
 import { rankOf, type Copies } from './copies';
@@ -86,11 +86,9 @@ class Origins {
 
   /** The call of a session that wrote this very statement. */
   callOf({ file, source }: CitedStatement): Write | undefined {
-    return this.#calls.get(file)?.find(({ operation }) => {
-      const text =
-        'fragment' in operation ? operation.fragment.after : 'text' in operation ? operation.text : '';
-      return statementKey(text).includes(statementKey(source));
-    });
+    return this.#calls
+      .get(file)
+      ?.find(({ operation }) => statementKey(textWrittenBy(operation)).includes(statementKey(source)));
   }
 
   /** Undefined if none of its threads is on disk. */
@@ -128,11 +126,8 @@ class Origins {
   lastThreadByFile(): Map<string, Position> {
     const last = new Map<string, Position>();
     for (const [copy, note] of this.#noteOf) {
-      for (const { id } of isAdHocNote(copy)
-        ? []
-        : isExtract(copy)
-          ? copy.threads
-          : note.flatMap(({ threads }) => threads)) {
+      if (isAdHocNote(copy)) continue;
+      for (const { id } of (isExtract(copy) ? [copy] : note).flatMap(({ threads }) => threads)) {
         const at = this.#endOf(id);
         if (at && at.time > (last.get(copy.file)?.time ?? 0))
           last.set(copy.file, { ...at, isInferred: true });

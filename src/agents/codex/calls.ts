@@ -1,10 +1,9 @@
 // What a call asks for. Newer versions call their tools from a script, so one record can hold several calls.
+import { list, object, parseObject, string, type Json } from '../../transcripts/json';
+import { patchOperations } from '../../transcripts/patches';
 import { recordedPath } from '../../transcripts/recorded-path';
-import { list, object, string, type Json } from '../../transcripts/json';
 import { shellWrites, type PathOperation } from '../../transcripts/shell-writes';
 import { AD_HOC_NOTES } from './layout';
-import { patchOperations } from '../../transcripts/patches';
-import { parsed } from './records';
 
 export interface ToolUse {
   readonly name: string;
@@ -29,7 +28,7 @@ export function usesOf(payload: Json): ToolUse[] {
   if (payload.type === 'local_shell_call') return [{ name: 'shell', fields: object(payload.action) }];
   const name = [payload.namespace, payload.name].flatMap((part) => string(part) ?? []).join('__');
   const input = string(payload.input);
-  if (input === undefined) return [{ name, fields: parsed(string(payload.arguments) ?? '') ?? {} }];
+  if (input === undefined) return [{ name, fields: parseObject(string(payload.arguments) ?? '') ?? {} }];
   const nested = payload.name === 'exec' ? usesInScript(input) : [];
   return nested.length > 0 ? nested : [{ name, fields: { input } }];
 }

@@ -4,7 +4,7 @@ import { entriesOf } from '../../memory/entries';
 import { withoutCitations } from '../../memory/layout';
 import { parseMemory, type ParsedDocument, type ParsedStatement } from '../../memory/statements';
 import type { FileLine } from '../notes';
-import type { PlacedStatement } from '../same-words';
+import type { ScopedStatement } from '../same-words';
 import { AD_HOC_NOTES, HANDBOOK, LAYOUT, RAW_EXTRACTS, SUMMARY, THREAD_SUMMARIES } from './layout';
 import { THREAD_ID } from './paths';
 
@@ -15,7 +15,7 @@ export interface CitedThread {
   readonly updated: number;
 }
 
-interface Context {
+interface Citations {
   /** The threads that it cites. */
   readonly threads: readonly CitedThread[];
   /** The threads of its task group, which it may come from without citing them. */
@@ -24,7 +24,7 @@ interface Context {
   readonly projects: readonly string[];
 }
 
-export interface CitedStatement extends PlacedStatement, Context {
+export interface CitedStatement extends ScopedStatement, Citations {
   /** Its lines, as they are in the file. */
   readonly source: string;
   readonly endLine: number;
@@ -34,7 +34,7 @@ export interface CitedStatement extends PlacedStatement, Context {
   readonly citesNote: boolean;
 }
 
-const NOWHERE: Context = { threads: [], nearby: [], projects: [] };
+const NO_CITATIONS: Citations = { threads: [], nearby: [], projects: [] };
 
 export function isExtract({ file }: Pick<FileLine, 'file'>): boolean {
   return file === RAW_EXTRACTS || file.startsWith(THREAD_SUMMARIES);
@@ -59,7 +59,7 @@ export function citedStatementsOf(documents: readonly MemoryDocument[]): CitedSt
   return documents.flatMap((document) => {
     const { file } = document;
     const parsed = parseMemory(document.text);
-    const contextOf: (statement: ParsedStatement) => Context =
+    const citationsOf: (statement: ParsedStatement) => Citations =
       file === HANDBOOK
         ? inTaskGroups(parsed, threadNamedIn)
         : file === RAW_EXTRACTS
@@ -70,7 +70,7 @@ export function citedStatementsOf(documents: readonly MemoryDocument[]): CitedSt
     return entriesOf([document], LAYOUT)
       .flatMap((entry) => entry.statements.map((statement) => ({ entry, statement })))
       .map(({ entry, statement }) => {
-        const context = contextOf(statement);
+        const citations = citationsOf(statement);
         const { line, endLine, text } = statement;
         const source = parsed.lines.slice(line - 1, endLine).join('\n');
         const citesNote = text.includes('[ad-hoc note]');
@@ -84,8 +84,8 @@ export function citedStatementsOf(documents: readonly MemoryDocument[]): CitedSt
           entry,
           statement,
           // Each thread's extract was written by itself.
-          part: file === RAW_EXTRACTS ? (context.threads[0] ?? file) : file,
-          ...context,
+          part: file === RAW_EXTRACTS ? (citations.threads[0] ?? file) : file,
+          ...citations,
         };
       });
   });
@@ -103,8 +103,8 @@ function threadIn(text: string): CitedThread | undefined {
     : { id, cwd: field('cwd'), updated: Date.parse(field('updated_at') ?? '') || 0 };
 }
 
-function extractOf(thread: CitedThread | undefined): Context {
-  return thread ? { threads: [thread], nearby: [], projects: foldersIn(thread.cwd) } : NOWHERE;
+function extractOf(thread: CitedThread | undefined): Citations {
+  return thread ? { threads: [thread], nearby: [], projects: foldersIn(thread.cwd) } : NO_CITATIONS;
 }
 
 /** Splits a file at the headings that match, and gives the part that a statement is in. */
@@ -118,13 +118,13 @@ function partFinder<T>(
   return ({ line }) => parts[firsts.findLastIndex((first) => first <= line)];
 }
 
-function inRawExtracts(parsed: ParsedDocument): (statement: ParsedStatement) => Context {
+function inRawExtracts(parsed: ParsedDocument): (statement: ParsedStatement) => Citations {
   const partOf = partFinder(
     parsed,
     ({ text }) => text.startsWith('Thread `'),
     ([heading = '', ...rest]) => extractOf(threadIn([`thread_id: ${heading}`, ...rest].join('\n'))),
   );
-  return (statement) => partOf(statement) ?? NOWHERE;
+  return (statement) => partOf(statement) ?? NO_CITATIONS;
 }
 
 type ThreadReader = (line: string) => CitedThread | [];
@@ -133,7 +133,7 @@ type ThreadReader = (line: string) => CitedThread | [];
 function inTaskGroups(
   parsed: ParsedDocument,
   threadNamedIn: ThreadReader,
-): (statement: ParsedStatement) => Context {
+): (statement: ParsedStatement) => Citations {
   const groupOf = partFinder(
     parsed,
     ({ level }) => level === 1,
@@ -153,7 +153,7 @@ function inTaskGroups(
   );
   return (statement) => {
     const group = groupOf(statement);
-    if (!group) return NOWHERE;
+    if (!group) return NO_CITATIONS;
     const threads = taskNumbersIn(statement.text).flatMap((number) => group.tasks.get(number) ?? []);
     return { threads, nearby: group.nearby, projects: group.projects };
   };
@@ -171,7 +171,7 @@ function taskNumbersIn(text: string): number[] {
 function inSummary(
   parsed: ParsedDocument,
   threadNamedIn: ThreadReader,
-): (statement: ParsedStatement) => Context {
+): (statement: ParsedStatement) => Citations {
   const projectsOf = partFinder(
     parsed,
     ({ level }) => level <= 3,

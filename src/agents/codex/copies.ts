@@ -36,8 +36,11 @@ function keyOf(text: string): string {
 /** The order in which copies are shown: what Codex loads comes before what it searches. */
 export function rankOf(statement: Pick<CitedStatement, 'file'>): number {
   const { file } = statement;
-  if (file === SUMMARY || file === HANDBOOK) return Number(file === HANDBOOK);
-  return isAdHocNote(statement) ? 2 : !isExtract(statement) ? 3 : file.startsWith(THREAD_SUMMARIES) ? 4 : 5;
+  if (file === SUMMARY) return 0;
+  if (file === HANDBOOK) return 1;
+  if (isAdHocNote(statement)) return 2;
+  if (!isExtract(statement)) return 3;
+  return file.startsWith(THREAD_SUMMARIES) ? 4 : 5;
 }
 
 export class Copies {

@@ -1,11 +1,12 @@
 // Turns a rollout into events. Most content is recorded twice: this reads the `response_item`, which the model saw.
 import { msg, type Translatable } from '../../language/translatable';
 import { unreadable, type Event, type Position } from '../../transcripts/event';
-import { blocksOf, list, object, string, textOf, type Json } from '../../transcripts/json';
+import { blocksOf, list, object, string, stringsIn, textOf, type Json } from '../../transcripts/json';
 import type { Cursor, Line } from '../../transcripts/lines';
 import type { OnGap } from '../../transcripts/sessions';
+import { SUMMARY, type MessageContent } from '../senders';
 import { CALL_TYPES, OUTPUT_TYPES, usesOf, type ToolUse } from './calls';
-import { NAME, OTHER_AGENT, partsOf, SUMMARY, type MessageContent } from './messages';
+import { NAME, OTHER_AGENT, partsOf } from './messages';
 import {
   isCopy,
   linesOf,
@@ -18,7 +19,7 @@ import {
   type Rollout,
   type ThreadInfo,
 } from './records';
-import { callOf, readsOwnWords, resultOf, stringsIn } from './results';
+import { callOf, readsOwnWords, resultOf } from './results';
 
 export interface EventRange {
   readonly from?: Cursor;

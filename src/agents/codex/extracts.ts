@@ -1,4 +1,4 @@
-// What the first background job saved in Codex's database. It tells the job's lines in a file from those typed by hand.
+// What the first background job saved in Codex's database. A line of an extract that is not there was typed by hand.
 import { basename, join } from 'node:path';
 import { statementKey } from '../../memory/statements';
 import { databaseStampAt, loadSqlite } from '../../transcripts/sqlite';

@@ -99,18 +99,19 @@ class Indexer {
       };
     if (item === 'task_complete' || item === 'turn_aborted') this.#endTurn();
     if (CALL_TYPES.has(item)) this.#latest = undefined;
-    const matters = OUTPUT_TYPES.has(item)
-      ? this.#open.size > 0
-      : CALL_TYPES.has(item) || (this.#latest && item === 'item_completed') || item === 'patch_apply_end'
-        ? bytes.includes(MARKDOWN)
-        : type === 'session_meta';
-    const record = matters ? readLine(line).record : undefined;
+    const record = this.#mayMatter(type, item, bytes) ? readLine(line).record : undefined;
     if (record) this.#add(record, positionOf(line, record, this.#start));
   }
 
   finish(): ThreadIndex {
     this.#endTurn();
     return this.#index;
+  }
+
+  #mayMatter(type: string, item: string, bytes: Buffer): boolean {
+    if (OUTPUT_TYPES.has(item)) return this.#open.size > 0;
+    const isOutcome = item === 'patch_apply_end' || (this.#latest !== undefined && item === 'item_completed');
+    return CALL_TYPES.has(item) || isOutcome ? bytes.includes(MARKDOWN) : type === 'session_meta';
   }
 
   #endTurn(): void {

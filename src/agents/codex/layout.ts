@@ -31,7 +31,7 @@ export const LAYOUT: Layout = {
   stamps: [],
 };
 
-/** The files that tell Codex's folder, wherever it was moved, from another with a folder named `memories`. */
+/** These files identify Codex's folder even after a move, since other programs have a `memories` folder too. */
 const MARKS = ['memories_1.sqlite', 'state_5.sqlite', 'session_index.jsonl'];
 
 export function layoutAt(folder: string): Layout | undefined {

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { msg } from '../../language/translatable';
 import { realPath } from '../../transcripts/disk';
-import { localPath } from '../../transcripts/path-spellings';
-import { expandHome } from '../../transcripts/recorded-path';
 import { repositoryOf } from '../../transcripts/repository';
-import type { LocateOptions, StoreLocation } from '../agent';
-import { NAME } from './messages';
+import type { ConfigOptions, LocateOptions, StoreLocation } from '../agent';
+import { resolveFolder, withRealPath } from '../store-paths';
 import { layoutAt, STORE_NAMES } from './layout';
+import { NAME } from './messages';
 import { ownFolderTest, type IsOwn } from './projects';
 
 export interface Folders {
@@ -26,12 +25,8 @@ export interface Folders {
 
 const INSTRUCTIONS = ['AGENTS.md', 'AGENTS.override.md'];
 
-export function configDirOf({
-  configDir,
-  home,
-  env,
-}: Pick<LocateOptions, 'configDir' | 'home' | 'env'>): string {
-  return resolve(expandHome(localPath(configDir || env.CODEX_HOME || join(home, '.codex')), home));
+export function configDirOf({ configDir, home, env }: ConfigOptions): string {
+  return resolveFolder(configDir || env.CODEX_HOME || join(home, '.codex'), home);
 }
 
 export function locate(options: LocateOptions): Folders {
@@ -67,9 +62,4 @@ export function locate(options: LocateOptions): Folders {
 
 export function labelOf(store: string, all: readonly string[]): string {
   return all.length > 1 ? `${NAME} (${basename(store)})` : NAME;
-}
-
-function withRealPath(store: StoreLocation): StoreLocation {
-  const real = realPath(store.path);
-  return real === store.path ? store : { ...store, realPath: real };
 }

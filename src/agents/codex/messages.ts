@@ -1,29 +1,18 @@
 // Who really wrote a message. Codex sends instructions, command output and other agents' words with the role `user`.
 import { msg } from '../../language/translatable';
-import type { Message } from '../../transcripts/event';
 import { blocksOf, list, object, string, type Json } from '../../transcripts/json';
+import { INSTRUCTIONS, SUMMARY, UNKNOWN, YOU, type MessageContent, type Sender } from '../senders';
 import type { ThreadInfo } from './records';
 
-export type MessageContent = Omit<Message, 'kind' | 'at'>;
-type Voice = Omit<MessageContent, 'text'>;
-
 export const NAME = 'Codex';
-export const YOU: Voice = { author: 'user', speaker: msg('You') };
-export const SUMMARY: Voice = { author: 'model', speaker: msg('Summary'), messageKind: 'summary' };
-export const OTHER_AGENT: Voice = { author: 'model', speaker: msg('Another agent'), messageKind: 'report' };
-const CLIENT: Voice = { author: 'client', speaker: msg('Added by Codex') };
-const UNKNOWN: Voice = { author: 'client', speaker: msg('Unknown sender'), messageKind: 'unattributed' };
-const INSTRUCTIONS: Voice = {
-  author: 'instructions',
-  speaker: msg('Your instructions'),
-  messageKind: 'loaded',
-};
-const MEMORY: Voice = { author: 'memory', speaker: msg('Memory'), messageKind: 'loaded' };
-const HOOK: Voice = { author: 'tool', speaker: msg('Hook'), tool: 'hook' };
-const EDITOR: Voice = { author: 'tool', speaker: msg('Your editor'), tool: 'editor', toolKind: 'read' };
+export const OTHER_AGENT: Sender = { author: 'model', speaker: msg('Another agent'), messageKind: 'report' };
+const CLIENT: Sender = { author: 'client', speaker: msg('Added by Codex') };
+const MEMORY: Sender = { author: 'memory', speaker: msg('Memory'), messageKind: 'loaded' };
+const HOOK: Sender = { author: 'tool', speaker: msg('Hook'), tool: 'hook' };
+const EDITOR: Sender = { author: 'tool', speaker: msg('Your editor'), tool: 'editor', toolKind: 'read' };
 
 /** By the opening of the text, since older versions record no kind. */
-const OPENINGS: readonly (readonly [RegExp, Voice])[] = [
+const OPENINGS: readonly (readonly [RegExp, Sender])[] = [
   [/^(?:# AGENTS\.md instructions|<user_instructions>)/, INSTRUCTIONS],
   [
     /^<user_shell_command>/,
@@ -77,11 +66,11 @@ export function partsOf(
     const isHook = origin.hook === true || kind.startsWith('hook');
     if (isHook) return [{ ...HOOK, text }];
     if (payload.role !== 'user') return developerParts(text, kind);
-    const voice = userVoice(text, kind, origin);
-    if (voice.author !== 'user') return [{ ...voice, text }];
+    const from = senderOf(text, kind, origin);
+    if (from.author !== 'user') return [{ ...from, text }];
     if (sender !== 'user') return [{ ...(sender === 'model' ? OTHER_AGENT : UNKNOWN), text }];
     const [, context, request = text] = EDITOR_CONTEXT.exec(text) ?? [];
-    return [...(context ? [{ ...EDITOR, text: context }] : []), { ...voice, text: request }];
+    return [...(context ? [{ ...EDITOR, text: context }] : []), { ...from, text: request }];
   });
 }
 
@@ -92,7 +81,7 @@ function developerParts(text: string, kind: string): MessageContent[] {
   return [{ ...(kind.endsWith('developer_instructions') ? INSTRUCTIONS : CLIENT), text }];
 }
 
-function userVoice(text: string, kind: string, origin: Json): Voice {
+function senderOf(text: string, kind: string, origin: Json): Sender {
   const known = OPENINGS.find(([opening]) => opening.test(text))?.[1];
   // The user may type words that open like the client's, but a delegated task is sent as typed text.
   if (

@@ -1,4 +1,4 @@
-// One store serves all projects. This tells which recorded working folders are a workspace's own.
+// One store serves all projects, so each thread's working folder decides whether it belongs to the workspace.
 import { existsSync } from 'node:fs';
 import { basename, posix } from 'node:path';
 import { memoized } from '../../language/memoized';

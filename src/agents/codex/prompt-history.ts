@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { unreadable, type Gap, type Message } from '../../transcripts/event';
 import { string } from '../../transcripts/json';
 import { linesFrom } from '../../transcripts/lines';
-import { YOU } from './messages';
+import { promptInHistory } from '../senders';
 import { readLine } from './records';
 
 /** What the user typed in a terminal, oldest first. It names no project, and neither does the memory. */
@@ -13,8 +13,8 @@ export function promptHistory(path: string): { prompts: Message[]; gaps: Gap[] }
       const { record } = readLine({ bytes });
       const text = string(record?.text) ?? '';
       const time = Number(record?.ts) * 1000 || 0;
-      const at = { session: path, transcript: path, label: 'history', line, offset, record: null, time };
-      if (!/^(?:!|(?:\/\S*)?\s*$)/.test(text)) prompts.push({ kind: 'message', at, ...YOU, text });
+      if (!/^(?:!|(?:\/\S*)?\s*$)/.test(text))
+        prompts.push(promptInHistory(path, { line, offset }, time, text));
     }
     return { prompts, gaps: [] };
   } catch (error) {

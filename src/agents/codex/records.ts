@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { msg, type Translatable } from '../../language/translatable';
 import { compressedLinesFrom } from '../../transcripts/compressed-lines';
-import type { Position } from '../../transcripts/event';
-import { isObject, object, string, type Json } from '../../transcripts/json';
+import { NOT_JSON, type Position } from '../../transcripts/event';
+import { object, parseObject, string, type Json } from '../../transcripts/json';
 import { linesFrom, MAX_LINE_MB, START, type Cursor, type Line } from '../../transcripts/lines';
 import { threadIdOf } from './paths';
 
@@ -66,17 +66,8 @@ export function readLine({ bytes }: Pick<Line, 'bytes'>): { record?: Json; damag
   if (!bytes) return { damage: msg('over the limit of {0} MB for a transcript line', MAX_LINE_MB) };
   const text = bytes.toString().trim();
   if (text === '') return {};
-  const record = parsed(text);
-  return record ? { record } : { damage: msg('damaged: not a JSON record') };
-}
-
-export function parsed(text: string): Json | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = parseObject(text);
+  return record ? { record } : { damage: NOT_JSON };
 }
 
 /** Undefined unless the record is the one that a rollout starts with. */

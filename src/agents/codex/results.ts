@@ -2,13 +2,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../../language/translatable';
 import type { ToolCall, ToolKind } from '../../transcripts/event';
-import { list, object, string, textOf, type Json } from '../../transcripts/json';
+import { list, object, parseObject, string, stringsIn, textOf, type Json } from '../../transcripts/json';
 import { mentionsDependency, withoutCwd } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
+import { YOU, type MessageContent } from '../senders';
 import { commandOf, isShell, type ToolUse } from './calls';
-import { NAME, OTHER_AGENT, YOU, type MessageContent } from './messages';
+import { NAME, OTHER_AGENT } from './messages';
 import { mentionsMemory, mentionsTranscripts } from './paths';
-import { parsed } from './records';
 
 /** The results of these tools only repeat or confirm the model's input. */
 const BOOKKEEPING = /(?:apply_patch|update_plan|add_ad_hoc_note|_goal|^exec)$/;
@@ -45,13 +45,6 @@ function writtenTextOf(use: ToolUse): string {
   return stringsIn(use.fields).join('\n');
 }
 
-/** The strings in a value, down to a depth that no real record reaches. */
-export function stringsIn(value: unknown, depth = 12): string[] {
-  if (typeof value === 'string') return [value];
-  const parts = Array.isArray(value) ? list(value) : Object.values(object(value));
-  return depth === 0 ? [] : parts.flatMap((part) => stringsIn(part, depth - 1));
-}
-
 export function hasFailed({ output }: Json): boolean {
   return FAILURE.test(textOf(output));
 }
@@ -86,7 +79,7 @@ export function resultOf(uses: readonly ToolUse[], payload: Json, cwd: string): 
 function outputText(output: unknown): string {
   const parts = (Array.isArray(output) ? list(output) : [output]).map((part) => {
     const text = string(part) ?? string(object(part).text) ?? '';
-    const json = text.startsWith('{') ? parsed(text) : undefined;
+    const json = text.startsWith('{') ? parseObject(text) : undefined;
     return json && (json.answers !== undefined || typeof json.output === 'string')
       ? stringsIn(json.answers ?? json.output).join('\n')
       : text;

@@ -31,7 +31,7 @@ export interface CallPlace {
 }
 
 export const SHELL = 'run_shell_command';
-export const SAVED_MEMORIES = '## Gemini Added Memories\n';
+const SAVED_MEMORIES = '## Gemini Added Memories\n';
 const FINAL_STATUSES = ['success', 'error', 'cancelled'];
 
 export class CallTracker {

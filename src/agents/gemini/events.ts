@@ -1,33 +1,16 @@
 // Turns a chat's records into events, each once. Records that the client later removed or rewound still count.
-import { basename } from 'node:path';
 import { msg, type Translatable } from '../../language/translatable';
-import type { Event, Position } from '../../transcripts/event';
+import { NOT_JSON, READ_FAILED, type Event, type Position } from '../../transcripts/event';
 import { blocksOf, isObject, list, object, string, textOf, type Json } from '../../transcripts/json';
-import { START } from '../../transcripts/lines';
 import type { OnGap } from '../../transcripts/sessions';
 import { digestOf } from '../../transcripts/stamp';
-import { CallTracker, savedTextOf, subjectOf, type FinishedCall } from './calls';
-import { isInSubfolder, shortId } from './paths';
-import {
-  CLIENT,
-  HOOK,
-  promptMessages,
-  SUMMARY,
-  TASK,
-  UNKNOWN,
-  YOU,
-  type MessageContent,
-  type Voice,
-} from './prompts';
-import { DAMAGED, headerOf, lineOf, recordsIn, timeOf, typeOf, type ChatRecord } from './records';
+import { SUMMARY, UNKNOWN, YOU, type MessageContent, type Sender } from '../senders';
+import { CallTracker, type FinishedCall } from './calls';
+import { isInSubfolder } from './paths';
+import { positionOfCall, positionOfResult, startOf, type ChatFile } from './positions';
+import { CLIENT, HOOK, promptMessages, TASK } from './prompts';
+import { headerOf, lineOf, recordsIn, timeOf, typeOf, type ChatRecord } from './records';
 import { callOf, resultMessages } from './results';
-
-export interface ChatFile {
-  readonly path: string;
-  readonly session: string;
-  /** The folder that the client was started in, if that is known. */
-  readonly cwd?: string | undefined;
-}
 
 export interface EventOptions {
   readonly onGap?: OnGap | undefined;
@@ -54,30 +37,9 @@ export function* eventsIn(file: ChatFile, options: EventOptions = {}): Generator
     yield* decoder.events();
   } catch {
     const { at } = decoder;
-    options.onGap?.(
-      { path: file.path, line: at.line, reason: msg('could not be read past this line') },
-      true,
-    );
+    options.onGap?.({ path: file.path, line: at.line, reason: READ_FAILED }, true);
     yield { kind: 'unreadable', at, cause: 'damaged' };
   }
-}
-
-/** The position before a chat's first record. */
-export function startOf({ path, session }: ChatFile): Position {
-  const name = basename(path).replace(/\.jsonl?$/, '');
-  const label = isInSubfolder(path) ? shortId(name) : name.slice(-shortId(name).length);
-  return { ...START, session, transcript: path, label, record: null, time: 0 };
-}
-
-/** A call is placed where its result is. In an indented chat, that is the line of the text that it was given. */
-export function positionOfCall(call: FinishedCall, record: ChatRecord, earlier: Position): Position {
-  const line = lineOf(record, savedTextOf(call) ?? subjectOf(call) ?? call.name, call.id);
-  const time = Math.max(earlier.time, timeOf(call.record), timeOf(record.value ?? {}));
-  return { ...earlier, line, offset: record.offset, record: call.id, time };
-}
-
-export function positionOfResult({ id, output }: FinishedCall, record: ChatRecord, call: Position): Position {
-  return { ...call, line: Math.max(lineOf(record, output, id), call.line), record: `${id} result` };
 }
 
 export class Decoder {
@@ -120,7 +82,7 @@ export class Decoder {
       else if (!value?.$set || object(value.$set).messages) {
         yield* this.#flushPrompts(value ?? {});
         this.source = record;
-        yield* value ? this.#other({ ...record, value }) : this.#gap(record, DAMAGED);
+        yield* value ? this.#other({ ...record, value }) : this.#gap(record, NOT_JSON);
       }
     }
     yield* this.#flushPrompts({});
@@ -149,7 +111,7 @@ export class Decoder {
     }
   }
 
-  *#prompt(record: MessageRecord, sender: Voice, mayBeCopy: boolean): Generator<Event, void> {
+  *#prompt(record: MessageRecord, sender: Sender, mayBeCopy: boolean): Generator<Event, void> {
     const { content, displayContent } = record.value;
     const parts = blocksOf(content);
     const texts = parts.flatMap(({ text }) => string(text) ?? []);

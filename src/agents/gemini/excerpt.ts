@@ -1,12 +1,11 @@
 import type { Event } from '../../transcripts/event';
 import type { Excerpt, RecordPlace } from '../agent';
+import { MAX_RAW_LENGTH } from '../excerpts';
 import { Decoder } from './events';
 import { sessionOf } from './paths';
 
 /** The events kept on each side of a record. That is more than a page shows, since it leaves some out. */
 const CONTEXT_EVENTS = 40;
-/** An editor cannot show more than this on one line. */
-const MAX_RAW_LENGTH = 1024 * 1024;
 
 /** The events near a record. The chat is read from its start, since only that tells a repeat. Throws if it is gone. */
 export function excerptAt(wanted: RecordPlace): Excerpt | undefined {

@@ -4,9 +4,9 @@ import { msg } from '../../language/translatable';
 import { unreadable, type Gap, type Position } from '../../transcripts/event';
 import type { Job } from '../../transcripts/jobs';
 import { CallTracker, changesOf, isAmended, subjectOf, type FileChange } from './calls';
-import { positionOfCall, positionOfResult, startOf } from './events';
 import { patchOperations } from './patches';
 import { isExtraction, isInboxPatch, mentionsMemory, mentionsTranscripts } from './paths';
+import { positionOfCall, positionOfResult, startOf } from './positions';
 import { headerOf, recordsIn, typeOf, type Header } from './records';
 import { hasFailed } from './results';
 

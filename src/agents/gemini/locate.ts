@@ -1,14 +1,13 @@
 // Finds Gemini CLI's folder for each project, and the stores of a workspace.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import fastGlob from 'fast-glob';
 import { msg } from '../../language/translatable';
 import { realPath, textAt } from '../../transcripts/disk';
 import { object } from '../../transcripts/json';
-import { localPath } from '../../transcripts/path-spellings';
-import { expandHome } from '../../transcripts/recorded-path';
 import { repositoryOf } from '../../transcripts/repository';
-import type { FoundStore, LocateOptions, StoreLocation, Workspace } from '../agent';
+import type { ConfigOptions, FoundStore, LocateOptions, StoreLocation, Workspace } from '../agent';
+import { resolveFolder, withRealPath } from '../store-paths';
 import { isProjectMemory, ROOT_MARKER } from './layout';
 import { contextFilesIn, jsonAt } from './settings';
 
@@ -32,10 +31,8 @@ export interface Folders {
   readonly contextFiles: readonly string[];
 }
 
-type ConfigOptions = Pick<LocateOptions, 'configDir' | 'home' | 'env'>;
-
 export function configDirOf({ configDir, home, env }: ConfigOptions): string {
-  return resolve(expandHome(localPath(configDir || join(env.GEMINI_CLI_HOME || home, '.gemini')), home));
+  return resolveFolder(configDir || join(env.GEMINI_CLI_HOME || home, '.gemini'), home);
 }
 
 export function locate(options: LocateOptions): Folders {
@@ -155,9 +152,4 @@ function folded(path: string): string {
 
 function labelOf({ folder, root }: Project): string {
   return basename(root ?? folder);
-}
-
-function withRealPath(store: StoreLocation): StoreLocation {
-  const real = realPath(store.path);
-  return real === store.path ? store : { ...store, realPath: real };
 }

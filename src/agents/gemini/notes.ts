@@ -6,7 +6,7 @@ import { isSelfContained } from '../../memory/content';
 import { statementKey } from '../../memory/statements';
 import { textAt } from '../../transcripts/disk';
 import type { Note, StoreContent } from '../notes';
-import { groupCopies, placedIn } from '../same-words';
+import { groupCopies, scopedStatementsIn } from '../same-words';
 import { INDEX, isProjectMemory } from './layout';
 import { linesAdded, patchOperations, textsOf } from './patches';
 
@@ -15,7 +15,7 @@ const IN_INBOX = msg(
 );
 
 export function notesIn(store: StoreContent): Note[] {
-  const statements = placedIn(store)
+  const statements = scopedStatementsIn(store)
     .filter(({ entry, text }) => entry.kind !== 'index' && isSelfContained(text))
     .sort((a, b) => Number(b.file === INDEX) - Number(a.file === INDEX));
   const proposed = proposedFor(store.path);

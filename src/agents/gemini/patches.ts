@@ -1,6 +1,6 @@
 // Auto memory proposes a patch, and the user applies it later. The client then deletes it, and records nothing.
 import { posix } from 'node:path';
-import type { Operation, Write } from '../../transcripts/sessions';
+import { textWrittenBy, type Write } from '../../transcripts/sessions';
 import type { PathOperation } from '../../transcripts/shell-writes';
 import { INDEX } from './layout';
 
@@ -58,12 +58,8 @@ export function linesAdded(before: string, after: string): string[] {
 export function textsOf({
   before = '',
   operation,
-}: {
-  before?: string | undefined;
-  operation: Operation;
-}): [string, string] {
-  if (operation.kind === 'replace') return [operation.fragment.before, operation.fragment.after];
-  return [before, 'text' in operation ? operation.text : ''];
+}: Pick<Write, 'operation'> & { before?: string | undefined }): [string, string] {
+  return [operation.kind === 'replace' ? operation.fragment.before : before, textWrittenBy(operation)];
 }
 
 /** A patch was applied if its change shows in the file before any call makes the same change. */

@@ -10,12 +10,14 @@ import { textAfter } from '../../transcripts/replay';
 import type { Session } from '../../transcripts/sessions';
 import type { LocateOptions } from '../agent';
 import type { PendingCall, PendingOperation, PendingWrite } from '../capabilities';
+import { MAX_HISTORY_BYTES, pendingEventAt } from '../pending-call';
 import { changesOf, type FileChange } from './calls';
 import { chatsIn, indexed } from './catalog';
-import { eventsIn, startOf } from './events';
+import { eventsIn } from './events';
 import { withProposals } from './indexer';
 import { locate, memoryOf, type Folders, type Project } from './locate';
 import { isExtraction, isInboxPatch, sessionOf } from './paths';
+import { startOf } from './positions';
 import { promptFileOf } from './prompt-history';
 import { recordsIn, timeOf } from './records';
 import { sessionsReadBy, targetOf, transcriptsOf, type GeminiSession } from './sessions';
@@ -26,9 +28,6 @@ export interface GeminiCall extends PendingCall {
 }
 
 type PendingTranscripts = ReturnType<PendingCall['transcriptsWith']>;
-
-/** All of a project's chats are read if they fit in this size. A higher limit traces more copies, but is slower. */
-const MAX_HISTORY_BYTES = 4 * 2 ** 20;
 /** The longest time from the log's copy of a prompt to the chat's. The files that it names are read in between. */
 const LOG_LEAD_MS = 10_000;
 
@@ -92,9 +91,7 @@ async function transcriptsWith(
   for (const { line, next } of existsSync(path) ? linesFrom(path) : [])
     end = { offset: next.offset, line: line + 1 };
   const at = { ...startOf({ path, session }), ...end, time: Date.now() };
-  const pending = [
-    { kind: 'call', at, caller: '', tool: '', toolKind: 'other', about: undefined, text: '' } as const,
-  ];
+  const pending = [pendingEventAt(at)];
   const withContext = (one: Session): GeminiSession => ({
     ...(onDisk.withContext(one) as GeminiSession),
     ...(one.id === session && { pending }),

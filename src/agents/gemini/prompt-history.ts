@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { unreadable, type Gap, type Message } from '../../transcripts/event';
 import { string } from '../../transcripts/json';
+import { promptInHistory } from '../senders';
 import type { Project } from './locate';
-import { YOU } from './prompts';
 import { lineOf, recordsIn, timeOf } from './records';
 
 export function promptFileOf({ folder }: Project): string {
@@ -20,17 +20,9 @@ export function promptHistory(projects: readonly Project[]): { prompts: Message[
       for (const record of recordsIn(path)) {
         const { value = {}, offset } = record;
         const text = string(value.message) ?? '';
-        const at = {
-          session: path,
-          transcript: path,
-          label: 'history',
-          line: lineOf(record, text),
-          offset,
-          record: null,
-          time: timeOf(value),
-        };
+        const cursor = { line: lineOf(record, text), offset };
         if (value.type === 'user' && !/^(?:\/\S*(?: \S+)?)?\s*$/.test(text))
-          prompts.push({ kind: 'message', at, ...YOU, text });
+          prompts.push(promptInHistory(path, cursor, timeOf(value), text));
       }
     } catch (error) {
       gaps.push(unreadable(path, error));

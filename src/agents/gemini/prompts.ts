@@ -2,29 +2,15 @@
 import { msg } from '../../language/translatable';
 import type { Message } from '../../transcripts/event';
 import { mentionsDependency } from '../../transcripts/recorded-path';
+import { INSTRUCTIONS, SUMMARY, UNKNOWN, YOU, type MessageContent, type Sender } from '../senders';
 import { isInstructionFile, mentionsMemory, mentionsTranscripts } from './paths';
 
-export type MessageContent = Omit<Message, 'kind' | 'at'>;
-export type Voice = Omit<MessageContent, 'text'>;
-
 export const NAME = 'Gemini CLI';
-export const YOU: Voice = { author: 'user', speaker: msg('You') };
-export const CLIENT: Voice = { author: 'client', speaker: msg('Added by {0}', NAME) };
-export const SUMMARY: Voice = { author: 'model', speaker: msg('Summary'), messageKind: 'summary' };
-export const TASK: Voice = { author: 'model', speaker: msg('Gemini, to a subagent') };
-export const UNKNOWN: Voice = {
-  author: 'client',
-  speaker: msg('Unknown sender'),
-  messageKind: 'unattributed',
-};
-export const HOOK: Voice = { author: 'tool', speaker: msg('Hook output'), tool: 'hook' };
-export const INSTRUCTIONS: Voice = {
-  author: 'instructions',
-  speaker: msg('Your instructions'),
-  messageKind: 'loaded',
-};
+export const CLIENT: Sender = { author: 'client', speaker: msg('Added by {0}', NAME) };
+export const TASK: Sender = { author: 'model', speaker: msg('Gemini, to a subagent') };
+export const HOOK: Sender = { author: 'tool', speaker: msg('Hook output'), tool: 'hook' };
 
-const COMMAND_OUTPUT: Voice = {
+const COMMAND_OUTPUT: Sender = {
   author: 'tool',
   speaker: msg('Your shell command’s output'),
   tool: 'shell',
@@ -32,7 +18,7 @@ const COMMAND_OUTPUT: Voice = {
 };
 
 /** What the client sends in the user's name, by how it opens. Where a pattern has a group, that is the text. */
-const OPENINGS: readonly (readonly [RegExp, Voice])[] = [
+const OPENINGS: readonly (readonly [RegExp, Sender])[] = [
   [/^User (?:steering update|hints):\s*<user_input>\s*([^]*)\n<\/user_input>/, YOU],
   [/^(?:<scratchpad>[^]*)?<state_snapshot>/, SUMMARY],
   [
@@ -62,7 +48,7 @@ const FILE_MARKER =
 const FILE_START = /^Content from @(.+):$/;
 
 /** The messages in each text part of a prompt. `sender` is whoever can type into the chat. */
-export function promptMessages(parts: readonly string[], sender: Voice): MessageContent[][] {
+export function promptMessages(parts: readonly string[], sender: Sender): MessageContent[][] {
   let file: string | undefined;
   let current = sender;
   const take = (part: string): MessageContent[] => {
@@ -83,7 +69,7 @@ export function promptMessages(parts: readonly string[], sender: Voice): Message
   );
 }
 
-function messagesIn(text: string, sender: Voice): MessageContent[] {
+function messagesIn(text: string, sender: Sender): MessageContent[] {
   if (SESSION_CONTEXT.test(text)) {
     const loaded = [...text.matchAll(LOADED)]
       .flatMap(([, , files = '']) => files.split(LOADED_FILE))
@@ -99,9 +85,9 @@ function messagesIn(text: string, sender: Voice): MessageContent[] {
   const [, command, output = ''] = USER_COMMAND.exec(text) ?? [];
   if (command !== undefined)
     return [{ ...COMMAND_OUTPUT, author: authorOfRead(command, false), about: command, text: output }];
-  for (const [opening, voice] of OPENINGS) {
+  for (const [opening, from] of OPENINGS) {
     const found = opening.exec(text);
-    if (found) return [{ ...voice, text: found[1] ?? text }];
+    if (found) return [{ ...from, text: found[1] ?? text }];
   }
   return [{ ...(sender === YOU && WHOLLY_TAGGED.test(text) ? UNKNOWN : sender), text }];
 }

@@ -1,7 +1,6 @@
 // Reads the records of a chat. It has one a line or, in older versions, is one indented JSON object.
 import { statSync } from 'node:fs';
-import { msg, type Translatable } from '../../language/translatable';
-import { isObject, list, object, string, type Json } from '../../transcripts/json';
+import { isObject, list, object, parseObject, string, type Json } from '../../transcripts/json';
 import { linesFrom, MAX_LINE_MB, readBytes, type Cursor, type Line } from '../../transcripts/lines';
 
 export interface ChatRecord extends Cursor {
@@ -16,8 +15,6 @@ export interface Header {
   readonly kind: string | undefined;
   readonly start: number;
 }
-
-export const DAMAGED: Translatable = msg('damaged: not a JSON record');
 
 const MESSAGE_START =
   /^\{"id":"[^"]*","timestamp":"[^"]*","type":"(\w+)"(,"content":\[\{"functionResponse")?/;
@@ -34,7 +31,7 @@ export function* recordsIn(path: string, isWanted?: (bytes: Buffer) => boolean):
     if (bytes && isWanted?.(bytes) === false) continue;
     const raw = bytes?.toString().trim();
     if (raw === '') continue;
-    const value = parsed(raw ?? '');
+    const value = parseObject(raw ?? '');
     // Some versions save all the messages again in one record.
     const messages = list(value?.messages ?? object(value?.$set).messages).filter(isObject);
     for (const message of messages) yield { line, offset, value: message, raw: raw ?? '' };
@@ -98,15 +95,6 @@ export function headerOf(path: string): Header {
 
 function headOf(path: string, offset = 0): string {
   return readBytes(path, offset, Buffer.allocUnsafe(HEADER_BYTES)).toString();
-}
-
-export function parsed(text: string): Json | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 export function timeOf({ timestamp }: Json): number {

@@ -2,14 +2,14 @@
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../../language/translatable';
 import type { ToolCall, ToolKind } from '../../transcripts/event';
-import { list, object, string, textOf } from '../../transcripts/json';
+import { list, object, parseObject, string, stringsIn, textOf } from '../../transcripts/json';
 import { mentionsDependency, withoutCwd } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
+import { INSTRUCTIONS, UNKNOWN, YOU, type MessageContent } from '../senders';
 import { isAmended, savedTextOf, SHELL, subjectOf, type FinishedCall, type ToolUse } from './calls';
 import { linesAdded } from './patches';
 import { isInboxPatch, mentionsMemory, mentionsTranscripts } from './paths';
-import { authorOfRead, CLIENT, INSTRUCTIONS, UNKNOWN, YOU, type MessageContent } from './prompts';
-import { parsed } from './records';
+import { authorOfRead, CLIENT } from './prompts';
 
 const KINDS = new Map<string, ToolKind>([
   ['read_file', 'read'],
@@ -54,13 +54,6 @@ function writtenTextOf(use: ToolUse): string {
   if (isInboxPatch(textOf(use.args.file_path).replaceAll('\\', '/')))
     return saved.match(/(?<=^\+(?!\+\+ )).*/gm)?.join('\n') ?? '';
   return use.name === 'replace' ? linesAdded(textOf(use.args.old_string), saved).join('\n') : saved;
-}
-
-/** Real arguments are a few levels deep. */
-function stringsIn(value: unknown, depth = 12): string[] {
-  if (typeof value === 'string') return [value];
-  const parts = Array.isArray(value) ? list(value) : Object.values(object(value));
-  return depth === 0 ? [] : parts.flatMap((part) => stringsIn(part, depth - 1));
 }
 
 export function hasFailed({ name, status, output }: FinishedCall): boolean {
@@ -130,7 +123,7 @@ function amendment(call: FinishedCall): MessageContent[] {
 }
 
 function answerMessages({ args, output }: FinishedCall): MessageContent[] {
-  return Object.entries(object(parsed(output)?.answers)).flatMap(([index, given]): MessageContent[] => {
+  return Object.entries(object(parseObject(output)?.answers)).flatMap(([index, given]): MessageContent[] => {
     const asked = object(list(args.questions)[Number(index)]);
     const [question, answer] = [textOf(asked.question), textOf(given)];
     const chosen = list(asked.options)

@@ -7,13 +7,14 @@ import { list, object, string } from '../../transcripts/json';
 import { mergeByTime } from '../../transcripts/merge';
 import type { DocumentWrite, OnGap, Session, Transcripts, Write } from '../../transcripts/sessions';
 import { digestOf } from '../../transcripts/stamp';
+import { INSTRUCTIONS } from '../senders';
 import { fileInStore } from '../store-paths';
 import type { Chat } from './catalog';
-import { eventsIn, startOf } from './events';
+import { eventsIn } from './events';
 import { memoryOf, type Folders, type Project } from './locate';
 import { linesAdded, textsOf, wasApplied } from './patches';
 import { isExtraction, isInSubfolder, sessionOf, shortId } from './paths';
-import { INSTRUCTIONS } from './prompts';
+import { startOf } from './positions';
 import { contextFilesIn, jsonAt } from './settings';
 
 export const AGENT_ID = 'gemini';

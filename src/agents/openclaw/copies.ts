@@ -7,7 +7,7 @@ import { isPromotionMarker, isQuotedIn } from '../../memory/promotions';
 import { statementKey } from '../../memory/statements';
 import { matchesAny } from '../../transcripts/globs';
 import type { FileLine, Note, QuotingLine, StoreContent } from '../notes';
-import { groupCopies, placedIn, type PlacedStatement } from '../same-words';
+import { groupCopies, scopedStatementsIn, type ScopedStatement } from '../same-words';
 import { withoutNote } from './joined-lines';
 import { LAYOUT, LOADED_FILES } from './layout';
 import { promotedTurnOf } from './quoted-turns';
@@ -17,11 +17,11 @@ const MIN_COPY_LENGTH = 20;
 
 export function notesIn({ path, documents, entries }: StoreContent): Note[] {
   const lines = new Map(documents.map(({ file, text }) => [file, linesOf(text)]));
-  const all = placedIn({ documents, entries });
+  const all = scopedStatementsIn({ documents, entries });
   const byFile = groupBy(all, ({ file }) => file);
   const partsOf = new Map(all.map((one) => [one, partsQuotedIn(one, byFile)]));
   /** Equal statements are one note if a loaded file has it. Daily notes repeat each other for other reasons. */
-  const firsts = new Map<PlacedStatement, PlacedStatement | undefined>();
+  const firsts = new Map<ScopedStatement, ScopedStatement | undefined>();
   const candidates = all.filter(
     (one) => statementKey(one.text).length >= MIN_COPY_LENGTH && partsOf.get(one)?.length === 0,
   );
@@ -33,10 +33,10 @@ export function notesIn({ path, documents, entries }: StoreContent): Note[] {
   for (const same of groupCopies(candidates))
     if (same.some((one) => isLoaded(one) || promoted.has(one)))
       for (const one of same) firsts.set(one, same[0]);
-  const keyOf = (one: PlacedStatement): PlacedStatement => firsts.get(one) ?? one;
+  const keyOf = (one: ScopedStatement): ScopedStatement => firsts.get(one) ?? one;
 
-  const groups = new Map<PlacedStatement, PlacedStatement[]>();
-  const quotations = new Map<PlacedStatement, { quoter: PlacedStatement; part: PlacedStatement }[]>();
+  const groups = new Map<ScopedStatement, ScopedStatement[]>();
+  const quotations = new Map<ScopedStatement, { quoter: ScopedStatement; part: ScopedStatement }[]>();
   for (const [one, parts] of partsOf) {
     for (const part of parts) addTo(quotations, keyOf(part), { quoter: one, part });
     // A line that joins several notes stands only for its one ban.
@@ -92,9 +92,9 @@ export function notesIn({ path, documents, entries }: StoreContent): Note[] {
 
 /** The statements that a promoted line was copied from. */
 function partsQuotedIn(
-  { file, text, statement: { citation } }: PlacedStatement,
-  byFile: ReadonlyMap<string, readonly PlacedStatement[]>,
-): PlacedStatement[] {
+  { file, text, statement: { citation } }: ScopedStatement,
+  byFile: ReadonlyMap<string, readonly ScopedStatement[]>,
+): ScopedStatement[] {
   if (!citation || citation.file === file) return [];
   const quoted = (byFile.get(citation.file) ?? []).filter((one) => isQuotedIn(text, one.text));
   // The same words under two headings are two notes. Lines move, so the heading says more than the cited line.
@@ -104,7 +104,7 @@ function partsQuotedIn(
       const heading = one?.headings?.findLast(({ line }) => line < one.line);
       return heading && text.includes(heading.text);
     });
-    const distance = (note: PlacedStatement[]): number =>
+    const distance = (note: ScopedStatement[]): number =>
       Math.min(...note.map(({ line }) => Math.abs(line - citation.line)));
     return (named.length > 0 ? named : notes).sort((a, b) => distance(a) - distance(b))[0] ?? [];
   });

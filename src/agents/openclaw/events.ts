@@ -1,11 +1,12 @@
 // Turns a transcript's records into events.
 import { msg, type Translatable } from '../../language/translatable';
-import type { Event, Position } from '../../transcripts/event';
-import { blocksOf, list, object, string, textOf, type Json } from '../../transcripts/json';
+import { NOT_JSON, READ_FAILED, type Event, type Position } from '../../transcripts/event';
+import { blocksOf, list, object, parseObject, string, textOf, type Json } from '../../transcripts/json';
 import type { OnGap } from '../../transcripts/sessions';
+import { SUMMARY, type MessageContent } from '../senders';
 import type { PathContext } from './memory-paths';
 import { CLIENT, promptMessages, type Conversation } from './prompts';
-import { DAMAGED, parsed, positionOf, startOf, versionProblemIn, type RawRecord } from './records';
+import { positionOf, startOf, versionProblemIn, type RawRecord } from './records';
 import {
   callOf,
   nestedCallIn,
@@ -15,7 +16,6 @@ import {
   toolKindOf,
   writtenTextOf,
   type Call,
-  type MessageContent,
 } from './tools';
 
 /** All that is needed to decode one transcript. Plain data. */
@@ -44,15 +44,15 @@ export function* eventsIn(
   try {
     for (const raw of records) {
       if (raw.text?.trim() === '') continue;
-      const record = parsed(raw.text);
+      const record = parseObject(raw.text);
       at = positionOf(raw, record, at);
-      const problem = record ? (versionProblemIn(record) ?? (yield* decoder.eventsOf(record, at))) : DAMAGED;
+      const problem = record ? (versionProblemIn(record) ?? (yield* decoder.eventsOf(record, at))) : NOT_JSON;
       if (!problem) continue;
       onGap?.({ path, line: at.line, reason: problem });
       yield { kind: 'unreadable', at, cause: 'damaged' };
     }
   } catch {
-    onGap?.({ path, line: at.line, reason: msg('could not be read past this line') }, true);
+    onGap?.({ path, line: at.line, reason: READ_FAILED }, true);
     yield { kind: 'unreadable', at, cause: 'damaged' };
   }
 }
@@ -88,8 +88,7 @@ class Decoder {
       const call = { name: 'exec', input: { command: message.command } };
       yield* said(this.#resultOf(call, { content: message.output }), at);
     } else if (/^(?:compaction|branch_?summary)/i.test(kind)) {
-      const text = textOf(message.summary);
-      yield* said({ author: 'model', speaker: msg('Summary'), messageKind: 'summary', text }, at);
+      yield* said({ ...SUMMARY, text: textOf(message.summary) }, at);
     } else if (kind === 'custom_message' || (message !== record && /^(?:custom|system)$/.test(kind))) {
       yield* said({ ...CLIENT, text: textOf(message.content) }, at);
     } else if (!BOOKKEEPING.test(kind) && PROSE.test(JSON.stringify(record))) {

@@ -1,15 +1,13 @@
+import { parseObject, string } from '../../transcripts/json';
 import { cursorBefore, START, type Cursor } from '../../transcripts/lines';
-import { string } from '../../transcripts/json';
 import type { Excerpt, RecordPlace, StoreLocation } from '../agent';
+import { CONTEXT_BYTES, MAX_RAW_LENGTH } from '../excerpts';
 import { eventsIn } from './events';
 import { AGENT_ID } from './locate';
-import { parsed, recordsFrom, type RawRecord } from './records';
+import { recordsFrom, type RawRecord } from './records';
 import { listedAt } from './transcript-list';
 
 const CONTEXT_RECORDS = 24;
-const CONTEXT_BYTES = 600 * 1024;
-/** An editor cannot show more than this on one line. */
-const MAX_RAW_LENGTH = 1024 * 1024;
 
 /** The events near a record, which is found again by its id if it has moved. Throws if it cannot be read. */
 export async function excerptAt(
@@ -18,7 +16,7 @@ export async function excerptAt(
 ): Promise<Excerpt | undefined> {
   const { transcript, record } = wanted;
   const isWanted = ({ text }: RawRecord): boolean =>
-    text?.includes(record ?? '') === true && (parsed(text)?.id ?? null) === record;
+    text?.includes(record ?? '') === true && (parseObject(text)?.id ?? null) === record;
   const [header] = await recordsFrom(transcript);
   const [there] = await recordsFrom(transcript, wanted);
   let found = there && isWanted(there) ? there : undefined;
@@ -35,7 +33,7 @@ export async function excerptAt(
     near.push(raw);
   }
   const { key = '', isGroup = false, spawnedBy } = (await listedAt(transcript)) ?? {};
-  const cwd = string(parsed(header?.text)?.cwd) ?? '';
+  const cwd = string(parseObject(header?.text)?.cwd) ?? '';
   const stores = all.filter(({ agent }) => agent === AGENT_ID);
   const paths = { home: '~', stores, workspace: cwd, mayRunElsewhere: false };
   const source = {

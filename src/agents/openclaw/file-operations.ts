@@ -1,9 +1,9 @@
 // What a successful call did to files.
 import { applyPatch, parsePatch, reversePatch } from 'diff';
 import { object, string, textOf, type Json } from '../../transcripts/json';
-import { patchOperations } from '../../transcripts/patches';
+import { fragmentOf, patchOperations } from '../../transcripts/patches';
 import { recordedPath } from '../../transcripts/recorded-path';
-import type { Fragment, Operation } from '../../transcripts/sessions';
+import type { Operation } from '../../transcripts/sessions';
 import { shellWrites, type PathOperation } from '../../transcripts/shell-writes';
 import { pathIn, replacementsIn, toolKindOf, type Call } from './tools';
 
@@ -34,7 +34,7 @@ export function fileOperations(
   if (name !== 'edit') return [];
   const replacements = replacementsIn(input);
   const hunks = patchIn(result)?.hunks.map(({ lines }) => sidesOf(lines));
-  const fragment = joined(hunks?.length ? hunks : replacements);
+  const fragment = fragmentOf(hunks?.length ? hunks : replacements);
   return [{ path, operation: { kind: 'replace', replacements, fragment } }];
 }
 
@@ -64,13 +64,6 @@ function sidesOf(lines: readonly string[]): { from: string; to: string } {
       .map((line) => line.slice(1))
       .join('\n');
   return { from: side('-'), to: side('+') };
-}
-
-function joined(changes: readonly { from: string; to: string }[]): Fragment {
-  return {
-    before: changes.map(({ from }) => from).join('\n\n'),
-    after: changes.map(({ to }) => to).join('\n\n'),
-  };
 }
 
 /** The shell ran in this machine's time zone, unless the folder was copied from elsewhere. */

@@ -16,13 +16,13 @@ export const openClaw: Agent = {
   configDir: rootOf,
   locate(options) {
     const installation = installationOf(options);
-    const { root, home, configFile, personas, stores, gaps } = installation;
+    const { root, home, configFile, agents, stores, gaps } = installation;
     return {
       home,
       workspaces: options.workspaces,
       stores,
       looked: stores.map(({ path }) => path),
-      transcriptFolders: personas.flatMap(transcriptFoldersOf),
+      transcriptFolders: agents.flatMap(transcriptFoldersOf),
       promptFiles: [],
       gaps,
       notices: [],
@@ -30,7 +30,7 @@ export const openClaw: Agent = {
       prompts: () => ({ prompts: [], gaps: [] }),
       explain: () => [
         t('OpenClaw’s folder is {0}, and its settings are in {1}.', root, configFile),
-        ...personas.map(({ id, workspace }) => t('Its agent “{0}” keeps its memory in {1}.', id, workspace)),
+        ...agents.map(({ id, workspace }) => t('Its agent “{0}” keeps its memory in {1}.', id, workspace)),
       ],
       likelyCauses: () =>
         existsSync(root)
@@ -48,15 +48,13 @@ export const openClaw: Agent = {
   allStores: (locateOptions) =>
     installationOf(locateOptions)
       .stores.filter(({ path }) => existsSync(path))
-      .map(({ path, label }) => {
-        return {
-          path,
-          label,
-          projects: [],
-          formerProjects: [],
-          isStranded: false,
-          isCurrent: true,
-          locateOptions,
-        };
-      }),
+      .map(({ path, label }) => ({
+        path,
+        label,
+        projects: [],
+        formerProjects: [],
+        isStranded: false,
+        isCurrent: true,
+        locateOptions,
+      })),
 };

@@ -1,7 +1,7 @@
 // Finds what a transcript wrote to Markdown files. It parses only the records that may bear on that.
-import { MAX_GAPS, unreadable, type Gap, type Position } from '../../transcripts/event';
+import { MAX_GAPS, NOT_JSON, unreadable, type Gap, type Position } from '../../transcripts/event';
 import type { Job } from '../../transcripts/jobs';
-import { blocksOf, object, string, textOf, type Json } from '../../transcripts/json';
+import { blocksOf, object, parseObject, string, textOf, type Json } from '../../transcripts/json';
 import type { Cursor } from '../../transcripts/lines';
 import { recordedPath } from '../../transcripts/recorded-path';
 import type { Write } from '../../transcripts/sessions';
@@ -9,16 +9,7 @@ import { digestOf } from '../../transcripts/stamp';
 import { fileOperations, textBefore } from './file-operations';
 import { isPersonaFile } from './layout';
 import { memoryFileAt, type PathContext } from './memory-paths';
-import {
-  DAMAGED,
-  hasRole,
-  parsed,
-  positionOf,
-  recordsFrom,
-  startOf,
-  versionProblemIn,
-  type RawRecord,
-} from './records';
+import { hasRole, positionOf, recordsFrom, startOf, versionProblemIn, type RawRecord } from './records';
 import { callOf, hasFailed, nestedCallIn, pathIn, writtenTextOf, type Call } from './tools';
 import { sessionIdOf } from './transcript-list';
 
@@ -64,7 +55,7 @@ export const indexJob: Job<IndexTask, TranscriptIndex> = {
     let last: RawRecord | undefined;
     for (const raw of safely(await recordsFrom(transcript, index.last?.next), index)) {
       // A last line that is still being written is read next time.
-      if (raw.next.line === raw.line && !parsed(raw.text)) break;
+      if (raw.next.line === raw.line && !parseObject(raw.text)) break;
       indexer.take(raw);
       if (raw.outline ?? raw.text) last = raw;
       const pause = checkCancelled();
@@ -73,7 +64,7 @@ export const indexJob: Job<IndexTask, TranscriptIndex> = {
     if (last) {
       const { line, offset, next, text = '' } = last;
       index.last = { at: { line, offset }, next, digest: digestOf(text) };
-      index.end = Math.max(index.end, positionOf(last, parsed(text), startOf(transcript)).time);
+      index.end = Math.max(index.end, positionOf(last, parseObject(text), startOf(transcript)).time);
     }
     return index;
   },
@@ -154,11 +145,11 @@ class Indexer {
     if (index.texts.size > 0 && hasRole(raw, 'user')) index.texts.clear();
     if (text?.startsWith('{') && text.endsWith('}') && index.start > 0 && !this.#mayMatter(text)) return;
 
-    const record = parsed(text);
+    const record = parseObject(text);
     const at = (this.#at = positionOf(raw, record, this.#at));
     index.start ||= at.time;
     index.end = Math.max(index.end, at.time);
-    const problem = record ? versionProblemIn(record) : DAMAGED;
+    const problem = record ? versionProblemIn(record) : NOT_JSON;
     if (problem && index.gaps.length < MAX_GAPS)
       index.gaps.push({ path: index.transcript, line: at.line, reason: problem });
     if (record?.type === 'session') {

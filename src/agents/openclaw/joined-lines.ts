@@ -1,5 +1,5 @@
 // Dreaming may promote several notes as one line, as in `Notes: first; second` or `# Notes - first - second`.
-import { oneLine, quotedRangeIn, withoutCitation } from '../../memory/promotions';
+import { singleSpaced, quotedRangeIn, withoutCitation } from '../../memory/promotions';
 
 const ITEM_MARKER = /^\s*(?:[-*+] )?/;
 const SEPARATOR_BEFORE = /(?:;| -| [*+]| \d+\.)? *$/;
@@ -11,8 +11,8 @@ export function withoutNote(line: string, note: string, headings: readonly strin
   const marker = ITEM_MARKER.exec(line)?.[0] ?? '';
   const { text } = withoutCitation(line.slice(marker.length).trimEnd());
   const start = line.indexOf(text, marker.length);
-  const rest = note.split('\n').reduce(withoutPart, oneLine(text));
-  if (rest === oneLine(text)) return line;
+  const rest = note.split('\n').reduce(withoutPart, singleSpaced(text));
+  if (rest === singleSpaced(text)) return line;
   const words = headings
     .toSorted((a, b) => b.length - a.length)
     .reduce((left, heading) => left.replaceAll(heading, ''), rest);

@@ -1,20 +1,19 @@
 // Where OpenClaw keeps each agent's workspace and transcripts.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import fastGlob from 'fast-glob';
 import JSON5 from 'json5';
 import { msg } from '../../language/translatable';
-import { realPath, textAt } from '../../transcripts/disk';
+import { textAt } from '../../transcripts/disk';
 import type { Gap } from '../../transcripts/event';
 import { list, object, string, type Json } from '../../transcripts/json';
-import { localPath } from '../../transcripts/path-spellings';
-import { expandHome } from '../../transcripts/recorded-path';
-import type { LocateOptions, StoreLocation } from '../agent';
+import type { ConfigOptions, StoreLocation } from '../agent';
+import { resolveFolder, withRealPath } from '../store-paths';
 
 export const AGENT_ID = 'openclaw';
 
 /** One of the agents that an installation runs. Plain data. */
-export interface Persona {
+export interface OpenClawAgent {
   readonly id: string;
   /** Holds its `sessions` folder and its database. */
   readonly folder: string;
@@ -27,12 +26,10 @@ export interface Installation {
   readonly root: string;
   readonly home: string;
   readonly configFile: string;
-  readonly personas: readonly Persona[];
+  readonly agents: readonly OpenClawAgent[];
   readonly stores: readonly StoreLocation[];
   readonly gaps: readonly Gap[];
 }
-
-type Options = Pick<LocateOptions, 'configDir' | 'home' | 'env'>;
 
 /** The names that OpenClaw gives its own folder, with the one from before it was renamed. */
 export const ROOT_NAME = String.raw`\.(?:openclaw(?:-[\w-]+)?|clawdbot)`;
@@ -51,7 +48,7 @@ export function isWorkspace(folder: string): boolean {
   );
 }
 
-export function rootOf(options: Options): string {
+export function rootOf(options: ConfigOptions): string {
   const { configDir, env } = options;
   const home = homeOf(options);
   const given = configDir || env.OPENCLAW_STATE_DIR?.trim();
@@ -62,7 +59,7 @@ export function rootOf(options: Options): string {
   return !existsSync(root) && existsSync(former) ? former : root;
 }
 
-export function installationOf(options: Options): Installation {
+export function installationOf(options: ConfigOptions): Installation {
   const [root, home] = [rootOf(options), homeOf(options)];
   // A folder that is given may be a copy, to which this machine's variables do not apply.
   const env = options.configDir ? {} : options.env;
@@ -70,9 +67,9 @@ export function installationOf(options: Options): Installation {
     ? absolute(env.OPENCLAW_CONFIG_PATH, home)
     : join(root, CONFIG_FILES.find((name) => existsSync(join(root, name))) ?? 'openclaw.json');
   const config = configAt(configFile);
-  const agents = object(config?.agents);
-  const defaults = object(agents.defaults);
-  const entries = entriesOf(agents);
+  const settings = object(config?.agents);
+  const defaults = object(settings.defaults);
+  const entries = entriesOf(settings);
 
   /** In a folder that was moved or restored, the settings still name its old place. */
   const folderAt = (setting: unknown): string | undefined => {
@@ -88,11 +85,11 @@ export function installationOf(options: Options): Installation {
   const defaultId =
     [...entries].find(([, entry]) => entry.default === true)?.[0] ?? (entries.has(MAIN) ? MAIN : first);
   const workspaceOf = (id: string): string => {
-    const ofItsOwn = [...(shared ? [join(shared, id)] : []), join(root, `workspace-${id}`)];
+    const candidates = [...(shared ? [join(shared, id)] : []), join(root, `workspace-${id}`)];
     // Releases differ in which of these they choose.
-    const existing = ofItsOwn.find((path) => existsSync(path));
+    const existing = candidates.find((path) => existsSync(path));
     if (existing && (id !== defaultId || entries.size > 1)) return existing;
-    if (id !== defaultId) return ofItsOwn[0] as string;
+    if (id !== defaultId) return candidates[0] as string;
     return shared ?? folderAt(env.OPENCLAW_WORKSPACE_DIR) ?? join(root, 'workspace');
   };
   const onDisk = fastGlob.sync('*', {
@@ -100,7 +97,7 @@ export function installationOf(options: Options): Installation {
     onlyDirectories: true,
     suppressErrors: true,
   });
-  const personas = [...new Set([defaultId, ...entries.keys(), ...onDisk.sort()])].map((id): Persona => {
+  const agents = [...new Set([defaultId, ...entries.keys(), ...onDisk.sort()])].map((id): OpenClawAgent => {
     const entry = entries.get(id) ?? {};
     return {
       id,
@@ -109,30 +106,23 @@ export function installationOf(options: Options): Installation {
       runsElsewhere: Boolean(entry.cwd ?? defaults.cwd),
     };
   });
-  const stores = personas
-    .filter(({ workspace }, at) => personas.findIndex((other) => other.workspace === workspace) === at)
+  const stores = agents
+    .filter(({ workspace }, at) => agents.findIndex((other) => other.workspace === workspace) === at)
     .filter(({ id, workspace }) => id === defaultId || existsSync(workspace))
-    .map(({ id, workspace: path }): StoreLocation => {
-      const real = realPath(path);
-      return {
-        path,
-        label: `${id} (OpenClaw)`,
-        tail: 2,
-        shared: 'mixed',
-        ...(real !== path && { realPath: real }),
-      };
-    });
+    .map(({ id, workspace: path }): StoreLocation =>
+      withRealPath({ path, label: `${id} (OpenClaw)`, tail: 2, shared: 'mixed' }),
+    );
   for (const { path } of stores) locatedWorkspaces.add(path);
   const reason = msg('not valid JSON5, so a workspace that it moves was not found');
-  return { root, home, configFile, personas, stores, gaps: config ? [] : [{ path: configFile, reason }] };
+  return { root, home, configFile, agents, stores, gaps: config ? [] : [{ path: configFile, reason }] };
 }
 
-function homeOf({ home, env }: Options): string {
+function homeOf({ home, env }: ConfigOptions): string {
   return env.OPENCLAW_HOME?.trim() ? absolute(env.OPENCLAW_HOME, home) : home;
 }
 
 function absolute(path: string, home: string): string {
-  return resolve(expandHome(localPath(path.trim()), home));
+  return resolveFolder(path.trim(), home);
 }
 
 /** Undefined if the file is damaged. */

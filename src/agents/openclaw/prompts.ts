@@ -1,9 +1,8 @@
 // Who wrote a message with the role `user`. OpenClaw also uses it for its own prompts, other agents and strangers.
 import { msg } from '../../language/translatable';
+import { ANOTHER_SESSION } from '../../transcripts/event';
 import { object, string, textOf, type Json } from '../../transcripts/json';
-import type { MessageContent } from './tools';
-
-type Sender = Omit<MessageContent, 'text'>;
+import { YOU, type MessageContent, type Sender } from '../senders';
 
 /** What is known of a session's senders. Plain data. */
 export interface Conversation {
@@ -14,9 +13,8 @@ export interface Conversation {
 }
 
 export const CLIENT: Sender = { author: 'client', speaker: 'OpenClaw' };
-const YOU: Sender = { author: 'user', speaker: msg('You') };
 const MEMORY: Sender = { author: 'memory', speaker: msg('Recalled memory') };
-const OTHER_SESSION: Sender = { author: 'model', speaker: msg('Another session'), messageKind: 'report' };
+const OTHER_SESSION: Sender = { author: 'model', speaker: ANOTHER_SESSION, messageKind: 'report' };
 const OUTSIDE = { author: 'tool', tool: 'message', outside: true } as const;
 
 const SUBAGENT_TASK = /^\[Subagent Task\]/;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fastGlob from 'fast-glob';
 import { groupBy } from '../../language/groups';
 import { linesOf } from '../../memory/document';
-import { oneLine } from '../../memory/promotions';
+import { singleSpaced } from '../../memory/promotions';
 import { parseMemory, type ParsedStatement } from '../../memory/statements';
 import type { Cache } from '../../transcripts/cache';
 import { textAt } from '../../transcripts/disk';
@@ -121,11 +121,11 @@ function excerptsIn(store: string): Copy[] {
 function wordsOf(turn: string): string {
   const text = turn.replace(SPEAKER, '');
   try {
-    if (text.startsWith('"')) return oneLine(String(JSON.parse(text)));
+    if (text.startsWith('"')) return singleSpaced(String(JSON.parse(text)));
   } catch {
     // The message itself began with a quotation mark.
   }
-  return oneLine(text).replace(/(?:\.\.\.|…)$/, '');
+  return singleSpaced(text).replace(/(?:\.\.\.|…)$/, '');
 }
 
 /** The first message with each text, by the text's digest. A copy is of the past, so a miss is final too. */
@@ -147,7 +147,7 @@ async function placesOf(
     await checkCancelled();
     isWhole &&= event.kind !== 'unreadable' || event.cause !== 'damaged';
     if (event.kind !== 'message' || event.tool !== undefined || event.author === 'client') continue;
-    const said = oneLine(event.text);
+    const said = singleSpaced(event.text);
     for (const text of open)
       if (said.includes(text) && open.delete(text))
         places.set(digestOf(text), { at: event.at, isUsers: event.author === 'user' });

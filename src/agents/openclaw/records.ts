@@ -1,10 +1,10 @@
 // Reads a transcript's records, which are alike in a file, a compressed file and a database.
 import { decompress } from 'fzstd';
-import { msg, type Translatable } from '../../language/translatable';
+import type { Translatable } from '../../language/translatable';
 import { compressedLinesFrom } from '../../transcripts/compressed-lines';
 import { storageOf } from '../../transcripts/database-transcripts';
 import type { Position } from '../../transcripts/event';
-import { isObject, string, type Json } from '../../transcripts/json';
+import { string, type Json } from '../../transcripts/json';
 import { linesFrom, START, type Cursor } from '../../transcripts/lines';
 import { loadSqlite, type Query, type Row } from '../../transcripts/sqlite';
 import { sessionIdOf, UNKNOWN_VERSION } from './transcript-list';
@@ -23,8 +23,6 @@ const HEAD_LENGTH = 400;
 const LABEL_LENGTH = 8;
 const LATEST_VERSION = 4;
 const UTF8 = new TextDecoder();
-
-export const DAMAGED = msg('damaged: not a JSON record');
 
 /** The records from a cursor on. Reading them throws if the transcript cannot be read. */
 export async function recordsFrom(transcript: string, from: Cursor = START): Promise<Iterable<RawRecord>> {
@@ -84,15 +82,6 @@ function* linesOf(path: string, from: Cursor): Generator<RawRecord, void> {
 /** Whether a record has a role, without parsing it. The role comes before the content. */
 export function hasRole(raw: RawRecord, role: string): boolean {
   return (raw.outline?.json ?? raw.text?.slice(0, HEAD_LENGTH))?.includes(`"role":"${role}"`) === true;
-}
-
-export function parsed(text: string | undefined): Json | undefined {
-  try {
-    const value: unknown = JSON.parse(text?.trim() ?? '');
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** A later format may record the user's words in a way that this one does not. */

@@ -12,7 +12,7 @@ import { AGENT_ID, type Installation } from './locate';
 import type { PathContext } from './memory-paths';
 import { writesOfQuotedTurns } from './quoted-turns';
 import { hasRole, recordsFrom, startOf, type RawRecord } from './records';
-import { listTranscripts, type Listed } from './transcript-list';
+import { listTranscripts, type ListedTranscript } from './transcript-list';
 
 export interface OpenClawSession extends Session {
   /** Its own transcript, those of its subagents, and those that carry it on, each with its start time. */
@@ -30,7 +30,7 @@ interface Cached {
   readonly index: TranscriptIndex;
 }
 
-type Unread = Listed & { readonly paths: PathContext };
+type Unread = ListedTranscript & { readonly paths: PathContext };
 type Indexed = Unread & { readonly index: TranscriptIndex };
 
 const KIND = 'openclaw-index';
@@ -69,14 +69,14 @@ export async function readTranscripts(
   installation: Installation,
   options: ReadOptions,
 ): Promise<Transcripts> {
-  const { home, personas } = installation;
+  const { home, agents } = installation;
   const stores = installation.stores.map(({ path, realPath }) => ({ path, ...(realPath && { realPath }) }));
   const [listed, gaps]: [Unread[][], Gap[]] = [[], []];
-  for (const persona of personas) {
-    const found = await listTranscripts(persona, options.cache);
-    const pathsOf = ({ spawnedBy }: Listed): PathContext => {
-      const mayRunElsewhere = persona.runsElsewhere || spawnedBy !== undefined;
-      return { home, stores, workspace: persona.workspace, mayRunElsewhere };
+  for (const agent of agents) {
+    const found = await listTranscripts(agent, options.cache);
+    const pathsOf = ({ spawnedBy }: ListedTranscript): PathContext => {
+      const mayRunElsewhere = agent.runsElsewhere || spawnedBy !== undefined;
+      return { home, stores, workspace: agent.workspace, mayRunElsewhere };
     };
     listed.push(found.listed.map((one) => ({ ...one, paths: pathsOf(one) })));
     gaps.push(...found.gaps);

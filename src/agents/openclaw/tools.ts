@@ -1,13 +1,12 @@
 // OpenClaw's tool calls: what each names, and who wrote what it returns.
 import { stripVTControlCharacters } from 'node:util';
 import { msg } from '../../language/translatable';
-import type { Message, ToolKind } from '../../transcripts/event';
+import type { ToolKind } from '../../transcripts/event';
 import { list, object, string, textOf, type Json } from '../../transcripts/json';
 import { mentionsDependency, recordedPath } from '../../transcripts/recorded-path';
 import { OUTSIDE_COMMAND, SEARCH_PATTERN } from '../../transcripts/shell-commands';
+import { YOU, type MessageContent } from '../senders';
 import { memoryFileAt, type PathContext } from './memory-paths';
-
-export type MessageContent = Omit<Message, 'kind' | 'at'>;
 
 export interface Call {
   readonly name: string;
@@ -110,7 +109,7 @@ export function resultOf(call: Call, result: Json, cwd: string, paths: PathConte
   const text = stripVTControlCharacters(textOf(result.content));
   const from = { speaker: msg('{0} result', name), tool: name, toolKind, about, failed, text };
   if (failed && toolKind !== 'shell') return { ...from, author: 'tool' };
-  if (name === 'ask_user') return { author: 'user', speaker: msg('You'), messageKind: 'relayed', text };
+  if (name === 'ask_user') return { ...YOU, messageKind: 'relayed', text };
   if (SUBAGENT_TOOLS.test(name)) return { ...from, author: 'model', messageKind: 'report' };
   if (ECHOING_TOOLS.test(name) || replyIn(call) !== undefined || TRANSCRIPTS.test(about ?? ''))
     return { ...from, author: 'echo' };

@@ -7,13 +7,13 @@ import { NO_CACHE, type Cache } from '../../transcripts/cache';
 import { storageOf, transcriptIn } from '../../transcripts/database-transcripts';
 import { textAt } from '../../transcripts/disk';
 import { unreadable, type Gap } from '../../transcripts/event';
-import { object, string, type Json } from '../../transcripts/json';
+import { object, parseObject, string, type Json } from '../../transcripts/json';
 import { databaseStampAt, loadSqlite } from '../../transcripts/sqlite';
 import { stampAt, stampOf } from '../../transcripts/stamp';
-import type { Persona } from './locate';
+import type { OpenClawAgent } from './locate';
 
 /** What OpenClaw records about a session outside its transcript. Plain data. */
-export interface Listed {
+export interface ListedTranscript {
   readonly transcript: string;
   readonly sessionId: string;
   /** Changes whenever the transcript does. */
@@ -51,15 +51,17 @@ export function sessionIdOf(transcript: string): string {
   );
 }
 
-export function transcriptFoldersOf({ folder }: Pick<Persona, 'folder'>): [database: string, files: string] {
+export function transcriptFoldersOf({
+  folder,
+}: Pick<OpenClawAgent, 'folder'>): [database: string, files: string] {
   return [join(folder, 'agent'), join(folder, 'sessions')];
 }
 
 export async function listTranscripts(
-  persona: Pick<Persona, 'folder'>,
+  agent: Pick<OpenClawAgent, 'folder'>,
   cache: Cache,
-): Promise<{ listed: Listed[]; gaps: Gap[] }> {
-  const [databaseFolder, filesFolder] = transcriptFoldersOf(persona);
+): Promise<{ listed: ListedTranscript[]; gaps: Gap[] }> {
+  const [databaseFolder, filesFolder] = transcriptFoldersOf(agent);
   const path = join(databaseFolder, DATABASE);
   const gaps: Gap[] = [];
   const rows = await inDatabase(path, cache).catch((error: unknown) => {
@@ -76,7 +78,7 @@ export async function listTranscripts(
 }
 
 /** What is recorded about one transcript. */
-export async function listedAt(transcript: string): Promise<Listed | undefined> {
+export async function listedAt(transcript: string): Promise<ListedTranscript | undefined> {
   const { listed } = await listTranscripts(
     { folder: dirname(dirname(storageOf(transcript).file)) },
     NO_CACHE,
@@ -85,10 +87,10 @@ export async function listedAt(transcript: string): Promise<Listed | undefined> 
 }
 
 /** Undefined if its tables are not the known ones. SQLite is not loaded while the database stays the same. */
-async function inDatabase(path: string, cache: Cache): Promise<Listed[] | undefined> {
+async function inDatabase(path: string, cache: Cache): Promise<ListedTranscript[] | undefined> {
   if (stampAt(path) === '') return [];
   const stamp = databaseStampAt(path);
-  const known = cache.get(KIND, path) as { stamp: string; listed: Listed[] } | undefined;
+  const known = cache.get(KIND, path) as { stamp: string; listed: ListedTranscript[] } | undefined;
   if (known?.stamp === stamp) return known.listed;
 
   const query = await loadSqlite();
@@ -105,7 +107,7 @@ async function inDatabase(path: string, cache: Cache): Promise<Listed[] | undefi
     `SELECT *, ${generation} AS generation,
        (SELECT max(seq) + 1 FROM transcript_events WHERE session_id = own.session_id) AS length
      FROM ${sessions} AS own WHERE length`,
-  ).map((row): Listed => {
+  ).map((row): ListedTranscript => {
     const sessionId = String(row.session_id);
     const key = string(row.session_key) ?? '';
     const isFreshStart = row.reason === 'reset' || row.reason === 'rollover';
@@ -125,12 +127,11 @@ async function inDatabase(path: string, cache: Cache): Promise<Listed[] | undefi
   return listed;
 }
 
-function inFolder(cwd: string, gaps: Gap[]): Listed[] {
+function inFolder(cwd: string, gaps: Gap[]): ListedTranscript[] {
+  // The latest session of each conversation, by its key. Without this file, only a message's text tells its sender.
+  const registry = parseObject(textAt(join(cwd, 'sessions.json'))) ?? {};
   const entries = new Map(
-    Object.entries(registryIn(cwd)).map(([key, entry]) => [
-      object(entry).sessionId,
-      { key, ...object(entry) },
-    ]),
+    Object.entries(registry).map(([key, entry]) => [object(entry).sessionId, { key, ...object(entry) }]),
   );
   const names = fastGlob.sync('*.jsonl*', { cwd, onlyFiles: false, suppressErrors: true });
   return names.sort().flatMap((name) => {
@@ -158,15 +159,6 @@ function inFolder(cwd: string, gaps: Gap[]): Listed[] {
       return [];
     }
   });
-}
-
-/** The latest session of each conversation, by its key. Without it, senders are told by their text alone. */
-function registryIn(folder: string): Json {
-  try {
-    return object(JSON.parse(textAt(join(folder, 'sessions.json')) ?? '{}'));
-  } catch {
-    return {};
-  }
 }
 
 function isGroup(key: string, chatType: unknown): boolean {

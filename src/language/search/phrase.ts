@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { escapeRegExp } from '../regexp';
 import { masked } from '../secrets';
 import { detached } from '../terms';
 
@@ -45,7 +46,7 @@ export class Phrase {
         ? joined.join('').replace(/^\d/, '(?<!\\d)$&').replace(/\d$/, '$&(?!\\d)')
         : [];
     });
-    const literal = normalized(text.trim()).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    const literal = escapeRegExp(normalized(text.trim()));
     this.#pattern = new RegExp(sources.length > 0 ? sources.join('|') : literal || '(?!)', 'iu');
   }
 

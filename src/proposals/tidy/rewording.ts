@@ -1,6 +1,7 @@
 // Changes the words of a statement, and no other byte of its file.
 import { t } from '@vscode/l10n';
 import { Refusal } from '../../history/refusal';
+import { escapeRegExp } from '../../language/regexp';
 import { withoutCitation } from '../../memory/promotions';
 import type { ParsedStatement } from '../../memory/statements';
 import type { Replacement } from '../../rules/rule';
@@ -13,8 +14,7 @@ export function occurrencesIn(
 ): (Replacement & { start: number })[] {
   const longestFirst = replacements.toSorted((a, b) => b.from.length - a.from.length);
   const each = longestFirst.map(
-    ({ from }) =>
-      from.replace(/[^\w\s]/g, '\\$&') + (from.endsWith('/') ? '(?![\\w.@-]*\\w)' : '(?![\\w/-]|\\.\\w)'),
+    ({ from }) => escapeRegExp(from) + (from.endsWith('/') ? '(?![\\w.@-]*\\w)' : '(?![\\w/-]|\\.\\w)'),
   );
   const pattern = new RegExp(`(?<![\\w-]|[\\w-]/)(?:${each.join('|') || '(?!)'})`, 'g');
   return [...text.matchAll(pattern)].flatMap(({ 0: words, index: start }) =>
