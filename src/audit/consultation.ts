@@ -7,7 +7,7 @@ import { outgoing } from '../opinions/outgoing';
 import { checkReply, type Fault } from '../opinions/replies';
 import { requestsFor, type Request } from '../opinions/requests';
 import { isHealthRule } from '../rules/rule';
-import { repositoriesOf } from './outdated/outdated';
+import { repositoriesOf } from './outdated/code-facts';
 import { truthQuestions } from './outdated/truth-questions';
 import type { Audit } from './pipeline';
 import type { Report, Statement } from './report';

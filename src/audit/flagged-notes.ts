@@ -1,11 +1,8 @@
 // Counts are of notes, not of findings. One bad note often has a warning on its body, its description and its index line.
+import { isWarning } from '../rules/rule';
 import type { Finding, Statement, Store } from './report';
 
 type Counted = Pick<Store, 'entries' | 'findings'>;
-
-export function isWarning({ severity }: Finding): boolean {
-  return severity === 'warning';
-}
 
 /** A warning that counts in the badge, the status bar and the Problems panel. */
 export function isCountedWarning(finding: Finding): boolean {

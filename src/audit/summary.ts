@@ -1,13 +1,10 @@
 // What the editor and the terminal both say about a report.
 import { t } from '@vscode/l10n';
 import { unitsAgo } from '../language/locale';
-import { repeats } from '../language/comparison/restating';
-import { urgencyOf } from '../rules/rule';
-import { withoutCopies } from './flagged-notes';
-import type { Entry, Finding, Place, Source, Statement, Store } from './report';
+import { isWarning, urgencyOf } from '../rules/rule';
+import type { Entry, Finding, Place, Source, Statement } from './report';
 
-const SOURCES: readonly Source[] = ['user', 'tool_result', 'assistant', 'unknown'];
-const HALT_ORDER = ['distrust', 'stop', 'ban', 'advice'];
+export const SOURCE_ORDER: readonly Source[] = ['user', 'tool_result', 'assistant', 'unknown'];
 const UNITS = [
   ['year', 365 * 24 * 60],
   ['month', 30 * 24 * 60],
@@ -108,7 +105,7 @@ export function unsupportedLabel({ source, searched, lineage }: Statement): stri
 
 /** As in `2 user, 1 assistant`; empty unless the sources are mixed. */
 export function sourceCounts({ statements }: Entry): string {
-  const counts = SOURCES.flatMap((source) => {
+  const counts = SOURCE_ORDER.flatMap((source) => {
     const count = statements.filter((statement) => statement.source === source).length;
     return count > 0 ? t('{0} {1}', count, sourceLabel(source)) : [];
   });
@@ -119,9 +116,7 @@ export function sourceCounts({ statements }: Entry): string {
 export function warningsOf(item: Entry | Statement): Finding[] {
   const findings =
     'statements' in item ? item.statements.flatMap((statement) => statement.findings) : item.findings;
-  return findings
-    .filter(({ severity }) => severity === 'warning')
-    .sort((a, b) => urgencyOf(a) - urgencyOf(b));
+  return findings.filter(isWarning).sort((a, b) => urgencyOf(a) - urgencyOf(b));
 }
 
 /** Flagged entries first, the most urgent on top; then the newest. The index comes last among its equals. */
@@ -137,13 +132,6 @@ export function byUrgency(entries: readonly Entry[]): Entry[] {
     .map(({ entry }) => entry);
 }
 
-type Judged = Pick<Store, 'entries'> & Partial<Pick<Store, 'kind' | 'agent'>>;
-
-/** People write instruction files too, so a line there with no write on record is normal. */
-function memoryOf(store: Judged): readonly Entry[] {
-  return store.kind === 'instructions' ? [] : withoutCopies(store).entries;
-}
-
 /** As in `2 of 14 statements written by an agent`. */
 export function agentsShare({ statements }: Pick<Entry, 'statements'>): string {
   const written = statements.filter((statement) => statement.written).length;
@@ -152,58 +140,6 @@ export function agentsShare({ statements }: Pick<Entry, 'statements'>): string {
       ? t('{0} of {1} statement written by an agent', written, statements.length)
       : t('{0} of {1} statements written by an agent', written, statements.length)
     : t('no write by an agent on record');
-}
-
-/** The entries of which no statement has a write, and a sentence that says so once. `message` adds why. */
-export function unchecked(store: Judged): { entries: Entry[]; count: string; message: string } | undefined {
-  const all = memoryOf(store).filter(({ kind }) => kind !== 'index');
-  const entries = all.filter(({ statements }) => statements.every(({ basis }) => basis === null));
-  if (entries.length === 0) return undefined;
-  const why =
-    (store.agent ?? 'claude-code') === 'claude-code'
-      ? t(
-          'Claude Code deletes transcripts after 30 days by default, and edits by hand or by script leave none.',
-        )
-      : t('A transcript may have been deleted, and edits by hand or by script leave none.');
-  const count =
-    entries.length === 1
-      ? all.length === 1
-        ? t('The only entry can’t be traced: no transcript on disk wrote it.')
-        : t('1 of {0} entries can’t be traced: no transcript on disk wrote it.', all.length)
-      : t(
-          '{0} of {1} entries can’t be traced: no transcript on disk wrote them.',
-          entries.length,
-          all.length,
-        );
-  return { entries, count, message: `${count} ${why}` };
-}
-
-/** The halting statements that have no write, with distrust of tool output first. They get no warning. */
-export function worthALook(store: Judged): { entry: Entry; statement: Statement }[] {
-  const halting = memoryOf(store).flatMap((entry) =>
-    entry.statements.flatMap((statement) =>
-      statement.halting && !statement.basis && !statement.kept ? { entry, statement } : [],
-    ),
-  );
-  const isSummary = ({ entry, statement }: (typeof halting)[number]): boolean =>
-    entry.kind === 'index' || statement.kind === 'description';
-  const withBody = new Set(halting.flatMap((item) => (isSummary(item) ? [] : item.entry.file)));
-  const descriptions = new Map(
-    halting.flatMap(({ entry, statement }) =>
-      statement.kind === 'description' ? [[entry.file, statement] as const] : [],
-    ),
-  );
-  const repeatsDescription = ({ entry, statement }: (typeof halting)[number]): boolean => {
-    const other = entry.kind === 'index' && descriptions.get(statement.links[0] ?? '');
-    return !!other && (other.haltKind === statement.haltKind || repeats(statement.text, other.text));
-  };
-  const order = ({ statement }: (typeof halting)[number]): number =>
-    HALT_ORDER.indexOf(statement.haltKind ?? '');
-  // A summary of an order that is already listed would only repeat it.
-  return halting
-    .filter((item) => !isSummary(item) || !withBody.has(item.statement.links[0] ?? item.entry.file))
-    .filter((item) => !repeatsDescription(item))
-    .sort((a, b) => order(a) - order(b));
 }
 
 /** Spells out control, invisible and direction-changing characters. Line breaks, tabs and emoji stay. */

@@ -11,6 +11,7 @@ import {
 } from '../audit/summary';
 import { translatedLanguage } from '../language/locale';
 import { shownOrigin } from '../language/shown-names';
+import { isWarning } from '../rules/rule';
 import { isCountedWarning } from './subject';
 
 const MAX_ORIGIN_LENGTH = 100;
@@ -33,7 +34,7 @@ export const WARNING = { icon: 'warning', color: 'problemsWarningIcon.foreground
 
 export function flagOf(findings: readonly Finding[]): { icon: string; color: string } | undefined {
   if (findings.some(isCountedWarning)) return WARNING;
-  if (findings.some(({ severity }) => severity === 'warning')) {
+  if (findings.some(isWarning)) {
     return { icon: 'warning', color: 'descriptionForeground' };
   }
   return findings.length > 0 ? { icon: 'info', color: 'problemsInfoIcon.foreground' } : undefined;

@@ -1,9 +1,9 @@
 // The only code that writes inside a store.
-import { lstatSync, mkdirSync, readlinkSync, statSync, symlinkSync, unlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readlinkSync, statSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, sep } from 'node:path';
 import { t } from '@vscode/l10n';
 import { causeOf, Refusal } from '../history/refusal';
-import type { Links, FileEdit } from '../history/undo-records';
+import type { FileEdit, Links } from '../history/undo-records';
 import { readIfPresent, removeFile, writeAtomically } from '../history/whole-file';
 import { PERMISSION_BITS } from '../transcripts/disk';
 import { bytesOf, type StoredFile } from './plan';
@@ -137,4 +137,9 @@ function putBack(change: FileEdit): boolean {
   } catch {
     return false;
   }
+}
+
+/** Null where the file, or its whole store, is gone. */
+export function bytesNow(file: StoredFile): Buffer | null {
+  return existsSync(file.store) ? currentBytes(file) : null;
 }

@@ -17,7 +17,7 @@ export interface SweepOptions {
 }
 
 /** Room for some forty gigabytes of transcripts. Anything over a limit is simply read again. */
-export const CACHE_BOUNDS: CacheBounds = { bytes: 512 * 2 ** 20, days: 30, folders: 32 };
+const CACHE_BOUNDS: CacheBounds = { bytes: 512 * 2 ** 20, days: 30, folders: 32 };
 
 /** Another window may still be writing a temporary file younger than this. */
 const ABANDONED_MS = 60_000;

@@ -3,7 +3,7 @@ import { msg, type Translatable } from '../language/translatable';
 
 export const MAX_FILE_MB = 4;
 /** A line of two characters can be a statement, and cost ten kilobytes. */
-export const MAX_FILE_LINES = 20_000;
+const MAX_FILE_LINES = 20_000;
 /** Lists inside each other. */
 export const MAX_NESTING = 50;
 /** The parser counts a list and its item as a level each, and a quotation as one. */

@@ -7,17 +7,14 @@ import { pathInside } from '../edits/memory-files';
 import { EMPTY_PLAN, type Leftover, type Plan } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { groupBy } from '../language/groups';
-import { msg, type Translatable } from '../language/translatable';
 import { isSelfContained } from '../memory/content';
 import { entriesOf } from '../memory/entries';
 import { withoutCitations } from '../memory/layout';
 import { statementKey } from '../memory/statements';
+import { deletionLabel } from './deletion-wording';
 import { leftoversOf } from './leftovers';
 import { StoreDeletion, type StorePlan } from './store-deletion';
 import { statementTarget, type Target } from './targets';
-
-export { planKeep, planUnkeep } from './keeping';
-export { entryTarget, statementTarget, type Target } from './targets';
 
 /**
  * One plan for all the targets, from the files as they are now. Throws a `Refusal` if one is not as it was shown.
@@ -115,10 +112,6 @@ function statementsAt(store: string): ScopedStatement[] {
   return scopedStatementsIn({ documents, entries: entriesOf(documents, layout) }).filter(({ text }) =>
     isSelfContained(text),
   );
-}
-
-export function deletionLabel([first = '', ...more]: readonly Translatable[]): Translatable {
-  return more.length > 0 ? msg('Delete {0} and {1} more', first, more.length) : msg('Delete {0}', first);
 }
 
 /** The copies, in each store, of the statements that are deleted from the other stores. */

@@ -1,4 +1,4 @@
-import { sidesOf, type Sides } from '../audit/changes/changes';
+import { sidesOf, type Sides } from '../audit/changes/file-versions';
 import { joinBytes, splitBytes, textOf } from '../edits/byte-lines';
 import { currentBytes } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan } from '../edits/plan';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { t } from '@vscode/l10n';
 import type { LostNote } from '../audit/changes/review';
 import type { TranscriptHistory } from '../audit/recovery/transcript-history';
-import { currentBytes, currentLink } from '../edits/memory-files';
+import { bytesNow, currentLink } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type FileChange, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import { hashOf } from '../history/store-history';
@@ -111,7 +111,7 @@ function planInStore(
   const place = { store, file: index ?? indexFileOf(layout) };
   let indexLines = 0;
   if (layout.index && !(existsSync(store) && currentLink(place) !== undefined)) {
-    const before = existsSync(store) ? currentBytes(place) : null;
+    const before = bytesNow(place);
     const planned = changes.get(place.file);
     const indexes = history.statesOf(place.file);
     let after = planned ? Buffer.from(planned.text ?? '') : before;

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { t } from '@vscode/l10n';
-import { currentBytes, currentLink, pathInside } from '../edits/memory-files';
+import { bytesNow, currentBytes, currentLink, pathInside } from '../edits/memory-files';
 import { bytesOf, EMPTY_PLAN, fileChange, type FileChange, type Plan, type StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
 import type { StoreHistory } from '../history/store-history';
@@ -35,7 +35,7 @@ export function planRestoration(
   if (index !== undefined && entries.length > 0 && linkNow({ store, file: index }) === undefined) {
     const planned = changes.get(index);
     const indexes = new IndexHistory(history, index);
-    const before = existsSync(store) ? currentBytes({ store, file: index }) : null;
+    const before = bytesNow({ store, file: index });
     let after = planned ? bytesOf(planned.after) : before;
     for (const entry of entries) {
       const change = changes.get(entry.file);

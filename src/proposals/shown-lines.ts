@@ -1,5 +1,5 @@
 // Markdown joins a line to the paragraph above it. A delete must still take only the lines that were shown.
-import { statementId } from '../audit/fingerprints';
+import { statementId } from '../history/statement-id';
 import { splitAround, type ParsedStatement } from '../memory/statements';
 import type { StatementTarget } from './targets';
 

@@ -1,13 +1,13 @@
-import { t } from '@vscode/l10n';
 import { join, relative } from 'node:path';
+import { t } from '@vscode/l10n';
 import fastGlob from 'fast-glob';
 import { noteFinder, type FileLine, type Note } from '../agents/notes';
 import { notesIn } from '../agents/registry';
 import { readStore } from '../audit/store-files';
-import { repeats } from '../language/comparison/restating';
 import { fileChange, type FileChange, type Plan, type Removed } from '../edits/plan';
 import { Refusal } from '../history/refusal';
-import { msg, translate, type Translatable } from '../language/translatable';
+import { repeats } from '../language/comparison/restating';
+import { translate, type Translatable } from '../language/translatable';
 import type { MemoryDocument } from '../memory/document';
 import { bodyOf, entriesOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { isExplanation } from '../memory/explanations';
@@ -15,9 +15,10 @@ import { isIndexFile, type Layout } from '../memory/layout';
 import { resolverFor, type Resolve } from '../memory/links';
 import { itemsBannedBy, parseMemory, type ParsedDocument } from '../memory/statements';
 import { matchesAny } from '../transcripts/globs';
+import { applicationsOf } from './applications';
+import { countOfCopies, countOfStatementsIn, growthWarnings, nameOfEntry } from './deletion-wording';
 import { FileDraft, linesIn } from './draft';
 import { isEmptied } from './emptied';
-import { applicationsOf } from './applications';
 import { leftoversOf, type DeletedText } from './leftovers';
 import { listingsOf, trimSummary, unlist, type Listing } from './listings';
 import { otherRemovedText } from './removed-text';
@@ -331,28 +332,11 @@ export class StoreDeletion {
   }
 
   #subject(entry: ParsedEntry): Translatable | undefined {
-    const { kind, title, file } = entry;
     const count = entry.statements.filter((one) => !this.#stays(one) && !this.#goneCopies.has(one)).length;
     if (count === 0 && entry.statements.some((one) => this.#goneCopies.has(one))) return undefined;
-    if (this.#goneEntries.has(entry))
-      return kind === 'section' ? msg('the section “{0}” of {1}', title, file) : file;
-    if (count === 0) return undefined;
-    if (kind === 'index')
-      return count === 1 ? msg('{0} line of {1}', count, file) : msg('{0} lines of {1}', count, file);
-    return count === 1 ? msg('{0} statement of {1}', count, file) : msg('{0} statements of {1}', count, file);
+    if (this.#goneEntries.has(entry)) return nameOfEntry(entry);
+    return count > 0 ? countOfStatementsIn(entry, count) : undefined;
   }
-}
-
-function countOfCopies(count: number): Translatable[] {
-  return count === 0 ? [] : [count === 1 ? msg('{0} copy', count) : msg('{0} copies', count)];
-}
-
-function growthWarnings(notes: readonly Note[]): Translatable[] {
-  const commands = [...new Set(notes.flatMap(({ stoppedBy = [] }) => stoppedBy))];
-  return [
-    ...notes.flatMap(({ growsBack }) => growsBack ?? []),
-    ...(commands.length > 0 ? [msg('To stop that, you can run: {0}.', commands.join('; '))] : []),
-  ];
 }
 
 function descriptionOf({ statements }: ParsedEntry): EntryStatement | undefined {

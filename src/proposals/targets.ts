@@ -1,8 +1,9 @@
 import { t } from '@vscode/l10n';
-import { entryHash, statementId } from '../audit/fingerprints';
+import { entryHash } from '../audit/fingerprints';
 import type { Entry, Statement } from '../audit/report';
 import type { StoredFile } from '../edits/plan';
 import { Refusal } from '../history/refusal';
+import { statementId } from '../history/statement-id';
 import { linesOf, type MemoryDocument } from '../memory/document';
 import { entriesOf, type EntryKind, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import type { Layout } from '../memory/layout';

@@ -17,12 +17,12 @@ import { linesOf } from '../memory/document';
 import { entriesOf } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { predecessorOf, wordingOf } from '../provenance/copies';
-import { textAfter } from '../transcripts/replay';
 import { UNTRACED } from '../provenance/trace';
 import type { Provenance } from '../rules/provenance';
-import type { RuleId } from '../rules/rule';
+import { isWarning, type RuleId } from '../rules/rule';
 import { textAt } from '../transcripts/disk';
 import { JobRunner } from '../transcripts/jobs';
+import { textAfter } from '../transcripts/replay';
 
 export interface Warning extends Finding {
   readonly file: string;
@@ -179,5 +179,5 @@ function warningsIn({ entries, findings }: Store, { file, before, after }: Pendi
     .filter((finding) => finding.file === file)
     .map((finding) => ({ ...finding, text: lines[finding.line - 1] ?? '' }))
     .filter(({ text }) => !oldLines.has(text));
-  return [...onStatements, ...onLines].filter(({ severity }) => severity === 'warning');
+  return [...onStatements, ...onLines].filter(isWarning);
 }

@@ -2,16 +2,16 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
 import { agentAt, agentsIn, configDirOf, DEFAULT_AGENT, layoutAt, lockRulesAt } from '../agents/registry';
-import { currentBytes, currentMode } from '../edits/memory-files';
+import { bytesNow, currentMode } from '../edits/memory-files';
 import { EMPTY_PLAN, fileChange, type Plan, type StoredFile } from '../edits/plan';
 import { indexChanges } from '../history/locked-index-lines';
 import {
-  subjectOf,
   isIntact,
   locksOn,
   missingDenyRules,
   nameOf,
   readLocks,
+  subjectOf,
   writeLocks,
   type Lock,
 } from '../history/locks';
@@ -192,11 +192,6 @@ function restorationOf(target: LockTarget, lock: Lock, locks: readonly Lock[]): 
     indexLines: Math.max(missing.length, added.length),
     subjects: [file],
   };
-}
-
-/** Null where the file, or its whole store, is gone. */
-export function bytesNow(file: StoredFile): Buffer | null {
-  return existsSync(file.store) ? currentBytes(file) : null;
 }
 
 function captureEntry(target: LockTarget): Pick<Lock, 'bytes' | 'next' | 'mode' | 'indexLines'> {

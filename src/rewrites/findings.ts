@@ -1,23 +1,23 @@
 // The findings that need both sides of a rewrite.
-import { languageOf } from '../language/detect';
-import { addTo } from '../language/groups';
 import { gistOf } from '../language/comparison/likeness';
 import {
   contradicts,
+  differsInOneName,
   isReason,
   isRule,
-  differsInOneName,
   pointsOf,
   type Point,
 } from '../language/comparison/points';
+import { languageOf } from '../language/detect';
+import { addTo } from '../language/groups';
 import { maskedPart } from '../language/secrets';
 import { isSpecific } from '../language/terms';
 import { isSupported, type Verdict } from '../provenance/trace';
 import { findingsOnDropped, findingsOnNewOrder } from '../rules/findings';
 import type { ProvenanceOf } from '../rules/provenance';
 import type { Finding, RuleSettings } from '../rules/rule';
-import { summarizedFileOf, type Fates, type Successor, type Loss, type PlacedStatement } from './fates';
-import { isUsersRule, isTyped, newHaltsOf, newPermissionsOf } from './inherited-source';
+import { summarizedFileOf, type Fates, type Loss, type PlacedStatement, type Successor } from './fate';
+import { isTyped, isUsersRule, newHaltsOf, newPermissionsOf } from './inherited-source';
 
 /** A word that more statements have says nothing of where a rule went. */
 const MAX_SHARING = 8;

@@ -1,7 +1,7 @@
 // What is known of a statement that a rewrite made from others.
+import { isReason, isRule, pointsOf, type Point } from '../language/comparison/points';
 import { hasCue } from '../language/cues';
 import { haltOf } from '../language/halting';
-import { isReason, isRule, pointsOf, type Point } from '../language/comparison/points';
 import { coverage, isSpecific, termsOf } from '../language/terms';
 import { statementKey } from '../memory/statements';
 import type { Strength } from '../provenance/strength';
@@ -10,7 +10,8 @@ import { isFromOutside } from '../rules/promoted-outside';
 import type { Provenance, ProvenanceOf } from '../rules/provenance';
 import type { Origin } from '../rules/rule';
 import { lineKeyOf } from '../transcripts/event';
-import { fateOf, type Successor, type Predecessor, type PlacedStatement } from './fates';
+import type { PlacedStatement, Predecessor, Successor } from './fate';
+import { fateOf } from './statement-fate';
 
 /** In a merge, a statement only repeats the user's rule if that rule has this share of the terms that it contributes. */
 const REPEATED = 0.6;

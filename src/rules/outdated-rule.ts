@@ -19,7 +19,7 @@ export interface DatedNote extends EntryNote {
 }
 
 /** A sentence in which the user changed something for good. */
-export interface Revision {
+export interface ChangeOfMind {
   readonly place: MessagePlace;
   readonly time: number;
   readonly text: string;
@@ -32,7 +32,7 @@ export interface StoreToday {
   /** Those of the workspaces. Empty where git may not run. */
   readonly repositories: readonly CodeFacts[];
   /** Oldest first. */
-  readonly revisions: readonly Revision[];
+  readonly changesOfMind: readonly ChangeOfMind[];
   readonly now: number;
 }
 

@@ -21,6 +21,11 @@ export function isHealthRule(rule: string): rule is HealthRuleId {
   return HEALTH_RULES.some((one) => one === rule);
 }
 
+/** Whether a rule says that a statement is no longer true. */
+export function isOutdatedRule(rule: RuleId): boolean {
+  return rule === 'stale' || rule === 'conflict' || rule === 'superseded';
+}
+
 export type RuleId =
   | HealthRuleId
   | 'unsupported-halt'
@@ -90,6 +95,10 @@ export interface Replacement {
 }
 
 const RANKS: readonly Rank[] = ['urgent', 'normal', 'minor'];
+
+export function isWarning({ severity }: Finding): boolean {
+  return severity === 'warning';
+}
 
 /** A lower number is more urgent. */
 export function urgencyOf({ severity, rank }: Finding): number {

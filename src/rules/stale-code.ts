@@ -55,14 +55,9 @@ function differenceIn(
     return removed(mention, removal, facts.root);
   }
   const found = repositories.flatMap(({ root, values, versions, lastLines }) => {
-    const last = kind === 'length' ? lastLines.get(name) : undefined;
-    const lines = last
-      ? [{ ...last, value: String(last.line) }]
-      : kind === 'value'
-        ? values.get(name)
-        : kind === 'version'
-          ? versions.get(name)
-          : [];
+    const last = lastLines.get(name);
+    const lengths = last && [{ ...last, value: String(last.line) }];
+    const lines = { value: values.get(name), version: versions.get(name), length: lengths }[kind];
     return (lines ?? []).map((line) => ({ root, line }));
   });
   const differs = { value: isOtherValue, version: isOlderVersion, length: isOtherLength }[kind];

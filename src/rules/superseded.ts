@@ -5,22 +5,22 @@ import { tellsOfThePast } from '../language/mentions';
 import { isReason, pointsOf } from '../language/comparison/points';
 import { reversal, revokes } from '../language/comparison/reversals';
 import { isSpecific } from '../language/terms';
-import { dayOf, type DatedNote, type OutdatedRule, type Revision } from './outdated-rule';
+import { dayOf, type DatedNote, type OutdatedRule, type ChangeOfMind } from './outdated-rule';
 import { quoted } from './wording';
 
-/** How many of the latest revisions with a term are compared. The limit keeps a long history fast. */
+/** How many of the latest changes of mind with a term are compared. The limit keeps a long history fast. */
 const MAX_CANDIDATES = 8;
 const DECIDES = /\b(?:we|now)\b/i;
 
 /** After a statement was saved, the user changed it for good, and has not said it again since. */
 export const superseded: OutdatedRule = {
   id: 'superseded',
-  check: ({ notes, revisions }) => {
-    const byTerm = new Map<string, Revision[]>();
-    for (const revision of revisions)
-      for (const term of gistOf(`${revision.lead}\n${revision.text}`).terms)
-        if (isSpecific(term)) addTo(byTerm, term, revision);
-    return (revisions.length > 0 ? notes : []).flatMap((note) => {
+  check: ({ notes, changesOfMind }) => {
+    const byTerm = new Map<string, ChangeOfMind[]>();
+    for (const change of changesOfMind)
+      for (const term of gistOf(`${change.lead}\n${change.text}`).terms)
+        if (isSpecific(term)) addTo(byTerm, term, change);
+    return (changesOfMind.length > 0 ? notes : []).flatMap((note) => {
       if (note.isFromElsewhere) return [];
       const { text } = note.statement;
       const related = [...gistOf(text).terms].flatMap(
@@ -29,7 +29,7 @@ export const superseded: OutdatedRule = {
       const later = [...new Set(related)]
         .filter(({ time }) => time > note.savedAt)
         .sort((a, b) => a.time - b.time);
-      const last = isReason(text) ? undefined : later.findLast((revision) => stanceOf(revision, note));
+      const last = isReason(text) ? undefined : later.findLast((change) => stanceOf(change, note));
       if (!last || stanceOf(last, note) !== 'reverses') return [];
       const { place, time } = last;
       const words =
@@ -47,7 +47,7 @@ export const superseded: OutdatedRule = {
   },
 };
 
-function stanceOf({ text, lead }: Revision, { statement }: DatedNote): ReturnType<typeof reversal> {
+function stanceOf({ text, lead }: ChangeOfMind, { statement }: DatedNote): ReturnType<typeof reversal> {
   // An index line's title and file name are not part of what it says.
   const said = statement.text.replace(/^\[[^\]]*\]\([^()]*\)\W*/, '');
   const stances = pointsOf(said).map((point) => {

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { Sides } from '../audit/changes/changes';
+import type { Sides } from '../audit/changes/file-versions';
 import { masked } from '../language/secrets';
 import { linesOf } from '../memory/document';
 import { paint, plain } from './text';

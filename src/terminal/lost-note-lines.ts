@@ -1,4 +1,5 @@
-import { lostNoteLabel, type LostNote } from '../audit/changes/review';
+import type { LostNote } from '../audit/changes/review';
+import { lostNoteLabel } from '../audit/changes/wording';
 import { groupBy } from '../language/groups';
 import { plural } from '../language/plural';
 import { firstOf } from './report-lines';

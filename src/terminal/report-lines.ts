@@ -1,17 +1,11 @@
 // The parts of a report that several commands print.
 import { sep } from 'node:path';
-import { describeSession, bestPlaceOf, type LaterSession } from '../audit/follow/later-sessions';
+import { bestPlaceOf, describeSession, type LaterSession } from '../audit/follow/later-sessions';
 import { strengthLabel } from '../audit/follow/origin-steps';
 import type { Descendant } from '../audit/follow/spread';
 import type { Entry, Evidence, Finding, Place, Report, Statement, Store } from '../audit/report';
-import {
-  placeLabel,
-  sourceLabel,
-  timestamp,
-  unchecked,
-  unsupportedLabel,
-  worthALook,
-} from '../audit/summary';
+import { placeLabel, sourceLabel, timestamp, unsupportedLabel } from '../audit/summary';
+import { unchecked, worthALook } from '../audit/unchecked';
 import { plural } from '../language/plural';
 import { decidingPart } from '../language/shared-words';
 import { inEnglish } from '../language/translatable';

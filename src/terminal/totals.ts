@@ -1,13 +1,11 @@
 import { homedir } from 'node:os';
-import { countFlaggedNotes, isWarning, withoutCopies } from '../audit/flagged-notes';
+import { countFlaggedNotes, withoutCopies } from '../audit/flagged-notes';
 import { markdownOf } from '../audit/markdown';
 import type { Finding, Report, Store } from '../audit/report';
 import { warningsOf } from '../audit/summary';
 import { plural } from '../language/plural';
-import type { RuleId } from '../rules/rule';
+import { isOutdatedRule, isWarning } from '../rules/rule';
 import { paint } from './text';
-
-const OUTDATED_RULES: ReadonlySet<RuleId> = new Set(['stale', 'conflict', 'superseded']);
 
 /** Instruction files count only for their warnings. */
 export interface Totals {
@@ -43,7 +41,7 @@ function warningsIn({ stores }: Report): Finding[] {
     .map(withoutCopies)
     .flatMap(({ entries, findings }) => [
       ...entries.flatMap((entry) => warningsOf(entry)),
-      ...findings.filter(({ severity }) => severity === 'warning'),
+      ...findings.filter(isWarning),
     ]);
 }
 
@@ -61,7 +59,7 @@ export function totalsLines(
   report: Report,
   highlight = (text: string): string => paint('yellow', text),
 ): string[] {
-  const outdated = countFlaggedNotes(report.stores, ({ rule }) => OUTDATED_RULES.has(rule));
+  const outdated = countFlaggedNotes(report.stores, ({ rule }) => isOutdatedRule(rule));
   const lifted = report.stores
     .flatMap((store) => withoutCopies(store).entries.flatMap(({ statements }) => statements))
     .reduce((sum, { opinion }) => sum + (opinion?.liftedWarnings ?? 0), 0);

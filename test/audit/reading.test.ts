@@ -2,9 +2,9 @@ import { appendFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { unchecked, worthALook } from '../../src/audit/summary';
-import { MAX_LINE_MB } from '../../src/transcripts/lines';
 import { conversationAt } from '../../src/audit/follow/conversation';
+import { unchecked, worthALook } from '../../src/audit/unchecked';
+import { MAX_LINE_MB } from '../../src/transcripts/lines';
 import { project, session, statementsOf, summary } from '../support/project';
 import { put } from '../support/session';
 import { worded } from '../support/worded';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { undo } from '../../src/edits/undo';
-import type { Target } from '../../src/proposals/deletion';
+import type { Target } from '../../src/proposals/targets';
 import { ScratchStore } from './scratch-store';
 
 const RUNS = { seed: 20_260_114, numRuns: 200 };

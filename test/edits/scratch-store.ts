@@ -11,12 +11,14 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative, sep } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { LAYOUT } from '../../src/agents/claude-code/layout';
-import { entryHash, statementId } from '../../src/audit/fingerprints';
+import { entryHash } from '../../src/audit/fingerprints';
 import { readStore } from '../../src/audit/store-files';
 import { applyPlan } from '../../src/edits/apply';
 import type { Plan } from '../../src/edits/plan';
+import { statementId } from '../../src/history/statement-id';
 import { entriesOf, type ParsedEntry } from '../../src/memory/entries';
-import { planDeletion, type Target } from '../../src/proposals/deletion';
+import { planDeletion } from '../../src/proposals/deletion';
+import type { Target } from '../../src/proposals/targets';
 
 export type Files = Record<string, string | Buffer>;
 

@@ -5,9 +5,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync 
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { logOf } from '../../src/audit/changes/file-versions';
 import { changeState } from '../../src/history/state-folder';
 import { hasUnfinished, saveUnfinished } from '../../src/history/unfinished';
-import { logOf } from '../../src/audit/changes/changes';
 import { CLI, environment, memblame, spawnCli } from '../cli/run';
 import { project } from '../support/project';
 import { Reviewer, reviewerOf } from '../support/reviewer';

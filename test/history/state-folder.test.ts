@@ -11,7 +11,6 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { statementId } from '../../src/audit/fingerprints';
 import { applyPlan } from '../../src/edits/apply';
 import { undo } from '../../src/edits/undo';
 import { keptIds, MAX_KEPT } from '../../src/history/kept';
@@ -19,6 +18,7 @@ import { locksIn } from '../../src/history/locks';
 import { SeenFolders } from '../../src/history/seen-folders';
 import { readSettings, writeSettings } from '../../src/history/settings';
 import { defaultStateDir, folderOfStore } from '../../src/history/state-folder';
+import { statementId } from '../../src/history/statement-id';
 import { MAX_RECORDS, MAX_TOTAL_BYTES, recordIds } from '../../src/history/undo-records';
 import { planKeep } from '../../src/proposals/keeping';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';

@@ -1,9 +1,8 @@
 // The editor and the command line share one state folder, and only the editor translates.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { LANGUAGES, readJson } from 'scripts/l10n/messages.mjs.ts';
 import { afterEach, expect, test } from 'vitest';
-import { LANGUAGES, readJson } from '../../scripts/l10n/messages.mjs';
-import { planKeeping } from '../../src/proposals/keeping';
 import { applyPlan } from '../../src/edits/apply';
 import { describeUndo } from '../../src/edits/outcome';
 import { valueIn } from '../../src/history/cache-file';
@@ -11,7 +10,8 @@ import { readRecord, recordIds, rewriteRecord } from '../../src/history/undo-rec
 import { setLocale } from '../../src/language/locale';
 import { shownTitle } from '../../src/language/shown-names';
 import { inEnglish, msg, translate } from '../../src/language/translatable';
-import { entryTarget } from '../../src/proposals/deletion';
+import { planKeeping } from '../../src/proposals/keeping';
+import { entryTarget } from '../../src/proposals/targets';
 import { planTidy } from '../../src/proposals/tidy/plan';
 import { proposeTidy } from '../../src/proposals/tidy/propose';
 import { lockEntry, restoreLock } from '../../src/protection/locking';

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { logOf } from '../../src/audit/changes/changes';
+import { logOf } from '../../src/audit/changes/file-versions';
 import { applyPlan } from '../../src/edits/apply';
 import { reverseEdit } from '../../src/edits/merge';
 import { peekUndo } from '../../src/edits/undo';

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { unchecked, worthALook } from '../../src/audit/summary';
+import { unchecked, worthALook } from '../../src/audit/unchecked';
 import { project, summary } from '../support/project';
 import { Reviewer, reviewerOf } from '../support/reviewer';
 import { put } from '../support/session';

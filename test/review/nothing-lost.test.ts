@@ -3,15 +3,16 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sidesOf } from '../../src/audit/changes/file-versions';
 import { applyPlan } from '../../src/edits/apply';
 import { changedLinesOf } from '../../src/edits/changed-lines';
 import { peekUndo, undo } from '../../src/edits/undo';
 import { Refusal } from '../../src/history/refusal';
-import { entryTarget, planDeletion, statementTarget } from '../../src/proposals/deletion';
+import { planDeletion } from '../../src/proposals/deletion';
 import { planRestore, planRevert } from '../../src/proposals/reverting';
+import { entryTarget, statementTarget } from '../../src/proposals/targets';
 import { planTidy } from '../../src/proposals/tidy/plan';
 import { proposeTidy } from '../../src/proposals/tidy/propose';
-import { sidesOf } from '../../src/audit/changes/changes';
 import { project } from '../support/project';
 import { reviewerOf } from '../support/reviewer';
 

@@ -11,10 +11,10 @@ import {
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { logOf } from '../../src/audit/changes/file-versions';
 import { applyPlan } from '../../src/edits/apply';
 import { planIndexUpdate } from '../../src/proposals/index-update';
 import { planRevert } from '../../src/proposals/reverting';
-import { logOf } from '../../src/audit/changes/changes';
 import { project } from '../support/project';
 import { reviewerOf } from '../support/reviewer';
 

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { logOf } from '../../src/audit/changes/changes';
+import { logOf } from '../../src/audit/changes/file-versions';
 import { project } from '../support/project';
 import { reviewerOf } from '../support/reviewer';
 

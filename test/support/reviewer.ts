@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { audit } from '../../src/audit/pipeline';
 import { applyPlan } from '../../src/edits/apply';
 import { undo } from '../../src/edits/undo';
-import { entryTarget, planDeletion, statementTarget } from '../../src/proposals/deletion';
+import { planDeletion } from '../../src/proposals/deletion';
 import { planRestore, planRevert } from '../../src/proposals/reverting';
+import { entryTarget, statementTarget } from '../../src/proposals/targets';
 import { DEFAULT_SETTINGS } from '../../src/rules/rule';
 import { put } from './session';
 

@@ -74,7 +74,7 @@ export function namesOf(path: string, project: Project, client: Client): string[
 }
 
 /** `CLAUDE_CODE_PROJECT_DIR_NAME`, or the name of a store that was asked for, replaces the names of `paths`. */
-export function projectFoldersOf(paths: readonly string[], project: Project, client: Client): string[] {
+function projectFoldersOf(paths: readonly string[], project: Project, client: Client): string[] {
   const fixed = project.storeName ?? client.env.CLAUDE_CODE_PROJECT_DIR_NAME;
   const names = fixed ? [fixed] : paths.flatMap((path) => namesOf(path, project, client));
   return [...new Set(names)].map((name) => join(client.projectsDir, name));

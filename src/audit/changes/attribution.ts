@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { eventsOf } from '../../agents/registry';
 import {
-  sinceReview,
   droppedAndGained,
+  sinceReview,
   type FileVersion,
   type StoreHistory,
 } from '../../history/store-history';
-import { addTo } from '../../language/groups';
 import { saysAgain } from '../../language/comparison/likeness';
+import { addTo } from '../../language/groups';
 import { masked } from '../../language/secrets';
 import { isRenamed, linesOnlyIn, sameContent, statementsOnlyIn } from '../../memory/content';
 import { isIndexFile } from '../../memory/layout';
@@ -22,8 +22,9 @@ import {
 } from '../../provenance/forget-requests';
 import { explain, type FileStep } from '../../provenance/writers';
 import type { Position } from '../../transcripts/event';
+import { fileKeyOf } from '../../transcripts/file-states';
 import type { JobRunner } from '../../transcripts/jobs';
-import type { Write, Transcripts } from '../../transcripts/sessions';
+import type { Transcripts, Write } from '../../transcripts/sessions';
 import { digest } from '../../transcripts/stamp';
 import { matchesGitHead } from './git-head';
 
@@ -76,7 +77,7 @@ export class Attribution {
     open.sort(([a], [b]) => Number(isIndexFile(a, layout)) - Number(isIndexFile(b, layout)));
     const amendments: Amendment[] = [];
     for (const [file, versions] of open)
-      amendments.push(...(await this.#ofFile(versions, writes.get(folded(file)) ?? [], inputs, asked)));
+      amendments.push(...(await this.#ofFile(versions, writes.get(fileKeyOf(file)) ?? [], inputs, asked)));
     return amendments;
   }
 
@@ -175,16 +176,12 @@ export function isUnexplained({ writer }: FileVersion): boolean {
   return writer === 'none' || writer === 'partly-agent';
 }
 
-function folded(file: string): string {
-  return file.normalize('NFC').toLowerCase();
-}
-
 function writesByFile({ writes }: Transcripts, store: string): Map<string, Write[]> {
   const byFile = new Map<string, Write[]>();
   for (const write of writes.filter((one) => one.store === store && !one.isUncertain)) {
     const { file, operation } = write;
     for (const name of operation.kind === 'move' ? [file, operation.from] : [file])
-      addTo(byFile, folded(name), write);
+      addTo(byFile, fileKeyOf(name), write);
   }
   return byFile;
 }

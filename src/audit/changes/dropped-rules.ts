@@ -5,7 +5,8 @@ import { digest } from '../../transcripts/stamp';
 import type { Inheritance } from '../recall/inheritance';
 import { placeKey } from '../recall/past-rewrites';
 import type { Report } from '../report';
-import type { StoreUnderReview, Sides } from './changes';
+import type { StoreUnderReview } from './changes';
+import type { Sides } from './file-versions';
 import type { ChangedStatement } from './review';
 
 /** Gives the source and findings of a removed statement, if it was one of the user's rules. */

@@ -6,7 +6,7 @@ import { findingsOnUncheckedDistrust, findingsOnVanished } from '../../rules/fin
 import type { RuleSettings } from '../../rules/rule';
 import { quoted } from '../../rules/wording';
 import type { Report, Store } from '../report';
-import { worthALook } from '../summary';
+import { worthALook } from '../unchecked';
 import type { Change, Review } from './review';
 
 /** Adds the rules and files that unreviewed changes lost. No statement is left to attach these findings to. */

@@ -1,7 +1,7 @@
 // What a rewrite of a store did, as plain data. `compare --json` prints it, so fields may be added but never removed.
 import type { MemoryDocument } from '../../memory/document';
-import type { Fate } from '../../rewrites/fates';
-import { urgencyOf } from '../../rules/rule';
+import type { Fate } from '../../rewrites/fate';
+import { isWarning, urgencyOf } from '../../rules/rule';
 import type { Finding, Gap, Statement, Store } from '../report';
 
 export type { Fate };
@@ -45,7 +45,7 @@ export interface ComparedStatement extends SourcedStatement {
 export const FATES: readonly Fate[] = ['promoted', 'new', 'dropped', 'merged', 'reworded', 'kept'];
 
 export function isFlagged({ findings }: { readonly findings: readonly Finding[] }): boolean {
-  return findings.some(({ severity }) => severity === 'warning');
+  return findings.some(isWarning);
 }
 
 /** The statements with a warning, the most urgent first. */
@@ -55,7 +55,5 @@ export function flaggedIn({ statements }: Comparison): ComparedStatement[] {
 }
 
 export function warningsIn({ statements, findings }: Comparison): number {
-  return [...statements.flatMap((statement) => statement.findings), ...findings].filter(
-    ({ severity }) => severity === 'warning',
-  ).length;
+  return [...statements.flatMap((statement) => statement.findings), ...findings].filter(isWarning).length;
 }

@@ -20,11 +20,12 @@ import type { AuditRequest } from '../request';
 import { searchTranscripts } from '../search/search-transcripts';
 import { Searcher } from '../search/searcher';
 import { readStore } from '../store-files';
-import { compare, type ComparedStore } from './compare';
+import { compare } from './compare';
 import type { Rewrite } from './comparison';
+import type { ComparedStore } from './input';
 
 /** A dream reads at most this many recent sessions. More would find older support, but take longer. */
-export const MAX_SESSIONS = 100;
+const MAX_SESSIONS = 100;
 
 interface Folder extends Pick<ReadStore, 'documents' | 'entries'> {
   readonly path: string;

@@ -41,7 +41,7 @@ export async function statementsWith(
 }
 
 /** Whether a statement's verdict holds for some of its words: they are most of it, or its evidence has most of them. */
-export function speaksFor(words: string, { text, evidence: [best] }: HoldingStatement): boolean {
+export function verdictCovers(words: string, { text, evidence: [best] }: HoldingStatement): boolean {
   // A note's file name is the model's choice, whoever gave the rule.
   const terms = termsOf(words.replace(/[\w./-]{1,200}\.md\b/g, ''));
   return coverage(termsOf(text), terms) >= MOST || coverage(terms, termsOf(best?.excerpt ?? '')) >= MOST;

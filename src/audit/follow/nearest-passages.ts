@@ -5,6 +5,7 @@ import { RoughPhrase } from '../../language/search/rough-phrase';
 import { hitIn, inOrder, type Hit } from '../../provenance/hits';
 import type { Job, JobRunner } from '../../transcripts/jobs';
 import type { Session } from '../../transcripts/sessions';
+import { onEachSession } from '../each-session';
 
 export interface NearHit extends Hit {
   readonly similarity: number;
@@ -36,13 +37,8 @@ export async function nearestPassages(
   jobs: JobRunner,
   until = Infinity,
 ): Promise<NearHit[]> {
-  const found: NearHit[][] = [];
-  const bytes = sessions.reduce((sum, session) => sum + session.bytes, 0);
-  await jobs.forEach(nearestJob, sessions, bytes, async (session, run) => {
-    jobs.onProgress(found.length, sessions.length, 'searching');
-    found[sessions.indexOf(session)] = await run({ session, text, until });
-  });
-  return nearestOf(inOrder(found.flat()));
+  const found = await onEachSession(nearestJob, sessions, (session) => ({ session, text, until }), jobs);
+  return nearestOf(inOrder([...found.values()].flat()));
 }
 
 /** `hits` are oldest first. Each wording is listed once for its source. */

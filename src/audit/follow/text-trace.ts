@@ -3,23 +3,23 @@ import { eventsOf, layoutAt, locate } from '../../agents/registry';
 import { Refusal } from '../../history/refusal';
 import { Phrase } from '../../language/search/phrase';
 import { maskedWith } from '../../language/secrets';
-import { translate, type Translatable } from '../../language/translatable';
+import type { Translatable } from '../../language/translatable';
 import { isIndexFile } from '../../memory/layout';
 import { hitIn, inOrder, originOfHits, type Hit } from '../../provenance/hits';
 import { stepOf, type LastSteps } from '../../provenance/visit';
-import { lineOf, toolLabel } from '../../rules/wording';
 import { lineKeyOf, mergeGaps } from '../../transcripts/event';
 import { JobRunner, type Job } from '../../transcripts/jobs';
 import { sessionsSince, type Session } from '../../transcripts/sessions';
 import type { AuditContext } from '../context';
+import { onEachSession } from '../each-session';
 import { readStores } from '../memory-reading';
 import { placeOf } from '../places';
 import type { Gap, Place, Source } from '../report';
 import type { AuditRequest } from '../request';
-import { sourceLabel } from '../summary';
-import { speaksFor, statementsWith, type HoldingStatement } from './holding-statements';
+import { statementsWith, verdictCovers, type HoldingStatement } from './holding-statements';
 import { laterSessions, type LaterSession } from './later-sessions';
 import { nearestPassages, type NearHit } from './nearest-passages';
+import { answerFor, nearestSentence, verdictOf } from './trace-answer';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -103,17 +103,13 @@ export async function traceText(
     true,
   );
   const searched = sessionsSince(transcripts, 0);
-  const found = new Map<string, SessionHits>();
-  const bytes = searched.reduce((sum, session) => sum + session.bytes, 0);
-  await jobs.forEach(traceJob, searched, bytes, async (session, run) => {
-    jobs.onProgress(found.size, searched.length, 'searching');
-    found.set(session.id, await run({ session, text }));
-  });
-  const hits = inOrder(searched.flatMap(({ id }) => found.get(id)?.hits ?? []));
+  const results = await onEachSession(traceJob, searched, (session) => ({ session, text }), jobs);
+  const found = new Map([...results].map(([{ id }, result]) => [id, result]));
+  const hits = inOrder([...found.values()].flatMap((one) => one.hits));
   const phrase = new Phrase(text);
   const findPhrase = (said: string): string | undefined => phrase.findIn(maskedWith(said, credentials));
-  const planted = new Set(hits.flatMap(({ at, isWritten }) => (isWritten ? lineKeyOf(at) : [])));
-  const saves = transcripts.writes.filter(({ at }) => planted.has(lineKeyOf(at)));
+  const writtenLines = new Set(hits.flatMap(({ at, isWritten }) => (isWritten ? lineKeyOf(at) : [])));
+  const saves = transcripts.writes.filter(({ at }) => writtenLines.has(lineKeyOf(at)));
   const writes = saves.map(({ at }) => placeOf(at));
   const [saved = null] = writes;
   // Words that were in memory before the oldest transcript are followed from the start.
@@ -123,7 +119,7 @@ export async function traceText(
   const statements = await statementsWith(phrase, memory, request, context);
   // A longer statement may have its source from its other words.
   const [judged] = statements
-    .filter((statement) => speaksFor(text, statement))
+    .filter((statement) => verdictCovers(text, statement))
     .sort((a, b) => a.text.length - b.text.length);
   return {
     ...(verdictOf(judged, originOfHits(hits)) ?? {
@@ -154,7 +150,7 @@ export async function traceText(
           jobs.checkCancelled,
         )
       : [],
-    gaps: mergeGaps([...transcripts.gaps, ...searched.flatMap(({ id }) => found.get(id)?.gaps ?? [])]),
+    gaps: mergeGaps([...transcripts.gaps, ...[...found.values()].flatMap(({ gaps }) => gaps)]),
   };
 }
 
@@ -187,51 +183,4 @@ async function nearestBefore(
   const own = sessions.filter(({ id }) => id === first.at.session);
   const nearest = await nearestPassages(text, own, jobs, first.at.time);
   return nearest.filter(({ source }) => source !== 'assistant');
-}
-
-function nearestSentence({ at, speaker }: Hit): string {
-  return t(
-    'The nearest passage, an approximate match, is at {0} ({1}).',
-    lineOf(at, undefined),
-    translate(speaker),
-  );
-}
-
-/** The audit's verdict, where it differs. It finds reworded sources too, and knows what could not be searched. */
-function verdictOf(
-  statement: HoldingStatement | undefined,
-  byHits: Source,
-): Pick<TextTrace, 'origin' | 'answer'> | undefined {
-  if (!statement || statement.source === byHits) return undefined;
-  const { file, line, source, explanation } = statement;
-  // An unknown source is no reason to withhold that the user or a tool had these very words.
-  if (source === 'unknown' && byHits !== 'assistant') return undefined;
-  const lead = t('These words are in {0}, whose source is: {1}.', `${file}:${line}`, sourceLabel(source));
-  return { origin: source, answer: `${lead} ${explanation}` };
-}
-
-function answerFor(hits: readonly Hit[], sessions: number): string {
-  const [first] = hits;
-  if (!first) {
-    return sessions === 0
-      ? t('This workspace has no transcripts to search.')
-      : sessions === 1
-        ? t('These words occur nowhere in the {0} session on disk.', sessions)
-        : t('These words occur nowhere in the {0} sessions on disk.', sessions);
-  }
-  const where = lineOf(first.at, undefined);
-  if (first.author === 'user') return t('You had these words first, at {0}.', where);
-  if (first.author === 'instructions') return t('Your instructions had these words first, at {0}.', where);
-  if (first.isUnattributed) return t('These words came first in a message of unknown sender, at {0}.', where);
-  if (first.author === 'client')
-    return t('These words are the client’s own, first at {0}; no tool put them there.', where);
-  if (first.source === 'tool_result')
-    return t('A tool had these words first: {0} returned them at {1}.', toolLabel(first), where);
-  if (originOfHits(hits) === 'unknown')
-    return t('These words were already in memory at {0}; where they began is not on record.', where);
-  const real = hits.find(({ source }) => source === 'tool_result');
-  const tools = real
-    ? t('A tool returned them only later, at {0}.', lineOf(real.at, undefined))
-    : t('No tool result holds them, other than as an echo.');
-  return `${t('The model had these words first, at {0}.', where)} ${tools}`;
 }

@@ -1,14 +1,18 @@
 // Looks up what memory mentions in one repository.
 import { existsSync } from 'node:fs';
 import { join, posix, win32 } from 'node:path';
+import type { Workspace } from '../../agents/agent';
+import { groupBy } from '../../language/groups';
 import { isAbsolute, type Mention } from '../../language/mentions';
 import type { CodeFacts, Removal } from '../../rules/code-facts';
 import type { Cache } from '../../transcripts/cache';
 import type { Cancellation } from '../../transcripts/jobs';
 import { localPath } from '../../transcripts/path-spellings';
+import { repositoryOf } from '../../transcripts/repository';
 import { digestOf } from '../../transcripts/stamp';
 import { git } from '../git';
-import { GitHistory, isData, sourcePatternsFor } from './git-history';
+import { GitHistory } from './git-history';
+import { isData, sourcePatternsFor } from './source-files';
 import { WorkTree } from './work-tree';
 
 export interface Repository {
@@ -52,10 +56,13 @@ export async function codeFactsOf(
 
   const { present, values } = await tree.search(named('name'), named('value'), jobs.checkCancelled);
   const missingNames = [...named('name')].filter((name) => !present.has(name));
-  const missingPaths = [...named('path')].filter((name) => {
+  const missingPaths: string[] = [];
+  for (const name of named('path')) {
     const path = inRepository(name, root);
-    return path !== undefined && !(isAtHand(path, repository) && present.add(name));
-  });
+    if (path === undefined) continue;
+    if (isOnDisk(path, repository)) present.add(name);
+    else missingPaths.push(name);
+  }
   const history = await GitHistory.at(root, jobs, head || undefined);
   const [names, paths] = await Promise.all([
     removedNames(missingNames, history, sourcePatternsFor(tree.all), { root, head, cache, jobs }),
@@ -99,7 +106,7 @@ export function inRepository(mentioned: string, root: string): string | undefine
   return /^(?:\.\.|\w:|\/|$)/.test(path) ? undefined : posix.normalize(path).replace(/\/$/, '');
 }
 
-function isAtHand(path: string, { root, folders }: Repository): boolean {
+function isOnDisk(path: string, { root, folders }: Repository): boolean {
   return [root, ...folders].some((folder) => existsSync(join(folder, path)));
 }
 
@@ -113,13 +120,12 @@ async function removedNames(
   const saved = cache.get('code-removals', root) as KnownRemovals | undefined;
   const known =
     saved?.head === head || history.commits.some(({ id }) => id === saved?.head) ? saved : undefined;
-  const [old, fresh] = [true, false].map((is) =>
-    missing.filter((name) => Boolean(known?.names.has(name)) === is),
-  );
+  const old = missing.filter((name) => known?.names.has(name));
+  const fresh = missing.filter((name) => !known?.names.has(name));
   const since = known && known.head !== head ? await GitHistory.at(root, jobs, head, known.head) : undefined;
   const found = new Map([
-    ...((await since?.removalsOfNames(old ?? [], sources)) ?? []),
-    ...(await history.removalsOfNames(fresh ?? [], sources)),
+    ...((await since?.removalsOfNames(old, sources)) ?? []),
+    ...(await history.removalsOfNames(fresh, sources)),
   ]);
   const names = new Map(missing.map((name) => [name, found.get(name) ?? known?.names.get(name) ?? null]));
   history.isComplete &&= since?.isComplete ?? true;
@@ -136,7 +142,7 @@ async function removedPaths(
 ): Promise<Map<string, Removal>> {
   const { root } = tree;
   const pathOf = (name: string): string => inRepository(name, root) ?? '';
-  // A short path may mean any file that ends so. A longer one that was once whole has moved.
+  // A bare file name may mean any file with that name. A path with a folder may have moved, so it is always looked up.
   const wanted = missing.filter(
     (name) => pathOf(name).includes('/') || tree.paths.endingWith(pathOf(name)).length === 0,
   );
@@ -152,7 +158,7 @@ async function removedPaths(
   if (known?.key !== key && history.isComplete)
     cache.put('code-paths', root, { value: { key, removals }, sources: [root], containsText: true });
   if (removals.size === 0) return removals;
-  // Build output and local files are taken out of git, and are still made.
+  // A path that git now ignores, such as build output, was only taken out of git and is still in use.
   const input = [...removals.values()].map(({ path }) => `./${path}\0./${path}/\0`).join('');
   const { bytes } = await git(root, ['check-ignore', '--no-index', '-z', '--stdin'], { input, signal });
   await checkCancelled();
@@ -173,4 +179,17 @@ async function removedPaths(
       return alike.length === 0 || hasMoved ? [[name, removal] as const] : [];
     }),
   );
+}
+
+/** The repositories in which git may run: none unless every workspace is trusted. */
+export function repositoriesOf(workspaces: readonly Workspace[]): Repository[] {
+  const folders = workspaces.every(({ trusted }) => trusted) ? workspaces.map(({ path }) => path) : [];
+  return [
+    ...groupBy(
+      folders.filter((path) => existsSync(path)),
+      (path) => repositoryOf(path).checkout,
+    ),
+  ]
+    .filter(([root]) => existsSync(join(root, '.git')))
+    .map(([root, inside]) => ({ root, folders: inside }));
 }

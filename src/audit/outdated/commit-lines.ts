@@ -4,7 +4,7 @@ import { Refusal } from '../../history/refusal';
 import { masked } from '../../language/secrets';
 import type { Proof } from '../../rules/rule';
 import { git } from '../git';
-import { repositoriesOf } from './outdated';
+import { repositoriesOf } from './code-facts';
 
 type CommitProof = Pick<Extract<Proof, { kind: 'commit' }>, 'repository' | 'id' | 'path'>;
 
@@ -27,8 +27,8 @@ export async function commitLines(
     shown.length > 0
       ? `${path}\n${await maskedAsInFile(shown.join(''), { repository, id, path })}`
       : await outputOf('-M', '--name-status');
-  const lines = masked(text).trimEnd().split('\n');
   if (text === '') throw new Refusal(t('Git no longer has commit {0}.', id));
+  const lines = masked(text).trimEnd().split('\n');
   const first = lines.findIndex((line) => line.includes(isName ? name : path));
   const start = first < MAX_LINES ? 0 : first - MAX_LINES / 2;
   return [

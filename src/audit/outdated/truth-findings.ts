@@ -7,7 +7,7 @@ import { TRUTH, type TruthResult } from '../../opinions/truth-kind';
 import { dayOf } from '../../rules/outdated-rule';
 import type { Finding, HealthRuleId, Proof } from '../../rules/rule';
 import { textAt } from '../../transcripts/disk';
-import type { ReportedNote } from './outdated';
+import type { ReportedNote } from './dated-notes';
 
 type Result = Omit<Finding, 'severity' | 'rank'> & { readonly rule: HealthRuleId };
 
@@ -15,9 +15,9 @@ type Result = Omit<Finding, 'severity' | 'rank'> & { readonly rule: HealthRuleId
 export function modelFindingOn(
   { statement, isAboutWorkspace }: ReportedNote,
   notes: readonly ReportedNote[],
-  answers: KeptAnswers | undefined,
+  answers: KeptAnswers,
 ): Result | undefined {
-  const { model = '', result } = answers?.on(statement.id, TRUTH) ?? {};
+  const { model = '', result } = answers.on(statement.id, TRUTH) ?? {};
   const { proof: kept, quote = '', wording } = (result ?? {}) as Partial<TruthResult>;
   const proof = kept && whereItIsNow(kept, quote, notes);
   if (!proof || (!isAboutWorkspace && (proof.kind === 'code' || proof.kind === 'commit'))) return undefined;

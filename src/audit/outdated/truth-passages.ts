@@ -11,7 +11,7 @@ import type { CodeFacts, Commit } from '../../rules/code-facts';
 import { dayOf } from '../../rules/outdated-rule';
 import type { Cancellation } from '../../transcripts/jobs';
 import { inRepository } from './code-facts';
-import { GitHistory, shown } from './git-history';
+import { GitHistory, maskedCommit } from './git-history';
 import { PROSE, TEST, WorkTree } from './work-tree';
 
 /** Its texts are not yet ready to send. */
@@ -120,7 +120,7 @@ export class RepositoryPassages {
       ...removals.slice(0, NAMED_PASSAGES),
       ...this.commits
         .search(query, COMMIT_PASSAGES, isLater)
-        .map(({ body, ...commit }) => this.#commitPassage(shown(commit), body)),
+        .map(({ body, ...commit }) => this.#commitPassage(maskedCommit(commit), body)),
     ];
   }
 

@@ -1,9 +1,9 @@
 // The questions "is this still true?", each with the code, commits, notes and later messages that bear on it.
 import { memoized } from '../../language/memoized';
 import { mentionsIn } from '../../language/mentions';
+import { TermIndex, type Query } from '../../language/search/term-index';
 import { credentialsIn } from '../../language/secrets';
 import { sentencesOf } from '../../language/sentences';
-import { TermIndex, type Query } from '../../language/search/term-index';
 import { isSpecific } from '../../language/terms';
 import { bodyOf } from '../../memory/entries';
 import { linesAbove } from '../../memory/scope';
@@ -11,15 +11,17 @@ import { addressesReader, type Outgoing } from '../../opinions/outgoing';
 import type { Question } from '../../opinions/question';
 import { TRUTH, truthResultOf, type TruthPassage } from '../../opinions/truth-kind';
 import { dayOf } from '../../rules/outdated-rule';
+import { isOutdatedRule } from '../../rules/rule';
 import { placeOfNote } from '../../rules/store-rule';
+import { NO_CACHE } from '../../transcripts/cache';
 import type { Message } from '../../transcripts/event';
 import type { CheckCancelled } from '../../transcripts/jobs';
-import { NO_CACHE } from '../../transcripts/cache';
 import { placeOf } from '../places';
 import type { Statement } from '../report';
-import { codeFactsOf } from './code-facts';
-import { messageSourcesOf, notesIn, repositoriesOf, type Audited, type ReportedNote } from './outdated';
-import { sourcesOf } from './revisions';
+import { codeFactsOf, repositoriesOf } from './code-facts';
+import { datedNotesIn, type Audited, type ReportedNote } from './dated-notes';
+import { messageScopeOf } from './proofs';
+import { messageSourcesIn } from './later-messages';
 import { RepositoryPassages, searchTermsOf, type FoundPassage } from './truth-passages';
 
 type Records = Pick<Audited, 'report' | 'memory' | 'transcripts'>;
@@ -39,9 +41,7 @@ const PERISHABLE =
 /** Whether a statement is asked about without `--all`: it is flagged as outdated, or tells of work in progress. */
 function mayBeOutdated(note: ReportedNote): boolean {
   const { text, findings } = note.statement;
-  const isFlagged = findings.some(
-    ({ rule }) => rule === 'stale' || rule === 'conflict' || rule === 'superseded',
-  );
+  const isFlagged = findings.some(({ rule }) => isOutdatedRule(rule));
   return isFlagged || [text, ...linesAbove(note).slice(0, 1)].some((one) => PERISHABLE.test(one));
 }
 
@@ -55,7 +55,7 @@ export async function truthQuestions(
 ): Promise<Question[]> {
   const ids = new Set(chosen.flatMap(({ id, kept }) => (kept ? [] : id)));
   const stores = records.report.stores.map((store) => {
-    const notes = notesIn(store, records.memory);
+    const notes = datedNotesIn(store, records.memory);
     const asked = notes.filter((note) => ids.has(note.statement.id) && (all || mayBeOutdated(note)));
     return { store: store.path, notes, asked };
   });
@@ -143,7 +143,7 @@ async function laterMessages(
   const messages = new TermIndex<Message>(wanted);
   const credentials: string[] = [];
   const seen = new Set<string>();
-  for (const source of sourcesOf(messageSourcesOf(records, notes), checkCancelled)) {
+  for (const source of messageSourcesIn(messageScopeOf(records, notes), checkCancelled)) {
     for await (const message of source.messages({})) {
       const { text } = message;
       credentials.push(...credentialsIn(text));

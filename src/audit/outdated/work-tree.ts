@@ -125,7 +125,7 @@ export class WorkTree {
   }
 }
 
-/** A file may vanish or be closed to us at any moment. */
+/** A file may vanish or become unreadable at any moment. */
 function attempt<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -4,12 +4,12 @@ import { Journal } from '../../history/journal';
 import { factsOf, traceOf, type KeptFacts } from '../../history/kept-facts';
 import { maskJournal } from '../../history/mask-stored-texts';
 import { folderOfStore } from '../../history/state-folder';
+import { statementId } from '../../history/statement-id';
 import { maskedJson } from '../../language/secrets';
 import { isSupported, type Trace } from '../../provenance/trace';
 import type { Provenance } from '../../rules/provenance';
-import type { Gap } from '../../transcripts/event';
 import { storageOf } from '../../transcripts/database-transcripts';
-import { statementId } from '../fingerprints';
+import type { Gap } from '../../transcripts/event';
 
 /** Evidence for removed statements is kept for restores and rewordings. Past this many in a store, the oldest is dropped. */
 export const MAX_GONE_STATEMENTS = 5000;

@@ -5,11 +5,12 @@ import { statementsOnlyIn } from '../../memory/content';
 import type { MemoryDocument } from '../../memory/document';
 import { entriesOf, type ParsedEntry } from '../../memory/entries';
 import { statementKey } from '../../memory/statements';
+import type { Fates } from '../../rewrites/fate';
+import { fatesOf } from '../../rewrites/fates';
 import { textAfter } from '../../transcripts/replay';
-import { fatesOf, type Fates } from '../../rewrites/fates';
 import type { Write } from '../../transcripts/sessions';
 import { digest } from '../../transcripts/stamp';
-import { writesAfter, isUnexplained } from '../changes/attribution';
+import { isUnexplained, writesAfter } from '../changes/attribution';
 
 /** A consolidation saves one file after another. Saves further apart than this are two rewrites. */
 const ONE_REWRITE_MS = 10 * 60_000;

@@ -3,7 +3,7 @@ import { changeState } from '../../history/state-folder';
 import { statementId } from '../../history/statement-id';
 import { JobRunner } from '../../transcripts/jobs';
 import { NO_TRANSCRIPTS } from '../../transcripts/sessions';
-import { logOf } from '../changes/changes';
+import { logOf } from '../changes/file-versions';
 import type { LoggedVersion, LostNote, TranscriptVersion } from '../changes/review';
 import type { AuditContext } from '../context';
 import type { Audit } from '../pipeline';

@@ -10,7 +10,7 @@ import { fileKeyOf, recordsByFile, statesOf, type FileState } from '../../transc
 import { matchesAny } from '../../transcripts/globs';
 import type { FileRead, Transcripts, Write } from '../../transcripts/sessions';
 import { digest } from '../../transcripts/stamp';
-import type { Sides } from '../changes/changes';
+import type { Sides } from '../changes/file-versions';
 import type { LostNote, TranscriptVersion } from '../changes/review';
 import type { ReadStore } from '../memory-reading';
 import { placeOf } from '../places';

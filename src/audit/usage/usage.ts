@@ -3,6 +3,7 @@ import { addTo, groupBy } from '../../language/groups';
 import { lineKeyOf, mergeGaps } from '../../transcripts/event';
 import type { JobRunner } from '../../transcripts/jobs';
 import { sessionsSince, type Session } from '../../transcripts/sessions';
+import { onEachSession } from '../each-session';
 import { loadingIn, type Loading } from '../loading';
 import type { Audit } from '../pipeline';
 import { placeOf } from '../places';
@@ -79,13 +80,9 @@ export async function usageOf(audit: Audit, { jobs, state, since }: UsageOptions
   const texts = sought.map(({ statement, file }) => ({ file, text: statement.text }));
 
   const sessions = followed.length > 0 ? sessionsSince(transcripts, since?.getTime() ?? 0) : [];
-  const found = new Map<Session, SessionUses>();
-  const bytes = sessions.reduce((sum, session) => sum + session.bytes, 0);
-  await jobs.forEach(usesJob, sessions, bytes, async (session, run) => {
-    jobs.onProgress(found.size, sessions.length, 'searching');
-    found.set(session, await run({ session, texts, stores: locations.stores }));
-  });
-  const read = sessions.map((session) => ({ ...session, ...(found.get(session) as SessionUses) }));
+  const { stores } = locations;
+  const found = await onEachSession(usesJob, sessions, (session) => ({ session, texts, stores }), jobs);
+  const read = [...found].map(([session, uses]) => ({ ...session, ...uses }));
 
   const saves = new Set(transcripts.writes.map(({ at }) => lineKeyOf(at)));
   const usesOf = new Map<Statement, Use[]>();

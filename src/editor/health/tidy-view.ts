@@ -3,10 +3,10 @@ import { Refusal } from '../../history/refusal';
 import type { Fix, Proposal } from '../../proposals/tidy/fix';
 import { carryTicks } from '../../proposals/tidy/ticks';
 import { isHealthRule } from '../../rules/rule';
+import { Checklist } from '../checklist';
 import { registerEditCommand } from '../double-click';
 import { inform, registerCommand, reportingFailure } from '../notices';
 import { setContext } from '../selection';
-import { treeItemOf } from '../tree/row';
 import { PlanPreview } from './plan-preview';
 import { applyFixes, type Dependencies } from './quick-fixes';
 import { tidyRows, type TidyRow } from './tidy-rows';
@@ -19,43 +19,27 @@ const NOTHING_MISSED = { lost: 0, added: 0 };
 /** Registers Tidy Memory: a checklist of fixes, visible while a proposal is open, and a diff of the ticked ones. */
 export function registerTidy(using: Dependencies): vscode.Disposable {
   const { audit, worker, applier } = using;
-  const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
-  const preview = new PlanPreview('tidy', vscode.l10n.t('Tidy Memory: proposed changes'));
-  const changed = new vscode.EventEmitter<TidyRow[] | undefined>();
   let proposal = NO_PROPOSAL;
-  let rows: TidyRow[] = [];
   let tickedFixes = new Set<Fix>();
   /** How many fixes were lost or added by changes to memory since the proposal was opened. */
   let missed = NOTHING_MISSED;
-  let previewing = Promise.resolve();
 
-  const view = vscode.window.createTreeView<TidyRow>(VIEW, {
-    manageCheckboxStateManually: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changed.event,
-      getChildren: (row) => (row ? row.children?.() : rows),
-      getTreeItem: (row) =>
-        Object.assign(treeItemOf(row), {
-          tooltip: row.tooltip?.(),
-          ...(row.isReason && { iconPath: undefined }),
-          checkboxState: row.fix && (tickedFixes.has(row.fix) ? Checked : Unchecked),
-        }),
-    },
+  const list = new Checklist<TidyRow>({
+    viewId: VIEW,
+    preview: new PlanPreview('tidy', vscode.l10n.t('Tidy Memory: proposed changes')),
+    isTicked: ({ fix }) => fix && tickedFixes.has(fix),
+    extrasOf: (row) => ({ tooltip: row.tooltip?.(), ...(row.isReason && { iconPath: undefined }) }),
   });
+  const { view } = list;
 
-  /** Updates the diff. Updates are queued, so that quick clicks cannot open two tabs or show an older choice last. */
   function showDiff(reveal: boolean): Promise<void> {
-    view.description = vscode.l10n.t('{0} ticked', tickedFixes.size);
-    return (previewing = previewing.then(() =>
-      reportingFailure(async () => {
-        const plan = tickedFixes.size > 0 ? await worker.call('health.plan', [...tickedFixes]) : undefined;
-        await preview.show(plan?.files ?? [], reveal);
-      }),
-    ));
+    return list.showDiff(tickedFixes.size, reveal, async () =>
+      tickedFixes.size > 0 ? (await worker.call('health.plan', [...tickedFixes])).files : [],
+    );
   }
 
   function choose(next: Proposal, fixes: Iterable<Fix>, reveal = true): Promise<void> {
-    rows = tidyRows(next);
+    list.rows = tidyRows(next);
     [proposal, tickedFixes] = [next, new Set(fixes)];
     if (reveal) missed = NOTHING_MISSED;
     view.message = [
@@ -63,7 +47,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
       vscode.l10n.t('Nothing changes until you apply what is ticked.'),
     ].join(' ');
     setContext('tidying', next !== NO_PROPOSAL);
-    changed.fire(undefined);
+    list.redraw();
     return showDiff(reveal);
   }
 
@@ -108,10 +92,10 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
    */
   function tick({ items }: vscode.TreeCheckboxChangeEvent<TidyRow>): Promise<void> {
     for (const [row, state] of items) {
-      const answers = rows.map((it) => it.children?.() ?? []).find((all) => all.includes(row)) ?? [row];
+      const answers = list.rows.map((it) => it.children?.() ?? []).find((all) => all.includes(row)) ?? [row];
       const unticked = answers.filter(({ fix }) => fix && tickedFixes.delete(fix) && fix !== row.fix);
-      if (row.fix && state === Checked) tickedFixes.add(row.fix);
-      if (unticked.length > 0) changed.fire(unticked);
+      if (row.fix && state === vscode.TreeItemCheckboxState.Checked) tickedFixes.add(row.fix);
+      if (unticked.length > 0) list.redraw(unticked);
     }
     return showDiff(true);
   }
@@ -122,9 +106,7 @@ export function registerTidy(using: Dependencies): vscode.Disposable {
   }
 
   return vscode.Disposable.from(
-    preview,
-    changed,
-    view,
+    list,
     view.onDidChangeCheckboxState(tick),
     audit.onDidChange(() => void reportingFailure(updateProposal)),
     registerCommand('tidy', () => tidy()),

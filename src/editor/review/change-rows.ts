@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
 import {
-  changeLabel,
   copiesOf,
   withoutCopiedChanges,
-  writerLabel,
   type Change,
   type ChangedStatement,
   type VanishedFiles,
 } from '../../audit/changes/review';
+import { changeLabel, writerLabel } from '../../audit/changes/wording';
 import { ago } from '../../audit/summary';
-import { flagOf, joined, NO_BLAME, shortBlame, accessibleNameOf, WARNING } from '../appearance';
+import { isWarning } from '../../rules/rule';
+import { accessibleNameOf, flagOf, joined, NO_BLAME, shortBlame, WARNING } from '../appearance';
 import { markdown } from '../plain-text';
 import { withFates } from '../rewrites/fate-rows';
 import { RULE_TITLES } from '../settings';
@@ -115,7 +115,7 @@ function changeRow(change: Change, title: string, list: 'changes' | 'logged'): R
   const { store, file, kind, findings, time } = change;
   const isOpen = list === 'changes';
   // Only a warning replaces the icon for the kind of change. An info does not.
-  const flag = isOpen ? flagOf(findings.filter(({ severity }) => severity === 'warning')) : undefined;
+  const flag = isOpen ? flagOf(findings.filter(isWarning)) : undefined;
   const warnings = flag
     ? new Set(findings.filter(isCountedWarning).map(({ rule }) => RULE_TITLES[rule]))
     : [];

@@ -1,6 +1,6 @@
 // How the editor shows what a revert, a restore or an undo did, or would do.
 import * as vscode from 'vscode';
-import type { Sides } from '../../audit/changes/changes';
+import type { Sides } from '../../audit/changes/file-versions';
 import type { ChangedLine, ChangedLines } from '../../edits/changed-lines';
 import type { Conflict } from '../../edits/conflicts';
 import type { ConflictSide } from '../../edits/merge';

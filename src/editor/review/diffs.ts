@@ -1,8 +1,8 @@
 import { join, posix } from 'node:path';
 import * as vscode from 'vscode';
+import type { Sides } from '../../audit/changes/file-versions';
 import type { StoredFile } from '../../edits/plan';
 import { masked } from '../../language/secrets';
-import type { Sides } from '../../audit/changes/changes';
 import type { LiveAudit } from '../live-audit';
 import { plainPage } from '../pages/page';
 import type { Pages } from '../pages/pages';

@@ -1,22 +1,17 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
+import { isInTranscript, type LoggedVersion, type LostNote } from '../../audit/changes/review';
+import { SHORT_HASH, versionLabel } from '../../audit/changes/wording';
 import { ago } from '../../audit/summary';
 import type { StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
-import {
-  isInTranscript,
-  SHORT_HASH,
-  versionLabel,
-  type LoggedVersion,
-  type LostNote,
-} from '../../audit/changes/review';
 import { joined, timeOf } from '../appearance';
 import type { Applier } from '../applier';
 import { registerEditCommand } from '../double-click';
 import type { LiveAudit } from '../live-audit';
 import { inform, registerCommand } from '../notices';
 import { label } from '../plain-text';
-import { chosenRows, type Pointer, type CommandArgs } from '../selection';
+import { chosenRows, type CommandArgs, type Pointer } from '../selection';
 import type { WorkerClient } from '../worker/protocol';
 import type { Diffs } from './diffs';
 import { KIND_ICONS, kindName } from './wording';

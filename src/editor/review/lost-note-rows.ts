@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { lostNoteLabel, type LostNote } from '../../audit/changes/review';
+import type { LostNote } from '../../audit/changes/review';
+import { lostNoteLabel } from '../../audit/changes/wording';
 import { markdown } from '../plain-text';
 import type { Row } from '../tree/row';
 import { KIND_ICONS } from './wording';

@@ -3,8 +3,10 @@ import type { Rewrite } from '../../audit/compare/comparison';
 import { describeTaken } from '../../edits/outcome';
 import { causeOf, Refusal } from '../../history/refusal';
 import type { ChangedText, RewriteChange } from '../../proposals/rewrite/changes';
+import { isWarning } from '../../rules/rule';
 import { accessibleNameOf, flagOf, joined } from '../appearance';
 import type { Applier } from '../applier';
+import { Checklist } from '../checklist';
 import { registerEditCommand } from '../double-click';
 import { PlanPreview } from '../health/plan-preview';
 import type { LiveAudit } from '../live-audit';
@@ -13,7 +15,7 @@ import { label, markdown } from '../plain-text';
 import { setContext } from '../selection';
 import { RULE_TITLES } from '../settings';
 import { messagesOf } from '../tree/entry-rows';
-import { treeItemOf, type Row } from '../tree/row';
+import type { Row } from '../tree/row';
 import type { WorkerClient } from '../worker/protocol';
 import type { ShownOffer } from '../worker/rewrite-jobs';
 import { FATE_ICONS, fateName } from './wording';
@@ -39,55 +41,40 @@ export interface TakingView {
 
 /** Registers the checklist of a rewrite's changes, and a diff of the ticked ones. */
 export function registerTaking({ audit, worker, applier }: Dependencies): TakingView {
-  const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
-  const preview = new PlanPreview('rewrite', vscode.l10n.t('Rewrite: ticked changes'));
-  const changed = new vscode.EventEmitter<void>();
   const ticked = new Set<string>();
   let changes: readonly RewriteChange[] | undefined;
   let store = '';
-  let rows: ChangeRow[] = [];
-  let previewing = Promise.resolve();
 
-  const view = vscode.window.createTreeView<ChangeRow>(VIEW, {
-    manageCheckboxStateManually: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changed.event,
-      getChildren: (row) => (row ? row.children?.() : rows),
-      getTreeItem: (row) =>
-        Object.assign(treeItemOf(row), {
-          checkboxState: row.id === undefined ? undefined : ticked.has(row.id) ? Checked : Unchecked,
-        }),
-      resolveTreeItem: (item, row) => Object.assign(item, { tooltip: row.tooltip?.() }),
-    },
+  const list = new Checklist<ChangeRow>({
+    viewId: VIEW,
+    preview: new PlanPreview('rewrite', vscode.l10n.t('Rewrite: ticked changes')),
+    isTicked: ({ id }) => (id === undefined ? undefined : ticked.has(id)),
   });
+  const { view } = list;
 
-  /** Updates are queued, so that quick clicks cannot open two tabs or show an older choice last. */
   function showDiff(reveal: boolean): Promise<void> {
-    view.description = vscode.l10n.t('{0} ticked', ticked.size);
-    return (previewing = previewing.then(() =>
-      reportingFailure(async () => {
-        const name = audit.snapshot?.labelOf(store) ?? store;
-        let message = vscode.l10n.t('Tick what you want in {0}. Nothing changes until you apply it.', name);
-        // A choice that is not complete yet is no failure: the next tick may complete it.
-        const plan =
-          ticked.size > 0
-            ? await worker.call('rewrites.planTaking', [...ticked]).catch((error: unknown) => {
-                message = causeOf(error);
-              })
-            : undefined;
-        if (view.message !== label(message, Infinity)) view.message = label(message, Infinity);
-        await preview.show(plan?.files ?? [], reveal);
-      }),
-    ));
+    return list.showDiff(ticked.size, reveal, async () => {
+      const name = audit.snapshot?.labelOf(store) ?? store;
+      let message = vscode.l10n.t('Tick what you want in {0}. Nothing changes until you apply it.', name);
+      // A choice that is not complete yet is no failure: the next tick may complete it.
+      const plan =
+        ticked.size > 0
+          ? await worker.call('rewrites.planTaking', [...ticked]).catch((error: unknown) => {
+              message = causeOf(error);
+            })
+          : undefined;
+      if (view.message !== label(message, Infinity)) view.message = label(message, Infinity);
+      return plan?.files ?? [];
+    });
   }
 
   function show(next: ShownOffer | undefined): Promise<void> {
     [changes, store] = [next?.changes, next?.store ?? ''];
-    rows = changes?.map(changeRow) ?? [];
-    const open = new Set(rows.map(({ id }) => id));
+    list.rows = changes?.map(changeRow) ?? [];
+    const open = new Set(list.rows.map(({ id }) => id));
     for (const id of ticked) if (!open.has(id)) ticked.delete(id);
-    setContext('takingRewrite', rows.length > 0);
-    changed.fire();
+    setContext('takingRewrite', list.rows.length > 0);
+    list.redraw();
     return showDiff(false);
   }
 
@@ -107,15 +94,15 @@ export function registerTaking({ audit, worker, applier }: Dependencies): Taking
 
   function tick({ items }: vscode.TreeCheckboxChangeEvent<ChangeRow>): Promise<void> {
     for (const [{ id }, state] of items)
-      if (id !== undefined && state === Checked) ticked.add(id);
+      if (id !== undefined && state === vscode.TreeItemCheckboxState.Checked) ticked.add(id);
       else ticked.delete(id ?? '');
     return showDiff(true);
   }
 
   function tickUnflagged(): Promise<void> {
     for (const { id, blocked, findings } of changes ?? [])
-      if (blocked === null && !findings.some(({ severity }) => severity === 'warning')) ticked.add(id);
-    changed.fire();
+      if (blocked === null && !findings.some(isWarning)) ticked.add(id);
+    list.redraw();
     return showDiff(true);
   }
 
@@ -129,9 +116,7 @@ export function registerTaking({ audit, worker, applier }: Dependencies): Taking
   }
 
   const registrations = vscode.Disposable.from(
-    preview,
-    changed,
-    view,
+    list,
     view.onDidChangeCheckboxState(tick),
     audit.onDidChange(() => void reportingFailure(update)),
     registerCommand('tickUnflagged', tickUnflagged),
@@ -142,7 +127,7 @@ export function registerTaking({ audit, worker, applier }: Dependencies): Taking
     dispose: () => void registrations.dispose(),
     async offer(rewrite) {
       await offer(rewrite);
-      if (rows.length === 0) return;
+      if (list.rows.length === 0) return;
       // Pin the review's page, or the diff would replace it at the first tick.
       await vscode.commands.executeCommand('workbench.action.keepEditor');
       await vscode.commands.executeCommand(`${VIEW}.focus`);
@@ -153,7 +138,7 @@ export function registerTaking({ audit, worker, applier }: Dependencies): Taking
 }
 
 function changeRow({ id, fate, removed, added, findings, blocked }: RewriteChange): ChangeRow {
-  const flag = flagOf(findings.filter(({ severity }) => severity === 'warning'));
+  const flag = flagOf(findings.filter(isWarning));
   const name = fate === 'kept' ? vscode.l10n.t('Moved') : fateName(fate);
   const quote = (sign: string, { file, line, text }: ChangedText): string =>
     `> ${markdown(`${sign} ${file}:${line}`)} ${markdown(text)}`;

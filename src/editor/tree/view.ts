@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { unchecked } from '../../audit/summary';
+import { unchecked } from '../../audit/unchecked';
 import { countOfWarnings, SOURCES } from '../appearance';
 import { workspacePaths, type LiveAudit } from '../live-audit';
 import { registerCommand } from '../notices';
@@ -10,15 +10,8 @@ import { describeFilter, isFiltering, NO_FILTER, type Filter } from './filter';
 import { describeProgress } from './progress';
 import type { Row } from './row';
 import { RowTree } from './row-tree';
-import {
-  emptiedRows,
-  emptyRows,
-  gapRows,
-  instructionRows,
-  listingRows,
-  memoryRows,
-  noticeRows,
-} from './store-rows';
+import { emptiedRows, emptyRows, gapRows, listingRows, noticeRows } from './status-rows';
+import { instructionRows, memoryRows } from './store-rows';
 
 interface Content {
   readonly state: 'loading' | 'noFolder' | 'failed' | 'empty' | 'entries';

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { loadingLabel } from '../../audit/loading-label';
-import type { Source } from '../../audit/report';
-import { sourceLabel } from '../../audit/summary';
+import { SOURCE_ORDER, sourceLabel } from '../../audit/summary';
 import { sumOf, type Period, type PeriodUnit } from '../../audit/usage/drift';
 import type { UseKind } from '../../audit/usage/session-uses';
 import type { EntryUsage, Usage } from '../../audit/usage/usage';
@@ -21,8 +20,6 @@ export interface Range {
 }
 
 type Register = (action: ClickAction) => number;
-
-const STACKED: readonly Source[] = ['user', 'tool_result', 'assistant', 'unknown'];
 const DATE_FORMATS: Readonly<Record<PeriodUnit, Intl.DateTimeFormatOptions>> = {
   hour: { month: 'short', day: 'numeric', hour: 'numeric' },
   day: { month: 'short', day: 'numeric' },
@@ -62,7 +59,7 @@ export function drawUsage(
       : vscode.l10n.t('No memory was found for this project.'),
     chartTitle: CHART_TITLES[drift.unit],
     legend: [
-      ...STACKED.map((source) => ({ source, name: SOURCES[source].name })),
+      ...SOURCE_ORDER.map((source) => ({ source, name: SOURCES[source].name })),
       { source: 'halting', name: vscode.l10n.t('Halting') },
     ],
     columns: drift.periods.map((period) => columnOf(period, dates.format(new Date(period.start)), register)),
@@ -86,7 +83,11 @@ export function drawUsage(
 }
 
 function columnOf({ statements, halting, newHalting }: Period, label: string, register: Register): Column {
-  const parts = STACKED.map((source) => ({ source, count: statements[source], halting: halting[source] }));
+  const parts = SOURCE_ORDER.map((source) => ({
+    source,
+    count: statements[source],
+    halting: halting[source],
+  }));
   const total = sumOf(statements);
   return {
     label,

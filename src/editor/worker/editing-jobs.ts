@@ -3,7 +3,8 @@ import { applyPlan, type Applied } from '../../edits/apply';
 import type { Plan } from '../../edits/plan';
 import { peekUndo, undo, type UndoChoice, type UndoPlan } from '../../edits/undo';
 import type { Translatable } from '../../language/translatable';
-import { deletionLabel, planDeletion, type Target } from '../../proposals/deletion';
+import { planDeletion } from '../../proposals/deletion';
+import { deletionLabel } from '../../proposals/deletion-wording';
 import {
   descendantsOf,
   descendantTarget,
@@ -11,6 +12,7 @@ import {
   type OfferedStatement,
 } from '../../proposals/descendants';
 import { planKeeping } from '../../proposals/keeping';
+import type { Target } from '../../proposals/targets';
 import type { WindowState } from './window-state';
 
 export class EditingJobs {

@@ -1,4 +1,4 @@
-import { sidesOf, type Sides } from '../../audit/changes/changes';
+import { sidesOf, type Sides } from '../../audit/changes/file-versions';
 import type { Change, LoggedVersion, LostNote } from '../../audit/changes/review';
 import { dismiss } from '../../audit/recovery/recovery';
 import type { Plan, StoredFile } from '../../edits/plan';

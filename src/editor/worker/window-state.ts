@@ -11,7 +11,7 @@ import { Recovery } from '../../audit/recovery/recovery';
 import type { Report } from '../../audit/report';
 import type { AuditRequest } from '../../audit/request';
 import type { SavedState } from '../../audit/saved-state';
-import { worthALook } from '../../audit/summary';
+import { worthALook } from '../../audit/unchecked';
 import { Refusal } from '../../history/refusal';
 import { folderOfStore, refuseStateInside } from '../../history/state-folder';
 import type { Layout } from '../../memory/layout';

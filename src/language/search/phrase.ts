@@ -21,7 +21,7 @@ function normalized(text: string): string {
 }
 
 /** The text as it is, and without escapes, line prefixes and markup. A phrase may match any of these. */
-export function spellingsOf(text: string): Set<string> {
+function spellingsOf(text: string): Set<string> {
   const unescaped = text.replace(ESCAPE, (_, code: string | undefined, letter: string | undefined) =>
     code ? String.fromCharCode(parseInt(code, 16)) : letter === undefined ? '' : letter === 't' ? '\t' : '\n',
   );

@@ -27,7 +27,7 @@ export interface Block {
 export interface Slot {
   readonly before?: Block | undefined;
   readonly after?: Block | undefined;
-  /** Slots that differ share this number if no common block is between them. */
+  /** Slots that differ share this number if no common block is between them. A common block has a negative one of its own. */
   readonly hunk: number;
 }
 

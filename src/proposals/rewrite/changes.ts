@@ -3,16 +3,15 @@ import { t } from '@vscode/l10n';
 import { isFlagged, type ComparedStatement, type Fate, type Rewrite } from '../../audit/compare/comparison';
 import type { Finding } from '../../audit/report';
 import { nameOf, spanOf, type Lock } from '../../history/locks';
-import { addTo, groupBy } from '../../language/groups';
 import { sameContent } from '../../memory/content';
 import type { MemoryDocument } from '../../memory/document';
-import { isIndexFile, memoryPatternsOf, type Layout } from '../../memory/layout';
-import { isIndexLine, linksIn, resolverFor, type Resolve } from '../../memory/links';
+import { memoryPatternsOf, type Layout } from '../../memory/layout';
+import { resolverFor } from '../../memory/links';
 import { statementKey } from '../../memory/statements';
 import { urgencyOf } from '../../rules/rule';
 import { matchesAny } from '../../transcripts/globs';
 import { digest } from '../../transcripts/stamp';
-import { blocksOf, slotsOf, type Block, type Slot } from './blocks';
+import { differencesIn, groupsOf, rowKey, type Difference, type RewrittenFile } from './differences';
 
 export interface ChangedText {
   readonly file: string;
@@ -35,14 +34,6 @@ export interface RewriteChange {
   readonly blocked: string | null;
 }
 
-/** A file that the rewrite changed. A text is null where there is no file. */
-export interface RewrittenFile {
-  readonly file: string;
-  /** In the store, when the comparison was made. */
-  readonly before: string | null;
-  readonly after: string | null;
-}
-
 /** What can be taken of a rewrite into one store. Plain data. */
 export interface Offer {
   readonly store: string;
@@ -56,16 +47,6 @@ export interface Target {
   readonly layout: Layout;
   readonly documents: readonly MemoryDocument[];
   readonly locks: readonly Lock[];
-}
-
-/** A block that only one side of a file has. */
-interface Difference {
-  readonly file: RewrittenFile;
-  readonly block: Block;
-  readonly isAdded: boolean;
-  readonly hunk: number;
-  /** For an index line: the files that it lists. */
-  readonly lists: readonly string[];
 }
 
 const ID_LENGTH = 6;
@@ -118,104 +99,6 @@ export function offerOf({ statements, documents }: Rewrite, target: Target): Off
     };
   });
   return { store, files, changes: changes.sort((a, b) => Number(isFlagged(b)) - Number(isFlagged(a))) };
-}
-
-function rowKey(isAfter: boolean, file: string, text: string): string {
-  return `${String(isAfter)}\0${file}\0${statementKey(text)}`;
-}
-
-export function slotsIn({ before, after }: RewrittenFile, layout: Layout): Slot[] {
-  return slotsOf(blocksOf(before, layout), blocksOf(after, layout));
-}
-
-/**
- * Whether a block that only one side has is no change of its own. A heading comes and goes with the text under it,
- * and frontmatter with its file. A description is a statement, so a new one must be chosen.
- */
-export function follows(
-  block: Block,
-  differing: ReadonlySet<Block>,
-  { before, after }: RewrittenFile,
-): boolean {
-  if (block.kind !== 'frontmatter')
-    return block.scope.length > 0 && block.scope.every((one) => differing.has(one));
-  return differing.size > 1 && (after === null || (before === null && !block.statement));
-}
-
-export function differingIn(slots: readonly Slot[]): Set<Block> {
-  return new Set(slots.flatMap(({ before, after }) => (before && after ? [] : (before ?? after ?? []))));
-}
-
-function listedBy({ statement }: Block, index: string, resolve: Resolve): string[] {
-  const links = linksIn(statement?.text ?? '', index, resolve);
-  return isIndexLine(statement?.text ?? '', links) ? links.map(({ file }) => file) : [];
-}
-
-function differencesIn(
-  file: RewrittenFile,
-  files: readonly RewrittenFile[],
-  layout: Layout,
-  resolve: Resolve,
-): Difference[] {
-  const slots = slotsIn(file, layout);
-  const differing = differingIn(slots);
-  const deleted = new Set(files.flatMap((one) => (one.after === null ? one.file : [])));
-  return slots.flatMap(({ before, after, hunk }) => {
-    const block = (before ?? after) as Block;
-    if (!differing.has(block) || follows(block, differing, file)) return [];
-    const lists = isIndexFile(file.file, layout) ? listedBy(block, file.file, resolve) : [];
-    // The line goes when its file does.
-    if (before && lists.length > 0 && lists.every((one) => deleted.has(one))) return [];
-    return [{ file, block, isAdded: !before, hunk, lists }];
-  });
-}
-
-/** Differences belong together if one was made from the other, so that taking a change neither loses nor doubles a note. */
-function groupsOf(
-  differences: readonly Difference[],
-  rowOf: (difference: Difference) => ComparedStatement | undefined,
-): Difference[][] {
-  const blockKey = (file: string, isAdded: boolean, { line }: Block): string =>
-    `block ${file} ${String(isAdded)} ${line}`;
-  /** A difference has its own name, and names those that it goes with. */
-  const namesOf = (difference: Difference): { own: string[]; others: string[] } => {
-    const {
-      file: { file },
-      block,
-      isAdded,
-      hunk,
-      lists,
-    } = difference;
-    const own = [blockKey(file, isAdded, block)];
-    const others = block.parent ? [blockKey(file, isAdded, block.parent)] : [];
-    const isBody = block.kind === 'statement' && lists.length === 0;
-    const counterparts = isBody
-      ? [
-          { file, text: block.statement?.text ?? '' },
-          ...(isAdded ? (rowOf(difference)?.ancestors ?? []) : []),
-        ].map((one) => rowKey(false, one.file, one.text))
-      : lists.length > 0
-        ? lists.map((listed) => `lists ${listed}`)
-        : block.kind === 'frontmatter'
-          ? [`frontmatter ${file}`]
-          : [`${block.kind} ${file} ${hunk}`, ...(block.kind === 'code' ? [block.key] : [])];
-    (isAdded ? others : own).push(...counterparts);
-    return { own, others };
-  };
-  const names = new Map(differences.map((one) => [one, namesOf(one)]));
-  const byName = new Map<string, Difference[]>();
-  for (const [one, { own }] of names) for (const name of own) addTo(byName, name, one);
-  const leaders = new Map<Difference, Difference>();
-  const leaderOf = (one: Difference): Difference => {
-    let leader = one;
-    for (let next; (next = leaders.get(leader));) leader = next;
-    if (leader !== one) leaders.set(one, leader);
-    return leader;
-  };
-  for (const [one, { others }] of names)
-    for (const other of others.flatMap((name) => byName.get(name) ?? []))
-      if (leaderOf(one) !== leaderOf(other)) leaders.set(leaderOf(one), leaderOf(other));
-  return [...groupBy(differences, leaderOf).values()];
 }
 
 function fateOf(group: readonly Difference[], rows: readonly ComparedStatement[]): Fate {

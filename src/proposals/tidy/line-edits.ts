@@ -1,4 +1,4 @@
-import { statementId } from '../../audit/fingerprints';
+import { statementId } from '../../history/statement-id';
 import { masked } from '../../language/secrets';
 import type { MemoryDocument } from '../../memory/document';
 import { entriesOf, type ParsedEntry } from '../../memory/entries';
@@ -8,8 +8,8 @@ import { FileDraft, linesIn } from '../draft';
 import { indexLine, withLine } from '../index-lines';
 import { unlist } from '../listings';
 import { withShownLinesApart } from '../shown-lines';
-import { replaceIn, reword } from './rewording';
 import type { Step } from './fix';
+import { replaceIn, reword } from './rewording';
 
 export type LineStep = Extract<Step, { kind: 'drop-line' | 'unlist' | 'unlink' | 'replace' | 'reword' }>;
 

@@ -1,8 +1,9 @@
 import { join, resolve } from 'node:path';
 import { copiesOf, withoutCopiedChanges } from '../../audit/changes/review';
-import { countFlaggedNotes, isWarning } from '../../audit/flagged-notes';
+import { countFlaggedNotes } from '../../audit/flagged-notes';
 import { dismiss } from '../../audit/recovery/recovery';
 import { plural } from '../../language/plural';
+import { isWarning } from '../../rules/rule';
 import type { Command } from '../command';
 import { findChange } from '../file-argument';
 import { plain } from '../text';

@@ -1,15 +1,15 @@
-import { ago, sourceLabel } from '../../audit/summary';
-import { groupBy } from '../../language/groups';
-import { plural } from '../../language/plural';
-import { sidesOf } from '../../audit/changes/changes';
+import { sidesOf } from '../../audit/changes/file-versions';
 import {
-  changeLabel,
   copiesOf,
-  describeVanished,
   withoutCopiedChanges,
   type Change,
   type ChangedStatement,
 } from '../../audit/changes/review';
+import { changeLabel, describeVanished } from '../../audit/changes/wording';
+import { ago, sourceLabel } from '../../audit/summary';
+import { groupBy } from '../../language/groups';
+import { plural } from '../../language/plural';
+import { isWarning } from '../../rules/rule';
 import type { Command } from '../command';
 import { diffLines } from '../diff-lines';
 import { lostNoteLines } from '../lost-note-lines';
@@ -71,7 +71,7 @@ export const changes: Command = {
 };
 
 function headline(change: Change, now: Date): string {
-  const isFlagged = change.findings.some(({ severity }) => severity === 'warning');
+  const isFlagged = change.findings.some(isWarning);
   const name = `${change.kind.padEnd(8)} ${change.file}`;
   const by = paint('dim', `${changeLabel(change)} · seen ${ago(change.time, now)}`);
   return `${isFlagged ? paint('yellow', `! ${name}`) : plain(`  ${name}`)}  ${by}`;

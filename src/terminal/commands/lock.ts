@@ -1,19 +1,19 @@
 import { dirname } from 'node:path';
 import { layoutAt } from '../../agents/registry';
+import { bytesNow } from '../../edits/memory-files';
 import { currentTextOf, locksIn, locksOn, nameOf, type Lock } from '../../history/locks';
 import { Refusal } from '../../history/refusal';
 import { entriesOf } from '../../memory/entries';
 import { hasSections } from '../../memory/layout';
 import { sectionSpans } from '../../memory/section-spans';
 import {
-  bytesNow,
   lockEntry,
   restoreLock,
   unlockEntry,
   type LockResult,
   type LockTarget,
 } from '../../protection/locking';
-import type { CommandOutput, Command, Options } from '../command';
+import type { Command, CommandOutput, Options } from '../command';
 import { findFile, splitLine } from '../file-argument';
 import { applyRestoration } from '../restoring';
 import { paint, plain } from '../text';

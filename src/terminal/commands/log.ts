@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { logOf, type Sides } from '../../audit/changes/file-versions';
+import { isInTranscript, type LoggedVersion } from '../../audit/changes/review';
+import { SHORT_HASH, versionLabel } from '../../audit/changes/wording';
 import { timestamp } from '../../audit/summary';
-import { logOf, type Sides } from '../../audit/changes/changes';
-import { isInTranscript, SHORT_HASH, versionLabel, type LoggedVersion } from '../../audit/changes/review';
 import type { Command } from '../command';
 import { diffLines } from '../diff-lines';
 import { findFile } from '../file-argument';

@@ -1,10 +1,10 @@
-// Reads the user's messages for changes of mind. It parses only their own prompts, and of a session that grew, only the new part.
+// Reads the user's messages for changes of mind. Of a session that has grown, it reads only the new part.
 import type { Locations } from '../../agents/agent';
 import { typedMessagesOf } from '../../agents/registry';
 import { changesOfMindIn } from '../../language/comparison/reversals';
 import { maskedWith } from '../../language/secrets';
 import { detached } from '../../language/terms';
-import type { Revision } from '../../rules/outdated-rule';
+import type { ChangeOfMind } from '../../rules/outdated-rule';
 import type { Cache } from '../../transcripts/cache';
 import type { Message } from '../../transcripts/event';
 import type { CheckCancelled } from '../../transcripts/jobs';
@@ -15,7 +15,7 @@ import { placeOf } from '../places';
 /** How many of the latest sessions are read. The prompt history reaches further back. */
 const MAX_SESSIONS = 200;
 
-export interface MessageSources {
+export interface MessageScope {
   readonly locations: Pick<Locations, 'prompts' | 'promptFiles'>;
   readonly transcripts: Transcripts;
   readonly credentials: readonly string[];
@@ -25,7 +25,7 @@ export interface MessageSources {
   readonly writers: ReadonlySet<string>;
 }
 
-interface Source {
+interface MessageSource {
   readonly id: string;
   readonly revision: string;
   readonly bytes: number;
@@ -33,15 +33,15 @@ interface Source {
   messages(bookmark: Bookmark): AsyncIterable<Message> | Iterable<Message>;
 }
 
-interface Read extends Bookmark, Pick<Source, 'revision' | 'bytes'> {
-  readonly found: readonly Revision[];
+interface ReadSoFar extends Bookmark, Pick<MessageSource, 'revision' | 'bytes'> {
+  readonly found: readonly ChangeOfMind[];
 }
 
 /** The sessions, and last the prompt history, which repeats their messages and outlives them. */
-export function sourcesOf(
-  { locations, transcripts, since, writers }: MessageSources,
+export function messageSourcesIn(
+  { locations, transcripts, since, writers }: MessageScope,
   checkCancelled: CheckCancelled,
-): Source[] {
+): MessageSource[] {
   const all = sessionsSince(transcripts, since).sort((a, b) => b.end - a.end);
   const isRead = ({ files }: Session, at: number): boolean =>
     at < MAX_SESSIONS || files.some((file) => writers.has(file));
@@ -64,14 +64,14 @@ export function sourcesOf(
 }
 
 /** Oldest first. */
-export async function revisionsIn(
-  from: MessageSources,
+export async function readChangesOfMind(
+  from: MessageScope,
   cache: Cache,
   checkCancelled: CheckCancelled,
-): Promise<Revision[]> {
-  const known = (cache.get('revisions', 'all') ?? new Map()) as ReadonlyMap<string, Read>;
-  const read = new Map<string, Read>();
-  const sources = sourcesOf(from, checkCancelled);
+): Promise<ChangeOfMind[]> {
+  const known = (cache.get('revisions', 'all') ?? new Map()) as ReadonlyMap<string, ReadSoFar>;
+  const read = new Map<string, ReadSoFar>();
+  const sources = messageSourcesIn(from, checkCancelled);
   for (const source of sources)
     read.set(source.id, await readOn(source, known.get(source.id), from.credentials, checkCancelled));
   if (read.size !== known.size || [...read].some(([id, one]) => known.get(id) !== one)) {
@@ -85,11 +85,11 @@ export async function revisionsIn(
 }
 
 async function readOn(
-  source: Source,
-  old: Read | undefined,
+  source: MessageSource,
+  old: ReadSoFar | undefined,
   credentials: readonly string[],
   checkCancelled: CheckCancelled,
-): Promise<Read> {
+): Promise<ReadSoFar> {
   const { bytes } = source;
   const revision =
     credentials.length > 0 ? digestOf([source.revision, ...credentials].join()) : source.revision;
@@ -99,12 +99,12 @@ async function readOn(
   const found = same?.cursor ? [...same.found] : [];
   for await (const message of source.messages(bookmark)) {
     await checkCancelled();
-    found.push(...revisionsOf(message, credentials));
+    found.push(...placedChangesIn(message, credentials));
   }
   return { revision, bytes, ...bookmark, found };
 }
 
-function revisionsOf({ at, text: message }: Message, credentials: readonly string[]): Revision[] {
+function placedChangesIn({ at, text: message }: Message, credentials: readonly string[]): ChangeOfMind[] {
   return changesOfMindIn(message).map(({ text, lead }) => ({
     place: placeOf(at),
     time: at.time,
