@@ -18,6 +18,8 @@ export interface Word extends Lexeme {
 /** Identifiers split at `_` and at a change of case, but `v2` and hashes stay whole. Hiragana is grammar, so it is passed over. */
 const WORD =
   /\b(?:[A-Za-z]{1,3}|\d{1,40}[a-f]{1,6})\d[A-Za-z\d]*|[A-Z]{2,}s\b|[A-Z]?[a-z]+(?:['’][a-z]{1,2}\b)?(?![\p{sc=Latin}\p{M}])|[\p{sc=Han}々]+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|\d+|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}])[\p{Lo}\p{M}])+/gu;
+/** A copy, since `matchAll` would start at the `lastIndex` that a search leaves. */
+const NEXT_WORD = new RegExp(WORD);
 const HAN = /^[\p{sc=Han}々]/u;
 const HANGUL = /^\p{sc=Hangul}/u;
 const KOREAN_PARTICLE = /^(.)[을를은는이가에의도로만]$/;
@@ -96,10 +98,56 @@ export function detached(text: string): string {
 
 const generic = new Set([...list(GENERIC).map(termFor), ...list('0 1 2 3 4 5 6 7 8 9')]);
 
+const [SEPARATOR, LOWER, UPPER, DIGIT, OTHER] = [0, 1, 2, 3, 4];
+/** The kind of each ASCII character. An apostrophe may be part of a word. */
+const KINDS = Uint8Array.from(
+  { length: 128 },
+  (_, code) => [/[a-z]/, /[A-Z]/, /\d/, /'/].findIndex((kind) => kind.test(String.fromCharCode(code))) + 1,
+);
+/** Read as a number in base 37, a plain word of this length still fits a double exactly. */
+const MAX_PLAIN_LENGTH = 10;
+const SLOT_BITS = 16;
+/** A hash table of recent plain words. Each replaces the one that had its slot. */
+const plainKeys = new Float64Array(2 ** SLOT_BITS);
+const plainWords = new Array<Lexeme | undefined>(2 ** SLOT_BITS);
+// V8 looks a method up slowly once it has seen strings in several of its inner forms.
+// eslint-disable-next-line @typescript-eslint/unbound-method
+const { charCodeAt } = String.prototype;
+
+/** The matches of `WORD`. Most are plain, such as `word`, `Word` or `42`, and are found with no pattern and no new string. */
 export function lexemesOf(text: string): Lexeme[] {
   const lexemes: Lexeme[] = [];
-  for (const match of text.match(WORD) ?? [])
-    for (const lexeme of lexemesOfMatch(match)) lexemes.push(lexeme);
+  for (let start = 0, end = 1, { length } = text; start < length; start = end++) {
+    let code = charCodeAt.call(text, start);
+    const first = code < 128 ? KINDS[code] : OTHER;
+    if (first === SEPARATOR) continue;
+    // A letter counts from 1 in either case, and a digit from 27.
+    const kind = first === DIGIT ? DIGIT : LOWER;
+    const base = first === DIGIT ? 11 : 0;
+    let key = 0;
+    let hash = 0;
+    let next: number = kind;
+    for (; next === kind; end++) {
+      key = key * 37 + (code & 31) + base;
+      hash = Math.imul(hash ^ (code & 31), 0x9e3779b1);
+      code = end < length ? charCodeAt.call(text, end) : 0;
+      next = code < 128 ? (KINDS[code] ?? OTHER) : OTHER;
+    }
+    const size = --end - start;
+    // In `aB2`, the capital does not start a word.
+    if (first !== OTHER && size <= MAX_PLAIN_LENGTH && (next === SEPARATOR || (next === UPPER && size > 2))) {
+      const slot = hash >>> (32 - SLOT_BITS);
+      if (plainKeys[slot] !== key) [plainWords[slot]] = lexemesOfMatch(text.slice(start, end));
+      plainKeys[slot] = key;
+      lexemes.push(plainWords[slot] as Lexeme);
+    } else {
+      NEXT_WORD.lastIndex = start;
+      const match = NEXT_WORD.exec(text);
+      if (!match) break;
+      end = NEXT_WORD.lastIndex;
+      for (const lexeme of lexemesOfMatch(match[0])) lexemes.push(lexeme);
+    }
+  }
   return lexemes;
 }
 
