@@ -1,4 +1,5 @@
 // The text of a passage as it is shown and kept, with its secrets masked.
+import { memoized } from '../language/memoized';
 import { maskedWith } from '../language/secrets';
 import { detached, wordsOf } from '../language/terms';
 import { AnalyzedSentence } from './analyzed-sentence';
@@ -13,8 +14,9 @@ export function excerptOf(
   credentials: readonly string[],
   maxLength = MAX_EXCERPT_LENGTH,
 ): string {
+  // A sentence may hold only part of a secret, so it is cut from the masked whole.
   const text = sentences
-    .map((one) => shown(one, credentials))
+    .map((one) => maskedOnce(one.whole, credentials).slice(one.start, one.start + one.text.length))
     .join(' ')
     .replace(/\s{2,}|[^\S ]/g, ' ');
   if (text.length <= maxLength) return detached(text);
@@ -24,14 +26,15 @@ export function excerptOf(
   return detached(`${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`);
 }
 
-/** The last text that was masked. Passages of one text come in a row, so each text is masked once. */
-let lastMasked = { whole: '', credentials: [] as readonly string[], masked: '' };
+/** The statements of a session quote the same few texts, so this many characters of them are kept masked. */
+const MAX_REMEMBERED_LENGTH = 500_000;
+let masker: { readonly credentials: readonly string[]; readonly mask: (text: string) => string } | undefined;
 
-/** A sentence may hold only part of a secret, so it is cut from the masked whole. */
-function shown({ text, start, whole }: AnalyzedSentence, credentials: readonly string[]): string {
-  if (lastMasked.whole !== whole || lastMasked.credentials !== credentials)
-    lastMasked = { whole, credentials, masked: maskedWith(whole, credentials) };
-  return lastMasked.masked.slice(start, start + text.length);
+/** Like `maskedWith`, but masks a text only once for the claims of one search. */
+export function maskedOnce(text: string, credentials: readonly string[]): string {
+  if (masker?.credentials !== credentials)
+    masker = { credentials, mask: memoized((one) => maskedWith(one, credentials), MAX_REMEMBERED_LENGTH) };
+  return masker.mask(text);
 }
 
 /** A longer text is not held whole, so that memory does not grow with a session's largest outputs. */

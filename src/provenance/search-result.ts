@@ -1,4 +1,3 @@
-import { maskedWith } from '../language/secrets';
 import { detached } from '../language/terms';
 import type { Translatable } from '../language/translatable';
 import {
@@ -11,7 +10,7 @@ import {
   type UnreadableEvent,
 } from '../transcripts/event';
 import type { Claim } from './claim';
-import { excerptOf } from './excerpts';
+import { excerptOf, maskedOnce } from './excerpts';
 import type { Passage } from './passages';
 import type { Quote } from './quotes';
 import type { Features } from './ranker';
@@ -154,7 +153,7 @@ export function evidenceIn(
   const isOwnWording = !isAssent && messageKind !== 'relayed';
   const strength = isOwnWording ? strengthOf(text, sentences.map((one) => one.text).join(' ')) : 'likely';
   const shortAbout =
-    about === undefined ? undefined : detached(maskedWith(about, credentials).slice(0, MAX_ABOUT_LENGTH));
+    about === undefined ? undefined : detached(maskedOnce(about, credentials).slice(0, MAX_ABOUT_LENGTH));
   const addressesAgent = outside && [...sentences, ...around].some((one) => one.has('addressesAgent'));
   return {
     at,
