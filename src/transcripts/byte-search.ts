@@ -1,16 +1,18 @@
-/**
- * Finds which lines of a block contain a byte sequence, in one pass. The search is fastest when the first byte
- * is rare, so it looks for `rare`, and only then checks that `before` precedes it.
- */
+/** Node finds a pattern of up to this length by its first byte, which is several times as fast if that byte is rare. */
+const MAX_QUICK_BYTES = 7;
+
+/** Finds which lines of a block contain an ASCII text, in one pass. `rare` is the least common character of the text. */
 export class ByteSearch {
-  readonly #before: Buffer;
-  readonly #rare: Buffer;
+  readonly #whole: Buffer;
+  readonly #rareAt: number;
+  readonly #part: Buffer;
   #bytes: Buffer | undefined;
   #next = -1;
 
-  constructor(before: string, rare: string) {
-    this.#before = Buffer.from(before);
-    this.#rare = Buffer.from(rare);
+  constructor(text: string, rare: string) {
+    this.#whole = Buffer.from(text);
+    this.#rareAt = text.indexOf(rare);
+    this.#part = this.#whole.subarray(this.#rareAt, this.#rareAt + MAX_QUICK_BYTES);
   }
 
   /** Call this for the lines of a block in order. */
@@ -21,9 +23,9 @@ export class ByteSearch {
   }
 
   #find(bytes: Buffer, from: number): number {
-    const { length } = this.#before;
-    for (let at = from + length; (at = bytes.indexOf(this.#rare, at)) >= 0; at++) {
-      if (this.#before.every((byte, index) => bytes[at - length + index] === byte)) return at - length;
+    for (let at = from + this.#rareAt; (at = bytes.indexOf(this.#part, at)) >= 0; at++) {
+      const start = at - this.#rareAt;
+      if (this.#whole.every((byte, index) => bytes[start + index] === byte)) return start;
     }
     return bytes.length;
   }

@@ -30,9 +30,9 @@ import { SHELL_TOOLS } from './shell-tools';
 import { sideFilesNamedIn } from './transcript-files';
 import type { IndexState, OpenCall, WholeRead } from './transcript-index';
 
-const TOOL_USE = new ByteSearch('"tool', '_use"');
-const SIDE_FILE = new ByteSearch('', '<persisted-output>');
-const BACKGROUND_SAVE = new ByteSearch('"memor', 'y_saved"');
+const TOOL_USE = new ByteSearch('"tool_use"', '_');
+const SIDE_FILE = new ByteSearch('<persisted-output>', '<');
+const BACKGROUND_SAVE = new ByteSearch('"memory_saved"', '_');
 const MARKDOWN = Buffer.from('.md');
 const TOOL_RESULT = Buffer.from('"tool_result"');
 const FILE_TOOLS = ['Read', 'Write', 'Edit', ...SHELL_TOOLS].map((name) => Buffer.from(`${name}"`));
