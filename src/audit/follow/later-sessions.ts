@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { eventsOf } from '../../agents/registry';
+import { agentIdAt, eventsOf } from '../../agents/registry';
 import { VisitTracker, type LastSteps, type Moment, type Recognizer } from '../../provenance/visit';
 import type { CheckCancelled } from '../../transcripts/jobs';
 import { sessionFinder, sessionsSince, type Transcripts } from '../../transcripts/sessions';
@@ -37,6 +37,8 @@ export interface FollowedText extends Recognizer {
   readonly write: Pick<Place, 'transcript' | 'time'>;
   /** When the text, or its index line, entered the index. */
   readonly indexedSince: number | undefined;
+  /** The store with that index. Only the sessions of its agent load it. */
+  readonly store: string | undefined;
   readonly byIndexLine: boolean;
   readonly writes: readonly Place[];
   /** What a search has already found in a session. Reading stops once all of that has been seen. */
@@ -56,9 +58,11 @@ export async function laterSessions(
 ): Promise<LaterSession[]> {
   const since = timeOf(following.write);
   const sessionOf = sessionFinder(transcripts);
+  const { store, indexedSince = Infinity } = following;
+  const loader = store && agentIdAt(store);
   const later: LaterSession[] = [];
   for (const session of sessionsSince(transcripts, since)) {
-    const { id, recordsLoads } = session;
+    const { id, agent, recordsLoads } = session;
     const writes = following.writes.filter(({ transcript }) => sessionOf(transcript) === id);
     if (id === sessionOf(following.write.transcript) || (only && writes.length === 0)) continue;
     const fold = new VisitTracker(since, following);
@@ -69,7 +73,7 @@ export async function laterSessions(
     }
     const { begun, loaded, read, repeated, refused } = fold.visit;
     if (!begun) continue;
-    const probablyLoaded = !loaded && !recordsLoads && (following.indexedSince ?? Infinity) < begun.time;
+    const probablyLoaded = !loaded && !recordsLoads && agent === loader && indexedSince < begun.time;
     const seenAt = Math.min(
       loaded?.at.time ?? Infinity,
       read?.at.time ?? Infinity,
@@ -90,7 +94,7 @@ export async function laterSessions(
       loop: saved !== null && repeated !== undefined,
     });
   }
-  return later;
+  return later.sort((a, b) => timeOf(a.begun) - timeOf(b.begun));
 }
 
 function encounterOf(moment: Moment | undefined): Encounter | null {

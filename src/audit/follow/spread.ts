@@ -96,6 +96,7 @@ export async function spreadOf(
     {
       ...recognizerOf(chosen, listing, memory.credentials),
       write: origin,
+      store: selection.store,
       byIndexLine: !isInIndex && listing.length > 0,
       indexedSince:
         indexed.length > 0 ? Math.min(...indexed.map(({ written }) => timeOf(written))) : undefined,

@@ -114,7 +114,7 @@ export async function traceText(
   const [saved = null] = writes;
   // Words that were in memory before the oldest transcript are followed from the start.
   const write = saved ?? (hits[0]?.author === 'memory' ? { transcript: '', time: null } : undefined);
-  const indexedSince = saves.find(({ store, file }) => isIndexFile(file, layoutAt(store)))?.at.time;
+  const indexed = saves.find(({ store, file }) => isIndexFile(file, layoutAt(store)));
   const nearest = await nearestBefore(hits, text, searched, jobs);
   const statements = await statementsWith(phrase, memory, request, context);
   // A longer statement may have its source from its other words.
@@ -139,7 +139,8 @@ export async function traceText(
           transcripts,
           {
             write,
-            indexedSince,
+            indexedSince: indexed?.at.time,
+            store: indexed?.store,
             byIndexLine: false,
             writes,
             lastStepsIn: (session) => found.get(session)?.steps,
