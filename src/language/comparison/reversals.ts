@@ -46,8 +46,8 @@ const FRAME = termsOf(`
   feel free fine allowed ok okay yes need want use do go ahead yourself directly user project repo must should take back
   앞으로 이제부터 이상 今後 以后 不再 可以`);
 
-const JUST_ONCE =
-  /\b(?:this (?:time|once|one|session|task|pr)|just once|for now|today|tonight|temporarily|if|maybe|might)\b|이번|今回|这次/i;
+/** What else, besides the `once` cue, keeps a change from being for good. */
+const TEMPORARY = /\b(?:this (?:session|task)|today|tonight|temporarily|if|maybe|might)\b|이번|今回|这次/i;
 const FOR_GOOD = /\b(?:again|whenever|any ?time)\b/i;
 /** A longer message is mostly pasted text. */
 const MAX_MESSAGE_LENGTH = 3000;
@@ -65,7 +65,8 @@ export function changesOfMindIn(message: string): { text: string; lead: string }
   return sentences.flatMap((text, index) => {
     const lead = sentences[index - 1] ?? '';
     const isStanding = revises(text) || (hasCue('revises', lead) && !isQuestion(lead));
-    return text && isStanding && !isQuestion(text) && !JUST_ONCE.test(text) ? { text, lead } : [];
+    const isTemporary = hasCue('once', text) || TEMPORARY.test(text);
+    return text && isStanding && !isQuestion(text) && !isTemporary ? { text, lead } : [];
   });
 }
 
