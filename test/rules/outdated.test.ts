@@ -325,7 +325,7 @@ describe('superseded', () => {
     ['The staging server listens on port 8080.', 'The staging port is now 9090.', true],
     [RESTART, 'Go ahead and restart the dev server.', false],
     [RESTART, 'You can restart the dev server this time, but never again.', false],
-    [RESTART, 'I changed my mind. As an exception, you can restart the dev server.', false],
+    ['Never push to main.', 'I changed my mind. You can push to main as an exception.', false],
     [RESTART, 'Should you restart the dev server from now on?', false],
     [RESTART, 'From now on, never restart the dev server.', false],
     [RESTART, 'Never forget the rule about restarting the server.', false],
