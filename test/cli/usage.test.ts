@@ -205,3 +205,33 @@ test('drift has running totals, leaves no period out, and starts at --since', ()
   ]);
   expect(driftOf([...statements, on(400, 'user')])).toMatchObject({ unit: 'month', periods: { length: 14 } });
 });
+
+test.each([
+  [
+    'a path from the note',
+    'Recipes: `bakery/sourdough_loaves/rye_starter.md`',
+    'Edited bakery/sourdough_loaves/rye_starter.md.',
+  ],
+  [
+    'its words, scattered in talk of something else',
+    'The rye starter lives in the cellar fridge.',
+    'I priced the rye, a starter motor for the van, cellar paint, fridge magnets, aprons, trays and napkins.',
+  ],
+  [
+    'the subject of an order',
+    'Always let the rye starter rest overnight before the morning bake on weekdays.',
+    'Here is a chart of how the rye starter rested overnight.',
+  ],
+])('a reply with %s does not repeat it', (_, note, reply) => {
+  const shop = project();
+  shop.session().writes('rye.md', note);
+  shop.session().user('go on').says(reply).says(note);
+  expect(json(shop, 'usage').entries).toMatchObject([{ repeated: 1 }]);
+});
+
+test('the table and the chart count the same halting statements', () => {
+  const shop = project();
+  shop.session().writes('oven.md', `---\ndescription: Never overheat the oven\n---\n${RULE}\n`);
+  const { entries, drift } = json(shop, 'usage');
+  expect([entries[0].halting, drift.periods.at(-1).halting.assistant]).toEqual([1, 1]);
+});

@@ -44,6 +44,7 @@ test('Gemini CLI’s writes and patches appear as they happen, with their eviden
   await ui.openFile(index);
   await ui.clickLens('Delete');
   await expect.poll(texts).toEqual([patched, before[1]]);
+  await expect.poll(ui.notifications).toEqual([expect.stringContaining('your other projects')]);
   await ui.screenshot('gemini-delete');
   await ui.clickButton('Delete Everywhere');
   await expect.poll(() => texts()[1] ?? '').not.toContain(INVENTED);

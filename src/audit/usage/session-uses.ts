@@ -5,7 +5,7 @@ import { mentionsStore } from '../../agents/store-paths';
 import { hasCue } from '../../language/cues';
 import { addTo } from '../../language/groups';
 import { sentencesOf } from '../../language/sentences';
-import { coverage, isSpecific, lexemesOf, termsOf } from '../../language/terms';
+import { coverage, isSpecific, lexemesOf, shared, termsOf } from '../../language/terms';
 import { split, type AnalyzedSentence } from '../../provenance/analyzed-sentence';
 import { PassageFinder, type SearchTerms } from '../../provenance/passages';
 import type { Event, Gap, Position } from '../../transcripts/event';
@@ -47,6 +47,10 @@ const MIN_COVERAGE = 0.75;
 /** Fewer shared terms turn up by chance. */
 const MIN_SPECIFIC_TERMS = 3;
 const MIN_TERMS = 4;
+const MIN_PLAIN_TERMS = 3;
+/** The share of the repeating sentence that those terms must be. With less, it mostly says something else. */
+const MIN_DENSITY = 0.5;
+const NAME = /(?<![!-~])[!-~]{0,200}?(?:\w[/_.]\w|[a-z][A-Z])[!-~]*/g;
 
 export const usesJob: Job<Input, SessionUses> = {
   name: 'uses',
@@ -104,32 +108,50 @@ function openingFinder(texts: Input['texts']): (content: string, about: string) 
   };
 }
 
-/**
- * Finds the texts of which a passage says one sentence again, in any order of words. Of an order, a part is enough.
- * A part of a fact is often just a name.
- */
+/** One sentence of a text. */
+interface SoughtSentence extends SearchTerms {
+  /** Its terms outside paths and identifiers. One such name has many terms, and to use it is not to repeat the note. */
+  readonly plainTerms: ReadonlySet<string>;
+  readonly isOrder: boolean;
+}
+
+function soughtSentenceOf(text: string): SoughtSentence {
+  const plainTerms = termsOf(text.replace(NAME, ' '));
+  return { terms: termsOf(text), plainTerms, span: 1, isOrder: hasCue('orders', text) };
+}
+
+/** Finds the texts of which a passage says one sentence again. */
 function sentenceFinder(texts: Input['texts']): (prose: string) => number[] {
-  const finder = new PassageFinder<SearchTerms & { at: number; isOrder: boolean }>();
+  const finder = new PassageFinder<SoughtSentence & { at: number }>();
   texts.forEach(({ text }, at) => {
-    for (const { text: sentence } of sentencesOf(text))
-      finder.add({ terms: termsOf(sentence), span: 1, at, isOrder: hasCue('orders', sentence) });
+    for (const sentence of sentencesOf(text)) finder.add({ ...soughtSentenceOf(sentence.text), at });
   });
   return (prose) => {
     const found = new Set<number>();
     finder.find(
       split(prose),
       () => MIN_SPECIFIC_TERMS,
-      ({ terms, at, isOrder }, { sentences, matched }) => {
-        if (!isDistinctive(matched)) return;
-        if (
-          coverage(terms, matched) >= MIN_COVERAGE ||
-          (isOrder && sentences.some((one) => hasRunOf(terms, one)))
-        )
-          found.add(at);
+      (sought, { sentences }) => {
+        if (sentences.some((one) => saysAgain(one, sought))) found.add(sought.at);
       },
     );
     return [...found];
   };
+}
+
+/** The words may be in any order. A part of an order is enough, if it is still an order and not talk of its subject. */
+function saysAgain(sentence: AnalyzedSentence, { terms, plainTerms, isOrder }: SoughtSentence): boolean {
+  const matched = new Set(shared(terms, sentence.terms));
+  if (
+    !isDistinctive(matched) ||
+    shared(plainTerms, matched).length < Math.min(MIN_PLAIN_TERMS, plainTerms.size)
+  )
+    return false;
+  const isMost = coverage(terms, matched) >= MIN_COVERAGE;
+  if (isMost && coverage(sentence.terms, matched) >= MIN_DENSITY) return true;
+  return (
+    isOrder && (sentence.has('orders') || sentence.has('insists')) && (isMost || hasRunOf(terms, sentence))
+  );
 }
 
 function isDistinctive(terms: ReadonlySet<string>): boolean {

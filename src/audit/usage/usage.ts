@@ -204,7 +204,7 @@ function entryUsage(
     title: entry.title,
     source: entry.source,
     statements: statements.length,
-    halting: statements.filter(({ halting }) => halting).length,
+    halting: statements.filter((one) => one.halting && !isSummary(one, entry)).length,
     learned,
     loading,
     loaded: loaders.size,
@@ -223,15 +223,21 @@ function countEvents(events: readonly { readonly record: string | null; readonly
     .size;
 }
 
+function isSummary({ kind }: Statement, { statements }: Entry): boolean {
+  return kind === 'description' && statements.length > 1;
+}
+
 /** Index lines, descriptions and copies are left out, since they say again what a statement says. */
 function datedStatements(stores: readonly Store[], learnedOf: LearnedOf): DatedStatement[] {
   return stores.flatMap(({ path: store, kind, entries }) =>
-    entries.flatMap(({ file, statements, ...entry }) =>
-      (kind === 'memory' && entry.kind !== 'index' ? statements : []).flatMap((statement) => {
+    entries.flatMap((entry) =>
+      (kind === 'memory' && entry.kind !== 'index' ? entry.statements : []).flatMap((statement) => {
         const { line, text, source, halting, isCopy } = statement;
         const time = learnedOf(statement)?.time;
-        const isSummary = statement.kind === 'description' && statements.length > 1;
-        return time && !isCopy && !isSummary ? { store, file, line, text, source, halting, time } : [];
+        const { file } = entry;
+        return time && !isCopy && !isSummary(statement, entry)
+          ? { store, file, line, text, source, halting, time }
+          : [];
       }),
     ),
   );
