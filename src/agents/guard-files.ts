@@ -9,7 +9,7 @@ export interface GuardFile {
   readonly copy: string;
 }
 
-/** The script that release 0.1.0 installed, for Claude Code. Another agent's script needs names of its own. */
+/** Claude Code's script. Installed hooks name its copy, so that name must stay. */
 export const SCRIPT: GuardFile = { built: 'guard.js', copy: 'memblame-guard.cjs' };
 /** The bundle that judges a call. All agents' scripts share it. */
 export const CORE: GuardFile = { built: 'core.js', copy: 'core.cjs' };

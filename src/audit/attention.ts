@@ -34,7 +34,7 @@ const BY_RULE: Readonly<Partial<Record<RuleId, number>>> = {
 };
 /** These findings mislead nobody, so they stay with their notes. */
 const HOUSEKEEPING: ReadonlySet<RuleId> = new Set(['dead-link', 'unindexed']);
-/** A wrong order does more harm than a wrong fact, and the index is in every session. The sum is under one step above. */
+/** A wrong order does more harm than a wrong fact, and the index is in every session. These extras only break ties within a rank. */
 const [HALTING, IN_INDEX] = [5, 3];
 
 /** The most pressing first. Among equals, a note with more findings comes first, and then a newer one. */

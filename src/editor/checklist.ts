@@ -10,7 +10,7 @@ interface Options<ChecklistRow> {
   /** Undefined for a row with no checkbox. */
   readonly isTicked: (row: ChecklistRow) => boolean | undefined;
   /** What a row's item has besides the usual fields. */
-  readonly extrasOf?: (row: ChecklistRow) => vscode.TreeItem;
+  readonly extrasOf?: (row: ChecklistRow) => Pick<vscode.TreeItem, 'tooltip' | 'iconPath'>;
 }
 
 /** A view of rows with checkboxes, and a diff of what the ticked ones would do. */

@@ -118,7 +118,7 @@ export function isClaimed({ kind, text, sentence }: Mention): boolean {
     sentence.slice(at + text.length),
   );
   if (isReplaced || tellsOfThePast(sentence) || NEGATED.test(sentence.slice(0, at))) return false;
-  // Git shows that a removed thing once existed, so it was no plan. A value may be, or a case: "`size = 0` → a crash".
+  // A removed path or name once existed, so it cannot be a plan. A value can be a plan or an example: "`size = 0` → a crash".
   if (kind === 'path' || kind === 'name') return true;
   return (
     !/^\W{0,3}(?:→|[-=]>)/.test(sentence.slice(at + text.length)) &&

@@ -1,4 +1,4 @@
-// What Memblame reads in, and adds to, the client's settings.
+// Reads and edits the client's settings.
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { textAt } from '../../transcripts/disk';

@@ -91,7 +91,7 @@ class Origins {
       ?.find(({ operation }) => statementKey(textWrittenBy(operation)).includes(statementKey(source)));
   }
 
-  /** Undefined if none of its threads is on disk. */
+  /** A note's origin. Undefined if none of its threads is on disk. */
   of(note: readonly CitedStatement[]): Origin | undefined {
     const cited = note.flatMap(({ threads }) => threads);
     const calls = note.flatMap((copy) => this.callOf(copy)?.at ?? []);

@@ -50,7 +50,7 @@ export class Decoder {
   readonly #calls = new CallTracker();
   /** Digests of the texts so far, each alone and with its message's id. */
   readonly #seen = new Set<string>();
-  /** Prompts wait for the next record, which shows whether they are copies or a summary. */
+  /** Prompts are held back until the next record, which shows whether they are copies or a summary. */
   #prompts: MessageRecord[] = [];
   #sender = YOU;
   #lastTyped = '';

@@ -128,7 +128,7 @@ function wordsOf(turn: string): string {
   return singleSpaced(text).replace(/(?:\.\.\.|…)$/, '');
 }
 
-/** The first message with each text, by the text's digest. A copy is of the past, so a miss is final too. */
+/** The first message with each text, by the text's digest. A copied message is never added later, so a miss is cached too. */
 async function placesOf(
   texts: readonly string[],
   source: QuotedSession,

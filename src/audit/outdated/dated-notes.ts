@@ -26,7 +26,7 @@ export interface Audited {
 
 export type ReportedNote = DatedNote & { readonly statement: Statement };
 
-/** A save of its file does not make a statement new. The history is read again only after memory has changed. */
+/** Saving a file does not make its statements new. The history is read again only after memory has changed. */
 export function firstSeenIn({ report, cache, dates }: Audited): FirstSeen {
   const stores = report.stores.filter(({ kind }) => kind === 'memory');
   const entries = stores.flatMap((store) => store.entries);
@@ -47,7 +47,7 @@ export function firstSeenIn({ report, cache, dates }: Audited): FirstSeen {
   return times;
 }
 
-/** The statements of a memory store. People arrange instruction files freely, so those have none. */
+/** The statements of a memory store. Instruction files are not checked, so they give none. */
 export function datedNotesIn(store: Store, memory: Memory, firstSeen?: FirstSeen): ReportedNote[] {
   const { stores, workspaces } = memory.locations;
   const isOpen = workspaces.some(({ path }) => path === store.path);

@@ -81,7 +81,7 @@ export function groupsOf(
 ): Difference[][] {
   const blockKey = (file: string, isAdded: boolean, { line }: Block): string =>
     `block ${file} ${String(isAdded)} ${line}`;
-  /** A difference has its own name, and names those that it goes with. */
+  /** `own` are the keys that find a difference, and `others` the keys of those that it goes with. */
   const namesOf = (difference: Difference): { own: string[]; others: string[] } => {
     const { block, isAdded, lists } = difference;
     const { file } = difference.file;
