@@ -23,8 +23,8 @@ export interface EventOptions {
   /** No line that starts past this byte is read. */
   readonly until?: number;
   readonly onGap?: OnGap | undefined;
-  /** Lines for which this is false are not parsed. */
-  readonly mayMatter?: (line: Line) => boolean;
+  /** Only the lines that this gives are parsed. */
+  readonly select?: (lines: Iterable<Line>) => Iterable<Line>;
   /** Whether the transcript of the subagent with this id is on disk. */
   readonly hasSubagent?: (id: string) => boolean;
 }
@@ -41,9 +41,9 @@ export function* eventsIn(file: TranscriptFile, options: EventOptions): Generato
   const { path } = file;
   let at = startOf(file);
   try {
-    for (const line of linesFrom(path, options.from)) {
+    const lines = linesFrom(path, options.from);
+    for (const line of options.select?.(lines) ?? lines) {
       if (line.offset > (options.until ?? Infinity)) return;
-      if (options.mayMatter?.(line) === false) continue;
       const { record, damage, hidesEvidence } = readLine(line);
       at = positionOf(line, record, at);
       if (damage) options.onGap?.({ path, line: line.line, reason: damage });

@@ -41,32 +41,46 @@ export function* eventsOf(session: ClaudeSession, onGap?: OnGap): Generator<Even
 /** A record's own fields, and the type of its first block, lie within this many bytes. */
 const RECORD_HEAD_BYTES = 1500;
 const DIALOG = /"id":"([^"]+)","name":"(?:AskUserQuestion|ExitPlanMode)"/;
+const KIND = /"(tool_use_id|progress|(?<="role":")assistant)"/;
+const PROMPT = /"(?:user|queue-operation|queued_command)"/;
 
-/** The prompts, replies and dialogs of the main transcript. Tool calls and their output are nearly all of its bytes, and are not parsed. */
+/** The prompts and dialogs of the main transcript, and the reply before each. The rest is nearly all of its bytes, and is not parsed. */
 export function* typedEventsOf(
   { stores, transcripts }: ClaudeSession,
   bookmark: Bookmark,
 ): Generator<Event, void> {
+  const select = (lines: Iterable<Line>): Iterable<Line> => typedLinesIn(lines, bookmark);
+  for (const { file } of transcripts)
+    if (file.path === file.session) yield* eventsIn(file, { stores, select, from: bookmark.cursor ?? START });
+}
+
+function* typedLinesIn(lines: Iterable<Line>, bookmark: Bookmark): Generator<Line, void> {
   /** The id of the latest call that asks the user, whose result is their answer. */
   let dialog: string | undefined;
-  const mayMatter = (line: Buffer): boolean => {
-    const head = line.toString('latin1', 0, RECORD_HEAD_BYTES);
-    // The user's reason for refusing a call is recorded as its result.
-    if (head.includes("The user doesn't want")) return true;
-    if (head.includes('"role":"assistant"')) {
+  let reply: Line[] = [];
+  for (const line of lines) {
+    // A line with no newline yet is read again.
+    if (line.next.line > line.line) bookmark.cursor = line.next;
+    const { bytes } = line;
+    if (!bytes) continue;
+    const head = bytes.toString('latin1', 0, RECORD_HEAD_BYTES);
+    const kind = KIND.exec(head)?.[1];
+    if (kind === 'assistant') {
       const asking = DIALOG.exec(head)?.[1];
       dialog = asking ?? dialog;
-      return asking !== undefined || head.includes('"content":[{"type":"text"');
-    }
-    if (dialog && head.includes(dialog)) return true;
-    return /"(?:user|queue-operation|queued_command)"/.test(head) && !/"(?:tool_use_id|progress)"/.test(head);
-  };
-  const passes = ({ bytes, line, next }: Line): boolean => {
-    // A line with no newline yet is read again.
-    if (next.line > line) bookmark.cursor = next;
-    return bytes !== undefined && mayMatter(bytes);
-  };
-  for (const { file } of transcripts)
-    if (file.path === file.session)
-      yield* eventsIn(file, { stores, mayMatter: passes, from: bookmark.cursor ?? START });
+      if (asking) yield* [...reply.splice(0), line];
+      else if (isReply(head, bytes)) reply = [{ ...line, bytes: Buffer.from(bytes) }];
+    } else if (kind ? isAnswer(head, dialog) : PROMPT.test(head)) yield* [...reply.splice(0), line];
+  }
+}
+
+/** Blank text, a subagent's words and the client's report of an error do not hide the reply before them. */
+function isReply(head: string, bytes: Buffer): boolean {
+  const hasText = /"content":\[\{"type":"text"(?!,"text":"(?: |\\n)*"\}\])/.test(head);
+  return hasText && !head.includes('"isSidechain":true') && !bytes.includes('ApiErrorMessage":true');
+}
+
+/** The user's answer to a dialog, and their reason for refusing a call, are recorded as a call's result. */
+function isAnswer(head: string, dialog: string | undefined): boolean {
+  return head.includes("The user doesn't want") || (dialog !== undefined && head.includes(dialog));
 }
