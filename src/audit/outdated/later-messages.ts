@@ -11,6 +11,7 @@ import type { CheckCancelled } from '../../transcripts/jobs';
 import { sessionsSince, type Bookmark, type Session, type Transcripts } from '../../transcripts/sessions';
 import { digestOf, stampAt } from '../../transcripts/stamp';
 import { placeOf } from '../places';
+import { changesSeen } from '../search/earlier-prompts';
 
 /** How many of the latest sessions are read. The prompt history reaches further back. */
 const MAX_SESSIONS = 200;
@@ -30,6 +31,7 @@ interface MessageSource {
   readonly revision: string;
   readonly bytes: number;
   readonly files: readonly string[];
+  readonly session?: Session;
   messages(bookmark: Bookmark): AsyncIterable<Message> | Iterable<Message>;
 }
 
@@ -47,6 +49,7 @@ export function messageSourcesIn(
     at < MAX_SESSIONS || files.some((file) => writers.has(file));
   return [
     ...all.filter(isRead).map((session) => ({
+      session,
       id: session.id,
       revision: session.revision,
       bytes: session.bytes,
@@ -95,9 +98,10 @@ async function readOn(
     credentials.length > 0 ? digestOf([source.revision, ...credentials].join()) : source.revision;
   const same = old?.revision === revision ? old : undefined;
   if (same?.bytes === bytes) return same;
-  const bookmark = { cursor: same?.cursor };
-  const found = same?.cursor ? [...same.found] : [];
-  for await (const message of source.messages(bookmark)) {
+  const seen = source.session && changesSeen.get(source.session);
+  const bookmark = { cursor: (seen ?? same)?.cursor };
+  const found = !seen && same?.cursor ? [...same.found] : [];
+  for await (const message of seen?.messages ?? source.messages(bookmark)) {
     await checkCancelled();
     found.push(...placedChangesIn(message, credentials));
   }

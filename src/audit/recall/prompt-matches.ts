@@ -24,8 +24,9 @@ export class PromptMatches {
     if (missing.length > 0) {
       const { prompts, gaps } = locations.prompts();
       // A weak match or a question proves nothing without the conversation around it.
-      const found = searchPrompts(missing, prompts, credentials).map(({ support }) =>
-        support.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
+      const found = searchPrompts(prompts.length > 0 ? missing : [], prompts, credentials).map(
+        ({ support }) =>
+          support.filter(({ strength, excerpt }) => strength !== 'likely' && !isQuestion(excerpt)),
       );
       missing.forEach((statement, at) => this.#known.set(keyOf(statement), found[at] ?? []));
       this.gaps = gaps;

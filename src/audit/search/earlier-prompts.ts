@@ -13,7 +13,7 @@ import { MAX_SHORT_LENGTH } from '../../provenance/replies';
 import { storageOf } from '../../transcripts/database-transcripts';
 import type { Message } from '../../transcripts/event';
 import type { Job, JobRunner } from '../../transcripts/jobs';
-import { sessionsSince, type Session, type Transcripts } from '../../transcripts/sessions';
+import { sessionsSince, type Bookmark, type Session, type Transcripts } from '../../transcripts/sessions';
 import type { SearchCache } from './search-cache';
 
 const SAME_PROMPT_MS = 60_000;
@@ -24,17 +24,28 @@ const ENDING_LENGTH = 1000;
 /** A prompt, after the reply that it answers if it is short or a yes. */
 type Exchange = readonly Message[];
 
-export const promptsJob: Job<Session, Exchange[]> = {
+/** The typed messages of a session that change the user's mind, and how far it was read. */
+interface Changes extends Bookmark {
+  readonly messages: Message[];
+}
+
+/** What this search saw on its way, which spares the checks for outdated notes a second reading. */
+export const changesSeen = new WeakMap<Session, Changes>();
+
+export const promptsJob: Job<Session, { exchanges: Exchange[]; changes: Changes }> = {
   name: 'prompts',
   async run(session, checkCancelled) {
     const exchanges: Exchange[] = [];
+    const changes: Changes = { messages: [] };
     let reply: Message | undefined;
-    for await (const message of exchangesOf(session, checkCancelled)) {
+    for await (const message of exchangesOf(session, checkCancelled, changes)) {
       const lead = reply && isAnswer(message) ? [reply] : [];
       reply = message.author === 'user' ? undefined : message;
-      if (!reply) exchanges.push([...lead, message].map(shortened));
+      if (reply) continue;
+      exchanges.push([...lead, message].map(shortened));
+      if (!message.messageKind && changesOfMindIn(message.text).length > 0) changes.messages.push(message);
     }
-    return exchanges;
+    return { exchanges, changes };
   },
 };
 
@@ -102,7 +113,9 @@ async function promptsIn(
   const bySession = new Map<Session, Exchange[]>();
   const bytes = sessions.reduce((sum, session) => sum + session.bytes, 0);
   await jobs.forEach(promptsJob, sessions, bytes, async (session, run) => {
-    bySession.set(session, await run(session));
+    const { exchanges, changes } = await run(session);
+    bySession.set(session, exchanges);
+    changesSeen.set(session, changes);
   });
   const timeOf = (exchange: Exchange): number => exchange.at(-1)?.at.time ?? 0;
   const recorded = sessions.flatMap((session) => bySession.get(session) ?? []);

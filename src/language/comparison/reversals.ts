@@ -53,9 +53,10 @@ const FOR_GOOD = /\b(?:again|whenever|any ?time)\b/i;
 const MAX_MESSAGE_LENGTH = 3000;
 const MAX_SENTENCE_LENGTH = 300;
 
-function revises(text: string): boolean {
-  return hasCue('revises', text) || (FOR_GOOD.test(text) && hasCue('permits', text));
-}
+/** Each earlier prompt is asked this once for every rule that it may take back. */
+const revises = memoized(
+  (text) => hasCue('revises', text) || (FOR_GOOD.test(text) && hasCue('permits', text)),
+);
 
 /** The sentences of a user's message that change something for good. "I changed my mind. You can push to main." has two. */
 export function changesOfMindIn(message: string): { text: string; lead: string }[] {
