@@ -37,6 +37,9 @@ const SLICE_MS = 2;
 /** Runs the jobs of one audit or trace. */
 export class JobRunner {
   #sliceStart = performance.now();
+  #pool: Pool | undefined;
+  /** How many pieces of work are keeping the second thread. */
+  #keepers = 0;
 
   constructor(private readonly options: JobOptions = {}) {}
 
@@ -59,16 +62,20 @@ export class JobRunner {
     bytes: number,
     work: (item: Item, run: (input: Input) => Promise<Output>) => Promise<void>,
   ): Promise<void> {
-    const { signal } = this.options;
-    const pool = items.length > 1 && bytes > MIN_BYTES_FOR_THREADS ? await this.#startPool() : undefined;
+    const { signal, workerScript } = this.options;
+    const isWorthAThread = items.length > 1 && bytes > MIN_BYTES_FOR_THREADS && availableParallelism() > 1;
     const runHere = async (input: Input): Promise<Output> => {
       await this.checkCancelled();
       return job.run(input, this.checkCancelled);
     };
     // If the worker thread fails or cannot start, the job runs in this thread.
     const runInPool =
-      pool &&
-      (async (input: Input) => (await pool.exec(job.name, [input]).catch(() => runHere(input))) as Output);
+      isWorthAThread &&
+      workerScript &&
+      (async (input: Input) => {
+        const pool = await this.#poolOf(workerScript);
+        return (await pool.exec(job.name, [input]).catch(() => runHere(input))) as Output;
+      });
     // A generator closes when a loop over it throws, so that one failure stops both threads.
     const waiting = (function* () {
       yield* items;
@@ -79,25 +86,35 @@ export class JobRunner {
         await work(item, run);
       }
     };
-    const stop = (): void => void pool?.terminate(true);
-    signal?.addEventListener('abort', stop);
-    const outcomes = await Promise.allSettled(
-      (runInPool ? [runInPool, runHere] : [runHere]).map(workThrough),
+    const outcomes = await this.keepingThread(() =>
+      Promise.allSettled((runInPool ? [runInPool, runHere] : [runHere]).map(workThrough)),
     );
-    signal?.removeEventListener('abort', stop);
-    stop();
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
-  async #startPool(): Promise<Pool | undefined> {
-    const { workerScript } = this.options;
-    if (workerScript === undefined || availableParallelism() < 2) return undefined;
+  /** A second thread is slow at first, so all the jobs within `work` share one. */
+  async keepingThread<T>(work: () => Promise<T>): Promise<T> {
+    const stop = (): void => {
+      void this.#pool?.terminate(true);
+      this.#pool = undefined;
+    };
+    this.#keepers++;
+    this.signal?.addEventListener('abort', stop);
+    try {
+      return await work();
+    } finally {
+      this.signal?.removeEventListener('abort', stop);
+      if (--this.#keepers === 0) stop();
+    }
+  }
+
+  async #poolOf(workerScript: string): Promise<Pool> {
     const { pool } = await import('workerpool');
-    return pool(workerScript, {
+    return (this.#pool ??= pool(workerScript, {
       maxWorkers: 1,
       workerType: 'thread',
       workerThreadOpts: { argv: ['--job-worker'], resourceLimits: { maxYoungGenerationSizeMb: 12 } },
-    });
+    }));
   }
 }
 

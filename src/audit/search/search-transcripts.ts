@@ -39,10 +39,12 @@ export async function searchTranscripts(
   const searchCache = new SearchCache(cache);
   const searcher = new Searcher(transcripts, jobs, credentials, searchCache, keepsCandidates);
   const replayed = replay(writes, layoutAt);
-  const searches = await searchWrites(stores, replayed, searcher).catch((error: unknown) => {
-    searchCache.save();
-    throw error;
-  });
+  const searches = await jobs
+    .keepingThread(() => searchWrites(stores, replayed, searcher))
+    .catch((error: unknown) => {
+      searchCache.save();
+      throw error;
+    });
   searchCache.saveOnlyUsed();
   return {
     over: (others) => tracerOf(others, replayed, searches),
