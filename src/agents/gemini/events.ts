@@ -25,8 +25,8 @@ type MessageRecord = ChatRecord & { readonly value: Json };
 const BOOKKEEPING = ['$set', '$patch', '$rewindTo', 'sessionId'];
 const NOTICES = ['info', 'warning', 'error'];
 const KNOWN_PARTS = ['text', 'functionCall', 'functionResponse', 'inlineData', 'fileData'];
-/** Marks of a call that holds the user's own words, or a plan for them to approve. */
-const ANSWERS = ['_user"', '_plan_mode"', '/plans/', '\\plans\\'].map((mark) => Buffer.from(mark));
+/** Marks of a call that holds the user's own words, or a plan for them to approve. Short marks are found faster. */
+const ANSWERS = ['_user"', '_plan_m', 'plans'].map((mark) => Buffer.from(mark));
 /** What the client makes the model say after a summary. */
 const AFTER_SUMMARY = 'Got it. Thanks for the additional context!';
 
@@ -71,9 +71,7 @@ export class Decoder {
     const isWanted = (bytes: Buffer): boolean => {
       const type = typeOf(bytes);
       return type === 'gemini'
-        ? this.#prompts.length > 0 ||
-            !bytes.includes('"toolCalls"') ||
-            ANSWERS.some((one) => bytes.includes(one))
+        ? this.#prompts.length > 0 || !bytes.includes('Calls":') || ANSWERS.some((one) => bytes.includes(one))
         : type !== 'result';
     };
     for (const record of recordsIn(path, this.options.promptsOnly ? isWanted : undefined)) {

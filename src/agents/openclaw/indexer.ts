@@ -57,7 +57,7 @@ export const indexJob: Job<IndexTask, TranscriptIndex> = {
       // A last line that is still being written is read next time.
       if (raw.next.line === raw.line && !parseObject(raw.text)) break;
       indexer.take(raw);
-      if (raw.outline ?? raw.text) last = raw;
+      if (raw.outline ?? raw.latin1 ?? raw.text) last = raw;
       const pause = checkCancelled();
       if (pause) await pause;
     }
@@ -139,13 +139,14 @@ class Indexer {
       index.bytes += raw.outline.bytes;
       return;
     }
-    const text = raw.text?.trim();
-    if (text === '') return;
+    // The id of an open call need not be ASCII.
+    const text = (index.pending.size > 0 ? raw.text : (raw.latin1 ?? raw.text))?.trim();
     index.bytes += text?.length ?? 0;
     if (index.texts.size > 0 && hasRole(raw, 'user')) index.texts.clear();
     if (text?.startsWith('{') && text.endsWith('}') && index.start > 0 && !this.#mayMatter(text)) return;
+    if (raw.text?.trim() === '') return;
 
-    const record = parseObject(text);
+    const record = parseObject(raw.text);
     const at = (this.#at = positionOf(raw, record, this.#at));
     index.start ||= at.time;
     index.end = Math.max(index.end, at.time);

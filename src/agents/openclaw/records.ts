@@ -13,6 +13,8 @@ import { sessionIdOf, UNKNOWN_VERSION } from './transcript-list';
 export interface RawRecord extends Cursor {
   /** Undefined if it is too large, or cannot be decompressed. */
   readonly text: string | undefined;
+  /** For a line of a file: each byte as one character. That is much quicker to make, and enough to look for ASCII. */
+  readonly latin1?: string | undefined;
   readonly next: Cursor;
   /** For a compressed row: its size, and JSON with its role and ids, which can be read without decompressing it. */
   readonly outline?: { readonly bytes: number; readonly json: string } | undefined;
@@ -76,12 +78,30 @@ class RowRecord implements RawRecord {
 function* linesOf(path: string, from: Cursor): Generator<RawRecord, void> {
   const lines = path.endsWith('.zst') ? compressedLinesFrom(path) : linesFrom(path, from);
   for (const { bytes, line, offset, next } of lines)
-    if (line >= from.line) yield { text: bytes?.toString(), line, offset, next };
+    if (line >= from.line) yield new LineRecord(line, offset, next, bytes?.toString('latin1'));
+}
+
+class LineRecord implements RawRecord {
+  #text: string | undefined;
+
+  constructor(
+    readonly line: number,
+    readonly offset: number,
+    readonly next: Cursor,
+    readonly latin1: string | undefined,
+  ) {}
+
+  get text(): string | undefined {
+    return (this.#text ??= this.latin1 && Buffer.from(this.latin1, 'latin1').toString());
+  }
 }
 
 /** Whether a record has a role, without parsing it. The role comes before the content. */
 export function hasRole(raw: RawRecord, role: string): boolean {
-  return (raw.outline?.json ?? raw.text?.slice(0, HEAD_LENGTH))?.includes(`"role":"${role}"`) === true;
+  return (
+    (raw.outline?.json ?? (raw.latin1 ?? raw.text)?.slice(0, HEAD_LENGTH))?.includes(`"role":"${role}"`) ===
+    true
+  );
 }
 
 /** A later format may record the user's words in a way that this one does not. */
