@@ -61,7 +61,7 @@ export interface Plan {
   readonly unlisted: readonly StoredFile[];
   readonly leftovers: readonly Leftover[];
   readonly removed: readonly Removed[];
-  /** The same statements in the agent's other stores and instruction files, which it would still load. */
+  /** The leftovers that are surely the same note, and that the agent would still load or search. */
   readonly elsewhere?: readonly (Leftover & { readonly id: string })[];
   /** How the agent can bring the deleted notes back, and how to stop that. */
   readonly growsBack?: readonly Translatable[];

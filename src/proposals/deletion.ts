@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { layoutAt } from '../agents/registry';
 import { groupCopies, scopedStatementsIn, type ScopedStatement } from '../agents/same-words';
-import type { Statement, Store } from '../audit/report';
+import type { Store } from '../audit/report';
 import { readStore } from '../audit/store-files';
 import { pathInside } from '../edits/memory-files';
 import { EMPTY_PLAN, type Leftover, type Plan } from '../edits/plan';
@@ -9,10 +9,9 @@ import { Refusal } from '../history/refusal';
 import { groupBy } from '../language/groups';
 import { isSelfContained } from '../memory/content';
 import { entriesOf } from '../memory/entries';
-import { withoutCitations } from '../memory/layout';
-import { statementKey } from '../memory/statements';
 import { deletionLabel } from './deletion-wording';
 import { leftoversOf } from './leftovers';
+import { stillLoaded } from './still-loaded';
 import { StoreDeletion, type StorePlan } from './store-deletion';
 import { statementTarget, type Target } from './targets';
 
@@ -29,7 +28,8 @@ export function planDeletion(targets: readonly Target[], stores: readonly Store[
   const total = (key: 'entries' | 'statements' | 'indexLines'): number =>
     parts.reduce((sum, part) => sum + part[key], 0);
   const subjects = parts.flatMap((part) => part.subjects);
-  const remaining = copiesElsewhere(parts, stores);
+  const leftovers = [...parts.flatMap((part) => part.leftovers), ...copiesElsewhere(parts, stores)];
+  const removed = parts.flatMap((part) => part.removed);
   return {
     ...EMPTY_PLAN,
     label: deletionLabel(subjects),
@@ -40,9 +40,9 @@ export function planDeletion(targets: readonly Target[], stores: readonly Store[
     indexLines: total('indexLines'),
     subjects,
     unlisted: parts.flatMap((part) => part.unlisted),
-    leftovers: [...parts.flatMap((part) => part.leftovers), ...remaining],
-    elsewhere: stillLoaded(parts, remaining, stores),
-    removed: parts.flatMap((part) => part.removed),
+    leftovers,
+    elsewhere: stillLoaded(removed, leftovers, stores),
+    removed,
     growsBack: parts.flatMap((part) => part.growsBack ?? []),
   };
 }
@@ -79,32 +79,6 @@ function projectCopies(parts: readonly StorePlan[], stores: readonly Store[]): T
           .map((statement) => statementTarget(path, entry, statement)),
       );
     });
-}
-
-/** The leftovers that have the words and the force of a deleted statement, in files that the same agent loads. */
-function stillLoaded(
-  parts: readonly StorePlan[],
-  leftovers: readonly Leftover[],
-  stores: readonly Store[],
-): Plan['elsewhere'] {
-  const storeAt = (path: string): Store | undefined => stores.find((one) => one.path === path);
-  const shownAs = ({ store, file, text }: Leftover): Statement | undefined =>
-    storeAt(store)
-      ?.entries.flatMap((entry) => (entry.file === file ? entry.statements : []))
-      .find((one) => one.text === text);
-  const keyOf = ({ text, halting }: Statement, store: string): string =>
-    `${halting} ${statementKey(withoutCitations(text, layoutAt(store)))}`;
-  const removed = leftovers.length > 0 ? parts.flatMap((part) => part.removed) : [];
-  const gone = new Set(
-    removed.flatMap((one) => [shownAs(one) ?? []].flat().map((it) => keyOf(it, one.store))),
-  );
-  return leftovers.flatMap((left) => {
-    const [store, statement] = [storeAt(left.store), shownAs(left)];
-    const isLoaded =
-      store?.kind === 'instructions' || parts.some((part) => storeAt(part.store)?.agent === store?.agent);
-    const isSame = statement && isSelfContained(left.text) && gone.has(keyOf(statement, left.store));
-    return isLoaded && isSame ? { ...left, id: statement.id } : [];
-  });
 }
 
 function statementsAt(store: string): ScopedStatement[] {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { codexIn } from '../agents/codex-files';
 import { geminiIn } from '../agents/gemini-files';
+import { OpenClawFiles } from '../agents/openclaw-files';
 import { project } from '../support/project';
 import { put } from '../support/session';
 import { memblame } from './run';
@@ -80,4 +81,18 @@ test('so it does with the same rule in an instruction file', () => {
   put(instructions, `- ${RULE}\n- ${INVENTED}\n`);
   run('delete', 'memory_summary.md:6', '--everywhere');
   expect(readFileSync(instructions, 'utf8')).toBe(`- ${RULE}\n`);
+});
+
+test('and with the user’s words in a saved conversation, but not with another rule on the subject', () => {
+  const shop = project();
+  const files = new OpenClawFiles(shop, { format: 'jsonl' });
+  const other = '- Never deploy the bakery website on Fridays.\n';
+  files.saves('MEMORY.md', `- ${RULE}\n- Count the trays.\n`).saves('memory/2026-03-05.md', other);
+  files.saves(
+    'memory/2026-03-04-1000.md',
+    'user: "please never deploy the bakery on fridays"\n\nassistant: "Noted."\n',
+  );
+  runner(shop, 'openclaw', files.root)('delete', 'MEMORY.md:1', '--everywhere');
+  expect(files.read('memory/2026-03-04-1000.md').trim()).toBe('assistant: "Noted."');
+  expect(files.read('memory/2026-03-05.md')).toBe(other);
 });

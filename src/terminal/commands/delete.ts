@@ -30,7 +30,7 @@ export const deleteCommand: Command = {
   summary: 'delete an entry and its index line, or one statement',
   switches: {
     descendants: 'also delete the statements that grew from it, in the same step',
-    everywhere: 'also delete it from the global memory and from instruction files, in the same step',
+    everywhere: 'also delete the copies that it would leave, such as a global one, in the same step',
   },
   async run(options, argument) {
     const { name, line } = splitLine(argument);
