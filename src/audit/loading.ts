@@ -41,3 +41,11 @@ export function loadingIn(
     return hasIndex ? 'unlisted' : 'on-demand';
   };
 }
+
+/** Agents share instruction files, but not memory. The same words in another agent's session came from elsewhere. */
+export function isReadBy(
+  store: Pick<Store, 'kind' | 'agent'> | undefined,
+  agent: string | undefined,
+): boolean {
+  return store?.kind !== 'memory' || store.agent === agent;
+}

@@ -9,6 +9,7 @@ import { excerptOf } from '../../provenance/excerpts';
 import { PassageFinder } from '../../provenance/passages';
 import { JobRunner } from '../../transcripts/jobs';
 import { sessionFinder } from '../../transcripts/sessions';
+import { isReadBy } from '../loading';
 import type { Audit } from '../pipeline';
 import type { Place, Statement } from '../report';
 import { laterSessions, timeOf, type FollowedText, type LaterSession } from './later-sessions';
@@ -49,7 +50,12 @@ export async function spreadOf(
   only?: 'writers',
 ): Promise<Spread> {
   const sessionOf = sessionFinder(transcripts);
-  const all = report.stores.flatMap(({ path: store, entries }) =>
+  const own = report.stores.find(({ path }) => path === selection.store);
+  const reached = report.stores.filter(
+    (store) => store.kind === 'instructions' || isReadBy(own, store.agent),
+  );
+  const sessions = new Map([...transcripts.sessions].filter(([, { agent }]) => isReadBy(own, agent)));
+  const all = reached.flatMap(({ path: store, entries }) =>
     entries.flatMap(({ file, kind, statements }) =>
       statements.map((statement) => ({ ...statement, store, file, isIndexLine: kind === 'index' })),
     ),
@@ -92,7 +98,7 @@ export async function spreadOf(
   const isInIndex = isIndexFile(selection.file, layoutAt(selection.store));
   const indexed = [...(isInIndex ? chosen : []), ...listing];
   const visits = await laterSessions(
-    transcripts,
+    { ...transcripts, sessions },
     {
       ...recognizerOf(chosen, listing, memory.credentials),
       write: origin,

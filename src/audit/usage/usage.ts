@@ -4,7 +4,7 @@ import { lineKeyOf, mergeGaps } from '../../transcripts/event';
 import type { JobRunner } from '../../transcripts/jobs';
 import { sessionsSince, type Session } from '../../transcripts/sessions';
 import { onEachSession } from '../each-session';
-import { loadingIn, type Loading } from '../loading';
+import { isReadBy, loadingIn, type Loading } from '../loading';
 import type { Audit } from '../pipeline';
 import { placeOf } from '../places';
 import type { Entry, Gap, Place, Statement, Store } from '../report';
@@ -74,8 +74,8 @@ export async function usageOf(audit: Audit, { jobs, state, since }: UsageOptions
   const learnedOf = datesOf(audit, state);
   const followed = followedEntries(audit, (statement) => !since || isSince(learnedOf(statement), since));
   const sought = followed.flatMap(({ store, entry, statements, indexLines }) => [
-    ...statements.map((statement) => ({ statement, file: entry.file })),
-    ...indexLines.map((statement) => ({ statement, file: indexOf(store)?.file ?? '' })),
+    ...statements.map((statement) => ({ statement, store, file: entry.file })),
+    ...indexLines.map((statement) => ({ statement, store, file: indexOf(store)?.file ?? '' })),
   ]);
   const texts = sought.map(({ statement, file }) => ({ file, text: statement.text }));
 
@@ -86,10 +86,10 @@ export async function usageOf(audit: Audit, { jobs, state, since }: UsageOptions
 
   const saves = new Set(transcripts.writes.map(({ at }) => lineKeyOf(at)));
   const usesOf = new Map<Statement, Use[]>();
-  for (const use of read.flatMap(({ uses }) => uses)) {
+  for (const use of read.flatMap(({ uses, agent }) => uses.map((one) => ({ ...one, agent })))) {
     if (use.kind === 'copied' && saves.has(lineKeyOf(use.at))) continue;
-    for (const { statement } of use.texts.flatMap((at) => sought[at] ?? []))
-      addTo(usesOf, statement, { ...use, statement });
+    for (const { statement, store } of use.texts.flatMap((at) => sought[at] ?? []))
+      if (isReadBy(store, use.agent)) addTo(usesOf, statement, { ...use, statement });
   }
   const calls = groupBy(
     read.flatMap((session) => session.calls),
