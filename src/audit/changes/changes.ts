@@ -92,6 +92,7 @@ function changeOf(
   };
   const [added, removed] = [addedStatements.map(asAdded), removedStatements.map(asRemoved)];
   const [first] = [
+    ...added.filter(({ findings }) => findings.some(({ severity }) => severity === 'warning')),
     ...bodyOf(addedStatements).slice(0, 1).map(asAdded),
     ...added,
     ...bodyOf(removedStatements).slice(0, 1).map(asRemoved),

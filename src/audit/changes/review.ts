@@ -37,7 +37,7 @@ export interface Change extends Authorship {
   readonly unread?: true | undefined;
   /** The id of the latest version, so that accepting covers only what was shown. */
   readonly version: string;
-  /** The source of the first added statement, or else of the first removed one. */
+  /** The source of the first added statement with a warning, or else of the first added or removed one. */
   readonly source: Source;
   /** The findings on added text and on dropped rules, most urgent first. */
   readonly findings: readonly Finding[];
