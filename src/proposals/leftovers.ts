@@ -80,8 +80,13 @@ function alike(own: Weighed, byTerm: ReadonlyMap<string, readonly Weighed[]>): W
   return [...common].filter(([old, part]) => isMostOf(old, part) || isMostOf(own, part)).map(([old]) => old);
 }
 
+/** Without the words that a user adds to a rule, and that its note leaves out. */
+export function termsOfNote(text: string): Set<string> {
+  return termsOf(text.replace(/\b(?:from now on|going forward)\b/gi, ''));
+}
+
 function weighed(text: DeletedText): Weighed {
-  const terms = termsOf(text.text);
+  const terms = termsOfNote(text.text);
   return { ...text, terms, weight: weightOf(terms) };
 }
 

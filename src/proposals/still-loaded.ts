@@ -2,9 +2,10 @@
 import { layoutAt } from '../agents/registry';
 import type { Statement, Store } from '../audit/report';
 import type { Leftover, Plan, Removed } from '../edits/plan';
-import { isSpecific, termsOf } from '../language/terms';
+import { isSpecific } from '../language/terms';
 import { withoutCitations } from '../memory/layout';
 import { statementKey } from '../memory/statements';
+import { termsOfNote } from './leftovers';
 
 interface Shown {
   readonly store: Store;
@@ -32,7 +33,7 @@ function shownAs({ store: path, file, text }: Leftover, stores: readonly Store[]
   const store = stores.find((one) => one.path === path);
   const inFile = store?.entries.flatMap((entry) => (entry.file === file ? entry.statements : []));
   const statement = inFile?.find((one) => one.text === text);
-  const terms = [...termsOf(withoutCitations(text, layoutAt(path)))].filter(isSpecific);
+  const terms = [...termsOfNote(withoutCitations(text, layoutAt(path)))].filter(isSpecific);
   if (!store || !statement || terms.length < MIN_TERMS) return undefined;
   return { store, statement, gist: [statement.halting, ...terms].join() };
 }

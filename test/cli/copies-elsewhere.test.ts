@@ -90,9 +90,17 @@ test('and with the user’s words in a saved conversation, but not with another 
   files.saves('MEMORY.md', `- ${RULE}\n- Count the trays.\n`).saves('memory/2026-03-05.md', other);
   files.saves(
     'memory/2026-03-04-1000.md',
-    'user: "please never deploy the bakery on fridays"\n\nassistant: "Noted."\n',
+    'user: "from now on, please never deploy the bakery on fridays"\n\nassistant: "Noted."\n',
   );
   runner(shop, 'openclaw', files.root)('delete', 'MEMORY.md:1', '--everywhere');
   expect(files.read('memory/2026-03-04-1000.md').trim()).toBe('assistant: "Noted."');
   expect(files.read('memory/2026-03-05.md')).toBe(other);
+});
+
+test('a flagged change has the source of its flagged statement', () => {
+  const { codex, run } = codexAfterReview();
+  const thread = codex.thread().user(RULE);
+  codex.learns(thread, RULE, 'fridays');
+  codex.learns(thread, INVENTED);
+  expect(JSON.parse(run('changes', '--json')).changes[0]).toMatchObject({ source: 'assistant' });
 });
