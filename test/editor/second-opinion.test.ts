@@ -61,7 +61,7 @@ test('a model of the editor is asked only after consent, and can be cancelled', 
   await expect.poll(ui.notifications).toContain('Asking Sage: request 1 of 1');
   await ui.screenshot('opinion-progress');
   await ui.clickButton('Cancel');
-  await expect.poll(ui.notifications).toEqual([expect.stringContaining('The next run asks only the rest.')]);
+  await expect.poll(ui.notifications).toEqual(['Cancelled. Nothing has changed.']);
 
   model.script({ isOverQuota: true });
   await ui.rowMenu('pay', 'Get a Second Opinion');

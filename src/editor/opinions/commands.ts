@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { Extent, Selection } from '../../audit/consultation';
 import type { Statement } from '../../audit/report';
 import { Refusal } from '../../history/refusal';
-import { describeBad } from '../../opinions/asking';
 import type { LiveAudit } from '../live-audit';
 import { inform, registerCommand, warn, type Actions } from '../notices';
 import { chosenRows, chosenSubject, type CommandArgs } from '../selection';
@@ -10,6 +9,7 @@ import type { WorkerClient } from '../worker/protocol';
 import { Consent } from './consent';
 import { pickModel, saveModel } from './models';
 import { registerNewWrites } from './new-writes';
+import { describeRun } from './run-summary';
 import { Runs, type Run, type RunDependencies } from './runs';
 
 interface Dependencies extends Omit<RunDependencies, 'consent'> {
@@ -22,8 +22,9 @@ export function registerOpinions({ audit, worker, jobs, pages, context }: Depend
   const runs = new Runs({ audit, jobs, pages, consent });
 
   async function ask(selection: Selection): Promise<void> {
+    const before = statementsIn(audit, selection);
     const run = await runs.start(selection);
-    if (run) report(run, selection);
+    if (run) report(run, selection, before);
   }
 
   async function chooseModel(): Promise<void> {
@@ -42,7 +43,7 @@ export function registerOpinions({ audit, worker, jobs, pages, context }: Depend
       );
   }
 
-  function report({ extent, outcome }: Run, selection: Selection): void {
+  function report({ extent, outcome }: Run, selection: Selection, before: readonly Statement[]): void {
     const actions: Actions =
       extent.settled > 0
         ? { [vscode.l10n.t('Ask About the Rest')]: () => ask({ ...selection, all: true }) }
@@ -51,30 +52,13 @@ export function registerOpinions({ audit, worker, jobs, pages, context }: Depend
       inform(whyNothing(extent), actions);
       return;
     }
-    const answered = statementsIn(audit, selection).filter(({ opinion }) => opinion);
-    const changed = answered.filter(({ opinion, source }) => opinion?.localSource !== source).length;
-    const outdated = statementsIn(audit, selection).filter(({ findings }) =>
-      findings.some(({ model }) => model),
-    ).length;
-    const only = outcome.kept === 1 && answered.length === 1 ? answered[0]?.opinion?.message : undefined;
-    const sentences = [
-      outcome.failure,
-      only ??
-        vscode.l10n.t(
-          'Answers kept: {0} of {1}. Sources changed: {2}.',
-          outcome.kept,
-          extent.questions,
-          changed,
-        ),
-      outdated > 0 && vscode.l10n.t('Out of date: {0}.', outdated),
-      describeBad(outcome),
-      outcome.requests < extent.requests && vscode.l10n.t('The next run asks only the rest.'),
-    ];
-    const message = sentences.filter(Boolean).join(' ');
+    const after = statementsIn(audit, selection);
+    const message = describeRun(extent, outcome, before, after);
+    const isSingle = extent.statements === 1 && after.filter(({ opinion }) => opinion).length === 1;
     // A notification with a button is shown in full.
     const more = {
       ...(outcome.kept < extent.questions && { [vscode.l10n.t('Ask Again')]: () => ask(selection) }),
-      ...(only && { [vscode.l10n.t('Discard')]: () => discard(selection) }),
+      ...(isSingle && { [vscode.l10n.t('Discard')]: () => discard(selection) }),
     };
     if (outcome.failure === null) inform(message, { ...more, ...actions });
     else warn(message, { [vscode.l10n.t('Choose Another Model…')]: chooseModel });
