@@ -32,7 +32,13 @@ export function sourceLabelOf(item: Entry | Statement): string {
 }
 
 export function isMixed(item: Entry | Statement): boolean {
-  return 'sources' in item && item.sources.length > 1;
+  if (!('sources' in item)) return false;
+  // `sources` leaves out a rule's reason and application, but a warning there must not read as the user's, or as unknown.
+  const isFlaggedApart = ({ kind, source, findings }: Statement): boolean =>
+    kind !== 'description' &&
+    source !== item.source &&
+    findings.some(({ rule }) => rule === 'unsupported-halt');
+  return item.sources.length > 1 || item.statements.some(isFlaggedApart);
 }
 
 export function placeLabel({ session, line }: Place): string {

@@ -10,7 +10,7 @@ import {
   sourceLabelOf,
 } from '../audit/summary';
 import { translatedLanguage } from '../language/locale';
-import { shownOrigin } from '../language/shown-names';
+import { shownOrigin, withoutLeadingCd } from '../language/shown-names';
 import { isWarning } from '../rules/rule';
 import { isCountedWarning } from './subject';
 
@@ -108,7 +108,8 @@ export function shortOrigin(origin: string): string {
   const parts = origin.split(/[\\/]/);
   const isPath = /^(?:~?\/|[A-Z]:)\S*$/i.test(origin);
   if (isPath && parts.length > 3) return `…/${parts.slice(-2).join('/')}`;
-  return origin.length > MAX_ORIGIN_LENGTH ? `${origin.slice(0, MAX_ORIGIN_LENGTH)}…` : shownOrigin(origin);
+  const shown = withoutLeadingCd(shownOrigin(origin));
+  return shown.length > MAX_ORIGIN_LENGTH ? `${shown.slice(0, MAX_ORIGIN_LENGTH)}…` : shown;
 }
 
 /** The translated name of a severity. A flag's icon has the same name as its severity. */

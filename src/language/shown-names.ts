@@ -9,6 +9,11 @@ export function shownOrigin(origin: string): string {
   return origin === 'pasted text' ? t('pasted text') : origin;
 }
 
+/** Agents begin most commands with `cd FOLDER`, which would fill the room that a heading has for the command. */
+export function withoutLeadingCd(command: string): string {
+  return command.replace(/^cd +(?:"[^"$`]*"|'[^']*'|[^\s;&|"'$`]+)[ \t\r]*(?:&&|[;\n])\s*(?=\S)/, '… ');
+}
+
 /** A lock finds its section by the title, so the title itself stays the same in every language. */
 export function shownTitle({ kind, file, title }: { kind: string; file: string; title: string }): string {
   if (kind === 'index') return t('Index');

@@ -8,6 +8,7 @@ import { placeLabel, sourceLabel, timestamp, unsupportedLabel } from '../audit/s
 import { unchecked, worthALook } from '../audit/unchecked';
 import { plural } from '../language/plural';
 import { decidingPart } from '../language/shared-words';
+import { withoutLeadingCd } from '../language/shown-names';
 import { inEnglish } from '../language/translatable';
 import { withLeadIn } from '../memory/statements';
 import { indented, marked, paint, plain } from './text';
@@ -197,7 +198,7 @@ function passageLine(passage: Omit<Evidence, 'strength'>, label: string, stateme
 
 /** A path or an address has no spaces, and stays whole. */
 function shortCommand(from: string): string {
-  const line = from.trim().replace(/\s+/g, ' ');
+  const line = withoutLeadingCd(from).trim().replace(/\s+/g, ' ');
   if (line.length <= MAX_COMMAND_LENGTH || !line.includes(' ')) return line;
   return `${line.slice(0, MAX_COMMAND_LENGTH).replace(/\p{Cs}$/u, '')}…`;
 }

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import type { StoreLocation } from '../../agents/agent';
 import { openPlace } from '../../agents/registry';
 import { credentialsIn, maskedWith } from '../../language/secrets';
+import { withoutLeadingCd } from '../../language/shown-names';
 import { termsOf, weightOf, wordsOf } from '../../language/terms';
 import { translate } from '../../language/translatable';
 import {
@@ -134,7 +135,10 @@ function turnOf(event: Event, { terms, credentials }: SearchTerms, isTarget: boo
     ...where,
     speaker: isCall ? speakerOfCall(event) : speakerOf(event),
     source: isCall ? 'assistant' : sourceOf(event.author),
-    about: (event.about && maskedWith(event.about, credentials).split('\n', 1)[0]?.slice(0, 200)) ?? null,
+    about:
+      (event.about &&
+        withoutLeadingCd(maskedWith(event.about, credentials)).split('\n', 1)[0]?.slice(0, 200)) ??
+      null,
     text,
     marks: matchesIn(text, terms).map(({ start, end }) => [start, end]),
     passage: densest(text, terms),
