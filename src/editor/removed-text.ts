@@ -10,13 +10,12 @@ const MAX_QUOTED_LENGTH = 120;
 export function describeRemoved({ removed }: Plan): string[] {
   const texts = [...new Set(removed.map(({ text }) => text))];
   if (texts.length === 0) return [];
-  const quoted = texts
-    .slice(0, MAX_QUOTED)
-    .map((text) => `“${oneLine(text, MAX_QUOTED_LENGTH)}”`)
-    .join(', ');
+  // If not all fit, one is enough: the next are often its copies, and would bury the sentences that follow.
+  const shown = texts.length > MAX_QUOTED ? texts.slice(0, 1) : texts;
+  const quoted = shown.map((text) => `“${oneLine(text, MAX_QUOTED_LENGTH)}”`).join(', ');
   return [
-    texts.length > MAX_QUOTED
-      ? vscode.l10n.t('Removed text: {0} and {1} more.', quoted, texts.length - MAX_QUOTED)
+    texts.length > shown.length
+      ? vscode.l10n.t('Removed text: {0} and {1} more.', quoted, texts.length - shown.length)
       : vscode.l10n.t('Removed text: {0}.', quoted),
   ];
 }
