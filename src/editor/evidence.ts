@@ -7,11 +7,11 @@ import { registerProofs } from './health/proof';
 import type { LiveAudit } from './live-audit';
 import { registerCommand } from './notices';
 import { conversationPage, roleOf, wordsPage } from './pages/conversation-page';
-import { PageWriter } from './pages/page';
+import { PageWriter, type Page } from './pages/page';
 import type { Pages } from './pages/pages';
 import { searchedPage } from './pages/searched-page';
 import { chosenSubject, type CommandArgs } from './selection';
-import { hasTranscript, leadStatementOf, type StatementSubject } from './subject';
+import { hasTranscript, leadStatementOf, pathOf, type StatementSubject } from './subject';
 import { openTranscriptAt } from './transcript-files';
 import type { WorkerClient } from './worker/protocol';
 
@@ -48,12 +48,22 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     throw new Refusal(vscode.l10n.t('Cannot show {0}. {1}', placeLabel(place), conversation.reason));
   }
 
+  /** A page halves the memory file's width, and the longer wrapped lines may push the statement out of sight. */
+  async function showBeside(subject: StatementSubject, title: string, page: Page): Promise<void> {
+    await pages.show(title, page);
+    const { line, endLine } = subject.statement;
+    vscode.window.visibleTextEditors
+      .find(({ document }) => audit.snapshot?.fileAt(document.uri)?.path === pathOf(subject))
+      ?.revealRange(
+        new vscode.Range(line - 1, 0, endLine, 0),
+        vscode.TextEditorRevealType.InCenterIfOutsideViewport,
+      );
+  }
+
   function showSearched(subject: StatementSubject): Promise<void> {
     latestClick++;
-    return pages.show(
-      vscode.l10n.t('What was searched'),
-      searchedPage(subject, audit.snapshot?.report.gaps ?? []),
-    );
+    const page = searchedPage(subject, audit.snapshot?.report.gaps ?? []);
+    return showBeside(subject, vscode.l10n.t('What was searched'), page);
   }
 
   /**
@@ -65,7 +75,7 @@ export function registerEvidence({ audit, worker, pages }: Dependencies): vscode
     const conversation = await read(place, subject.statement.text);
     if (!conversation) return;
     const title = `${roleOf(subject, place).name} ${placeLabel(conversation.place)}`;
-    await pages.show(title, conversationPage(subject, place, conversation));
+    await showBeside(subject, title, conversationPage(subject, place, conversation));
   }
 
   async function showWords(place: Place, words: string): Promise<void> {

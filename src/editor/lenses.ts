@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Entry, Finding, Source, Statement } from '../audit/report';
+import type { Entry, Finding, Statement } from '../audit/report';
 import { placeLabel } from '../audit/summary';
 import type { LockTarget } from '../protection/locking';
 import { isHealthRule } from '../rules/rule';
@@ -9,7 +9,7 @@ import { openCommand } from './open-line';
 import { shortOpinion } from './opinions/wording';
 import { label } from './plain-text';
 import { pointerTo } from './selection';
-import { RULE_TITLES } from './settings';
+import { auditSettings, RULE_TITLES } from './settings';
 import { inSlices } from './slices';
 import type { MemoryFile } from './snapshot';
 import {
@@ -148,7 +148,7 @@ function statementLenses(subject: StatementSubject): vscode.Command[] {
   const mark = edited && vscode.l10n.t('edited');
   const flag = flagOf(findings);
   if (flag) {
-    const titles = findings.map((finding) => titleOf(finding, source));
+    const titles = findings.map((finding) => titleOf(finding, subject.statement));
     const messages = findings.map(({ message }) => message).join(' ');
     const warning = lens(
       withIcon(flag.icon, joined(...new Set(titles), mark)),
@@ -230,8 +230,11 @@ function fixLenses(flag: Omit<vscode.Command, 'command'>, path: string, line: nu
   ];
 }
 
-function titleOf({ rule, rank }: Finding, source: Source): string {
+function titleOf({ rule, rank }: Finding, { source, evidence }: Statement): string {
   if (rule !== 'unsupported-halt') return RULE_TITLES[rule];
+  // With support that counts, the warning is about one clause.
+  const { haltingSupport } = auditSettings();
+  if (evidence.some((it) => haltingSupport.includes(it.source))) return vscode.l10n.t('Partly unsupported');
   if (source === 'user') return vscode.l10n.t('Only your messages support this');
   if (source !== 'assistant') return vscode.l10n.t('Only tool output supports this');
   // A minor finding is not counted as a warning, so it gets a different title.

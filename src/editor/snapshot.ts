@@ -114,8 +114,20 @@ export class Snapshot implements WindowAudit {
     return stores > 1 || Object.keys(this.owners).length > 0;
   }
 
-  /** A store's label. In a workspace of several folders, it starts with the name of the store's workspace folder. */
+  /** The name of a store's agent, if several agents have memory here. */
+  agentNameOf(store: string): string | undefined {
+    const hasSeveral = new Set(this.memory.map(({ agent }) => agent)).size > 1;
+    return hasSeveral ? this.locations.find(({ path }) => path === store)?.agentName : undefined;
+  }
+
+  /** A store's label, with its agent if there are several: two agents may name their stores after one project. */
   labelOf(store: string): string {
+    const [label, agent] = [this.labelWithinAgent(store), this.agentNameOf(store)];
+    return agent && !label.includes(agent) ? joined(agent, label) : label;
+  }
+
+  /** In a workspace of several folders, it starts with the name of the store's workspace folder. */
+  labelWithinAgent(store: string): string {
     const location = this.locations.find(({ path }) => path === store);
     const label = translate(location?.label ?? basename(store));
     const folder = this.#folderNameOf(store);

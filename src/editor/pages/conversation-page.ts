@@ -26,7 +26,9 @@ export function roleOf({ statement }: StatementSubject, place: Place): { name: s
   if (statement.written && isSame(statement.written, place)) {
     const origin = unsupportedLabel(statement);
     const sentences = [
-      t('It was saved at the highlighted line.'),
+      statement.written.background
+        ? t('It was saved later, from the session up to the highlighted line.')
+        : t('It was saved at the highlighted line.'),
       origin && `${origin}.`,
       statement.explanation,
     ];

@@ -69,6 +69,7 @@ function concernRow(concern: Concern, snapshot: Snapshot): Row {
     ...statementRow({ ...subject, statement: { ...statement, findings } }),
     blame: isUnchecked ? vscode.l10n.t('Unchecked') : RULE_TITLES[rule],
     description: joined(
+      snapshot.agentNameOf(store),
       shownTitle(entry),
       statement.written && shortBlame(statement.source, statement.written),
     ),

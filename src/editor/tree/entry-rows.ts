@@ -94,6 +94,7 @@ export function statementRow(subject: StatementSubject, text = subject.statement
     title: readable(text),
     description: joined(
       kept && vscode.l10n.t('kept'),
+      statement.isCopy && vscode.l10n.t('copy of another statement'),
       statement.opinion && shortOpinion(statement.opinion),
       basis && blameDetails(statement),
       unsupportedLabel(statement),

@@ -43,7 +43,7 @@ async function storeRows(filled: readonly Store[], snapshot: Snapshot, filter: F
   return filled.flatMap((store, at) =>
     groupRow([store], byStore[at] ?? [], {
       key: store.path,
-      title: snapshot.labelOf(store.path),
+      title: snapshot.labelWithinAgent(store.path),
       icon: { icon: 'notebook' },
     }),
   );
