@@ -28,6 +28,23 @@ describe('roughly remembered words', () => {
     expect(memblame(chat.project, 'trace', words).stdout).toMatch(/\(approximate\):\n.*You\n +Never restart/);
   });
 
+  test('give the nearest note with its source, though only the model’s write shares the words', async () => {
+    const { project } = session()
+      .user('never discount the wedding cakes')
+      .writes('flour.md', 'Rye flour comes on Mondays.\n')
+      .writes('cakes.md', 'Never discount the wedding cakes, since the margin is thin.\n');
+    expect(await project.trace('thin margin on cakes')).toMatchObject({
+      origin: 'unknown',
+      answer: expect.stringContaining('The nearest note is cakes.md:1, whose source is: user.'),
+      nearest: [{ source: 'assistant' }],
+      nearestStatements: [{ file: 'cakes.md', source: 'user' }],
+    });
+    expect(memblame(project, 'trace', 'thin margin on cakes').stdout).toMatch(
+      /notes \(approximate\):\n +cakes/,
+    );
+    expect((await project.trace('the margin is thin')).nearestStatements).toEqual([]);
+  });
+
   test('find nothing in talk that shares one word', async () => {
     const traced = await session().user('The gateway is blue.').project.trace(SAID);
     expect(traced).toMatchObject({ approximate: false, nearest: [] });

@@ -1,5 +1,6 @@
 // The audit's verdict on traced words that are in memory. A trace must not contradict it.
 import type { Phrase } from '../../language/search/phrase';
+import { RoughPhrase } from '../../language/search/rough-phrase';
 import { coverage, termsOf } from '../../language/terms';
 import type { AuditContext } from '../context';
 import type { Memory } from '../memory-reading';
@@ -21,7 +22,7 @@ const MOST = 0.5;
 
 /** The statements that hold a phrase, the first written first. */
 export async function statementsWith(
-  phrase: Phrase,
+  phrase: Phrase | RoughPhrase,
   memory: Memory,
   request: AuditRequest,
   context: AuditContext,
@@ -38,6 +39,19 @@ export async function statementsWith(
   );
   const order = ({ written }: HoldingStatement): number => timeOf(written) || Number.MAX_SAFE_INTEGER;
   return found.sort((a, b) => order(a) - order(b));
+}
+
+/** The statements with many of the words, the nearest first. */
+export async function statementsNear(
+  text: string,
+  memory: Memory,
+  request: AuditRequest,
+  context: AuditContext,
+): Promise<HoldingStatement[]> {
+  const phrase = new RoughPhrase(text);
+  const similarity = (one: HoldingStatement): number => phrase.findIn(one.text)?.similarity ?? 0;
+  const found = await statementsWith(phrase, memory, request, context);
+  return found.sort((a, b) => similarity(b) - similarity(a));
 }
 
 /** Whether a statement's verdict holds for some of its words: they are most of it, or its evidence has most of them. */

@@ -16,10 +16,10 @@ import { readStores } from '../memory-reading';
 import { placeOf } from '../places';
 import type { Gap, Place, Source } from '../report';
 import type { AuditRequest } from '../request';
-import { statementsWith, verdictCovers, type HoldingStatement } from './holding-statements';
+import { statementsNear, statementsWith, verdictCovers, type HoldingStatement } from './holding-statements';
 import { laterSessions, type LaterSession } from './later-sessions';
 import { nearestPassages, type NearHit } from './nearest-passages';
-import { answerFor, nearestSentence, verdictOf } from './trace-answer';
+import { answerFor, nearestNoteSentence, nearestSentence, verdictOf } from './trace-answer';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -47,6 +47,8 @@ export interface TextTrace {
   readonly nearest: readonly (TextHit & { readonly similarity: number })[];
   /** The statements in memory that hold the words, with the audit's verdict on each. */
   readonly statements: readonly HoldingStatement[];
+  /** With neither hits nor `statements`: those with many of the words, the nearest first. */
+  readonly nearestStatements: readonly HoldingStatement[];
   /** The call that first put the words into memory, and every session after it. */
   readonly saved: Place | null;
   readonly sessions: readonly LaterSession[];
@@ -117,6 +119,8 @@ export async function traceText(
   const indexed = saves.find(({ store, file }) => isIndexFile(file, layoutAt(store)));
   const nearest = await nearestBefore(hits, text, searched, jobs);
   const statements = await statementsWith(phrase, memory, request, context);
+  const nearestStatements =
+    hits.length + statements.length > 0 ? [] : await statementsNear(text, memory, request, context);
   // A longer statement may have its source from its other words.
   const [judged] = statements
     .filter((statement) => verdictCovers(text, statement))
@@ -124,7 +128,11 @@ export async function traceText(
   return {
     ...(verdictOf(judged, originOfHits(hits)) ?? {
       origin: originOfHits(hits),
-      answer: [answerFor(hits, searched.length), ...nearest.slice(0, 1).map(nearestSentence)].join(' '),
+      answer: [
+        answerFor(hits, searched.length),
+        ...nearest.slice(0, 1).map(nearestSentence),
+        ...nearestStatements.slice(0, 1).map(nearestNoteSentence),
+      ].join(' '),
     }),
     hits: hits.map((hit) => textHitOf(hit, credentials)),
     approximate: hits.length === 0 && nearest.length > 0,
@@ -133,6 +141,7 @@ export async function traceText(
       similarity: Number(hit.similarity.toFixed(2)),
     })),
     statements,
+    nearestStatements,
     saved,
     sessions: write
       ? await laterSessions(

@@ -15,6 +15,11 @@ export function nearestSentence({ at, speaker }: Hit): string {
   );
 }
 
+/** The nearest passage is often the call that saved the note, and alone would suggest that the model made it up. */
+export function nearestNoteSentence({ file, line, source }: HoldingStatement): string {
+  return t('The nearest note is {0}, whose source is: {1}.', `${file}:${line}`, sourceLabel(source));
+}
+
 /** The audit's verdict, where it differs. It finds reworded sources too, and knows what could not be searched. */
 export function verdictOf(
   statement: HoldingStatement | undefined,

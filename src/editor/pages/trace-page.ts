@@ -16,20 +16,12 @@ const MAX_LISTED = 200;
 const MAX_STATEMENTS = 5;
 
 export function tracePage(text: string, traced: TextTrace): Page {
-  const { answer, hits, nearest, statements, saved, sessions, gaps } = traced;
+  const { answer, hits, nearest, statements, nearestStatements, saved, sessions, gaps } = traced;
   const page = new PageWriter().line([answer, 'heading']).quote(text);
   if (statements.length > 0) page.heading(t('In memory'));
-  for (const { store, file, line, source, evidence, text: statement } of statements.slice(
-    0,
-    MAX_STATEMENTS,
-  )) {
-    const [best] = evidence;
-    page.line().lenses({ ...openCommand(join(store, file), line), title: t('Open') });
-    page.line([sourceLabel(source), source], [`  ${file}:${line}`, 'faint']).quote(statement);
-    if (!best) continue;
-    step(page, best, statement, [supportOf(best), best.source], best.from);
-    page.evidence(best, statement);
-  }
+  listStatements(page, statements);
+  if (nearestStatements.length > 0) page.heading(t('Nearest notes (approximate)'));
+  listStatements(page, nearestStatements);
   if (hits.length > 0)
     page.heading(
       hits.length === 1 ? t('{0} hit, oldest first', hits.length) : t('{0} hits, oldest first', hits.length),
@@ -42,6 +34,20 @@ export function tracePage(text: string, traced: TextTrace): Page {
   listSessions(page, sessions, text);
   listGaps(page, gaps);
   return page.finish();
+}
+
+function listStatements(page: PageWriter, statements: TextTrace['statements']): void {
+  for (const { store, file, line, source, evidence, text: statement } of statements.slice(
+    0,
+    MAX_STATEMENTS,
+  )) {
+    const [best] = evidence;
+    page.line().lenses({ ...openCommand(join(store, file), line), title: t('Open') });
+    page.line([sourceLabel(source), source], [`  ${file}:${line}`, 'faint']).quote(statement);
+    if (!best) continue;
+    step(page, best, statement, [supportOf(best), best.source], best.from);
+    page.evidence(best, statement);
+  }
 }
 
 function step(

@@ -21,7 +21,7 @@ export const trace: Command = {
       await requestOf(options),
       new AuditContext(options.stateDir),
     );
-    const { answer, hits, nearest, statements, saved, sessions } = traced;
+    const { answer, hits, nearest, statements, nearestStatements, saved, sessions } = traced;
     const titled = (title: string, lines: readonly string[]): string[] =>
       lines.length > 0 ? [paint('bold', title), ...indented(lines)] : [];
     const text = words.join(' ');
@@ -31,6 +31,10 @@ export const trace: Command = {
       lines: paragraphs([
         [paint('bold', answer)],
         titled('In memory:', show.firstOf(statements, MAX_STATEMENTS, statementLines)),
+        titled(
+          'Nearest notes (approximate):',
+          show.firstOf(nearestStatements, MAX_STATEMENTS, statementLines),
+        ),
         show.firstOf(hits, MAX_HITS, (hit) => hitLines(hit, text)),
         titled(
           'Nearest passages (approximate):',
