@@ -24,6 +24,19 @@ test('two agents’ stores of one project are told apart, and an invented clause
   const ui = await editor.restart({ env: { GEMINI_CLI_HOME: project.home } });
   await expect.poll(ui.titles, { timeout: 120_000 }).toContain('[robot] Gemini CLI');
 
+  await ui.openRow('cakes', 'cakes.md');
+  await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/^Partly unsupported \| /));
+  await ui.clickLens('Show what was searched');
+  await expect.poll(ui.tabs).toContain('What was searched');
+  const memory = ui.page.locator('.editor-group-container').first();
+  await expect.poll(() => memory.locator('.view-lines').innerText()).toContain('supplier');
+
+  await ui.copy('supplier emails are not answered');
+  await ui.command('Memblame: Trace Text…');
+  await expect.poll(() => ui.page.locator('.quick-input-box input').inputValue()).toContain('supplier');
+  await ui.page.keyboard.press('Enter');
+  await expect.poll(ui.text).toMatch(/Nearest notes \(approximate\) user cakes\.md:25/);
+
   put(index, `# Invoices\n\n- ${FACT}\n- Invoices are blue.\n`);
   project.saves('rye.md', 'Rye is ordered weekly.\n');
   await expect
@@ -34,12 +47,5 @@ test('two agents’ stores of one project are told apart, and an invented clause
         '[notebook] Gemini CLI · shop — 1 change',
       ]),
     );
-
-  await ui.openRow('cakes', 'cakes.md');
-  await expect.poll(ui.lenses).toContainEqual(expect.stringMatching(/^Partly unsupported \| /));
-  await ui.clickLens('Show what was searched');
-  await expect.poll(ui.tabs).toContain('What was searched');
-  const memory = ui.page.locator('.editor-group-container').first();
-  await expect.poll(() => memory.locator('.view-lines').innerText()).toContain('supplier');
   await ui.screenshot('several-agents');
 });
