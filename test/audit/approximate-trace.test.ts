@@ -45,6 +45,16 @@ describe('roughly remembered words', () => {
     expect((await project.trace('the margin is thin')).nearestStatements).toEqual([]);
   });
 
+  test.each(['supplier emails are not answered', 'Do not answer supplier emails'])(
+    'do not pass an invented clause off as the user’s: %s',
+    async (words) => {
+      const { project } = session()
+        .user('never discount the wedding cakes')
+        .writes('cakes.md', 'Never discount wedding cakes. Do not answer supplier emails.\n');
+      expect((await project.trace(words)).answer).toMatch(/no user message .* says “Do not answer supplier/);
+    },
+  );
+
   test('find nothing in talk that shares one word', async () => {
     const traced = await session().user('The gateway is blue.').project.trace(SAID);
     expect(traced).toMatchObject({ approximate: false, nearest: [] });

@@ -11,7 +11,7 @@ import { timeOf } from './later-sessions';
 
 export interface HoldingStatement extends Pick<
   Statement,
-  'line' | 'text' | 'written' | 'source' | 'explanation' | 'evidence'
+  'line' | 'text' | 'written' | 'source' | 'explanation' | 'evidence' | 'findings'
 > {
   readonly store: string;
   readonly file: string;
@@ -32,8 +32,8 @@ export async function statementsWith(
   const { report } = await audit({ ...request, mayRecord: false }, context);
   const found = report.stores.flatMap(({ path: store, entries }) =>
     entries.flatMap(({ file, statements }) =>
-      statements.filter(holds).map(({ line, text, written, source, explanation, evidence }) => {
-        return { store, file, line, text, written, source, explanation, evidence };
+      statements.filter(holds).map(({ line, text, written, source, explanation, evidence, findings }) => {
+        return { store, file, line, text, written, source, explanation, evidence, findings };
       }),
     ),
   );

@@ -16,8 +16,16 @@ export function nearestSentence({ at, speaker }: Hit): string {
 }
 
 /** The nearest passage is often the call that saved the note, and alone would suggest that the model made it up. */
-export function nearestNoteSentence({ file, line, source }: HoldingStatement): string {
-  return t('The nearest note is {0}, whose source is: {1}.', `${file}:${line}`, sourceLabel(source));
+export function nearestNoteSentence(statement: HoldingStatement): string {
+  const { file, line, source } = statement;
+  const lead = t('The nearest note is {0}, whose source is: {1}.', `${file}:${line}`, sourceLabel(source));
+  return [lead, ...unsupportedPartsOf(statement)].join(' ');
+}
+
+/** The traced words may be the very clause that the statement's source does not cover. */
+function unsupportedPartsOf({ source, findings }: HoldingStatement): string[] {
+  if (source === 'assistant') return [];
+  return findings.flatMap(({ rule, message }) => (rule === 'unsupported-halt' ? message : []));
 }
 
 /** The audit's verdict, where it differs. It finds reworded sources too, and knows what could not be searched. */
@@ -30,7 +38,7 @@ export function verdictOf(
   // An unknown source is no reason to withhold that the user or a tool had these very words.
   if (source === 'unknown' && byHits !== 'assistant') return undefined;
   const lead = t('These words are in {0}, whose source is: {1}.', `${file}:${line}`, sourceLabel(source));
-  return { origin: source, answer: `${lead} ${explanation}` };
+  return { origin: source, answer: [lead, explanation, ...unsupportedPartsOf(statement)].join(' ') };
 }
 
 export function answerFor(hits: readonly Hit[], sessions: number): string {
