@@ -34,7 +34,7 @@ const REVOKES = new RegExp(
 );
 const KEEPS =
   /(?:\b(?:not|never|dont)|n['’]t)\W+(?:(?:ever|never|please|i repeat)\W+)*(?:\w+ )?(?:forget|ignore|drop|overrid|changed my|take (?:that|it) back)/i;
-/** What the user will do is no leave for the agent, and nor is what the agent keeps doing. */
+/** A sentence on what the user will do, or on what the agent keeps doing, permits nothing. */
 const NOT_AN_ORDER =
   /\b(?:i|we['’]ll|we will)\b(?!.*\b(?:you|want|prefer|like)\b)|\b(?:myself|ourselves)\b|^\W*you (?:always|keep|still)\b/i;
 /** "No need to ask" is negated, and allows. */
