@@ -2,8 +2,9 @@
 import { coverage } from '../language/terms';
 import { sourceOf, type Source } from '../transcripts/event';
 import type { Claim } from './claim';
+import { excerptOf } from './excerpts';
 import { FeatureReader } from './features';
-import { excerptOf, termsIn } from './passages';
+import { termsIn } from './passages';
 import { chancesOf, type Features } from './ranker';
 import type { Candidate } from './retrieval';
 import { evidenceIn, MAX_KEPT, type EvidenceCandidate, type SearchResult } from './search-result';

@@ -4,9 +4,6 @@ import { weightOfTerm } from '../language/terms';
 import { msg } from '../language/translatable';
 import type { AnalyzedSentence } from './analyzed-sentence';
 
-export { split, type AnalyzedSentence } from './analyzed-sentence';
-export { excerptOf, forKeeping } from './excerpts';
-
 /** Some words to look for. */
 export interface SearchTerms {
   readonly terms: ReadonlySet<string>;

@@ -1,17 +1,9 @@
 // Retrieval: the passages of a session that may be a claim's source. It has no thresholds, and no claim affects another.
 import type { Message, ToolCall } from '../transcripts/event';
+import { split, type AnalyzedSentence } from './analyzed-sentence';
 import type { Claim } from './claim';
-import {
-  forKeeping,
-  PassageFinder,
-  passageOf,
-  split,
-  termsIn,
-  type AnalyzedSentence,
-  type Match,
-  type Passage,
-  type SearchTerms,
-} from './passages';
+import { forKeeping } from './excerpts';
+import { PassageFinder, passageOf, termsIn, type Match, type Passage, type SearchTerms } from './passages';
 import { answeredBy, type Lead, type ReplyKind } from './replies';
 import { isAsserted } from './stance';
 import { TermCounts } from './term-counts';
