@@ -31,8 +31,8 @@ export interface JobOptions {
 
 /** With less to read, the jobs end before a second thread could start. */
 const MIN_BYTES_FOR_THREADS = 32 * 2 ** 20;
-/** The longest that work runs before it yields to the event loop, for example to receive a job's result. */
-const SLICE_MS = 2;
+/** The longest that work runs before it yields to the event loop. The second thread may wait this long for its next job. */
+const SLICE_MS = 0.5;
 
 /** Runs the jobs of one audit or trace. */
 export class JobRunner {
@@ -86,6 +86,7 @@ export class JobRunner {
         await work(item, run);
       }
     };
+    // The pool gets one job at a time, since it never starts one that was waiting when its thread died.
     const outcomes = await this.keepingThread(() =>
       Promise.allSettled((runInPool ? [runInPool, runHere] : [runHere]).map(workThrough)),
     );
