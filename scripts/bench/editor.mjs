@@ -32,24 +32,24 @@ const MEMORY_ROWS = '.sidebar .split-view-view:first-child [role=treeitem]';
 /** `project` is the history's folder under `projects/`. What is added to it is taken out again. */
 export async function measureEditor(project) {
   const root = mkdtempSync(join(tmpdir(), 'memblame-bench-editor-'));
-  try {
-    const without = await inWindow(root, project, async (window) => ({
-      typing: await type(window, project),
-    }));
-    const cold = await inWindow(root, project, async (window) => ({
-      idle: await idle(window),
-      ...(await start(window)),
-    }));
-    const warm = await inWindow(root, project, async (window) => ({
-      ...(await start(window)),
-      ...(await addMemories(window, project)),
-      typing: await type(window, project, '.codelens-decoration a'),
-      idle: await idle(window),
-    }));
-    return { without, cold, warm };
-  } finally {
-    rmSync(root, { recursive: true, force: true, maxRetries: 5 });
-  }
+  // Playwright answers this signal by closing only the browser.
+  process.once('SIGTERM', () => process.exit(143));
+  process.once('exit', () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+  console.log('Measuring in three windows, which takes about four minutes.');
+  const without = await inWindow(root, project, async (window) => ({
+    typing: await type(window, project),
+  }));
+  const cold = await inWindow(root, project, async (window) => ({
+    idle: await idle(window),
+    ...(await start(window)),
+  }));
+  const warm = await inWindow(root, project, async (window) => ({
+    ...(await start(window)),
+    ...(await addMemories(window, project)),
+    typing: await type(window, project, '.codelens-decoration a'),
+    idle: await idle(window),
+  }));
+  return { without, cold, warm };
 }
 
 export function describeEditor({ without, cold, warm }) {
@@ -106,7 +106,14 @@ async function inWindow(root, project, measure) {
     const answers = createInterface({ input: socket.on('error', () => undefined) })[Symbol.asyncIterator]();
     const probe = async (...call) => {
       socket.write(`${JSON.stringify(call)}\n`);
-      return JSON.parse((await answers.next()).value);
+      const late = sleep(TIMEOUT_MS, { value: '{ "error": "no answer in time" }' }, { ref: false });
+      const { value = '{ "error": "the extension host ended" }' } = await Promise.race([
+        answers.next(),
+        late,
+      ]);
+      const { error, result } = JSON.parse(value);
+      if (error) throw new Error(`The probe "${call.join(' ')}" failed: ${error}.`);
+      return result;
     };
     return await measure({ page, probe });
   } finally {
@@ -123,7 +130,10 @@ async function cpuDuring({ probe }, ms) {
 }
 
 async function untilQuiet(window) {
-  while ((await cpuDuring(window, 1000)) > QUIET_CPU_MS);
+  const deadline = Date.now() + TIMEOUT_MS;
+  for (let used; (used = await cpuDuring(window, 1000)) > QUIET_CPU_MS;)
+    if (Date.now() > deadline)
+      throw new Error(`The editor never came to rest: it still uses ${Math.round(used)} ms of CPU a second.`);
 }
 
 async function idle(window) {

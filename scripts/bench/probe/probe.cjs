@@ -59,6 +59,11 @@ exports.activate = () => {
   const socket = connect(Number(process.env.PROBE_PORT), '127.0.0.1');
   createInterface({ input: socket }).on('line', async (line) => {
     const [name, argument] = JSON.parse(line);
-    socket.write(`${JSON.stringify((await probes[name](argument)) ?? null)}\n`);
+    const answer = (fields) => socket.write(`${JSON.stringify(fields)}\n`);
+    try {
+      answer({ result: await probes[name](argument) });
+    } catch (error) {
+      answer({ error: String(error) });
+    }
   });
 };
