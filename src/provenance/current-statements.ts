@@ -1,4 +1,5 @@
 import { addTo, groupBy } from '../language/groups';
+import { memoized } from '../language/memoized';
 import type { EntryStatement, ParsedEntry } from '../memory/entries';
 import { statementKey, type ParsedStatement } from '../memory/statements';
 import { summarizedFile } from './copies';
@@ -32,6 +33,13 @@ export class CurrentStatements {
   readonly #byFile = new Map<string, ParsedEntry[]>();
   readonly #unwritten = new Map<string, EntryStatement[]>();
   readonly #versions: WrittenStatements;
+  /** Worked out once, since a file may have thousands of statements and each asks for its note. */
+  readonly #contentOf = memoized((key) => {
+    const entries = this.#byFile.get(key) ?? [];
+    const statements = entries.flatMap((entry) => entry.statements);
+    const remaining = new Set(statements.map((one) => this.versionOf(one)));
+    return { statements, remaining, isTopic: entries.some(({ kind }) => kind === 'topic') };
+  });
 
   constructor(stores: readonly ParsedStore[], versions: WrittenStatements) {
     this.#versions = versions;
@@ -145,16 +153,11 @@ export class CurrentStatements {
   noteAround(version: WrittenStatement): StatementWithWrite[] {
     const { store, statement, write, order } = version;
     const file = summarizedFile(version) ?? version.file;
-    const entries = this.#byFile.get(`${store}\0${file}`) ?? [];
-    const isTopic = entries.some(({ kind }) => kind === 'topic');
+    const { statements, remaining, isTopic } = this.#contentOf(`${store}\0${file}`);
     const center = file === version.file ? statement.line : 0;
-    const today = entries
-      .flatMap(({ statements }) => statements)
+    const today = statements
       .filter(({ line }) => Math.abs(line - center) <= (isTopic ? TOPIC_REACH : SECTION_REACH))
       .map((one) => ({ statement: this.versionOf(one)?.statement ?? one, version: this.versionOf(one) }));
-    const remaining = new Set(
-      entries.flatMap(({ statements }) => statements.map((one) => this.versionOf(one))),
-    );
     const gone = (isTopic ? this.#versions.of(store, file) : [])
       .filter((one) => one.write.at.session === write.at.session && !remaining.has(one))
       .map((one) => ({ statement: one.statement, version: one }));
