@@ -26,8 +26,6 @@ import { runProgram } from './terminal/program';
 
 // A search leaves much garbage. By default the heap may grow fourfold before that is collected.
 setFlagsFromString('--heap-growing-percent=30');
-// A command ends before the compiler's work on inlining pays off, and that work takes a core from the search.
-setFlagsFromString('--no-turbo-inlining');
 
 void runProgram(version, [
   list,
