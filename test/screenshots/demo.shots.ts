@@ -1,6 +1,7 @@
 // Makes the pictures of the README and the walkthrough, from the demo.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import UPNG from 'upng-js';
 import { expect } from 'vitest';
 import { ROOT } from '../../scripts/editors.mjs';
 import { projectName } from '../../src/agents/claude-code/paths';
@@ -9,6 +10,12 @@ import { test } from '../editor/driver/fixture';
 
 /** Without the title bar, which differs between editors. */
 const CLIP = { x: 0, y: 35, width: 1280, height: 565 };
+
+/** The pictures ship in the package, and 256 colours make them less than half as large. */
+function withPalette(png) {
+  const image = UPNG.decode(png);
+  return Buffer.from(UPNG.encode(UPNG.toRGBA8(image), image.width, image.height, 256));
+}
 
 test('the pictures', async ({ editor }) => {
   const { workspace, configDir } = layOutDemo(join(ROOT, 'media/demo'), editor.root);
@@ -26,7 +33,7 @@ test('the pictures', async ({ editor }) => {
     await ui.page.mouse.move(0, 0);
     await ui.clearNotifications();
     const path = join(ROOT, 'media/screenshots', `${name}.png`);
-    await ui.page.screenshot({ path, clip: CLIP, animations: 'disabled' });
+    writeFileSync(path, withPalette(await ui.page.screenshot({ clip: CLIP, animations: 'disabled' })));
     await ui.tidyUp();
   };
   await expect.poll(ui.titles).toContain('[warning] tampered-output');
