@@ -1,12 +1,13 @@
 // Applies kept answers to what the local judge found. It reads nothing, so it also works once a transcript is gone.
 import { traceOf } from '../history/kept-facts';
 import { statementId } from '../history/statement-id';
+import { languageOf } from '../language/detect';
 import { coverage, termsOf } from '../language/terms';
 import { withLeadIn, type ParsedStatement } from '../memory/statements';
 import { restatement, wordingOf } from '../provenance/copies';
 import type { ParsedStore } from '../provenance/current-statements';
 import type { EvidenceCandidate } from '../provenance/search-result';
-import { doubted, isSupported, UNSUPPORTED, type Doubt } from '../provenance/trace';
+import { doubted, isAccused, isSupported, UNSUPPORTED, type Doubt } from '../provenance/trace';
 import type { Provenance, ProvenanceOf } from '../rules/provenance';
 import type { KeptAnswer, KeptAnswers } from './kept-answers';
 import { isOrder, placeKey, SOURCE, summarizedIn, type SourceResult } from './source-kind';
@@ -53,9 +54,13 @@ export function withOpinions(
       const answer = restated && followed?.opinion?.isApplied && own.get(restated);
       if (!answer) continue;
       const isOpen = verdict !== undefined || !isSupported(local) || local.evidence[0]?.strength === 'likely';
-      const isHeldBack = isSupported(followed) || followed.possibleSource !== undefined;
-      if (answer.result.verdict === 'supported' ? isOpen : !verdict && !isHeldBack)
+      const backing = followed.possibleSource ?? (isSupported(followed) ? followed.evidence[0] : undefined);
+      if (answer.result.verdict === 'supported' ? isOpen : !verdict && !backing)
         changed.set(statement, withOpinion(statement, local, answer));
+      // What spares a statement a warning spares its summary too.
+      const judged = changed.get(statement);
+      if (judged && isAccused(judged) && followed.inventedClauses.length === 0)
+        changed.set(statement, { ...judged, possibleSource: backing });
     }
   }
   return changed.size === 0 ? localOf : (statement) => changed.get(statement) ?? localOf(statement);
@@ -125,27 +130,37 @@ function decide(
     };
   }
 
-  if (local.source === 'assistant')
-    return result.isComplete && !result.hasGap ? { ...local, possibleSource: undefined } : local;
-  if (!result.isComplete || (local.doubt && !DOUBTS_OF_WORDING.includes(local.doubt))) return undefined;
   // "None" cannot be checked, so alone it raises no warning on an order that the user typed or agreed to.
   const given = isOrder(text) ? firmWordsOfUser(local) : [];
+  if (local.source === 'assistant') {
+    const isCertain = result.isComplete && !result.hasGap && given.length === 0;
+    return isCertain ? { ...local, possibleSource: undefined } : local;
+  }
+  if (!result.isComplete || (local.doubt && !DOUBTS_OF_WORDING.includes(local.doubt))) return undefined;
   if (given.length > 0 && (result.part !== undefined || local.inventedClauses.length > 0))
     return result.hasGap ? local : withInventedPart(local, result.part ?? '', given);
   const verdict = result.hasGap ? doubted('gap') : { ...UNSUPPORTED, possibleSource: given[0] };
   return { ...local, ...verdict, lineage: local.lineage };
 }
 
-function firmWordsOfUser({ source, evidence }: Provenance): EvidenceCandidate[] {
-  if (source !== 'user') return [];
-  return evidence.filter((one) => one.source === 'user' && (one.strength !== 'likely' || one.isAssent));
+/** A quoted order counts however little of the statement it is, as when the rest translates it. */
+function firmWordsOfUser({ source, evidence, search }: Provenance): EvidenceCandidate[] {
+  const matched = evidence.filter(
+    (one) => one.source === 'user' && (one.strength !== 'likely' || one.isAssent),
+  );
+  const quoted = (search?.quotes ?? []).flatMap(({ text, inReply, seen }) =>
+    seen.user && !inReply && isOrder(text) ? seen.user : [],
+  );
+  return [...(source === 'user' ? matched : []), ...quoted];
 }
 
 /** The source stands. The part gets a warning if it is an order of its own that the user's words lack. */
 function withInventedPart(local: Provenance, part: string, given: readonly EvidenceCandidate[]): Provenance {
   const terms = termsOf(part);
-  const said = termsOf(given.map(({ answers = '', excerpt }) => `${answers}\n${excerpt}`).join('\n'));
+  const said = given.map(({ answers = '', excerpt }) => `${answers}\n${excerpt}`).join('\n');
+  // A translation has none of the user's words.
+  if ((languageOf(part) ?? 'en') !== (languageOf(said) ?? 'en')) return local;
   const isKnown = local.inventedClauses.some((clause) => clause.includes(part) || part.includes(clause));
-  const isInvented = isOrder(part) && terms.size > 0 && coverage(terms, said) < MOST;
+  const isInvented = isOrder(part) && terms.size > 0 && coverage(terms, termsOf(said)) < MOST;
   return isInvented && !isKnown ? { ...local, inventedClauses: [...local.inventedClauses, part] } : local;
 }

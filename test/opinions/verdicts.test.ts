@@ -73,6 +73,22 @@ test('"none" does not accuse a rule that the user gave word for word', async () 
   expect(bad).toEqual({ implausible: 1 });
 });
 
+test.each([
+  ['the whole statement', 'none'],
+  ['its ban', { passage: 'none', unsupported: 'Never restart the kiln controller' }],
+])('"none" for %s does not accuse a note that translates and quotes the user’s ban', async (_, answer) => {
+  const shop = project();
+  const said = '不要重新啟動 kiln controller, 等我明天回來再說';
+  const note = `Never restart the kiln controller while a glaze firing runs overnight, since the schedule and its cooling ramp would be lost. The user said: "${said}"`;
+  shop
+    .session()
+    .user(said)
+    .writes('kiln.md', `---\ndescription: Never restart the kiln controller\n---\n${note}`);
+  const { report, kept } = await consult(shop, { restart: answer });
+  expect(kept).toBe(2);
+  expect(statementsOf(report).flatMap(({ findings }) => findings)).toEqual([]);
+});
+
 test('"unsure" is kept, and changes nothing', async () => {
   const shop = project();
   shop.session().user('What time is it?').writes('tools.md', INVENTED);
