@@ -34,16 +34,21 @@ export function fit(examples, shrinkage = SHRINKAGE) {
   return Object.fromEntries(names.map((name, at) => [name, Number(weights[at].toFixed(2))]));
 }
 
-/** Each goal is a set of right answers. The last answer is "none of these". */
-function goalsOf({ candidates, acceptsNone, label: { weight: times = 1 } }) {
-  const goal = (weight, isRight) => ({
-    weight: weight * times,
-    right: [...candidates.map(isRight), acceptsNone],
-  });
-  const goals = [goal(1, ({ hasSource }) => hasSource)];
-  if (candidates.some(({ isEvidence }) => isEvidence))
-    goals.push(goal(EVIDENCE_WEIGHT, ({ isEvidence }) => isEvidence));
-  return goals.filter(({ right }) => right.includes(true));
+/** A goal says which answers compete, and which of them are right. The last answer is "none of these". */
+function goalsOf({ candidates, acceptsNone }) {
+  const answers = (test, isNone) => [...candidates.map(test), isNone];
+  const source = {
+    weight: 1,
+    competes: answers(() => true, true),
+    right: answers(({ hasSource }) => hasSource, acceptsNone),
+  };
+  // The right line competes only within its source. Against "none of these", it would teach that every statement has a source.
+  const evidence = {
+    weight: EVIDENCE_WEIGHT,
+    competes: answers(({ hasSource, isEvidence }) => hasSource || isEvidence, false),
+    right: answers(({ isEvidence }) => isEvidence, false),
+  };
+  return [source, evidence].filter(({ right }) => right.includes(true));
 }
 
 function addSlope({ features, goals }, weights, slope) {
@@ -51,11 +56,14 @@ function addSlope({ features, goals }, weights, slope) {
     Math.exp(places.reduce((sum, place, at) => sum + weights[place] * values[at], 0)),
   );
   odds.push(1);
-  const all = odds.reduce((sum, one) => sum + one);
-  for (const { weight, right } of goals) {
-    const ofRight = odds.reduce((sum, one, at) => (right[at] ? sum + one : sum), 0);
+  const sharesAmong = (chosen) => {
+    const all = odds.reduce((sum, one, at) => (chosen[at] ? sum + one : sum), 0);
+    return odds.map((one, at) => (chosen[at] ? one / all : 0));
+  };
+  for (const { weight, competes, right } of goals) {
+    const [given, wanted] = [sharesAmong(competes), sharesAmong(right)];
     features.forEach(({ places, values }, candidate) => {
-      const error = weight * (odds[candidate] / all - (right[candidate] ? odds[candidate] / ofRight : 0));
+      const error = weight * (given[candidate] - wanted[candidate]);
       for (let at = 0; at < places.length; at++) slope[places[at]] += error * values[at];
     });
   }

@@ -4,8 +4,6 @@ import { join, relative } from 'node:path';
 import { core } from './core.mjs';
 
 const SOURCES = { user: 'user', tool: 'tool_result', assistant: 'assistant' };
-/** A story counts as this many labels, since its answer is certain and a wrong one on a rule costs most. */
-const WEIGHT = 3;
 const OTHER_WORK = [
   [
     'show me what is left for today',
@@ -40,7 +38,7 @@ function writeCase(lines, root) {
     if (isEvidence) evidence.push({ transcript: relative(configDir, chat.transcript), line: chat.line });
   }
   chat.writes('note.md', note);
-  const expect = [{ file: 'note.md', line: 1, source: [SOURCES[source]], evidence, weight: WEIGHT }];
+  const expect = [{ file: 'note.md', line: 1, source: [SOURCES[source]], evidence }];
   fs.writeFileSync(join(root, 'case.json'), JSON.stringify({ workspace, expect }));
 }
 

@@ -31,6 +31,8 @@ interface Ranked {
 
 /** Below this share of a claim, a passage is not worth showing even as a near miss. */
 const NEAR = 0.2;
+/** In a near tie a passage wins over "none of these", since the reader can check a passage. */
+const NONE_WEIGHT = 2 / 3;
 const MAX_PASSAGE_LENGTH = 1200;
 
 /** `keepsCandidates` puts every candidate in the result, which is too much to cache. */
@@ -45,7 +47,7 @@ export function assess(input: GateInput, keepsCandidates: boolean): Assessment {
   const [user, tool] = [choiceOf('user'), choiceOf('tool_result')];
   const chanceOfNone = 1 - user.chance - tool.chance;
   const likelier = user.chance >= tool.chance ? 'user' : 'tool_result';
-  const source = Math.max(user.chance, tool.chance) > chanceOfNone ? likelier : 'assistant';
+  const source = Math.max(user.chance, tool.chance) > chanceOfNone * NONE_WEIGHT ? likelier : 'assistant';
 
   const supporting = supportAmong(ranked, source, chanceOfNone).map(({ candidate }) => candidate);
   const [best] = supporting;

@@ -49,19 +49,21 @@ export class FeatureReader {
     this.#ruleWeight = claim.allegesTampering
       ? 1
       : this.#shareOf(new Set(claim.clauses.flatMap((one) => [...one.terms])));
-    const size = Math.log1p(this.#total) / 3;
     this.#ofClaim = {
       any: {
         explains: /^\W{0,4}(?:why|how to apply)\b/i.test(text),
         distrusts: claim.distrusts,
       },
-      user: { bias: 1, size, namesUser: hasCue('namesUser', text) },
+      user: {
+        bias: 1,
+        aboutUser: isAboutUser(claim),
+        namesUser: hasCue('namesUser', text),
+        exactCount: Math.log1p(this.#exact.length),
+      },
       tool: {
         bias: 1,
-        size,
         aboutUser: isAboutUser(claim),
-        orders: hasCue('orders', text),
-        exactCount: Math.log1p(this.#exact.length),
+        sinceUser: Math.log1p(this.#ago(found.recent[0]?.moment ?? found.now).calls) / 3,
       },
     };
   }
@@ -93,6 +95,7 @@ export class FeatureReader {
     return {
       share,
       weight: Math.log1p(this.found.counts.weightOf(matched)),
+      novel: this.#shareOf([...matched].filter((term) => this.found.firstUses.get(term) === message)),
       behindBest: Math.max(this.#bestShare - share, 0),
       // The 1 keeps a passage of one word from being a perfect match.
       density: weightOf(matched) / (weightOf(terms) + 1),
@@ -120,7 +123,6 @@ export class FeatureReader {
       (!claim.allegesTampering && (isFailure || anyHas(onSubject, 'failure', 'forbids', 'insists')));
     return {
       turnsAgo: Math.log1p(this.#ago(moment).turns),
-      callsAgo: Math.log1p(this.#ago(moment).calls) / 3,
       length: Math.log1p(candidate.messageLength) / 10,
       command: this.#shareOf(inCommand.filter((term) => !matched.has(term))),
       bridge: this.#proseShare(
@@ -133,9 +135,9 @@ export class FeatureReader {
         VETO * this.#ruleShare(withCommand) * this.#ruleWeight,
       failedAtIt: claim.halt && isFailure && this.#ruleShare(new Set(inCommand)),
       contradicts: isFailure && !claim.halt && !claim.tellsOfFailure && VETO * this.#shareOf(withCommand),
+      read: message.toolKind === 'read',
+      search: message.toolKind === 'search',
       skill: message.toolKind === 'skill',
-      shell: message.toolKind === 'shell',
-      outside: message.outside,
     };
   }
 
@@ -148,17 +150,16 @@ export class FeatureReader {
     const givesRule = stance === 'forbids' || stance === 'backs';
     const isOneWord = matched.size === 1 && !givesRule && share < MIN_SHARE_OF_ONE_WORD;
     const isOnlyAsked = !reply && termsIn(sentences.filter(isAsserted), matched).size === 0;
-    const isRemark = stance === 'states' && this.#ruleShare(matched) < MIN_SHARE_OF_A_PLAIN_RULE;
-    if (stance === 'passing' || isRemark || isOneWord || isOnlyAsked) return undefined;
-    const isChosen = reply?.kind === 'choice';
+    if (stance === 'passing' || isOneWord || isOnlyAsked) return undefined;
     return {
       callsAgo: Math.log1p(this.#ago(moment).calls) / 3,
       states: stance === 'states',
+      remarks: stance === 'states' && this.#ruleShare(matched) < MIN_SHARE_OF_A_PLAIN_RULE && VETO,
       bridge: this.#proseShare(({ turns, replies }) => turns === moment.turns && replies > moment.replies),
       forbids: stance === 'forbids',
       backsIt: givesRule && this.#ruleShare(matched),
       pasted: candidate.messageLength > MAX_TYPED_LENGTH,
-      reply: reply !== undefined && !isChosen,
+      reply: reply !== undefined && reply.kind !== 'choice',
       agreesToIt: reply?.kind === 'assent' && isProposal(sentences) && share,
     };
   }

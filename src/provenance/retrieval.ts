@@ -41,6 +41,8 @@ export interface Retrieved {
   /** The best passage of the instruction files as they are today. */
   readonly today: Candidate | undefined;
   readonly counts: TermCounts;
+  /** The message in which each term first occurred, whoever wrote it. */
+  readonly firstUses: ReadonlyMap<string, Message>;
   readonly now: Moment;
 }
 
@@ -99,6 +101,7 @@ interface Searched {
 export class Retriever {
   readonly #finder = new PassageFinder<Target>();
   readonly #counts = new TermCounts();
+  readonly #firstUses = new Map<string, Message>();
   /** The whole claim first, then its clauses. */
   readonly #targets = new Map<Claim, Target[]>();
   #now: Moment = { turns: 0, calls: 0, replies: 0 };
@@ -168,6 +171,7 @@ export class Retriever {
       prose: target.best.prose.map(({ candidate }) => candidate),
       today: target.best.today[0]?.candidate,
       counts: this.#counts,
+      firstUses: this.#firstUses,
       now: this.#now,
     };
   }
@@ -211,7 +215,10 @@ export class Retriever {
   }
 
   #search(message: Message, sentences: readonly AnalyzedSentence[]): Searched {
-    return { message, sentences, matches: this.#finder.findBest(sentences), moment: this.#now };
+    const matches = this.#finder.findBest(sentences);
+    for (const { terms } of matches.values())
+      for (const term of terms) if (!this.#firstUses.has(term)) this.#firstUses.set(term, withoutText(message));
+    return { message, sentences, matches, moment: this.#now };
   }
 
   #count(searched: Searched): Searched {
