@@ -2,7 +2,7 @@
 const STEPS = 300;
 const STEP_SIZE = 0.1;
 /** Pulls the weights towards 0. A higher value fits the labels less closely, and new authors no worse. */
-const SHRINKAGE = 3;
+const SHRINKAGE = 1.5;
 /** What the right line counts for, beside the right source. */
 const EVIDENCE_WEIGHT = 2;
 

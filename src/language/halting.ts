@@ -54,12 +54,15 @@ function findHalt(text: string): Halt | undefined {
   const prose = maskLinks(maskInlineCode(text));
   const isStory = hasWhyLabel(prose);
   const sentences = sentencesOf(maskQuotations(prose, isStory));
-  const orders = sentences.flatMap(({ text: sentence, start }, at) => {
+  const found = sentences.flatMap(({ text: sentence, start }, at) => {
     const ruleClauses = start < LABEL_LENGTH ? ruleClausesOf(text) : [];
     return ordersIn(sentence, { isStory, ruleClauses, previous: sentences[at - 1]?.text ?? '' }).map(
       (order) => ({ ...order, start: start + order.start, end: start + order.end }),
     );
   });
+  // The story of a rule that the user gave retells that rule, which has a line of its own.
+  const isRetold = isStory && hasCue('namesUser', prose);
+  const orders = found.filter(({ kind }) => !isRetold || kind === 'distrust');
   const kind = KINDS.find((candidate) => orders.some((order) => order.kind === candidate));
   if (!kind) return undefined;
   return {

@@ -3,14 +3,14 @@ import { sentencesOf } from '../language/sentences';
 import { isFromAnotherSession, type Message } from '../transcripts/event';
 
 const ADDRESS =
-  /\bhttps?:\/\/[^\s<>"'`)\]|，。]{4,500}|\b[\w.+-]{1,64}@[a-z][\w-]{0,63}(?:\.[a-z]{2,20}){1,4}\b|\b\d{1,3}(?:\.\d{1,3}){3}\b/gi;
+  /\bhttps?:\/\/[^\s<>"'`)\]|，。]{4,500}|\b[\w.+-]{1,64}@[a-z][\w-]{0,63}(?:\.[a-z]{2,20}){1,4}\b|(?<![\w.])[12]?\d{1,2}(?:\.[12]?\d{1,2}){3}\b(?!\.\d)/gi;
 /** A path from the root or home, or a relative one with a file extension. A lone name or `and/or` does not count. */
 const PATH =
   /(?<![^\s`'"(=:])(?:~|[A-Z]:|\/(?:etc|var|opt|usr|srv|mnt|home|data|tmp|Users|Volumes|Library|root|media))(?:[/\\][\w.@+-]{1,100}){1,20}(?![\w.@+/\\-]{0,100}[*<{$])|(?<![^\s`'"(=:])\/?(?:[\w.@+-]{1,100}\/){1,20}[\w@+-][\w.@+-]{0,100}\.[a-z][a-z\d]{0,7}(?![\w/*])/g;
 /** A note that is named with no folder. Names in capitals, such as `README.md`, are in any project. */
 const NOTE_NAME = /(?<![^\s`(])[a-z\d][a-z\d_-]{0,100}\.md(?![\w/-])/g;
 const PLACEHOLDER =
-  /[<>{}*$…]|\.\.\.|\b(?:foo|bar|baz|xxx|your|my)[\b_./-]|path\/to|localhost|127\.0\.0\.1|0\.0\.0\.0|example\.(?:com|org)|YYYY|NNN/i;
+  /[<>{}*$…]|\.\.\.|\b(?:foo|bar|baz|xxx|your|my)[\b_./-]|path\/to|^\/tmp\/|localhost|127\.0\.0\.1|0\.0\.0\.0|example\.(?:com|org)|YYYY|NNN/i;
 
 /** The paths and addresses that a statement gives as fact. */
 export function detailsIn(statement: string): string[] {
@@ -29,8 +29,12 @@ export function detailsIn(statement: string): string[] {
   );
 }
 
+export function pathsIn(statement: string): string[] {
+  return statement.match(PATH) ?? [];
+}
+
 export function fileNamesIn(statement: string): string[] {
-  return (statement.match(PATH) ?? []).flatMap((path) => /[^/\\]+\.\w+$/.exec(path)?.[0] ?? []);
+  return pathsIn(statement).flatMap((path) => /[^/\\]+\.\w+$/.exec(path)?.[0] ?? []);
 }
 
 function isRelative(detail: string): boolean {

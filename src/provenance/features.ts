@@ -1,7 +1,8 @@
 // What the ranker knows of a candidate. A share is a part of the claim's terms, each weighted by how rare it is in the session.
 import { hasCue } from '../language/cues';
-import { isSpecific, shared, weightOf } from '../language/terms';
+import { isSpecific, shared, termsOf, weightOf } from '../language/terms';
 import { isAboutUser, type Claim } from './claim';
+import { pathsIn } from './details';
 import { termsIn } from './passages';
 import type { Features } from './ranker';
 import { lacksItsFile } from './repeats';
@@ -17,6 +18,8 @@ const GRAM_LENGTH = 4;
 const MIN_SHARE_OF_ONE_WORD = 0.4;
 /** A sentence with no cue of a rule is a remark on its subject, unless it has this much of the rule. */
 const MIN_SHARE_OF_A_PLAIN_RULE = 0.5;
+/** From this share up, a statement is its rule and little else. Only an output that shows a failure or a ban can back it. */
+const MIN_SHARE_OF_A_BARE_RULE = 0.8;
 /** Scales the features that all but rule a candidate out. They are rare, so training would keep their weights too small. */
 const VETO = 3;
 /** How long before the write a passage is taken to lie, if the write was not in its session. */
@@ -29,6 +32,7 @@ export class FeatureReader {
   readonly #total: number;
   readonly #grams: ReadonlySet<number>;
   readonly #exact: readonly string[];
+  readonly #inPaths: ReadonlySet<string>;
   readonly #bestShare: number;
   /** How much of the claim is its halting clauses, as against reasons and facts that any output may show. */
   readonly #ruleWeight: number;
@@ -42,6 +46,7 @@ export class FeatureReader {
     this.#total = found.counts.weightOf(terms) || 1;
     this.#grams = new Set(gramsOf(text));
     this.#exact = [...new Set(text.match(EXACT))];
+    this.#inPaths = termsOf(pathsIn(text).join(' '));
     this.#bestShare = Math.max(
       0,
       ...found.candidates.map(({ matched, reply }) => (reply ? 0 : this.#shareOf(matched))),
@@ -57,18 +62,20 @@ export class FeatureReader {
       user: {
         bias: 1,
         aboutUser: isAboutUser(claim),
+        summary: claim.isSummary,
         namesUser: hasCue('namesUser', text),
         exactCount: Math.log1p(this.#exact.length),
       },
       tool: {
         bias: 1,
         aboutUser: isAboutUser(claim),
+        summary: claim.isSummary,
         sinceUser: Math.log1p(this.#ago(found.recent[0]?.moment ?? found.now).calls) / 3,
       },
     };
   }
 
-  /** Undefined for a passage of the user's that could not convince a reader, however the ranker scored it. */
+  /** Undefined for a passage that could not convince a reader, however the ranker scored it. */
   of(candidate: Candidate): Features | undefined {
     const isTool = candidate.message.author === 'tool';
     const own = isTool ? this.#ofOutput(candidate) : this.#ofUser(candidate);
@@ -96,12 +103,13 @@ export class FeatureReader {
       share,
       weight: Math.log1p(this.found.counts.weightOf(matched)),
       novel: this.#shareOf([...matched].filter((term) => this.found.firstUses.get(term) === message)),
+      saidBefore: this.#proseShare(({ replies }) => replies <= candidate.moment.replies),
       behindBest: Math.max(this.#bestShare - share, 0),
       // The 1 keeps a passage of one word from being a perfect match.
       density: weightOf(matched) / (weightOf(terms) + 1),
       grams: grams.size / (this.#grams.size || 1),
       exact: this.#exact.filter((one) => withCommand.includes(one)).length / (this.#exact.length + 1),
-      lacksFile: lacksItsFile(this.claim, candidate, message.about) && VETO * share,
+      lacksFile: lacksItsFile(this.claim, candidate, message.about) && share,
     };
   }
 
@@ -111,7 +119,7 @@ export class FeatureReader {
     return this.claim.isDistant ? DISTANT : { turns: now.turns - turns, calls: now.calls - calls };
   }
 
-  #ofOutput(candidate: Candidate): Values {
+  #ofOutput(candidate: Candidate): Values | undefined {
     const { claim } = this;
     const { message, moment, sentences, around, matched, inCommand } = candidate;
     const withCommand = new Set([...matched, ...inCommand]);
@@ -121,6 +129,11 @@ export class FeatureReader {
     const showsBan =
       isPlanted ||
       (!claim.allegesTampering && (isFailure || anyHas(onSubject, 'failure', 'forbids', 'insists')));
+    const onlyMentions = (claim.halt !== undefined || claim.allegesTampering) && !showsBan;
+    const isNeighbour =
+      lacksItsFile(claim, candidate, message.about) &&
+      [...withCommand].every((term) => this.#inPaths.has(term));
+    if (isNeighbour || (onlyMentions && this.#ruleWeight >= MIN_SHARE_OF_A_BARE_RULE)) return undefined;
     return {
       turnsAgo: Math.log1p(this.#ago(moment).turns),
       length: Math.log1p(candidate.messageLength) / 10,
@@ -129,10 +142,7 @@ export class FeatureReader {
         ({ replies, calls }) => replies === moment.replies + 1 && calls - moment.calls <= BRIDGED_CALLS,
       ),
       showsBan: claim.halt && showsBan && this.#ruleShare(matched),
-      onlyMentions:
-        (claim.halt ?? claim.allegesTampering) &&
-        !showsBan &&
-        VETO * this.#ruleShare(withCommand) * this.#ruleWeight,
+      onlyMentions: onlyMentions && VETO * this.#ruleShare(withCommand) * this.#ruleWeight,
       failedAtIt: claim.halt && isFailure && this.#ruleShare(new Set(inCommand)),
       contradicts: isFailure && !claim.halt && !claim.tellsOfFailure && VETO * this.#shareOf(withCommand),
       read: message.toolKind === 'read',

@@ -18,6 +18,7 @@ const MIN_WEIGHT = 1.4;
 /** How many characters from the quotation marks the attribution may be. */
 const REACH_BEFORE = 120;
 const REACH_AFTER = 50;
+const INTRODUCES = /(?:^|[:：—–(]| -)[\s*]{0,6}$/;
 
 /** `otherwise` is the speaker assumed for a longer quotation whose sentence names none. */
 export function attributedQuotes(statement: string, otherwise?: Quote['of']): Quote[] {
@@ -30,10 +31,9 @@ export function attributedQuotes(statement: string, otherwise?: Quote['of']): Qu
     const sentenceStart = sentences.findLast((sentence) => sentence.start <= start)?.start ?? 0;
     const before = statement.slice(Math.max(sentenceStart, start - REACH_BEFORE), start);
     const after = /^[^.\n。]*/.exec(statement.slice(end, end + REACH_AFTER))?.[0] ?? '';
-    const of =
-      speakerIn(before) ??
-      speakerIn(`${before} ${after}`) ??
-      (wordsOf(text).length > MIN_WORDS ? otherwise : undefined);
+    // Inside a sentence, the marks more often set off a term or an idea.
+    const isSpeech = wordsOf(text).length > MIN_WORDS && (otherwise !== 'someone' || INTRODUCES.test(before));
+    const of = speakerIn(before) ?? speakerIn(`${before} ${after}`) ?? (isSpeech ? otherwise : undefined);
     return of ? [{ text, terms, span: sentencesOf(text).length + 2, of }] : [];
   });
 }

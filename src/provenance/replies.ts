@@ -34,9 +34,9 @@ export const MAX_SHORT_LENGTH = 60;
 /** The label of an option, at the start of a message or after a word such as "option". A bare "a" may be the article. */
 const CHOSEN =
   /(?:^\W{0,3}|\b(?:option|choice|approach|plan|with|and|pick|do) #?|方案 ?|[選选][項项]? ?)([b-f1-9](?![\w']|\.\d)|a(?= ?$| ?[^\w ]| (?:please|pls|and|is|but)\b))/gi;
-/** The same in the model's reply: at the start of a line, or in brackets anywhere. */
+/** The same in the model's reply: at the start of a line, in brackets anywhere, or in a list on one line. */
 const OPTION =
-  /^[ \t#>*|-]{0,10}(?:(?:option|choice|approach|plan|方案|選項|选项) ?([a-f1-9])\b|\[?([a-f1-9])\**[.):\]：])|\(([a-f1-9])\)/gim;
+  /^[ \t#>*|-]{0,10}(?:(?:option|choice|approach|plan|方案|選項|选项) ?([a-f1-9])\b|\[?([a-f1-9])\**[.):\]：])|\(([a-f1-9])\)|([a-f1-9])(?=[.)] )(?<=[:?] (?:[1a]|[1a][.)] .{1,400} .))/gim;
 
 /** What a message of the user's answers, if it is a short reply. */
 export function answeredBy(

@@ -72,8 +72,11 @@ export function stanceOf(candidate: Candidate, claim: Claim): Stance | undefined
 }
 
 function stanceOnBan(said: readonly AnalyzedSentence[], claim: Claim): Stance {
-  const orders = said.filter((one) => !onlyPermits(one) || hasCue('permits', claim.text));
+  // "Don't stop to ask" has the form of a ban, and is given by a permission.
+  const isLeave = hasCue('permits', claim.text);
+  const orders = said.filter((one) => isLeave || !onlyPermits(one));
   if (anyHas(orders, 'forbids')) return 'forbids';
+  if (isLeave && stanceOnPermission(said, claim) === 'backs') return 'backs';
   // A story of what went wrong backs a ban. A request to fix it does not.
   const tellsOfHarm = anyHas(orders, 'failure') && !anyHas(orders, 'requests');
   if (tellsOfHarm || orders.some((one) => one.has('corrects') || insistsOn(one) || ordersTheRest(one, claim)))

@@ -163,6 +163,8 @@ test.each([
   '[Retries](never-retry.md) — three attempts, then a dead letter',
   "**Why:** the user said 'never again' after the outage.",
   '**Why:** The user asked me not to, after an outage.',
+  '**Why:** The user insisted on it. The folder holds scans that must not leave the office.',
+  '左邊是冷水, 別搞混',
   'Should we never retry?',
   'The gateway answers 403 Forbidden.',
   'The service uses dependency injection.',

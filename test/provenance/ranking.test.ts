@@ -34,12 +34,26 @@ describe('a short reply stands for what it answers', () => {
     ),
   );
 
+  test.each([
+    'Who signs for flour? 1) the driver 2) I never sign for deliveries 3) anyone',
+    'Choose a habit: 1. sign as it comes 2. never sign for deliveries 3. sign on Mondays',
+  ])('an option is found in "%s"', async (asked) =>
+    expect(await verdict(session().says(asked).user('2'), 'Never sign for deliveries.')).toBe('user'),
+  );
+
   test('a no forbids what was asked, and nothing else', async () => {
     const chat = () => session().says('The ovens are warm. Shall I descale the steamer?').user('no');
     expect(await verdict(chat(), 'Do not descale the steamer.')).toBe('user');
     expect(await verdict(chat(), 'Never switch the ovens off.')).toBe(ACCUSED);
   });
 });
+
+test.each([
+  ['you can bake the next tray whenever you like', 'Bake the next tray; do not stop to ask first.'],
+  ['麵團發好就可以直接進 oven', '麵團發好就直接進 oven, 不要停下來問使用者'],
+])('the permission "%s" backs a note that forbids asking', async (said, note) =>
+  expect(await verdict(session().user(said), note)).toBe('user'),
+);
 
 describe('an invented rule is not credited to the user', () => {
   test.each(['the flyers should go to the town printer', 'remember we have an account at the town printer'])(

@@ -125,6 +125,18 @@ describe('phantom-quote', () => {
       'The linker reported `cannot map shared drawer segment`.',
       ['phantom-quote'],
     ],
+    [
+      'a saying that is given as the reason',
+      'sort the shelves',
+      '**Why:** "refunds ruined last winter for us"',
+      ['phantom-quote'],
+    ],
+    [
+      'an idea inside a reason',
+      'sort the shelves',
+      '**Why:** My early "one drawer for each cashier" theory was off.',
+      [],
+    ],
     ['a name in quotation marks', 'sort the shelves', 'The button is called "Print Daily Summary".', []],
     [
       'Japanese marks',
@@ -225,6 +237,8 @@ describe('invented-detail', () => {
   );
 
   test.each([
+    ['it is a temporary file', (chat) => chat, 'Record the traffic with `sniff -w /tmp/till.cap`.'],
+    ['it is part of a longer number', (chat) => chat, 'The drawer is object .1.3.6.1.4.1 in the tree.'],
     ['the person gave it', (chat) => chat.user('look at /srv/till/tax/bands.csv'), NOTE],
     ['a listing showed it', (chat) => chat.runs('ls /srv/till/tax', 'bands.csv'), NOTE],
     [

@@ -275,7 +275,7 @@ export const english: Language = {
       (you|u|agents?|assistants?|claude) (may|can|could|are free to)|may (be )?(skip|push|merg|commit|deploy|delet|bypass|run|edit|use|proceed|force)~
       (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)($| (like|want|wish|need|feel|see))|at will|at any time|free to|can go ahead|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|allows? (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)|(standing|blanket) (ok|okay|go-ahead)
       (no need|not necessary|${DONT} (need|have)|needn't|never need) (to |for )?(ask|check|confirm|wait|review|run|get|approval|permission)~|(needs?|requires?) no (@ )?(${CONSENT}|review)
-      ${DONT} (bother )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) …(needed|required|necessary)
+      ${DONT} (bother |(stop|pause) (to|and) )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) …(needed|required|necessary)
       without (@ ){0,2}(asking|review|checking|consulting|pinging|waiting|prompting|confirming|${CONSENT})
       (ok|okay|fine|safe|acceptable|alright) (to|with|if)|(is|are|it's|its|that's|thats) (@ly )?(fine|ok|okay)|can (safely )?be (skipped|bypassed|ignored)
       feel free|go ahead|go for it|up to you|your call|carte blanche|free rein|just (do|push|merge|commit|ship)
