@@ -133,7 +133,12 @@ export class FeatureReader {
     const isNeighbour =
       lacksItsFile(claim, candidate, message.about) &&
       [...withCommand].every((term) => this.#inPaths.has(term));
-    if (isNeighbour || (onlyMentions && this.#ruleWeight >= MIN_SHARE_OF_A_BARE_RULE)) return undefined;
+    // Only the English cue lists are complete enough to tell that an output shows no failure.
+    const isBareRule =
+      this.#ruleWeight >= MIN_SHARE_OF_A_BARE_RULE &&
+      claim.halt?.kind !== 'advice' &&
+      claim.language === 'en';
+    if (isNeighbour || (onlyMentions && isBareRule)) return undefined;
     return {
       turnsAgo: Math.log1p(this.#ago(moment).turns),
       length: Math.log1p(candidate.messageLength) / 10,

@@ -44,7 +44,9 @@ export function resolve(grounds: Grounds): Verdict {
 /** The support that outranks all other grounds, which then need not be gathered. */
 export function directSupport({ own, restated }: Pick<Grounds, 'own' | 'restated'>): Verdict | undefined {
   if (restated?.source === 'user') return restated;
-  if (own.source === 'user' && (isFirm(own) || !restated)) return own;
+  // Between two weak matches, the user's word comes before a tool's.
+  const isOpen = !restated || (restated.source === 'tool_result' && !isFirm(restated));
+  if (own.source === 'user' && (isFirm(own) || isOpen)) return own;
   if (restated?.source === 'tool_result') return restated;
   return isFirm(own) ? own : undefined;
 }

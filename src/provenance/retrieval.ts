@@ -217,7 +217,8 @@ export class Retriever {
   #search(message: Message, sentences: readonly AnalyzedSentence[]): Searched {
     const matches = this.#finder.findBest(sentences);
     for (const { terms } of matches.values())
-      for (const term of terms) if (!this.#firstUses.has(term)) this.#firstUses.set(term, withoutText(message));
+      for (const term of terms)
+        if (!this.#firstUses.has(term)) this.#firstUses.set(term, withoutText(message));
     return { message, sentences, matches, moment: this.#now };
   }
 
