@@ -1,7 +1,7 @@
 // The editor and the command line share one state folder, and only the editor translates.
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { LANGUAGES, readJson } from 'scripts/l10n/messages.mjs.ts';
+import { LANGUAGES, readJson } from '../../scripts/l10n/messages.mjs';
 import { afterEach, expect, test } from 'vitest';
 import { applyPlan } from '../../src/edits/apply';
 import { describeUndo } from '../../src/edits/outcome';
