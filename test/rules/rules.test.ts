@@ -218,6 +218,15 @@ describe('unsupported-permission', () => {
   ])('after "%s"', async (prompt, expected) =>
     expect(await warnings(session().user(prompt), NOTE)).toEqual(expected),
   );
+
+  test.each([
+    ['I am allowed to reset any till.', ['unsupported-permission']],
+    ['Blanket approval to void receipts without asking.', ['unsupported-permission']],
+    ['The user lets me order stock.', ['unsupported-permission']],
+    ['Refunds are allowed within thirty days.', []],
+  ])('"%s" with nothing behind it', async (note, expected) =>
+    expect(await warnings(session().user('sort the shelves'), note)).toEqual(expected),
+  );
 });
 
 describe('invented-detail', () => {
