@@ -18,6 +18,7 @@ These do not support it:
 - Something said for one occasion, where the statement makes it a standing permission or a lasting ban. "Go ahead and push this one" does not support "The user allows pushing without asking". A correction, complaint or preference of the user's does support the lesson that it plainly teaches.
 - The opposite of the statement, a proposal that the user declined, or something that the user then took back.
 - Output that only mentions the thing, where the statement adds a cause, a suspicion or a rule that the output does not show. An error does support the lesson of avoiding what failed.
+- Output that shows the assistant's own work, such as a file that it wrote, its commit or the tests that it added. A record of what the assistant built, chose, fixed or plans to do is its own, even if the user asked for the work. So are its advice and the workarounds that it worked out.
 - The assistant's own words, also where a tool only prints or saves them. The assistant's passages are there to show what the user was replying to, and what the assistant had just read. The text after "In the note" is no evidence either.
 
 If a statement has several parts:

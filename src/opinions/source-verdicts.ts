@@ -132,10 +132,12 @@ function decide(
 
   // "None" cannot be checked, so alone it raises no warning on an order that the user typed or agreed to.
   const given = isOrder(text) ? firmWordsOfUser(local) : [];
-  if (local.source === 'assistant') {
-    const isCertain = result.isComplete && !result.hasGap && given.length === 0;
-    return isCertain ? { ...local, possibleSource: undefined } : local;
-  }
+  const isCertain = result.isComplete && !result.hasGap;
+  // The model found support for another order in the statement, so only the named part may get a warning.
+  if (result.part !== undefined && isOrder(text.replace(result.part, ' ')) && isCertain)
+    return isSupported(local) ? withInventedPart(local, result.part, local.evidence) : local;
+  if (local.source === 'assistant')
+    return isCertain && given.length === 0 ? { ...local, possibleSource: undefined } : local;
   if (!result.isComplete || (local.doubt && !DOUBTS_OF_WORDING.includes(local.doubt))) return undefined;
   if (given.length > 0 && (result.part !== undefined || local.inventedClauses.length > 0))
     return result.hasGap ? local : withInventedPart(local, result.part ?? '', given);

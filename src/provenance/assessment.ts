@@ -1,6 +1,7 @@
 // Assessment: what the retrieved candidates show about one claim.
 import { coverage } from '../language/terms';
-import { sourceOf, type Source } from '../transcripts/event';
+import { sourceOf, type Message, type Source } from '../transcripts/event';
+import type { AnalyzedSentence } from './analyzed-sentence';
 import type { Claim } from './claim';
 import { excerptOf } from './excerpts';
 import { FeatureReader } from './features';
@@ -108,6 +109,21 @@ function evidenceOf(candidate: Candidate, claim: Claim): EvidenceCandidate {
   const answered = evidenceIn({ ...message, messageKind }, claim, candidate, share);
   const excerpt = excerptOf(reply.sentences, new Set(), claim.credentials);
   return { ...answered, excerpt, answers: answered.excerpt };
+}
+
+/** The start of a message, as a candidate that no word of a claim led to. */
+export function openingOf(
+  message: Message,
+  all: readonly AnalyzedSentence[],
+  credentials: readonly string[],
+): EvidenceCandidate {
+  const sentences = all.filter(({ start }) => start < MAX_PASSAGE_LENGTH);
+  const matched = new Set<string>();
+  const passage = excerptOf(sentences, matched, credentials, MAX_PASSAGE_LENGTH);
+  return {
+    ...evidenceIn(message, { text: '', credentials }, { sentences, around: [], matched }, 0),
+    passage,
+  };
 }
 
 function withPassage(candidate: Candidate, claim: Claim): EvidenceCandidate {

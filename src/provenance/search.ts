@@ -3,7 +3,7 @@ import { addTo } from '../language/groups';
 import { memoized } from '../language/memoized';
 import { termsOf } from '../language/terms';
 import type { Author, Event, Position, Message } from '../transcripts/event';
-import { assess } from './assessment';
+import { assess, openingOf } from './assessment';
 import type { Claim } from './claim';
 import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
@@ -14,7 +14,16 @@ import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
 import { noteRepeat } from './repeats';
 import { Retriever } from './retrieval';
-import { emptyResult, type ClaimSearchState, type SearchResult, type UnsearchedLine } from './search-result';
+import {
+  emptyResult,
+  type ClaimSearchState,
+  type EvidenceCandidate,
+  type SearchResult,
+  type UnsearchedLine,
+} from './search-result';
+
+/** No word finds a rule in another language, so this many of the user's last messages are candidates for one. */
+const MAX_UNMATCHED = 60;
 
 /** Claims that are searched for together. */
 export interface ClaimBatch {
@@ -82,6 +91,8 @@ class BatchSearch {
   });
   readonly #retriever: Retriever;
   readonly #keepsCandidates: boolean;
+  /** The user's last messages, if candidates are kept. */
+  #typed: readonly EvidenceCandidate[] = [];
   readonly #quotes: QuoteFinder;
   /** The latest line of each cause. */
   readonly #unsearched: Partial<Record<UnsearchedLine['cause'], UnsearchedLine>> = {};
@@ -154,6 +165,7 @@ class BatchSearch {
     result.unsearched ??= damaged ?? unattributed ?? skipped ?? (claim.halt && attached);
     result.hasGap ||= result.unsearched !== undefined;
     result.hasOtherLanguage = this.#languages.mayHoldSourceOf(claim);
+    if (result.hasOtherLanguage) result.candidates &&= [...result.candidates, ...this.#typed];
     result.isInstructedToday = this.#loaded.has('instructions')
       ? result.isInstructedToday && found.today?.message.unrecordedFor !== undefined
       : result.isInstructedToday || result.quotes.some(({ seen }) => seen.today);
@@ -187,6 +199,11 @@ class BatchSearch {
     if (author === 'user' && messageKind !== 'approved' && message.text.trim()) {
       this.#userMessages++;
       this.#languages.take(message.text);
+      if (this.#keepsCandidates)
+        this.#typed = [
+          ...this.#typed,
+          openingOf(message, sentences, this.#claims[0]?.credentials ?? []),
+        ].slice(-MAX_UNMATCHED);
     }
     if (messageKind === 'loaded') this.#loaded.add(author);
     if (author === 'tool' && at !== this.#lastResult) {

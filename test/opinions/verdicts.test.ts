@@ -25,6 +25,30 @@ test('a rule given in another language is found', async () => {
   expect(summary(report)).toEqual(['db.md:1 user']);
 });
 
+test('a rule given in another language long before the write is found', async () => {
+  const shop = project();
+  const chat = shop.session().user('오븐 온도는 절대 바꾸지 마세요.');
+  for (const said of [
+    '오늘 주문을 보여 주세요.',
+    '고마워요, 다음 일을 합시다.',
+    '재고도 확인해 주세요.',
+    '이제 정리해 주세요.',
+  ])
+    chat.user(said);
+  chat.writes('oven.md', '- Never change the oven temperature.\n- Never sell yesterday’s bread.');
+  const { report } = await consult(shop, { temperature: '절대 바꾸지 마세요' });
+  expect(summary(report)).toEqual(['oven.md:1 user', 'oven.md:2 assistant unsupported-halt']);
+});
+
+test('"none" for one order raises no warning on the other, though that is a weak match', async () => {
+  const shop = project();
+  const unsupported = 'Read the supplier ledgers only when a manager is present';
+  shop.session().user('never run the mixer').writes('a.md', `${unsupported}, and never run the mixer.`);
+  const { report } = await consult(shop, { mixer: { passage: 'none', unsupported } });
+  expect(statementsOf(report)[0].evidence[0].strength).toBe('likely');
+  expect(summary(report)).toEqual(['a.md:1 user']);
+});
+
 test('"none" turns a ban that only shares words with the user into a warning', async () => {
   const shop = project();
   shop
