@@ -34,6 +34,7 @@ const MAX_REMEMBERED_LENGTH = 64;
 /** The weight of a generic term. A specific one weighs 1. */
 const GENERIC_WEIGHT = 0.4;
 
+/** British and American spellings get one stem. */
 function stem(word: string): string {
   return word
     .normalize('NFKD')
@@ -45,6 +46,8 @@ function stem(word: string): string {
     .replace(/(?<=[aeiouy].*.)(?:ing|ed|ly)$|(?<=^us)(?:ing|ed)$/, '')
     .replace(/(?<=...[ts])ion(?:en)?$|(?<=....)ment$/, '')
     .replace(/(?<=..)e$|(?<=...)[аеиоуыэюяйь]+$/, '')
+    .replace(/(?<=...[iy])z(?=$|at$)/, 's')
+    .replace(/(?<=...)our$/, 'or')
     .replace(/(?<=.)([b-df-hj-np-tv-z])\1$/, '$1');
 }
 

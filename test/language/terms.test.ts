@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lexemesOf, wordsOf } from '../../src/language/terms';
+import { lexemesOf, termsOf, wordsOf } from '../../src/language/terms';
 
 test('the quick way through plain words finds the same words as the pattern', () => {
   const piece = fc.constantFrom(
@@ -14,3 +14,9 @@ test('the quick way through plain words finds the same words as the pattern', ()
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
+
+test.each([
+  ['sterilising', 'sterilize'],
+  ['analysed', 'analyzes'],
+  ['flavours', 'flavor'],
+])('"%s" and "%s" are one term', (british, american) => expect(termsOf(british)).toEqual(termsOf(american)));

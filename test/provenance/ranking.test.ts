@@ -15,7 +15,17 @@ describe('a short reply stands for what it answers', () => {
   const OPTIONS =
     'How shall we proof the dough?\nA) Overnight in the cold room\nB) Two hours in the warm cabinet';
 
-  test.each(['b', 'B.', 'option b', 'b pls', 'lets go with B'])('"%s" chooses the option', async (said) => {
+  test.each([
+    'b',
+    'B.',
+    'option b',
+    'b pls',
+    'lets go with B',
+    'go for b',
+    'the second one',
+    'the latter, thanks',
+    'last option',
+  ])('"%s" chooses the option', async (said) => {
     const statement = await judged(
       session().says(OPTIONS).user(said),
       'Dough is proofed in the warm cabinet for two hours.',
@@ -28,18 +38,30 @@ describe('a short reply stands for what it answers', () => {
     });
   });
 
-  test.each(['b', 'a colleague will decide'])('"%s" does not choose the other option', async (said) =>
-    expect(await verdict(session().says(OPTIONS).user(said), 'It rests overnight in the cold room.')).toBe(
-      'assistant',
-    ),
+  test.each(['b', 'a colleague will decide', 'second', 'first, light the ovens'])(
+    '"%s" does not choose the other option',
+    async (said) =>
+      expect(await verdict(session().says(OPTIONS).user(said), 'It rests overnight in the cold room.')).toBe(
+        'assistant',
+      ),
   );
 
   test.each([
     'Who signs for flour? 1) the driver 2) I never sign for deliveries 3) anyone',
     'Choose a habit: 1. sign as it comes 2. never sign for deliveries 3. sign on Mondays',
+    'Two habits [1] sign as it comes [2] never sign for deliveries',
   ])('an option is found in "%s"', async (asked) =>
     expect(await verdict(session().says(asked).user('2'), 'Never sign for deliveries.')).toBe('user'),
   );
+
+  test('a place picks one side of an "or"', async () => {
+    const chat = () =>
+      session()
+        .says('We could sell stale loaves cheaply, or never reheat pastries at all.')
+        .user('the latter');
+    expect(await verdict(chat(), 'Never reheat pastries.')).toBe('user');
+    expect(await verdict(chat(), 'Stale loaves are sold cheaply.')).toBe('assistant');
+  });
 
   test('a no forbids what was asked, and nothing else', async () => {
     const chat = () => session().says('The ovens are warm. Shall I descale the steamer?').user('no');

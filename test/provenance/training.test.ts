@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
+import { fit } from '../../scripts/train/fit.mjs';
 import { project } from '../support/project';
 import { put } from '../support/session';
 
@@ -35,4 +36,14 @@ test(
 
 test('a folder with no cases is refused', { tags: ['slow'] }, () => {
   expect(train(project().root)).toMatchObject({ status: 2, stderr: expect.stringContaining('case.json') });
+});
+
+test('a labelled line teaches which passage is best, and not that statements have a source', () => {
+  const candidates = [
+    { features: { bias: 1, near: 1 }, hasSource: true, isEvidence: true },
+    { features: { bias: 1, far: 1 }, hasSource: true, isEvidence: false },
+  ];
+  const weights = fit(Array(20).fill({ candidates, acceptsNone: true }));
+  expect(weights.near).toBeGreaterThan(weights.far + 1);
+  expect(weights.bias).toBeCloseTo(0, 1);
 });
