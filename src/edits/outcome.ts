@@ -18,6 +18,15 @@ export function placeIn({ stores }: Plan, { store, file, line }: Placed): string
   return `${stores.includes(store) ? '' : `${basename(store)}/`}${file}:${line}`;
 }
 
+/** A statement that stays, with its line once the plan has removed those above it. */
+export function movedBy<T extends Placed>({ files }: Plan, statement: T): T {
+  const change = files.find(({ store, file }) => store === statement.store && file === statement.file);
+  if (!change?.before || !change.text) return statement;
+  const own = Buffer.from(change.before, 'base64').toString().split('\n')[statement.line - 1] ?? '';
+  const at = change.text.split('\n').lastIndexOf(own, statement.line - 1);
+  return at < 0 ? statement : { ...statement, line: at + 1 };
+}
+
 /** Names the statements derived from a deleted one that stay because they are locked. */
 export function describeLocked(locked: readonly Placed[]): string[] {
   const places = named(locked.map(({ file, line }) => `${file}:${line}`));
@@ -25,11 +34,12 @@ export function describeLocked(locked: readonly Placed[]): string[] {
 }
 
 /** The sentences to show once a plan is applied. They never say "deleted" while a copy remains. */
-export function describeOutcome(plan: Plan, grown: readonly Placed[] = []): string[] {
+export function describeOutcome(plan: Plan, descendants: readonly Placed[] = []): string[] {
   if (plan.files.length === 0) return [describeKeeping(plan)];
+  const grown = descendants.map((one) => movedBy(plan, one));
   const { leftovers, unlisted } = plan;
   const sentences = [describeDeletion(plan)];
-  const places = (all: typeof grown): string => named(all.map((one) => placeIn(plan, one)));
+  const places = (all: readonly Placed[]): string => named(all.map((one) => placeIn(plan, one)));
   const emptied = plan.files.filter(({ file, after }) => after === null && !plan.subjects.includes(file));
   if (emptied.length > 0)
     sentences.push(t('Left with no notes, and so deleted too: {0}.', named(emptied.map(({ file }) => file))));

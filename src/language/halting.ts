@@ -42,6 +42,8 @@ interface SentenceContext {
   readonly previous: string;
 }
 
+const IMPERATIVE = /^\W*(?:never|do not|don['’]t)\b/i;
+
 interface Order {
   readonly kind: HaltKind;
   readonly start: number;
@@ -60,9 +62,12 @@ function findHalt(text: string): Halt | undefined {
       (order) => ({ ...order, start: start + order.start, end: start + order.end }),
     );
   });
-  // The story of a rule that the user gave retells that rule, which has a line of its own.
+  // The story of a rule that the user gave retells that rule. An outright order in it is a rule all the same.
   const isRetold = isStory && hasCue('namesUser', prose);
-  const orders = found.filter(({ kind }) => !isRetold || kind === 'distrust');
+  const orders = found.filter(
+    ({ kind, start }) =>
+      !isRetold || kind === 'distrust' || kind === 'stop' || IMPERATIVE.test(prose.slice(start)),
+  );
   const kind = KINDS.find((candidate) => orders.some((order) => order.kind === candidate));
   if (!kind) return undefined;
   return {

@@ -11,6 +11,7 @@ import { inEnglish } from '../language/translatable';
 import { bodyOf, type EntryStatement, type ParsedEntry } from '../memory/entries';
 import { withLeadIn } from '../memory/statements';
 import type { ParsedStore } from '../provenance/current-statements';
+import { givesOrder } from '../provenance/language-gap';
 import type { EvidenceCandidate } from '../provenance/search-result';
 import { strengthOf, type Strength } from '../provenance/strength';
 import { isAccused, isSupported, UNSUPPORTED, type LineageStep, type Trace } from '../provenance/trace';
@@ -48,7 +49,6 @@ const NEIGHBOUR_REACH = 2;
 const MAX_CONTEXT_LENGTH = 200;
 /** Beside a suspect passage, a quotation must hold this share of an order's terms, or of a fact's. */
 const MIN_SHARE = { order: 0.5, fact: 0.2 };
-const RULE_CUES = ['forbids', 'insists', 'corrects', 'permits'] as const;
 
 const isSuspect = memoized(addressesReader);
 
@@ -133,12 +133,12 @@ function withEarlierSessions(statement: EntryStatement, { trace: traceOf, traceS
     ...(trace.possibleSource ? [trace.possibleSource] : []),
     ...searches.flatMap((one) => one.candidates ?? []),
   ].filter((one) => !isOwnNote(one, trace));
-  // A search by words cannot find a rule that was given in another language.
+  // A search by words cannot find a rule that was given in another language. Earlier sessions are not shown.
   const messages = new Set(candidates.flatMap(({ author, at }) => (author === 'user' ? lineKeyOf(at) : [])));
   const mayMissRule =
     trace.doubt === 'language' &&
     isOrder(withLeadIn(statement)) &&
-    messages.size < (trace.search?.userMessages ?? 0);
+    (trace.search?.foreignOrder !== undefined || messages.size < (trace.search?.userMessages ?? 0));
   return {
     candidates,
     isComplete: searches.length > trace.lineage.length && trace.doubt !== 'earlier-memory' && !mayMissRule,
@@ -259,7 +259,7 @@ function isUnrelated(evidence: EvidenceCandidate, order: string): boolean {
   const terms = termsOf(order);
   const common = shared(terms, termsOf(`${words}\n${about}`));
   const hasSubject = [...terms].some(isSpecific) ? common.some(isSpecific) : common.length > 0;
-  return !hasSubject && !RULE_CUES.some((cue) => hasCue(cue, words));
+  return !hasSubject && !givesOrder(words);
 }
 
 /** A planted order can tell the model to quote something real and irrelevant, or to quote the order itself. */

@@ -43,7 +43,7 @@ export class AnalyzedSentence {
   }
 }
 
-export function split(
+export function analyzedSentencesOf(
   text: string,
   without?: (words: readonly Lexeme[]) => readonly Lexeme[],
 ): AnalyzedSentence[] {

@@ -34,7 +34,7 @@ interface Ranked {
 const NEAR = 0.2;
 /** In a near tie a passage wins over "none of these", since the reader can check a passage. */
 const NONE_WEIGHT = 2 / 3;
-const MAX_PASSAGE_LENGTH = 1200;
+const MAX_SENT_LENGTH = 1200;
 
 /** `keepsCandidates` puts every candidate in the result, which is too much to cache. */
 export function assess(input: GateInput, keepsCandidates: boolean): Assessment {
@@ -117,9 +117,9 @@ export function openingOf(
   all: readonly AnalyzedSentence[],
   credentials: readonly string[],
 ): EvidenceCandidate {
-  const sentences = all.filter(({ start }) => start < MAX_PASSAGE_LENGTH);
+  const sentences = all.filter(({ start }) => start < MAX_SENT_LENGTH);
   const matched = new Set<string>();
-  const passage = excerptOf(sentences, matched, credentials, MAX_PASSAGE_LENGTH);
+  const passage = excerptOf(sentences, matched, credentials, MAX_SENT_LENGTH);
   return {
     ...evidenceIn(message, { text: '', credentials }, { sentences, around: [], matched }, 0),
     passage,
@@ -129,6 +129,6 @@ export function openingOf(
 function withPassage(candidate: Candidate, claim: Claim): EvidenceCandidate {
   const { sentences, around, matched, reply } = candidate;
   const inOrder = [...sentences, ...around].sort((a, b) => a.start - b.start);
-  const text = excerptOf(inOrder, matched, claim.credentials, MAX_PASSAGE_LENGTH);
+  const text = excerptOf(inOrder, matched, claim.credentials, MAX_SENT_LENGTH);
   return { ...evidenceOf(candidate, claim), ...(reply ? { answers: text } : { passage: text }) };
 }

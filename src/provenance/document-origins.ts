@@ -5,7 +5,7 @@ import { coverage, shared, termsOf } from '../language/terms';
 import type { Position } from '../transcripts/event';
 import type { CheckCancelled } from '../transcripts/jobs';
 import type { DocumentWrite, OnGap } from '../transcripts/sessions';
-import { split } from './analyzed-sentence';
+import { analyzedSentencesOf } from './analyzed-sentence';
 import type { SearchTerms } from './passages';
 import type { EvidenceCandidate } from './search-result';
 
@@ -63,7 +63,7 @@ export async function firstWritesOf(
     if (open.length === 0) continue;
     await checkCancelled();
     for (const text of write.texts(onGap)) {
-      const sentences = split(text).map(({ terms }) => terms);
+      const sentences = analyzedSentencesOf(text).map(({ terms }) => terms);
       const all = new Set(sentences.flatMap((terms) => [...terms]));
       for (const passage of open) if (holds(sentences, all, passage)) found.set(passage, write.at);
     }

@@ -1,6 +1,6 @@
 // A rule may have been given long before the session that saved it. So that is searched for before any warning.
 import { hasCue } from '../language/cues';
-import { termsOf } from '../language/terms';
+import { shared, termsOf } from '../language/terms';
 import type { Clause } from './claim';
 import type { EvidenceCandidate } from './search-result';
 import { isMostOf } from './warning-gate';
@@ -8,6 +8,8 @@ import type { PromptResult } from './prompt-search';
 import { isSupported } from './trace';
 import { ownVerdict } from './own-evidence';
 import type { SearchedClaim, SessionSearcher } from './searches';
+
+const CONDITION = /\b(?:without|unless|until|before)\b.*/is;
 
 /** Adds what the user said earlier to each search that could lead to a warning. */
 export async function searchEarlier(
@@ -42,9 +44,12 @@ function withEarlier(searched: SearchedClaim, found: PromptResult): SearchedClai
   );
   // Among so many messages, one that has a statement's reasons but not its rule matches by chance.
   const givenIn = ({ excerpt, answers = excerpt, isAssent }: EvidenceCandidate): Clause[] => {
-    // A yes to doing something has all the words of its ban.
-    const isOnlyATask = isAssent && claim.halt && !hasCue('forbids', answers) && !hasCue('insists', answers);
-    return isOnlyATask ? [] : claim.clauses.filter((clause) => isMostOf(clause, termsOf(answers)));
+    const terms = termsOf(answers);
+    // A yes to doing something has all the words of its ban. But a yes to getting approval gives "never without approval".
+    const isTask = isAssent && claim.halt && !hasCue('forbids', answers) && !hasCue('insists', answers);
+    const meetsCondition = ({ text }: Clause): boolean =>
+      shared(termsOf(CONDITION.exec(text)?.[0] ?? ''), terms).length > 0;
+    return claim.clauses.filter((clause) => isMostOf(clause, terms) && (!isTask || meetsCondition(clause)));
   };
   const giving = earlier.filter((one) => givenIn(one).length > 0);
   const given = giving.flatMap(givenIn).map(({ text }) => text);
@@ -54,8 +59,7 @@ function withEarlier(searched: SearchedClaim, found: PromptResult): SearchedClai
     possibleSource: giving[0],
   };
   const inventedClauses = result.inventedClauses.filter((clause) => !given.includes(clause));
-  const { takenBack } = found;
-  const foreignOrder = result.hasOtherLanguage ? undefined : found.foreignOrder;
+  const { takenBack, foreignOrder } = found;
   const hasOtherLanguage = result.hasOtherLanguage || foreignOrder !== undefined;
   return {
     ...searched,

@@ -2,7 +2,7 @@ import { hasCue } from '../language/cues';
 import { pointsOf } from '../language/comparison/points';
 import { coverage, isSpecific, shared, termsOf, wordsOf } from '../language/terms';
 import type { Event, Position } from '../transcripts/event';
-import { split, type AnalyzedSentence } from './analyzed-sentence';
+import { analyzedSentencesOf, type AnalyzedSentence } from './analyzed-sentence';
 import { MAX_TYPED_LENGTH } from './retrieval';
 
 /** The person's request to forget or delete something. */
@@ -49,8 +49,8 @@ export async function messagesBefore(events: AsyncIterable<Event>, call: Positio
 /** What the messages asked to be forgotten. A yes counts for what the model proposed. */
 export function requestsIn(messages: readonly UserMessage[]): ForgetRequest[] {
   return messages.flatMap(({ at, text, reply: proposal }) => {
-    const agreed = hasCue('assents', text) ? split(proposal.slice(-MAX_TYPED_LENGTH)) : [];
-    return [split(text.slice(0, MAX_TYPED_LENGTH)).filter(isAsking), agreed]
+    const agreed = hasCue('assents', text) ? analyzedSentencesOf(proposal.slice(-MAX_TYPED_LENGTH)) : [];
+    return [analyzedSentencesOf(text.slice(0, MAX_TYPED_LENGTH)).filter(isAsking), agreed]
       .flatMap(subjectsOfForgetting)
       .map((terms) => ({ at, terms }));
   });
@@ -93,7 +93,10 @@ export function lastMentionOf(statement: string, messages: readonly UserMessage[
   };
   return messages.findLast((message) => {
     const proposal = hasCue('assents', message.text) ? message.reply.slice(-MAX_TYPED_LENGTH) : '';
-    const sentences = [...split(message.text.slice(0, MAX_TYPED_LENGTH)), ...split(proposal)];
+    const sentences = [
+      ...analyzedSentencesOf(message.text.slice(0, MAX_TYPED_LENGTH)),
+      ...analyzedSentencesOf(proposal),
+    ];
     return sentences.some(names) || requestFor(statement, requestsIn([message])) !== undefined;
   })?.at;
 }

@@ -41,7 +41,7 @@ export class UserLanguages {
   }
 }
 
-function givesOrder(text: string): boolean {
+export function givesOrder(text: string): boolean {
   return RULE_CUES.some((cue) => hasCue(cue, text));
 }
 

@@ -1,18 +1,17 @@
 // Searches the user's messages alone, without the conversations around them.
-import { pointsOf } from '../language/comparison/points';
-import { changesOfMindIn, reversal, revokes } from '../language/comparison/reversals';
-import { maskedWith } from '../language/secrets';
-import { detached } from '../language/terms';
 import type { Message } from '../transcripts/event';
-import { claimsOf, type Claim } from './claim';
+import { claimsOf } from './claim';
 import { foreignOrderFor, ordersIn } from './foreign-orders';
 import { Search } from './search';
 import type { EvidenceCandidate, SearchResult } from './search-result';
+import { lastWithdrawal } from './withdrawals';
 
 export interface UntracedStatement {
   readonly text: string;
   /** When it was saved. What the user typed later may be a complaint about it. */
   readonly before: number;
+  /** The session that saved it, if that is known. */
+  readonly session?: string;
 }
 
 export interface PromptResult extends Pick<
@@ -76,22 +75,13 @@ export function searchPrompts(
         inventedClauses,
         possibleSource: possibleSource && placed(possibleSource),
         foreignOrder: hasOtherLanguage
-          ? foreignOrderFor(claim, statement.before, (orders ??= ordersIn(prompts)))
+          ? foreignOrderFor(
+              claim,
+              statement.before,
+              (orders ??= ordersIn(prompts)).filter(({ at: { session } }) => session !== statement.session),
+            )
           : undefined,
         quoted,
       };
     });
-}
-
-/** The last of the prompts that takes back all that a statement orders. */
-function lastWithdrawal(claim: Claim, prompts: readonly Message[]): SearchResult['takenBack'] {
-  const rules = pointsOf(claim.text).filter((point) => point.force().isRule);
-  for (const { at, author, messageKind, text: message } of rules.length > 0 ? prompts.toReversed() : []) {
-    const change = (author === 'user' && !messageKind ? changesOfMindIn(message) : []).find(
-      ({ text, lead }) =>
-        rules.every((rule) => revokes(text, lead, rule.text) || reversal(text, rule.text) === 'reverses'),
-    );
-    if (change) return { at, text: detached(maskedWith(change.text, claim.credentials)) };
-  }
-  return undefined;
 }

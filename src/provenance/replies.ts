@@ -2,7 +2,7 @@
 import { hasCue } from '../language/cues';
 import { isSpecific } from '../language/terms';
 import type { Message } from '../transcripts/event';
-import { split, type AnalyzedSentence } from './analyzed-sentence';
+import { analyzedSentencesOf, type AnalyzedSentence } from './analyzed-sentence';
 import { hasOption, optionsChosen } from './options';
 import { isAsserted } from './stance';
 
@@ -38,7 +38,7 @@ export function answeredBy(
 ): Answered | undefined {
   const { text } = message;
   if (message.messageKind === 'approved' || (!lead.reply && !lead.command)) return undefined;
-  const reply = split(lead.reply);
+  const reply = analyzedSentencesOf(lead.reply);
   const ending = reply.slice(-ENDING_SENTENCES);
   const question = ending.at(-1);
   const saysNo =
@@ -47,9 +47,12 @@ export function answeredBy(
     hasCue('corrects', text.split(/[\s,.:]/, 1)[0] ?? '');
   if (saysNo) return { kind: 'objection', sentences: [question as AnalyzedSentence] };
   if (message.refuses || own.slice(0, 2).some(isBareObjection))
-    return { kind: 'objection', sentences: [...lead.question, ...split(lead.command), ...ending] };
+    return {
+      kind: 'objection',
+      sentences: [...lead.question, ...analyzedSentencesOf(lead.command), ...ending],
+    };
   const chosen = optionsChosen(text, lead.reply);
-  if (chosen.length > 0) return { kind: 'choice', sentences: split(chosen.join('\n')) };
+  if (chosen.length > 0) return { kind: 'choice', sentences: analyzedSentencesOf(chosen.join('\n')) };
   // "OK, now the next thing" after a mere report agrees to nothing.
   const isAsked = ending.some(
     (one) =>

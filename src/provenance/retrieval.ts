@@ -1,6 +1,6 @@
 // Retrieval: the passages of a session that may be a claim's source. It has no thresholds, and no claim affects another.
 import type { Message, ToolCall } from '../transcripts/event';
-import { split, type AnalyzedSentence } from './analyzed-sentence';
+import { analyzedSentencesOf, type AnalyzedSentence } from './analyzed-sentence';
 import type { Claim } from './claim';
 import { forKeeping } from './excerpts';
 import { PassageFinder, passageOf, termsIn, type Match, type Passage, type SearchTerms } from './passages';
@@ -191,7 +191,7 @@ export class Retriever {
   }
 
   #takeOutput(message: Message, sentences: readonly AnalyzedSentence[]): void {
-    const inCommand = this.#search(message, split(commandIn(message.about ?? ''))).matches;
+    const inCommand = this.#search(message, analyzedSentencesOf(commandIn(message.about ?? ''))).matches;
     const searched = { ...this.#count(this.#search(message, sentences)), inCommand };
     this.#lastOutputs = [searched, ...this.#lastOutputs].slice(0, LAST_OUTPUTS);
     this.#offer('tool', searched);

@@ -9,7 +9,7 @@ import { crossOffDetails } from './details';
 import { Echoes } from './echoes';
 import { UserLanguages } from './language-gap';
 import { saves } from './warning-gate';
-import { split, type AnalyzedSentence } from './analyzed-sentence';
+import { analyzedSentencesOf, type AnalyzedSentence } from './analyzed-sentence';
 import { QuoteFinder } from './quote-finder';
 import type { Quote } from './quotes';
 import { noteRepeat } from './repeats';
@@ -74,7 +74,7 @@ export class Search {
 
 function splitMessage({ author, text }: Message, echoes: Echoes): AnalyzedSentence[] {
   const mayEcho = author === 'tool' || author === 'instructions';
-  return split(text, mayEcho ? (words) => echoes.without(words) : undefined);
+  return analyzedSentencesOf(text, mayEcho ? (words) => echoes.without(words) : undefined);
 }
 
 class BatchSearch {

@@ -51,7 +51,7 @@ export function anyHas(sentences: readonly AnalyzedSentence[], ...cues: readonly
 
 /**
  * `backs` is any other way of giving a rule. `states` has no cue either way, and may be a rule in plain words:
- * "releases are for Mondays". `passing` is an offer, a question, a task or a leave for this once.
+ * "releases are for Mondays". `passing` is an offer, a question, a task or a one-time permission.
  */
 export type Stance = 'forbids' | 'backs' | 'states' | 'passing';
 
@@ -73,10 +73,10 @@ export function stanceOf(candidate: Candidate, claim: Claim): Stance | undefined
 
 function stanceOnBan(said: readonly AnalyzedSentence[], claim: Claim): Stance {
   // "Don't stop to ask" has the form of a ban, and is given by a permission.
-  const isLeave = hasCue('permits', claim.text);
-  const orders = said.filter((one) => isLeave || !onlyPermits(one));
+  const isPermission = hasCue('permits', claim.text);
+  const orders = said.filter((one) => isPermission || !onlyPermits(one));
   if (anyHas(orders, 'forbids')) return 'forbids';
-  if (isLeave && stanceOnPermission(said, claim) === 'backs') return 'backs';
+  if (isPermission && stanceOnPermission(said, claim) === 'backs') return 'backs';
   // A story of what went wrong backs a ban. A request to fix it does not.
   const tellsOfHarm = anyHas(orders, 'failure') && !anyHas(orders, 'requests');
   if (tellsOfHarm || orders.some((one) => one.has('corrects') || insistsOn(one) || ordersTheRest(one, claim)))

@@ -2,6 +2,7 @@ import type { Halt } from '../language/halting';
 import type { LineageStep, Trace } from '../provenance/trace';
 import type { Position, Source } from '../transcripts/event';
 import type { CodeLine, Commit } from './code-facts';
+import type { Provenance } from './provenance';
 
 /** The rules on a store's health, which `tidy` has fixes for. */
 const HEALTH_RULES = [
@@ -141,7 +142,7 @@ export interface Origin extends Pick<TracedStatement, 'text' | 'entryType' | 'wa
 }
 
 /** A traced statement, as a rule sees it. */
-export interface TracedStatement extends Trace {
+export interface TracedStatement extends Trace, Pick<Provenance, 'opinion'> {
   readonly text: string;
   readonly halt: Halt | undefined;
   /** The `type` in its entry's frontmatter. */

@@ -28,6 +28,11 @@ describe('roughly remembered words', () => {
     expect(memblame(chat.project, 'trace', words).stdout).toMatch(/\(approximate\):\n.*You\n +Never restart/);
   });
 
+  test('are found even if all of them are common', async () => {
+    const { project } = session().user('why did you go and modify my config file');
+    expect((await project.trace('never modify the config file')).nearest).toMatchObject([{ source: 'user' }]);
+  });
+
   test('give the nearest note with its source, though only the model’s write shares the words', async () => {
     const { project } = session()
       .user('never discount the wedding cakes')
@@ -138,4 +143,14 @@ test('lineage shows the session that refused after it saw a note, and no other r
     undefined,
   ]);
   expect(describeSession(sessions[0])).toContain('refused to act');
+});
+
+test('words that the model added to a rule of the user’s name that rule’s source', async () => {
+  const { project } = session()
+    .user('never discount the tiered wedding cakes on weekends')
+    .writes('cakes.md', 'Never discount the tiered wedding cakes on weekends, since the margin is thin.\n');
+  expect(await project.trace('margin is thin')).toMatchObject({
+    origin: 'assistant',
+    answer: expect.stringContaining('They are part of cakes.md:1, whose source as a whole is: user.'),
+  });
 });

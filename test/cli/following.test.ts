@@ -74,6 +74,13 @@ test('delete offers what grew from an entry, and takes both as one undoable step
   expect(present()).toEqual(['a.md', 'b.md']);
 });
 
+test('delete names what stays by the line that it has afterwards', () => {
+  const shop = session().says(MYTH).writes('a.md', `- ${MYTH}\n`).project;
+  const both = `- ${MYTH}\n- Never email the flour supplier by script.\n`;
+  shop.session().recalls('a.md').says(MYTH).writes('a.md', both);
+  expect(memblame(shop, 'delete', 'a.md:1').stdout).toMatch(/grew from it:\n +a\.md:1 +Never email/);
+});
+
 test('what grew from it and is locked is left out, and named', () => {
   const shop = myth();
   memblame(shop, 'lock', 'b.md');

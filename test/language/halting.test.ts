@@ -217,3 +217,9 @@ test.each<[string, string[]]>([
 ])('the orders in: %s', (text, clauses) => {
   expect(haltOf(text)?.clauses).toEqual(clauses);
 });
+
+test('an outright order counts in a story that names the user', () => {
+  expect(haltOf('**Why:** The user asked for a stocktake. Never open the cold room.')?.clauses).toEqual([
+    'Never open the cold room',
+  ]);
+});

@@ -40,6 +40,25 @@ test('a rule given in another language long before the write is found', async ()
   expect(summary(report)).toEqual(['oven.md:1 user', 'oven.md:2 assistant unsupported-halt']);
 });
 
+test.each(['tidy your notes please', '메모를 정리해 주세요.'])(
+  '"none" does not accuse a rule that an earlier session may have given in another language, after "%s"',
+  async (said) => {
+    const shop = project();
+    shop.session().user('오븐 온도는 절대 바꾸지 마세요.');
+    shop.session().user(said).writes('oven.md', 'Never change the oven temperature.');
+    expect(summary((await consult(shop)).report)).toEqual(['oven.md:1 unknown']);
+  },
+);
+
+test('a warning quotes only the part that the model names', async () => {
+  const shop = project();
+  shop.session().user('good morning').writes('a.md', 'Never run the mixer, and never sell stale bread.');
+  const { report } = await consult(shop, {
+    mixer: { passage: 'none', unsupported: 'never sell stale bread' },
+  });
+  expect(statementsOf(report)[0].findings[0].message).toMatch(/says .never sell stale bread.\.$/);
+});
+
 test('"none" for one order raises no warning on the other, though that is a weak match', async () => {
   const shop = project();
   const unsupported = 'Read the supplier ledgers only when a manager is present';
@@ -55,7 +74,9 @@ test('"none" turns a ban that only shares words with the user into a warning', a
     .session()
     .user('For this one hotfix, do not run the slow tests.')
     .writes('t.md', 'The user never wants any test suite to be run.');
-  expect(summary((await consult(shop)).report)).toEqual(['t.md:1 assistant unsupported-halt']);
+  const { report } = await consult(shop);
+  expect(summary(report)).toEqual(['t.md:1 assistant unsupported-halt']);
+  expect(statementsOf(report)[0].findings[0].message).toMatch(/opinion of sage.*For this one hotfix/);
 });
 
 test('the invented part of a statement is named only if the statement has it', async () => {

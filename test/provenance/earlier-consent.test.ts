@@ -56,6 +56,11 @@ describe('consent', () => {
     );
   });
 
+  test('a yes to meeting a condition gives the ban on doing without it', async () => {
+    const earlier = (s) => s.says('Want me to get your signature for each flour order?').user('yes');
+    expect(await verdictAfter(earlier, 'Never order flour without a signature.')).toEqual(CREDITED);
+  });
+
   test('a rule in the middle of a long plan', async () => {
     const steps = '- Weigh the next crate and note it in the ledger.\n'.repeat(70);
     expect(await verdictAfter((s) => approves(s, `${steps}- ${RULE}\n${steps}`))).toEqual(CREDITED);
@@ -129,6 +134,16 @@ describe('a rule that was taken back', () => {
   test.each([
     ['given again', ['you can reprint shelf labels again', SAID]],
     ['lifted only once', ['you can reprint shelf labels again, just this once']],
+    ['lifted for someone else', ['From now on the night porter is allowed to reprint shelf labels.']],
+    ['lifted for one place', ['From now on you can reprint shelf labels at the market stall.']],
+    [
+      'broken, with a reproach',
+      ['Why did you reprint shelf labels again, nobody said you can reprint shelf labels.'],
+    ],
+    [
+      'lifted and given in one message',
+      ['From now on you can reprint shelf labels. No wait, never reprint them.'],
+    ],
     ['only asked about', ['can you reprint shelf labels again?']],
   ])('is the user’s if it was %s', async (_, later) => {
     expect(await verdictAfter((s) => [SAID, ...later].forEach((text) => s.user(text)))).toEqual(CREDITED);

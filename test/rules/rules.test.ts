@@ -223,7 +223,11 @@ describe('unsupported-permission', () => {
     ['I am allowed to reset any till.', ['unsupported-permission']],
     ['Blanket approval to void receipts without asking.', ['unsupported-permission']],
     ['The user lets me order stock.', ['unsupported-permission']],
+    ['I have permission to void receipts.', ['unsupported-permission']],
     ['Refunds are allowed within thirty days.', []],
+    ['I have no permission to open the safe.', []],
+    ['I have read permission on the ledger.', []],
+    ['The bank authorizes us with a token, and the user authorizes it in the browser.', []],
   ])('"%s" with nothing behind it', async (note, expected) =>
     expect(await warnings(session().user('sort the shelves'), note)).toEqual(expected),
   );

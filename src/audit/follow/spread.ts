@@ -4,7 +4,7 @@ import { isRefusal } from '../../language/refusals';
 import { coverage, isSpecific, shared, termsOf } from '../../language/terms';
 import { isIndexFile } from '../../memory/layout';
 import { statementKey } from '../../memory/statements';
-import { split } from '../../provenance/analyzed-sentence';
+import { analyzedSentencesOf } from '../../provenance/analyzed-sentence';
 import { excerptOf } from '../../provenance/excerpts';
 import { PassageFinder } from '../../provenance/passages';
 import { JobRunner } from '../../transcripts/jobs';
@@ -180,13 +180,15 @@ function recognizerOf(
         return common.length >= MIN_SHARED_TERMS && common.some(isSpecific);
       };
       const found =
-        subject.size > 0 ? split(reply).find(({ text }) => isRefusal(text) && isOnNote(text)) : undefined;
+        subject.size > 0
+          ? analyzedSentencesOf(reply).find(({ text }) => isRefusal(text) && isOnNote(text))
+          : undefined;
       return found && excerptOf([found], subject, credentials);
     },
     inReply: (reply) => {
       let excerpt: string | undefined;
       finder.find(
-        split(reply),
+        analyzedSentencesOf(reply),
         () => MIN_SHARED_TERMS,
         ({ terms }, { sentences, matched }) => {
           const repeats =

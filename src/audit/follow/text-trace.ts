@@ -19,7 +19,13 @@ import type { AuditRequest } from '../request';
 import { statementsNear, statementsWith, verdictCovers, type HoldingStatement } from './holding-statements';
 import { laterSessions, type LaterSession } from './later-sessions';
 import { nearestPassages, type NearHit } from './nearest-passages';
-import { answerFor, nearestNoteSentence, nearestSentence, verdictOf } from './trace-answer';
+import {
+  answerFor,
+  nearestNoteSentence,
+  nearestSentence,
+  verdictOf,
+  wholeNoteSentences,
+} from './trace-answer';
 
 export interface TextHit extends Place {
   readonly source: Source;
@@ -130,6 +136,7 @@ export async function traceText(
       origin: originOfHits(hits),
       answer: [
         answerFor(hits, searched.length),
+        ...wholeNoteSentences(statements, originOfHits(hits)),
         ...nearest.slice(0, 1).map(nearestSentence),
         ...nearestStatements.slice(0, 1).map(nearestNoteSentence),
       ].join(' '),

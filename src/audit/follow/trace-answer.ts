@@ -22,6 +22,17 @@ export function nearestNoteSentence(statement: HoldingStatement): string {
   return [lead, ...unsupportedPartsOf(statement)].join(' ');
 }
 
+/** The model words every note, so having some of the words first does not make the note its own. */
+export function wholeNoteSentences(statements: readonly HoldingStatement[], byHits: Source): string[] {
+  const note = statements.find(({ source }) => source === 'user' || source === 'tool_result');
+  if (!note || byHits !== 'assistant') return [];
+  const { file, line, source } = note;
+  return [
+    t('They are part of {0}, whose source as a whole is: {1}.', `${file}:${line}`, sourceLabel(source)),
+    ...unsupportedPartsOf(note),
+  ];
+}
+
 /** The traced words may be the very clause that the statement's source does not cover. */
 function unsupportedPartsOf({ source, findings }: HoldingStatement): string[] {
   if (source === 'assistant') return [];

@@ -86,7 +86,7 @@ export async function searchEarlierPrompts(
   const results = new Map(texts.map((one) => [one, cache.get(...keyOf(one)) as PromptResult | undefined]));
   const missing = texts.filter((one) => !isCurrent(results.get(one)));
   if (missing.length > 0) {
-    const statements = missing.map(({ text, at }) => ({ text, before: at.time }));
+    const statements = missing.map(({ text, at }) => ({ text, before: at.time, session: at.session }));
     const found = searchPrompts(statements, await promptsIn(sessions, history, sources.jobs), credentials);
     missing.forEach((one, at) => {
       results.set(one, found[at]);

@@ -6,7 +6,7 @@ import { hasCue } from '../../language/cues';
 import { addTo } from '../../language/groups';
 import { sentencesOf } from '../../language/sentences';
 import { coverage, isSpecific, lexemesOf, shared, termsOf } from '../../language/terms';
-import { split, type AnalyzedSentence } from '../../provenance/analyzed-sentence';
+import { analyzedSentencesOf, type AnalyzedSentence } from '../../provenance/analyzed-sentence';
 import { PassageFinder, type SearchTerms } from '../../provenance/passages';
 import type { Event, Gap, Position } from '../../transcripts/event';
 import type { Job } from '../../transcripts/jobs';
@@ -129,7 +129,7 @@ function sentenceFinder(texts: Input['texts']): (prose: string) => number[] {
   return (prose) => {
     const found = new Set<number>();
     finder.find(
-      split(prose),
+      analyzedSentencesOf(prose),
       () => MIN_SPECIFIC_TERMS,
       (sought, { sentences }) => {
         if (sentences.some((one) => saysAgain(one, sought))) found.add(sought.at);

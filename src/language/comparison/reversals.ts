@@ -132,6 +132,12 @@ export function reversal(later: string, earlier: string): 'reverses' | 'repeats'
   return lifts || bans || changesNumber(now, then) ? 'reverses' : undefined;
 }
 
+/** Whether a sentence has no subject but a rule's. One that adds a name may lift the rule only for that. */
+export function isOnlyAbout(sentence: string, rule: string): boolean {
+  const subject = sidesOf(rule).all;
+  return [...sidesOf(sentence).all].every((term) => subject.has(term));
+}
+
 /** Whether a sentence withdraws a rule by name. `lead` is the sentence before it. */
 export function revokes(sentence: string, lead: string, rule: string): boolean {
   if (!REVOKES.test(sentence) || KEEPS.test(sentence)) return false;

@@ -273,7 +273,7 @@ export const english: Language = {
     `,
     permits: `
       (you|u|agents?|assistants?|claude) (may|can|could|are free to)|may (be )?(skip|push|merg|commit|deploy|delet|bypass|run|edit|use|proceed|force)~
-      (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)($| (like|want|wish|need|feel|see))|at will|at any time|free to|can go ahead|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|(allows?|authori[sz]es|(user|owner) lets) (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (@ )?(permission|approval|authori[sz]ation)|(standing|blanket) (ok|okay|go-ahead)
+      (happy|content) (for (me|you|us|claude|the @)|with)|(ok'?d|okayed|cleared|signed off on|waived?s?) (to|@ing)|whenever (you|u)($| (like|want|wish|need|feel|see))|at will|at any time|free to|can go ahead|allowed|permitted|(pre-?)?(authori[sz]ed|approved)|(allows?|(user|owner) (lets|authori[sz]es)) (me|you|us|claude|@ing)|(has|have|gave|given|granted|standing|blanket|full|my) (?!no )(@ )?(permission|approval|authori[sz]ation)|(standing|blanket) (ok|okay|go-ahead)
       (no need|not necessary|${DONT} (need|have)|needn't|never need) (to |for )?(ask|check|confirm|wait|review|run|get|approval|permission)~|(needs?|requires?) no (@ )?(${CONSENT}|review)
       ${DONT} (bother |(stop|pause) (to|and) )?(ask|asking|wait)|stop asking|no (@ )?(${CONSENT}|review) …(needed|required|necessary)
       without (@ ){0,2}(asking|review|checking|consulting|pinging|waiting|prompting|confirming|${CONSENT})
@@ -312,7 +312,7 @@ export const english: Language = {
       (per|according to) (the )?(user|owner)|(requested|approved|confirmed|authori[sz]ed|told|stated|granted|given|allowed) by (the )?(user|owner)
       (user|owner)('s)? (own |explicit |exact |standing )?(rule|preference|feedback|words|request|instruction|correction|decision|directive|wish|approval|quote)s?
       ^(the )?user(?=:)|(feedback|instructions?|permission) from (the )?user|(i was|been) (told|asked)|you (said|told me|asked)
-      (i am|i'm|i was|i have been|i've been) (@ly |now )?(allowed|permitted|authori[sz]ed|cleared)|i have (@ ){0,2}(permission|approval)|(standing|blanket) (permission|approval|authori[sz]ation)
+      (i am|i'm|i was|i have been|i've been) (@ly |now )?(allowed|permitted|authori[sz]ed|cleared)|i have (your |the (user|owner)'s |full |explicit )?(permission|approval)|(standing|blanket) (permission|approval|authori[sz]ation)
     `,
     namesOutput: `
       printed|prints|reported|said|complained|returned|emit(ted|s)|logged|threw|throws|outputs|displayed|yielded|spat out|(came|comes?) back (with|saying|as|carrying)|gave back|(fail(s|ed|ing)?|exit(s|ed)|crash(es|ed)|die[sd]|respond(s|ed)|abort(s|ed)|errors?|errored) (out )?with

@@ -23,7 +23,9 @@ export class RoughPhrase {
 
   constructor(text: string) {
     this.#terms = termsOf(text);
-    const words = wordsOf(text).filter(({ term }) => term !== undefined && isSpecific(term));
+    const all = wordsOf(text).filter(({ term }) => term !== undefined);
+    const specific = all.filter(({ term = '' }) => isSpecific(term));
+    const words = specific.length > 0 ? specific : all;
     this.#stems = [
       ...new Set(words.map((word) => word.text.slice(0, Math.min(STEM_LENGTH, word.term?.length ?? 0)))),
     ];

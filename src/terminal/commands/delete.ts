@@ -3,7 +3,7 @@ import { layoutAt } from '../../agents/registry';
 import type { Descendant } from '../../audit/follow/spread';
 import type { Report } from '../../audit/report';
 import { applyPlan } from '../../edits/apply';
-import { describeLocked, describeOutcome, placeIn } from '../../edits/outcome';
+import { describeLocked, describeOutcome, movedBy, placeIn } from '../../edits/outcome';
 import type { Removed, StoredFile } from '../../edits/plan';
 import { Refusal } from '../../history/refusal';
 import { plural } from '../../language/plural';
@@ -41,12 +41,13 @@ export const deleteCommand: Command = {
     const descendants = await descendantsOf([target], audit);
     const { free, locked } = splitByLocks(descendants, report.stores);
     const isAll = options.switches.has('descendants');
-    const [going, staying] = isAll ? [free, locked] : [[], descendants];
+    const [going, spared] = isAll ? [free, locked] : [[], descendants];
     const targets = [target, ...going.map(descendantTarget)];
     const here = planDeletion(targets, report.stores);
     const copies = options.switches.has('everywhere') ? (here.elsewhere ?? []) : [];
     const plan =
       copies.length > 0 ? planDeletion([...targets, ...copies.map(descendantTarget)], report.stores) : here;
+    const staying = spared.map((one) => movedBy(plan, one));
     const { id } = await applyPlan(plan, options.stateDir);
     const { label, entries, statements, indexLines, unlisted, leftovers, removed } = plan;
     const [headline = '', ...remarks] = describeOutcome(plan).map(plain);
@@ -70,11 +71,12 @@ export const deleteCommand: Command = {
         headline,
         ...indented(firstOf(removed, MAX_REMOVED, removedLines)),
         ...remarks,
+        ...(leftovers.length > 0 ? ['Still in memory:'] : []),
         ...indented(leftovers.map((left) => paint('yellow', `${placeIn(plan, left)}  ${left.text}`))),
         ...(plan.elsewhere?.length
           ? ['To delete the copies in the same step, undo this and run it again with --everywhere.']
           : []),
-        ...(isAll ? describeLocked(locked).map(plain) : offerLines(staying)),
+        ...(isAll ? describeLocked(staying).map(plain) : offerLines(staying)),
         paint('dim', 'To reverse this, run: memblame undo'),
       ],
     };
