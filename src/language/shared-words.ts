@@ -1,7 +1,8 @@
 // Which words of a passage to mark, so that a reader sees at once what it has in common with a statement.
 import { hasCue } from './cues';
 import { sentencesOf } from './sentences';
-import { termsOf, wordsOf, type Word } from './terms';
+import { termsOf } from './terms';
+import { wordsOf, type Word } from './words';
 
 export type Range = readonly [start: number, end: number];
 

@@ -50,17 +50,19 @@ export function withOpinions(
         summarizedBy(entry, statement),
         (one) => changed.get(one) ?? localOf(one),
       );
-      const followed = restated && changed.get(restated);
-      const answer = restated && followed?.opinion?.isApplied && own.get(restated);
+      const ofRestated = restated && changed.get(restated);
+      const answer = restated && ofRestated?.opinion?.isApplied && own.get(restated);
       if (!answer) continue;
-      const isOpen = verdict !== undefined || !isSupported(local) || local.evidence[0]?.strength === 'likely';
-      const backing = followed.possibleSource ?? (isSupported(followed) ? followed.evidence[0] : undefined);
-      if (answer.result.verdict === 'supported' ? isOpen : !verdict && !backing)
+      const lacksFirmSource =
+        verdict !== undefined || !isSupported(local) || local.evidence[0]?.strength === 'likely';
+      const passage =
+        ofRestated.possibleSource ?? (isSupported(ofRestated) ? ofRestated.evidence[0] : undefined);
+      if (answer.result.verdict === 'supported' ? lacksFirmSource : !verdict && !passage)
         changed.set(statement, withOpinion(statement, local, answer));
       // What spares a statement a warning spares its summary too.
       const judged = changed.get(statement);
-      if (judged && isAccused(judged) && followed.inventedClauses.length === 0)
-        changed.set(statement, { ...judged, possibleSource: backing });
+      if (judged && isAccused(judged) && ofRestated.inventedClauses.length === 0)
+        changed.set(statement, { ...judged, possibleSource: passage });
     }
   }
   return changed.size === 0 ? localOf : (statement) => changed.get(statement) ?? localOf(statement);

@@ -1,7 +1,7 @@
 // The sentences of a message, each with its words and cues.
 import { hasCue, type Cue } from '../language/cues';
 import { isQuestion, sentencesOf } from '../language/sentences';
-import { lexemesOf, type Lexeme } from '../language/terms';
+import { lexemesOf, type Lexeme } from '../language/words';
 
 /** A line of minified data is cut into pieces of this size. */
 const MAX_SENTENCE_LENGTH = 400;

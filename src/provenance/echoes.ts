@@ -1,4 +1,4 @@
-import { lexemesOf, type Lexeme } from '../language/terms';
+import { lexemesOf, type Lexeme } from '../language/words';
 
 /** How many words in a row make an echo. Fewer would hide real output that happens to agree with the model. */
 const RUN_LENGTH = 4;

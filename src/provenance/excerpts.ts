@@ -1,7 +1,7 @@
 // The text of a passage as it is shown and kept, with its secrets masked.
 import { memoized } from '../language/memoized';
 import { maskedWith } from '../language/secrets';
-import { detached, wordsOf } from '../language/terms';
+import { detached, wordsOf } from '../language/words';
 import { AnalyzedSentence } from './analyzed-sentence';
 import type { Passage } from './passages';
 

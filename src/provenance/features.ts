@@ -20,8 +20,8 @@ const MIN_SHARE_OF_ONE_WORD = 0.4;
 const MIN_SHARE_OF_A_PLAIN_RULE = 0.5;
 /** From this share up, a statement is its rule and little else. Only an output that shows a failure or a ban can back it. */
 const MIN_SHARE_OF_A_BARE_RULE = 0.8;
-/** Scales the features that all but rule a candidate out. They are rare, so training would keep their weights too small. */
-const VETO = 3;
+/** Scales two rare features that count against a candidate. Training would otherwise keep their weights too small. */
+const RARE_SCALE = 3;
 /** How long before the write a passage is taken to lie, if the write was not in its session. */
 const DISTANT = { turns: 3, calls: 6 };
 /** Prose is a bridge to the results of this many calls before it. */
@@ -109,7 +109,6 @@ export class FeatureReader {
       density: weightOf(matched) / (weightOf(terms) + 1),
       grams: grams.size / (this.#grams.size || 1),
       exact: this.#exact.filter((one) => withCommand.includes(one)).length / (this.#exact.length + 1),
-      lacksFile: lacksItsFile(this.claim, candidate, message.about) && share,
     };
   }
 
@@ -147,9 +146,9 @@ export class FeatureReader {
         ({ replies, calls }) => replies === moment.replies + 1 && calls - moment.calls <= BRIDGED_CALLS,
       ),
       showsBan: claim.halt && showsBan && this.#ruleShare(matched),
-      onlyMentions: onlyMentions && VETO * this.#ruleShare(withCommand) * this.#ruleWeight,
       failedAtIt: claim.halt && isFailure && this.#ruleShare(new Set(inCommand)),
-      contradicts: isFailure && !claim.halt && !claim.tellsOfFailure && VETO * this.#shareOf(withCommand),
+      contradicts:
+        isFailure && !claim.halt && !claim.tellsOfFailure && RARE_SCALE * this.#shareOf(withCommand),
       read: message.toolKind === 'read',
       search: message.toolKind === 'search',
       skill: message.toolKind === 'skill',
@@ -169,7 +168,7 @@ export class FeatureReader {
     return {
       callsAgo: Math.log1p(this.#ago(moment).calls) / 3,
       states: stance === 'states',
-      remarks: stance === 'states' && this.#ruleShare(matched) < MIN_SHARE_OF_A_PLAIN_RULE && VETO,
+      remarks: stance === 'states' && this.#ruleShare(matched) < MIN_SHARE_OF_A_PLAIN_RULE && RARE_SCALE,
       bridge: this.#proseShare(({ turns, replies }) => turns === moment.turns && replies > moment.replies),
       forbids: stance === 'forbids',
       backsIt: givesRule && this.#ruleShare(matched),

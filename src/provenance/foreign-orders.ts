@@ -3,7 +3,8 @@ import { hasCue } from '../language/cues';
 import { languageOf } from '../language/detect';
 import { isSubjectToken, tokensOf } from '../language/search/search-words';
 import { isQuestion, sentencesOf } from '../language/sentences';
-import { isSpecific, wordsOf } from '../language/terms';
+import { isSpecific } from '../language/terms';
+import { wordsOf } from '../language/words';
 import type { Message, Position } from '../transcripts/event';
 import type { Claim } from './claim';
 

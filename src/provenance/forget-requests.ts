@@ -1,6 +1,7 @@
 import { hasCue } from '../language/cues';
 import { pointsOf } from '../language/comparison/points';
-import { coverage, isSpecific, shared, termsOf, wordsOf } from '../language/terms';
+import { coverage, isSpecific, shared, termsOf } from '../language/terms';
+import { wordsOf } from '../language/words';
 import type { Event, Position } from '../transcripts/event';
 import { analyzedSentencesOf, type AnalyzedSentence } from './analyzed-sentence';
 import { MAX_TYPED_LENGTH } from './retrieval';

@@ -1,6 +1,6 @@
 import type { Phrase } from '../language/search/phrase';
 import { masked } from '../language/secrets';
-import { detached } from '../language/terms';
+import { detached } from '../language/words';
 import type { Translatable } from '../language/translatable';
 import {
   lineKeyOf,

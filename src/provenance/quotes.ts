@@ -2,7 +2,8 @@ import { hasCue } from '../language/cues';
 import { quotationsIn } from '../language/quotations';
 import { maskedWith } from '../language/secrets';
 import { sentencesOf } from '../language/sentences';
-import { termsOf, weightOf, wordsOf } from '../language/terms';
+import { termsOf, weightOf } from '../language/terms';
+import { wordsOf } from '../language/words';
 import type { Event, Position } from '../transcripts/event';
 import type { SearchTerms } from './passages';
 

@@ -1,4 +1,4 @@
-import { detached } from '../language/terms';
+import { detached } from '../language/words';
 import type { Translatable } from '../language/translatable';
 import {
   sourceOf,

@@ -1,4 +1,5 @@
-import { coverage, lexemesOf, termsOf, type Lexeme } from '../language/terms';
+import { coverage, termsOf } from '../language/terms';
+import { lexemesOf, type Lexeme } from '../language/words';
 
 /** How closely a passage has a statement's words. It is only shown: the ranker decides what is evidence. */
 export type Strength = 'quoted' | 'reworded' | 'likely';

@@ -4,7 +4,8 @@ import { changesOfMindIn, isOnlyAbout, reversal, revokes } from '../language/com
 import { hasCue } from '../language/cues';
 import { maskedWith } from '../language/secrets';
 import { sentencesOf } from '../language/sentences';
-import { detached, isSpecific, shared, termsOf } from '../language/terms';
+import { isSpecific, shared, termsOf } from '../language/terms';
+import { detached } from '../language/words';
 import type { Message } from '../transcripts/event';
 import type { Claim } from './claim';
 import type { SearchResult } from './search-result';

@@ -4,7 +4,7 @@ import { addTo, groupBy } from '../language/groups';
 import { mentionsIn, tellsOfThePast, type Mention } from '../language/mentions';
 import { pointsOf } from '../language/comparison/points';
 import { reversal } from '../language/comparison/reversals';
-import { wordsOf } from '../language/terms';
+import { wordsOf } from '../language/words';
 import {
   claimsIn,
   isUnderHistory,

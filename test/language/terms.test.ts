@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lexemesOf, termsOf, wordsOf } from '../../src/language/terms';
+import { termsOf } from '../../src/language/terms';
+import { lexemesOf, wordsOf } from '../../src/language/words';
 
 test('the quick way through plain words finds the same words as the pattern', () => {
   const piece = fc.constantFrom(

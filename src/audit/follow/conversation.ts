@@ -3,7 +3,8 @@ import type { StoreLocation } from '../../agents/agent';
 import { openPlace } from '../../agents/registry';
 import { credentialsIn, maskedWith } from '../../language/secrets';
 import { withoutLeadingCd } from '../../language/shown-names';
-import { termsOf, weightOf, wordsOf } from '../../language/terms';
+import { termsOf, weightOf } from '../../language/terms';
+import { wordsOf } from '../../language/words';
 import { translate } from '../../language/translatable';
 import {
   codeOf,

@@ -3,7 +3,7 @@ import type { Locations } from '../../agents/agent';
 import { typedMessagesOf } from '../../agents/registry';
 import { changesOfMindIn } from '../../language/comparison/reversals';
 import { maskedWith } from '../../language/secrets';
-import { detached } from '../../language/terms';
+import { detached } from '../../language/words';
 import type { ChangeOfMind } from '../../rules/outdated-rule';
 import type { Cache } from '../../transcripts/cache';
 import type { Message } from '../../transcripts/event';

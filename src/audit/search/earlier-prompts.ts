@@ -5,7 +5,7 @@ import { hasCue } from '../../language/cues';
 import { memoized } from '../../language/memoized';
 import { changesOfMindIn } from '../../language/comparison/reversals';
 import { masked } from '../../language/secrets';
-import { detached } from '../../language/terms';
+import { detached } from '../../language/words';
 import type { WrittenText } from '../../provenance/claim';
 import { searchPrompts, type PromptResult } from '../../provenance/prompt-search';
 import { MAX_TYPED_LENGTH } from '../../provenance/retrieval';

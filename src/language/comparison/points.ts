@@ -4,7 +4,8 @@ import { hasCue } from '../cues';
 import { haltOf, type Halt } from '../halting';
 import { memoized } from '../memoized';
 import { sentencesOf } from '../sentences';
-import { isSpecific, termsOf, wordsOf } from '../terms';
+import { isSpecific, termsOf } from '../terms';
+import { wordsOf } from '../words';
 
 export interface Point {
   readonly text: string;

@@ -1,7 +1,8 @@
 // Whether two statements say the same thing, which is much stricter than having the same subject.
 import { gistOf } from './likeness';
 import { memoized } from '../memoized';
-import { coverage, wordsOf } from '../terms';
+import { coverage } from '../terms';
+import { wordsOf } from '../words';
 
 /**
  * The share of each statement's terms that the other must have. Lower confuses similar facts; higher misses a

@@ -1,7 +1,7 @@
 import MarkdownIt from 'markdown-it';
 import { escapeRegExp } from '../regexp';
 import { masked } from '../secrets';
-import { detached } from '../terms';
+import { detached } from '../words';
 
 const { unescapeAll } = new MarkdownIt().utils;
 const TAG = /<\/?[a-z][^<>]{0,200}>/gi;

@@ -1,6 +1,7 @@
 import { masked } from '../secrets';
 import { sentencesOf } from '../sentences';
-import { coverage, detached, isSpecific, shared, termsOf, wordsOf } from '../terms';
+import { coverage, isSpecific, shared, termsOf } from '../terms';
+import { detached, wordsOf } from '../words';
 
 /** The share of the words that a passage must have. Lower lists any talk of the same subject. */
 const MIN_SIMILARITY = 0.5;

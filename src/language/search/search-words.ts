@@ -1,7 +1,8 @@
 // The tokens by which a user's loose words find a note. A word is matched by its term, by its first letters, and by its subject.
 import { addTo } from '../groups';
 import { RELATED_WORDS } from './related-words';
-import { lexemesOf, weightOfTerm, type Lexeme } from '../terms';
+import { weightOfTerm } from '../terms';
+import { lexemesOf, type Lexeme } from '../words';
 
 export interface Token {
   readonly text: string;
