@@ -51,6 +51,10 @@ const { metafile } = await build({
   ],
 });
 
+// The registry brings every adapter and parser with it. Loading those would hold up the extension host at each start.
+if ('src/agents/registry.ts' in metafile.outputs['dist/extension.js'].inputs)
+  throw new Error('The extension host imports agents/registry.ts. Ask the worker for what needs it.');
+
 // This bundle is mostly the SDK, whose names would only make the package larger.
 const dreams = await build({
   ...forNode,

@@ -1,7 +1,6 @@
 // Describes an applied plan in plain text, for both the editor and the terminal.
 import { basename } from 'node:path';
 import { t } from '@vscode/l10n';
-import { layoutAt } from '../agents/registry';
 import { countOfStatements } from '../language/counts';
 import { listOf } from '../language/locale';
 import { translate } from '../language/translatable';
@@ -44,7 +43,7 @@ export function describeOutcome(plan: Plan, descendants: readonly Placed[] = [])
   if (emptied.length > 0)
     sentences.push(t('Left with no notes, and so deleted too: {0}.', named(emptied.map(({ file }) => file))));
   if (leftovers.length > 0) sentences.push(t('Memory still says the same at {0}.', places(leftovers)));
-  if (plan.elsewhere?.some(({ store }) => layoutAt(store).tier === 'global'))
+  if (plan.elsewhere?.some(({ isGlobal }) => isGlobal))
     sentences.push(t('The global copy is still loaded here, and by your other projects.'));
   if (grown.length > 0)
     sentences.push(

@@ -62,7 +62,7 @@ export interface Plan {
   readonly leftovers: readonly Leftover[];
   readonly removed: readonly Removed[];
   /** The leftovers that are surely the same note, and that the agent would still load or search. */
-  readonly elsewhere?: readonly (Leftover & { readonly id: string })[];
+  readonly elsewhere?: readonly (Leftover & { readonly id: string; readonly isGlobal: boolean })[];
   /** How the agent can bring the deleted notes back, and how to stop that. */
   readonly growsBack?: readonly Translatable[];
   /** The id of an earlier change that it continues, so that one undo reverses both. */

@@ -1,9 +1,9 @@
 // The models that are programs on this machine: Claude Code, or any command.
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { configDirOf, DEFAULT_AGENT, type AgentChoice } from '../agents/registry';
+import { resolveFolder } from '../agents/store-paths';
 import { Refusal } from '../history/refusal';
 import { masked } from '../language/secrets';
 import { list, object, string, type Json } from '../transcripts/json';
@@ -13,7 +13,7 @@ import { runInShell, type Finished, type ShellOptions } from './shell';
 
 export interface CommandOptions extends Pick<ShellOptions, 'cwd' | 'timeoutSeconds'> {
   /** If the user named a config folder for Claude Code, it uses the login that is in it. */
-  readonly choice: AgentChoice;
+  readonly configDir?: string | undefined;
 }
 
 /** Claude Code by name or by path. Variables may come before it, and flags such as `--model` after it. */
@@ -108,7 +108,7 @@ async function askClaude(
     const env = {
       ...process.env,
       ...CLAUDE_ENV,
-      ...configVariable(options.choice),
+      ...configVariable(options.configDir),
       // With this set, some versions refuse to start inside another session.
       CLAUDECODE: undefined,
     };
@@ -131,9 +131,10 @@ async function askClaude(
 }
 
 /** The usual folder is left unnamed, since naming it makes Claude Code look for its login elsewhere. */
-function configVariable(choice: AgentChoice): NodeJS.ProcessEnv {
-  const named = configDirOf(DEFAULT_AGENT, choice);
-  return named === configDirOf(DEFAULT_AGENT, {}) ? {} : { CLAUDE_CONFIG_DIR: named };
+function configVariable(configDir: string | undefined): NodeJS.ProcessEnv {
+  const usual = resolveFolder(process.env.CLAUDE_CONFIG_DIR || '~/.claude', homedir());
+  const named = configDir ? resolveFolder(configDir, homedir()) : usual;
+  return named === usual ? {} : { CLAUDE_CONFIG_DIR: named };
 }
 
 /** With the user's `verbose` setting, the result is the last of a list of messages. */

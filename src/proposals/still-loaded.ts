@@ -25,7 +25,8 @@ export function stillLoaded(
   const gone = leftovers.length > 0 ? removed.flatMap((one) => shownAs(one, stores) ?? []) : [];
   return leftovers.flatMap((left) => {
     const kept = shownAs(left, stores);
-    return kept && gone.some((one) => isSameNote(one, kept)) ? { ...left, id: kept.statement.id } : [];
+    if (!kept || !gone.some((one) => isSameNote(one, kept))) return [];
+    return { ...left, id: kept.statement.id, isGlobal: layoutAt(left.store).tier === 'global' };
   });
 }
 

@@ -1,6 +1,6 @@
 // The parts of a report that several commands print.
 import { sep } from 'node:path';
-import { bestPlaceOf, describeSession, type LaterSession } from '../audit/follow/later-sessions';
+import { bestPlaceOf, describeSession, type LaterSession } from '../audit/follow/encounters';
 import { strengthLabel } from '../audit/follow/origin-steps';
 import type { Descendant } from '../audit/follow/spread';
 import type { Entry, Evidence, Finding, Place, Report, Statement, Store } from '../audit/report';

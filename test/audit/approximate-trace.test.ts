@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { describeSession } from '../../src/audit/follow/later-sessions';
+import { describeSession } from '../../src/audit/follow/encounters';
 import { spreadOf } from '../../src/audit/follow/spread';
 import { audit } from '../../src/audit/pipeline';
 import { memblame } from '../cli/run';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { audit } from '../../src/audit/pipeline';
 import { spreadOf } from '../../src/audit/follow/spread';
-import { describeSession } from '../../src/audit/follow/later-sessions';
+import { describeSession } from '../../src/audit/follow/encounters';
 import { originSteps } from '../../src/audit/follow/origin-steps';
 import { project, session, statementsOf } from '../support/project';
 

@@ -1,6 +1,10 @@
-import { expect, test } from 'vitest';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { commandModel, maskedCommand, nameOf } from '../../src/opinions/commands';
+import { project } from '../support/project';
 import { PASSWORD, TOKEN } from '../support/secrets';
+import { put } from '../support/session';
 
 test.each([
   ['claude', 'Claude Code'],
@@ -16,7 +20,7 @@ test.each([
   expect(nameOf(command)).toBe(name);
 });
 
-const modelOf = (command) => commandModel(command, { cwd: '.', timeoutSeconds: 1, choice: {} });
+const modelOf = (command) => commandModel(command, { cwd: '.', timeoutSeconds: 1 });
 
 test.each([
   'env A=1 claude',
@@ -51,4 +55,18 @@ test.each([
   ['ask --api-key "plum orchard" --max-tokens 900', 'ask --api-key ******** --max-tokens 900'],
 ])('a key in a command is masked (%#)', (command, shown) => {
   expect(maskedCommand(command)).toBe(shown);
+});
+
+test.skipIf(process.platform === 'win32').each([
+  [undefined, 'unset'],
+  ['~/.claude', 'unset'],
+  ['/srv/second-login', '/srv/second-login'],
+])('with the config folder %s, Claude Code gets the variable %s', async (configDir, expected) => {
+  vi.stubEnv('CLAUDE_CONFIG_DIR', undefined);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const program = join(project().root, 'claude');
+  put(program, `#!/bin/sh\nprintf '{"result":"%s"}' "\${CLAUDE_CONFIG_DIR-unset}"\n`);
+  chmodSync(program, 0o755);
+  const ask = commandModel(program, { cwd: '.', timeoutSeconds: 10, configDir });
+  expect((await ask('', new AbortController().signal)).text).toBe(expected);
 });

@@ -7,7 +7,7 @@ import type { Memory } from '../memory-reading';
 import { audit } from '../pipeline';
 import type { Statement } from '../report';
 import type { AuditRequest } from '../request';
-import { timeOf } from './later-sessions';
+import { timeOf } from './encounters';
 
 export interface HoldingStatement extends Pick<
   Statement,

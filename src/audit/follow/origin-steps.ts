@@ -1,6 +1,6 @@
 import { inEnglish } from '../../language/translatable';
 import type { Ancestor, Evidence, Place, SpokenPassage, Statement } from '../report';
-import { timeOf } from './later-sessions';
+import { timeOf } from './encounters';
 
 /** One step on a statement's way into memory. */
 export type OriginStep = {

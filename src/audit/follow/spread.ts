@@ -12,7 +12,8 @@ import { sessionFinder } from '../../transcripts/sessions';
 import { isReadBy } from '../loading';
 import type { Audit } from '../pipeline';
 import type { Place, Statement } from '../report';
-import { laterSessions, timeOf, type FollowedText, type LaterSession } from './later-sessions';
+import { timeOf, type LaterSession } from './encounters';
+import { laterSessions, type FollowedText } from './later-sessions';
 
 /** Some statements of one file. */
 export interface SelectedStatements {

@@ -17,7 +17,8 @@ import { placeOf } from '../places';
 import type { Gap, Place, Source } from '../report';
 import type { AuditRequest } from '../request';
 import { statementsNear, statementsWith, verdictCovers, type HoldingStatement } from './holding-statements';
-import { laterSessions, type LaterSession } from './later-sessions';
+import type { LaterSession } from './encounters';
+import { laterSessions } from './later-sessions';
 import { nearestPassages, type NearHit } from './nearest-passages';
 import {
   answerFor,

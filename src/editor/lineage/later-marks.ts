@@ -1,7 +1,7 @@
 // The marks after a write: the sessions that loaded, read or repeated a note, and what they saved.
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { timeOf, type Encounter, type LaterSession } from '../../audit/follow/later-sessions';
+import { timeOf, type Encounter, type LaterSession } from '../../audit/follow/encounters';
 import type { Place } from '../../audit/report';
 import type { Descendant, Spread } from '../../audit/follow/spread';
 import { showLine, showWords } from './actions';

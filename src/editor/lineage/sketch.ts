@@ -1,6 +1,6 @@
 // Collects marks in any order, and sorts them into the sessions and lanes of a picture.
 import * as vscode from 'vscode';
-import { timeOf, type LaterSession } from '../../audit/follow/later-sessions';
+import { timeOf, type LaterSession } from '../../audit/follow/encounters';
 import type { Place } from '../../audit/report';
 import { placeLabel } from '../../audit/summary';
 import { joined } from '../appearance';

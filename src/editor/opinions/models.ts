@@ -76,7 +76,7 @@ export async function saveModel({ settings }: ChosenModel): Promise<void> {
 
 function ofCommand(command: string): ChosenModel {
   // Not in the workspace, where a cloned repository could supply the program.
-  const options = { cwd: homedir(), timeoutSeconds: TIMEOUT_SECONDS, choice: currentScope() };
+  const options = { cwd: homedir(), timeoutSeconds: TIMEOUT_SECONDS, configDir: currentScope().configDir };
   return {
     settings: { command, editorModel: '' },
     name: nameOf(command),

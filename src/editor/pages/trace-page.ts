@@ -1,7 +1,7 @@
 // The result page of Trace Text.
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { describeSession, bestPlaceOf, type LaterSession } from '../../audit/follow/later-sessions';
+import { describeSession, bestPlaceOf, type LaterSession } from '../../audit/follow/encounters';
 import type { TextHit, TextTrace } from '../../audit/follow/text-trace';
 import type { Place } from '../../audit/report';
 import { placeLabel, sourceLabel } from '../../audit/summary';

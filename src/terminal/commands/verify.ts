@@ -1,3 +1,4 @@
+import { DEFAULT_AGENT, optionsFor } from '../../agents/registry';
 import { Consultation, discardAnswers, type Extent, type Selection } from '../../audit/consultation';
 import { AuditContext } from '../../audit/context';
 import type { Entry, Report, Statement } from '../../audit/report';
@@ -49,7 +50,8 @@ export const verify: Command = {
     if (audit.stateProblem !== null)
       throw new Refusal(`Nothing was sent, since no answer could be kept. ${audit.stateProblem}`);
 
-    const model = commandModel(command, { cwd: process.cwd(), timeoutSeconds, choice: options });
+    const { configDir } = optionsFor(DEFAULT_AGENT, options);
+    const model = commandModel(command, { cwd: process.cwd(), timeoutSeconds, configDir });
     const onRequest = (index: number): void => {
       if (process.stderr.isTTY)
         process.stderr.write(
