@@ -4,6 +4,7 @@ import { t } from '@vscode/l10n';
 import { countOfStatements } from '../language/counts';
 import { listOf } from '../language/locale';
 import { translate } from '../language/translatable';
+import { linesOf } from '../memory/document';
 import type { FileChange, Plan, StoredFile } from './plan';
 import type { UndoPlan } from './undo';
 
@@ -21,8 +22,8 @@ export function placeIn({ stores }: Plan, { store, file, line }: Placed): string
 export function movedBy<T extends Placed>({ files }: Plan, statement: T): T {
   const change = files.find(({ store, file }) => store === statement.store && file === statement.file);
   if (!change?.before || !change.text) return statement;
-  const own = Buffer.from(change.before, 'base64').toString().split('\n')[statement.line - 1] ?? '';
-  const at = change.text.split('\n').lastIndexOf(own, statement.line - 1);
+  const own = linesOf(Buffer.from(change.before, 'base64').toString())[statement.line - 1] ?? '';
+  const at = linesOf(change.text).lastIndexOf(own, statement.line - 1);
   return at < 0 ? statement : { ...statement, line: at + 1 };
 }
 

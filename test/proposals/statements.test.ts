@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { describeOutcome } from '../../src/edits/outcome';
+import { describeOutcome, movedBy } from '../../src/edits/outcome';
 import { planDeletion } from '../../src/proposals/deletion';
 import { ScratchStore } from '../edits/scratch-store';
 import { worded } from '../support/worded';
@@ -53,6 +53,17 @@ test('a ban goes with the description and index line that repeat it, and the tru
     'db.md stays, but is no longer listed in the index.',
     'Running sessions may still hold the old text.',
   ]);
+});
+
+test.each([
+  ['LF', '- One.\n- Two.\n'],
+  ['CRLF', '- One.\r\n- Two.\r\n'],
+  ['CR', '- One.\r- Two.\r'],
+  ['a byte order mark', '\uFEFF- One.\n- Two.\n'],
+])('a statement that stays is named by its new line, in a file with %s', async (_, text) => {
+  const store = new ScratchStore({ 'a.md': text });
+  const plan = await store.delete(store.statement('a.md', 1));
+  expect(movedBy(plan, { store: plan.stores[0], file: 'a.md', line: 2 }).line).toBe(1);
 });
 
 describe('a summary of a real rule and an invented one', () => {
