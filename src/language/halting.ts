@@ -42,6 +42,7 @@ interface SentenceContext {
   readonly previous: string;
 }
 
+/** A ban in these words is an order even inside a story about the user. */
 const IMPERATIVE = /^\W*(?:never|do not|don['’]t)\b/i;
 
 interface Order {

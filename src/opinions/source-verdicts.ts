@@ -6,6 +6,7 @@ import { coverage, termsOf } from '../language/terms';
 import { withLeadIn, type ParsedStatement } from '../memory/statements';
 import { restatement, wordingOf } from '../provenance/copies';
 import type { ParsedStore } from '../provenance/current-statements';
+import { isFirm } from '../provenance/resolve';
 import type { EvidenceCandidate } from '../provenance/search-result';
 import { doubted, isAccused, isSupported, UNSUPPORTED, type Doubt } from '../provenance/trace';
 import type { Provenance, ProvenanceOf } from '../rules/provenance';
@@ -53,8 +54,7 @@ export function withOpinions(
       const ofRestated = restated && changed.get(restated);
       const answer = restated && ofRestated?.opinion?.isApplied && own.get(restated);
       if (!answer) continue;
-      const lacksFirmSource =
-        verdict !== undefined || !isSupported(local) || local.evidence[0]?.strength === 'likely';
+      const lacksFirmSource = verdict !== undefined || !isFirm(local);
       const passage =
         ofRestated.possibleSource ?? (isSupported(ofRestated) ? ofRestated.evidence[0] : undefined);
       if (answer.result.verdict === 'supported' ? lacksFirmSource : !verdict && !passage)

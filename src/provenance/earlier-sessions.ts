@@ -9,6 +9,7 @@ import { isSupported } from './trace';
 import { ownVerdict } from './own-evidence';
 import type { SearchedClaim, SessionSearcher } from './searches';
 
+/** The part of a ban that says when it does not hold: "without approval". */
 const CONDITION = /\b(?:without|unless|until|before)\b.*/is;
 
 /** Adds what the user said earlier to each search that could lead to a warning. */

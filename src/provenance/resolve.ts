@@ -45,8 +45,8 @@ export function resolve(grounds: Grounds): Verdict {
 export function directSupport({ own, restated }: Pick<Grounds, 'own' | 'restated'>): Verdict | undefined {
   if (restated?.source === 'user') return restated;
   // Between two weak matches, the user's word comes before a tool's.
-  const isOpen = !restated || (restated.source === 'tool_result' && !isFirm(restated));
-  if (own.source === 'user' && (isFirm(own) || isOpen)) return own;
+  const hasNoRival = !restated || (restated.source === 'tool_result' && !isFirm(restated));
+  if (own.source === 'user' && (isFirm(own) || hasNoRival)) return own;
   if (restated?.source === 'tool_result') return restated;
   return isFirm(own) ? own : undefined;
 }
