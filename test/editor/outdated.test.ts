@@ -4,14 +4,9 @@ import { commit } from '../support/repository';
 import { test } from './driver/fixture';
 
 async function quickFix(ui, line, title, screenshot?) {
-  await ui.clickLine(line);
-  await ui.page.keyboard.press('ControlOrMeta+.');
-  const row = ui.page.locator('.action-widget .monaco-list-row', { hasText: title });
-  await row.waitFor();
+  await ui.openFixes(line, title);
   if (screenshot) await ui.screenshot(screenshot);
-  // The menu lies under a cover until the pointer moves.
-  await row.hover({ force: true });
-  await row.click({ force: true });
+  await ui.chooseFix(title);
 }
 
 test('an outdated note shows its proof, follows a rename, and takes a wording only after its diff', async ({
@@ -59,6 +54,7 @@ test('an outdated note shows its proof, follows a rename, and takes a wording on
     .toHaveLength(3);
   await quickFix(ui, 'Rates are in', 'Follow the rename to src/vat.ts', 'outdated-quick-fix');
   await expect.poll(() => project.read('till.md')).toContain('`src/vat.ts`');
+  await expect.poll(ui.text).toContain('`src/vat.ts`');
   await quickFix(ui, 'for discounts', 'Show the commit');
   await expect.poll(ui.text).toContain('-export class CouponBook {}');
   await ui.screenshot('outdated-commit');

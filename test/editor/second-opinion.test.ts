@@ -64,6 +64,7 @@ test('a model of the editor is asked only after consent, and can be cancelled', 
   await expect.poll(ui.notifications).toEqual(['Cancelled. Nothing has changed.']);
 
   model.script({ isOverQuota: true });
+  await ui.pauseForNotifications();
   await ui.rowMenu('pay', 'Get a Second Opinion');
   await expect
     .poll(ui.notifications)
@@ -109,6 +110,7 @@ test('only the user’s own settings can name a command, or check new writes', a
   await expect.poll(dialogOf(ui).text).toContain('each new note will be sent too');
   expect(await dialogOf(ui).text()).toMatch(/ghp_\*{36}/);
   await ui.screenshot('opinion-consent-command');
+  await ui.pauseForNotifications();
   await dialogOf(ui).click('Send');
   await expect.poll(ui.notifications).toContainEqual(expect.stringContaining('found no support for this'));
 

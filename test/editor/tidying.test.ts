@@ -23,14 +23,6 @@ async function tidyFolded(ui, count) {
   for (let folded = 0; folded < count; folded++) await open.first().click();
 }
 
-async function quickFix(ui, title) {
-  const row = ui.page.locator('.action-widget .monaco-list-row', { hasText: title });
-  await row.waitFor();
-  // The menu lies under a cover until the pointer moves.
-  await row.hover({ force: true });
-  await row.click({ force: true });
-}
-
 test('a messy store is tidied in part, and one undo restores it', async ({ editor, project }) => {
   const before = bytesIn(messyStore(project));
   const ui = await editor.show(project);
@@ -90,7 +82,7 @@ test('a finding has its quick fix, and a credential shows nowhere but in its fil
   await ui.clickLens('Fix…');
   await ui.page.locator('.action-widget').first().waitFor();
   await ui.screenshot('tidy-quick-fix');
-  await quickFix(ui, 'Keep “Never use tabs.”');
+  await ui.chooseFix('Keep “Never use tabs.”');
   await expect.poll(() => project.read('style.md')).toBe('- Never use tabs.\n');
 
   // The open proposal drops what is settled.
@@ -150,7 +142,7 @@ test('the index shows how full it is and where it is cut', async ({ editor, proj
   await ui.screenshot('index-cut');
 
   await ui.clickLens('Fix…');
-  await quickFix(ui, 'within the load limit');
+  await ui.chooseFix('within the load limit');
   await expect.poll(ui.status).toBe('52 memories');
   await expect.poll(() => dimmed('aisle 50')).toBe(false);
 });

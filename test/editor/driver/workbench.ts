@@ -6,6 +6,7 @@ import { ROOT } from '../../../scripts/editors.mjs';
 
 const SCREENSHOTS = join(ROOT, '.cache', 'screenshots');
 const PICK_ROW = '.quick-input-list .monaco-list-row:visible';
+const FIX_ROW = '.action-widget .monaco-list-row';
 const ATTEMPT_MS = 4000;
 
 type View = 'Memory' | 'Changes' | 'Tidy Memory' | 'Take from Rewrite';
@@ -316,7 +317,27 @@ export class Workbench {
     await this.page.locator(PICK_ROW, { hasText: text }).first().click();
   }
 
-  /** Runs a command from the palette, by its whole title. */
+  /** Opens the quick fixes of a line, and waits for the one with this title. */
+  async openFixes(line: string, title: string): Promise<void> {
+    // The editor drops the request if the file is reloaded or its warnings are redrawn meanwhile.
+    const attempt = async (): Promise<boolean> => {
+      await this.page.keyboard.press('Escape');
+      await this.clickLine(line);
+      await this.page.keyboard.press('ControlOrMeta+.');
+      await this.page.locator(FIX_ROW, { hasText: title }).waitFor({ timeout: ATTEMPT_MS });
+      return true;
+    };
+    await expect.poll(attempt).toBe(true);
+  }
+
+  async chooseFix(title: string): Promise<void> {
+    const row = this.page.locator(FIX_ROW, { hasText: title });
+    await row.waitFor();
+    // The menu lies under a cover until the pointer moves.
+    await row.hover({ force: true });
+    await row.click({ force: true });
+  }
+
   /** The dialog may list an earlier folder late, so a subfolder is made by which to tell that it has this one. */
   async chooseFolder(title: string, folder: string): Promise<void> {
     mkdirSync(join(folder, 'landmark'), { recursive: true });
@@ -334,6 +355,7 @@ export class Workbench {
     await box.press('Enter');
   }
 
+  /** Runs a command from the palette, by its whole title. */
   async command(title: string): Promise<void> {
     const has = this.page.getByText(title, { exact: true });
     await this.#goTo(`>${title}`, this.page.locator(PICK_ROW, { has }));
@@ -381,6 +403,11 @@ export class Workbench {
     if (await this.page.locator('.part.panel').isVisible())
       await this.command('View: Toggle Panel Visibility');
     await this.clearNotifications();
+  }
+
+  /** The editor shows only three notifications in 800 ms. A person is slower than that, but a test is not. */
+  async pauseForNotifications(): Promise<void> {
+    await this.page.waitForTimeout(1000);
   }
 
   /** One may arrive at any moment, so each look that finds one clears again. */
