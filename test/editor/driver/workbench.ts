@@ -76,7 +76,11 @@ export class Workbench {
 
   /** Opens it if it is not open: the editor closes a hover when a lens or a line's blame is drawn. */
   hoverAtCursor = async (): Promise<string> => {
-    if (!(await this.hover())) await this.command('Show or Focus Hover');
+    if (!(await this.hover())) {
+      // The pointer can close a hover that opens under it. It reopens at the same place only after Escape.
+      await this.page.mouse.move(0, 0);
+      for (const key of ['Escape', 'ControlOrMeta+K', 'ControlOrMeta+I']) await this.page.keyboard.press(key);
+    }
     await this.page.locator('.monaco-hover:visible').first().waitFor({ timeout: ATTEMPT_MS });
     return this.hover();
   };
