@@ -72,6 +72,8 @@ export async function codexIn({ home, temp, workspace }: Sandbox) {
 approval_policy = "never"
 sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
+# Codex would make /tmp/.git for a moment, and a client in another test would take /tmp for its project.
+sandbox_workspace_write.exclude_slash_tmp = true
 sandbox_workspace_write.writable_roots = ${JSON.stringify([store])}
 model_providers.scripted = { name = "Scripted", base_url = "${await serve(script, requests)}", wire_api = "responses" }
 analytics.enabled = false
