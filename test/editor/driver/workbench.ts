@@ -236,7 +236,11 @@ export class Workbench {
     const attempt = async (): Promise<boolean> => {
       await row.hover();
       await button.click({ timeout: ATTEMPT_MS });
-      return true;
+      // Memblame refuses a click that lands during a redraw, and asks for another.
+      await this.page.waitForTimeout(300);
+      const isRefused = (await this.notifications()).some((it) => it.endsWith('Click again.'));
+      if (isRefused) await this.clearNotifications();
+      return !isRefused;
     };
     await expect.poll(attempt).toBe(true);
   }
