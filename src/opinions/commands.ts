@@ -3,7 +3,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { t } from '@vscode/l10n';
-import { resolveFolder } from '../agents/store-paths';
+import { claudeConfigDir } from '../agents/claude-config';
 import { Refusal } from '../history/refusal';
 import { masked } from '../language/secrets';
 import { list, object, string, type Json } from '../transcripts/json';
@@ -132,9 +132,9 @@ async function askClaude(
 
 /** The usual folder is left unnamed, since naming it makes Claude Code look for its login elsewhere. */
 function configVariable(configDir: string | undefined): NodeJS.ProcessEnv {
-  const usual = resolveFolder(process.env.CLAUDE_CONFIG_DIR || '~/.claude', homedir());
-  const named = configDir ? resolveFolder(configDir, homedir()) : usual;
-  return named === usual ? {} : { CLAUDE_CONFIG_DIR: named };
+  const machine = { home: homedir(), env: process.env };
+  const named = claudeConfigDir({ ...machine, configDir });
+  return named === claudeConfigDir(machine) ? {} : { CLAUDE_CONFIG_DIR: named };
 }
 
 /** With the user's `verbose` setting, the result is the last of a list of messages. */

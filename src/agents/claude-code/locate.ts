@@ -5,7 +5,8 @@ import { msg } from '../../language/translatable';
 import { realPath } from '../../transcripts/disk';
 import { windowsPath } from '../../transcripts/path-spellings';
 import type { LocateOptions, StoreLocation } from '../agent';
-import { resolveFolder, withRealPath } from '../store-paths';
+import { claudeConfigDir } from '../claude-config';
+import { withRealPath } from '../store-paths';
 import { instructionStores } from './instruction-stores';
 import { projectName } from './paths';
 import { defaultStores, namesOf, projectAt, spellingsOf, type Client, type Project } from './project';
@@ -129,7 +130,7 @@ export function locate(options: LocateOptions): Folders {
 
 export function clientOf({ configDir: given, home, env }: LocateOptions): Client {
   const chosen = given || env.CLAUDE_CONFIG_DIR;
-  const configDir = resolveFolder(chosen || join(home, '.claude'), home);
+  const configDir = claudeConfigDir({ configDir: given, home, env });
   const projectsDir = join(configDir, 'projects');
   const isOfWindowsUser = windowsPath(configDir) !== undefined && basename(configDir) === '.claude';
   return {
